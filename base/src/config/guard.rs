@@ -1,0 +1,68 @@
+//! The `[guard]` section.
+
+use serde::Deserialize;
+
+use super::one_or_many;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Guard {
+    /// Branches that the agent may not push to. `*` matches any run of characters.
+    #[serde(deserialize_with = "one_or_many")]
+    pub protected_branches: Vec<String>,
+    /// More files and folders that the agent may not change. A relative one is inside the project.
+    #[serde(deserialize_with = "one_or_many")]
+    pub protected_paths: Vec<String>,
+    /// Folders outside the project that the agent may change.
+    #[serde(deserialize_with = "one_or_many")]
+    pub writable: Vec<String>,
+    /// More names of ignored files and folders that a build can make again.
+    #[serde(deserialize_with = "one_or_many")]
+    pub rebuildable: Vec<String>,
+    /// More programs that run the rest of their line, each with its leading words: `"with-env run"`.
+    #[serde(deserialize_with = "one_or_many")]
+    pub wrappers: Vec<String>,
+    /// Names that must not appear in commits, pull requests, issues or published packages.
+    #[serde(deserialize_with = "one_or_many")]
+    pub private_names: Vec<String>,
+    /// Turn a stop into the host's own yes/no prompt, where that is safe.
+    pub ask: bool,
+    /// Stops that the person has lifted for good.
+    pub allow: Vec<Exception>,
+}
+
+/// One line of `allow`, as `harness allow --always` writes it.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Exception {
+    pub rule: String,
+    /// A folder covers everything in it.
+    pub target: String,
+    /// The project's id. Absent means every project.
+    pub project: Option<String>,
+}
+
+impl Default for Guard {
+    fn default() -> Self {
+        Self {
+            protected_branches: vec!["main".into(), "master".into()],
+            protected_paths: Vec::new(),
+            writable: Vec::new(),
+            rebuildable: Vec::new(),
+            wrappers: Vec::new(),
+            private_names: Vec::new(),
+            ask: false,
+            allow: Vec::new(),
+        }
+    }
+}
+
+impl Guard {
+    /// Takes from a project's config only what makes the guard stricter.
+    pub(super) fn tighten(&mut self, project: Self) {
+        if project.protected_branches != Self::default().protected_branches {
+            self.protected_branches.extend(project.protected_branches);
+        }
+        self.protected_paths.extend(project.protected_paths);
+        self.private_names.extend(project.private_names);
+    }
+}

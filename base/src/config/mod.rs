@@ -1,0 +1,106 @@
+//! `config.toml`, as written. Everything has a default, so the file may be missing.
+
+mod claims;
+mod guard;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+pub use self::claims::*;
+pub use self::guard::*;
+use crate::{Home, files};
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Config {
+    pub guard: Guard,
+    pub claims: Claims,
+}
+
+impl Config {
+    /// The user's config, tightened by the project's. A file that cannot be read counts as empty, so that
+    /// the built-in checks hold; [`Config::check`] says what is wrong with it.
+    pub fn load(home: &Home, project_root: Option<&Path>) -> Self {
+        let mut config = Self::read(&home.config_file()).unwrap_or_default();
+        if let Some(Ok(project)) = project_root.map(|root| Self::read(&Self::project_file(root))) {
+            config.guard.tighten(project.guard);
+            config.claims.tighten(project.claims);
+        }
+        config
+    }
+
+    pub fn project_file(root: &Path) -> std::path::PathBuf {
+        root.join(".harness/config.toml")
+    }
+
+    /// Reads one file. An error names it, and the line.
+    pub fn read(file: &Path) -> Result<Self> {
+        Self::parse(file, &mut |_| {})
+    }
+
+    /// Like [`Config::read`], but a key that means nothing is an error too.
+    pub fn check(file: &Path) -> Result<Self> {
+        let mut unknown = Vec::new();
+        let config = Self::parse(file, &mut |key| unknown.push(format!("`{key}`")))?;
+        anyhow::ensure!(unknown.is_empty(), "{}: unknown key {}", file.display(), unknown.join(", "));
+        Ok(config)
+    }
+
+    fn parse(file: &Path, unknown: &mut dyn FnMut(String)) -> Result<Self> {
+        let Some(text) = files::read_text(file).with_context(|| file.display().to_string())? else {
+            return Ok(Self::default());
+        };
+        toml::Deserializer::parse(&text)
+            .and_then(|toml| serde_ignored::deserialize(toml, |key| unknown(key.to_string())))
+            .map_err(|error| {
+                let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+                anyhow!("{}, line {}: {}", file.display(), before.split('\n').count(), error.message())
+            })
+    }
+}
+
+/// Reads a list of strings, or one string as a list of one.
+pub fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum Written {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::One(one) => vec![one],
+        Written::Many(many) => many,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_can_tighten_but_not_loosen() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::at(dir.path().into(), dir.path().join("home"));
+        let project = "[guard]\nprotected_branches = 'release'\nwritable = ['/']\nask = true\n\
+            allow = [{ rule = 'push-protected', target = 'main' }]\n[claims]\nmode = 'off'\n";
+        files::write_atomic(&Config::project_file(dir.path()), project).unwrap();
+
+        let mut expected = Config::default();
+        expected.guard.protected_branches.push("release".into());
+        assert_eq!(Config::load(&home, Some(dir.path())), expected);
+    }
+
+    #[test]
+    fn faults_are_named() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = dir.path().join("config.toml");
+        let fault = |text| {
+            std::fs::write(&file, text).unwrap();
+            Config::check(&file).unwrap_err().to_string()
+        };
+        assert!(fault("\u{feff}[guard]\r\n\r\nask = 3\r\n").contains("config.toml, line 3: "));
+        assert!(fault("[guard]\nwriteable = []\n").ends_with("unknown key `guard.writeable`"));
+    }
+}

@@ -1,0 +1,260 @@
+//! What a tool call would do. One analysis produces these, in order, and every check reads them.
+//!
+//! Paths here are absolute, with `..` and the symlinks that the call would follow resolved.
+
+use std::path::{Path, PathBuf};
+
+/// Stands in a word for any part whose value cannot be known before the command runs. No real argument
+/// can hold it.
+pub const UNKNOWN: char = '\0';
+
+/// Whether all of `word` was worked out.
+pub fn is_known(word: &str) -> bool {
+    !word.contains(UNKNOWN)
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    /// A program starts. What it does to files and repositories follows it in the list.
+    Run(Run),
+    Delete {
+        path: PathBuf,
+        loses: Contents,
+    },
+    Write {
+        path: PathBuf,
+        change: Change,
+        loses: Contents,
+    },
+    /// Something leaves `path` for another place, where it lands as a [`Change::Clobber`].
+    MoveAway {
+        path: PathBuf,
+    },
+    /// A file's text would reach the conversation.
+    Read {
+        path: PathBuf,
+    },
+    /// Something done to the repository whose work tree is `root`.
+    Git {
+        root: PathBuf,
+        op: GitOp,
+    },
+    /// A part that could not be worked out, with the destructive verb in it if there is one.
+    Unclear {
+        text: String,
+        verb: Option<String>,
+    },
+}
+
+/// One program with its arguments, after expansion and with its wrappers taken off.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Run {
+    /// The program's name, without its folder.
+    pub program: String,
+    /// The program as it was written, such as `./scripts/test.sh`.
+    pub written: String,
+    /// These may hold [`UNKNOWN`].
+    pub args: Vec<String>,
+    /// `None` after a `cd` to somewhere unknown, and away from this machine.
+    pub cwd: Option<PathBuf>,
+    /// Variables that the line itself set for it.
+    pub env: Vec<(String, String)>,
+    /// The text on its standard input, when the line spells it out or names the file.
+    pub stdin: Option<String>,
+    pub place: Place,
+    /// It was found inside a script file, package script or make recipe, not on the line itself.
+    pub scripted: bool,
+    pub flow: Flow,
+}
+
+impl Run {
+    /// The value that the line gave the variable `name`.
+    pub fn var(&self, name: &str) -> Option<&str> {
+        self.env.iter().rev().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The command as one line, for a message.
+    pub fn line(&self) -> String {
+        let words = std::iter::once(&self.program).chain(&self.args);
+        words.map(|word| crate::text::quote(&word.replace(UNKNOWN, "…"))).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Place {
+    #[default]
+    Here,
+    /// In a container or over `ssh`, where paths are not this machine's.
+    Elsewhere,
+}
+
+/// How a run sits in its command line, for telling which part a status or an output belongs to.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Flow {
+    /// If the whole line exits 0, this ran and exited 0. False ahead of `|`, `;` and `||`.
+    pub vouched: bool,
+    /// It starts whatever the earlier parts did: it is behind no `&&`, `||`, condition or loop.
+    pub certain: bool,
+    /// It was sent to the background with `&`.
+    pub background: bool,
+    pub output: Sink,
+}
+
+/// Where a run's standard output goes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Sink {
+    #[default]
+    Conversation,
+    /// Into the next run of a pipeline.
+    Pipe,
+    /// Into a `$(…)`.
+    Captured,
+    File(PathBuf),
+    /// `/dev/null`, or a file whose name is unknown.
+    Nowhere,
+}
+
+/// What is on disk now that a delete or an overwrite would take with it. It differs from the effect's own
+/// path when earlier parts of the line create, copy or move things.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Contents {
+    pub paths: Vec<PathBuf>,
+    /// Parts of `paths` that by then have a copy somewhere else.
+    pub spared: Vec<PathBuf>,
+}
+
+impl Contents {
+    pub fn spares(&self, path: &Path) -> bool {
+        self.spared.iter().any(|spared| path.starts_with(spared))
+    }
+}
+
+/// How a write changes a file. `None` is text that only running the command would show.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Change {
+    /// Creates an empty file or a folder, and leaves one that exists as it is.
+    Create,
+    /// Changes the mode or the owner.
+    Permissions,
+    Append(Option<String>),
+    /// Changes parts in place. The list is empty when they are unknown, as with `sed -i`.
+    Edit(Vec<Replacement>),
+    /// Replaces everything with new content. An empty text empties the file.
+    Rewrite(Option<String>),
+    /// Replaces everything with content from elsewhere: a copy, a move, a link or a download.
+    Clobber {
+        from: Option<PathBuf>,
+    },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub everywhere: bool,
+}
+
+impl Change {
+    /// The pieces of text that the change is known to put into the file.
+    pub fn added(&self) -> Vec<&str> {
+        match self {
+            Self::Append(Some(text)) | Self::Rewrite(Some(text)) => vec![text],
+            Self::Edit(edits) => edits.iter().map(|edit| edit.new.as_str()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// What a file holding `before` would hold afterwards, if that can be known.
+    pub fn apply(&self, before: &str) -> Option<String> {
+        match self {
+            Self::Create | Self::Permissions => Some(before.to_owned()),
+            Self::Append(text) => text.as_ref().map(|text| format!("{before}{text}")),
+            Self::Rewrite(text) => text.clone(),
+            Self::Edit(edits) if edits.is_empty() => None,
+            Self::Edit(edits) => edits.iter().try_fold(before.to_owned(), |text, edit| edit.apply(&text)),
+            Self::Clobber { .. } => None,
+        }
+    }
+}
+
+impl Replacement {
+    fn apply(&self, text: &str) -> Option<String> {
+        if self.old.is_empty() {
+            return Some(format!("{text}{}", self.new));
+        }
+        let count = if self.everywhere { usize::MAX } else { 1 };
+        text.contains(&self.old).then(|| text.replacen(&self.old, &self.new, count))
+    }
+}
+
+/// What a git command does. Path lists are git pathspecs, relative to the repository's root.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum GitOp {
+    /// `add`, which puts untracked files within reach of a later commit or stash.
+    Stage {
+        paths: Vec<String>,
+        untracked: bool,
+    },
+    /// `tracked` is `-a`.
+    Commit {
+        paths: Vec<String>,
+        tracked: bool,
+    },
+    Stash {
+        paths: Vec<String>,
+        untracked: bool,
+        ignored: bool,
+    },
+    /// `stash pop` or `stash apply`.
+    Unstash,
+    /// Throws away uncommitted changes under `paths`. `staged` takes those in the index too.
+    Discard {
+        paths: Vec<String>,
+        staged: bool,
+        source: Option<String>,
+    },
+    /// Resolves a conflict with `--ours` or `--theirs`.
+    TakeSide {
+        paths: Vec<String>,
+    },
+    /// `clean`, with the options and paths that choose what it removes.
+    Clean {
+        options: Vec<String>,
+        paths: Vec<String>,
+    },
+    /// Drops one stash, or all of them.
+    DropStash {
+        which: Option<String>,
+    },
+    /// Deletes or moves a branch whether or not it was merged.
+    DropBranch {
+        name: String,
+    },
+    /// Merges a branch, which makes it safe to delete afterwards.
+    Merge {
+        name: String,
+    },
+    /// Makes unreachable commits unrecoverable, or rewrites all history.
+    Prune,
+    Push(Push),
+    /// Runs without the repository's hooks.
+    SkipHooks,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Push {
+    pub remote: String,
+    /// What is sent: a branch or a revision.
+    pub source: Option<String>,
+    /// The branch on the remote, or `None` for all of them.
+    pub branch: Option<String>,
+    pub mode: PushMode,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PushMode {
+    Plain,
+    Lease,
+    Force,
+    Delete,
+}

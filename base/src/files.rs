@@ -1,0 +1,93 @@
+//! Reading and writing small files without ever leaving half of one.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+/// The most that [`read_text`] reads. No file of settings, rules or notes comes near it.
+pub const TEXT_LIMIT: u64 = 16 << 20;
+
+/// The text of a regular file, without its byte order mark, or `None` if there is no such file.
+pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    // Asking first keeps a FIFO from blocking the open.
+    let metadata = match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        other => other?,
+    };
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > TEXT_LIMIT {
+        return Err(io::Error::other(format!("larger than the limit of {} MB", TEXT_LIMIT >> 20)));
+    }
+    let mut text = String::new();
+    File::open(path)?.read_to_string(&mut text)?;
+    Ok(Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)))
+}
+
+/// Replaces a file in one step, through any symlink and keeping its mode. A new file is private.
+pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let path = follow_links(path);
+    let folder = path.parent().ok_or_else(|| io::Error::other("not a file's path"))?;
+    create_private_dir(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(folder)?;
+    draft.write_all(contents.as_ref())?;
+    if let Ok(existing) = fs::metadata(&path) {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Where a chain of symlinks ends, even if nothing is there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+}
+
+/// Creates a folder and its parents, for the user's eyes only.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Opens a private file, making its folder only if that turns out to be missing.
+pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    match (options.mode(0o600).open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
+            create_private_dir(folder)?;
+            options.open(path)
+        }
+        (opened, _) => opened,
+    }
+}
+
+/// Adds one line with one write, so that lines from several processes never mix.
+pub fn append_line(path: &Path, line: &str) -> io::Result<()> {
+    open_private(path, File::options().create(true).append(true))?.write_all(format!("{line}\n").as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn an_atomic_write_keeps_the_link_and_the_mode() {
+        let dir = tempfile::tempdir().unwrap();
+        let (real, link) = (dir.path().join("real"), dir.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink("real", &link).unwrap();
+
+        write_atomic(&link, "\u{feff}new").unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(read_text(&real).unwrap().unwrap(), "new");
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}

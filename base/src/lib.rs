@@ -1,0 +1,33 @@
+//! The shared vocabulary of `harness`.
+//!
+//! A host's payload becomes an [`Event`]. A tool call in it becomes a list of [`Effect`]s, which are
+//! judged into a [`Verdict`], and the hook answers with a [`Reply`]. Afterwards the call leaves a
+//! [`Receipt`].
+
+pub mod config;
+pub mod effect;
+pub mod event;
+pub mod files;
+pub mod home;
+pub mod layout;
+pub mod marks;
+pub mod patch;
+pub mod paths;
+pub mod project;
+pub mod receipt;
+pub mod secrets;
+pub mod session;
+pub mod text;
+pub mod verdict;
+
+pub use config::Config;
+pub use effect::Effect;
+pub use event::{Event, Reply};
+pub use home::Home;
+pub use project::Project;
+pub use receipt::{Outcome, Receipt};
+pub use session::Session;
+pub use verdict::{Stop, Verdict};
+
+/// Every stored moment is in UTC.
+pub type Time = chrono::DateTime<chrono::Utc>;

@@ -1,0 +1,134 @@
+//! Which project a folder belongs to, read from `.git` without starting git.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{files, paths};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Project {
+    /// The top of the work tree, or the folder itself outside a repository.
+    pub root: PathBuf,
+    /// This work tree's own git directory.
+    git_dir: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn containing(folder: &Path) -> Self {
+        let folder = fs::canonicalize(folder).unwrap_or_else(|_| paths::normalize(folder));
+        folder.ancestors().find_map(Self::repository_at).unwrap_or(Self { root: folder, git_dir: None })
+    }
+
+    /// The repository whose work tree starts exactly at `root`.
+    pub fn repository_at(root: &Path) -> Option<Self> {
+        let dot_git = root.join(".git");
+        let git_dir = if fs::metadata(&dot_git).ok()?.is_dir() {
+            dot_git.join("HEAD").exists().then_some(dot_git)?
+        } else {
+            paths::normalize(&root.join(line(&dot_git)?.strip_prefix("gitdir:")?.trim()))
+        };
+        Some(Self { root: root.to_owned(), git_dir: Some(git_dir) })
+    }
+
+    pub fn git_dir(&self) -> Option<&Path> {
+        self.git_dir.as_deref()
+    }
+
+    /// The git directory that all of the repository's work trees share.
+    pub fn common_dir(&self) -> Option<PathBuf> {
+        let own = self.git_dir.as_ref()?;
+        Some(paths::normalize(&own.join(line(&own.join("commondir")).unwrap_or_default())))
+    }
+
+    /// The same for every clone and work tree: the normalised remote, else the common git directory, else
+    /// the folder.
+    pub fn id(&self) -> String {
+        match self
+            .remote_url("origin")
+            .or_else(|| self.setting(|section| section.starts_with("remote "), "url"))
+        {
+            Some(url) => normalize_remote(&url),
+            None => self.common_dir().unwrap_or_else(|| self.root.clone()).display().to_string(),
+        }
+    }
+
+    /// What a person calls the project: the name of its main folder.
+    pub fn name(&self) -> String {
+        paths::name(&self.main_root()).to_owned()
+    }
+
+    /// The root of the main work tree.
+    pub fn main_root(&self) -> PathBuf {
+        let common = self.common_dir().filter(|common| common.ends_with(".git"));
+        common.and_then(|common| common.parent().map(Path::to_owned)).unwrap_or_else(|| self.root.clone())
+    }
+
+    /// The roots of all the repository's work trees.
+    pub fn worktrees(&self) -> Vec<PathBuf> {
+        let linked = self.common_dir().and_then(|common| fs::read_dir(common.join("worktrees")).ok());
+        let linked = linked.into_iter().flatten().flatten().filter_map(|entry| {
+            let dot_git = entry.path().join(line(&entry.path().join("gitdir"))?);
+            Some(paths::normalize(dot_git.parent()?))
+        });
+        linked.chain([self.main_root()]).collect()
+    }
+
+    /// The branch that is checked out.
+    pub fn branch(&self) -> Option<String> {
+        Some(line(&self.git_dir.as_ref()?.join("HEAD"))?.strip_prefix("ref: refs/heads/")?.to_owned())
+    }
+
+    pub fn remote_url(&self, remote: &str) -> Option<String> {
+        self.config(&format!("remote \"{remote}\""), "url")
+    }
+
+    /// A value from the repository's own config file, such as `config("push", "default")`.
+    pub fn config(&self, section: &str, key: &str) -> Option<String> {
+        self.setting(|header| header == section, key)
+    }
+
+    fn setting(&self, section: impl Fn(&str) -> bool, key: &str) -> Option<String> {
+        let config = files::read_text(&self.common_dir()?.join("config")).ok()??;
+        let mut inside = false;
+        config.lines().map(str::trim).find_map(|line| {
+            if let Some(header) = line.strip_prefix('[') {
+                inside = section(header.trim_end_matches(']'));
+            }
+            let (name, value) = line.split_once('=').filter(|_| inside)?;
+            name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"').to_owned())
+        })
+    }
+}
+
+fn line(path: &Path) -> Option<String> {
+    Some(files::read_text(path).ok()??.trim().to_owned())
+}
+
+/// `host/owner/name`, whatever the scheme, user, port or suffix. A local path stays a path.
+fn normalize_remote(url: &str) -> String {
+    let url = url.trim_end_matches('/').trim_end_matches(".git");
+    let parts = match url.split_once("://") {
+        Some((_, rest)) => rest.split_once('/'),
+        None => url.split_once(':'),
+    };
+    let Some((authority, path)) = parts else { return url.to_owned() };
+    let host = authority.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or_default();
+    format!("{}/{}", host.to_lowercase(), path.trim_start_matches('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_remote_is_one_project() {
+        for url in [
+            "git@Example.com:team/app.git",
+            "https://user:token@example.com/team/app/",
+            "ssh://git@example.com:2222/team/app.git",
+        ] {
+            assert_eq!(normalize_remote(url), "example.com/team/app");
+        }
+        assert_eq!(normalize_remote("file:///srv/app.git"), normalize_remote("/srv/app"));
+    }
+}

@@ -1,0 +1,61 @@
+//! The marker files of one session.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::Home;
+use crate::marks::Marks;
+
+const ROOT: &str = "root";
+const ACTIVE: &str = "active";
+const NEWS: &str = "news";
+
+#[derive(Debug, Clone)]
+pub struct Session {
+    marks: Marks,
+}
+
+impl Session {
+    pub fn new(home: &Home, id: &str) -> Self {
+        Self { marks: home.marks("sessions").within(id) }
+    }
+
+    pub fn marks(&self) -> &Marks {
+        &self.marks
+    }
+
+    /// The root of the session's project. It is set once, so that no later `cd` moves it.
+    pub fn root(&self) -> Option<PathBuf> {
+        self.marks.get(ROOT).map(PathBuf::from)
+    }
+
+    pub fn set_root(&self, root: &Path) -> io::Result<()> {
+        self.marks.put(ROOT, &root.to_string_lossy())
+    }
+
+    /// When a hook first saw the session, by the same clock that dates files.
+    pub fn started(&self) -> Option<SystemTime> {
+        self.marks.time(ROOT)
+    }
+
+    /// When the session's latest call ended.
+    pub fn last_active(&self) -> Option<SystemTime> {
+        self.marks.time(ACTIVE)
+    }
+
+    pub fn note_activity(&self) -> io::Result<()> {
+        self.marks.touch(ACTIVE)
+    }
+
+    /// Leaves a message that the session's next hook hands to the agent.
+    pub fn tell(&self, news: &str) -> io::Result<()> {
+        self.marks.within(NEWS).push(news)
+    }
+
+    /// Takes the waiting messages, oldest first. Each reaches exactly one caller.
+    pub fn take_news(&self) -> Vec<String> {
+        let news = self.marks.within(NEWS);
+        news.names().iter().filter_map(|name| news.take(name)).collect()
+    }
+}

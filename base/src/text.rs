@@ -1,0 +1,77 @@
+//! Shaping text for storage, messages and terminals.
+
+use std::borrow::Cow;
+
+/// Keeps up to `head` bytes from the start of `text` and `tail` from its end, and marks the cut.
+pub fn clip(text: &str, head: usize, tail: usize) -> Cow<'_, str> {
+    if text.len() <= head + tail {
+        return text.into();
+    }
+    let (start, end) = (text.floor_char_boundary(head), text.ceil_char_boundary(text.len() - tail));
+    format!("{}\n[… {} bytes cut …]\n{}", &text[..start], end - start, &text[end..]).into()
+}
+
+/// `text` as one printable line of at most `width` characters.
+pub fn one_line(text: &str, width: usize) -> String {
+    let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let mut line: String = words.take(width + 1).collect();
+    if line.chars().count() > width {
+        line = line.chars().take(width.saturating_sub(1)).chain(['…']).collect();
+    }
+    printable(&line)
+}
+
+/// Replaces whatever a terminal would obey rather than show. Newlines and tabs stay.
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let obeyed = |c: char| (c.is_control() && c != '\n' && c != '\t') || reorders(c);
+    text.chars().map(|c| if obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// `word` as a shell would need it typed.
+pub fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_./:=@%+,…".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Whether `word` is one of the space-separated `words`. Tables of names are written this way.
+pub fn among(word: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// A stable hexadecimal name for `text`.
+pub fn digest(text: impl AsRef<[u8]>) -> String {
+    sha1_smol::Sha1::from(text).hexdigest()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_keeps_both_ends_and_whole_characters() {
+        assert_eq!(clip("short", 3, 2), "short");
+        assert_eq!(clip("aé-----éz", 2, 2), "a\n[… 9 bytes cut …]\nz");
+    }
+
+    #[test]
+    fn one_line_folds_space_and_disarms_escapes() {
+        assert_eq!(one_line(" a\n\tb \x1b[2Jc", 20), "a b \u{fffd}[2Jc");
+        assert_eq!(one_line("abcdef", 4), "abc…");
+    }
+
+    #[test]
+    fn quoted_words_survive_a_shell() {
+        for word in ["plain/path.rs", "two words", "it's", "$(x)", "", "~", "*"] {
+            assert_eq!(shlex::split(&quote(word)), Some(vec![word.to_owned()]));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
+
+pub mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::Home;
+use clap::{Parser, Subcommand};
+
+/// Checks behind Claude Code and Codex, for running them with permission prompts off.
+#[derive(Debug, Parser)]
+#[command(name = "harness", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, _home: &Home) -> Result<ExitCode> {
+        match self {}
+    }
+}
+
+pub fn main() -> ExitCode {
+    match Home::from_env().and_then(|home| Cli::parse().command.run(&home)) {
+        Ok(code) => code,
+        // The reader of a pipe has seen all that it wanted.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            anstream::eprintln!("{} {}", output::bad("error:"), base::text::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}

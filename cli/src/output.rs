@@ -1,0 +1,54 @@
+//! Printing for a person or a program. Stored text goes through `base::text::printable` or `one_line` first.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use base::{Time, text};
+use serde::Serialize;
+
+/// Prints a line. Colour is dropped when standard output is not a terminal.
+pub fn line(text: impl Display) -> io::Result<()> {
+    writeln!(anstream::stdout(), "{text}")
+}
+
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+pub fn good(text: impl Display) -> String {
+    paint(AnsiColor::Green.on_default(), text)
+}
+
+pub fn bad(text: impl Display) -> String {
+    paint(AnsiColor::Red.on_default().bold(), text)
+}
+
+pub fn notable(text: impl Display) -> String {
+    paint(AnsiColor::Yellow.on_default(), text)
+}
+
+pub fn strong(text: impl Display) -> String {
+    paint(Style::new().bold(), text)
+}
+
+pub fn faint(text: impl Display) -> String {
+    paint(Style::new().dimmed(), text)
+}
+
+fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// How long ago, in the largest whole unit.
+pub fn ago(time: impl Into<Time>) -> String {
+    let seconds = (chrono::Utc::now() - time.into()).num_seconds();
+    let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
+    match units.into_iter().find(|(_, length)| seconds >= *length) {
+        Some((unit, length)) => format!("{} ago", text::count((seconds / length) as usize, unit)),
+        None => "just now".to_owned(),
+    }
+}

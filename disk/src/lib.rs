@@ -1,0 +1,6 @@
+//! The real view of files and git that the rules ask for.
+
+mod git;
+mod view;
+
+pub use view::Disk;

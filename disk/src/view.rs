@@ -1,0 +1,56 @@
+//! The disk as it is right now.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use base::{Project, files};
+use rules::View;
+use rules::view::{FileInfo, GitError, Node};
+
+use crate::git::Git;
+
+/// A view for judging one call: all its questions to git share one time limit.
+#[derive(Debug, Default)]
+pub struct Disk {
+    git: Git,
+}
+
+impl View for Disk {
+    fn node(&self, path: &Path) -> Option<Node> {
+        let metadata = fs::symlink_metadata(path).ok()?;
+        Some(if metadata.is_file() {
+            Node::File(FileInfo {
+                len: metadata.len(),
+                born: metadata.created().ok(),
+                modified: metadata.modified().ok(),
+            })
+        } else if metadata.is_dir() {
+            Node::Folder
+        } else {
+            fs::read_link(path).map_or(Node::Special, Node::Link)
+        })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut entries: Vec<_> =
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        entries
+    }
+
+    fn read(&self, path: &Path) -> Option<String> {
+        files::read_text(path).ok().flatten()
+    }
+
+    fn var(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+
+    fn repository(&self, path: &Path) -> Option<Project> {
+        path.ancestors().find_map(Project::repository_at)
+    }
+
+    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError> {
+        self.git.ask(root, args)
+    }
+}

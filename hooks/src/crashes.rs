@@ -1,0 +1,38 @@
+//! Hooks fail open, but never unnoticed: each crash is logged, and the next session start names it.
+
+use base::{Home, text};
+use ledger::{Entry, Incident, IncidentKind};
+
+/// A hook that fails on every call must not fill the disk with saying so.
+const MOST_KEPT: usize = 100;
+
+/// Notes a crash in a plain file, since the database may be its cause.
+pub(crate) fn note(home: &Home, hook: &str, why: &str) {
+    let crashes = home.marks("crashes");
+    let crash = Incident::new("", IncidentKind::Crashed, &format!("harness-{hook}"), "", why);
+    if let Ok(json) = serde_json::to_string(&crash)
+        && crashes.names().len() < MOST_KEPT
+    {
+        crashes.push(&json).ok();
+    }
+}
+
+/// Moves the crashes noted since the last call into the log, and sums them up in one line.
+pub(crate) fn report(home: &Home) -> Option<String> {
+    let marks = home.marks("crashes");
+    let read = |name: &String| serde_json::from_str(&marks.take(name)?).ok();
+    let crashes: Vec<Incident> = marks.names().iter().filter_map(read).collect();
+    let latest = crashes.last()?;
+    let line = format!(
+        "harness: hooks crashed {}{} since the last session start, and let those calls through unchecked. \
+         The latest was {}: {}. Run `harness doctor`.",
+        if crashes.len() >= MOST_KEPT { "at least " } else { "" },
+        text::count(crashes.len(), "time"),
+        latest.rule,
+        text::one_line(&latest.detail, 200),
+    );
+    for crash in crashes {
+        ledger::append(home, &Entry::Incident(crash)).ok();
+    }
+    Some(line)
+}

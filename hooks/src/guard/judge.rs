@@ -1,0 +1,55 @@
+//! Setting the scene for the rules. Judging changes nothing, so `explain` and `replay` do it too.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use base::event::Call;
+use base::text::quote;
+use base::{Effect, Verdict};
+use disk::Disk;
+use hosts::Layout;
+use rules::guard::Scene;
+
+use super::writes::Writes;
+use crate::Hook;
+
+#[derive(Debug)]
+pub struct Judged {
+    pub effects: Vec<Effect>,
+    /// Before any exception, grant or pause is applied.
+    pub verdict: Verdict,
+}
+
+pub fn judge(hook: &Hook, call: &Call) -> Judged {
+    with_scene(hook, |scene| {
+        let effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+        Judged { verdict: rules::guard::judge(&effects, scene), effects }
+    })
+}
+
+/// Calls `work` with the scene that the hook's event happens in.
+pub fn with_scene<T>(hook: &Hook, work: impl FnOnce(&Scene) -> T) -> T {
+    let user = real(hook.home.user());
+    let harness_bin =
+        std::env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned())).unwrap_or_default();
+    let mut harness = quote(&harness_bin.join("harness").to_string_lossy());
+    if !hook.home.is_default() {
+        harness = format!("HARNESS_HOME={} {harness}", quote(&hook.home.root().to_string_lossy()));
+    }
+    work(&Scene {
+        view: &Disk::default(),
+        hosts: &Layout::new(&user),
+        session: &Writes(&hook.session),
+        config: &hook.config().guard,
+        project: hook.project(),
+        cwd: real(&hook.event.cwd),
+        user,
+        harness_home: real(hook.home.root()),
+        harness_bin,
+        harness,
+    })
+}
+
+fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}

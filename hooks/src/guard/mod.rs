@@ -1,0 +1,22 @@
+//! `harness-guard`: judges a call before it runs.
+
+mod enforce;
+mod judge;
+mod writes;
+
+use anyhow::Result;
+use base::Reply;
+use base::event::Moment;
+
+pub use self::judge::{Judged, judge, with_scene};
+use crate::Hook;
+
+pub fn handle(hook: &Hook) -> Result<Reply> {
+    let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
+    let Judged { effects, verdict } = judge(hook, call);
+    let reply = enforce::enforce(hook, call, verdict);
+    if reply.decision.is_none() {
+        writes::note(hook, &effects);
+    }
+    Ok(reply)
+}

@@ -1,0 +1,48 @@
+//! What every hook works with.
+
+use std::cell::OnceCell;
+
+use base::{Config, Event, Home, Project, Session};
+use hosts::Host;
+use ledger::{Entry, Incident, IncidentKind};
+
+/// One event and its surroundings, each read only if it is asked for.
+#[derive(Debug)]
+pub struct Hook<'a> {
+    pub host: Host,
+    pub home: &'a Home,
+    pub event: &'a Event,
+    pub session: Session,
+    project: OnceCell<Project>,
+    config: OnceCell<Config>,
+}
+
+impl<'a> Hook<'a> {
+    pub fn new(host: Host, home: &'a Home, event: &'a Event) -> Self {
+        let session = Session::new(home, &event.session);
+        Self { host, home, event, session, project: OnceCell::new(), config: OnceCell::new() }
+    }
+
+    /// The project that the session started in. The first hook to ask settles it.
+    pub fn project(&self) -> &Project {
+        self.project.get_or_init(|| {
+            if let Some(root) = self.session.root() {
+                return Project::containing(&root);
+            }
+            let project = Project::containing(self.event.started_in.as_ref().unwrap_or(&self.event.cwd));
+            // In a home that cannot be written, each call works it out again.
+            self.session.set_root(&project.root).ok();
+            project
+        })
+    }
+
+    pub fn config(&self) -> &Config {
+        self.config.get_or_init(|| Config::load(self.home, Some(&self.project().root)))
+    }
+
+    /// Logs that the hook spoke up. A broken ledger never changes what it says.
+    pub fn log(&self, kind: IncidentKind, rule: &str, subject: &str, detail: &str) {
+        let incident = Incident::new(&self.event.session, kind, rule, subject, detail);
+        ledger::append(self.home, &Entry::Incident(incident)).ok();
+    }
+}

@@ -1,0 +1,12 @@
+//! The four hooks, as a library that their binaries, `explain` and `replay` all call.
+
+pub mod context;
+mod crashes;
+pub mod guard;
+mod hook;
+mod process;
+pub mod record;
+pub mod stop;
+
+pub use hook::Hook;
+pub use process::{last_fired, main};

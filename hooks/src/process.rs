@@ -1,0 +1,95 @@
+//! A hook as a process. Whatever goes wrong, it exits 0 with no reply and leaves a note of the crash: to a
+//! host, any other exit status can mean "block this call".
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{panic, process, thread};
+
+use anyhow::{Result, ensure};
+use base::{Home, Reply};
+use hosts::Host;
+
+use crate::{Hook, crashes};
+
+/// Shorter than the wired timeout, so that the hook gives up before the host silently does.
+const WATCHDOG: Duration = Duration::from_secs(8);
+/// Far above the largest payload that either host sends.
+const PAYLOAD_LIMIT: u64 = 64 << 20;
+
+/// Runs the hook called `name` on standard input.
+pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
+    let Some((host, root)) = arguments(name) else { return };
+    let Ok(home) = Home::new(root) else { return };
+
+    let (panicked, watched) = (home.clone(), home.clone());
+    panic::set_hook(Box::new(move |panic| give_up(&panicked, name, &panic.to_string())));
+    let watchdog = thread::Builder::new().stack_size(128 << 10).spawn(move || {
+        thread::sleep(WATCHDOG);
+        give_up(&watched, name, &format!("gave up after {} s", WATCHDOG.as_secs()));
+    });
+    // Without the thread, the host's own timeout still applies.
+    drop(watchdog);
+
+    if let Err(error) = serve(name, host, &home, handle) {
+        give_up(&home, name, &format!("{error:#}"));
+    }
+}
+
+/// When `host` last ran the hook called `name`, probes aside.
+pub fn last_fired(home: &Home, host: Host, name: &str) -> Option<SystemTime> {
+    home.marks("fired").time(&fired_mark(host, name))
+}
+
+fn fired_mark(host: Host, name: &str) -> String {
+    format!("{}-{name}", host.name())
+}
+
+/// `--host` and `--home`, or `None` if `--version` was all that was wanted. Old versions of Claude Code drop
+/// the arguments, so the defaults are its.
+fn arguments(name: &str) -> Option<(Host, Option<PathBuf>)> {
+    let (mut host, mut home) = (Host::Claude, None);
+    let mut args = std::env::args_os().skip(1);
+    while let Some(arg) = args.next() {
+        match arg.to_str() {
+            Some("--host") => host = args.next().and_then(|name| name.to_str()?.parse().ok()).unwrap_or(host),
+            Some("--home") => home = args.next().map(PathBuf::from),
+            Some("--version") => {
+                writeln!(io::stdout(), "harness-{name} {}", env!("CARGO_PKG_VERSION")).ok();
+                return None;
+            }
+            _ => {}
+        }
+    }
+    Some((host, home))
+}
+
+fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>) -> Result<()> {
+    let mut payload = Vec::with_capacity(8 << 10);
+    io::stdin().take(PAYLOAD_LIMIT + 1).read_to_end(&mut payload)?;
+    ensure!(
+        payload.len() as u64 <= PAYLOAD_LIMIT,
+        "the payload is over the limit of {} MB",
+        PAYLOAD_LIMIT >> 20
+    );
+    let Some(request) = host.parse(&payload)? else { return Ok(()) };
+    drop(payload);
+
+    let home = request.probe.clone().map_or_else(|| home.clone(), |scratch| home.clone().with_data(scratch));
+    home.marks("fired").touch(&fired_mark(host, name)).ok();
+    let hook = Hook::new(host, &home, &request.event);
+    let mut reply = handle(&hook)?;
+    if request.event.moment.carries_context() && request.event.agent.is_none() && reply.decision.is_none() {
+        reply.context.extend(hook.session.take_news());
+    }
+    if let Some(line) = request.answer(&reply) {
+        // A host that has stopped listening is not a fault of ours.
+        writeln!(io::stdout(), "{line}").ok();
+    }
+    Ok(())
+}
+
+fn give_up(home: &Home, name: &str, why: &str) -> ! {
+    crashes::note(home, name, why);
+    process::exit(0)
+}

@@ -1,0 +1,129 @@
+//! Claude Code's payloads, as events.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use base::effect::{Change, Replacement};
+use base::event::{Action, Batched, Call, Completion, FileOp, Moment, Prompt};
+use base::{Event, Outcome};
+use serde_json::Value;
+
+use crate::wire::{Payload, response_text, text};
+
+/// How prompts start when the host or another agent wrote them.
+const WRAPPERS: &[&str] = &["<task-notification>", "<agent-message", "<cross-session-message"];
+
+pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
+    let moment = match payload.hook_event_name.as_str() {
+        "PreToolUse" | "PreSkillShellCommand" => Moment::BeforeCall(payload_call(&mut payload)?),
+        "PostToolUse" => {
+            let call = payload_call(&mut payload)?;
+            let completion = success(&call, &payload.tool_response);
+            Moment::AfterCall(call, completion)
+        }
+        "PostToolUseFailure" => {
+            let completion =
+                failure(payload.error.take().unwrap_or_default(), payload.is_interrupt == Some(true));
+            Moment::AfterCall(payload_call(&mut payload)?, completion)
+        }
+        "PostToolBatch" => Moment::AfterBatch(
+            payload.tool_calls.as_array().into_iter().flatten().filter_map(batched).collect(),
+        ),
+        "UserPromptSubmit" => Moment::Prompt(prompt(payload.prompt.take().unwrap_or_default())),
+        "ConfigChange" => Moment::ConfigChange(payload.file_path.take()),
+        _ => match payload.common_moment() {
+            Some(moment) => moment,
+            None => return Ok(None),
+        },
+    };
+    // `CLAUDE_PROJECT_DIR` would say, but a repository can set a hook's environment.
+    payload.into_event(moment, None).map(Some)
+}
+
+fn payload_call(payload: &mut Payload) -> Result<Call> {
+    let tool = payload.tool_name.take().context("the payload has no `tool_name`")?;
+    Ok(call(payload.tool_use_id.take().unwrap_or_default(), tool, payload.tool_input.take()))
+}
+
+pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
+    Call { id, action: action(&tool, &input).unwrap_or(Action::Other(input)), tool }
+}
+
+fn action(tool: &str, input: &Value) -> Option<Action> {
+    let path = |key| text(input, key).map(PathBuf::from);
+    let write = |key, change| Some(Action::Files(vec![FileOp::Write { path: path(key)?, change }]));
+    match tool {
+        "Bash" | "Monitor" | "PowerShell" => text(input, "command").map(Action::Shell),
+        "Write" => write("file_path", Change::Rewrite(text(input, "content"))),
+        "Edit" => write("file_path", Change::Edit(replacement(input).into_iter().collect())),
+        "MultiEdit" => {
+            let edits = input["edits"].as_array().into_iter().flatten().filter_map(replacement);
+            write("file_path", Change::Edit(edits.collect()))
+        }
+        "NotebookEdit" => {
+            let cell = text(input, "new_source").map(|new| Replacement { new, ..Replacement::default() });
+            write("notebook_path", Change::Edit(cell.into_iter().collect()))
+        }
+        "Read" => path("file_path").map(Action::Read),
+        "Grep" | "Glob" => Some(Action::Search { pattern: text(input, "pattern")?, path: path("path") }),
+        "Agent" | "Task" | "CronCreate" | "ScheduleWakeup" => text(input, "prompt").map(Action::Delegate),
+        "SendMessage" => text(input, "message").map(Action::Delegate),
+        _ => None,
+    }
+}
+
+fn replacement(edit: &Value) -> Option<Replacement> {
+    Some(Replacement {
+        old: text(edit, "old_string")?,
+        new: text(edit, "new_string")?,
+        everywhere: edit["replace_all"] == true,
+    })
+}
+
+/// A call that the host reports as a success, which for a command need not mean that it exited 0.
+pub(crate) fn success(call: &Call, response: &Value) -> Completion {
+    let done = |output| Completion { outcome: Outcome::Succeeded, output, ..Completion::default() };
+    match call.action {
+        Action::Shell(_) => command_result(response),
+        // Their responses repeat the file, which has no place in a receipt.
+        Action::Files(_) | Action::Read(_) => done(String::new()),
+        _ => done(response_text(response)),
+    }
+}
+
+fn command_result(response: &Value) -> Completion {
+    let streams = ["stdout", "stderr"].map(|key| response[key].as_str().unwrap_or_default());
+    let output = streams.into_iter().filter(|stream| !stream.is_empty()).collect::<Vec<_>>().join("\n");
+    let has = |key: &str| !response[key].is_null();
+    let running = has("backgroundTaskId") || has("taskId");
+    let completion = if running || response["interrupted"] == true || !has("stdout") {
+        Completion { output, running, ..Completion::default() }
+    } else {
+        // Exit 1 from a line that ends in `grep`, `diff` or `test` arrives as a success with a gloss.
+        Completion::exited(i32::from(has("returnCodeInterpretation") || has("exitMeaning")), output)
+    };
+    let changed = response["bashEditDiff"]["changedFiles"].as_array().into_iter().flatten();
+    Completion { changed: changed.filter_map(Value::as_str).map(PathBuf::from).collect(), ..completion }
+}
+
+pub(crate) fn failure(error: String, interrupted: bool) -> Completion {
+    let (first, rest) = error.split_once('\n').unwrap_or((&error, ""));
+    match first.strip_prefix("Exit code ").and_then(|status| status.trim().parse().ok()) {
+        _ if interrupted => Completion { output: error, ..Completion::default() },
+        Some(status) => Completion::exited(status, rest.to_owned()),
+        None => Completion { outcome: Outcome::Failed, output: error, ..Completion::default() },
+    }
+}
+
+fn batched(entry: &Value) -> Option<Batched> {
+    let response = entry["tool_response"].as_str().unwrap_or_default();
+    Some(Batched {
+        call: call(text(entry, "tool_use_id")?, text(entry, "tool_name")?, entry["tool_input"].clone()),
+        refused: response.starts_with("PreToolUse:"),
+    })
+}
+
+pub(crate) fn prompt(text: String) -> Prompt {
+    let generated = WRAPPERS.iter().any(|wrapper| text.trim_start().starts_with(wrapper));
+    Prompt { text, generated, finished: Vec::new() }
+}

@@ -1,0 +1,59 @@
+//! Codex's payloads, as events.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use base::event::{Action, Call, Completion, Moment, Prompt};
+use base::{Event, Outcome, patch};
+use serde_json::Value;
+
+use crate::wire::{Payload, response_text, text};
+
+pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
+    let moment = match payload.hook_event_name.as_str() {
+        "PreToolUse" => Moment::BeforeCall(payload_call(&mut payload)?),
+        "PostToolUse" => {
+            let call = payload_call(&mut payload)?;
+            // Only commands get here after failing, and their status is not in the payload.
+            let outcome =
+                if matches!(call.action, Action::Shell(_)) { Outcome::Unknown } else { Outcome::Succeeded };
+            let output = response_text(&payload.tool_response);
+            Moment::AfterCall(call, Completion { outcome, output, ..Completion::default() })
+        }
+        "UserPromptSubmit" => Moment::Prompt(Prompt {
+            text: payload.prompt.take().unwrap_or_default(),
+            generated: false,
+            finished: Vec::new(),
+        }),
+        _ => match payload.common_moment() {
+            Some(moment) => moment,
+            None => return Ok(None),
+        },
+    };
+    let started_in = payload.workspace_cwd.take().or_else(own_folder);
+    payload.into_event(moment, started_in).map(Some)
+}
+
+/// A command's `workdir` becomes the payload's `cwd`, but the hook itself starts in the session's folder.
+/// That is believed only below the user's home, where a hook run by hand from elsewhere does not pass for it.
+fn own_folder() -> Option<PathBuf> {
+    let (folder, home) = (std::env::current_dir().ok()?, std::env::home_dir()?);
+    folder.parent()?.starts_with(home).then_some(folder)
+}
+
+fn payload_call(payload: &mut Payload) -> Result<Call> {
+    let tool = payload.tool_name.take().context("the payload has no `tool_name`")?;
+    Ok(call(payload.tool_use_id.take().unwrap_or_default(), tool, payload.tool_input.take()))
+}
+
+pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
+    let action = match tool.as_str() {
+        "Bash" => text(&input, "command").map(Action::Shell),
+        "apply_patch" => input["command"].as_str().map(|text| Action::Files(patch::parse(text))),
+        name if name.ends_with("spawn_agent") || name.ends_with("send_input") => {
+            text(&input, "message").map(Action::Delegate)
+        }
+        _ => None,
+    };
+    Call { id, tool, action: action.unwrap_or(Action::Other(input)) }
+}

@@ -1,0 +1,92 @@
+//! One adapter per host. Nothing outside this crate needs to know which host called.
+
+mod claude;
+mod codex;
+mod layout;
+mod reply;
+mod wire;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use base::{Event, Reply};
+
+pub use crate::layout::Layout;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Host {
+    Claude,
+    Codex,
+}
+
+/// A payload that a hook has a part in.
+#[derive(Debug)]
+pub struct Request {
+    pub event: Event,
+    /// The scratch folder that `harness doctor` wants this call's data written to.
+    pub probe: Option<PathBuf>,
+    host: Host,
+    /// The host's name for the event, which the reply must repeat.
+    name: String,
+}
+
+impl Host {
+    pub const ALL: [Self; 2] = [Self::Claude, Self::Codex];
+
+    /// The name used on command lines and in stored data.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+        }
+    }
+
+    /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.
+    pub fn parse(self, payload: &[u8]) -> Result<Option<Request>> {
+        let mut payload: wire::Payload = serde_json::from_slice(payload).context("unreadable payload")?;
+        let (name, probe) = (payload.hook_event_name.clone(), payload.harness_probe.take());
+        let event = match self {
+            Self::Claude => claude::payload::event(payload),
+            Self::Codex => codex::payload::event(payload),
+        };
+        Ok(event?.map(|event| Request { event, probe, host: self, name }))
+    }
+
+    /// The host's config folder, for a user whose home is `user`.
+    pub fn config_dir(self, user: &Path) -> PathBuf {
+        let (variable, default) = match self {
+            Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
+            Self::Codex => ("CODEX_HOME", ".codex"),
+        };
+        std::env::var_os(variable)
+            .filter(|dir| !dir.is_empty())
+            .map_or_else(|| user.join(default), PathBuf::from)
+    }
+}
+
+impl Request {
+    /// The one line to print, in exactly the form that the host accepts, or `None` for silence.
+    pub fn answer(&self, reply: &Reply) -> Option<String> {
+        reply::render(self, reply)
+    }
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Claude => "Claude Code",
+            Self::Codex => "Codex",
+        })
+    }
+}
+
+impl FromStr for Host {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let host = Self::ALL.into_iter().find(|host| host.name().eq_ignore_ascii_case(name));
+        host.with_context(|| format!("unknown host `{name}`: use claude or codex"))
+    }
+}

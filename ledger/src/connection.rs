@@ -1,0 +1,107 @@
+//! Opening, migrating and closing the database, with many short-lived processes at it at once.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use base::{Home, files};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+
+/// The steps from an empty database to this release's schema. `user_version` counts those taken.
+const MIGRATIONS: &[&[&str]] =
+    &[&[include_str!("../schema/1-calls.sql"), include_str!("../schema/1-sessions.sql")]];
+
+/// Every open reads the whole write-ahead log, so it is emptied once it passes this size.
+const LOG_LIMIT: u64 = 256 << 10;
+
+/// How long a reader, or a command that a person ran, waits for a lock.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Debug)]
+pub struct Ledger {
+    pub(crate) db: Connection,
+    pub(crate) home: Home,
+}
+
+impl Ledger {
+    pub fn file(home: &Home) -> PathBuf {
+        home.data().join("ledger.db")
+    }
+
+    /// Opens the ledger, creating it if need be, with everything that was appended so far in it.
+    pub fn open(home: &Home) -> Result<Self> {
+        let ledger = Self::connect(home, PATIENCE)?;
+        ledger.drain_spool()?;
+        Ok(ledger)
+    }
+
+    pub(crate) fn connect(home: &Home, patience: Duration) -> Result<Self> {
+        let file = Self::file(home);
+        let open = || -> Result<Self> {
+            if !file.exists() {
+                // SQLite gives its other files this one's mode.
+                files::open_private(&file, fs::File::options().append(true).create(true))?;
+            }
+            let db = Connection::open(&file)?;
+            db.busy_timeout(patience)?;
+            // The default close checkpoints, at the cost of four fsyncs a call.
+            db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+            db.pragma_update(None, "synchronous", "NORMAL")?;
+            let ledger = Self { db, home: home.clone() };
+            if ledger.version()? != MIGRATIONS.len() {
+                ledger.migrate(patience)?;
+            }
+            Ok(ledger)
+        };
+        open().with_context(|| format!("cannot open {}", file.display()))
+    }
+
+    /// Checks every page of the database.
+    pub fn check(&self) -> Result<()> {
+        let result: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        ensure!(result == "ok", "{} is damaged: {result}", Self::file(&self.home).display());
+        Ok(())
+    }
+
+    /// Starts a transaction with the write lock already held. One that reads first and writes later fails
+    /// at once under contention, whatever the timeout.
+    pub(crate) fn transaction(&self) -> rusqlite::Result<Transaction<'_>> {
+        Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
+    }
+
+    fn version(&self) -> Result<usize> {
+        let version: u32 = self.db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        ensure!(version as usize <= MIGRATIONS.len(), "it was written by a newer harness; upgrade this one");
+        Ok(version as usize)
+    }
+
+    fn migrate(&self, patience: Duration) -> Result<()> {
+        // Changing the journal mode ignores the busy timeout.
+        let deadline = Instant::now() + patience;
+        while let Err(error) = self.db.pragma_update(None, "journal_mode", "WAL") {
+            if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || Instant::now() > deadline {
+                return Err(error.into());
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
+        let transaction = self.transaction()?;
+        for script in MIGRATIONS[self.version()?..].concat() {
+            transaction.execute_batch(script)?;
+        }
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        Ok(transaction.commit()?)
+    }
+}
+
+impl Drop for Ledger {
+    fn drop(&mut self) {
+        let log = Self::file(&self.home).with_extension("db-wal");
+        if fs::metadata(log).is_ok_and(|log| log.len() > LOG_LIMIT) {
+            // Beside a reader this would wait out the whole timeout. If it fails, the next process tries.
+            self.db.busy_timeout(Duration::ZERO).ok();
+            self.db.pragma_update(None, "wal_checkpoint", "TRUNCATE").ok();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What is written on every call: receipts, sessions, prompts and incidents, in SQLite.
+//!
+//! Hooks write through [`append`], which neither waits long nor loses anything. Readers use
+//! [`Ledger::open`], which first takes in whatever `append` had to set aside.
+
+mod columns;
+mod connection;
+mod incidents;
+mod receipts;
+mod sessions;
+mod spool;
+
+pub use connection::Ledger;
+pub use incidents::{Incident, IncidentKind};
+pub use sessions::{PromptRecord, SessionRecord};
+pub use spool::{Entry, append};

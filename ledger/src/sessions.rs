@@ -1,0 +1,85 @@
+//! Sessions and their prompts.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use base::{Time, secrets, text};
+use rusqlite::{OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+
+use crate::{Ledger, columns};
+
+/// How many bytes of a prompt are kept from its start and from its end. What lies between was pasted.
+const PROMPT_KEPT: (usize, usize) = (16_000, 16_000);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SessionRecord {
+    pub id: String,
+    pub host: String,
+    /// The project's id.
+    pub project: String,
+    pub root: PathBuf,
+    pub started: Time,
+    pub ended: Option<Time>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PromptRecord {
+    pub session: String,
+    pub at: Time,
+    pub text: String,
+    /// The user typed it, as far as can be told.
+    pub own: bool,
+}
+
+impl PromptRecord {
+    pub fn new(session: &str, at: Time, prompt: &str, own: bool) -> Self {
+        let text = text::clip(&secrets::redact(prompt), PROMPT_KEPT.0, PROMPT_KEPT.1).into_owned();
+        Self { session: session.to_owned(), at, text, own }
+    }
+}
+
+impl Ledger {
+    /// Registers a session, or revives one that is resumed.
+    pub(crate) fn start_session(&self, session: &SessionRecord) -> Result<()> {
+        self.db.execute(
+            "INSERT INTO sessions (id, host, project, root, started) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (id) DO UPDATE SET ended = NULL WHERE ended < ?5",
+            params![
+                session.id,
+                session.host,
+                session.project,
+                session.root.to_string_lossy(),
+                columns::micros(session.started)
+            ],
+        )?;
+        Ok(())
+    }
+
+    pub(crate) fn end_session(&self, id: &str, at: Time) -> Result<()> {
+        self.db.execute("UPDATE sessions SET ended = ? WHERE id = ?", params![columns::micros(at), id])?;
+        Ok(())
+    }
+
+    pub fn session(&self, id: &str) -> Result<Option<SessionRecord>> {
+        let session = self.db.query_row("SELECT * FROM sessions WHERE id = ?", [id], |row| {
+            Ok(SessionRecord {
+                id: row.get("id")?,
+                host: row.get("host")?,
+                project: row.get("project")?,
+                root: row.get::<_, String>("root")?.into(),
+                started: columns::time(row, "started")?,
+                ended: columns::optional_time(row, "ended")?,
+            })
+        });
+        Ok(session.optional()?)
+    }
+
+    pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {
+        self.db.execute(
+            "INSERT OR IGNORE INTO prompts (session, at, text, own) VALUES (?, ?, ?, ?)",
+            params![prompt.session, columns::micros(prompt.at), prompt.text, prompt.own],
+        )?;
+        Ok(())
+    }
+}

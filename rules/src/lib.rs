@@ -1,0 +1,9 @@
+//! Decisions, with no I/O of their own: a call into effects, effects into a verdict, and a final message
+//! into claims. Whatever they need to know about the disk, they ask a [`View`].
+
+pub mod args;
+pub mod guard;
+pub mod shell;
+pub mod view;
+
+pub use view::View;

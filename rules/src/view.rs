@@ -1,0 +1,92 @@
+//! The world as the rules see it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use base::Project;
+
+/// Files, variables and git, each looked at only when asked for.
+pub trait View {
+    /// What is at `path`. A symlink there is not followed.
+    fn node(&self, path: &Path) -> Option<Node>;
+
+    /// The entries of a folder, sorted.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// The text of a file.
+    fn read(&self, path: &Path) -> Option<String>;
+
+    /// A variable of the environment that commands start with.
+    fn var(&self, name: &str) -> Option<String>;
+
+    /// The nearest repository at or above `path`, which need not exist.
+    fn repository(&self, path: &Path) -> Option<Project>;
+
+    /// What a read-only git command prints in the work tree at `root`. It runs no program that the
+    /// repository names and takes no lock. Pathspecs are literal unless `args` starts with
+    /// `--no-literal-pathspecs`.
+    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Node {
+    File(FileInfo),
+    Folder,
+    Link(PathBuf),
+    /// A device, a socket or a FIFO.
+    Special,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FileInfo {
+    pub len: u64,
+    /// `None` where the filesystem does not say.
+    pub born: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum GitError {
+    /// Git ran and said no: this status and this first line.
+    Refused(i32, String),
+    /// Git could not be started, or did not answer in time.
+    Unavailable(String),
+}
+
+impl fmt::Display for GitError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Refused(_, why) | Self::Unavailable(why)) = self;
+        f.write_str(why)
+    }
+}
+
+/// A view of nothing, for reading a command apart from the disk so that the result never changes.
+#[derive(Debug, Clone, Copy)]
+pub struct Blind;
+
+impl View for Blind {
+    fn node(&self, _: &Path) -> Option<Node> {
+        None
+    }
+
+    fn list(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn read(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn var(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn repository(&self, _: &Path) -> Option<Project> {
+        None
+    }
+
+    fn git(&self, _: &Path, _: &[&str]) -> Result<String, GitError> {
+        Err(GitError::Unavailable("git is not asked".to_owned()))
+    }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    hooks::main("context", hooks::context::handle);
+}

@@ -1,0 +1,3 @@
+fn main() {
+    hooks::main("guard", hooks::guard::handle);
+}

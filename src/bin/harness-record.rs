@@ -1,0 +1,3 @@
+fn main() {
+    hooks::main("record", hooks::record::handle);
+}

@@ -1,0 +1,3 @@
+fn main() {
+    hooks::main("stop", hooks::stop::handle);
+}

@@ -1,0 +1,137 @@
+//! A stand-in for a host: it sends payloads to the built hooks, and runs nothing.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::{Output, Scene, binary};
+
+/// One session.
+#[derive(Debug)]
+pub struct Agent<'a> {
+    pub scene: &'a Scene,
+    /// `claude` or `codex`.
+    pub host: &'static str,
+    pub session: String,
+}
+
+/// A hook's reply, or `null` if it was silent.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer(pub Value);
+
+fn fresh_id(kind: &str) -> String {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    format!("{kind}-{}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+impl<'a> Agent<'a> {
+    /// A session that no hook has heard of yet.
+    pub fn unannounced(scene: &'a Scene, host: &'static str) -> Self {
+        Self { scene, host, session: fresh_id("session") }
+    }
+
+    /// A Claude Code session that has started.
+    pub fn claude(scene: &'a Scene) -> Self {
+        let agent = Self::unannounced(scene, "claude");
+        agent.start("startup");
+        agent
+    }
+
+    /// A Codex session that has started.
+    pub fn codex(scene: &'a Scene) -> Self {
+        let agent = Self::unannounced(scene, "codex");
+        agent.start("startup");
+        agent
+    }
+
+    /// The payload of `event`, with `fields` added or replaced.
+    pub fn payload(&self, event: &str, fields: Value) -> Value {
+        let mut payload = json!({
+            "hook_event_name": event,
+            "session_id": self.session,
+            "cwd": self.scene.project,
+            "tool_use_id": fresh_id("call"),
+        });
+        payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        payload
+    }
+
+    /// Sends `event` to `harness-<hook>`, which must exit 0.
+    #[track_caller]
+    pub fn send(&self, hook: &str, event: &str, fields: Value) -> Answer {
+        let mut command = self.scene.command(binary(&format!("harness-{hook}")));
+        let reply = Output::of(command.args(["--host", self.host]), self.payload(event, fields).to_string())
+            .success();
+        Answer(if reply.is_empty() { Value::Null } else { serde_json::from_str(&reply).unwrap() })
+    }
+
+    pub fn start(&self, source: &str) -> Answer {
+        self.send("context", "SessionStart", json!({ "source": source }))
+    }
+
+    pub fn prompt(&self, text: &str) -> Answer {
+        self.send("context", "UserPromptSubmit", json!({ "prompt": text }))
+    }
+
+    /// Asks the guard about any tool.
+    pub fn before(&self, tool: &str, input: Value) -> Answer {
+        self.send("guard", "PreToolUse", json!({ "tool_name": tool, "tool_input": input }))
+    }
+
+    /// Asks the guard about a command.
+    pub fn bash(&self, command: &str) -> Answer {
+        self.before("Bash", json!({ "command": command }))
+    }
+
+    /// Asks the guard about writing a whole file, with this host's tool for that.
+    pub fn write(&self, path: &str, content: &str) -> Answer {
+        let path = self.scene.path(path);
+        if self.host == "claude" {
+            return self.before("Write", json!({ "file_path": path, "content": content }));
+        }
+        let body: String = content.lines().map(|line| format!("+{line}\n")).collect();
+        let patch = format!("*** Begin Patch\n*** Add File: {}\n{body}*** End Patch\n", path.display());
+        self.before("apply_patch", json!({ "command": patch }))
+    }
+
+    /// Reports a finished command the way Claude Code does.
+    pub fn ran(&self, command: &str, exit: i32, output: &str) -> Answer {
+        let mut fields = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+        if exit == 0 {
+            fields["tool_response"] = json!({ "stdout": output, "stderr": "", "interrupted": false });
+            return self.send("record", "PostToolUse", fields);
+        }
+        fields["error"] = json!(format!("Exit code {exit}\n{output}"));
+        self.send("record", "PostToolUseFailure", fields)
+    }
+
+    /// Ends the turn with this message.
+    pub fn finish(&self, message: &str) -> Answer {
+        self.send("stop", "Stop", json!({ "last_assistant_message": message, "stop_hook_active": false }))
+    }
+}
+
+impl Answer {
+    pub fn is_silent(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Why the call was denied or the message sent back, if it was.
+    pub fn refusal(&self) -> Option<&str> {
+        let specific = &self.0["hookSpecificOutput"];
+        let denied = specific["permissionDecisionReason"]
+            .as_str()
+            .filter(|_| specific["permissionDecision"] == "deny");
+        denied.or(self.0["reason"].as_str().filter(|_| self.0["decision"] == "block"))
+    }
+
+    /// What the agent is told.
+    pub fn context(&self) -> &str {
+        self.0["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default()
+    }
+
+    /// What the user is told.
+    pub fn notice(&self) -> &str {
+        self.0["systemMessage"].as_str().unwrap_or_default()
+    }
+}

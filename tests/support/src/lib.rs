@@ -1,0 +1,9 @@
+//! Scratch homes and projects for the end-to-end tests. Every program runs in a cleared environment, so no
+//! test can reach real settings.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod agent;
+mod scene;
+
+pub use agent::{Agent, Answer};
+pub use scene::{Output, Scene, binary};

@@ -1,0 +1,114 @@
+//! A user's home with a project in it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+/// One of the built programs.
+pub fn binary(name: &str) -> PathBuf {
+    env::current_exe().unwrap().parent().unwrap().with_file_name(name)
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    pub home: PathBuf,
+    /// `~/work/app`.
+    pub project: PathBuf,
+    _scratch: TempDir,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scene {
+    /// An empty home, and a project folder that is not a repository.
+    pub fn bare() -> Self {
+        let scratch = tempfile::Builder::new().prefix("harness-").tempdir_in("/var/tmp").unwrap();
+        let home = scratch.path().canonicalize().unwrap().join("home");
+        let project = home.join("work/app");
+        fs::create_dir_all(&project).unwrap();
+        Self { home, project, _scratch: scratch }
+    }
+
+    /// A home and a project in the middle of a day's work, as `scene.sh` makes them.
+    pub fn lived_in() -> Self {
+        let scene = Self::bare();
+        scene.sh(include_str!("scene.sh"));
+        scene
+    }
+
+    /// A path in the project, or in the home if it starts with `~/`.
+    pub fn path(&self, path: &str) -> PathBuf {
+        path.strip_prefix("~/").map_or_else(|| self.project.join(path), |rest| self.home.join(rest))
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// A program to run in the project, with nothing in its environment but `HOME` and a system `PATH`.
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.current_dir(&self.project).env_clear().env("HOME", &self.home).env("PATH", "/usr/bin:/bin");
+        command
+    }
+
+    /// Runs a test's own set-up script, which must succeed. Never give it a command that is under test.
+    pub fn sh(&self, script: &str) -> String {
+        Output::of(self.command("/bin/sh").args(["-ec", script]), "").success()
+    }
+
+    pub fn harness(&self, args: &[&str]) -> Output {
+        Output::of(self.command(binary("harness")).args(args), "")
+    }
+
+    /// `text` without the parts that differ from run to run.
+    pub fn tidy(&self, text: &str) -> String {
+        let programs = binary("harness").parent().unwrap().display().to_string();
+        text.replace(&programs, "$BIN").replace(&self.home.display().to_string(), "~")
+    }
+}
+
+impl Output {
+    pub fn of(command: &mut Command, stdin: impl AsRef<[u8]>) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A program may well exit without reading it all.
+        child.stdin.take().unwrap().write_all(stdin.as_ref()).ok();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    /// Standard output, after checking for exit status 0.
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// Both streams, after checking for exit status 1.
+    #[track_caller]
+    pub fn failure(self) -> String {
+        assert_eq!(self.code, Some(1), "{}{}", self.stdout, self.stderr);
+        self.stdout + &self.stderr
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.success()).unwrap()
+    }
+}
