@@ -7,6 +7,7 @@
 pub mod config;
 pub mod effect;
 pub mod event;
+pub mod fact;
 pub mod files;
 pub mod home;
 pub mod layout;

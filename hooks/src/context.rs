@@ -9,6 +9,8 @@ use crate::{Hook, crashes};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let event = hook.event;
+    // A broken database must not cost the session its context. The next write reports it.
+    crate::record::follow(hook).ok();
     match &event.moment {
         Moment::SessionStart(_) => return Ok(start(hook)),
         Moment::Prompt(prompt) => record_prompt(hook, prompt)?,

@@ -1,16 +1,37 @@
-//! `harness-record`: one receipt for each call.
+//! `harness-record`: one receipt for each call, with the facts that it shows.
 
 use anyhow::Result;
 use base::event::Moment;
-use base::{Receipt, Reply};
+use base::{Event, Receipt, Reply};
 use ledger::Entry;
+use rules::claims;
 
-use crate::Hook;
+use crate::{Hook, stop};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
-    if let Moment::AfterCall(call, completion) = &hook.event.moment {
+    if let Moment::AfterCall(..) = &hook.event.moment {
         hook.session.note_activity().ok();
-        ledger::append(hook.home, &Entry::Receipt(Receipt::new(hook.event, call, completion)))?;
+        store(hook, hook.event)?;
     }
     Ok(Reply::default())
+}
+
+/// Takes what the auditor needs from the events that go to `harness-context`.
+pub(crate) fn follow(hook: &Hook) -> Result<()> {
+    if let Moment::Prompt(_) = &hook.event.moment {
+        stop::begin_turn(hook);
+    }
+    store(hook, hook.event)
+}
+
+fn store(hook: &Hook, event: &Event) -> Result<()> {
+    let mut entries = Vec::new();
+    if let Moment::AfterCall(call, completion) = &event.moment {
+        entries.push(Entry::Receipt(Receipt::new(event, call, completion)));
+    }
+    let facts = claims::facts(event, hook.config());
+    if !facts.is_empty() {
+        entries.push(Entry::Facts { session: event.session.clone(), facts });
+    }
+    if entries.is_empty() { Ok(()) } else { ledger::append_all(hook.home, &entries) }
 }

@@ -14,5 +14,18 @@ CREATE TABLE receipts (
     exit    INTEGER,
     output  TEXT NOT NULL
 );
--- The auditor reads one session backwards. Uniqueness makes it safe to store a spooled receipt twice.
+-- A session is listed in order. Uniqueness makes it safe to store a spooled receipt twice.
 CREATE UNIQUE INDEX receipts_by_session ON receipts (session, at, call);
+
+-- What each call showed, as JSON. The key lets the auditor read the last few facts of a topic and no others,
+-- however long the session is. A late result joins the unfinished one that it settles, as a row with `open` = 0.
+CREATE TABLE facts (
+    session TEXT NOT NULL,
+    topic   TEXT NOT NULL,
+    at      INTEGER NOT NULL,
+    call    TEXT NOT NULL,
+    step    INTEGER NOT NULL,
+    open    INTEGER NOT NULL,
+    fact    TEXT NOT NULL,
+    PRIMARY KEY (session, topic, at, call, step, open)
+) WITHOUT ROWID;

@@ -5,6 +5,7 @@
 
 mod columns;
 mod connection;
+mod facts;
 mod incidents;
 mod receipts;
 mod sessions;
@@ -13,4 +14,4 @@ mod spool;
 pub use connection::Ledger;
 pub use incidents::{Incident, IncidentKind};
 pub use sessions::{PromptRecord, SessionRecord};
-pub use spool::{Entry, append};
+pub use spool::{Entry, append, append_all};

@@ -4,6 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use anyhow::Result;
+use base::fact::Fact;
 use base::marks::Marks;
 use base::{Home, Receipt, Time};
 use rusqlite::ErrorCode;
@@ -22,6 +23,7 @@ const HOOK_SHARE: usize = 50;
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     Receipt(Receipt),
+    Facts { session: String, facts: Vec<Fact> },
     Prompt(PromptRecord),
     SessionStart(SessionRecord),
     SessionEnd { session: String, at: Time },
@@ -30,13 +32,22 @@ pub enum Entry {
 
 /// Stores `entry`, in the spool if the database is busy or broken. A broken one is an error all the same.
 pub fn append(home: &Home, entry: &Entry) -> Result<()> {
+    append_all(home, std::slice::from_ref(entry))
+}
+
+/// Like [`append`], with one commit for all of `entries`.
+pub fn append_all(home: &Home, entries: &[Entry]) -> Result<()> {
     let stored = Ledger::connect(home, PATIENCE).and_then(|ledger| {
-        ledger.store(entry)?;
+        let transaction = ledger.transaction()?;
+        entries.iter().try_for_each(|entry| ledger.store(entry))?;
+        transaction.commit()?;
         ledger.take_in(HOOK_SHARE).ok();
         Ok(())
     });
     let Err(error) = stored else { return Ok(()) };
-    spool(home).push(&serde_json::to_string(entry)?)?;
+    for entry in entries {
+        spool(home).push(&serde_json::to_string(entry)?)?;
+    }
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
     if matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) {
         Ok(())
@@ -53,6 +64,7 @@ impl Ledger {
     pub fn store(&self, entry: &Entry) -> Result<()> {
         match entry {
             Entry::Receipt(receipt) => self.insert_receipt(receipt),
+            Entry::Facts { session, facts } => self.insert_facts(session, facts),
             Entry::Prompt(prompt) => self.insert_prompt(prompt),
             Entry::SessionStart(session) => self.start_session(session),
             Entry::SessionEnd { session, at } => self.end_session(session, *at),

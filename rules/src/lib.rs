@@ -2,6 +2,7 @@
 //! into claims. Whatever they need to know about the disk, they ask a [`View`].
 
 pub mod args;
+pub mod claims;
 pub mod guard;
 pub mod shell;
 pub mod view;

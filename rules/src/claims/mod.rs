@@ -1,0 +1,20 @@
+//! The auditor: a final message into claims, calls into facts, and each claim held against those facts.
+//!
+//! To audit with no database, give each event of a session to [`History::observe`] and call [`audit`].
+
+mod evidence;
+mod extract;
+mod history;
+mod judge;
+
+use base::config::Claims;
+
+pub use self::evidence::facts;
+pub use self::extract::{Claim, claims};
+pub use self::history::History;
+pub use self::judge::{Audit, Unproven, judge, topics};
+
+/// Holds every claim in `message` against `history`.
+pub fn audit(message: &str, history: &History, config: &Claims) -> Audit {
+    judge(&claims(message, config), history)
+}

@@ -1,0 +1,3 @@
+//! The auditor, through the built hooks.
+
+mod turns;
