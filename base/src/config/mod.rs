@@ -2,6 +2,7 @@
 
 mod claims;
 mod guard;
+mod keeping;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use serde::Deserialize;
 
 pub use self::claims::*;
 pub use self::guard::*;
+pub use self::keeping::*;
 use crate::{Home, files};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -17,6 +19,8 @@ use crate::{Home, files};
 pub struct Config {
     pub guard: Guard,
     pub claims: Claims,
+    pub trash: Trash,
+    pub snapshots: Snapshots,
 }
 
 impl Config {

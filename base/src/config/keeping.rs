@@ -1,0 +1,35 @@
+//! The `[trash]` and `[snapshots]` sections.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Trash {
+    /// How long a trashed thing is kept.
+    pub days: u32,
+    /// What the trash holds in all. When it is full, it refuses more.
+    pub max_mb: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Snapshots {
+    /// How long a snapshot is kept.
+    pub days: u32,
+    /// What the snapshots hold in all. Past it, the oldest go.
+    pub max_mb: u32,
+    /// The most that is copied before one call.
+    pub each_mb: u32,
+}
+
+impl Default for Trash {
+    fn default() -> Self {
+        Self { days: 30, max_mb: 5_000 }
+    }
+}
+
+impl Default for Snapshots {
+    fn default() -> Self {
+        Self { days: 7, max_mb: 1_000, each_mb: 200 }
+    }
+}
