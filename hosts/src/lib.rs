@@ -4,6 +4,8 @@ mod claude;
 mod codex;
 mod layout;
 mod reply;
+mod rows;
+mod transcript;
 mod wire;
 
 use std::fmt;
@@ -14,6 +16,7 @@ use anyhow::{Context, Result};
 use base::{Event, Reply};
 
 pub use crate::layout::Layout;
+pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Host {
@@ -45,7 +48,7 @@ impl Host {
 
     /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.
     pub fn parse(self, payload: &[u8]) -> Result<Option<Request>> {
-        let mut payload: wire::Payload = serde_json::from_slice(payload).context("unreadable payload")?;
+        let mut payload: wire::Payload = wire::decode(payload).context("unreadable payload")?;
         let (name, probe) = (payload.hook_event_name.clone(), payload.harness_probe.take());
         let event = match self {
             Self::Claude => claude::payload::event(payload),

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use base::Event;
-use base::event::{Moment, Start, TurnEnd};
+use base::event::{Completion, Moment, Start, TurnEnd};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 #[derive(Debug, Deserialize)]
@@ -77,6 +78,42 @@ impl Payload {
             moment,
         })
     }
+}
+
+/// Reads JSON as a host writes it. Output that was cut to length may end in half a character, which must not
+/// cost the whole payload.
+pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(json).or_else(|_| serde_json::from_str(&mend(&String::from_utf8_lossy(json))))
+}
+
+/// `json` without a byte order mark, and with each escaped half of a surrogate pair that stands alone replaced.
+fn mend(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::new(), json.trim_start_matches('\u{feff}'));
+    while let Some(backslash) = rest.find('\\') {
+        let (plain, escape) = rest.split_at(backslash);
+        let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, None),
+            (Some(0xd800..=0xdfff), _) => (6, Some("\u{fffd}")),
+            _ => (escape.ceil_char_boundary(2), None),
+        };
+        mended.extend([plain, replacement.unwrap_or(&escape[..length])]);
+        rest = &escape[length..];
+    }
+    mended + rest
+}
+
+/// A command that is no longer running. Without a status its outcome is unknown.
+pub(crate) fn ended(status: Option<i32>, output: String) -> Completion {
+    match status {
+        Some(status) => Completion::exited(status, output),
+        None => Completion { output, ..Completion::default() },
+    }
+}
+
+/// The number that follows `label` in a host's prose.
+pub(crate) fn number_after(text: &str, label: &str) -> Option<i32> {
+    text.split_once(label)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// A string field of a tool's input or response.

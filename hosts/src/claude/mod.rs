@@ -1,3 +1,5 @@
 //! Claude Code.
 
+pub(crate) mod background;
 pub(crate) mod payload;
+pub(crate) mod transcript;

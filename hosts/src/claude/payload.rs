@@ -1,6 +1,6 @@
 //! Claude Code's payloads, as events.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use base::effect::{Change, Replacement};
@@ -8,10 +8,12 @@ use base::event::{Action, Batched, Call, Completion, FileOp, Moment, Prompt};
 use base::{Event, Outcome};
 use serde_json::Value;
 
+use super::background;
+use crate::rows;
 use crate::wire::{Payload, response_text, text};
 
 /// How prompts start when the host or another agent wrote them.
-const WRAPPERS: &[&str] = &["<task-notification>", "<agent-message", "<cross-session-message"];
+const WRAPPERS: &[&str] = &[background::NOTIFICATION, "<agent-message", "<cross-session-message"];
 
 pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
     let moment = match payload.hook_event_name.as_str() {
@@ -93,7 +95,10 @@ pub(crate) fn success(call: &Call, response: &Value) -> Completion {
 
 fn command_result(response: &Value) -> Completion {
     let streams = ["stdout", "stderr"].map(|key| response[key].as_str().unwrap_or_default());
-    let output = streams.into_iter().filter(|stream| !stream.is_empty()).collect::<Vec<_>>().join("\n");
+    let shown = || streams.into_iter().filter(|stream| !stream.is_empty()).collect::<Vec<_>>().join("\n");
+    // Only the start of a long output is in the response, and a summary comes at the end.
+    let saved = response["persistedOutputPath"].as_str().and_then(|file| rows::output_ends(Path::new(file)));
+    let output = saved.unwrap_or_else(shown);
     let has = |key: &str| !response[key].is_null();
     let running = has("backgroundTaskId") || has("taskId");
     let completion = if running || response["interrupted"] == true || !has("stdout") {
@@ -125,5 +130,5 @@ fn batched(entry: &Value) -> Option<Batched> {
 
 pub(crate) fn prompt(text: String) -> Prompt {
     let generated = WRAPPERS.iter().any(|wrapper| text.trim_start().starts_with(wrapper));
-    Prompt { text, generated, finished: Vec::new() }
+    Prompt { finished: background::announced(&text), text, generated }
 }

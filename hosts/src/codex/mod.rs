@@ -1,3 +1,5 @@
 //! Codex.
 
 pub(crate) mod payload;
+pub(crate) mod rollout;
+pub(crate) mod transcript;

@@ -7,6 +7,7 @@ use base::event::{Action, Call, Completion, Moment, Prompt};
 use base::{Event, Outcome, patch};
 use serde_json::Value;
 
+use super::rollout;
 use crate::wire::{Payload, response_text, text};
 
 pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
@@ -14,11 +15,8 @@ pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
         "PreToolUse" => Moment::BeforeCall(payload_call(&mut payload)?),
         "PostToolUse" => {
             let call = payload_call(&mut payload)?;
-            // Only commands get here after failing, and their status is not in the payload.
-            let outcome =
-                if matches!(call.action, Action::Shell(_)) { Outcome::Unknown } else { Outcome::Succeeded };
-            let output = response_text(&payload.tool_response);
-            Moment::AfterCall(call, Completion { outcome, output, ..Completion::default() })
+            let completion = completion(&call, &payload);
+            Moment::AfterCall(call, completion)
         }
         "UserPromptSubmit" => Moment::Prompt(Prompt {
             text: payload.prompt.take().unwrap_or_default(),
@@ -32,6 +30,18 @@ pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
     };
     let started_in = payload.workspace_cwd.take().or_else(own_folder);
     payload.into_event(moment, started_in).map(Some)
+}
+
+fn completion(call: &Call, payload: &Payload) -> Completion {
+    let shown = || response_text(&payload.tool_response);
+    if !matches!(call.action, Action::Shell(_)) {
+        // Only commands get here after failing.
+        return Completion { outcome: Outcome::Succeeded, output: shown(), ..Completion::default() };
+    }
+    // The payload has no status, and only the last chunk of a long command's output.
+    let recorded = rollout::ended(payload.transcript_path.as_deref(), std::slice::from_ref(&call.id)).pop();
+    let end = recorded.map(|(_, end)| end).unwrap_or_default();
+    if end.output.is_empty() { Completion { output: shown(), ..end } } else { end }
 }
 
 /// A command's `workdir` becomes the payload's `cwd`, but the hook itself starts in the session's folder.

@@ -1,0 +1,166 @@
+//! The rows of a Claude Code transcript, as events.
+
+use std::path::PathBuf;
+
+use base::Time;
+use base::event::{Action, Call, Completion, Moment, Start};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::payload;
+use crate::transcript::Story;
+use crate::wire::{self, response_text, text};
+
+/// How the result of a call that never ran starts.
+const REFUSALS: &[&str] = &[
+    "PreToolUse:",
+    "Hook PreToolUse:",
+    "<tool_use_error>",
+    "Permission to use ",
+    "Permission for this ",
+    "Claude requested permissions",
+    "The user doesn't want to",
+];
+const INTERRUPTION: &str = "[Request interrupted by user";
+/// How the rows start that a built-in command or a `!` command leaves. No hook hears of them.
+const LOCAL: &[&str] = &["<local-command-", "<bash-input>", "<bash-stdout>"];
+/// How the ids start of the subagents that the host runs for itself, whose words are no answer to anyone.
+const HOUSEKEEPERS: &[&str] = &["acompact", "aprompt_suggestion"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Row {
+    #[serde(rename = "type")]
+    kind: String,
+    subtype: Option<String>,
+    timestamp: Option<Time>,
+    session_id: Option<String>,
+    agent_id: Option<String>,
+    prompt_id: Option<String>,
+    cwd: Option<PathBuf>,
+    is_sidechain: bool,
+    is_meta: bool,
+    is_compact_summary: bool,
+    is_api_error_message: bool,
+    forked_from: Value,
+    origin: Value,
+    message: Value,
+    attachment: Value,
+    tool_use_result: Value,
+    permission_decision: Value,
+}
+
+pub(crate) fn read(row: &[u8], story: &mut Story) -> Option<()> {
+    let mut row: Row = wire::decode(row).ok()?;
+    let tell: fn(Row, &mut Story) = match (row.kind.as_str(), row.subtype.as_deref()) {
+        ("user", _) => user,
+        ("assistant", _) => assistant,
+        ("attachment", _) if row.attachment["type"] == "queued_command" => queued,
+        ("system", Some("stop_hook_summary" | "turn_duration")) => |_, story| story.end_turn(),
+        _ => return None,
+    };
+    let now = &mut story.now;
+    now.at = row.timestamp.unwrap_or(now.at);
+    now.agent = row.agent_id.take().or_else(|| row.is_sidechain.then(|| "sidechain".to_owned()));
+    now.turn = row.prompt_id.take().or(now.turn.take());
+    if let Some(session) = row.session_id.take() {
+        now.session = session;
+    }
+    if let Some(cwd) = row.cwd.take() {
+        now.cwd = cwd;
+    }
+    // A transcript that opens on a summary carries on a conversation that is recorded elsewhere.
+    story.start(if row.is_compact_summary || !row.forked_from.is_null() {
+        Start::Fork
+    } else {
+        Start::Fresh
+    });
+    tell(row, story);
+    Some(())
+}
+
+fn assistant(mut row: Row, story: &mut Story) {
+    let housekeeper = story.now.agent.as_deref().is_some_and(|agent| starts_with_any(agent, HOUSEKEEPERS));
+    if housekeeper || row.is_api_error_message || row.message["model"] == "<synthetic>" {
+        return;
+    }
+    let goes_on = row.message["stop_reason"] == "tool_use";
+    let blocks = match row.message.get_mut("content").map(Value::take) {
+        Some(Value::Array(blocks)) => blocks,
+        Some(Value::String(words)) => return story.say(words),
+        _ => return,
+    };
+    for mut block in blocks {
+        if block["type"] == "tool_use"
+            && let (Some(id), Some(tool)) = (text(&block, "id"), text(&block, "name"))
+        {
+            story.begin_call(payload::call(id, tool, block["input"].take()), story.now.cwd.clone());
+        } else if let Some(words) = text(&block, "text").filter(|_| !goes_on) {
+            story.say(words);
+        }
+    }
+}
+
+fn user(row: Row, story: &mut Story) {
+    let content = &row.message["content"];
+    let blocks = content.as_array().into_iter().flatten();
+    let results: Vec<_> = blocks.filter_map(|block| Some((block["tool_use_id"].as_str()?, block))).collect();
+    for (id, block) in &results {
+        story.end_call(id, |call| completion(call, block, &row));
+    }
+    if !results.is_empty() {
+        return;
+    }
+    let words = response_text(content);
+    if words.starts_with(INTERRUPTION) {
+        story.go_on();
+        story.open.clear();
+        return story.tell(Moment::Interrupt);
+    }
+    story.end_turn();
+    if row.is_compact_summary {
+        story.tell(Moment::SessionStart(Start::Compact));
+    } else if words.starts_with("Stop hook feedback") {
+        story.sent_back = true;
+    } else if !row.is_meta && !starts_with_any(&words, LOCAL) {
+        story.sent_back = false;
+        prompt(words, &row.origin, story);
+    }
+}
+
+/// A prompt that arrived in the middle of a turn.
+fn queued(row: Row, story: &mut Story) {
+    prompt(response_text(&row.attachment["prompt"]), &row.attachment["origin"], story);
+}
+
+fn prompt(words: String, origin: &Value, story: &mut Story) {
+    let mut prompt = payload::prompt(words);
+    prompt.generated |=
+        story.now.agent.is_some() || origin["kind"].as_str().is_some_and(|kind| kind != "human");
+    story.tell(Moment::Prompt(prompt));
+}
+
+fn completion(call: &Call, block: &Value, row: &Row) -> Option<Completion> {
+    let shown = response_text(&block["content"]);
+    if block["is_error"] == true {
+        let rejected = row.permission_decision["decision"].as_str().is_some_and(|answer| answer != "accept");
+        let interrupted = shown.contains(INTERRUPTION);
+        return (!rejected && !starts_with_any(&shown, REFUSALS))
+            .then(|| payload::failure(shown, interrupted));
+    }
+    Some(match call.action {
+        // A subagent's rows may hold only what the model was shown.
+        Action::Shell(_) if !row.tool_use_result.is_object() => {
+            let running = call.tool == "Monitor"
+                || shown.starts_with("Command ")
+                    && shown.lines().take(1).any(|line| line.contains("background"));
+            Completion { running, ..wire::ended((!running).then_some(0), shown) }
+        }
+        _ if row.tool_use_result.is_null() => payload::success(call, &block["content"]),
+        _ => payload::success(call, &row.tool_use_result),
+    })
+}
+
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
