@@ -1,5 +1,6 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
+mod log;
 pub mod output;
 
 use std::io;
@@ -18,11 +19,16 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Show what the agents did lately, and what was stopped or sent back
+    Log(log::Args),
+}
 
 impl Command {
-    fn run(self, _home: &Home) -> Result<ExitCode> {
-        match self {}
+    fn run(self, home: &Home) -> Result<ExitCode> {
+        match self {
+            Self::Log(args) => log::run(home, &args),
+        }
     }
 }
 

@@ -13,10 +13,25 @@ pub fn line(text: impl Display) -> io::Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
+    writeln!(io::stdout(), "{}", escape_controls(&serde_json::to_string_pretty(value)?))
+}
+
+/// One element of a listing that is too long to hold whole.
+pub fn json_line(value: &impl Serialize) -> io::Result<String> {
+    Ok(escape_controls(&serde_json::to_string(value)?))
+}
+
+/// JSON may hold the controls above ASCII as they are, and a terminal would obey them.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for (c, shown) in json.chars().zip(text::printable(json).chars()) {
+        if c == shown {
+            escaped.push(c);
+        } else {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(c)));
+        }
+    }
+    escaped
 }
 
 pub fn good(text: impl Display) -> String {

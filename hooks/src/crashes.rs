@@ -17,6 +17,12 @@ pub(crate) fn note(home: &Home, hook: &str, why: &str) {
     }
 }
 
+/// The crashes that have not reached the log yet, oldest first.
+pub fn waiting(home: &Home) -> Vec<Incident> {
+    let marks = home.marks("crashes");
+    marks.names().iter().filter_map(|name| serde_json::from_str(&marks.get(name)?).ok()).collect()
+}
+
 /// Moves the crashes noted since the last call into the log, and sums them up in one line.
 pub(crate) fn report(home: &Home) -> Option<String> {
     let marks = home.marks("crashes");

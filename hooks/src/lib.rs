@@ -1,7 +1,7 @@
 //! The four hooks, as a library that their binaries, `explain` and `replay` all call.
 
 pub mod context;
-mod crashes;
+pub mod crashes;
 pub mod guard;
 mod hook;
 mod process;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base::{Time, secrets, text};
-use rusqlite::params;
+use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
 use crate::{Ledger, columns};
@@ -60,4 +60,15 @@ impl Ledger {
         )?;
         Ok(())
     }
+}
+
+pub(crate) fn incident(row: &Row) -> rusqlite::Result<Incident> {
+    Ok(Incident {
+        at: columns::time(row, "at")?,
+        session: row.get("session")?,
+        kind: columns::named(row, "kind")?,
+        rule: row.get("rule")?,
+        subject: row.get("subject")?,
+        detail: row.get("detail")?,
+    })
 }

@@ -10,8 +10,10 @@ mod incidents;
 mod receipts;
 mod sessions;
 mod spool;
+mod timeline;
 
 pub use connection::Ledger;
 pub use incidents::{Incident, IncidentKind};
 pub use sessions::{PromptRecord, SessionRecord};
 pub use spool::{Entry, append, append_all};
+pub use timeline::Happening;

@@ -21,6 +21,8 @@ const REFUSALS: &[&str] = &[
     "Claude requested permissions",
     "The user doesn't want to",
 ];
+/// What the model is told of a command that was left running.
+const BACKGROUNDED: &[&str] = &["Command running in background with ID: ", "moved to the background (ID: "];
 const INTERRUPTION: &str = "[Request interrupted by user";
 /// How the rows start that a built-in command or a `!` command leaves. No hook hears of them.
 const LOCAL: &[&str] = &["<local-command-", "<bash-input>", "<bash-stdout>"];
@@ -151,9 +153,7 @@ fn completion(call: &Call, block: &Value, row: &Row) -> Option<Completion> {
     Some(match call.action {
         // A subagent's rows may hold only what the model was shown.
         Action::Shell(_) if !row.tool_use_result.is_object() => {
-            let running = call.tool == "Monitor"
-                || shown.starts_with("Command ")
-                    && shown.lines().take(1).any(|line| line.contains("background"));
+            let running = call.tool == "Monitor" || BACKGROUNDED.iter().any(|note| shown.contains(note));
             Completion { running, ..wire::ended((!running).then_some(0), shown) }
         }
         _ if row.tool_use_result.is_null() => payload::success(call, &block["content"]),

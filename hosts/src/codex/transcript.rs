@@ -142,7 +142,9 @@ impl Reader {
             Action::Shell(_) | Action::Files(_) => {
                 status.map(|status| Completion::exited(status, output)).or_else(|| structured(answer))
             }
-            _ if answer.contains("blocked by PreToolUse hook") => None,
+            _ if answer.starts_with("unsupported call") || answer.contains("blocked by PreToolUse hook") => {
+                None
+            }
             _ => Some(Completion {
                 outcome: Outcome::Succeeded,
                 output: answer.to_owned(),

@@ -1,0 +1,166 @@
+//! `harness log`: what the agents did, and each time that a hook spoke up.
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::text::one_line;
+use base::{Home, Outcome, Project, Receipt, Time};
+use ledger::{Happening, Incident, IncidentKind, Ledger};
+use serde::Serialize;
+
+use crate::output;
+
+/// How many calls, and how many incidents, the default view shows.
+const LATELY: u32 = 15;
+const WIDTH: usize = 100;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Everything on record, from every session of every project
+    #[arg(long)]
+    all: bool,
+    /// Print a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let project = Project::containing(&std::env::current_dir()?);
+    let mut page = Page { out: BufWriter::new(Box::new(anstream::stdout())), json: args.json, empty: true };
+    // A crash is kept in a file until the next session starts, since the database may be its cause.
+    let mut crashes = hooks::crashes::waiting(home).into_iter().peekable();
+    let mut add = |happening: Happening| {
+        while let Some(crash) = crashes.next_if(|crash| crash.at <= happening.at()) {
+            page.add(&Happening::Incident(crash))?;
+        }
+        Ok(page.add(&happening)?)
+    };
+    // Opening the ledger would create it.
+    if Ledger::file(home).exists() {
+        let ledger = Ledger::open(home)?;
+        if args.all {
+            ledger.timeline(add)?;
+        } else {
+            ledger
+                .lately(&project.id(), &project.root.to_string_lossy(), LATELY)?
+                .into_iter()
+                .try_for_each(&mut add)?;
+        }
+    }
+    crashes.try_for_each(|crash| page.add(&Happening::Incident(crash)))?;
+    page.finish(if args.all {
+        "Nothing is on record yet. Calls appear here once an agent works with the hooks installed."
+    } else {
+        "Nothing is on record for this project yet. `harness log --all` shows every project."
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The listing, written as it is read.
+struct Page {
+    out: BufWriter<Box<dyn Write>>,
+    json: bool,
+    empty: bool,
+}
+
+impl Page {
+    fn add(&mut self, happening: &Happening) -> io::Result<()> {
+        let first = std::mem::take(&mut self.empty);
+        if self.json {
+            let row = output::json_line(&Row::of(happening))?;
+            return write!(self.out, "{}\n  {row}", if first { "[" } else { "," });
+        }
+        let time = output::faint(happening.at().with_timezone(&chrono::Local).format("%b %e %H:%M:%S"));
+        match happening {
+            Happening::Call(receipt) => writeln!(self.out, "{time}  {}", call_line(receipt)),
+            Happening::Incident(incident) => writeln!(self.out, "{time}  {}", incident_lines(incident)),
+        }
+    }
+
+    fn finish(mut self, if_empty: &str) -> io::Result<()> {
+        match (self.json, self.empty) {
+            (true, true) => writeln!(self.out, "[]")?,
+            (true, false) => writeln!(self.out, "\n]")?,
+            (false, true) => writeln!(self.out, "{if_empty}")?,
+            (false, false) => {}
+        }
+        self.out.flush()
+    }
+}
+
+fn call_line(receipt: &Receipt) -> String {
+    let status = match (receipt.outcome, receipt.exit) {
+        (Outcome::Succeeded, _) => output::good(column("ok")),
+        (Outcome::Failed, Some(exit)) => output::bad(column(&format!("exit {exit}"))),
+        (Outcome::Failed, None) => output::bad(column("failed")),
+        (Outcome::Unknown, _) => output::notable(column("unknown")),
+    };
+    let call = receipt.command.clone().unwrap_or_else(|| {
+        let subject = receipt.subject.as_deref().unwrap_or_default();
+        format!("{} {}", receipt.tool, subject.replace(&format!("{}/", receipt.cwd.display()), ""))
+    });
+    let by = if receipt.agent.is_some() { output::faint("  (subagent)") } else { String::new() };
+    format!("{status}  {}{by}", one_line(&call, WIDTH))
+}
+
+fn incident_lines(incident: &Incident) -> String {
+    let status = match incident.kind {
+        IncidentKind::Stopped => output::bad(column("stopped")),
+        IncidentKind::Allowed => output::notable(column("allowed")),
+        IncidentKind::SentBack => output::bad(column("sent back")),
+        IncidentKind::Unproven => output::notable(column("unproven")),
+        IncidentKind::Crashed => output::bad(column("crashed")),
+    };
+    let subject =
+        one_line(format!("{} [{}]", one_line(&incident.subject, WIDTH), incident.rule).trim(), 2 * WIDTH);
+    format!("{status}  {subject}\n{:28}{}", "", output::faint(one_line(&incident.detail, 2 * WIDTH)))
+}
+
+fn column(status: &str) -> String {
+    format!("{status:9}")
+}
+
+/// One entry of the JSON listing.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Row<'a> {
+    Call {
+        at: Time,
+        session: &'a str,
+        agent: Option<&'a str>,
+        call: &'a str,
+        tool: &'a str,
+        cwd: std::borrow::Cow<'a, str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        command: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        path: Option<&'a str>,
+        outcome: Outcome,
+        exit: Option<i32>,
+        output: &'a str,
+    },
+    #[serde(untagged)]
+    Incident(&'a Incident),
+}
+
+impl<'a> Row<'a> {
+    fn of(happening: &'a Happening) -> Self {
+        match happening {
+            Happening::Incident(incident) => Self::Incident(incident),
+            Happening::Call(receipt) => Self::Call {
+                at: receipt.at,
+                session: &receipt.session,
+                agent: receipt.agent.as_deref(),
+                call: &receipt.call,
+                tool: &receipt.tool,
+                cwd: receipt.cwd.to_string_lossy(),
+                command: receipt.command.as_deref(),
+                path: receipt.subject.as_deref(),
+                outcome: receipt.outcome,
+                exit: receipt.exit,
+                output: &receipt.output,
+            },
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Receipts and incidents together, in the order that they happened.
+
+use anyhow::Result;
+use base::{Receipt, Time};
+use rusqlite::named_params;
+
+use crate::{Incident, Ledger, incidents, receipts};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Happening {
+    Call(Receipt),
+    Incident(Incident),
+}
+
+impl Happening {
+    pub fn at(&self) -> Time {
+        match self {
+            Self::Call(receipt) => receipt.at,
+            Self::Incident(incident) => incident.at,
+        }
+    }
+}
+
+const IN_PROJECT: &str = "session IN (SELECT id FROM sessions WHERE project = :project)";
+
+impl Ledger {
+    /// Hands `visit` everything on record, oldest first, holding one receipt at a time.
+    pub fn timeline(&self, mut visit: impl FnMut(Happening) -> Result<()>) -> Result<()> {
+        let mut incident_query = self.db.prepare("SELECT * FROM incidents ORDER BY at")?;
+        let mut incidents = incident_query.query_map([], incidents::incident)?.peekable();
+        let mut receipt_query = self.db.prepare("SELECT * FROM receipts ORDER BY at, rowid")?;
+        for receipt in receipt_query.query_map([], receipts::receipt)? {
+            let receipt = receipt?;
+            while let Some(incident) =
+                incidents.next_if(|next| !matches!(next, Ok(next) if next.at > receipt.at))
+            {
+                visit(Happening::Incident(incident?))?;
+            }
+            visit(Happening::Call(receipt))?;
+        }
+        incidents.try_for_each(|incident| visit(Happening::Incident(incident?)))
+    }
+
+    /// The latest `most` calls and the latest `most` incidents of a project, oldest first. Each has its own
+    /// share, so that a busy session does not push a stop out of sight.
+    pub fn lately(&self, project: &str, folder: &str, most: u32) -> Result<Vec<Happening>> {
+        // A session that was under way at install time is known only by where its calls ran.
+        let ran_here = "instr(cwd || '/', :folder || '/') = 1 AND session NOT IN (SELECT id FROM sessions)";
+        let mut calls = self.db.prepare(&format!(
+            "SELECT * FROM receipts NOT INDEXED WHERE {IN_PROJECT} OR {ran_here} ORDER BY rowid DESC LIMIT :most"
+        ))?;
+        let mut incidents = self.db.prepare(&format!(
+            "SELECT * FROM incidents WHERE {IN_PROJECT} OR session NOT IN (SELECT id FROM sessions)
+             ORDER BY at DESC LIMIT :most"
+        ))?;
+        let calls = calls
+            .query_map(named_params! { ":project": project, ":folder": folder, ":most": most }, |row| {
+                receipts::receipt(row).map(Happening::Call)
+            })?;
+        let incidents = incidents.query_map(named_params! { ":project": project, ":most": most }, |row| {
+            incidents::incident(row).map(Happening::Incident)
+        })?;
+        let mut happenings = calls.chain(incidents).collect::<Result<Vec<_>, _>>()?;
+        happenings.sort_by_key(Happening::at);
+        Ok(happenings)
+    }
+}
