@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
 
 mod agent;
+mod rig;
 mod scene;
 
 pub use agent::{Agent, Answer};
+pub use rig::{Model, RealHost, Rig, Step, offline};
 pub use scene::{Output, Scene, binary};

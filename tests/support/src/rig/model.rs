@@ -1,0 +1,121 @@
+//! A model that follows scripts, behind both hosts' APIs.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use serde_json::Value;
+use tiny_http::{Header, Request, Response, Server};
+
+use super::{messages, responses};
+
+/// One response of the model. Each host gets it as a call to its own tool for the job.
+#[derive(Debug, Clone)]
+pub enum Step {
+    /// Ends the turn with this message.
+    Say(String),
+    Shell(String),
+    /// Writes a whole file with the host's file tool.
+    Write(PathBuf, String),
+    /// Calls any tool, by the name that hooks see, such as `Agent` or `mcp__harness__memory_search`.
+    Call(String, Value),
+}
+
+impl Step {
+    pub fn say(message: &str) -> Self {
+        Self::Say(message.to_owned())
+    }
+
+    pub fn shell(command: &str) -> Self {
+        Self::Shell(command.to_owned())
+    }
+}
+
+/// How one API asks and is answered.
+pub(super) struct Api {
+    /// The key of the conversation in a request.
+    pub conversation: &'static str,
+    /// Whether the model itself wrote an item of the conversation.
+    pub is_models: fn(&Value) -> bool,
+    /// The events that stream a step as the answer to a request, under a unique id.
+    pub events: fn(&Step, &Value, usize) -> Vec<Value>,
+}
+
+#[derive(Debug)]
+struct Script {
+    prompt: String,
+    steps: VecDeque<Step>,
+    heard: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    pub(super) url: String,
+    scripts: Arc<Mutex<Vec<Script>>>,
+}
+
+impl Model {
+    /// Serves until the test's process ends.
+    pub(super) fn start() -> Self {
+        let server = Server::http("127.0.0.1:0").unwrap();
+        let model = Self { url: format!("http://{}", server.server_addr()), scripts: Arc::default() };
+        let scripts = Arc::clone(&model.scripts);
+        thread::spawn(move || {
+            for (id, request) in server.incoming_requests().enumerate() {
+                answer(request, id, &mut scripts.lock().unwrap());
+            }
+        });
+        model
+    }
+
+    /// Scripts the conversation whose latest prompt contains `prompt`, be it a session's or a subagent's.
+    /// Once its steps run out, the model says "Done."
+    pub fn on(&self, prompt: &str, steps: impl IntoIterator<Item = Step>) {
+        let script =
+            Script { prompt: prompt.to_owned(), steps: steps.into_iter().collect(), heard: Vec::new() };
+        self.scripts.lock().unwrap().push(script);
+    }
+
+    /// What was new to the model in each request of that conversation: first the prompt, then whatever came
+    /// of each step.
+    pub fn heard(&self, prompt: &str) -> Vec<String> {
+        self.scripts.lock().unwrap().iter().rfind(|script| script.prompt == prompt).unwrap().heard.clone()
+    }
+}
+
+fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
+    let api = match request.url().split('?').next() {
+        Some("/v1/messages") => messages::API,
+        Some("/v1/responses") => responses::API,
+        _ => return drop(request.respond(Response::empty(404))),
+    };
+    let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
+    let step = next_step(&api, &body, scripts).unwrap_or_else(|| Step::say("Done."));
+    let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
+    let stream: String = (api.events)(&step, &body, id).iter().map(frame).collect();
+    let kind = Header::from_bytes("content-type", "text/event-stream").unwrap();
+    request.respond(Response::from_string(stream).with_header(kind)).ok();
+}
+
+fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
+    // A request with no tools is the host's own, for a title or the like.
+    if body["tools"].as_array().is_some_and(Vec::is_empty) {
+        return None;
+    }
+    let conversation = body[api.conversation].as_array()?;
+    let mut prompts = conversation.iter().rev().filter(|item| item["role"] == "user").map(text);
+    let index = prompts.find_map(|said| scripts.iter().rposition(|script| said.contains(&script.prompt)))?;
+    let news = conversation.rsplit(api.is_models).next()?;
+    scripts[index].heard.push(news.iter().map(text).collect::<Vec<_>>().join("\n"));
+    scripts[index].steps.pop_front()
+}
+
+/// The words in a message or a tool's result, however they are nested.
+fn text(item: &Value) -> String {
+    match item {
+        Value::String(words) => words.clone(),
+        Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join("\n"),
+        _ => ["text", "content", "output"].iter().filter_map(|key| item.get(key)).map(text).collect(),
+    }
+}
