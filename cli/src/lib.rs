@@ -2,6 +2,7 @@
 
 mod log;
 pub mod output;
+mod replay;
 
 use std::io;
 use std::process::ExitCode;
@@ -22,12 +23,15 @@ struct Cli {
 enum Command {
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
+    /// Show what would have been stopped or sent back in your past sessions
+    Replay(replay::Args),
 }
 
 impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
         match self {
             Self::Log(args) => log::run(home, &args),
+            Self::Replay(args) => replay::run(home, &args),
         }
     }
 }

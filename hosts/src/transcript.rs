@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 
 use crate::{Host, claude, codex, rows};
 
+/// Calls whose end is never recorded pile up. Far fewer than this are ever really under way.
+const MOST_OPEN: usize = 1_000;
+
 impl Host {
     /// One agent's transcript, as the events that its hooks would have got. Unknown rows are skipped, and a
     /// call that was refused has no [`Moment::AfterCall`].
@@ -85,7 +88,7 @@ pub(crate) struct Story {
     /// The time, place and speaker of the current row.
     pub now: Event,
     /// Calls that have started and not ended, by id.
-    pub open: HashMap<String, (Call, PathBuf)>,
+    open: HashMap<String, (Call, PathBuf)>,
     /// A hook has sent the current turn back.
     pub sent_back: bool,
     /// The agent's latest words, which are final unless it goes on.
@@ -131,7 +134,19 @@ impl Story {
             cwd: cwd.clone(),
             ..self.now.clone()
         });
+        if self.open.len() >= MOST_OPEN {
+            self.open.clear();
+        }
         self.open.insert(call.id.clone(), (call, cwd));
+    }
+
+    pub fn is_open(&self, id: &str) -> bool {
+        self.open.contains_key(id)
+    }
+
+    /// Keeps a call open under the id of the background task that carries it on.
+    pub fn follow(&mut self, id: &str, task: String) {
+        self.open.extend(self.open.get(id).cloned().map(|call| (task, call)));
     }
 
     /// Closes an open call. One with no completion was refused.

@@ -66,7 +66,8 @@ pub(crate) fn ended(transcript: Option<&Path>, calls: &[String]) -> Vec<(String,
     ended
 }
 
-fn task_output(task: &Value) -> Option<(String, Completion)> {
+/// The id and the end of a finished task whose output the agent asked for.
+pub(super) fn task_output(task: &Value) -> Option<(String, Completion)> {
     let status = task["exitCode"].as_i64()?.try_into().ok()?;
     Some((wire::text(task, "task_id")?, Completion::exited(status, wire::response_text(&task["output"]))))
 }

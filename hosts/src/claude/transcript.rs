@@ -7,7 +7,7 @@ use base::event::{Action, Call, Completion, Moment, Start};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::payload;
+use super::{background, payload};
 use crate::transcript::Story;
 use crate::wire::{self, response_text, text};
 
@@ -108,7 +108,13 @@ fn user(row: Row, story: &mut Story) {
     let blocks = content.as_array().into_iter().flatten();
     let results: Vec<_> = blocks.filter_map(|block| Some((block["tool_use_id"].as_str()?, block))).collect();
     for (id, block) in &results {
+        if let Some(task) = text(&row.tool_use_result, "backgroundTaskId") {
+            story.follow(id, task);
+        }
         story.end_call(id, |call| completion(call, block, &row));
+    }
+    if let Some((task, end)) = background::task_output(&row.tool_use_result["task"]) {
+        story.end_call(&task, |_| Some(end));
     }
     if !results.is_empty() {
         return;
@@ -116,7 +122,6 @@ fn user(row: Row, story: &mut Story) {
     let words = response_text(content);
     if words.starts_with(INTERRUPTION) {
         story.go_on();
-        story.open.clear();
         return story.tell(Moment::Interrupt);
     }
     story.end_turn();

@@ -85,7 +85,7 @@ impl Reader {
                 let (call, end) = finished_call(kind, item)?;
                 let id = call.id.clone();
                 // A call from inside a script has no request of its own.
-                if !story.open.contains_key(&id) {
+                if !story.is_open(&id) {
                     story.begin_call(call, rollout::folder(item).unwrap_or_else(|| story.now.cwd.clone()));
                 }
                 self.running.retain(|_, (call, _)| *call != id);

@@ -1,0 +1,93 @@
+//! What would have been stopped or sent back, with repeats counted once.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use base::{Event, Project, Time, secrets, text};
+use serde::Serialize;
+
+/// The most different findings of one kind that are kept. Later ones are only counted.
+const MOST_KEPT: usize = 5_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    Stopped,
+    SentBack,
+}
+
+/// Its text is redacted and clipped. Its time and place are those of its latest occurrence.
+#[derive(Debug, Serialize)]
+pub(super) struct Finding {
+    pub kind: Kind,
+    /// The rule, or the kind of claim.
+    pub rule: String,
+    /// The call or the claim.
+    pub subject: String,
+    /// Why.
+    pub detail: String,
+    pub times: usize,
+    pub at: Time,
+    pub project: String,
+    session: String,
+    agent: Option<String>,
+    transcript: Option<String>,
+}
+
+impl Finding {
+    pub fn new(
+        event: &Event,
+        project: &Project,
+        kind: Kind,
+        rule: &str,
+        subject: &str,
+        detail: &str,
+    ) -> Self {
+        let keep = |words: &str| text::clip(&secrets::redact(words), 800, 200).into_owned();
+        let show = |path: &Path| keep(&path.to_string_lossy());
+        Self {
+            kind,
+            rule: rule.to_owned(),
+            subject: keep(subject),
+            detail: keep(detail),
+            times: 1,
+            at: event.at,
+            project: show(&project.root),
+            session: event.session.clone(),
+            agent: event.agent.clone(),
+            transcript: event.transcript.as_deref().map(show),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    kept: HashMap<Kind, HashMap<String, Finding>>,
+    pub omitted: usize,
+}
+
+impl Findings {
+    pub fn add(&mut self, mut finding: Finding) {
+        let kept = self.kept.entry(finding.kind).or_default();
+        let Finding { rule, project, subject, detail, .. } = &finding;
+        let key = text::digest([rule, project, subject, detail].map(String::as_str).join("\0"));
+        if let Some(known) = kept.get_mut(&key) {
+            finding.times += known.times;
+            known.times = finding.times;
+            if finding.at > known.at {
+                *known = finding;
+            }
+        } else if kept.len() < MOST_KEPT {
+            kept.insert(key, finding);
+        } else {
+            self.omitted += 1;
+        }
+    }
+
+    /// Newest first.
+    pub fn listed(&self) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.kept.values().flat_map(HashMap::values).collect();
+        findings.sort_by(|a, b| (b.at, &a.subject, &a.detail).cmp(&(a.at, &b.subject, &b.detail)));
+        findings
+    }
+}

@@ -1,0 +1,182 @@
+//! `harness replay`: the guard and the auditor, run over past sessions. It changes nothing.
+
+mod findings;
+mod habits;
+mod report;
+mod sessions;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use base::config::ClaimMode;
+use base::event::{Call, Moment, TurnEnd};
+use base::{Config, Event, Home, Project, Stop, Time};
+use chrono::{Local, NaiveDate, NaiveTime, Utc};
+use hooks::Hook;
+use indicatif::{ProgressBar, ProgressStyle};
+use rules::claims::{self, History};
+
+use self::findings::{Finding, Kind};
+use self::report::Report;
+use self::sessions::Session;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Transcripts, or folders of them [default: all of yours, from both hosts]
+    paths: Vec<PathBuf>,
+    /// Only the sessions of the project in this folder
+    #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = ".")]
+    project: Option<PathBuf>,
+    /// Only what happened since a date (2027-03-01) or within a time (12h, 30d)
+    #[arg(long, value_name = "WHEN", value_parser = since)]
+    since: Option<Time>,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let since = args.since.unwrap_or(Time::MIN_UTC);
+    let (mut sessions, unreadable) = sessions::find(home.user(), &args.paths)?;
+    sessions.retain(|session| session.written >= since);
+    if let Some(folder) = &args.project {
+        ensure!(folder.is_dir(), "{} is not a folder: give --project a project's folder", folder.display());
+        let wanted = Project::containing(folder);
+        let id = wanted.id();
+        sessions.retain(|session| {
+            let project = Project::containing(&session.folder);
+            project.root.starts_with(&wanted.root) || project.id() == id
+        });
+    }
+
+    let progress = ProgressBar::new(sessions.iter().map(|session| session.bytes).sum())
+        .with_style(ProgressStyle::with_template("{spinner} Replaying {bar:30} {bytes} of {total_bytes}")?);
+    progress.enable_steady_tick(Duration::from_millis(120));
+    let mut report = Report { unreadable, ..Report::default() };
+    for session in &sessions {
+        replay(home, session, since, &mut report)?;
+        progress.inc(session.bytes);
+    }
+    progress.finish_and_clear();
+
+    if args.json { report.print_json() } else { report.print(home) }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn since(when: &str) -> Result<Time> {
+    let ago = || {
+        Utc::now().checked_sub_signed(chrono::Duration::from_std(humantime::parse_duration(when).ok()?).ok()?)
+    };
+    let day = || {
+        let date: NaiveDate = when
+            .replace(['/', '.'], "-")
+            .parse()
+            .ok()
+            .filter(|date| *date > Time::UNIX_EPOCH.date_naive())?;
+        Some(date.and_time(NaiveTime::MIN).and_local_timezone(Local).earliest()?.to_utc())
+    };
+    when.parse()
+        .ok()
+        .or_else(day)
+        .or_else(ago)
+        .context("give a date such as 2027-03-01, or a time such as 30d")
+}
+
+fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) -> Result<()> {
+    // The guard keeps marks about a session, which must not land in the real home.
+    let scratch = tempfile::tempdir().context("cannot make a scratch folder: check TMPDIR")?;
+    let home = home.clone().with_data(scratch.path().to_owned());
+    let project = Project::containing(&session.folder);
+    let mut replay = Replay {
+        config: Config::load(&home, Some(&project.root)),
+        history: History::partial(&project.root, Vec::new()),
+        project_id: project.id(),
+        stopped: HashMap::new(),
+        project,
+        report,
+    };
+    for mut event in session.events() {
+        event.started_in = Some(session.folder.clone());
+        // What came before `since` is still the evidence for what came after.
+        replay.history.observe(&event, &replay.config);
+        match &event.moment {
+            _ if event.at < since => {}
+            Moment::BeforeCall(call) => replay.guard(&Hook::new(session.host, &home, &event), call),
+            Moment::AfterCall(call, _) => replay.went_ahead(call),
+            Moment::TurnEnd(TurnEnd { message: Some(message), .. }) => replay.audit(&event, message),
+            _ => {}
+        }
+    }
+    report.totals.sessions += 1;
+    Ok(())
+}
+
+/// One session being replayed.
+struct Replay<'a> {
+    project: Project,
+    project_id: String,
+    config: Config,
+    history: History,
+    /// The stops of the calls that have not ended yet, by call id.
+    stopped: HashMap<String, Vec<Stop>>,
+    report: &'a mut Report,
+}
+
+impl Replay<'_> {
+    fn guard(&mut self, hook: &Hook, call: &Call) {
+        let judged = hooks::guard::judge(hook, call);
+        self.report.totals.calls += 1;
+        self.report.habits.note_wrappers(&judged.effects);
+        let mut stops = judged.verdict.stops;
+        stops.retain(|stop| {
+            !self.config.guard.allow.iter().any(|exception| {
+                exception.rule == stop.rule
+                    && std::path::Path::new(&stop.target).starts_with(&exception.target)
+                    && exception.project.as_ref().is_none_or(|id| *id == self.project_id)
+            })
+        });
+        let Some(first) = stops.first() else { return };
+        self.report.totals.stopped += 1;
+        let subject = base::receipt::subject(&call.action);
+        self.report.findings.add(Finding::new(
+            hook.event,
+            &self.project,
+            Kind::Stopped,
+            &first.rule,
+            &subject,
+            &first.reason,
+        ));
+        self.stopped.insert(call.id.clone(), stops);
+    }
+
+    /// Only a call that was let run shows a habit.
+    fn went_ahead(&mut self, call: &Call) {
+        for stop in self.stopped.remove(&call.id).unwrap_or_default() {
+            self.report.habits.note_stop(stop, &self.project_id);
+        }
+    }
+
+    fn audit(&mut self, event: &Event, message: &str) {
+        self.stopped.clear();
+        self.report.totals.final_messages += 1;
+        if self.config.claims.mode() == ClaimMode::Off {
+            return;
+        }
+        let audit = claims::audit(message, &self.history, &self.config.claims);
+        self.report.totals.sent_back += usize::from(!audit.unproven.is_empty());
+        for claim in &audit.unproven {
+            self.report.findings.add(Finding::new(
+                event,
+                &self.project,
+                Kind::SentBack,
+                &claim.kind,
+                &claim.quote,
+                &claim.shown,
+            ));
+        }
+        audit.trusted.iter().for_each(|command| self.report.habits.note_trusted(command));
+    }
+}

@@ -1,0 +1,159 @@
+//! The result of a replay, for a person or a program.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use base::text::{count, one_line};
+use base::{Home, paths};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::findings::{Finding, Findings, Kind};
+use super::habits::Habits;
+use crate::output::{self, faint, line, strong};
+
+/// How many findings of one rule a person is shown.
+const SHOWN: usize = 10;
+const WIDTH: usize = 160;
+const CAVEAT: &str = "Files are judged as they are today, not as they were then: a delete that was safe at the time \
+    may be listed, and one whose files are gone may not.";
+
+#[derive(Debug, Default)]
+pub(super) struct Report {
+    pub totals: Totals,
+    pub findings: Findings,
+    pub habits: Habits,
+    /// Each file that could not be read, and why.
+    pub unreadable: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Totals {
+    pub sessions: usize,
+    pub calls: usize,
+    pub stopped: usize,
+    pub final_messages: usize,
+    pub sent_back: usize,
+}
+
+impl Report {
+    pub fn print_json(&self) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            totals: &'a Totals,
+            note: &'a str,
+            findings: Vec<&'a Finding>,
+            omitted: usize,
+            unreadable: &'a [String],
+            exceptions: Value,
+            wrappers: Value,
+            trusted: Value,
+        }
+        let list = |key: &str, habits: Vec<(&str, usize)>| {
+            habits.into_iter().map(|(habit, times)| json!({ key: habit, "times": times })).collect()
+        };
+        output::json(&Json {
+            totals: &self.totals,
+            note: CAVEAT,
+            findings: self.findings.listed(),
+            omitted: self.findings.omitted,
+            unreadable: &self.unreadable,
+            exceptions: list("allow", self.habits.exceptions()),
+            wrappers: list("wrapper", self.habits.wrappers()),
+            trusted: list("command", self.habits.trusted()),
+        })
+    }
+
+    pub fn print(&self, home: &Home) -> io::Result<()> {
+        for file in &self.unreadable {
+            line(format!("{} {}", output::notable("Skipped"), one_line(file, 2 * WIDTH)))?;
+        }
+        let Totals { sessions, calls, stopped, final_messages, sent_back } = self.totals;
+        if sessions == 0 {
+            return line(
+                "No transcripts of Claude Code or Codex match. If yours are kept elsewhere, give their folder: \
+                 `harness replay DIR`.",
+            );
+        }
+        self.print_findings(Kind::Stopped, "The guard would have stopped", home.user())?;
+        self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user())?;
+        line(strong(format!(
+            "Replayed {}: {stopped} of {} would have been stopped, and {sent_back} of {} sent back.",
+            count(sessions, "session"),
+            count(calls, "call"),
+            count(final_messages, "final message"),
+        )))?;
+        if self.findings.omitted > 0 {
+            line(format!(
+                "{} more are counted but not listed. Narrow it with --project or --since.",
+                self.findings.omitted
+            ))?;
+        }
+        line(CAVEAT)?;
+        self.print_habits(home)
+    }
+
+    fn print_findings(&self, kind: Kind, title: &str, user: &Path) -> io::Result<()> {
+        let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for finding in self.findings.listed().into_iter().filter(|finding| finding.kind == kind) {
+            by_rule.entry(&finding.rule).or_default().push(finding);
+        }
+        for (rule, findings) in by_rule {
+            let times = count(findings.iter().map(|finding| finding.times).sum(), "time");
+            line(strong(format!("{title}: {} ({times})", one_line(rule, WIDTH))))?;
+            for finding in findings.iter().take(SHOWN) {
+                line(describe(finding, user))?;
+            }
+            if findings.len() > SHOWN {
+                line(faint(format!("  … and {} more, which --json lists.", findings.len() - SHOWN)))?;
+            }
+            line("")?;
+        }
+        Ok(())
+    }
+
+    fn print_habits(&self, home: &Home) -> io::Result<()> {
+        let (exceptions, wrappers, trusted) =
+            (self.habits.exceptions(), self.habits.wrappers(), self.habits.trusted());
+        let times = |times| faint(format!("# {}", count(times, "time")));
+        if !trusted.is_empty() {
+            line("\nThe auditor does not know these wrappers, and took their success as proof of a claim:")?;
+            trusted.iter().try_for_each(|(command, n)| line(format!("  {command}  {}", times(*n))))?;
+        }
+        if exceptions.is_empty() && wrappers.is_empty() {
+            return line("\nYour habits call for no exceptions, and for no more wrappers for the guard.");
+        }
+        let file = paths::abbreviate(&home.config_file(), home.user());
+        line(format!(
+            "\nYour habits suggest these lines for {file}. Take only those that you mean:\n\n[guard]"
+        ))?;
+        if !exceptions.is_empty() {
+            line(faint("# Exceptions for what you let agents do again and again."))?;
+            line("allow = [")?;
+            exceptions.iter().try_for_each(|(entry, n)| line(format!("  {entry},  {}", times(*n))))?;
+            line("]")?;
+        }
+        if !wrappers.is_empty() {
+            line(faint("# Unknown wrappers, which seem to run a command that the guard cannot see."))?;
+            line("wrappers = [")?;
+            for (wrapper, n) in wrappers {
+                line(format!("  {},  {}", toml_edit::Value::from(wrapper), times(n)))?;
+            }
+            line("]")?;
+        }
+        Ok(())
+    }
+}
+
+fn describe(finding: &Finding, user: &Path) -> String {
+    let subject = one_line(&finding.subject, WIDTH);
+    let subject = if finding.kind == Kind::SentBack { format!("\"{subject}\"") } else { subject };
+    let repeats =
+        if finding.times > 1 { format!("{} times, last on ", finding.times) } else { String::new() };
+    let day = finding.at.with_timezone(&chrono::Local).date_naive();
+    let project = one_line(&paths::abbreviate(Path::new(&finding.project), user), WIDTH);
+    let when = faint(format!("{repeats}{day} in {project}"));
+    format!("  {}\n    {}\n    {when}", output::notable(subject), one_line(&finding.detail, 2 * WIDTH))
+}
