@@ -72,6 +72,8 @@ pub struct Prompt {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Call {
     pub id: String,
+    /// The call that the host unwrapped this one from, which the guard has already seen.
+    pub parent: Option<String>,
     /// The host's name for the tool.
     pub tool: String,
     pub action: Action,

@@ -26,6 +26,7 @@ pub(crate) struct Payload {
     pub file_path: Option<PathBuf>,
     pub tool_name: Option<String>,
     pub tool_use_id: Option<String>,
+    pub parent_tool_use_id: Option<String>,
     #[serde(default)]
     pub tool_input: Value,
     #[serde(default)]

@@ -48,7 +48,7 @@ fn payload_call(payload: &mut Payload) -> Result<Call> {
 }
 
 pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
-    Call { id, action: action(&tool, &input).unwrap_or(Action::Other(input)), tool }
+    Call { id, parent: None, action: action(&tool, &input).unwrap_or(Action::Other(input)), tool }
 }
 
 fn action(tool: &str, input: &Value) -> Option<Action> {

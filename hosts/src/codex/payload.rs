@@ -53,7 +53,8 @@ fn own_folder() -> Option<PathBuf> {
 
 fn payload_call(payload: &mut Payload) -> Result<Call> {
     let tool = payload.tool_name.take().context("the payload has no `tool_name`")?;
-    Ok(call(payload.tool_use_id.take().unwrap_or_default(), tool, payload.tool_input.take()))
+    let call = call(payload.tool_use_id.take().unwrap_or_default(), tool, payload.tool_input.take());
+    Ok(Call { parent: payload.parent_tool_use_id.take(), ..call })
 }
 
 pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
@@ -65,5 +66,5 @@ pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
         }
         _ => None,
     };
-    Call { id, tool, action: action.unwrap_or(Action::Other(input)) }
+    Call { id, parent: None, tool, action: action.unwrap_or(Action::Other(input)) }
 }

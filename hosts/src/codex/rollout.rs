@@ -91,7 +91,7 @@ pub(super) fn shell_call(id: String, command: &Value) -> Option<Call> {
         [_, "-c" | "-lc", line] => line.to_owned(),
         _ => shlex::try_join(words).ok()?,
     };
-    Some(Call { id, tool: "Bash".to_owned(), action: Action::Shell(line) })
+    Some(Call { id, parent: None, tool: "Bash".to_owned(), action: Action::Shell(line) })
 }
 
 /// Where an item's command ran, which is given as a `file:` URL or a path.

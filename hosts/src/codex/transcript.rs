@@ -180,7 +180,12 @@ fn finished_call(kind: &str, item: &Value) -> Option<(Call, Option<Completion>)>
         "FileChange" => {
             let ops = item["changes"].as_object()?.iter().flat_map(|(path, change)| file_ops(path, change));
             (
-                Call { id, tool: "apply_patch".to_owned(), action: Action::Files(ops.collect()) },
+                Call {
+                    id,
+                    parent: None,
+                    tool: "apply_patch".to_owned(),
+                    action: Action::Files(ops.collect()),
+                },
                 &item["stdout"],
             )
         }
