@@ -1,6 +1,7 @@
 //! The real view of files and git that the rules ask for.
 
 mod git;
+pub mod keep;
 mod view;
 
 pub use view::Disk;

@@ -1,0 +1,86 @@
+//! The trash and the snapshots: files kept as they were, so that `harness undo` can bring them back.
+//!
+//! Each entry is a folder that holds `manifest.json` and the kept things, named `0`, `1` and so on. Entries
+//! live in the harness home, or in the project while the home cannot be written.
+
+mod entry;
+mod restore;
+mod snapshot;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod trash;
+mod tree;
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base::{Config, Home, files};
+
+pub use self::entry::{Entry, Kind};
+use self::entry::{Item, Manifest};
+pub use self::restore::{Plan, Restored};
+pub use self::snapshot::Aftermath;
+pub use self::sweep::sweep;
+
+/// The folder in a project that stands in for the home inside a sandbox.
+const PROJECT_STORE: &str = ".harness-trash";
+const MB: u64 = 1_000_000;
+
+/// What is kept, as seen from one project.
+#[derive(Debug, Clone, Copy)]
+pub struct Store<'a> {
+    pub home: &'a Home,
+    /// The project's root.
+    pub root: &'a Path,
+    pub config: &'a Config,
+}
+
+impl Store<'_> {
+    /// The entries of every project that still hold something, newest first.
+    pub fn entries(&self) -> Vec<Entry> {
+        let homes = [Kind::Trashed, Kind::Snapshot].map(|kind| Entry::all_in(&kind.shelf(self.home)));
+        let mut entries: Vec<_> = homes.into_iter().flatten().chain(sweep::waiting(self.root)).collect();
+        entries.retain(|entry| entry.kept().next().is_some());
+        entries.sort_by_key(|entry| Reverse(entry.manifest.at));
+        entries
+    }
+
+    /// Starts an entry. Its manifest is not written yet.
+    fn begin(&self, kind: Kind, cause: &str, items: Vec<Item>) -> Result<Entry> {
+        let manifest = Manifest::new(kind, self.root, cause, items);
+        let shelf = kind.shelf(self.home);
+        Entry::create(&shelf, manifest.clone()).or_else(|error| {
+            let refusal = format!("cannot write {}: {error}", shelf.display());
+            ensure!(manifest.lies_within(self.root), "{refusal}");
+            let in_project = || Ok::<_, anyhow::Error>(Entry::create(&self.project_store()?, manifest)?);
+            in_project().context(refusal)
+        })
+    }
+
+    fn project_store(&self) -> Result<PathBuf> {
+        let store = self.root.join(PROJECT_STORE);
+        files::create_private_dir(&store)?;
+        let ignore = store.join(".gitignore");
+        ensure!(!store.is_symlink() && !ignore.is_symlink(), "{} holds a symlink", store.display());
+        fs::write(ignore, "*\n")?;
+        Ok(store)
+    }
+}
+
+/// Waits for a folder's lock, which the system lets go of when the file is dropped or the process dies.
+fn lock(folder: &Path) -> Result<File> {
+    let locked = File::open(folder).and_then(|file| file.lock().map(|()| file));
+    locked.with_context(|| format!("cannot lock {}", folder.display()))
+}
+
+/// A size as a person would say it.
+pub fn size(bytes: u64) -> String {
+    let units = [("GB", 1_000 * MB), ("MB", MB), ("kB", 1_000)];
+    match units.into_iter().find(|(_, length)| bytes >= *length) {
+        Some((unit, length)) => format!("{:.1} {unit}", bytes as f64 / length as f64),
+        None => format!("{bytes} B"),
+    }
+}

@@ -1,0 +1,174 @@
+//! Bringing an entry back. Each kept file meets one of four things at its old path:
+//!
+//! ```text
+//! nothing                   it is put back
+//! the same file             there is nothing to do
+//! what the call left there  it is replaced, and kept in a new entry so that the undo can be undone
+//! anything else             that is newer work, and is never touched
+//! ```
+//!
+//! Where a kept folder meets a folder, the same goes for each thing in it.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::entry::{Entry, Kind};
+use super::tree::{self, Deadline, Purpose};
+use super::{Store, lock};
+
+/// What restoring an entry would do, as things stand.
+#[derive(Debug)]
+pub struct Plan<'a> {
+    entry: &'a Entry,
+    steps: Vec<Step>,
+}
+
+#[derive(Debug)]
+struct Step {
+    kept: PathBuf,
+    path: PathBuf,
+    meets: Meets,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Meets {
+    Nothing,
+    Aftermath,
+    NewerWork,
+}
+
+#[derive(Debug)]
+pub struct Restored {
+    /// Where things were put.
+    pub paths: Vec<PathBuf>,
+    /// The entry that holds what they replaced.
+    pub replaced: Option<Entry>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(entry: &'a Entry) -> Result<Self> {
+        let mut plan = Self { entry, steps: Vec::new() };
+        for (slot, item) in entry.kept() {
+            plan.add(slot, item.path.clone())
+                .with_context(|| format!("cannot read {}", item.path.display()))?;
+        }
+        Ok(plan)
+    }
+
+    fn add(&mut self, kept: PathBuf, path: PathBuf) -> io::Result<()> {
+        let manifest = &self.entry.manifest;
+        let mode = |path: &Path| path.symlink_metadata().map(|metadata| metadata.permissions());
+        let meets = if !tree::exists(&path) {
+            Meets::Nothing
+        } else if tree::is_folder(&kept) && tree::is_folder(&path) {
+            return tree::children(&kept)?.into_iter().try_for_each(|child| {
+                let path = tree::rebase(&child, &kept, &path);
+                self.add(child, path)
+            });
+        } else if tree::same_content(&kept, &path)? {
+            if mode(&kept)? == mode(&path)? {
+                return Ok(());
+            }
+            Meets::Aftermath
+        } else if manifest.kind != Kind::Trashed
+            && !tree::is_folder(&kept)
+            && !tree::is_folder(&path)
+            && manifest.aftermath.explains(&path, manifest.at)
+        {
+            Meets::Aftermath
+        } else {
+            Meets::NewerWork
+        };
+        self.steps.push(Step { kept, path, meets });
+        Ok(())
+    }
+
+    /// Everything is already as the entry has it.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// The paths that hold newer work.
+    pub fn conflicts(&self) -> Vec<PathBuf> {
+        self.meeting(Meets::NewerWork)
+    }
+
+    /// The paths to check against the guard's limits first, because a repository may have written the entry.
+    pub fn unvouched(&self) -> impl Iterator<Item = PathBuf> {
+        let steps = self.steps.iter().filter(|_| self.entry.manifest.foreign);
+        steps.flat_map(|step| {
+            // Deep enough for a settings file in a host's folder, and short of a dependency's own `.git`.
+            let nodes = tree::walk(&step.kept).max_depth(1).into_iter().flatten();
+            nodes.map(|node| tree::rebase(node.path(), &step.kept, &step.path))
+        })
+    }
+
+    fn meeting(&self, meets: Meets) -> Vec<PathBuf> {
+        self.steps.iter().filter(|step| step.meets == meets).map(|step| step.path.clone()).collect()
+    }
+}
+
+impl Store<'_> {
+    /// Carries out a plan. What meets newer work is put beside it, as `NAME.restored-ID`.
+    pub fn restore(&self, plan: &Plan) -> Result<Restored> {
+        let entry = plan.entry;
+        let _project = lock(self.root)?;
+        let untouched = Entry::open(entry.folder.clone());
+        if untouched.is_none_or(|now| now.manifest.undone != entry.manifest.undone) {
+            bail!("{} was restored or moved just now: run the command again", entry.id());
+        }
+        let doomed = plan.meeting(Meets::Aftermath);
+        let cause = format!("harness undo {}", entry.id());
+        let mut replaced = (!doomed.is_empty()).then(|| self.keep_replaced(&doomed, &cause)).transpose()?;
+
+        let paths = plan
+            .steps
+            .iter()
+            .map(|step| step.take(entry).with_context(|| format!("cannot restore {}", step.path.display())));
+        let paths = paths.collect::<Result<_>>()?;
+
+        replaced.as_mut().map(Entry::seal).transpose()?;
+        // A sandbox can read the home but not write it. The entry then stays, with nothing left to restore.
+        if entry.manifest.kind == Kind::Trashed {
+            entry.discard();
+        } else {
+            let mut done = entry.clone();
+            done.manifest.undone = true;
+            done.save().ok();
+        }
+        Ok(Restored { paths, replaced })
+    }
+}
+
+impl Step {
+    fn take(&self, entry: &Entry) -> Result<PathBuf> {
+        let mut path = self.path.clone();
+        if self.meets == Meets::NewerWork {
+            path.as_mut_os_string().push(format!(".restored-{}", entry.id()));
+        }
+        make_parent(&path)?;
+        let (kept, never) = (&self.kept, Deadline::NEVER);
+        if self.meets == Meets::Aftermath {
+            tree::copy_whole(kept, &path, Purpose::Spare, never, |draft, path| fs::rename(draft, path))?;
+        } else if entry.manifest.kind != Kind::Trashed {
+            tree::copy_whole(kept, &path, Purpose::Spare, never, tree::rename_new)?;
+        } else if tree::rename_new(kept, &path).is_err() {
+            // The trash is on another filesystem, or cannot be written from here.
+            tree::copy_whole(kept, &path, Purpose::Move, never, tree::rename_new)?;
+        }
+        Ok(path)
+    }
+}
+
+/// Paths were kept with their symlinks resolved, so one that is on the way now leads somewhere else.
+fn make_parent(path: &Path) -> Result<()> {
+    let parent = path.parent().context("it has no folder")?;
+    if let Some(link) = parent.ancestors().find(|folder| folder.is_symlink()) {
+        bail!("{} has become a symlink: move it out of the way", link.display());
+    }
+    ensure!(parent.is_absolute(), "the manifest gives no absolute path");
+    Ok(fs::create_dir_all(parent)?)
+}
