@@ -1,11 +1,11 @@
 //! `harness-context`: keeps track of sessions and prompts, and says what a session should know.
 
 use anyhow::Result;
-use base::Reply;
 use base::event::{Moment, Prompt};
+use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, crashes};
+use crate::{Hook, authorship, crashes};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let event = hook.event;
@@ -22,25 +22,43 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     Ok(Reply::default())
 }
 
-fn start(hook: &Hook) -> Reply {
+/// What every hook does before its own work. Neither part opens the database, and neither may cost a verdict.
+pub(crate) fn observe(hook: &Hook) {
+    // A session that was under way when the hooks were wired, or whose first hook failed, was never announced.
+    if hook.session.started().is_none() && !matches!(hook.event.moment, Moment::SessionStart(_)) {
+        ledger::set_aside(hook.home, &registration(hook)).ok();
+    }
+    authorship::note_handed_on(hook).ok();
+}
+
+fn registration(hook: &Hook) -> Entry {
     let project = hook.project();
-    let session = SessionRecord {
+    Entry::SessionStart(SessionRecord {
         id: hook.event.session.clone(),
         host: hook.host.name().to_owned(),
         project: project.id(),
         root: project.root.clone(),
         started: hook.event.at,
         ended: None,
-    };
-    // A broken database is one of the things to report, so it must not end the hook.
-    if let Err(error) = ledger::append(hook.home, &Entry::SessionStart(session)) {
-        crashes::note(hook.home, "context", &format!("{error:#}"));
-    }
-    Reply { notices: crashes::report(hook.home).into_iter().collect(), ..Reply::default() }
+    })
+}
+
+fn start(hook: &Hook) -> Reply {
+    hook.host.mark_commands().ok();
+    authorship::prune(hook.home);
+    // A home that cannot be written keeps no note of any crash, so this fault is told at first hand.
+    let fault = ledger::append(hook.home, &registration(hook)).err().map(|error| {
+        let why = text::one_line(&format!("{error:#}"), 300);
+        format!("harness: this session is not being recorded: {why}. Run `harness doctor`.")
+    });
+    let notices: Vec<_> = crashes::report(hook.home).into_iter().chain(fault).collect();
+    // A headless host shows notices to nobody, so the agent hears them too.
+    let context = notices.iter().map(|notice| format!("Pass this on to the user, then carry on: {notice}"));
+    Reply { context: context.collect(), notices, decision: None }
 }
 
 fn record_prompt(hook: &Hook, prompt: &Prompt) -> Result<()> {
     let event = hook.event;
-    let own = !prompt.generated && event.agent.is_none();
+    let own = authorship::is_users_own(hook, prompt);
     ledger::append(hook.home, &Entry::Prompt(PromptRecord::new(&event.session, event.at, &prompt.text, own)))
 }

@@ -30,15 +30,13 @@ pub(crate) fn report(home: &Home) -> Option<String> {
     let crashes: Vec<Incident> = marks.names().iter().filter_map(read).collect();
     let latest = crashes.last()?;
     let line = format!(
-        "harness: hooks crashed {}{} since the last session start, and let those calls through unchecked. \
+        "harness: hooks crashed {}{} since the last session start, so some calls went unchecked or unrecorded. \
          The latest was {}: {}. Run `harness doctor`.",
         if crashes.len() >= MOST_KEPT { "at least " } else { "" },
         text::count(crashes.len(), "time"),
         latest.rule,
         text::one_line(&latest.detail, 200),
     );
-    for crash in crashes {
-        ledger::append(home, &Entry::Incident(crash)).ok();
-    }
+    ledger::append_all(home, &crashes.into_iter().map(Entry::Incident).collect::<Vec<_>>()).ok();
     Some(line)
 }

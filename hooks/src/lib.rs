@@ -1,5 +1,6 @@
 //! The four hooks, as a library that their binaries, `explain` and `replay` all call.
 
+mod authorship;
 pub mod context;
 pub mod crashes;
 pub mod guard;

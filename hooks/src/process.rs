@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use base::{Home, Reply};
 use hosts::Host;
 
-use crate::{Hook, crashes};
+use crate::{Hook, context, crashes};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
@@ -78,6 +78,7 @@ fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>
     let home = request.probe.clone().map_or_else(|| home.clone(), |scratch| home.clone().with_data(scratch));
     home.marks("fired").touch(&fired_mark(host, name)).ok();
     let hook = Hook::new(host, &home, &request.event);
+    context::observe(&hook);
     let mut reply = handle(&hook)?;
     if request.event.moment.carries_context() && request.event.agent.is_none() && reply.decision.is_none() {
         reply.context.extend(hook.session.take_news());

@@ -3,6 +3,7 @@
 mod claude;
 mod codex;
 mod layout;
+mod origin;
 mod reply;
 mod rows;
 mod transcript;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result};
 use base::{Event, Reply};
 
 pub use crate::layout::Layout;
+pub use crate::origin::DELEGATED;
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

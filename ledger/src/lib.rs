@@ -15,5 +15,5 @@ mod timeline;
 pub use connection::Ledger;
 pub use incidents::{Incident, IncidentKind};
 pub use sessions::{PromptRecord, SessionRecord};
-pub use spool::{Entry, append, append_all};
+pub use spool::{Entry, append, append_all, set_aside};
 pub use timeline::Happening;

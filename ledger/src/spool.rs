@@ -18,6 +18,9 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// The most spooled entries that one hook takes in on the side, so that a backlog never slows a call.
 const HOOK_SHARE: usize = 50;
 
+/// The most entries that wait for a broken database to be mended, so that it never fills the disk.
+const BACKLOG_LIMIT: usize = 20_000;
+
 /// A fact to store. Storing one twice changes nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,23 +40,21 @@ pub fn append(home: &Home, entry: &Entry) -> Result<()> {
 
 /// Like [`append`], with one commit for all of `entries`.
 pub fn append_all(home: &Home, entries: &[Entry]) -> Result<()> {
-    let stored = Ledger::connect(home, PATIENCE).and_then(|ledger| {
-        let transaction = ledger.transaction()?;
-        entries.iter().try_for_each(|entry| ledger.store(entry))?;
-        transaction.commit()?;
-        ledger.take_in(HOOK_SHARE).ok();
-        Ok(())
-    });
+    let stored = Ledger::connect(home, PATIENCE)
+        .and_then(|ledger| ledger.commit(spool(home).names().into_iter().take(HOOK_SHARE), entries));
     let Err(error) = stored else { return Ok(()) };
-    for entry in entries {
-        spool(home).push(&serde_json::to_string(entry)?)?;
-    }
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    if matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) {
-        Ok(())
-    } else {
-        Err(error)
+    let busy = matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked));
+    if !busy && spool(home).names().len() >= BACKLOG_LIMIT {
+        return Err(error.context(format!("{BACKLOG_LIMIT} entries are waiting, and no more are kept")));
     }
+    let kept = entries.iter().try_for_each(|entry| set_aside(home, entry));
+    if busy { kept } else { Err(error) }
+}
+
+/// Leaves `entry` for the next process that opens the database, without opening it.
+pub fn set_aside(home: &Home, entry: &Entry) -> Result<()> {
+    Ok(spool(home).push(&serde_json::to_string(entry)?)?)
 }
 
 fn spool(home: &Home) -> Marks {
@@ -73,24 +74,22 @@ impl Ledger {
     }
 
     pub(crate) fn drain_spool(&self) -> Result<()> {
-        self.take_in(usize::MAX)
+        let waiting = spool(&self.home).names();
+        if waiting.is_empty() { Ok(()) } else { self.commit(waiting.into_iter(), &[]) }
     }
 
-    /// Files are removed only after the commit, so a kill in between repeats entries and loses none.
-    fn take_in(&self, most: usize) -> Result<()> {
+    /// Stores the spooled entries of these names and then `entries`, so that a session's end never precedes its
+    /// start. Files are removed only after the commit: a kill in between repeats entries and loses none.
+    fn commit(&self, waiting: impl Iterator<Item = String>, entries: &[Entry]) -> Result<()> {
         let spool = spool(&self.home);
-        let names = spool.names();
-        if names.is_empty() {
-            return Ok(());
-        }
         let transaction = self.transaction()?;
-        let entries =
-            names.iter().filter_map(|name| Some((name, serde_json::from_str(&spool.get(name)?).ok()?)));
-        let stored = entries.take(most).map(|(name, entry)| self.store(&entry).map(|()| name));
-        let stored = stored.collect::<Result<Vec<_>>>()?;
+        // One that cannot be stored stays where it is, and holds up no other.
+        let take_in = |name: &String| self.store(&serde_json::from_str(&spool.get(name)?).ok()?).ok();
+        let taken: Vec<_> = waiting.filter(|name| take_in(name).is_some()).collect();
+        entries.iter().try_for_each(|entry| self.store(entry))?;
         transaction.commit()?;
-        for name in stored {
-            fs::remove_file(spool.path(name)).ok();
+        for name in taken {
+            fs::remove_file(spool.path(&name)).ok();
         }
         Ok(())
     }

@@ -10,6 +10,13 @@ use serde_json::Value;
 use super::rollout;
 use crate::wire::{Payload, response_text, text};
 
+/// How the prompts start that `codex exec review` writes. Nothing else in their payload tells them from typing.
+const REVIEW_PROMPTS: &[&str] = &[
+    "Review the current code changes (staged, ",
+    "Review the code changes against the base branch '",
+    "Review the code changes introduced by commit ",
+];
+
 pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
     let moment = match payload.hook_event_name.as_str() {
         "PreToolUse" => Moment::BeforeCall(payload_call(&mut payload)?),
@@ -18,11 +25,11 @@ pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
             let completion = completion(&call, &payload);
             Moment::AfterCall(call, completion)
         }
-        "UserPromptSubmit" => Moment::Prompt(Prompt {
-            text: payload.prompt.take().unwrap_or_default(),
-            generated: false,
-            finished: Vec::new(),
-        }),
+        "UserPromptSubmit" => {
+            let text = payload.prompt.take().unwrap_or_default();
+            let generated = REVIEW_PROMPTS.iter().any(|opening| text.starts_with(opening));
+            Moment::Prompt(Prompt { text, generated, finished: Vec::new() })
+        }
         _ => match payload.common_moment() {
             Some(moment) => moment,
             None => return Ok(None),

@@ -5,6 +5,7 @@
 mod agent;
 mod rig;
 mod scene;
+mod stored;
 
 pub use agent::{Agent, Answer};
 pub use rig::{Model, RealHost, Rig, Step, offline};
