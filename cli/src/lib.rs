@@ -1,8 +1,10 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
+mod install;
 mod log;
 pub mod output;
 mod replay;
+mod uninstall;
 
 use std::io;
 use std::process::ExitCode;
@@ -21,6 +23,10 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Wire the hooks into Claude Code and Codex
+    Install(install::Args),
+    /// Take the hooks out again; stored data stays
+    Uninstall(uninstall::Args),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -30,6 +36,8 @@ enum Command {
 impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
         match self {
+            Self::Install(args) => install::run(home, &args),
+            Self::Uninstall(args) => uninstall::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }

@@ -6,6 +6,8 @@ mod layout;
 mod origin;
 mod reply;
 mod rows;
+mod settings;
+mod setup;
 mod transcript;
 mod wire;
 
@@ -18,6 +20,7 @@ use base::{Event, Reply};
 
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
+pub use crate::setup::{Edit, Setup};
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

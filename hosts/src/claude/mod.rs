@@ -3,3 +3,4 @@
 pub(crate) mod background;
 pub(crate) mod payload;
 pub(crate) mod transcript;
+pub(crate) mod version;

@@ -1,0 +1,71 @@
+//! `harness install`: wires the hooks into each host.
+
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use base::{Home, paths, text};
+use hosts::{Edit, Host, Setup};
+
+use crate::output;
+
+pub(crate) const NO_HOST: &str = "Start Claude Code or Codex once, then run `harness install`.";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Only this host, `claude` or `codex`, even if it has no config folder yet
+    #[arg(long)]
+    host: Option<Host>,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let setups = setups(args.host, home)?;
+    let chosen: Vec<_> = setups.iter().filter(|setup| args.host.is_some() || setup.is_present()).collect();
+    if chosen.is_empty() {
+        let folders: Vec<_> =
+            setups.iter().map(|setup| paths::abbreviate(&setup.folder, home.user())).collect();
+        output::line(format!("Nothing was wired: there is no {}.\n{NO_HOST}", folders.join(" or ")))?;
+    }
+    for_each(chosen, |setup| {
+        for program in Setup::hooks().into_iter().map(|hook| setup.program(hook)) {
+            ensure!(program.is_file(), "{} is missing: run install.sh again", program.display());
+        }
+        for edit in setup.install()? {
+            report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
+        }
+        Ok(())
+    })
+}
+
+/// `only` that host or else both, with the programs that stand beside this one.
+pub(crate) fn setups(only: Option<Host>, home: &Home) -> Result<Vec<Setup>> {
+    let program =
+        env::current_exe().and_then(fs::canonicalize).context("cannot find this program's folder")?;
+    let hosts = Host::ALL.into_iter().filter(|host| only.is_none_or(|only| only == *host));
+    Ok(hosts.map(|host| Setup::new(host, home, program.parent().unwrap_or(&program))).collect())
+}
+
+/// Does `work` for each host. One host's broken file does not hold up the other.
+pub(crate) fn for_each<'a>(
+    setups: impl IntoIterator<Item = &'a Setup>,
+    work: impl Fn(&Setup) -> Result<()>,
+) -> Result<ExitCode> {
+    let errors = setups.into_iter().filter_map(|setup| work(setup).err());
+    let errors: Vec<_> = errors.map(|error| format!("{error:#}")).collect();
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) fn report(setup: &Setup, edit: &Edit, outcome: &str, home: &Home) -> Result<()> {
+    let file = text::printable(&paths::abbreviate(&edit.file, home.user()));
+    output::line(format!("{}: {} {outcome} {file}", output::strong(setup.host), edit.part))?;
+    if !edit.distrusted.is_empty() {
+        output::line(output::notable(format!(
+            "  Your own {} hooks moved up, and {host} trusts a hook by its position.\n  \
+             They will not run until you trust them again: type /hooks in {host}.",
+            text::printable(&edit.distrusted.join(" and ")),
+            host = setup.host,
+        )))?;
+    }
+    Ok(())
+}

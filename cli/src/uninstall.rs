@@ -1,0 +1,28 @@
+//! `harness uninstall`: takes out of each host what `install` put in.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::{Home, paths, text};
+use hosts::Host;
+
+use crate::{install, output};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Only this host: `claude` or `codex`
+    #[arg(long)]
+    host: Option<Host>,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let code = install::for_each(&install::setups(args.host, home)?, |setup| {
+        for edit in setup.uninstall()? {
+            install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
+        }
+        Ok(())
+    })?;
+    let root = text::printable(&paths::abbreviate(home.root(), home.user()));
+    output::line(format!("Your config and stored data stay in {root}."))?;
+    Ok(code)
+}

@@ -1,0 +1,126 @@
+//! Installing and uninstalling, one settings file at a time.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use base::files;
+
+use super::original::Original;
+use super::{PARTS, Part, Setup, hooks};
+use crate::Host;
+use crate::settings::document;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// What became of one file.
+#[derive(Debug)]
+pub struct Edit {
+    /// What of ours the file holds, such as "hooks".
+    pub part: &'static str,
+    pub file: PathBuf,
+    pub changed: bool,
+    /// Events in which the user's own hooks moved, so that the host no longer trusts them.
+    pub distrusted: Vec<String>,
+}
+
+/// A file as it is on disk.
+#[derive(Debug, Default, PartialEq)]
+struct Contents {
+    marked: bool,
+    /// Without the byte order mark, or `None` if there is no file.
+    text: Option<String>,
+}
+
+impl Setup {
+    pub fn install(&self) -> Result<Vec<Edit>> {
+        PARTS.iter().map(|part| self.add(part)).collect()
+    }
+
+    pub fn uninstall(&self) -> Result<Vec<Edit>> {
+        PARTS.iter().map(|part| self.remove(part)).collect()
+    }
+
+    fn add(&self, part: &Part) -> Result<Edit> {
+        let file = (part.file)(self);
+        let before = Contents::read(&file)?;
+        let text = before.text.as_deref().unwrap_or_default();
+        let mut original = Original::load(&self.home, &file).unwrap_or_default();
+        // A file with nothing of ours in it is the original, whatever an earlier install found.
+        if (part.remove)(text, &original).ok().is_none_or(|bare| bare == text) {
+            original = Original {
+                file_missing: before.text.is_none(),
+                folder_missing: !self.is_present(),
+                blank: text.trim().is_empty().then(|| text.to_owned()),
+                ..Original::default()
+            };
+        }
+        let text = (part.add)(self, text, &mut original).map_err(|error| refusal(&file, &error))?;
+        let after = Contents { marked: before.marked && self.host != Host::Codex, text: Some(text) };
+        original.lost_mark |= before.marked && !after.marked;
+        let saved = original.save(&self.home, &file);
+        saved.with_context(|| format!("cannot write to {}", self.home.data().display()))?;
+        self.apply(part, &before, &after)
+    }
+
+    fn remove(&self, part: &Part) -> Result<Edit> {
+        let file = (part.file)(self);
+        let before = Contents::read(&file)?;
+        let original = Original::load(&self.home, &file).unwrap_or_default();
+        let mut after = Contents { marked: before.marked || original.lost_mark, text: before.text.clone() };
+        if let Some(text) = before.text.as_deref().filter(|text| !text.trim().is_empty()) {
+            let bare = (part.remove)(text, &original).map_err(|error| refusal(&file, &error))?;
+            after.text = match &original.blank {
+                Some(blank) if bare.trim() == "{}" => (!original.file_missing).then(|| blank.clone()),
+                _ => Some(bare),
+            };
+        }
+        // Forgotten first: that is how the guard in a running session knows this change for the person's.
+        Original::forget(&self.home, &file);
+        let edit =
+            self.apply(part, &before, &after).inspect_err(|_| drop(original.save(&self.home, &file)))?;
+        if original.folder_missing {
+            // It stays if the host has put anything in it.
+            fs::remove_dir(&self.folder).ok();
+        }
+        Ok(edit)
+    }
+
+    fn apply(&self, part: &Part, before: &Contents, after: &Contents) -> Result<Edit> {
+        let (file, changed) = ((part.file)(self), before != after);
+        if changed {
+            after.write(&file).with_context(|| format!("cannot write {}", file.display()))?;
+        }
+        let [before, after] = [before, after].map(|contents| {
+            document::parse(contents.text.as_deref().unwrap_or_default()).unwrap_or_default()
+        });
+        let distrusted = if self.host == Host::Codex { hooks::shifted(&before, &after) } else { Vec::new() };
+        Ok(Edit { part: part.name, file, changed, distrusted })
+    }
+}
+
+fn refusal(file: &Path, error: &anyhow::Error) -> anyhow::Error {
+    anyhow!("{}, {error}. The file was left as it is: mend it and run this again.", file.display())
+}
+
+impl Contents {
+    fn read(file: &Path) -> Result<Self> {
+        let text = files::read_text(file).with_context(|| format!("cannot read {}", file.display()))?;
+        Ok(Self { marked: text.is_some() && has_mark(file), text })
+    }
+
+    fn write(&self, file: &Path) -> std::io::Result<()> {
+        match &self.text {
+            Some(text) => {
+                files::write_atomic(file, [if self.marked { BYTE_ORDER_MARK } else { "" }, text].concat())
+            }
+            // A link that led nowhere stays, and leads nowhere again.
+            None => fs::canonicalize(file).map_or(Ok(()), fs::remove_file),
+        }
+    }
+}
+
+/// Whether a regular file starts with a byte order mark.
+pub(super) fn has_mark(file: &Path) -> bool {
+    fs::read(file).is_ok_and(|bytes| bytes.starts_with(BYTE_ORDER_MARK.as_bytes()))
+}

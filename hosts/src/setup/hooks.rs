@@ -1,0 +1,143 @@
+//! Putting our hooks into a host's settings and taking them out. Nobody else's are moved, since Codex trusts
+//! a hook by its position.
+
+use anyhow::{Result, ensure};
+use base::text::quote;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Setup;
+use super::original::Original;
+use super::table::{Row, hook_of};
+use crate::Host;
+use crate::settings::document::Document;
+use crate::settings::handlers::{Handler, handlers};
+
+#[derive(Serialize)]
+struct Group {
+    hooks: [Definition; 1],
+}
+
+#[derive(Serialize)]
+struct Definition {
+    r#type: &'static str,
+    command: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<Vec<String>>,
+    timeout: u32,
+}
+
+/// Adds what is missing, mends what differs and drops what is wired twice.
+pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<String> {
+    let mut document = Document::new(if text.trim().is_empty() { "{}\n" } else { text })?;
+    for row in setup.rows() {
+        wire(&mut document, row, Group { hooks: [definition(setup, row)] }, original)?;
+    }
+    let wanted = |all: &[Handler], handler: &Handler| {
+        setup.rows().any(|row| all.iter().find(|wired| row.is_wired_as(wired)) == Some(handler))
+    };
+    unwire_all(&mut document, original, wanted)?;
+    Ok(document.into_text())
+}
+
+pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
+    let mut document = Document::new(text)?;
+    unwire_all(&mut document, original, |_, _| false)?;
+    Ok(document.into_text())
+}
+
+/// The events in which an edit moved one of the user's own hooks.
+pub(super) fn shifted(before: &Value, after: &Value) -> Vec<String> {
+    let now = handlers(after);
+    let moved = handlers(before).into_iter().filter(|was| hook_of(was).is_none() && !now.contains(was));
+    let mut events: Vec<_> = moved.map(|handler| handler.event).collect();
+    events.dedup();
+    events
+}
+
+fn definition(setup: &Setup, row: &Row) -> Definition {
+    let program = setup.program(row.hook).display().to_string();
+    let args = setup.arguments(row);
+    // With `args` no shell starts, but Codex and old versions of Claude Code silently drop them.
+    let (command, args) = if setup.host == Host::Claude && !setup.old {
+        (program, Some(args))
+    } else {
+        ([program].iter().chain(&args).map(|word| quote(word)).collect::<Vec<_>>().join(" "), None)
+    };
+    Definition { r#type: "command", command, args, timeout: row.timeout(setup.host) }
+}
+
+fn wire(document: &mut Document, row: &Row, group: Group, original: &mut Original) -> Result<()> {
+    let event = ["hooks", row.event];
+    if let Some(wired) = wired(document).iter().find(|handler| row.is_wired_as(handler)) {
+        if wired.matches_everything() && wired.definition == json!(group.hooks[0]) {
+            return Ok(());
+        }
+        let index = wired.position.0.to_string();
+        if document.len(&["hooks", row.event, &index, "hooks"])? == 1 {
+            return document.replace(&["hooks", row.event, &index], &group);
+        }
+        unwire(document, wired, original)?;
+    }
+    for (depth, empty) in [json!({}), json!({}), json!([])].into_iter().enumerate() {
+        ensure_container(document, &event[..depth], &empty, original)?;
+    }
+    document.append(&event, None, &group)
+}
+
+/// Makes sure of an object or array at `path`, like `empty`. One that the user left empty is remembered.
+fn ensure_container(
+    document: &mut Document,
+    path: &[&str],
+    empty: &Value,
+    original: &mut Original,
+) -> Result<()> {
+    let Some(found) = document.get(path) else {
+        let (parent, key) = path.split_at(path.len() - 1);
+        return document.append(parent, Some(key[0]), empty);
+    };
+    ensure!(
+        std::mem::discriminant(&found) == std::mem::discriminant(empty),
+        "line {}: {} must be {}",
+        document.line(path)?,
+        path.last().map_or_else(|| "the settings".to_owned(), |key| format!("`{key}`")),
+        if empty.is_array() { "a list" } else { "an object" },
+    );
+    if found == *empty {
+        original.empty.insert(path.join("."), document.source(path)?.to_owned());
+    }
+    Ok(())
+}
+
+fn wired(document: &Document) -> Vec<Handler> {
+    let all = handlers(&document.get(&[]).unwrap_or_default());
+    all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
+}
+
+fn unwire_all(
+    document: &mut Document,
+    original: &Original,
+    wanted: impl Fn(&[Handler], &Handler) -> bool,
+) -> Result<()> {
+    let all = wired(document);
+    // From the end, so that the positions of those still to go stay true.
+    let mut unwanted = all.iter().rev().filter(|handler| !wanted(&all, handler));
+    unwanted.try_for_each(|handler| unwire(document, handler, original))
+}
+
+/// Removes a handler, and whatever was there only to hold it.
+fn unwire(document: &mut Document, handler: &Handler, original: &Original) -> Result<()> {
+    let (group, index) = (handler.position.0.to_string(), handler.position.1.to_string());
+    let path = ["hooks", &handler.event, &group, "hooks", &index];
+    // A group with no handlers goes whole, matcher and all.
+    for depth in [5, 3, 2, 1] {
+        let parent = &path[..depth - 1];
+        if document.len(parent)? > 1 {
+            return document.remove(&path[..depth]);
+        }
+        if let Some(source) = original.empty.get(&parent.join(".")) {
+            return document.replace_source(parent, source);
+        }
+    }
+    document.replace_source(&[], "{}")
+}

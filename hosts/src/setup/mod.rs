@@ -1,0 +1,99 @@
+//! Our entries in a host's settings: adding them, checking them and taking them out.
+
+mod edit;
+mod hooks;
+mod original;
+mod table;
+
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Result;
+use base::Home;
+
+pub use self::edit::Edit;
+use self::original::Original;
+use self::table::{ROWS, Row};
+use crate::{Host, claude};
+
+/// One thing that we put into one of a host's files.
+struct Part {
+    name: &'static str,
+    file: fn(&Setup) -> PathBuf,
+    /// The file's text with the part in it. An error starts with its line.
+    add: fn(&Setup, &str, &mut Original) -> Result<String>,
+    remove: fn(&str, &Original) -> Result<String>,
+}
+
+const PARTS: &[Part] =
+    &[Part { name: "hooks", file: Setup::hooks_file, add: hooks::add, remove: hooks::remove }];
+
+/// One host, and the `harness` that is to stand behind it.
+#[derive(Debug)]
+pub struct Setup {
+    pub host: Host,
+    /// The host's config folder.
+    pub folder: PathBuf,
+    home: Home,
+    /// The folder of our programs.
+    programs: PathBuf,
+    /// The host's version takes neither `args` nor the newer events.
+    old: bool,
+}
+
+impl Setup {
+    pub fn new(host: Host, home: &Home, programs: &Path) -> Self {
+        let folder = host.config_dir(home.user());
+        Self {
+            host,
+            folder: path::absolute(&folder).unwrap_or(folder).components().collect(),
+            home: home.clone(),
+            programs: programs.to_owned(),
+            old: host == Host::Claude && claude::version::is_old(),
+        }
+    }
+
+    /// Whether the user has this host.
+    pub fn is_present(&self) -> bool {
+        self.folder.is_dir()
+    }
+
+    /// The program of the hook called `hook`.
+    pub fn program(&self, hook: &str) -> PathBuf {
+        self.programs.join(format!("harness-{hook}"))
+    }
+
+    /// The names of the hooks, each once.
+    pub fn hooks() -> Vec<&'static str> {
+        let mut hooks: Vec<_> = ROWS.iter().map(|row| row.hook).collect();
+        hooks.dedup();
+        hooks
+    }
+
+    /// `settings.json.example`: what `install` gives a user called `you` in Claude Code.
+    pub fn example() -> Result<String> {
+        let user = Path::new("/home/you");
+        let home = Home::at(user.into(), user.join(".harness"));
+        let setup = Self { old: false, ..Self::new(Host::Claude, &home, &user.join(".local/bin")) };
+        hooks::add(&setup, "", &mut Original::default())
+    }
+
+    fn hooks_file(&self) -> PathBuf {
+        self.folder.join(match self.host {
+            Host::Claude => "settings.json",
+            Host::Codex => "hooks.json",
+        })
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'static Row> {
+        ROWS.iter().filter(|row| row.is_sent_by(self.host, self.old))
+    }
+
+    fn arguments(&self, row: &Row) -> Vec<String> {
+        let home = self.home.root().to_string_lossy();
+        ["--host", self.host.name(), "--home", &home]
+            .iter()
+            .chain(row.extra)
+            .map(|&word| word.into())
+            .collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! What `uninstall` cannot tell from a wired file. It is never a copy: settings can hold secrets.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use base::Home;
+use base::marks::Marks;
+use serde::{Deserialize, Serialize};
+
+/// Kept for as long as the person wants the file wired.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Original {
+    pub file_missing: bool,
+    pub folder_missing: bool,
+    /// The text of a file that held only white space.
+    pub blank: Option<String>,
+    /// The file had a byte order mark that its host cannot read past.
+    pub lost_mark: bool,
+    /// The objects and arrays that were there but empty, as written, by dotted path.
+    pub empty: BTreeMap<String, String>,
+}
+
+fn marks(home: &Home) -> Marks {
+    home.marks("installed")
+}
+
+impl Original {
+    pub fn load(home: &Home, file: &Path) -> Option<Self> {
+        serde_json::from_str(&marks(home).get(&file.to_string_lossy())?).ok()
+    }
+
+    pub fn save(&self, home: &Home, file: &Path) -> io::Result<()> {
+        marks(home).put(&file.to_string_lossy(), &serde_json::to_string(self)?)
+    }
+
+    pub fn forget(home: &Home, file: &Path) {
+        marks(home).take(&file.to_string_lossy());
+    }
+}

@@ -1,0 +1,85 @@
+//! Which hook gets which event. Wiring, the doctor and `settings.json.example` all come from this table.
+//!
+//! Changing a row revokes Codex's trust in it, so rows are only ever added, after the others of their event.
+
+use base::paths;
+
+use crate::Host;
+use crate::settings::handlers::Handler;
+
+/// In seconds. Each hook gives up by itself a little earlier.
+const TIMEOUT: u32 = 10;
+/// The most that Codex allows once a turn or session is over.
+const CODEX_CLOSING_TIMEOUT: u32 = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Sent {
+    Everywhere,
+    ByClaude,
+    /// Old versions of Claude Code drop a whole file that names such an event.
+    ByRecentClaude,
+    ByCodexAndRecentClaude,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub event: &'static str,
+    /// The program's name, after `harness-`.
+    pub hook: &'static str,
+    /// Arguments that tell several handlers of one event apart.
+    pub extra: &'static [&'static str],
+    sent: Sent,
+}
+
+const fn row(event: &'static str, hook: &'static str, sent: Sent) -> Row {
+    Row { event, hook, extra: &[], sent }
+}
+
+/// No row has a matcher: the guard must see MCP tools and reads too, and a host's tools change names.
+pub(crate) const ROWS: &[Row] = &[
+    row("PreToolUse", "guard", Sent::Everywhere),
+    row("PreSkillShellCommand", "guard", Sent::ByRecentClaude),
+    row("ConfigChange", "guard", Sent::ByClaude),
+    row("PostToolUse", "record", Sent::Everywhere),
+    row("PostToolUseFailure", "record", Sent::ByClaude),
+    row("PostToolBatch", "record", Sent::ByRecentClaude),
+    row("Stop", "stop", Sent::Everywhere),
+    row("SubagentStop", "stop", Sent::Everywhere),
+    row("SessionStart", "context", Sent::Everywhere),
+    row("SubagentStart", "context", Sent::Everywhere),
+    row("UserPromptSubmit", "context", Sent::Everywhere),
+    row("Interrupt", "context", Sent::ByCodexAndRecentClaude),
+    row("SessionEnd", "context", Sent::Everywhere),
+];
+
+impl Row {
+    pub fn is_sent_by(&self, host: Host, old: bool) -> bool {
+        match (self.sent, host) {
+            (Sent::Everywhere, _) | (Sent::ByClaude, Host::Claude) => true,
+            (Sent::ByRecentClaude | Sent::ByCodexAndRecentClaude, Host::Claude) => !old,
+            (sent, Host::Codex) => sent == Sent::ByCodexAndRecentClaude,
+        }
+    }
+
+    pub fn timeout(&self, host: Host) -> u32 {
+        match (host, self.event) {
+            (Host::Codex, "SessionEnd" | "Interrupt") => CODEX_CLOSING_TIMEOUT,
+            _ => TIMEOUT,
+        }
+    }
+
+    /// Whether `handler` stands for this row, wherever its program and home are.
+    pub fn is_wired_as(&self, handler: &Handler) -> bool {
+        let words = handler.words();
+        let options = words.get(1..).unwrap_or_default().chunks(2);
+        let extra = options.filter(|option| option[0] != "--host" && option[0] != "--home").flatten();
+        handler.event == self.event && hook_of(handler) == Some(self.hook) && extra.eq(self.extra)
+    }
+}
+
+/// Which of our hooks `handler` runs, if any.
+pub(crate) fn hook_of(handler: &Handler) -> Option<&'static str> {
+    let program = handler.program();
+    let name = paths::name(&program).strip_prefix("harness-")?;
+    ROWS.iter().map(|row| row.hook).find(|hook| *hook == name)
+}
