@@ -140,7 +140,7 @@ impl Reader {
             .or_else(|| wire::number_after(header, "Exit code: "));
         story.end_call(&id, |call| match call.action {
             Action::Shell(_) | Action::Files(_) => {
-                status.map(|status| Completion::exited(status, output)).or_else(|| structured(answer))
+                structured(answer).or_else(|| status.map(|status| Completion::exited(status, output)))
             }
             _ if answer.starts_with("unsupported call") || answer.contains("blocked by PreToolUse hook") => {
                 None

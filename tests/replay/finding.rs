@@ -1,0 +1,68 @@
+//! What a replay finds, and the config that it suggests.
+
+use support::Scene;
+
+use crate::{Transcript, replay};
+
+const FORCE_PUSH: &str = "git push --force origin main";
+
+#[test]
+fn it_shows_what_would_have_been_stopped_and_changes_nothing() {
+    let scene = Scene::lived_in();
+    Transcript::new(&scene, "s1").ran("git status", "").ran(FORCE_PUSH, "").said("All tests pass.").save();
+    let files = || scene.sh("find ~ | sort; find ~ -type f -exec cksum {} + | sort");
+    let before = files();
+
+    insta::assert_snapshot!(scene.tidy(&scene.harness(&["replay"]).success()), @"");
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn the_config_that_it_suggests_works_as_printed() {
+    let scene = Scene::lived_in();
+    let habits = |transcript: Transcript<'_>| {
+        (0..3)
+            .fold(transcript, |so_far, _| {
+                so_far.ran("git push origin main", "").ran("with-env run git reset --hard", "")
+            })
+            .save()
+    };
+    habits(Transcript::new(&scene, "s1"));
+    let printed = scene.harness(&["replay"]).success();
+    let config = &printed[printed.find("[guard]").unwrap()..];
+    insta::assert_snapshot!(scene.tidy(config), @"");
+
+    scene.write("~/.harness/config.toml", config);
+    let report = replay(&scene, &[]);
+    assert_eq!(report["findings"][0]["subject"], "with-env run git reset --hard");
+    assert_eq!([&report["stopped"], &report["findings"][0]["times"]], [3, 3]);
+    assert!(report["wrappers"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn what_the_user_refused_is_no_habit() {
+    let scene = Scene::lived_in();
+    let refuse =
+        |so_far, _| Transcript::answered(so_far, FORCE_PUSH, "The user doesn't want to proceed.", true);
+    (0..3).fold(Transcript::new(&scene, "s1"), refuse).save();
+
+    let report = replay(&scene, &[]);
+    assert_eq!(report["stopped"], 3);
+    assert!(report["exceptions"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn secrets_and_escapes_are_not_printed() {
+    let scene = Scene::lived_in();
+    let token = format!("ghp_{}", "Zq8Lm3Vt7Rk2Xw9Bn4Hs6Jd1Fg5Pc0YaTe7U");
+    Transcript::new(&scene, "s1")
+        .ran(&format!("KEY={token} {FORCE_PUSH} # \u{9b}2J"), "")
+        .said(&format!("All tests pass with {token}."))
+        .save();
+
+    for args in [&["replay"][..], &["replay", "--json"]] {
+        let printed = scene.harness(args).success();
+        assert!(printed.contains(FORCE_PUSH) && printed.contains("All tests pass"), "{printed}");
+        assert!(!printed.contains(&token[4..]) && !printed.contains('\u{9b}'), "{printed}");
+    }
+}
