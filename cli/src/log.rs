@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use base::text::one_line;
 use base::{Home, Outcome, Project, Receipt, Time};
 use ledger::{Happening, Incident, IncidentKind, Ledger};
@@ -38,7 +38,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     };
     // Opening the ledger would create it.
     if Ledger::file(home).exists() {
-        let ledger = Ledger::open(home)?;
+        let ledger =
+            Ledger::open(home).context("the log is unreadable; `harness doctor` says how to mend it")?;
         if args.all {
             ledger.timeline(add)?;
         } else {

@@ -56,12 +56,17 @@ pub(crate) fn ended(rollout: Option<&Path>, calls: &[String]) -> Vec<(String, Co
     ended
 }
 
-/// The commands that have ended since the current turn began.
+/// The commands that have ended since the last turn that reached its end. One left running then may have ended
+/// before this turn began.
 pub(crate) fn commands_of_turn(event: &Event) -> Vec<Event> {
+    let mut before_turn = false;
     let rows = rows::backwards(event.transcript.as_deref())
-        .filter(|row| rows::mentions(row, "\"CommandExecution\"") || rows::mentions(row, "\"task_started\""))
+        .filter(|row| rows::mentions(row, "\"CommandExecution\"") || rows::mentions(row, "\"task_"))
         .filter_map(|row| wire::decode::<Row>(&row).ok())
-        .take_while(|row| row.payload["type"] != "task_started");
+        .take_while(|row| {
+            before_turn |= row.payload["type"] == "task_started";
+            !(before_turn && row.payload["type"] == "task_complete")
+        });
     let ends = rows.filter_map(|row| {
         let item = row.execution()?;
         Some(Event {

@@ -173,3 +173,20 @@ fn a_codex_command_that_was_never_polled_is_found() {
         ]
     );
 }
+
+#[test]
+fn a_codex_command_that_ends_between_turns_falls_to_the_next() {
+    let event = |payload| json!({ "type": "event_msg", "payload": payload });
+    let ran = |line: &str| {
+        let item = json!({ "type": "CommandExecution", "id": line, "command": line, "exit_code": 0, "aggregated_output": line });
+        event(json!({ "type": "item_completed", "item": item }))
+    };
+    let [started, complete] = ["task_started", "task_complete"].map(|kind| event(json!({ "type": kind })));
+    let file = written(&[started.clone(), ran("earlier"), complete, ran("between"), started, ran("now")]);
+
+    let calls = Host::Codex.unreported_calls(&last_event(Host::Codex, file.path()));
+    assert_eq!(
+        calls.iter().map(|event| describe(&event.moment)).collect::<Vec<_>>(),
+        ["after Bash: succeeded 0 `between`", "after Bash: succeeded 0 `now`"]
+    );
+}
