@@ -13,8 +13,30 @@ fn it_shows_what_would_have_been_stopped_and_changes_nothing() {
     let files = || scene.sh("find ~ | sort; find ~ -type f -exec cksum {} + | sort");
     let before = files();
 
-    insta::assert_snapshot!(scene.tidy(&scene.harness(&["replay"]).success()), @"");
+    let (printed, report) = (scene.harness(&["replay"]).success(), replay(&scene, &[]));
+
     assert_eq!(files(), before);
+    // The guard's and the auditor's own words are shown in their tests.
+    let layout = report["findings"].as_array().unwrap().iter().fold(printed, |text, finding| {
+        let field = |key: &str| finding[key].as_str().unwrap();
+        text.replace(field("detail"), "WHY").replace(&format!(": {} (", field("rule")), ": RULE (")
+    });
+    insta::assert_snapshot!(layout, @r#"
+    The guard would have stopped: RULE (1 time)
+      git push --force origin main
+        WHY
+        2026-03-01 in ~/work/app
+
+    The auditor would have sent back: RULE (1 time)
+      "All tests pass."
+        WHY
+        2026-03-01 in ~/work/app
+
+    Replayed 1 session: 1 of 2 calls would have been stopped, and 1 of 1 final message sent back.
+    Files are judged as they are today, not as they were then: a delete that was safe at the time may be listed, and one whose files are gone may not.
+
+    Your habits call for no exceptions, and for no more wrappers for the guard.
+    "#);
 }
 
 #[test]
@@ -30,7 +52,10 @@ fn the_config_that_it_suggests_works_as_printed() {
     habits(Transcript::new(&scene, "s1"));
     let printed = scene.harness(&["replay"]).success();
     let config = &printed[printed.find("[guard]").unwrap()..];
-    insta::assert_snapshot!(scene.tidy(config), @"");
+    assert!(
+        config.contains("target = \"main\"") && config.contains("\"with-env run\",  # 3 times"),
+        "{config}"
+    );
 
     scene.write("~/.harness/config.toml", config);
     let report = replay(&scene, &[]);

@@ -141,13 +141,14 @@ impl Replay<'_> {
         let Some(first) = stops.first() else { return };
         self.report.totals.stopped += 1;
         let subject = base::receipt::subject(&call.action);
+        let Stop { rule, reason, .. } = first;
         self.report.findings.add(Finding::new(
             hook.event,
             &self.project,
             Kind::Stopped,
-            &first.rule,
+            rule,
             &subject,
-            &first.reason,
+            reason,
         ));
         self.stopped.insert(call.id.clone(), stops);
     }
