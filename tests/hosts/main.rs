@@ -1,0 +1,28 @@
+//! The whole product, as `harness install` wires it into the real Claude Code and the real Codex.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+/// One name for them all, so that `--skip real_hosts` leaves out exactly these.
+mod real_hosts {
+    mod claude;
+    mod codex;
+    mod every_host;
+
+    use support::{Rig, Scene, offline};
+
+    /// Runs a test in a lived-in scene with both hosts wired, and then checks that no hook crashed.
+    fn wired(test: impl FnOnce(&Rig)) {
+        offline(|| {
+            let scene = Scene::lived_in();
+            let rig = Rig::new(&scene);
+            scene.harness(&["install"]).success();
+            test(&rig);
+            let log = scene.harness(&["log", "--all"]).success();
+            assert!(!log.contains("crashed"), "{log}");
+        });
+    }
+
+    /// The kind of each time that a hook spoke up.
+    fn incidents(rig: &Rig) -> Vec<String> {
+        rig.scene.stored("SELECT kind FROM incidents ORDER BY at")
+    }
+}
