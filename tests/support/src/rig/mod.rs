@@ -38,6 +38,8 @@ impl<'a> Rig<'a> {
         let model = Model::start();
         let config = include_str!("codex.toml").replace("$URL", &model.url);
         scene.write("~/.codex/config.toml", config.replace("$MODEL", responses::PLAIN_MODEL));
+        // Left alone, Codex refuses every `rm -rf` itself, and a test of the guard could not fail.
+        scene.write("~/.codex/rules/rig.rules", r#"prefix_rule(pattern=["rm"], decision="allow")"#);
         for folder in ["~/.claude", "~/../tmp"] {
             fs::create_dir_all(scene.path(folder)).unwrap();
         }
