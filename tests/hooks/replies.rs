@@ -30,8 +30,8 @@ fn a_denial_has_three_fields_and_nothing_around_them() {
 #[test]
 fn a_message_is_sent_back_with_a_decision_and_a_reason_alone() {
     let scene = Scene::lived_in();
-    for host in HOSTS {
-        let answer = Agent::unannounced(&scene, host).finish("All tests pass.");
+    for agent in [Agent::claude(&scene), Agent::codex(&scene)] {
+        let answer = agent.finish("All tests pass.");
         assert_eq!(answer.0, json!({ "decision": "block", "reason": answer.refusal().unwrap() }));
     }
 }
