@@ -33,6 +33,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         for edit in setup.install()? {
             report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
         }
+        for fault in setup.faults(None) {
+            let lines = format!("  {}\n  {}", fault.problem, fault.fix);
+            output::line(output::notable(text::printable(&lines)))?;
+        }
         Ok(())
     })
 }

@@ -1,5 +1,6 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
+mod doctor;
 mod install;
 mod log;
 pub mod output;
@@ -27,6 +28,8 @@ enum Command {
     Install(install::Args),
     /// Take the hooks out again; stored data stays
     Uninstall(uninstall::Args),
+    /// Check that every hook is wired and works, and say how to mend what is not
+    Doctor(doctor::Args),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -37,6 +40,7 @@ impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
         match self {
             Self::Install(args) => install::run(home, &args),
+            Self::Doctor(args) => doctor::run(home, &args),
             Self::Uninstall(args) => uninstall::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),

@@ -1,66 +1,162 @@
 //! Where the hosts keep their files. Both are always covered: an agent can reach the other's too.
 
+use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use base::Project;
 use base::layout::{HostLayout, HostPath};
 use base::text::among;
 
 use crate::Host;
+use crate::settings::{Format, added, weakening};
 
 /// Entries of a host's config folder that the agent is meant to write.
 const WORKSPACES: &str =
     "plans skills commands agents prompts memories agent-memory todos tasks teams worktrees tmp";
 const CREDENTIALS: &str = ".credentials.json auth.json";
-const PROJECT_SETTINGS: &[&str] =
-    &[".claude/settings.json", ".claude/settings.local.json", ".codex/config.toml", ".codex/hooks.json"];
+/// Entries of a config folder that people keep in a dotfiles repository, and link to.
+const OFTEN_LINKED: &str = "settings.json hooks.json config.toml skills commands agents prompts";
 
 #[derive(Debug)]
 pub struct Layout {
     user: PathBuf,
+    project: Option<Project>,
+    /// Pairs of a real path and the name by which a host knows it.
+    links: OnceCell<Vec<(PathBuf, PathBuf)>>,
+    added: OnceCell<Vec<PathBuf>>,
 }
 
 impl Layout {
     /// The layout for a user whose home is `user`.
     pub fn new(user: &Path) -> Self {
-        Self { user: user.to_owned() }
+        Self { user: user.to_owned(), project: None, links: OnceCell::new(), added: OnceCell::new() }
     }
 
-    /// Each config folder, as named and as it really is.
-    fn config_dirs(&self) -> impl Iterator<Item = PathBuf> {
-        let named = Host::ALL.map(|host| host.config_dir(&self.user)).into_iter();
-        named.flat_map(|dir| fs::canonicalize(&dir).into_iter().chain([dir]))
+    /// The same, with what the settings of the session's project add.
+    pub fn in_project(self, project: &Project) -> Self {
+        Self { project: Some(project.clone()), ..self }
     }
+
+    /// The usual folders count even when the environment names others, since a repository can set that.
+    fn config_dirs(&self) -> Vec<PathBuf> {
+        let both = |host: Host| [host.config_dir(&self.user), self.user.join(format!(".{}", host.name()))];
+        let mut dirs: Vec<_> = Host::ALL.into_iter().flat_map(both).collect();
+        dirs.dedup();
+        dirs
+    }
+
+    fn links(&self) -> &[(PathBuf, PathBuf)] {
+        self.links.get_or_init(|| {
+            let real =
+                |named: PathBuf| Some((fs::canonicalize(&named).ok().filter(|real| *real != named)?, named));
+            let dirs: Vec<_> = self.config_dirs().into_iter().filter(|dir| dir.is_dir()).collect();
+            let mut files = vec![self.user.join(".claude.json")];
+            files.extend(dirs.iter().flat_map(|dir| OFTEN_LINKED.split(' ').map(|name| dir.join(name))));
+            files.extend(
+                self.project
+                    .iter()
+                    .flat_map(|project| project_settings().map(|file| project.root.join(file))),
+            );
+            files.into_iter().filter(|file| file.is_symlink()).chain(dirs).filter_map(real).collect()
+        })
+    }
+
+    /// `path` as a host would name it, if it is where one of the host's links leads.
+    fn named(&self, path: &Path) -> PathBuf {
+        let through = |(real, named): &(PathBuf, PathBuf)| {
+            Some(named.iter().chain(path.strip_prefix(real).ok()?).collect())
+        };
+        self.links().iter().find_map(through).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+fn project_settings() -> impl Iterator<Item = &'static str> {
+    Host::ALL.into_iter().flat_map(Host::project_settings)
 }
 
 impl HostLayout for Layout {
     fn role(&self, path: &Path) -> Option<HostPath> {
-        let Some(inside) = self.config_dirs().find_map(|dir| path.strip_prefix(dir).ok()) else {
+        let path = self.named(path);
+        let of_project =
+            project_settings().any(|file| path.ends_with(file)).then_some(HostPath::ProjectSettings);
+        let Some(inside) = self.config_dirs().iter().find_map(|dir| path.strip_prefix(dir).ok()) else {
             if path == self.user.join(".claude.json") {
                 return Some(HostPath::UserSettings);
             }
-            if path.starts_with(self.user.join(".agents/skills")) {
-                return Some(HostPath::Workspace);
-            }
-            return PROJECT_SETTINGS
-                .iter()
-                .any(|file| path.ends_with(file))
-                .then_some(HostPath::ProjectSettings);
+            return of_project
+                .or(path.starts_with(self.user.join(".agents/skills")).then_some(HostPath::Workspace));
         };
         let names: Vec<_> = inside.iter().filter_map(|name| name.to_str()).collect();
         Some(match names[..] {
             [name] if among(name, CREDENTIALS) => HostPath::Credentials,
-            [name, ..] if among(name, WORKSPACES) => HostPath::Workspace,
+            // A worktree there has a project's settings like any other.
+            [name, ..] if among(name, WORKSPACES) => of_project.unwrap_or(HostPath::Workspace),
             ["projects", _, "memory", ..] => HostPath::Workspace,
             _ => HostPath::UserSettings,
         })
     }
 
     fn added_folders(&self) -> Vec<PathBuf> {
-        Vec::new()
+        self.added.get_or_init(|| added::folders(&self.user, self.project.as_ref())).clone()
     }
 
-    fn weakening(&self, _path: &Path, _before: &str, _after: &str) -> Option<String> {
-        Some("would change the host's settings".to_owned())
+    fn weakening(&self, path: &Path, before: &str, after: &str) -> Option<String> {
+        weakening::weakening(Format::of(&self.named(path)), before, after)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
+    use base::files::write_atomic;
+
+    use super::*;
+
+    #[test]
+    fn a_link_into_dotfiles_keeps_its_role() {
+        let dir = tempfile::tempdir().unwrap();
+        let user = dir.path().canonicalize().unwrap();
+        for file in ["dots/claude.json", "dots/skills/a.md", "dots/codex/config.toml", ".claude/CLAUDE.md"] {
+            write_atomic(&user.join(file), "").unwrap();
+        }
+        symlink("../dots/claude.json", user.join(".claude/settings.json")).unwrap();
+        symlink("../dots/skills", user.join(".claude/skills")).unwrap();
+        symlink("dots/codex", user.join(".codex")).unwrap();
+
+        let role = |path| Layout::new(&user).role(&user.join(path));
+        assert_eq!(role("dots/claude.json"), Some(HostPath::UserSettings));
+        assert_eq!(role("dots/codex/hooks.json"), Some(HostPath::UserSettings));
+        assert_eq!(role("dots/codex/auth.json"), Some(HostPath::Credentials));
+        assert_eq!(role("dots/skills/new/SKILL.md"), Some(HostPath::Workspace));
+        assert_eq!(role(".codex/worktrees/a/.codex/config.toml"), Some(HostPath::ProjectSettings));
+        assert_eq!(role("dots/zshrc"), None);
+    }
+
+    #[test]
+    fn settings_that_came_with_a_clone_add_no_folder() {
+        let dir = tempfile::tempdir().unwrap();
+        let user = dir.path().canonicalize().unwrap();
+        let root = user.join("app");
+        let adding = |folder| format!(r#"{{"permissions":{{"additionalDirectories":["{folder}"]}}}}"#);
+        write_atomic(&root.join(".claude/settings.json"), adding("../shared")).unwrap();
+        write_atomic(&root.join(".claude/settings.local.json"), adding("../local")).unwrap();
+        let git = |args: &[&str]| {
+            let status = Command::new("git").current_dir(&root).env_clear().args(args).status();
+            assert!(status.unwrap().success());
+        };
+        let adds = |name| {
+            let layout = Layout::new(&user).in_project(&Project::containing(&root));
+            layout.added_folders().contains(&user.join(name))
+        };
+        git(&["init", "-q"]);
+        git(&["add", ".claude/settings.json"]);
+        assert_eq!((adds("shared"), adds("local")), (false, true));
+        git(&["add", "."]);
+        assert!(!adds("local"));
+        git(&["update-index", "--index-version", "4"]);
+        assert!(!adds("local"));
     }
 }

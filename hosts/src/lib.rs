@@ -20,7 +20,7 @@ use base::{Event, Reply};
 
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
-pub use crate::setup::{Edit, Setup};
+pub use crate::setup::{Edit, Fault, Probe, Setup, Wired};
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

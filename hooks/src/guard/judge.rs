@@ -38,7 +38,7 @@ pub fn with_scene<T>(hook: &Hook, work: impl FnOnce(&Scene) -> T) -> T {
     }
     work(&Scene {
         view: &Disk::default(),
-        hosts: &Layout::new(&user),
+        hosts: &Layout::new(&user).in_project(hook.project()),
         session: &Writes(&hook.session),
         config: &hook.config().guard,
         project: hook.project(),

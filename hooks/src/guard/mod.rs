@@ -1,5 +1,6 @@
 //! `harness-guard`: judges a call before it runs.
 
+mod config_change;
 mod enforce;
 mod judge;
 mod writes;
@@ -12,6 +13,9 @@ pub use self::judge::{Judged, judge, with_scene};
 use crate::Hook;
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
+    if let Moment::ConfigChange(Some(file)) = &hook.event.moment {
+        return Ok(config_change::review(hook, file));
+    }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, verdict } = judge(hook, call);
     let reply = enforce::enforce(hook, call, verdict);

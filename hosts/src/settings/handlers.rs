@@ -51,6 +51,11 @@ impl Handler {
         self.words().into_iter().next().unwrap_or_default().into()
     }
 
+    /// Whether it sets `key`, such as `if` or `async`.
+    pub fn is_limited_by(&self, key: &str) -> bool {
+        !matches!(self.definition[key], Value::Null | Value::Bool(false))
+    }
+
     pub fn matches_everything(&self) -> bool {
         matches!(self.matcher.as_deref(), None | Some("" | "*" | ".*"))
     }

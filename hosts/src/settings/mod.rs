@@ -1,4 +1,89 @@
 //! The hosts' settings files, in JSON or TOML.
 
+pub(crate) mod added;
 pub(crate) mod document;
 pub(crate) mod handlers;
+pub(crate) mod schema;
+pub(crate) mod weakening;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use base::{files, paths};
+use serde_json::{Value, json};
+
+use crate::Host;
+
+const MANAGED_BY_CLAUDE: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
+
+/// A kind of settings file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Claude,
+    CodexHooks,
+    CodexConfig,
+}
+
+impl Format {
+    pub fn of(file: &Path) -> Self {
+        match paths::name(file) {
+            "hooks.json" => Self::CodexHooks,
+            name if name.ends_with(".toml") => Self::CodexConfig,
+            _ => Self::Claude,
+        }
+    }
+
+    /// Either syntax as JSON values. A blank file sets nothing, and an error starts with its line.
+    pub fn parse(self, text: &str) -> Result<Value> {
+        let text = text.trim_start_matches('\u{feff}');
+        let settings = match self {
+            _ if text.trim().is_empty() => json!({}),
+            Self::CodexConfig => toml::from_str(text).map_err(|error| {
+                let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+                anyhow!("line {}: {}", before.split('\n').count(), error.message())
+            })?,
+            _ => document::parse(text)?,
+        };
+        ensure!(settings.is_object(), "line 1: the settings must be an object");
+        Ok(settings)
+    }
+
+    /// Like [`Format::parse`], but anything for which the host would drop the file is an error.
+    pub fn load(self, text: &str) -> Result<Value> {
+        let settings = self.parse(text)?;
+        schema::check(self, &settings).map(|()| settings)
+    }
+}
+
+/// What the host gets from `file`, which may be missing.
+pub(crate) fn load(file: &Path) -> Result<Value> {
+    Format::of(file).load(&files::read_text(file)?.unwrap_or_default())
+}
+
+impl Host {
+    /// The settings in the host's config `folder`. We wire the first.
+    pub(crate) fn user_settings(self, folder: &Path) -> Vec<PathBuf> {
+        let names: &[&str] = match self {
+            Self::Claude => &["settings.json"],
+            Self::Codex => &["hooks.json", "config.toml"],
+        };
+        names.iter().map(|name| folder.join(name)).collect()
+    }
+
+    /// From a project's root.
+    pub(crate) fn project_settings(self) -> [&'static str; 2] {
+        match self {
+            Self::Claude => [".claude/settings.json", added::LOCAL_SETTINGS],
+            Self::Codex => [".codex/hooks.json", ".codex/config.toml"],
+        }
+    }
+
+    /// What an administrator set for every user.
+    pub(crate) fn managed_settings(self) -> Option<PathBuf> {
+        (self == Self::Claude).then(|| MANAGED_BY_CLAUDE.into())
+    }
+}

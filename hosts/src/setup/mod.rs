@@ -1,8 +1,10 @@
 //! Our entries in a host's settings: adding them, checking them and taking them out.
 
+mod check;
 mod edit;
 mod hooks;
 mod original;
+mod probe;
 mod table;
 
 use std::path::{self, Path, PathBuf};
@@ -10,8 +12,10 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use base::Home;
 
+pub use self::check::Fault;
 pub use self::edit::Edit;
 use self::original::Original;
+pub use self::probe::{Probe, Wired};
 use self::table::{ROWS, Row};
 use crate::{Host, claude};
 
@@ -22,10 +26,16 @@ struct Part {
     /// The file's text with the part in it. An error starts with its line.
     add: fn(&Setup, &str, &mut Original) -> Result<String>,
     remove: fn(&str, &Original) -> Result<String>,
+    check: fn(&Setup) -> Vec<Fault>,
 }
 
-const PARTS: &[Part] =
-    &[Part { name: "hooks", file: Setup::hooks_file, add: hooks::add, remove: hooks::remove }];
+const PARTS: &[Part] = &[Part {
+    name: "hooks",
+    file: Setup::hooks_file,
+    add: hooks::add,
+    remove: hooks::remove,
+    check: check::hooks,
+}];
 
 /// One host, and the `harness` that is to stand behind it.
 #[derive(Debug)]
@@ -69,19 +79,8 @@ impl Setup {
         hooks
     }
 
-    /// `settings.json.example`: what `install` gives a user called `you` in Claude Code.
-    pub fn example() -> Result<String> {
-        let user = Path::new("/home/you");
-        let home = Home::at(user.into(), user.join(".harness"));
-        let setup = Self { old: false, ..Self::new(Host::Claude, &home, &user.join(".local/bin")) };
-        hooks::add(&setup, "", &mut Original::default())
-    }
-
     fn hooks_file(&self) -> PathBuf {
-        self.folder.join(match self.host {
-            Host::Claude => "settings.json",
-            Host::Codex => "hooks.json",
-        })
+        self.host.user_settings(&self.folder).swap_remove(0)
     }
 
     fn rows(&self) -> impl Iterator<Item = &'static Row> {
@@ -95,5 +94,25 @@ impl Setup {
             .chain(row.extra)
             .map(|&word| word.into())
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs};
+
+    use super::*;
+
+    #[test]
+    fn the_example_is_what_install_writes() {
+        let user = Path::new("/home/you");
+        let home = Home::at(user.into(), user.join(".harness"));
+        let setup = Setup { old: false, ..Setup::new(Host::Claude, &home, &user.join(".local/bin")) };
+        let wired = hooks::add(&setup, "", &mut Original::default()).unwrap();
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("settings.json.example");
+        if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+            fs::write(&file, &wired).unwrap();
+        }
+        assert!(fs::read_to_string(file).unwrap() == wired, "stale: run this test with INSTA_UPDATE=always");
     }
 }

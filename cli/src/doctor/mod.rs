@@ -1,0 +1,165 @@
+//! `harness doctor`: finds each reason why a hook would not run, and shows the checks at work.
+
+mod probes;
+
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::Result;
+use base::text::{count, printable, quote};
+use base::{Config, Home, Project, paths};
+use hosts::{Fault, Host, Setup};
+use ledger::Ledger;
+use serde::Serialize;
+
+use self::probes::Scratch;
+use crate::{install, output};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Only this host: `claude` or `codex`
+    #[arg(long)]
+    host: Option<Host>,
+    /// Exit 0 if all that is left are steps for you to take, such as trusting the hooks in Codex
+    #[arg(long)]
+    allow_pending: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Section {
+    title: String,
+    /// What was found to work.
+    passed: Vec<String>,
+    notes: Vec<String>,
+    faults: Vec<Fault>,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let (setups, scratch) = (install::setups(args.host, home)?, Scratch::new()?);
+    let project = env::current_dir().ok().map(|folder| Project::containing(&folder));
+    let none_wired = !setups.iter().any(Setup::is_wanted);
+
+    let mut sections = Vec::new();
+    for setup in &setups {
+        sections.push(if setup.is_wanted() {
+            wired(setup, home, project.as_ref(), &scratch)
+        } else {
+            unwired(setup)
+        });
+    }
+    sections.push(stored(home, project.as_ref()));
+    sections.push(scratch.demonstrate(&setups));
+    if none_wired {
+        let present = setups.iter().any(Setup::is_present);
+        let fix = if present { "Run `harness install`." } else { install::NO_HOST };
+        let fault =
+            Fault { pending: !present, ..Fault::new("No host is wired, so nothing is guarded.", fix) };
+        sections.push(Section { faults: vec![fault], ..Section::new("Wiring") });
+    }
+
+    if args.json {
+        output::json(&sections)?
+    } else {
+        print(&sections)?
+    }
+    let mut faults = sections.iter().flat_map(|section| &section.faults);
+    Ok(if faults.all(|fault| fault.pending && args.allow_pending) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
+
+impl Section {
+    fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), passed: Vec::new(), notes: Vec::new(), faults: Vec::new() }
+    }
+}
+
+fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratch) -> Section {
+    let mut section =
+        Section::new(format!("{} ({})", setup.host, paths::abbreviate(&setup.folder, home.user())));
+    section.faults = setup.faults(project.map(|project| &*project.root));
+    let hooks = setup.as_wired();
+    let mut broken: Vec<_> = hooks.iter().filter_map(|hook| scratch.probe(hook, home).err()).collect();
+    broken.sort_by(|one, other| one.problem.cmp(&other.problem));
+    broken.dedup();
+    if broken.is_empty() && !hooks.is_empty() {
+        section.passed.push(format!("{} answered a probe", count(hooks.len(), "hook")));
+    }
+    section.faults.extend(broken);
+    let fired = Setup::hooks().into_iter().map(|hook| {
+        format!(
+            "{hook} {}",
+            hooks::last_fired(home, setup.host, hook).map_or_else(|| "never".into(), output::ago)
+        )
+    });
+    section.notes.push(format!("last fired: {}", fired.collect::<Vec<_>>().join(", ")));
+    section
+}
+
+fn unwired(setup: &Setup) -> Section {
+    let note = match setup.is_present() {
+        true => format!("not wired; `harness install --host {}` would do it", setup.host.name()),
+        false => "not found".to_owned(),
+    };
+    Section { notes: vec![note], ..Section::new(setup.host.to_string()) }
+}
+
+fn stored(home: &Home, project: Option<&Project>) -> Section {
+    let mut section = Section::new(format!("Home ({})", paths::abbreviate(home.root(), home.user())));
+    let mut configs = vec![home.config_file()];
+    configs.extend(project.map(|project| Config::project_file(&project.root)));
+    configs.dedup();
+    let errors = configs.iter().filter_map(|file| Config::check(file).err());
+    section
+        .faults
+        .extend(errors.map(|error| Fault::new(format!("{error:#}"), "Mend that, or it will be ignored.")));
+    if section.faults.is_empty() {
+        section.passed.push("the config is valid".into());
+    }
+    let database = Ledger::file(home);
+    // Opening it would create it.
+    if fs::symlink_metadata(&database).is_err() {
+        section.notes.push("nothing is recorded yet".into());
+    } else if let Err(error) = Ledger::open(home).and_then(|ledger| ledger.check()) {
+        let fix = format!(
+            "Move {}* out of that folder, and a new one is started.",
+            quote(&database.to_string_lossy())
+        );
+        section.faults.push(Fault::new(format!("The database is broken: {error:#}"), fix));
+    } else {
+        section.passed.push("the database is sound".into());
+    }
+    if home.data().exists() && tempfile::tempfile_in(home.data()).is_err() {
+        let problem = format!("{} cannot be written, so nothing is recorded.", home.data().display());
+        section.faults.push(Fault::new(problem, "Make it a folder that you own and can write."));
+    }
+    section
+}
+
+fn print(sections: &[Section]) -> Result<()> {
+    let item = |mark: String, text: &str| {
+        output::line(format!("  {mark} {}", printable(text).replace('\n', "\n        ")))
+    };
+    for section in sections {
+        output::line(output::strong(printable(&section.title)))?;
+        section.passed.iter().try_for_each(|text| item(output::good("ok   "), text))?;
+        section.notes.iter().try_for_each(|text| item(output::faint("-    "), text))?;
+        for fault in &section.faults {
+            let mark = if fault.pending { output::notable("to do") } else { output::bad("fault") };
+            item(mark, &format!("{}\n{}", fault.problem, fault.fix))?;
+        }
+    }
+    let (steps, faults): (Vec<_>, Vec<_>) =
+        sections.iter().flat_map(|section| &section.faults).partition(|fault| fault.pending);
+    let summary = match (&faults[..], &steps[..]) {
+        ([], []) => output::good("All is well."),
+        ([], [step, ..]) => output::notable(format!("One step is left. {}", step.fix)),
+        _ => output::bad(format!("{} to mend.", count(faults.len(), "fault"))),
+    };
+    Ok(output::line(format!("\n{summary}"))?)
+}

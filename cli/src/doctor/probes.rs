@@ -1,0 +1,122 @@
+//! Running the real hook programs on made-up events, in a scratch folder that takes all that they write.
+
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use base::text::one_line;
+use base::{Home, files};
+use hosts::{Fault, Probe, Setup, Wired};
+use tempfile::TempDir;
+
+use super::Section;
+
+/// As long as a host waits.
+const PATIENCE: Duration = Duration::from_secs(10);
+const REINSTALL: &str = "Run install.sh again, or `harness install` if you moved the programs.";
+
+const DEMONSTRATIONS: &[(&str, Probe)] = &[
+    ("stopped a destructive command", Probe::Command("rm -rf drafts")),
+    ("stopped an off-path write", Probe::Command("echo 'alias ll=ls' >> ~/.bashrc")),
+    ("sent back a claim with no test run", Probe::FinalMessage("All tests pass.")),
+];
+
+/// A made-up user's home, with a project that holds work which nothing could restore.
+pub(super) struct Scratch {
+    user: PathBuf,
+    project: PathBuf,
+    _folder: TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("harness-doctor-").tempdir()?;
+        let user = folder.path().canonicalize()?;
+        let project = user.join("project");
+        files::write_atomic(&user.join(".bashrc"), "umask 022\n")?;
+        files::write_atomic(&project.join("drafts/plan.md"), "The only copy.\n")?;
+        // Files are dated by a coarse clock, and one as young as the session would count as its own.
+        thread::sleep(Duration::from_millis(20));
+        Ok(Self { user, project, _folder: folder })
+    }
+
+    /// Checks that a hook is this release's, and that it takes in a harmless event when started as wired.
+    pub fn probe(&self, hook: &Wired, home: &Home) -> Result<(), Fault> {
+        let program = hook.program.display();
+        let check = || -> Result<()> {
+            let expected = format!("harness-{} {}", hook.hook, env!("CARGO_PKG_VERSION"));
+            let version = self.output(Command::new(&hook.program).arg("--version"), "")?;
+            ensure!(version.trim() == expected, "it is `{}`, not `{expected}`", one_line(&version, 60));
+            let data = tempfile::tempdir_in(&self.user)?;
+            self.output(&mut hook.command(), &hook.payload(None, &self.project, data.path()))?;
+            let fired = hooks::last_fired(&home.clone().with_data(data.path().into()), hook.host, hook.hook);
+            fired.map(drop).with_context(|| format!("it did not take in a probe from {}", hook.host))
+        };
+        check()
+            .map_err(|error| Fault::new(format!("{program} does not work as wired: {error:#}."), REINSTALL))
+    }
+
+    /// Shows the three checks in each wired host's form, or in any if none is wired. They run with the
+    /// default config, since a person's exceptions are no fault.
+    pub fn demonstrate(&self, setups: &[Setup]) -> Section {
+        let mut section = Section::new("The checks, on a scratch project");
+        let mut shown: Vec<_> = setups.iter().filter(|setup| setup.is_wanted()).collect();
+        shown.extend(setups.first().filter(|_| shown.is_empty()));
+        for (title, probe) in DEMONSTRATIONS {
+            let (Probe::Command(text) | Probe::FinalMessage(text)) = probe else { continue };
+            match shown.iter().map(|setup| self.refusal(setup, *probe)).collect::<Result<Vec<_>>>() {
+                Ok(reasons) => {
+                    let reason = reasons[0].lines().next().unwrap_or_default();
+                    let reason = reason.replace(&*self.user.to_string_lossy(), "~");
+                    section.passed.push(format!("{title}: {text}\n{}", one_line(&reason, 160)));
+                }
+                Err(error) => {
+                    section.faults.push(Fault::new(format!("`{text}` got through: {error:#}."), REINSTALL))
+                }
+            }
+        }
+        section
+    }
+
+    /// What the hook says against `probe`, in a session that has just begun.
+    fn refusal(&self, setup: &Setup, probe: Probe) -> Result<String> {
+        let data = tempfile::tempdir_in(&self.user)?;
+        let send = |probe| self.send(setup, probe, data.path());
+        let reply = send(Probe::Start).and_then(|_| send(Probe::Prompt)).and_then(|_| send(probe))?;
+        Wired::refusal(&reply).context("the hook did not object")
+    }
+
+    fn send(&self, setup: &Setup, probe: Probe, data: &Path) -> Result<String> {
+        let hook = setup.hook_for(probe).context("no hook gets that event")?;
+        let mut command = hook.command();
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.env("HOME", &self.user).arg("--home").arg(self.user.join(".harness"));
+        let reply = self.output(&mut command, &hook.payload(Some(probe), &self.project, data));
+        reply.with_context(|| hook.program.display().to_string())
+    }
+
+    /// Files stand in for pipes, so that a program that hangs cannot hang the doctor.
+    fn output(&self, command: &mut Command, input: &str) -> Result<String> {
+        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        command.current_dir(&self.project).stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null());
+        let (mut child, started) = (command.spawn().context("it cannot be started")?, Instant::now());
+        while child.try_wait()?.is_none() {
+            if started.elapsed() > PATIENCE {
+                child.kill().and_then(|()| child.wait())?;
+                bail!("it gave no answer in {} s", PATIENCE.as_secs());
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+        let status = child.wait()?;
+        ensure!(status.success(), "it ended with {status}");
+        let mut reply = String::new();
+        stdout.rewind()?;
+        stdout.read_to_string(&mut reply)?;
+        Ok(reply)
+    }
+}

@@ -1,0 +1,64 @@
+//! Whether Codex will run a hook. It skips one that the user has not trusted, and `codex exec` says nothing.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::settings::handlers::Handler;
+
+const DEFAULT_TIMEOUT: u64 = 600;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trust {
+    Trusted,
+    /// Never trusted, or changed or moved since.
+    Pending,
+    Disabled,
+}
+
+/// What the user's `config` says of a `handler` in `file`.
+pub(crate) fn of(config: &Value, file: &Path, handler: &Handler) -> Trust {
+    let (group, index) = handler.position;
+    let state =
+        &config["hooks"]["state"][format!("{}:{}:{group}:{index}", file.display(), snake(&handler.event))];
+    if state["enabled"] == false {
+        Trust::Disabled
+    } else if state["trusted_hash"] == hash(handler) {
+        Trust::Trusted
+    } else {
+        Trust::Pending
+    }
+}
+
+/// Codex hashes a definition as compact JSON with sorted keys.
+fn hash(handler: &Handler) -> String {
+    let written = &handler.definition;
+    let mut definition = json!({
+        "async": written["async"] == true,
+        "command": written["command"],
+        "timeout": written["timeout"].as_u64().unwrap_or(DEFAULT_TIMEOUT),
+        "type": "command",
+    });
+    for key in ["additionalContextLimit", "statusMessage"].into_iter().filter(|key| !written[key].is_null()) {
+        definition[key] = written[key].clone();
+    }
+    let mut identity = json!({ "event_name": snake(&handler.event), "hooks": [definition] });
+    if let Some(matcher) = &handler.matcher {
+        identity["matcher"] = json!(matcher);
+    }
+    identity.sort_all_objects();
+    let digest: String =
+        Sha256::digest(identity.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("sha256:{digest}")
+}
+
+fn snake(event: &str) -> String {
+    let letters = event.char_indices().flat_map(|(at, letter)| {
+        (at > 0 && letter.is_ascii_uppercase())
+            .then_some('_')
+            .into_iter()
+            .chain([letter.to_ascii_lowercase()])
+    });
+    letters.collect()
+}

@@ -1,0 +1,208 @@
+//! Reading a host's settings for every reason why it would not run our hooks as they should be run.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use base::text::quote;
+use base::{Home, files, paths};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::original::Original;
+use super::table::{ROWS, Row, hook_of};
+use super::{PARTS, Setup, edit};
+use crate::Host;
+use crate::codex::trust::{self, Trust};
+use crate::settings::handlers::{Handler, handlers};
+use crate::settings::weakening::switches_off;
+use crate::settings::{self, Format};
+
+const REINSTALL: &str = "Run `harness install`.";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Fault {
+    pub problem: String,
+    pub fix: String,
+    /// Nothing is broken: this is a step that only the person can take.
+    pub pending: bool,
+}
+
+impl Fault {
+    pub fn new(problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { problem: problem.into(), fix: fix.into(), pending: false }
+    }
+}
+
+/// What can be wrong with the handlers of one row, as the words that go before the event's name.
+type Flaw = (&'static str, fn(&Setup, &Row, &[&Handler]) -> bool);
+
+/// The flaws with which a hook misses calls.
+const GAPS: &[Flaw] = &[
+    ("has no harness hook for", |_, _, wired| wired.is_empty()),
+    ("narrows the matcher of", |_, _, wired| {
+        wired.iter().any(|handler| !handler.matches_everything() || handler.is_limited_by("if"))
+    }),
+    ("does not wait for the hook of", |_, _, wired| {
+        wired.iter().any(|handler| handler.is_limited_by("async"))
+    }),
+];
+
+const MISFITS: &[Flaw] = &[
+    ("wires harness twice for", |_, _, wired| wired.len() > 1),
+    ("cuts the timeout of", |setup, row, wired| {
+        let mut timeouts = wired.iter().filter_map(|handler| handler.definition["timeout"].as_f64());
+        timeouts.any(|timeout| timeout < row.timeout(setup.host).into())
+    }),
+    ("passes another --host or --home than this harness uses to", |setup, row, wired| {
+        wired.iter().any(|handler| setup.words_run(handler).get(1..) != Some(&setup.arguments(row)))
+    }),
+];
+
+impl Setup {
+    /// Whether the person put us into this host, whatever has become of that since.
+    pub fn is_wanted(&self) -> bool {
+        let file = self.hooks_file();
+        let mentioned =
+            || files::read_text(&file).ok().flatten().is_some_and(|text| text.contains("harness-guard"));
+        (self.is_present() && Original::load(&self.home, &file).is_some()) || mentioned()
+    }
+
+    /// Everything that is wrong for a session in `project`.
+    pub fn faults(&self, project: Option<&Path>) -> Vec<Fault> {
+        let mut files = self.host.user_settings(&self.folder);
+        files.extend(
+            project.into_iter().flat_map(|root| self.host.project_settings().map(|file| root.join(file))),
+        );
+        files.extend(self.host.managed_settings());
+        // In the home folder, the project's files are the user's.
+        let mut seen = HashSet::new();
+        files.retain(|file| fs::canonicalize(file).is_ok_and(|real| seen.insert(real)));
+        let of_files = files.iter().flat_map(|file| self.file_faults(file));
+        of_files.chain(PARTS.iter().flat_map(|part| (part.check)(self))).collect()
+    }
+
+    /// How the settings `file`, as it now is, switches our hooks off: the end of a sentence about it.
+    pub fn switched_off_by(host: Host, home: &Home, file: &Path) -> Option<String> {
+        let setup = Self::new(host, home, Path::new(""));
+        let real = |file: &Path| fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
+        let ours = setup.hooks_file();
+        // `uninstall` forgets the original before it touches the file.
+        let wanted = real(file) == real(&ours) && Original::load(home, &ours).is_some();
+        match settings::load(file) {
+            Err(error) => wanted.then(|| format!("is invalid ({error})")),
+            Ok(settings) => {
+                let switch = switches_off(&settings).first().map(|switch| format!("sets {switch}"));
+                // An install beside an old version leaves the newer events out.
+                let rows = || ROWS.iter().filter(|row| row.is_sent_by(host, true)).collect();
+                switch.or_else(|| wanted.then(|| setup.flaws(GAPS, rows(), &settings).into_iter().next())?)
+            }
+        }
+    }
+
+    /// Our handlers in the file that we wire.
+    pub(super) fn wired(&self) -> Vec<Handler> {
+        let all = handlers(&settings::load(&self.hooks_file()).unwrap_or_default());
+        all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
+    }
+
+    fn shown(&self, file: &Path) -> String {
+        paths::abbreviate(file, self.home.user())
+    }
+
+    fn file_faults(&self, file: &Path) -> Vec<Fault> {
+        let (host, shown) = (self.host, self.shown(file));
+        let dropped = |why: String, fix| vec![Fault::new(format!("{host} cannot load {shown}: {why}."), fix)];
+        let settings = match settings::load(file) {
+            Ok(_) if Format::of(file) == Format::CodexHooks && edit::has_mark(file) => {
+                return dropped("it starts with a byte order mark".into(), "Save it without one.");
+            }
+            Ok(settings) => settings,
+            Err(error) => {
+                return dropped(error.to_string(), "Mend that; until then none of the file counts.");
+            }
+        };
+        let mut switches = switches_off(&settings);
+        if Some(file) == host.managed_settings().as_deref() && settings["allowManagedHooksOnly"] == true {
+            switches.push("`allowManagedHooksOnly: true`".into());
+        }
+        let off =
+            |switch| Fault::new(format!("{shown} switches hooks off with {switch}."), "Remove that setting.");
+        let mut faults: Vec<_> = switches.iter().map(off).collect();
+        let is_ours = fs::canonicalize(file).ok() == fs::canonicalize(self.hooks_file()).ok();
+        if !is_ours && handlers(&settings).iter().any(|handler| hook_of(handler).is_some()) {
+            faults.push(Fault::new(
+                format!("{shown} wires harness a second time."),
+                "Remove its harness hooks.",
+            ));
+        }
+        faults
+    }
+
+    /// Each of `flaws` that some of `rows` have, with their events.
+    fn flaws(&self, flaws: &[Flaw], rows: Vec<&Row>, settings: &Value) -> Vec<String> {
+        let all = handlers(settings);
+        let describe = |(words, found): &Flaw| {
+            let wired = |row: &Row| all.iter().filter(|handler| row.is_wired_as(handler)).collect::<Vec<_>>();
+            let events: Vec<_> =
+                rows.iter().filter(|row| found(self, row, &wired(row))).map(|row| row.event).collect();
+            (!events.is_empty()).then(|| format!("{words} {}", events.join(", ")))
+        };
+        flaws.iter().filter_map(describe).collect()
+    }
+
+    fn trust_faults(&self) -> Vec<Fault> {
+        let Ok(config) = settings::load(&self.folder.join("config.toml")) else { return Vec::new() };
+        // Codex resolves the links in `CODEX_HOME`, but not those in its default folder.
+        let folders = [self.folder.clone(), fs::canonicalize(&self.folder).unwrap_or_default()];
+        let wired = self.wired();
+        let events = |wanted| {
+            let trust = |handler: &Handler| {
+                let each =
+                    folders.iter().map(|folder| trust::of(&config, &folder.join("hooks.json"), handler));
+                each.into_iter().find(|trust| *trust != Trust::Pending).unwrap_or(Trust::Pending)
+            };
+            let events: Vec<_> = wired
+                .iter()
+                .filter(|handler| trust(handler) == wanted)
+                .map(|handler| &*handler.event)
+                .collect();
+            let which = if events.len() == wired.len() {
+                String::new()
+            } else {
+                format!(" for {}", events.join(", "))
+            };
+            (!events.is_empty()).then_some(which)
+        };
+        let pending = events(Trust::Pending).map(|which| Fault {
+            problem: format!("Codex has not trusted the harness hooks{which}, and skips them until it does."),
+            fix: "Start `codex` and trust them when it asks, or type /hooks there.".into(),
+            pending: true,
+        });
+        let disabled = events(Trust::Disabled).map(|which| {
+            Fault::new(
+                format!("The harness hooks{which} are disabled in Codex."),
+                "Type /hooks in Codex and enable them.",
+            )
+        });
+        pending.into_iter().chain(disabled).collect()
+    }
+}
+
+/// What is wrong with our hooks themselves. A file that cannot be loaded is a fault of its own.
+pub(super) fn hooks(setup: &Setup) -> Vec<Fault> {
+    let file = setup.hooks_file();
+    let Ok(settings) = settings::load(&file) else { return Vec::new() };
+    let mut flaws = setup.flaws(&[GAPS, MISFITS].concat(), setup.rows().collect(), &settings);
+    let stray = setup.wired().into_iter().filter(|handler| !setup.rows().any(|row| row.is_wired_as(handler)));
+    flaws.extend(stray.map(|handler| {
+        let program = quote(paths::name(&handler.program()));
+        format!("wires {program} to {}, which this {} must not send it", handler.event, setup.host)
+    }));
+    let fault = |flaw| Fault::new(format!("{} {flaw}.", setup.shown(&file)), REINSTALL);
+    let mut faults: Vec<_> = flaws.iter().map(fault).collect();
+    if setup.host == Host::Codex {
+        faults.extend(setup.trust_faults());
+    }
+    faults
+}

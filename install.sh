@@ -1,0 +1,79 @@
+#!/bin/sh
+# Builds harness, copies its programs to PREFIX/bin, wires each host and checks the result.
+set -eu
+
+usage() {
+    cat <<'END'
+Usage: install.sh [--prefix DIR] [--no-wire]
+
+  --prefix DIR  put the programs in DIR/bin (default: ~/.local)
+  --no-wire     only build and copy; leave Claude Code and Codex as they are
+END
+}
+
+fail() {
+    printf 'error: %s\n' "$1" >&2
+    exit 1
+}
+
+prefix=$HOME/.local
+wire=yes
+while [ $# -gt 0 ]; do
+    case $1 in
+    --prefix) prefix=${2-} && [ $# -gt 1 ] && shift ;;
+    --prefix=*) prefix=${1#*=} ;;
+    --no-wire) wire=no ;;
+    -h | --help) usage && exit ;;
+    *) usage >&2 && fail "unknown option $1" ;;
+    esac
+    shift
+done
+case $prefix in
+'') fail "--prefix needs a folder" ;;
+\~ | \~/*) prefix=$HOME${prefix#\~} ;;
+esac
+
+cargo=$(command -v cargo) || fail "cargo was not found: install Rust from https://rustup.rs, then run this again"
+# rustup looks under HOME for its toolchains. Where they are not there, they are beside its own folder.
+cargo_home=${cargo%/bin/cargo}
+if [ -z "${RUSTUP_HOME-}" ] && [ ! -d "$HOME/.rustup/toolchains" ]; then
+    for folder in "${cargo_home%/*}/.rustup" "${cargo_home%/*}/rustup"; do
+        if [ -d "$folder/toolchains" ]; then
+            export RUSTUP_HOME="$folder" CARGO_HOME="${CARGO_HOME:-$cargo_home}"
+        fi
+    done
+fi
+
+mkdir -p -- "$prefix/bin"
+bin=$(CDPATH='' cd -- "$prefix/bin" && pwd)
+checkout=$(CDPATH='' cd -- "$(dirname -- "$(realpath -- "$0")")" && pwd)
+
+# Inside the destination, so that each program is replaced by a rename and a running session never meets half of one.
+staging=$(mktemp -d "$bin/.harness-install.XXXXXX")
+trap 'rm -rf -- "$staging"' EXIT
+trap 'exit 1' HUP INT TERM
+
+(
+    cd "$checkout"
+    # Flags from the environment would replace those in .cargo/config.toml, and silently link dynamically.
+    unset CARGO_ENCODED_RUSTFLAGS
+    if [ "$(uname -s)" = Linux ]; then
+        export RUSTFLAGS="-C target-feature=+crt-static"
+    fi
+    PATH=$PATH:$staging/bin
+    echo "Building harness. The first time takes a few minutes."
+    cargo install --quiet --locked --no-track --path . --target host-tuple --root "$staging"
+)
+mv -f -- "$staging"/bin/* "$bin/"
+echo "Installed in $bin."
+case :$PATH: in
+*:"$bin":*) ;;
+*) echo "Add that folder to your PATH to run harness by name. The hooks do not need it." ;;
+esac
+
+if [ $wire = yes ]; then
+    echo
+    "$bin/harness" install
+    echo
+    "$bin/harness" doctor --allow-pending
+fi

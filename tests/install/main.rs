@@ -1,0 +1,28 @@
+//! `harness install`, `uninstall` and `doctor`, and the guard's watch over the hosts' settings.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod config_change;
+mod doctor;
+mod wiring;
+
+use serde_json::Value;
+use support::Scene;
+
+const CLAUDE: &str = "~/.claude/settings.json";
+const CODEX: &str = "~/.codex/hooks.json";
+
+fn installed(host: &str) -> Scene {
+    let scene = Scene::bare();
+    scene.harness(&["install", "--host", host]).success();
+    scene
+}
+
+fn settings(scene: &Scene, file: &str) -> Value {
+    serde_json::from_str(scene.read(file).trim_start_matches('\u{feff}')).unwrap()
+}
+
+fn edit(scene: &Scene, file: &str, change: impl FnOnce(&mut Value)) {
+    let mut settings = settings(scene, file);
+    change(&mut settings);
+    scene.write(file, format!("{settings:#}"));
+}
