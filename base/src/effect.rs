@@ -41,9 +41,22 @@ pub enum Effect {
     },
     /// A part that could not be worked out, with the destructive verb in it if there is one.
     Unclear {
+        doubt: Doubt,
         text: String,
         verb: Option<String>,
     },
+}
+
+/// Why a part of a command could not be worked out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// What it is aimed at depends on something that only running it would show.
+    Target,
+    /// It is aimed at files on another machine or in a container.
+    Remote,
+    Syntax,
+    /// It is too long, or nests or loops too much, to follow.
+    Size,
 }
 
 /// One program with its arguments, after expansion and with its wrappers taken off.
@@ -233,6 +246,10 @@ pub enum GitOp {
     /// Merges a branch, which makes it safe to delete afterwards.
     Merge {
         name: String,
+    },
+    /// Makes another work tree of the repository.
+    AddWorktree {
+        path: PathBuf,
     },
     /// Makes unreachable commits unrecoverable, or rewrites all history.
     Prune,

@@ -21,9 +21,13 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 /// The most output that is read from one question.
 const OUTPUT_LIMIT: u64 = 32 << 20;
 
-/// Settings that would otherwise start a program.
-const DISARMED: &[(&str, &str)] =
-    &[("core.fsmonitor", "false"), ("core.hooksPath", "/dev/null"), ("log.showSignature", "false")];
+/// Settings that would otherwise start a program or rewrite the index.
+const DISARMED: &[(&str, &str)] = &[
+    ("core.fsmonitor", "false"),
+    ("core.hooksPath", "/dev/null"),
+    ("log.showSignature", "false"),
+    ("diff.autoRefreshIndex", "false"),
+];
 
 type Settings = Vec<(String, &'static str)>;
 

@@ -4,6 +4,7 @@
 pub mod args;
 pub mod claims;
 pub mod guard;
+mod kinds;
 pub mod shell;
 pub mod view;
 

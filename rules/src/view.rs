@@ -27,6 +27,11 @@ pub trait View {
     /// repository names and takes no lock. Pathspecs are literal unless `args` starts with
     /// `--no-literal-pathspecs`.
     fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError>;
+
+    /// Whether the view shows nothing, so that a file's absence from it means nothing either.
+    fn is_blind(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -88,5 +93,9 @@ impl View for Blind {
 
     fn git(&self, _: &Path, _: &[&str]) -> Result<String, GitError> {
         Err(GitError::Unavailable("git is not asked".to_owned()))
+    }
+
+    fn is_blind(&self) -> bool {
+        true
     }
 }

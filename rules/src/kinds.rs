@@ -1,0 +1,70 @@
+//! What a file's name says about whether it can be made again.
+
+use std::path::Path;
+
+use base::text::among;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Only tools write these, so they can always be made again.
+    Generated,
+    /// Usually build output or scratch space, but some projects keep their work under the same name.
+    Output,
+    Secret,
+    /// A database, or what users of the software put into it.
+    Data,
+}
+
+/// Each kind with its names and its endings. The first that fits decides.
+const KINDS: &[(Kind, &str, &str)] = &[
+    (
+        Kind::Generated,
+        "node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv \
+         venv .eggs .ipynb_checkpoints htmlcov .coverage .nyc_output .next .nuxt .svelte-kit .astro .angular .turbo \
+         .parcel-cache .vite .docusaurus .expo .eslintcache .sass-cache .pnpm-store .gradle .dart_tool .stack-work \
+         dist-newstyle .zig-cache zig-out _build .build DerivedData Pods CMakeFiles CMakeCache.txt .terraform \
+         storybook-static playwright-report test-results coverage.out coverage.xml lcov.info nohup.out a.out \
+         .DS_Store Thumbs.db",
+        ".pyc .pyo .o .a .so .dylib .class .rlib .egg-info .tsbuildinfo .log .tmp .swp .swo .pid .orig .rej .profraw \
+         .gcda .gcno .prof .test .snap.new .js.map .css.map ~",
+    ),
+    (
+        Kind::Output,
+        "target dist build out output .output bin obj coverage vendor deps tmp temp .tmp cache .cache logs log \
+         generated gen _site package-lock.json yarn.lock pnpm-lock.yaml bun.lock Cargo.lock",
+        ".tgz .whl .jar .exe .wasm .min.js",
+    ),
+    (
+        Kind::Secret,
+        ".env .envrc .dev.vars .npmrc .pypirc .netrc .pgpass credentials credentials.json secrets .secrets secrets.json \
+         secrets.yml secrets.yaml secrets.toml service-account.json local.settings.json id_rsa id_ed25519 id_ecdsa id_dsa",
+        ".env .pem .key .p12 .pfx .p8 .jks .keystore .kdbx .tfvars",
+    ),
+    (
+        Kind::Data,
+        "data db pgdata postgres-data mysql-data uploads backups backup storage media PG_VERSION",
+        ".db .sqlite .sqlite3 .db3 .duckdb .mdb .rdb .realm .db-wal .sqlite-wal .sqlite3-wal .dump .tfstate .tfstate.backup",
+    ),
+];
+
+/// A file with one of these endings only shows what a secret would look like.
+const TEMPLATES: &str = "example sample template dist defaults schema tpl";
+
+pub fn of(name: &str) -> Option<Kind> {
+    let fits = |names, endings: &str| {
+        among(name, names) || endings.split_ascii_whitespace().any(|end| name.ends_with(end))
+    };
+    if let Some(variant) = name.strip_prefix(".env.") {
+        return (!variant.split('.').any(|part| among(part, TEMPLATES))).then_some(Kind::Secret);
+    }
+    KINDS.iter().find(|(_, names, endings)| fits(names, endings)).map(|(kind, ..)| *kind)
+}
+
+/// Whether some part of `path` is named like scratch space or build output. For when nothing else is known.
+pub fn is_scratch(path: &Path) -> bool {
+    let throwaway =
+        |name: &str| matches!(of(name), Some(Kind::Generated | Kind::Output)) && !among(name, "bin vendor");
+    let mut names = path.iter().filter_map(|name| name.to_str());
+    // The folders above a project say nothing about it, so a name counts only near the end.
+    names.clone().rev().take(3).any(throwaway) || names.nth(1).is_some_and(|top| top == "tmp")
+}

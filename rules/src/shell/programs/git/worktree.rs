@@ -1,0 +1,175 @@
+//! Git commands that save or discard uncommitted work.
+
+use base::Effect;
+use base::effect::{Contents, GitOp, is_known};
+use base::text::among;
+
+use super::Git;
+use crate::shell::Done;
+use crate::shell::programs::{Call, files, owned};
+use crate::shell::tree::Entry;
+
+impl Git<'_, '_> {
+    /// The pathspecs, or the whole work tree if there are none.
+    fn pathspecs_or_all(&mut self, words: &[&str]) -> Vec<String> {
+        self.pathspecs(if words.is_empty() { &[":/"] } else { words })
+    }
+
+    pub(super) fn discard(&mut self, words: &[&str], staged: bool, source: Option<&str>) {
+        let paths = self.pathspecs_or_all(words);
+        self.emit(GitOp::Discard { paths, staged, source: source.map(str::to_owned) });
+    }
+}
+
+pub(super) fn add(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    if !args.has("-n --dry-run -p --patch -i -N --intent-to-add") {
+        let paths = git.pathspecs_or_all(&args.operands);
+        git.emit(GitOp::Stage { paths, untracked: !args.has("-u --update") });
+    }
+    None
+}
+
+pub(super) fn commit(git: &mut Git) -> Option<Done> {
+    let args =
+        git.args("-m --message -F --file -C -c --author --date --fixup --squash -t --trailer --cleanup");
+    if args.has("--dry-run") {
+        return None;
+    }
+    if args.has("-n --no-verify --no-verif --no-veri") {
+        git.emit(GitOp::SkipHooks);
+    }
+    let paths = git.pathspecs(&args.operands);
+    git.emit(GitOp::Commit { paths, tracked: args.has("-a --all") });
+    None
+}
+
+pub(super) fn stash(git: &mut Git) -> Option<Done> {
+    let args = git.args("-m --message");
+    let named = args.operands.split_first().filter(|_| args.before_dashes != Some(0));
+    let op = match named.map_or(("push", &args.operands[..]), |(verb, rest)| (*verb, rest)) {
+        ("pop" | "apply" | "branch", _) => GitOp::Unstash,
+        ("clear", _) => GitOp::DropStash { which: None },
+        ("drop", which) => GitOp::DropStash {
+            which: match which.first().copied().unwrap_or("0") {
+                number if number.parse::<u32>().is_ok() => Some(format!("stash@{{{number}}}")),
+                name => is_known(name).then(|| name.to_owned()),
+            },
+        },
+        (verb @ ("push" | "save"), paths) if !args.has("-p --patch -S --staged") => GitOp::Stash {
+            paths: git.pathspecs_or_all(if verb == "push" { paths } else { &[] }),
+            untracked: args.has("-u --include-untracked -a --all"),
+            ignored: args.has("-a --all"),
+        },
+        _ => return None,
+    };
+    git.emit(op);
+    None
+}
+
+pub(super) fn reset(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    if args.has("--hard --har") {
+        git.discard(&[], true, args.operands.first().copied());
+    }
+    None
+}
+
+pub(super) fn restore(git: &mut Git) -> Option<Done> {
+    let args = git.args("-s --source");
+    let staged = args.has("-S --staged");
+    if args.has("--ours --theirs") {
+        let paths = git.pathspecs(&args.operands);
+        git.emit(GitOp::TakeSide { paths });
+    } else if (!staged || args.has("-W --worktree")) && !args.has("-p --patch") && !args.operands.is_empty() {
+        git.discard(&args.operands, staged, args.value("-s --source"));
+    }
+    None
+}
+
+pub(super) fn plumbing(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    match git.verb {
+        "read-tree" if args.has("--reset") && args.has("-u") => git.discard(&[], true, None),
+        "checkout-index" if args.has("-f --force") && !args.has("--prefix") => {
+            git.discard(&args.operands, false, None)
+        }
+        _ => {}
+    }
+    None
+}
+
+pub(super) fn clean(git: &mut Git) -> Option<Done> {
+    let args = git.args("-e --exclude");
+    if args.has("-n --dry-run -i --interactive") || !args.has("-f --force") {
+        return None;
+    }
+    let flags = args
+        .options
+        .iter()
+        .map(|(name, _)| name.replace("--force", "-f"))
+        .filter(|name| among(name, "-d -x -X -f"));
+    let options = flags
+        .chain(
+            args.values("-e --exclude")
+                .filter(|it| is_known(it))
+                .map(|pattern| format!("--exclude={pattern}")),
+        )
+        .collect();
+    let paths = git.pathspecs(if args.operands.is_empty() { &["."] } else { &args.operands });
+    git.emit(GitOp::Clean { options, paths });
+    None
+}
+
+pub(super) fn rm(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    if args.has("--cached -n --dry-run") {
+        return None;
+    }
+    // It touches only tracked files, and without force it refuses those that have changes.
+    if args.has("-f --force") {
+        git.discard(&args.operands, true, None);
+    }
+    for path in args.operands.iter().filter_map(|word| git.shell.path(word, false)).collect::<Vec<_>>() {
+        git.shell.effects.push(Effect::Delete { path, loses: Contents::default() });
+    }
+    None
+}
+
+pub(super) fn mv(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    let words =
+        [owned(&[if args.has("-f --force") { "-f" } else { "-n" }, "--"]), owned(&args.operands)].concat();
+    (!args.has("-n --dry-run")).then(|| files::mv(git.shell, &Call { args: &words, ..*git.call }))
+}
+
+pub(super) fn worktree(git: &mut Git) -> Option<Done> {
+    let args = git.args("-b -B --reason");
+    match args.operands[..] {
+        ["add", folder, ref start @ ..] => {
+            let path = git.shell.path(folder, true)?;
+            git.shell.assume_folder(&path);
+            git.shell.opaque = true;
+            let branch = args.value("-b -B").or(start.first().copied()).map(str::to_owned);
+            git.shell.repositories.entry(path.clone()).or_default().branch = branch;
+            git.emit(GitOp::AddWorktree { path });
+        }
+        // Without force it refuses a tree with changes, and git refuses anything that is not a work tree.
+        ["remove", folder] if args.has("-f --force") => {
+            let named =
+                git.project.iter().flat_map(base::Project::worktrees).find(|root| root.ends_with(folder));
+            match named.or_else(|| git.shell.path(folder, true)) {
+                Some(path)
+                    if matches!(git.shell.tree.entry(&path), Entry::From(_))
+                        && git.shell.tree.node(&path.join(".git")).is_some() =>
+                {
+                    git.shell.remove(path)
+                }
+                Some(_) => {}
+                None => git.unclear(),
+            }
+        }
+        _ => {}
+    }
+    None
+}

@@ -1,0 +1,138 @@
+//! What programs do. To model one more, add a row to [`PROGRAMS`], or to the table in [`writers`] or
+//! [`wrappers`].
+
+mod builtins;
+mod files;
+mod find;
+mod git;
+mod inline;
+mod make;
+mod packages;
+mod scripts;
+mod text;
+mod wrappers;
+mod writers;
+
+use base::effect::{Run, UNKNOWN};
+use base::text::{among, quote};
+
+pub(super) use self::git::Repository;
+use super::{Done, Io, Shell};
+
+/// One program about to start.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub program: &'a str,
+    pub written: &'a str,
+    pub args: &'a [String],
+    pub io: &'a Io,
+}
+
+type Model = fn(&mut Shell, &Call) -> Done;
+
+/// Programs that are runs of their own, by name.
+const PROGRAMS: &[(&str, Model)] = &[
+    ("git", git::git),
+    ("cd pushd popd", builtins::cd),
+    ("echo", text::echo),
+    ("printf", text::printf),
+    ("cat", text::cat),
+    ("ls", text::ls),
+    ("grep egrep fgrep rg ag", text::grep),
+    ("head tail sort uniq tac", text::select),
+    ("pwd dirname basename realpath readlink", text::path_of),
+    ("mktemp", text::mktemp),
+    ("tee", text::tee),
+    ("sed gsed", text::sed),
+    (text::VIEWERS, text::view),
+    ("npm pnpm yarn bun", packages::run),
+    ("make gmake", make::make),
+    ("rm grm unlink shred srm rimraf del-cli", files::rm),
+    ("rmdir", files::rmdir),
+    ("mkdir", files::mkdir),
+    ("cp gcp install scp", files::cp),
+    ("mv gmv", files::mv),
+    ("ln", files::ln),
+    ("rsync", files::rsync),
+    ("dd", files::dd),
+    ("truncate", files::truncate),
+    ("tar gtar", files::tar),
+    ("apply_patch applypatch", files::apply_patch),
+    ("find gfind", find::find),
+    ("fd fdfind", find::fd),
+    ("test [", builtins::test),
+    ("true : false", builtins::constant),
+    ("exit return break continue", builtins::leave),
+    ("set shopt setopt", builtins::set),
+    ("read mapfile readarray getopts", builtins::read),
+    ("unset", builtins::unset),
+    ("export let", builtins::assign_unknown),
+    ("shift", builtins::shift),
+    ("trap", builtins::trap),
+    ("source .", scripts::source),
+    ("python node nodejs tsx ruby perl php deno", inline::interpreter),
+];
+
+/// Programs that only start others. They announce themselves if they turn out not to.
+const LAUNCHERS: &[(&str, Model)] = &[
+    ("sh bash zsh dash ksh su", scripts::shell),
+    ("eval", scripts::eval),
+    ("xargs gxargs parallel", wrappers::xargs),
+];
+
+pub(super) fn dispatch(shell: &mut Shell, call: &Call) -> Done {
+    if let Some(done) = wrappers::unwrap(shell, call) {
+        return done;
+    }
+    if let Some(launch) = model(LAUNCHERS, call.program) {
+        return launch(shell, call);
+    }
+    shell.announce(call);
+    let asks_for_help =
+        call.args.first().is_some_and(|arg| among(arg, "--help --version")) && call.program != "echo";
+    match model(PROGRAMS, call.program) {
+        _ if asks_for_help => Done::unknown(),
+        Some(model) => model(shell, call),
+        None => {
+            writers::apply(shell, call);
+            scripts::executable(shell, call);
+            shell.opaque = true;
+            Done::unknown()
+        }
+    }
+}
+
+/// Whether anything is made of this program's arguments.
+pub(super) fn is_modelled(shell: &Shell, program: &str) -> bool {
+    model(PROGRAMS, program).or(model(LAUNCHERS, program)).is_some()
+        || writers::knows(program)
+        || wrappers::knows(shell, program)
+}
+
+/// Whether a run prints what it reads, more or less as it is.
+pub(super) fn shows_input(run: &Run) -> bool {
+    among(&run.program, text::VIEWERS)
+        || among(&run.program, "cat head tail sort uniq tac grep egrep fgrep rg sed tee")
+}
+
+fn model(table: &[(&str, Model)], program: &str) -> Option<Model> {
+    let unversioned = if program.starts_with("python") { "python" } else { program };
+    table.iter().find(|(names, _)| among(unversioned, names)).map(|(_, model)| *model)
+}
+
+impl Call<'_> {
+    /// The command as one line, for a message.
+    pub(super) fn line(&self) -> String {
+        let words = std::iter::once(self.program).chain(self.args.iter().map(String::as_str).take(20));
+        words.map(|word| quote(&word.replace(UNKNOWN, "…"))).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its standard input, or [`UNKNOWN`].
+    fn input(&self) -> &str {
+        self.io.stdin.as_deref().unwrap_or("\0")
+    }
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| (*word).to_owned()).collect()
+}

@@ -1,0 +1,218 @@
+//! The files as they will be at each point of the line: an overlay on the disk that remembers where moved
+//! and copied things came from.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::path::{Component, Path, PathBuf};
+
+use base::effect::Contents;
+
+use super::SIZE_LIMIT;
+use super::pattern::{self, Matcher};
+use crate::View;
+use crate::view::{FileInfo, Node};
+
+const LINK_LIMIT: usize = 40;
+/// The most entries that one wildcard or one walk looks at.
+pub(super) const WALK_LIMIT: usize = 300_000;
+
+#[derive(Clone)]
+pub(super) struct Tree<'a> {
+    view: &'a dyn View,
+    changes: BTreeMap<PathBuf, Entry>,
+    /// The keys of `changes` that are [`Entry::From`].
+    copies: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Entry {
+    Gone,
+    Folder,
+    /// A file that the line wrote, with its text if that is known.
+    File(Option<String>),
+    Link(PathBuf),
+    /// What is now on disk at this other path.
+    From(PathBuf),
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn new(view: &'a dyn View) -> Self {
+        Self { view, changes: BTreeMap::new(), copies: Vec::new() }
+    }
+
+    /// What will be at `path`. Where the line changed nothing, that is [`Entry::From`] the path itself.
+    pub(super) fn entry(&self, path: &Path) -> Entry {
+        match path.ancestors().find_map(|above| self.changes.get_key_value(above)) {
+            None => Entry::From(path.to_owned()),
+            Some((above, entry)) if above == path => entry.clone(),
+            Some((above, Entry::From(origin))) => Entry::From(rebase(path, above, origin)),
+            Some(_) => Entry::Gone,
+        }
+    }
+
+    pub(super) fn node(&self, path: &Path) -> Option<Node> {
+        match self.entry(path) {
+            Entry::Gone => None,
+            Entry::Folder => Some(Node::Folder),
+            Entry::File(text) => Some(Node::File(FileInfo {
+                len: text.map_or(1, |text| text.len() as u64),
+                ..FileInfo::default()
+            })),
+            Entry::Link(target) => Some(Node::Link(target)),
+            Entry::From(origin) => self.view.node(&origin),
+        }
+    }
+
+    pub(super) fn is_folder(&self, path: &Path) -> bool {
+        self.node(path) == Some(Node::Folder)
+    }
+
+    /// The text of a file that is small enough to follow.
+    pub(super) fn read(&self, path: &Path) -> Option<String> {
+        match (self.entry(path), self.node(path)?) {
+            (Entry::File(text), _) => text,
+            (Entry::From(origin), Node::File(file)) if file.len <= SIZE_LIMIT as u64 => {
+                self.view.read(&origin)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut entries = match self.entry(folder) {
+            Entry::From(origin) => {
+                self.view.list(&origin).iter().map(|entry| rebase(entry, &origin, folder)).collect()
+            }
+            _ => Vec::new(),
+        };
+        entries.retain(|entry| !self.changes.contains_key(entry));
+        let made = self
+            .below(folder)
+            .filter(|(path, entry)| path.parent() == Some(folder) && **entry != Entry::Gone);
+        entries.extend(made.map(|(path, _)| path.clone()));
+        entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        entries
+    }
+
+    /// Where `path` leads from the real folder `start`. A symlink at its end is followed only if asked.
+    pub(super) fn resolve(&self, start: &Path, path: &Path, follow: bool) -> PathBuf {
+        let (mut real, mut links) = (start.to_owned(), 0);
+        let mut rest = path.to_owned();
+        'links: loop {
+            let mut components = rest.components();
+            while let Some(component) = components.next() {
+                match component {
+                    Component::CurDir => continue,
+                    Component::ParentDir => drop(real.pop()),
+                    name => real.push(name),
+                }
+                let is_last = components.as_path().as_os_str().is_empty();
+                // The links in these lead to whichever process looks.
+                let per_process = real.starts_with("/dev") || real.starts_with("/proc");
+                if (follow || !is_last)
+                    && !per_process
+                    && links < LINK_LIMIT
+                    && let Some(Node::Link(target)) = self.node(&real)
+                {
+                    real.pop();
+                    links += 1;
+                    rest = target.join(components.as_path());
+                    continue 'links;
+                }
+            }
+            return real;
+        }
+    }
+
+    /// The words that `pattern` makes in the folder `start`, or `None` if there is too much to look through.
+    pub(super) fn glob(&self, start: &Path, pattern: &str, dots: bool) -> Option<Vec<String>> {
+        let mut budget = WALK_LIMIT;
+        let mut found = vec![String::new()];
+        let mut names = pattern.split('/').peekable();
+        while let Some(name) = names.next() {
+            let slash = if names.peek().is_some() { "/" } else { "" };
+            if !pattern::is_wild(name) {
+                found.iter_mut().for_each(|word| word.extend([&pattern::unescape(name), slash]));
+                continue;
+            }
+            // As in zsh. Elsewhere it matches less, so this errs on the side of seeing too much.
+            let recursive = name == "**" && !slash.is_empty();
+            let matcher = Matcher::new(name);
+            let mut waiting = if recursive { found.clone() } else { std::mem::take(&mut found) };
+            while let Some(word) = waiting.pop() {
+                for entry in self.list(&self.resolve(start, Path::new(&word), true)) {
+                    budget = budget.checked_sub(1)?;
+                    let entry_name = entry.file_name().unwrap_or_default().to_string_lossy();
+                    let visible = dots || !entry_name.starts_with('.') || name.starts_with('.');
+                    if visible && matcher.matches(&entry_name) && (!recursive || self.is_folder(&entry)) {
+                        found.push(format!("{word}{entry_name}{slash}"));
+                        waiting.extend(found.last().filter(|_| recursive).cloned());
+                    }
+                }
+            }
+        }
+        found.retain(|word| {
+            let node = self.node(&self.resolve(start, Path::new(word), word.ends_with('/')));
+            node.is_some_and(|node| node == Node::Folder || !word.ends_with('/'))
+        });
+        found.sort();
+        Some(found)
+    }
+
+    /// Puts `entry` at `path`, and returns what is on disk now that would then exist nowhere.
+    pub(super) fn replace(&mut self, path: &Path, entry: Entry) -> Contents {
+        let below: Vec<_> = self.below(path).map(|(path, _)| path.clone()).collect();
+        let mut held = vec![self.entry(path)];
+        held.extend(below.iter().filter_map(|path| self.changes.remove(path)));
+        self.copies.retain(|copy| !copy.starts_with(path));
+        if matches!(entry, Entry::From(_)) {
+            self.copies.push(path.to_owned());
+        }
+        self.changes.insert(path.to_owned(), entry);
+
+        let paths = held.into_iter().filter_map(|entry| match entry {
+            Entry::From(origin) if self.entry(&origin) != Entry::From(origin.clone()) => Some(origin),
+            _ => None,
+        });
+        let paths: Vec<_> = paths.filter(|origin| self.view.node(origin).is_some()).collect();
+        let related =
+            |kept: &&PathBuf| paths.iter().any(|path| path.starts_with(kept) || kept.starts_with(path));
+        let kept = self.copies.iter().filter_map(|copy| match self.changes.get(copy)? {
+            Entry::From(origin) => Some(origin),
+            _ => None,
+        });
+        let spared = if paths.is_empty() { Vec::new() } else { kept.filter(related).cloned().collect() };
+        Contents { paths, spared }
+    }
+
+    /// Makes `to` a copy of `from`, and returns what that loses. A missing source still makes a file.
+    pub(super) fn copy(&mut self, from: &Path, to: &Path) -> Contents {
+        let top = if self.node(from).is_some() { self.entry(from) } else { Entry::File(None) };
+        let below: Vec<_> =
+            self.below(from).map(|(path, entry)| (rebase(path, from, to), entry.clone())).collect();
+        let loses = self.replace(to, top);
+        for (path, entry) in below {
+            self.replace(&path, entry);
+        }
+        loses
+    }
+
+    /// After a branch that may not have run: what it made may be there, and what it removed may be too.
+    pub(super) fn admit(&mut self, branch: Self) {
+        for (path, entry) in branch.changes {
+            if entry != Entry::Gone && self.node(&path).is_none() {
+                self.replace(&path, entry);
+            }
+        }
+    }
+
+    fn below(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Entry)> {
+        let after = self.changes.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after.take_while(move |(path, _)| path.starts_with(folder))
+    }
+}
+
+/// `path`, which is at or below `from`, moved to the same place below `to`.
+pub(super) fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    to.components().chain(path.strip_prefix(from).unwrap_or(Path::new("")).components()).collect()
+}
