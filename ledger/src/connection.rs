@@ -10,8 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 /// The steps from an empty database to this release's schema. `user_version` counts those taken.
-const MIGRATIONS: &[&[&str]] =
-    &[&[include_str!("../schema/1-calls.sql"), include_str!("../schema/1-sessions.sql")]];
+const MIGRATIONS: &[&[&str]] = &[
+    &[include_str!("../schema/1-calls.sql"), include_str!("../schema/1-sessions.sql")],
+    &[include_str!("../schema/2-inbox.sql")],
+];
 
 /// Every open reads the whole write-ahead log, so it is emptied once it passes this size.
 const LOG_LIMIT: u64 = 256 << 10;

@@ -6,6 +6,7 @@
 mod columns;
 mod connection;
 mod facts;
+pub mod inbox;
 mod incidents;
 mod receipts;
 mod sessions;

@@ -1,0 +1,253 @@
+//! What an inbox item is made of.
+
+use std::fmt;
+
+use anyhow::{Result, bail};
+use base::{Time, secrets, text};
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::columns;
+
+/// How long a decision counts as current after it was asked or confirmed.
+const STALE_AFTER: TimeDelta = TimeDelta::days(7);
+
+/// How many bytes of a body or a diff are kept from its start and from its end.
+const TEXT_KEPT: (usize, usize) = (200_000, 20_000);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A question from an agent.
+    Decision,
+    /// An outward call whose outcome is unknown.
+    Operation,
+    /// A rule, taken from the user's own words.
+    Capture,
+    /// A change that only the person may make.
+    Proposal,
+    /// Something that went wrong, or will.
+    Finding,
+}
+
+/// How soon the person should look, most pressing first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tier {
+    /// Money or an emergency. Nothing else may interrupt.
+    Urgent,
+    High,
+    #[default]
+    Normal,
+    Low,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Open,
+    /// An open decision that no agent has vouched for in a week. It is read off the clock, and never stored.
+    Stale,
+    Answered,
+    Approved,
+    Rejected,
+    /// It expired, and took its default.
+    Defaulted,
+    /// An agent took it back.
+    Withdrawn,
+    /// Its cause is gone.
+    Resolved,
+}
+
+/// One thing that `approve` does. A `path` is relative to the harness home. `unchanged` is the
+/// [`text::digest`] of the file's text as the diff assumes it, or `None` if there was no file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Action {
+    Replace {
+        path: String,
+        text: String,
+        unchanged: Option<String>,
+    },
+    Remove {
+        path: String,
+        unchanged: Option<String>,
+    },
+    /// Puts the file back as it was at a revision of the store's history.
+    RollBack {
+        path: String,
+        revision: String,
+        unchanged: Option<String>,
+    },
+}
+
+/// What the person reads, and what they can do about it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Content {
+    pub tier: Tier,
+    /// One line that makes sense alone.
+    pub title: String,
+    /// The reason or the evidence.
+    pub body: String,
+    /// A unified diff.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub diff: String,
+    /// What `answer` takes. An item with none is approved or rejected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    /// What `approve` does, in order. With none, approving only closes the item.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+    /// Whatever else its kind needs.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub detail: Value,
+}
+
+/// An item to file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Draft {
+    pub kind: Kind,
+    /// What it is about, such as `routine/backup`. A kind has one open item for each subject.
+    pub subject: String,
+    /// The project's id. `None` concerns them all.
+    pub project: Option<String>,
+    pub session: Option<String>,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Item {
+    /// The kind's initial and a number, such as `d12`.
+    pub id: String,
+    pub kind: Kind,
+    pub state: State,
+    #[serde(flatten)]
+    pub content: Content,
+    /// The answer, or the reason why it was closed.
+    pub note: Option<String>,
+    pub subject: String,
+    pub project: Option<String>,
+    pub session: Option<String>,
+    pub created: Time,
+    /// When it was last raised or confirmed.
+    pub confirmed: Time,
+    pub settled: Option<Time>,
+    #[serde(skip)]
+    pub(super) number: i64,
+    #[serde(skip)]
+    pub(super) revision: i64,
+    #[serde(skip)]
+    pub(super) cause_gone: bool,
+}
+
+/// One line of an item's history.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Step {
+    pub at: Time,
+    /// `filed`, `updated`, the state that it was settled in, or a remark's label.
+    pub what: String,
+    pub note: Option<String>,
+}
+
+impl Draft {
+    pub fn new(kind: Kind, subject: impl Into<String>, title: impl Into<String>) -> Self {
+        let content = Content { title: title.into(), ..Content::default() };
+        Self { kind, subject: subject.into(), project: None, session: None, content }
+    }
+}
+
+impl Content {
+    /// The content as it may be stored. Text that an action would write is refused rather than altered.
+    pub(super) fn redacted(&self) -> Result<Self> {
+        for action in &self.actions {
+            if let Action::Replace { path, text, .. } = action
+                && let Some(secret) = secrets::find(text).first()
+            {
+                bail!("the new text of {path} holds a secret ({}); name the secret instead", secret.kind);
+            }
+        }
+        let keep = |text| text::clip(&secrets::redact(text), TEXT_KEPT.0, TEXT_KEPT.1).into_owned();
+        let mut detail = self.detail.clone();
+        redact_strings(&mut detail);
+        Ok(Self {
+            tier: self.tier,
+            title: text::one_line(&secrets::redact(&self.title), 500),
+            body: keep(&self.body),
+            diff: keep(&self.diff),
+            options: self.options.iter().map(|option| keep(option)).collect(),
+            actions: self.actions.clone(),
+            detail,
+        })
+    }
+}
+
+fn redact_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = secrets::redact(text).into_owned(),
+        Value::Array(values) => values.iter_mut().for_each(redact_strings),
+        Value::Object(fields) => fields.values_mut().for_each(redact_strings),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}
+
+impl Item {
+    /// Whether it still waits for the person.
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, State::Open | State::Stale)
+    }
+
+    /// Its state, with the answer or the reason: `answered: postgres`.
+    pub fn outcome(&self) -> String {
+        self.note.as_ref().map_or_else(|| self.state.to_string(), |note| format!("{}: {note}", self.state))
+    }
+
+    pub(super) fn from_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+        let (kind, number): (Kind, i64) = (columns::named(row, "kind")?, row.get("number")?);
+        let confirmed = columns::time(row, "confirmed")?;
+        let state = match columns::named(row, "state")? {
+            State::Open if kind == Kind::Decision && chrono::Utc::now() - confirmed > STALE_AFTER => {
+                State::Stale
+            }
+            state => state,
+        };
+        let content = serde_json::from_str(&row.get::<_, String>("content")?).map_err(|error| {
+            rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
+        })?;
+        Ok(Self {
+            id: format!("{}{number}", &kind.to_string()[..1]),
+            kind,
+            state,
+            content,
+            note: row.get("note")?,
+            subject: row.get("subject")?,
+            project: row.get("project")?,
+            session: row.get("session")?,
+            created: columns::time(row, "created")?,
+            confirmed,
+            settled: columns::optional_time(row, "settled")?,
+            number,
+            revision: row.get("revision")?,
+            cause_gone: row.get("cause_gone")?,
+        })
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&columns::name(self))
+    }
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&columns::name(self))
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&columns::name(self))
+    }
+}

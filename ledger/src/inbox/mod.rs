@@ -1,0 +1,15 @@
+//! The one inbox: all that waits for the person.
+//!
+//! Whoever sees a cause calls [`Ledger::raise`], as often as it likes, and [`Ledger::resolve`] once the cause is
+//! gone. A sweep that sees all its causes at once calls [`Ledger::reconcile`].
+
+mod item;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use self::item::{Action, Content, Draft, Item, Kind, State, Step, Tier};
+pub use self::write::Raised;
+#[cfg(doc)]
+use crate::Ledger;

@@ -1,0 +1,61 @@
+//! Looking items up.
+
+use anyhow::{Context, Result};
+use base::{secrets, text};
+use rusqlite::{Params, params};
+
+use super::{Item, Kind, State, Step};
+use crate::{Ledger, columns};
+
+impl Ledger {
+    /// The item with this id, open or closed.
+    pub fn item(&self, id: &str) -> Result<Item> {
+        let wanted = id.trim().to_lowercase();
+        let number: Option<i64> = wanted.get(1..).and_then(|digits| digits.parse().ok());
+        let item = self.select("number = ?", [number])?.pop().filter(|item| item.id == wanted);
+        item.with_context(|| format!("no item has the id `{}`", text::one_line(id, 40)))
+    }
+
+    /// What waits for the person: the most pressing first, then the oldest, and stale decisions last.
+    pub fn open_items(&self) -> Result<Vec<Item>> {
+        let mut items = self.select("state = 'open'", [])?;
+        items.sort_by_key(|item| (item.state == State::Stale, item.content.tier, item.kind));
+        Ok(items)
+    }
+
+    /// Every item, closed ones too, oldest first.
+    pub fn all_items(&self) -> Result<Vec<Item>> {
+        self.select("TRUE", [])
+    }
+
+    /// Every item of a kind, closed ones too, oldest first.
+    pub fn items_of(&self, kind: Kind) -> Result<Vec<Item>> {
+        self.select("kind = ?", [kind.to_string()])
+    }
+
+    /// Every item that there has been about a subject, oldest first. Only the last can be open.
+    pub fn items_about(&self, kind: Kind, subject: &str) -> Result<Vec<Item>> {
+        self.select("kind = ? AND subject = ?", params![kind.to_string(), secrets::redact(subject)])
+    }
+
+    /// What has happened to an item, oldest first.
+    pub fn item_history(&self, item: &Item) -> Result<Vec<Step>> {
+        let mut query = self.db.prepare("SELECT * FROM item_history WHERE item = ? ORDER BY rowid")?;
+        let steps = query.query_map([item.number], |row| {
+            Ok(Step { at: columns::time(row, "at")?, what: row.get("what")?, note: row.get("note")? })
+        })?;
+        Ok(steps.collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn select(&self, condition: &str, params: impl Params) -> Result<Vec<Item>> {
+        let mut query = self.db.prepare(&format!("SELECT * FROM items WHERE {condition}"))?;
+        let mut items: Vec<_> = query.query_map(params, Item::from_row)?.collect::<Result<_, _>>()?;
+        // Sorted here, since `ORDER BY` would have SQLite walk the table rather than an index.
+        items.sort_by_key(|item| item.number);
+        Ok(items)
+    }
+
+    pub(super) fn reread(&self, number: i64) -> Result<Item> {
+        Ok(self.db.query_row("SELECT * FROM items WHERE number = ?", [number], Item::from_row)?)
+    }
+}
