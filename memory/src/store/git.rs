@@ -1,0 +1,76 @@
+//! The store's history, which is an ordinary git repository in the harness home.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use base::{files, text};
+
+use super::Class;
+
+/// A commit must not wait for a passphrase, start a program or leave one running.
+const SETTINGS: &[&str] = &[
+    "user.name=harness",
+    "user.email=harness@localhost",
+    "commit.gpgSign=false",
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "gc.autoDetach=false",
+    "maintenance.auto=false",
+];
+
+/// Lines that the repository needs in its own files. Two machines may both add to the journal.
+const HOUSE_RULES: &[(&str, &str)] =
+    &[(".gitignore", "/data/"), (".gitignore", ".draft-*"), (".gitattributes", "/journal/*.md merge=union")];
+
+pub(super) struct Git<'a>(pub &'a Path);
+
+impl Git<'_> {
+    pub fn run(&self, args: &[&str]) -> Result<String> {
+        let mut git = Command::new("git");
+        // An inherited `GIT_DIR` would commit to someone's project, and their own config may sign or filter.
+        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
+        git.current_dir(self.0).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        let output = git.arg("--literal-pathspecs").args(args).stdin(Stdio::null()).output();
+        let output = output.context("git could not be run")?;
+        let why = text::one_line(&String::from_utf8_lossy(&output.stderr), 300);
+        ensure!(output.status.success(), "git {} failed: {why}", args[0]);
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Commits whatever differs under `paths`, or in the whole store if there are none.
+    pub fn commit(&self, paths: &[&str], message: &str) -> Result<()> {
+        let fresh = !self.0.join(".git").exists();
+        if fresh {
+            self.run(&["init", "--quiet", "--initial-branch=main", "--template="])?;
+        }
+        let whole =
+            [&Class::ALL.map(Class::folder)[..], &["config.toml", ".gitignore", ".gitattributes"]].concat();
+        let paths =
+            if fresh || paths.is_empty() { self.keep_house_rules().map(|()| &whole[..])? } else { paths };
+        // `add` refuses a path that was never there, so it gets only those that `status` found.
+        let status =
+            self.run(&[&["status", "--porcelain", "-z", "--no-renames", "-uall", "--"], paths].concat())?;
+        let differs =
+            |path: &&str| status.split('\0').any(|line| line.get(3..).is_some_and(|at| at.starts_with(path)));
+        let changed: Vec<_> = paths.iter().copied().filter(differs).collect();
+        if !changed.is_empty() {
+            self.run(&[&["add", "--all", "--"], &changed[..]].concat())?;
+            self.run(&[&["commit", "--quiet", "--message", message, "--"], &changed[..]].concat())?;
+        }
+        Ok(())
+    }
+
+    fn keep_house_rules(&self) -> Result<()> {
+        for (name, line) in HOUSE_RULES {
+            let file = self.0.join(name);
+            let text = files::read_text(&file)?.unwrap_or_default();
+            if !text.lines().any(|written| written == *line) {
+                files::write_atomic(&file, text.lines().chain([*line, ""]).collect::<Vec<_>>().join("\n"))?;
+            }
+        }
+        Ok(())
+    }
+}

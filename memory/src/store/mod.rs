@@ -1,0 +1,164 @@
+//! The store: the Markdown in the harness home, and the one way to change it.
+//!
+//! Paths are relative to the home, as in `knowledge/otter.md`. Who may write what is decided by the callers.
+
+mod class;
+mod git;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, File};
+use std::ops::Deref;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base::{Home, files, secrets, text};
+
+pub use self::class::{Class, INDEX};
+use self::git::Git;
+
+/// Where every change is recorded with its cause.
+pub const JOURNAL: &str = "journal/agent.md";
+
+const BY_HAND: &str = "Record what was changed by hand";
+const GIT_FAULT: &str = "git-fault";
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    home: Home,
+}
+
+/// The store while no other writer can change it. Hold this from a read to the write that depends on it.
+#[derive(Debug)]
+pub struct Locked<'a> {
+    store: &'a Store,
+    _lock: File,
+}
+
+impl Store {
+    /// The store as it is, touching nothing.
+    pub fn at(home: &Home) -> Self {
+        Self { home: home.clone() }
+    }
+
+    /// The store, with any class that is missing set up. It starts no process.
+    pub fn open(home: &Home) -> Result<Self> {
+        let store = Self::at(home);
+        for class in Class::ALL {
+            let folder = home.root().join(class.folder());
+            if folder.join(INDEX).exists() {
+                continue;
+            }
+            for (name, text) in class.seed().iter().filter(|(name, _)| !folder.join(name).exists()) {
+                files::write_atomic(&folder.join(name), text)
+                    .with_context(|| format!("cannot write in {}", folder.display()))?;
+            }
+        }
+        Ok(store)
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
+    /// Where `path` is on disk. It is an error if that is outside the store.
+    pub fn file(&self, path: &str) -> Result<PathBuf> {
+        let descends = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        ensure!(
+            descends
+                && !path.contains(char::is_control)
+                && (Class::of(path).is_some() || path == "config.toml"),
+            "`{}` is not in the store: give a path such as knowledge/NAME.md, with no `..`",
+            text::one_line(path, 100)
+        );
+        Ok(self.home.root().join(path))
+    }
+
+    pub fn read(&self, path: &str) -> Result<Option<String>> {
+        files::read_text(&self.file(path)?).with_context(|| format!("cannot read {path}"))
+    }
+
+    /// Waits for the other writers.
+    pub fn lock(&self) -> Result<Locked<'_>> {
+        let file = self.home.data().join("store.lock");
+        let lock = files::open_private(&file, File::options().create(true).append(true))
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .with_context(|| format!("cannot lock {}", file.display()))?;
+        Ok(Locked { store: self, _lock: lock })
+    }
+
+    /// Gives one file new text, or removes it. See [`Locked::change`].
+    pub fn change(&self, path: &str, text: Option<&str>, cause: &str) -> Result<bool> {
+        self.lock()?.change(&[(path, text)], cause)
+    }
+
+    /// Why the latest change is not in git, if it is not.
+    pub fn git_fault(&self) -> Option<String> {
+        self.home.marks("store").get(GIT_FAULT)
+    }
+}
+
+impl Locked<'_> {
+    /// Gives each file its new text, or removes it, then journals and commits them with their `cause`.
+    /// Says whether anything differed. The files are written even if git is missing or fails.
+    pub fn change(&self, edits: &[(&str, Option<&str>)], cause: &str) -> Result<bool> {
+        let mut due = Vec::new();
+        for &(path, new) in edits {
+            let file = self.file(path)?;
+            let old = file.is_file().then(|| fs::read(&file)).transpose()?;
+            let verb = match (old, new) {
+                (old, new) if old.as_deref() == new.map(str::as_bytes) => continue,
+                (None, _) => "add",
+                (_, None) => "delete",
+                _ => "update",
+            };
+            due.push((verb, path, new));
+        }
+        let Some(&(verb, first, _)) = due.first() else { return Ok(false) };
+        let cause = text::one_line(&secrets::redact(cause), 300);
+        let mut paths: Vec<_> = due.iter().map(|(_, path, _)| *path).collect();
+        // What a person typed since the last commit must be in the history before it is replaced.
+        self.commit(&paths, BY_HAND);
+        for &(verb, path, new) in &due {
+            self.write(path, new).with_context(|| format!("cannot {verb} {path}"))?;
+            self.journal(&format!("{verb} {path}: {cause}"))?;
+        }
+        let more = if due.len() > 1 { format!(" and {} more", due.len() - 1) } else { String::new() };
+        paths.push(JOURNAL);
+        self.commit(&paths, &format!("{verb} {first}{more}: {cause}"));
+        Ok(true)
+    }
+
+    /// Commits everything that was edited outside the store's own writes.
+    pub fn commit_hand_edits(&self) {
+        self.commit(&[], BY_HAND);
+    }
+
+    /// Adds a dated line to the journal.
+    pub fn journal(&self, entry: &str) -> Result<()> {
+        let now = chrono::Utc::now().format("%Y-%m-%dT%H:%M:%SZ");
+        let line = format!("- {now} {}", text::one_line(&secrets::redact(entry), 600));
+        files::append_line(&self.file(JOURNAL)?, &line).with_context(|| format!("cannot add to {JOURNAL}"))
+    }
+
+    fn write(&self, path: &str, text: Option<&str>) -> Result<()> {
+        let file = self.file(path)?;
+        Ok(text.map_or_else(|| fs::remove_file(&file), |text| files::write_atomic(&file, text))?)
+    }
+
+    fn commit(&self, paths: &[&str], message: &str) {
+        let marks = self.home.marks("store");
+        match Git(self.home.root()).commit(paths, message) {
+            Ok(()) => drop(marks.take(GIT_FAULT)),
+            Err(error) => drop(marks.put(GIT_FAULT, &format!("{error:#}"))),
+        }
+    }
+}
+
+impl Deref for Locked<'_> {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}

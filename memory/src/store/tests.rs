@@ -1,0 +1,43 @@
+//! Changes reach the disk, the journal and git.
+
+use super::*;
+
+fn scratch() -> (tempfile::TempDir, Store) {
+    let dir = tempfile::tempdir().unwrap();
+    let store = Store::open(&Home::at(dir.path().into(), dir.path().join("home"))).unwrap();
+    (dir, store)
+}
+
+#[test]
+fn a_change_is_journalled_and_committed_after_the_hand_edit_that_it_replaces() {
+    let (_dir, store) = scratch();
+    assert!(store.change("plans/a.md", Some("one"), "first").unwrap());
+    assert!(!store.change("plans/a.md", Some("one"), "again").unwrap());
+    fs::write(store.file("plans/a.md").unwrap(), "mine").unwrap();
+    assert!(store.change("plans/a.md", None, "done\nwith it").unwrap());
+
+    let git = Git(store.home.root());
+    let log = git.run(&["log", "--format=%s", "--", "plans/a.md"]).unwrap();
+    assert_eq!(log, format!("delete plans/a.md: done with it\n{BY_HAND}\nadd plans/a.md: first\n"));
+    assert_eq!(git.run(&["show", "HEAD~:plans/a.md"]).unwrap(), "mine");
+    assert_eq!(git.run(&["status", "--porcelain"]).unwrap(), "");
+    assert!(!git.run(&["ls-files"]).unwrap().contains("data/"));
+    assert_eq!(store.read(JOURNAL).unwrap().unwrap().lines().count(), 2);
+}
+
+#[test]
+fn a_broken_repository_loses_no_write() {
+    let (_dir, store) = scratch();
+    fs::write(store.home.root().join(".git"), "nonsense").unwrap();
+    store.change("state/a.md", Some("kept"), "test").unwrap();
+    assert_eq!(store.read("state/a.md").unwrap().unwrap(), "kept");
+    assert!(store.git_fault().is_some());
+}
+
+#[test]
+fn no_path_leaves_the_store() {
+    let (_dir, store) = scratch();
+    for path in ["../x.md", "plans/../../x.md", "/etc/x", "data/x", ".git/config", ""] {
+        assert!(store.change(path, Some("x"), "test").is_err(), "{path}");
+    }
+}
