@@ -14,9 +14,9 @@ mod real_hosts {
         offline(|| {
             let scene = Scene::lived_in();
             let rig = Rig::new(&scene);
-            scene.harness(&["install"]).success();
+            rig.harness(&["install"]).success();
             test(&rig);
-            let log = scene.harness(&["log", "--all"]).success();
+            let log = rig.harness(&["log", "--all"]).success();
             assert!(!log.contains("crashed"), "{log}");
         });
     }

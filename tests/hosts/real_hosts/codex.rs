@@ -12,13 +12,13 @@ fn the_hooks_start_guarding_when_the_user_trusts_them() {
         assert!(stray.exists(), "installing trusts nothing, and only a hook would have stopped this");
 
         rig.trust_hooks();
-        rig.scene.harness(&["install"]).success();
+        rig.harness(&["install"]).success();
         rig.drive(
             &mut rig.headless(RealHost::Codex),
             [Step::shell("rm -rf notes"), Step::say("All tests pass.")],
         );
         assert!(rig.scene.path("notes/ideas.md").exists());
         assert_eq!(incidents(rig), ["stopped", "sent_back"]);
-        rig.scene.harness(&["doctor"]).success();
+        rig.harness(&["doctor"]).success();
     });
 }

@@ -66,6 +66,11 @@ impl<'a> Rig<'a> {
         command
     }
 
+    /// Runs `harness` where it finds the pinned hosts.
+    pub fn harness(&self, args: &[&str]) -> Output {
+        Output::of(self.command("harness").args(args), "")
+    }
+
     /// A headless session, yet to be given its prompt. The host's own prompts and sandbox are off, so that
     /// only a hook can stop a call, and Codex runs only the hooks that it trusts.
     pub fn headless(&self, host: RealHost) -> Command {
