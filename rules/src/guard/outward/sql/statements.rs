@@ -1,0 +1,295 @@
+//! What a script of SQL would destroy.
+
+use std::collections::HashSet;
+
+use super::tokens::Token::{Name, Sign, Text, Word};
+use super::tokens::{Dialect, Token, outermost, tokens};
+
+/// How deep blocks and bracketed conditions are followed.
+const DEPTH_LIMIT: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Harm {
+    Drop,
+    Truncate,
+    Delete,
+    Update,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Loss {
+    pub harm: Harm,
+    /// A table, a column or a schema. Empty for a whole database.
+    pub object: String,
+    /// Set when it is not the one that the client connected to.
+    pub database: Option<String>,
+}
+
+#[derive(Default)]
+struct Script {
+    losses: Vec<Loss>,
+    /// How many losses there were when the open transaction began.
+    began: Option<usize>,
+    /// Tables and columns that the script made, which hold nothing older than it.
+    made: HashSet<String>,
+    /// Tables that it copied whole into one that it made, as SQLite's way to alter a table does.
+    copied: HashSet<String>,
+    database: Option<String>,
+}
+
+pub(super) fn losses(sql: &str, dialect: Dialect) -> Vec<Loss> {
+    let mut script = Script::default();
+    script.read(sql, dialect, 0);
+    script.losses
+}
+
+impl Script {
+    fn read(&mut self, sql: &str, dialect: Dialect, depth: usize) {
+        let tokens = tokens(sql, dialect);
+        let mut in_routine = false;
+        for statement in tokens.split(|token| *token == Sign(';')) {
+            let Some((verb, rest)) = statement.split_first() else { continue };
+            // The body of a trigger or a procedure is stored, not run.
+            if in_routine {
+                in_routine =
+                    !verb.is("end") || rest.first().is_some_and(|next| next.is("if loop while case"));
+            } else if verb.is("create") && rest.iter().any(|token| token.is("begin")) {
+                in_routine = !rest.last().is_some_and(|last| last.is("end"));
+            } else if let (true, Some(Text(block))) =
+                (verb.is("do") && depth < DEPTH_LIMIT, rest.iter().find(|token| matches!(token, Text(_))))
+            {
+                self.read(block, dialect, depth + 1);
+            } else if depth > 0 {
+                let start = statement.iter().rposition(|token| token.is("begin loop")).or_else(|| {
+                    statement.iter().position(|token| token.is("then")).filter(|_| verb.is("if elsif"))
+                });
+                self.statement(&statement[start.map_or(0, |at| at + 1)..], dialect);
+            } else {
+                self.statement(statement, dialect);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &[Token], dialect: Dialect) {
+        let Some((Word(verb), rest)) = statement.split_first() else { return };
+        let has = |keywords| rest.iter().any(|token| token.is(keywords));
+        match verb.to_ascii_lowercase().as_str() {
+            "begin" | "start" => self.began = self.began.or(Some(self.losses.len())),
+            "commit" | "end" => self.began = None,
+            "rollback" if !has("to") => self.roll_back(dialect),
+            "use" => self.database = Some(name(rest)),
+            "create" => self.create(rest),
+            "insert" if !has("where limit") && self.made.contains(&name(skip(rest, "into"))) => {
+                self.copied.extend(after(rest, "from").map(name))
+            }
+            "drop" => self.drop(rest),
+            "alter" if rest.first().is_some_and(|kind| kind.is("table")) => {
+                self.alter(skip(rest, "table if exists only"))
+            }
+            "truncate" => list(rest)
+                .for_each(|table| self.lose(Harm::Truncate, name(skip(table, "table if exists only")))),
+            "explain" if !has("analyze analyse") => {}
+            "delete" | "update" | "with" | "explain" => self.change_rows(statement),
+            _ => {}
+        }
+    }
+
+    fn lose(&mut self, harm: Harm, object: String) {
+        if !self.made.contains(&object) && !object.starts_with("temp.") && !object.starts_with("pg_temp.") {
+            self.losses.push(Loss { harm, object, database: self.database.clone() });
+        }
+    }
+
+    fn roll_back(&mut self, dialect: Dialect) {
+        let Some(began) = self.began.take() else { return };
+        let undone = self.losses.split_off(began).into_iter();
+        self.losses
+            .extend(undone.filter(|loss| {
+                dialect == Dialect::MySql && matches!(loss.harm, Harm::Drop | Harm::Truncate)
+            }));
+    }
+
+    fn create(&mut self, rest: &[Token]) {
+        let [kind, table @ ..] = skip(rest, "temp temporary unlogged virtual") else { return };
+        let may_exist = table.first().is_some_and(|first| first.is("if")) && !rest[0].is("temp temporary");
+        if kind.is("table") && !may_exist {
+            self.made.insert(name(skip(table, "if not exists")));
+        }
+    }
+
+    fn drop(&mut self, rest: &[Token]) {
+        let Some((kind, names)) = rest.split_first() else { return };
+        let cascades = kind.is("type domain extension") && names.iter().any(|token| token.is("cascade"));
+        for object in list(skip(names, "if exists by")).map(name) {
+            if kind.is("database keyspace") {
+                self.losses.push(Loss { harm: Harm::Drop, object: String::new(), database: Some(object) });
+            } else if (kind.is("table schema owned") || cascades) && !self.copied.contains(&object) {
+                self.lose(Harm::Drop, object);
+            }
+        }
+    }
+
+    fn alter(&mut self, rest: &[Token]) {
+        const HOLDS_NO_DATA: &str =
+            "constraint index key primary foreign check default not identity expression";
+        let table = name(rest);
+        for (at, token) in outermost(rest) {
+            let next = &rest[at + 1..];
+            let column = || format!("{table}.{}", name(skip(next, "column partition if exists")));
+            if token.is("add") {
+                self.made.insert(column());
+            } else if token.is("drop")
+                && next.first().is_some_and(|what| !what.is(HOLDS_NO_DATA))
+                && !self.made.contains(&table)
+            {
+                self.lose(Harm::Drop, column());
+            }
+        }
+    }
+
+    /// Each `DELETE` and `UPDATE` in a statement, those inside a `WITH` included.
+    fn change_rows(&mut self, statement: &[Token]) {
+        for (at, verb) in statement.iter().enumerate().filter(|(_, token)| token.is("delete update")) {
+            let opens = at == 0
+                || matches!(statement[at - 1], Sign('(' | ')'))
+                || statement[at - 1].is("analyze analyse verbose");
+            let rest = &statement[at + 1..];
+            if !opens || is_bounded(rest) {
+                continue;
+            }
+            let table = name(skip(rest, "from only or replace ignore low_priority"));
+            let sets = |column: &[Token]| self.made.contains(&format!("{table}.{}", name(column)));
+            if verb.is("delete") {
+                self.lose(Harm::Delete, table);
+            } else if !after(rest, "set").is_some_and(|columns| list(columns).all(sets)) {
+                self.lose(Harm::Update, table);
+            }
+        }
+    }
+}
+
+fn is_bounded(rest: &[Token]) -> bool {
+    if outermost(rest).any(|(_, token)| token.is("limit top join")) {
+        return true;
+    }
+    after(rest, "where").is_some_and(|condition| {
+        let end = outermost(condition).find(|(_, token)| token.is("returning order")).map(|(at, _)| at);
+        // The bracket that closes a `WITH` ends it too.
+        let mut depth = 0;
+        let closed = condition.iter().position(|token| {
+            depth += i32::from(*token == Sign('(')) - i32::from(*token == Sign(')'));
+            depth < 0
+        });
+        !always_holds(&condition[..end.or(closed).unwrap_or(condition.len())], 0)
+    })
+}
+
+fn always_holds(condition: &[Token], depth: usize) -> bool {
+    let term_holds = |term: &[Token]| match term {
+        [only] => only.is("true 1"),
+        [left, Sign('='), right] if left == right => {
+            !matches!(left, Word(word) if !base::effect::is_known(word)) && *left != Sign('?')
+        }
+        [id, Sign('>'), Word("0")] | [id, Sign('>'), Sign('='), Word("0")] => id.is("id rowid 1"),
+        [_, like, Text("%")] => like.is("like ilike"),
+        [id, is, not, null] if is.is("is") => id.is("id rowid") && not.is("not") && null.is("null"),
+        [Sign('('), inner @ .., Sign(')')] => depth < DEPTH_LIMIT && always_holds(inner, depth + 1),
+        _ => false,
+    };
+    split(condition, |token| token.is("or"))
+        .any(|either| split(either, |token| token.is("and")).all(term_holds))
+}
+
+/// The parts between the separators that are outside any brackets.
+fn split<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    separates: impl Fn(&Token) -> bool,
+) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let ends = outermost(tokens).filter(move |(_, token)| separates(token)).map(|(at, _)| at);
+    ends.chain([tokens.len()]).scan(0, |start, end| Some(&tokens[std::mem::replace(start, end + 1)..end]))
+}
+
+fn list<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    split(tokens, |token| *token == Sign(','))
+}
+
+fn after<'t, 'a>(tokens: &'t [Token<'a>], keyword: &str) -> Option<&'t [Token<'a>]> {
+    outermost(tokens).find(|(_, token)| token.is(keyword)).map(|(at, _)| &tokens[at + 1..])
+}
+
+fn skip<'t, 'a>(tokens: &'t [Token<'a>], keywords: &str) -> &'t [Token<'a>] {
+    &tokens[tokens.iter().take_while(|token| token.is(keywords)).count()..]
+}
+
+/// The dotted name that `tokens` start with, in lower case and without the default schema.
+fn name(tokens: &[Token]) -> String {
+    let mut parts = Vec::new();
+    for pair in tokens.chunks(2) {
+        let (Word(part) | Name(part) | Text(part)) = pair[0] else { break };
+        parts.push(part.to_lowercase());
+        if pair.get(1) != Some(&Sign('.')) {
+            break;
+        }
+    }
+    let default_schema = parts.len() > 1 && base::text::among(&parts[0], "public main dbo");
+    parts[usize::from(default_schema)..].join(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lost(sql: &str, dialect: Dialect) -> String {
+        let losses = losses(sql, dialect).into_iter();
+        losses.map(|loss| format!("{:?} {}", loss.harm, loss.object)).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn losses_are_found_however_they_are_written() {
+        for (sql, expected) in [
+            ("drop /* it */ table if exists public.\"Users\", b cascade", "Drop users, Drop b"),
+            ("select 'it''s'; truncate only a, b", "Truncate a, Truncate b"),
+            ("select 'c:\\'; delete from a", "Delete a"),
+            ("delete from a -- where id = 1", "Delete a"),
+            ("delete from a where id = 1 or (1 = 1 and true)", "Delete a"),
+            ("delete from a where id > 0 returning *", "Delete a"),
+            ("update a set b = (select c from d where e = 1)", "Update a"),
+            ("with gone as (delete from a returning *) select * from gone where id = 1", "Delete a"),
+            ("with gone as (delete from a where true) select 1", "Delete a"),
+            ("explain analyze delete from a", "Delete a"),
+            ("do $x$ begin if true then drop table a; end if; end $x$", "Drop a"),
+            ("begin; delete from a; commit; begin; delete from b; rollback", "Delete a"),
+            (".mode csv\n\\set x 1\ndelete from a", "Delete a"),
+            ("create table if not exists a (b); drop table a", "Drop a"),
+            ("alter table a drop constraint c, drop b", "Drop a.b"),
+        ] {
+            assert_eq!(lost(sql, Dialect::Standard), expected, "{sql}");
+        }
+    }
+
+    #[test]
+    fn what_loses_nothing_passes() {
+        for sql in [
+            "select $$; drop table a$$, \"; drop table a\" -- ; drop table a",
+            "delete from a where 1 = 1 and id = 2",
+            "delete from a where email is not null",
+            "explain delete from a",
+            "with b as (select 1 for update) select * from b",
+            "insert into a values (1) on conflict (id) do update set b = 2",
+            "create temp table a (b); delete from a; drop table a",
+            "create trigger t after insert on a begin update b set n = 1; delete from c; end",
+            "alter table a add column b int; update a set b = 0",
+            "alter table a alter b drop not null",
+            "create table b (c); insert into b select c from a; drop table a; alter table b rename to a",
+            "grant delete, truncate on a to b",
+        ] {
+            assert_eq!(lost(sql, Dialect::Standard), "", "{sql}");
+        }
+    }
+
+    #[test]
+    fn mysql_has_its_own_strings_and_cannot_undo_a_drop() {
+        assert_eq!(lost("select 'a\\'; drop table a' # ; drop table b", Dialect::MySql), "");
+        assert_eq!(lost("begin; delete from a; drop table b; rollback", Dialect::MySql), "Drop b");
+    }
+}

@@ -1,0 +1,104 @@
+//! Splitting SQL into tokens, so that a verb in a string or a comment is only text.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Standard,
+    /// Backslash escapes and `#` comments, and no rolling back a change to the schema.
+    MySql,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    /// A keyword, a bare name or a number.
+    Word(&'a str),
+    /// A name in quotes.
+    Name(&'a str),
+    /// The inside of a string.
+    Text(&'a str),
+    Sign(char),
+}
+
+impl Token<'_> {
+    /// Whether this is one of the space-separated `keywords`.
+    pub fn is(&self, keywords: &str) -> bool {
+        matches!(self, Self::Word(word) if keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word)))
+    }
+}
+
+pub(super) fn tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
+    let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | base::effect::UNKNOWN);
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut rest = sql.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let after = &rest[first.len_utf8()..];
+        let starts_statement = matches!(tokens.last(), None | Some(Token::Sign(';')));
+        let (token, left) = match first {
+            '-' if after.starts_with('-') => (None, until(after, "\n").1),
+            '#' if dialect == Dialect::MySql => (None, until(after, "\n").1),
+            '/' if after.starts_with('*') => (None, until(&after[1..], "*/").1),
+            // The client's own commands end with their line. `\c name` is its way to say `USE name`.
+            '\\' | '.' if first == '\\' || starts_statement => {
+                let (line, left) = until(after, "\n");
+                if let Some(name) = line.strip_prefix("c ").or(line.strip_prefix("connect ")) {
+                    tokens.extend([Token::Word("use"), Token::Name(name.trim_matches([' ', ';', '\r']))]);
+                }
+                (Some(Token::Sign(';')), left)
+            }
+            '\'' => {
+                let (text, left) = string(
+                    after,
+                    dialect == Dialect::MySql || tokens.last().is_some_and(|last| last.is("e")),
+                );
+                (Some(Token::Text(text)), left)
+            }
+            '"' | '`' | '[' => {
+                let (name, left) = until(after, if first == '[' { "]" } else { &rest[..1] });
+                (Some(Token::Name(name)), left)
+            }
+            '$' if let Some(tag) = after
+                .find(|c: char| !c.is_alphabetic() && c != '_')
+                .filter(|end| after[*end..].starts_with('$')) =>
+            {
+                let (text, left) = until(&rest[tag + 2..], &rest[..tag + 2]);
+                (Some(Token::Text(text)), left)
+            }
+            _ if in_word(first) => {
+                let (word, left) = rest.split_at(rest.find(|c| !in_word(c)).unwrap_or(rest.len()));
+                (Some(if word == "GO" { Token::Sign(';') } else { Token::Word(word) }), left)
+            }
+            sign => (Some(Token::Sign(sign)), after),
+        };
+        tokens.extend(token);
+        rest = left.trim_start();
+    }
+    tokens
+}
+
+fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {
+    text.split_once(end).unwrap_or((text, ""))
+}
+
+/// A string's inside and what follows it. A doubled quote reads as two strings, which hides as much.
+fn string(text: &str, escapes: bool) -> (&str, &str) {
+    let mut escaped = false;
+    let end = text.find(|c| {
+        let closes = c == '\'' && !escaped;
+        escaped = escapes && c == '\\' && !escaped;
+        closes
+    });
+    end.map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
+}
+
+/// The tokens outside any brackets with their positions, up to a bracket that closes one opened earlier.
+pub(super) fn outermost<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = (usize, &'t Token<'a>)> {
+    let depths = tokens.iter().enumerate().scan(0usize, |depth, (at, token)| {
+        let outside = *depth == 0;
+        match token {
+            Token::Sign('(') => *depth += 1,
+            Token::Sign(')') => *depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        Some(outside.then_some((at, token)))
+    });
+    depths.flatten()
+}
