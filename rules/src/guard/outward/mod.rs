@@ -10,7 +10,6 @@ mod stores;
 
 use base::{Effect, Verdict};
 
-pub use self::catalogue::reference as catalogue_reference;
 use self::step::Step;
 use super::Scene;
 

@@ -6,8 +6,8 @@ mod form;
 mod frameworks;
 mod machines;
 mod platforms;
-
-use std::fmt::Write;
+#[cfg(test)]
+mod reference;
 
 use base::effect::UNKNOWN;
 use base::text::one_line;
@@ -26,6 +26,7 @@ const SECTIONS: &[(&str, &[Entry])] = &[
     ("Platforms and registries", platforms::ENTRIES),
 ];
 
+#[cfg_attr(not(test), expect(dead_code, reason = "the examples are for the reference and its tests"))]
 pub(super) struct Entry {
     id: &'static str,
     /// Ends a sentence that starts with the command.
@@ -57,34 +58,6 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     for entry in entries() {
         if let Some(target) = entry.tools.iter().find_map(|tool| tool.target(step, program, words)) {
             verdict.stop(entry.stop(&format!("`{}`", step.run.line()), &target));
-        }
-    }
-}
-
-/// The catalogue as a page of the manual.
-pub fn reference() -> String {
-    let mut page = include_str!("preface.md").to_owned();
-    for (title, entries) in SECTIONS {
-        write!(page, "\n## {title}\n").ok();
-        for Entry { id, reason, fallback, stops, passes, .. } in *entries {
-            let (stops, passes) = (stops.join("\n"), passes.join("\n"));
-            write!(page, "\n### `{id}`\n\nThe command {reason} {fallback}\n\n").ok();
-            write!(page, "```sh\n# Stopped\n{stops}\n\n# Passed\n{passes}\n```\n").ok();
-        }
-    }
-    page
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_entry_is_complete_and_has_its_own_id() {
-        for entry in entries() {
-            assert_eq!(entries().filter(|other| other.id == entry.id).count(), 1, "{}", entry.id);
-            assert!(entry.reason.ends_with('.') && entry.fallback.ends_with('.'), "{}", entry.id);
-            assert!(!entry.stops.is_empty() && !entry.passes.is_empty(), "{}", entry.id);
         }
     }
 }

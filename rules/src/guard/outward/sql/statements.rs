@@ -55,15 +55,15 @@ impl Script {
                     !verb.is("end") || rest.first().is_some_and(|next| next.is("if loop while case"));
             } else if verb.is("create") && rest.iter().any(|token| token.is("begin")) {
                 in_routine = !rest.last().is_some_and(|last| last.is("end"));
-            } else if let (true, Some(Text(block))) =
-                (verb.is("do") && depth < DEPTH_LIMIT, rest.iter().find(|token| matches!(token, Text(_))))
-            {
-                self.read(block, dialect, depth + 1);
-            } else if depth > 0 {
-                let start = statement.iter().rposition(|token| token.is("begin loop")).or_else(|| {
-                    statement.iter().position(|token| token.is("then")).filter(|_| verb.is("if elsif"))
-                });
-                self.statement(&statement[start.map_or(0, |at| at + 1)..], dialect);
+            } else if verb.is("do") && depth < DEPTH_LIMIT {
+                for token in rest {
+                    if let Text(block) = token {
+                        self.read(block, dialect, depth + 1);
+                    }
+                }
+            } else if depth > 0 && verb.is("begin if elsif else for foreach while loop") {
+                let opener = statement.iter().rposition(|token| token.is("begin then else loop"));
+                self.statement(&statement[opener.map_or(0, |at| at + 1)..], dialect);
             } else {
                 self.statement(statement, dialect);
             }

@@ -1,0 +1,38 @@
+//! The catalogue as a page of the manual, whose examples the end-to-end tests put through the guard.
+
+use std::path::Path;
+use std::{env, fs};
+
+use super::{Entry, SECTIONS, entries};
+
+fn page() -> String {
+    let mut page = include_str!("preface.md").to_owned();
+    for (title, entries) in SECTIONS {
+        page += &format!("\n## {title}\n");
+        for Entry { id, reason, fallback, stops, passes, .. } in *entries {
+            let (stops, passes) = (stops.join("\n"), passes.join("\n"));
+            page += &format!("\n### `{id}`\n\nThe command {reason} {fallback}\n\n");
+            page += &format!("```sh\n# Stopped\n{stops}\n\n# Passed\n{passes}\n```\n");
+        }
+    }
+    page
+}
+
+#[test]
+fn the_page_is_current() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/catalogue.md");
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&file, page()).unwrap();
+    }
+    let current = fs::read_to_string(file).unwrap() == page();
+    assert!(current, "docs/catalogue.md is stale: run UPDATE_DOCS=1 cargo test -p harness-rules catalogue");
+}
+
+#[test]
+fn every_entry_is_complete_and_has_its_own_id() {
+    for entry in entries() {
+        assert_eq!(entries().filter(|other| other.id == entry.id).count(), 1, "{}", entry.id);
+        assert!(entry.reason.ends_with('.') && entry.fallback.ends_with('.'), "{}", entry.id);
+        assert!(!entry.stops.is_empty() && !entry.passes.is_empty(), "{}", entry.id);
+    }
+}
