@@ -1,9 +1,13 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
+mod allow;
 mod doctor;
+mod explain;
 mod install;
 mod log;
 pub mod output;
+mod pause;
+mod rehearsal;
 mod replay;
 mod uninstall;
 
@@ -30,6 +34,14 @@ enum Command {
     Uninstall(uninstall::Args),
     /// Check that every hook is wired and works, and say how to mend what is not
     Doctor(doctor::Args),
+    /// Show what the guard would make of a command, without running it
+    Explain(explain::Args),
+    /// Let a stopped call through, or list what is waiting and what is lifted
+    Allow(allow::Args),
+    /// Switch the guard and the claim auditor off for a time
+    Pause(pause::Args),
+    /// End a pause
+    Resume(pause::ResumeArgs),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -42,6 +54,10 @@ impl Command {
             Self::Install(args) => install::run(home, &args),
             Self::Doctor(args) => doctor::run(home, &args),
             Self::Uninstall(args) => uninstall::run(home, &args),
+            Self::Explain(args) => explain::run(home, &args),
+            Self::Allow(args) => allow::run(home, &args),
+            Self::Pause(args) => pause::run(home, &args),
+            Self::Resume(args) => pause::resume(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }

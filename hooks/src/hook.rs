@@ -23,6 +23,11 @@ impl<'a> Hook<'a> {
         Self { host, home, event, session, project: OnceCell::new(), config: OnceCell::new() }
     }
 
+    /// Like [`Hook::new`], for an event that is no part of a session: it leaves no mark of one.
+    pub fn unrecorded(host: Host, home: &'a Home, event: &'a Event) -> Self {
+        Self { project: Project::containing(&event.cwd).into(), ..Self::new(host, home, event) }
+    }
+
     /// The project that the session started in. The first hook to ask settles it.
     pub fn project(&self) -> &Project {
         self.project.get_or_init(|| {

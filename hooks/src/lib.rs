@@ -1,6 +1,7 @@
 //! The four hooks, as a library that their binaries, `explain` and `replay` all call.
 
 mod authorship;
+pub mod consent;
 pub mod context;
 pub mod crashes;
 pub mod guard;

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use base::{Home, Reply};
 use hosts::Host;
 
-use crate::{Hook, context, crashes};
+use crate::{Hook, context, crashes, guard};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
@@ -79,6 +79,7 @@ fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>
     home.marks("fired").touch(&fired_mark(host, name)).ok();
     let hook = Hook::new(host, &home, &request.event);
     context::observe(&hook);
+    guard::tend(&hook);
     let mut reply = handle(&hook)?;
     if request.event.moment.carries_context() && request.event.agent.is_none() && reply.decision.is_none() {
         reply.context.extend(hook.session.take_news());

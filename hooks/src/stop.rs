@@ -21,7 +21,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     };
     let config = &hook.config().claims;
     let claims = claims::claims(message, config);
-    if claims.is_empty() || config.mode() == ClaimMode::Off {
+    if claims.is_empty() || config.mode() == ClaimMode::Off || hook.paused() {
         return Ok(Reply::default());
     }
     let facts =

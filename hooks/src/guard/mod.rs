@@ -1,8 +1,10 @@
 //! `harness-guard`: judges a call before it runs.
 
 mod config_change;
+mod denial;
 mod enforce;
 mod judge;
+mod snapshots;
 mod writes;
 
 use anyhow::Result;
@@ -10,6 +12,7 @@ use base::Reply;
 use base::event::Moment;
 
 pub use self::judge::{Judged, judge, with_scene};
+pub(crate) use self::snapshots::tend;
 use crate::Hook;
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
@@ -18,7 +21,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, verdict } = judge(hook, call);
-    let reply = enforce::enforce(hook, call, verdict);
+    let reply = enforce::enforce(hook, call, &effects, verdict);
     if reply.decision.is_none() {
         writes::note(hook, &effects);
     }

@@ -125,6 +125,13 @@ impl Answer {
         denied.or(self.0["reason"].as_str().filter(|_| self.0["decision"] == "block"))
     }
 
+    /// The code that a denial gives for `harness allow`.
+    #[track_caller]
+    pub fn code(&self) -> String {
+        let (_, rest) = self.refusal().expect("the call was not denied").rsplit_once(" allow ").unwrap();
+        rest.split('`').next().unwrap().to_owned()
+    }
+
     /// What the agent is told.
     pub fn context(&self) -> &str {
         self.0["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default()

@@ -1,0 +1,88 @@
+//! What is waiting for a yes, and what has had one.
+
+use std::io;
+
+use anyhow::Result;
+use base::{Config, Home, paths, text};
+use hooks::consent::{Lift, Pause, Pending};
+use serde::Serialize;
+
+use crate::{output, pause};
+
+/// The most stops of one call that the listing shows.
+const LISTED: usize = 3;
+
+#[derive(Debug, Serialize)]
+struct Listing {
+    pending: Vec<Pending>,
+    grants: Vec<Pending>,
+    exceptions: Vec<Lift>,
+    pauses: Vec<Pause>,
+}
+
+pub(super) fn print(home: &Home, json: bool) -> Result<()> {
+    let config = Config::read(&home.config_file()).unwrap_or_else(|error| {
+        let fault = text::printable(&format!("{error:#}"));
+        anstream::eprintln!("{} no exception in the config applies: {fault}", output::notable("warning:"));
+        Config::default()
+    });
+    let listing = Listing {
+        pending: Pending::waiting(home),
+        grants: Pending::granted(home),
+        exceptions: Lift::all(home, &config),
+        pauses: Pause::running(home),
+    };
+    if json {
+        return Ok(output::json(&listing)?);
+    }
+    output::line(if listing.pending.is_empty() {
+        "No stop is waiting.".to_owned()
+    } else {
+        output::strong("Waiting (harness allow CODE)")
+    })?;
+    // Oldest first, so that the latest is next to the prompt.
+    for pending in listing.pending.iter().rev() {
+        describe(home, pending, false)?;
+    }
+    Ok(lifted(home, &listing)?)
+}
+
+fn lifted(home: &Home, Listing { grants, exceptions, pauses, .. }: &Listing) -> io::Result<()> {
+    let place = |project: &Option<String>| {
+        project.as_ref().map_or("every project".to_owned(), |id| text::one_line(&super::short(home, id), 100))
+    };
+    if !grants.is_empty() || !exceptions.is_empty() {
+        output::line(format_args!("\n{}", output::strong("Lifted (harness allow --revoke ID)")))?;
+    }
+    for grant in grants {
+        output::line(format_args!("{}  once: {}", grant.code, text::one_line(&grant.call, 100)))?;
+    }
+    for lift in exceptions {
+        let reach = if lift.session.is_some() { "for a session" } else { "for good" };
+        output::line(format_args!(
+            "{}  {reach}: {}, in {}",
+            lift.id,
+            super::name(home, lift),
+            place(&lift.project)
+        ))?;
+    }
+    for running in pauses {
+        output::line(format_args!("\nPaused until {} in {}.", pause::end(running), place(&running.project)))?;
+    }
+    Ok(())
+}
+
+/// Shows a stopped call, in `full` or in a few lines.
+pub(super) fn describe(home: &Home, pending: &Pending, full: bool) -> io::Result<()> {
+    let folder = text::one_line(&paths::abbreviate(&pending.cwd, home.user()), 200);
+    let (tool, when) = (text::one_line(&pending.tool, 60), output::ago(pending.at));
+    output::line(format_args!("{}  {tool} in {folder}, {when}", output::strong(&pending.code)))?;
+    let call = if full { text::printable(&pending.call) } else { text::one_line(&pending.call, 100) };
+    for line in call.lines() {
+        output::line(format_args!("    {line}"))?;
+    }
+    for stop in pending.stops.iter().take(if full { usize::MAX } else { LISTED }) {
+        output::line(format_args!("  {}", output::notable(text::one_line(&stop.reason, 600))))?;
+    }
+    Ok(())
+}

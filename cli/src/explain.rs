@@ -1,0 +1,180 @@
+//! `harness explain`: what the guard would make of a command, without running it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::effect::{Change, GitOp, Place, Push, PushMode, UNKNOWN};
+use base::event::{Action, Call};
+use base::{Effect, Home, Stop, text};
+use hooks::consent::Lifted;
+use hooks::guard::{Judged, judge, with_scene};
+use rules::guard::Scene;
+use serde::Serialize;
+
+use crate::output;
+use crate::rehearsal::rehearse;
+
+/// The most effects that are printed for a person. A glob can have thousands.
+const LISTED: usize = 40;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// The command line, in quotes. Several words are taken as one command with its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Explanation {
+    command: String,
+    /// `pass` or `stop`.
+    decision: &'static str,
+    effects: Vec<Described>,
+    stops: Vec<Stop>,
+    lifted: Vec<LiftedStop>,
+    snapshots: Vec<PathBuf>,
+    advice: Vec<String>,
+    notices: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Described {
+    kind: &'static str,
+    what: String,
+}
+
+#[derive(Debug, Serialize)]
+struct LiftedStop {
+    by: Lifted,
+    #[serde(flatten)]
+    stop: Stop,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    // Options may follow a quoted line, but after a bare word they are that command's own.
+    let (command, json) = match &args.command[..] {
+        [line] => (line.clone(), args.json),
+        [line, flag] if flag == "--json" && (args.json || line.contains(' ')) => (line.clone(), true),
+        words => (words.iter().map(|word| text::quote(word)).collect::<Vec<_>>().join(" "), args.json),
+    };
+    let call =
+        Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(command.clone()) };
+    rehearse(home, |hook, standing| {
+        let Judged { effects, verdict } = judge(hook, &call);
+        let (mut stops, mut lifted, mut snapshots) = (Vec::new(), Vec::new(), verdict.snapshots);
+        for stop in verdict.stops {
+            match standing.lifts(&stop) {
+                Some(by) => {
+                    snapshots.extend(stop.at_risk.iter().cloned());
+                    lifted.push(LiftedStop { by, stop });
+                }
+                None => stops.push(stop),
+            }
+        }
+        with_scene(hook, |scene| {
+            let explanation = Explanation {
+                command,
+                decision: if stops.is_empty() { "pass" } else { "stop" },
+                effects: effects.iter().map(|effect| describe(effect, scene)).collect(),
+                snapshots: if stops.is_empty() { snapshots } else { Vec::new() },
+                stops,
+                lifted,
+                advice: verdict.advice,
+                notices: verdict.notices,
+            };
+            if json { output::json(&explanation) } else { print(&explanation, scene) }
+        })?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+fn print(explanation: &Explanation, scene: &Scene) -> io::Result<()> {
+    let Explanation { effects, stops, lifted, snapshots, advice, notices, .. } = explanation;
+    let row = |kind: &str, what: &str| {
+        output::line(format_args!("{} {}", output::faint(format!("{kind:<9}")), text::one_line(what, 300)))
+    };
+    effects.iter().take(LISTED).try_for_each(|effect| row(effect.kind, &effect.what))?;
+    if effects.len() > LISTED {
+        row("…", &text::count(effects.len() - LISTED, "more effect"))?;
+    }
+    snapshots.iter().take(LISTED).try_for_each(|path| row("snapshot", &scene.show(path)))?;
+    advice.iter().chain(notices).try_for_each(|note| row("note", note))?;
+    for LiftedStop { by, stop } in lifted {
+        let by = if *by == Lifted::Paused { "a pause" } else { "an exception" };
+        row("lifted", &format!("{}, by {by}: {}", stop.rule, stop.reason))?;
+    }
+    for Stop { rule, reason, fallback, .. } in stops.iter().take(LISTED) {
+        let words = text::printable(&format!("{rule}\n{reason}\n{fallback}"));
+        output::line(format_args!("\n{} by {words}", output::bad("Stopped")))?;
+    }
+    if stops.is_empty() {
+        output::line(format_args!(
+            "{}{}",
+            if effects.is_empty() { "" } else { "\n" },
+            output::good("Passes.")
+        ))?;
+    }
+    Ok(())
+}
+
+fn describe(effect: &Effect, scene: &Scene) -> Described {
+    let (kind, what) = match effect {
+        Effect::Run(run) if run.place == Place::Elsewhere => ("run", format!("{} (elsewhere)", run.line())),
+        Effect::Run(run) => ("run", run.line()),
+        Effect::Delete { path, .. } => ("delete", scene.show(path)),
+        Effect::Write { path, change, .. } => (verb(change), scene.show(path)),
+        Effect::MoveAway { path } => ("move", scene.show(path)),
+        Effect::Read { path } => ("read", scene.show(path)),
+        Effect::Git { root, op } => ("git", git(op) + &elsewhere(root, scene)),
+        Effect::Unclear { text, .. } => ("unclear", text.clone()),
+    };
+    Described { kind, what: what.replace(UNKNOWN, "…") }
+}
+
+fn elsewhere(root: &Path, scene: &Scene) -> String {
+    if root == scene.project.root { String::new() } else { format!(" in {}", scene.show(root)) }
+}
+
+fn verb(change: &Change) -> &'static str {
+    match change {
+        Change::Create => "create",
+        Change::Permissions => "chmod",
+        Change::Append(_) => "append",
+        Change::Edit(_) => "edit",
+        Change::Rewrite(_) => "write",
+        Change::Clobber { .. } => "replace",
+    }
+}
+
+fn git(op: &GitOp) -> String {
+    let to = |verb: &str, paths: &[String]| format!("{verb} {}", paths.join(" ")).trim_end().to_owned();
+    match op {
+        GitOp::Stage { paths, .. } => to("stage", paths),
+        GitOp::Commit { paths, .. } => to("commit", paths),
+        GitOp::Stash { paths, .. } => to("stash", paths),
+        GitOp::Unstash => "apply a stash".into(),
+        GitOp::Discard { paths, .. } => to("discard changes", paths),
+        GitOp::TakeSide { paths } => to("take one side of a conflict", paths),
+        GitOp::Clean { paths, .. } => to("remove untracked files", paths),
+        GitOp::DropStash { which } => format!("drop {}", which.as_deref().unwrap_or("every stash")),
+        GitOp::DropBranch { name } => format!("drop the branch {name}"),
+        GitOp::Merge { name } => format!("merge {name}"),
+        GitOp::AddWorktree { path } => format!("add a work tree at {}", path.display()),
+        GitOp::Prune => "prune or rewrite history".into(),
+        GitOp::SkipHooks => "skip the repository's hooks".into(),
+        GitOp::Push(Push { remote, branch, mode, .. }) => {
+            let verb = match mode {
+                PushMode::Plain => "push",
+                PushMode::Lease => "force-push, with a lease,",
+                PushMode::Force => "force-push",
+                PushMode::Delete => "delete",
+            };
+            format!("{verb} {} on {remote}", branch.as_deref().unwrap_or("every branch"))
+        }
+    }
+}

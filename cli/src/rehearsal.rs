@@ -1,0 +1,25 @@
+//! Asking the guard's rules from a command, without leaving a trace.
+
+use anyhow::{Context, Result};
+use base::event::Moment;
+use base::{Event, Home};
+use hooks::Hook;
+use hooks::consent::Standing;
+use hosts::Host;
+
+/// Calls `work` with the first hook of a new session in the current folder, and with what the person has
+/// lifted there.
+pub fn rehearse<T>(home: &Home, work: impl FnOnce(&Hook, &Standing) -> Result<T>) -> Result<T> {
+    let event = Event {
+        at: chrono::Utc::now(),
+        session: String::new(),
+        agent: None,
+        cwd: std::env::current_dir().context("cannot find the current folder")?,
+        started_in: None,
+        transcript: None,
+        turn: None,
+        moment: Moment::SubagentStart,
+    };
+    let hook = Hook::unrecorded(Host::Claude, home, &event);
+    work(&hook, &Standing::of(&hook))
+}

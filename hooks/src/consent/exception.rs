@@ -1,0 +1,114 @@
+//! Exceptions that last: a rule and a target, however a call spells them.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use base::config::Exception;
+use base::{Config, Home, Stop, paths, secrets};
+use serde::{Deserialize, Serialize};
+
+use super::records::Records;
+use super::{HARNESS_OFF, NO_SNAPSHOT, code};
+
+/// A session can be resumed after it ends, so its exceptions lapse by age.
+const SESSION_LIFETIME: Duration = Duration::from_hours(7 * 24);
+
+/// Rules that are lifted for one call at most. The first would let the agent lift all the others, and the
+/// rest do not know what the next call would lose.
+const ONCE_ONLY: [&str; 4] = [HARNESS_OFF, "unclear-target", "too-complex", NO_SNAPSHOT];
+
+pub fn can_last(stop: &Stop) -> bool {
+    !ONCE_ONLY.contains(&stop.rule.as_str())
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lift {
+    /// What `harness allow --revoke` knows it by.
+    pub id: String,
+    pub rule: String,
+    pub target: String,
+    /// The project's id. Absent means every project.
+    pub project: Option<String>,
+    /// Absent for a line of config.
+    pub session: Option<String>,
+}
+
+impl Lift {
+    fn new(rule: &str, target: String, project: Option<String>, session: Option<String>) -> Self {
+        let id = code(&format!("{:?}", (rule, &target, &project, &session)));
+        Self { id, rule: rule.to_owned(), target, project, session }
+    }
+
+    /// A line of config, with its target spelled as a stop would spell it.
+    pub fn written(home: &Home, exception: &Exception) -> Self {
+        let path = paths::expand_home(Path::new(&exception.target), home.user());
+        let target =
+            if path.is_absolute() { resolve(&path).display().to_string() } else { exception.target.clone() };
+        Self::new(&exception.rule.to_lowercase(), target, exception.project.clone(), None)
+    }
+
+    pub fn all(home: &Home, config: &Config) -> Vec<Self> {
+        config.guard.allow.iter().map(|line| Self::written(home, line)).chain(records(home).all()).collect()
+    }
+
+    pub fn for_session(home: &Home, session: &str, project: &str, stop: &Stop) -> io::Result<Self> {
+        let lift = Self::new(&stop.rule, stop.target.clone(), Some(project.into()), Some(session.into()));
+        records(home).put(&lift.id, &lift).map(|()| lift)
+    }
+
+    pub fn revoke_for_session(home: &Home, id: &str) -> Option<Self> {
+        records(home).take(id)
+    }
+
+    pub(super) fn applies_to(&self, session: &str, project: &str) -> bool {
+        self.session.as_ref().is_none_or(|own| own == session)
+            && self.project.as_ref().is_none_or(|own| own == project)
+    }
+
+    pub(super) fn covers(&self, stop: &Stop) -> bool {
+        can_last(stop) && self.rule == stop.rule && includes(&self.target, &secrets::redact(&stop.target))
+    }
+}
+
+/// Whether two targets are the same, or the first is a folder that holds the second.
+pub(super) fn includes(outer: &str, inner: &str) -> bool {
+    outer == inner || (outer.starts_with('/') && Path::new(inner).starts_with(outer))
+}
+
+/// Follows the symlinks on the way to `path` but not one at its end: the agent could put one there, to move
+/// the exception somewhere else.
+fn resolve(path: &Path) -> PathBuf {
+    let path = paths::normalize(path);
+    let real = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    real().unwrap_or(path)
+}
+
+fn records(home: &Home) -> Records<Lift> {
+    Records::new(home, "lifted", SESSION_LIFETIME)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn covers(line: (&str, &str), stop: (&str, &str)) -> bool {
+        let home = Home::at("/nowhere/dev".into(), "/nowhere/dev/.harness".into());
+        let exception = Exception { rule: line.0.into(), target: line.1.into(), project: None };
+        Lift::written(&home, &exception).covers(&Stop::new(stop.0, stop.1, "", ""))
+    }
+
+    #[test]
+    fn a_folder_covers_what_is_in_it_and_a_name_only_itself() {
+        assert!(covers(("Outside", "~/work/./other/"), ("outside", "/nowhere/dev/work/other/src")));
+        assert!(!covers(("outside", "~/work/other"), ("outside", "/nowhere/dev/work/other-2")));
+        assert!(!covers(("outside", "~/work/other"), ("delete", "/nowhere/dev/work/other")));
+        assert!(!covers(("push", "release"), ("push", "release/2")));
+        assert!(!covers(("push", ""), ("push", "/anything")));
+    }
+
+    #[test]
+    fn no_line_of_config_lifts_a_once_only_rule() {
+        assert!(ONCE_ONLY.into_iter().all(|rule| !covers((rule, "/"), (rule, "/"))));
+    }
+}

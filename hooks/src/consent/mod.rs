@@ -1,0 +1,61 @@
+//! How the person says yes to what the guard stops: once, for a session, for good, or to everything for a
+//! while. The guard reads none of it until it has something to stop.
+
+mod exception;
+mod pause;
+mod pending;
+mod records;
+
+use base::{Stop, text};
+
+pub use self::exception::{Lift, can_last};
+pub use self::pause::Pause;
+pub use self::pending::Pending;
+use crate::Hook;
+
+/// The rule that keeps the agent from switching the checks off.
+const HARNESS_OFF: &str = "harness-off";
+/// The rule that stops a call whose snapshot cannot be taken.
+pub(crate) const NO_SNAPSHOT: &str = "no-snapshot";
+
+/// Why a stop does not hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lifted {
+    Paused,
+    ForSession,
+    ForGood,
+}
+
+/// What the person has lifted, as it applies to one hook's session and project.
+#[derive(Debug)]
+pub struct Standing {
+    paused: bool,
+    lifts: Vec<Lift>,
+}
+
+impl Standing {
+    pub fn of(hook: &Hook) -> Self {
+        let project = hook.project().id();
+        let mut lifts = Lift::all(hook.home, hook.config());
+        lifts.retain(|lift| lift.applies_to(&hook.event.session, &project));
+        Self { paused: hook.paused(), lifts }
+    }
+
+    pub fn lifts(&self, stop: &Stop) -> Option<Lifted> {
+        // Otherwise the agent could make a pause last for ever.
+        let paused = self.paused && stop.rule != HARNESS_OFF;
+        self.excepts(stop).or(paused.then_some(Lifted::Paused))
+    }
+
+    /// Like [`Standing::lifts`], but with no regard to a pause.
+    pub fn excepts(&self, stop: &Stop) -> Option<Lifted> {
+        let lift = self.lifts.iter().find(|lift| lift.covers(stop))?;
+        Some(if lift.session.is_some() { Lifted::ForSession } else { Lifted::ForGood })
+    }
+}
+
+/// A name for `what` that is short enough to type.
+fn code(what: &str) -> String {
+    text::digest(what)[..6].to_owned()
+}

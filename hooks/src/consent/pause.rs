@@ -1,0 +1,55 @@
+//! Switching the guard and the claim auditor off for a time.
+
+use std::io;
+use std::time::Duration;
+
+use base::{Home, Time};
+use serde::{Deserialize, Serialize};
+
+use super::records::Records;
+use crate::Hook;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pause {
+    /// The project's id. Absent means every project.
+    pub project: Option<String>,
+    pub until: Time,
+}
+
+impl Pause {
+    pub const LONGEST: Duration = Duration::from_hours(24);
+
+    /// Replaces any other pause of the same reach.
+    pub fn begin(&self, home: &Home) -> io::Result<()> {
+        records(home).put(self.name(), self)
+    }
+
+    /// Whether it was there to end.
+    pub fn end(&self, home: &Home) -> bool {
+        records(home).take(self.name()).is_some()
+    }
+
+    pub fn running(home: &Home) -> Vec<Self> {
+        let now = chrono::Utc::now();
+        records(home).all().into_iter().filter(|pause| pause.until > now).collect()
+    }
+
+    pub fn covers(&self, project: &str) -> bool {
+        self.project.as_ref().is_none_or(|own| own == project)
+    }
+
+    fn name(&self) -> &str {
+        self.project.as_deref().unwrap_or("everywhere")
+    }
+}
+
+fn records(home: &Home) -> Records<Pause> {
+    Records::new(home, "pauses", Pause::LONGEST)
+}
+
+impl Hook<'_> {
+    /// Whether the person has paused the checks in this project.
+    pub fn paused(&self) -> bool {
+        Pause::running(self.home).iter().any(|pause| pause.covers(&self.project().id()))
+    }
+}

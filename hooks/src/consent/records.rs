@@ -1,0 +1,59 @@
+//! A folder of JSON marks that lapse by themselves.
+
+use std::marker::PhantomData;
+use std::time::Duration;
+use std::{fs, io};
+
+use base::Home;
+use base::marks::Marks;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// An agent that is stopped in a loop must not fill the disk.
+const MOST_KEPT: usize = 200;
+
+pub(super) struct Records<T> {
+    marks: Marks,
+    lifetime: Duration,
+    record: PhantomData<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Records<T> {
+    pub fn new(home: &Home, folder: &str, lifetime: Duration) -> Self {
+        Self { marks: home.marks(folder), lifetime, record: PhantomData }
+    }
+
+    /// Only writing clears out old records, so that reading changes nothing.
+    pub fn put(&self, name: &str, record: &T) -> io::Result<()> {
+        self.marks.put(name, &serde_json::to_string(record)?)?;
+        let mut names = self.marks.names();
+        names.sort_by_cached_key(|name| self.age(name));
+        for (_, name) in
+            names.iter().enumerate().filter(|(newer, name)| *newer >= MOST_KEPT || !self.is_live(name))
+        {
+            fs::remove_file(self.marks.path(name)).ok();
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, name: &str) -> Option<T> {
+        self.is_live(name).then(|| serde_json::from_str(&self.marks.get(name)?).ok())?
+    }
+
+    /// Of all the processes that try, exactly one gets the record.
+    pub fn take(&self, name: &str) -> Option<T> {
+        self.is_live(name).then(|| serde_json::from_str(&self.marks.take(name)?).ok())?
+    }
+
+    pub fn all(&self) -> Vec<T> {
+        self.marks.names().iter().filter_map(|name| self.get(name)).collect()
+    }
+
+    fn age(&self, name: &str) -> Option<Duration> {
+        Some(self.marks.time(name)?.elapsed().unwrap_or_default())
+    }
+
+    fn is_live(&self, name: &str) -> bool {
+        self.age(name).is_some_and(|age| age < self.lifetime)
+    }
+}
