@@ -14,7 +14,7 @@ pub(super) struct Database {
     /// Empty for this machine, and for a file.
     host: String,
     name: String,
-    /// It is in memory, in a temp folder or named as a test's.
+    /// It is in memory, in a temp folder, yet to be made or named as a test's.
     pub disposable: bool,
 }
 
@@ -63,6 +63,13 @@ impl Database {
         }
         let disposable = step.scene.is_temporary(&path) || names_a_test(paths::name(&path));
         Self { host: String::new(), name: path.display().to_string(), disposable }
+    }
+
+    /// A file that a client opens by its path, and makes if it is missing. A framework may look elsewhere.
+    pub fn opened(step: &Step, given: &str) -> Self {
+        let database = Self::in_file(step, given);
+        let is_new = !given.contains(':') && step.path(given).is_some_and(|path| step.is_missing(&path));
+        Self { disposable: database.disposable || is_new, ..database }
     }
 
     /// Another database on the same server.

@@ -37,6 +37,13 @@ impl Step<'_> {
         }
     }
 
+    /// Whether nothing is at `path`, and the line has moved or copied nothing there.
+    pub fn is_missing(&self, path: &Path) -> bool {
+        let brings =
+            |(to, change): (&Path, &Change)| path.starts_with(to) && matches!(change, Change::Clobber { .. });
+        !self.scene.view.is_blind() && self.scene.view.node(path).is_none() && !self.writes().any(brings)
+    }
+
     /// The files that the line has written by then, and how.
     pub fn writes(&self) -> impl Iterator<Item = (&Path, &Change)> {
         self.earlier.iter().filter_map(|effect| match effect {

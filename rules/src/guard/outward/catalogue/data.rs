@@ -19,7 +19,7 @@ pub const SQL_DROP: Entry = Entry {
         "psql app -c 'ALTER TABLE users DROP COLUMN email'",
         "wrangler d1 execute app --remote --command 'DROP TABLE users'",
         "turso db shell app 'DROP TABLE users'",
-        "duckdb sales.duckdb -c 'DROP TABLE orders'",
+        "duckdb data/app.db -c 'DROP TABLE orders'",
     ],
     passes: &[
         "sqlite3 /tmp/copy.db 'DROP TABLE users'",

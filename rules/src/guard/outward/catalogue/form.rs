@@ -7,6 +7,7 @@
 //! | `word` | the next operand is this |
 //! | `..` | any number of operands come here |
 //! | `-o`, `-o=value` | the option is given, anywhere |
+//! | `*` | any operand comes here |
 //! | `!term` | no option or operand is this |
 
 use std::collections::BTreeSet;
@@ -22,7 +23,7 @@ use crate::args::Args;
 const REHEARSAL: &str = "--dry-run|--dryrun|--pretend|--preview-only|--what-if|--generate-cli-skeleton";
 /// Options that change how a command reports or asks, and so are no part of its target.
 const MANNER: &str = "-o --output --format --timeout --wait --grace-period --confirm --parallelism --verbosity \
-    --token --password --access-token --auth -X --method -H --header";
+    --token --password --access-token --auth -X --method --request -H --header -u --user";
 /// Options that choose a framework's environment or settings.
 const SETTINGS: &str = "-e --env --environment --settings --config -c --database --connection";
 const COMPOSE_PROJECT: &str = "-f --file -p --project-name";
@@ -145,7 +146,9 @@ impl Tool {
 /// The tool that a run starts and its arguments, looking past an interpreter or a package manager.
 pub(in super::super) fn command(run: &Run) -> (&str, &[String]) {
     let launches = among(&run.program, "php ruby node yarn pnpm bun") || run.program.starts_with("python");
-    let first = run.args.iter().position(|word| !word.starts_with('-') && word != "run").filter(|_| launches);
+    let is_value = |at: usize| at > 0 && among(&run.args[at - 1], "-W -X -d -r --require");
+    let is_tool = |at: &usize| !run.args[*at].starts_with('-') && run.args[*at] != "run" && !is_value(*at);
+    let first = launches.then(|| (0..run.args.len()).find(is_tool)).flatten();
     match first.filter(|at| !among(&run.args[*at], "unpublish publish npm")) {
         Some(at) => (run.args[at].rsplit('/').next().unwrap_or_default(), &run.args[at + 1..]),
         None => (&run.program, &run.args),
@@ -187,7 +190,10 @@ fn matched<'a>(form: &'a str, args: &Args<'a>) -> Option<(Vec<&'a str>, Vec<&'a 
             operand = operands.next().filter(|_| skipping)?;
         }
         skipping = false;
-        verb.push(term.split('|').next().filter(|_| !term.contains('*')).unwrap_or(operand));
+        match term.split('|').next() {
+            Some("*") => names.push(operand),
+            first => verb.push(first.filter(|_| !term.contains('*')).unwrap_or(operand)),
+        }
     }
     names.extend(operands);
     Some((verb, names))

@@ -57,7 +57,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         stops: &[
             "bin/rails db:drop db:create",
             "bundle exec rake db:reset RAILS_ENV=production",
-            "python manage.py flush --noinput",
+            "python -W ignore manage.py flush --noinput",
             "php artisan migrate:fresh --seed",
             "php bin/console doctrine:database:drop --force",
             "npx prisma migrate reset --force",

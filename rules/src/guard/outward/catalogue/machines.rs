@@ -64,6 +64,7 @@ pub(super) const ENTRIES: &[Entry] = &[
                     "delete -f|--filename|-k|--kustomize|--all|-A|--all-namespaces",
                     "delete * !pod|pods|po|job|jobs|replicaset|replicasets|rs|event|events",
                     "apply --prune",
+                    "replace --force",
                 ],
             )
             .valued(KUBERNETES)

@@ -9,8 +9,8 @@ mod platforms;
 #[cfg(test)]
 mod reference;
 
-use base::effect::UNKNOWN;
-use base::text::one_line;
+use base::effect::{Run, UNKNOWN};
+use base::text::{among, one_line};
 use base::{Stop, Verdict, secrets};
 
 pub(super) use self::data::{MONGO, REDIS, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
@@ -55,9 +55,27 @@ fn entries() -> impl Iterator<Item = &'static Entry> {
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (program, words) = command(step.run);
+    let planned = as_planned(step, program, words);
+    let words = planned.as_deref().unwrap_or(words);
     for entry in entries() {
         if let Some(target) = entry.tools.iter().find_map(|tool| tool.target(step, program, words)) {
             verdict.stop(entry.stop(&format!("`{}`", step.run.line()), &target));
         }
     }
+}
+
+/// Applying a plan that the line has just saved is applying with the options of that plan.
+fn as_planned(step: &Step, program: &str, words: &[String]) -> Option<Vec<String>> {
+    if !among(program, "terraform tofu terragrunt") || !words.iter().any(|word| word == "apply") {
+        return None;
+    }
+    let file = words.last()?;
+    let saves = |run: &&Run| {
+        let has = |wanted: &str| run.args.iter().any(|word| word.rsplit('=').next() == Some(wanted));
+        run.program == program && has("plan") && has(file)
+    };
+    let plan = step.earlier_runs().find(saves)?;
+    Some(
+        plan.args.iter().map(|word| if word == "plan" { "apply".to_owned() } else { word.clone() }).collect(),
+    )
 }

@@ -1,5 +1,6 @@
 //! What a commit would record and what a push would send. If git fails, there is nothing to read.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use base::Effect;
@@ -16,6 +17,7 @@ pub(super) const PUSH: Route = Route {
     verb: "push",
     fallback: "Amend or redo the unpushed commit without it: a later commit that removes it would still send it.",
 };
+pub(super) const TAG: Route = Route { verb: "tag", fallback: "Write the message without it." };
 
 const VALUED: &str = "-m --message -F --file --trailer -C -c --author --date";
 const MOST_COMMITS: &str = "--max-count=200";
@@ -41,9 +43,7 @@ struct Repository<'a> {
 
 pub(super) fn pieces(step: &Step, root: &Path, paths: &[String], all_tracked: bool) -> Vec<Piece> {
     let args = Args::parse(&step.run.args, VALUED);
-    let files = args.values("-F --file").filter_map(|file| step.read_argument(file));
-    let message = args.values("-m --message --trailer").map(str::to_owned).chain(files);
-    let mut pieces: Vec<_> = message.map(|text| Piece::prose("the commit message", &text)).collect();
+    let mut pieces = message(step, &args, "the commit message");
 
     let repository = Repository { step, root };
     let mut staging = repository.staging();
@@ -60,6 +60,17 @@ pub(super) fn pieces(step: &Step, root: &Path, paths: &[String], all_tracked: bo
     }
     pieces.extend(repository.on_disk(&staging));
     pieces
+}
+
+pub(super) fn tag_message(step: &Step) -> Vec<Piece> {
+    let args = Args::parse(&step.run.args, VALUED);
+    if args.operands.first() == Some(&"tag") { message(step, &args, "the tag's message") } else { Vec::new() }
+}
+
+fn message(step: &Step, args: &Args, what: &str) -> Vec<Piece> {
+    let files = args.values("-F --file").filter_map(|file| step.read_argument(file));
+    let texts = args.values("-m --message --trailer").map(str::to_owned).chain(files);
+    texts.map(|text| Piece::prose(what, &text)).collect()
 }
 
 /// The messages and added lines of the commits that no remote has yet.
@@ -174,6 +185,8 @@ impl Repository<'_> {
         let newly_ignored = self.step.changes(&gitignore).flat_map(Change::added).flat_map(str::lines);
         let ignoring: Vec<_> = newly_ignored.map(|pattern| format!("--exclude={pattern}")).collect();
         let ignoring: Vec<_> = ignoring.iter().map(String::as_str).chain(["--exclude-standard"]).collect();
+        let left_out = self.untracked_again(staging, &ignoring);
+        pieces.retain(|piece| !left_out.contains(&piece.source));
         for (paths, options) in [(&staging.new, &ignoring[..]), (&staging.forced, &[])] {
             let listed =
                 self.git(&[&["ls-files", "-z", "--others"], options].concat(), paths, &staging.withdrawn);
@@ -184,11 +197,28 @@ impl Repository<'_> {
             ));
         }
         pieces.extend(self.written(staging));
-        let removed = |piece: &Piece| {
-            self.step.earlier.iter().any(|effect| matches!(effect, Effect::Delete { path, .. } if self.root.join(&piece.source).starts_with(path) && self.step.changes(&self.root.join(&piece.source)).next().is_none()))
-        };
-        pieces.retain(|piece| !removed(piece));
+        pieces.retain(|piece| !self.is_deleted(&self.root.join(&piece.source)));
         pieces
+    }
+
+    fn is_deleted(&self, file: &Path) -> bool {
+        let deletes =
+            |effect: &Effect| matches!(effect, Effect::Delete { path, .. } if file.starts_with(path));
+        self.step.earlier.iter().any(deletes) && self.step.changes(file).next().is_none()
+    }
+
+    /// New files that are in the index now, which the line takes out and does not add again.
+    fn untracked_again(&self, staging: &Staging, ignoring: &[&str]) -> HashSet<String> {
+        let list = |command: &[&str]| -> HashSet<_> {
+            let listed = self.git(command, &staging.reset, &[]).unwrap_or_default();
+            listed.split_terminator('\0').map(str::to_owned).collect()
+        };
+        let mut new = list(&["diff-index", "--cached", "--diff-filter=A", "--name-only", "-z", "HEAD"]);
+        let ignored = list(&[&["ls-files", "-z", "--cached", "--ignored"], ignoring].concat());
+        new.retain(|name| {
+            !covers(&staging.forced, name) && (ignored.contains(name) || !covers(&staging.new, name))
+        });
+        new
     }
 
     /// Text that the line itself writes into files and then stages.
@@ -220,8 +250,7 @@ impl Repository<'_> {
             repository.and_then(|it| self.step.scene.view.node(&it.git_dir()?.join("MERGE_HEAD")));
         if let Some(other) = merge_head.and_then(|_| against("MERGE_HEAD")) {
             let other = patch::added(&other);
-            let new_there: std::collections::HashSet<_> =
-                other.iter().flat_map(|piece| piece.text.lines()).collect();
+            let new_there: HashSet<_> = other.iter().flat_map(|piece| piece.text.lines()).collect();
             for piece in &mut pieces {
                 piece.text = piece
                     .text

@@ -13,6 +13,7 @@ use base::text::{among, digest, one_line};
 use base::{Stop, Verdict, paths};
 
 use super::Step;
+use crate::kinds::{self, Kind};
 use crate::view::Node;
 
 /// The largest file that is read, and the most files and text for one command.
@@ -74,6 +75,8 @@ struct Route {
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if among(&step.run.program, "gh glab") {
         inspect(step, &forge::pieces(step), &forge::POST, verdict);
+    } else if step.run.program == "git" {
+        inspect(step, &commit::tag_message(step), &commit::TAG, verdict);
     } else if let Some(pieces) = package::pieces(step) {
         inspect(step, &pieces, &package::PUBLISH, verdict);
     }
@@ -99,7 +102,8 @@ fn is_scratch(step: &Step, root: &Path) -> bool {
 }
 
 fn inspect(step: &Step, pieces: &[Piece], route: &Route, verdict: &mut Verdict) {
-    let within_limit = pieces.iter().scan(0, |read, piece| {
+    let pasted = pasted_files(step, pieces);
+    let within_limit = pieces.iter().chain(&pasted).scan(0, |read, piece| {
         let room = TEXT_LIMIT.checked_sub(*read);
         *read += piece.text.len();
         room.map(|_| piece)
@@ -117,6 +121,18 @@ fn inspect(step: &Step, pieces: &[Piece], route: &Route, verdict: &mut Verdict) 
             return;
         }
     }
+}
+
+/// The secret files that the line pastes into a message with `cat`. Under their own names, less is forgiven.
+fn pasted_files(step: &Step, pieces: &[Piece]) -> Vec<Piece> {
+    if pieces.is_empty() {
+        return Vec::new();
+    }
+    let cats = step.earlier_runs().filter(|run| run.program == "cat");
+    let files = cats.flat_map(|run| run.args.iter().filter_map(|word| Step { run, ..*step }.path(word)));
+    let secret = files.filter(|file| kinds::of(paths::name(file)) == Some(Kind::Secret));
+    let read = secret.filter_map(|file| Some(Piece::file(paths::name(&file), 1, step.read(&file)?)));
+    read.filter(|file| pieces.iter().any(|piece| piece.text.contains(file.text.trim()))).collect()
 }
 
 fn leaks<'a>(piece: &'a Piece, names: &'a [String], route: &'a Route) -> impl Iterator<Item = Stop> + 'a {

@@ -70,7 +70,7 @@ const CLIENTS: &[Client] = &[
         ..PLAIN
     },
     Client {
-        programs: "sqlite3 sqlite duckdb litecli",
+        programs: "sqlite3 sqlite duckdb litecli sqlite-utils",
         sql: "-cmd -c -s -e",
         file: "-init -f",
         valued: "-separator -newline -nullvalue -vfs",
@@ -188,7 +188,7 @@ impl Client {
     fn database(&self, step: &Step, args: &Args, operands: &[&str]) -> Database {
         let first = operands.first().copied().filter(|_| self.operands != Operands::Sql);
         if self.operands == Operands::FileThenSql {
-            return Database::in_file(step, first.unwrap_or_default());
+            return Database::opened(step, first.unwrap_or_default());
         }
         let name = args.value(self.database).or(first).or(step.run.var("PGDATABASE"));
         Database::on_server(step, args.value(self.host).or(step.run.var("PGHOST")), name.unwrap_or_default())

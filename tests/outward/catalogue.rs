@@ -1,0 +1,85 @@
+//! Data and infrastructure.
+
+use insta::assert_snapshot;
+use support::{Agent, Scene};
+
+use crate::{assert_passed, assert_stopped};
+
+const REFERENCE: &str = include_str!("../../docs/catalogue.md");
+
+#[test]
+fn every_example_in_the_reference_holds() {
+    let scene = Scene::lived_in();
+    let entries: Vec<_> = REFERENCE.split("\n### `").skip(1).collect();
+    assert!(!entries.is_empty());
+    for entry in entries {
+        let examples = |heading| {
+            let lines = entry.split_once(heading).unwrap().1.lines();
+            lines.take_while(|line| !matches!(*line, "" | "```")).collect::<Vec<_>>()
+        };
+        assert_stopped(&scene, entry.split_once('`').unwrap().0, &examples("# Stopped\n"));
+        assert_passed(&scene, &examples("# Passed\n"));
+    }
+}
+
+#[test]
+fn sql_is_followed_into_files_pipes_and_other_machines() {
+    let scene = Scene::lived_in();
+    scene.write("reset.sql", "\u{feff}-- Start again.\r\nDROP TABLE users;\r\n");
+    scene.write("reset.sh", "psql app -f reset.sql\n");
+    assert_stopped(
+        &scene,
+        "sql-drop",
+        &[
+            "psql app -f reset.sql",
+            "sqlite3 data/app.db < reset.sql",
+            "cat reset.sql | docker compose exec -T db psql app",
+            "sqlite3 data/app.db '.read reset.sql'",
+            "bash reset.sh",
+            "psql app <<'EOF'\nBEGIN;\nDROP TABLE users;\nCOMMIT;\nEOF",
+            "echo 'DROP TABLE a' > /tmp/new.sql && mysql shop < /tmp/new.sql",
+            "ssh db \"psql app -c 'DROP TABLE users'\"",
+            "for t in a b; do psql app -c \"DROP TABLE $t\"; done",
+        ],
+    );
+    assert_passed(&scene, &["cat reset.sql", "echo 'DROP TABLE a' > new.sql", "grep -i 'drop table' *.sql"]);
+}
+
+#[test]
+fn anything_may_be_done_to_a_database_in_a_temp_folder() {
+    assert_passed(
+        &Scene::lived_in(),
+        &[
+            "cp data/app.db /tmp/copy.db && sqlite3 /tmp/copy.db 'DELETE FROM users'",
+            "d=$(mktemp -d) && cp data/app.db \"$d\" && sqlite3 \"$d/app.db\" 'DROP TABLE users'",
+            "db=$(mktemp); sqlite3 \"$db\" 'DROP TABLE IF EXISTS users'",
+            "cd /tmp && sqlite3 app.db 'DROP TABLE users'",
+            "git clone . /tmp/clone && cd /tmp/clone && npx prisma migrate reset --force",
+        ],
+    );
+}
+
+#[test]
+fn an_exception_covers_one_table_however_it_is_spelled() {
+    let scene = Scene::lived_in();
+    let answer = Agent::claude(&scene).bash("psql -d app -c 'TRUNCATE cache'");
+    assert_snapshot!(scene.tidy(answer.refusal().unwrap()).replace(&answer.code(), "CODE"), @r"
+    harness: TRUNCATE of cache in app would delete every row.
+    Delete only the rows that you mean, with a WHERE clause.
+    Only the user can let it through, by running `$BIN/harness allow CODE` in another terminal or after `!`.
+    ");
+    scene.harness(&["allow", &answer.code(), "--always"]).success();
+    assert_passed(&scene, &["echo 'truncate table public.Cache' | psql postgres://localhost/app"]);
+    assert_stopped(
+        &scene,
+        "sql-truncate",
+        &["psql app -c 'TRUNCATE users'", "psql -h db app -c 'TRUNCATE cache'"],
+    );
+}
+
+#[test]
+fn a_database_file_that_is_not_there_yet_holds_nothing() {
+    let scene = Scene::lived_in();
+    assert_passed(&scene, &["sqlite3 new.db 'DROP TABLE IF EXISTS a; CREATE TABLE a (b)'"]);
+    assert_stopped(&scene, "sql-drop", &["mv data store && sqlite3 store/app.db 'DROP TABLE users'"]);
+}

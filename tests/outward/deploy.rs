@@ -1,0 +1,72 @@
+//! Deploy targets.
+
+use support::{Agent, Scene};
+
+use crate::{assert_passed, assert_stopped};
+
+/// A command, the file that names its target, and that file with `@` for the name.
+const PLATFORMS: [(&str, &str, &str); 6] = [
+    ("npx vercel --prod", ".vercel/project.json", r#"{"projectId": "@", "orgId": "team"}"#),
+    ("npx wrangler deploy", "wrangler.toml", "\u{feff}name = \"@\"\r\n"),
+    ("pnpm wrangler deploy", "wrangler.jsonc", "{ // Ours.\n \"name\": \"@\", }"),
+    ("netlify deploy --prod", ".netlify/state.json", r#"{"siteId": "@"}"#),
+    ("fly deploy", "fly.toml", "app = '@'\n"),
+    ("firebase deploy --only hosting", ".firebaserc", r#"{"projects": {"default": "@"}}"#),
+];
+
+fn confirm(scene: &Scene, command: &str) {
+    scene.harness(&["allow", &Agent::claude(scene).bash(command).code()]).success();
+}
+
+#[test]
+fn a_target_is_confirmed_once_and_a_changed_one_is_stopped() {
+    for (command, file, config) in PLATFORMS {
+        let scene = Scene::bare();
+        scene.write(file, config.replace('@', "shop"));
+        assert!(Agent::claude(&scene).bash(command).refusal().unwrap().contains("shop"), "{command}");
+        confirm(&scene, command);
+
+        let answer = Agent::claude(&scene).bash(command);
+        assert_eq!(answer.refusal(), None);
+        assert!(
+            answer.notice().starts_with("Deploying to ") && answer.notice().ends_with("shop"),
+            "{answer:?}"
+        );
+
+        scene.write(file, config.replace('@', "blog"));
+        let answer = Agent::claude(&scene).bash(command);
+        assert!(answer.refusal().unwrap().contains("target has changed"), "{answer:?}");
+    }
+}
+
+#[test]
+fn a_copy_that_still_names_the_originals_target_is_stopped() {
+    let scene = Scene::lived_in();
+    scene.write("fly.toml", "app = 'shop'\n");
+    confirm(&scene, "fly deploy");
+    scene.sh("cp fly.toml ../other");
+    let names_the_owner = |command| {
+        Agent::claude(&scene).bash(command).refusal().unwrap().contains("confirmed for another project")
+    };
+    assert!(names_the_owner("cd ../other && fly deploy"));
+    scene.sh("git remote set-url origin https://example.com/team/copy.git");
+    assert!(names_the_owner("fly deploy"));
+}
+
+#[test]
+fn the_command_overrides_the_config() {
+    let scene = Scene::bare();
+    scene.write("fly.toml", "app = 'shop'\n");
+    scene.write("package.json", r#"{"scripts": {"ship": "fly deploy", "ship:blog": "fly deploy -a blog"}}"#);
+    confirm(&scene, "fly deploy");
+    assert_passed(
+        &scene,
+        &["flyctl deploy --app=shop", "npm run ship", "fly status -a blog", "fly deploy --help"],
+    );
+    assert_stopped(
+        &scene,
+        "deploy-target",
+        &["FLY_APP=blog fly deploy", "npm run ship:blog", "echo \"app = 'blog'\" > fly.toml && fly deploy"],
+    );
+    assert_stopped(&scene, "deploy-unknown", &["fly deploy -a \"$(pick-app)\"", "netlify deploy"]);
+}

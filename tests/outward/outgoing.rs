@@ -1,0 +1,128 @@
+//! Secrets and private names in what is sent out.
+
+use support::{Agent, Scene};
+
+use crate::{assert_passed, assert_stopped};
+
+const SECRET: &str = "secret-outgoing";
+
+/// Put together here, so that no scanner finds it in this file.
+fn token() -> String {
+    ["ghp", "R8kq2Vt7LmZ4xW9bN3cY6dF1gH5jP0sAeU2i"].join("_")
+}
+
+#[test]
+fn a_commit_is_read_as_the_line_will_have_staged_it() {
+    let scene = Scene::lived_in();
+    scene.write("src/keys.rs", format!("const KEY: &str = \"{}\";\n", token()));
+    assert_stopped(
+        &scene,
+        SECRET,
+        &[
+            "git add -A && git commit -m Keys",
+            "cd src && git add keys.rs && git commit -m Keys",
+            "git add -f .env && git commit -m Settings",
+            &format!("echo {} >> README.md && git commit -am Notes", token()),
+            &format!("git commit -m \"$(cat <<'EOF'\nUse {}\nEOF\n)\"", token()),
+        ],
+    );
+    assert_passed(&scene, &["git commit -am Logout", "git add notes && git commit -m Notes", "git add -A"]);
+
+    scene.sh("git add src/keys.rs");
+    assert_stopped(&scene, SECRET, &["git commit -m Keys", "git reset && git add -A && git commit -m Keys"]);
+    assert_passed(
+        &scene,
+        &[
+            "git restore --staged src/keys.rs && git commit -am Logout",
+            "git rm --cached src/keys.rs && echo keys.rs >> .gitignore && git add -A && git commit -m Logout",
+            "git commit -m Lib src/lib.rs",
+        ],
+    );
+}
+
+#[test]
+fn a_denial_names_the_place_and_nothing_stores_the_value() {
+    let scene = Scene::lived_in();
+    scene.write("README.md", format!("# app\n\nUse {}\n", token()));
+    let answer = Agent::claude(&scene).bash("git commit -am Notes");
+    let denial = answer.refusal().unwrap();
+    assert!(denial.contains("README.md:3") && !denial.contains(&token()), "{denial}");
+
+    scene.harness(&["allow", &answer.code(), "--always"]).success();
+    assert_passed(&scene, &["git commit -am Again"]);
+    assert_eq!(scene.sh(&format!("grep -rl {} ~/.harness || true", token())), "");
+}
+
+#[test]
+fn a_push_is_read_commit_by_commit() {
+    let scene = Scene::lived_in();
+    assert_passed(&scene, &["git push"]);
+    scene.write("key.txt", token());
+    scene.sh("git add key.txt && git commit -qm Add && git rm -q key.txt && git commit -qm Remove");
+    assert_stopped(&scene, SECRET, &["git push", "git push -u origin HEAD"]);
+}
+
+#[test]
+fn posts_are_read_from_options_files_and_pipes() {
+    let (scene, token) = (Scene::lived_in(), token());
+    scene.write("body.md", &token);
+    assert_stopped(
+        &scene,
+        SECRET,
+        &[
+            &format!("gh pr create --title Login --body 'Try {token}'"),
+            &format!("gh api repos/team/app/issues -f body={token}"),
+            &format!("glab issue create -t Login -d {token}"),
+            "gh issue comment 7 --body-file body.md",
+            "gh pr edit 7 --body \"$(cat body.md)\"",
+            "cat body.md | gh issue create -t Login -F -",
+            "gh gist create .env",
+            "gh issue create -t Settings -b \"Mine are: $(cat .env)\"",
+            "git tag -a v1 -F body.md",
+        ],
+    );
+    assert_passed(
+        &scene,
+        &[
+            &format!("GH_TOKEN={token} gh pr create --fill"),
+            &format!("gh secret set KEY --body {token}"),
+            "gh pr create -t Login -b 'Set API_KEY=<your key> or $TOKEN first'",
+        ],
+    );
+}
+
+#[test]
+fn a_package_is_read_as_its_packer_would_choose_it() {
+    let scene = Scene::lived_in();
+    assert_passed(&scene, &["npm publish", "cargo publish"]);
+    // It takes the place of .gitignore, which is what kept .env out.
+    scene.write(".npmignore", "notes\n");
+    assert_stopped(&scene, SECRET, &["npm publish", "pnpm publish --access public"]);
+    assert_passed(&scene, &["npm publish --dry-run", "cargo publish"]);
+
+    scene.write("package.json", r#"{"name": "app", "files": ["dist"]}"#);
+    assert_passed(&scene, &["npm publish"]);
+    scene.write("dist/app.js", token());
+    assert_stopped(&scene, SECRET, &["npm publish"]);
+}
+
+#[test]
+fn a_private_name_stays_in() {
+    let scene = Scene::lived_in();
+    scene.write("~/.harness/config.toml", "[guard]\nprivate_names = ['Blue Heron']\n");
+    scene.write("src/main.rs", "struct BlueHeronClient;\n");
+    assert_stopped(
+        &scene,
+        "private-name",
+        &[
+            "git commit -m 'Fix for blue heron' src/lib.rs",
+            "git commit -am Client",
+            "gh issue create -t 'BLUE-HERON is down' -b Help",
+            "npm publish",
+        ],
+    );
+    assert_passed(
+        &scene,
+        &["git commit -m 'Draw blue herons' src/lib.rs", "gh issue list --search 'Blue Heron'"],
+    );
+}
