@@ -3,6 +3,7 @@
 //! Paths here are absolute, with `..` and the symlinks that the call would follow resolved.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Stands in a word for any part whose value cannot be known before the command runs. No real argument
 /// can hold it.
@@ -77,6 +78,8 @@ pub struct Run {
     pub place: Place,
     /// It was found inside a script file, package script or make recipe, not on the line itself.
     pub scripted: bool,
+    /// The words of each wrapper, shell or script runner that started it, the outermost first.
+    pub through: Vec<Arc<[String]>>,
     pub flow: Flow,
 }
 

@@ -6,6 +6,7 @@ pub mod claims;
 pub mod guard;
 mod kinds;
 pub mod shell;
+pub mod user;
 pub mod view;
 
 pub use view::View;

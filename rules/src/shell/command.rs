@@ -53,7 +53,10 @@ impl Shell<'_> {
         let Some((written, args)) = argv.split_first() else { return Done::ok() };
         let program = written.rsplit('/').next().unwrap_or_default();
         let call = Call { program, written, args, io };
-        self.nested(io, |shell| programs::dispatch(shell, &call)).unwrap_or_else(Done::unknown)
+        self.running.push(argv.into());
+        let done = self.nested(io, |shell| programs::dispatch(shell, &call));
+        self.running.pop();
+        done.unwrap_or_else(Done::unknown)
     }
 
     /// Adds a call to the effects, as a program that really starts.
@@ -68,6 +71,7 @@ impl Shell<'_> {
             stdin: call.io.stdin.as_deref().filter(|text| *text != "\0").map(str::to_owned),
             place: if here { Place::Here } else { Place::Elsewhere },
             scripted: call.io.scripted,
+            through: self.running.split_last().map(|(_, outer)| outer.to_vec()).unwrap_or_default(),
             flow: call.io.flow.clone(),
         }));
     }

@@ -19,6 +19,7 @@ mod words;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use base::effect::{Doubt, Flow, UNKNOWN};
 use base::event::Action;
@@ -55,6 +56,8 @@ struct Shell<'a> {
     /// What the line has changed about each repository, by its root.
     repositories: HashMap<PathBuf, programs::Repository>,
     effects: Vec<Effect>,
+    /// The words of each command that is under way, the outermost first.
+    running: Vec<Arc<[String]>>,
     steps_left: usize,
     depth: usize,
     /// Whether to work out output that is slow to get.
@@ -98,6 +101,7 @@ impl<'a> Shell<'a> {
             scope: Scope::new(cwd, view.is_blind()),
             repositories: HashMap::new(),
             effects: Vec::new(),
+            running: Vec::new(),
             steps_left: STEP_LIMIT,
             depth: 0,
             thorough,

@@ -85,7 +85,7 @@ pub(super) fn unescape(pattern: &str) -> String {
 }
 
 /// Expands `{a,b}` and `{1..3}`. Past the limit, the word is unknown from its first brace on.
-pub(super) fn braces(pattern: String) -> Vec<String> {
+pub(crate) fn braces(pattern: String) -> Vec<String> {
     let Some(first) = pattern.find('{') else { return vec![pattern] };
     let too_many = vec![format!("{}{UNKNOWN}", &pattern[..first])];
     let (mut done, mut waiting, mut size) = (Vec::new(), vec![pattern], 0);

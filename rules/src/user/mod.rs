@@ -1,0 +1,16 @@
+//! The user's own rules: what one is, when it fires, and how it is put to the agent.
+
+mod command;
+mod content;
+pub mod index;
+mod occasion;
+mod path;
+pub mod phrase;
+mod rule;
+pub mod wording;
+
+pub use self::occasion::{Hit, Occasion, Site};
+pub use self::rule::{Enforce, Examples, Origin, Rule, When};
+
+#[cfg(test)]
+mod tests;
