@@ -70,3 +70,10 @@ fn the_command_overrides_the_config() {
     );
     assert_stopped(&scene, "deploy-unknown", &["fly deploy -a \"$(pick-app)\"", "netlify deploy"]);
 }
+
+#[test]
+fn vercel_takes_a_folder_where_others_take_a_subcommand() {
+    let scene = Scene::bare();
+    assert_stopped(&scene, "deploy-target", &["vercel", "vercel web --prod", "vercel ./web"]);
+    assert_passed(&scene, &["vercel dev", "vercel build --prod", "vercel env pull", "yarn add vercel"]);
+}

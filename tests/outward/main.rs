@@ -3,6 +3,7 @@
 
 mod catalogue;
 mod deploy;
+mod mcp;
 mod outgoing;
 
 use support::Scene;

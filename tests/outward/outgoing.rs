@@ -7,7 +7,7 @@ use crate::{assert_passed, assert_stopped};
 const SECRET: &str = "secret-outgoing";
 
 /// Put together here, so that no scanner finds it in this file.
-fn token() -> String {
+pub fn token() -> String {
     ["ghp", "R8kq2Vt7LmZ4xW9bN3cY6dF1gH5jP0sAeU2i"].join("_")
 }
 
@@ -117,6 +117,7 @@ fn a_private_name_stays_in() {
         &[
             "git commit -m 'Fix for blue heron' src/lib.rs",
             "git commit -am Client",
+            "git push origin HEAD:blue-heron/login",
             "gh issue create -t 'BLUE-HERON is down' -b Help",
             "npm publish",
         ],

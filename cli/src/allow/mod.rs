@@ -33,11 +33,16 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     match (&args.code, &args.revoke) {
-        (Some(code), _) => allow(home, &code.trim().to_lowercase(), args)?,
-        (_, Some(id)) => revoke(home, &id.trim().to_lowercase())?,
+        (Some(code), _) => allow(home, &as_meant(code), args)?,
+        (_, Some(id)) => revoke(home, &as_meant(id))?,
         _ => list::print(home, args.json)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A code without what gets copied along with it from a sentence.
+fn as_meant(code: &str) -> String {
+    code.trim().trim_end_matches(['`', '.', ',']).to_lowercase()
 }
 
 fn allow(home: &Home, code: &str, args: &Args) -> Result<()> {
@@ -79,7 +84,7 @@ fn allow(home: &Home, code: &str, args: &Args) -> Result<()> {
     }
     pending.mark_answered(home)?;
     Session::new(home, &pending.session).tell(&format!(
-        "harness: the user allowed the call that was stopped as {code}. You may now make it again, unchanged: {}",
+        "harness: the user allowed the call that was stopped as {code}. If you have not yet made it again, do so, unchanged: {}",
         text::one_line(&pending.call, 200)
     ))?;
     Ok(output::line("The agent is told at its next step; ask it to go on.")?)

@@ -22,7 +22,8 @@ pub struct Judged {
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
     with_scene(hook, |scene| {
-        let effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+        let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+        effects.extend(rules::mcp::run(call).map(Effect::Run));
         Judged { verdict: rules::guard::judge(&effects, scene), effects }
     })
 }

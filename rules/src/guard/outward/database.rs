@@ -1,6 +1,6 @@
 //! Which database a command is aimed at, and whether it is one that nobody would miss.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::effect::{UNKNOWN, is_known};
 use base::paths;
@@ -16,6 +16,8 @@ pub(super) struct Database {
     name: String,
     /// It is in memory, in a temp folder, yet to be made or named as a test's.
     pub disposable: bool,
+    /// Where it is on this machine, if it is a file.
+    file: Option<PathBuf>,
 }
 
 impl Database {
@@ -49,6 +51,7 @@ impl Database {
             host: host.to_lowercase(),
             name: name.to_owned(),
             disposable: socket_is_temporary || names_a_test(name),
+            file: None,
         }
     }
 
@@ -57,12 +60,13 @@ impl Database {
         if file.is_empty() || file == ":memory:" || given.contains("mode=memory") {
             return Self { disposable: true, ..Self::default() };
         }
-        let mut path = step.path(file).unwrap_or_else(|| paths::normalize(Path::new(file)));
+        let here = step.path(file);
+        let mut path = here.clone().unwrap_or_else(|| paths::normalize(Path::new(file)));
         if let Some(Node::Link(to)) = step.scene.view.node(&path) {
             path = paths::normalize(&path.with_file_name("").join(to));
         }
         let disposable = step.scene.is_temporary(&path) || names_a_test(paths::name(&path));
-        Self { host: String::new(), name: path.display().to_string(), disposable }
+        Self { host: String::new(), name: path.display().to_string(), disposable, file: here.and(Some(path)) }
     }
 
     /// A file that a client opens by its path, and makes if it is missing. A framework may look elsewhere.
@@ -75,6 +79,12 @@ impl Database {
     /// Another database on the same server.
     pub fn sibling(&self, step: &Step, name: &str) -> Self {
         Self::on_server(step, Some(&self.host), name)
+    }
+
+    /// The files that hold it: its own, and the log of changes that have yet to reach that.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let with = |file: &Path, ending| PathBuf::from(format!("{}{ending}", file.display()));
+        self.file.iter().flat_map(|file| ["", "-wal", ".wal"].map(|ending| with(file, ending))).collect()
     }
 
     /// `object` with the database that holds it, as a stop's target.

@@ -29,7 +29,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (program, words) = catalogue::command(step.run);
     let Some(platform) = PLATFORMS.iter().find(|platform| among(program, platform.programs)) else { return };
     let args = Args::parse(words, platform.valued);
-    if args.has("-h -v --version --dry-run --dry --build-only") || !(platform.deploys)(&args.operands) {
+    if args.has("-h -v --version --dry-run --dry --build-only") || !(platform.deploys)(&args) {
         return;
     }
     let folder = step.path(args.value("--cwd").unwrap_or("."));

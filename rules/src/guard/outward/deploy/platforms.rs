@@ -1,9 +1,11 @@
 //! How each hosting platform's tool decides where a deploy goes.
 
 use base::paths;
+use base::text::among;
 use serde_json::Value;
 
 use super::Deploy;
+use crate::args::Args;
 
 pub(super) struct Platform {
     pub name: &'static str,
@@ -12,8 +14,8 @@ pub(super) struct Platform {
     pub valued: &'static str,
     /// How a command names the target.
     pub option: &'static str,
-    /// Whether these operands mean a deploy.
-    pub deploys: fn(&[&str]) -> bool,
+    /// Whether these arguments mean a deploy.
+    pub deploys: fn(&Args) -> bool,
     pub target: fn(&Deploy) -> Option<String>,
 }
 
@@ -24,9 +26,11 @@ pub(super) const PLATFORMS: &[Platform] = &[
         valued: "--cwd -t --token -S --scope -T --team -n --name --project -e --env -b --build-env -m --meta \
             --target -A --local-config -Q --global-config --regions --archive",
         option: "--project NAME",
-        deploys: |operands| {
-            operands.first().is_none_or(|first| {
-                matches!(*first, "deploy" | "dist" | "out" | "public") || first.contains(['/', '.'])
+        deploys: |args| {
+            // Any word that is not a subcommand is a folder, and few subcommands take `--prod`.
+            args.operands.first().is_none_or(|first| {
+                let aimed = args.has("--prod --prebuilt") && !among(first, "build pull ls list logs env");
+                aimed || among(first, "deploy dist out public") || first.contains(['/', '.'])
             })
         },
         target: vercel,
@@ -36,8 +40,11 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "wrangler",
         valued: "--cwd -c --config -e --env --name --project-name --branch --var",
         option: "--name NAME",
-        deploys: |operands| {
-            matches!(operands, ["deploy" | "publish", ..] | ["pages" | "versions", "deploy" | "publish", ..])
+        deploys: |args| {
+            matches!(
+                args.operands[..],
+                ["deploy" | "publish", ..] | ["pages" | "versions", "deploy" | "publish", ..]
+            )
         },
         target: wrangler,
     },
@@ -46,7 +53,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "netlify ntl netlify-cli",
         valued: "--cwd -s --site -d --dir -a --auth -m --message --filter",
         option: "--site ID",
-        deploys: |operands| operands.first() == Some(&"deploy"),
+        deploys: |args| args.operands.first() == Some(&"deploy"),
         target: netlify,
     },
     Platform {
@@ -55,7 +62,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         valued: "-a --app -c --config -t --access-token -i --image -e --env --strategy --dockerfile --build-arg \
             --build-secret --build-target --image-label --wait-timeout --regions --vm-size",
         option: "--app NAME",
-        deploys: |operands| operands.first() == Some(&"deploy"),
+        deploys: |args| args.operands.first() == Some(&"deploy"),
         target: fly,
     },
     Platform {
@@ -63,7 +70,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "firebase firebase-tools",
         valued: "-P --project --token --only --except -m --message -c --config --account",
         option: "--project ID",
-        deploys: |operands| matches!(operands, ["deploy" | "hosting:channel:deploy", ..]),
+        deploys: |args| matches!(args.operands[..], ["deploy" | "hosting:channel:deploy", ..]),
         target: firebase,
     },
 ];

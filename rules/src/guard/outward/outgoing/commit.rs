@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use base::Effect;
-use base::effect::{Change, GitOp, Push, PushMode, is_known};
+use base::effect::{Change, GitOp, Push, is_known};
 
 use super::{Piece, Route, Step, patch, read_files};
 use crate::args::Args;
@@ -17,6 +17,7 @@ pub(super) const PUSH: Route = Route {
     verb: "push",
     fallback: "Amend or redo the unpushed commit without it: a later commit that removes it would still send it.",
 };
+pub(super) const BRANCH: Route = Route { verb: "push", fallback: "Rename the branch with `git branch -m`." };
 pub(super) const TAG: Route = Route { verb: "tag", fallback: "Write the message without it." };
 
 const VALUED: &str = "-m --message -F --file --trailer -C -c --author --date";
@@ -76,7 +77,6 @@ fn message(step: &Step, args: &Args, what: &str) -> Vec<Piece> {
 /// The messages and added lines of the commits that no remote has yet.
 pub(super) fn unpushed(step: &Step, root: &Path, push: &Push) -> Vec<Piece> {
     let source = match (&push.source, &push.branch) {
-        _ if push.mode == PushMode::Delete => return Vec::new(),
         (Some(source), _) if is_known(source) && !source.starts_with('-') => source,
         (None, None) => "--branches",
         _ => "HEAD",

@@ -1,9 +1,10 @@
-//! What `gh` and `glab` would post.
+//! What `gh`, `glab` and the MCP tools of forges and trackers would post.
 
 use base::text::among;
 
 use super::{Piece, Route, Step};
 use crate::args::Args;
+use crate::mcp;
 
 pub(super) const POST: Route =
     Route { verb: "post", fallback: "Take it out, or put a placeholder there, and send it again." };
@@ -38,6 +39,18 @@ pub(super) fn pieces(step: &Step) -> Vec<Piece> {
         .map(|text| Piece::prose(&what, text))
         .chain(files.filter_map(|file| attachment(step, file)))
         .collect()
+}
+
+/// The fields of an MCP call, if it is one that posts.
+pub(super) fn mcp_pieces(step: &Step) -> Option<Vec<Piece>> {
+    let named = |words| mcp::is_named(step.run, words);
+    let posts = named("github gitlab gitea bitbucket linear jira atlassian")
+        && named("create add update edit write save push submit merge reply")
+        && !named("get list search secret");
+    posts.then(|| {
+        let sent = mcp::fields(step.run).filter(|(field, _)| !among(field, "owner repo project_id team"));
+        sent.map(|(field, text)| Piece::prose(&format!("the field `{field}`"), text)).collect()
+    })
 }
 
 /// The fields of a call to the API that writes.

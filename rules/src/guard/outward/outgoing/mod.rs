@@ -7,7 +7,7 @@ mod patch;
 
 use std::path::Path;
 
-use base::effect::{GitOp, Place};
+use base::effect::{GitOp, Place, PushMode};
 use base::secrets::{self, Confidence};
 use base::text::{among, digest, one_line};
 use base::{Stop, Verdict, paths};
@@ -75,6 +75,8 @@ struct Route {
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if among(&step.run.program, "gh glab") {
         inspect(step, &forge::pieces(step), &forge::POST, verdict);
+    } else if let Some(pieces) = forge::mcp_pieces(step) {
+        inspect(step, &pieces, &forge::POST, verdict);
     } else if step.run.program == "git" {
         inspect(step, &commit::tag_message(step), &commit::TAG, verdict);
     } else if let Some(pieces) = package::pieces(step) {
@@ -90,7 +92,11 @@ pub(super) fn check_git(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verd
         GitOp::Commit { paths, tracked } if !is_scratch(step, root) => {
             inspect(step, &commit::pieces(step, root, paths, *tracked), &commit::COMMIT, verdict);
         }
-        GitOp::Push(push) => inspect(step, &commit::unpushed(step, root, push), &commit::PUSH, verdict),
+        GitOp::Push(push) if push.mode != PushMode::Delete => {
+            inspect(step, &commit::unpushed(step, root, push), &commit::PUSH, verdict);
+            let name = push.branch.as_deref().map(|name| Piece::prose("the name of the branch", name));
+            inspect(step, name.as_slice(), &commit::BRANCH, verdict);
+        }
         _ => {}
     }
 }

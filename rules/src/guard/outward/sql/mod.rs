@@ -3,8 +3,8 @@
 mod statements;
 mod tokens;
 
-use base::Verdict;
 use base::text::among;
+use base::{Stop, Verdict};
 
 use self::statements::{Harm, Loss};
 use self::tokens::Dialect;
@@ -12,6 +12,11 @@ use super::Step;
 use super::catalogue::{self, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
 use super::database::Database;
 use crate::args::Args;
+use crate::mcp;
+
+/// Words in the name of an MCP server or tool that takes SQL.
+const MCP_DATABASES: &str = "sql postgres postgresql pg mysql mariadb sqlite mssql supabase neon planetscale turso \
+    clickhouse bigquery snowflake duckdb database db";
 
 struct Client {
     programs: &'static str,
@@ -155,6 +160,9 @@ const CLIENTS: &[Client] = &[
 ];
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
+    if mcp::is_named(step.run, MCP_DATABASES) {
+        return check_mcp(step, verdict);
+    }
     let (program, words) = catalogue::command(step.run);
     let Some(client) = CLIENTS.iter().find(|client| among(program, client.programs)) else { return };
     if words.iter().any(|word| among(word, "-readonly --readonly --dry_run")) {
@@ -169,6 +177,23 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let database = client.database(step, &args, operands);
     for loss in statements::losses(&client.script(step, &args, operands), client.dialect) {
         report(step, &database, loss, verdict);
+    }
+}
+
+fn check_mcp(step: &Step, verdict: &mut Verdict) {
+    if !mcp::is_named(step.run, "execute exec run query apply sql")
+        || mcp::is_named(step.run, "search docs explain analyze")
+    {
+        return;
+    }
+    let texts =
+        |names| mcp::fields(step.run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
+    let name = texts("database database_id databaseName db project_id projectId").next();
+    let database = Database::on_server(step, step.run.program.split("__").nth(1), name.unwrap_or_default());
+    for sql in texts("sql query statement sqlStatements") {
+        for loss in statements::losses(sql, Dialect::Standard) {
+            report(step, &database, loss, verdict);
+        }
     }
 }
 
@@ -224,6 +249,7 @@ fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) 
     if !database.disposable {
         let target = database.target(&loss.object);
         let verb = format!("{:?}", loss.harm).to_uppercase();
-        verdict.stop(entry.stop(&format!("{verb} of {target}"), &target));
+        verdict
+            .stop(Stop { at_risk: database.files(), ..entry.stop(&format!("{verb} of {target}"), &target) });
     }
 }
