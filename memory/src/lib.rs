@@ -1,6 +1,19 @@
 //! What a person reads and edits: Markdown files in the harness home, with their history in git.
 
+mod catalog;
 pub mod frontmatter;
+pub mod note;
+pub mod policy;
+pub mod rotation;
+#[cfg(test)]
+mod scratch;
+mod search;
+mod sections;
 pub mod store;
+pub mod words;
+mod write;
 
+pub use catalog::Catalog;
+pub use search::{Hit, Hits, SearchArgs, search};
 pub use store::Store;
+pub use write::{Caller, Op, WriteArgs, resolve, write};

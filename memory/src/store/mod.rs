@@ -4,6 +4,8 @@
 
 mod class;
 mod git;
+mod history;
+mod listing;
 #[cfg(test)]
 mod tests;
 
@@ -16,11 +18,17 @@ use base::{Home, files, secrets, text};
 
 pub use self::class::{Class, INDEX};
 use self::git::Git;
+pub use self::history::Revision;
+pub use self::listing::Listed;
 
 /// Where every change is recorded with its cause.
 pub const JOURNAL: &str = "journal/agent.md";
 
 const BY_HAND: &str = "Record what was changed by hand";
+/// Copies of deleted files, so that a delete can be undone even without git.
+pub const DELETED: &str = "deleted";
+/// What each of the store's own writes turned a file into, by which the watch tells them from others.
+pub const STEPS: &str = "steps";
 const GIT_FAULT: &str = "git-fault";
 
 #[derive(Debug, Clone)]
@@ -143,6 +151,11 @@ impl Locked<'_> {
 
     fn write(&self, path: &str, text: Option<&str>) -> Result<()> {
         let file = self.file(path)?;
+        let old = self.read(path).unwrap_or_default();
+        if let (Some(old), None) = (&old, text) {
+            self.home.marks(DELETED).put(path, old)?;
+        }
+        self.home.marks(STEPS).put(&version(path, old.as_deref()), &version(path, text))?;
         Ok(text.map_or_else(|| fs::remove_file(&file), |text| files::write_atomic(&file, text))?)
     }
 
@@ -153,6 +166,11 @@ impl Locked<'_> {
             Err(error) => drop(marks.put(GIT_FAULT, &format!("{error:#}"))),
         }
     }
+}
+
+/// A name for one state of one file.
+pub(crate) fn version(path: &str, text: Option<&str>) -> String {
+    text::digest(text.map_or_else(|| path.to_owned(), |text| format!("{path}\n{text}")))
 }
 
 impl Deref for Locked<'_> {

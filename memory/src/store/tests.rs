@@ -1,16 +1,11 @@
 //! Changes reach the disk, the journal and git.
 
 use super::*;
-
-fn scratch() -> (tempfile::TempDir, Store) {
-    let dir = tempfile::tempdir().unwrap();
-    let store = Store::open(&Home::at(dir.path().into(), dir.path().join("home"))).unwrap();
-    (dir, store)
-}
+use crate::scratch::Scratch;
 
 #[test]
 fn a_change_is_journalled_and_committed_after_the_hand_edit_that_it_replaces() {
-    let (_dir, store) = scratch();
+    let store = Scratch::new();
     assert!(store.change("plans/a.md", Some("one"), "first").unwrap());
     assert!(!store.change("plans/a.md", Some("one"), "again").unwrap());
     fs::write(store.file("plans/a.md").unwrap(), "mine").unwrap();
@@ -27,16 +22,18 @@ fn a_change_is_journalled_and_committed_after_the_hand_edit_that_it_replaces() {
 
 #[test]
 fn a_broken_repository_loses_no_write() {
-    let (_dir, store) = scratch();
+    let store = Scratch::new();
     fs::write(store.home.root().join(".git"), "nonsense").unwrap();
     store.change("state/a.md", Some("kept"), "test").unwrap();
     assert_eq!(store.read("state/a.md").unwrap().unwrap(), "kept");
     assert!(store.git_fault().is_some());
+    store.change("state/a.md", None, "test").and_then(|_| store.undelete("state/a.md")).unwrap();
+    assert_eq!(store.text("state/a.md"), "kept");
 }
 
 #[test]
 fn no_path_leaves_the_store() {
-    let (_dir, store) = scratch();
+    let store = Scratch::new();
     for path in ["../x.md", "plans/../../x.md", "/etc/x", "data/x", ".git/config", ""] {
         assert!(store.change(path, Some("x"), "test").is_err(), "{path}");
     }

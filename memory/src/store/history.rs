@@ -1,0 +1,77 @@
+//! Looking back through git, and bringing back what was there.
+
+use anyhow::{Context, Result, ensure};
+use base::{Time, text};
+use serde::Serialize;
+
+use super::git::Git;
+use super::{DELETED, Store};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Revision {
+    pub id: String,
+    pub at: Time,
+    pub subject: String,
+}
+
+impl Store {
+    /// The latest `limit` changes to one file or to all, newest first.
+    pub fn history(&self, path: Option<&str>, limit: usize) -> Result<Vec<Revision>> {
+        let limit = format!("--max-count={limit}");
+        let log = self.git(&[&["log", &limit, "--format=%h %ct %s", "--"], path.as_slice()].concat())?;
+        let revision = |line: &str| {
+            let [id, at, subject] = line.splitn(3, ' ').collect::<Vec<_>>().try_into().ok()?;
+            Some(Revision {
+                id: id.into(),
+                at: Time::from_timestamp(at.parse().ok()?, 0)?,
+                subject: subject.into(),
+            })
+        };
+        Ok(log.lines().filter_map(revision).collect())
+    }
+
+    /// What `revision` changed, in one file or in all.
+    pub fn diff(&self, revision: &str, path: Option<&str>) -> Result<String> {
+        let show = ["show", "--format=", "--no-ext-diff", "--no-textconv", &self.commit_id(revision)?, "--"];
+        self.git(&[&show, path.as_slice()].concat())
+    }
+
+    /// The text of a file at `revision`, or `None` if it was not there.
+    pub fn read_at(&self, revision: &str, path: &str) -> Result<Option<String>> {
+        let commit = self.commit_id(revision)?;
+        let is_there = !self.git(&["ls-tree", &commit, "--", path])?.is_empty();
+        is_there.then(|| self.git(&["cat-file", "blob", &format!("{commit}:{path}")])).transpose()
+    }
+
+    /// Brings back a deleted file, from the copy that the store kept or else from git.
+    pub fn undelete(&self, path: &str) -> Result<()> {
+        let store = self.lock()?;
+        ensure!(
+            !self.file(path)?.exists(),
+            "{path} is there; `harness memory rollback` takes back a change to it"
+        );
+        let in_git = || {
+            let revisions = self.history(Some(path), 2).ok()?;
+            revisions.iter().find_map(|revision| self.read_at(&revision.id, path).ok()?)
+        };
+        let text = self.home.marks(DELETED).get(path).or_else(in_git);
+        let text = text.with_context(|| format!("{path} was never deleted; see `harness memory history`"))?;
+        store.change(&[(path, Some(&text))], "undeleted").map(drop)
+    }
+
+    /// Packs the history, if git finds that due.
+    pub fn pack(&self) -> Result<()> {
+        self.git(&["gc", "--auto", "--quiet"]).map(drop)
+    }
+
+    fn commit_id(&self, revision: &str) -> Result<String> {
+        let id = self.git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let unknown =
+            || format!("there is no revision {}; see `harness memory history`", text::quote(revision));
+        Ok(id.ok().with_context(unknown)?.trim().to_owned())
+    }
+
+    fn git(&self, args: &[&str]) -> Result<String> {
+        Git(self.home.root()).run(args)
+    }
+}

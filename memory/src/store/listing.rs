@@ -1,0 +1,72 @@
+//! Which files the store holds, and whether they changed, without opening any.
+
+use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
+use std::time::{Duration, SystemTime};
+
+use base::Time;
+
+use super::{INDEX, Store};
+
+/// Files are dated by a coarse clock, so one this young could change again and keep its stamp.
+const SETTLING: Duration = Duration::from_millis(20);
+
+#[derive(Debug, Clone)]
+pub struct Listed {
+    pub path: String,
+    /// Differs once the file has changed.
+    pub stamp: i64,
+    pub modified: Time,
+}
+
+impl Listed {
+    fn new(path: String, metadata: &Metadata, now: SystemTime) -> Self {
+        let modified = metadata.modified().unwrap_or(now);
+        let mut hasher = DefaultHasher::new();
+        (&path, modified, metadata.ctime(), metadata.ctime_nsec(), metadata.len()).hash(&mut hasher);
+        if modified > now - SETTLING && modified < now + SETTLING {
+            now.hash(&mut hasher);
+        }
+        Self { path, stamp: hasher.finish().cast_signed(), modified: modified.into() }
+    }
+
+    /// Whether it is Markdown, other than a class's index.
+    pub fn is_content(&self) -> bool {
+        let (_, name) = self.path.rsplit_once('/').unwrap_or_default();
+        name != INDEX && name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("md"))
+    }
+}
+
+impl Store {
+    /// The files in a folder and below it, in no order. Hidden files and links to folders are left out.
+    pub fn list(&self, folder: &str) -> Vec<Listed> {
+        let now = SystemTime::now();
+        let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(self.home.root().join(&folder)).into_iter().flatten().flatten() {
+                let name = entry.file_name();
+                let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
+                let path = [&folder, "/", name].concat();
+                let metadata = match entry.file_type() {
+                    Ok(kind) if kind.is_dir() => {
+                        folders.push(path);
+                        continue;
+                    }
+                    Ok(kind) if kind.is_symlink() => fs::metadata(entry.path()),
+                    _ => entry.metadata(),
+                };
+                files.extend(
+                    metadata.ok().filter(Metadata::is_file).map(|file| Listed::new(path, &file, now)),
+                );
+            }
+        }
+        files
+    }
+
+    /// One file or folder, if it is there.
+    pub fn listed(&self, path: &str) -> Option<Listed> {
+        let metadata = fs::metadata(self.home.root().join(path)).ok()?;
+        Some(Listed::new(path.to_owned(), &metadata, SystemTime::now()))
+    }
+}

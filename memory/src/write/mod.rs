@@ -1,0 +1,153 @@
+//! `memory_write`: the agent's one way into the store. Each refusal says what to do instead.
+
+mod args;
+mod draft;
+mod target;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result, bail, ensure};
+use base::{secrets, text};
+
+pub use self::args::{Caller, Op, WriteArgs};
+pub use self::target::resolve;
+use crate::frontmatter::Document;
+use crate::note::{self, Note, name_of};
+use crate::policy::{self, Policy};
+use crate::store::{Class, Listed, Locked};
+use crate::words::Gist;
+use crate::{Catalog, Store, rotation};
+
+/// The most bytes that a write may leave in a file.
+const FILE_LIMIT: usize = 256 << 10;
+
+/// Carries out one write, and says what came of it.
+pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String> {
+    screen(args)?;
+    let path = resolve(store, &args.name)?;
+    let class = target::writable(store, &path)?;
+    let name = name_of(&path);
+    if args.op == Op::Noop {
+        return Ok(format!("Left {name} as it is."));
+    }
+    let store = store.lock()?;
+    if path == rotation::TODAY {
+        rotation::turn_the_day(&store)?;
+    }
+    let old = store.read(&path)?;
+    let new = match args.op {
+        Op::Delete => {
+            ensure!(args.section.is_none(), "To empty a section, use `update` with an empty `body`.");
+            ensure!(old.is_some(), "There is no {name}. Find its name with `memory_search`.");
+            None
+        }
+        _ if class == Class::Knowledge => Some(note_text(&store, &path, old.as_deref(), args, caller)?),
+        _ => Some(file_text(&path, old.as_deref(), args, caller)?),
+    };
+    if let Some(new) = &new {
+        ensure!(
+            new.len() <= FILE_LIMIT,
+            "{path} would be over the limit of {} KB. Start another file.",
+            FILE_LIMIT >> 10
+        );
+        Policy::read(&path, &Document::parse(path.as_ref(), new)?.fields)?;
+    }
+    if let Some(old) = &old {
+        policy::check(&path, old, new.as_deref(), caller.routine.as_deref())?;
+    }
+    let changed = store.change(&[(&path, new.as_deref())], &cause(args, caller))?;
+    Ok(match (old, new) {
+        _ if !changed => format!("{name} already says that."),
+        (None, _) => format!("Added {name}."),
+        (_, None) => {
+            format!("Deleted {name}. `harness memory undelete {}` brings it back.", text::quote(name))
+        }
+        _ => format!("Updated {name}."),
+    })
+}
+
+fn screen(args: &WriteArgs) -> Result<()> {
+    let texts = [&args.description, &args.body, &args.project, &args.source, &args.section];
+    for text in texts.into_iter().flatten().chain([&args.name]) {
+        ensure!(
+            text.len() <= FILE_LIMIT,
+            "That is over the limit of {} KB. Point at it with `source`.",
+            FILE_LIMIT >> 10
+        );
+        if let Some(secret) = secrets::find(text).first() {
+            bail!(
+                "Nothing was written: that holds a secret ({}). Say where it is kept instead.",
+                secret.kind
+            );
+        }
+    }
+    Ok(())
+}
+
+fn note_text(
+    store: &Locked,
+    path: &str,
+    old: Option<&str>,
+    args: &WriteArgs,
+    caller: &Caller,
+) -> Result<String> {
+    let name = name_of(path);
+    ensure!(
+        old.is_some() || args.op == Op::Add,
+        "There is no note called {name}. Find its name with `memory_search`, or use `add`."
+    );
+    let text = draft::draft(path, old, args, caller)?;
+    if old == Some(&text) {
+        return Ok(text);
+    }
+    ensure!(old.is_none() || args.op == Op::Update, "{name} already exists. Use `update`, or another name.");
+    let described = args.description.as_ref().map(|description| !description.trim().is_empty());
+    ensure!(described.unwrap_or(old.is_some()), "A note needs a `description`: the fact, in one line.");
+    ensure!(
+        old.is_some() || args.kind.is_some(),
+        "A note needs a `type`: user, feedback, project, reference or win."
+    );
+    let file = Listed { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
+    let note = Note::new(&file, &Document::parse(path.as_ref(), &text)?)?;
+    if old.is_none()
+        && args.distinct != Some(true)
+        && let Some(twin) = twin(store, &note)
+    {
+        bail!(
+            "Not added: the note {name} already says \"{}\". Use `update` with the name {name}. \
+             If this is another fact, repeat the call with `distinct: true`.",
+            twin.description,
+            name = twin.name,
+        );
+    }
+    draft::dated(path, &text)
+}
+
+/// The standing note that is most like `note`, if any says the same.
+fn twin(store: &Store, note: &Note) -> Option<Note> {
+    let (gist, today) = (Gist::of(&note.description), note::today());
+    let standing = Catalog::load(store).notes.into_iter();
+    let standing =
+        standing.filter(|other| other.lapsed(today).is_none() && other.meets(note.project.as_deref()));
+    let alike = standing.filter_map(|other| Some((gist.likeness(&Gist::of(&other.description))?, other)));
+    alike.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, twin)| twin)
+}
+
+/// A plan, a state file or a journal. `update` makes one that is missing, since files here come and go.
+fn file_text(path: &str, old: Option<&str>, args: &WriteArgs, caller: &Caller) -> Result<String> {
+    args.body.as_ref().or(args.description.as_ref()).context("Give the text to write in `body`.")?;
+    let has_body = !Document::parse(path.as_ref(), old.unwrap_or_default())?.body.is_empty();
+    // Adding to a file that is there can only mean adding to its text.
+    let append = args.append.or((has_body && args.op == Op::Add).then_some(true));
+    draft::draft(path, old, &WriteArgs { append, ..args.clone() }, caller)
+}
+
+fn cause(args: &WriteArgs, caller: &Caller) -> String {
+    let who = match (&caller.routine, &caller.session) {
+        (Some(routine), _) => format!(" in the routine {routine}"),
+        (_, Some(session)) => format!(" in session {session}"),
+        _ => String::new(),
+    };
+    let why = args.cause.as_ref().or(args.description.as_ref());
+    format!("memory_write{who}{}", why.map(|why| format!(": {why}")).unwrap_or_default())
+}

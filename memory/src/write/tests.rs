@@ -1,0 +1,136 @@
+//! What the agent may write, and what it is told when it may not.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::scratch::Scratch;
+use crate::store::JOURNAL;
+
+fn call_as(store: &Store, routine: Option<&str>, args: Value) -> Result<String, String> {
+    let caller = Caller { project: Some("app".into()), routine: routine.map(str::to_owned), session: None };
+    write(store, &serde_json::from_value(args).unwrap(), &caller).map_err(|error| format!("{error:#}"))
+}
+
+fn call(store: &Store, args: Value) -> Result<String, String> {
+    call_as(store, None, args)
+}
+
+fn add(name: &str, description: &str) -> Value {
+    json!({ "op": "add", "name": name, "type": "Project", "description": description })
+}
+
+#[test]
+fn an_update_changes_only_what_it_names() {
+    let store = Scratch::new();
+    store.put(
+        "knowledge/a.md",
+        "---\r\ndescription: Use when: x\r\nmine: 1 # why\r\npinned: yes\r\n---\r\nDetail\r\n",
+    );
+    call(&store, json!({ "op": "update", "name": "a", "project": ".", "pinned": false, "cause": "moved" }))
+        .unwrap();
+    let head = format!("description: Use when: x\nmine: 1 # why\nproject: app\nupdated: {}", note::today());
+    assert_eq!(store.text("knowledge/a.md"), format!("---\n{head}\n---\nDetail\n"));
+    assert!(store.text(JOURNAL).ends_with("update knowledge/a.md: memory_write: moved\n"));
+}
+
+#[test]
+fn a_near_duplicate_is_answered_with_the_note_to_update() {
+    let store = Scratch::new();
+    let first = add("Staging Cluster", "The staging cluster is called otter");
+    assert_eq!(call(&store, first.clone()).unwrap(), "Added staging-cluster.");
+    assert_eq!(call(&store, first).unwrap(), "staging-cluster already says that.");
+    let mut again = add("otter", "Otter is our staging cluster");
+    assert!(call(&store, again.clone()).unwrap_err().contains("`update` with the name staging-cluster"));
+    again["distinct"] = json!(true);
+    call(&store, again).unwrap();
+}
+
+#[test]
+fn secrets_escapes_and_the_persons_files_are_refused() {
+    let store = Scratch::new();
+    std::os::unix::fs::symlink("../policies", store.file("plans/link").unwrap()).unwrap();
+    let names = "../x /tmp/x ~/x plans/../identity/me identity/me.md policies/rules/x policies/captures/x \
+        config.toml data/x _index plans/_index.md journal/agent.md plans/link/x .git/config ..\\x";
+    for name in names.split(' ') {
+        assert!(call(&store, add(name, "A fact")).is_err(), "{name}");
+    }
+    let secret = format!("The token is ghp_{}", "a1B2c3".repeat(6));
+    assert!(call(&store, add("token", &secret)).unwrap_err().contains("holds a secret"));
+    assert_eq!(store.read(JOURNAL).unwrap(), None);
+}
+
+#[test]
+fn each_section_keeps_its_own_policy() {
+    let store = Scratch::new();
+    let head = "---\nsections:\n  Goals: {write: deny}\n  Log: Append\n  Status:\n    scope: nightly\n---\n";
+    store.put(
+        "plans/p.md",
+        &format!("{head}## Goals\nShip\n### Why\nMoney\n## Log\n- one\n## Status\nred\n## Notes\nx\n"),
+    );
+    let edit = |routine, section: &str, append: bool| {
+        let args =
+            json!({ "op": "update", "name": "plans/p", "section": section, "body": "new", "append": append });
+        call_as(&store, routine, args)
+    };
+    for (section, why) in
+        [("goals", "write: deny"), ("Why", "write: deny"), ("Log", "append-only"), ("Status", "nightly")]
+    {
+        assert!(edit(Some("other"), section, false).unwrap_err().contains(why), "{section}");
+    }
+    for whole in ["new", "---\nwrite: replace\n---\nnew"] {
+        assert!(call(&store, json!({ "op": "update", "name": "plans/p", "body": whole })).is_err());
+    }
+    assert!(call(&store, json!({ "op": "delete", "name": "plans/p" })).is_err());
+
+    edit(None, "Log", true)
+        .and(edit(Some("nightly"), "Status", false))
+        .and(edit(None, "Notes", false))
+        .unwrap();
+    let body = "## Goals\nShip\n### Why\nMoney\n## Log\n- one\nnew\n\n## Status\nnew\n\n## Notes\nnew\n";
+    assert_eq!(store.text("plans/p.md"), format!("{head}{body}"));
+}
+
+#[test]
+fn a_file_that_cannot_be_understood_is_left_alone() {
+    let store = Scratch::new();
+    store.put("knowledge/a.md", "---\ndescription: [x\n---\n");
+    let refusal = call(&store, json!({ "op": "update", "name": "a", "body": "y" })).unwrap_err();
+    assert!(refusal.starts_with("knowledge/a.md, line 2"), "{refusal}");
+}
+
+#[test]
+fn writers_at_once_lose_nothing() {
+    let store = Scratch::new();
+    std::thread::scope(|scope| {
+        for number in 0..8 {
+            let store = &*store;
+            let line = json!({ "op": "add", "name": "state/log", "body": format!("- {number}") });
+            scope.spawn(move || {
+                call(store, line)
+                    .and(call(store, add(&format!("n{number}"), &format!("Fact {number}"))))
+                    .unwrap()
+            });
+        }
+    });
+    assert_eq!(store.text("state/log.md").lines().count(), 8);
+    assert_eq!((Catalog::load(&store).notes.len(), store.text(JOURNAL).lines().count()), (8, 16));
+    assert_eq!(store.git_fault(), None);
+}
+
+#[test]
+fn dated_files_rotate() {
+    let store = Scratch::new();
+    let ages =
+        [("scratch/old", 49), ("scratch/new", 47), ("activity/old", 91 * 24), ("activity/new", 89 * 24)];
+    for (name, hours) in ages.into_iter().chain([("activity/2020-01-01", 0), ("today", 25)]) {
+        store.put(&format!("state/{name}.md"), name);
+        store.age(&format!("state/{name}.md"), hours);
+    }
+    call(&store, json!({ "op": "update", "name": "state/today", "body": "fresh" })).unwrap();
+    assert_eq!(rotation::rotate(&store.lock().unwrap()).unwrap(), 3);
+    assert_eq!([store.text("state/yesterday.md"), store.text("state/today.md")], ["today", "fresh\n"]);
+    assert_eq!(
+        [store.text("state/scratch/new.md"), store.text("state/activity/new.md")],
+        ["scratch/new", "activity/new"]
+    );
+}
