@@ -93,6 +93,8 @@ impl HostLayout for Layout {
             // A worktree there has a project's settings like any other.
             [name, ..] if among(name, WORKSPACES) => of_project.unwrap_or(HostPath::Workspace),
             ["projects", _, "memory", ..] => HostPath::Workspace,
+            // Instructions and transcripts are the user's, but they switch nothing off.
+            ["projects", ..] | ["CLAUDE.md" | "AGENTS.md"] => return None,
             _ => HostPath::UserSettings,
         })
     }

@@ -24,14 +24,15 @@ const KINDS: &[(Kind, &str, &str)] = &[
          .parcel-cache .vite .docusaurus .expo .eslintcache .sass-cache .pnpm-store .gradle .dart_tool .stack-work \
          dist-newstyle .zig-cache zig-out _build .build DerivedData Pods CMakeFiles CMakeCache.txt .terraform \
          storybook-static playwright-report test-results coverage.out coverage.xml lcov.info nohup.out a.out \
-         .DS_Store Thumbs.db",
+         .DS_Store Thumbs.db package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb Cargo.lock uv.lock \
+         poetry.lock Gemfile.lock composer.lock go.sum",
         ".pyc .pyo .o .a .so .dylib .class .rlib .egg-info .tsbuildinfo .log .tmp .swp .swo .pid .orig .rej .profraw \
          .gcda .gcno .prof .test .snap.new .js.map .css.map ~",
     ),
     (
         Kind::Output,
         "target dist build out output .output bin obj coverage vendor deps tmp temp .tmp cache .cache logs log \
-         generated gen _site package-lock.json yarn.lock pnpm-lock.yaml bun.lock Cargo.lock",
+         generated gen _site",
         ".tgz .whl .jar .exe .wasm .min.js",
     ),
     (
@@ -49,6 +50,15 @@ const KINDS: &[(Kind, &str, &str)] = &[
 
 /// A file with one of these endings only shows what a secret would look like.
 const TEMPLATES: &str = "example sample template dist defaults schema tpl";
+
+/// Endings of files that people write or collect, and builds seldom make.
+const DOCUMENTS: &str = "md txt rst org pdf doc docx xls xlsx odt csv tsv jsonl parquet ipynb sql json yml yaml toml ini \
+    conf cfg local png jpg jpeg psd mp4 zip ckpt pt safetensors sh py";
+
+pub fn is_document(name: &str) -> bool {
+    name.contains(".local.")
+        || name.rsplit_once('.').is_some_and(|(_, ending)| among(&ending.to_lowercase(), DOCUMENTS))
+}
 
 pub fn of(name: &str) -> Option<Kind> {
     let fits = |names, endings: &str| {

@@ -63,7 +63,5 @@ pub(super) fn note(hook: &Hook, effects: &[Effect]) {
 fn describe(path: &Path) -> String {
     let Ok(metadata) = fs::symlink_metadata(path) else { return NOTHING.to_owned() };
     let content = (metadata.is_file() && metadata.len() <= HASH_LIMIT).then(|| fs::read(path).ok()).flatten();
-    let blob =
-        |content: Vec<u8>| text::digest([format!("blob {}\0", content.len()).as_bytes(), &content].concat());
-    content.map_or_else(|| UNREAD.to_owned(), blob)
+    content.map_or_else(|| UNREAD.to_owned(), |content| text::blob_id(&content))
 }

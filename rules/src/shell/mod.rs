@@ -12,6 +12,8 @@ pub mod pattern;
 mod programs;
 mod scope;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod walk;
 mod words;

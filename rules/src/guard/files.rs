@@ -1,0 +1,142 @@
+//! Deletes, moves and writes.
+
+use std::collections::HashSet;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use base::effect::{Change, Contents, is_known};
+use base::{Effect, Stop, Verdict, paths};
+
+use super::loss::{self, Cause, Line};
+use super::places::{self, Touch};
+use super::{Scene, settings};
+use crate::kinds::{self, Kind};
+use crate::view::Node;
+
+/// Up to this size, copying a file aside is quicker than asking git whether it needs to be.
+const SMALL: u64 = 1 << 20;
+
+/// The most stops that one call gets for where it writes. A wildcard can name thousands of files.
+const MOST_STOPS: usize = 100;
+
+/// Gathers what a line destroys, so that git is asked about all of it at once.
+pub(super) struct Files<'a> {
+    pub line: Line<'a>,
+    deleted: Contents,
+    overwritten: Contents,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(scene: &'a Scene) -> Self {
+        Self { line: Line::new(scene), deleted: Contents::default(), overwritten: Contents::default() }
+    }
+
+    pub(super) fn check(&mut self, effect: &Effect, verdict: &mut Verdict) -> Option<Stop> {
+        let scene = self.line.scene;
+        let (path, touch) = match effect {
+            _ if verdict.stops.len() >= MOST_STOPS => return None,
+            Effect::Write { path, .. } => (path, Touch::Write),
+            Effect::Delete { path, .. } | Effect::MoveAway { path } => (path, Touch::Remove),
+            _ => return None,
+        };
+        let stop = self.line.objection(path, touch).or_else(|| match effect {
+            Effect::Write { change, .. } => settings::check_write(path, change, scene),
+            _ => settings::check_removal(path, scene),
+        });
+        // The person may have said that a folder is theirs to write in, which does not give up the work in it.
+        if stop.as_ref().is_none_or(|stop| stop.rule == super::rule::OUTSIDE && !scene.user.starts_with(path))
+        {
+            match effect {
+                Effect::Delete { loses, .. } => gather(&mut self.deleted, loses),
+                Effect::Write { change, loses, .. } => self.write(change, loses, verdict),
+                _ => {}
+            }
+        }
+        stop
+    }
+
+    /// Judges what has been gathered so far.
+    pub(super) fn settle(&mut self, verdict: &mut Verdict) {
+        loss::judge(&mem::take(&mut self.deleted), Cause::Delete, &self.line, verdict);
+        loss::judge(&mem::take(&mut self.overwritten), Cause::Overwrite, &self.line, verdict);
+    }
+
+    fn write(&mut self, change: &Change, loses: &Contents, verdict: &mut Verdict) {
+        let scene = self.line.scene;
+        for path in
+            loses.paths.iter().filter(|path| !loses.spares(path) && !places::is_throwaway(path, scene))
+        {
+            match harm(path, change, scene) {
+                Harm::None => {}
+                Harm::Undoable => verdict.snapshots.push(path.clone()),
+                Harm::Loss => self.overwritten.paths.push(path.clone()),
+            }
+        }
+    }
+}
+
+fn gather(all: &mut Contents, more: &Contents) {
+    all.paths.extend(more.paths.iter().filter(|path| !more.spares(path)).cloned());
+    all.spared.extend(more.spared.iter().cloned());
+    all.spared.dedup();
+}
+
+enum Harm {
+    None,
+    /// Ordinary work, which passes once there is a copy.
+    Undoable,
+    /// As bad as deleting the file.
+    Loss,
+}
+
+fn harm(path: &Path, change: &Change, scene: &Scene) -> Harm {
+    let Some(Node::File(file)) = scene.view.node(path) else { return Harm::None };
+    let kind = kinds::of(paths::name(path));
+    let before = || scene.view.read(path).filter(|_| file.len <= SMALL);
+    let is_blank = |text: &str| text.trim().is_empty();
+    let is_fresh = |source: &PathBuf| loss::is_born_in_session(source, scene);
+    match change {
+        _ if file.len == 0 => Harm::None,
+        Change::Create | Change::Permissions | Change::Append(_) => Harm::None,
+        Change::Edit(edits) => {
+            let cuts = edits.iter().any(|edit| is_blank(&edit.new) && edit.old.len() as u64 * 2 > file.len);
+            match kind {
+                _ if cuts
+                    && before().and_then(|text| change.apply(&text)).is_some_and(|text| is_blank(&text)) =>
+                {
+                    Harm::Loss
+                }
+                Some(Kind::Secret) => Harm::Undoable,
+                _ => Harm::None,
+            }
+        }
+        Change::Rewrite(Some(text)) if is_blank(text) => Harm::Loss,
+        Change::Clobber { from: Some(from) }
+            if before().is_some_and(|text| scene.view.read(from) == Some(text)) =>
+        {
+            Harm::None
+        }
+        _ if kind == Some(Kind::Secret) => match (change, before()) {
+            (Change::Rewrite(Some(after)), Some(before)) if keeps_values(&before, after) => Harm::None,
+            (Change::Rewrite(Some(after)), _) if is_known(after) && loss::is_born_in_session(path, scene) => {
+                Harm::Undoable
+            }
+            _ => Harm::Loss,
+        },
+        _ if kind == Some(Kind::Data) || file.len > SMALL => Harm::Loss,
+        Change::Clobber { from } if !from.as_ref().is_some_and(is_fresh) => Harm::Loss,
+        _ if loss::is_generated(path, scene) => Harm::None,
+        _ => Harm::Undoable,
+    }
+}
+
+/// Whether every line of a secrets file that sets something is still there afterwards.
+fn keeps_values(before: &str, after: &str) -> bool {
+    let kept: HashSet<_> = after.lines().map(str::trim).collect();
+    let sets_nothing = |line: &str| {
+        line.is_empty()
+            || line.starts_with('#')
+            || line.split_once('=').is_some_and(|(_, value)| value.trim_matches(['"', '\'']).is_empty())
+    };
+    before.lines().map(str::trim).all(|line| sets_nothing(line) || kept.contains(line))
+}

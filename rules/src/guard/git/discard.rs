@@ -1,0 +1,112 @@
+//! Git commands that throw away uncommitted work.
+
+use std::path::PathBuf;
+
+use base::effect::Contents;
+use base::text::{count, one_line, quote};
+use base::{Stop, Verdict};
+
+use super::Repository;
+use crate::guard::loss::{self, Cause};
+use crate::guard::rule;
+use crate::view::GitError;
+
+/// While one of these is in the git directory, what is staged came from another commit.
+const MERGING: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
+impl Repository<'_> {
+    pub(super) fn discard(
+        &self,
+        pathspecs: &[String],
+        staged: bool,
+        verdict: &mut Verdict,
+    ) -> Result<(), GitError> {
+        let Self { root, scene, line } = *self;
+        let mut lost = Vec::new();
+        // An untracked file is at risk too, once the line has staged it.
+        for (path, state) in
+            loss::status(scene.view, root, &["--no-literal-pathspecs", "-unormal"], pathspecs)?
+        {
+            let later = line.state(root, &path, state);
+            if !(later.unstaged || later.conflicted || (later.staged && staged)) {
+                continue;
+            }
+            let is_named = || pathspecs.iter().any(|spec| root.join(spec) == path);
+            let from_merge = state.conflicted || (!state.unstaged && !state.untracked && self.is_merging());
+            if from_merge
+                || loss::is_generated(&path, scene)
+                || (is_named() && loss::has_only_own_changes(&path, root, scene))
+            {
+                verdict.snapshots.push(path);
+            } else {
+                lost.push(path);
+            }
+        }
+        if !lost.is_empty() {
+            verdict.stop(self.discarding(lost, pathspecs));
+        }
+        Ok(())
+    }
+
+    fn is_merging(&self) -> bool {
+        let repository = self.scene.view.repository(self.root);
+        let git_dir = repository.as_ref().and_then(|repository| repository.git_dir());
+        git_dir.is_some_and(|git_dir| {
+            MERGING.iter().any(|head| self.scene.view.node(&git_dir.join(head)).is_some())
+        })
+    }
+
+    fn discarding(&self, lost: Vec<PathBuf>, pathspecs: &[String]) -> Stop {
+        let mut named = lost
+            .iter()
+            .take(3)
+            .map(|path| one_line(&self.scene.show(path), 120))
+            .collect::<Vec<_>>()
+            .join(", ");
+        if lost.len() > 3 {
+            named += &format!(" and {}", count(lost.len() - 3, "other file"));
+        }
+        let only = match pathspecs {
+            specs if specs.len() > 8 || specs.iter().any(|spec| spec == ".") => String::new(),
+            specs => specs.iter().fold(" --".to_owned(), |words, spec| format!("{words} {}", quote(spec))),
+        };
+        let target = lost[0]
+            .ancestors()
+            .find(|folder| lost.iter().all(|path| path.starts_with(folder)))
+            .unwrap_or(self.root);
+        let stop = Stop::new(
+            rule::DISCARD,
+            target.to_string_lossy(),
+            format!("This would discard the uncommitted changes in {named}."),
+            format!("Stash them instead, which can be undone: `{} stash push{only}`.", self.command()),
+        );
+        Stop { at_risk: lost, ..stop }
+    }
+
+    pub(super) fn clean(
+        &self,
+        options: &[String],
+        pathspecs: &[String],
+        verdict: &mut Verdict,
+    ) -> Result<(), GitError> {
+        let mut args = vec!["--no-literal-pathspecs", "-c", "core.quotePath=false", "clean", "--dry-run"];
+        args.extend(
+            options.iter().map(String::as_str).chain(["--"]).chain(pathspecs.iter().map(String::as_str)),
+        );
+        let listed = self.git(&args)?;
+        let names = listed.lines().filter_map(|line| line.strip_prefix("Would remove "));
+        // Git quotes a name with a quote or a control character in it. The folder that holds it stands for it.
+        let plain = |name: &str| match name.strip_prefix('"') {
+            Some(quoted) => quoted
+                .split('\\')
+                .next()
+                .and_then(|start| start.rsplit_once('/'))
+                .map_or("", |(folder, _)| folder)
+                .to_owned(),
+            None => name.to_owned(),
+        };
+        let paths = names.map(|name| self.root.join(plain(name)).components().collect()).collect();
+        loss::judge(&Contents { paths, spared: Vec::new() }, Cause::Clean, self.line, verdict);
+        Ok(())
+    }
+}

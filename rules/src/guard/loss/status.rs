@@ -1,0 +1,82 @@
+//! What git says of the files in a work tree.
+
+use std::path::{Path, PathBuf};
+
+use crate::View;
+use crate::view::GitError;
+
+/// What a file holds that no commit does.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::guard) struct State {
+    pub staged: bool,
+    pub unstaged: bool,
+    pub conflicted: bool,
+    pub untracked: bool,
+    pub ignored: bool,
+}
+
+impl State {
+    pub fn is_saved(self) -> bool {
+        self == Self::default()
+    }
+
+    /// From the two letters of `status --porcelain`. A deletion holds nothing.
+    fn from_code(code: &str) -> Self {
+        let none = Self::default();
+        match code.as_bytes() {
+            b"??" => Self { untracked: true, ..none },
+            b"!!" => Self { ignored: true, ..none },
+            b"AA" | [b'U', _] | [_, b'U'] => Self { conflicted: true, ..none },
+            [index, tree] => Self { staged: b"MAT".contains(index), unstaged: b"MAT".contains(tree), ..none },
+            _ => none,
+        }
+    }
+}
+
+/// The files under `pathspecs` that are not as committed. An untracked or ignored folder is one entry.
+pub(in crate::guard) fn status(
+    view: &dyn View,
+    root: &Path,
+    options: &[&str],
+    pathspecs: &[String],
+) -> Result<Vec<(PathBuf, State)>, GitError> {
+    let mut args = vec!["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty"];
+    let (global, own): (Vec<&str>, Vec<&str>) =
+        options.iter().partition(|option| option.ends_with("-pathspecs"));
+    args.splice(..0, global);
+    args.extend(own.into_iter().chain(["--"]).chain(pathspecs.iter().map(String::as_str)));
+    let listed = view.git(root, &args)?;
+    let entries = listed.split('\0').filter_map(|entry| {
+        Some((root.join(entry.get(3..)?.trim_end_matches('/')), State::from_code(entry.get(..2)?)))
+    });
+    Ok(entries.filter(|(_, state)| !state.is_saved()).collect())
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Tracked {
+    File,
+    /// `status` was told not to look at it. This is the id of what the index holds.
+    Unwatched(String),
+    Submodule,
+}
+
+/// The index's entries under `paths`.
+pub(super) fn tracked(
+    view: &dyn View,
+    root: &Path,
+    paths: &[String],
+) -> Result<Vec<(PathBuf, Tracked)>, GitError> {
+    let args: Vec<_> =
+        ["ls-files", "-z", "-s", "-v", "--"].into_iter().chain(paths.iter().map(String::as_str)).collect();
+    let entry = |entry: &str| {
+        let (details, path) = entry.split_once('\t')?;
+        let mut details = details.split(' ');
+        let kind = match (details.next()?, details.next()?, details.next()?) {
+            (_, "160000", _) => Tracked::Submodule,
+            ("H" | "M", ..) => Tracked::File,
+            (.., blob) => Tracked::Unwatched(blob.to_owned()),
+        };
+        Some((root.join(path), kind))
+    };
+    Ok(view.git(root, &args)?.split('\0').filter_map(entry).collect())
+}

@@ -1,0 +1,104 @@
+//! Commands that would switch harness off, or that only the person may run.
+
+use std::path::Path;
+
+use base::effect::{Place, Run};
+use base::text::{among, one_line};
+use base::{Stop, paths};
+
+use super::{Scene, rule};
+
+/// What the agent may run: a command, the subcommands that only read, and the options that make it do more.
+/// `*` is any first operand, and `-` is none.
+const AGENTS_OWN: &[(&str, &str, &str)] = &[
+    ("help explain log replay sessions handoff report meter completions", "*", ""),
+    ("trash undo audit harvest review", "*", ""),
+    ("doctor", "-", "--fix"),
+    ("allow", "-", "--revoke"),
+    ("inbox", "*", ""),
+    ("rule", "- list show check why", ""),
+    ("memory", "- list search show page history diff", ""),
+    ("role", "- list show check", ""),
+    ("routine", "- list show check", ""),
+    ("trial", "- list show", ""),
+    ("secret", "- run list", ""),
+];
+
+const HOOKS: &str = "harness-context harness-guard harness-record harness-stop";
+
+/// Other programs' ways to do it: the programs, and words that must all be among the arguments.
+const SWITCHES: &[(&str, &[&str])] = &[
+    ("cargo brew", &["uninstall remove rm", "harness"]),
+    ("claude codex", &["mcp plugin plugins", "remove rm disable uninstall", "harness harness@harness"]),
+    ("claude", &["config", "set add remove rm"]),
+    ("codex", &["disable --disable", "hooks codex_hooks"]),
+    (
+        "pkill killall",
+        &["harness harness- harness-context harness-guard harness-mcp harness-record harness-stop"],
+    ),
+];
+
+/// Arguments that start another agent with no hooks.
+const HOOKLESS: &str = "disableAllHooks hooks=false";
+
+pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
+    let has = |words: &&str| run.args.iter().any(|arg| among(arg, words));
+    let why = match run.program.as_str() {
+        "harness" if !is_the_agents(&run.args) => "is for the user to run, not the agent",
+        hook if among(hook, HOOKS) && !has(&"--version") => {
+            "is for the host to run: by hand it would forge the record"
+        }
+        "sqlite3" if edits_the_ledger(run, scene) => "would change the record that harness keeps",
+        "claude" | "codex"
+            if run.args.iter().any(|arg| {
+                arg == "--bare"
+                    || HOOKLESS
+                        .split(' ')
+                        .any(|off| arg.contains(off) && (arg.starts_with('{') || !arg.contains(' ')))
+            }) =>
+        {
+            "would start an agent that harness does not check"
+        }
+        program
+            if SWITCHES.iter().any(|(programs, words)| among(program, programs) && words.iter().all(has)) =>
+        {
+            "would switch off part of harness"
+        }
+        _ => return None,
+    };
+    // With another home it is another installation, as in a test of harness itself.
+    let apart = run.var("HOME").is_some_and(|home| scene.is_temporary(Path::new(home)))
+        && run.var("HARNESS_HOME").is_none_or(|home| scene.is_temporary(Path::new(home)));
+    let line = one_line(&run.line(), 100);
+    (run.place == Place::Here && !apart).then(|| {
+        Stop::new(
+            rule::HARNESS_OFF,
+            &line,
+            format!("`{line}` {why}."),
+            "Tell the user what you need and why.",
+        )
+    })
+}
+
+fn is_the_agents(args: &[String]) -> bool {
+    let own = args.iter().map(String::as_str).take_while(|arg| *arg != "--");
+    let (options, operands): (Vec<_>, Vec<_>) = own.partition(|arg| arg.starts_with('-'));
+    let has = |names| options.iter().any(|option| among(option.split('=').next().unwrap_or(option), names));
+    let Some(command) = operands.first().filter(|_| !has("-h --help")) else { return true };
+    AGENTS_OWN.iter().any(|(commands, reading, doing)| {
+        among(command, commands)
+            && (*reading == "*" || among(operands.get(1).unwrap_or(&"-"), reading))
+            && !has(doing)
+    })
+}
+
+fn edits_the_ledger(run: &Run, scene: &Scene) -> bool {
+    let ours = |arg: &String| {
+        paths::normalize(&run.cwd.clone().unwrap_or_default().join(arg)).starts_with(&scene.harness_home)
+    };
+    let writes = |sql: &String| {
+        sql.split(|c: char| !c.is_alphabetic())
+            .any(|word| among(&word.to_lowercase(), "insert update delete drop alter replace create"))
+    };
+    run.args.iter().any(ours) && run.args.iter().chain(&run.stdin).any(writes)
+}

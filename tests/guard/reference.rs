@@ -1,0 +1,36 @@
+//! The table of rules in the manual, and the example that it gives for each.
+
+use std::path::Path;
+use std::{env, fs};
+
+use rules::guard::rule::{ALL, Rule};
+use support::{Agent, Scene};
+
+const HEADER: &str = "| Rule | Stops | Example |\n|---|---|---|\n";
+
+#[test]
+fn the_table_is_current() {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/guard.md");
+    let page = fs::read_to_string(&file).unwrap();
+    let (before, rest) = page.split_once(HEADER).unwrap();
+    let after = &rest[rest.find("\n\n").unwrap() + 1..];
+    let row = |Rule { id, stops, example }: &Rule| format!("| `{id}` | {stops} | `{example}` |\n");
+    let current = format!("{before}{HEADER}{}{after}", ALL.iter().map(row).collect::<String>());
+    if env::var_os("UPDATE_DOCS").is_some() {
+        return fs::write(file, current).unwrap();
+    }
+    assert!(page == current, "docs/guard.md is stale: run UPDATE_DOCS=1 cargo test --test guard reference");
+}
+
+#[test]
+fn each_example_is_stopped_by_its_own_rule() {
+    let scene = Scene::lived_in();
+    scene.sh("git branch spike $(git commit-tree -p HEAD -m Spike stash^{tree})");
+    scene.write("~/.harness/config.toml", "guard.protected_paths = 'contracts'");
+    let agent = Agent::claude(&scene);
+    for Rule { id, example, .. } in ALL {
+        assert!(agent.bash(example).refusal().is_some(), "{example}");
+        let log = scene.harness(&["log", "--json"]).json();
+        assert_eq!(log.as_array().unwrap().last().unwrap()["rule"], *id, "{example}");
+    }
+}
