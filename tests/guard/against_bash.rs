@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::event::Action;
 use base::{Effect, config};
 use fastrand::Rng;
-use support::Scene;
+use support::{Output, Scene};
 
 const ROUNDS: u64 = 400;
 const FILES: [&str; 6] = ["a.txt", "b.txt", "c.md", "two words", "d/a.txt", "d/e/f.md"];
@@ -116,7 +116,7 @@ fn whatever_bash_destroys_or_changes_was_predicted() {
         let root = scene.project.join(seed.to_string());
         FILES.iter().for_each(|file| scene.write(&format!("{seed}/{file}"), format!("<{file}>")));
         std::os::unix::fs::symlink("d", root.join("link")).unwrap();
-        let line = generate(&mut Rng::with_seed(seed), 2);
+        let line = format!("v=b.txt; {}", generate(&mut Rng::with_seed(seed), 2));
         let before = contents(&root);
 
         let effects = rules::shell::effects(
@@ -156,4 +156,73 @@ fn whatever_bash_destroys_or_changes_was_predicted() {
     }
     // A branch that may or may not run counts as running, but predicting everything would be no analysis.
     assert!(destroyed > 100 && foreseen < destroyed * 3 / 2, "{foreseen} foreseen, {destroyed} destroyed");
+}
+
+/// What words are made of, outside double quotes and inside them.
+const BARE: &[&str] = &[
+    "a",
+    "\\ ",
+    "\\\"",
+    "\\$v",
+    "\\\\",
+    "'b \"$v\\'",
+    "$v",
+    "${v}",
+    "$(echo c)",
+    "`echo d`",
+    "$'e\\tf'",
+    "{g,h}",
+    "é",
+];
+const QUOTED: &[&str] = &[
+    "a",
+    " ",
+    "\\\"",
+    "\\$v",
+    "\\\\",
+    "\\n",
+    "'",
+    "$v",
+    "${v:-x}",
+    "$(echo \"c d\")",
+    "`echo e`",
+    "{",
+    ")",
+    "\n",
+    "é",
+    "\\`",
+];
+
+#[test]
+fn words_come_out_as_bash_makes_them() {
+    let scene = Scene::bare();
+    let mut rng = Rng::with_seed(1);
+    let mut piece = || match rng.bool() {
+        true => (*rng.choice(BARE).unwrap()).to_owned(),
+        false => {
+            format!("\"{}\"", (0..rng.u8(..6)).map(|_| *rng.choice(QUOTED).unwrap()).collect::<String>())
+        }
+    };
+    let (mut wrong, mut unparsed) = (Vec::new(), 0);
+    for _ in 0..ROUNDS {
+        let word = [piece(), piece(), piece()].concat();
+        let line = format!("v='1 2' va=3; /usr/bin/printf '[%s]' {word}");
+        let effects = rules::shell::effects(
+            &Action::Shell(line.clone()),
+            &scene.project,
+            &disk::Disk::default(),
+            &config::Guard::default(),
+        );
+        let Some(Effect::Run(run)) = effects.last() else {
+            unparsed += 1;
+            continue;
+        };
+        let predicted: String = run.args[1..].iter().map(|arg| format!("[{arg}]")).collect();
+        let real = Output::of(scene.command("/bin/bash").args(["-c", &line]), "").success();
+        if predicted != real {
+            wrong.push(format!("{word}\n  {predicted:?}\n  {real:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong.join("\n"));
+    assert!(unparsed < ROUNDS / 50, "{unparsed} were not understood");
 }

@@ -110,7 +110,7 @@ impl Shell<'_> {
 
     pub(super) fn redirected(&mut self, node: &Node, redirects: &[Redirect], io: &Io) -> Expanded<Done> {
         let mut inner = io.clone();
-        let (mut outputs, mut input) = (Vec::new(), None);
+        let (mut outputs, mut input, mut may_fail) = (Vec::new(), None, false);
         for redirect in redirects {
             match redirect {
                 Redirect::Text(word) => inner.stdin = Some(self.value(word, io)?.into()),
@@ -121,6 +121,7 @@ impl Shell<'_> {
                 }
                 Redirect::Output { stdout, append, target } => {
                     let files = self.arguments(std::slice::from_ref(target), io)?;
+                    may_fail |= files.len() != 1 || !self.can_open(&files[0]);
                     if *stdout && !files.iter().any(|file| among(file, "/dev/stdout /dev/stderr /dev/tty")) {
                         let path = files.first().and_then(|file| self.path(file, true));
                         inner.flow.output = path
@@ -133,7 +134,10 @@ impl Shell<'_> {
         }
 
         let first_effect = self.effects.len();
-        let done = self.walk(node, &inner);
+        let mut done = self.walk(node, &inner);
+        if may_fail && done.status == Status::Success {
+            done.status = Status::Unknown;
+        }
         let run = self.effects[first_effect..].iter().rev().find_map(|effect| match effect {
             Effect::Run(run) if run.flow.output == inner.flow.output && !run.scripted => Some(run.clone()),
             _ => None,

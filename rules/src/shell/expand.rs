@@ -234,7 +234,7 @@ impl Shell<'_> {
             (Some(operator), values) => self.operate(name, values, operator, &rest[operator.len()..], io),
             (None, Some(values)) => Ok(values),
             (None, None) if self.scope.options.nounset => Err(Aborted),
-            (None, None) => Ok(vec![unset(name, io)]),
+            (None, None) => Ok(vec![self.unset(name, io)]),
         }
     }
 
@@ -248,7 +248,7 @@ impl Shell<'_> {
     ) -> Expanded<Vec<String>> {
         let is_set =
             values.as_ref().is_some_and(|values| !operator.starts_with(':') || !values.concat().is_empty());
-        let values = values.unwrap_or_else(|| vec![unset(name, io)]);
+        let values = values.unwrap_or_else(|| vec![self.unset(name, io)]);
         let known = values.iter().all(|value| is_known(value));
         let expand = |shell: &mut Self, text| {
             shell.nested(io, |shell| shell.value(&words::operand(text), io)).unwrap_or(Err(Aborted))
@@ -279,12 +279,13 @@ impl Shell<'_> {
             }
         })
     }
-}
 
-/// A variable that is not set is empty. On the line itself it counts as unknown instead: the agent believes
-/// that it is set, and a shell profile might set it.
-fn unset(name: &str, io: &Io) -> String {
-    if io.scripted || name.parse::<usize>().is_ok() { String::new() } else { UNKNOWN.into() }
+    /// A variable that is not set is empty. One that the line never mentioned counts as unknown instead: the
+    /// agent believes that it is set, and a shell profile might set it.
+    fn unset(&self, name: &str, io: &Io) -> String {
+        let is_sure = io.scripted || self.scope.variables.contains_key(name) || name.parse::<usize>().is_ok();
+        if is_sure { String::new() } else { UNKNOWN.into() }
+    }
 }
 
 /// `${value%pattern}` and its relatives.

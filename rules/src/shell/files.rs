@@ -48,6 +48,13 @@ impl Shell<'_> {
         text.or_else(|| (word == "/dev/null").then(String::new)).unwrap_or(UNKNOWN.into())
     }
 
+    /// Whether a redirect to `word` is sure to work.
+    pub(super) fn can_open(&self, word: &str) -> bool {
+        self.path(word, true).is_some_and(|path| {
+            !self.tree.is_folder(&path) && path.parent().is_some_and(|folder| self.tree.is_folder(folder))
+        })
+    }
+
     /// A file's text reaches the conversation.
     pub(super) fn show(&mut self, word: &str) {
         if let Some(Entry::From(path)) = self.path(word, true).map(|path| self.tree.entry(&path)) {

@@ -71,7 +71,7 @@ impl Scope {
         Self { cwd: Some(cwd.to_owned()), murky, ..Self::default() }
     }
 
-    /// The scope of a new shell process, which inherits only what was exported.
+    /// The scope of a new shell process, which inherits what was exported. Any function may have been.
     pub(super) fn child(&self) -> Self {
         let mut variables = self.variables.clone();
         variables.retain(|_, variable| variable.exported);
@@ -80,6 +80,7 @@ impl Scope {
             cwd: self.cwd.clone(),
             variables,
             murky: self.murky,
+            functions: self.functions.clone(),
             ..Self::default()
         }
     }

@@ -17,7 +17,8 @@ fn awkward_syntax_is_followed_or_marked_unclear() {
     let is_marker = |word: &&str| word.strip_prefix("mk").is_some_and(|number| number.parse::<u8>().is_ok());
     let mut wrong = Vec::new();
     for case in include_str!("awkward.txt").split("\n----\n") {
-        let effects = analyse(case);
+        // A function's body counts only once it is called.
+        let effects = analyse(&format!("{case}\nf; g; h"));
         let programs = effects.iter().filter_map(|effect| {
             if let Effect::Run(run) = effect { Some(run.program.as_str()) } else { None }
         });

@@ -87,13 +87,36 @@ impl<'a> Source<'a> {
         parts.collect()
     }
 
+    /// After a `\"` the parser misplaces the parts of a string, so such a string is read again as a heredoc.
+    fn quoted(self, parts: &[ast::WordPartNode], span: ast::Span) -> Word {
+        let inner = self
+            .slice(span)
+            .trim_start_matches('$')
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'));
+        let Some(inner) = inner.filter(|inner| inner.contains("\\\"")) else {
+            return self.parts(parts, true);
+        };
+        let unescape = |part| match part {
+            Part::Text(text) => Part::Text(text.replace("\\\"", "\"")),
+            other => other,
+        };
+        embedded(inner).into_iter().map(unescape).collect()
+    }
+
     fn parts(self, nodes: &[ast::WordPartNode], quoted: bool) -> Word {
         let mut word = Word::new();
         for node in nodes {
             match &node.kind {
+                // zsh's `=(…)`, which the parser takes for text.
+                WordPart::Literal(_) if !quoted && self.slice(node.span).starts_with("=(") => {
+                    word.push(expansion(self.slice(node.span)))
+                }
                 WordPart::Literal(text) => literal(text.syntax_str(self.0, node.span), quoted, &mut word),
                 WordPart::SingleQuoted { value, .. } => word.push(Part::Text(unmasked(value.slice(self.0)))),
-                WordPart::DoubleQuoted { parts, .. } => word.push(Part::Quoted(self.parts(parts, true))),
+                WordPart::DoubleQuoted { parts, .. } => {
+                    word.push(Part::Quoted(self.quoted(parts, node.span)))
+                }
                 WordPart::Variable(name) => word.push(Part::Parameter(name.to_string())),
                 // Without its qualifiers, a zsh glob matches at least as much.
                 WordPart::ZshQualifiedGlob(_) => {

@@ -7,7 +7,7 @@ use base::{Stop, Verdict};
 use super::Repository;
 use super::patch::{self, Patch};
 use crate::guard::rule;
-use crate::view::GitError;
+use crate::view::{GitError, Node};
 
 /// How many commits are searched for a branch's squashed or rebased changes.
 const SEARCHED: &str = "--max-count=300";
@@ -68,9 +68,16 @@ impl Repository<'_> {
         if let Some(commit) = untracked {
             text += &self.patch(&["diff-tree", "--root", commit])?;
         }
-        Ok(Patch::parse(&text).0.iter().all(|(file, lines)| {
-            lines.are_in(&self.scene.view.read(&self.root.join(file)).unwrap_or_default())
-        }))
+        Ok(Patch::parse(&text).0.iter().all(|(file, lines)| lines.are_in(&self.text(file))))
+    }
+
+    /// What a patch would show of a file in the work tree.
+    fn text(&self, file: &str) -> String {
+        let path = self.root.join(file);
+        match self.scene.view.node(&path) {
+            Some(Node::Link(target)) => target.to_string_lossy().into_owned(),
+            _ => self.scene.view.read(&path).unwrap_or_default(),
+        }
     }
 
     pub(super) fn drop_branch(&self, name: &str, verdict: &mut Verdict) -> Result<(), GitError> {
