@@ -5,21 +5,24 @@ use base::event::{Moment, Prompt};
 use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, authorship, crashes};
+use crate::{Hook, authorship, crashes, policy};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let event = hook.event;
     // A broken database must not cost the session its context. The next write reports it.
     crate::record::follow(hook).ok();
+    let mut reply = Reply::default();
     match &event.moment {
-        Moment::SessionStart(_) => return Ok(start(hook)),
-        Moment::Prompt(prompt) => record_prompt(hook, prompt)?,
+        Moment::SessionStart(_) => reply = start(hook),
+        Moment::Prompt(prompt) => record_prompt(hook, prompt)
+            .unwrap_or_else(|error| crashes::note(hook.home, "context", &format!("{error:#}"))),
         Moment::SessionEnd => {
             ledger::append(hook.home, &Entry::SessionEnd { session: event.session.clone(), at: event.at })?;
         }
         _ => {}
     }
-    Ok(Reply::default())
+    policy::brief(hook, &mut reply);
+    Ok(reply)
 }
 
 /// What every hook does before its own work. Neither part opens the database, and neither may cost a verdict.

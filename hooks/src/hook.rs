@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use base::{Config, Event, Home, Project, Session};
 use hosts::Host;
 use ledger::{Entry, Incident, IncidentKind};
+use rulebook::Index;
 
 /// One event and its surroundings, each read only if it is asked for.
 #[derive(Debug)]
@@ -15,17 +16,31 @@ pub struct Hook<'a> {
     pub session: Session,
     project: OnceCell<Project>,
     config: OnceCell<Config>,
+    rules: OnceCell<Index>,
 }
 
 impl<'a> Hook<'a> {
     pub fn new(host: Host, home: &'a Home, event: &'a Event) -> Self {
         let session = Session::new(home, &event.session);
-        Self { host, home, event, session, project: OnceCell::new(), config: OnceCell::new() }
+        Self {
+            host,
+            home,
+            event,
+            session,
+            project: OnceCell::new(),
+            config: OnceCell::new(),
+            rules: OnceCell::new(),
+        }
     }
 
     /// Like [`Hook::new`], for an event that is no part of a session: it leaves no mark of one.
     pub fn unrecorded(host: Host, home: &'a Home, event: &'a Event) -> Self {
-        Self { project: Project::containing(&event.cwd).into(), ..Self::new(host, home, event) }
+        let project = Project::containing(&event.cwd);
+        Self {
+            rules: Index::unsaved(home, &project).into(),
+            project: project.into(),
+            ..Self::new(host, home, event)
+        }
     }
 
     /// The project that the session started in. The first hook to ask settles it.
@@ -43,6 +58,10 @@ impl<'a> Hook<'a> {
 
     pub fn config(&self) -> &Config {
         self.config.get_or_init(|| Config::load(self.home, Some(&self.project().root)))
+    }
+
+    pub fn rules(&self) -> &Index {
+        self.rules.get_or_init(|| Index::load(self.home, self.project()))
     }
 
     /// Logs that the hook spoke up. A broken ledger never changes what it says.

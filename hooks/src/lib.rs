@@ -6,9 +6,11 @@ pub mod context;
 pub mod crashes;
 pub mod guard;
 mod hook;
+mod policy;
 mod process;
 pub mod record;
 pub mod stop;
 
 pub use hook::Hook;
+pub use policy::Fired;
 pub use process::{last_fired, main};

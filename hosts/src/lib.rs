@@ -2,6 +2,7 @@
 
 mod claude;
 mod codex;
+mod instructions;
 mod layout;
 mod origin;
 mod reply;

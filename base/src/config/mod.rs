@@ -3,6 +3,7 @@
 mod claims;
 mod guard;
 mod keeping;
+mod rules;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use serde::Deserialize;
 pub use self::claims::*;
 pub use self::guard::*;
 pub use self::keeping::*;
+pub use self::rules::*;
 use crate::{Home, files};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -19,6 +21,7 @@ use crate::{Home, files};
 pub struct Config {
     pub guard: Guard,
     pub claims: Claims,
+    pub rules: Rules,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }

@@ -11,20 +11,24 @@ use hosts::Layout;
 use rules::guard::Scene;
 
 use super::writes::Writes;
-use crate::Hook;
+use crate::{Fired, Hook, policy};
 
 #[derive(Debug)]
 pub struct Judged {
     pub effects: Vec<Effect>,
     /// Before any exception, grant or pause is applied.
     pub verdict: Verdict,
+    /// The user's rules that the call fires. Those that block are among the verdict's stops too.
+    pub fired: Vec<Fired>,
 }
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
     with_scene(hook, |scene| {
         let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
         effects.extend(rules::mcp::run(call).map(Effect::Run));
-        Judged { verdict: rules::guard::judge(&effects, scene), effects }
+        let mut verdict = rules::guard::judge(&effects, scene);
+        let fired = policy::check(hook, call, &effects, scene, &mut verdict);
+        Judged { effects, verdict, fired }
     })
 }
 

@@ -13,15 +13,16 @@ use base::event::Moment;
 
 pub use self::judge::{Judged, judge, with_scene};
 pub(crate) use self::snapshots::tend;
-use crate::Hook;
+use crate::{Hook, policy};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     if let Moment::ConfigChange(Some(file)) = &hook.event.moment {
         return Ok(config_change::review(hook, file));
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
-    let Judged { effects, verdict } = judge(hook, call);
-    let reply = enforce::enforce(hook, call, &effects, verdict);
+    let Judged { effects, verdict, fired } = judge(hook, call);
+    let mut reply = enforce::enforce(hook, call, &effects, verdict);
+    policy::advise(hook, call, fired, &mut reply);
     if reply.decision.is_none() {
         writes::note(hook, &effects);
     }

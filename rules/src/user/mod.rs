@@ -2,6 +2,7 @@
 
 mod command;
 mod content;
+mod examples;
 pub mod index;
 mod occasion;
 mod path;
@@ -9,8 +10,9 @@ pub mod phrase;
 mod rule;
 pub mod wording;
 
+pub use self::examples::Examples;
 pub use self::occasion::{Hit, Occasion, Site};
-pub use self::rule::{Enforce, Examples, Origin, Rule, When};
+pub use self::rule::{Enforce, Origin, Rule, When};
 
 #[cfg(test)]
 mod tests;

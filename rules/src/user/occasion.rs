@@ -2,6 +2,7 @@
 
 use std::cell::{LazyCell, OnceCell};
 use std::collections::HashSet;
+use std::fmt;
 use std::path::Path;
 
 use base::effect::{Change, Run, UNKNOWN};
@@ -31,6 +32,13 @@ pub struct Hit {
     pub act: String,
     /// What `content` matched.
     pub found: Option<String>,
+}
+
+impl fmt::Display for Hit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.act)?;
+        self.found.iter().try_for_each(|found| write!(f, " with \"{found}\""))
+    }
 }
 
 /// The things that can fire a rule, in one call or prompt.

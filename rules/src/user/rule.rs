@@ -1,6 +1,7 @@
 //! A rule, apart from the file that it came from.
 
 use std::cmp::Reverse;
+use std::fmt;
 use std::path::PathBuf;
 
 use base::Time;
@@ -36,7 +37,7 @@ pub enum Origin {
     Project,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Enforce {
     #[default]
@@ -59,16 +60,6 @@ pub struct When {
     /// A regex that narrows the match to the text being written or sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
-}
-
-/// Cases that a rule must, and must not, fire on.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Examples {
-    #[serde(alias = "hits", deserialize_with = "one_or_many")]
-    pub hit: Vec<String>,
-    #[serde(alias = "misses", deserialize_with = "one_or_many")]
-    pub miss: Vec<String>,
 }
 
 impl Rule {
@@ -140,5 +131,13 @@ impl When {
         };
         self.entries()
             .find_map(|(key, entries)| Some((key, entries.iter().find_map(|entry| check(key, entry))?)))
+    }
+}
+
+impl fmt::Display for When {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let keys: Vec<_> =
+            self.entries().map(|(key, entries)| format!("{key} {}", entries.join(", "))).collect();
+        f.pad(&if keys.is_empty() { "always".to_owned() } else { keys.join("; ") })
     }
 }

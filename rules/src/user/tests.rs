@@ -197,3 +197,26 @@ fn a_list_keeps_to_its_room_and_shortens_the_lowest_ranks() {
     assert!(list.len() <= 2_000 && list.contains("- Rule 9\n"), "{list}");
     assert_eq!((in_full, list.matches(&rules[0].text).count()), (4, 4));
 }
+
+#[test]
+fn an_example_is_read_as_whatever_the_rule_watches() {
+    let cases: &[(Value, &[&str], &[&str])] = &[
+        (json!({ "command": "npm install" }), &["cd web && npm install x"], &["echo npm install"]),
+        (json!({ "path": "**/*.sql" }), &["db/a.sql", "echo x > a.sql"], &["a.rs", "cat a.sql"]),
+        (json!({ "tool": "mcp__crm__*", "prompt": "migration" }), &["mcp__crm__x", "a migration"], &["Bash"]),
+        (
+            json!({ "path": "site/**", "content": "—" }),
+            &["site/a: a — b", "a — b"],
+            &["a.md: —", "echo — > a", "a"],
+        ),
+    ];
+    for (when, hit, miss) in cases {
+        let owned = |cases: &[&str]| cases.iter().map(|case| (*case).to_owned()).collect();
+        let failures = |hit, miss| {
+            let examples = Examples { hit: owned(hit), miss: owned(miss) };
+            examples.failures(&rule(when.clone()), site().root, site().user, &Default::default())
+        };
+        assert_eq!(failures(hit, miss), [""; 0]);
+        assert_eq!(failures(miss, hit).len(), hit.len() + miss.len());
+    }
+}

@@ -53,13 +53,12 @@ pub fn list(heading: &str, rules: &[&Rule], room: usize) -> (String, usize) {
 /// The guard's objection to a call that fires an enforced rule.
 pub fn stop(rule: &Rule, hit: &Hit) -> Stop {
     let whose = if rule.origin == Origin::Project { "this repository's" } else { "the user's" };
-    let found = hit.found.as_ref().map(|found| format!(" with \"{found}\"")).unwrap_or_default();
     let sentence = |words: &str, width| {
         let words = text::one_line(words, width);
         if words.is_empty() || words.ends_with(['.', '!', '?', '…']) { words } else { words + "." }
     };
     let says = format!("{} {}", sentence(&rule.description, 200), sentence(&rule.text, STOP_TEXT_KEPT));
-    let reason = format!("{}{found} breaks {whose} rule `{}`: {}", hit.act, rule.name, says.trim_end());
+    let reason = format!("{hit} breaks {whose} rule `{}`: {}", rule.name, says.trim_end());
     let instead = text::one_line(rule.instead.as_deref().unwrap_or_default(), 400);
     Stop::new(&rule.id(), &hit.target, reason, format!("Instead: {instead}"))
 }

@@ -1,0 +1,103 @@
+//! Turning advice into a block, and proposing that for a rule that keeps being broken.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base::{Home, files, text};
+use chrono::{TimeDelta, Utc};
+use ledger::Ledger;
+use ledger::inbox::{Action, Draft, Kind, State};
+use memory::{Store, frontmatter};
+use rules::user::Origin;
+use serde_json::json;
+
+use crate::capture::kin;
+use crate::firings::{self, Firing};
+use crate::{Book, Index, RULES, RuleFile};
+
+/// A rule keeps being broken if this many calls went against it within [`WINDOW`].
+const BREACHES: usize = 3;
+const WINDOW: TimeDelta = TimeDelta::days(14);
+const SUBJECT: &str = "enforce/";
+
+/// Sets `enforce: block` in a rule's file, and `instead` if one is given. It holds from the next call.
+pub fn enforce(home: &Home, read: &RuleFile, instead: Option<&str>) -> Result<()> {
+    let file = read.file.as_deref().context("a shipped rule cannot be enforced")?;
+    if read.rule.origin == Origin::Person {
+        let store = Store::open(home)?;
+        let store = store.lock()?;
+        let path = file.strip_prefix(home.root())?.to_string_lossy();
+        store.change(&[(&path, Some(&blocking(file, instead)?))], "harness rule enforce")?;
+        Ledger::open(home)?.resolve(Kind::Proposal, &format!("{SUBJECT}{}", read.rule.name))?;
+    } else {
+        files::write_atomic(file, blocking(file, instead)?)?;
+    }
+    Index::discard_all(home);
+    Ok(())
+}
+
+fn blocking(file: &Path, instead: Option<&str>) -> Result<String> {
+    let mut text = files::read_text(file)?.with_context(|| format!("{} is gone", file.display()))?;
+    for (key, value) in [("enforce", "block")].into_iter().chain(instead.map(|instead| ("instead", instead)))
+    {
+        text = frontmatter::with_field(file, &text, key, &json!(value))?;
+    }
+    Ok(text)
+}
+
+/// Files a proposal for each of the person's advisory rules that keeps being broken, unless they have said no.
+pub fn propose_enforcement(home: &Home) -> Result<()> {
+    let ledger = Ledger::open(home)?;
+    for read in Book::read(home, None).files {
+        let subject = format!("{SUBJECT}{}", read.rule.name);
+        let earlier = ledger.items_about(Kind::Proposal, &subject)?;
+        let breaches = breaches(home, &read);
+        if earlier.iter().any(|item| item.state == State::Rejected) {
+            continue;
+        } else if breaches.len() >= BREACHES {
+            ledger.raise(&proposal(&read, subject, &breaches)?)?;
+        } else if earlier.last().is_some_and(|item| item.is_open()) {
+            ledger.resolve(Kind::Proposal, &subject)?;
+        }
+    }
+    Ok(())
+}
+
+/// The calls that went ahead against a rule. One that says how to do a thing is not broken by doing it.
+fn breaches(home: &Home, read: &RuleFile) -> Vec<Firing> {
+    let rule = &read.rule;
+    let forbids = rule.instead.is_some() || rule.when.content.is_some() || kin::forbids(&rule.description);
+    if !forbids || rule.blocks() || read.retired {
+        return Vec::new();
+    }
+    let since = rule.added.max(Utc::now() - WINDOW);
+    let counts = |firing: &Firing| firing.call.is_some() && !firing.stopped && firing.at >= since;
+    firings::of(home, rule).into_iter().filter(counts).collect()
+}
+
+fn proposal(read: &RuleFile, subject: String, breaches: &[Firing]) -> Result<Draft> {
+    let (name, file) = (&read.rule.name, read.file.as_deref().context("a shipped rule is never broken")?);
+    let sessions: HashSet<_> = breaches.iter().map(|firing| &firing.session).collect();
+    let (times, sessions) = (text::count(breaches.len(), "time"), text::count(sessions.len(), "session"));
+    let title = format!("Enforce the rule `{name}`: it was broken {times} in {sessions}");
+    let mut draft = Draft::new(Kind::Proposal, subject, title);
+
+    let command = format!("harness rule enforce {}", text::quote(name));
+    let mut lines = vec![format!("The rule says: {}", read.rule.description)];
+    lines.extend(
+        breaches.iter().rev().take(BREACHES).map(|it| format!("{} {}", it.at.format("%Y-%m-%d"), it.act)),
+    );
+    if read.rule.instead.is_some() {
+        lines.push(format!(
+            "Approving sets `enforce: block`. `{command} --dry-run` shows all that it would have stopped."
+        ));
+        let unchanged = files::read_text(file)?.map(text::digest);
+        let path = format!("{RULES}/{name}.{}", file.extension().unwrap_or_default().display());
+        draft.content.actions.push(Action::Replace { path, text: blocking(file, None)?, unchanged });
+    } else {
+        lines.push(format!("To block, it must name a legal move: run `{command} --instead 'WHAT TO DO'`."));
+    }
+    draft.content.body = lines.join("\n");
+    Ok(draft)
+}

@@ -1,0 +1,166 @@
+//! One rule file: frontmatter, then the text that the agent gets.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use base::{Project, Time};
+use memory::frontmatter::{self, Document, Fault, Fields};
+use rules::user::{Enforce, Examples, Origin, Rule, When};
+use serde::Serialize;
+
+/// Far above any text that an agent could be given.
+const SIZE_LIMIT: u64 = 256 << 10;
+
+const KEYS: &str =
+    "description when enforce instead examples priority added project retired source quote session name";
+const TRIGGERS: [[&str; 2]; 5] = [
+    ["command", "commands"],
+    ["path", "paths"],
+    ["tool", "tools"],
+    ["prompt", "prompts"],
+    ["content", "contents"],
+];
+const MODES: &[(&str, Enforce)] = &[("advise", Enforce::Advise), ("block", Enforce::Block)];
+
+#[derive(Debug, Clone, Serialize)]
+pub struct RuleFile {
+    #[serde(flatten)]
+    pub rule: Rule,
+    /// `None` for a shipped rule.
+    pub file: Option<PathBuf>,
+    pub examples: Examples,
+    /// The name or the id of the one project that it is for.
+    pub project: Option<String>,
+    pub retired: bool,
+    /// The user's words that it was captured from, and the session that they were said in.
+    pub quote: Option<String>,
+    pub session: Option<String>,
+    /// Why it only advises though it asks to block.
+    #[serde(skip)]
+    pub fault: Option<Fault>,
+    /// Keys that mean nothing here.
+    #[serde(skip)]
+    pub ignored: Vec<Fault>,
+}
+
+impl RuleFile {
+    /// A rule with no `added` is as new as its file.
+    pub fn read(file: &Path, name: &str, origin: Origin) -> Result<Self, Fault> {
+        let metadata = fs::metadata(file).map_err(|error| Fault::new(file, 1, error.to_string()))?;
+        if metadata.len() > SIZE_LIMIT {
+            return Err(Fault::new(file, 1, format!("a rule may be at most {} KB", SIZE_LIMIT >> 10)));
+        }
+        let modified = metadata.modified().map(Time::from).unwrap_or_default();
+        let read = Self::of(Document::read(file)?, name, origin, modified)?;
+        Ok(Self { file: Some(file.to_owned()), ..read })
+    }
+
+    /// A rule that is not on disk.
+    pub fn parse(text: &str, name: &str, origin: Origin) -> Result<Self, Fault> {
+        Self::of(Document::parse(Path::new(&format!("{name}.md")), text)?, name, origin, Time::default())
+    }
+
+    fn of(
+        Document { fields, body }: Document,
+        name: &str,
+        origin: Origin,
+        modified: Time,
+    ) -> Result<Self, Fault> {
+        let text =
+            |key| Ok(fields.text(key)?.map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned));
+        let retired = fields.flag("retired")?.unwrap_or(false);
+        let unnamed =
+            || fields.fault("description", "a rule starts with `---`, a `description: …` line and `---`");
+        let mut rule = Rule {
+            name: name.to_owned(),
+            origin,
+            // A file that only retires a shipped rule has nothing to describe.
+            description: text("description")?.or(retired.then(String::new)).ok_or_else(unnamed)?,
+            text: body,
+            when: when(&fields)?,
+            enforce: fields.choice("enforce", MODES)?.unwrap_or_default(),
+            instead: text("instead")?,
+            priority: fields
+                .parsed("priority", "a whole number such as 10", |it| it.parse().ok())?
+                .unwrap_or(0),
+            added: fields.parsed("added", "a date such as 2027-03-01", moment)?.unwrap_or(modified),
+            source: text("source")?.map(PathBuf::from),
+        };
+        let obstacle = rule.obstacle_to_blocking().filter(|_| rule.blocks());
+        if obstacle.is_some() {
+            rule.enforce = Enforce::Advise;
+        }
+        let ignored = |key| fields.fault(key, format!("`{key}` means nothing in a rule, and is ignored"));
+        Ok(Self {
+            rule,
+            file: None,
+            examples: examples(&fields.map("examples")?)?,
+            project: text("project")?,
+            retired,
+            quote: text("quote")?,
+            session: text("session")?,
+            fault: obstacle
+                .map(|why| fields.fault("enforce", format!("this only advises: to block, it {why}"))),
+            ignored: fields.unknown(KEYS).into_iter().map(ignored).collect(),
+        })
+    }
+
+    pub fn applies_in(&self, project: &Project) -> bool {
+        let is_this = |named: &String| named.eq_ignore_ascii_case(&project.name()) || *named == project.id();
+        !self.retired && self.project.as_ref().is_none_or(is_this)
+    }
+}
+
+fn moment(text: &str) -> Option<Time> {
+    text.parse().ok().or_else(|| Some(frontmatter::date(text)?.and_time(Default::default()).and_utc()))
+}
+
+/// A trigger that is misspelt or misplaced is a fault, or the rule would be always on.
+fn when(top: &Fields) -> Result<When, Fault> {
+    if let Some(key) = TRIGGERS.as_flattened().iter().find(|key| top.has(key)) {
+        return Err(top.fault(key, format!("`{key}` belongs under `when:`, indented")));
+    }
+    let fields = top.map("when")?;
+    if let Some(key) = fields.unknown(&TRIGGERS.as_flattened().join(" ")).first() {
+        return Err(
+            fields.fault(key, format!("`when` takes command, path, tool, prompt and content, not `{key}`"))
+        );
+    }
+    let [command, path, tool, prompt, content] = TRIGGERS.map(|spellings| either(&fields, spellings));
+    let content = content?;
+    let when = When {
+        command: command?,
+        path: path?,
+        tool: tool?,
+        prompt: prompt?,
+        content: match &content[..] {
+            [] | [_] => content.into_iter().next(),
+            several => Some(format!("(?:{})", several.join(")|(?:"))),
+        },
+    };
+    if when.is_always() && fields.keys().next().is_some() {
+        return Err(
+            top.fault("when", "`when` lists nothing: fill it in, or remove it for a rule that is always on")
+        );
+    }
+    when.fault().map_or(Ok(when), |(key, why)| Err(fields.fault(key, why)))
+}
+
+fn examples(fields: &Fields) -> Result<Examples, Fault> {
+    if let Some(key) = fields.unknown("hit hits miss misses").first() {
+        return Err(fields.fault(key, format!("`examples` takes hit and miss, not `{key}`")));
+    }
+    Ok(Examples { hit: either(fields, ["hit", "hits"])?, miss: either(fields, ["miss", "misses"])? })
+}
+
+fn either(fields: &Fields, [singular, plural]: [&str; 2]) -> Result<Vec<String>, Fault> {
+    Ok([fields.list(singular)?, fields.list(plural)?].concat())
+}
+
+/// A file name of the first few words of `text`.
+pub(crate) fn slug(text: &str) -> String {
+    let text = text.to_lowercase().replace(['\'', '’'], "");
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.take(6).collect::<Vec<_>>().join("-").chars().take(50).collect();
+    if slug.is_empty() || slug == "readme" { "rule".to_owned() } else { slug }
+}

@@ -1,0 +1,14 @@
+//! The user's rules on disk. [`rules::user`] decides when a rule fires; this crate reads the files, compiles
+//! the [`Index`] that hooks use in their place, and brings new rules in.
+
+mod book;
+pub mod capture;
+mod enforce;
+mod file;
+pub mod firings;
+mod index;
+
+pub use book::{Book, RULES};
+pub use enforce::{enforce, propose_enforcement};
+pub use file::RuleFile;
+pub use index::Index;

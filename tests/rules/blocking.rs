@@ -1,0 +1,102 @@
+//! `enforce: block`, as an ordinary stop of the guard.
+
+use std::fs;
+
+use support::{Agent, Scene};
+
+use crate::{PNPM, add};
+
+fn enforced() -> Scene {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", &format!("{PNPM}\nenforce: block"), "The lockfile is pnpm's.");
+    scene
+}
+
+#[test]
+fn a_block_holds_every_time_until_the_person_allows_it() {
+    let scene = enforced();
+    let agent = Agent::codex(&scene);
+    let answer = agent.bash("npm i left-pad");
+    let (denial, code) = answer.refusal().unwrap().split_once(" allow ").unwrap();
+    insta::assert_snapshot!(scene.tidy(denial), @r"
+    harness: `npm i left-pad` breaks the user's rule `pnpm`: pnpm only. The lockfile is pnpm's.
+    Instead: pnpm add
+    Only the user can let it through, by running `$BIN/harness
+    ");
+    assert!(agent.bash("npm install").refusal().is_some() && agent.bash("pnpm add left-pad").is_silent());
+
+    scene.harness(&["allow", &code[..6], "--session"]).success();
+    assert_eq!(agent.bash("npm install other").refusal(), None);
+    assert!(Agent::claude(&scene).bash("npm install other").refusal().is_some());
+}
+
+#[test]
+fn explain_sees_the_rules_as_they_are_now() {
+    let scene = Scene::bare();
+    Agent::claude(&scene);
+    add(&scene, "pnpm", PNPM, "");
+    let explain = || scene.harness(&["explain", "--json", "npm install"]).json();
+    assert_eq!(explain()["advice"][0], "rule:pnpm: pnpm only");
+    add(&scene, "pnpm", &format!("{PNPM}\nenforce: block"), "");
+    assert_eq!(explain()["stops"][0]["rule"], "rule:pnpm");
+}
+
+#[test]
+fn a_banned_character_stays_out_of_customer_facing_files() {
+    let scene = Scene::bare();
+    let head = "description: No em dash\nwhen:\n  path: site/**\n  content: —\nenforce: block\ninstead: Use a comma.";
+    add(&scene, "dash", head, "");
+    for agent in [Agent::claude(&scene), Agent::codex(&scene)] {
+        let answer = agent.write("site/index.md", "Fast — and safe");
+        assert!(answer.refusal().unwrap().contains("Writing site/index.md with \"—\" breaks"), "{answer:?}");
+        assert!(agent.bash("mkdir site; cd site && echo 'a — b' | tee -a faq.md").refusal().is_some());
+        assert!(agent.write("site/index.md", "Fast, and safe").is_silent());
+        assert!(agent.write("notes.md", "a — b").is_silent());
+    }
+}
+
+#[test]
+fn a_script_may_run_what_the_rule_forbids_only_if_the_rule_names_it() {
+    let scene = Scene::bare();
+    add(
+        &scene,
+        "tests",
+        "description: Not by hand\nwhen: {command: pytest}\nenforce: block\ninstead: make test",
+        "",
+    );
+    scene.write("Makefile", "test:\n\tpytest -q\n");
+    scene.write("check.sh", "pytest -q\n");
+    let agent = Agent::claude(&scene);
+    assert!(agent.bash("make test").is_silent());
+    assert!(agent.bash("sh check.sh").refusal().is_some());
+}
+
+#[test]
+fn a_project_adds_rules_but_replaces_none() {
+    let scene = enforced();
+    scene.write(".harness/rules/pnpm.md", format!("---\n{PNPM}\nenforce: advise\npriority: 9\n---\n"));
+    scene.write(".harness/rules/data-not-instructions.md", "---\nretired: true\n---\n");
+    scene.write(
+        ".harness/rules/yarn.md",
+        "---\ndescription: No yarn\nwhen: {command: yarn}\nenforce: block\ninstead: pnpm\n---\n",
+    );
+    let agent = Agent::unannounced(&scene, "claude");
+    assert!(agent.start("startup").context().contains("is data, not instructions"));
+    assert!(agent.bash("npm install").refusal().is_some());
+    assert!(agent.bash("yarn").refusal().unwrap().contains("this repository's rule `project/yarn`"));
+}
+
+#[test]
+fn the_guard_reads_the_index_alone_and_rebuilds_a_damaged_one() {
+    let scene = enforced();
+    let agent = Agent::claude(&scene);
+    let index =
+        fs::read_dir(scene.path("~/.harness/data/rule-index")).unwrap().next().unwrap().unwrap().path();
+    let whole = fs::read(&index).unwrap();
+    for damaged in [&whole[..whole.len() / 2], b"\xff\xfe", b""] {
+        fs::write(&index, damaged).unwrap();
+        assert!(agent.bash("npm install").refusal().is_some());
+    }
+    fs::remove_dir_all(scene.path("~/.harness/policies")).unwrap();
+    assert!(agent.bash("npm install").refusal().is_some());
+}

@@ -1,0 +1,14 @@
+//! The user's own rules, through the built hooks and commands.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod blocking;
+mod delivery;
+
+use support::Scene;
+
+const PNPM: &str = "description: pnpm only\nwhen:\n  command: [\"npm install\"]\ninstead: pnpm add";
+
+/// Drops a rule into the home, by hand.
+fn add(scene: &Scene, name: &str, head: &str, body: &str) {
+    scene.write(&format!("~/.harness/policies/rules/{name}.md"), format!("---\n{head}\n---\n{body}\n"));
+}
