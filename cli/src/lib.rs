@@ -9,6 +9,8 @@ pub mod output;
 mod pause;
 mod rehearsal;
 mod replay;
+mod trash;
+mod undo;
 mod uninstall;
 
 use std::io;
@@ -36,6 +38,10 @@ enum Command {
     Doctor(doctor::Args),
     /// Show what the guard would make of a command, without running it
     Explain(explain::Args),
+    /// Delete files so that they can be brought back
+    Trash(trash::Args),
+    /// Bring back what was trashed or overwritten
+    Undo(undo::Args),
     /// Let a stopped call through, or list what is waiting and what is lifted
     Allow(allow::Args),
     /// Switch the guard and the claim auditor off for a time
@@ -55,6 +61,8 @@ impl Command {
             Self::Doctor(args) => doctor::run(home, &args),
             Self::Uninstall(args) => uninstall::run(home, &args),
             Self::Explain(args) => explain::run(home, &args),
+            Self::Trash(args) => trash::run(home, &args),
+            Self::Undo(args) => undo::run(home, &args),
             Self::Allow(args) => allow::run(home, &args),
             Self::Pause(args) => pause::run(home, &args),
             Self::Resume(args) => pause::resume(home, &args),

@@ -6,17 +6,18 @@ use std::{fs, io};
 
 use base::config::Exception;
 use base::{Config, Home, Stop, paths, secrets};
+use rules::guard::rule::{HARNESS_OFF, TOO_COMPLEX, UNCLEAR_TARGET};
 use serde::{Deserialize, Serialize};
 
 use super::records::Records;
-use super::{HARNESS_OFF, NO_SNAPSHOT, code};
+use super::{NO_SNAPSHOT, code};
 
 /// A session can be resumed after it ends, so its exceptions lapse by age.
 const SESSION_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 /// Rules that are lifted for one call at most. The first would let the agent lift all the others, and the
 /// rest do not know what the next call would lose.
-const ONCE_ONLY: [&str; 4] = [HARNESS_OFF, "unclear-target", "too-complex", NO_SNAPSHOT];
+const ONCE_ONLY: [&str; 4] = [HARNESS_OFF, UNCLEAR_TARGET, TOO_COMPLEX, NO_SNAPSHOT];
 
 pub fn can_last(stop: &Stop) -> bool {
     !ONCE_ONLY.contains(&stop.rule.as_str())

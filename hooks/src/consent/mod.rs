@@ -7,14 +7,13 @@ mod pending;
 mod records;
 
 use base::{Stop, text};
+use rules::guard::rule::HARNESS_OFF;
 
 pub use self::exception::{Lift, can_last};
 pub use self::pause::Pause;
 pub use self::pending::Pending;
 use crate::Hook;
 
-/// The rule that keeps the agent from switching the checks off.
-const HARNESS_OFF: &str = "harness-off";
 /// The rule that stops a call whose snapshot cannot be taken.
 pub(crate) const NO_SNAPSHOT: &str = "no-snapshot";
 

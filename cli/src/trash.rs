@@ -1,0 +1,74 @@
+//! `harness trash`: deleting reversibly.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use base::{Home, text};
+use disk::keep::{self, Store};
+use hooks::consent::Standing;
+use hooks::guard::with_scene;
+use rules::guard::{Scene, off_limits};
+
+use crate::output;
+use crate::rehearsal::rehearse;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Files, folders or symlinks. A symlink is moved, not what it points to
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    rehearse(home, |hook, standing| {
+        with_scene(hook, |scene| {
+            let paths = args.paths.iter().map(|path| admit(path, scene, standing));
+            let paths = paths.collect::<Result<Vec<_>>>()?;
+            let entry = Store { home, root: &scene.project.root, config: hook.config() }.trash(&paths)?;
+            output::line(format_args!(
+                "Moved {} ({}) to the trash for {}.\nTo bring it back: {} undo {}",
+                name_some(&entry.paths(), scene),
+                keep::size(entry.bytes()),
+                text::count(hook.config().trash.days as usize, "day"),
+                scene.harness,
+                entry.id(),
+            ))?;
+            Ok(ExitCode::SUCCESS)
+        })
+    })
+}
+
+/// The place that `written` names, if it may be trashed.
+fn admit(written: &Path, scene: &Scene, standing: &Standing) -> Result<PathBuf> {
+    let path = locate(written).with_context(|| format!("nothing was moved: {}", written.display()))?;
+    ensure!(
+        !scene.project.root.starts_with(&path),
+        "nothing was moved: {} holds the whole project. Name the files or folders in it that should go.",
+        scene.show(&path)
+    );
+    match off_limits(&path, scene).filter(|stop| standing.excepts(stop).is_none()) {
+        Some(stop) => bail!("nothing was moved. {} Leave it, or ask the user to remove it.", stop.reason),
+        None => Ok(path),
+    }
+}
+
+/// Resolves every symlink but the last, which is the thing to move.
+fn locate(written: &Path) -> Result<PathBuf> {
+    let written = path::absolute(written)?;
+    let path = match (written.parent(), written.file_name()) {
+        (Some(parent), Some(name)) => fs::canonicalize(parent)?.join(name),
+        _ => fs::canonicalize(&written)?,
+    };
+    path.symlink_metadata()?;
+    Ok(path)
+}
+
+/// The first few of `paths`, for a sentence.
+pub fn name_some(paths: &[impl AsRef<Path>], scene: &Scene) -> String {
+    let (named, rest) = paths.split_at(paths.len().min(3));
+    let names: Vec<_> = named.iter().map(|path| text::one_line(&scene.show(path.as_ref()), 200)).collect();
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    names.join(", ") + &more
+}

@@ -1,0 +1,18 @@
+//! The trash, snapshots and `harness undo`, through the built programs.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod sandbox;
+mod snapshots;
+mod trash;
+
+use support::Scene;
+
+/// The id of the project's latest entry.
+fn latest(scene: &Scene) -> String {
+    scene.harness(&["undo", "--json"]).json()[0]["id"].as_str().unwrap().to_owned()
+}
+
+/// `text` with the scene's paths and the latest entry's id made the same in every run.
+fn tidy(scene: &Scene, text: &str) -> String {
+    scene.tidy(text).replace(&latest(scene), "ID")
+}
