@@ -180,7 +180,14 @@ impl Shell<'_> {
 
     fn choose(&mut self, condition: &Node, then: &Node, otherwise: &Node, io: &Io) -> Done {
         let status = self.walk(condition, &io.unvouched()).status;
-        self.scope.stranded = None;
+        // A `cd` to a folder that is not there fails, whatever was assumed for the parts behind it.
+        let status = match self.scope.stranded.take() {
+            Some(folder) => {
+                self.scope.cwd = Some(folder);
+                if is_negated(condition) { Status::Success } else { Status::Failure }
+            }
+            None => status,
+        };
         match status {
             Status::Success => self.walk(then, &io.conditional()),
             Status::Failure => self.walk(otherwise, &io.conditional()),
@@ -299,6 +306,13 @@ fn is_failing_exit(node: &Node) -> bool {
 /// `command || exit 1`.
 fn exits_on_failure(node: &Node) -> bool {
     matches!(node, Node::Or(_, right) if is_failing_exit(right))
+}
+
+fn is_negated(condition: &Node) -> bool {
+    match condition {
+        Node::List(nodes) => nodes.last().is_some_and(is_negated),
+        other => matches!(other, Node::Not(_)),
+    }
 }
 
 fn reads_a_line(condition: &Node) -> bool {

@@ -66,8 +66,17 @@ impl<'a> Source<'a> {
         self.0.get(span.start.offset()..span.end.offset()).unwrap_or_default()
     }
 
+    /// The parser cuts `{a,b}"c"` in two, so words that touch are joined.
     pub(super) fn words<'w>(self, words: impl IntoIterator<Item = &'w ast::Word>) -> Vec<Word> {
-        words.into_iter().map(|word| self.word(word)).collect()
+        let (mut joined, mut end) = (Vec::<Word>::new(), None);
+        for word in words {
+            match joined.last_mut().filter(|_| end == Some(word.span.start.offset())) {
+                Some(last) => last.extend(self.word(word)),
+                None => joined.push(self.word(word)),
+            }
+            end = Some(word.span.end.offset());
+        }
+        joined
     }
 
     pub(super) fn word(self, word: &ast::Word) -> Word {

@@ -10,6 +10,7 @@ use super::Call;
 use crate::args::Args;
 use crate::shell::tree::Entry;
 use crate::shell::{Done, Shell, pattern};
+use crate::view::Node;
 
 pub(super) fn rm(shell: &mut Shell, call: &Call) -> Done {
     let args = Args::parse(call.args, if call.program == "shred" { "-n -s --iterations --size" } else { "" });
@@ -49,6 +50,15 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
         (None, []) => return Vec::new(),
     };
     let into = sources.len() > 1 || args.has("-t --target-directory");
+    // Several things cannot land in one file, and nor can a folder.
+    let is_folder =
+        |source: &&str| shell.path(source, follow).is_some_and(|path| shell.tree.is_folder(&path));
+    let in_the_way = shell.path(destination, true).and_then(|path| shell.tree.node(&path));
+    if matches!(in_the_way, Some(Node::File(_)))
+        && (into || (sources.iter().any(is_folder) && !args.has("-s --symbolic")))
+    {
+        return Vec::new();
+    }
     let land = |source: &str| match () {
         () if is_remote(destination) => None,
         () if args.has("-T --no-target-directory") => shell.path(destination, false),
