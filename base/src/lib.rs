@@ -12,6 +12,7 @@ pub mod files;
 pub mod home;
 pub mod layout;
 pub mod marks;
+pub mod news;
 pub mod patch;
 pub mod paths;
 pub mod project;

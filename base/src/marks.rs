@@ -93,6 +93,13 @@ impl Marks {
         names
     }
 
+    /// Removes the marks that were last set before `time`.
+    pub fn remove_older_than(&self, time: SystemTime) {
+        for name in self.names().iter().filter(|name| self.time(name).is_some_and(|set| set < time)) {
+            fs::remove_file(self.path(name)).ok();
+        }
+    }
+
     fn private_name(&self, purpose: &str) -> PathBuf {
         self.folder.join(format!(".{purpose}-{}-{:?}", std::process::id(), std::thread::current().id()))
     }

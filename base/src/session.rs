@@ -9,6 +9,7 @@ use crate::marks::Marks;
 
 const ROOT: &str = "root";
 const ACTIVE: &str = "active";
+const ENDED: &str = "ended";
 const NEWS: &str = "news";
 
 #[derive(Debug, Clone)]
@@ -46,6 +47,19 @@ impl Session {
 
     pub fn note_activity(&self) -> io::Result<()> {
         self.marks.touch(ACTIVE)
+    }
+
+    /// Whether the host said that the session is over, and it has not been resumed since.
+    pub fn has_ended(&self) -> bool {
+        self.marks.time(ENDED).is_some()
+    }
+
+    pub fn note_end(&self) -> io::Result<()> {
+        self.marks.touch(ENDED)
+    }
+
+    pub fn note_start(&self) {
+        self.marks.take(ENDED);
     }
 
     /// Leaves a message that the session's next hook hands to the agent.

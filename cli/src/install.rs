@@ -1,4 +1,4 @@
-//! `harness install`: wires the hooks into each host.
+//! `harness install`: wires the hooks and the MCP server into each host.
 
 use std::process::ExitCode;
 use std::{env, fs};
@@ -27,7 +27,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         output::line(format!("Nothing was wired: there is no {}.\n{NO_HOST}", folders.join(" or ")))?;
     }
     for_each(chosen, |setup| {
-        for program in Setup::hooks().into_iter().map(|hook| setup.program(hook)) {
+        for program in
+            Setup::hooks().into_iter().map(|hook| setup.program(hook)).chain([setup.server_program()])
+        {
             ensure!(program.is_file(), "{} is missing: run install.sh again", program.display());
         }
         for edit in setup.install()? {

@@ -3,6 +3,7 @@
 mod allow;
 mod doctor;
 mod explain;
+mod inbox;
 mod install;
 mod log;
 pub mod output;
@@ -30,9 +31,9 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Wire the hooks into Claude Code and Codex
+    /// Wire the hooks and the MCP server into Claude Code and Codex
     Install(install::Args),
-    /// Take the hooks out again; stored data stays
+    /// Take them out again; stored data stays
     Uninstall(uninstall::Args),
     /// Check that every hook is wired and works, and say how to mend what is not
     Doctor(doctor::Args),
@@ -48,6 +49,14 @@ enum Command {
     Pause(pause::Args),
     /// End a pause
     Resume(pause::ResumeArgs),
+    /// Go through what waits for you: questions, captured rules, proposals and findings
+    Inbox(inbox::Args),
+    /// Adopt an inbox item, or agree to a question's default
+    Approve(inbox::ApproveArgs),
+    /// Turn an inbox item down, and say why
+    Reject(inbox::RejectArgs),
+    /// Answer a question in the inbox, or overturn its default
+    Answer(inbox::AnswerArgs),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -66,6 +75,10 @@ impl Command {
             Self::Allow(args) => allow::run(home, &args),
             Self::Pause(args) => pause::run(home, &args),
             Self::Resume(args) => pause::resume(home, &args),
+            Self::Inbox(args) => inbox::run(home, &args),
+            Self::Approve(args) => inbox::approve(home, &args),
+            Self::Reject(args) => inbox::reject(home, &args),
+            Self::Answer(args) => inbox::answer(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }

@@ -5,7 +5,7 @@ use base::event::{Moment, Prompt};
 use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, authorship, crashes, policy};
+use crate::{Hook, authorship, crashes, inbox, policy};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let event = hook.event;
@@ -17,6 +17,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         Moment::Prompt(prompt) => record_prompt(hook, prompt)
             .unwrap_or_else(|error| crashes::note(hook.home, "context", &format!("{error:#}"))),
         Moment::SessionEnd => {
+            hook.session.note_end().ok();
             ledger::append(hook.home, &Entry::SessionEnd { session: event.session.clone(), at: event.at })?;
         }
         _ => {}
@@ -25,13 +26,14 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     Ok(reply)
 }
 
-/// What every hook does before its own work. Neither part opens the database, and neither may cost a verdict.
+/// What every hook does before its own work. No part of it opens the database, and none may cost a verdict.
 pub(crate) fn observe(hook: &Hook) {
     // A session that was under way when the hooks were wired, or whose first hook failed, was never announced.
     if hook.session.started().is_none() && !matches!(hook.event.moment, Moment::SessionStart(_)) {
         ledger::set_aside(hook.home, &registration(hook)).ok();
     }
     authorship::note_handed_on(hook).ok();
+    hook.host.note_caller(hook.home, hook.event).ok();
 }
 
 fn registration(hook: &Hook) -> Entry {
@@ -48,6 +50,7 @@ fn registration(hook: &Hook) -> Entry {
 
 fn start(hook: &Hook) -> Reply {
     hook.host.mark_commands().ok();
+    hook.session.note_start();
     authorship::prune(hook.home);
     // A home that cannot be written keeps no note of any crash, so this fault is told at first hand.
     let fault = ledger::append(hook.home, &registration(hook)).err().map(|error| {
@@ -57,7 +60,9 @@ fn start(hook: &Hook) -> Reply {
     let notices: Vec<_> = crashes::report(hook.home).into_iter().chain(fault).collect();
     // A headless host shows notices to nobody, so the agent hears them too.
     let context = notices.iter().map(|notice| format!("Pass this on to the user, then carry on: {notice}"));
-    Reply { context: context.collect(), notices, decision: None }
+    let mut reply = Reply { context: context.collect(), notices, decision: None };
+    inbox::greet(hook, &mut reply).ok();
+    reply
 }
 
 fn record_prompt(hook: &Hook, prompt: &Prompt) -> Result<()> {

@@ -6,6 +6,7 @@ pub mod context;
 pub mod crashes;
 pub mod guard;
 mod hook;
+mod inbox;
 mod policy;
 mod process;
 pub mod record;

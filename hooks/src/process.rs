@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use base::{Home, Reply};
 use hosts::Host;
 
-use crate::{Hook, context, crashes, guard};
+use crate::{Hook, context, crashes, guard, inbox};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
@@ -82,7 +82,7 @@ fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>
     guard::tend(&hook);
     let mut reply = handle(&hook)?;
     if request.event.moment.carries_context() && request.event.agent.is_none() && reply.decision.is_none() {
-        reply.context.extend(hook.session.take_news());
+        inbox::deliver(&hook, &mut reply);
     }
     if let Some(line) = request.answer(&reply) {
         // A host that has stopped listening is not a fault of ours.

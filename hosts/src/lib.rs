@@ -1,5 +1,6 @@
 //! One adapter per host. Nothing outside this crate needs to know which host called.
 
+mod caller;
 mod claude;
 mod codex;
 mod instructions;
@@ -19,6 +20,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use base::{Event, Reply};
 
+pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
 pub use crate::setup::{Edit, Fault, Probe, Setup, Wired};

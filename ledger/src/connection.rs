@@ -32,10 +32,12 @@ impl Ledger {
         home.data().join("ledger.db")
     }
 
-    /// Opens the ledger, creating it if need be, with everything that was appended so far in it.
+    /// Opens the ledger, creating it if need be, with everything that was appended so far in it, and
+    /// every expired decision settled.
     pub fn open(home: &Home) -> Result<Self> {
         let ledger = Self::connect(home, PATIENCE)?;
         ledger.drain_spool()?;
+        ledger.take_due_defaults()?;
         Ok(ledger)
     }
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Incident, Ledger, PromptRecord, SessionRecord};
 
 /// How long a hook waits for the write lock before it spools instead.
-const PATIENCE: Duration = Duration::from_millis(50);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The most spooled entries that one hook takes in on the side, so that a backlog never slows a call.
 const HOOK_SHARE: usize = 50;

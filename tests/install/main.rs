@@ -3,6 +3,7 @@
 
 mod config_change;
 mod doctor;
+mod server;
 mod wiring;
 
 use serde_json::Value;

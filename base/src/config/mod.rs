@@ -2,6 +2,7 @@
 
 mod claims;
 mod guard;
+mod inbox;
 mod keeping;
 mod rules;
 
@@ -12,6 +13,7 @@ use serde::Deserialize;
 
 pub use self::claims::*;
 pub use self::guard::*;
+pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::rules::*;
 use crate::{Home, files};
@@ -21,6 +23,7 @@ use crate::{Home, files};
 pub struct Config {
     pub guard: Guard,
     pub claims: Claims,
+    pub inbox: Inbox,
     pub rules: Rules,
     pub trash: Trash,
     pub snapshots: Snapshots,
@@ -44,28 +47,37 @@ impl Config {
 
     /// Reads one file. An error names it, and the line.
     pub fn read(file: &Path) -> Result<Self> {
-        Self::parse(file, &mut |_| {})
+        Self::parse(file, &text_of(file)?, &mut |_| {})
     }
 
     /// Like [`Config::read`], but a key that means nothing is an error too.
     pub fn check(file: &Path) -> Result<Self> {
+        Self::check_text(file, &text_of(file)?)
+    }
+
+    /// What [`Config::check`] would say if `file` held `text`.
+    pub fn check_text(file: &Path, text: &str) -> Result<Self> {
         let mut unknown = Vec::new();
-        let config = Self::parse(file, &mut |key| unknown.push(format!("`{key}`")))?;
+        let config = Self::parse(file, text, &mut |key| unknown.push(format!("`{key}`")))?;
         anyhow::ensure!(unknown.is_empty(), "{}: unknown key {}", file.display(), unknown.join(", "));
         Ok(config)
     }
 
-    fn parse(file: &Path, unknown: &mut dyn FnMut(String)) -> Result<Self> {
-        let Some(text) = files::read_text(file).with_context(|| file.display().to_string())? else {
+    fn parse(file: &Path, text: &str, unknown: &mut dyn FnMut(String)) -> Result<Self> {
+        if text.is_empty() {
             return Ok(Self::default());
-        };
-        toml::Deserializer::parse(&text)
+        }
+        toml::Deserializer::parse(text)
             .and_then(|toml| serde_ignored::deserialize(toml, |key| unknown(key.to_string())))
             .map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
                 anyhow!("{}, line {}: {}", file.display(), before.split('\n').count(), error.message())
             })
     }
+}
+
+fn text_of(file: &Path) -> Result<String> {
+    Ok(files::read_text(file).with_context(|| file.display().to_string())?.unwrap_or_default())
 }
 
 /// Reads a list of strings, or one string as a list of one.

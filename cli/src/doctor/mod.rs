@@ -91,6 +91,11 @@ fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratc
         section.passed.push(format!("{} answered a probe", count(hooks.len(), "hook")));
     }
     section.faults.extend(broken);
+    match setup.server_as_wired().map(|server| scratch.handshake(server)) {
+        Some(Ok(tools)) => section.passed.push(format!("the MCP server offered {}", count(tools, "tool"))),
+        Some(Err(fault)) => section.faults.push(fault),
+        None => {}
+    }
     let fired = Setup::hooks().into_iter().map(|hook| {
         format!(
             "{hook} {}",

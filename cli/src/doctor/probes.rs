@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base::text::one_line;
 use base::{Home, files};
 use hosts::{Fault, Probe, Setup, Wired};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Section;
@@ -54,6 +55,30 @@ impl Scratch {
             self.output(&mut hook.command(), &hook.payload(None, &self.project, data.path()))?;
             let fired = hooks::last_fired(&home.clone().with_data(data.path().into()), hook.host, hook.hook);
             fired.map(drop).with_context(|| format!("it did not take in a probe from {}", hook.host))
+        };
+        check()
+            .map_err(|error| Fault::new(format!("{program} does not work as wired: {error:#}."), REINSTALL))
+    }
+
+    /// Shakes hands with the MCP server as a host does, and counts its tools.
+    pub fn handshake(&self, mut server: Command) -> Result<usize, Fault> {
+        let client = json!({ "name": "harness-doctor", "version": env!("CARGO_PKG_VERSION") });
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+        let requests = [
+            json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
+            json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+            json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }),
+        ];
+        let program = Path::new(server.get_program()).display().to_string();
+        let mut check = || -> Result<usize> {
+            let said = self
+                .output(&mut server, &requests.each_ref().map(|request| format!("{request}\n")).concat())?;
+            let replies: Vec<Value> =
+                said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+            let [welcome, list] = &replies[..] else { bail!("it did not complete the MCP handshake") };
+            let version = &welcome["result"]["serverInfo"]["version"];
+            ensure!(*version == client["version"], "it is version {version}, not {}", client["version"]);
+            list["result"]["tools"].as_array().map(Vec::len).context("it listed no tools")
         };
         check()
             .map_err(|error| Fault::new(format!("{program} does not work as wired: {error:#}."), REINSTALL))

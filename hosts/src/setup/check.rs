@@ -18,7 +18,7 @@ use crate::settings::handlers::{Handler, handlers};
 use crate::settings::weakening::switches_off;
 use crate::settings::{self, Format};
 
-const REINSTALL: &str = "Run `harness install`.";
+pub(super) const REINSTALL: &str = "Run `harness install`.";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Fault {
@@ -106,7 +106,7 @@ impl Setup {
         all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
     }
 
-    fn shown(&self, file: &Path) -> String {
+    pub(super) fn shown(&self, file: &Path) -> String {
         paths::abbreviate(file, self.home.user())
     }
 

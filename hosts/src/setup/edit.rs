@@ -38,7 +38,9 @@ impl Setup {
     }
 
     pub fn uninstall(&self) -> Result<Vec<Edit>> {
-        PARTS.iter().map(|part| self.remove(part)).collect()
+        // Last in, first out, so that a folder is empty when its turn comes. One broken file holds up no other.
+        let edits: Vec<_> = PARTS.iter().rev().map(|part| self.remove(part)).collect();
+        edits.into_iter().rev().collect()
     }
 
     fn add(&self, part: &Part) -> Result<Edit> {
@@ -47,7 +49,7 @@ impl Setup {
         let text = before.text.as_deref().unwrap_or_default();
         let mut original = Original::load(&self.home, &file).unwrap_or_default();
         // A file with nothing of ours in it is the original, whatever an earlier install found.
-        if (part.remove)(text, &original).ok().is_none_or(|bare| bare == text) {
+        if (part.remove)(self, text, &original).ok().is_none_or(|bare| bare == text) {
             original = Original {
                 file_missing: before.text.is_none(),
                 folder_missing: !self.is_present(),
@@ -69,9 +71,11 @@ impl Setup {
         let original = Original::load(&self.home, &file).unwrap_or_default();
         let mut after = Contents { marked: before.marked || original.lost_mark, text: before.text.clone() };
         if let Some(text) = before.text.as_deref().filter(|text| !text.trim().is_empty()) {
-            let bare = (part.remove)(text, &original).map_err(|error| refusal(&file, &error))?;
+            let bare = (part.remove)(self, text, &original).map_err(|error| refusal(&file, &error))?;
             after.text = match &original.blank {
-                Some(blank) if bare.trim() == "{}" => (!original.file_missing).then(|| blank.clone()),
+                Some(blank) if matches!(bare.trim(), "" | "{}") => {
+                    (!original.file_missing).then(|| blank.clone())
+                }
                 _ => Some(bare),
             };
         }

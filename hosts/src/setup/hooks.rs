@@ -1,12 +1,13 @@
 //! Putting our hooks into a host's settings and taking them out. Nobody else's are moved, since Codex trusts
 //! a hook by its position.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use base::text::quote;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Setup;
+use super::containers::{ensure_container, remove_with_containers};
 use super::original::Original;
 use super::table::{Row, hook_of};
 use crate::Host;
@@ -85,30 +86,6 @@ fn wire(document: &mut Document, row: &Row, group: Group, original: &mut Origina
     document.append(&event, None, &group)
 }
 
-/// Makes sure of an object or array at `path`, like `empty`. One that the user left empty is remembered.
-fn ensure_container(
-    document: &mut Document,
-    path: &[&str],
-    empty: &Value,
-    original: &mut Original,
-) -> Result<()> {
-    let Some(found) = document.get(path) else {
-        let (parent, key) = path.split_at(path.len() - 1);
-        return document.append(parent, Some(key[0]), empty);
-    };
-    ensure!(
-        std::mem::discriminant(&found) == std::mem::discriminant(empty),
-        "line {}: {} must be {}",
-        document.line(path)?,
-        path.last().map_or_else(|| "the settings".to_owned(), |key| format!("`{key}`")),
-        if empty.is_array() { "a list" } else { "an object" },
-    );
-    if found == *empty {
-        original.empty.insert(path.join("."), document.source(path)?.to_owned());
-    }
-    Ok(())
-}
-
 fn wired(document: &Document) -> Vec<Handler> {
     let all = handlers(&document.get(&[]).unwrap_or_default());
     all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
@@ -130,14 +107,6 @@ fn unwire(document: &mut Document, handler: &Handler, original: &Original) -> Re
     let (group, index) = (handler.position.0.to_string(), handler.position.1.to_string());
     let path = ["hooks", &handler.event, &group, "hooks", &index];
     // A group with no handlers goes whole, matcher and all.
-    for depth in [5, 3, 2, 1] {
-        let parent = &path[..depth - 1];
-        if document.len(parent)? > 1 {
-            return document.remove(&path[..depth]);
-        }
-        if let Some(source) = original.empty.get(&parent.join(".")) {
-            return document.replace_source(parent, source);
-        }
-    }
-    document.replace_source(&[], "{}")
+    let alone = document.len(&path[..4])? == 1;
+    remove_with_containers(document, if alone { &path[..3] } else { &path }, original)
 }

@@ -1,10 +1,12 @@
 //! Our entries in a host's settings: adding them, checking them and taking them out.
 
 mod check;
+mod containers;
 mod edit;
 mod hooks;
 mod original;
 mod probe;
+mod server;
 mod table;
 
 use std::path::{self, Path, PathBuf};
@@ -16,6 +18,7 @@ pub use self::check::Fault;
 pub use self::edit::Edit;
 use self::original::Original;
 pub use self::probe::{Probe, Wired};
+use self::server::permission;
 use self::table::{ROWS, Row};
 use crate::{Host, claude};
 
@@ -25,17 +28,27 @@ struct Part {
     file: fn(&Setup) -> PathBuf,
     /// The file's text with the part in it. An error starts with its line.
     add: fn(&Setup, &str, &mut Original) -> Result<String>,
-    remove: fn(&str, &Original) -> Result<String>,
+    remove: fn(&Setup, &str, &Original) -> Result<String>,
     check: fn(&Setup) -> Vec<Fault>,
 }
 
-const PARTS: &[Part] = &[Part {
-    name: "hooks",
-    file: Setup::hooks_file,
-    add: hooks::add,
-    remove: hooks::remove,
-    check: check::hooks,
-}];
+/// Each has a file of its own.
+const PARTS: &[Part] = &[
+    Part {
+        name: "hooks",
+        file: Setup::hooks_file,
+        add: |setup, text, original| permission::add(setup, &hooks::add(setup, text, original)?, original),
+        remove: |_, text, original| hooks::remove(&permission::remove(text, original)?, original),
+        check: check::hooks,
+    },
+    Part {
+        name: "MCP server",
+        file: Setup::server_file,
+        add: server::add,
+        remove: server::remove,
+        check: server::check,
+    },
+];
 
 /// One host, and the `harness` that is to stand behind it.
 #[derive(Debug)]
@@ -108,7 +121,7 @@ mod tests {
         let user = Path::new("/home/you");
         let home = Home::at(user.into(), user.join(".harness"));
         let setup = Setup { old: false, ..Setup::new(Host::Claude, &home, &user.join(".local/bin")) };
-        let wired = hooks::add(&setup, "", &mut Original::default()).unwrap();
+        let wired = (PARTS[0].add)(&setup, "", &mut Original::default()).unwrap();
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("settings.json.example");
         if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
             fs::write(&file, &wired).unwrap();

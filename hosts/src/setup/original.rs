@@ -18,6 +18,8 @@ pub(super) struct Original {
     pub blank: Option<String>,
     /// The file had a byte order mark that its host cannot read past.
     pub lost_mark: bool,
+    /// The rule that allows the MCP server's tools is ours, not the user's.
+    pub lacked_permission: bool,
     /// The objects and arrays that were there but empty, as written, by dotted path.
     pub empty: BTreeMap<String, String>,
 }

@@ -1,12 +1,14 @@
 //! What an inbox item is made of.
 
 use std::fmt;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use base::{Time, secrets, text};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use similar::TextDiff;
 
 use crate::columns;
 
@@ -159,6 +161,20 @@ impl Draft {
 }
 
 impl Content {
+    /// Makes approving change a store file from `before` to `after`, and shows that in the diff. `None` is no file.
+    pub fn change_file(&mut self, path: &str, before: Option<&str>, after: Option<&str>) {
+        let name = |text: Option<&str>| text.map_or("/dev/null", |_| path);
+        let [old, new] = [before, after].map(Option::unwrap_or_default);
+        // Past the timeout the diff is still right, only longer.
+        let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
+        self.diff += &diff.unified_diff().header(name(before), name(after)).to_string();
+        let (path, unchanged) = (path.to_owned(), before.map(text::digest));
+        self.actions.push(match after {
+            Some(text) => Action::Replace { path, text: text.to_owned(), unchanged },
+            None => Action::Remove { path, unchanged },
+        });
+    }
+
     /// The content as it may be stored. Text that an action would write is refused rather than altered.
     pub(super) fn redacted(&self) -> Result<Self> {
         for action in &self.actions {

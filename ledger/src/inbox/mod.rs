@@ -3,13 +3,19 @@
 //! Whoever sees a cause calls [`Ledger::raise`], as often as it likes, and [`Ledger::resolve`] once the cause is
 //! gone. A sweep that sees all its causes at once calls [`Ledger::reconcile`].
 
+mod decisions;
+mod expiry;
 mod item;
+mod notify;
 mod read;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub use self::decisions::{Asked, Impact, Question, Terms};
+pub use self::expiry::take_due_defaults;
 pub use self::item::{Action, Content, Draft, Item, Kind, State, Step, Tier};
+pub use self::notify::notify_failure;
 pub use self::write::Raised;
 #[cfg(doc)]
 use crate::Ledger;

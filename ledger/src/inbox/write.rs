@@ -7,7 +7,7 @@ use base::secrets;
 use chrono::Utc;
 use rusqlite::params;
 
-use super::{Draft, Item, Kind, State};
+use super::{Draft, Item, Kind, State, Tier, notify};
 use crate::{Ledger, columns};
 
 /// What came of raising a draft.
@@ -28,11 +28,16 @@ impl Raised {
 }
 
 impl Ledger {
-    /// Files an item, or updates the open one about the same subject. Secrets are redacted.
+    /// Files an item, or updates the open one about the same subject. Secrets are redacted. An item that
+    /// has just become urgent is sent to the `notify` command.
     pub fn raise(&self, draft: &Draft) -> Result<Raised> {
         let transaction = self.transaction()?;
+        let was_urgent = self.is_urgent(draft)?;
         let raised = self.raise_within(draft)?;
         transaction.commit()?;
+        if raised.item().is_open() && !was_urgent {
+            notify::interrupt(&self.home, raised.item());
+        }
         Ok(raised)
     }
 
@@ -87,6 +92,12 @@ impl Ledger {
         Ok(())
     }
 
+    /// Whether the person has already been interrupted about this subject.
+    pub(super) fn is_urgent(&self, draft: &Draft) -> Result<bool> {
+        let last = self.items_about(draft.kind, &draft.subject)?.pop();
+        Ok(last.is_some_and(|item| item.is_open() && item.content.tier == Tier::Urgent))
+    }
+
     pub(super) fn raise_within(&self, draft: &Draft) -> Result<Raised> {
         let content = draft.content.redacted()?;
         let (json, now) = (serde_json::to_string(&content)?, columns::micros(Utc::now()));
@@ -126,6 +137,11 @@ impl Ledger {
             params![state.to_string(), note.map(secrets::redact), columns::micros(Utc::now()), seen.number],
         )?;
         self.remark(seen, &state.to_string(), note)?;
-        self.reread(seen.number)
+        let settled = self.reread(seen.number)?;
+        if settled.kind == Kind::Decision {
+            // Before the commit, so that an answer which cannot be sent is not taken either.
+            self.tell_askers(seen, &settled)?;
+        }
+        Ok(settled)
     }
 }

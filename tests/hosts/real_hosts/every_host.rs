@@ -28,6 +28,7 @@ macro_rules! in_every_host {
         }
     )*};
 }
+pub(super) use in_every_host;
 
 in_every_host!(
     untracked_work_survives_a_delete,

@@ -19,7 +19,7 @@ pub struct Agent<'a> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Answer(pub Value);
 
-fn fresh_id(kind: &str) -> String {
+pub(crate) fn fresh_id(kind: &str) -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     format!("{kind}-{}", NEXT.fetch_add(1, Ordering::Relaxed))
 }

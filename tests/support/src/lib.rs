@@ -3,10 +3,12 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
 
 mod agent;
+mod mcp;
 mod rig;
 mod scene;
 mod stored;
 
 pub use agent::{Agent, Answer};
+pub use mcp::ToolResult;
 pub use rig::{Model, RealHost, Rig, Step, offline};
 pub use scene::{Output, Scene, binary};

@@ -1,0 +1,145 @@
+//! News that must reach an agent even if the session that it is for has gone: it then goes to the next one in
+//! the project. Each piece is a marker file, taken by exactly one hook. For news that may die with its session,
+//! there is [`Session::tell`].
+
+use std::io;
+use std::time::SystemTime;
+
+use chrono::{TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::marks::Marks;
+use crate::{Home, Session, Time, text};
+
+/// A session that never said goodbye counts as gone after this long without a call.
+const SILENCE: TimeDelta = TimeDelta::hours(2);
+/// How long news waits for a session in its project.
+const KEPT: TimeDelta = TimeDelta::days(90);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct News {
+    /// The project's id.
+    pub project: String,
+    /// Whom it is for. With none, it goes to the project's next hook.
+    pub session: Option<String>,
+    /// When the matter came up. A session that was already under way then is busy with something else.
+    pub since: Time,
+    pub text: String,
+}
+
+/// The hook that asks for news.
+#[derive(Debug, Clone, Copy)]
+pub struct Reader<'a> {
+    pub session: &'a str,
+    /// When the session began or was resumed, or `None` if it takes no news over from others.
+    pub began: Option<Time>,
+    /// How many bytes its reply has left.
+    pub room: usize,
+}
+
+/// The news that waits, in every project.
+#[derive(Debug)]
+pub struct Waiting<'a> {
+    home: &'a Home,
+    names: Vec<String>,
+}
+
+fn marks(home: &Home) -> Marks {
+    home.marks("news")
+}
+
+/// How a project's files start, so that no hook reads another project's.
+fn prefix(project: &str) -> String {
+    text::digest(project)[..12].to_owned()
+}
+
+impl News {
+    pub fn post(&self, home: &Home) -> io::Result<()> {
+        let (marks, json, now) = (marks(home), serde_json::to_string(self)?, Utc::now());
+        marks.remove_older_than(SystemTime::from(now - KEPT));
+        let name = format!("{}-{}-{}", prefix(&self.project), now.timestamp_micros(), text::digest(&json));
+        marks.put(&name, &json)
+    }
+
+    fn is_for(&self, home: &Home, reader: Reader) -> bool {
+        match &self.session {
+            Some(session) if session == reader.session => true,
+            Some(session) => {
+                reader.began.is_some_and(|began| began >= self.since) && self.is_orphaned(home, session)
+            }
+            None => reader.began.is_some(),
+        }
+    }
+
+    fn is_orphaned(&self, home: &Home, session: &str) -> bool {
+        let session = Session::new(home, session);
+        let last_sign = session.last_active().map_or(self.since, |active| self.since.max(active.into()));
+        session.has_ended() || Utc::now() - last_sign > SILENCE
+    }
+}
+
+impl<'a> Waiting<'a> {
+    /// `None` if nothing waits, which costs one look at a folder.
+    pub fn find(home: &'a Home) -> Option<Self> {
+        let names = marks(home).names();
+        (!names.is_empty()).then_some(Self { home, names })
+    }
+
+    /// Takes the news for `reader` in `project`, oldest first. What does not fit waits for its next hook.
+    pub fn take(self, project: &str, mut reader: Reader) -> Vec<String> {
+        let (marks, prefix) = (marks(self.home), prefix(project));
+        let read = |name: &str| serde_json::from_str::<News>(&marks.get(name)?).ok();
+        let mut taken = Vec::new();
+        for name in self.names.iter().filter(|name| name.starts_with(&prefix)) {
+            let Some(news) = read(name).filter(|news| news.is_for(self.home, reader)) else { continue };
+            let Some(left) = reader.room.checked_sub(news.text.len() + "\n\n".len()) else { break };
+            // One session may take the same news over from several.
+            if marks.take(name).is_some() && !taken.contains(&news.text) {
+                reader.room = left;
+                taken.push(news.text);
+            }
+        }
+        taken
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn post(home: &Home, hours_ago: i64, text: &str) {
+        let since = Utc::now() - TimeDelta::hours(hours_ago);
+        News { project: "app".into(), session: Some("asker".into()), since, text: text.into() }
+            .post(home)
+            .unwrap();
+    }
+
+    fn take(home: &Home, session: &str, room: usize) -> Vec<String> {
+        let reader = Reader { session, began: Some(Utc::now()), room };
+        Waiting::find(home).map(|waiting| waiting.take("app", reader)).unwrap_or_default()
+    }
+
+    #[test]
+    fn a_session_that_crashed_is_known_by_its_silence() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::at(dir.path().into(), dir.path().into());
+        post(&home, 1, "recent");
+        post(&home, 3, "old");
+        assert_eq!(take(&home, "next", 100), ["old"]);
+
+        post(&home, 3, "old, but its session is at work");
+        Session::new(&home, "asker").note_activity().unwrap();
+        assert_eq!(take(&home, "next", 100), [""; 0]);
+    }
+
+    #[test]
+    fn what_does_not_fit_waits_in_order() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::at(dir.path().into(), dir.path().into());
+        for text in ["first", "the second", "3"] {
+            post(&home, 0, text);
+        }
+        assert_eq!(take(&home, "asker", 12), ["first"]);
+        assert_eq!(take(&home, "asker", 100), ["the second", "3"]);
+    }
+}

@@ -1,0 +1,64 @@
+//! What approving an item does. To add a kind of action, give [`Action`] a variant and both functions an arm.
+
+use anyhow::{Result, ensure};
+use base::{Home, text};
+use ledger::inbox::{Action, Item, Kind};
+use memory::Store;
+use rulebook::{Index, capture};
+
+/// A line for each thing that approving an open item would do.
+pub(super) fn describe(item: &Item) -> Vec<String> {
+    let line = |action: &Action| match action {
+        Action::Replace { path, unchanged: None, .. } => format!("Approving creates {path}."),
+        Action::Replace { path, .. } => format!("Approving changes {path}."),
+        Action::Remove { path, .. } => format!("Approving removes {path}."),
+        Action::RollBack { path, .. } => format!("Approving puts {path} back as it was."),
+    };
+    item.content.actions.iter().filter(|_| item.is_open()).map(line).collect()
+}
+
+/// Carries out all of an item's actions or none, and returns a line for each.
+pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
+    if item.kind == Kind::Capture {
+        return Ok(vec![format!("Wrote {}.", capture::merge(&Store::open(home)?.lock()?, item)?)]);
+    }
+    if item.content.actions.is_empty() {
+        return Ok(Vec::new());
+    }
+    let store = Store::open(home)?;
+    let store = store.lock()?;
+    let mut edits = Vec::new();
+    for action in &item.content.actions {
+        let (path, new, unchanged) = match action {
+            Action::Replace { path, text, unchanged } => (path, Some(text.clone()), unchanged),
+            Action::Remove { path, unchanged } => (path, None, unchanged),
+            Action::RollBack { path, revision, unchanged } => {
+                (path, store.read_at(revision, path)?, unchanged)
+            }
+        };
+        let now = store.read(path)?;
+        // A file that already reads as it should is no obstacle, so an approval that was cut short can be repeated.
+        ensure!(
+            now.as_ref().map(text::digest) == *unchanged || now == new,
+            "{path} has changed since {id} was filed, so nothing was done. Make the change by hand if you \
+             still want it, and close the item with `harness reject {id}`.",
+            id = item.id
+        );
+        edits.push((path.as_str(), new));
+    }
+    let edits: Vec<_> = edits.iter().map(|(path, new)| (*path, new.as_deref())).collect();
+    store.change(&edits, &format!("the user approved {}: {}", item.id, item.content.title))?;
+    Index::discard_all(home);
+    Ok(edits
+        .iter()
+        .map(|(path, new)| format!("{} {path}.", if new.is_some() { "Wrote" } else { "Removed" }))
+        .collect())
+}
+
+/// Clears away whatever a rejected item had waiting.
+pub(super) fn clear_away(home: &Home, item: &Item, reason: Option<&str>) -> Result<()> {
+    match item.kind {
+        Kind::Capture => capture::withdraw(&Store::open(home)?.lock()?, item, reason),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,147 @@
+//! Items on the screen. An agent wrote much of their text, so all of it is made printable.
+
+use std::path::Path;
+
+use anyhow::Result;
+use base::text::{count, one_line, printable};
+use base::{Time, paths};
+use chrono::{Local, TimeDelta, Utc};
+use ledger::Ledger;
+use ledger::inbox::{Impact, Item, Kind, State, Step, Terms, Tier};
+
+use super::actions;
+use super::settle::Settled;
+use crate::output::{self, bad, faint, good, notable, strong};
+
+/// How long a default is pointed out after it was taken.
+const RECENT: TimeDelta = TimeDelta::days(2);
+
+pub(super) fn list(items: &[Item]) -> Result<()> {
+    if items.is_empty() {
+        return Ok(output::line("Nothing waits for you.")?);
+    }
+    items.iter().try_for_each(row)?;
+    Ok(output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?)
+}
+
+/// Nobody chose these, so the person hears of them without asking.
+pub(super) fn recent_defaults(ledger: &Ledger) -> Result<()> {
+    let mut items = ledger.items_of(Kind::Decision)?;
+    items.retain(|item| item.state == State::Defaulted && item.settled > Some(Utc::now() - RECENT));
+    if !items.is_empty() {
+        let number = count(items.len(), "decision");
+        output::line(format!(
+            "\n{number} lately took the default. `harness answer ID VALUE` overturns one."
+        ))?;
+    }
+    items.iter().try_for_each(row)
+}
+
+fn row(item: &Item) -> Result<()> {
+    let Item { id, kind, content, .. } = item;
+    let (id, title) = (strong(format!("{id:<5}")), one_line(&content.title, 200));
+    Ok(output::line(format!("{id} {kind:<9} {title}  {}", labels(item)))?)
+}
+
+/// One item with all that is known of it, and the commands that settle it.
+pub(super) fn whole(item: &Item, history: &[Step]) -> Result<()> {
+    card(item)?;
+    output::line("")?;
+    for Step { at, what, note } in history {
+        let note = one_line(note.as_deref().unwrap_or_default(), 100);
+        output::line(faint(format!("{}  {what} {note}", date(*at)).trim_end()))?;
+    }
+    let id = &item.id;
+    let commands = match (item.kind, item.state) {
+        (_, State::Defaulted) => format!("To overturn it: harness answer {id} VALUE"),
+        _ if !item.is_open() => return Ok(()),
+        (Kind::Operation, _) => format!("harness answer {id} VALUE"),
+        _ if item.content.options.is_empty() => {
+            format!("harness approve {id}  or  harness reject {id} [WHY]")
+        }
+        _ => format!("harness answer {id} VALUE  or  harness reject {id} [WHY]"),
+    };
+    Ok(output::line(format!("\n{commands}"))?)
+}
+
+/// All that the person needs to settle an item.
+pub(super) fn card(item: &Item) -> Result<()> {
+    let (content, terms) = (&item.content, item.terms());
+    let heading = format!(
+        "{} {}  {}\n{}",
+        strong(&item.id),
+        item.kind,
+        labels(item),
+        strong(printable(&content.title))
+    );
+    let default = terms.as_ref().and_then(|terms| terms.default.as_ref());
+    let options = content.options.iter().zip(1..).map(|(option, key)| {
+        let mark = if Some(option) == default { faint(" (default)") } else { String::new() };
+        format!("  {} {}{mark}", strong(key), one_line(option, 300))
+    });
+    let paragraphs = [
+        heading,
+        printable(&content.body.replace("\r\n", "\n")).trim_end().to_owned(),
+        content.diff.lines().map(diff_line).collect::<Vec<_>>().join("\n"),
+        options.collect::<Vec<_>>().join("\n"),
+        terms.filter(|_| item.is_open()).map(|terms| consequence(&terms)).unwrap_or_default(),
+        actions::describe(item).iter().map(|action| printable(action)).collect::<Vec<_>>().join("\n"),
+    ];
+    let paragraphs: Vec<_> = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()).collect();
+    Ok(output::line(paragraphs.join("\n\n"))?)
+}
+
+pub(super) fn settled(Settled { item, done }: &Settled) -> Result<()> {
+    done.iter().try_for_each(|line| output::line(printable(line)))?;
+    let told = if item.kind == Kind::Decision {
+        faint("  (the agent hears at its next step)")
+    } else {
+        String::new()
+    };
+    Ok(output::line(format!("{} {}{told}", strong(&item.id), good(one_line(&item.outcome(), 200))))?)
+}
+
+fn labels(item: &Item) -> String {
+    let standing = match (item.state, item.content.tier) {
+        (State::Open, Tier::Urgent) => Some(bad(Tier::Urgent)),
+        (State::Open, Tier::Normal) => None,
+        (State::Open, Tier::Low) => Some(faint(Tier::Low)),
+        (State::Open, Tier::High) => Some(notable(Tier::High)),
+        _ => Some(notable(one_line(&item.outcome(), 80))),
+    };
+    let project = item.project.as_deref().map(|id| faint(one_line(project_name(id), 40)));
+    let labels: Vec<_> =
+        [standing, project, Some(faint(output::ago(item.created)))].into_iter().flatten().collect();
+    labels.join(&faint(" · "))
+}
+
+/// The last word of a project's id, be it a remote, a git directory or a folder.
+fn project_name(id: &str) -> &str {
+    paths::name(Path::new(id.trim_end_matches("/.git")))
+}
+
+fn consequence(terms: &Terms) -> String {
+    let verb = match terms.impact {
+        Impact::Reversible => {
+            return faint(format!("Reversible: it takes the default at {}.", date(terms.expires)));
+        }
+        Impact::Deletes => "deletes",
+        Impact::Publishes => "publishes",
+        Impact::Spends => "spends",
+    };
+    notable(format!("This {verb}, so it waits for you."))
+}
+
+fn diff_line(line: &str) -> String {
+    let line = printable(line);
+    match line.chars().next() {
+        Some('+') => good(line),
+        Some('-') => bad(line),
+        Some('@') => faint(line),
+        _ => line,
+    }
+}
+
+fn date(time: Time) -> String {
+    time.with_timezone(&Local).format("%F %R").to_string()
+}

@@ -1,0 +1,70 @@
+//! What a session hears from the inbox: answers at any hook, and what waits when it starts.
+
+use anyhow::Result;
+use base::event::{Moment, Start};
+use base::news::{Reader, Waiting};
+use base::{Reply, text};
+use ledger::Ledger;
+use ledger::inbox::{self, Item, State};
+
+use crate::Hook;
+
+/// How many items the user is told of by name.
+const NAMED: usize = 3;
+/// How many stale decisions one session is asked to look at.
+const STALE_NAMED: usize = 5;
+/// How many bytes of context a reply holds before the hosts cut it.
+const ROOM: usize = 9_900;
+
+/// Adds the session's news to a reply. Only a decision that has just expired opens the database.
+pub(crate) fn deliver(hook: &Hook, reply: &mut Reply) {
+    // It is tried again at the next hook, and a broken database is reported by those that write.
+    inbox::take_due_defaults(hook.home).ok();
+    reply.context.extend(hook.session.take_news());
+    let Some(waiting) = Waiting::find(hook.home) else { return };
+    let (event, project) = (hook.event, hook.project().id());
+    let began =
+        if is_arrival(&event.moment) { Some(event.at) } else { hook.session.started().map(Into::into) };
+    let used: usize = reply.context.iter().map(|paragraph| paragraph.len() + "\n\n".len()).sum();
+    // A reviewer or a routine would swallow the news, and nobody would act on it.
+    let began = began.filter(|_| !hook.host.is_delegated());
+    let reader = Reader { session: &event.session, began, room: ROOM.saturating_sub(used) };
+    reply.context.extend(waiting.take(&project, reader));
+}
+
+/// When a session starts, names the top of the inbox to the user, and stale decisions to the agent.
+pub(crate) fn greet(hook: &Hook, reply: &mut Reply) -> Result<()> {
+    if !is_arrival(&hook.event.moment) || hook.host.is_delegated() {
+        return Ok(());
+    }
+    let items = Ledger::open(hook.home)?.open_items()?;
+    let (mut stale, current): (Vec<_>, Vec<_>) =
+        items.into_iter().partition(|item| item.state == State::Stale);
+    reply.notices.extend(headline(&current));
+    reply.notices.extend(inbox::notify_failure(hook.home));
+
+    stale.retain(|item| item.project == Some(hook.project().id()));
+    if !stale.is_empty() {
+        let listed: Vec<_> = stale.iter().take(STALE_NAMED).map(|item| name(item, 150)).collect();
+        reply.context.push(format!(
+            "harness: these questions to the user are over a week old, so they are stale. Check whether each \
+             still matters, then confirm or withdraw it with `decision_status`:\n{}",
+            listed.join("\n")
+        ));
+    }
+    Ok(())
+}
+
+fn is_arrival(moment: &Moment) -> bool {
+    matches!(moment, Moment::SessionStart(start) if *start != Start::Compact)
+}
+
+fn headline(items: &[Item]) -> Option<String> {
+    let mut named: Vec<_> = items.iter().take(NAMED).map(|item| name(item, 80)).collect();
+    named.extend((items.len() > NAMED).then(|| format!("and {} more", items.len() - NAMED)));
+    (!named.is_empty()).then(|| format!("harness inbox: {}", named.join(" · ")))
+}
+
+fn name(item: &Item, width: usize) -> String {
+    format!("[{}] {}", item.id, text::one_line(&item.content.title, width))
+}

@@ -1,0 +1,40 @@
+//! The server's entry in Claude Code's `.claude.json`.
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::SERVER;
+use crate::settings::document::Document;
+use crate::setup::containers::{ensure_container, remove_with_containers};
+use crate::setup::original::Original;
+
+pub(super) const KEY: &str = "mcpServers";
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry<'a> {
+    r#type: &'a str,
+    command: &'a str,
+    args: &'a Value,
+    /// Otherwise the model sees the tools only after it has searched for them.
+    always_load: bool,
+}
+
+pub(super) fn add(text: &str, command: &str, args: &Value, original: &mut Original) -> Result<String> {
+    let mut document = Document::new(if text.trim().is_empty() { "{}\n" } else { text })?;
+    ensure_container(&mut document, &[], &json!({}), original)?;
+    ensure_container(&mut document, &[KEY], &json!({}), original)?;
+    let entry = Entry { r#type: "stdio", command, args, always_load: true };
+    match document.get(&[KEY, SERVER]) {
+        Some(_) => document.replace(&[KEY, SERVER], &entry)?,
+        None => document.append(&[KEY], Some(SERVER), &entry)?,
+    }
+    Ok(document.into_text())
+}
+
+pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
+    let mut document = Document::new(text)?;
+    remove_with_containers(&mut document, &[KEY, SERVER], original)?;
+    Ok(document.into_text())
+}

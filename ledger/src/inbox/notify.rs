@@ -1,0 +1,55 @@
+//! Interrupting the person, through their own command. Only urgent items do.
+
+use std::io::{Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::thread;
+
+use anyhow::Result;
+use base::marks::Marks;
+use base::{Config, Home, files, secrets, text};
+
+use super::{Item, Tier};
+
+const FAILED: &str = "failed";
+
+/// Nobody waits for the command, so the shell around it keeps the evidence if it fails.
+const WRAPPER: &str =
+    r#"said=$(/bin/sh -c "$1" 2>&1 >/dev/null) || printf 'exit status %s. %s' "$?" "$said" >"$2""#;
+
+fn marks(home: &Home) -> Marks {
+    home.marks("notify")
+}
+
+/// Starts the `notify` command if `item` is urgent. A failure never costs the item.
+pub(super) fn interrupt(home: &Home, item: &Item) {
+    if item.content.tier == Tier::Urgent
+        && let Some(command) = Config::load(home, None).inbox.notify
+        && let Err(error) = start(home, &command, item)
+    {
+        marks(home).put(FAILED, &format!("{error:#}")).ok();
+    }
+}
+
+fn start(home: &Home, command: &str, item: &Item) -> Result<()> {
+    files::create_private_dir(marks(home).folder())?;
+    // A file, since a pipe would hold us up if the command were slow to read.
+    let mut input = tempfile::tempfile_in(home.data())?;
+    writeln!(input, "{}", serde_json::to_string(item)?)?;
+    input.rewind()?;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", WRAPPER, "harness-notify", command]).arg(marks(home).path(FAILED));
+    // Not in the project, so that a relative path never names a repository's file.
+    shell.current_dir(home.root()).process_group(0);
+    let mut child = shell.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    thread::spawn(move || child.wait());
+    Ok(())
+}
+
+/// A line for the user if the command has failed since the last call.
+pub fn notify_failure(home: &Home) -> Option<String> {
+    let why = text::one_line(&secrets::redact(&marks(home).take(FAILED)?), 200);
+    Some(format!(
+        "harness: `notify` in config.toml failed, so an urgent item may not have reached you: {why}"
+    ))
+}

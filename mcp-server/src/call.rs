@@ -1,0 +1,31 @@
+//! Who is calling a tool.
+
+use anyhow::Result;
+use base::{Home, Project, Session};
+use ledger::Ledger;
+use rmcp::model::JsonObject;
+
+use crate::server::Server;
+
+#[derive(Debug)]
+pub(crate) struct Call<'a> {
+    pub home: &'a Home,
+    /// The session's id, as hooks know it, if the call could be joined to one.
+    pub session: Option<String>,
+    /// The session's project, or else the server's.
+    pub project: Project,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(server: &'a Server, meta: &JsonObject) -> Self {
+        let home = &server.home;
+        let session = hosts::calling_session(home, meta);
+        let root = session.as_ref().and_then(|id| Session::new(home, id).root());
+        Self { home, session, project: Project::containing(root.as_ref().unwrap_or(&server.folder)) }
+    }
+
+    /// Opened for each call: a connection that stayed open would keep a moved or mended database alive.
+    pub fn ledger(&self) -> Result<Ledger> {
+        Ledger::open(self.home)
+    }
+}

@@ -1,0 +1,51 @@
+//! `harness-mcp`: the tools that an agent may call, over standard input and output. Each validates what it is
+//! given, and then writes through `memory` or `ledger`.
+
+mod call;
+mod server;
+mod tool;
+mod tools;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use base::Home;
+use rmcp::ServiceExt;
+
+use crate::server::Server;
+
+const USAGE: &str =
+    "harness-mcp is an MCP server on standard input and output; `harness install` registers it.
+Usage: harness-mcp [--home DIR | --version | --help]";
+
+pub fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("harness-mcp: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    match &args[..] {
+        [] => serve(Home::from_env()?)?,
+        [option, root] if option == "--home" => serve(Home::new(Some(PathBuf::from(root)))?)?,
+        [option] if option == "--version" => println!("harness-mcp {}", env!("CARGO_PKG_VERSION")),
+        [option] if option == "--help" => println!("{USAGE}"),
+        _ => bail!("unknown arguments\n{USAGE}"),
+    }
+    Ok(())
+}
+
+/// Serves until the host closes the pipe.
+fn serve(home: Home) -> Result<()> {
+    let server = Server { home, folder: hosts::server_folder()? };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let served = runtime.block_on(async {
+        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Ok(())
+    });
+    // A read of standard input cannot be cancelled, and the runtime would wait for it.
+    runtime.shutdown_background();
+    served
+}

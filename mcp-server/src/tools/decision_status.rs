@@ -1,0 +1,89 @@
+//! `decision_status`: what has become of the project's questions.
+
+use anyhow::{Context, Result, ensure};
+use base::{Time, text};
+use ledger::inbox::{Impact, Item, Kind, State};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::call::Call;
+use crate::tool::Tool;
+
+/// How many closed decisions are listed: the latest.
+const CLOSED_LISTED: usize = 30;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(super) struct DecisionStatus {
+    id: Option<String>,
+    action: Option<Action>,
+    /// Why it is withdrawn
+    reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Confirm,
+    Withdraw,
+}
+
+impl Tool for DecisionStatus {
+    const NAME: &str = "decision_status";
+    const DOES: &str = "List this project's decisions, closed ones too. With an id, confirm that one still matters, or withdraw it.";
+    const WHEN: &str = "to see what was decided in this project, or to confirm or withdraw a question.";
+
+    fn run(self, call: &Call) -> Result<String> {
+        let (ledger, project) = (call.ledger()?, Some(call.project.id()));
+        let mut decisions = ledger.items_of(Kind::Decision)?;
+        decisions.retain(|item| item.project == project);
+        let Some(id) = self.id.as_deref().map(str::trim).filter(|id| !id.is_empty()) else {
+            ensure!(self.action.is_none(), "`action` needs an `id`; call with no arguments to list them");
+            return Ok(list(&decisions));
+        };
+        let item = decisions.iter().find(|item| item.id.eq_ignore_ascii_case(id)).with_context(|| {
+            let id = text::one_line(id, 40);
+            format!("this project has no decision `{id}`; call with no arguments to list them")
+        })?;
+        ensure!(
+            item.is_open() || self.action.is_none(),
+            "it is closed, so it stays as it is:\n{}",
+            describe(item)
+        );
+        Ok(describe(&match self.action {
+            Some(Action::Withdraw) => ledger.settle(item, State::Withdrawn, self.reason.as_deref())?,
+            _ if item.is_open() => ledger.confirm(item)?,
+            _ => item.clone(),
+        }))
+    }
+}
+
+fn list(decisions: &[Item]) -> String {
+    if decisions.is_empty() {
+        return "This project has no decisions.".into();
+    }
+    let (open, closed): (Vec<_>, Vec<_>) = decisions.iter().partition(|item| item.is_open());
+    let left_out = closed.len().saturating_sub(CLOSED_LISTED);
+    let mut lines: Vec<_> = open.into_iter().chain(closed.into_iter().skip(left_out)).map(describe).collect();
+    lines.extend((left_out > 0).then(|| format!("Left out: {}.", text::count(left_out, "older decision"))));
+    lines.join("\n")
+}
+
+/// A decision on one line: its id, its state, the question, and the outcome or what happens next.
+pub(super) fn describe(item: &Item) -> String {
+    let date = |time: Time| time.format("%F %R UTC");
+    let (note, settled) =
+        (item.note.as_deref().unwrap_or("no reason given"), item.settled.unwrap_or_default());
+    let (state, outcome) = match (item.state, item.terms()) {
+        (State::Stale, _) => (State::Stale, "confirm or withdraw it".to_owned()),
+        (State::Open, Some(terms)) if terms.impact == Impact::Reversible => (
+            State::Open,
+            format!("takes \"{}\" at {}", terms.default.unwrap_or_default(), date(terms.expires)),
+        ),
+        (State::Open, _) => (State::Open, "waits for the user, however long that takes".to_owned()),
+        (State::Rejected, _) => {
+            (State::Answered, format!("the user rejected the question: {note} ({})", date(settled)))
+        }
+        (state, _) => (state, format!("{note} ({})", date(settled))),
+    };
+    format!("{} {state}: \"{}\" -> {}", item.id, item.content.title, text::one_line(&outcome, 1_100))
+}
