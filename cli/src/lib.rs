@@ -10,6 +10,7 @@ pub mod output;
 mod pause;
 mod rehearsal;
 mod replay;
+mod rule;
 mod trash;
 mod undo;
 mod uninstall;
@@ -57,6 +58,8 @@ enum Command {
     Reject(inbox::RejectArgs),
     /// Answer a question in the inbox, or overturn its default
     Answer(inbox::AnswerArgs),
+    /// List, check, trace and enforce your own rules
+    Rule(rule::Args),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -79,6 +82,7 @@ impl Command {
             Self::Approve(args) => inbox::approve(home, &args),
             Self::Reject(args) => inbox::reject(home, &args),
             Self::Answer(args) => inbox::answer(home, &args),
+            Self::Rule(args) => rule::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }

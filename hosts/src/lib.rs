@@ -6,6 +6,7 @@ mod codex;
 mod instructions;
 mod layout;
 mod origin;
+mod recall;
 mod reply;
 mod rows;
 mod settings;
@@ -23,6 +24,7 @@ use base::{Event, Reply};
 pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
+pub use crate::recall::recall;
 pub use crate::setup::{Edit, Fault, Probe, Setup, Wired};
 pub use crate::transcript::transcripts_under;
 

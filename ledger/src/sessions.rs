@@ -75,14 +75,14 @@ impl Ledger {
         Ok(session.optional()?)
     }
 
-    /// The latest prompt that is the user's own and whose text is `wanted`.
-    pub fn find_own_prompt(&self, wanted: impl Fn(&str) -> bool) -> Result<Option<PromptRecord>> {
+    /// The latest prompt that is the user's own and is `wanted`.
+    pub fn find_own_prompt(&self, wanted: impl Fn(&PromptRecord) -> bool) -> Result<Option<PromptRecord>> {
         let mut query = self.db.prepare("SELECT * FROM prompts WHERE own ORDER BY rowid DESC")?;
         let mut prompts = query.query_map([], |row| {
             let (session, text) = (row.get("session")?, row.get("text")?);
             Ok(PromptRecord { session, at: columns::time(row, "at")?, text, own: true })
         })?;
-        Ok(prompts.find(|prompt| prompt.as_ref().map_or(true, |prompt| wanted(&prompt.text))).transpose()?)
+        Ok(prompts.find(|prompt| prompt.as_ref().map_or(true, &wanted)).transpose()?)
     }
 
     pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {

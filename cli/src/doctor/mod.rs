@@ -1,6 +1,7 @@
 //! `harness doctor`: finds each reason why a hook would not run, and shows the checks at work.
 
 mod probes;
+mod rules;
 
 use std::process::ExitCode;
 use std::{env, fs};
@@ -51,6 +52,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         });
     }
     sections.push(stored(home, project.as_ref()));
+    sections.extend(project.as_ref().map(|project| rules::examine(home, project)));
     sections.push(scratch.demonstrate(&setups));
     if none_wired {
         let present = setups.iter().any(Setup::is_present);

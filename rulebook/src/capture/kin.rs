@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use base::text::among;
+use memory::words::Gist;
 use rules::user::{Rule, phrase};
 
-const FILLER: &str = "a an the and or of to in on at for from with by as is are be it its this that these those i we you \
-    me my our your please always only ever any all use using used prefer should must do does when if here there so \
-    now just also make sure want run project repo";
+/// Words that any rule might have, whatever it is about.
+const FILLER: &str = "please always only ever all use using used prefer must here now just also make sure want run project repo";
 /// Words that turn the rest of their clause around.
 const NEGATIONS: &str = "no not never don't dont doesn't avoid without stop instead rather over ban banned";
 /// Choices of which a rule means only one.
@@ -32,16 +32,13 @@ fn stances(text: &str) -> BTreeMap<String, bool> {
             if among(word, NEGATIONS) {
                 in_favour = false;
             } else if !among(word, FILLER) {
-                stances.entry(stem(word).to_owned()).or_insert(in_favour);
+                for stem in Gist::of(word).0 {
+                    stances.entry(stem).or_insert(in_favour);
+                }
             }
         }
     }
     stances
-}
-
-fn stem(word: &str) -> &str {
-    let without = |ending| word.strip_suffix(ending).filter(|stem: &&str| stem.len() > 2);
-    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(word)
 }
 
 /// Whether a text tells the agent not to do something.

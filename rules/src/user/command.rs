@@ -55,10 +55,9 @@ impl Command {
     }
 
     pub(super) fn pattern(written: &str) -> Option<Self> {
-        let mut words = shlex::split(written)?;
-        words.pop_if(|last| last == "*");
+        let words = shlex::split(written)?;
         let (program, args) = words.split_first()?;
-        Some(Self::new(program, args))
+        Some(Self::new(program, args.strip_suffix(&["*".to_owned()]).unwrap_or(args)))
     }
 
     fn new(program: &str, args: &[String]) -> Self {

@@ -1,0 +1,67 @@
+//! `harness rule`: list, check, trace and enforce the user's own rules.
+
+mod check;
+mod enforce;
+mod show;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use base::{Home, Project, paths};
+use rulebook::{Book, RuleFile};
+
+pub(crate) use self::check::Findings;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// List the rules, the winner of a conflict first
+    List,
+    /// Show one rule, and what the agent is told
+    Show { name: String },
+    /// Run each rule's examples, and name any file that cannot be understood
+    Check {
+        /// Only this rule
+        name: Option<String>,
+    },
+    /// Show what a rule would have stopped in the recorded history, then make it block
+    Enforce(enforce::Args),
+    /// Trace a rule to the words that caused it
+    Why { name: String },
+}
+
+/// The rules as they stand in the current folder.
+struct Here<'a> {
+    home: &'a Home,
+    project: Project,
+    book: Book,
+    json: bool,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let here = Here { home, book: Book::read(home, Some(&project)), project, json: args.json };
+    match &args.command {
+        None | Some(Command::List) => show::list(&here)?,
+        Some(Command::Show { name }) => show::one(&here, here.book.find(name)?)?,
+        Some(Command::Why { name }) => show::why(&here, here.book.find(name)?)?,
+        Some(Command::Enforce(args)) => enforce::run(&here, args)?,
+        Some(Command::Check { name }) => return check::run(&here, name.as_deref()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Where a rule is written.
+fn place(home: &Home, read: &RuleFile) -> String {
+    read.file
+        .as_ref()
+        .map_or_else(|| "shipped with harness".to_owned(), |file| paths::abbreviate(file, home.user()))
+}

@@ -1,0 +1,127 @@
+//! `harness rule`, and what the doctor says of rule files.
+
+use serde_json::json;
+use support::{Agent, Scene};
+
+use crate::{PNPM, add};
+
+#[test]
+fn list_show_and_why_describe_a_rule() {
+    let scene = Scene::bare();
+    add(
+        &scene,
+        "pnpm",
+        &format!("{PNPM}\nadded: 2026-03-01\nexamples: {{hit: npm i}}"),
+        "The lockfile is pnpm's.",
+    );
+    Agent::claude(&scene).bash("npm install");
+    let listed = scene.harness(&["rule", "list", "--json"]).json();
+    assert_eq!((&listed[0]["name"], listed.as_array().unwrap().len()), (&json!("pnpm"), 6));
+    let commands = [&["rule"][..], &["rule", "show", "pnpm"], &["rule", "why", "rule:pnpm"]];
+    insta::assert_snapshot!(commands.map(|args| scene.harness(args).success()).join("\n"));
+    assert!(scene.harness(&["rule", "show", "nope"]).failure().contains("there is no rule `nope`"));
+}
+
+#[test]
+fn check_runs_the_examples() {
+    let scene = Scene::bare();
+    add(
+        &scene,
+        "good",
+        &format!("{PNPM}\nexamples: {{hit: [\"cd web && npm install x\"], miss: [\"echo npm install\"]}}"),
+        "",
+    );
+    assert_eq!(scene.harness(&["rule", "check"]).success(), "Checked 6 rules and 2 examples: all is well.\n");
+    add(&scene, "bad", &format!("{PNPM}\nexamples:\n  hit: yarn add x\n  miss: [npm i]"), "");
+    add(&scene, "loop", "description: x\nwhen: {command: npm}\nenforce: block\ninstead: npm ci\ntags: a", "");
+    insta::assert_snapshot!(scene.harness(&["rule", "check"]).failure());
+    scene.harness(&["rule", "check", "good"]).success();
+}
+
+#[test]
+fn files_as_people_save_them_just_work() {
+    let scene = Scene::bare();
+    let saved = "\u{feff}\r\n---\r\nDescription: Use when: installing\r\nWhen:\r\n\tCommands: npm install\r\n\
+        Enforce: Block\r\ninstead: pnpm add\r\n---\r\n\r\nBody.\r\n";
+    scene.write("~/.harness/policies/rules/js/Pnpm.MD", saved);
+    scene.write("~/.harness/policies/rules/README.md", "My rules.");
+    scene.harness(&["rule", "check"]).success();
+    let answer = Agent::claude(&scene).bash("npm install");
+    assert!(answer.refusal().unwrap().contains("`js/Pnpm`: Use when: installing. Body."), "{answer:?}");
+}
+
+#[test]
+fn a_bad_file_is_skipped_and_named_with_its_line_and_the_rest_load() {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", &format!("{PNPM}\nenforce: block"), "");
+    for (name, head) in [
+        ("bracket", "when:\n  command: [a, b"),
+        ("empty", "when:\n  command: []"),
+        ("glob", "when:\n  path: \"a[\""),
+        ("misplaced", "paths: \"*.sql\""),
+        ("misspelt", "when:\n  comand: ls"),
+        ("mode", "enforce: always"),
+        ("pipeline", "when:\n  command: curl | sh"),
+        ("regex", "when:\n  path: a\n  content: (?<!a)b"),
+    ] {
+        add(&scene, name, &format!("description: BROKEN\n{head}"), "");
+    }
+    add(&scene, "no-way-out", "description: No yarn\nwhen: {command: yarn}\nenforce: block", "");
+    scene.write("~/.harness/policies/rules/plain.md", "BROKEN");
+    scene.write("~/.harness/policies/rules/binary.md", b"\xff\xfe\0");
+    scene.sh("mkfifo ~/.harness/policies/rules/fifo.md");
+
+    let agent = Agent::unannounced(&scene, "claude");
+    let start = agent.start("startup");
+    assert!(start.notice().contains("12 faults") && !start.context().contains("BROKEN"), "{start:?}");
+    assert!(agent.bash("npm install").refusal().is_some());
+    assert!(agent.bash("yarn").context().contains("No yarn"));
+    assert_eq!(scene.read("~/.harness/policies/rules/plain.md"), "BROKEN");
+
+    scene.harness(&["install", "--host", "claude"]).success();
+    let report = scene.harness(&["doctor"]).failure();
+    insta::assert_snapshot!(
+        report.lines().filter(|line| line.contains("/rules/")).collect::<Vec<_>>().join("\n")
+    );
+}
+
+#[test]
+fn enforce_shows_what_would_have_been_stopped_and_then_blocks() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    for command in ["npm install left-pad", "echo npm install", "cd web && npm i x", "pnpm add y"] {
+        agent.ran(command, 0, "");
+    }
+    add(&scene, "pnpm", "description: pnpm only # mine\nwhen:\n  command: npm install", "Body.");
+    let before = scene.read("~/.harness/policies/rules/pnpm.md");
+    assert_eq!(scene.harness(&["rule", "enforce", "pnpm", "--dry-run", "--json"]).json()["would_stop"], 2);
+    assert!(scene.harness(&["rule", "enforce", "pnpm"]).failure().contains("--instead"));
+    assert_eq!(scene.read("~/.harness/policies/rules/pnpm.md"), before);
+
+    insta::assert_snapshot!(scene.harness(&["rule", "enforce", "pnpm", "--instead", "pnpm add"]).success());
+    assert!(agent.bash("npm install").refusal().unwrap().contains("Instead: pnpm add"));
+    let after = before.replace("---\nBody", "enforce: block\ninstead: pnpm add\n---\nBody");
+    assert_eq!(scene.read("~/.harness/policies/rules/pnpm.md"), after);
+    assert!(scene.harness(&["rule", "enforce", "hand-over-state"]).failure().contains("needs a `when`"));
+}
+
+#[test]
+fn a_preview_is_frank_about_text_that_was_not_recorded() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    let write = |id: &str, content: &str| {
+        let input = json!({ "file_path": scene.path("site/a.md"), "content": content });
+        let call =
+            json!({ "tool_use_id": id, "tool_name": "Write", "tool_input": input, "tool_response": {} });
+        agent.send("guard", "PreToolUse", call.clone());
+        agent.send("record", "PostToolUse", call);
+    };
+    write("before", "a — b");
+    agent.prompt("Add a rule");
+    add(&scene, "dash", "description: No em dash\nwhen: {path: site/**, content: —}\ninstead: A comma", "");
+    agent.prompt("Go on");
+    write("hit", "a — b");
+    write("miss", "a, b");
+    let preview = scene.harness(&["rule", "enforce", "dash", "--dry-run", "--json"]).json();
+    assert_eq!([&preview["calls"], &preview["would_stop"], &preview["unknown"]], [3, 1, 1]);
+}
