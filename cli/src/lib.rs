@@ -3,9 +3,12 @@
 mod allow;
 mod doctor;
 mod explain;
+mod housekeeping;
+mod import;
 mod inbox;
 mod install;
 mod log;
+mod memory;
 pub mod output;
 mod pause;
 mod rehearsal;
@@ -60,6 +63,12 @@ enum Command {
     Answer(inbox::AnswerArgs),
     /// List, check, trace and enforce your own rules
     Rule(rule::Args),
+    /// List, search and change what is remembered, and see its history
+    Memory(memory::Args),
+    /// Copy other tools' notes and rules into the store
+    Import(import::Args),
+    /// Do the daily chores now: rotation, expiry, consolidation
+    Housekeeping(housekeeping::Args),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
     /// Show what would have been stopped or sent back in your past sessions
@@ -83,6 +92,9 @@ impl Command {
             Self::Reject(args) => inbox::reject(home, &args),
             Self::Answer(args) => inbox::answer(home, &args),
             Self::Rule(args) => rule::run(home, &args),
+            Self::Memory(args) => memory::run(home, args),
+            Self::Import(args) => import::run(home, &args),
+            Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }

@@ -5,9 +5,12 @@ use base::event::{Moment, Prompt};
 use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, authorship, crashes, inbox, policy};
+use crate::{Hook, authorship, briefing, crashes, inbox, policy, upkeep};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
+    if let Some(number) = hook.part {
+        return Ok(briefing::part(hook, number));
+    }
     let event = hook.event;
     // A broken database must not cost the session its context. The next write reports it.
     crate::record::follow(hook).ok();
@@ -23,6 +26,8 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         _ => {}
     }
     policy::brief(hook, &mut reply);
+    briefing::begin(hook, &mut reply);
+    upkeep::attend(hook, &mut reply);
     Ok(reply)
 }
 

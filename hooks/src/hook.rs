@@ -14,6 +14,8 @@ pub struct Hook<'a> {
     pub home: &'a Home,
     pub event: &'a Event,
     pub session: Session,
+    /// Set for the extra handlers of a session start, which only hand over their part of the briefing.
+    pub part: Option<usize>,
     project: OnceCell<Project>,
     config: OnceCell<Config>,
     rules: OnceCell<Index>,
@@ -27,6 +29,7 @@ impl<'a> Hook<'a> {
             home,
             event,
             session,
+            part: None,
             project: OnceCell::new(),
             config: OnceCell::new(),
             rules: OnceCell::new(),

@@ -1,6 +1,7 @@
 //! The four hooks, as a library that their binaries, `explain` and `replay` all call.
 
 mod authorship;
+mod briefing;
 pub mod consent;
 pub mod context;
 pub mod crashes;
@@ -11,6 +12,7 @@ mod policy;
 mod process;
 pub mod record;
 pub mod stop;
+pub mod upkeep;
 
 pub use hook::Hook;
 pub use policy::Fired;

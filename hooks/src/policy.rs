@@ -93,6 +93,12 @@ pub(crate) fn brief(hook: &Hook, reply: &mut Reply) {
     }
 }
 
+/// How much of a start's reply the always-on rules take.
+pub(crate) fn standing_bytes(hook: &Hook) -> usize {
+    let always = Index::peek(hook.home, hook.project()).always();
+    wording::list(wording::ALWAYS_ON, &always.iter().collect::<Vec<_>>(), ROOM).0.len()
+}
+
 fn answer_prompt(hook: &Hook, index: &Index, prompt: &str, reply: &mut Reply) {
     let occasion =
         Occasion::prompt(prompt, Site { root: &hook.project().root, user: hook.home.user(), view: &Blind });

@@ -19,7 +19,7 @@ const PAYLOAD_LIMIT: u64 = 64 << 20;
 
 /// Runs the hook called `name` on standard input.
 pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
-    let Some((host, root)) = arguments(name) else { return };
+    let Some((host, root, part)) = arguments(name) else { return };
     let Ok(home) = Home::new(root) else { return };
 
     let (panicked, watched) = (home.clone(), home.clone());
@@ -31,7 +31,7 @@ pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
     // Without the thread, the host's own timeout still applies.
     drop(watchdog);
 
-    if let Err(error) = serve(name, host, &home, handle) {
+    if let Err(error) = serve(name, host, part, &home, handle) {
         give_up(&home, name, &format!("{error:#}"));
     }
 }
@@ -45,15 +45,16 @@ fn fired_mark(host: Host, name: &str) -> String {
     format!("{}-{name}", host.name())
 }
 
-/// `--host` and `--home`, or `None` if `--version` was all that was wanted. Old versions of Claude Code drop
+/// `--host`, `--home` and `--part`, or `None` if `--version` was all that was wanted. Old versions of Claude Code drop
 /// the arguments, so the defaults are its.
-fn arguments(name: &str) -> Option<(Host, Option<PathBuf>)> {
-    let (mut host, mut home) = (Host::Claude, None);
+fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
+    let (mut host, mut home, mut part) = (Host::Claude, None, None);
     let mut args = std::env::args_os().skip(1);
     while let Some(arg) = args.next() {
         match arg.to_str() {
             Some("--host") => host = args.next().and_then(|name| name.to_str()?.parse().ok()).unwrap_or(host),
             Some("--home") => home = args.next().map(PathBuf::from),
+            Some("--part") => part = args.next().and_then(|number| number.to_str()?.parse().ok()),
             Some("--version") => {
                 writeln!(io::stdout(), "harness-{name} {}", env!("CARGO_PKG_VERSION")).ok();
                 return None;
@@ -61,10 +62,16 @@ fn arguments(name: &str) -> Option<(Host, Option<PathBuf>)> {
             _ => {}
         }
     }
-    Some((host, home))
+    Some((host, home, part))
 }
 
-fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>) -> Result<()> {
+fn serve(
+    name: &str,
+    host: Host,
+    part: Option<usize>,
+    home: &Home,
+    handle: fn(&Hook) -> Result<Reply>,
+) -> Result<()> {
     let mut payload = Vec::with_capacity(8 << 10);
     io::stdin().take(PAYLOAD_LIMIT + 1).read_to_end(&mut payload)?;
     ensure!(
@@ -77,18 +84,25 @@ fn serve(name: &str, host: Host, home: &Home, handle: fn(&Hook) -> Result<Reply>
 
     let home = request.probe.clone().map_or_else(|| home.clone(), |scratch| home.clone().with_data(scratch));
     home.marks("fired").touch(&fired_mark(host, name)).ok();
-    let hook = Hook::new(host, &home, &request.event);
-    context::observe(&hook);
-    guard::tend(&hook);
-    let mut reply = handle(&hook)?;
-    if request.event.moment.carries_context() && request.event.agent.is_none() && reply.decision.is_none() {
-        inbox::deliver(&hook, &mut reply);
-    }
+    let mut hook = Hook::new(host, &home, &request.event);
+    hook.part = part;
+    let reply = if part.is_some() { handle(&hook) } else { attend(&hook, handle) }?;
     if let Some(line) = request.answer(&reply) {
         // A host that has stopped listening is not a fault of ours.
         writeln!(io::stdout(), "{line}").ok();
     }
     Ok(())
+}
+
+/// The hook's own work, and what every hook does around it.
+fn attend(hook: &Hook, handle: fn(&Hook) -> Result<Reply>) -> Result<Reply> {
+    context::observe(hook);
+    guard::tend(hook);
+    let mut reply = handle(hook)?;
+    if hook.event.moment.carries_context() && hook.event.agent.is_none() && reply.decision.is_none() {
+        inbox::deliver(hook, &mut reply);
+    }
+    Ok(reply)
 }
 
 fn give_up(home: &Home, name: &str, why: &str) -> ! {

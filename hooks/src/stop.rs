@@ -10,12 +10,18 @@ use base::marks::Marks;
 use ledger::{IncidentKind, Ledger};
 use rules::claims::{self, History, Unproven};
 
-use crate::Hook;
+use crate::{Hook, upkeep};
 
 /// The most claims that one reply lists.
 const LISTED: usize = 5;
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
+    let mut reply = audit(hook)?;
+    upkeep::attend(hook, &mut reply);
+    Ok(reply)
+}
+
+fn audit(hook: &Hook) -> Result<Reply> {
     let Moment::TurnEnd(TurnEnd { message: Some(message), .. }) = &hook.event.moment else {
         return Ok(Reply::default());
     };

@@ -6,6 +6,7 @@ mod codex;
 mod instructions;
 mod layout;
 mod origin;
+mod own_memory;
 mod recall;
 mod reply;
 mod rows;
@@ -24,8 +25,9 @@ use base::{Event, Reply};
 pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
+pub use crate::own_memory::OwnMemory;
 pub use crate::recall::recall;
-pub use crate::setup::{Edit, Fault, Probe, Setup, Wired};
+pub use crate::setup::{Edit, Fault, Probe, START_PARTS, Setup, Wired};
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

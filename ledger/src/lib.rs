@@ -3,6 +3,7 @@
 //! Hooks write through [`append`], which neither waits long nor loses anything. Readers use
 //! [`Ledger::open`], which first takes in whatever `append` had to set aside.
 
+mod activity;
 mod columns;
 mod connection;
 mod facts;
@@ -13,6 +14,7 @@ mod sessions;
 mod spool;
 mod timeline;
 
+pub use activity::Activity;
 pub use connection::Ledger;
 pub use incidents::{Incident, IncidentKind};
 pub use sessions::{PromptRecord, SessionRecord};

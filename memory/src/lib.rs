@@ -1,8 +1,12 @@
 //! What a person reads and edits: Markdown files in the harness home, with their history in git.
 
 mod catalog;
+mod check;
+mod consolidate;
 pub mod frontmatter;
+pub mod identity;
 pub mod note;
+mod page;
 pub mod policy;
 pub mod rotation;
 #[cfg(test)]
@@ -10,10 +14,14 @@ mod scratch;
 mod search;
 mod sections;
 pub mod store;
+pub mod watch;
 pub mod words;
 mod write;
 
 pub use catalog::Catalog;
+pub use check::check;
+pub use consolidate::consolidate;
+pub use page::{Page, Placing, Reader};
 pub use search::{Hit, Hits, SearchArgs, search};
 pub use store::Store;
 pub use write::{Caller, Op, WriteArgs, resolve, write};

@@ -50,6 +50,14 @@ impl Index {
         }
     }
 
+    /// The same index, leaving the news of any fault to [`Index::refresh`].
+    pub fn peek(home: &Home, project: &Project) -> Self {
+        let stamp = Sources::find(home, Some(project)).stamp();
+        Self::open(home, project)
+            .filter(|index| index.stamp == stamp)
+            .unwrap_or_else(|| Self::unsaved(home, project))
+    }
+
     /// The index of the rule files as they are now, leaving no trace.
     pub fn unsaved(home: &Home, project: &Project) -> Self {
         Self::compile(&Book::read(home, Some(project)), project, String::new())

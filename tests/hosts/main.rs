@@ -6,6 +6,7 @@ mod real_hosts {
     mod claude;
     mod codex;
     mod every_host;
+    mod memory;
     mod tools;
 
     use support::{Rig, Scene, offline};

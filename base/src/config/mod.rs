@@ -4,6 +4,7 @@ mod claims;
 mod guard;
 mod inbox;
 mod keeping;
+mod memory;
 mod rules;
 
 use std::path::Path;
@@ -15,6 +16,7 @@ pub use self::claims::*;
 pub use self::guard::*;
 pub use self::inbox::*;
 pub use self::keeping::*;
+pub use self::memory::*;
 pub use self::rules::*;
 use crate::{Home, files};
 
@@ -25,6 +27,7 @@ pub struct Config {
     pub claims: Claims,
     pub inbox: Inbox,
     pub rules: Rules,
+    pub memory: Memory,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }

@@ -2,6 +2,7 @@
 
 mod probes;
 mod rules;
+mod store;
 
 use std::process::ExitCode;
 use std::{env, fs};
@@ -53,6 +54,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     sections.push(stored(home, project.as_ref()));
     sections.extend(project.as_ref().map(|project| rules::examine(home, project)));
+    sections.push(store::examine(home));
     sections.push(scratch.demonstrate(&setups));
     if none_wired {
         let present = setups.iter().any(Setup::is_present);

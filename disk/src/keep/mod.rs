@@ -70,6 +70,18 @@ impl Store<'_> {
     }
 }
 
+/// Drops what the home has kept for its full time, and says how many entries that was.
+pub fn expire(home: &Home, config: &Config) -> usize {
+    let expired = |(kind, days): (Kind, u32)| {
+        let entries = Entry::all_in(&kind.shelf(home));
+        entries.iter().filter(|entry| entry.manifest.is_older_than(days)).map(Entry::discard).count()
+    };
+    [(Kind::Trashed, config.trash.days), (Kind::Snapshot, config.snapshots.days)]
+        .into_iter()
+        .map(expired)
+        .sum()
+}
+
 /// Waits for a folder's lock, which the system lets go of when the file is dropped or the process dies.
 fn lock(folder: &Path) -> Result<File> {
     let locked = File::open(folder).and_then(|file| file.lock().map(|()| file));

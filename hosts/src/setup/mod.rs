@@ -19,6 +19,7 @@ pub use self::edit::Edit;
 use self::original::Original;
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
+pub use self::table::START_PARTS;
 use self::table::{ROWS, Row};
 use crate::{Host, claude};
 

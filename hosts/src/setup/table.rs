@@ -35,6 +35,13 @@ const fn row(event: &'static str, hook: &'static str, sent: Sent) -> Row {
     Row { event, hook, extra: &[], sent }
 }
 
+/// How many handlers a session start has, since a host shows only so much of what each one says.
+pub const START_PARTS: usize = 4;
+
+const fn part(extra: &'static [&'static str]) -> Row {
+    Row { extra, ..row("SessionStart", "context", Sent::Everywhere) }
+}
+
 /// No row has a matcher: the guard must see MCP tools and reads too, and a host's tools change names.
 pub(crate) const ROWS: &[Row] = &[
     row("PreToolUse", "guard", Sent::Everywhere),
@@ -46,6 +53,9 @@ pub(crate) const ROWS: &[Row] = &[
     row("Stop", "stop", Sent::Everywhere),
     row("SubagentStop", "stop", Sent::Everywhere),
     row("SessionStart", "context", Sent::Everywhere),
+    part(&["--part", "2"]),
+    part(&["--part", "3"]),
+    part(&["--part", "4"]),
     row("SubagentStart", "context", Sent::Everywhere),
     row("UserPromptSubmit", "context", Sent::Everywhere),
     row("Interrupt", "context", Sent::ByCodexAndRecentClaude),

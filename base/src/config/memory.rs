@@ -1,0 +1,17 @@
+//! The `[memory]` section.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    page_bytes: Option<usize>,
+}
+
+impl Memory {
+    /// The budget of the page. It can be lowered, and not raised.
+    pub fn page_bytes(&self) -> usize {
+        const MOST: usize = 23_000;
+        self.page_bytes.map_or(MOST, |bytes| bytes.min(MOST))
+    }
+}

@@ -1,0 +1,112 @@
+//! `harness housekeeping`: the daily chores. The hooks start it, detached, when a session ends or has crashed.
+
+use std::fs::{self, File};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use base::marks::Marks;
+use base::text::count;
+use base::{Config, Home, files, text};
+use memory::store::{DELETED, STEPS};
+use memory::{SearchArgs, Store, rotation, watch};
+
+use crate::output;
+
+/// A chore says what it did. One that fails does not hold up the rest.
+type Chore = fn(&Store) -> Result<String>;
+
+const CHORES: &[(&str, Chore)] = &[
+    ("rotation", rotate),
+    ("trash and snapshots", expire_kept_files),
+    ("markers", clear_markers),
+    ("consolidation", consolidate),
+    ("search", index),
+    ("history", commit),
+];
+
+const DAY: Duration = Duration::from_secs(86_400);
+const FAULTS: &str = "faults";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Do nothing if it has run today, or is running
+    #[arg(long)]
+    if_due: bool,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let marks = home.marks("housekeeping");
+    let lock = files::open_private(&marks.path("lock"), File::options().create(true).append(true))
+        .with_context(|| format!("cannot write in {}", home.data().display()))?;
+    if !args.if_due {
+        lock.lock()?;
+    } else if lock.try_lock().is_err() || !hooks::upkeep::is_due(home) {
+        return Ok(ExitCode::SUCCESS);
+    }
+    marks.touch("began")?;
+    let (store, mut faults) = (Store::open(home)?, Vec::new());
+    for (name, chore) in CHORES {
+        let outcome = chore(&store).unwrap_or_else(|error| {
+            let why = text::one_line(&format!("{error:#}"), 300);
+            faults.push(format!("{name}: {why}"));
+            output::bad(why)
+        });
+        output::line(format!("{name}: {outcome}"))?;
+    }
+    marks.put(FAULTS, &faults.join("\n"))?;
+    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The chores that failed the last time, each with its cause.
+pub(crate) fn faults(home: &Home) -> Vec<String> {
+    home.marks("housekeeping").get(FAULTS).unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+fn rotate(store: &Store) -> Result<String> {
+    Ok(format!("{} moved or removed", count(rotation::rotate(&store.lock()?)?, "file")))
+}
+
+fn expire_kept_files(store: &Store) -> Result<String> {
+    let home = store.home();
+    // With a config that cannot be read, the default might remove what the person meant to keep for longer.
+    let config = Config::read(&home.config_file())?;
+    Ok(format!("{} expired", disk::keep::expire(home, &config)))
+}
+
+fn clear_markers(store: &Store) -> Result<String> {
+    let (home, current) = (store.home(), watch::current_versions(store));
+    let mut cleared = 0;
+    for (folder, days) in [(watch::COPIES, 2), (STEPS, 2), (DELETED, 90), ("sessions", 90)] {
+        let marks = home.marks(folder);
+        for name in
+            marks.names().iter().filter(|name| !current.contains(*name) && idle(&marks, name) > DAY * days)
+        {
+            let path = marks.path(name);
+            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+            cleared += 1;
+        }
+    }
+    Ok(format!("{cleared} cleared"))
+}
+
+fn idle(marks: &Marks, name: &str) -> Duration {
+    marks.time(name).and_then(|at| at.elapsed().ok()).unwrap_or_default()
+}
+
+fn consolidate(store: &Store) -> Result<String> {
+    Ok(format!("{} in the inbox", count(memory::consolidate(store)?.len(), "item")))
+}
+
+/// Spares the next search the work of taking in what has changed.
+fn index(store: &Store) -> Result<String> {
+    memory::search(store, &SearchArgs { query: "index".into(), limit: Some(1) }).map(|_| "up to date".into())
+}
+
+fn commit(store: &Store) -> Result<String> {
+    store.lock()?.commit_hand_edits();
+    // The doctor reports a fault of git's by itself.
+    store
+        .git_fault()
+        .map_or_else(|| store.pack().map(|()| "up to date".into()), |why| Ok(format!("not kept: {why}")))
+}

@@ -1,0 +1,169 @@
+//! `harness import`: copies other tools' notes and rules into the store. Their own files stay as they are.
+
+mod claude_memory;
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use base::{Home, Project, paths, secrets, text};
+use memory::Store;
+use memory::frontmatter::Fault;
+use serde::Serialize;
+
+use crate::output;
+
+/// Finds the files of one format, for the user and for this project. A fault is a file that cannot be carried over.
+type Source = fn(&Home, &Project) -> Vec<Result<Found, Fault>>;
+
+const SOURCES: &[Source] = &[claude_memory::find];
+
+/// Another tool's file, put into ours.
+#[derive(Debug)]
+struct Found {
+    from: PathBuf,
+    /// Its path in the store. If another file has that, a number is added.
+    to: String,
+    text: String,
+    /// What did not carry over.
+    lost: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Only show what would be imported
+    #[arg(long, short = 'n', visible_alias = "preview")]
+    dry_run: bool,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Add,
+    Update,
+    Unchanged,
+    Skip,
+}
+
+#[derive(Debug, Serialize)]
+struct Step {
+    outcome: Outcome,
+    from: String,
+    to: Option<String>,
+    lost: Vec<String>,
+    #[serde(skip)]
+    text: String,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let (store, mut taken) = (Store::at(home), HashSet::new());
+    let found = SOURCES.iter().flat_map(|find| find(home, &project));
+    let steps = found.map(|found| plan(&store, found, &mut taken)).collect::<Result<Vec<_>>>()?;
+    let due: Vec<_> =
+        steps.iter().filter(|step| matches!(step.outcome, Outcome::Add | Outcome::Update)).collect();
+    if !args.json {
+        steps.iter().filter(|step| step.outcome != Outcome::Unchanged).try_for_each(show)?;
+    }
+    let goes_ahead = !due.is_empty() && !args.dry_run && (args.yes || args.json || agreed()?);
+    if goes_ahead {
+        carry_out(&Store::open(home)?, &due)?;
+    }
+    if args.json {
+        output::json(&steps)?;
+    } else {
+        let [same, skipped] =
+            [Outcome::Unchanged, Outcome::Skip].map(|o| steps.iter().filter(|s| s.outcome == o).count());
+        let verb = if goes_ahead || due.is_empty() { "Imported" } else { "Would import" };
+        output::line(format!(
+            "{verb} {}; {same} imported before, {skipped} skipped.",
+            text::count(due.len(), "file")
+        ))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What was edited or deleted here since an earlier import stays so.
+fn plan(store: &Store, found: Result<Found, Fault>, taken: &mut HashSet<String>) -> Result<Step> {
+    let shown = |file: &Path| paths::abbreviate(file, store.home().user());
+    let skip = |from: String, why: String| Step {
+        outcome: Outcome::Skip,
+        from,
+        to: None,
+        lost: vec![why],
+        text: String::new(),
+    };
+    let Found { from, to, text, mut lost } = match found {
+        Ok(found) => found,
+        Err(fault) => return Ok(skip(shown(&fault.file), format!("line {}: {}", fault.line, fault.why))),
+    };
+    lost.extend(
+        secrets::find(&text).iter().map(|secret| format!("a secret ({}), which is redacted", secret.kind)),
+    );
+    let (from, text) = (shown(&from), secrets::redact(&text).into_owned());
+    let earlier = store.home().marks("imported").get(&from);
+    let (outcome, to) = match earlier.as_deref().and_then(|earlier| earlier.split_once(' ')) {
+        Some((digest, to)) if digest == text::digest(&text) => (Outcome::Unchanged, to.to_owned()),
+        Some((digest, to)) if store.read(to)?.is_some_and(|now| text::digest(now) == digest) => {
+            (Outcome::Update, to.to_owned())
+        }
+        Some((_, to)) => {
+            return Ok(skip(from, format!("it has changed, and so has {to}; merge them by hand")));
+        }
+        None => free_path(store, &to, &text, taken),
+    };
+    taken.insert(to.clone());
+    Ok(Step { outcome, from, to: Some(to), lost, text })
+}
+
+fn free_path(store: &Store, wanted: &str, text: &str, taken: &HashSet<String>) -> (Outcome, String) {
+    let stem = wanted.trim_end_matches(".md");
+    let paths = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem}-{number}.md")));
+    let mut outcomes =
+        paths.filter(|path| !taken.contains(path)).filter_map(|path| match store.listed(&path) {
+            None => Some((Outcome::Add, path)),
+            Some(_) => (store.read(&path).ok()?? == text).then_some((Outcome::Unchanged, path)),
+        });
+    outcomes.next().unwrap_or((Outcome::Skip, wanted.to_owned()))
+}
+
+fn carry_out(store: &Store, due: &[&Step]) -> Result<()> {
+    let edits: Vec<_> =
+        due.iter().filter_map(|step| Some((step.to.as_deref()?, Some(step.text.as_str())))).collect();
+    store.lock()?.change(&edits, "harness import")?;
+    for (step, (to, _)) in due.iter().zip(edits) {
+        store.home().marks("imported").put(&step.from, &format!("{} {to}", text::digest(&step.text)))?;
+    }
+    Ok(())
+}
+
+fn show(step: &Step) -> io::Result<()> {
+    let from = text::printable(&step.from);
+    output::line(match (&step.to, step.outcome) {
+        (Some(to), Outcome::Add) => {
+            format!("{} {}, from {from}", output::good("add   "), text::printable(to))
+        }
+        (Some(to), _) => format!("{} {}, from {from}", output::good("update"), text::printable(to)),
+        (None, _) => format!("{} {from}", output::notable("skip  ")),
+    })?;
+    let lead = if step.to.is_some() { "not carried over: " } else { "" };
+    step.lost.iter().try_for_each(|lost| output::line(format!("       {lead}{}", text::one_line(lost, 300))))
+}
+
+fn agreed() -> io::Result<bool> {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Ok(true);
+    }
+    output::line("Import these? [y/N]")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(text::among(&answer.trim().to_lowercase(), "y yes"))
+}

@@ -1,0 +1,123 @@
+//! `harness memory`: reading the store, and changing it as its owner.
+
+mod change;
+mod read;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::Home;
+use memory::Store;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print listings as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+/// A NAME is a note's name, or a path in the store such as plans/launch.md.
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// List the notes
+    List {
+        /// Only those of this project
+        #[arg(long)]
+        project: Option<String>,
+    },
+    /// Search the notes, plans and state with a plain question
+    Search {
+        #[arg(required = true)]
+        words: Vec<String>,
+        /// The most results to show
+        #[arg(long)]
+        limit: Option<u32>,
+    },
+    /// Print a note, or any file of the store such as plans/launch.md
+    Show { name: String },
+    /// Show the page that a session here starts with, and what is left off it
+    Page {
+        /// Only say why this note is in or out
+        name: Option<String>,
+        /// Say of every note why it is in or out
+        #[arg(long)]
+        why: bool,
+    },
+    /// Add a note
+    Add(change::Add),
+    /// Put a note at the top of the page
+    Pin { name: String },
+    /// Let a note compete for its place again
+    Unpin { name: String },
+    /// Take a note off the page, and keep it searchable
+    Retire { name: String },
+    /// Let a retired note back on the page
+    Unretire { name: String },
+    /// Delete a note or a file, so that it can be undeleted
+    Delete { name: String },
+    /// Bring back a deleted note or file
+    #[command(alias = "restore")]
+    Undelete { name: String },
+    /// List the changes to the store, or to one file
+    History {
+        name: Option<String>,
+        /// The most changes to show
+        #[arg(long, default_value_t = 30)]
+        limit: usize,
+    },
+    /// Show the latest change to the store, or to one file
+    Diff {
+        name: Option<String>,
+        /// Show this change from the history instead
+        #[arg(long)]
+        revision: Option<String>,
+    },
+    /// Take back the latest change to a file
+    Rollback {
+        name: String,
+        /// Put it back as it was after this change from the history instead
+        #[arg(long)]
+        to: Option<String>,
+    },
+    /// Propose merges and flag notes whose source is gone, in the inbox
+    Consolidate,
+}
+
+pub fn run(home: &Home, Args { command, json }: Args) -> Result<ExitCode> {
+    let store = &Store::at(home);
+    match command.unwrap_or(Command::List { project: None }) {
+        Command::List { project } => read::list(store, project.as_deref(), json),
+        Command::Search { words, limit } => read::search(store, words.join(" "), limit, json),
+        Command::Show { name } => read::show(store, &name),
+        Command::Page { name, why } => read::page(store, name.as_deref(), why, json),
+        Command::History { name, limit } => read::history(store, name.as_deref(), limit, json),
+        Command::Diff { name, revision } => read::diff(store, name.as_deref(), revision),
+        Command::Add(note) => change::add(store, note),
+        Command::Pin { name } => change::flag(store, &name, "pinned", true),
+        Command::Unpin { name } => change::flag(store, &name, "pinned", false),
+        Command::Retire { name } => change::flag(store, &name, "retired", true),
+        Command::Unretire { name } => change::flag(store, &name, "retired", false),
+        Command::Delete { name } => change::delete(store, &name),
+        Command::Undelete { name } => change::undelete(store, &name),
+        Command::Rollback { name, to } => change::rollback(store, &name, to),
+        Command::Consolidate => change::consolidate(store, json),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The path and the text of the file that `name` means.
+fn existing(store: &Store, name: &str) -> Result<(String, String)> {
+    let path = memory::resolve(store, name)?;
+    let text =
+        store.read(&path)?.ok_or_else(|| anyhow::anyhow!("there is no {path}; see `harness memory list`"))?;
+    Ok((path, text))
+}
+
+/// The store with what was edited by hand committed, so that its history is whole.
+fn committed(store: &Store) -> Result<Store> {
+    let store = Store::open(store.home())?;
+    store.lock()?.commit_hand_edits();
+    store.git_fault().map_or(Ok(store), |why| Err(anyhow::anyhow!("the history cannot be read: {why}")))
+}

@@ -1,0 +1,114 @@
+//! The `harness memory` commands that only show.
+
+use anyhow::{Context, Result};
+use base::text::{count, one_line, printable};
+use base::{Config, Project};
+use memory::note::{self, NoteType, name_of};
+use memory::{Catalog, Page, Placing, Reader, SearchArgs, Store, frontmatter};
+
+use super::{committed, existing};
+use crate::output;
+
+/// How many of the notes that are left off the page are named without `--why`.
+const NAMED: usize = 10;
+
+pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<()> {
+    let Catalog { mut notes, faults } = Catalog::load(store);
+    notes.retain(|note| project.is_none() || note.project.is_some() && note.meets(project));
+    for fault in faults {
+        anstream::eprintln!("{} {}", output::notable("skipped:"), printable(&fault.to_string()));
+    }
+    if json {
+        return Ok(output::json(&notes)?);
+    }
+    if notes.is_empty() {
+        output::line(
+            "No notes yet. Agents add them as they work, and so do `harness memory add` and `harness import`.",
+        )?;
+    }
+    let today = note::today();
+    for note in &notes {
+        let labels = [
+            note.kind.map(NoteType::word),
+            note.project.as_deref(),
+            note.pinned.then_some("pinned"),
+            note.lapsed(today),
+        ];
+        let labels =
+            labels.into_iter().flatten().fold(note.updated.to_string(), |all, label| all + ", " + label);
+        let name = output::strong(printable(&note.name));
+        output::line(format!("{name}  {}  {}", note.description, output::faint(format!("({labels})"))))?;
+    }
+    Ok(())
+}
+
+pub(super) fn search(store: &Store, query: String, limit: Option<u32>, json: bool) -> Result<()> {
+    let hits = memory::search(store, &SearchArgs { query, limit })?;
+    Ok(if json { output::json(&hits) } else { output::line(hits) }?)
+}
+
+pub(super) fn show(store: &Store, name: &str) -> Result<()> {
+    let (_, text) = existing(store, name)?;
+    Ok(output::line(printable(frontmatter::plain(&text).trim_end()))?)
+}
+
+pub(super) fn page(store: &Store, name: Option<&str>, why: bool, json: bool) -> Result<()> {
+    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let budget = Config::load(store.home(), Some(&project.root)).memory.page_bytes();
+    let page = Page::compile(store, &Reader { project: &project, budget, loads: &|_| false });
+    if let Some(name) = name {
+        let (path, _) = existing(store, name)?;
+        let placing = page.notes.iter().find(|placing| placing.name == name_of(&path));
+        let placing =
+            placing.with_context(|| format!("{path} is not a note that loads; see `harness doctor`"))?;
+        return Ok(if json { output::json(placing) } else { output::line(verdict(placing)) }?);
+    }
+    if json {
+        return Ok(output::json(&page)?);
+    }
+    if why {
+        return Ok(page.notes.iter().try_for_each(|placing| output::line(verdict(placing)))?);
+    }
+    output::line(&page.text)?;
+    // On standard error, so that standard output is the page and nothing else.
+    let out: Vec<_> = page.notes.iter().filter(|placing| !placing.shown).collect();
+    let (shown, bytes) = (count(page.notes.len() - out.len(), "note"), page.text.len());
+    anstream::eprintln!(
+        "\n{shown} in {bytes} of {budget} bytes, and {} left off. --why explains each.",
+        out.len()
+    );
+    out.iter().take(NAMED).for_each(|placing| anstream::eprintln!("{}", verdict(placing)));
+    Ok(())
+}
+
+fn verdict(placing: &Placing) -> String {
+    let mark = if placing.shown { output::good("in ") } else { output::notable("out") };
+    format!("{mark} {}: {}", printable(&placing.name), placing.why)
+}
+
+pub(super) fn history(store: &Store, name: Option<&str>, limit: usize, json: bool) -> Result<()> {
+    let path = name.map(|name| memory::resolve(store, name)).transpose()?;
+    let revisions = committed(store)?.history(path.as_deref(), limit)?;
+    if json {
+        return Ok(output::json(&revisions)?);
+    }
+    anyhow::ensure!(!revisions.is_empty(), "{} has no history", path.unwrap_or_default());
+    for revision in revisions {
+        let at = revision.at.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M");
+        output::line(format!(
+            "{} {} {}",
+            output::strong(revision.id),
+            output::faint(at),
+            one_line(&revision.subject, 200)
+        ))?;
+    }
+    Ok(())
+}
+
+pub(super) fn diff(store: &Store, name: Option<&str>, revision: Option<String>) -> Result<()> {
+    let (store, path) = (committed(store)?, name.map(|name| memory::resolve(store, name)).transpose()?);
+    let latest = store.history(path.as_deref(), 1)?.pop().map(|latest| latest.id);
+    let revision = revision.or(latest).context("that file has no history")?;
+    let diff = frontmatter::plain(&store.diff(&revision, path.as_deref())?);
+    Ok(output::line(printable(diff.trim_end()))?)
+}

@@ -1,0 +1,95 @@
+//! Tells a new or compacted agent who the person is, and what is remembered.
+//!
+//! That is more than one hook may say, so the session start is wired [`START_PARTS`] times. The hosts run those side by
+//! side: the first to arrive compiles every part, and leaves the others theirs, so that they fit together.
+
+use std::fs::File;
+use std::path::Path;
+use std::time::Duration;
+
+use base::event::Moment;
+use base::{Reply, files, text};
+use hosts::START_PARTS;
+use memory::{Page, Reader, Store, identity};
+
+use crate::Hook;
+
+/// The bytes of one part. The hosts show about 10,000.
+const PART_ROOM: usize = 9_800;
+/// Kept free in the first part, for notices and news.
+const RESERVE: usize = 1_500;
+/// A part that has waited longer than a hook may run belongs to an earlier start.
+const SHELF_LIFE: Duration = Duration::from_secs(10);
+
+/// Adds the first part to the reply of the main handler. A subagent gets no page.
+pub(crate) fn begin(hook: &Hook, reply: &mut Reply) {
+    match hook.event.moment {
+        Moment::SessionStart(_) if hook.event.agent.is_none() => reply.context.extend(part(hook, 1).context),
+        Moment::SessionStart(_) | Moment::SubagentStart => {
+            let taken: usize = reply.context.iter().map(|paragraph| paragraph.len() + 2).sum();
+            let identity = identity_within(&Store::at(hook.home), PART_ROOM.saturating_sub(taken));
+            reply.context.extend(Some(identity).filter(|identity| !identity.is_empty()));
+        }
+        _ => {}
+    }
+}
+
+/// The whole reply of the handler that is wired with `--part number`.
+pub(crate) fn part(hook: &Hook, number: usize) -> Reply {
+    if !matches!(hook.event.moment, Moment::SessionStart(_)) || hook.event.agent.is_some() {
+        return Reply::default();
+    }
+    let marks = hook.session.marks().within("briefing");
+    // In a home that cannot be written, each handler compiles for itself.
+    let lock = files::open_private(&marks.path("lock"), File::options().create(true).append(true));
+    let _held = lock.and_then(|lock| lock.lock().map(|()| lock));
+    let name = number.to_string();
+    let is_fresh = marks.time(&name).is_some_and(|at| at.elapsed().unwrap_or_default() < SHELF_LIFE);
+    let text = marks.take(&name).filter(|_| is_fresh).unwrap_or_else(|| {
+        let mut own = String::new();
+        for (other, text) in (1..).zip(compile(hook)) {
+            if other == number { own = text } else { drop(marks.put(&other.to_string(), &text)) }
+        }
+        own
+    });
+    Reply { context: Some(text).filter(|text| !text.is_empty()).into_iter().collect(), ..Reply::default() }
+}
+
+fn compile(hook: &Hook) -> [String; START_PARTS] {
+    let (store, project) = (Store::at(hook.home), hook.project());
+    let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
+    let loads =
+        |origin: &str| own_memory.contains(&base::paths::expand_home(Path::new(origin), hook.home.user()));
+    let page =
+        Page::compile(&store, &Reader { project, budget: hook.config().memory.page_bytes(), loads: &loads });
+    let whole = format!("{}\n\n{}", identity_within(&store, identity::BUDGET), page.text);
+    split(whole.trim(), PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook)))
+}
+
+fn identity_within(store: &Store, room: usize) -> String {
+    const CUT_MARK: usize = 40;
+    text::clip(&identity::text(store), room.min(identity::BUDGET).saturating_sub(CUT_MARK), 0).into_owned()
+}
+
+/// Cuts between lines. The parts may arrive in any order, so each says under which headings it goes on.
+fn split(text: &str, first_room: usize) -> [String; START_PARTS] {
+    let mut parts = [const { String::new() }; START_PARTS];
+    let (mut index, mut room) = (0, first_room);
+    let mut headings = ["", ""];
+    for line in text.split_inclusive('\n') {
+        if line.starts_with("# ") {
+            headings = ["", ""];
+        }
+        if parts[index].len() + line.len() > room && index + 1 < START_PARTS {
+            (index, room) = (index + 1, PART_ROOM);
+            let open = headings.iter().filter(|heading| !heading.is_empty());
+            parts[index]
+                .extend(open.map(|heading| format!("{} (continued)\n", text::one_line(heading, 100))));
+        }
+        parts[index].push_str(line);
+        if let Some(level) = ["# ", "## "].iter().position(|start| line.starts_with(start)) {
+            headings[level] = line;
+        }
+    }
+    parts
+}

@@ -1,0 +1,56 @@
+//! What every agent is told about the person: `identity/`, less what is still only the template.
+
+use base::{secrets, text};
+
+use crate::Store;
+use crate::frontmatter::Document;
+use crate::sections::sections;
+use crate::store::{Class, Listed};
+
+/// The most bytes that reach an agent.
+pub const BUDGET: usize = 6_000;
+
+/// Nothing if the person has written nothing. It may be over [`BUDGET`].
+pub fn text(store: &Store) -> String {
+    let mut files: Vec<_> =
+        store.list(Class::Identity.folder()).into_iter().filter(Listed::is_content).collect();
+    files.sort_by(|one, other| one.path.cmp(&other.path));
+    let documents =
+        files.iter().filter_map(|file| Document::read(&store.home().root().join(&file.path)).ok());
+    let told: Vec<_> =
+        documents.map(|document| written(&document.body)).filter(|text| !text.is_empty()).collect();
+    if told.is_empty() {
+        return String::new();
+    }
+    text::printable(&secrets::redact(&format!("# The user, in their own words\n{}", told.join("\n"))))
+}
+
+/// `body` without its comments, its blank lines, and the headings that have nothing below them.
+fn written(body: &str) -> String {
+    let mut parts = body.split("<!--");
+    let first = parts.next().into_iter();
+    let mut body: String =
+        first.chain(parts.map(|part| part.split_once("-->").map_or(part, |(_, rest)| rest))).collect();
+    let is_bare = |text: &str| text.lines().all(|line| line.trim().is_empty() || line.starts_with("##"));
+    let bare = sections(&body).into_iter().filter(|section| is_bare(&body[section.content.clone()]));
+    let headings: Vec<_> = bare.map(|section| section.start..section.content.start).collect();
+    headings.into_iter().rev().for_each(|heading| body.replace_range(heading, ""));
+    body.lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scratch::Scratch;
+
+    #[test]
+    fn only_what_the_person_filled_in_is_told() {
+        let store = Scratch::new();
+        assert_eq!(text(&store), "");
+        store.put(
+            "identity/me.md",
+            &store.text("identity/me.md").replace("## Who I am\n", "## Who I am\nA baker.\n"),
+        );
+        assert_eq!(text(&store), "# The user, in their own words\n## Who I am\nA baker.");
+    }
+}

@@ -1,0 +1,162 @@
+//! Notices what changed behind the tools' back during a turn, in a file that the agent may not change so.
+//!
+//! The guard stops the writes that it can see. This catches the rest, such as a script's, after the fact.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use base::marks::Marks;
+use base::{Session, secrets};
+use ledger::inbox::{Draft, Kind, Tier};
+use serde::{Deserialize, Serialize};
+
+use crate::frontmatter::Document;
+use crate::store::{Class, INDEX, Listed, STEPS, version};
+use crate::{Store, policy};
+
+/// Copies of the watched files, each named by its version.
+pub const COPIES: &str = "watched";
+const BASELINE: &str = "baseline";
+
+/// The stamp and the version of each watched file.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Baseline(BTreeMap<String, (i64, String)>);
+
+impl Baseline {
+    fn kept_in(marks: &Marks) -> Option<Self> {
+        serde_json::from_str(&marks.get(BASELINE)?).ok()
+    }
+
+    /// The files as they are now. Those that have not changed since `earlier` are not opened.
+    fn take(store: &Store, earlier: &Self) -> Self {
+        let copies = store.home().marks(COPIES);
+        let entry = |file: Listed| {
+            let known = earlier.0.get(&file.path).filter(|(stamp, _)| *stamp == file.stamp);
+            let read = || {
+                // A file that cannot be read is as good as gone.
+                let text = store.read(&file.path).ok()??;
+                let version = version(&file.path, Some(&text));
+                copies.put(&version, &text).ok()?;
+                Some((file.stamp, version))
+            };
+            let entry = known.cloned().or_else(read)?;
+            Some((file.path, entry))
+        };
+        Self(watched(store).filter_map(entry).collect())
+    }
+
+    fn version(&self, path: &str) -> String {
+        self.0.get(path).map_or_else(|| version(path, None), |(_, version)| version.clone())
+    }
+}
+
+/// Notes are left out: there are thousands, and the agent may write them anyway.
+fn watched(store: &Store) -> impl Iterator<Item = Listed> {
+    let classes = Class::ALL.into_iter().filter(|class| *class != Class::Knowledge);
+    let files = classes.flat_map(|class| store.list(class.folder()));
+    let singles = ["config.toml", "knowledge/_index.md"].into_iter().filter_map(|path| store.listed(path));
+    let counts = |file: &Listed| match Class::of(&file.path) {
+        Some(Class::Plans | Class::State) => file.path.ends_with(".md"),
+        _ => !file.path.starts_with("policies/captures/") && !file.path.ends_with('~'),
+    };
+    files.filter(counts).chain(singles)
+}
+
+/// Notes how the files stand as a turn begins.
+pub fn begin(store: &Store, session: &Session) -> Result<()> {
+    let shared = store.home().marks("store");
+    let earlier = Baseline::kept_in(&shared).unwrap_or_default();
+    let now = Baseline::take(store, &earlier);
+    let json = serde_json::to_string(&now)?;
+    if now != earlier {
+        shared.put(BASELINE, &json)?;
+    }
+    Ok(session.marks().put(BASELINE, &json)?)
+}
+
+/// A finding for each change since [`begin`] that the agent had no right to make. Each is given once.
+pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
+    let marks = session.marks();
+    let Some((before, began)) = Baseline::kept_in(marks).zip(marks.time(BASELINE)) else {
+        return Ok(Vec::new());
+    };
+    let after = Baseline::take(store, &before);
+    if after == before {
+        return Ok(Vec::new());
+    }
+    let copies = store.home().marks(COPIES);
+    let mut findings = Vec::new();
+    for path in before.0.keys().chain(after.0.keys()).collect::<BTreeSet<_>>() {
+        let (from, to) = (before.version(path), after.version(path));
+        if from == to {
+            continue;
+        }
+        let own = own_writes(store, from, began);
+        if own.contains(&to) {
+            continue;
+        }
+        let old = own.iter().rev().find_map(|version| copies.get(version));
+        let new = copies.get(&to);
+        // A copy that was cleared away says nothing of what the file held.
+        let is_known = old.is_some() || !before.0.contains_key(path);
+        if is_known && let Some(what) = breach(path, old.as_deref(), new.as_deref()) {
+            findings.push(finding(path, what, old, new));
+        }
+    }
+    marks.put(BASELINE, &serde_json::to_string(&after)?)?;
+    Ok(findings)
+}
+
+/// The versions that the copies must be kept of, whatever their age.
+pub fn current_versions(store: &Store) -> BTreeSet<String> {
+    let baseline = Baseline::kept_in(&store.home().marks("store")).unwrap_or_default();
+    baseline.0.into_values().map(|(_, version)| version).collect()
+}
+
+/// `from`, and the versions that the store itself has led on to since `began`, as when the person approves.
+fn own_writes(store: &Store, from: String, began: SystemTime) -> Vec<String> {
+    let steps = store.home().marks(STEPS);
+    let next =
+        |version: &String| steps.time(version).filter(|at| *at >= began).and_then(|_| steps.get(version));
+    std::iter::successors(Some(from), next).take(200).collect()
+}
+
+/// What kind of file it is, if the agent may not change it so.
+fn breach(path: &str, old: Option<&str>, new: Option<&str>) -> Option<&'static str> {
+    let class = Class::of(path);
+    if matches!(class, None | Some(Class::Identity | Class::Policies)) || path.ends_with(INDEX) {
+        return Some("which only you may change");
+    }
+    // A file that never made sense had no policy to break.
+    let old = old.filter(|old| Document::parse(path.as_ref(), old).is_ok())?;
+    let what =
+        if class == Some(Class::Journal) { "which is append-only" } else { "against its write policy" };
+    policy::check(path, old, new, None).is_err().then_some(what)
+}
+
+fn finding(path: &str, what: &str, old: Option<String>, new: Option<String>) -> Draft {
+    let verb = match (&old, &new) {
+        (None, _) => "created",
+        (_, None) => "removed",
+        _ => "changed",
+    };
+    // A second change must not replace the first one's rollback.
+    let subject = format!("watch/{path}/{}", &version(path, new.as_deref())[..8]);
+    let mut draft = Draft::new(
+        Kind::Finding,
+        subject,
+        format!("During an agent's turn, something {verb} {path}, {what}"),
+    );
+    let content = &mut draft.content;
+    content.tier = Tier::High;
+    content.body =
+        "It did not go through harness. The diff below rolls it back; reject this to keep it.".into();
+    content.change_file(path, new.as_deref(), old.as_deref());
+    if old.is_some_and(|old| !secrets::find(&old).is_empty()) {
+        content.actions.clear();
+        content.body +=
+            &format!(" It held a secret, so to roll it back see `harness memory history {path}`.");
+    }
+    draft
+}

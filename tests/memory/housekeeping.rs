@@ -1,0 +1,53 @@
+//! When the chores run.
+
+use std::fs::File;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+use support::{Agent, Scene};
+
+const SCRATCH: &str = "~/.harness/state/scratch/old.md";
+
+fn age(scene: &Scene, path: &str) {
+    let file = File::open(scene.path(path)).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_hours(50)).unwrap();
+}
+
+fn leave_old_scratch(scene: &Scene) {
+    scene.write(SCRATCH, "Spent.\n");
+    age(scene, SCRATCH);
+}
+
+/// Waits for the detached run to write its last mark.
+fn await_housekeeping(scene: &Scene) {
+    let mut waits = (0..1_000).map(|_| thread::sleep(Duration::from_millis(20)));
+    assert!(waits.any(|()| scene.path("~/.harness/data/housekeeping/faults").exists()));
+    assert_eq!(scene.read("~/.harness/data/housekeeping/faults"), "");
+}
+
+#[test]
+fn the_end_of_a_session_sets_it_off_once_a_day() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    leave_old_scratch(&scene);
+    agent.send("context", "SessionEnd", json!({}));
+    await_housekeeping(&scene);
+    assert!(!scene.path(SCRATCH).exists());
+    assert!(scene.read("~/.harness/journal/agent.md").contains("delete state/scratch/old.md: rotation"));
+
+    leave_old_scratch(&scene);
+    assert_eq!(scene.harness(&["housekeeping", "--if-due"]).success(), "");
+    assert!(scene.harness(&["housekeeping"]).success().starts_with("rotation: 1 file"));
+}
+
+#[test]
+fn so_does_a_session_that_never_ended() {
+    let scene = Scene::bare();
+    let crashed = Agent::codex(&scene);
+    leave_old_scratch(&scene);
+    age(&scene, &format!("~/.harness/data/open-sessions/{}", crashed.session));
+    Agent::claude(&scene);
+    await_housekeeping(&scene);
+    assert!(!scene.path(SCRATCH).exists());
+}

@@ -1,0 +1,19 @@
+//! The store and its memory, through the built programs.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod briefing;
+mod commands;
+mod housekeeping;
+mod import;
+mod watch;
+
+use support::Scene;
+
+fn note(scene: &Scene, name: &str, fields: &str) {
+    scene.write(&format!("~/.harness/knowledge/{name}.md"), format!("---\n{fields}\n---\n"));
+}
+
+/// The open items of the inbox.
+fn inbox(scene: &Scene) -> Vec<serde_json::Value> {
+    scene.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
+}
