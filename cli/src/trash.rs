@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use base::{Home, text};
 use disk::keep::{self, Store};
 use hooks::consent::Standing;
 use hooks::guard::with_scene;
-use rules::guard::{Scene, off_limits};
+use rules::guard::Scene;
 
 use crate::output;
 use crate::rehearsal::rehearse;
@@ -43,13 +43,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 /// The place that `written` names, if it may be trashed.
 fn admit(written: &Path, scene: &Scene, standing: &Standing) -> Result<PathBuf> {
     let path = locate(written).with_context(|| format!("nothing was moved: {}", written.display()))?;
-    ensure!(
-        !scene.project.root.starts_with(&path),
-        "nothing was moved: {} holds the whole project. Name the files or folders in it that should go.",
-        scene.show(&path)
-    );
-    match off_limits(&path, scene).filter(|stop| standing.excepts(stop).is_none()) {
-        Some(stop) => bail!("nothing was moved. {} Leave it, or ask the user to remove it.", stop.reason),
+    match standing.refuses_to_trash(&path, scene) {
+        Some(why) => bail!("nothing was moved. {why} Leave it, or ask the user to remove it."),
         None => Ok(path),
     }
 }

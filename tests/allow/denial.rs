@@ -79,3 +79,28 @@ fn a_stop_becomes_a_question_only_in_an_attended_claude_code() {
     assert_eq!(scene.read("notes/ideas.md"), "Remember me.\n");
     assert_eq!([decision("claude", "0"), decision("codex", "1")], ["deny", "deny"]);
 }
+
+#[test]
+fn the_trash_is_offered_only_where_it_would_work() {
+    let scene = Scene::lived_in();
+    let offers = |command| Agent::claude(&scene).bash(command).refusal().unwrap().contains("harness trash");
+    (0..30).for_each(|number| scene.write(&format!("{number}.draft"), "Mine."));
+    assert!(offers("rm -r notes") && offers("rm *.draft"));
+    for command in ["rm -r ~/Documents", "rm -r notes ~/Documents", "rm link-out/taxes.txt", "rm -rf ../app"]
+    {
+        assert!(!offers(command), "{command}");
+    }
+    scene.write(
+        "~/.harness/config.toml",
+        "[guard]\nallow = [{ rule = 'outside-project', target = '~/Documents' }]",
+    );
+    assert!(offers("rm link-out/taxes.txt"));
+}
+
+#[test]
+fn a_yes_to_deleting_the_snapshots_own_folder_promises_no_way_back() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    scene.harness(&["allow", &agent.bash("rm -rf ~").code()]).success();
+    assert!(agent.bash("rm -rf ~").refusal().unwrap().contains("snapshots are kept inside it"));
+}

@@ -84,6 +84,8 @@ impl Store<'_> {
     /// Copies aside those of `paths` that exist: all of them, or none. An error ends the sentence "No
     /// snapshot can be taken: …".
     pub fn snapshot(&self, paths: &[PathBuf], cause: &str, aftermath: Aftermath) -> Result<Option<Entry>> {
+        let data = fs::canonicalize(self.home.data()).unwrap_or_else(|_| self.home.data().to_owned());
+        ensure!(!paths.iter().any(|path| data.starts_with(path)), "snapshots are kept inside it");
         let deadline = Deadline(Some(Instant::now() + TIME_LIMIT));
         let items = measure(paths, deadline).map_err(plainly)?;
         if items.is_empty() {

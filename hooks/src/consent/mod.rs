@@ -6,8 +6,11 @@ mod pause;
 mod pending;
 mod records;
 
+use std::path::Path;
+
 use base::{Stop, text};
 use rules::guard::rule::HARNESS_OFF;
+use rules::guard::{Scene, off_limits};
 
 pub use self::exception::{Lift, can_last};
 pub use self::pause::Pause;
@@ -47,8 +50,16 @@ impl Standing {
         self.excepts(stop).or(paused.then_some(Lifted::Paused))
     }
 
+    /// Why the trash will not take `path`, in a sentence. A pause makes no difference to it.
+    pub fn refuses_to_trash(&self, path: &Path, scene: &Scene) -> Option<String> {
+        if scene.project.root.starts_with(path) {
+            return Some(format!("{} holds the whole project.", scene.show(path)));
+        }
+        off_limits(path, scene).filter(|stop| self.excepts(stop).is_none()).map(|stop| stop.reason)
+    }
+
     /// Like [`Standing::lifts`], but with no regard to a pause.
-    pub fn excepts(&self, stop: &Stop) -> Option<Lifted> {
+    fn excepts(&self, stop: &Stop) -> Option<Lifted> {
         let lift = self.lifts.iter().find(|lift| lift.covers(stop))?;
         Some(if lift.session.is_some() { Lifted::ForSession } else { Lifted::ForGood })
     }

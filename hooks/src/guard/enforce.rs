@@ -58,7 +58,8 @@ fn decide(
 }
 
 fn refuse(hook: &Hook, call: &Call, stops: &[Stop]) -> Decision {
-    let pending = Pending::new(hook, call, stops);
+    let stops = with_scene(hook, |scene| denial::truthful(stops, &Standing::of(hook), scene));
+    let pending = Pending::new(hook, call, &stops);
     let repeat = pending.is_repeat(hook.home);
     let code = pending.file(hook.home).is_ok().then_some(pending.code.as_str());
     let text = with_scene(hook, |scene| denial::text(&pending.stops, repeat, &scene.harness, code));
