@@ -4,7 +4,6 @@ use anyhow::Result;
 use base::event::{Moment, Start};
 use base::news::{Reader, Waiting};
 use base::{Reply, text};
-use ledger::Ledger;
 use ledger::inbox::{self, Item, State};
 
 use crate::Hook;
@@ -37,7 +36,7 @@ pub(crate) fn greet(hook: &Hook, reply: &mut Reply) -> Result<()> {
     if !is_arrival(&hook.event.moment) || hook.host.is_delegated() {
         return Ok(());
     }
-    let items = Ledger::open(hook.home)?.open_items()?;
+    let items = inbox::glance(hook.home)?;
     let (mut stale, current): (Vec<_>, Vec<_>) =
         items.into_iter().partition(|item| item.state == State::Stale);
     reply.notices.extend(headline(&current));

@@ -8,7 +8,7 @@ use std::{panic, process, thread};
 
 use anyhow::{Result, ensure};
 use base::{Home, Reply};
-use hosts::Host;
+use hosts::{Host, Request};
 
 use crate::{Hook, context, crashes, guard, inbox};
 
@@ -86,7 +86,7 @@ fn serve(
     home.marks("fired").touch(&fired_mark(host, name)).ok();
     let mut hook = Hook::new(host, &home, &request.event);
     hook.part = part;
-    let reply = if part.is_some() { handle(&hook) } else { attend(&hook, handle) }?;
+    let reply = if part.is_some() { handle(&hook) } else { attend(&hook, &request, handle) }?;
     if let Some(line) = request.answer(&reply) {
         // A host that has stopped listening is not a fault of ours.
         writeln!(io::stdout(), "{line}").ok();
@@ -95,11 +95,11 @@ fn serve(
 }
 
 /// The hook's own work, and what every hook does around it.
-fn attend(hook: &Hook, handle: fn(&Hook) -> Result<Reply>) -> Result<Reply> {
+fn attend(hook: &Hook, request: &Request, handle: fn(&Hook) -> Result<Reply>) -> Result<Reply> {
     context::observe(hook);
     guard::tend(hook);
     let mut reply = handle(hook)?;
-    if hook.event.moment.carries_context() && hook.event.agent.is_none() && reply.decision.is_none() {
+    if request.reaches_model() && hook.event.agent.is_none() && reply.decision.is_none() {
         inbox::deliver(hook, &mut reply);
     }
     Ok(reply)

@@ -82,6 +82,11 @@ impl Host {
 }
 
 impl Request {
+    /// Whether context in the reply is known to reach the model. News is given once, so it waits for such a reply.
+    pub fn reaches_model(&self) -> bool {
+        self.event.moment.carries_context() && self.name != "PreSkillShellCommand"
+    }
+
     /// The one line to print, in exactly the form that the host accepts, or `None` for silence.
     pub fn answer(&self, reply: &Reply) -> Option<String> {
         reply::render(self, reply)

@@ -27,6 +27,10 @@ fn the_asker_alone_hears_it_and_only_once() {
         assert!(!hears(&start(scene)));
         let subagent = json!({ "agent_id": "a1", "tool_name": "Bash", "tool_input": { "command": "ls" } });
         assert!(asker.send("guard", "PreToolUse", subagent).is_silent());
+        if asker.host == "claude" {
+            let in_skill = json!({ "tool_name": "Bash", "tool_input": { "command": "ls" } });
+            assert!(asker.send("guard", "PreSkillShellCommand", in_skill).is_silent());
+        }
         let heard = thread::scope(|scope| {
             let calls = [(); 6].map(|()| scope.spawn(|| hears(&asker)));
             calls.into_iter().map(|call| usize::from(call.join().unwrap())).sum::<usize>()

@@ -4,9 +4,11 @@
 mod captures;
 mod decisions;
 mod delivery;
+mod findings;
 mod notify;
 mod proposals;
 mod server;
+mod terminal;
 
 use std::thread;
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! Registering the MCP server.
 
 use serde_json::json;
-use support::Scene;
+use support::{Output, Scene, binary};
 
 use crate::{CLAUDE, edit, installed, settings};
 
@@ -41,6 +41,15 @@ fn files_that_were_missing_go_again() {
     assert!(scene.path(STATE).exists());
     scene.harness(&["uninstall"]).success();
     assert!(!scene.path(STATE).exists() && !scene.path(CLAUDE).exists());
+}
+
+#[test]
+fn a_moved_config_folder_holds_the_registration() {
+    let scene = Scene::bare();
+    let mut command = scene.command(binary("harness"));
+    command.env("CLAUDE_CONFIG_DIR", scene.path("~/moved")).args(["install", "--host", "claude"]);
+    Output::of(&mut command, "").success();
+    assert!(scene.read("~/moved/.claude.json").contains("harness-mcp") && !scene.path(STATE).exists());
 }
 
 #[test]

@@ -1,11 +1,18 @@
 //! Looking items up.
 
 use anyhow::{Context, Result};
-use base::{secrets, text};
+use base::{Home, secrets, text};
 use rusqlite::{Params, params};
 
 use super::{Item, Kind, State, Step};
-use crate::{Ledger, columns};
+use crate::{Ledger, columns, spool};
+
+/// The open items, for a hook: unlike [`Ledger::open`], it does not wait for a writer.
+pub fn glance(home: &Home) -> Result<Vec<Item>> {
+    let ledger = Ledger::connect(home, spool::PATIENCE)?;
+    ledger.take_due_defaults().ok();
+    ledger.open_items()
+}
 
 impl Ledger {
     /// The item with this id, open or closed.
