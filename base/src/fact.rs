@@ -14,6 +14,8 @@ pub enum Topic {
     Build,
     Lint,
     Types,
+    /// Checks of no one kind, such as `make ci` or "all green".
+    Checks,
     Commit,
     Push,
     Merge,
@@ -56,6 +58,8 @@ pub enum Finding {
     Unfinished,
     /// It did no work: a dry run, or no tests.
     Idle,
+    /// It could not start: a missing program, a bad option, a path that is not there.
+    Broken,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +69,8 @@ pub struct Counts {
     pub skipped: u32,
     /// Tests that a filter kept out of the run.
     pub filtered: u32,
+    /// The output was cut, so more tests may have run.
+    pub partial: bool,
 }
 
 /// One thing that one part of a call showed. Its text is redacted and short.
@@ -77,15 +83,18 @@ pub struct Fact {
     pub step: u32,
     pub topic: Topic,
     pub finding: Finding,
-    /// The command, or the kind from config.
+    /// The command or the tool call.
     pub source: String,
+    /// The checker or test runner, if it is known, or the kind from config.
+    pub tool: String,
     /// The line of output that decided the finding.
     pub detail: String,
     /// It is a state that was seen, such as a clean `git status`, and not something that was done.
     pub observed: bool,
-    /// Each summary that a test run printed.
-    pub counts: Vec<Counts>,
-    /// The arguments that narrowed a run to a part of the suite, or what a search looked for.
+    /// It passed, but printed warnings.
+    pub warned: bool,
+    pub counts: Option<Counts>,
+    /// The arguments that narrowed a run to a part of the suite, or the commits that a log showed.
     pub scope: Vec<String>,
     /// Where it ran, or the file that changed.
     pub path: Option<PathBuf>,

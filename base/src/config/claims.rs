@@ -2,10 +2,33 @@
 
 use serde::Deserialize;
 
+use super::one_or_many;
+
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Claims {
     pub mode: Option<ClaimMode>,
+    pub kinds: Vec<ClaimKind>,
+}
+
+/// A kind of claim that the user added: a phrase, and the call that proves it.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+pub struct ClaimKind {
+    #[serde(deserialize_with = "one_or_many")]
+    pub phrase: Vec<String>,
+    /// Programs with their leading arguments.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub command: Vec<String>,
+    /// Names of tools, in which `*` stands for any text.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub tool: Vec<String>,
+}
+
+impl ClaimKind {
+    /// A kind goes by its first phrase.
+    pub fn name(&self) -> &str {
+        self.phrase.first().map_or("", String::as_str)
+    }
 }
 
 /// What happens to a claim with no receipt, from the mildest to the strictest.
@@ -30,5 +53,9 @@ impl Claims {
         if project.mode > Some(self.mode()) {
             self.mode = project.mode;
         }
+        // A kind under a name that the user has taken would add a way to prove theirs.
+        let mut added = project.kinds;
+        added.retain(|kind| self.kinds.iter().all(|own| own.name() != kind.name()));
+        self.kinds.extend(added);
     }
 }
