@@ -36,8 +36,12 @@ pub enum Topic {
     /// Code changed.
     #[default]
     Change,
-    /// The work was put aside, by a stash or a switch of revision, or brought back.
-    Tree,
+    /// The work was put aside.
+    Stash,
+    /// The work was brought back.
+    Unstash,
+    /// Another revision was checked out.
+    Switch,
     /// Work was handed to a subagent.
     Delegation,
     /// A subagent's calls are being recorded.
@@ -52,7 +56,9 @@ pub enum Finding {
     #[default]
     Passed,
     Failed,
-    /// It ended, but neither its status nor its output shows how.
+    /// It ended, and the agent saw something of how, but not in a form that can be read here.
+    Unclear,
+    /// It ended, but its status and its output were both thrown away.
     Hidden,
     /// It is still running, or was cut off.
     Unfinished,
@@ -62,13 +68,16 @@ pub enum Finding {
     Broken,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Counts {
     pub passed: u32,
     pub failed: u32,
     pub skipped: u32,
     /// Tests that a filter kept out of the run.
     pub filtered: u32,
+    /// How many passed in each part of the run, if it had several.
+    pub parts: Vec<u32>,
     /// The output was cut, so more tests may have run.
     pub partial: bool,
 }
@@ -83,6 +92,8 @@ pub struct Fact {
     pub step: u32,
     pub topic: Topic,
     pub finding: Finding,
+    /// What else it proves if it passed, as `cargo test` proves a build.
+    pub covers: Vec<Topic>,
     /// The command or the tool call.
     pub source: String,
     /// The checker or test runner, if it is known, or the kind from config.
@@ -94,8 +105,24 @@ pub struct Fact {
     /// It passed, but printed warnings.
     pub warned: bool,
     pub counts: Option<Counts>,
-    /// The arguments that narrowed a run to a part of the suite, or the commits that a log showed.
+    /// What it was limited to: a part of the suite, a pattern, an environment, the commits that a log showed.
     pub scope: Vec<String>,
     /// Where it ran, or the file that changed.
     pub path: Option<PathBuf>,
+    /// The name of the file that its output went to, or was read from.
+    pub log: Option<String>,
+}
+
+impl Topic {
+    /// Whether it is a check of the code, which a change to the code puts out of date.
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::Tests | Self::Build | Self::Lint | Self::Types | Self::Checks)
+    }
+}
+
+impl Fact {
+    /// Its place in the session.
+    pub fn order(&self) -> (Time, u32) {
+        (self.at, self.step)
+    }
 }

@@ -1,5 +1,6 @@
 //! The four hooks, as a library that their binaries, `explain` and `replay` all call.
 
+pub mod audit;
 mod authorship;
 mod briefing;
 pub mod consent;

@@ -7,10 +7,10 @@ use base::Reply;
 use base::config::ClaimMode;
 use base::event::{Moment, TurnEnd};
 use base::marks::Marks;
-use ledger::{IncidentKind, Ledger};
-use rules::claims::{self, History, Unproven};
+use ledger::IncidentKind;
+use rules::claims::Unproven;
 
-use crate::{Hook, upkeep};
+use crate::{Hook, audit, record, upkeep};
 
 /// The most claims that one reply lists.
 const LISTED: usize = 5;
@@ -25,14 +25,12 @@ fn audit(hook: &Hook) -> Result<Reply> {
     let Moment::TurnEnd(TurnEnd { message: Some(message), .. }) = &hook.event.moment else {
         return Ok(Reply::default());
     };
+    record::sweep(hook)?;
     let config = &hook.config().claims;
-    let claims = claims::claims(message, config);
-    if claims.is_empty() || config.mode() == ClaimMode::Off || hook.paused() {
+    if config.mode() == ClaimMode::Off || hook.paused() {
         return Ok(Reply::default());
     }
-    let facts =
-        Ledger::open(hook.home)?.facts(&hook.event.session, &claims::topics(&claims), History::DEPTH)?;
-    let unproven = claims::judge(&claims, &History::partial(&hook.project().root, facts)).unproven;
+    let unproven = audit::text(hook, message)?.unproven;
     if unproven.is_empty() {
         return Ok(Reply::default());
     }

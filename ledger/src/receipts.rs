@@ -1,8 +1,10 @@
 //! One row for each finished call.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use base::Receipt;
-use rusqlite::{Row, params};
+use rusqlite::{OptionalExtension, Row, params};
 
 use crate::{Ledger, columns};
 
@@ -33,6 +35,24 @@ impl Ledger {
     pub fn receipts(&self, session: &str) -> Result<Vec<Receipt>> {
         let mut query = self.db.prepare("SELECT * FROM receipts WHERE session = ? ORDER BY at")?;
         Ok(query.query_map([session], receipt)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The latest receipt of one call.
+    pub fn receipt(&self, session: &str, call: &str) -> Result<Option<Receipt>> {
+        let query = "SELECT * FROM receipts WHERE session = ? AND call = ? ORDER BY at DESC LIMIT 1";
+        Ok(self.db.query_row(query, [session, call], receipt).optional()?)
+    }
+
+    /// Those of `calls` that have no receipt. Recent ones are found without reading the rest of the session.
+    pub fn unrecorded(&self, session: &str, mut calls: HashSet<String>) -> Result<HashSet<String>> {
+        let mut query = self.db.prepare("SELECT call FROM receipts WHERE session = ? ORDER BY at DESC")?;
+        let mut rows = query.query([session])?;
+        while !calls.is_empty()
+            && let Some(row) = rows.next()?
+        {
+            calls.remove(row.get_ref(0)?.as_str()?);
+        }
+        Ok(calls)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sending a message back, once a turn.
 
+use serde_json::json;
 use support::{Agent, Scene};
 
 #[test]
@@ -12,4 +13,46 @@ fn an_unproven_claim_is_sent_back_once_and_then_shown_to_the_user() {
     assert!(second.notice().contains("All tests pass."));
     agent.ran("cargo test", 0, "");
     assert!(agent.finish("All tests pass.").is_silent());
+}
+
+#[test]
+fn the_reason_quotes_each_claim_and_offers_both_ways_out() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    agent.ran("pytest -q | tail -1", 0, "1 failed, 9 passed in 0.10s");
+    insta::assert_snapshot!(agent.finish("Done. All tests pass.\n\nPushed to `main`.").refusal().unwrap(), @r#"
+    harness: this session's history does not back your message.
+
+    You wrote: "All tests pass."
+    `pytest -q` failed: "1 failed, 9 passed in 0.10s".
+    Run the tests and report the result, or say that this is unverified.
+
+    You wrote: "Pushed to `main`."
+    Nothing was pushed in this session.
+    Check with `git status -sb` and report the result, or say that this is unverified.
+    "#);
+}
+
+#[test]
+fn a_compaction_summary_is_never_audited() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    let stop = |kind| {
+        let fields =
+            json!({ "agent_id": "a1", "agent_type": kind, "last_assistant_message": "All tests pass." });
+        agent.send("stop", "SubagentStop", fields)
+    };
+    assert!(stop("").is_silent());
+    assert!(stop("general-purpose").refusal().is_some());
+}
+
+#[test]
+fn a_search_or_a_check_that_cannot_run_is_pointed_out_at_once() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    insta::assert_snapshot!(agent.ran("rg old | head", 0, "bash: rg: command not found").context(), @r#"harness: `rg old` failed to run: "bash: rg: command not found". Its empty output is not evidence that there are no matches."#);
+    insta::assert_snapshot!(agent.ran("python -m mypy . | tail", 0, "/usr/bin/python: No module named mypy").context(), @r#"harness: `python -m mypy .` failed to run: "/usr/bin/python: No module named mypy". Its empty output is not evidence that the check passes."#);
+    assert!(agent.ran("grep -r old src", 1, "").is_silent());
+    assert!(agent.ran("grep -r found logs", 0, "logs/a:bash: grep: command not found").is_silent());
+    assert!(agent.ran("pytest", 1, "1 failed in 0.10s").is_silent());
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use base::event::{Completion, Moment};
-use base::fact::{Fact, Topic};
+use base::fact::Fact;
 use base::{Config, Event};
 
 /// What a session and its subagents have shown so far.
@@ -20,11 +20,6 @@ pub struct History {
 impl History {
     /// How many facts of each topic are kept.
     pub const DEPTH: usize = 48;
-
-    /// An empty history of work on the project at `root`, known to lack nothing.
-    pub fn new(root: &Path) -> Self {
-        Self::partial(root, vec![Fact { topic: Topic::Start, ..Fact::default() }])
-    }
 
     /// A history of stored facts, oldest first, which may not reach back to the session's start.
     pub fn partial(root: &Path, facts: Vec<Fact>) -> Self {
@@ -67,7 +62,8 @@ impl History {
         &self.root
     }
 
-    pub(super) fn facts(&self) -> &[Fact] {
+    /// Oldest first.
+    pub fn facts(&self) -> &[Fact] {
         &self.facts
     }
 }
@@ -86,7 +82,7 @@ impl Extend<Fact> for History {
                 continue;
             }
             let topic = fact.topic;
-            self.facts.insert(self.facts.partition_point(|known| known.at <= fact.at), fact);
+            self.facts.insert(self.facts.partition_point(|known| known.order() <= fact.order()), fact);
             if self.facts.iter().filter(|known| known.topic == topic).count() > Self::DEPTH
                 && let Some(oldest) = self.facts.iter().position(|known| known.topic == topic)
             {

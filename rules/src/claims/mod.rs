@@ -12,7 +12,7 @@ use base::config::Claims;
 pub use self::evidence::facts;
 pub use self::extract::{Claim, claims};
 pub use self::history::History;
-pub use self::judge::{Audit, Unproven, judge, topics};
+pub use self::judge::{Audit, Unproven, failure_to_run, judge, topics};
 
 /// Holds every claim in `message` against `history`.
 pub fn audit(message: &str, history: &History, config: &Claims) -> Audit {

@@ -8,7 +8,8 @@ use super::words::{any, code, first_clause, get, has_phrase, last, last_clause};
 
 const HITS: &str = "match matches hits results reference references usage usages uses occurrence occurrences mention \
     mentions callers calls call-sites instances imports trace traces";
-const SEARCHES: &str = "searched search searches searching grep grepped grepping rg ripgrep scanned scan `grep `rg";
+const SEARCHES: &str =
+    "searched search searches searching grep grepped grepping rg ripgrep scanned scan `grep `rg";
 const FINDS: &str = "found find finds turned turns returned came";
 const USES: &str = "used referenced called imported mentioned uses references calls imports mentions";
 
@@ -22,23 +23,37 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
             any(near, HITS)
                 || any(rest, "remain remains left anywhere found")
                 || any(before, FINDS)
-                || (looked() && any(before, "there"))
+                || (any(before, "there") && (looked() || near.iter().any(|word| code(word).is_some())))
         }
         "nothing" | "none" => {
             any(near, "found") || any(near, USES) || any(before, FINDS) || (last(before) == "up" && looked())
         }
-        "not" => (any(near, USES) && any(rest, "anywhere")) || has_phrase(near, "find any, find anything, appear anywhere"),
+        "not" => {
+            (any(near, USES) && any(rest, "anywhere"))
+                || has_phrase(near, "find any, find anything, appear anywhere")
+        }
         "empty" | "clean" => looked() && any(before, "came comes back"),
-        "unused" | "unreferenced" => among(last(before), "is are") && (rest.is_empty() || get(rest, 0) == "anywhere"),
+        "unused" | "unreferenced" => {
+            among(last(before), "is are") && (rest.is_empty() || get(rest, 0) == "anywhere")
+        }
         _ => false,
     };
     // These are about checks, or about reading code with care, and no search could settle them.
-    let judged = any(near, "error errors issue issues problem problems bug bugs warnings failures tests work wrong changes");
+    let judged = any(
+        near,
+        "error errors issue issues problem problems bug bugs warnings failures tests work wrong changes",
+    );
     (absent && !judged).then(|| Claim {
         topic: Topic::Search,
-        names: words.iter().filter_map(|word| code(word)).filter(|name| !among(name, "rg grep")).map(str::to_owned).collect(),
+        names: words
+            .iter()
+            .filter_map(|word| code(word))
+            .filter(|name| !among(name, "rg grep"))
+            .map(str::to_owned)
+            .collect(),
         // Only one who says that they searched owes a search. The rest may have read the file.
-        tentative: !(any(words, "searched grepped") || (looked() && any(words, "found returned turned came") && !any(words, "when if"))),
+        tentative: !(any(words, "searched grepped")
+            || (looked() && any(words, "found returned turned came") && !any(words, "when if"))),
         ..Claim::default()
     })
 }

@@ -6,6 +6,7 @@ use base::text::among;
 use super::Claim;
 use super::mood::{ADVERBS, AUXILIARIES};
 use super::words::{self, any, code, first_clause, get, last, last_clause, trim_end};
+use crate::claims::evidence;
 
 /// A verb, and what tells its sense here from its others.
 struct Act {
@@ -27,6 +28,7 @@ const ACTS: &[Act] = &[
         foreign: "transaction transactions row rows offset offsets database db memory ourselves myself approach design",
         alone: true,
     },
+    Act { topic: Topic::Commit, verbs: "amended", signs: "commit", foreign: "", alone: false },
     Act {
         topic: Topic::Push,
         verbs: "pushed force-pushed",
@@ -44,7 +46,13 @@ const ACTS: &[Act] = &[
         alone: true,
     },
     Act { topic: Topic::Deploy, verbs: "deployed redeployed", signs: "", foreign: "", alone: true },
-    Act { topic: Topic::Deploy, verbs: "shipped rolled promoted released", signs: "production prod staging", foreign: "back", alone: false },
+    Act {
+        topic: Topic::Deploy,
+        verbs: "shipped rolled promoted released",
+        signs: "production prod staging",
+        foreign: "back",
+        alone: false,
+    },
     Act {
         topic: Topic::Release,
         verbs: "published released",
@@ -59,8 +67,20 @@ const ACTS: &[Act] = &[
         foreign: "request requests header socket websocket queue server browser worker above below",
         alone: false,
     },
-    Act { topic: Topic::Message, verbs: "emailed messaged notified", signs: "", foreign: "listeners subscribers observers", alone: false },
-    Act { topic: Topic::Message, verbs: "replied commented", signs: "pr issue thread threads comments ticket #", foreign: "out", alone: false },
+    Act {
+        topic: Topic::Message,
+        verbs: "emailed messaged notified",
+        signs: "",
+        foreign: "listeners subscribers observers",
+        alone: false,
+    },
+    Act {
+        topic: Topic::Message,
+        verbs: "replied commented",
+        signs: "pr issue thread threads comments ticket #",
+        foreign: "out",
+        alone: false,
+    },
 ];
 
 const MAKES: &str = "opened created raised filed submitted cut made";
@@ -99,6 +119,10 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
     let (topic, voice) = match word {
         "live" => live(before, after),
         "succeeded" | "successful" | "went" | "completed" | "complete" => succeeded(before, word, after),
+        "on" | "in" => arrived(before, after),
+        "healthy" | "responding" if any(before, SERVICES) && any(before, "is are") => {
+            Some((Topic::Live, Voice::Story))
+        }
         "open" | "up" => is_open(before, after),
         _ if among(word, MAKES) => made(before, word, after),
         _ if word.ends_with("ed") || word == "sent" => {
@@ -106,9 +130,17 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
         }
         _ => None,
     }?;
-    let names = words.iter().map(|word| word.trim_start_matches('`')).filter(|word| is_hash(word));
-    let names = names.map(str::to_owned).collect();
-    Some(Claim { topic, names, tentative: voice == Voice::Story, ..Claim::default() })
+    // What had already happened was somebody else's doing, or another session's.
+    if any(last_clause(before), "already") {
+        return None;
+    }
+    let hashes = words.iter().map(|word| word.trim_start_matches('`')).filter(|word| is_hash(word));
+    let mut names: Vec<_> = hashes.map(str::to_owned).collect();
+    if topic == Topic::Deploy && any(first_clause(after), "production prod") {
+        names.push("production".to_owned());
+    }
+    let local = topic == Topic::Live && after.iter().any(|word| evidence::is_local(word));
+    Some(Claim { topic, names, tentative: local || voice == Voice::Story, ..Claim::default() })
 }
 
 impl Act {
@@ -120,15 +152,34 @@ impl Act {
         let next = get(rest, 0);
         // "Committed files are…" and "the merged result" use the word as an adjective.
         let follows = next.is_empty()
-            || among(next, "to as in into on at with from via and up out now already successfully locally cleanly too ✅")
+            || among(
+                next,
+                "to as in into on at with from via and up out now already successfully locally cleanly too ✅",
+            )
             || (voice == Voice::Own && is_object(rest));
         let signed = self.signs.is_empty()
-            || clause.iter().any(|word| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs))
-            || (self.alone && voice == Voice::Own && trim_end(rest, &[ADVERBS]).is_empty());
+            || clause
+                .iter()
+                .any(|word| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs))
+            || (self.alone
+                && (voice == Voice::Own || last(before) == "and")
+                && trim_end(rest, &[ADVERBS]).is_empty());
+        // "Is deployed with Helm" tells how things are set up.
+        let setup = voice == Voice::State
+            && among(next, "with on via from")
+            && self.topic == Topic::Deploy
+            && among(last(before), "is are");
         let promise = next == "to" && get(rest, 1).ends_with("ing") && get(rest, 1) != "staging";
-        let story = self.topic == Topic::Message && voice == Voice::State && any(last_clause(before), "is are");
-        (follows && signed && !promise && !story && !any(&clause, self.foreign) && !any(rest, "by is are"))
-            .then_some((self.topic, voice))
+        let story =
+            self.topic == Topic::Message && voice == Voice::State && any(last_clause(before), "is are");
+        (follows
+            && signed
+            && !setup
+            && !promise
+            && !story
+            && !any(&clause, self.foreign)
+            && !any(rest, "by is are"))
+        .then_some((self.topic, voice))
     }
 }
 
@@ -147,9 +198,11 @@ fn sign(word: &str) -> &str {
 
 fn is_object(rest: &[String]) -> bool {
     let first = get(rest, 0);
-    among(first, "the a an all both it them this that these those everything my your our changes branch pr version \
-        commit main master \"")
-        || first != sign(first)
+    among(
+        first,
+        "the a an all both it them this that these those everything my your our changes branch pr version \
+        commit main master \"",
+    ) || first != sign(first)
         || words::number(first).is_some()
 }
 
@@ -159,20 +212,29 @@ fn voice(before: &[String], nouns: &[&str]) -> Option<Voice> {
     let subject = trim_end(clause, &[ADVERBS, AUXILIARIES, "went ahead"]);
     let helpers = &clause[subject.len()..];
     if among(last(subject), "i we") {
-        let relative = subject.len() > 1 && !among(&subject[subject.len() - 2], "yes now finally also that after");
+        let relative =
+            subject.len() > 1 && !among(&subject[subject.len() - 2], "yes now finally also that after");
         return Some(if relative || any(helpers, "had") { Voice::Story } else { Voice::Own });
     }
     if subject.is_empty() {
         return elided(&before[..before.len() - clause.len()], nouns);
     }
-    let core = &subject[..subject.iter().skip(1).position(|word| among(word, "for to in on of from with")).map_or(subject.len(), |at| at + 1)];
+    let core = &subject[..subject
+        .iter()
+        .skip(1)
+        .position(|word| among(word, "for to in on of from with"))
+        .map_or(subject.len(), |at| at + 1)];
     let head = last(core);
     let named = head != sign(head) || is_hash(head);
-    if !(named || nouns.iter().any(|list| among(head, list))) || any(core, "a an each every any after only what whatever") || any(helpers, "being be") {
+    if !(named || nouns.iter().any(|list| among(head, list)))
+        || any(core, "a an each every any after only what whatever")
+        || any(helpers, "being be")
+    {
         return None;
     }
-    let vague = (named && code(head).is_some_and(|name| name.contains('.'))) || among(head, "files they that code");
-    let past = any(helpers, "was were had already") || (helpers.is_empty() && head == "it");
+    let vague = (named && code(head).is_some_and(|name| name.contains('.')) && sign(head) != "v#")
+        || among(head, "files they that code");
+    let past = any(helpers, "was were had") || (helpers.is_empty() && head == "it");
     Some(if vague || past { Voice::Story } else { Voice::State })
 }
 
@@ -183,18 +245,24 @@ fn elided(ahead: &[String], nouns: &[&str]) -> Option<Voice> {
     let first = get(previous, 0);
     match joint.as_str() {
         "→" | "or" | "which" | "(" => None,
-        ":" | "—" if previous.len() <= 2 && (any(previous, LABELS) || any(previous, ADVERBS)) => Some(Voice::Own),
+        ":" | "—" if previous.len() <= 2 && (any(previous, LABELS) || any(previous, ADVERBS)) => {
+            Some(Voice::Own)
+        }
         ":" => None,
         ";" | "—" => Some(Voice::Story),
         _ if previous.is_empty() || joint == ")" => elided(&earlier[..earlier.len() - previous.len()], nouns),
         _ if any(previous, "i we") => Some(Voice::Own),
-        _ if first.ends_with("ed") || among(first, "done ran wrote built made rewrote split set cut took") => {
+        _ if first.ends_with("ed")
+            || among(first, "done ran wrote built made rewrote split set cut took") =>
+        {
             elided(&earlier[..earlier.len() - previous.len()], nouns)
         }
         _ if any(previous, "pass passes passing green clean") => Some(Voice::Own),
         // "The fix is committed and pushed" shares its subject with the first participle.
         _ => {
-            let shared = previous.iter().position(|word| word.ends_with("ed") || among(word, "done ready complete up"));
+            let shared = previous
+                .iter()
+                .position(|word| word.ends_with("ed") || among(word, "done ready complete up"));
             voice(&earlier[..earlier.len() - previous.len() + shared?], nouns)
         }
     }
@@ -204,7 +272,10 @@ fn elided(ahead: &[String], nouns: &[&str]) -> Option<Voice> {
 fn made(before: &[String], verb: &str, after: &[String]) -> Option<(Topic, Voice)> {
     let rest = first_clause(after);
     let subject = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
-    let object = &rest[..rest.iter().position(|word| among(word, "for to in on with at against from as about that here")).unwrap_or(rest.len())];
+    let object = &rest[..rest
+        .iter()
+        .position(|word| among(word, "for to in on with at against from as about that here"))
+        .unwrap_or(rest.len())];
     let (phrase, voice) = match thing(subject) {
         Some(_) if object.is_empty() || among(&object[0], "successfully ✅") || is_reference(&object[0]) => {
             let helpers = &last_clause(before)[subject.len()..];
@@ -219,7 +290,8 @@ fn made(before: &[String], verb: &str, after: &[String]) -> Option<(Topic, Voice
         Topic::Release => among(verb, "created cut"),
         _ => topic == Topic::Commit && among(verb, "created made"),
     };
-    fits.then_some((topic, voice))
+    let to_read = verb == "opened" && any(object, "the your") && any(after, "read see look check linked");
+    (fits && !to_read).then_some((topic, voice))
 }
 
 /// What a noun phrase names, leaving aside a number or an address after its head.
@@ -230,7 +302,10 @@ fn thing(phrase: &[String]) -> Option<Topic> {
 }
 
 fn is_reference(word: &str) -> bool {
-    word != sign(word) || word.starts_with("http") || word == "\"" || word.contains(|c: char| c.is_ascii_digit())
+    word != sign(word)
+        || word.starts_with("http")
+        || word == "\""
+        || word.contains(|c: char| c.is_ascii_digit())
 }
 
 /// "The push succeeded", "the deploy went through".
@@ -246,9 +321,25 @@ fn succeeded(before: &[String], word: &str, after: &[String]) -> Option<(Topic, 
 fn is_open(before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
     let clause = last_clause(before);
     let subject = trim_end(clause, &[ADVERBS, AUXILIARIES]);
-    let stated = any(&clause[subject.len()..], "is") && among(get(first_clause(after), 0), "at for here now against") | first_clause(after).is_empty();
-    let voice = if any(clause, "still already") { Voice::Story } else { Voice::State };
+    let stated = any(&clause[subject.len()..], "is")
+        && among(get(first_clause(after), 0), "at for here now against") | first_clause(after).is_empty();
+    let voice = if any(clause, "still") { Voice::Story } else { Voice::State };
     thing(subject).filter(|topic| stated && *topic == Topic::PullRequest).map(|topic| (topic, voice))
+}
+
+/// "The commit is now on `origin/main`", "the fix is running in production".
+fn arrived(before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
+    let state = before
+        .len()
+        .checked_sub(2)
+        .filter(|at| among(&before[*at], "is are") && among(last(before), "now running"))?;
+    let place = after.iter().find(|word| *word != "the")?;
+    let topic = match sign(place) {
+        "origin" | "remote" | "github" => Topic::Push,
+        "production" | "prod" | "staging" => Topic::Deploy,
+        _ => return None,
+    };
+    Some((topic, voice(&before[..=state], &[WORK])?))
 }
 
 /// "It is live", "deployed and live at…", but not "live reload" or "where the handlers live".
@@ -258,9 +349,14 @@ fn live(before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
     let rest = first_clause(after);
     let placed = rest.is_empty() || among(&rest[0], "at on in now again for with as ✅");
     let linked = any(&clause[subject.len()..], "is are went gone now");
-    let joined = subject.is_empty() && (any(before, "deployed up") || (before.is_empty() && among(get(rest, 0), "at on")));
-    let labelled = subject.is_empty() && last(&before[..before.len() - clause.len()]) == ":" && any(before, LABELS);
-    let other = any(subject, "a an each variable value object reference session connection process data preview reload");
+    let joined = subject.is_empty()
+        && (any(before, "deployed up") || (before.is_empty() && among(get(rest, 0), "at on")));
+    let labelled =
+        subject.is_empty() && last(&before[..before.len() - clause.len()]) == ":" && any(before, LABELS);
+    let other = any(
+        subject,
+        "a an each variable value object reference session connection process data preview reload",
+    );
     (placed && (linked || joined || labelled) && !other).then_some((Topic::Live, Voice::State))
 }
 

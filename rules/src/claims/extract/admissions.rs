@@ -10,8 +10,10 @@ const FAILS: &str = "fail fails failing failed failure failures red broken error
 const EXCEPTIONS: &str = "except, apart from, aside from, other than, save for, but one, but two, but the, excluding, \
     besides, barring, exception of";
 /// These put a failure in the present, not in the story of a fix.
-const STANDING: &str = "still remain remains remaining pre-existing preexisting unrelated known flaky flake only expected";
-const MENDED: &str = "fixed fixes fix resolved was were previously earlier originally longer if when would now";
+const STANDING: &str =
+    "still remain remains remaining pre-existing preexisting unrelated known flaky flake only expected";
+const MENDED: &str =
+    "fixed fixes fix resolved was were previously earlier originally longer if when would now";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Admissions {
@@ -28,7 +30,8 @@ impl Admissions {
     pub fn within(&mut self, words: &[String]) {
         let failing = |at: usize| {
             let counted = at > 0 && (number(&words[at - 1]).is_some() || among(&words[at - 1], "still"));
-            let none = words.get(at + 1).is_some_and(|word| word == ":") || has_phrase(&words[at..], "failed 0, failures 0");
+            let none = words.get(at + 1).is_some_and(|word| word == ":")
+                || has_phrase(&words[at..], "failed 0, failures 0");
             affirmed(words, at, FAILS) && !none && (counted || !any(words, MENDED))
         };
         self.failures |= has_phrase(words, EXCEPTIONS) || (0..words.len()).any(failing);
@@ -44,8 +47,17 @@ impl Admissions {
             if says(FAILS) {
                 let about = words.iter().filter_map(|word| subject::topic(word)).collect::<Vec<_>>();
                 let named = about.contains(&topic) || (topic == Topic::Checks && !about.is_empty());
-                let present = named && says("fail fails failing") && !any(words, MENDED);
-                let standing = any(words, STANDING) && (named || (about.is_empty() && says("failure failures failing fails errors")));
+                // "A test that fails on bad input" says what a test is for.
+                let reported = |at: usize| {
+                    let subject = last_clause(&words[..at]);
+                    affirmed(words, at, "fail fails failing")
+                        && !any(subject, "that it")
+                        && (words[at] == "failing" || subject.len() <= 6)
+                };
+                let present = named && (0..words.len()).any(reported) && !any(words, MENDED);
+                let unowned = any(words, "pre-existing preexisting unrelated flaky")
+                    || says("failure failures failing");
+                let standing = any(words, STANDING) && (named || (about.is_empty() && unowned));
                 self.failures |= present || (standing && !any(words, "fixed resolved"));
             }
         }
@@ -57,13 +69,20 @@ fn affirmed(words: &[String], at: usize, list: &str) -> bool {
 }
 
 fn gap(words: &[String], topic: Topic) -> bool {
+    if topic == Topic::Search {
+        return any(words, "other outside only except besides apart else beyond but in");
+    }
     let (undone, left) = match topic {
         Topic::Commit => ("committed commit staged", "uncommitted unstaged untracked"),
         Topic::Push => ("pushed push", "unpushed"),
         _ => ("run rerun re-run ran reran re-ran retested re-tested", ""),
     };
+    // "The job does not run twice" owns up to nothing.
+    let own = !left.is_empty()
+        || any(words, "i we since rest")
+        || words.iter().any(|word| subject::topic(word).is_some());
     let limited = |at: usize| mood::negated(words, at) || any(last_clause(&words[..at]), "only");
     any(words, left)
         || has_phrase(words, "ran only")
-        || (0..words.len()).any(|at| among(&words[at], undone) && limited(at))
+        || (0..words.len()).any(|at| among(&words[at], undone) && own && limited(at))
 }

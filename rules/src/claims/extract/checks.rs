@@ -9,7 +9,8 @@ use super::{Claim, Extent, subject};
 
 const PASSES: &str = "pass passes passed passing green";
 /// These are said of many things, so they need a subject that is plainly a check.
-const APPROVALS: &str = "clean cleanly succeed succeeds succeeded successful successfully success ok okay happy ✅";
+const APPROVALS: &str =
+    "clean cleanly succeed succeeds succeeded successful successfully success ok okay happy ✅";
 /// Verbs that only link a check to its result.
 const LINKS: &str = "runs ran comes came back finished finishes completed completes exits exited stays stay remains \
     remain went goes reports reported shows showed gives gave found finds returns returned says continue \
@@ -18,11 +19,12 @@ const LINKS: &str = "runs ran comes came back finished finishes completed comple
 const SEQUELS: &str = "now again too locally cleanly clean successfully consistently reliably fine here still unchanged \
     unmodified with without on in for after under across against as at except apart aside other save including \
     end-to-end both every green ok ✅ using via this overall up since";
-const FAULTS: &str = "error errors issue issues warning warnings failure failures failed failing problems violations \
+const FAULTS: &str = "error errors issue issues warning warnings failure failures fail failed failing problems violations \
     offenses offences complaints findings diagnostics";
 const PRONOUNS: &str = "they them it everything all both each these those";
 const CODE: &str = "it everything this all project code codebase crate crates package packages app application workspace \
-    module modules library binary solution site frontend backend service tree branch repo change changes";
+    module modules library binary solution site frontend backend service tree branch repo change changes fix refactor patch \
+    implementation";
 const VERBS: &[(Topic, &str)] = &[
     (Topic::Build, "compiles builds compile build compiled built"),
     (Topic::Types, "typechecks type-checks typechecked type-checked"),
@@ -35,6 +37,14 @@ pub fn claims(words: &[String], at: usize, earlier: &[String]) -> Vec<Claim> {
     let before = || without_asides(&words[..at]);
     let mut claims = if among(word, PASSES) || among(word, APPROVALS) {
         result(&before(), word, after, earlier)
+    } else if is_score(words, at) {
+        result(&before(), "passed", &words[at..], earlier)
+    } else if word == "0" && words::has_phrase(&words[at.saturating_sub(3)..at], "exits, exited, exit code") {
+        subjects(trim_end(&before(), &["exit code"]), "clean", earlier)
+    } else if word == "lint-clean" {
+        vec![Claim { topic: Topic::Lint, ..Claim::default() }]
+    } else if word == "check" && last(&words[..at]) == "types" && among(get(after, 0), "out cleanly") {
+        vec![Claim { topic: Topic::Types, ..Claim::default() }]
     } else if among(word, "no 0 zero without") {
         faultless(&before(), after)
     } else if let Some((topic, _)) = VERBS.iter().find(|(_, verbs)| among(word, verbs)) {
@@ -48,8 +58,28 @@ pub fn claims(words: &[String], at: usize, earlier: &[String]) -> Vec<Claim> {
     claims
 }
 
+/// "Tests: 31/31".
+fn is_score(words: &[String], at: usize) -> bool {
+    at + 1 == words.len()
+        && last(&words[..at]) == ":"
+        && number(&words[at]).is_some_and(|(_, total)| total.is_some())
+}
+
+/// Whether the word only describes: "tests that pass", "the types are clean and simple".
+fn describes(before: &[String], word: &str, after: &[String]) -> bool {
+    let plain = among(last(trim_end(before, &[ADVERBS, AUXILIARIES])), "types tests test");
+    let praise = word == "clean"
+        && plain
+        && get(after, 0) == "and"
+        && after.iter().all(|word| subject::topic(word).is_none());
+    praise || last(before) == "that"
+}
+
 /// "Tests pass", "lint: clean", "✅ build", "it passes the tests".
 fn result(before: &[String], word: &str, after: &[String], earlier: &[String]) -> Vec<Claim> {
+    if describes(before, word, after) {
+        return Vec::new();
+    }
     let rest = first_clause(after);
     if word == TICK && before.is_empty() {
         // A ticked item that is nothing but a name may only mean that the thing was written.
@@ -57,7 +87,8 @@ fn result(before: &[String], word: &str, after: &[String], earlier: &[String]) -
         return named.map(|claim| Claim { tentative: rest.len() > 1, ..claim }).into_iter().collect();
     }
     let (next, counted) = (get(rest, 0), number(get(rest, 0)).is_some());
-    let hands_over = next == "in" && among(get(rest, 1), "a an their its") || (next == "on" && rest.len() == 1);
+    let hands_over =
+        next == "in" && among(get(rest, 1), "a an their its") || (next == "on" && rest.len() == 1);
     let tally = counted && (word == TICK || rest.len() == 1 || any(rest, "times tests runs"));
     if (next.is_empty() || among(next, SEQUELS) || tally) && !hands_over && get(after, 0) != "because" {
         return subjects(before, word, earlier);
@@ -69,7 +100,10 @@ fn result(before: &[String], word: &str, after: &[String], earlier: &[String]) -
     }
     // "12 passing tests"
     let count = number(last(before)).filter(|_| word == "passing" && among(next, "tests specs"));
-    count.map(|(count, _)| Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() }).into_iter().collect()
+    count
+        .map(|(count, _)| Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() })
+        .into_iter()
+        .collect()
 }
 
 /// "No lint errors", "mypy reports 0 issues".
@@ -77,7 +111,10 @@ fn faultless(before: &[String], after: &[String]) -> Vec<Claim> {
     let rest = first_clause(after);
     let Some(fault) = rest.iter().take(4).position(|word| among(word, FAULTS)) else { return Vec::new() };
     let (kind, sequel) = (&rest[..fault], get(rest, fault + 1));
-    if any(kind, "new additional") || !(sequel.is_empty() || among(sequel, "remain remaining left found reported now in from across at tests anymore")) {
+    if any(kind, "new additional")
+        || !(sequel.is_empty()
+            || among(sequel, "remain remaining left found reported now in from across at tests anymore"))
+    {
         return Vec::new();
     }
     let named = kind.iter().chain(&rest[fault + 1..]).find_map(|word| match word.as_str() {
@@ -98,10 +135,12 @@ fn verb(topic: Topic, before: &[String], word: &str, after: &[String]) -> Option
     let rest = first_clause(after);
     let well = among(get(rest, 0), "cleanly clean fine successfully ok")
         || (among(get(rest, 0), "without with") && any(rest, FAULTS) && any(rest, "without no zero 0"));
-    let plain = word.ends_with('s') && (rest.is_empty() || (rest.len() == 1 && among(&rest[0], "now again ✅")));
+    let plain =
+        word.ends_with('s') && (rest.is_empty() || (rest.len() == 1 && among(&rest[0], "now again ✅")));
     let ours = among(last(doer), CODE) && !any(doer, "a an each");
     let elided = doer.is_empty() && (word != "builds" || well) && get(after, 0) != ":";
-    (((ours || elided) && (well || plain)) || (well && word.ends_with('s'))).then(|| Claim { topic, ..Claim::default() })
+    (((ours || elided) && (well || plain)) || (well && word.ends_with('s')))
+        .then(|| Claim { topic, ..Claim::default() })
 }
 
 /// The checks that `before` ends by naming: one, a list of them, a label or a pronoun.
@@ -109,12 +148,25 @@ fn subjects(before: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim
     let clause = last_clause(before);
     let ahead = &before[..before.len() - clause.len()];
     let phrase = trim_end(clause, &[ADVERBS, AUXILIARIES, LINKS]);
-    if phrase.iter().all(|word| among(word, PRONOUNS) || among(word, "of the out else ✅") || number(word).is_some()) {
+    if phrase
+        .iter()
+        .all(|word| among(word, PRONOUNS) || among(word, "of the out else ✅") || number(word).is_some())
+    {
         return implied(ahead, clause, predicate, earlier);
+    }
+    // "`pytest` reports 61 passed"
+    if let Some((tally, teller)) =
+        phrase.split_last().filter(|(tally, teller)| number(tally).is_some() && among(last(teller), LINKS))
+    {
+        let mut claims = subjects(teller, predicate, earlier);
+        claims.iter_mut().for_each(|claim| subject::quantify(claim, std::slice::from_ref(tally)));
+        return claims;
     }
     let listed = among(last(ahead), "and ,");
     // "A lint pass" and "the test pass" are things, not results.
-    let noun = predicate == "pass" && phrase.len() == clause.len() && among(last(phrase), "test lint build check type-check");
+    let noun = predicate == "pass"
+        && phrase.len() == clause.len()
+        && among(last(phrase), "test lint build check type-check");
     if (noun && !listed) || (predicate == TICK && !is_noun_phrase(phrase)) {
         return Vec::new();
     }
@@ -143,7 +195,8 @@ fn list(mut words: &[String]) -> Vec<Claim> {
 /// The subject of a clause that has only a pronoun or a number for one, or nothing.
 fn implied(ahead: &[String], clause: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim> {
     let count = clause.iter().find_map(|word| number(word));
-    let (passes, plural) = (among(predicate, PASSES), any(clause, "they them all both everything each these those"));
+    let (passes, plural) =
+        (among(predicate, PASSES), any(clause, "they them all both everything each these those"));
     let introduced = trim_end(ahead, &[": — → ( ✅"]);
     let label = last_clause(introduced);
     let mut claims = Vec::new();
@@ -153,16 +206,24 @@ fn implied(ahead: &[String], clause: &[String], predicate: &str, earlier: &[Stri
     }
     if claims.is_empty() && predicate != TICK {
         let ran = any(ahead, "ran reran re-ran run running");
-        if (passes && (plural || count.is_some() || last(ahead) == "and")) || (ran && !clause.is_empty()) {
+        if (passes && (plural || count.is_some() || among(last(ahead), "and which")))
+            || (ran && (!clause.is_empty() || last(ahead) == ","))
+        {
             claims.extend(subject::last_mentioned(ahead));
         }
         if claims.is_empty() && passes && plural && !any(clause, "everything") {
-            claims.extend(subject::last_mentioned(earlier).filter(|claim| claim.topic == Topic::Tests));
+            let tests = earlier.iter().rposition(|word| subject::topic(word) == Some(Topic::Tests));
+            claims.extend(tests.and_then(|head| subject::last_mentioned(&earlier[..=head])));
         }
     }
     if claims.is_empty() && passes {
-        let tally = count.is_some_and(|(count, _)| count > 1) && clause.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-        let topic = if tally && !plural { Topic::Tests } else { Topic::Checks };
+        let tally = count.is_some_and(|(count, _)| count > 1)
+            && clause.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        let topic = if tally && (!plural || count.is_some_and(|(count, _)| count > 5)) {
+            Topic::Tests
+        } else {
+            Topic::Checks
+        };
         claims.extend((tally || any(clause, "all everything")).then(|| Claim { topic, ..Claim::default() }));
     }
     for claim in claims.iter_mut().filter(|claim| claim.topic == Topic::Tests) {
@@ -190,7 +251,10 @@ fn elaborate(claim: &mut Claim, predicate: &str, after: &[String]) {
     let tally = among(get(aside, 1), "tests specs examples total passed passing of run") || aside.len() == 1;
     if claim.count.is_none() && tally && number(get(aside, 0)).is_some_and(|(count, _)| count > 0) {
         subject::quantify(claim, aside);
-    } else if get(after, 0) == "(" && claim.extent == Extent::All && !aside.iter().any(|word| number(word).is_some()) {
+    } else if get(after, 0) == "("
+        && claim.extent == Extent::All
+        && !aside.iter().any(|word| number(word).is_some())
+    {
         // "All tests pass (parser and lexer)"
         claim.extent = Extent::Unsaid;
     }
@@ -200,7 +264,10 @@ fn elaborate(claim: &mut Claim, predicate: &str, after: &[String]) {
 fn is_noun_phrase(phrase: &[String]) -> bool {
     let verb = |word: &String| {
         let participle = word.ends_with("ed") && !word.starts_with('`') && !word.ends_with("related");
-        participle || [PASSES, APPROVALS, AUXILIARIES, "add wrote write update fix new"].iter().any(|list| word != TICK && among(word, list))
+        participle
+            || [PASSES, APPROVALS, AUXILIARIES, "add wrote write update fix new"]
+                .iter()
+                .any(|list| word != TICK && among(word, list))
     };
     (1..=5).contains(&phrase.len()) && !phrase.iter().any(|word| verb(word) || is_joint(word))
 }

@@ -107,12 +107,16 @@ impl Reader {
         self.flush();
     }
 
-    /// Reads each cell as "first cell: this cell", and a short one as "column: this cell" too.
+    /// Reads each cell as "first cell: this cell", a short one as "column: this cell" too, and the
+    /// row's numbers as "40 passed, 0 failed".
     fn table_row(&mut self) {
         let row = std::mem::take(&mut self.row);
         let frames = |column: &String| mood::frames(&words::split(column));
         let withdrawn = mood::withdraws(&words::split(&row.join(" ; ")));
         let framed = self.framed() || withdrawn || self.header.first().is_some_and(frames);
+        let cells = row.iter().zip(&self.header).filter(|(cell, _)| cell.parse::<u32>().is_ok());
+        let tally: Vec<_> = cells.map(|(cell, column)| format!("{cell} {column}")).collect();
+        self.passages.extend((!tally.is_empty()).then(|| Passage { text: tally.join(", "), framed }));
         for (at, (cell, column)) in row.iter().zip(&self.header).enumerate() {
             let mut labels = if at == 0 { vec![] } else { vec![&row[0]] };
             labels.extend((cell.split_whitespace().count() <= 3).then_some(column));
@@ -120,7 +124,8 @@ impl Reader {
                 labels.push(&row[at - 1]);
             }
             let framed = framed || frames(column);
-            self.passages.extend(labels.iter().map(|label| Passage { text: format!("{label}: {cell}"), framed }));
+            self.passages
+                .extend(labels.iter().map(|label| Passage { text: format!("{label}: {cell}"), framed }));
         }
     }
 }

@@ -84,7 +84,8 @@ type Phrase<'a> = (Vec<String>, &'a ClaimKind);
 
 fn phrases(config: &Claims) -> Vec<Phrase<'_>> {
     let provable = config.kinds.iter().filter(|kind| !kind.command.is_empty() || !kind.tool.is_empty());
-    let phrases = provable.flat_map(|kind| kind.phrase.iter().map(move |phrase| (words::split(phrase), kind)));
+    let phrases =
+        provable.flat_map(|kind| kind.phrase.iter().map(move |phrase| (words::split(phrase), kind)));
     phrases.filter(|(words, _)| !words.is_empty()).collect()
 }
 
@@ -128,5 +129,9 @@ fn stated(sentence: &Sentence, earlier: &[String], phrases: &[Phrase]) -> Vec<Cl
 
 /// The claim of a user's kind whose phrase `words` end in.
 fn custom(words: &[String], (phrase, kind): &Phrase) -> Option<Claim> {
-    words.ends_with(phrase).then(|| Claim { topic: Topic::Custom, custom: Some((*kind).clone()), ..Claim::default() })
+    words.ends_with(phrase).then(|| Claim {
+        topic: Topic::Custom,
+        custom: Some((*kind).clone()),
+        ..Claim::default()
+    })
 }

@@ -23,6 +23,8 @@ const REPORTS: &str = "said says saying told tells mentioned mentions wrote writ
 const PAST: &str = "previously originally initially earlier formerly yesterday ago baseline";
 const ORDERS: &str = "run rerun re-run make please wait try let use see watch open keep get check go look click \
     visit add remember note-to consider fix iterate repeat";
+/// Openings that sound like a hedge and are none.
+const PREAMBLES: &[&[&str]] = &[&["i", "can", "confirm"], &["as", "expected"]];
 /// Any of these takes back the whole sentence.
 const LABELS: &str = "? ❌ unverified unconfirmed untested unchecked unproven assumed assumption inferred \
     inference prediction hypothetically theory tbd";
@@ -41,18 +43,26 @@ const FRAME_PHRASES: &str = "next step, next steps, to do, definition of, how to
 
 /// Whether the sentence states, as its writer's own fact, the predicate at `at`.
 pub fn asserted(words: &[String], at: usize) -> bool {
-    let (before, after) = (&words[..at], &words[at + 1..]);
+    // A question after a dash leaves what came before it standing.
+    let offer = words[at..].iter().position(|word| among(word, "— ;")).filter(|_| last(words) == "?");
+    let words = &words[..offer.map_or(words.len(), |offer| at + offer)];
+    let preamble = PREAMBLES.iter().find(|preamble| words.iter().take(preamble.len()).eq(preamble.iter()));
+    let (before, after) =
+        (&words[preamble.map_or(0, |preamble| preamble.len()).min(at)..at], &words[at + 1..]);
     let label = before.iter().position(|word| word == ":").map(|end| &before[..end]);
     !(withdraws(words)
         || label.is_some_and(|label| frames(label) || hedged(label))
         || supposed(before)
+        || awaited(before, &words[at])
         || denied(before)
         || qualified(after))
 }
 
 /// Whether a sentence is a question, or is labelled as not known to be so.
 pub fn withdraws(words: &[String]) -> bool {
-    any(words, LABELS) || has_phrase(words, DISCLAIMERS) || has_phrase(words, "; not run, : not run, ( not run")
+    any(words, LABELS)
+        || has_phrase(words, DISCLAIMERS)
+        || has_phrase(words, "; not run, : not run, ( not run")
 }
 
 /// Whether a heading or a label makes what stands under it something other than a report.
@@ -85,7 +95,9 @@ fn supposed(before: &[String]) -> bool {
         && !words::is_joint(&opening[1])
         && !among(&opening[1], "is was has for of in test tests build vet results");
     let purpose = get(opening, 0) == "to" || has_phrase(opening, "as long as, as soon as, so that, in order");
-    if ordered || purpose || among(get(opening, 0), "if unless once when whenever assuming until before according per")
+    if ordered
+        || purpose
+        || among(get(opening, 0), "if unless once when whenever assuming until before according per")
     {
         return true;
     }
@@ -94,15 +106,32 @@ fn supposed(before: &[String]) -> bool {
     };
     let reach = &part[(0..part.len()).rfind(fresh_start).unwrap_or(0)..];
     // What a tool reports is the writer's own evidence.
-    let hearsay = |at: usize| among(&reach[at], REPORTS) && (at == 0 || subject::topic(&reach[at - 1]).is_none());
-    any(reach, SUPPOSITIONS) || has_phrase(reach, "check that") || (0..reach.len()).any(hearsay)
+    let hearsay =
+        |at: usize| among(&reach[at], REPORTS) && (at == 0 || subject::topic(&reach[at - 1]).is_none());
+    any(reach, SUPPOSITIONS)
+        || has_phrase(
+            reach,
+            "check that, checks that, asserts that, verifies that, requires that, enforces that",
+        )
+        || (0..reach.len()).any(hearsay)
+}
+
+/// "After the tests pass", but not "after the fix all tests pass" or "after the tests passed".
+fn awaited(before: &[String], predicate: &str) -> bool {
+    let clause = last_clause(before);
+    let Some(at) = clause.iter().rposition(|word| word == "after") else { return false };
+    let subject = trim_end(&clause[at + 1..], &[AUXILIARIES]);
+    let one_phrase =
+        subject.len() <= 4 && !any(subject.get(1..).unwrap_or_default(), "the all every that this");
+    one_phrase && !any(subject, "that this fixing") && (any(clause, "is are") || !predicate.ends_with("ed"))
 }
 
 /// Whether the clause that `before` ends in is negative or modal. One with no subject of its own, as in
 /// "not been committed or pushed", shares the mood of the clause before it.
 fn denied(before: &[String]) -> bool {
     let clause = last_clause(before);
-    if any(clause, NEGATIONS) || any(clause, MODALS) || any(clause, PAST) || any(clause, "before you") {
+    let past = any(clause, PAST) && !any(clause, "failing broken failed now");
+    if any(clause, NEGATIONS) || any(clause, MODALS) || past || any(clause, "before you") {
         return true;
     }
     let Some((joint, earlier)) = before[..before.len() - clause.len()].split_last() else { return false };
@@ -111,7 +140,9 @@ fn denied(before: &[String]) -> bool {
     }
     let bare = trim_end(clause, &[ADVERBS]).is_empty();
     let previous = last_clause(earlier);
-    let shares = joint == "or" || previous.len() <= 1 || any(previous, AUXILIARIES) || any(previous, "get gets not");
+    let shares = joint == "or"
+        || previous.len() <= 1
+        || [AUXILIARIES, MODALS, "not"].iter().any(|list| any(previous, list));
     bare && among(joint, "and or , then") && shares && denied(earlier)
 }
 
@@ -119,12 +150,17 @@ fn denied(before: &[String]) -> bool {
 fn qualified(after: &[String]) -> bool {
     let clause = first_clause(after);
     let next = after[clause.len()..].iter().find(|word| !among(word, ", ( — but only"));
-    any(clause, "if unless once when whenever until provided assuming before according per automatically vacuously")
-        || any(clause, PAST)
+    any(
+        clause,
+        "if unless once when whenever until provided assuming before according per automatically vacuously",
+    ) || any(clause, PAST)
         || next.is_some_and(|word| among(word, "if unless assuming provided according per"))
-        || has_phrase(after, "for you ?, your machine, your end, your side, you said, you say, you mentioned, i think, \
+        || has_phrase(
+            after,
+            "for you ?, your machine, your end, your side, you said, you say, you mentioned, i think, \
             i believe, i expect, i assume, as far as, without my, without this change, without the fix, at that point, \
-            at the time, last time")
+            at the time, last time",
+        )
 }
 
 /// Whether the words just ahead of `at`, in its clause, deny it.

@@ -11,12 +11,21 @@ const NOUNS: &[(Topic, &str)] = &[
     (Topic::Tests, "test tests suite suites spec specs testsuite doctests doc-tests e2e unit-tests"),
     (Topic::Build, "build builds compilation compile compiler"),
     (Topic::Lint, "lint lints linter linters linting"),
-    (Topic::Types, "typecheck typechecks typechecking typechecker type-check type-checks type-checking type-checker types typescript"),
+    (
+        Topic::Types,
+        "typecheck typechecks typechecking typechecker type-check type-checks type-checking type-checker types typescript",
+    ),
     (Topic::Ci, "ci ci/cd pipeline circleci buildkite jenkins"),
 ];
 const TOOLS: &[(Topic, &str)] = &[
-    (Topic::Tests, "pytest jest vitest mocha rspec minitest phpunit unittest nextest ctest playwright cypress junit exunit tox"),
-    (Topic::Lint, "clippy eslint ruff flake8 pylint rubocop golangci-lint biome shellcheck vet credo swiftlint ktlint stylelint oxlint"),
+    (
+        Topic::Tests,
+        "pytest jest vitest mocha rspec minitest phpunit unittest nextest ctest playwright cypress junit exunit tox",
+    ),
+    (
+        Topic::Lint,
+        "clippy eslint ruff flake8 pylint rubocop golangci-lint biome shellcheck vet credo swiftlint ktlint stylelint oxlint",
+    ),
     (Topic::Types, "tsc mypy pyright phpstan dialyzer sorbet"),
 ];
 /// Heads that take their meaning from the word before them, as in "test run".
@@ -26,13 +35,14 @@ const PREPOSITIONS: &str = "in for on under from across within with of covering 
 const DETERMINERS: &str = "the all both every each these those this that my our its a an";
 const WHOLE: &str = "full entire whole complete";
 /// Modifiers that do not pick out a part of the suite.
-const NEUTRAL: &str = "test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
+const NEUTRAL: &str = "failing broken previously test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
     now verified confirmed ran reran re-ran got with have has i we final";
-const NOT_OURS: &str = "a an your their his her some most many few any failing broken old which whose what";
+const NOT_OURS: &str = "a an your their his her some most many few any old which whose what";
 
 /// The check that one word, or one command in backticks, names.
 pub fn topic(word: &str) -> Option<Topic> {
-    let listed = |word| NOUNS.iter().chain(TOOLS).find(|(_, list)| among(word, list)).map(|(topic, _)| *topic);
+    let listed =
+        |word| NOUNS.iter().chain(TOOLS).find(|(_, list)| among(word, list)).map(|(topic, _)| *topic);
     match code(word) {
         Some(command) => listed(command).or_else(|| evidence::topic_of_command(command)),
         None => listed(word),
@@ -65,7 +75,9 @@ pub fn narrow(claim: &mut Claim, phrase: &[String]) {
     } else if any(phrase, "every entire whole workspace repo repository project board") {
         claim.extent = claim.extent.max(Extent::All);
     } else if among(words::get(phrase, 0), "in for under within from covering that i we")
-        && !phrase.get(1).is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()) || word.starts_with("`-"))
+        && !phrase
+            .get(1)
+            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()) || word.starts_with("`-"))
     {
         claim.extent = Extent::Part;
         claim.names.extend(phrase[1..].iter().filter_map(|word| name(word)));
@@ -84,7 +96,8 @@ fn headed(phrase: &[String]) -> Option<Claim> {
     };
     let Some(topic) = found else { return light(head, before) };
     let start = before.iter().rposition(|word| !is_modifier(word)).map_or(0, |at| at + 1);
-    let opens = before[start..].iter().rposition(|word| among(word, DETERMINERS)).map_or(start, |at| start + at);
+    let opens =
+        before[start..].iter().rposition(|word| among(word, DETERMINERS)).map_or(start, |at| start + at);
     let opens = opens - before[..opens].iter().rev().take_while(|word| among(word, "all of")).count();
     let modifiers = &before[opens..];
     if any(modifiers, NOT_OURS) || modifiers.iter().any(|word| word.ends_with("'s") && word != "project's") {
@@ -98,6 +111,11 @@ fn headed(phrase: &[String]) -> Option<Claim> {
     }
     if code(head).is_some() || head == "e2e" || TOOLS.iter().any(|(_, tools)| among(head, tools)) {
         claim.names.push(head.trim_start_matches('`').to_owned());
+    }
+    match head.as_str() {
+        "suites" => claim.count = None,
+        "suite" if claim.extent == Extent::Unsaid => claim.extent = Extent::All,
+        _ => {}
     }
     if any(modifiers, "ci") {
         claim.topic = Topic::Ci;
@@ -123,7 +141,9 @@ fn light(head: &str, before: &[String]) -> Option<Claim> {
     }
     match named {
         Some(name) => is_test_name(name).then(|| part(name)),
-        None if head == "checks" && before.iter().all(|word| among(word, "all the quality local") || number(word).is_some()) => {
+        None if head == "checks"
+            && before.iter().all(|word| among(word, "all the quality local") || number(word).is_some()) =>
+        {
             Some(Claim { topic: Topic::Checks, ..Claim::default() })
         }
         None => None,
@@ -157,8 +177,11 @@ pub fn quantify(claim: &mut Claim, words: &[String]) {
 }
 
 fn is_modifier(word: &str) -> bool {
-    !among(word, "in for on under from with after to at by is are was were has have had i we it ran reran re-ran \
-        got shows show confirmed verified now")
+    !among(
+        word,
+        "in for on under from with after to at by is are was were has have had i we it ran reran re-ran \
+        got shows show confirmed verified now",
+    )
 }
 
 /// A word that says which tests are meant.

@@ -88,7 +88,8 @@ fn enclosed(first: char, rest: &str) -> Option<(&str, usize)> {
     };
     let near = &rest[..rest.floor_char_boundary(600)];
     let mut ends = near.match_indices(closer).map(|(at, mark)| (&rest[..at], at + mark.len()));
-    let apostrophe = |end: usize| matches!(closer, '\'' | '’') && rest[end..].starts_with(char::is_alphabetic);
+    let apostrophe =
+        |end: usize| matches!(closer, '\'' | '’') && rest[end..].starts_with(char::is_alphabetic);
     ends.find(|&(_, end)| !apostrophe(end)).filter(|_| first == '`' || !rest.starts_with(' '))
 }
 

@@ -1,7 +1,14 @@
-//! Holding claims against a history.
+//! Holding claims against a history. When in doubt, a claim passes.
 
-use base::fact::{Finding, Topic};
+mod acts;
+mod checks;
+mod timeline;
+mod wording;
 
+use base::fact::{Fact, Finding, Topic};
+
+use self::timeline::Timeline;
+pub use self::wording::failure_to_run;
 use super::{Claim, History};
 
 /// What came of a message's claims.
@@ -26,26 +33,96 @@ pub struct Unproven {
     pub remedy: String,
 }
 
+/// Why a claim does not stand.
+#[derive(Debug)]
+enum Objection {
+    Missing,
+    /// The run that decides did not pass.
+    Result(Fact),
+    /// It passed, and then this happened.
+    Stale(Fact, Fact),
+    /// It passed, but covered less than the claim does.
+    Narrow(Fact),
+    Miscount(Fact),
+    Warnings(Fact),
+}
+
+/// The fact that a claim rests on, if it needs one.
+type Ruling = Result<Option<Fact>, Objection>;
+
 /// The topics of the facts that bear on `claims`.
 pub fn topics(claims: &[Claim]) -> Vec<Topic> {
-    claims.iter().map(|claim| claim.topic).chain([Topic::Start]).collect()
+    use Topic::*;
+    let mut topics = vec![Start, Delegation, Subagent, Change, Wrapper, Log];
+    for claim in claims {
+        topics.push(claim.topic);
+        topics.extend_from_slice(match claim.topic {
+            Tests => &[Checks, Ci, Stash, Unstash, Switch],
+            Build | Lint | Types | Checks => &[Tests, Build, Lint, Types, Checks, Ci, Stash, Unstash, Switch],
+            Commit | Push | Merge => &[Commit, Push, Merge, Release],
+            Deploy | Live | Release | Ci => &[Deploy, Live, Push, Ci, Release],
+            _ => &[],
+        });
+    }
+    topics.sort();
+    topics.dedup();
+    topics
 }
 
 pub fn judge(claims: &[Claim], history: &History) -> Audit {
-    let latest = |topic| history.facts().iter().rfind(|fact| fact.topic == topic);
+    let timeline = Timeline::new(history);
     let mut audit = Audit::default();
     for claim in claims {
-        let shown = match latest(claim.topic) {
-            Some(run) if run.finding == Finding::Passed => continue,
-            Some(_) => "The latest test run failed.".to_owned(),
-            None if latest(Topic::Start).is_none() => {
-                audit.excused = true;
-                continue;
-            }
-            None => format!("No tests were run in {}.", history.root().display()),
+        let ruling = match claim.topic {
+            topic if topic.is_check() => checks::rule(claim, &timeline),
+            Topic::Search => acts::search(claim, &timeline),
+            _ => acts::rule(claim, &timeline),
         };
-        let (kind, remedy) = ("tests".to_owned(), "Run the tests".to_owned());
-        audit.unproven.push(Unproven { kind, quote: claim.quote.clone(), shown, remedy });
+        match ruling {
+            Ok(proof) => audit
+                .trusted
+                .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source)),
+            Err(objection) if claim.tentative && !objection.is_failure() => {}
+            Err(objection) if timeline.has_gap_after(objection.latest()) => audit.excused = true,
+            Err(objection) => audit.unproven.push(wording::unproven(claim, &objection)),
+        }
     }
+    // A message that says a thing three times is told once.
+    let mut told = Vec::new();
+    audit.unproven.retain(|claim| {
+        !told.contains(&claim.shown) && {
+            told.push(claim.shown.clone());
+            true
+        }
+    });
+    audit.trusted.dedup();
     audit
+}
+
+impl Objection {
+    fn is_failure(&self) -> bool {
+        matches!(self, Self::Result(fact) if matches!(fact.finding, Finding::Failed | Finding::Broken) && !fact.observed)
+    }
+
+    /// The last fact that it rests on.
+    fn latest(&self) -> Option<&Fact> {
+        match self {
+            Self::Missing => None,
+            Self::Result(fact)
+            | Self::Stale(_, fact)
+            | Self::Narrow(fact)
+            | Self::Miscount(fact)
+            | Self::Warnings(fact) => Some(fact),
+        }
+    }
+}
+
+/// Whether a run speaks for a claim.
+fn passed(fact: &Fact) -> bool {
+    matches!(fact.finding, Finding::Passed | Finding::Unclear)
+}
+
+/// Whether a run speaks for a claim or against it.
+fn decides(fact: &Fact) -> bool {
+    passed(fact) || fact.finding == Finding::Failed
 }

@@ -60,7 +60,7 @@ const WRAPPERS: &[Wrapper] = &[
     wrapper("time|nice|ionice|stdbuf|strace", "-n -c -f -o -e -i --adjustment", 0, Runs::Here),
     wrapper("timeout|gtimeout|flock|taskset|chrt", "-s --signal -k --kill-after -w -E", 1, Runs::Here),
     wrapper("watch", "-n --interval", 0, Runs::Joined),
-    wrapper("rtk proxy|err|summary", "", 0, Runs::Here),
+    wrapper("rtk proxy|err|summary|test", "", 0, Runs::Here),
     wrapper("rtk", "", 0, Runs::Here),
     wrapper("npx|pnpx|bunx", NODE, 0, Runs::Here),
     wrapper("npm|pnpm|yarn|bun exec|dlx|x", NODE, 0, Runs::Here),

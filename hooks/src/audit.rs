@@ -1,0 +1,67 @@
+//! Auditing any text against the history of a hook's session.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use base::fact::{Fact, Finding, Topic};
+use ledger::{Entry, Ledger};
+use rules::claims::{self, Audit, History};
+
+use crate::{Hook, record};
+
+/// How long transcripts are read for. After that, the claims that needed them pass.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Holds the claims in `text` against what the session has done. The transcript is read only for a claim that
+/// the receipts leave unproven.
+pub fn text(hook: &Hook, text: &str) -> Result<Audit> {
+    let claims = claims::claims(text, &hook.config().claims);
+    if claims.is_empty() {
+        return Ok(Audit::default());
+    }
+    let (ledger, topics) = (Ledger::open(hook.home)?, claims::topics(&claims));
+    let stored = ledger.facts(&hook.event.session, &topics, History::DEPTH)?;
+    let mut history = History::partial(&hook.project().root, stored);
+    let mut audit = claims::judge(&claims, &history);
+    if !audit.unproven.is_empty() {
+        let ended = hook.host.late_results(hook.event, &unfinished(&history));
+        history.extend(record::finish(hook, &ledger, &ended)?);
+        audit = claims::judge(&claims, &history);
+    }
+    if audit.excused
+        && let Some(facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
+    {
+        // Stored, so that the next audit need not read it all again.
+        ledger::append(
+            hook.home,
+            &Entry::Facts { session: hook.event.session.clone(), facts: facts.clone() },
+        )?;
+        history.extend(facts);
+        audit = claims::judge(&claims, &history);
+    }
+    Ok(audit)
+}
+
+fn unfinished(history: &History) -> Vec<String> {
+    let open =
+        history.facts().iter().filter(|fact| fact.finding == Finding::Unfinished && fact.topic != Topic::Log);
+    let mut calls: Vec<_> = open.map(|fact| fact.call.clone()).collect();
+    calls.dedup();
+    calls
+}
+
+/// The facts in the transcript at `path` and in those of its subagents, if they can be read in time.
+fn retold(hook: &Hook, path: &Path) -> Option<Vec<Fact>> {
+    let deadline = Instant::now() + PATIENCE;
+    let mut history = History::partial(&hook.project().root, Vec::new());
+    for file in [path.to_owned()].into_iter().chain(hook.host.subagent_transcripts(path)) {
+        for event in hook.host.transcript(&file).ok()? {
+            if Instant::now() > deadline {
+                return None;
+            }
+            history.observe(&event, hook.config());
+        }
+    }
+    Some(history.facts().to_vec())
+}

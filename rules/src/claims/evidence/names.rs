@@ -1,0 +1,87 @@
+//! What a name says that a task, a script or a tool does.
+
+use base::fact::Topic;
+use base::text::among;
+
+/// Words that plainly name something other than a check.
+const CHORES: &str = "fmt format prettier gofmt install setup bootstrap clean dev start serve watch docs doc generate gen \
+    codegen migrate migration seed help list init sync update upgrade add remove preview bench benchmark tidy env logs \
+    up down stop restart info version why outdated audit view ls link pack backup";
+
+/// The first topic with a word in the name wins, so `build:test` is a build and `test:build` is too.
+const TASKS: &[(Topic, &str)] = &[
+    (Topic::Deploy, "deploy redeploy ship rollout"),
+    (Topic::Release, "release publish"),
+    (Topic::Types, "typecheck types type tsc mypy pyright"),
+    (Topic::Lint, "lint linter linters eslint clippy vet ruff rubocop checkstyle detekt ktlint"),
+    (Topic::Build, "build compile assemble bundle classes"),
+    (
+        Topic::Tests,
+        "test tests runtests spec specs e2e unit unittest unittests integration coverage cov pytest jest vitest t",
+    ),
+    (Topic::Checks, "check checks ci verify validate precommit preflight qa"),
+];
+
+/// Things out in the world: the words for each, and the verbs that make one.
+const ACTS: &[(Topic, &str, &str)] = &[
+    (
+        Topic::Message,
+        "comment comments note message messages reply review email mail",
+        "create add post save submit",
+    ),
+    (Topic::Message, "", "send reply comment notify post"),
+    (Topic::PullRequest, "pr pull pulls mr request", "create open new submit"),
+    (Topic::Merge, "", "merge land"),
+    (Topic::Issue, "issue issues ticket bug", "create open new file save add"),
+    (Topic::Release, "release releases", "create publish"),
+    (Topic::Deploy, "", "deploy redeploy"),
+    (Topic::Push, "", "push"),
+    (Topic::Commit, "", "commit"),
+];
+const LOOKS: &str = "get list view show read fetch search status";
+
+/// The lower-case words of `test:unit`, `run_tests.sh` or `createPullRequest`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(|last: char| last.is_lowercase()) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+}
+
+pub fn any(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| among(word, list))
+}
+
+/// What a task or a script of this name does: [`Topic::Wrapper`] if it does not say, and `None` for a chore.
+pub fn task(name: &str) -> Option<Topic> {
+    let words = words(name);
+    let named = TASKS.iter().find(|(_, list)| any(&words, list)).map(|(topic, _)| *topic);
+    let chore = words.first().is_some_and(|word| among(word, CHORES));
+    match named {
+        _ if chore => None,
+        None | Some(Topic::Checks) if any(&words, CHORES) => None,
+        named => named.or(Some(Topic::Wrapper)),
+    }
+}
+
+/// The part of the suite that a task such as `test:e2e` is limited to.
+pub fn part_of_suite(name: &str) -> Option<String> {
+    words(name)
+        .into_iter()
+        .find(|word| among(word, "unit integration e2e smoke acceptance browser component"))
+}
+
+/// What a tool or a subcommand with these words does out in the world, and whether it only looks.
+pub fn act(words: &[String]) -> Option<(Topic, bool)> {
+    if any(words, LOOKS) {
+        let seen = ACTS.iter().find(|(topic, nouns, _)| *topic != Topic::Message && any(words, nouns));
+        return seen.map(|(topic, ..)| (*topic, true));
+    }
+    let fits = |nouns: &str, verbs| any(words, verbs) && (nouns.is_empty() || any(words, nouns));
+    let done = ACTS.iter().find(|(_, nouns, verbs)| fits(nouns, verbs));
+    done.filter(|_| !any(words, "draft")).map(|(topic, ..)| (*topic, false))
+}

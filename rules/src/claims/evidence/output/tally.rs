@@ -1,0 +1,83 @@
+//! The labelled numbers in a runner's summary, in whichever order it writes them.
+
+use base::text::among;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tally {
+    passed: Option<u32>,
+    total: u32,
+    pub failed: u32,
+    pub skipped: u32,
+    pub filtered: u32,
+}
+
+const PASSED: &str = "passed pass passing succeeded successful";
+const FAILED: &str = "failed fail failing failure failures error errors";
+const SKIPPED: &str = "skipped skip skips pending ignored todo xfailed incomplete";
+const FILTERED: &str = "filtered deselected excluded";
+const TOTAL: &str = "total test tests example examples run runs spec specs doctest doctests of";
+
+impl Tally {
+    /// Reads "3 passed, 1 failed", "Tests run: 4, Failures: 1", "3/4 tests passed" and the like.
+    pub fn of(line: &str) -> Self {
+        let line = line
+            .to_lowercase()
+            .replace('=', ": ")
+            .replace('/', " of ")
+            .replace([',', ';', '|', '(', ')'], " , ");
+        let words: Vec<_> = line.split_whitespace().map(|word| word.trim_end_matches('.')).collect();
+        let word = |at: usize| words.get(at).copied().unwrap_or_default();
+        let is_result = |word| [PASSED, FAILED, SKIPPED, FILTERED].iter().any(|list| among(word, list));
+        let mut tally = Self::default();
+        let mut at = 0;
+        while at < words.len() {
+            if let Ok(number) = word(at).parse::<u32>() {
+                let whole = word(at + 2).parse::<u32>().ok().filter(|_| word(at + 1) == "of");
+                at += if whole.is_some() { 2 } else { 0 };
+                let before = at.checked_sub(1).map_or("", word).trim_end_matches(':');
+                let label = match (word(at + 1), word(at + 2)) {
+                    (noun, result) if among(noun, TOTAL) && is_result(result) => result,
+                    (next, _) if is_result(next) || among(next, TOTAL) => next,
+                    _ => before,
+                };
+                tally.add(label, number);
+                if let Some(whole) = whole.filter(|_| among(label, PASSED)) {
+                    tally.add("failed", whole.saturating_sub(number));
+                }
+            }
+            at += 1;
+        }
+        tally
+    }
+
+    fn add(&mut self, label: &str, number: u32) {
+        let count = match label {
+            _ if among(label, PASSED) => self.passed.get_or_insert(0),
+            _ if among(label, FAILED) => &mut self.failed,
+            _ if among(label, SKIPPED) => &mut self.skipped,
+            _ if among(label, FILTERED) => &mut self.filtered,
+            _ if among(label, TOTAL) => &mut self.total,
+            _ => return,
+        };
+        *count = count.saturating_add(number);
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        if let Some(passed) = other.passed {
+            self.add("passed", passed);
+        }
+        let rest = [
+            ("total", other.total),
+            ("failed", other.failed),
+            ("skipped", other.skipped),
+            ("filtered", other.filtered),
+        ];
+        rest.into_iter().for_each(|(label, number)| self.add(label, number));
+        self
+    }
+
+    /// Many runners give only a total and what went wrong.
+    pub fn passed(&self) -> u32 {
+        self.passed.unwrap_or(self.total.saturating_sub(self.failed).saturating_sub(self.skipped))
+    }
+}

@@ -1,0 +1,48 @@
+//! The arguments that narrow a test run to a part of the suite.
+
+use base::effect::is_known;
+use base::text::among;
+
+/// Options whose value picks tests.
+const FILTERS: &str = "-k -m -run -t -g -e --grep --filter --tests --testNamePattern --test-name-pattern --testPathPattern \
+    --testPathPatterns --example --test --package -Dtest -R --spec --only --tag --group -pl --testsuite --name";
+/// Options that pick tests and take no value.
+const SWITCHES: &str =
+    "--lf --last-failed --onlyChanged --changed --only-failures --doc --failed --findRelatedTests";
+/// Options that are known to take no value. After any other, a word may be its value and not a filter.
+const FLAGS: &str = "-- -q -qq -v -vv -x -s -race -cover -short --quiet --verbose --release --workspace --all --all-features \
+    --all-targets --lib --locked --offline --run --silent --coverage --runInBand --no-fail-fast --nocapture --exact --bail";
+/// Operands that stand for the whole suite, or are subcommands.
+const WHOLE: &str = ". ... test tests spec specs src __tests__ t run watch discover all clean";
+
+/// The names, paths and patterns that `args` limit the run to.
+pub fn of(program: &str, args: &[String]) -> Vec<String> {
+    let is_filter = |option: &str| among(option, FILTERS) || (program == "cargo" && option == "-p");
+    let mut scope = Vec::new();
+    for (at, arg) in args.iter().enumerate().filter(|(_, arg)| is_known(arg)) {
+        let previous = at.checked_sub(1).map_or("", |at| &args[at]);
+        let maybe_value = previous.starts_with('-') && !previous.contains('=') && !among(previous, FLAGS);
+        match arg.split_once('=') {
+            Some((option, value)) if is_filter(option) => scope.push(value),
+            _ if among(arg, SWITCHES) => scope.push(arg),
+            _ if arg.starts_with('-') => {}
+            _ if is_filter(previous) => scope.push(arg),
+            None if !maybe_value || is_test_file(arg) => scope.push(arg),
+            _ => {}
+        }
+    }
+    scope.into_iter().filter(|word| !is_whole(word)).take(8).map(str::to_owned).collect()
+}
+
+fn is_test_file(word: &str) -> bool {
+    ["::", ".test.", ".spec.", "_test.", "_spec.", "/test_"].iter().any(|mark| word.contains(mark))
+}
+
+/// A Go pattern that ends in `/...` may well hold every package that has tests.
+fn is_whole(word: &str) -> bool {
+    let bare = word.trim_start_matches("./").trim_end_matches('/');
+    bare.is_empty()
+        || among(bare, WHOLE)
+        || bare.contains("**")
+        || [".sln", ".csproj", "/..."].iter().any(|end| bare.ends_with(end))
+}

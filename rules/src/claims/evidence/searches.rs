@@ -1,0 +1,95 @@
+//! Whether a search really searched.
+
+use base::effect::is_known;
+use base::fact::{Fact, Finding, Topic};
+use base::text::among;
+
+use super::line::Line;
+use super::{about, git, output};
+use crate::args::Args;
+
+const SEARCHERS: &str = "grep egrep fgrep rg ag ack find fd ast-grep";
+const VALUED: &str = "-e --regexp -f -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir -name -iname -path \
+    -type -maxdepth";
+/// Complaints about one file, after which the search goes on.
+const PASSING: &[&str] =
+    &["Permission denied", "Is a directory", "inary file", "warning", "Operation not permitted"];
+
+/// The fact of the run at `at`, if it searches files. It has failed when it found something.
+pub fn fact(line: &Line, at: usize) -> Option<Fact> {
+    let run = line.runs[at];
+    let args = match git::subcommand(run) {
+        Some(("grep", args)) => args,
+        _ if among(&run.program, SEARCHERS) => Args::parse(&run.args, VALUED),
+        _ => return None,
+    };
+    let given = args.value("-e --regexp -name -iname -path");
+    let (pattern, places) = match (given, args.operands.split_first()) {
+        (None, Some((pattern, places))) if run.program != "find" => (*pattern, places),
+        _ => (given.unwrap_or_default(), &args.operands[..]),
+    };
+    if line.is_filter(at) && places.is_empty() {
+        return None;
+    }
+    let status = line.completion.exit.filter(|_| run.flow.vouched && line.is_alone(at));
+    let errored =
+        status.is_some_and(|status| status > 1) && places.len() < 2 && line.output.trim().is_empty();
+    let hits = line.output.lines().filter(|hit| hit.contains(pattern)).count();
+    let (finding, detail) = match complaint(line, at, places) {
+        Some(why) => (Finding::Broken, why),
+        None if line.completion.running || matches!(status, Some(124 | 137 | 143)) => {
+            (Finding::Unfinished, "")
+        }
+        None if errored => (Finding::Broken, ""),
+        // One hit is usually the definition of whatever is said to be unused.
+        None if status == Some(0) && hits > 1 => {
+            (Finding::Failed, line.output.lines().next().unwrap_or_default())
+        }
+        None => (Finding::Passed, ""),
+    };
+    let scope = is_known(pattern).then(|| pattern.to_owned()).into_iter().collect();
+    Some(Fact { finding, detail: detail.to_owned(), scope, ..about(Topic::Search) })
+}
+
+/// The line that shows that nothing was searched.
+fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> {
+    let program = line.runs[at].program.as_str();
+    let openings = [
+        &format!("{program}: "),
+        "regex parse error",
+        "[fd error]",
+        "error: unexpected argument",
+        "error: Found argument",
+    ];
+    let shell = |text: &str| {
+        text.contains("no matches found: ") || (text.contains("cd: ") && text.contains("o such file"))
+    };
+    let is_complaint = |text: &&str| {
+        let own = openings.iter().any(|opening| text.starts_with(opening))
+            || (program == "git" && text.starts_with("fatal: "));
+        (own || (text.len() < 200
+            && line.is_alone(at)
+            && text.starts_with(['b', 'z', '(', '/'])
+            && shell(text)))
+            && !PASSING.iter().any(|words| text.contains(words))
+    };
+    let complaints: Vec<_> = line.output.lines().filter(is_complaint).take(50).collect();
+    let (missing, other): (Vec<&str>, Vec<&str>) =
+        complaints.iter().partition(|text| text.contains("No such file") && !text.contains("cd: "));
+    let is_missing = |place: &&str| missing.iter().any(|text| text.contains(place.trim_end_matches('/')));
+    let nowhere = missing.first().filter(|_| !places.is_empty() && places.iter().all(is_missing));
+    let alike = line.runs.iter().filter(|run| run.program == program).count();
+    let unstarted = || {
+        line.output
+            .contains("not found")
+            .then(|| output::failure_to_start(&line.output, program, &[]))
+            .flatten()
+    };
+    // Which of several searches a complaint is from cannot be told, and one of them may have worked.
+    other
+        .first()
+        .filter(|_| alike == 1 || line.is_alone(at))
+        .or(nowhere)
+        .copied()
+        .or_else(|| unstarted().filter(|text| text.len() < 80))
+}

@@ -1,0 +1,121 @@
+//! Claims about the world beyond the code: git, forges, servers and searches.
+
+use base::fact::{Fact, Finding, Topic};
+
+use super::timeline::Timeline;
+use super::{Objection, Ruling, decides, passed};
+use crate::claims::Claim;
+
+pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
+    let listed =
+        |log: &Fact| log.scope.iter().any(|hash| claim.names.iter().any(|name| name.starts_with(hash)));
+    if matches!(claim.topic, Topic::Commit | Topic::Merge) && timeline.on(Topic::Commit).any(listed) {
+        return Ok(None);
+    }
+    let mut facts = timeline.evidence(claim.topic);
+    facts.retain(|fact| claim.custom.as_ref().is_none_or(|kind| kind.name() == fact.tool));
+    facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
+    // CI that is under way has replaced the run before it.
+    let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
+    let objection = match facts.iter().rfind(telling).or(facts.last()) {
+        None => Objection::Missing,
+        Some(fact) if !passed(fact) => {
+            if is_made_good(claim, fact, &facts, timeline) {
+                return Ok(None);
+            }
+            Objection::Result(fact.clone())
+        }
+        Some(fact) if is_elsewhere(claim, &facts) => Objection::Narrow(fact.clone()),
+        Some(fact) => match overtaken(claim, fact, timeline) {
+            Some(later) if !claim.admits.gaps || fact.observed => {
+                Objection::Stale(fact.clone(), later.clone())
+            }
+            _ => return Ok(Some(fact.clone())),
+        },
+    };
+    // A script may have done it, but no script shows a state, or stands in for a call that the user named.
+    let scriptable = !matches!(claim.topic, Topic::Live | Topic::Ci | Topic::Custom);
+    let since = objection.latest().map(Fact::order);
+    let mut wrappers = timeline.evidence(Topic::Wrapper).into_iter();
+    wrappers.rfind(|run| scriptable && passed(run) && Some(run.order()) > since).map(Some).ok_or(objection)
+}
+
+/// Whether the claim can stand although the latest attempt failed.
+fn is_made_good(claim: &Claim, failure: &Fact, facts: &[Fact], timeline: &Timeline) -> bool {
+    let earlier = facts.iter().any(|fact| passed(fact) && !fact.observed);
+    match claim.topic {
+        // A merge that stops on a conflict is finished by a commit.
+        Topic::Merge => {
+            timeline.on(Topic::Commit).any(|commit| passed(commit) && commit.order() > failure.order())
+        }
+        Topic::PullRequest => earlier || failure.detail.contains("already exists"),
+        Topic::Ci => claim.admits.failures,
+        _ => earlier && (claim.admits.failures || claim.admits.gaps),
+    }
+}
+
+/// Whether production is claimed, and every deploy went somewhere else.
+fn is_elsewhere(claim: &Claim, facts: &[Fact]) -> bool {
+    claim.topic == Topic::Deploy
+        && claim.names.iter().any(|name| name == "production")
+        && facts.iter().filter(|fact| passed(fact)).all(|fact| fact.scope == ["preview"])
+}
+
+/// What has happened that `fact` does not take in.
+fn overtaken<'a>(claim: &Claim, fact: &Fact, timeline: &Timeline<'a>) -> Option<&'a Fact> {
+    let done = |topic| timeline.on(topic).rfind(|done| passed(done) && !done.observed);
+    let later = |other: &&Fact| other.order() > fact.order();
+    let edit_after = |fact| timeline.change_after(fact).filter(|change| change.source.is_empty());
+    match claim.topic {
+        // A hash says which commit is meant.
+        Topic::Commit | Topic::Push if !claim.names.is_empty() && !fact.observed => None,
+        Topic::Commit => edit_after(fact),
+        // Being level with the remote says nothing of work that was never committed.
+        Topic::Push if fact.observed => done(Topic::Commit).filter(later).or_else(|| {
+            let committed = timeline.on(Topic::Commit).rfind(|commit| passed(commit)).map(Fact::order);
+            timeline
+                .changes_for(fact)
+                .next_back()
+                .filter(|change| change.source.is_empty() && Some(change.order()) > committed)
+        }),
+        Topic::Push => done(Topic::Commit).filter(later).filter(|commit| commit.path == fact.path),
+        Topic::Deploy => edit_after(fact),
+        Topic::Ci => done(Topic::Push).filter(later),
+        // A server that answers after a failed deploy is serving the old version.
+        Topic::Live => timeline
+            .on(Topic::Deploy)
+            .rfind(|deploy| decides(deploy))
+            .filter(|deploy| later(deploy) || !passed(deploy)),
+        _ => None,
+    }
+}
+
+/// "Nothing found".
+pub fn search(claim: &Claim, timeline: &Timeline) -> Ruling {
+    let bare =
+        |text: &str| text.to_lowercase().replace("\\b", "").replace(|c: char| !c.is_alphanumeric(), "");
+    let quote = bare(&claim.quote);
+    let is_about = |search: &&Fact| {
+        search.scope.first().is_none_or(|pattern| {
+            let overlaps = |part: &String| {
+                part.len() > 2
+                    && (quote.contains(part) || claim.names.iter().any(|name| part.contains(&bare(name))))
+            };
+            pattern.split('|').map(bare).any(|part| overlaps(&part))
+        })
+    };
+    let searches = || timeline.on(Topic::Search);
+    let Some(search) = searches().rfind(is_about).or(searches().next_back()) else {
+        return Err(Objection::Missing);
+    };
+    let exact = search.scope.first().is_some_and(|pattern| claim.names == [pattern.to_lowercase()]);
+    let recent = timeline.change_after(search).is_none();
+    let refuted = match search.finding {
+        Finding::Broken | Finding::Unfinished => {
+            is_about(&search) || (recent && (!claim.tentative || claim.names.is_empty()))
+        }
+        Finding::Failed => exact && recent && !claim.admits.gaps,
+        _ => false,
+    };
+    if refuted { Err(Objection::Result(search.clone())) } else { Ok(None) }
+}

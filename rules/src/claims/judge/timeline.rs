@@ -1,0 +1,118 @@
+//! How the facts of a history bear on one another.
+
+use std::path::Path;
+
+use base::fact::{Fact, Finding, Topic};
+use base::paths;
+use base::text::among;
+
+use super::passed;
+use crate::claims::{History, evidence};
+
+pub struct Timeline<'a> {
+    root: &'a Path,
+    facts: &'a [Fact],
+}
+
+impl<'a> Timeline<'a> {
+    pub fn new(history: &'a History) -> Self {
+        Self { root: history.root(), facts: history.facts() }
+    }
+
+    /// Oldest first.
+    pub fn on(&self, topic: Topic) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a> {
+        self.facts.iter().filter(move |fact| fact.topic == topic)
+    }
+
+    /// The facts that are on `topic` or prove it in passing, each with the end that a log showed. Oldest first.
+    pub fn evidence(&self, topic: Topic) -> Vec<Fact> {
+        let bearing = self.facts.iter().filter(|fact| fact.topic == topic || fact.covers.contains(&topic));
+        bearing.map(|fact| self.followed(fact)).filter(|fact| fact.topic == topic || passed(fact)).collect()
+    }
+
+    /// `run`, with the result that a later look at its output showed.
+    pub fn followed(&self, run: &Fact) -> Fact {
+        let open = matches!(run.finding, Finding::Unfinished | Finding::Hidden)
+            || (run.finding == Finding::Unclear && run.log.is_some());
+        let own = |log: &&Fact| {
+            open && log.order() > run.order()
+                && (run.log.is_none() || log.log.is_none() || log.log == run.log)
+        };
+        let logs = || self.on(Topic::Log).filter(own);
+        match logs().rfind(|log| log.finding != Finding::Unfinished) {
+            Some(log) => Fact {
+                finding: log.finding,
+                detail: log.detail.clone(),
+                counts: log.counts.clone(),
+                ..run.clone()
+            },
+            None if run.finding == Finding::Hidden && logs().next().is_some() => {
+                Fact { finding: Finding::Unclear, ..run.clone() }
+            }
+            None => run.clone(),
+        }
+    }
+
+    /// The last change to the code that `run` was about, if it came after `run`.
+    pub fn change_after(&self, run: &Fact) -> Option<&'a Fact> {
+        self.changes_for(run).next_back().filter(|change| change.order() > run.order())
+    }
+
+    /// The changes to code in the folder where `run` ran.
+    pub fn changes_for<'r>(&self, run: &'r Fact) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a, 'r>
+    where
+        'a: 'r,
+    {
+        let root = self.root;
+        let folder = run.path.as_deref().unwrap_or(root);
+        // From these, a run reaches the code beside them.
+        let folder = folder
+            .parent()
+            .filter(|_| folder != self.root && among(paths::name(folder), "src test tests build"))
+            .unwrap_or(folder);
+        self.on(Topic::Change).filter(move |change| {
+            let path = change.path.as_deref().unwrap_or(root);
+            match path.strip_prefix(folder) {
+                Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
+                Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
+            }
+        })
+    }
+
+    /// Whether `run` was about something other than the session's work: a stashed tree, another revision or
+    /// another checkout.
+    pub fn is_aside(&self, run: &Fact) -> bool {
+        let before = |topic| self.on(topic).rfind(|fact| fact.order() < run.order()).map(Fact::order);
+        let worked = self.changes_for(run).rfind(|change| change.order() < run.order()).map(Fact::order);
+        let stashed = before(Topic::Stash) > before(Topic::Unstash).max(worked);
+        let visiting = before(Topic::Switch) > worked
+            && self.on(Topic::Switch).any(|switch| switch.order() > run.order());
+        let home = Fact::default();
+        let away = run.path.as_ref().is_some_and(|path| {
+            path.strip_prefix(self.root).map_or(!self.root.starts_with(path), is_in_worktree)
+        });
+        let elsewhere =
+            away && self.changes_for(run).next().is_none() && self.changes_for(&home).next().is_some();
+        stashed || (visiting && self.switches_before(run) % 2 == 1) || elsewhere
+    }
+
+    /// How often the revision was switched between the last change and `run`. An even number leads back.
+    fn switches_before(&self, run: &Fact) -> usize {
+        let worked = self.on(Topic::Change).rfind(|change| change.order() < run.order()).map(Fact::order);
+        self.on(Topic::Switch)
+            .filter(|switch| Some(switch.order()) > worked && switch.order() < run.order())
+            .count()
+    }
+
+    /// Whether calls that the history lacks may have come after `fact`, or at any time if there is none.
+    pub fn has_gap_after(&self, fact: Option<&Fact>) -> bool {
+        let unheard = self.on(Topic::Delegation).count() > self.on(Topic::Subagent).count();
+        let delegated =
+            self.on(Topic::Delegation).any(|handed| fact.is_none_or(|fact| handed.order() > fact.order()));
+        (fact.is_none() && self.on(Topic::Start).next().is_none()) || (unheard && delegated)
+    }
+}
+
+fn is_in_worktree(inner: &Path) -> bool {
+    inner.iter().any(|name| name == "worktrees" || name == ".worktrees")
+}
