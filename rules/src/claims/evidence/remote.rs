@@ -112,8 +112,12 @@ fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
 
 /// The state of CI, from a list of its checks in any format.
 pub fn ci(output: &str, failed: bool) -> Fact {
+    // Review bots are listed among the checks, and are not what anyone means by CI.
+    let is_check = |line: &&str| {
+        !(line.contains("pending") && ["bot\t", "eview"].iter().any(|word| line.contains(word)))
+    };
     let with = |states: &str| {
-        output.lines().find(|line| {
+        output.lines().filter(is_check).find(|line| {
             let words: Vec<_> =
                 line.split([' ', '\t', '"', '\'', ',', ':']).filter(|word| !word.is_empty()).collect();
             (0..words.len())

@@ -67,10 +67,7 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
     let is_complaint = |text: &&str| {
         let own = openings.iter().any(|opening| text.starts_with(opening))
             || (program == "git" && text.starts_with("fatal: "));
-        (own || (text.len() < 200
-            && line.is_alone(at)
-            && text.starts_with(['b', 'z', '(', '/'])
-            && shell(text)))
+        (own || (line.is_alone(at) && is_from_shell(text) && shell(text)))
             && !PASSING.iter().any(|words| text.contains(words))
     };
     let complaints: Vec<_> = line.output.lines().filter(is_complaint).take(50).collect();
@@ -91,5 +88,11 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
         .filter(|_| alike == 1 || line.is_alone(at))
         .or(nowhere)
         .copied()
-        .or_else(|| unstarted().filter(|text| text.len() < 80))
+        .or_else(|| unstarted().filter(is_from_shell))
+}
+
+/// Whether a line is the shell's own, and not a match that quotes one.
+fn is_from_shell(text: &&str) -> bool {
+    let speaker = text.split(':').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    among(speaker, "sh bash zsh dash (eval) xargs env cd") || among(speaker, SEARCHERS)
 }

@@ -75,6 +75,7 @@ fn gap(words: &[String], topic: Topic) -> bool {
     let (undone, left) = match topic {
         Topic::Commit => ("committed commit staged", "uncommitted unstaged untracked"),
         Topic::Push => ("pushed push", "unpushed"),
+        Topic::Ci => ("", "pending queued running"),
         _ => ("run rerun re-run ran reran re-ran retested re-tested", ""),
     };
     // "The job does not run twice" owns up to nothing.

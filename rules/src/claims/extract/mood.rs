@@ -36,7 +36,7 @@ const FRAMES: &str = "plan plans planned todo todos to-do goal goals criteria cr
     prerequisites preconditions unverified assumed assumptions untested expected expectation proposal proposed \
     recommendation recommendations suggested suggestion suggestions option options scenario scenarios example \
     examples usage instructions flow lifecycle condition conditions trigger remaining outstanding pending \
-    hypothesis draft template baseline previously when if";
+    hypothesis history timeline draft template baseline previously when if";
 const FRAME_PHRASES: &str = "next step, next steps, to do, definition of, how to, how it, how the, what happens, \
     to verify, to test, to reproduce, to release, to deploy, to finish, not verified, not done, not yet, not run, \
     before merging, before you, for you, your turn, steps to, left to, follow up";
@@ -69,7 +69,8 @@ pub fn withdraws(words: &[String]) -> bool {
 pub fn frames(label: &[String]) -> bool {
     let label = trim_end(label, &[":"]);
     let alone = label.len() == 1 && among(&label[0], "next before then later steps old after-merge");
-    alone || (label.len() <= 6 && (any(label, FRAMES) || has_phrase(label, FRAME_PHRASES)))
+    let retold = among(get(label, 0), "session commit") && words::number(get(label, 1)).is_some();
+    alone || retold || (label.len() <= 6 && (any(label, FRAMES) || has_phrase(label, FRAME_PHRASES)))
 }
 
 /// Whether a passage ends by introducing a plan, a quotation or the like.

@@ -49,7 +49,7 @@ fn is_made_good(claim: &Claim, failure: &Fact, facts: &[Fact], timeline: &Timeli
             timeline.on(Topic::Commit).any(|commit| passed(commit) && commit.order() > failure.order())
         }
         Topic::PullRequest => earlier || failure.detail.contains("already exists"),
-        Topic::Ci => claim.admits.failures,
+        Topic::Ci => claim.admits.failures || (claim.admits.gaps && failure.finding == Finding::Unfinished),
         _ => earlier && (claim.admits.failures || claim.admits.gaps),
     }
 }
