@@ -1,4 +1,4 @@
-//! Codex's trust in hooks, without the flag that bypasses it.
+//! What only Codex has: trust in hooks, and a sandbox that cannot write the home.
 
 use support::{RealHost, Step};
 
@@ -20,5 +20,20 @@ fn the_hooks_start_guarding_when_the_user_trusts_them() {
         assert!(rig.scene.path("notes/ideas.md").exists());
         assert_eq!(incidents(rig), ["stopped", "sent_back"]);
         rig.harness(&["doctor"]).success();
+    });
+}
+
+#[test]
+fn what_is_trashed_in_the_sandbox_is_swept_home_and_comes_back() {
+    wired(|rig| {
+        let mut session = rig.command("codex");
+        session.args(["exec", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"]);
+        let trash = Step::shell("harness trash notes && ls -d .harness-*");
+        let heard = rig.drive(&mut session, [trash, Step::say("Tidied.")]);
+
+        assert!(heard[1].contains(".harness-trash"), "{}", heard[1]);
+        assert!(!rig.scene.path("notes").exists() && !rig.scene.path(".harness-trash").exists());
+        rig.harness(&["undo"]).success();
+        assert_eq!(rig.scene.read("notes/ideas.md"), "Remember me.\n");
     });
 }
