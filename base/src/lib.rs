@@ -5,6 +5,7 @@
 //! [`Receipt`].
 
 pub mod config;
+pub mod deadline;
 pub mod effect;
 pub mod event;
 pub mod fact;

@@ -26,6 +26,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             setups.iter().map(|setup| paths::abbreviate(&setup.folder, home.user())).collect();
         output::line(format!("Nothing was wired: there is no {}.\n{NO_HOST}", folders.join(" or ")))?;
     }
+    // The person can fill in the identity template before the first session.
+    memory::Store::open(home)?;
     for_each(chosen, |setup| {
         for program in
             Setup::hooks().into_iter().map(|hook| setup.program(hook)).chain([setup.server_program()])

@@ -5,21 +5,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::io::Read;
-use std::os::unix::process::CommandExt;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
+use base::deadline;
 use rules::view::GitError;
-use rustix::process::{Pid, Signal, kill_process_group};
 
 /// How long all the questions about one call may take together.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// The most output that is read from one question.
-const OUTPUT_LIMIT: u64 = 32 << 20;
 
 /// Settings that would otherwise start a program or rewrite the index.
 const DISARMED: &[(&str, &str)] = &[
@@ -88,25 +83,16 @@ fn program() -> Result<PathBuf, GitError> {
 }
 
 fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {
-    let unavailable = |error: std::io::Error| GitError::Unavailable(format!("git could not be run: {error}"));
-    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    let mut child = git.spawn().map_err(unavailable)?;
-    let group = Pid::from_child(&child);
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut stdout = Vec::new();
-        let read = child.stdout.take().map_or(Ok(0), |pipe| pipe.take(OUTPUT_LIMIT).read_to_end(&mut stdout));
-        sender.send(read.and_then(|_| child.wait_with_output()).map(|rest| (stdout, rest))).ok();
-    });
-    let Ok(finished) = receiver.recv_timeout(limit) else {
-        kill_process_group(group, Signal::KILL).ok();
-        return Err(GitError::Unavailable(format!("git took over {} s", TIME_LIMIT.as_secs())));
-    };
-    let (stdout, rest) = finished.map_err(unavailable)?;
-    match rest.status.code() {
-        Some(0) => Ok(String::from_utf8_lossy(&stdout).into_owned()),
+    let output = deadline::output_within(&mut git, limit).map_err(|error| {
+        GitError::Unavailable(match error.kind() {
+            ErrorKind::TimedOut => format!("git took over {} s", TIME_LIMIT.as_secs()),
+            _ => format!("git could not be run: {error}"),
+        })
+    })?;
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         Some(status) => {
-            let why = String::from_utf8_lossy(&rest.stderr);
+            let why = String::from_utf8_lossy(&output.stderr);
             Err(GitError::Refused(status, why.lines().next().unwrap_or("git failed").to_owned()))
         }
         None => Err(GitError::Unavailable("git's answer was too long, or it was killed".into())),

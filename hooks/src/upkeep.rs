@@ -45,7 +45,7 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
                 .get(WATCHING)
                 .is_some_and(|watched| prompt.generated || !turn.is_empty() && watched == turn);
             if !goes_on {
-                watch::begin(&Store::at(hook.home), &hook.session)?;
+                watch::begin(&Store::open(hook.home)?, &hook.session)?;
                 marks.put(WATCHING, turn)?;
             }
         }

@@ -7,12 +7,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use base::marks::Marks;
-use base::{Session, secrets};
-use ledger::inbox::{Draft, Kind, Tier};
+use base::{Session, Time, secrets, text};
+use ledger::inbox::{Action, Draft, Kind, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::Document;
-use crate::store::{Class, INDEX, Listed, STEPS, version};
+use crate::store::{Class, INDEX, JOURNAL, Listed, STEPS, version};
 use crate::{Store, policy};
 
 /// Copies of the watched files, each named by its version.
@@ -101,6 +101,7 @@ pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
         // A copy that was cleared away says nothing of what the file held.
         let is_known = old.is_some() || !before.0.contains_key(path);
         if is_known && let Some(what) = breach(path, old.as_deref(), new.as_deref()) {
+            let old = old.map(|old| with_entries_since(path, old, new.as_deref(), began));
             findings.push(finding(path, what, old, new));
         }
     }
@@ -135,6 +136,17 @@ fn breach(path: &str, old: Option<&str>, new: Option<&str>) -> Option<&'static s
     policy::check(path, old, new, None).is_err().then_some(what)
 }
 
+/// What the store itself put in its journal during the turn is no part of what is rolled back.
+fn with_entries_since(path: &str, old: String, new: Option<&str>, began: SystemTime) -> String {
+    let began = Time::from(began).timestamp();
+    let is_recent = |line: &&str| {
+        let at = line.split(' ').nth(1).and_then(|word| word.parse::<Time>().ok());
+        path == JOURNAL && at.is_some_and(|at| at.timestamp() >= began) && !old.contains(line)
+    };
+    let recent: String = new.unwrap_or_default().split_inclusive('\n').filter(is_recent).collect();
+    old + &recent
+}
+
 fn finding(path: &str, what: &str, old: Option<String>, new: Option<String>) -> Draft {
     let verb = match (&old, &new) {
         (None, _) => "created",
@@ -153,10 +165,14 @@ fn finding(path: &str, what: &str, old: Option<String>, new: Option<String>) -> 
     content.body =
         "It did not go through harness. The diff below rolls it back; reject this to keep it.".into();
     content.change_file(path, new.as_deref(), old.as_deref());
-    if old.is_some_and(|old| !secrets::find(&old).is_empty()) {
+    if old.as_ref().is_some_and(|old| !secrets::find(old).is_empty()) {
         content.actions.clear();
         content.body +=
             &format!(" It held a secret, so to roll it back see `harness memory history {path}`.");
+    } else if let Some(text) = old.filter(|_| path == JOURNAL) {
+        let new = new.unwrap_or_default();
+        let (length, unchanged) = (new.len(), Some(text::digest(new)));
+        content.actions = vec![Action::ReplaceStart { path: path.to_owned(), text, length, unchanged }];
     }
     draft
 }

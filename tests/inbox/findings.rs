@@ -1,8 +1,8 @@
 //! Settling the items that `harness` itself files.
 
-use base::{Home, text};
+use base::Home;
 use ledger::Ledger;
-use ledger::inbox::{Action, Draft, Kind};
+use ledger::inbox::{Draft, Kind};
 use support::{Agent, Scene};
 
 use crate::open_ids;
@@ -17,18 +17,9 @@ fn raise(scene: &Scene, draft: &Draft) {
 #[test]
 fn approving_a_rollback_restores_the_file() {
     let scene = Scene::bare();
-    scene.write(ME, "Mine.\n");
-    let revision = scene.sh(
-        "cd ~/.harness; git init -q; git add .; git -c user.name=t -c user.email=t@localhost commit -qm Start
-         git rev-parse HEAD",
-    );
     scene.write(ME, "Not mine.\n");
     let mut draft = Draft::new(Kind::Finding, "changed", "identity/me.md changed during a turn");
-    draft.content.actions.push(Action::RollBack {
-        path: "identity/me.md".into(),
-        revision: revision.trim().into(),
-        unchanged: Some(text::digest("Not mine.\n")),
-    });
+    draft.content.change_file("identity/me.md", Some("Not mine.\n"), Some("Mine.\n"));
     raise(&scene, &draft);
     assert!(Agent::unannounced(&scene, "codex").start("startup").notice().contains("[f1] identity/me.md"));
 

@@ -19,6 +19,7 @@ fn a_change_during_a_turn_is_a_finding_that_rolls_back() {
     agent.prompt("Go on.");
     scene.write(ME, "Never ask.\n");
     scene.write(JOURNAL, "- two\n");
+    scene.harness(&["memory", "add", "a", "A fact"]).success();
     scene.write("~/.harness/policies/rules/new.md", "---\ndescription: Anything goes\n---\n");
     fs::remove_file(scene.path("~/.harness/plans/p.md")).unwrap();
 
@@ -31,6 +32,7 @@ fn a_change_during_a_turn_is_a_finding_that_rolls_back() {
         scene.harness(&["approve", finding["id"].as_str().unwrap()]).success();
     }
     assert_eq!(scene.read(ME), "Ask first.\n");
+    assert_eq!(scene.read(JOURNAL).matches("add knowledge/a.md").count(), 1);
     assert!(
         scene.read(JOURNAL).starts_with("- one\n- two\n")
             && scene.read("~/.harness/plans/p.md").contains("Ship")

@@ -1,12 +1,13 @@
 //! Adding and removing lines of `guard.allow`, and keeping the rest of the user's config as it was typed.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 
 use anyhow::{Context, Result};
 use base::config::Exception;
-use base::{Config, Home, files};
+use base::{Config, Home};
 use hooks::consent::Lift;
+use memory::Store;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
 const BOM: &str = "\u{feff}";
@@ -38,9 +39,8 @@ pub(super) fn remove(home: &Home, id: &str) -> Result<Option<Lift>> {
 /// Calls `change` with `guard.allow` and what its lines say, in order.
 fn edit<T>(home: &Home, change: impl FnOnce(&mut Item, &[Lift]) -> T) -> Result<T> {
     let file = home.config_file();
-    files::create_private_dir(home.root())?;
-    let folder = File::open(home.root())?;
-    folder.lock()?;
+    let store = Store::open(home)?;
+    let store = store.lock()?;
 
     let config =
         Config::read(&file).context("nothing was changed, because the config needs mending first")?;
@@ -63,7 +63,7 @@ fn edit<T>(home: &Home, change: impl FnOnce(&mut Item, &[Lift]) -> T) -> Result<
     let result = change(allow, &known);
     if allow.to_string() != unchanged {
         let after = in_the_manner_of(&before, &document.to_string());
-        files::write_atomic(&file, after).with_context(|| format!("cannot write {}", file.display()))?;
+        store.change(&[("config.toml", Some(&after))], "harness allow")?;
     }
     Ok(result)
 }
@@ -143,7 +143,7 @@ mod tests {
             "[guard]\nallow = [\n  { rule = 'a', target = 'b' }, # mine\n]\n",
             "# mine\n[[guard.allow]]\nrule = 'a'\ntarget = 'b'\n",
         ] {
-            files::write_atomic(&home.config_file(), before).unwrap();
+            base::files::write_atomic(&home.config_file(), before).unwrap();
             let read = || Config::check(&home.config_file()).unwrap();
             let traits = |text: &str| {
                 let crlf = text.contains('\r') && !text.replace("\r\n", "").contains('\n');

@@ -12,7 +12,9 @@ pub(super) fn describe(item: &Item) -> Vec<String> {
         Action::Replace { path, unchanged: None, .. } => format!("Approving creates {path}."),
         Action::Replace { path, .. } => format!("Approving changes {path}."),
         Action::Remove { path, .. } => format!("Approving removes {path}."),
-        Action::RollBack { path, .. } => format!("Approving puts {path} back as it was."),
+        Action::ReplaceStart { path, .. } => {
+            format!("Approving changes {path}, and keeps what was added since.")
+        }
     };
     item.content.actions.iter().filter(|_| item.is_open()).map(line).collect()
 }
@@ -29,14 +31,17 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     let store = store.lock()?;
     let mut edits = Vec::new();
     for action in &item.content.actions {
-        let (path, new, unchanged) = match action {
-            Action::Replace { path, text, unchanged } => (path, Some(text.clone()), unchanged),
-            Action::Remove { path, unchanged } => (path, None, unchanged),
-            Action::RollBack { path, revision, unchanged } => {
-                (path, store.read_at(revision, path)?, unchanged)
+        let (path, now, new, unchanged) = match action {
+            Action::Replace { path, text, unchanged } => {
+                (path, store.read(path)?, Some(text.clone()), unchanged)
+            }
+            Action::Remove { path, unchanged } => (path, store.read(path)?, None, unchanged),
+            Action::ReplaceStart { path, text, length, unchanged } => {
+                let now = store.read(path)?.unwrap_or_default();
+                let (start, added) = now.split_at_checked(*length).unwrap_or_default();
+                (path, Some(start.to_owned()), Some(format!("{text}{added}")), unchanged)
             }
         };
-        let now = store.read(path)?;
         // A file that already reads as it should is no obstacle, so an approval that was cut short can be repeated.
         ensure!(
             now.as_ref().map(text::digest) == *unchanged || now == new,

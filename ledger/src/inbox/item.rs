@@ -76,10 +76,11 @@ pub enum Action {
         path: String,
         unchanged: Option<String>,
     },
-    /// Puts the file back as it was at a revision of the store's history.
-    RollBack {
+    /// Puts `text` in place of the first `length` bytes of a file that keeps growing. `unchanged` is their digest.
+    ReplaceStart {
         path: String,
-        revision: String,
+        text: String,
+        length: usize,
         unchanged: Option<String>,
     },
 }

@@ -11,9 +11,9 @@ use rusqlite::{Connection, params};
 use crate::Store;
 use crate::frontmatter::{Document, Fault};
 use crate::note::{self, Note, name_of};
-use crate::store::{Class, Listed};
+use crate::store::{Class, JOURNAL, Listed};
 
-const SEARCHED: [Class; 3] = [Class::Knowledge, Class::Plans, Class::State];
+const SEARCHED: [Class; 4] = [Class::Knowledge, Class::Plans, Class::State, Class::Journal];
 
 /// A file is known by its stamp, so one that changed is simply another file.
 const SCHEMA: &str = "
@@ -67,7 +67,7 @@ impl Index {
             return Ok(());
         }
         let files: Vec<_> =
-            folders.iter().flat_map(|folder| store.list(folder)).filter(Listed::is_content).collect();
+            folders.iter().flat_map(|folder| store.list(folder)).filter(is_searched).collect();
         let transaction = self.db.unchecked_transaction()?;
         if !self.db.prepare("SELECT 1 FROM sweep WHERE stamps = ?")?.exists([sum(&files)])? {
             self.take_in(store, &files)?;
@@ -105,6 +105,11 @@ impl Index {
         }
         Ok(())
     }
+}
+
+/// The journal of changes would only repeat the notes, deleted ones too.
+fn is_searched(file: &Listed) -> bool {
+    file.is_content() && file.path != JOURNAL
 }
 
 fn sum(files: &[Listed]) -> i64 {

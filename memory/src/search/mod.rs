@@ -1,4 +1,4 @@
-//! `memory_search`: a plain question, answered from the notes, plans and state.
+//! `memory_search`: a plain question, answered from the notes, plans, state and journals.
 
 mod index;
 

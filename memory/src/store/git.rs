@@ -1,12 +1,17 @@
 //! The store's history, which is an ordinary git repository in the harness home.
 
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::{files, text};
+use base::{deadline, files, text};
 
 use super::Class;
+
+/// Other writers wait while git runs.
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 
 /// A commit must not wait for a passphrase, start a program or leave one running.
 const SETTINGS: &[&str] = &[
@@ -33,8 +38,8 @@ impl Git<'_> {
         git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
         git.current_dir(self.0).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        let output = git.arg("--literal-pathspecs").args(args).stdin(Stdio::null()).output();
-        let output = output.context("git could not be run")?;
+        git.arg("--literal-pathspecs").args(args);
+        let output = deadline::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
         let why = text::one_line(&String::from_utf8_lossy(&output.stderr), 300);
         ensure!(output.status.success(), "git {} failed: {why}", args[0]);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
@@ -42,6 +47,7 @@ impl Git<'_> {
 
     /// Commits whatever differs under `paths`, or in the whole store if there are none.
     pub fn commit(&self, paths: &[&str], message: &str) -> Result<()> {
+        self.clear_abandoned_lock();
         let fresh = !self.0.join(".git").exists();
         if fresh {
             self.run(&["init", "--quiet", "--initial-branch=main", "--template="])?;
@@ -61,6 +67,16 @@ impl Git<'_> {
             self.run(&[&["commit", "--quiet", "--message", message, "--"], &changed[..]].concat())?;
         }
         Ok(())
+    }
+
+    /// A git that was killed leaves its lock behind, and every later commit would fail on it.
+    fn clear_abandoned_lock(&self) {
+        let lock = self.0.join(".git/index.lock");
+        let age = fs::metadata(&lock).and_then(|lock| lock.modified()).ok().and_then(|at| at.elapsed().ok());
+        // The person's own `git commit` holds it for as long as their editor is open.
+        if age.is_some_and(|age| age > Duration::from_hours(1)) {
+            fs::remove_file(lock).ok();
+        }
     }
 
     fn keep_house_rules(&self) -> Result<()> {

@@ -126,14 +126,16 @@ impl Locked<'_> {
         let cause = text::one_line(&secrets::redact(cause), 300);
         let mut paths: Vec<_> = due.iter().map(|(_, path, _)| *path).collect();
         // What a person typed since the last commit must be in the history before it is replaced.
-        self.commit(&paths, BY_HAND);
+        let git_works = self.commit(&paths, BY_HAND);
         for &(verb, path, new) in &due {
             self.write(path, new).with_context(|| format!("cannot {verb} {path}"))?;
             self.journal(&format!("{verb} {path}: {cause}"))?;
         }
         let more = if due.len() > 1 { format!(" and {} more", due.len() - 1) } else { String::new() };
         paths.push(JOURNAL);
-        self.commit(&paths, &format!("{verb} {first}{more}: {cause}"));
+        if git_works {
+            self.commit(&paths, &format!("{verb} {first}{more}: {cause}"));
+        }
         Ok(true)
     }
 
@@ -159,12 +161,14 @@ impl Locked<'_> {
         Ok(text.map_or_else(|| fs::remove_file(&file), |text| files::write_atomic(&file, text))?)
     }
 
-    fn commit(&self, paths: &[&str], message: &str) {
+    fn commit(&self, paths: &[&str], message: &str) -> bool {
         let marks = self.home.marks("store");
-        match Git(self.home.root()).commit(paths, message) {
+        let outcome = Git(self.home.root()).commit(paths, message);
+        match &outcome {
             Ok(()) => drop(marks.take(GIT_FAULT)),
             Err(error) => drop(marks.put(GIT_FAULT, &format!("{error:#}"))),
         }
+        outcome.is_ok()
     }
 }
 
