@@ -21,6 +21,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("trash and snapshots", expire_kept_files),
     ("markers", clear_markers),
     ("consolidation", consolidate),
+    ("rules", tend_rules),
     ("search", index),
     ("history", commit),
 ];
@@ -96,6 +97,11 @@ fn idle(marks: &Marks, name: &str) -> Duration {
 
 fn consolidate(store: &Store) -> Result<String> {
     Ok(format!("{} in the inbox", count(memory::consolidate(store)?.len(), "item")))
+}
+
+fn tend_rules(store: &Store) -> Result<String> {
+    rulebook::Index::prune(store.home());
+    Ok(format!("{} proposed for enforcement", rulebook::propose_enforcement(store.home())?))
 }
 
 /// Spares the next search the work of taking in what has changed.

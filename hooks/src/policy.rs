@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use base::event::{Call, Moment, Start};
+use base::event::{Call, Decision, Moment, Start};
 use base::marks::Marks;
 use base::{Effect, Reply, Verdict, text};
 use rulebook::firings::{self, Firing};
@@ -51,7 +51,7 @@ pub(crate) fn check(
 
 /// Records what a call fired and, unless the call is stopped, adds the advice that the agent has not had.
 pub(crate) fn advise(hook: &Hook, call: &Call, mut fired: Vec<Fired>, reply: &mut Reply) {
-    let stopped = matches!(reply.decision, Some(base::event::Decision::Block(_)));
+    let stopped = matches!(reply.decision, Some(Decision::Block(_)));
     // The host shows a wrapped call twice.
     if call.parent.is_none() {
         record(hook, Some(call), &fired, stopped);
@@ -71,8 +71,7 @@ pub(crate) fn brief(hook: &Hook, reply: &mut Reply) {
         let (count, first) = (text::count(faults.len(), "fault"), text::one_line(&fault.to_string(), 400));
         format!("harness: the rule files have {count}. {first}. Run `harness rule check`.")
     }));
-    let mut always = index.always();
-    always.retain(|rule| !is_loaded_by_host(hook, rule));
+    let always = standing(hook, &index);
     match moment {
         Moment::Prompt(prompt) => {
             if !prompt.generated {
@@ -95,8 +94,12 @@ pub(crate) fn brief(hook: &Hook, reply: &mut Reply) {
 
 /// How much of a start's reply the always-on rules take.
 pub(crate) fn standing_bytes(hook: &Hook) -> usize {
-    let always = Index::peek(hook.home, hook.project()).always();
+    let always = standing(hook, &Index::peek(hook.home, hook.project()));
     wording::list(wording::ALWAYS_ON, &always.iter().collect::<Vec<_>>(), ROOM).0.len()
+}
+
+fn standing(hook: &Hook, index: &Index) -> Vec<Rule> {
+    index.always().into_iter().filter(|rule| !is_loaded_by_host(hook, rule)).collect()
 }
 
 fn answer_prompt(hook: &Hook, index: &Index, prompt: &str, reply: &mut Reply) {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use base::{Home, Project, paths, text};
@@ -19,6 +20,9 @@ pub const RULES: &str = "policies/rules";
 const PROJECT_RULES: [&str; 2] = [".harness/rules", ".harness/policies/rules"];
 /// The most entries that are looked at in one folder of rules, so that a link to `/` cannot stall a hook.
 const ENTRY_LIMIT: usize = 10_000;
+/// How long a project's rules may take to read. Matching them costs no more, so a repository cannot run the
+/// guard into its timeout, where it would let everything through.
+const PROJECT_TIME_LIMIT: Duration = Duration::from_secs(1);
 
 macro_rules! shipped {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../shipped/", $name, ".md")))),*] };
@@ -49,7 +53,15 @@ impl Book {
 
     pub(crate) fn of(sources: &Sources) -> Self {
         let (mut files, mut faults) = (Vec::new(), sources.faults.clone());
+        let mut deadline = None;
         for (file, name, origin) in &sources.files {
+            let now = Instant::now();
+            if *origin == Origin::Project && now > *deadline.get_or_insert(now + PROJECT_TIME_LIMIT) {
+                let why =
+                    "the project's rules take over a second to read, so they are skipped from this one on";
+                faults.push(Fault::new(file, 1, why));
+                break;
+            }
             match RuleFile::read(file, name, *origin) {
                 Ok(read) => files.push(read),
                 Err(fault) => faults.push(fault),
@@ -142,7 +154,7 @@ impl Sources {
 }
 
 /// The files with this extension in a folder and below it, each with its path from there, less the extension.
-pub(crate) fn markdown_under(folder: &Path, extension: &str) -> Vec<Result<(PathBuf, String), Fault>> {
+pub fn markdown_under(folder: &Path, extension: &str) -> Vec<Result<(PathBuf, String), Fault>> {
     let is_wanted = |entry: &DirEntry| {
         let name = paths::name(entry.path());
         !name.starts_with(['.', '_']) && !name.eq_ignore_ascii_case("readme.md")

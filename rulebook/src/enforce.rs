@@ -47,8 +47,9 @@ fn blocking(file: &Path, instead: Option<&str>) -> Result<String> {
 }
 
 /// Files a proposal for each of the person's advisory rules that keeps being broken, unless they have said no.
-pub fn propose_enforcement(home: &Home) -> Result<()> {
-    let ledger = Ledger::open(home)?;
+/// Returns how many there are.
+pub fn propose_enforcement(home: &Home) -> Result<usize> {
+    let (ledger, mut proposed) = (Ledger::open(home)?, 0);
     for read in Book::read(home, None).files {
         let subject = format!("{SUBJECT}{}", read.rule.name);
         let earlier = ledger.items_about(Kind::Proposal, &subject)?;
@@ -57,11 +58,12 @@ pub fn propose_enforcement(home: &Home) -> Result<()> {
             continue;
         } else if breaches.len() >= BREACHES {
             ledger.raise(&proposal(&read, subject, &breaches)?)?;
+            proposed += 1;
         } else if earlier.last().is_some_and(|item| item.is_open()) {
             ledger.resolve(Kind::Proposal, &subject)?;
         }
     }
-    Ok(())
+    Ok(proposed)
 }
 
 /// The calls that went ahead against a rule. One that says how to do a thing is not broken by doing it.

@@ -158,7 +158,7 @@ fn either(fields: &Fields, [singular, plural]: [&str; 2]) -> Result<Vec<String>,
 }
 
 /// A file name of the first few words of `text`.
-pub(crate) fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let text = text.to_lowercase().replace(['\'', '’'], "");
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let slug: String = words.take(6).collect::<Vec<_>>().join("-").chars().take(50).collect();

@@ -100,3 +100,43 @@ fn the_guard_reads_the_index_alone_and_rebuilds_a_damaged_one() {
     fs::remove_dir_all(scene.path("~/.harness/policies")).unwrap();
     assert!(agent.bash("npm install").refusal().is_some());
 }
+
+#[test]
+fn advice_that_keeps_being_broken_is_proposed_for_enforcement() {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", PNPM, "");
+    add(&scene, "yarn", "description: Never use yarn\nwhen: {command: yarn}", "");
+    add(&scene, "status", "description: Read the whole status\nwhen: {command: git status}", "");
+    let agent = Agent::claude(&scene);
+    let after_a_breach = || {
+        agent.bash("npm install x; yarn; git status");
+        scene.harness(&["housekeeping"]).success();
+        let items = scene.harness(&["inbox", "--json"]).json();
+        let id = |name| {
+            items.as_array()?.iter().find(|item| item["subject"] == name)?["id"].as_str().map(str::to_owned)
+        };
+        ["enforce/pnpm", "enforce/yarn", "enforce/status"].map(id)
+    };
+    assert_eq!([after_a_breach(), after_a_breach()], [[None, None, None], [None, None, None]]);
+    let [Some(pnpm), Some(yarn), None] = after_a_breach() else {
+        panic!("the two that forbid should be proposed")
+    };
+
+    scene.harness(&["reject", &yarn]).success();
+    assert_eq!(after_a_breach(), [Some(pnpm.clone()), None, None]);
+    scene.harness(&["approve", &pnpm]).success();
+    assert!(agent.bash("npm install x").refusal().is_some());
+}
+
+#[test]
+fn a_project_cannot_wear_the_guard_out_with_costly_rules() {
+    let scene = enforced();
+    for number in 0..3_000 {
+        let rule =
+            format!("---\ndescription: x\nwhen: {{command: '*', content: '\\w{{25}}{number}?'}}\n---\n");
+        scene.write(&format!(".harness/rules/{number}.md"), rule);
+    }
+    let agent = Agent::unannounced(&scene, "claude");
+    assert!(agent.start("startup").notice().contains("take over a second to read"));
+    assert!(agent.bash("npm install 1 2 3").refusal().is_some());
+}

@@ -5,6 +5,7 @@ mod blocking;
 mod captures;
 mod commands;
 mod delivery;
+mod importing;
 
 use support::Scene;
 

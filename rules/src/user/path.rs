@@ -2,10 +2,15 @@
 
 use std::path::Path;
 
+use base::effect::is_known;
 use glob::{MatchOptions, Pattern};
 
 use super::Site;
 use crate::shell::pattern::braces;
+
+const MOST_ALTERNATIVES: usize = 100;
+/// Matching backtracks at each one.
+const MOST_STARS: usize = 12;
 
 const OPTIONS: MatchOptions = MatchOptions {
     case_sensitive: true,
@@ -47,6 +52,13 @@ pub(super) fn alternatives(glob: &str) -> Vec<String> {
 }
 
 pub(super) fn fault(glob: &str) -> Option<String> {
-    let error = alternatives(glob).iter().find_map(|glob| Pattern::new(glob).err())?;
+    let alternatives = alternatives(glob);
+    if alternatives.len() > MOST_ALTERNATIVES || !alternatives.iter().all(|glob| is_known(glob)) {
+        return Some(format!("the braces of `{glob}` make over {MOST_ALTERNATIVES} globs"));
+    }
+    if alternatives.iter().any(|glob| glob.matches('*').count() > MOST_STARS) {
+        return Some(format!("`{glob}` has too many `*` to be matched quickly"));
+    }
+    let error = alternatives.iter().find_map(|glob| Pattern::new(glob).err())?;
     Some(format!("`{glob}` is not a glob: {}", error.msg))
 }

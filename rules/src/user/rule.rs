@@ -10,6 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{command, content, path};
 
+/// The most entries under one key of `when`, and the most bytes in each.
+const MOST_ENTRIES: usize = 200;
+const ENTRY_LIMIT: usize = 2_000;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     pub name: String,
@@ -124,13 +128,19 @@ impl When {
             _ if entry.is_empty() || (key != "content" && entry.trim().is_empty()) => {
                 Some(format!("`{key}` has an empty entry"))
             }
+            _ if entry.len() > ENTRY_LIMIT => {
+                Some(format!("`{key}` has an entry of over {ENTRY_LIMIT} bytes"))
+            }
             "command" => command::fault(entry),
             "path" => path::fault(entry),
             "content" => content::fault(entry),
             _ => None,
         };
-        self.entries()
-            .find_map(|(key, entries)| Some((key, entries.iter().find_map(|entry| check(key, entry))?)))
+        self.entries().find_map(|(key, entries)| {
+            let too_many =
+                (entries.len() > MOST_ENTRIES).then(|| format!("`{key}` has over {MOST_ENTRIES} entries"));
+            Some((key, too_many.or_else(|| entries.iter().find_map(|entry| check(key, entry)))?))
+        })
     }
 }
 

@@ -220,3 +220,17 @@ fn an_example_is_read_as_whatever_the_rule_watches() {
         assert_eq!(failures(miss, hit).len(), hit.len() + miss.len());
     }
 }
+
+#[test]
+fn a_trigger_that_would_be_slow_is_refused() {
+    for when in [
+        json!({ "content": "x".repeat(3_000) }),
+        json!({ "content": r"(\w{100}){100}" }),
+        json!({ "tool": vec!["x"; 300] }),
+        json!({ "path": "{a,b}".repeat(8) }),
+        json!({ "path": "{a,b}".repeat(30) }),
+        json!({ "path": "*a".repeat(20) }),
+    ] {
+        assert!(serde_json::from_value::<When>(when.clone()).unwrap().fault().is_some(), "{when}");
+    }
+}

@@ -1,0 +1,129 @@
+//! Other tools' rules, as ours: Claude Code's, Cursor's and hookify's.
+
+mod hookify;
+mod regexes;
+
+use std::path::Path;
+
+use base::{Home, Project, paths, text};
+use hosts::Host;
+use memory::frontmatter::{self, Document, Fault, Fields};
+use rulebook::{RULES, RuleFile, markdown_under};
+use rules::user::{Enforce, Origin, When};
+use serde_json::json;
+
+use super::Found;
+
+const DESCRIPTION_LIMIT: usize = 200;
+
+/// What one format makes of a file.
+#[derive(Debug, Default)]
+struct Converted {
+    when: When,
+    enforce: Option<Enforce>,
+    instead: Option<String>,
+    lost: Vec<String>,
+}
+
+/// A format: the space-separated fields that it carries over, and how.
+type Format = (&'static str, fn(&Document) -> Result<Converted, Fault>);
+
+const CLAUDE: Format = ("description name paths globs", claude);
+const CURSOR: Format = ("description globs alwaysApply", cursor);
+
+pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> {
+    let mut folders: Vec<_> =
+        Host::ALL.iter().flat_map(|host| host.rule_folders(home.user(), &project.root)).collect();
+    folders.dedup();
+    let claude = folders.iter().flat_map(|folder| markdown_under(folder, "md")).map(|file| (file, CLAUDE));
+    let cursor =
+        markdown_under(&project.root.join(".cursor/rules"), "mdc").into_iter().map(|file| (file, CURSOR));
+    let hookify = hookify::files(&project.root).map(|file| (Ok(file), hookify::FORMAT));
+    let carry = |(file, format): (Result<_, _>, Format)| {
+        let (file, name): (std::path::PathBuf, String) = file?;
+        carry(home, project, &file, &name, format)
+    };
+    claude.chain(cursor).chain(hookify).map(carry).collect()
+}
+
+fn carry(
+    home: &Home,
+    project: &Project,
+    file: &Path,
+    name: &str,
+    (known, convert): Format,
+) -> Result<Found, Fault> {
+    let document = Document::read(file)?;
+    let Converted { when, enforce, instead, mut lost } = convert(&document)?;
+    lost.extend(document.fields.unknown(known).iter().map(|key| format!("the field `{key}`")));
+    let (description, body) = describe(&document).ok_or_else(|| Fault::new(file, 1, "it is empty"))?;
+
+    // A project's rule holds in that project, in whichever clone or work tree.
+    let inside = file.strip_prefix(&project.root).ok().filter(|_| !home.user().starts_with(&project.root));
+    let source =
+        inside.map_or_else(|| paths::abbreviate(file, home.user()), |inside| inside.display().to_string());
+    let head = [
+        ("description", json!(description)),
+        ("when", json!(when)),
+        ("enforce", json!(enforce)),
+        ("instead", json!(instead)),
+        ("project", json!(inside.map(|_| project.id()))),
+        ("source", json!(source)),
+    ];
+    let (name, text) = (rulebook::slug(name), frontmatter::compose(&head, body));
+    RuleFile::parse(&text, &name, Origin::Person).map_err(|fault| Fault::new(file, 1, fault.why))?;
+    Ok(Found { from: file.to_owned(), to: format!("{RULES}/{name}.md"), text, lost })
+}
+
+/// The description, or else the text's first line, and the text that is left to say.
+fn describe(document: &Document) -> Option<(String, &str)> {
+    let body = document.body.trim();
+    if let Ok(Some(description)) = document.fields.text("description") {
+        return Some((text::one_line(description, DESCRIPTION_LIMIT), body));
+    }
+    let (first, rest) = body.split_once('\n').unwrap_or((body, ""));
+    let first = first.trim_start_matches(['#', '-', ' ']).trim().replace("**", "");
+    let left = if first.chars().count() > DESCRIPTION_LIMIT { body } else { rest };
+    (!first.is_empty()).then(|| (text::one_line(&first, DESCRIPTION_LIMIT), left))
+}
+
+fn claude(Document { fields, .. }: &Document) -> Result<Converted, Fault> {
+    Ok(on_paths([globs(fields, "paths")?, globs(fields, "globs")?].concat()))
+}
+
+fn cursor(Document { fields, body }: &Document) -> Result<Converted, Fault> {
+    let (always, globs) = (fields.flag("alwaysApply")?.unwrap_or(false), globs(fields, "globs")?);
+    if !always && globs.is_empty() {
+        let why = "it has neither `globs` nor `alwaysApply`, so Cursor loads it only on request; copy it by hand, with a `when`";
+        return Err(fields.fault("globs", why));
+    }
+    let mut converted = on_paths(if always { Vec::new() } else { globs });
+    let attached = body
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with('@') && line.contains('.') && !line.contains([' ', '(']));
+    converted.lost.extend(attached.map(|file| format!("the attached file {file}, which is only named")));
+    Ok(converted)
+}
+
+fn on_paths(path: Vec<String>) -> Converted {
+    let lost = (!path.is_empty())
+        .then(|| "loading when a matching file is read: here it loads when one is written".into());
+    Converted {
+        when: When { path, ..When::default() },
+        lost: lost.into_iter().collect(),
+        ..Converted::default()
+    }
+}
+
+/// A list of globs, in which a comma outside braces parts two.
+fn globs(fields: &Fields, key: &str) -> Result<Vec<String>, Fault> {
+    let mut depth = 0;
+    let parts = |c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth == 0
+    };
+    let joined = fields.list(key)?.join(",");
+    let globs = joined.split(parts).map(|glob| glob.trim().trim_matches(['"', '\'']));
+    Ok(globs.filter(|glob| !glob.is_empty()).map(str::to_owned).collect())
+}

@@ -1,0 +1,97 @@
+//! Other tools' rules, brought in by `harness import`.
+
+use support::{Agent, Scene};
+
+fn scene() -> Scene {
+    let scene = Scene::bare();
+    let hookify = |name: &str, head: &str, body: &str| {
+        scene.write(
+            &format!(".claude/hookify.{name}.local.md"),
+            format!("---\nname: {name}\n{head}\n---\n\n{body}\n"),
+        );
+    };
+    scene.write("~/.claude/rules/tone.md", "# Be brief\n\nNo preamble.\n");
+    scene.write(
+        ".claude/rules/api/errors.md",
+        "---\npaths:\n  - src/api/**/*.{ts,tsx}\n---\nReturn typed errors.\n",
+    );
+    scene.write(".cursor/rules/react.mdc", "---\ndescription: React: hooks\nglobs: *.{jsx,tsx}, ui/**\nalwaysApply: false\n---\nNo classes.\n@button.tsx\n");
+    scene.write(
+        ".cursor/rules/base.mdc",
+        "\u{feff}---\r\ndescription: \r\nglobs: \r\nalwaysApply: true\r\n---\r\nSmall commits.\r\n",
+    );
+    scene.write(
+        ".cursor/rules/manual.mdc",
+        "---\ndescription: On request\nglobs:\nalwaysApply: false\n---\nRarely.\n",
+    );
+    hookify(
+        "chmod",
+        "enabled: true\nevent: bash\npattern: chmod\\s+777\naction: block",
+        "**Too open**\n\nUse 755 instead.",
+    );
+    hookify("verify", "event: bash\npattern: \"--dry-run\\\\b\"", "Only a rehearsal.");
+    let conditions = "event: file\nconditions:\n  - field: file_path\n    operator: regex_match\n    pattern: \\.tsx?$\n  \
+        - field: new_text\n    operator: contains\n    pattern: console.log(";
+    hookify("logs", conditions, "No debug output.");
+    hookify("ship", "event: prompt\npattern: (deploy|go\\s+live)", "Check the list.");
+    hookify("off", "enabled: false\nevent: bash\npattern: ls", "Off.");
+    hookify("pipe", "event: bash\npattern: curl.*\\|\\s*sh", "Read it first.");
+    hookify("stop", "event: stop\npattern: .*", "Run the tests.");
+    hookify("ahead", "event: file\npattern: a(?!b)", "Odd.");
+    scene
+}
+
+#[test]
+fn import_previews_reports_what_is_lost_and_is_safe_to_repeat() {
+    let scene = scene();
+    let preview = scene.harness(&["import", "--dry-run"]).success();
+    assert!(!scene.path("~/.harness/policies/rules").exists());
+    insta::assert_snapshot!(preview);
+    assert!(scene.harness(&["import"]).success().contains("Imported 8 files"));
+    assert!(scene.harness(&["import"]).success().contains("Imported 0 files; 8 imported before"));
+    scene.harness(&["rule", "check"]).success();
+}
+
+#[test]
+fn imported_rules_fire_as_their_originals_meant() {
+    let scene = scene();
+    scene.harness(&["import"]).success();
+    let agent = Agent::unannounced(&scene, "codex");
+    let start = agent.start("startup");
+    assert!(
+        start.context().contains("- Be brief\n  No preamble.")
+            && start.context().contains("- Small commits.")
+    );
+    assert!(agent.write("src/api/v1/a.ts", "x").context().ends_with("- Return typed errors."));
+    assert!(agent.write("web/a.jsx", "x").context().contains("- React: hooks\n  No classes."));
+    assert!(agent.write("a.md", "console.log(1)").is_silent());
+    assert!(agent.write("lib/a.ts", "console.log(1)").context().ends_with("- No debug output."));
+    assert!(agent.bash("echo chmod 777; chmod 755 a").is_silent());
+    assert!(agent.bash("chmod  777 a").refusal().unwrap().contains("Instead: Use 755 instead."));
+    assert!(agent.bash("tool --dry-run").context().ends_with("- Only a rehearsal."));
+    assert!(agent.prompt("We go live today").context().ends_with("- Check the list."));
+
+    scene.write("~/work/other/a", "");
+    let elsewhere = serde_json::json!({ "source": "startup", "cwd": scene.path("~/work/other") });
+    let start = Agent::unannounced(&scene, "claude").send("context", "SessionStart", elsewhere);
+    assert!(!start.context().contains("Small commits"));
+    assert!(!scene.read("~/.harness/policies/rules/tone.md").contains("project:"));
+}
+
+#[test]
+fn a_host_is_not_given_what_it_loads_itself() {
+    let scene = scene();
+    scene.harness(&["import"]).success();
+    let given = || {
+        let agent = Agent::unannounced(&scene, "claude");
+        let told = [agent.start("startup"), agent.write("src/api/a.ts", "x")]
+            .map(|it| it.context().to_owned())
+            .concat();
+        ["Be brief", "typed errors", "Small commits"].map(|rule| told.contains(rule))
+    };
+    assert_eq!(given(), [false, false, true]);
+    for folder in ["~/.claude/rules", ".claude/rules"] {
+        std::fs::remove_dir_all(scene.path(folder)).unwrap();
+    }
+    assert_eq!(given(), [true; 3]);
+}
