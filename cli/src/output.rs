@@ -1,7 +1,7 @@
 //! Printing for a person or a program. Stored text goes through `base::text::printable` or `one_line` first.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use base::{Time, text};
@@ -10,6 +10,17 @@ use serde::Serialize;
 /// Prints a line. Colour is dropped when standard output is not a terminal.
 pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(anstream::stdout(), "{text}")
+}
+
+/// Asks a question whose default is no. With no terminal there is nobody to ask, and the answer is yes.
+pub fn agreed(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Ok(true);
+    }
+    line(format_args!("{question} [y/N]"))?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(text::among(&answer.trim().to_lowercase(), "y yes"))
 }
 
 pub fn json(value: &impl Serialize) -> io::Result<()> {

@@ -4,7 +4,7 @@ mod claude_memory;
 mod rules;
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -74,7 +74,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if !args.json {
         steps.iter().filter(|step| step.outcome != Outcome::Unchanged).try_for_each(show)?;
     }
-    let goes_ahead = !due.is_empty() && !args.dry_run && (args.yes || args.json || agreed()?);
+    let goes_ahead =
+        !due.is_empty() && !args.dry_run && (args.yes || args.json || output::agreed("Import these?")?);
     if goes_ahead {
         carry_out(&Store::open(home)?, &due)?;
     }
@@ -157,14 +158,4 @@ fn show(step: &Step) -> io::Result<()> {
     })?;
     let lead = if step.to.is_some() { "not carried over: " } else { "" };
     step.lost.iter().try_for_each(|lost| output::line(format!("       {lead}{}", text::one_line(lost, 300))))
-}
-
-fn agreed() -> io::Result<bool> {
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Ok(true);
-    }
-    output::line("Import these? [y/N]")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(text::among(&answer.trim().to_lowercase(), "y yes"))
 }

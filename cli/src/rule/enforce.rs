@@ -1,7 +1,7 @@
 //! `harness rule enforce`: what a rule would have stopped, and then the switch.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, IsTerminal};
+use std::io;
 
 use anyhow::{Result, bail, ensure};
 use base::event::Action;
@@ -79,7 +79,7 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
         }
         let failures = read.examples.failures(&rule, &here.project.root, here.home.user(), &config.guard);
         ensure!(failures.is_empty(), "mend {} first: {}", place(here.home, read), failures.join("; "));
-        preview.enforced = args.yes || here.json || confirmed()?;
+        preview.enforced = args.yes || here.json || output::agreed("Enforce it?")?;
     }
     if preview.enforced {
         rulebook::enforce(here.home, read, instead)?;
@@ -96,14 +96,6 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     } else {
         output::line(one_line(&format!("`{name}` {outcome}."), 500))
     }?)
-}
-
-fn confirmed() -> io::Result<bool> {
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Ok(true);
-    }
-    output::line("Enforce it? [y/N]")?;
-    Ok(io::stdin().lines().next().transpose()?.is_some_and(|answer| answer.trim().starts_with(['y', 'Y'])))
 }
 
 /// Reads each call apart from the disk, which has changed since.
