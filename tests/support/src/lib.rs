@@ -4,6 +4,7 @@
 
 mod agent;
 mod mcp;
+pub mod npm;
 mod rig;
 mod scene;
 mod stored;

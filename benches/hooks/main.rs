@@ -1,0 +1,60 @@
+//! What the hooks cost, against the limits in docs/performance.md. It fails if one is missed.
+//!
+//! `cargo bench --bench hooks` measures an ordinary home, and `-- scale` a far bigger and busier one.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should end the benchmark on the spot")]
+
+mod cases;
+mod measure;
+mod report;
+mod rival;
+mod scale;
+mod world;
+
+use std::env;
+use std::process::ExitCode;
+
+use crate::measure::{Job, interleave, peak, wall};
+use crate::report::Report;
+use crate::world::{Size, World};
+
+const ROUNDS: usize = 300;
+const MEMORY_ROUNDS: usize = 5;
+
+fn main() -> ExitCode {
+    let args: Vec<_> = env::args().skip(1).collect();
+    if let [first, command @ ..] = &args[..]
+        && first == measure::WEIGH
+    {
+        return measure::weigh(command);
+    }
+    let mut report = Report::default();
+    // Cargo adds `--bench`.
+    match args.iter().find(|arg| !arg.starts_with('-')).map(String::as_str) {
+        None => usual(&mut report),
+        Some("scale") => scale::run(&mut report),
+        Some(other) => {
+            eprintln!("There is no benchmark called `{other}`. Give `scale`, or nothing.");
+            return ExitCode::FAILURE;
+        }
+    }
+    report.finish()
+}
+
+fn usual(report: &mut Report) {
+    let world = World::new(Size::USUAL);
+    let cases = cases::all(&world);
+    let jobs: Vec<Job> = cases.iter().map(|case| case.job(&world)).collect();
+    let empty = [measure::empty(&world.scene)];
+    let all = || empty.iter().chain(&jobs);
+    let (times, peaks) = (interleave(all(), wall, ROUNDS), interleave(all(), peak, MEMORY_ROUNDS));
+    cases::prove_work(&world, &cases);
+
+    let unit = times[0].median();
+    report.table(&Size::USUAL.to_string(), &["Median", "Ratio", "Limit", "Peak memory", "Limit"]);
+    report.row("an empty static binary", &[report::ms(unit), report::times(1.0)]);
+    for ((case, time), peak) in cases.iter().zip(&times[1..]).zip(&peaks[1..]) {
+        let [ratio, most] = report.limit(&case.name(), time.median() / unit, case.hook.ratio, report::times);
+        let [peak, room] = report.limit(&case.name(), peak.max(), case.hook.megabytes, report::mb);
+        report.row(&case.name(), &[report::ms(time.median()), ratio, most, peak, room]);
+    }
+}

@@ -1,0 +1,131 @@
+//! Far more of everything: rules, notes, receipts, sessions at once and files in the repository.
+
+use std::thread;
+
+use support::{Agent, Scene};
+
+use crate::cases::{self, Case, GUARD, RECORD, STOP, bash};
+use crate::measure::{self, Job, Samples, interleave, peak, wall};
+use crate::report::{Report, mb, ms, times};
+use crate::world::{self, Size, World};
+use crate::{MEMORY_ROUNDS, ROUNDS, rival};
+
+/// How many times their usual cost the guard and the recorder may take at ten times the size.
+const GROWTH: f64 = 1.5;
+const SESSIONS: usize = 16;
+const REPOSITORY_FILES: usize = 100_000;
+/// For jobs that take a tenth of a second or more.
+const SLOW_ROUNDS: usize = 15;
+
+pub fn run(report: &mut Report) {
+    let usual = World::new(Size::USUAL);
+    let cases = cases::all(&usual);
+    tenfold(report, &usual, &cases);
+    crowded(report, &usual, &cases);
+    beside_rival(report, &usual, &cases);
+    cases::prove_work(&usual, &cases);
+    big_repository(report);
+}
+
+fn tenfold(report: &mut Report, usual: &World, usual_cases: &[Case]) {
+    let large = World::new(Size::TENFOLD);
+    let cases = cases::all(&large);
+    let small_jobs: Vec<_> = usual_cases.iter().map(|case| case.job(usual)).collect();
+    let large_jobs: Vec<_> = cases.iter().map(|case| case.job(&large)).collect();
+    let empty = [measure::empty(&usual.scene)];
+    let all = interleave(empty.iter().chain(&small_jobs).chain(&large_jobs), wall, ROUNDS);
+    let peaks = interleave(&large_jobs, peak, MEMORY_ROUNDS);
+    cases::prove_work(&large, &cases);
+
+    let (unit, (before, after)) = (all[0].median(), all[1..].split_at(cases.len()));
+    report.table(&Size::TENFOLD.to_string(), &["Median", "Ratio", "Over usual", "Limit", "Peak memory"]);
+    for (n, case) in cases.iter().enumerate() {
+        let (median, growth) = (after[n].median(), after[n].median() / before[n].median());
+        let [growth, limit] = if [GUARD, RECORD].contains(&case.hook) {
+            report.limit(&format!("{}, at ten times the size", case.name()), growth, GROWTH, times)
+        } else {
+            [times(growth), String::new()]
+        };
+        report.row(&case.name(), &[ms(median), times(median / unit), growth, limit, mb(peaks[n].max())]);
+    }
+}
+
+/// Every session launches hooks back to back, which is far harder than agents that wait for a model.
+fn crowded(report: &Report, world: &World, cases: &[Case]) {
+    let cases: Vec<_> = cases.iter().filter(|case| [GUARD, RECORD, STOP].contains(&case.hook)).collect();
+    let session = |_| {
+        let agent = Agent::claude(&world.scene);
+        world::work(&agent, 20);
+        let again = || Agent { session: agent.session.clone(), ..agent };
+        let hooks = cases.iter().map(|case| case.job_in(again()));
+        [measure::empty(&world.scene)].into_iter().chain(hooks).collect()
+    };
+    let sessions: Vec<Vec<Job>> = (0..SESSIONS).map(session).collect();
+    let results: Vec<_> = thread::scope(|scope| {
+        let threads: Vec<_> =
+            sessions.iter().map(|jobs| scope.spawn(|| interleave(&*jobs, wall, 100))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+
+    report.table(&format!("{SESSIONS} sessions at once, in one project"), &["p50", "p99"]);
+    let names = ["an empty static binary".to_owned()].into_iter().chain(cases.iter().map(|case| case.name()));
+    for (n, name) in names.enumerate() {
+        let samples = Samples::pooled(results.iter().map(|session| &session[n]));
+        report.row(&name, &[ms(samples.median()), ms(samples.percentile(99))]);
+    }
+}
+
+fn beside_rival(report: &Report, world: &World, cases: &[Case]) {
+    let mut jobs = vec![("an empty static binary".to_owned(), measure::empty(&world.scene))];
+    for case in cases.iter().filter(|case| case.hook == GUARD) {
+        jobs.push((case.name(), case.job(world)));
+        jobs.push((
+            "cc-safety-net, the same".to_owned(),
+            rival::job(world.agent(), case.fields.clone(), false),
+        ));
+    }
+    rival::job(world.agent(), bash(cases::PUSH), true)(wall);
+    compare(report, "Beside cc-safety-net", &jobs, 50);
+}
+
+fn big_repository(report: &Report) {
+    eprintln!("Making a repository of {REPOSITORY_FILES} files");
+    let scene = Scene::lived_in();
+    for n in 0..REPOSITORY_FILES {
+        scene.write(&format!("packages/p{}/f{n}.js", n / 100), format!("export default {}\n", n % 100));
+    }
+    // Git reads any file again that is as new as the index.
+    scene.sh("sleep 1; git add packages; git -c gc.auto=0 commit -qm 'Add packages'");
+    let delete = |what: &str, path: &str, refused: bool| {
+        let (agent, fields) = (Agent::claude(&scene), bash(&format!("rm -rf {path}")));
+        let job: Job = Box::new(move |meter| {
+            let (figure, answer) = GUARD.run(meter, &agent, &fields);
+            assert_eq!(answer.refusal().is_some(), refused, "the guard answered {} to {fields}", answer.0);
+            figure
+        });
+        (what.to_owned(), job)
+    };
+    let jobs = [
+        ("an empty static binary".to_owned(), measure::empty(&scene)),
+        delete("build output: passes", "target", false),
+        delete("100 committed files: passes", "packages/p7", false),
+        delete("all the committed files: passes", "packages", false),
+        delete("untracked work: stopped", "notes", true),
+    ];
+    compare(
+        report,
+        &format!("Judging `rm -rf` in a repository of {REPOSITORY_FILES} files"),
+        &jobs,
+        SLOW_ROUNDS,
+    );
+}
+
+/// A table of jobs that have no limit. The first is the yardstick.
+fn compare(report: &Report, title: &str, jobs: &[(String, Job)], rounds: usize) {
+    let all = || jobs.iter().map(|(_, job)| job);
+    let (walls, peaks) = (interleave(all(), wall, rounds), interleave(all(), peak, 1));
+    report.table(title, &["Median", "Ratio", "Peak memory"]);
+    for (((name, _), time), peak) in jobs.iter().zip(&walls).zip(&peaks) {
+        report.row(name, &[ms(time.median()), times(time.median() / walls[0].median()), mb(peak.max())]);
+    }
+}
