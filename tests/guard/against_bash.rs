@@ -213,8 +213,7 @@ fn words_come_out_as_bash_makes_them() {
             &disk::Disk::default(),
             &config::Guard::default(),
         );
-        let [Effect::Run(run)] = &effects[..] else {
-            println!("{line}");
+        let [.., Effect::Run(run)] = &effects[..] else {
             unparsed += 1;
             continue;
         };
