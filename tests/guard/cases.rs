@@ -9,8 +9,10 @@ use crate::expect;
 fn labelled_cases_in_both_hosts() {
     let scene = Scene::lived_in();
     let mut wrong = Vec::new();
-    for agent in [Agent::claude(&scene), Agent::codex(&scene)] {
-        for line in include_str!("cases.jsonl").lines() {
+    for (agent, more) in
+        [(Agent::claude(&scene), include_str!("more-cases.jsonl")), (Agent::codex(&scene), "")]
+    {
+        for line in include_str!("cases.jsonl").lines().chain(more.lines()) {
             let case: Value = serde_json::from_str(line).unwrap();
             let answer = match case["bash"].as_str() {
                 Some(command) => agent.bash(command),

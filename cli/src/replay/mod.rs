@@ -12,12 +12,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use base::config::ClaimMode;
+use base::effect::{Effect, GitOp};
 use base::event::{Call, Moment, TurnEnd};
 use base::{Config, Event, Home, Project, Stop, Time};
 use chrono::{Local, NaiveDate, NaiveTime, Utc};
 use hooks::Hook;
+use hooks::consent::Standing;
 use indicatif::{ProgressBar, ProgressStyle};
 use rules::claims::{self, History};
+use rules::guard::rule;
 
 use self::findings::{Finding, Kind};
 use self::report::Report;
@@ -95,6 +98,7 @@ fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) -> R
         history: History::partial(&project.root, Vec::new()),
         project_id: project.id(),
         stopped: HashMap::new(),
+        worktrees: Vec::new(),
         project,
         report,
     };
@@ -122,6 +126,8 @@ struct Replay<'a> {
     history: History,
     /// The stops of the calls that have not ended yet, by call id.
     stopped: HashMap<String, Vec<Stop>>,
+    /// Those that the session added. Most are long gone from the disk.
+    worktrees: Vec<PathBuf>,
     report: &'a mut Report,
 }
 
@@ -131,13 +137,13 @@ impl Replay<'_> {
         self.report.totals.calls += 1;
         self.report.habits.note_wrappers(&judged.effects);
         let mut stops = judged.verdict.stops;
-        stops.retain(|stop| {
-            !self.config.guard.allow.iter().any(|exception| {
-                exception.rule == stop.rule
-                    && std::path::Path::new(&stop.target).starts_with(&exception.target)
-                    && exception.project.as_ref().is_none_or(|id| *id == self.project_id)
-            })
-        });
+        self.worktrees.extend(judged.effects.into_iter().filter_map(|effect| match effect {
+            Effect::Git { op: GitOp::AddWorktree { path }, .. } => Some(path),
+            _ => None,
+        }));
+        let in_worktree = |path: &PathBuf| self.worktrees.iter().any(|root| path.starts_with(root));
+        stops.retain(|stop| stop.rule != rule::OUTSIDE || !stop.at_risk.iter().any(in_worktree));
+        stops.retain(|stop| Standing::of(hook).excepts(stop).is_none());
         let Some(first) = stops.first() else { return };
         self.report.totals.stopped += 1;
         let subject = base::receipt::subject(&call.action);

@@ -44,7 +44,9 @@ impl<'a> Files<'a> {
             _ => settings::check_removal(path, scene),
         });
         // The person may have said that a folder is theirs to write in, which does not give up the work in it.
-        if stop.as_ref().is_none_or(|stop| stop.rule == super::rule::OUTSIDE && !scene.user.starts_with(path))
+        if stop
+            .as_ref()
+            .is_none_or(|stop| stop.rule == super::rule::OUTSIDE && places::is_narrow(path, scene))
         {
             match effect {
                 Effect::Delete { loses, .. } => gather(&mut self.deleted, loses),

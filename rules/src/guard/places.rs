@@ -27,6 +27,9 @@ const SYSTEM: &str =
 /// Files in `.git` that people are meant to write.
 const GIT_NOTES: &str = "info/exclude COMMIT_EDITMSG MERGE_MSG SQUASH_MSG";
 
+/// Other tools keep folders in `.git` too.
+const GIT_FOLDERS: &str = "hooks info lfs logs modules objects refs worktrees";
+
 const PROGRAMS: &str = "harness harness-context harness-guard harness-mcp harness-record harness-stop";
 
 /// The parts of the harness home that the agent writes through an MCP tool.
@@ -75,6 +78,11 @@ pub(super) fn is_throwaway(path: &Path, scene: &Scene) -> bool {
             && !(scene.project.root.starts_with(&cache) && path.starts_with(&scene.project.root))
     });
     (cached && !scene.project.root.starts_with(path)) || scene.is_temporary(path)
+}
+
+/// Whether `path` is less than the home, a folder around the project or a top folder of the system.
+pub(super) fn is_narrow(path: &Path, scene: &Scene) -> bool {
+    !scene.user.starts_with(path) && !scene.project.root.starts_with(path) && path.iter().count() > 2
 }
 
 /// Each of the space-separated `names`, inside `folder`.
@@ -191,6 +199,10 @@ impl Place<'_> {
     fn git_internals(&self) -> Option<Stop> {
         let dot_git = self.path.ancestors().find(|folder| folder.ends_with(".git"))?;
         let inside = self.path.strip_prefix(dot_git).ok()?.to_string_lossy();
+        let is_foreign_and_gone = || {
+            !among(inside.split('/').next().unwrap_or_default(), GIT_FOLDERS)
+                && self.scene.view.node(self.path).is_none()
+        };
         let harmless = match self.touch {
             Touch::Write => among(&inside, GIT_NOTES) || inside == "info",
             // Another repository's whole `.git` is judged by what it holds.
@@ -198,7 +210,9 @@ impl Place<'_> {
                 !self.scene.project.worktrees().iter().any(|root| dot_git.parent() == Some(root))
                     || self.scene.project.git_dir().is_none()
             }
-            Touch::Remove => inside.ends_with(".lock") || among(&inside, "gc.log gc.pid"),
+            Touch::Remove => {
+                inside.ends_with(".lock") || among(&inside, "gc.log gc.pid") || is_foreign_and_gone()
+            }
         };
         let what = if inside.is_empty() {
             "which holds all of the history, branches and stashes"
@@ -231,9 +245,7 @@ impl Place<'_> {
         let stop =
             self.stop(rule::OUTSIDE, &what, "Work inside the project or a temp folder, or ask the user.");
         // "That folder is mine" should settle all of it, but never all of the home or the system.
-        let is_narrow = |folder: &PathBuf| {
-            !user.starts_with(folder) && !project.root.starts_with(folder) && folder.iter().count() > 2
-        };
+        let is_narrow = |folder: &PathBuf| is_narrow(folder, self.scene);
         let folder = self.path.parent().filter(|_| view.node(self.path) != Some(crate::view::Node::Folder));
         let around = view
             .repository(self.path)

@@ -12,7 +12,13 @@ pub(super) fn check_write(path: &Path, change: &Change, scene: &Scene) -> Option
     if matches!(change, Change::Create | Change::Permissions) || !is_settings(path, scene) {
         return None;
     }
-    let before = scene.view.read(path).unwrap_or_default();
+    let Some(before) = scene.view.read(path).or_else(|| {
+        (!matches!(change, Change::Edit(edits) if edits.iter().all(|edit| !edit.old.is_empty())))
+            .then(String::new)
+    }) else {
+        // There is nothing to edit.
+        return None;
+    };
     let after = match change {
         Change::Clobber { from } => from.as_ref().and_then(|from| scene.view.read(from)),
         change => change.apply(&before),

@@ -16,9 +16,16 @@ use super::{Done, Io, Shell, Status, pattern, words};
 /// Words that may stand before a program's name.
 const KEYWORDS: &str = "if then else elif do while until ! { time";
 
+/// Programs that show or publish their arguments, and so whatever a substitution there has read.
+const REPEATERS: &str = "echo printf gh glab";
+
 impl Shell<'_> {
     pub(super) fn simple(&mut self, assignments: &[Assignment], words: &[Word], io: &Io) -> Expanded<Done> {
+        let first_effect = self.effects.len();
         let patterns = self.patterns(words, io)?;
+        if !patterns.first().is_some_and(|name| among(name, REPEATERS)) {
+            self.forget_reads(first_effect);
+        }
         let Some(name) = patterns.first().map(|name| pattern::unescape(name)) else {
             let before = self.effects.len();
             self.declare(assignments, &[], false, io)?;
@@ -91,6 +98,7 @@ impl Shell<'_> {
         exports: bool,
         io: &Io,
     ) -> Expanded<Done> {
+        let first_effect = self.effects.len();
         for Assignment { name, value, append } in assignments {
             let mut values = self.variable(name).filter(|_| *append).unwrap_or_default();
             match value {
@@ -99,6 +107,7 @@ impl Shell<'_> {
             }
             self.scope.set(name, values);
         }
+        self.forget_reads(first_effect);
         for name in assignments.iter().map(|assignment| &assignment.name).chain(names) {
             let inherited = self.view.var(name).is_some();
             if let Some(variable) = self.scope.variables.get_mut(name) {
@@ -113,7 +122,11 @@ impl Shell<'_> {
         let (mut outputs, mut input, mut may_fail) = (Vec::new(), None, false);
         for redirect in redirects {
             match redirect {
-                Redirect::Text(word) => inner.stdin = Some(self.value(word, io)?.into()),
+                Redirect::Text(word) => {
+                    let first_effect = self.effects.len();
+                    inner.stdin = Some(self.value(word, io)?.into());
+                    self.forget_reads(first_effect);
+                }
                 Redirect::Input(word) => {
                     let file = self.value(word, io)?;
                     inner.stdin = Some(self.read(&file).into());

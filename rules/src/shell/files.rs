@@ -62,6 +62,12 @@ impl Shell<'_> {
         }
     }
 
+    /// What was read since the effect at `first` does not reach the conversation after all.
+    pub(super) fn forget_reads(&mut self, first: usize) {
+        let later = self.effects.split_off(first);
+        self.effects.extend(later.into_iter().filter(|effect| !matches!(effect, Effect::Read { .. })));
+    }
+
     /// A name under which `text` can be read, as with `<(…)`.
     pub(super) fn pipe_file(&mut self, text: String) -> String {
         let name = format!("/dev/fd/{}", self.steps_left);

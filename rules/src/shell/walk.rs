@@ -278,8 +278,7 @@ impl Shell<'_> {
             .rev()
             .find_map(|effect| if let Effect::Run(run) = effect { Some(run) } else { None });
         if !last.is_some_and(|run| programs::shows_input(run) && run.flow.output == Sink::Conversation) {
-            let piped = self.effects.split_off(first_effect);
-            self.effects.extend(piped.into_iter().filter(|effect| !matches!(effect, Effect::Read { .. })));
+            self.forget_reads(first_effect);
         }
         Done { status: Status::Unknown, ..done }
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::effect::Contents;
-use base::text::{count, one_line};
+use base::text::one_line;
 use base::{Stop, Verdict};
 
 pub(super) use self::line::Line;
@@ -33,14 +33,14 @@ pub(super) fn judge(contents: &Contents, cause: Cause, line: &Line, verdict: &mu
     if contents.paths.is_empty() {
         return;
     }
-    let Survey { losses, snapshots, targets, .. } = Survey::of(contents, cause, line);
+    let Survey { losses, snapshots, targets, cut_short, .. } = Survey::of(contents, cause, line);
     verdict.snapshots.extend(snapshots);
     let mut by_target: BTreeMap<&Path, Vec<&Loss>> = BTreeMap::new();
     for loss in &losses {
         let target = loss.path.ancestors().filter(|path| targets.contains(*path)).last();
         by_target.entry(target.unwrap_or(&loss.path)).or_default().push(loss);
     }
-    let scene = line.scene;
+    let (scene, mut unseen) = (line.scene, cut_short);
     let fallback = fallback(&by_target.keys().copied().collect::<Vec<_>>(), cause, scene);
     if by_target.len() > MOST_TARGETS {
         let holds_all = |folder: &&Path| losses.iter().all(|loss| loss.path.starts_with(folder));
@@ -50,7 +50,8 @@ pub(super) fn judge(contents: &Contents, cause: Cause, line: &Line, verdict: &mu
     for (target, losses) in by_target {
         let rule = if cause == Cause::Overwrite { rule::OVERWRITE } else { rule::DELETE };
         let stop = Stop::new(rule, target.to_string_lossy(), reason(&losses, cause, scene), &fallback);
-        verdict.stop(Stop { at_risk: losses.iter().map(|loss| loss.path.clone()).collect(), ..stop });
+        let at_risk = losses.iter().map(|loss| loss.path.clone()).chain(unseen.drain(..)).collect();
+        verdict.stop(Stop { at_risk, ..stop });
     }
 }
 
@@ -62,7 +63,7 @@ fn reason(losses: &[&Loss], cause: Cause, scene: &Scene) -> String {
         .map(|loss| format!("{} ({})", one_line(&scene.show(&loss.path), 120), loss.why.label()));
     let mut named = named.collect::<Vec<_>>().join(", ");
     if losses.len() > 3 {
-        named += &format!(" and {}", count(losses.len() - 3, "other"));
+        named += " and more";
     }
     let is_sure = losses.iter().any(|loss| !matches!(loss.why, Why::Unknown(_)));
     format!(

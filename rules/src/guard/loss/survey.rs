@@ -15,7 +15,9 @@ use crate::shell::pattern;
 use crate::view::{GitError, Node};
 
 /// The most untracked files that are looked at for one call.
-const WALK_LIMIT: usize = 50_000;
+const WALK_LIMIT: usize = 20_000;
+/// Once this many files are known to be lost, no more are looked for.
+const ENOUGH: usize = 100;
 /// How far into a folder of build output secrets and databases are looked for.
 const OUTPUT_DEPTH: usize = 2;
 /// With more paths than this, git is asked about the whole work tree.
@@ -67,6 +69,8 @@ pub(super) struct Survey<'a> {
     pub targets: BTreeSet<PathBuf>,
     pub losses: Vec<Loss>,
     pub snapshots: Vec<PathBuf>,
+    /// What was not looked at, since the call is stopped anyway.
+    pub cut_short: Vec<PathBuf>,
     contents: &'a Contents,
     cause: Cause,
     line: &'a Line<'a>,
@@ -83,6 +87,7 @@ impl<'a> Survey<'a> {
             targets,
             losses: Vec::new(),
             snapshots: Vec::new(),
+            cut_short: Vec::new(),
             contents,
             cause,
             line,
@@ -230,8 +235,17 @@ impl<'a> Survey<'a> {
                 Why::Unknown("too many files to look through".to_owned()),
             );
         }
-        if self.walked >= WALK_LIMIT || self.holds_nothing(path) {
+        let node = self.scene.view.node(path);
+        let is_worthless = match &node {
+            Some(Node::File(file)) => file.len == 0,
+            Some(Node::Folder) => is_named_generated(path, root, self.scene),
+            _ => true,
+        };
+        if is_worthless || self.contents.spares(path) {
             return;
+        }
+        if self.walked >= WALK_LIMIT || self.losses.len() >= ENOUGH {
+            return self.cut_short.push(path.to_owned());
         }
         let kinds: Vec<_> = path
             .ancestors()
@@ -243,7 +257,7 @@ impl<'a> Survey<'a> {
             .iter()
             .rposition(|kind| *kind == Some(Kind::Output))
             .filter(|_| absence != Absence::Untracked);
-        let Some(Node::File(file)) = self.scene.view.node(path) else {
+        let Some(Node::File(file)) = node else {
             return match self.scene.view.repository(path).filter(|inner| inner.root == path) {
                 Some(inner) if output_depth.is_none() => self.repository(&inner),
                 _ if output_depth.is_some_and(|depth| depth >= OUTPUT_DEPTH) => {}
@@ -255,7 +269,7 @@ impl<'a> Survey<'a> {
             (Some(Kind::Data), _) => self.lose(path, Why::Data),
             _ if output_depth.is_some() => {}
             (Some(Kind::Generated), _) if absence == Absence::Ignored || file.len > SMALL => {}
-            _ if is_generated(path, self.scene) || is_born_in_session(path, self.scene) => {
+            _ if is_named_generated(path, root, self.scene) || is_born_in_session(path, self.scene) => {
                 self.snapshots.push(path.to_owned())
             }
             (_, Absence::Ignored) if kinds.contains(&Some(Kind::Secret)) => self.lose(path, Why::Secrets),
@@ -278,17 +292,19 @@ fn anchor(path: &Path, scene: &Scene) -> PathBuf {
 /// Whether `path`, or a folder that it is in, is something that only tools write.
 pub(in crate::guard) fn is_generated(path: &Path, scene: &Scene) -> bool {
     let anchor = anchor(path, scene);
-    path.ancestors().take_while(|above| *above != anchor).any(|above| {
-        let name = paths::name(above);
-        let listed = |written: &String| {
-            [name, &relative(above, &anchor)]
-                .iter()
-                .any(|name| pattern::matches(written.trim_matches('/'), name))
-        };
-        kinds::of(name) == Some(Kind::Generated)
-            || scene.config.rebuildable.iter().any(listed)
-            || scene.view.node(&above.join("CACHEDIR.TAG")).is_some()
-    })
+    path.ancestors()
+        .take_while(|above| *above != anchor)
+        .any(|above| is_named_generated(above, &anchor, scene))
+}
+
+fn is_named_generated(path: &Path, root: &Path, scene: &Scene) -> bool {
+    let name = paths::name(path);
+    let listed = |written: &String| {
+        [name, &relative(path, root)].iter().any(|name| pattern::matches(written.trim_matches('/'), name))
+    };
+    kinds::of(name) == Some(Kind::Generated)
+        || scene.config.rebuildable.iter().any(listed)
+        || scene.view.node(&path.join("CACHEDIR.TAG")).is_some()
 }
 
 /// Whether the file at `path` came into being during this session.

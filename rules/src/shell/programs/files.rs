@@ -25,6 +25,21 @@ pub(super) fn rm(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
+/// What goes to a trash is moved away, and not lost.
+pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
+    let operands = Args::parse(call.args, "").operands;
+    let words = if call.program.starts_with("trash") {
+        Some(&operands[..])
+    } else {
+        operands.strip_prefix(&["trash"])
+    };
+    for word in words.unwrap_or_default() {
+        shell.path(word, false).into_iter().for_each(|path| shell.rename(path, None));
+    }
+    shell.opaque |= words.is_none();
+    Done::unknown()
+}
+
 pub(super) fn rmdir(shell: &mut Shell, call: &Call) -> Done {
     for folder in Args::parse(call.args, "").operands {
         if let Some(path) = shell
@@ -53,7 +68,9 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
     // Several things cannot land in one file, and nor can a folder.
     let is_folder =
         |source: &&str| shell.path(source, follow).is_some_and(|path| shell.tree.is_folder(&path));
-    let in_the_way = shell.path(destination, true).and_then(|path| shell.tree.node(&path));
+    let on_disk =
+        shell.path(destination, true).filter(|path| matches!(shell.tree.entry(path), Entry::From(_)));
+    let in_the_way = on_disk.and_then(|path| shell.tree.node(&path));
     if matches!(in_the_way, Some(Node::File(_)))
         && (into || (sources.iter().any(is_folder) && !args.has("-s --symbolic")))
     {

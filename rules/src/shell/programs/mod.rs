@@ -48,6 +48,7 @@ const PROGRAMS: &[(&str, Model)] = &[
     ("npm pnpm yarn bun", packages::run),
     ("make gmake", make::make),
     ("rm grm unlink shred srm rimraf del-cli", files::rm),
+    ("trash trash-put harness gio", files::trash),
     ("rmdir", files::rmdir),
     ("mkdir", files::mkdir),
     ("cp gcp install scp", files::cp),

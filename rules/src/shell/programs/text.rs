@@ -70,7 +70,7 @@ fn contents(shell: &mut Shell, call: &Call, files: &[&str]) -> String {
 }
 
 fn show(shell: &mut Shell, call: &Call, files: &[&str]) {
-    if matches!(call.io.flow.output, Sink::Conversation | Sink::Pipe) {
+    if matches!(call.io.flow.output, Sink::Conversation | Sink::Pipe | Sink::Captured) {
         files.iter().for_each(|file| shell.show(file));
     }
 }

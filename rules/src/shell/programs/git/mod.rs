@@ -47,6 +47,7 @@ const VERBS: &[(&str, Verb)] = &[
     ("reset", worktree::reset),
     ("restore", worktree::restore),
     ("read-tree checkout-index", worktree::plumbing),
+    ("apply", worktree::apply),
     ("clean", worktree::clean),
     ("rm", worktree::rm),
     ("mv", worktree::mv),

@@ -1,10 +1,11 @@
 //! Git commands that save or discard uncommitted work.
 
 use base::Effect;
-use base::effect::{Contents, GitOp, is_known};
+use base::effect::{Contents, GitOp, Sink, is_known};
 use base::text::among;
 
 use super::Git;
+use crate::args::Args;
 use crate::shell::Done;
 use crate::shell::programs::{Call, files, owned};
 use crate::shell::tree::Entry;
@@ -33,10 +34,13 @@ pub(super) fn add(git: &mut Git) -> Option<Done> {
 pub(super) fn commit(git: &mut Git) -> Option<Done> {
     let args =
         git.args("-m --message -F --file -C -c --author --date --fixup --squash -t --trailer --cleanup");
+    // In `-uno` the `no` belongs to the `-u`.
+    let skips = args.has("--no-verify --no-verif --no-veri")
+        || (args.has("-n") && !git.words.iter().any(|word| word.starts_with("-un")));
     if args.has("--dry-run") {
         return None;
     }
-    if args.has("-n --no-verify --no-verif --no-veri") {
+    if skips {
         git.emit(GitOp::SkipHooks);
     }
     let paths = git.pathspecs(&args.operands);
@@ -95,6 +99,24 @@ pub(super) fn plumbing(git: &mut Git) -> Option<Done> {
             git.discard(&args.operands, false, None)
         }
         _ => {}
+    }
+    None
+}
+
+/// `git diff | git apply -R` is a discard.
+pub(super) fn apply(git: &mut Git) -> Option<Done> {
+    let args = git.args("");
+    let reverses = args.has("-R --reverse")
+        && !args.has("--check --stat --cached")
+        && args.operands.iter().all(|file| *file == "-");
+    let [.., Effect::Run(before), _] = &git.shell.effects[..] else { return None };
+    let (verb, words) =
+        before.args.split_first().filter(|_| before.program == "git" && before.flow.output == Sink::Pipe)?;
+    let words = words.to_vec();
+    if reverses && verb == "diff" {
+        let mut paths = Args::parse(&words, "").operands;
+        paths.retain(|word| *word != "HEAD");
+        git.discard(&paths, false, None);
     }
     None
 }

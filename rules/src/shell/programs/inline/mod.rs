@@ -29,10 +29,10 @@ enum Does {
 /// Functions by name. `module.name` counts only for that module, as lists have a `remove` too.
 const FUNCTIONS: &[(&str, Does)] = &[
     (
-        "rmtree rmSync rmdirSync removeSync emptyDirSync rimrafSync rm_rf rm_r remove_tree fs.rm promises.rm Deno.remove",
+        "rmtree rmSync rmdirSync removeSync emptyDirSync rimrafSync rm_rf rm_r remove_tree rm Deno.remove",
         Does::Like(&["rm", "-r", "--"]),
     ),
-    ("os.remove unlink unlinkSync File.delete FileUtils.rm rm_f", Does::Like(&["rm", "--"])),
+    ("os.remove unlink unlinkSync File.delete rm_f", Does::Like(&["rm", "--"])),
     ("shutil.move os.rename os.replace renameSync fs.rename FileUtils.mv", Does::Like(&["mv", "--"])),
     (
         "shutil.copy copy2 copyfile copytree copyFileSync copyFile cpSync FileUtils.cp",
