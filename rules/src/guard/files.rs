@@ -13,7 +13,7 @@ use super::{Scene, settings};
 use crate::kinds::{self, Kind};
 use crate::view::Node;
 
-/// Up to this size, copying a file aside is quicker than asking git whether it needs to be.
+/// The largest file that is read to see what a write would make of it.
 const SMALL: u64 = 1 << 20;
 
 /// The most stops that one call gets for where it writes. A wildcard can name thousands of files.
@@ -125,11 +125,15 @@ fn harm(path: &Path, change: &Change, scene: &Scene) -> Harm {
             }
             _ => Harm::Loss,
         },
-        _ if kind == Some(Kind::Data) || file.len > SMALL => Harm::Loss,
+        _ if kind == Some(Kind::Data) => Harm::Loss,
         Change::Clobber { from } if !from.as_ref().is_some_and(is_fresh) => Harm::Loss,
-        _ if loss::is_generated(path, scene) => Harm::None,
+        _ if loss::is_generated(path, scene) || (file.len > SMALL && is_output(path, scene)) => Harm::None,
         _ => Harm::Undoable,
     }
+}
+
+fn is_output(path: &Path, scene: &Scene) -> bool {
+    path.strip_prefix(&scene.project.root).is_ok_and(kinds::is_scratch)
 }
 
 /// Whether every line of a secrets file that sets something is still there afterwards.

@@ -82,6 +82,8 @@ const WRAPPERS: &[Wrapper] = &[
     wrapper("docker|podman|nerdctl run", DOCKER, 1, Runs::InNewContainer),
     wrapper("kubectl|oc exec", "-n --namespace -c --container --context --kubeconfig", 1, Runs::InContainer),
     wrapper("heroku run", "-a --app -r --remote", 0, Runs::OverSsh),
+    wrapper("fly|flyctl ssh console", "-a --app -C --command -u --user -r --region", 0, Runs::OverSsh),
+    wrapper("gcloud compute ssh", "--command --zone --project", 1, Runs::OverSsh),
     wrapper("ssh", "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", 1, Runs::OverSsh),
 ];
 
@@ -124,7 +126,9 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
         .value("-S --split-string --call")
         .or(options.value("-c").filter(|_| among(call.program, "npx npm flock")));
     let script = match (runs, given) {
-        (Runs::OverSsh, _) if command.is_empty() => Some(call.io.stdin.as_deref()?.to_owned()),
+        (Runs::OverSsh, _) if command.is_empty() => {
+            Some(options.value("-C --command").or(call.io.stdin.as_deref())?.to_owned())
+        }
         (Runs::Joined | Runs::OverSsh, _) => Some(command.join(" ")),
         (_, Some(script)) => Some(format!("{script} {}", command.join(" "))),
         _ => None,
