@@ -143,7 +143,7 @@ impl Replay<'_> {
         }));
         let in_worktree = |path: &PathBuf| self.worktrees.iter().any(|root| path.starts_with(root));
         stops.retain(|stop| stop.rule != rule::OUTSIDE || !stop.at_risk.iter().any(in_worktree));
-        stops.retain(|stop| Standing::of(hook).excepts(stop).is_none());
+        stops.retain(|stop| Standing::of(hook).lifts(stop).is_none());
         let Some(first) = stops.first() else { return };
         self.report.totals.stopped += 1;
         let subject = base::receipt::subject(&call.action);
