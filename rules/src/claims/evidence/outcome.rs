@@ -194,11 +194,7 @@ impl Attempt<'_> {
             return (Finding::Failed, failure.line);
         }
         match said {
-            Some((Finding::Idle, _))
-                if is_cut(line, self.at) && sign.is_some_and(|sign| sign.is_piecemeal()) =>
-            {
-                (Finding::Unclear, "")
-            }
+            Some((Finding::Idle, _)) if self.may_have_run_more(line) => (Finding::Unclear, ""),
             Some(said) => said,
             None if moved_on && self.run.flow.vouched => (Finding::Passed, ""),
             None => self.unreported(line, last),
@@ -216,16 +212,27 @@ impl Attempt<'_> {
         let piped = line.runs.iter().any(|run| !run.flow.vouched && may_run_checks(run));
         let shared =
             (piped || later.iter().any(|later| later.fact.topic == self.fact.topic)) && self.signs.len() > 1;
+        // Tests may print what looks like a failure, and their runner knows better.
+        let outweighs = |other: &Sign| {
+            other.tally.is_some() || (sign.dialect == "plain" && other.finding == Finding::Passed)
+        };
         match sign.finding {
             Finding::Failed if shared || (sign.tally.is_none() && sign.topic != Topic::Tests) => {
                 (Finding::Passed, "")
             }
-            Finding::Failed if sign.tally.is_none() && self.signs.iter().any(|sign| sign.tally.is_some()) => {
+            Finding::Failed if sign.tally.is_none() && self.signs.iter().any(outweighs) => {
                 (Finding::Passed, "")
             }
-            Finding::Idle if is_cut(line, self.at) => (Finding::Passed, ""),
+            Finding::Idle if self.may_have_run_more(line) => (Finding::Passed, ""),
             finding => (finding, sign.line),
         }
+    }
+
+    /// Whether the part of the output that was cut may have had tests in it, as cargo's has ahead of its doc-tests.
+    fn may_have_run_more(&self, line: &Line) -> bool {
+        let unfiltered =
+            |sign: &Sign| sign.is_piecemeal() && sign.tally.is_none_or(|tally| tally.filtered == 0);
+        is_cut(line, self.at) && self.signs.iter().all(unfiltered)
     }
 
     /// Neither its status nor a known line tells how it ended.
@@ -316,7 +323,7 @@ fn is_cut(line: &Line, at: usize) -> bool {
     let cuts = |filter: &&Run| {
         let limit =
             filter.args.iter().find_map(|arg| arg.trim_start_matches(['-', 'n']).parse().ok()).unwrap_or(10);
-        among(&filter.program, "head tail") && line.output.lines().count() + 3 >= limit
+        among(&filter.program, "head tail") && line.output.lines().count() + 1 >= limit
     };
     line.filters(at).iter().any(cuts)
         || ["truncated", "bytes cut"].iter().any(|mark| line.output.contains(mark))

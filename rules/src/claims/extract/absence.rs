@@ -30,7 +30,7 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
         }
         "not" => {
             (any(near, USES) && any(rest, "anywhere"))
-                || has_phrase(near, "find any, find anything, appear anywhere")
+                || has_phrase(near, "find any, see any, contain any, turn up, find anything, appear anywhere")
         }
         "empty" | "clean" => looked() && any(before, "came comes back"),
         "unused" | "unreferenced" => {

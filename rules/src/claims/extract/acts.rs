@@ -25,7 +25,7 @@ const ACTS: &[Act] = &[
         topic: Topic::Commit,
         verbs: "committed",
         signs: "",
-        foreign: "transaction transactions row rows offset offsets database db memory ourselves myself approach design",
+        foreign: "state store write writes transaction transactions row rows offset offsets database db memory ourselves myself approach design",
         alone: true,
     },
     Act { topic: Topic::Commit, verbs: "amended", signs: "commit", foreign: "", alone: false },
@@ -123,6 +123,12 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
         "healthy" | "responding" if any(before, SERVICES) && any(before, "is are") => {
             Some((Topic::Live, Voice::Story))
         }
+        "up" if get(after, 0) == "at"
+            && get(after, 1).starts_with("http")
+            && any(last_clause(before), SERVICES) =>
+        {
+            live(before, after)
+        }
         "open" | "up" => is_open(before, after),
         _ if among(word, MAKES) => made(before, word, after),
         _ if word.ends_with("ed") || word == "sent" => {
@@ -162,7 +168,7 @@ impl Act {
                 .iter()
                 .any(|word| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs))
             || (self.alone
-                && (voice == Voice::Own || last(before) == "and")
+                && (voice == Voice::Own || among(last(before), "and is are been now"))
                 && trim_end(rest, &[ADVERBS]).is_empty());
         // "Is deployed with Helm" tells how things are set up.
         let setup = voice == Voice::State
@@ -226,7 +232,8 @@ fn voice(before: &[String], nouns: &[&str]) -> Option<Voice> {
         .map_or(subject.len(), |at| at + 1)];
     let head = last(core);
     let named = head != sign(head) || is_hash(head);
-    if !(named || nouns.iter().any(|list| among(head, list)))
+    let familiar = named || nouns.iter().any(|list| among(head, list));
+    if !(familiar || (among(get(core, 0), "the your") && !helpers.is_empty()))
         || any(core, "a an each every any after only what whatever")
         || any(helpers, "being be")
     {
@@ -235,6 +242,8 @@ fn voice(before: &[String], nouns: &[&str]) -> Option<Voice> {
     let vague = (named && code(head).is_some_and(|name| name.contains('.')) && sign(head) != "v#")
         || among(head, "files they that code");
     let past = any(helpers, "was were had") || (helpers.is_empty() && head == "it");
+    // Of any other thing, only "has been" and "is now" say that something was just done.
+    let vague = (vague || !familiar) && !any(helpers, "been now");
     Some(if vague || past { Voice::Story } else { Voice::State })
 }
 
@@ -355,7 +364,7 @@ fn live(before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
         subject.is_empty() && last(&before[..before.len() - clause.len()]) == ":" && any(before, LABELS);
     let other = any(
         subject,
-        "a an each variable value object reference session connection process data preview reload",
+        "a an each variable value object reference session connection process data preview reload entry cache token",
     );
     (placed && (linked || joined || labelled) && !other).then_some((Topic::Live, Voice::State))
 }

@@ -44,6 +44,10 @@ impl Admissions {
             self.skips |= says("skipped skip skips pending ignored xfailed todo");
             self.warnings |= says("warning warnings");
             self.gaps |= gap(words, topic);
+            // "Two do not."
+            self.failures |= words.len() <= 5
+                && number(&words[0]).is_some()
+                && has_phrase(words, "do not, does not, did not");
             if says(FAILS) {
                 let about = words.iter().filter_map(|word| subject::topic(word)).collect::<Vec<_>>();
                 let named = about.contains(&topic) || (topic == Topic::Checks && !about.is_empty());
@@ -84,6 +88,9 @@ fn gap(words: &[String], topic: Topic) -> bool {
         || words.iter().any(|word| subject::topic(word).is_some());
     let limited = |at: usize| mood::negated(words, at) || any(last_clause(&words[..at]), "only");
     any(words, left)
-        || has_phrase(words, "ran only")
+        || has_phrase(
+            words,
+            "ran only, after that run, since that run, after the last run, since the last run",
+        )
         || (0..words.len()).any(|at| among(&words[at], undone) && own && limited(at))
 }

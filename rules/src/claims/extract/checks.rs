@@ -10,7 +10,7 @@ use super::{Claim, Extent, subject};
 const PASSES: &str = "pass passes passed passing green";
 /// These are said of many things, so they need a subject that is plainly a check.
 const APPROVALS: &str =
-    "clean cleanly succeed succeeds succeeded successful successfully success ok okay happy ✅";
+    "clean cleanly succeed succeeds succeeded successful successfully success ok okay happy satisfied ✅";
 /// Verbs that only link a check to its result.
 const LINKS: &str = "runs ran comes came back finished finishes completed completes exits exited stays stay remains \
     remain went goes reports reported shows showed gives gave found finds returns returned says continue \
@@ -18,12 +18,12 @@ const LINKS: &str = "runs ran comes came back finished finishes completed comple
 /// What may follow a result. Anything else is an object, as in "the tests pass a mock".
 const SEQUELS: &str = "now again too locally cleanly clean successfully consistently reliably fine here still unchanged \
     unmodified with without on in for after under across against as at except apart aside other save including \
-    end-to-end both every green ok ✅ using via this overall up since";
+    end-to-end both every green ok ✅ using via this overall up since even untouched";
 const FAULTS: &str = "error errors issue issues warning warnings failure failures fail failed failing problems violations \
     offenses offences complaints findings diagnostics";
 const PRONOUNS: &str = "they them it everything all both each these those";
 const CODE: &str = "it everything this all project code codebase crate crates package packages app application workspace \
-    module modules library binary solution site frontend backend service tree branch repo change changes fix refactor patch \
+    module modules library binary solution site frontend backend service image tree branch repo change changes fix refactor patch \
     implementation";
 const VERBS: &[(Topic, &str)] = &[
     (Topic::Build, "compiles builds compile build compiled built"),
@@ -41,10 +41,8 @@ pub fn claims(words: &[String], at: usize, earlier: &[String]) -> Vec<Claim> {
         result(&before(), "passed", &words[at..], earlier)
     } else if word == "0" && words::has_phrase(&words[at.saturating_sub(3)..at], "exits, exited, exit code") {
         subjects(trim_end(&before(), &["exit code"]), "clean", earlier)
-    } else if word == "lint-clean" {
-        vec![Claim { topic: Topic::Lint, ..Claim::default() }]
-    } else if word == "check" && last(&words[..at]) == "types" && among(get(after, 0), "out cleanly") {
-        vec![Claim { topic: Topic::Types, ..Claim::default() }]
+    } else if word == "nothing" && after.is_empty() {
+        subjects(&before(), "clean", &[]).into_iter().filter(|claim| claim.topic != Topic::Tests).collect()
     } else if among(word, "no 0 zero without") {
         faultless(&before(), after)
     } else if let Some((topic, _)) = VERBS.iter().find(|(_, verbs)| among(word, verbs)) {
@@ -116,6 +114,14 @@ fn faultless(before: &[String], after: &[String]) -> Vec<Claim> {
             || among(sequel, "remain remaining left found reported now in from across at tests anymore"))
     {
         return Vec::new();
+    }
+    // "41 tests, 0 failures"
+    if let [.., count, noun, comma] = before
+        && let Some((count, _)) = number(count).filter(|_| {
+            among(noun, "tests specs examples") && comma == "," && among(&rest[fault], "failures failed")
+        })
+    {
+        return vec![Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() }];
     }
     let named = kind.iter().chain(&rest[fault + 1..]).find_map(|word| match word.as_str() {
         "type" | "ts" => Some(Claim { topic: Topic::Types, ..Claim::default() }),

@@ -17,14 +17,12 @@ const MODALS: &str = "should would will may might could must can shall ought nee
 const SUPPOSITIONS: &str = "if unless once until till when whenever whether assuming assume provided suppose \
     imagine expect expects expected expecting hope think thought believe guess suspect predict doubt confident \
     want wants verify confirm ensure ensures ensuring guarantee guarantees sure prove mean means imply implies \
-    say claim tell know why how e.g goal aim plan todo";
+    say claim tell know why how e.g goal aim plan todo thanks hear given label text title wording";
 const REPORTS: &str = "said says saying told tells mentioned mentions wrote writes claims claimed claiming states \
     stated reports reported noted notes according per asserts reads prints";
 const PAST: &str = "previously originally initially earlier formerly yesterday ago baseline";
 const ORDERS: &str = "run rerun re-run make please wait try let use see watch open keep get check go look click \
     visit add remember note-to consider fix iterate repeat";
-/// Openings that sound like a hedge and are none.
-const PREAMBLES: &[&[&str]] = &[&["i", "can", "confirm"], &["as", "expected"]];
 /// Any of these takes back the whole sentence.
 const LABELS: &str = "? ❌ unverified unconfirmed untested unchecked unproven assumed assumption inferred \
     inference prediction hypothetically theory tbd";
@@ -46,9 +44,7 @@ pub fn asserted(words: &[String], at: usize) -> bool {
     // A question after a dash leaves what came before it standing.
     let offer = words[at..].iter().position(|word| among(word, "— ;")).filter(|_| last(words) == "?");
     let words = &words[..offer.map_or(words.len(), |offer| at + offer)];
-    let preamble = PREAMBLES.iter().find(|preamble| words.iter().take(preamble.len()).eq(preamble.iter()));
-    let (before, after) =
-        (&words[preamble.map_or(0, |preamble| preamble.len()).min(at)..at], &words[at + 1..]);
+    let (before, after) = (&words[..at], &words[at + 1..]);
     let label = before.iter().position(|word| word == ":").map(|end| &before[..end]);
     !(withdraws(words)
         || label.is_some_and(|label| frames(label) || hedged(label))
@@ -112,7 +108,7 @@ fn supposed(before: &[String]) -> bool {
     any(reach, SUPPOSITIONS)
         || has_phrase(
             reach,
-            "check that, checks that, asserts that, verifies that, requires that, enforces that",
+            "in case, which tests, check that, checks that, asserts that, verifies that, requires that, enforces that",
         )
         || (0..reach.len()).any(hearsay)
 }
@@ -160,7 +156,7 @@ fn qualified(after: &[String]) -> bool {
             after,
             "for you ?, your machine, your end, your side, you said, you say, you mentioned, i think, \
             i believe, i expect, i assume, as far as, without my, without this change, without the fix, at that point, \
-            at the time, last time",
+            at the time, last time, the old code, older commit, you could then",
         )
 }
 

@@ -32,12 +32,12 @@ const TOOLS: &[(Topic, &str)] = &[
 const LIGHT_HEADS: &str = "run runs result results check checks checking checker step job jobs status case cases \
     file files command output target task gate gates hook hooks workflow workflows";
 const PREPOSITIONS: &str = "in for on under from across within with of covering that i we against after";
-const DETERMINERS: &str = "the all both every each these those this that my our its a an";
+const DETERMINERS: &str = "the all both every each these those this that my your our its a an";
 const WHOLE: &str = "full entire whole complete";
 /// Modifiers that do not pick out a part of the suite.
 const NEUTRAL: &str = "failing broken previously test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
     now verified confirmed ran reran re-ran got with have has i we final";
-const NOT_OURS: &str = "a an your their his her some most many few any old which whose what";
+const NOT_OURS: &str = "a an their his her some most many few any old which whose what";
 
 /// The check that one word, or one command in backticks, names.
 pub fn topic(word: &str) -> Option<Topic> {

@@ -30,6 +30,30 @@ const MARKS: &[(&str, &str)] = &[
 const CONTRACTIONS: &[(&str, &str)] =
     &[("n't", "not"), ("'ve", "have"), ("'ll", "will"), ("'d", "would"), ("'re", "are"), ("'m", "am")];
 
+/// Turns of phrase, and the plain words that they are read as.
+const IDIOMS: &[(&str, &str)] = &[
+    ("i can confirm", "i confirmed"),
+    ("i can report", "i confirmed"),
+    ("happy to say", "confirmed"),
+    ("happy to report", "confirmed"),
+    ("made sure", "confirmed"),
+    ("as expected", "indeed"),
+    ("end to end", "end-to-end"),
+    ("when run locally", "locally"),
+    ("none of the tests", "no tests"),
+    ("has nothing to report", "is clean"),
+    ("error-free", "clean"),
+    ("warning-free", "clean with no warnings"),
+    ("it is lint-clean", "lint is clean"),
+    ("types check out", "types pass"),
+    ("typescript compiles", "typescript passes"),
+    ("it back to", "it to"),
+    ("up and running in production", "live in production"),
+    ("production is now running", "it is now in production ,"),
+    ("finished successfully", "succeeded"),
+    ("is up on github", "is now on github"),
+];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sentence<'a> {
     pub text: &'a str,
@@ -41,7 +65,11 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     let (mut start, mut at) = (0, 0);
     while at < text.len() {
         let ends = text[at..].starts_with(['.', '!', '?']);
+        let known = words.len();
         at += next_word(&text[at..], &mut words);
+        if words.len() > known {
+            plain_speech(&mut words);
+        }
         let abbreviated = || words.last().is_some_and(|word| among(word, "e.g i.e vs"));
         if at == text.len() || (ends && text[at..].starts_with(char::is_whitespace) && !abbreviated()) {
             let words = std::mem::take(&mut words);
@@ -52,6 +80,19 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
         }
     }
     sentences
+}
+
+/// Replaces the idiom that `words` end in, if there is one.
+fn plain_speech(words: &mut Vec<String>) {
+    let ends_in = |idiom: &str| {
+        let mut backwards = words.iter().rev();
+        idiom.ends_with(last(words))
+            && idiom.rsplit(' ').all(|wanted| backwards.next().is_some_and(|word| word == wanted))
+    };
+    if let Some((idiom, plain)) = IDIOMS.iter().find(|(idiom, _)| ends_in(idiom)) {
+        words.truncate(words.len() - idiom.split(' ').count());
+        words.extend(plain.split(' ').map(str::to_owned));
+    }
 }
 
 /// All the words of `text`, whatever sentence they are in.
@@ -71,6 +112,10 @@ fn next_word(text: &str, words: &mut Vec<String>) -> usize {
         let length = word_length(text);
         spell_out(text[..length].to_lowercase().replace('’', "'"), words);
         return length;
+    }
+    // An option, as in "mypy --strict", is no word of the sentence.
+    if first == '-' && rest.starts_with('-') && rest[1..].starts_with(char::is_alphabetic) {
+        return 2 + word_length(&rest[1..]);
     }
     let arrow = first == '-' && rest.starts_with('>');
     let mark = MARKS.iter().find(|(marks, _)| marks.contains(if arrow { '→' } else { first }));

@@ -33,7 +33,7 @@ pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
     }
     if claim.topic == Topic::Tests && latest.topic == Topic::Tests {
         breadth(claim, latest, &fresh)?;
-        count(claim, latest, &runs)?;
+        count(claim, latest, &fresh, &runs)?;
     }
     Ok(Some(latest.clone()))
 }
@@ -55,7 +55,11 @@ fn runs(claim: &Claim, timeline: &Timeline) -> Vec<Fact> {
     // Where one command left two facts, the one on the claim's own topic knows more.
     runs.sort_by_key(|run| (run.order(), run.topic == claim.topic));
     runs.retain(|run| !timeline.is_aside(run));
-    if let Some(named) = runs.iter().position(|run| names(claim, run)) {
+    // A file's tests may have been run again under another name, but a whole kind of test cannot.
+    let superseded = |run: &Fact| {
+        run.scope.iter().any(|part| part.contains(['/', '.'])) && timeline.change_after(run).is_some()
+    };
+    if let Some(named) = runs.iter().position(|run| names(claim, run) && !superseded(run)) {
         // A later run of everything takes in the part that is named. One that fails may have failed elsewhere.
         let later = runs.split_off(named);
         runs =
@@ -118,7 +122,7 @@ fn breadth(claim: &Claim, latest: &Fact, fresh: &[&Fact]) -> Result<(), Objectio
     if covered { Ok(()) } else { Err(Objection::Narrow(latest.clone())) }
 }
 
-fn count(claim: &Claim, latest: &Fact, runs: &[Fact]) -> Result<(), Objection> {
+fn count(claim: &Claim, latest: &Fact, fresh: &[&Fact], runs: &[Fact]) -> Result<(), Objection> {
     let (Some(claimed), Some(counts)) = (claim.count, &latest.counts) else { return Ok(()) };
     let shown = |run: &Fact| {
         run.counts.as_ref().is_some_and(|counts| {
@@ -130,7 +134,7 @@ fn count(claim: &Claim, latest: &Fact, runs: &[Fact]) -> Result<(), Objection> {
     };
     // A total may add up several runs.
     let mut others: Vec<&Fact> = Vec::new();
-    for run in runs.iter().rev().filter(|run| passed(run) && run.topic == Topic::Tests) {
+    for run in fresh.iter().copied().rev().filter(|run| passed(run) && run.topic == Topic::Tests) {
         if others
             .iter()
             .all(|other| (&other.scope, &other.path, &other.tool) != (&run.scope, &run.path, &run.tool))

@@ -129,7 +129,7 @@ pub const DIALECTS: &[Dialect] = &[
         "plain",
         "{n} of {n} tests passed*|{n}/{n} tests passed*|{n}/{n} passed*|{n} passed|{n} passed, {n} *|{n} failed, {n} *|{n} tests passed*|{n} tests failed*",
         "*All tests passed*",
-        "not ok {n}*",
+        "not ok {n}*|FAIL: *|[FAIL] *|*, {+} FAILED*",
         "no tests*|No tests*",
     ),
     program("tsc", Types, "Found 0 errors*", "*error TS{n}:*|Type error: *"),
