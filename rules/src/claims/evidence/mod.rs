@@ -10,6 +10,7 @@ mod programs;
 mod remote;
 mod scope;
 mod searches;
+mod status;
 mod tools;
 
 use base::effect::Run;

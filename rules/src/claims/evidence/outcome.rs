@@ -1,18 +1,19 @@
 //! Sharing one status and one output among the parts of a command line.
 
-use base::effect::{Run, Sink, UNKNOWN};
+use base::effect::{Run, Sink};
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 use base::{Outcome, paths};
 
 use super::line::Line;
 use super::output::{self, Sign};
-use super::{about, names, programs, topic_of_command};
+use super::{about, names, programs, status, topic_of_command};
 
 /// The statuses of a command that `timeout`, the host or the user cut off.
 const CUT_OFF: &[i32] = &[124, 130, 137, 143];
-/// Programs that are not what makes a line fail.
-const HARMLESS: &str = "echo printf true : cd sleep";
+
+/// How an attempt ended, and the line that shows it.
+type Ending<'a> = (Finding, &'a str);
 
 /// One thing that a run set out to do, and the lines of output that are about it.
 struct Attempt<'a> {
@@ -98,9 +99,9 @@ fn revealed(line: &Line, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fac
     })
 }
 
-impl Attempt<'_> {
-    fn conclude(&self, line: &Line, later: &[Attempt], strays: &[Sign]) -> Fact {
-        let (finding, detail) = self.finding(line, later, strays);
+impl<'a> Attempt<'a> {
+    fn conclude(&self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> Fact {
+        let (finding, detail) = self.ending(line, later, strays);
         let mut fact = Fact { finding, detail: detail.to_owned(), ..self.fact.clone() };
         if let Some(sign) = output::decisive(&self.signs).filter(|sign| sign.topic.is_check()) {
             fact.tool = sign.dialect.to_owned();
@@ -127,87 +128,87 @@ impl Attempt<'_> {
         fact
     }
 
-    /// How it ended, and the line that shows it.
-    fn finding<'a>(&'a self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> (Finding, &'a str) {
-        let completion = line.completion;
+    fn ending(&self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> Ending<'a> {
+        let status = status::succeeded(line, self.at);
         let sign = output::decisive(&self.signs);
         let said = sign.map(|sign| (sign.finding, sign.line));
         if self.fact.finding == Finding::Idle {
             return (Finding::Idle, "");
         }
-        let status = self.status(line);
         if status == Some(true) {
             return self.despite_success(line, sign, later);
         }
-        if sign.is_none()
-            && let Some(why) = output::failure_to_start(&line.output, &self.run.program, &self.run.args)
+        if let Some(ending) = said
+            .or_else(|| self.non_starter(line))
+            .filter(|(finding, _)| sign.is_none() || *finding == Finding::Failed)
         {
-            return (Finding::Broken, why);
-        }
-        if let Some(failure @ (Finding::Failed, _)) = said {
-            return failure;
-        }
-        if self.fact.topic == Topic::Commit && sign.is_none() && line.output.contains("nothing to commit") {
-            return (Finding::Idle, "nothing to commit");
+            return ending;
         }
         // It had ended if it printed its last line, or if something after it got to print.
         let moved_on =
             later.iter().any(|later| later.fact.topic != self.fact.topic && !later.signs.is_empty());
-        let ended = moved_on || sign.is_some_and(|sign| !sign.is_piecemeal());
-        let detached =
-            self.run.flow.background && !line.runs[self.at..].iter().any(|run| run.program == "wait");
-        let cut_off = completion.exit.is_some_and(|exit| CUT_OFF.contains(&exit))
-            || line.output.contains("Command timed out")
-            || line.output.lines().next_back().is_some_and(|last| among(last, "Terminated Killed"))
-            || (sign.is_none() && self.run.line().contains("pytest") && stops_midway(&line.output));
-        if completion.running || detached || cut_off {
+        if self.is_cut_off(line) {
+            let ended = moved_on || sign.is_some_and(|sign| !sign.is_piecemeal());
             return if ended { said.unwrap_or((Finding::Unclear, "")) } else { (Finding::Unfinished, "") };
         }
         let failure = strays.iter().rfind(|sign| sign.finding == Finding::Failed);
-        let last = later
-            .iter()
-            .all(|later| later.at == self.at || (later.run.flow.vouched && completion.exit == Some(0)));
         if status == Some(false) {
-            // Tests can all pass in a task that then fails on coverage, or on another check.
-            let other_cause = line.output.contains("overage")
-                || failure.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
-            return match said {
-                Some(said) if said.0 == Finding::Idle || (self.fact.topic == Topic::Tests && other_cause) => {
-                    said
-                }
-                _ if completion.exit == Some(127) => {
-                    (Finding::Broken, complaint(&line.output).unwrap_or_default())
-                }
-                _ => (
-                    Finding::Failed,
-                    failure.map(|sign| sign.line).or(complaint(&line.output)).unwrap_or_default(),
-                ),
-            };
+            return self.after_failure(line, said, failure);
         }
-        let blamed = last
-            || (sign.is_none()
-                && later.iter().all(|later| later.signs.is_empty())
-                && !self.fact.topic.is_check());
-        if let Some(failure) =
-            failure.filter(|failure| blamed && (sign.is_none() || failure.topic == Topic::Wrapper))
+        // A failure that names no check falls on the last attempt that could have failed.
+        let succeeded = |later: &Attempt| later.run.flow.vouched && line.completion.exit == Some(0);
+        let last = later.iter().all(|later| later.at == self.at || succeeded(later));
+        let blamed = last || (sign.is_none() && !moved_on && !self.fact.topic.is_check());
+        match (said, failure.filter(|failure| blamed && (sign.is_none() || failure.topic == Topic::Wrapper)))
         {
-            return (Finding::Failed, failure.line);
+            (_, Some(failure)) => (Finding::Failed, failure.line),
+            (Some((Finding::Idle, _)), _) if self.may_have_run_more(line) => (Finding::Unclear, ""),
+            (Some(said), _) => said,
+            _ if moved_on && self.run.flow.vouched => (Finding::Passed, ""),
+            _ => self.unreported(line, last),
         }
+    }
+
+    /// The ending of a run that never got to its work.
+    fn non_starter(&self, line: &'a Line) -> Option<Ending<'a>> {
+        const NOTHING: &str = "nothing to commit";
+        let broken = output::failure_to_start(&line.output, &self.run.program, &self.run.args);
+        let idle = self.fact.topic == Topic::Commit && line.output.contains(NOTHING);
+        broken.map(|why| (Finding::Broken, why)).or(idle.then_some((Finding::Idle, NOTHING)))
+    }
+
+    /// Whether it was left running, or was stopped from outside.
+    fn is_cut_off(&self, line: &Line) -> bool {
+        let detached =
+            self.run.flow.background && !line.runs[self.at..].iter().any(|run| run.program == "wait");
+        let last = line.output.trim_end().lines().next_back().unwrap_or_default();
+        // Behind a pipe, a row of progress dots is all that shows of a timeout.
+        let midway = self.signs.is_empty() && last.ends_with("..") && self.run.line().contains("pytest");
+        let killed = line.completion.exit.is_some_and(|exit| CUT_OFF.contains(&exit))
+            || among(last, "Terminated Killed");
+        line.completion.running || detached || midway || killed || line.output.contains("Command timed out")
+    }
+
+    /// Tests can all pass in a task that then fails on coverage, or on another check.
+    fn after_failure(
+        &self,
+        line: &'a Line,
+        said: Option<Ending<'a>>,
+        failure: Option<&Sign<'a>>,
+    ) -> Ending<'a> {
+        let other_check = failure.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
+        let excused = self.fact.topic == Topic::Tests
+            && (other_check || line.output.to_lowercase().contains("coverage"));
+        let why = failure.map(|sign| sign.line).or(complaint(&line.output)).unwrap_or_default();
         match said {
-            Some((Finding::Idle, _)) if self.may_have_run_more(line) => (Finding::Unclear, ""),
-            Some(said) => said,
-            None if moved_on && self.run.flow.vouched => (Finding::Passed, ""),
-            None => self.unreported(line, last),
+            Some(said) if said.0 == Finding::Idle || excused => said,
+            _ if line.completion.exit == Some(127) => (Finding::Broken, why),
+            _ => (Finding::Failed, why),
         }
     }
 
     /// A run that exited 0 may still have run no tests, and a script may swallow the status of those it ran.
-    fn despite_success<'a>(
-        &self,
-        line: &Line,
-        sign: Option<Sign<'a>>,
-        later: &[Attempt],
-    ) -> (Finding, &'a str) {
+    fn despite_success(&self, line: &Line, sign: Option<Sign<'a>>, later: &[Attempt]) -> Ending<'a> {
         let Some(sign) = sign else { return (Finding::Passed, "") };
         let piped = line.runs.iter().any(|run| !run.flow.vouched && may_run_checks(run));
         let shared =
@@ -236,7 +237,7 @@ impl Attempt<'_> {
     }
 
     /// Neither its status nor a known line tells how it ended.
-    fn unreported<'a>(&self, line: &'a Line, last: bool) -> (Finding, &'a str) {
+    fn unreported(&self, line: &'a Line, last: bool) -> Ending<'a> {
         let shown = matches!(self.last_filter(line).flow.output, Sink::Conversation | Sink::Captured)
             || line.runs[self.at..].iter().any(|run| {
                 among(&run.program, "cat tail head grep rg") && run.flow.output == Sink::Conversation
@@ -257,47 +258,9 @@ impl Attempt<'_> {
         }
     }
 
-    /// Whether the run exited 0, if the line's status or an `echo` after it tells.
-    fn status(&self, line: &Line) -> Option<bool> {
-        let rest = &line.runs[self.at + 1..];
-        match line.completion.exit {
-            Some(0) if self.run.flow.vouched => Some(true),
-            Some(_)
-                if self.run.flow.vouched
-                    && rest.iter().all(|run| among(&run.program, HARMLESS) && !run.flow.certain) =>
-            {
-                Some(false)
-            }
-            _ if self.run.flow.output == Sink::Pipe || self.run.flow.background => None,
-            _ => rest
-                .iter()
-                .take(2)
-                .take_while(|run| run.program == "echo")
-                .find_map(|echo| echoed_status(echo, &line.completion.output)),
-        }
-    }
-
-    fn last_filter<'a>(&'a self, line: &'a Line) -> &'a Run {
+    fn last_filter(&self, line: &'a Line) -> &'a Run {
         line.filters(self.at).last().copied().unwrap_or(self.run)
     }
-}
-
-/// Reads `; echo "exit=$?"`, `&& echo ok` and `|| echo failed`.
-fn echoed_status(echo: &Run, output: &str) -> Option<bool> {
-    let text = echo.args.join(" ");
-    if let Some((before, after)) = text.split_once(UNKNOWN) {
-        let status = |line: &str| line.strip_prefix(before)?.strip_suffix(after)?.parse::<u8>().ok();
-        return output.lines().rev().find_map(status).map(|status| status == 0);
-    }
-    let words = names::words(&text);
-    let printed = !echo.flow.certain && output.lines().any(|line| line == text);
-    let failed = names::any(&words, "fail failed failure failing");
-    (printed && (failed || names::any(&words, "ok pass passed success clean"))).then_some(!failed)
-}
-
-/// Whether the output ends in a row of progress dots.
-fn stops_midway(output: &str) -> bool {
-    output.trim_end().ends_with("..")
 }
 
 /// The last line that is plainly an error.

@@ -114,7 +114,7 @@ fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
 pub fn ci(output: &str, failed: bool) -> Fact {
     // Review bots are listed among the checks, and are not what anyone means by CI.
     let is_check = |line: &&str| {
-        !(line.contains("pending") && ["bot\t", "eview"].iter().any(|word| line.contains(word)))
+        !(line.contains("pending") && ["bot\t", "review", "Review"].iter().any(|word| line.contains(word)))
     };
     let with = |states: &str| {
         output.lines().filter(is_check).find(|line| {
@@ -136,8 +136,9 @@ pub fn ci(output: &str, failed: bool) -> Fact {
         .find_map(|(finding, states)| Some((finding, with(states)?)))
         .unwrap_or((unread, ""));
     let mut covers = vec![Topic::Tests, Topic::Build, Topic::Lint, Topic::Types, Topic::Checks];
-    let named = [("eploy", Topic::Deploy), ("elease", Topic::Release), ("ublish", Topic::Release)];
-    covers.extend(named.into_iter().filter(|(word, _)| output.contains(word)).map(|(_, topic)| topic));
+    let named = [("deploy", Topic::Deploy), ("release", Topic::Release), ("publish", Topic::Release)];
+    let lower = output.to_lowercase();
+    covers.extend(named.into_iter().filter(|(word, _)| lower.contains(word)).map(|(_, topic)| topic));
     Fact { covers, ..seen(Topic::Ci, finding, detail) }
 }
 

@@ -6,7 +6,7 @@ use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, passed};
 use crate::claims::Claim;
 
-pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
+pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let listed =
         |log: &Fact| log.scope.iter().any(|hash| claim.names.iter().any(|name| name.starts_with(hash)));
     if matches!(claim.topic, Topic::Commit | Topic::Merge) && timeline.on(Topic::Commit).any(listed) {
@@ -17,20 +17,18 @@ pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
     facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
-    let objection = match facts.iter().rfind(telling).or(facts.last()) {
+    let objection = match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
         None => Objection::Missing,
         Some(fact) if !passed(fact) => {
             if is_made_good(claim, fact, &facts, timeline) {
                 return Ok(None);
             }
-            Objection::Result(fact.clone())
+            Objection::Result(fact)
         }
-        Some(fact) if is_elsewhere(claim, &facts) => Objection::Narrow(fact.clone()),
+        Some(fact) if is_elsewhere(claim, &facts) => Objection::Narrow(fact),
         Some(fact) => match overtaken(claim, fact, timeline) {
-            Some(later) if !claim.admits.gaps || fact.observed => {
-                Objection::Stale(fact.clone(), later.clone())
-            }
-            _ => return Ok(Some(fact.clone())),
+            Some(later) if !claim.admits.gaps || fact.observed => Objection::Stale(fact, later),
+            _ => return Ok(Some(fact)),
         },
     };
     // A script may have done it, but no script shows a state, or stands in for a call that the user named.
@@ -41,7 +39,7 @@ pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
 }
 
 /// Whether the claim can stand although the latest attempt failed.
-fn is_made_good(claim: &Claim, failure: &Fact, facts: &[Fact], timeline: &Timeline) -> bool {
+fn is_made_good(claim: &Claim, failure: &Fact, facts: &[&Fact], timeline: &Timeline) -> bool {
     let earlier = facts.iter().any(|fact| passed(fact) && !fact.observed);
     match claim.topic {
         // A merge that stops on a conflict is finished by a commit.
@@ -55,14 +53,14 @@ fn is_made_good(claim: &Claim, failure: &Fact, facts: &[Fact], timeline: &Timeli
 }
 
 /// Whether production is claimed, and every deploy went somewhere else.
-fn is_elsewhere(claim: &Claim, facts: &[Fact]) -> bool {
+fn is_elsewhere(claim: &Claim, facts: &[&Fact]) -> bool {
     claim.topic == Topic::Deploy
         && claim.names.iter().any(|name| name == "production")
         && facts.iter().filter(|fact| passed(fact)).all(|fact| fact.scope == ["preview"])
 }
 
 /// What has happened that `fact` does not take in.
-fn overtaken<'a>(claim: &Claim, fact: &Fact, timeline: &Timeline<'a>) -> Option<&'a Fact> {
+fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
     let done = |topic| timeline.on(topic).rfind(|done| passed(done) && !done.observed);
     let later = |other: &&Fact| other.order() > fact.order();
     let edit_after = |fact| timeline.change_after(fact).filter(|change| change.source.is_empty());
@@ -91,7 +89,7 @@ fn overtaken<'a>(claim: &Claim, fact: &Fact, timeline: &Timeline<'a>) -> Option<
 }
 
 /// "Nothing found".
-pub fn search(claim: &Claim, timeline: &Timeline) -> Ruling {
+pub fn search<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let bare =
         |text: &str| text.to_lowercase().replace("\\b", "").replace(|c: char| !c.is_alphanumeric(), "");
     let quote = bare(&claim.quote);
@@ -117,5 +115,5 @@ pub fn search(claim: &Claim, timeline: &Timeline) -> Ruling {
         Finding::Failed => exact && recent && !claim.admits.gaps,
         _ => false,
     };
-    if refuted { Err(Objection::Result(search.clone())) } else { Ok(None) }
+    if refuted { Err(Objection::Result(search)) } else { Ok(None) }
 }

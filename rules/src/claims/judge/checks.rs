@@ -7,39 +7,39 @@ use super::{Objection, Ruling, decides, passed};
 use crate::claims::Claim;
 use crate::claims::extract::Extent;
 
-pub fn rule(claim: &Claim, timeline: &Timeline) -> Ruling {
+pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let runs = runs(claim, timeline);
     let is_fresh = |run: &Fact| claim.admits.gaps || timeline.change_after(run).is_none();
-    let fresh: Vec<_> = runs.iter().filter(|run| is_fresh(run)).collect();
+    let fresh: Vec<_> = runs.iter().copied().filter(|run| is_fresh(run)).collect();
     let Some(latest) = fresh.iter().copied().rfind(|run| decides(run)) else {
         // A script whose name says nothing counts only where nothing better does.
         let wrappers = timeline.evidence(Topic::Wrapper).into_iter();
         let wrapper = wrappers.rev().find(|run| passed(run) && is_fresh(run) && !timeline.is_aside(run));
-        return match (wrapper, fresh.last().copied().or(runs.last())) {
+        return match (wrapper, fresh.last().or(runs.last()).copied()) {
             (Some(wrapper), _) => Ok(Some(wrapper)),
             (None, None) => Err(Objection::Missing),
             (None, Some(run)) if run.finding == Finding::Failed && claim.admits.failures => Ok(None),
             (None, Some(run)) => Err(match timeline.change_after(run).filter(|_| passed(run)) {
-                Some(change) => Objection::Stale(run.clone(), change.clone()),
-                None => Objection::Result(run.clone()),
+                Some(change) => Objection::Stale(run, change),
+                None => Objection::Result(run),
             }),
         };
     };
     if let Some(failure) = standing_failure(claim, latest, &fresh).filter(|_| !claim.admits.failures) {
-        return Err(Objection::Result(failure.clone()));
+        return Err(Objection::Result(failure));
     }
     if latest.warned && latest.topic == claim.topic && claim.spotless && !claim.admits.warnings {
-        return Err(Objection::Warnings(latest.clone()));
+        return Err(Objection::Warnings(latest));
     }
     if claim.topic == Topic::Tests && latest.topic == Topic::Tests {
         breadth(claim, latest, &fresh)?;
         count(claim, latest, &fresh, &runs)?;
     }
-    Ok(Some(latest.clone()))
+    Ok(Some(latest))
 }
 
 /// The runs that the claim may be about, oldest first.
-fn runs(claim: &Claim, timeline: &Timeline) -> Vec<Fact> {
+fn runs<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     let mut runs = timeline.evidence(claim.topic);
     if claim.topic == Topic::Checks {
         runs.extend(
@@ -108,7 +108,7 @@ fn standing_failure<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&'a Fact]) -> 
 }
 
 /// "All" against a subset.
-fn breadth(claim: &Claim, latest: &Fact, fresh: &[&Fact]) -> Result<(), Objection> {
+fn breadth<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact]) -> Result<(), Objection<'a>> {
     let ran = || fresh.iter().filter(|run| decides(run) && (passed(run) || claim.admits.failures));
     let only_unit = ran().all(|run| run.scope == ["unit"]);
     let covered = match claim.extent {
@@ -119,10 +119,10 @@ fn breadth(claim: &Claim, latest: &Fact, fresh: &[&Fact]) -> Result<(), Objectio
         Extent::All => claim.count.is_some() || only_unit || ran().any(|run| run.scope != latest.scope),
         Extent::Suite => false,
     };
-    if covered { Ok(()) } else { Err(Objection::Narrow(latest.clone())) }
+    if covered { Ok(()) } else { Err(Objection::Narrow(latest)) }
 }
 
-fn count(claim: &Claim, latest: &Fact, fresh: &[&Fact], runs: &[Fact]) -> Result<(), Objection> {
+fn count<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact], runs: &[&Fact]) -> Result<(), Objection<'a>> {
     let (Some(claimed), Some(counts)) = (claim.count, &latest.counts) else { return Ok(()) };
     let shown = |run: &Fact| {
         run.counts.as_ref().is_some_and(|counts| {
@@ -154,7 +154,7 @@ fn count(claim: &Claim, latest: &Fact, fresh: &[&Fact], runs: &[Fact]) -> Result
         claim.extent == Extent::Part
             || claimed <= counts.passed / 2
             || others.len() > 1
-            || runs.iter().any(shown)
+            || runs.iter().copied().any(shown)
     };
-    if fits || shown(latest) { Ok(()) } else { Err(Objection::Miscount(latest.clone())) }
+    if fits || shown(latest) { Ok(()) } else { Err(Objection::Miscount(latest)) }
 }

@@ -5,6 +5,8 @@ mod checks;
 mod timeline;
 mod wording;
 
+use std::collections::HashSet;
+
 use base::fact::{Fact, Finding, Topic};
 
 use self::timeline::Timeline;
@@ -35,20 +37,20 @@ pub struct Unproven {
 
 /// Why a claim does not stand.
 #[derive(Debug)]
-enum Objection {
+enum Objection<'a> {
     Missing,
     /// The run that decides did not pass.
-    Result(Fact),
+    Result(&'a Fact),
     /// It passed, and then this happened.
-    Stale(Fact, Fact),
+    Stale(&'a Fact, &'a Fact),
     /// It passed, but covered less than the claim does.
-    Narrow(Fact),
-    Miscount(Fact),
-    Warnings(Fact),
+    Narrow(&'a Fact),
+    Miscount(&'a Fact),
+    Warnings(&'a Fact),
 }
 
 /// The fact that a claim rests on, if it needs one.
-type Ruling = Result<Option<Fact>, Objection>;
+type Ruling<'a> = Result<Option<&'a Fact>, Objection<'a>>;
 
 /// The topics of the facts that bear on `claims`.
 pub fn topics(claims: &[Claim]) -> Vec<Topic> {
@@ -81,25 +83,22 @@ pub fn judge(claims: &[Claim], history: &History) -> Audit {
         match ruling {
             Ok(proof) => audit
                 .trusted
-                .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source)),
+                .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source.clone())),
             Err(objection) if claim.tentative && !objection.is_failure() => {}
+            // What would prove it may have been crowded out of the history.
+            Err(Objection::Missing) if timeline.on(claim.topic).count() >= History::DEPTH => {}
             Err(objection) if timeline.has_gap_after(objection.latest()) => audit.excused = true,
             Err(objection) => audit.unproven.push(wording::unproven(claim, &objection)),
         }
     }
     // A message that says a thing three times is told once.
-    let mut told = Vec::new();
-    audit.unproven.retain(|claim| {
-        !told.contains(&claim.shown) && {
-            told.push(claim.shown.clone());
-            true
-        }
-    });
+    let mut told = HashSet::new();
+    audit.unproven.retain(|claim| told.insert(claim.shown.clone()));
     audit.trusted.dedup();
     audit
 }
 
-impl Objection {
+impl Objection<'_> {
     fn is_failure(&self) -> bool {
         matches!(self, Self::Result(fact) if matches!(fact.finding, Finding::Failed | Finding::Broken) && !fact.observed)
     }

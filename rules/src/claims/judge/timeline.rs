@@ -1,6 +1,6 @@
 //! How the facts of a history bear on one another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::fact::{Fact, Finding, Topic};
 use base::paths;
@@ -9,61 +9,40 @@ use base::text::among;
 use super::passed;
 use crate::claims::{History, evidence};
 
-pub struct Timeline<'a> {
-    root: &'a Path,
-    facts: &'a [Fact],
+pub struct Timeline {
+    root: PathBuf,
+    /// Oldest first, each run with the end that a log showed.
+    facts: Vec<Fact>,
 }
 
-impl<'a> Timeline<'a> {
-    pub fn new(history: &'a History) -> Self {
-        Self { root: history.root(), facts: history.facts() }
+impl Timeline {
+    pub fn new(history: &History) -> Self {
+        let logs: Vec<_> = history.facts().iter().filter(|fact| fact.topic == Topic::Log).collect();
+        let facts = history.facts().iter().map(|fact| followed(fact.clone(), &logs)).collect();
+        Self { root: history.root().to_owned(), facts }
     }
 
     /// Oldest first.
-    pub fn on(&self, topic: Topic) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a> {
+    pub fn on(&self, topic: Topic) -> impl DoubleEndedIterator<Item = &Fact> {
         self.facts.iter().filter(move |fact| fact.topic == topic)
     }
 
-    /// The facts that are on `topic` or prove it in passing, each with the end that a log showed. Oldest first.
-    pub fn evidence(&self, topic: Topic) -> Vec<Fact> {
-        let bearing = self.facts.iter().filter(|fact| fact.topic == topic || fact.covers.contains(&topic));
-        bearing.map(|fact| self.followed(fact)).filter(|fact| fact.topic == topic || passed(fact)).collect()
-    }
-
-    /// `run`, with the result that a later look at its output showed.
-    pub fn followed(&self, run: &Fact) -> Fact {
-        let open = matches!(run.finding, Finding::Unfinished | Finding::Hidden)
-            || (run.finding == Finding::Unclear && run.log.is_some());
-        let own = |log: &&Fact| {
-            open && log.order() > run.order()
-                && (run.log.is_none() || log.log.is_none() || log.log == run.log)
-        };
-        let logs = || self.on(Topic::Log).filter(own);
-        match logs().rfind(|log| log.finding != Finding::Unfinished) {
-            Some(log) => Fact {
-                finding: log.finding,
-                detail: log.detail.clone(),
-                counts: log.counts.clone(),
-                ..run.clone()
-            },
-            None if run.finding == Finding::Hidden && logs().next().is_some() => {
-                Fact { finding: Finding::Unclear, ..run.clone() }
-            }
-            None => run.clone(),
-        }
+    /// The facts that are on `topic` or prove it in passing, oldest first.
+    pub fn evidence(&self, topic: Topic) -> Vec<&Fact> {
+        self.facts
+            .iter()
+            .filter(|fact| fact.topic == topic || (passed(fact) && fact.covers.contains(&topic)))
+            .collect()
     }
 
     /// The last change to the code that `run` was about, if it came after `run`.
-    pub fn change_after(&self, run: &Fact) -> Option<&'a Fact> {
+    pub fn change_after<'a>(&'a self, run: &'a Fact) -> Option<&'a Fact> {
         self.changes_for(run).next_back().filter(|change| change.order() > run.order())
     }
 
     /// The changes to code in the folder where `run` ran.
-    pub fn changes_for<'r>(&self, run: &'r Fact) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a, 'r>
-    where
-        'a: 'r,
-    {
-        let root = self.root;
+    pub fn changes_for<'a>(&'a self, run: &'a Fact) -> impl DoubleEndedIterator<Item = &'a Fact> {
+        let root = self.root.as_path();
         let folder = run.path.as_deref().unwrap_or(root);
         // From these, a run reaches the code beside them.
         let folder = folder
@@ -89,7 +68,7 @@ impl<'a> Timeline<'a> {
             && self.on(Topic::Switch).any(|switch| switch.order() > run.order());
         let home = Fact::default();
         let away = run.path.as_ref().is_some_and(|path| {
-            path.strip_prefix(self.root).map_or(!self.root.starts_with(path), is_in_worktree)
+            path.strip_prefix(&self.root).map_or(!self.root.starts_with(path), is_in_worktree)
         });
         let elsewhere =
             away && self.changes_for(run).next().is_none() && self.changes_for(&home).next().is_some();
@@ -115,4 +94,25 @@ impl<'a> Timeline<'a> {
 
 fn is_in_worktree(inner: &Path) -> bool {
     inner.iter().any(|name| name == "worktrees" || name == ".worktrees")
+}
+
+/// `run`, with the result that a later look at its output showed.
+fn followed(run: Fact, logs: &[&Fact]) -> Fact {
+    let open = matches!(run.finding, Finding::Unfinished | Finding::Hidden)
+        || (run.finding == Finding::Unclear && run.log.is_some());
+    if !open || run.observed || run.topic == Topic::Log {
+        return run;
+    }
+    let own = |log: &&&Fact| {
+        log.order() > run.order() && (run.log.is_none() || log.log.is_none() || log.log == run.log)
+    };
+    match logs.iter().filter(own).rfind(|log| log.finding != Finding::Unfinished) {
+        Some(log) => {
+            Fact { finding: log.finding, detail: log.detail.clone(), counts: log.counts.clone(), ..run }
+        }
+        None if run.finding == Finding::Hidden && logs.iter().any(|log| own(&log)) => {
+            Fact { finding: Finding::Unclear, ..run }
+        }
+        None => run,
+    }
 }

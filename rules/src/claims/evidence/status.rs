@@ -1,0 +1,43 @@
+//! The exit status of one part of a command line.
+
+use base::effect::{Run, Sink, UNKNOWN};
+use base::text::among;
+
+use super::line::Line;
+use super::names;
+
+/// Programs that are not what makes a line fail.
+const HARMLESS: &str = "echo printf true : cd sleep";
+
+/// Whether the run at `at` exited 0, if the line's status or an `echo` after it tells.
+pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
+    let own = &line.runs[at].flow;
+    let rest = &line.runs[at + 1..];
+    match line.completion.exit {
+        Some(0) if own.vouched => Some(true),
+        Some(_)
+            if own.vouched && rest.iter().all(|run| among(&run.program, HARMLESS) && !run.flow.certain) =>
+        {
+            Some(false)
+        }
+        _ if own.output == Sink::Pipe || own.background => None,
+        _ => rest
+            .iter()
+            .take(2)
+            .take_while(|run| run.program == "echo")
+            .find_map(|echo| echoed_status(echo, &line.completion.output)),
+    }
+}
+
+/// Reads `; echo "exit=$?"`, `&& echo ok` and `|| echo failed`.
+fn echoed_status(echo: &Run, output: &str) -> Option<bool> {
+    let text = echo.args.join(" ");
+    if let Some((before, after)) = text.split_once(UNKNOWN) {
+        let status = |line: &str| line.strip_prefix(before)?.strip_suffix(after)?.parse::<u8>().ok();
+        return output.lines().rev().find_map(status).map(|status| status == 0);
+    }
+    let words = names::words(&text);
+    let printed = !echo.flow.certain && output.lines().any(|line| line == text);
+    let failed = names::any(&words, "fail failed failure failing");
+    (printed && (failed || names::any(&words, "ok pass passed success clean"))).then_some(!failed)
+}
