@@ -1,5 +1,7 @@
 //! The auditor, through the built hooks.
 
+#![cfg(test)]
+
 mod cases;
 mod config;
 mod history;
