@@ -4,6 +4,7 @@
 //! judged into a [`Verdict`], and the hook answers with a [`Reply`]. Afterwards the call leaves a
 //! [`Receipt`].
 
+pub mod child;
 pub mod config;
 pub mod deadline;
 pub mod effect;
@@ -12,6 +13,7 @@ pub mod fact;
 pub mod files;
 pub mod home;
 pub mod layout;
+pub mod leash;
 pub mod marks;
 pub mod news;
 pub mod patch;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use base::event::Moment;
+use base::leash::Leash;
 use base::{Reply, files, text};
 use hosts::START_PARTS;
 use memory::{Page, Reader, Store, identity};
@@ -56,6 +57,11 @@ pub(crate) fn part(hook: &Hook, number: usize) -> Reply {
 }
 
 fn compile(hook: &Hook) -> [String; START_PARTS] {
+    // A routine is given the memory that it lists, and no other.
+    let leash = hosts::headless::leash_name().and_then(|name| Leash::named(hook.home, &name));
+    if leash.is_some_and(|leash| leash.routine.is_some()) {
+        return Default::default();
+    }
     let (store, project) = (Store::at(hook.home), hook.project());
     let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
     let loads =

@@ -3,6 +3,7 @@
 mod caller;
 mod claude;
 mod codex;
+pub mod headless;
 mod instructions;
 mod layout;
 mod origin;

@@ -5,6 +5,7 @@ pub mod args;
 pub mod claims;
 pub mod guard;
 mod kinds;
+pub mod leash;
 pub mod mcp;
 pub mod shell;
 pub mod user;

@@ -4,6 +4,7 @@ mod config_change;
 mod denial;
 mod enforce;
 mod judge;
+mod leash;
 mod snapshots;
 mod writes;
 
@@ -21,6 +22,9 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, verdict, fired } = judge(hook, call);
+    if let Some(why) = leash::refusal(hook, call, &effects) {
+        return Ok(Reply::block(why));
+    }
     let mut reply = enforce::enforce(hook, call, &effects, verdict);
     policy::advise(hook, call, fired, &mut reply);
     if reply.decision.is_none() {

@@ -19,9 +19,7 @@ pub(crate) enum Trust {
 
 /// What the user's `config` says of a `handler` in `file`.
 pub(crate) fn of(config: &Value, file: &Path, handler: &Handler) -> Trust {
-    let (group, index) = handler.position;
-    let state =
-        &config["hooks"]["state"][format!("{}:{}:{group}:{index}", file.display(), snake(&handler.event))];
+    let state = &config["hooks"]["state"][key(file, handler)];
     if state["enabled"] == false {
         Trust::Disabled
     } else if state["trusted_hash"] == hash(handler) {
@@ -29,6 +27,16 @@ pub(crate) fn of(config: &Value, file: &Path, handler: &Handler) -> Trust {
     } else {
         Trust::Pending
     }
+}
+
+/// The entry of `hooks.state` that trusts a `handler` in `file`.
+pub(crate) fn granted(file: &Path, handler: &Handler) -> (String, Value) {
+    (key(file, handler), json!({ "trusted_hash": hash(handler), "enabled": true }))
+}
+
+fn key(file: &Path, handler: &Handler) -> String {
+    let (group, index) = handler.position;
+    format!("{}:{}:{group}:{index}", file.display(), snake(&handler.event))
 }
 
 /// Codex hashes a definition as compact JSON with sorted keys.

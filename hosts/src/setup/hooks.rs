@@ -20,7 +20,7 @@ struct Group {
 }
 
 #[derive(Serialize)]
-struct Definition {
+pub(super) struct Definition {
     r#type: &'static str,
     command: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,7 +56,7 @@ pub(super) fn shifted(before: &Value, after: &Value) -> Vec<String> {
     events
 }
 
-fn definition(setup: &Setup, row: &Row) -> Definition {
+pub(super) fn definition(setup: &Setup, row: &Row) -> Definition {
     let program = setup.program(row.hook).display().to_string();
     let args = setup.arguments(row);
     // With `args` no shell starts, but Codex and old versions of Claude Code silently drop them.

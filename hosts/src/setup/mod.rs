@@ -4,6 +4,7 @@ mod check;
 mod containers;
 mod edit;
 mod hooks;
+mod one_run;
 mod original;
 mod probe;
 mod server;

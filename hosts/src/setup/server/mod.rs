@@ -43,7 +43,7 @@ impl Setup {
         }
     }
 
-    fn server_arguments(&self) -> Value {
+    pub(super) fn server_arguments(&self) -> Value {
         json!(["--home", self.home.root().to_string_lossy()])
     }
 

@@ -1,0 +1,64 @@
+//! `harness secret`: run a command with a secret from the password manager.
+
+use std::process::{self, ExitCode};
+
+use anyhow::{Context, Result};
+use base::child::End;
+use base::{Config, Home, text};
+use routines::secret::{self, Secret};
+
+use crate::output;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Run a command with secrets in its environment, and scrub them from what it prints
+    Run {
+        /// Each becomes a variable of that name
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        #[arg(required = true, last = true)]
+        command: Vec<String>,
+    },
+    /// List the secrets that have a command of their own
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    match &args.command {
+        Command::Run { names, command } => run_with(home, names, command),
+        Command::List { json } => list(home, *json).map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn run_with(home: &Home, names: &[String], words: &[String]) -> Result<ExitCode> {
+    let line = words.iter().map(|word| text::quote(word)).collect::<Vec<_>>().join(" ");
+    let secrets: Vec<_> = names.iter().map(|name| Secret::fetch(home, name, &line)).collect::<Result<_>>()?;
+    let mut command = process::Command::new(&words[0]);
+    command.args(&words[1..]);
+    Ok(match secret::run(command, &secrets).with_context(|| format!("cannot start {}", words[0]))? {
+        End::Exited(status) => ExitCode::from(status as u8),
+        End::Signalled(signal) => ExitCode::from(128 + signal as u8),
+        _ => ExitCode::FAILURE,
+    })
+}
+
+fn list(home: &Home, json: bool) -> Result<()> {
+    let config = Config::read(&home.config_file())?.secrets;
+    let names: Vec<_> = config.named.keys().collect();
+    if json {
+        return Ok(output::json(&names)?);
+    }
+    names.iter().try_for_each(|name| output::line(text::one_line(name, 100)))?;
+    let others = if config.command.is_some() { "goes to" } else { "needs" };
+    Ok(output::line(output::faint(format!("Any other name {others} `command` under [secrets] in config.toml.")))?)
+}

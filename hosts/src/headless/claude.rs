@@ -1,0 +1,122 @@
+//! `claude --print`.
+
+use std::collections::HashMap;
+use std::process::Command;
+
+use anyhow::Result;
+use base::leash::Leash;
+use base::text::among;
+use serde_json::{Value, json};
+
+use super::{Follower, Job, Report, Tokens, number};
+use crate::{DELEGATED, SERVER, Setup, wire};
+
+/// Left out of a read-only run. `Bash` stays, for the commands that the host itself knows to be reads.
+const WRITERS: &str = "Edit Write NotebookEdit Monitor PowerShell";
+
+pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Command) -> Result<Stream> {
+    // These beat a project's settings, which could otherwise switch the hooks off or take the leash away.
+    let mut settings = setup.unwired_hooks()?;
+    settings["disableAllHooks"] = json!(false);
+    settings["env"] = json!({ DELEGATED: leash });
+    let (offered, allowed) = tools(&job.leash);
+    command.args(["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"]);
+    command.args(["--model", &job.model, "--settings", &settings.to_string(), "--tools", &offered.join(",")]);
+    if !allowed.is_empty() {
+        command.arg("--allowedTools").args(allowed);
+    }
+    if job.leash.uses_server(SERVER) {
+        let mut server = setup.server_entry();
+        server["alwaysLoad"] = json!(true);
+        command.arg("--mcp-config").arg(json!({ "mcpServers": { SERVER: server } }).to_string());
+    }
+    let is_users = |tool: &String| tool.starts_with("mcp__") && tool.split("__").nth(1) != Some(SERVER);
+    if !job.leash.tools.iter().any(is_users) {
+        command.arg("--strict-mcp-config");
+    }
+    let options = [
+        ("--max-budget-usd", job.ceilings.usd.map(|usd| usd.to_string())),
+        ("--json-schema", job.schema.as_ref().map(Value::to_string)),
+        ("--resume", job.resume.clone()),
+    ];
+    command.args(options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
+    Ok(Stream::default())
+}
+
+/// The built-in tools that the model is shown, and the calls that need no permission.
+fn tools(leash: &Leash) -> (Vec<&str>, Vec<&str>) {
+    let mut allowed: Vec<_> = leash.tools.iter().map(String::as_str).collect();
+    allowed.retain(|tool| !(leash.read_only && among(bare(tool), WRITERS)));
+    allowed.extend((leash.fan_out > 0).then_some("Agent"));
+    let mut offered: Vec<_> = allowed.iter().map(|tool| bare(tool)).filter(|tool| !tool.starts_with("mcp__")).collect();
+    offered.sort_unstable();
+    offered.dedup();
+    allowed.retain(|tool| !(leash.read_only && *tool == "Bash"));
+    (offered, allowed)
+}
+
+fn bare(tool: &str) -> &str {
+    tool.split('(').next().unwrap_or(tool)
+}
+
+#[derive(Default)]
+pub(super) struct Stream {
+    /// Each block of a response repeats its usage.
+    responses: HashMap<String, Tokens>,
+    completed: bool,
+}
+
+impl Follower for Stream {
+    fn event(&mut self, event: &Value, report: &mut Report) {
+        report.session = report.session.take().or_else(|| wire::text(event, "session_id"));
+        if event["type"] == "assistant" {
+            let message = &event["message"];
+            self.responses.insert(wire::text(message, "id").unwrap_or_default(), tokens(&message["usage"]));
+            report.tokens = sum(self.responses.values().copied());
+            self.completed = false;
+        } else if event["type"] == "result" {
+            self.completed = true;
+            finish(event, report);
+        }
+    }
+
+    fn completed(&self) -> bool {
+        self.completed
+    }
+}
+
+fn finish(result: &Value, report: &mut Report) {
+    report.usd = result["total_cost_usd"].as_f64();
+    // Unlike `usage`, this has the subagents and the last response of a run that was cut short.
+    report.tokens = match result["modelUsage"].as_object() {
+        Some(models) => sum(models.values().map(|usage| Tokens {
+            input: number(usage, "inputTokens") + number(usage, "cacheCreationInputTokens"),
+            cached: number(usage, "cacheReadInputTokens"),
+            output: number(usage, "outputTokens"),
+        })),
+        None => tokens(&result["usage"]),
+    };
+    report.text = match &result["structured_output"] {
+        Value::Null => wire::text(result, "result").unwrap_or_default(),
+        structured => structured.to_string(),
+    };
+    // An error from the API still has the subtype `success`.
+    report.failure = (result["is_error"] == true).then(|| {
+        let reasons = [&result["errors"][0], &result["result"], &result["subtype"]];
+        reasons.into_iter().find_map(Value::as_str).unwrap_or("no reason given").to_owned()
+    });
+}
+
+fn tokens(usage: &Value) -> Tokens {
+    Tokens {
+        input: number(usage, "input_tokens") + number(usage, "cache_creation_input_tokens"),
+        cached: number(usage, "cache_read_input_tokens"),
+        output: number(usage, "output_tokens"),
+    }
+}
+
+fn sum(each: impl Iterator<Item = Tokens>) -> Tokens {
+    let mut sum = Tokens::default();
+    each.for_each(|tokens| sum += tokens);
+    sum
+}

@@ -1,0 +1,161 @@
+//! `codex exec`. It has no list of tools and gives usage only at the end, so the guard and the rollout stand in.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use base::{Time, paths};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+
+use super::{Follower, Job, Lines, Report, Tokens, number};
+use crate::codex::{rollout, trust};
+use crate::settings::handlers::handlers;
+use crate::{SERVER, Setup, settings, wire};
+
+/// The file that Codex names as the source of a hook given on its command line.
+const COMMAND_LINE: &str = "/<session-flags>/config.toml";
+/// Tools that no allowlist can name.
+const UNLISTED_FEATURES: &str = "apps browser_use computer_use goals image_generation";
+const POLL: Duration = Duration::from_millis(100);
+
+pub(super) fn prepare(job: &Job, setup: &Setup, scratch: &Path, command: &mut Command) -> Result<Stream> {
+    command.arg("exec").args(job.resume.iter().flat_map(|session| ["resume", session]));
+    command.args(["--json", "--skip-git-repo-check", "--model", &job.model]);
+    for (key, value) in limits(job).into_iter().chain(hooks(setup)?).chain(servers(job, setup)) {
+        command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
+    }
+    if let Some(schema) = &job.schema {
+        let file = scratch.join("schema.json");
+        fs::write(&file, schema.to_string())?;
+        command.arg("--output-schema").arg(file);
+    }
+    command.arg("-");
+    let (sessions, began) = (setup.folder.join("sessions"), chrono::Utc::now());
+    Ok(Stream { sessions, began, polled: Instant::now(), rollout: None, read: HashMap::new(), completed: false })
+}
+
+fn limits(job: &Job) -> Vec<(String, Value)> {
+    let leash = &job.leash;
+    let may_run = leash.may_run_anything() || !leash.read_only && leash.commands().next().is_some();
+    let sandbox = if may_run || leash.may_edit() { "workspace-write" } else { "read-only" };
+    let searches = leash.lists("WebSearch") || leash.lists("WebFetch");
+    let mut limits = vec![
+        ("approval_policy".to_owned(), json!("never")),
+        ("sandbox_mode".to_owned(), json!(sandbox)),
+        ("sandbox_workspace_write.network_access".to_owned(), json!(leash.lists("WebFetch"))),
+        ("web_search".to_owned(), json!(if searches { "live" } else { "disabled" })),
+        ("features.hooks".to_owned(), json!(true)),
+        ("features.multi_agent".to_owned(), json!(leash.fan_out > 0)),
+    ];
+    limits.extend(UNLISTED_FEATURES.split(' ').map(|feature| (format!("features.{feature}"), json!(false))));
+    limits
+}
+
+/// Our own hooks and no others, trusted for this run only. Codex would skip them without a word.
+fn hooks(setup: &Setup) -> Result<Vec<(String, Value)>> {
+    let unwired = setup.unwired_hooks()?;
+    let files = [setup.folder.clone(), fs::canonicalize(&setup.folder).unwrap_or_default()];
+    let files = files.map(|folder| folder.join("hooks.json"));
+    let wired = setup.own_hooks();
+    let mut state: serde_json::Map<_, _> =
+        files.iter().flat_map(|file| wired.iter().map(|handler| trust::granted(file, handler))).collect();
+    state.extend(handlers(&unwired).iter().map(|handler| trust::granted(Path::new(COMMAND_LINE), handler)));
+    let events = unwired["hooks"].as_object().into_iter().flatten();
+    let events = events.map(|(event, groups)| (format!("hooks.{event}"), groups.clone()));
+    Ok(events.chain([("hooks.state".to_owned(), state.into())]).collect())
+}
+
+/// A listed server runs without the approval that nobody is there to give, and the others do not start.
+fn servers(job: &Job, setup: &Setup) -> Vec<(String, Value)> {
+    let config = settings::load(&setup.folder.join("config.toml")).unwrap_or_default();
+    let mut servers = serde_json::Map::new();
+    for name in config["mcp_servers"].as_object().into_iter().flat_map(|servers| servers.keys()) {
+        servers.insert(name.clone(), json!({}));
+    }
+    servers.insert(SERVER.to_owned(), setup.server_entry());
+    for (name, server) in &mut servers {
+        if job.leash.uses_server(name) {
+            server["default_tools_approval_mode"] = json!("approve");
+        } else {
+            server["enabled"] = json!(false);
+        }
+    }
+    vec![("mcp_servers".to_owned(), servers.into())]
+}
+
+pub(super) struct Stream {
+    sessions: PathBuf,
+    /// A resumed rollout also holds what earlier runs spent.
+    began: Time,
+    polled: Instant,
+    rollout: Option<PathBuf>,
+    /// How far each rollout has been read.
+    read: HashMap<PathBuf, (u64, Lines)>,
+    completed: bool,
+}
+
+impl Follower for Stream {
+    fn event(&mut self, event: &Value, report: &mut Report) {
+        match event["type"].as_str().unwrap_or_default() {
+            "thread.started" => report.session = wire::text(event, "thread_id"),
+            "item.completed" if event["item"]["type"] == "agent_message" => {
+                report.text = wire::text(&event["item"], "text").unwrap_or_default();
+            }
+            "turn.completed" => {
+                self.completed = true;
+                self.poll(report, true);
+                if self.rollout.is_none() {
+                    report.tokens = tokens(&event["usage"]);
+                }
+            }
+            "turn.failed" => report.failure = wire::text(&event["error"], "message"),
+            _ => {}
+        }
+    }
+
+    fn poll(&mut self, report: &mut Report, is_over: bool) {
+        let Some(session) = report.session.as_ref().filter(|_| is_over || self.polled.elapsed() > POLL) else {
+            return;
+        };
+        self.rollout = self.rollout.take().or_else(|| find(&self.sessions, session));
+        for file in self.rollout.iter().flat_map(|root| rollout::children(root).into_iter().chain([root.clone()])) {
+            let (offset, lines) = self.read.entry(file.clone()).or_default();
+            let bytes = read_from(&file, *offset).unwrap_or_default();
+            *offset += bytes.len() as u64;
+            for row in lines.push(&bytes).filter(|row| row["type"] == "token_usage_record") {
+                if Time::deserialize(&row["timestamp"]).is_ok_and(|at| at >= self.began) {
+                    report.tokens += tokens(&row["payload"]["usage"]);
+                }
+            }
+        }
+        self.polled = Instant::now();
+    }
+
+    fn completed(&self) -> bool {
+        self.completed
+    }
+}
+
+/// The newest days are looked at first.
+fn find(sessions: &Path, session: &str) -> Option<PathBuf> {
+    let entries = WalkDir::new(sessions).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
+    let ending = format!("{session}.jsonl");
+    entries.into_iter().flatten().map(walkdir::DirEntry::into_path).find(|path| paths::name(path).ends_with(&ending))
+}
+
+fn read_from(file: &Path, offset: u64) -> std::io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(file)?, Vec::new());
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn tokens(usage: &Value) -> Tokens {
+    let cached = number(usage, "cached_input_tokens");
+    Tokens { input: number(usage, "input_tokens").saturating_sub(cached), cached, output: number(usage, "output_tokens") }
+}

@@ -1,0 +1,246 @@
+//! Running a host with nobody watching: one prompt, a pinned model, and limits that hold.
+//!
+//! | Limit | Claude Code | Codex |
+//! |---|---|---|
+//! | Tools, read-only | the host, and the guard | its sandbox, and the guard |
+//! | Subagents | the guard | the guard |
+//! | Time, tokens | here | here |
+//! | Dollars | the host | nobody: see [`Job::unenforced`] |
+
+mod claude;
+mod codex;
+
+use std::io::ErrorKind;
+use std::ops::AddAssign;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, mem};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use base::child::{Bounded, End, Finished};
+use base::leash::Leash;
+use base::{Home, Session, secrets, text};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{DELEGATED, Host, Setup};
+
+/// A session's mark that says what `harness` started it for.
+const PURPOSE: &str = "unattended";
+
+/// What the session that started us left in the environment, which a new one must not take for its own.
+const INHERITED: &str =
+    "CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CODEX_SESSION_ID CODEX_THREAD_ID";
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    pub host: Host,
+    pub model: String,
+    pub prompt: String,
+    pub folder: PathBuf,
+    /// What the run is for, such as `review` or `routine backup`. See [`purpose`].
+    pub purpose: String,
+    pub leash: Leash,
+    pub ceilings: Ceilings,
+    /// The session of an earlier run in the same folder, to carry on from.
+    pub resume: Option<String>,
+    /// A JSON Schema for the answer. Codex needs every property required and no others allowed.
+    pub schema: Option<Value>,
+    /// More variables for the host and the commands that it runs.
+    pub env: Vec<(String, String)>,
+}
+
+/// Spend is known only after a response, so a run can pass those ceilings by about one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ceilings {
+    pub time: Duration,
+    pub usd: Option<f64>,
+    /// Counts all of [`Tokens`], subagents' included.
+    pub tokens: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens {
+    /// Input that was not read from a cache.
+    pub input: u64,
+    pub cached: u64,
+    pub output: u64,
+}
+
+/// What came of a run. One that failed has still spent something.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Report {
+    /// The final message. With a schema, it is the JSON.
+    pub text: String,
+    pub session: Option<String>,
+    pub tokens: Tokens,
+    /// Only Claude Code gives a cost.
+    pub usd: Option<f64>,
+    /// Why the run did not reach its end, as a whole clause.
+    pub failure: Option<String>,
+}
+
+/// Follows one host's run, and keeps its report up to date.
+trait Follower {
+    fn event(&mut self, event: &Value, report: &mut Report);
+
+    /// Takes in whatever the host tells in some other way than its output.
+    fn poll(&mut self, _report: &mut Report, _is_over: bool) {}
+
+    /// Whether the host said that the turn was complete.
+    fn completed(&self) -> bool;
+}
+
+impl Job {
+    /// A job that has no tools, ten minutes and no ceiling on spend.
+    pub fn new(host: Host, model: &str, purpose: &str, prompt: impl Into<String>, folder: &Path) -> Self {
+        Self {
+            host,
+            model: model.to_owned(),
+            prompt: prompt.into(),
+            folder: folder.to_owned(),
+            purpose: purpose.to_owned(),
+            leash: Leash::default(),
+            ceilings: Ceilings { time: Duration::from_secs(600), usd: None, tokens: None },
+            resume: None,
+            schema: None,
+            env: Vec::new(),
+        }
+    }
+
+    /// A sentence for each ceiling that nothing will hold this job to.
+    pub fn unenforced(&self) -> Vec<String> {
+        let usd = self.ceilings.usd.filter(|_| self.host == Host::Codex).map(|usd| {
+            let instead = self.ceilings.tokens.map(|most| format!("{most} tokens and ")).unwrap_or_default();
+            format!("Codex reports no cost, so the ceiling of ${usd:.2} is not enforced; only {instead}the time limit bound the spend.")
+        });
+        usd.into_iter().collect()
+    }
+
+    /// An error means that the host never started. Our hooks run inside, whether or not they are installed.
+    pub fn run(&self, home: &Home) -> Result<Report> {
+        ensure!(!self.model.trim().is_empty(), "name the model: a headless run never takes the host's default");
+        ensure!(self.folder.is_dir(), "there is no folder {}", self.folder.display());
+        let programs = env::current_exe()?.with_file_name("");
+        let setup = Setup::new(self.host, home, &programs);
+        let (held, scratch) = (self.leash.hold(home)?, tempfile::tempdir()?);
+        let mut command = Command::new(self.host.name());
+        let mut follower: Box<dyn Follower> = match self.host {
+            Host::Claude => Box::new(claude::prepare(self, &setup, held.name(), &mut command)?),
+            Host::Codex => Box::new(codex::prepare(self, &setup, scratch.path(), &mut command)?),
+        };
+        for name in INHERITED.split(' ') {
+            command.env_remove(name);
+        }
+        command.current_dir(&self.folder).envs(self.env.iter().cloned());
+        command.env(DELEGATED, held.name()).env("HARNESS_HOME", home.root());
+
+        let mut report = Report::default();
+        let finished = self.follow(command, &mut *follower, &mut report)?;
+        if let Some(id) = &report.session {
+            Session::new(home, id).marks().put(PURPOSE, &self.purpose)?;
+        }
+        let said = report.failure.take();
+        report.failure = self.failure(&finished, said, follower.completed());
+        Ok(report)
+    }
+
+    fn follow(&self, command: Command, follower: &mut dyn Follower, report: &mut Report) -> Result<Finished> {
+        let mut lines = Lines::default();
+        let finished = Bounded::new(command, self.ceilings.time).input(&*self.prompt).watch(|bytes| {
+            lines.push(bytes).for_each(|event| follower.event(&event, report));
+            follower.poll(report, false);
+            let passed = self.ceilings.tokens.filter(|most| report.tokens.total() > *most);
+            passed.filter(|_| !follower.completed()).map(|most| format!("it passed the ceiling of {most} tokens"))
+        });
+        lines.push(b"\n").for_each(|event| follower.event(&event, report));
+        follower.poll(report, true);
+        finished.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => anyhow!("`{}` is not on the PATH: install {}", self.host.name(), self.host),
+            _ => anyhow!("cannot start {}: {error}", self.host),
+        })
+    }
+
+    fn failure(&self, finished: &Finished, said: Option<String>, completed: bool) -> Option<String> {
+        let host = self.host;
+        let why = match (&finished.end, said) {
+            (end @ (End::TimedOut(_) | End::Stopped(_)), _) => format!("{host} {end}"),
+            (_, Some(said)) => format!("{host} failed: {said}"),
+            (End::Exited(0), None) if completed => return None,
+            (End::Exited(0), None) => format!("{host} ended without an answer"),
+            (end, None) => match finished.stderr.trim() {
+                "" => format!("{host} {end}"),
+                said => format!("{host} {end}: {}", text::clip(said, 0, 400)),
+            },
+        };
+        Some(text::one_line(&secrets::redact(&why), 600))
+    }
+}
+
+impl Report {
+    /// The final message of a run that reached its end.
+    pub fn answer(&self) -> Result<&str> {
+        match &self.failure {
+            Some(why) => bail!("{why}"),
+            None => Ok(&self.text),
+        }
+    }
+
+    /// The structured answer. Codex does not check it against the schema, so `T` must.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let text = self.answer()?.trim();
+        let fenced = text.strip_prefix("```").and_then(|text| text.strip_suffix("```"));
+        serde_json::from_str(fenced.map_or(text, |text| text.trim_start_matches("json")))
+            .with_context(|| format!("the answer is not in the form asked for (`{}`)", text::one_line(text, 100)))
+    }
+}
+
+impl Tokens {
+    pub fn total(self) -> u64 {
+        self.input + self.cached + self.output
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        self.input += more.input;
+        self.cached += more.cached;
+        self.output += more.output;
+    }
+}
+
+/// In a hook, the name of the leash that the host was started with, if any.
+pub fn leash_name() -> Option<String> {
+    env::var(DELEGATED).ok()
+}
+
+/// What `harness` started a session for, if it did.
+pub fn purpose(home: &Home, session: &str) -> Option<String> {
+    Session::new(home, session).marks().get(PURPOSE)
+}
+
+/// Lines of JSON that arrive in pieces.
+#[derive(Default)]
+struct Lines(Vec<u8>);
+
+impl Lines {
+    /// No event that matters is near this long.
+    const LIMIT: usize = 16 << 20;
+
+    fn push(&mut self, bytes: &[u8]) -> impl Iterator<Item = Value> + use<> {
+        if self.0.len() > Self::LIMIT {
+            self.0.clear();
+        }
+        let (ending, rest) = bytes.split_at(memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1));
+        let whole = if ending.is_empty() { Vec::new() } else { [&mem::take(&mut self.0), ending].concat() };
+        self.0.extend(rest);
+        let events = whole.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
+        events.collect::<Vec<_>>().into_iter()
+    }
+}
+
+fn number(value: &Value, key: &str) -> u64 {
+    value[key].as_u64().unwrap_or_default()
+}

@@ -1,0 +1,37 @@
+//! What a single headless run is given on its command line, so that it is guarded without an install.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{Setup, hooks};
+use crate::settings::handlers::Handler;
+
+impl Setup {
+    /// The handlers in the user's settings that are exactly as we would wire them.
+    pub(crate) fn own_hooks(&self) -> Vec<Handler> {
+        let mut wired = self.wired();
+        wired.retain(|handler| {
+            let is = |row| handler.definition == json!(hooks::definition(self, row));
+            handler.matches_everything() && self.rows().any(|row| row.event == handler.event && is(row))
+        });
+        wired
+    }
+
+    /// Settings that wire every hook that is not among [`Setup::own_hooks`].
+    pub(crate) fn unwired_hooks(&self) -> Result<Value> {
+        let guard = self.program("guard");
+        ensure!(guard.is_file(), "{} is missing, so the run would be unguarded: reinstall", guard.display());
+        let (wired, mut events) = (self.own_hooks(), serde_json::Map::new());
+        for row in self.rows().filter(|row| !wired.iter().any(|handler| row.is_wired_as(handler))) {
+            if let Value::Array(groups) = events.entry(row.event).or_insert(json!([])) {
+                groups.push(json!({ "hooks": [hooks::definition(self, row)] }));
+            }
+        }
+        Ok(json!({ "hooks": events }))
+    }
+
+    /// How either host starts our MCP server.
+    pub(crate) fn server_entry(&self) -> Value {
+        json!({ "command": self.server_program(), "args": self.server_arguments() })
+    }
+}

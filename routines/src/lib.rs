@@ -1,0 +1,3 @@
+//! Work outside a session. None of it runs until the person runs or schedules it, and it ends in the inbox.
+
+pub mod secret;
