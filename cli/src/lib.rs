@@ -14,6 +14,7 @@ mod pause;
 mod rehearsal;
 mod replay;
 mod rule;
+mod secret;
 mod trash;
 mod undo;
 mod uninstall;
@@ -65,6 +66,8 @@ enum Command {
     Rule(rule::Args),
     /// List, search and change what is remembered, and see its history
     Memory(memory::Args),
+    /// Run a command with a secret from your password manager
+    Secret(secret::Args),
     /// Copy other tools' notes and rules into the store
     Import(import::Args),
     /// Do the daily chores now: rotation, expiry, consolidation
@@ -93,6 +96,7 @@ impl Command {
             Self::Answer(args) => inbox::answer(home, &args),
             Self::Rule(args) => rule::run(home, &args),
             Self::Memory(args) => memory::run(home, args),
+            Self::Secret(args) => secret::run(home, &args),
             Self::Import(args) => import::run(home, &args),
             Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),

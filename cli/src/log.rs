@@ -112,6 +112,7 @@ fn incident_lines(incident: &Incident) -> String {
         IncidentKind::SentBack => output::bad(column("sent back")),
         IncidentKind::Unproven => output::notable(column("unproven")),
         IncidentKind::Crashed => output::bad(column("crashed")),
+        IncidentKind::Secret => output::notable(column("secret")),
     };
     let subject =
         one_line(format!("{} [{}]", one_line(&incident.subject, WIDTH), incident.rule).trim(), 2 * WIDTH);

@@ -17,11 +17,10 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
-    /// Run a command with secrets in its environment, and scrub them from what it prints
+    /// Run a command with a secret in its environment, and scrub it from what it prints
     Run {
-        /// Each becomes a variable of that name
-        #[arg(required = true, value_name = "NAME")]
-        names: Vec<String>,
+        /// The secret, which becomes a variable of that name
+        name: String,
         #[arg(required = true, last = true)]
         command: Vec<String>,
     },
@@ -35,17 +34,17 @@ enum Command {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     match &args.command {
-        Command::Run { names, command } => run_with(home, names, command),
+        Command::Run { name, command } => run_with(home, name, command),
         Command::List { json } => list(home, *json).map(|()| ExitCode::SUCCESS),
     }
 }
 
-fn run_with(home: &Home, names: &[String], words: &[String]) -> Result<ExitCode> {
+fn run_with(home: &Home, name: &str, words: &[String]) -> Result<ExitCode> {
     let line = words.iter().map(|word| text::quote(word)).collect::<Vec<_>>().join(" ");
-    let secrets: Vec<_> = names.iter().map(|name| Secret::fetch(home, name, &line)).collect::<Result<_>>()?;
+    let secret = Secret::fetch(home, name, &line)?;
     let mut command = process::Command::new(&words[0]);
     command.args(&words[1..]);
-    Ok(match secret::run(command, &secrets).with_context(|| format!("cannot start {}", words[0]))? {
+    Ok(match secret::run(command, secret).with_context(|| format!("cannot start {}", words[0]))? {
         End::Exited(status) => ExitCode::from(status as u8),
         End::Signalled(signal) => ExitCode::from(128 + signal as u8),
         _ => ExitCode::FAILURE,
@@ -60,5 +59,7 @@ fn list(home: &Home, json: bool) -> Result<()> {
     }
     names.iter().try_for_each(|name| output::line(text::one_line(name, 100)))?;
     let others = if config.command.is_some() { "goes to" } else { "needs" };
-    Ok(output::line(output::faint(format!("Any other name {others} `command` under [secrets] in config.toml.")))?)
+    Ok(output::line(output::faint(format!(
+        "Any other name {others} `command` under [secrets] in config.toml."
+    )))?)
 }

@@ -20,6 +20,8 @@ pub enum IncidentKind {
     Unproven,
     /// A hook failed, and let the session go on.
     Crashed,
+    /// A secret, named in `rule`, was handed to a command.
+    Secret,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -92,10 +92,10 @@ fn ask(mut command: Command) -> io::Result<(End, String, String)> {
     Bounded::new(command, PATIENCE).run().map(|done| (done.end, done.stdout, done.stderr))
 }
 
-/// Runs `command` with `secrets` in its environment, passing on what it prints as it comes.
-pub fn run(mut command: Command, secrets: &[Secret]) -> io::Result<End> {
-    command.envs(secrets.iter().map(Secret::variable)).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let (mut child, scrubber) = (command.spawn()?, Scrubber::new(secrets));
+/// Runs `command` with `secret` in its environment, passing on what it prints as it comes.
+pub fn run(mut command: Command, secret: Secret) -> io::Result<End> {
+    command.envs([secret.variable()]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (mut child, scrubber) = (command.spawn()?, Scrubber::new(&[secret]));
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
     // When our reader goes away so does the pipe, and the command hears of it in the usual way.
     thread::scope(|scope| {
@@ -144,7 +144,11 @@ impl Scrubber {
         let (mut clean, mut rest) = (Vec::with_capacity(waiting.len()), waiting.as_slice());
         while let Some(&first) = rest.first() {
             let fits = |secret: &[u8]| rest.starts_with(secret) || !is_all && secret.starts_with(rest);
-            match self.hidden.iter().find(|(secret, _)| secret.as_bytes()[0] == first && fits(secret.as_bytes())) {
+            match self
+                .hidden
+                .iter()
+                .find(|(secret, _)| secret.as_bytes()[0] == first && fits(secret.as_bytes()))
+            {
                 Some((secret, _)) if secret.len() > rest.len() => break,
                 Some((secret, label)) => {
                     clean.extend(label.bytes());

@@ -16,7 +16,10 @@ const READERS: &[(&str, &str)] = &[
          realpath readlink uname uptime whoami hostname ps sha256sum shasum",
         "",
     ),
-    ("git", "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list shortlog describe cat-file"),
+    (
+        "git",
+        "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list shortlog describe cat-file",
+    ),
     ("harness", "audit doctor explain inbox log meter sessions"),
 ];
 
@@ -78,7 +81,9 @@ fn command_refusal(leash: &Leash, effects: &[Effect]) -> Option<String> {
             (!allowed).then(|| format!("run `{}`", one_line(&run.line(), 80)))
         }
         Effect::Read { .. } => None,
-        Effect::Unclear { .. } => (!listed || leash.read_only).then(|| "run a command that cannot be read".into()),
+        Effect::Unclear { .. } => {
+            (!listed || leash.read_only).then(|| "run a command that cannot be read".into())
+        }
         _ => (leash.read_only || !listed && !leash.may_edit()).then(|| "change files".to_owned()),
     })
 }

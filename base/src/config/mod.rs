@@ -6,6 +6,7 @@ mod inbox;
 mod keeping;
 mod memory;
 mod rules;
+mod secrets;
 
 use std::path::Path;
 
@@ -18,6 +19,7 @@ pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::memory::*;
 pub use self::rules::*;
+pub use self::secrets::*;
 use crate::{Home, files};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -28,6 +30,7 @@ pub struct Config {
     pub inbox: Inbox,
     pub rules: Rules,
     pub memory: Memory,
+    pub secrets: Secrets,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }

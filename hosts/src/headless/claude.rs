@@ -48,7 +48,8 @@ fn tools(leash: &Leash) -> (Vec<&str>, Vec<&str>) {
     let mut allowed: Vec<_> = leash.tools.iter().map(String::as_str).collect();
     allowed.retain(|tool| !(leash.read_only && among(bare(tool), WRITERS)));
     allowed.extend((leash.fan_out > 0).then_some("Agent"));
-    let mut offered: Vec<_> = allowed.iter().map(|tool| bare(tool)).filter(|tool| !tool.starts_with("mcp__")).collect();
+    let mut offered: Vec<_> =
+        allowed.iter().map(|tool| bare(tool)).filter(|tool| !tool.starts_with("mcp__")).collect();
     offered.sort_unstable();
     offered.dedup();
     allowed.retain(|tool| !(leash.read_only && *tool == "Bash"));

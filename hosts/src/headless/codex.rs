@@ -37,7 +37,14 @@ pub(super) fn prepare(job: &Job, setup: &Setup, scratch: &Path, command: &mut Co
     }
     command.arg("-");
     let (sessions, began) = (setup.folder.join("sessions"), chrono::Utc::now());
-    Ok(Stream { sessions, began, polled: Instant::now(), rollout: None, read: HashMap::new(), completed: false })
+    Ok(Stream {
+        sessions,
+        began,
+        polled: Instant::now(),
+        rollout: None,
+        read: HashMap::new(),
+        completed: false,
+    })
 }
 
 fn limits(job: &Job) -> Vec<(String, Value)> {
@@ -120,11 +127,14 @@ impl Follower for Stream {
     }
 
     fn poll(&mut self, report: &mut Report, is_over: bool) {
-        let Some(session) = report.session.as_ref().filter(|_| is_over || self.polled.elapsed() > POLL) else {
+        let Some(session) = report.session.as_ref().filter(|_| is_over || self.polled.elapsed() > POLL)
+        else {
             return;
         };
         self.rollout = self.rollout.take().or_else(|| find(&self.sessions, session));
-        for file in self.rollout.iter().flat_map(|root| rollout::children(root).into_iter().chain([root.clone()])) {
+        for file in
+            self.rollout.iter().flat_map(|root| rollout::children(root).into_iter().chain([root.clone()]))
+        {
             let (offset, lines) = self.read.entry(file.clone()).or_default();
             let bytes = read_from(&file, *offset).unwrap_or_default();
             *offset += bytes.len() as u64;
@@ -146,7 +156,11 @@ impl Follower for Stream {
 fn find(sessions: &Path, session: &str) -> Option<PathBuf> {
     let entries = WalkDir::new(sessions).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
     let ending = format!("{session}.jsonl");
-    entries.into_iter().flatten().map(walkdir::DirEntry::into_path).find(|path| paths::name(path).ends_with(&ending))
+    entries
+        .into_iter()
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .find(|path| paths::name(path).ends_with(&ending))
 }
 
 fn read_from(file: &Path, offset: u64) -> std::io::Result<Vec<u8>> {
@@ -157,5 +171,9 @@ fn read_from(file: &Path, offset: u64) -> std::io::Result<Vec<u8>> {
 
 fn tokens(usage: &Value) -> Tokens {
     let cached = number(usage, "cached_input_tokens");
-    Tokens { input: number(usage, "input_tokens").saturating_sub(cached), cached, output: number(usage, "output_tokens") }
+    Tokens {
+        input: number(usage, "input_tokens").saturating_sub(cached),
+        cached,
+        output: number(usage, "output_tokens"),
+    }
 }

@@ -121,7 +121,10 @@ impl Job {
 
     /// An error means that the host never started. Our hooks run inside, whether or not they are installed.
     pub fn run(&self, home: &Home) -> Result<Report> {
-        ensure!(!self.model.trim().is_empty(), "name the model: a headless run never takes the host's default");
+        ensure!(
+            !self.model.trim().is_empty(),
+            "name the model: a headless run never takes the host's default"
+        );
         ensure!(self.folder.is_dir(), "there is no folder {}", self.folder.display());
         let programs = env::current_exe()?.with_file_name("");
         let setup = Setup::new(self.host, home, &programs);
@@ -153,12 +156,16 @@ impl Job {
             lines.push(bytes).for_each(|event| follower.event(&event, report));
             follower.poll(report, false);
             let passed = self.ceilings.tokens.filter(|most| report.tokens.total() > *most);
-            passed.filter(|_| !follower.completed()).map(|most| format!("it passed the ceiling of {most} tokens"))
+            passed
+                .filter(|_| !follower.completed())
+                .map(|most| format!("it passed the ceiling of {most} tokens"))
         });
         lines.push(b"\n").for_each(|event| follower.event(&event, report));
         follower.poll(report, true);
         finished.map_err(|error| match error.kind() {
-            ErrorKind::NotFound => anyhow!("`{}` is not on the PATH: install {}", self.host.name(), self.host),
+            ErrorKind::NotFound => {
+                anyhow!("`{}` is not on the PATH: install {}", self.host.name(), self.host)
+            }
             _ => anyhow!("cannot start {}: {error}", self.host),
         })
     }
@@ -192,8 +199,9 @@ impl Report {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let text = self.answer()?.trim();
         let fenced = text.strip_prefix("```").and_then(|text| text.strip_suffix("```"));
-        serde_json::from_str(fenced.map_or(text, |text| text.trim_start_matches("json")))
-            .with_context(|| format!("the answer is not in the form asked for (`{}`)", text::one_line(text, 100)))
+        serde_json::from_str(fenced.map_or(text, |text| text.trim_start_matches("json"))).with_context(|| {
+            format!("the answer is not in the form asked for (`{}`)", text::one_line(text, 100))
+        })
     }
 }
 
