@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::process::Command;
 
 use anyhow::Result;
+use base::Session;
 use base::leash::Leash;
 use base::text::among;
 use serde_json::{Value, json};
@@ -13,6 +14,8 @@ use crate::{DELEGATED, SERVER, Setup, wire};
 
 /// Left out of a read-only run. `Bash` stays, for the commands that the host itself knows to be reads.
 const WRITERS: &str = "Edit Write NotebookEdit Monitor PowerShell";
+/// A session's mark that holds the totals of its latest run.
+const SPENT: &str = "spent";
 
 pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Command) -> Result<Stream> {
     // These beat a project's settings, which could otherwise switch the hooks off or take the leash away.
@@ -106,6 +109,23 @@ fn finish(result: &Value, report: &mut Report) {
         let reasons = [&result["errors"][0], &result["result"], &result["subtype"]];
         reasons.into_iter().find_map(Value::as_str).unwrap_or("no reason given").to_owned()
     });
+}
+
+/// The totals of a resumed session include its earlier runs, which were reported in their time.
+pub(super) fn discount_earlier_runs(session: &Session, report: &mut Report) -> Result<()> {
+    let Some(total) = report.usd else { return Ok(()) };
+    let earlier =
+        session.marks().get(SPENT).and_then(|json| serde_json::from_str::<(f64, Tokens)>(&json).ok());
+    session.marks().put(SPENT, &json!((total, report.tokens)).to_string())?;
+    if let Some((usd, tokens)) = earlier.filter(|(usd, _)| *usd < total) {
+        report.usd = Some(total - usd);
+        report.tokens = Tokens {
+            input: report.tokens.input.saturating_sub(tokens.input),
+            cached: report.tokens.cached.saturating_sub(tokens.cached),
+            output: report.tokens.output.saturating_sub(tokens.output),
+        };
+    }
+    Ok(())
 }
 
 fn tokens(usage: &Value) -> Tokens {

@@ -143,7 +143,9 @@ impl Job {
         let mut report = Report::default();
         let finished = self.follow(command, &mut *follower, &mut report)?;
         if let Some(id) = &report.session {
-            Session::new(home, id).marks().put(PURPOSE, &self.purpose)?;
+            let session = Session::new(home, id);
+            session.marks().put(PURPOSE, &self.purpose)?;
+            claude::discount_earlier_runs(&session, &mut report)?;
         }
         let said = report.failure.take();
         report.failure = self.failure(&finished, said, follower.completed());
