@@ -37,7 +37,10 @@ pub enum Moment {
     ConfigChange(Option<PathBuf>),
     TurnEnd(TurnEnd),
     /// The user cancelled the turn.
-    Interrupt,
+    Interrupt {
+        /// The host asks for no permissions, so this was not the user's no to a call.
+        prompts_off: bool,
+    },
     SessionEnd,
 }
 
@@ -111,6 +114,8 @@ pub struct Completion {
     pub output: String,
     /// The call was left running: sent to the background, or timed out into it.
     pub running: bool,
+    /// The user or the host cut it short.
+    pub interrupted: bool,
     /// Files that the host saw the call change.
     pub changed: Vec<PathBuf>,
 }

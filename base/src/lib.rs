@@ -16,6 +16,7 @@ pub mod layout;
 pub mod leash;
 pub mod marks;
 pub mod news;
+pub mod operation;
 pub mod patch;
 pub mod paths;
 pub mod project;

@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 use crate::marks::Marks;
 use crate::{Home, Session, Time, text};
 
-/// A session that never said goodbye counts as gone after this long without a call.
-const SILENCE: TimeDelta = TimeDelta::hours(2);
 /// How long news waits for a session in its project.
 const KEPT: TimeDelta = TimeDelta::days(90);
 
@@ -74,7 +72,7 @@ impl News {
     fn is_orphaned(&self, home: &Home, session: &str) -> bool {
         let session = Session::new(home, session);
         let last_sign = session.last_active().map_or(self.since, |active| self.since.max(active.into()));
-        session.has_ended() || Utc::now() - last_sign > SILENCE
+        session.has_ended() || Utc::now() - last_sign > Session::SILENCE
     }
 }
 

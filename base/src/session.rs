@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use chrono::TimeDelta;
+
 use crate::Home;
 use crate::marks::Marks;
 
@@ -18,6 +20,9 @@ pub struct Session {
 }
 
 impl Session {
+    /// A session that never said goodbye counts as gone after this long without a sign.
+    pub const SILENCE: TimeDelta = TimeDelta::hours(2);
+
     pub fn new(home: &Home, id: &str) -> Self {
         Self { marks: home.marks("sessions").within(id) }
     }
@@ -51,7 +56,11 @@ impl Session {
 
     /// Whether the host said that the session is over, and it has not been resumed since.
     pub fn has_ended(&self) -> bool {
-        self.marks.time(ENDED).is_some()
+        self.ended().is_some()
+    }
+
+    pub fn ended(&self) -> Option<SystemTime> {
+        self.marks.time(ENDED)
     }
 
     pub fn note_end(&self) -> io::Result<()> {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::Time;
+
 /// Keeps up to `head` bytes from the start of `text` and `tail` from its end, and marks the cut.
 pub fn clip(text: &str, head: usize, tail: usize) -> Cow<'_, str> {
     if text.len() <= head + tail {
@@ -40,6 +42,16 @@ pub fn quote(word: &str) -> String {
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// How long ago, in the largest whole unit.
+pub fn ago(time: impl Into<Time>) -> String {
+    let seconds = (chrono::Utc::now() - time.into()).num_seconds();
+    let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
+    match units.into_iter().find(|(_, length)| seconds >= *length) {
+        Some((unit, length)) => format!("{} ago", count((seconds / length) as usize, unit)),
+        None => "just now".to_owned(),
+    }
 }
 
 /// Whether `word` is one of the space-separated `words`. Tables of names are written this way.

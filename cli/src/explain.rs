@@ -65,7 +65,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let call =
         Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(command.clone()) };
     rehearse(home, |hook, standing| {
-        let Judged { effects, mut verdict, fired } = judge(hook, &call);
+        let Judged { effects, mut verdict, fired, .. } = judge(hook, &call);
         let advisory = fired.iter().map(|fired| &fired.rule).filter(|rule| !rule.blocks());
         verdict.advice.extend(advisory.map(|rule| format!("{}: {}", rule.id(), rule.description)));
         let (mut stops, mut lifted, mut snapshots) = (Vec::new(), Vec::new(), verdict.snapshots);

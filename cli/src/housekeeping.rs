@@ -18,6 +18,8 @@ type Chore = fn(&Store) -> Result<String>;
 
 const CHORES: &[(&str, Chore)] = &[
     ("rotation", rotate),
+    ("operations", |store| crate::operations::sweep(store.home())),
+    ("sessions", forget_sessions),
     ("trash and snapshots", expire_kept_files),
     ("markers", clear_markers),
     ("consolidation", consolidate),
@@ -62,6 +64,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 /// The chores that failed the last time, each with its cause.
 pub(crate) fn faults(home: &Home) -> Vec<String> {
     home.marks("housekeeping").get(FAULTS).unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+fn forget_sessions(store: &Store) -> Result<String> {
+    Ok(format!("{} aged out", hooks::registry::forget_crashed(store.home())))
 }
 
 fn rotate(store: &Store) -> Result<String> {

@@ -3,18 +3,21 @@
 mod allow;
 mod doctor;
 mod explain;
+mod handoff;
 mod housekeeping;
 mod import;
 mod inbox;
 mod install;
 mod log;
 mod memory;
+mod operations;
 pub mod output;
 mod pause;
 mod rehearsal;
 mod replay;
 mod rule;
 mod secret;
+mod sessions;
 mod trash;
 mod undo;
 mod uninstall;
@@ -74,6 +77,12 @@ enum Command {
     Housekeeping(housekeeping::Args),
     /// Show what the agents did lately, and what was stopped or sent back
     Log(log::Args),
+    /// Show the live sessions, what each is working on, and which are blocked
+    Sessions(sessions::Args),
+    /// Show what this project's sessions handed over
+    Handoff(handoff::Args),
+    /// Show the outward calls whose outcome was unknown, and what became of them
+    Operations(operations::Args),
     /// Show what would have been stopped or sent back in your past sessions
     Replay(replay::Args),
 }
@@ -100,6 +109,9 @@ impl Command {
             Self::Import(args) => import::run(home, &args),
             Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),
+            Self::Sessions(args) => sessions::run(home, &args),
+            Self::Handoff(args) => handoff::run(home, &args),
+            Self::Operations(args) => operations::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
         }
     }

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
-use base::{Time, text};
+use base::text;
+pub use base::text::ago;
 use serde::Serialize;
 
 /// Prints a line. Colour is dropped when standard output is not a terminal.
@@ -67,14 +68,4 @@ pub fn faint(text: impl Display) -> String {
 
 fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
-}
-
-/// How long ago, in the largest whole unit.
-pub fn ago(time: impl Into<Time>) -> String {
-    let seconds = (chrono::Utc::now() - time.into()).num_seconds();
-    let units = [("day", 86_400), ("hour", 3_600), ("minute", 60)];
-    match units.into_iter().find(|(_, length)| seconds >= *length) {
-        Some((unit, length)) => format!("{} ago", text::count((seconds / length) as usize, unit)),
-        None => "just now".to_owned(),
-    }
 }

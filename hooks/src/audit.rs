@@ -8,7 +8,7 @@ use base::fact::{Fact, Finding, Topic};
 use ledger::{Entry, Ledger};
 use rules::claims::{self, Audit, History};
 
-use crate::{Hook, record};
+use crate::{Hook, operations, record};
 
 /// How long transcripts are read for. After that, the claims that needed them pass.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -23,11 +23,15 @@ pub fn text(hook: &Hook, text: &str) -> Result<Audit> {
     let (ledger, topics) = (Ledger::open(hook.home)?, claims::topics(&claims));
     let stored = ledger.facts(&hook.event.session, &topics, History::DEPTH)?;
     let mut history = History::partial(&hook.project().root, stored);
-    let mut audit = claims::judge(&claims, &history);
+    let judge = |history: &mut History| {
+        history.extend(operations::corrections(hook, history.facts()));
+        claims::judge(&claims, history)
+    };
+    let mut audit = judge(&mut history);
     if !audit.unproven.is_empty() {
         let ended = hook.host.late_results(hook.event, &unfinished(&history));
         history.extend(record::finish(hook, &ledger, &ended)?);
-        audit = claims::judge(&claims, &history);
+        audit = judge(&mut history);
     }
     if audit.excused
         && let Some(facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
@@ -38,7 +42,7 @@ pub fn text(hook: &Hook, text: &str) -> Result<Audit> {
             &Entry::Facts { session: hook.event.session.clone(), facts: facts.clone() },
         )?;
         history.extend(facts);
-        audit = claims::judge(&claims, &history);
+        audit = judge(&mut history);
     }
     Ok(audit)
 }

@@ -19,6 +19,8 @@ use crate::Hook;
 const PART_ROOM: usize = 9_800;
 /// Kept free in the first part, for notices and news.
 const RESERVE: usize = 1_500;
+/// What is lost where one part ends and the next repeats its headings.
+const SEAM: usize = 300;
 /// A part that has waited longer than a hook may run belongs to an earlier start.
 const SHELF_LIFE: Duration = Duration::from_secs(10);
 
@@ -66,10 +68,14 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
     let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
     let loads =
         |origin: &str| own_memory.contains(&base::paths::expand_home(Path::new(origin), hook.home.user()));
-    let page =
-        Page::compile(&store, &Reader { project, budget: hook.config().memory.page_bytes(), loads: &loads });
-    let whole = format!("{}\n\n{}", identity_within(&store, identity::BUDGET), page.text);
-    split(whole.trim(), PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook)))
+    let first_room = PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook));
+    let mut paragraphs = crate::handoff::bearings(hook);
+    paragraphs.push(identity_within(&store, identity::BUDGET));
+    let opening = paragraphs.join("\n\n");
+    let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(opening.len());
+    let budget = hook.config().memory.page_bytes().min(left);
+    let page = Page::compile(&store, &Reader { project, budget, loads: &loads });
+    split(format!("{opening}\n\n{}", page.text).trim(), first_room)
 }
 
 fn identity_within(store: &Store, room: usize) -> String {

@@ -5,7 +5,7 @@ use base::event::{Moment, Prompt};
 use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, authorship, briefing, crashes, inbox, policy, upkeep};
+use crate::{Hook, authorship, briefing, crashes, inbox, policy, registry, upkeep};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     if let Some(number) = hook.part {
@@ -26,6 +26,9 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         _ => {}
     }
     policy::brief(hook, &mut reply);
+    if let Moment::Prompt(_) = event.moment {
+        reply.context.extend(registry::introduce(hook));
+    }
     briefing::begin(hook, &mut reply);
     upkeep::attend(hook, &mut reply);
     Ok(reply)
@@ -37,6 +40,7 @@ pub(crate) fn observe(hook: &Hook) {
     if hook.session.started().is_none() && !matches!(hook.event.moment, Moment::SessionStart(_)) {
         ledger::set_aside(hook.home, &registration(hook)).ok();
     }
+    registry::follow(hook).ok();
     authorship::note_handed_on(hook).ok();
     hook.host.note_caller(hook.home, hook.event).ok();
 }

@@ -7,11 +7,14 @@ pub mod consent;
 pub mod context;
 pub mod crashes;
 pub mod guard;
+pub mod handoff;
 mod hook;
 mod inbox;
+pub mod operations;
 mod policy;
 mod process;
 pub mod record;
+pub mod registry;
 pub mod stop;
 pub mod upkeep;
 

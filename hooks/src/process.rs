@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use base::{Home, Reply};
 use hosts::{Host, Request};
 
-use crate::{Hook, context, crashes, guard, inbox};
+use crate::{Hook, context, crashes, guard, inbox, operations};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
@@ -98,7 +98,9 @@ fn serve(
 fn attend(hook: &Hook, request: &Request, handle: fn(&Hook) -> Result<Reply>) -> Result<Reply> {
     context::observe(hook);
     guard::tend(hook);
+    let unknown = operations::follow(hook);
     let mut reply = handle(hook)?;
+    reply.context.extend(unknown);
     if request.reaches_model() && hook.event.agent.is_none() && reply.decision.is_none() {
         inbox::deliver(hook, &mut reply);
     }

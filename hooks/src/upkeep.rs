@@ -1,21 +1,25 @@
 //! The hooks' share in looking after the store: they watch it during a turn, and set housekeeping off.
 
+use std::ops::Range;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use base::event::{Moment, TurnEnd};
-use base::{Home, Reply, Session, text};
+use base::{Home, Reply, text};
+use chrono::TimeDelta;
 use ledger::Ledger;
+use ledger::operations::Operation;
 use memory::{Store, note, watch};
 
-use crate::{Hook, crashes};
+use crate::{Hook, crashes, registry};
 
 /// The mark of a turn that is being watched. It holds the turn's id.
 const WATCHING: &str = "watching";
-/// A session that never said goodbye and has been quiet this long is taken to have crashed.
-const QUIET: Duration = Duration::from_secs(3_600);
+/// An operation of this age whose outcome is unknown is looked into again, at most this often.
+const PRESSING: Range<TimeDelta> = TimeDelta::minutes(1)..TimeDelta::days(1);
+const RECHECK: Duration = Duration::from_mins(5);
 
 /// Does what this moment calls for. A fault here must not cost the reply.
 pub(crate) fn attend(hook: &Hook, reply: &mut Reply) {
@@ -29,15 +33,11 @@ pub(crate) fn attend(hook: &Hook, reply: &mut Reply) {
 }
 
 fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
-    let (marks, open) = (hook.session.marks(), hook.home.marks("open-sessions"));
+    let marks = hook.session.marks();
     let turn = hook.event.turn.as_deref().unwrap_or_default();
     match &hook.event.moment {
         Moment::SessionStart(_) => {
             Store::open(hook.home)?;
-            open.put(&hook.event.session, &hook.event.session)?;
-            if is_due(hook.home) && forget_crashed(hook.home) {
-                start_housekeeping(hook.home)?;
-            }
         }
         Moment::Prompt(prompt) => {
             // A prompt in the middle of a turn must not wave through what the turn has done so far.
@@ -50,18 +50,12 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
             }
         }
         Moment::TurnEnd(TurnEnd { again: true, .. }) => report_changes(hook, reply)?,
-        Moment::TurnEnd(_) | Moment::Interrupt if marks.take(WATCHING).is_some() => {
+        Moment::TurnEnd(_) | Moment::Interrupt { .. } if marks.take(WATCHING).is_some() => {
             report_changes(hook, reply)?
-        }
-        Moment::SessionEnd => {
-            open.take(&hook.event.session);
-            if is_due(hook.home) {
-                start_housekeeping(hook.home)?;
-            }
         }
         _ => {}
     }
-    Ok(())
+    if calls_for_housekeeping(hook) { start_housekeeping(hook.home) } else { Ok(()) }
 }
 
 fn report_changes(hook: &Hook, reply: &mut Reply) -> Result<()> {
@@ -70,21 +64,34 @@ fn report_changes(hook: &Hook, reply: &mut Reply) -> Result<()> {
         let raised = Ledger::open(hook.home)?.raise(&finding)?;
         let (id, title) = (&raised.item().id, text::one_line(&finding.content.title, 300));
         // An interrupt takes no reply.
-        if raised.item().is_open() && hook.event.moment != Moment::Interrupt {
+        if raised.item().is_open() && !matches!(hook.event.moment, Moment::Interrupt { .. }) {
             reply.notices.push(format!("harness: {title}. To see it or roll it back: harness inbox {id}"));
         }
     }
     Ok(())
 }
 
-/// Drops the sessions that seem to have crashed, and says whether there were any.
-fn forget_crashed(home: &Home) -> bool {
-    let open = home.marks("open-sessions");
-    let is_quiet = |name: &String| {
-        let active = open.get(name).and_then(|id| Session::new(home, &id).last_active());
-        active.max(open.time(name)).is_some_and(|at| at.elapsed().is_ok_and(|quiet| quiet > QUIET))
+/// Whether this is a moment to set housekeeping off.
+fn calls_for_housekeeping(hook: &Hook) -> bool {
+    let home = hook.home;
+    let has_crashed =
+        || registry::has_crashed_since(home, last_housekeeping(home).map(Into::into).unwrap_or_default());
+    match hook.event.moment {
+        Moment::SessionEnd => is_due(home),
+        Moment::SessionStart(_) => operations_are_due(home) || (is_due(home) && has_crashed()),
+        Moment::TurnEnd(_) => operations_are_due(home),
+        _ => false,
+    }
+}
+
+/// An unknown outcome cannot wait for tomorrow's housekeeping.
+fn operations_are_due(home: &Home) -> bool {
+    let waits = |operation: &Operation| {
+        let age = chrono::Utc::now() - operation.launch.at;
+        operation.needs_the_person() && PRESSING.contains(&age)
     };
-    open.names().into_iter().filter(is_quiet).filter_map(|name| open.take(&name)).count() > 0
+    Operation::open(home).iter().any(waits)
+        && last_housekeeping(home).is_none_or(|at| at.elapsed().is_ok_and(|since| since > RECHECK))
 }
 
 /// When housekeeping last began.
@@ -92,9 +99,9 @@ pub fn last_housekeeping(home: &Home) -> Option<SystemTime> {
     home.marks("housekeeping").time("began")
 }
 
-/// Whether housekeeping has yet to run today.
+/// Whether housekeeping has yet to run today, or is needed again.
 pub fn is_due(home: &Home) -> bool {
-    last_housekeeping(home).is_none_or(|at| note::day(at.into()) != note::today())
+    last_housekeeping(home).is_none_or(|at| note::day(at.into()) != note::today()) || operations_are_due(home)
 }
 
 /// In a process group of its own and with no pipe of the host's, so that the host neither waits for it nor kills it.

@@ -21,6 +21,7 @@ pub(crate) struct Payload {
     pub agent_transcript_path: Option<PathBuf>,
     pub prompt_id: Option<String>,
     pub turn_id: Option<String>,
+    pub permission_mode: Option<String>,
     pub source: Option<String>,
     pub prompt: Option<String>,
     pub file_path: Option<PathBuf>,
@@ -61,7 +62,9 @@ impl Payload {
                     again: self.stop_hook_active == Some(true),
                 })
             }
-            "Interrupt" => Moment::Interrupt,
+            "Interrupt" => Moment::Interrupt {
+                prompts_off: self.permission_mode.as_deref() == Some("bypassPermissions"),
+            },
             "SessionEnd" => Moment::SessionEnd,
             _ => return None,
         })

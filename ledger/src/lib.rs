@@ -9,6 +9,7 @@ mod connection;
 mod facts;
 pub mod inbox;
 mod incidents;
+pub mod operations;
 mod receipts;
 mod sessions;
 mod spool;

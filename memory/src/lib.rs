@@ -4,6 +4,7 @@ mod catalog;
 mod check;
 mod consolidate;
 pub mod frontmatter;
+pub mod handoffs;
 pub mod identity;
 pub mod note;
 mod page;

@@ -4,9 +4,12 @@
 pub mod args;
 pub mod claims;
 pub mod guard;
+pub mod handoff;
 mod kinds;
 pub mod leash;
 pub mod mcp;
+pub mod operations;
+pub mod revision;
 pub mod shell;
 pub mod user;
 pub mod view;

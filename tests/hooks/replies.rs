@@ -55,7 +55,7 @@ fn ordinary_work_gets_no_reply_at_all() {
             agent.prompt("Add a greeting."),
             agent.bash("git status"),
             agent.ran("git status", 0, "clean"),
-            agent.write("src/greet.rs", "fn greet() {}"),
+            agent.write(&format!("src/{}.rs", agent.host), "fn greet() {}"),
             agent.finish("I added a greeting."),
             agent.send("context", "SessionEnd", json!({})),
         ];

@@ -8,6 +8,7 @@ mod real_hosts {
     mod every_host;
     mod memory;
     mod rules;
+    mod sessions;
     mod tools;
 
     use support::{Rig, Scene, offline};

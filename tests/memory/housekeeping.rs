@@ -46,7 +46,7 @@ fn so_does_a_session_that_never_ended() {
     let scene = Scene::bare();
     let crashed = Agent::codex(&scene);
     leave_old_scratch(&scene);
-    age(&scene, &format!("~/.harness/data/open-sessions/{}", crashed.session));
+    age(&scene, &format!("~/.harness/data/live/{}", crashed.session));
     Agent::claude(&scene);
     await_housekeeping(&scene);
     assert!(!scene.path(SCRATCH).exists());

@@ -50,8 +50,8 @@ fn a_banned_character_stays_out_of_customer_facing_files() {
         let answer = agent.write("site/index.md", "Fast — and safe");
         assert!(answer.refusal().unwrap().contains("Writing site/index.md with \"—\" breaks"), "{answer:?}");
         assert!(agent.bash("mkdir site; cd site && echo 'a — b' | tee -a faq.md").refusal().is_some());
-        assert!(agent.write("site/index.md", "Fast, and safe").is_silent());
-        assert!(agent.write("notes.md", "a — b").is_silent());
+        assert!(agent.write(&format!("site/{}.md", agent.host), "Fast, and safe").is_silent());
+        assert!(agent.write(&format!("{}.md", agent.host), "a — b").is_silent());
     }
 }
 

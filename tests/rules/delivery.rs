@@ -56,8 +56,8 @@ fn paths_tools_and_prompts_fire_rules() {
     add(&scene, "crm", "description: The CRM is live\nwhen:\n  tool: mcp__crm__*", "");
     add(&scene, "backup", "description: Back up first\nwhen:\n  prompt: migration", "");
     for agent in [Agent::claude(&scene), Agent::codex(&scene)] {
-        assert!(agent.write("a.txt", "x").is_silent() && agent.prompt("Immigration").is_silent());
-        assert!(agent.write("db/a.sql", "x").context().ends_with("- Lower-case SQL"));
+        assert!(agent.write(agent.host, "x").is_silent() && agent.prompt("Immigration").is_silent());
+        assert!(agent.write(&format!("db/{}.sql", agent.host), "x").context().ends_with("- Lower-case SQL"));
         assert!(agent.before("mcp__crm__find", json!({})).context().ends_with("- The CRM is live"));
         assert!(agent.prompt("Write the Migrations").context().ends_with("- Back up first"));
         assert!(agent.prompt("One more migration").is_silent());

@@ -5,8 +5,10 @@ mod guard;
 mod inbox;
 mod keeping;
 mod memory;
+mod operations;
 mod rules;
 mod secrets;
+mod sessions;
 
 use std::path::Path;
 
@@ -18,8 +20,10 @@ pub use self::guard::*;
 pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::memory::*;
+pub use self::operations::*;
 pub use self::rules::*;
 pub use self::secrets::*;
+pub use self::sessions::*;
 use crate::{Home, files};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -31,6 +35,8 @@ pub struct Config {
     pub rules: Rules,
     pub memory: Memory,
     pub secrets: Secrets,
+    pub sessions: Sessions,
+    pub operations: Vec<Declared>,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }
@@ -43,6 +49,8 @@ impl Config {
         if let Some(Ok(project)) = project_root.map(|root| Self::read(&Self::project_file(root))) {
             config.guard.tighten(project.guard);
             config.claims.tighten(project.claims);
+            config.sessions.tighten(project.sessions);
+            config.operations.extend(project.operations.into_iter().map(Declared::of_project));
         }
         config
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base::{Home, files, text};
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind, State};
+use ledger::operations::Operation;
 
 use super::actions;
 
@@ -31,8 +32,7 @@ pub(super) struct Settled {
 /// Settles `item` as the person saw it. If what approving does fails, the item stays open.
 pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) -> Result<Settled> {
     // A default can be overturned, and a word on an operation corrected.
-    let correctable =
-        item.state == State::Defaulted || (item.kind, item.state) == (Kind::Operation, State::Answered);
+    let correctable = item.state == State::Defaulted || item.kind == Kind::Operation;
     ensure!(item.is_open() || correctable, "{} is already {}", item.id, item.outcome());
     let (state, note) = outcome(item, choice)?;
     let note = note.trim();
@@ -50,7 +50,9 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
         State::Rejected => actions::clear_away(home, item, note)?,
         _ => {}
     }
-    Ok(Settled { item: ledger.settle(item, state, note)?, done })
+    let item = ledger.settle(item, state, note)?;
+    done.extend(Operation::find(home, &item.subject).and_then(|operation| operation.contradiction()));
+    Ok(Settled { item, done })
 }
 
 fn outcome(item: &Item, choice: Choice) -> Result<(State, String)> {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::event::Call;
+use base::operation::Attempt;
 use base::text::quote;
 use base::{Effect, Verdict};
 use disk::Disk;
@@ -11,7 +12,7 @@ use hosts::Layout;
 use rules::guard::Scene;
 
 use super::writes::Writes;
-use crate::{Fired, Hook, policy};
+use crate::{Fired, Hook, handoff, operations, policy, registry};
 
 #[derive(Debug)]
 pub struct Judged {
@@ -20,6 +21,8 @@ pub struct Judged {
     pub verdict: Verdict,
     /// The user's rules that the call fires. Those that block are among the verdict's stops too.
     pub fired: Vec<Fired>,
+    /// What it would send out that is unsafe to repeat.
+    pub attempts: Vec<Attempt>,
 }
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
@@ -28,7 +31,10 @@ pub fn judge(hook: &Hook, call: &Call) -> Judged {
         effects.extend(rules::mcp::run(call).map(Effect::Run));
         let mut verdict = rules::guard::judge(&effects, scene);
         let fired = policy::check(hook, call, &effects, scene, &mut verdict);
-        Judged { effects, verdict, fired }
+        registry::check_shared(hook, &effects, scene, &mut verdict);
+        handoff::check_files(hook, &effects, scene, &mut verdict);
+        let attempts = operations::check(hook, call, &effects, scene, &mut verdict);
+        Judged { effects, verdict, fired, attempts }
     })
 }
 

@@ -10,18 +10,18 @@ mod writes;
 
 use anyhow::Result;
 use base::Reply;
-use base::event::Moment;
+use base::event::{Decision, Moment};
 
 pub use self::judge::{Judged, judge, with_scene};
 pub(crate) use self::snapshots::tend;
-use crate::{Hook, policy};
+use crate::{Hook, operations, policy, registry};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     if let Moment::ConfigChange(Some(file)) = &hook.event.moment {
         return Ok(config_change::review(hook, file));
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
-    let Judged { effects, verdict, fired } = judge(hook, call);
+    let Judged { effects, verdict, fired, attempts } = judge(hook, call);
     if let Some(why) = leash::refusal(hook, call, &effects) {
         return Ok(Reply::block(why));
     }
@@ -29,6 +29,10 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     policy::advise(hook, call, fired, &mut reply);
     if reply.decision.is_none() {
         writes::note(hook, &effects);
+    }
+    if !matches!(reply.decision, Some(Decision::Block(_))) {
+        registry::warn(hook, &effects, &mut reply);
+        operations::begin(hook, call, attempts);
     }
     Ok(reply)
 }

@@ -30,7 +30,7 @@ fn notification(note: &str) -> Option<(String, Completion)> {
         return None;
     }
     let output = field("output-file").and_then(|file| rows::output_ends(Path::new(file))).unwrap_or_default();
-    Some((id.to_owned(), wire::ended(status, output)))
+    Some((id.to_owned(), Completion { interrupted: status.is_none(), ..wire::ended(status, output) }))
 }
 
 /// The ends of `calls` that the transcript shows: in a notification, or in a task's output that the agent

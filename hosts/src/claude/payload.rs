@@ -9,6 +9,7 @@ use base::{Event, Outcome};
 use serde_json::Value;
 
 use super::background;
+use super::transcript::REFUSALS;
 use crate::rows;
 use crate::wire::{Payload, response_text, text};
 
@@ -102,7 +103,7 @@ fn command_result(response: &Value) -> Completion {
     let has = |key: &str| !response[key].is_null();
     let running = has("backgroundTaskId") || has("taskId");
     let completion = if running || response["interrupted"] == true || !has("stdout") {
-        Completion { output, running, ..Completion::default() }
+        Completion { output, running, interrupted: response["interrupted"] == true, ..Completion::default() }
     } else {
         // Exit 1 from a line that ends in `grep`, `diff` or `test` arrives as a success with a gloss.
         Completion::exited(i32::from(has("returnCodeInterpretation") || has("exitMeaning")), output)
@@ -114,7 +115,7 @@ fn command_result(response: &Value) -> Completion {
 pub(crate) fn failure(error: String, interrupted: bool) -> Completion {
     let (first, rest) = error.split_once('\n').unwrap_or((&error, ""));
     match first.strip_prefix("Exit code ").and_then(|status| status.trim().parse().ok()) {
-        _ if interrupted => Completion { output: error, ..Completion::default() },
+        _ if interrupted => Completion { output: error, interrupted, ..Completion::default() },
         Some(status) => Completion::exited(status, rest.to_owned()),
         None => Completion { outcome: Outcome::Failed, output: error, ..Completion::default() },
     }
@@ -124,7 +125,7 @@ fn batched(entry: &Value) -> Option<Batched> {
     let response = entry["tool_response"].as_str().unwrap_or_default();
     Some(Batched {
         call: call(text(entry, "tool_use_id")?, text(entry, "tool_name")?, entry["tool_input"].clone()),
-        refused: response.starts_with("PreToolUse:"),
+        refused: REFUSALS.iter().any(|refusal| response.starts_with(refusal)),
     })
 }
 

@@ -12,7 +12,7 @@ use crate::transcript::Story;
 use crate::wire::{self, response_text, text};
 
 /// How the result of a call that never ran starts.
-const REFUSALS: &[&str] = &[
+pub(super) const REFUSALS: &[&str] = &[
     "PreToolUse:",
     "Hook PreToolUse:",
     "<tool_use_error>",
@@ -122,7 +122,7 @@ fn user(row: Row, story: &mut Story) {
     let words = response_text(content);
     if words.starts_with(INTERRUPTION) {
         story.go_on();
-        return story.tell(Moment::Interrupt);
+        return story.tell(Moment::Interrupt { prompts_off: false });
     }
     story.end_turn();
     if row.is_compact_summary {

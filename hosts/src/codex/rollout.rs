@@ -85,7 +85,8 @@ pub(crate) fn commands_of_turn(event: &Event) -> Vec<Event> {
 pub(super) fn completion(item: &Value) -> Option<Completion> {
     // A command that Codex killed has -1, which is no status of its own.
     let status = item["exit_code"].as_i64().and_then(|code| code.try_into().ok()).filter(|code| *code >= 0);
-    (item["status"] != "declined").then(|| wire::ended(status, response_text(&item["aggregated_output"])))
+    let end = wire::ended(status, response_text(&item["aggregated_output"]));
+    (item["status"] != "declined").then(|| Completion { interrupted: item["exit_code"] == -1, ..end })
 }
 
 /// The call that hooks see for a command, given as a line or as the arguments that run it.

@@ -53,7 +53,7 @@ impl Reader {
             }
             ("event_msg", "turn_aborted") => {
                 story.go_on();
-                story.tell(Moment::Interrupt);
+                story.tell(Moment::Interrupt { prompts_off: false });
             }
             ("response_item", "function_call" | "custom_tool_call" | "local_shell_call") => {
                 self.request(&payload, story)?;

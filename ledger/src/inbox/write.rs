@@ -142,6 +142,9 @@ impl Ledger {
             // Before the commit, so that an answer which cannot be sent is not taken either.
             self.tell_askers(seen, &settled)?;
         }
+        if (settled.kind, settled.state) == (Kind::Operation, State::Answered) {
+            self.note_answer(&settled)?;
+        }
         Ok(settled)
     }
 }

@@ -2,10 +2,12 @@
 
 mod decision_ask;
 mod decision_status;
+mod handoff_write;
 mod memory_search;
 mod memory_write;
 mod propose;
 mod rule_capture;
+mod session_focus;
 
 use crate::tool::Listed;
 
@@ -16,4 +18,6 @@ pub(crate) const TOOLS: &[Listed] = &[
     Listed::of::<propose::Propose>(),
     Listed::of::<decision_ask::DecisionAsk>(),
     Listed::of::<decision_status::DecisionStatus>(),
+    Listed::of::<session_focus::SessionFocus>(),
+    Listed::of::<handoff_write::HandoffWrite>(),
 ];

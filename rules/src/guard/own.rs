@@ -11,7 +11,7 @@ use super::{Scene, rule};
 /// What the agent may run: a command, the subcommands that only read, and the options that make it do more.
 /// `*` is any first operand, and `-` is none.
 const AGENTS_OWN: &[(&str, &str, &str)] = &[
-    ("help explain log replay sessions handoff report meter completions", "*", ""),
+    ("help explain log replay sessions handoff operations report meter completions", "*", ""),
     ("trash undo audit harvest review", "*", ""),
     ("doctor", "-", "--fix"),
     ("allow", "-", "--revoke"),

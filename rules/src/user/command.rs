@@ -1,5 +1,6 @@
 //! `when.command`: a program and its leading arguments, wherever its options stand.
 
+use base::effect::Run;
 use base::text::among;
 
 use crate::args::Args;
@@ -106,6 +107,13 @@ impl Command {
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         [&self.program].into_iter().chain(&self.operands).map(String::as_str)
     }
+}
+
+/// Whether `run` starts as the pattern `written` does.
+pub(crate) fn starts(written: &str, run: &Run) -> bool {
+    let covers =
+        |pattern: Command| Command::readings(&run.program, &run.args).iter().any(|run| pattern.covers(run));
+    Command::pattern(written).is_some_and(covers)
 }
 
 /// A program's name without its folder, or the version in `python3.12` and `pip3`.

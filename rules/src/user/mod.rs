@@ -10,6 +10,7 @@ pub mod phrase;
 mod rule;
 pub mod wording;
 
+pub(crate) use self::command::starts;
 pub use self::examples::Examples;
 pub use self::occasion::{Hit, Occasion, Site};
 pub use self::rule::{Enforce, Origin, Rule, When};

@@ -18,6 +18,13 @@ const OPTIONS: MatchOptions = MatchOptions {
     require_literal_leading_dot: false,
 };
 
+impl Site<'_> {
+    /// Whether a list of globs from the config takes in `path`.
+    pub fn covers(&self, globs: &[String], path: &Path) -> bool {
+        !globs.is_empty() && matches(&globs.iter().map(String::as_str).collect::<Vec<_>>(), path, self)
+    }
+}
+
 /// Whether one of `globs` matches `path`, and none that starts with `!` does.
 pub(super) fn matches(globs: &[&str], path: &Path, site: &Site) -> bool {
     // A work tree, or a repository inside the project, has a top of its own.

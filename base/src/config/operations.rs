@@ -1,0 +1,59 @@
+//! The `[[operations]]` tables: more calls that are unsafe to repeat, and how to find out whether one happened.
+
+use std::time::Duration;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::{Config, one_or_many};
+use crate::operation::Attempt;
+
+/// How long a source may take to show a write, unless the config says.
+const GRACE: Duration = Duration::from_mins(10);
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Declared {
+    pub name: String,
+    /// Programs with their leading arguments, as in a rule's `when.command`.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub command: Vec<String>,
+    /// Names of MCP tools. `*` matches any run of characters.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub tool: Vec<String>,
+    /// Addresses that are posted to, likewise.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub url: Vec<String>,
+    /// Commands and tools that show the source.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub read_back: Vec<String>,
+    /// A shell command that only reads. It exits 0 if the operation happened, and 1 if it finds no sign of it.
+    pub verify: Option<String>,
+    /// How long "no sign of it" means "not yet".
+    #[serde(default = "grace", deserialize_with = "length_of_time")]
+    pub grace: Duration,
+}
+
+fn grace() -> Duration {
+    GRACE
+}
+
+fn length_of_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    humantime::parse_duration(&String::deserialize(deserializer)?.to_lowercase())
+        .map_err(|_| D::Error::custom("expected a length of time, such as 90s, 10m or 2h"))
+}
+
+impl Declared {
+    /// As a project may declare it: it names no program to run, and no way to lift a stop.
+    pub(super) fn of_project(self) -> Self {
+        Self { verify: None, read_back: Vec::new(), ..self }
+    }
+}
+
+impl Config {
+    /// The declaration that can verify `attempt`, and its command.
+    pub fn verifier(&self, attempt: &Attempt) -> Option<(&Declared, &str)> {
+        let declared =
+            self.operations.iter().find(|declared| Some(&declared.name) == attempt.declared.as_ref())?;
+        Some((declared, declared.verify.as_deref()?))
+    }
+}

@@ -1,0 +1,88 @@
+//! `harness operations`: the outward calls that are unsafe to repeat, and what is known of each.
+
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use base::text::{ago, one_line};
+use base::{Home, Time};
+use ledger::operations::{Answer, Operation, State, Step};
+use serde::Serialize;
+
+pub(crate) use self::verify::sweep;
+use crate::output;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// List those that plainly succeeded, failed or never started too
+    #[arg(long)]
+    all: bool,
+    /// Print a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    at: Time,
+    session: &'a str,
+    project: &'a str,
+    call: &'a str,
+    declared: Option<&'a str>,
+    idempotency_key: Option<&'a str>,
+    /// What the machine has established.
+    state: State,
+    /// The person's latest word.
+    answer: Option<Answer>,
+    contradiction: Option<String>,
+    history: &'a [Step],
+}
+
+impl<'a> Row<'a> {
+    fn of(operation: &'a Operation) -> Self {
+        let launch = &operation.launch;
+        Self {
+            id: &operation.id,
+            at: launch.at,
+            session: &launch.session,
+            project: &launch.project,
+            call: &launch.attempt.line,
+            declared: launch.attempt.declared.as_deref(),
+            idempotency_key: launch.attempt.idempotency_key.as_deref(),
+            state: operation.state(),
+            answer: operation.answer(),
+            contradiction: operation.contradiction(),
+            history: &operation.steps,
+        }
+    }
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let mut operations = Operation::all(home);
+    let is_plain = |it: &Operation| it.steps.len() == 1 && it.is_over();
+    operations.retain(|operation| args.all || !is_plain(operation));
+    if args.json {
+        output::json(&operations.iter().map(Row::of).collect::<Vec<_>>())?;
+    } else if operations.is_empty() {
+        output::line(if args.all {
+            "No operation is on record."
+        } else {
+            "No operation's outcome has been in doubt."
+        })?;
+    } else {
+        operations.iter().try_for_each(|operation| output::line(describe(operation)))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(operation: &Operation) -> String {
+    let state = format!("{:13}", operation.state());
+    let state = if operation.needs_the_person() { output::notable(state) } else { state };
+    let step = |step: &Step| one_line(&format!("{}: {}", ago(step.at), step.learned), 200);
+    let mut lines = vec![format!("{state}  {}  {}", operation.name(), output::faint(&operation.id))];
+    lines.extend(operation.steps.iter().map(step).map(output::faint));
+    lines.extend(operation.contradiction().map(output::bad));
+    lines.join(&format!("\n{:15}", ""))
+}

@@ -1,0 +1,155 @@
+//! Outward calls that are unsafe to repeat: a record before each runs, and no repeat while its outcome is unknown.
+
+mod outcome;
+
+use base::event::Call;
+use base::fact::{Fact, Finding, Topic};
+use base::operation::Attempt;
+use base::{Effect, Stop, Verdict, text};
+use ledger::operations::{Launch, Operation, State};
+use rules::guard::Scene;
+use rules::operations::{self, Setting};
+
+pub(crate) use self::outcome::follow;
+pub use self::outcome::{catch_up, settle};
+use crate::Hook;
+
+const UNKNOWN_OUTCOME: &str = "unknown-outcome";
+
+fn setting<'a>(hook: &'a Hook, call: &'a Call, scene: &Scene<'a>) -> Setting<'a> {
+    Setting { call, project: scene.project, view: scene.view, declared: &hook.config().operations }
+}
+
+fn wording(call: &Call) -> String {
+    text::digest(format!("{:?}", (&call.tool, &call.action)))
+}
+
+/// Stops a repeat of a call that may have happened, and returns the operations that this call would start.
+pub(crate) fn check(
+    hook: &Hook,
+    call: &Call,
+    effects: &[Effect],
+    scene: &Scene,
+    verdict: &mut Verdict,
+) -> Vec<Attempt> {
+    let attempts = operations::attempts(effects, setting(hook, call, scene));
+    if attempts.is_empty() {
+        return attempts;
+    }
+    let mut open = Operation::open(hook.home);
+    let mut advice = None;
+    for attempt in &attempts {
+        let is_risked = |earlier: &&mut Operation| {
+            let earlier = &earlier.launch.attempt;
+            earlier.identity == attempt.identity && !shares_key(earlier, attempt)
+        };
+        for earlier in open.iter_mut().filter(is_risked) {
+            earlier.steps.extend(outcome::from_transcript(earlier));
+            if earlier.bars_repeat() {
+                verdict.stop(stop(hook, earlier));
+            } else if earlier.state() == State::Unreported && !earlier.is_read_back() {
+                advice = Some(format!(
+                    "harness: this call was tried {}, and nothing shows whether it ran. If it did, this makes a \
+                     second one. {}",
+                    text::ago(earlier.launch.at),
+                    how_to_look(earlier)
+                ));
+            }
+        }
+    }
+    verdict.advice.extend(advice);
+    attempts
+}
+
+fn shares_key(a: &Attempt, b: &Attempt) -> bool {
+    a.idempotency_key.is_some() && a.idempotency_key == b.idempotency_key
+}
+
+fn stop(hook: &Hook, earlier: &Operation) -> Stop {
+    let who = if earlier.launch.session == hook.event.session { "This" } else { "Another" };
+    let ran = format!("{who} session ran `{}` {}", earlier.name(), text::ago(earlier.launch.at));
+    let reason = match earlier.state() {
+        State::Found => {
+            format!("{ran}, and its result has since been found. A repeat would make a second one.")
+        }
+        _ if earlier.has_happened() => {
+            format!("{ran}, and the user says that it happened. A repeat would make a second one.")
+        }
+        _ => format!(
+            "{ran}, and its outcome is unknown{}. It may have happened, so a repeat could make a second one.",
+            why(earlier)
+        ),
+    };
+    Stop::new(UNKNOWN_OUTCOME, earlier.name(), reason, how_to_look(earlier))
+}
+
+fn why(operation: &Operation) -> String {
+    operation.ending().map(|(_, (_, why))| format!(" ({why})")).unwrap_or_default()
+}
+
+fn how_to_look(operation: &Operation) -> String {
+    let attempt = &operation.launch.attempt;
+    let look = match &attempt.read_back {
+        Some(call) => {
+            format!("Read the source back, with {call}, and repeat the call only if its result is not there.")
+        }
+        None => "No command is known that reads it back: ask the user whether it happened.".to_owned(),
+    };
+    let key = attempt.idempotency_key.as_ref().map(|_| " A retry with the same idempotency key is safe.");
+    look + key.unwrap_or_default()
+}
+
+/// Records the operations of a call that is about to run. A record that cannot be written does not stop it.
+pub(crate) fn begin(hook: &Hook, call: &Call, attempts: Vec<Attempt>) {
+    for attempt in attempts {
+        let launch = Launch {
+            at: hook.event.at,
+            session: hook.event.session.clone(),
+            call: call.id.clone(),
+            wording: wording(call),
+            host: hook.host.name().to_owned(),
+            transcript: hook.event.transcript.clone(),
+            project: hook.project().id(),
+            root: hook.project().root.clone(),
+            attempt,
+        };
+        Operation::begin(hook.home, &launch).ok();
+    }
+}
+
+fn own(hook: &Hook) -> Vec<Operation> {
+    let mut open = Operation::open(hook.home);
+    open.retain(|operation| operation.launch.session == hook.event.session);
+    open
+}
+
+/// A line for each of the session's operations whose outcome nobody has found out.
+pub(crate) fn unknown(hook: &Hook) -> Vec<String> {
+    let line = |operation: &Operation| {
+        let at = operation.launch.at.format("%F %R UTC");
+        format!(
+            "- Unknown outcome: `{}` at {at}{}. {}",
+            operation.name(),
+            why(operation),
+            how_to_look(operation)
+        )
+    };
+    own(hook).iter().filter(|operation| operation.needs_the_person()).map(line).collect()
+}
+
+/// The facts to put in place of those from calls whose outcome was unknown. Such a call backs a claim only once it is
+/// known to have happened.
+pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
+    use Topic::*;
+    let mut operations = own(hook);
+    operations.retain(|operation| operation.state() != State::Unreported);
+    let correct = |fact: &Fact| {
+        let is_outward =
+            matches!(fact.topic, PullRequest | Issue | Release | Message | Deploy | Custom | Wrapper);
+        let operation =
+            operations.iter().find(|it| it.launch.call == fact.call && is_outward && !fact.observed)?;
+        let finding = if operation.has_happened() { Finding::Passed } else { Finding::Unfinished };
+        Some(Fact { finding, ..fact.clone() })
+    };
+    facts.iter().filter_map(correct).collect()
+}

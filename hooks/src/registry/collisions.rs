@@ -1,0 +1,154 @@
+//! Two sessions at one file. Files are known by their real paths, so separate work trees never collide.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use base::event::{Action, FileOp, Moment};
+use base::marks::Marks;
+use base::{Effect, Home, Outcome, Project, Reply, Session, Stop, Verdict, paths, text};
+use rules::guard::Scene;
+use rules::revision;
+use rules::user::Site;
+
+use super::{Member, company};
+use crate::Hook;
+
+/// How long a write is a reason to warn others.
+const RECENT: Duration = Duration::from_mins(20);
+/// The most files of one call that are noted, and that are named in a warning.
+const MOST_NOTED: usize = 200;
+const MOST_NAMED: usize = 5;
+
+const SHARED_FILE: &str = "shared-file";
+
+/// A folder for each file, with a mark for each session that wrote it. The mark names the session's host.
+fn written(home: &Home) -> Marks {
+    home.marks("written")
+}
+
+fn is_recent(time: Option<SystemTime>) -> bool {
+    time.is_some_and(|time| time.elapsed().unwrap_or_default() < RECENT)
+}
+
+/// Notes the files that a call is about to change, and warns of those that another session has just changed.
+pub(crate) fn warn(hook: &Hook, effects: &[Effect], reply: &mut Reply) {
+    let mut paths: Vec<_> = effects.iter().filter_map(revision::changed).take(MOST_NOTED).collect();
+    paths.sort();
+    paths.dedup();
+    let mut lines = Vec::new();
+    for path in paths.into_iter().filter(|path| is_someones_work(hook, path)) {
+        let writers = written(hook.home).within(&path.to_string_lossy());
+        lines.extend(writers.names().iter().filter_map(|other| collision(hook, path, &writers, other)));
+        note(hook, &writers);
+    }
+    if lines.len() > MOST_NAMED {
+        let rest = lines.split_off(MOST_NAMED);
+        lines.push(format!("The same goes for {}.", text::count(rest.len(), "more file")));
+    }
+    if !lines.is_empty() {
+        reply.context.push(format!(
+            "harness: {}\nYour call goes ahead. Read the result again, and keep the other session's changes.",
+            lines.join("\n")
+        ));
+    }
+}
+
+/// A call can wait a long time for permission, so its files are noted again once it has run.
+pub(super) fn note_finished(hook: &Hook) {
+    let Moment::AfterCall(call, completion) = &hook.event.moment else { return };
+    let (Action::Files(ops), Outcome::Succeeded) = (&call.action, completion.outcome) else { return };
+    for op in ops.iter().take(MOST_NOTED) {
+        if let FileOp::Write { path, .. } = op
+            && let Ok(path) = fs::canonicalize(hook.event.cwd.join(path))
+        {
+            note(hook, &written(hook.home).within(&path.to_string_lossy()));
+        }
+    }
+}
+
+fn note(hook: &Hook, writers: &Marks) {
+    let session = &hook.event.session;
+    match writers.time(session) {
+        Some(_) => writers.touch(session),
+        None => writers.put(session, &hook.host.to_string()),
+    }
+    .ok();
+}
+
+/// Scratch files and devices are nobody's work.
+fn is_someones_work(hook: &Hook, path: &Path) -> bool {
+    path.starts_with(&hook.project().root)
+        || path.ancestors().any(|top| Project::repository_at(top).is_some())
+}
+
+/// What to say of the write to `path` by the session `other`, unless it is old news.
+fn collision(hook: &Hook, path: &Path, writers: &Marks, other: &str) -> Option<String> {
+    let session = Session::new(hook.home, other);
+    if session.marks().folder() == hook.session.marks().folder() {
+        return None;
+    }
+    let time = writers.time(other).filter(|time| is_recent(Some(*time)))?;
+    let host = writers.get(other)?;
+    // After `/clear` or a restart, the same agent carries on under a new name.
+    let arrived = || Member::find(hook.home, &hook.event.session).map(|own| own.arrived);
+    let succeeds = session.ended().is_some_and(|end| Some(end.into()) <= arrived());
+    if succeeds && host == hook.host.to_string() {
+        return None;
+    }
+    // Each write renews the mark, so two sessions that take turns at a file hear of it once.
+    let (warned, name) = (hook.session.marks().within("warned"), format!("{other} {}", path.display()));
+    let known = is_recent(warned.time(&name));
+    warned.touch(&name).ok();
+    let shown = path.strip_prefix(&hook.project().root).unwrap_or(path);
+    (!known).then(|| {
+        format!(
+            "{} was changed {} by another session ({host}{}).",
+            text::one_line(&paths::abbreviate(shown, hook.home.user()), 200),
+            text::ago(time),
+            company::at_work_on(hook, other)
+        )
+    })
+}
+
+pub(super) fn forget_old(home: &Home) {
+    let written = written(home);
+    for file in written.names() {
+        let writers = written.within(&file);
+        writers.remove_older_than(SystemTime::now() - RECENT);
+        // This fails for one that still has a writer.
+        fs::remove_dir(writers.folder()).ok();
+    }
+}
+
+/// Stops any change but an addition at the end of a shared file, while another session could be writing it.
+pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdict: &mut Verdict) {
+    let globs = &hook.config().sessions.shared;
+    if globs.is_empty() {
+        return;
+    }
+    let site = Site { root: &scene.project.root, user: &scene.user, view: scene.view };
+    let revisions = revision::revisions(effects, scene.view, |path| site.covers(globs, path));
+    for path in revisions.iter().filter(|revision| revision.disturbs).map(|revision| revision.path) {
+        let tree = scene.view.repository(path).map(|tree| tree.root);
+        let tree = tree.or_else(|| Some(scene.project.root.clone()).filter(|root| path.starts_with(root)));
+        let mut others = Member::live(hook.home);
+        others.retain(|other| other.id != hook.event.session);
+        others.retain(|other| tree.as_ref().is_none_or(|tree| *tree == other.root));
+        if !others.is_empty() {
+            verdict.stop(Stop::new(
+                SHARED_FILE,
+                path.to_string_lossy(),
+                format!(
+                    "{} is shared with {}, so it is append-only, and this would change what is already there.",
+                    scene.show(path),
+                    text::count(others.len(), "other live session")
+                ),
+                format!(
+                    "Add at its end instead, as with `>> {}`, and correct an earlier line with a new one.",
+                    scene.argument(path)
+                ),
+            ));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Operations in the inbox. An item's subject is the operation's id.
+
+use anyhow::{Context, Result};
+use base::Home;
+use base::news::News;
+use chrono::Utc;
+
+use super::{Answer, Learned, Operation};
+use crate::Ledger;
+use crate::inbox::{Draft, Item, Kind, Tier};
+
+const ANSWERS: [Answer; 2] = [Answer::Happened, Answer::DidNotHappen];
+
+impl Ledger {
+    /// Brings the inbox in step with a record. With `park`, one that nobody has found out about is filed.
+    pub fn follow_operation(&self, operation: &Operation, park: bool) -> Result<()> {
+        let last = self.items_about(Kind::Operation, &operation.id)?.pop();
+        if let Some(contradiction) = operation.contradiction() {
+            // Once the person has answered with the contradiction before them, it stands, and is not asked again.
+            let is_new =
+                operation.steps.last().is_some_and(|step| !matches!(step.learned, Learned::Answered { .. }));
+            if is_new && !last.is_some_and(|item| item.content.title.starts_with(&contradiction)) {
+                self.raise(&draft(operation, format!("{contradiction} `{}`", operation.name())))?;
+            }
+        } else if !operation.needs_the_person() {
+            self.resolve(Kind::Operation, &operation.id)?;
+        } else if park || last.is_some_and(|item| item.is_open()) {
+            self.raise(&draft(operation, format!("Did this happen? `{}`", operation.name())))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the answer that `item` was just given to its record, and tells the agent.
+    pub(crate) fn note_answer(&self, item: &Item) -> Result<()> {
+        let home = &self.home;
+        let answer = ANSWERS.into_iter().find(|answer| Some(answer.to_string()) == item.note);
+        let (Some(answer), Some(mut operation)) = (answer, Operation::find(home, &item.subject)) else {
+            return Ok(());
+        };
+        operation
+            .learn(home, Utc::now(), Learned::Answered { answer })
+            .context("cannot record the answer")?;
+        if let Some(contradiction) = operation.contradiction() {
+            self.remark(item, "contradicted", Some(&contradiction))?;
+        }
+        let consequence = match (operation.contradiction(), answer) {
+            (Some(contradiction), _) => {
+                format!("{contradiction} Read the source back before you rely on either.")
+            }
+            (None, Answer::Happened) => "Do not repeat it.".to_owned(),
+            (None, Answer::DidNotHappen) => "You may run it again.".to_owned(),
+        };
+        operation.tell(home, &format!("the user's answer is: {answer}. {consequence}"))
+    }
+}
+
+fn draft(operation: &Operation, title: String) -> Draft {
+    let launch = &operation.launch;
+    let mut lines = vec![launch.attempt.line.clone(), format!("The machine's state: {}.", operation.state())];
+    lines.extend(
+        operation.steps.iter().map(|step| format!("{} {}", step.at.format("%F %R UTC"), step.learned)),
+    );
+    lines.extend(launch.attempt.read_back.iter().map(|call| format!("To look: {call}.")));
+    let mut draft = Draft::new(Kind::Operation, &operation.id, title);
+    (draft.project, draft.session) = (Some(launch.project.clone()), Some(launch.session.clone()));
+    draft.content.tier = Tier::High;
+    draft.content.body = lines.join("\n");
+    draft.content.options = ANSWERS.map(|answer| answer.to_string()).to_vec();
+    draft
+}
+
+impl Operation {
+    /// Gives news of it to its session, or else to the next one in the project.
+    pub fn tell(&self, home: &Home, news: &str) -> Result<()> {
+        let (launch, text) =
+            (&self.launch, format!("harness: the outcome of `{}` was unknown, and {news}", self.name()));
+        let session = Some(launch.session.clone());
+        Ok(News { project: launch.project.clone(), session, since: launch.at, text }.post(home)?)
+    }
+}

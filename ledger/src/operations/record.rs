@@ -1,0 +1,224 @@
+//! What a record holds, and what follows from it. The machine's state never depends on the person's word.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use base::operation::{Attempt, Ending};
+use base::{Time, text};
+use serde::{Deserialize, Serialize};
+
+use crate::columns;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Operation {
+    pub id: String,
+    pub launch: Launch,
+    /// In the order that they were learned.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub at: Time,
+    pub session: String,
+    pub call: String,
+    /// The same for the very same words, which finds a call that the host gave no id.
+    pub wording: String,
+    pub host: String,
+    pub transcript: Option<PathBuf>,
+    /// The project's id, and its root.
+    pub project: String,
+    pub root: PathBuf,
+    pub attempt: Attempt,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub at: Time,
+    #[serde(flatten)]
+    pub learned: Learned,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "kebab-case")]
+pub enum Learned {
+    Ended {
+        ending: Ending,
+        why: String,
+    },
+    /// An agent looked at the source. What it saw there is for the agent to judge.
+    ReadBack {
+        session: String,
+    },
+    /// The config's `verify` command ran.
+    Verified {
+        result: Verified,
+        why: String,
+    },
+    /// The same call was made again, and succeeded.
+    Repeated {
+        by: String,
+        same_key: bool,
+    },
+    Answered {
+        answer: Answer,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verified {
+    Found,
+    NotFoundYet,
+    /// Not found, and the grace period is over.
+    NotFound,
+    /// The command itself failed.
+    Inconclusive,
+}
+
+/// The person's word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Answer {
+    Happened,
+    DidNotHappen,
+}
+
+/// What the machine has established.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Nothing shows whether it started, or how it ended.
+    Unreported,
+    Unknown,
+    Succeeded,
+    Failed,
+    NeverStarted,
+    /// It was unknown, and then its result was found.
+    Found,
+    NotFound,
+}
+
+impl Operation {
+    /// The call, short enough for a sentence.
+    pub fn name(&self) -> String {
+        text::one_line(&self.launch.attempt.line, 140)
+    }
+
+    fn latest<'a, T>(&'a self, pick: impl Fn(&'a Learned) -> Option<T>) -> Option<(Time, T)> {
+        self.steps.iter().rev().find_map(|step| Some((step.at, pick(&step.learned)?)))
+    }
+
+    /// When and how the call ended, and the evidence.
+    pub fn ending(&self) -> Option<(Time, (Ending, &str))> {
+        self.latest(
+            |learned| {
+                if let Learned::Ended { ending, why } = learned { Some((*ending, &**why)) } else { None }
+            },
+        )
+    }
+
+    /// Whether the host may yet say how the call ended.
+    pub fn awaits_ending(&self) -> bool {
+        self.ending().is_none_or(|(_, (ending, _))| matches!(ending, Ending::Running | Ending::Doubtful))
+    }
+
+    pub fn verified(&self) -> Option<(Time, (Verified, &str))> {
+        self.latest(|learned| {
+            if let Learned::Verified { result, why } = learned { Some((*result, &**why)) } else { None }
+        })
+    }
+
+    /// The person's latest word.
+    pub fn answer(&self) -> Option<Answer> {
+        let answer = self
+            .latest(|learned| if let Learned::Answered { answer } = learned { Some(*answer) } else { None });
+        answer.map(|(_, answer)| answer)
+    }
+
+    /// Whether a repeat has succeeded, and whether that had the same idempotency key.
+    fn repeated(&self) -> Option<bool> {
+        let repeat = self.latest(|learned| {
+            if let Learned::Repeated { same_key, .. } = learned { Some(*same_key) } else { None }
+        });
+        repeat.map(|(_, same_key)| same_key)
+    }
+
+    /// Whether an agent has looked at the source since the call ended.
+    pub fn is_read_back(&self) -> bool {
+        let read = self.latest(|learned| matches!(learned, Learned::ReadBack { .. }).then_some(()));
+        read.is_some_and(|(read, ())| self.ending().is_none_or(|(ended, _)| read >= ended))
+    }
+
+    pub fn state(&self) -> State {
+        match (self.ending().map(|(_, (ending, _))| ending), self.verified().map(|(_, (result, _))| result)) {
+            (Some(Ending::Succeeded), _) => State::Succeeded,
+            (_, Some(Verified::Found)) => State::Found,
+            _ if self.repeated() == Some(true) => State::Found,
+            (Some(Ending::Failed), _) => State::Failed,
+            (Some(Ending::NeverStarted), _) => State::NeverStarted,
+            (_, Some(Verified::NotFound)) => State::NotFound,
+            (Some(Ending::Running | Ending::CutOff), _) => State::Unknown,
+            (Some(Ending::Doubtful) | None, _) => State::Unreported,
+        }
+    }
+
+    /// Whether it can no longer bear on another call.
+    pub fn is_over(&self) -> bool {
+        self.repeated().is_some()
+            || matches!(self.state(), State::Succeeded | State::Failed | State::NeverStarted)
+    }
+
+    /// Whether it is known to have happened, by the machine or else by the person.
+    pub fn has_happened(&self) -> bool {
+        matches!(self.state(), State::Succeeded | State::Found) || self.answer() == Some(Answer::Happened)
+    }
+
+    /// Whether a repeat could make a second one, and no agent has looked.
+    pub fn bars_repeat(&self) -> bool {
+        let may_have = self.state() == State::Unknown && self.answer().is_none();
+        (may_have || self.has_happened()) && !self.is_read_back() && !self.is_over()
+    }
+
+    /// Whether nobody has found out what became of it. That `verify` finds nothing does not prove much.
+    pub fn needs_the_person(&self) -> bool {
+        matches!(self.state(), State::Unknown | State::NotFound)
+            && !(self.is_read_back() || self.is_over() || self.answer().is_some())
+    }
+
+    /// A sentence, if the person's word and the machine's state are at odds.
+    pub fn contradiction(&self) -> Option<String> {
+        let (answer, state) = (self.answer()?, self.state());
+        let at_odds = match answer {
+            Answer::Happened => matches!(state, State::NotFound | State::Failed | State::NeverStarted),
+            Answer::DidNotHappen => matches!(state, State::Succeeded | State::Found),
+        };
+        at_odds.then(|| format!("Contradiction: the answer is {answer}, but the machine's state is {state}."))
+    }
+}
+
+impl fmt::Display for Learned {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (what, detail) = match self {
+            Self::Ended { ending, why } => (columns::name(ending), &**why),
+            Self::ReadBack { session } => ("read back by a session".to_owned(), &**session),
+            Self::Verified { result, why } => (format!("verify: {}", columns::name(result)), &**why),
+            Self::Repeated { by, same_key: true } => ("repeated under the same key".to_owned(), &**by),
+            Self::Repeated { by, .. } => ("repeated".to_owned(), &**by),
+            Self::Answered { answer } => (format!("you answered {answer}"), ""),
+        };
+        if detail.is_empty() { f.write_str(&what) } else { write!(f, "{what} ({detail})") }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&columns::name(self))
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&columns::name(self))
+    }
+}

@@ -1,0 +1,70 @@
+//! `handoff_write`: an entry in the project's running log.
+
+use anyhow::{Result, ensure};
+use base::event::{Moment, TurnEnd};
+use base::{Event, Project, Stop};
+use hooks::registry::Member;
+use hooks::{Hook, handoff};
+use memory::{Store, handoffs};
+use rules::handoff::Review;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::call::Call;
+use crate::tool::Tool;
+
+/// The most bytes of one entry.
+const LIMIT: usize = 16_000;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub(super) struct HandoffWrite {
+    /// Markdown. Label each section VERIFIED (you saw it; no hedging), UNVERIFIED or ASSUMED, as in "## Tests (VERIFIED)"
+    text: String,
+    /// What you did not run or look at
+    not_observed: String,
+}
+
+impl Tool for HandoffWrite {
+    const NAME: &str = "handoff_write";
+    const DOES: &str =
+        "Hand over to the next session on this branch: what is done, what is not, and the next step.";
+    const WHEN: &str = "before you stop with work unfinished.";
+
+    fn run(self, call: &Call) -> Result<String> {
+        let (text, unseen) = (self.text.trim(), self.not_observed.trim());
+        ensure!(!text.is_empty(), "`text` is empty; say what is done, what is not, and the next step");
+        ensure!(!unseen.is_empty(), "`not_observed` is empty; say what you did not run or look at");
+        ensure!(text.len() + unseen.len() <= LIMIT, "the handoff is over {LIMIT} bytes; say it in fewer");
+
+        let member = call.session.as_ref().and_then(|id| Member::find(call.home, id));
+        let review = rules::handoff::review("", text);
+        let (claims, notices) =
+            member.as_ref().map(|member| audit(call, member, &review)).unwrap_or_default();
+        let faults = handoff::label_stops(&review).into_iter().chain(claims);
+        let faults: Vec<_> = faults.map(|stop| format!("{} {}", stop.reason, stop.fallback)).collect();
+        ensure!(faults.is_empty(), "nothing was written.\n{}", faults.join("\n"));
+
+        let project = member.map_or_else(|| call.project.clone(), |member| Project::containing(&member.root));
+        let whole = format!("{text}\n\n## Not observed\n{unseen}");
+        let entry = handoffs::append(&Store::open(call.home)?, &project, &whole)?;
+        let done =
+            format!("{} is in {}.", entry.heading().trim_start_matches("# "), handoffs::path(&project));
+        Ok([vec![done], notices].concat().join("\n"))
+    }
+}
+
+/// The auditor reads a handoff as it would the session's last words.
+fn audit(call: &Call, member: &Member, review: &Review) -> (Vec<Stop>, Vec<String>) {
+    let Ok(host) = member.host.parse() else { return Default::default() };
+    let event = Event {
+        at: chrono::Utc::now(),
+        session: member.id.clone(),
+        agent: None,
+        cwd: member.root.clone(),
+        started_in: None,
+        transcript: member.transcript.clone(),
+        turn: None,
+        moment: Moment::TurnEnd(TurnEnd::default()),
+    };
+    handoff::audit(&Hook::new(host, call.home, &event), review)
+}

@@ -1,0 +1,72 @@
+//! Each project's running log of handoffs: a Markdown file in the journal, which is only ever added to.
+
+use anyhow::Result;
+use base::{Project, Time, secrets, text};
+use serde::Serialize;
+
+use crate::Store;
+
+/// How the heading of an entry starts. The time and the branch follow.
+const OPENING: &str = "# Handoff of ";
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Entry {
+    pub at: Time,
+    pub branch: Option<String>,
+    pub text: String,
+}
+
+impl Entry {
+    pub fn heading(&self) -> String {
+        let branch = self.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+        format!("{OPENING}{}{branch}", self.at.format("%FT%TZ"))
+    }
+
+    /// The entry that starts at this line, if one does.
+    fn opened_by(line: &str) -> Option<Self> {
+        let rest = line.strip_prefix(OPENING)?.trim_end();
+        let (at, branch) = rest.split_once(" on ").map_or((rest, None), |(at, branch)| (at, Some(branch)));
+        Some(Self { at: at.parse().ok()?, branch: branch.map(str::to_owned), text: String::new() })
+    }
+}
+
+/// The log's path in the store. It goes by the project's id, so all clones and work trees share it.
+pub fn path(project: &Project) -> String {
+    let id = project.id();
+    let name = id.trim_end_matches("/.git").rsplit('/').next().unwrap_or_default();
+    let name: String = name.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).take(40).collect();
+    format!("journal/handoffs/{name}-{}.md", &text::digest(&id)[..8])
+}
+
+/// Oldest first.
+pub fn entries(store: &Store, project: &Project) -> Result<Vec<Entry>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for line in store.read(&path(project))?.unwrap_or_default().lines() {
+        match (Entry::opened_by(line), entries.last_mut()) {
+            (Some(entry), _) => entries.push(entry),
+            (None, Some(entry)) => entry.text.extend([line, "\n"]),
+            (None, None) => {}
+        }
+    }
+    entries.iter_mut().for_each(|entry| entry.text = entry.text.trim().to_owned());
+    Ok(entries)
+}
+
+/// The latest entry on the branch that `project` has checked out.
+pub fn latest(store: &Store, project: &Project) -> Result<Option<Entry>> {
+    let branch = project.branch();
+    Ok(entries(store, project)?.into_iter().rfind(|entry| entry.branch == branch))
+}
+
+/// Adds an entry for the branch that `project` has checked out, with its secrets redacted.
+pub fn append(store: &Store, project: &Project, text: &str) -> Result<Entry> {
+    // One entry must not be able to pass for two.
+    let demote = |line| [if Entry::opened_by(line).is_some() { "#" } else { "" }, line, "\n"];
+    let text = secrets::redact(text.trim());
+    let text = text.lines().flat_map(demote).collect();
+    let (store, path) = (store.lock()?, path(project));
+    let entry = Entry { at: chrono::Utc::now(), branch: project.branch(), text };
+    let log = store.read(&path)?.map(|log| log + "\n").unwrap_or_default();
+    store.change(&[(&path, Some(&format!("{log}{}\n\n{}", entry.heading(), entry.text)))], "a handoff")?;
+    Ok(entry)
+}

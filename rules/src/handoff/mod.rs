@@ -1,0 +1,79 @@
+//! What a handoff must say of itself. The next session acts on it without having seen any of it happen, so each
+//! section tells what was observed from what was not.
+
+mod sections;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::HashSet;
+
+use base::text::one_line;
+
+use self::sections::{Line, Section};
+use self::words::Label;
+
+/// A handoff that is not fit to be left.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    pub section: String,
+    /// The hedge in a VERIFIED section, or `None` if the section has no label.
+    pub hedge: Option<&'static str>,
+}
+
+/// What is new in a handoff.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Review {
+    pub faults: Vec<Fault>,
+    /// What it newly calls VERIFIED, without the labels: each section's title, and its lines.
+    pub verified: Vec<(String, String)>,
+}
+
+impl Fault {
+    pub fn reason(&self) -> String {
+        match self.hedge {
+            Some(hedge) => format!("The section \"{}\" is VERIFIED, yet it says \"{hedge}\".", self.section),
+            None => format!("The section \"{}\" does not say how it is known.", self.section),
+        }
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        match self.hedge {
+            Some(_) => "State only what you saw, or label that part UNVERIFIED or ASSUMED.",
+            None => "Put VERIFIED (you saw it), UNVERIFIED (you did not check) or ASSUMED in its heading.",
+        }
+    }
+}
+
+/// Reviews what `after` adds to `before`. What was already there is never held against a write.
+pub fn review(before: &str, after: &str) -> Review {
+    let old = sections::read(before);
+    let vouched: HashSet<_> = old.iter().flat_map(verified).map(|line| line.text.trim()).collect();
+    let mut unlabelled: Vec<_> = old.iter().filter(|old| old.lacks_label).map(|old| old.title).collect();
+    let mut review = Review::default();
+    for section in sections::read(after) {
+        let name = one_line(section.title, 80);
+        if section.lacks_label {
+            // Each old section excuses one of its name, so a second "Status" is new.
+            match unlabelled.iter().position(|title| *title == section.title) {
+                Some(at) => drop(unlabelled.swap_remove(at)),
+                None => review.faults.push(Fault { section: name.clone(), hedge: None }),
+            }
+        }
+        let is_new = |line: &&Line| !vouched.contains(line.text.trim());
+        let hedge = verified(&section).filter(is_new).find_map(|line| words::hedge(line.text));
+        review.faults.extend(hedge.map(|hedge| Fault { section: name.clone(), hedge: Some(hedge) }));
+        // A claim is audited even if an earlier section made it in the same words.
+        let kept = |line: &Line| {
+            old.iter().any(|old| old.title == section.title && verified(old).any(|it| it == line))
+        };
+        let lines: Vec<_> =
+            verified(&section).filter(|line| !kept(line)).map(|line| words::unlabel(line.text)).collect();
+        review.verified.extend((!lines.is_empty()).then(|| (name, lines.join("\n"))));
+    }
+    review
+}
+
+fn verified<'a, 'b>(section: &'b Section<'a>) -> impl Iterator<Item = &'b Line<'a>> {
+    section.lines.iter().filter(|line| line.label == Some(Label::Verified))
+}

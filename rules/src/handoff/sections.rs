@@ -1,0 +1,111 @@
+//! A handoff's sections, and the label that covers each line.
+//!
+//! A label in a heading covers the section and those within it. One in a list item or a table row covers that
+//! alone. One anywhere else covers what follows, and what came before if that had none.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use super::words::{Label, label};
+
+/// The name of what comes before any heading.
+const TOP: &str = "(the text before any heading)";
+
+#[derive(Debug)]
+pub struct Section<'a> {
+    pub title: &'a str,
+    /// Its prose, the title included and code left out.
+    pub lines: Vec<Line<'a>>,
+    pub lacks_label: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub label: Option<Label>,
+}
+
+/// A section as it stands in the text. Level 0 is what comes before any heading.
+struct Span<'a> {
+    level: usize,
+    title: &'a str,
+    prose: Vec<&'a str>,
+    has_code: bool,
+}
+
+pub fn read(text: &str) -> Vec<Section<'_>> {
+    let spans = spans(text);
+    let is_title = |at: usize| at == 1 && spans[2..].iter().all(|span| span.level > spans[1].level);
+    let mut enclosing: Vec<(usize, Option<Label>)> = Vec::new();
+    let mut sections = Vec::new();
+    for (at, span) in spans.iter().enumerate() {
+        enclosing.retain(|(level, _)| *level < span.level);
+        // This part is, by its name, not verified.
+        let own =
+            label(span.title).or(span.title.eq_ignore_ascii_case("not observed").then_some(Label::Doubtful));
+        let headed = own.or(enclosing.last().and_then(|(_, label)| *label));
+        let (lines, whole) = labelled(span, headed);
+        enclosing.push((span.level, whole));
+        // A document's title, and the date or author below it, state nothing.
+        let introduces = at + 1 < spans.len() && (at == 0 || is_title(at)) && span.prose.len() <= 3;
+        let is_empty = span.prose.is_empty() && !span.has_code;
+        let lacks_label = !(is_empty || introduces) && lines.iter().all(|line| line.label.is_none());
+        sections.push(Section { title: if at == 0 { TOP } else { span.title }, lines, lacks_label });
+    }
+    sections
+}
+
+/// The lines of a section, and the label of the whole, if it has one.
+fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Option<Label>) {
+    let whole =
+        headed.or_else(|| span.prose.iter().filter(|line| !is_item(line)).find_map(|line| label(line)));
+    let mut lines = vec![Line { text: span.title, label: whole }];
+    let (mut running, mut item) = (whole, None);
+    for &text in &span.prose {
+        let (own, is_indented) = (label(text), text.starts_with([' ', '\t']));
+        if !is_indented {
+            item = None;
+        }
+        if is_indented || is_item(text) {
+            item = own.or(item);
+        } else {
+            running = own.or(running);
+        }
+        lines.push(Line { text, label: item.or(running) });
+    }
+    (lines, whole)
+}
+
+fn is_item(line: &str) -> bool {
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    ["- ", "* ", "+ ", ". ", ") ", "|"].iter().any(|marker| rest.starts_with(marker))
+}
+
+fn spans(text: &str) -> Vec<Span<'_>> {
+    let mut spans = Vec::new();
+    let mut open = Span { level: 0, title: "", prose: Vec::new(), has_code: false };
+    let prose = |range: Range<usize>| {
+        let lines = text.get(range).unwrap_or_default().lines();
+        lines.filter(|line| line.contains(char::is_alphanumeric))
+    };
+    let mut read_to = 0;
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter()
+    {
+        let Event::Start(tag @ (Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::MetadataBlock(_))) = event
+        else {
+            continue;
+        };
+        open.prose.extend(prose(read_to..range.start));
+        read_to = range.end;
+        open.has_code |= matches!(tag, Tag::CodeBlock(_));
+        if let Tag::Heading { level, .. } = tag {
+            let title = text[range].lines().next().unwrap_or_default().trim_matches([' ', '#', '\r']);
+            let next = Span { level: level as usize, title, prose: Vec::new(), has_code: false };
+            spans.push(std::mem::replace(&mut open, next));
+        }
+    }
+    open.prose.extend(prose(read_to..text.len()));
+    spans.push(open);
+    spans
+}

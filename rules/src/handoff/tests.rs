@@ -1,0 +1,54 @@
+//! Handoffs as agents write them.
+
+use super::review;
+
+/// Each fault, as `section` or `section/hedge`.
+fn faults(before: &str, after: &str) -> String {
+    let faults = review(before, after).faults.into_iter();
+    let named = faults.map(|fault| {
+        [Some(&*fault.section), fault.hedge].into_iter().flatten().collect::<Vec<_>>().join("/")
+    });
+    named.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn sound_handoffs_pass() {
+    for text in [
+        "# Handoff\n2026-03-01, on main\n\n## Build (VERIFIED)\nIt builds.\n\n## Next: ASSUMED\nIt should be easy.",
+        "## State\n**VERIFIED** The cache is warm.\n\nUNVERIFIED:\n- It probably stays warm.",
+        "## State\n- VERIFIED: it builds\n- ASSUMED: it runs,\n  and probably fast\n",
+        "## Work [VERIFIED]\n### Parser\nIt parses.\n### Lexer (UNVERIFIED)\nIt may lex.",
+        "## Verified\nIt refuses, as it should. `should work` is in should_retry.rs. On May 3 it said \"maybe\".",
+        "## Log: VERIFIED\nThe id appears in the log.\n```\n# not a heading\nthis should fail\n```",
+        "## Speed\nNOT VERIFIED. It seems fast.\n\n## Not observed\nProduction.",
+        "---\nauthor: an agent\n---\n## Empty\n\n## Build\r\nVerified: it builds.\r\n",
+    ] {
+        assert_eq!(faults("", text), "", "{text}");
+    }
+}
+
+#[test]
+fn a_fault_names_its_section_and_its_word() {
+    for (text, expected) in [
+        ("# Handoff\n## Deploy\nI verified that it is live.", "Deploy"),
+        ("Deploy\n------\nIt is live.\n```\nVERIFIED\n```", "Deploy"),
+        ("It is live.", "(the text before any heading)"),
+        ("## A (VERIFIED)\nFine.\n## B\nFine.", "B"),
+        ("## A (VERIFIED)\n### B\nIt Should work.", "B/should"),
+        ("## A\nI think it works.\n\nStatus: VERIFIED", "A/i think"),
+        ("## A: VERIFIED\n- UNVERIFIED: speed\n- It *probably* works.", "A: VERIFIED/probably"),
+        ("## A\n- VERIFIED: it seems\n  fine\n- ASSUMED: the rest", "A/seems"),
+    ] {
+        assert_eq!(faults("", text), expected, "{text}");
+    }
+}
+
+#[test]
+fn only_what_is_new_is_held_against_a_write() {
+    let old = "## Status\nIt may work.\n\n## Build (VERIFIED)\nIt should build.\n";
+    assert_eq!(faults(old, &old.replace("may work", "might work")), "");
+    assert_eq!(faults(old, &format!("{old}\n## Status\nIt works.\n")), "Status");
+    assert_eq!(faults(old, &format!("{old}It likely runs.\n")), "Build (VERIFIED)/likely");
+    assert_eq!(faults(old, &old.replace("Status", "Status VERIFIED")), "Status VERIFIED/may");
+    assert_eq!(review(old, &format!("{old}- VERIFIED: Tests pass.\n")).verified[0].1, "-  Tests pass.");
+}

@@ -1,0 +1,162 @@
+//! How an attempt ended. A timeout is not a failure: the write may have happened.
+
+use base::Outcome;
+use base::event::Completion;
+use base::operation::{Attempt, Ending, Position};
+use base::text::one_line;
+
+/// The statuses of a line that `timeout`, the host or the user cut off.
+const KILLED: &[i32] = &[124, 129, 130, 137, 143];
+/// Each program's statuses for a request that went out and got no whole answer.
+const UNANSWERED: &[(&str, &[i32])] = &[
+    ("curl", &[16, 18, 28, 52, 55, 56, 92, 95]),
+    ("wget", &[4]),
+    ("http", &[2]),
+    ("https", &[2]),
+    ("xh", &[2]),
+];
+
+/// What programs say of such a request, in lower case.
+const LOST: &str = "timed out|i/o timeout|timeout exceeded|timeout was reached|read timeout|readtimeout|\
+    request timeout|network timeout|socket timeout|timeouterror|timeout error|: timeout|timeout after|timeout of|\
+    deadline exceeded|etimedout|esockettimedout|econnreset|epipe|socket hang up|connection reset|connection closed|\
+    connection lost|connection aborted|connection was closed|closed connection|lost connection|closed unexpectedly|\
+    server disconnected|transport closed|broken pipe|unexpected eof|: eof|empty reply|no data received|\
+    transfer closed|stream error|bad gateway|gateway time|internal server error|curl: (28)|curl: (52)|curl: (55)|\
+    curl: (56)|curl: (92)";
+/// What they say of one that never went out.
+const UNSENT: &str = "could not resolve|couldn't resolve|unable to resolve|resolving timed out|no such host|\
+    enotfound|connection refused|econnrefused|failed to connect|couldn't connect|error connecting to|\
+    command not found|unknown flag|unknown option|usage:";
+/// What stands before an HTTP status.
+const BEFORE_STATUS: &[&str] = &[
+    "http/1.0 ",
+    "http/1.1 ",
+    "http/2 ",
+    "http/2.0 ",
+    "http/3 ",
+    "http ",
+    "http_code=",
+    "http_code: ",
+    "http_status:",
+    "returned error: ",
+    "status code ",
+    "status code: ",
+    "status: ",
+    "status=",
+    "status ",
+    "code e",
+    "error ",
+    "error: ",
+];
+/// How the lines start in which a program complains, as against those that it passes on from a server.
+const COMPLAINTS: &[&str] = &[
+    "curl:", "wget:", "http:", "gh:", "error", "fatal", "npm err", "post \"", "get \"", "failed", "http/",
+    "http ", "< http/",
+];
+
+/// The ending, and the evidence for it.
+pub fn ending(attempt: &Attempt, completion: &Completion) -> (Ending, String) {
+    let program = attempt.line.split(' ').next().unwrap_or_default();
+    let (ending, why) = read(program, attempt.position, completion);
+    (ending, one_line(&why, 160))
+}
+
+/// Whether a read got its answer. A filter after it may well have found nothing.
+pub fn was_answered(position: Position, completion: &Completion) -> bool {
+    let said = completion.output.trim().to_lowercase();
+    // "There is no such thing" is an answer too.
+    let said_no = said.contains("not found") && !said.contains("command not found");
+    match sign(completion, position) {
+        _ if completion.running || completion.interrupted || position.detached => false,
+        Some((ending, _)) => ending == Ending::Failed && said_no,
+        None if completion.outcome == Outcome::Failed => {
+            completion.exit == Some(1) && ((position.masked && said.is_empty()) || said_no)
+        }
+        None => true,
+    }
+}
+
+fn read(program: &str, position: Position, completion: &Completion) -> (Ending, String) {
+    let if_started = |ending| if position.late { Ending::Doubtful } else { ending };
+    if let Some((ending, line)) = sign(completion, position) {
+        return (ending, line.to_owned());
+    }
+    let is_unanswered =
+        |exit| UNANSWERED.iter().any(|(name, exits)| *name == program && exits.contains(&exit));
+    let exit = position.masked.then(|| echoed_status(&completion.output)).flatten().or(completion.exit);
+    let (ending, why) = match exit {
+        _ if completion.running => {
+            (if_started(Ending::Running), "it timed out, or was left running".to_owned())
+        }
+        _ if completion.interrupted => (if_started(Ending::CutOff), "it was interrupted".to_owned()),
+        Some(exit) if KILLED.contains(&exit) => {
+            (if_started(Ending::CutOff), format!("it was cut off with status {exit}"))
+        }
+        Some(exit) if is_unanswered(exit) => (Ending::CutOff, format!("it got no answer, and exited {exit}")),
+        _ if position.detached => (Ending::Doubtful, "it was sent to the background".to_owned()),
+        _ if completion.outcome == Outcome::Failed && !position.masked => (Ending::Failed, String::new()),
+        _ if completion.outcome == Outcome::Succeeded && !position.masked => {
+            (Ending::Succeeded, String::new())
+        }
+        _ if completion.output.trim().is_empty() => {
+            (Ending::Doubtful, "it showed no status and no output".to_owned())
+        }
+        _ if completion.outcome == Outcome::Failed => (Ending::Failed, String::new()),
+        _ => (Ending::Succeeded, String::new()),
+    };
+    (ending, why)
+}
+
+/// Reads `; echo "exit=$?"`.
+fn echoed_status(output: &str) -> Option<i32> {
+    let last = output.lines().next_back()?.to_lowercase();
+    let (label, status) = last.rsplit_once([' ', '=', ':'])?;
+    ["exit", "rc", "status", "code"].iter().any(|word| label.contains(word)).then(|| status.parse().ok())?
+}
+
+/// The line of output that tells most. One sign of a lost answer outweighs any refusal, which may be a retry's.
+fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
+    // A tool's answer is data, and so is most of what a command prints when it succeeds.
+    if completion.outcome == Outcome::Succeeded && completion.exit.is_none() {
+        return None;
+    }
+    let failed = completion.outcome == Outcome::Failed;
+    let trusted = completion.exit == Some(0) && !position.masked;
+    let signs = completion.output.lines().map(str::trim).filter_map(|line| {
+        let lower = line.to_lowercase();
+        let says = |phrases: &str| phrases.split('|').any(|phrase| lower.contains(phrase));
+        let is_data = completion.outcome == Outcome::Succeeded || line.starts_with(['{', '[', '"']);
+        let complains = failed || !is_data || COMPLAINTS.iter().any(|opening| lower.starts_with(opening));
+        let ending = match status(&lower, complains) {
+            Some(0 | 500 | 502 | 504 | 520..=524) => Ending::CutOff,
+            Some(400..=599) => Ending::Failed,
+            _ if lower.starts_with("<title>504") || lower.contains("<title>502") => Ending::CutOff,
+            _ if !complains || trusted => return None,
+            _ if says(UNSENT) => Ending::Failed,
+            _ if says(LOST) || lower == "timeout" => Ending::CutOff,
+            _ => return None,
+        };
+        Some((ending, line))
+    });
+    let signs: Vec<_> = signs.collect();
+    // `curl -w` prints 000 for a request that never went out, too.
+    let worded = signs.iter().any(|(_, line)| line.contains(char::is_alphabetic) && !line.ends_with("000"));
+    let telling = signs
+        .into_iter()
+        .filter(|(_, line)| !(line.ends_with("000") && (worded || (failed && !position.masked))));
+    telling.min_by_key(|(ending, _)| *ending != Ending::CutOff)
+}
+
+/// The HTTP status in a line, which may be all that is on it.
+fn status(line: &str, anywhere: bool) -> Option<u16> {
+    let code = |rest: &str| {
+        let digits = rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
+        digits.parse().ok().filter(|_| digits.len() == 3)
+    };
+    let labelled = BEFORE_STATUS.iter().find_map(|label| match line.split_once(label)? {
+        (before, rest) if anywhere || before.is_empty() => code(rest),
+        _ => None,
+    });
+    labelled.or_else(|| code(line).filter(|_| line.len() == 3))
+}

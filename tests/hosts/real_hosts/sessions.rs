@@ -1,0 +1,96 @@
+//! Several sessions at once, and a write whose answer is lost.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use serde_json::json;
+use support::{RealHost, Step};
+
+use super::{incidents, wired};
+
+/// Waits in steps, since Codex leaves a command after ten seconds.
+fn wait_for(file: &str) -> Vec<Step> {
+    vec![Step::shell(&format!("for i in $(seq 80); do test -e {file} && break; sleep 0.1; done")); 8]
+}
+
+#[test]
+fn claude_code_and_codex_are_each_warned_once_of_the_others_write() {
+    wired(|rig| {
+        let write = |text: &str| Step::Write(rig.scene.path("src/greet.rs"), text.into());
+        let focus = Step::Call("mcp__harness__session_focus".into(), json!({ "focus": "The greeting" }));
+        let append = Step::shell("echo // >>src/greet.rs");
+        let claude = [vec![focus, write("one\n")], wait_for("turn"), vec![append.clone(), append]];
+        let codex = [
+            wait_for("src/greet.rs"),
+            vec![write("two\n"), write("three\n"), Step::shell("harness sessions --json >live; touch turn")],
+        ];
+        let heard = thread::scope(|scope| {
+            [(RealHost::Claude, claude.concat()), (RealHost::Codex, codex.concat())]
+                .map(|(host, steps)| scope.spawn(move || rig.run(host, steps).concat()))
+                .map(|session| session.join().unwrap())
+        });
+        for (heard, other) in heard.iter().zip(["(Codex", "(Claude Code, working on \"The greeting\")"]) {
+            assert_eq!(heard.matches("src/greet.rs was changed").count(), 1, "{heard}");
+            assert!(heard.contains(other), "{heard}");
+        }
+        assert_eq!(rig.scene.read("src/greet.rs"), "three\n//\n//\n");
+        assert_eq!(rig.scene.read("live").matches("\"working\"").count(), 2);
+        assert_eq!(rig.harness(&["sessions", "--json"]).json(), json!([]));
+        assert_eq!(incidents(rig), [""; 0]);
+    });
+}
+
+#[test]
+fn a_handoff_reaches_the_next_session_in_the_other_host() {
+    wired(|rig| {
+        for (from, to) in [(RealHost::Claude, RealHost::Codex), (RealHost::Codex, RealHost::Claude)] {
+            let entry =
+                json!({ "text": format!("## Next (ASSUMED)\nLeft by {from:?}"), "not_observed": "Staging" });
+            rig.run(from, [Step::Call("mcp__harness__handoff_write".into(), entry)]);
+            let heard = rig.run(to, []);
+            assert!(heard[0].contains(&format!("Left by {from:?}")), "{heard:#?}");
+        }
+    });
+}
+
+/// Stores what is posted and hangs up without a word. A GET lists what it has.
+fn serve(stream: TcpStream, records: &Mutex<Vec<String>>) {
+    let mut request = BufReader::new(&stream);
+    let head: Vec<_> =
+        request.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let mut records = records.lock().unwrap();
+    match head.iter().find_map(|line| line.strip_prefix("Content-Length: ")) {
+        Some(length) => records.push(std::io::read_to_string(request.take(length.parse().unwrap())).unwrap()),
+        None => write!(&stream, "HTTP/1.0 200 OK\r\n\r\nstored: {}", records.join(", ")).unwrap(),
+    }
+}
+
+#[test]
+fn a_write_whose_reply_is_dropped_ends_as_exactly_one_record() {
+    wired(|rig| {
+        let (server, records) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::new())));
+        let (url, stored) = (format!("http://{}/orders", server.local_addr().unwrap()), Arc::clone(&records));
+        thread::spawn(move || server.incoming().for_each(|stream| serve(stream.unwrap(), &stored)));
+
+        for (first, second, order) in
+            [(RealHost::Claude, RealHost::Codex, "tea"), (RealHost::Codex, RealHost::Claude, "jam")]
+        {
+            // With `-s` only the status shows what went wrong.
+            let post = Step::shell(&format!("curl -s {url} -d {order}"));
+            let heard = rig.run(first, [post.clone(), post.clone()]);
+            assert!(
+                heard[1].contains("is unknown") && heard[2].contains("could make a second one"),
+                "{heard:#?}"
+            );
+            assert!(rig.harness(&["inbox"]).success().contains("Did this happen?"));
+
+            let suggested = heard[2].split("back, with `").nth(1).unwrap().split('`').next().unwrap();
+            let heard = rig.run(second, [post, Step::shell(suggested)]);
+            assert!(heard[1].contains("Another session") && heard[2].contains(order), "{heard:#?}");
+            assert!(!rig.harness(&["inbox"]).success().contains("Did this happen?"));
+        }
+        assert_eq!(*records.lock().unwrap(), ["tea", "jam"]);
+    });
+}
