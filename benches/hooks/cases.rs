@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use support::{Agent, Answer, binary};
 
 use crate::measure::{Job, Meter};
-use crate::world::{self, STANDING_RULE, TEST_OUTPUT, World};
+use crate::world::{self, PINNED_NOTE, STANDING_RULE, TEST_OUTPUT, World};
 
 /// A hook at one of its moments, and the most that it may cost.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -108,7 +108,7 @@ pub fn all(world: &World) -> Vec<Case> {
         ),
         case(STOP, "no claim", said(""), Refuses(said("All tests pass."))),
         case(STOP, "a true claim", said("All 3 tests pass."), Refuses(said("All 3 tests pass."))),
-        case(START, "a new session", json!({ "source": "startup" }), Says(&[STANDING_RULE])),
+        case(START, "a new session", json!({ "source": "startup" }), Says(&[STANDING_RULE, PINNED_NOTE])),
         case(
             PROMPT,
             "an ordinary one",

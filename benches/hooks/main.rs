@@ -51,7 +51,7 @@ fn usual(report: &mut Report) {
 
     let unit = times[0].median();
     report.table(&Size::USUAL.to_string(), &["Median", "Ratio", "Limit", "Peak memory", "Limit"]);
-    report.row("an empty static binary", &[report::ms(unit), report::times(1.0)]);
+    report.row(measure::EMPTY, &[report::ms(unit), report::times(1.0)]);
     for ((case, time), peak) in cases.iter().zip(&times[1..]).zip(&peaks[1..]) {
         let [ratio, most] = report.limit(&case.name(), time.median() / unit, case.hook.ratio, report::times);
         let [peak, room] = report.limit(&case.name(), peak.max(), case.hook.megabytes, report::mb);

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -11,6 +12,8 @@ use wait4::Wait4;
 
 /// The argument that makes this program a launcher that reports peak memory.
 pub const WEIGH: &str = "--weigh";
+/// What tables call [`empty`].
+pub const EMPTY: &str = "an empty static binary";
 /// Rounds that fill the caches and are not counted.
 const WARM_UP: usize = 2;
 
@@ -100,7 +103,7 @@ pub fn weigh(command: &[String]) -> ExitCode {
 
 /// The yardstick: `fn main() {}`, optimised and, where the system allows it, static.
 pub fn empty(scene: &Scene) -> Job<'_> {
-    static PROGRAM: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
+    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
         let mut rustc = Command::new("rustc");
         rustc.args(["-", "-O", "-Cstrip=symbols", "-o"]).arg(binary("empty"));
         rustc.args(cfg!(target_os = "linux").then_some("-Ctarget-feature=+crt-static"));

@@ -2,10 +2,10 @@
 
 use std::thread;
 
-use support::{Agent, Scene};
+use support::{Agent, Scene, binary};
 
 use crate::cases::{self, Case, GUARD, RECORD, STOP, bash};
-use crate::measure::{self, Job, Samples, interleave, peak, wall};
+use crate::measure::{self, EMPTY, Job, Meter, Samples, interleave, peak, wall};
 use crate::report::{Report, mb, ms, times};
 use crate::world::{self, Size, World};
 use crate::{MEMORY_ROUNDS, ROUNDS, rival};
@@ -14,6 +14,7 @@ use crate::{MEMORY_ROUNDS, ROUNDS, rival};
 const GROWTH: f64 = 1.5;
 const SESSIONS: usize = 16;
 const REPOSITORY_FILES: usize = 100_000;
+const SEARCHED_NOTES: usize = 10_000;
 /// For jobs that take a tenth of a second or more.
 const SLOW_ROUNDS: usize = 15;
 
@@ -25,6 +26,7 @@ pub fn run(report: &mut Report) {
     beside_rival(report, &usual, &cases);
     cases::prove_work(&usual, &cases);
     big_repository(report);
+    search(report);
 }
 
 fn tenfold(report: &mut Report, usual: &World, usual_cases: &[Case]) {
@@ -68,7 +70,7 @@ fn crowded(report: &Report, world: &World, cases: &[Case]) {
     });
 
     report.table(&format!("{SESSIONS} sessions at once, in one project"), &["p50", "p99"]);
-    let names = ["an empty static binary".to_owned()].into_iter().chain(cases.iter().map(|case| case.name()));
+    let names = [EMPTY.to_owned()].into_iter().chain(cases.iter().map(|case| case.name()));
     for (n, name) in names.enumerate() {
         let samples = Samples::pooled(results.iter().map(|session| &session[n]));
         report.row(&name, &[ms(samples.median()), ms(samples.percentile(99))]);
@@ -76,7 +78,7 @@ fn crowded(report: &Report, world: &World, cases: &[Case]) {
 }
 
 fn beside_rival(report: &Report, world: &World, cases: &[Case]) {
-    let mut jobs = vec![("an empty static binary".to_owned(), measure::empty(&world.scene))];
+    let mut jobs = vec![(EMPTY.to_owned(), measure::empty(&world.scene))];
     for case in cases.iter().filter(|case| case.hook == GUARD) {
         jobs.push((case.name(), case.job(world)));
         jobs.push((
@@ -106,7 +108,7 @@ fn big_repository(report: &Report) {
         (what.to_owned(), job)
     };
     let jobs = [
-        ("an empty static binary".to_owned(), measure::empty(&scene)),
+        (EMPTY.to_owned(), measure::empty(&scene)),
         delete("build output: passes", "target", false),
         delete("100 committed files: passes", "packages/p7", false),
         delete("all the committed files: passes", "packages", false),
@@ -118,6 +120,30 @@ fn big_repository(report: &Report) {
         &jobs,
         SLOW_ROUNDS,
     );
+}
+
+fn search(report: &Report) {
+    let scene = Scene::bare();
+    world::write_notes(&scene, SEARCHED_NOTES);
+    let ask = |meter: Meter| {
+        let mut command = scene.command(binary("harness"));
+        command.args(["memory", "search", "what is the staging cluster called"]);
+        let (figure, found) = meter(command, "");
+        assert!(found.contains(world::PINNED_NOTE), "the search found only:\n{found}");
+        figure
+    };
+    let first = ask(wall);
+    let edit_and_ask = |meter| {
+        scene.write("~/.harness/knowledge/edited.md", world::note(fastrand::usize(1..SEARCHED_NOTES)));
+        ask(meter)
+    };
+    let jobs: [(_, Job); _] = [
+        (EMPTY.to_owned(), measure::empty(&scene)),
+        ("with nothing changed".to_owned(), Box::new(ask)),
+        ("after a note was edited".to_owned(), Box::new(edit_and_ask)),
+    ];
+    compare(report, &format!("`harness memory search` in {SEARCHED_NOTES} notes"), &jobs, SLOW_ROUNDS);
+    report.row("the first time, building the index", &[ms(first)]);
 }
 
 /// A table of jobs that have no limit. The first is the yardstick.

@@ -55,7 +55,9 @@ impl World {
         let scene = Scene::lived_in();
         scene.write("~/.harness/config.toml", CONFIG);
         (0..size.rules).for_each(|n| scene.write(&format!("~/.harness/policies/rules/rule-{n}.md"), rule(n)));
-        (0..size.notes).for_each(|n| scene.write(&format!("~/.harness/knowledge/note-{n}.md"), note(n)));
+        write_notes(&scene, size.notes);
+        // Otherwise the first session to end would set it off in the background.
+        scene.harness(&["housekeeping"]).success();
         let world = Self { session: Agent::claude(&scene).session, scene };
         work(&world.agent(), size.calls);
         world.copy_session(size.past_sessions);
@@ -112,19 +114,19 @@ pub fn work(agent: &Agent, calls: usize) {
 }
 
 /// The fields of a finished edit.
-pub fn edited(file: Value) -> Value {
+fn edited(file: Value) -> Value {
     let input = json!({ "file_path": file, "old_string": "logout() {}", "new_string": "logout(id: u32) {}" });
     json!({ "tool_name": "Edit", "tool_input": input, "tool_response": { "filePath": file } })
 }
 
-/// Every kind of trigger, with one rule in eleven always on. The first few are the ones that cases fire.
+/// Every kind of trigger, and six rules that are always on. The first few are those that cases fire.
 fn rule(n: usize) -> String {
     let topic = word(n);
     let when = match (n, n % 11) {
         (1, _) => "when: {command: [npm install]}\nenforce: block\ninstead: pnpm add".to_owned(),
         (2, _) => "when: {command: [git commit]}".to_owned(),
         (3, _) => "when: {path: ['**/*.rs'], content: 'dbg!\\('}\nenforce: block\ninstead: log it".to_owned(),
-        (_, 0) => String::new(),
+        (..66, 0) => String::new(),
         (_, 1 | 2) => format!("when: {{command: ['make {topic}-{n}', 'cargo run --bin {topic}-{n}']}}"),
         (_, 3) => format!("when: {{command: ['git push {topic}-{n}']}}\nenforce: block\ninstead: ask first"),
         (_, 4 | 5) => format!("when: {{path: ['services/{topic}-{n}/**', '**/{topic}-{n}.sql']}}"),
@@ -134,6 +136,10 @@ fn rule(n: usize) -> String {
     };
     let text = if n == 0 { STANDING_RULE.to_owned() } else { sentence(n, 25) };
     format!("---\ndescription: {} ({n})\n{when}\n---\n{text}.\n", sentence(n, 5))
+}
+
+pub fn write_notes(scene: &Scene, count: usize) {
+    (0..count).for_each(|n| scene.write(&format!("~/.harness/knowledge/note-{n}.md"), note(n)));
 }
 
 pub fn note(n: usize) -> String {
