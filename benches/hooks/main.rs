@@ -49,7 +49,7 @@ fn usual(report: &mut Report) {
     let (times, peaks) = (interleave(all(), wall, ROUNDS), interleave(all(), peak, MEMORY_ROUNDS));
     cases::prove_work(&world, &cases);
 
-    let unit = times[0].median();
+    let unit = report.yardstick(&times[0]);
     report.table(&Size::USUAL.to_string(), &["Median", "Ratio", "Limit", "Peak memory", "Limit"]);
     report.row(measure::EMPTY, &[report::ms(unit), report::times(1.0)]);
     for ((case, time), peak) in cases.iter().zip(&times[1..]).zip(&peaks[1..]) {

@@ -2,6 +2,11 @@
 
 use std::process::ExitCode;
 
+use crate::measure::{EMPTY, Samples};
+
+/// How many times its tenth percentile the empty binary's median may be.
+const STEADY: f64 = 1.5;
+
 #[derive(Default)]
 pub struct Report {
     misses: Vec<String>,
@@ -25,6 +30,17 @@ impl Report {
             self.misses.push(format!("{name}: {} is over {}", show(figure), show(limit)));
         }
         [figure, limit].map(show)
+    }
+
+    /// The median of the empty binary. Waiting for a core inflates it and flatters every ratio, so that fails
+    /// the run too.
+    pub fn yardstick(&mut self, empty: &Samples) -> f64 {
+        let (median, quick) = (empty.median(), empty.percentile(10));
+        if median > quick * STEADY {
+            let (median, quick) = (ms(median), ms(quick));
+            self.misses.push(format!("the machine is too busy: {EMPTY} took {median}, but at times {quick}"));
+        }
+        median
     }
 
     pub fn finish(self) -> ExitCode {

@@ -39,7 +39,7 @@ fn tenfold(report: &mut Report, usual: &World, usual_cases: &[Case]) {
     let peaks = interleave(&large_jobs, peak, MEMORY_ROUNDS);
     cases::prove_work(&large, &cases);
 
-    let (unit, (before, after)) = (all[0].median(), all[1..].split_at(cases.len()));
+    let (unit, (before, after)) = (report.yardstick(&all[0]), all[1..].split_at(cases.len()));
     report.table(&Size::TENFOLD.to_string(), &["Median", "Ratio", "Over usual", "Limit", "Peak memory"]);
     for (n, case) in cases.iter().enumerate() {
         let (median, growth) = (after[n].median(), after[n].median() / before[n].median());
