@@ -10,6 +10,8 @@ use std::{fmt, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use crate::fence::Fence;
+
 const DEFAULT_CAP: usize = 1 << 20;
 const POLL: Duration = Duration::from_millis(10);
 /// How long a program has to clean up once it is told to end.
@@ -25,6 +27,7 @@ pub struct Bounded {
     time: Duration,
     input: Vec<u8>,
     cap: usize,
+    fence: Option<Fence>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,7 +63,7 @@ pub fn shell(line: &str) -> Command {
 impl Bounded {
     /// Time that the machine spends asleep does not count.
     pub fn new(command: Command, time: Duration) -> Self {
-        Self { command, time, input: Vec::new(), cap: DEFAULT_CAP }
+        Self { command, time, input: Vec::new(), cap: DEFAULT_CAP, fence: None }
     }
 
     /// What it reads on standard input. The default is nothing.
@@ -73,6 +76,11 @@ impl Bounded {
         Self { cap, ..self }
     }
 
+    /// Where it may write. The default is wherever the user may.
+    pub fn fenced(self, fence: impl Into<Option<Fence>>) -> Self {
+        Self { fence: fence.into(), ..self }
+    }
+
     /// An error means that the program could not be started.
     pub fn run(self) -> io::Result<Finished> {
         self.watch(|_| None)
@@ -80,10 +88,16 @@ impl Bounded {
 
     /// Runs it past a `watcher`, which gets all of standard output as it comes, and an empty slice while there is
     /// none. It ends the program by giving a reason.
-    pub fn watch(mut self, mut watcher: impl FnMut(&[u8]) -> Option<String>) -> io::Result<Finished> {
+    pub fn watch(self, mut watcher: impl FnMut(&[u8]) -> Option<String>) -> io::Result<Finished> {
         let (group, started) = (Group::start()?, Instant::now());
-        self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = self.command.process_group(group.id().as_raw_pid()).spawn()?;
+        let start = |mut command: Command| {
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            command.process_group(group.id().as_raw_pid()).spawn()
+        };
+        let mut child = match &self.fence {
+            Some(fence) => fence.spawn(self.command, start)?,
+            None => start(self.command)?,
+        };
         let chunks = connect(&mut child, self.input);
         let (mut stdout, mut stderr) = (Kept::new(self.cap), Kept::new(self.cap));
         let mut ending: Option<(End, Instant)> = None;

@@ -113,6 +113,8 @@ pub struct Flow {
     pub certain: bool,
     /// It was sent to the background with `&`.
     pub background: bool,
+    /// It is in a loop.
+    pub repeated: bool,
     pub output: Sink,
 }
 

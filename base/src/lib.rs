@@ -10,6 +10,7 @@ pub mod deadline;
 pub mod effect;
 pub mod event;
 pub mod fact;
+pub mod fence;
 pub mod files;
 pub mod home;
 pub mod layout;

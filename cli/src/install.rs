@@ -1,5 +1,6 @@
 //! `harness install`: wires the hooks and the MCP server into each host.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, fs};
 
@@ -47,10 +48,17 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 
 /// `only` that host or else both, with the programs that stand beside this one.
 pub(crate) fn setups(only: Option<Host>, home: &Home) -> Result<Vec<Setup>> {
-    let program =
-        env::current_exe().and_then(fs::canonicalize).context("cannot find this program's folder")?;
+    let programs = programs()?;
     let hosts = Host::ALL.into_iter().filter(|host| only.is_none_or(|only| only == *host));
-    Ok(hosts.map(|host| Setup::new(host, home, program.parent().unwrap_or(&program))).collect())
+    Ok(hosts.map(|host| Setup::new(host, home, &programs)).collect())
+}
+
+/// The folder of our programs.
+pub(crate) fn programs() -> Result<PathBuf> {
+    let mut program =
+        env::current_exe().and_then(fs::canonicalize).context("cannot find this program's folder")?;
+    program.pop();
+    Ok(program)
 }
 
 /// Does `work` for each host. One host's broken file does not hold up the other.

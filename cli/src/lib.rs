@@ -1,6 +1,7 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
 mod allow;
+mod audit;
 mod doctor;
 mod explain;
 mod handoff;
@@ -15,6 +16,8 @@ pub mod output;
 mod pause;
 mod rehearsal;
 mod replay;
+mod review;
+mod role;
 mod rule;
 mod secret;
 mod sessions;
@@ -85,6 +88,12 @@ enum Command {
     Operations(operations::Args),
     /// Show what would have been stopped or sent back in your past sessions
     Replay(replay::Args),
+    /// Sweep the set-up for silent faults, and put them in the inbox
+    Audit(audit::Args),
+    /// Have the other host review the current change, in a throwaway copy
+    Review(review::Args),
+    /// List, check and bind the roles that reviewers, routines and subagents take
+    Role(role::Args),
 }
 
 impl Command {
@@ -113,6 +122,9 @@ impl Command {
             Self::Handoff(args) => handoff::run(home, &args),
             Self::Operations(args) => operations::run(home, &args),
             Self::Replay(args) => replay::run(home, &args),
+            Self::Audit(args) => audit::run(home, &args),
+            Self::Review(args) => review::run(home, args),
+            Self::Role(args) => role::run(home, &args),
         }
     }
 }

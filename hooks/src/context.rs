@@ -5,7 +5,7 @@ use base::event::{Moment, Prompt};
 use base::{Reply, text};
 use ledger::{Entry, PromptRecord, SessionRecord};
 
-use crate::{Hook, authorship, briefing, crashes, inbox, policy, registry, upkeep};
+use crate::{Hook, authorship, briefing, crashes, inbox, policy, registry, review, upkeep};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     if let Some(number) = hook.part {
@@ -77,5 +77,8 @@ fn start(hook: &Hook) -> Reply {
 fn record_prompt(hook: &Hook, prompt: &Prompt) -> Result<()> {
     let event = hook.event;
     let own = authorship::is_users_own(hook, prompt);
+    if own {
+        review::hear(hook, &prompt.text)?;
+    }
     ledger::append(hook.home, &Entry::Prompt(PromptRecord::new(&event.session, event.at, &prompt.text, own)))
 }

@@ -7,7 +7,7 @@ use ledger::{Entry, Incident, IncidentKind};
 const MOST_KEPT: usize = 100;
 
 /// Notes a crash in a plain file, since the database may be its cause.
-pub(crate) fn note(home: &Home, hook: &str, why: &str) {
+pub fn note(home: &Home, hook: &str, why: &str) {
     let crashes = home.marks("crashes");
     let crash = Incident::new("", IncidentKind::Crashed, &format!("harness-{hook}"), "", why);
     if let Ok(json) = serde_json::to_string(&crash)

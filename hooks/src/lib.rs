@@ -15,6 +15,7 @@ mod policy;
 mod process;
 pub mod record;
 pub mod registry;
+mod review;
 pub mod stop;
 pub mod upkeep;
 

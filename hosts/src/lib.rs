@@ -13,6 +13,7 @@ mod reply;
 mod rows;
 mod settings;
 mod setup;
+mod subagent;
 mod transcript;
 mod wire;
 
@@ -28,7 +29,7 @@ pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
 pub use crate::own_memory::OwnMemory;
 pub use crate::recall::recall;
-pub use crate::setup::{Edit, Fault, Probe, START_PARTS, Setup, Wired};
+pub use crate::setup::{Edit, Fault, Probe, START_PARTS, Setup, Survey, Wired};
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

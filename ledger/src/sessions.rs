@@ -75,6 +75,13 @@ impl Ledger {
         Ok(session.optional()?)
     }
 
+    /// The host in which the user last worked on a project.
+    pub fn last_host_in(&self, project: &str) -> Result<Option<String>> {
+        let query = "SELECT host FROM sessions WHERE project = ?
+            ORDER BY (SELECT max(at) FROM prompts WHERE session = id AND own) DESC, started DESC LIMIT 1";
+        Ok(self.db.query_row(query, [project], |row| row.get(0)).optional()?)
+    }
+
     /// The latest prompt that is the user's own and is `wanted`.
     pub fn find_own_prompt(&self, wanted: impl Fn(&PromptRecord) -> bool) -> Result<Option<PromptRecord>> {
         let mut query = self.db.prepare("SELECT * FROM prompts WHERE own ORDER BY rowid DESC")?;

@@ -14,6 +14,8 @@ use crate::note::{self, Note, project_names};
 use crate::words::Gist;
 use crate::{Catalog, Store};
 
+/// The start of the subject of each finding about a note whose source is gone.
+pub const DEAD_SOURCES: &str = "memory/source/";
 /// The most of each kind that wait in the inbox at once.
 const MOST_OPEN: usize = 10;
 /// A word in more notes than this does not make two of them worth comparing.
@@ -21,24 +23,47 @@ const COMMON: usize = 50;
 
 /// Brings the inbox up to date with the notes, and returns what now waits there. It changes no note.
 pub fn consolidate(store: &Store) -> Result<Vec<Item>> {
-    let (ledger, today) = (Ledger::open(store.home())?, note::today());
-    let mut notes = Catalog::load(store).notes;
-    notes.retain(|note| note.lapsed(today).is_none());
+    let (ledger, notes) = (Ledger::open(store.home())?, current_notes(store));
     let roots: BTreeSet<_> =
         ledger.activity_since(Time::UNIX_EPOCH)?.into_iter().map(|day| day.root).collect();
     let projects = roots.iter().filter(|root| root.is_dir()).map(|root| Project::containing(root));
-    let projects: Vec<_> = projects.map(|project| (project_names(&project), project)).collect();
+    let projects: Vec<_> = projects.collect();
 
     let merges = twins(&notes).into_iter().filter_map(|(kept, other)| merge(store, kept, other).ok());
-    let orphans =
-        notes.iter().filter(|note| source_is_gone(note, &projects, store.home().user())).map(orphan);
-    let mut open = file(&ledger, Kind::Proposal, "memory/merge/", merges)?;
-    open.extend(file(&ledger, Kind::Finding, "memory/source/", orphans)?);
+    let mut open = file_a_few(&ledger, Kind::Proposal, "memory/merge/", merges)?;
+    open.extend(file_a_few(
+        &ledger,
+        Kind::Finding,
+        DEAD_SOURCES,
+        dead_sources(store, &projects).into_iter(),
+    )?);
     Ok(open)
 }
 
+/// A finding for each note whose source is in none of `projects`, and nowhere else.
+pub fn dead_sources(store: &Store, projects: &[Project]) -> Vec<Draft> {
+    let projects: Vec<_> = projects.iter().map(|project| (project_names(project), project.clone())).collect();
+    current_notes(store)
+        .iter()
+        .filter(|note| source_is_gone(note, &projects, store.home().user()))
+        .map(orphan)
+        .collect()
+}
+
+fn current_notes(store: &Store) -> Vec<Note> {
+    let (mut notes, today) = (Catalog::load(store).notes, note::today());
+    notes.retain(|note| note.lapsed(today).is_none());
+    notes
+}
+
+/// Like [`Ledger::reconcile`], but only the first few drafts get a place, so that no sweep floods the inbox.
 /// What the person has already settled takes up none of the places.
-fn file(ledger: &Ledger, kind: Kind, prefix: &str, drafts: impl Iterator<Item = Draft>) -> Result<Vec<Item>> {
+pub fn file_a_few(
+    ledger: &Ledger,
+    kind: Kind,
+    prefix: &str,
+    drafts: impl Iterator<Item = Draft>,
+) -> Result<Vec<Item>> {
     let items = ledger.items_of(kind)?;
     let is_settled = |draft: &Draft| {
         items.iter().rfind(|item| item.subject == draft.subject).is_some_and(|item| !item.is_open())
@@ -139,7 +164,7 @@ fn orphan(note: &Note) -> Draft {
         note.name,
         note.source.as_deref().unwrap_or_default()
     );
-    let mut draft = Draft::new(Kind::Finding, format!("memory/source/{}", note.name), title);
+    let mut draft = Draft::new(Kind::Finding, format!("{DEAD_SOURCES}{}", note.name), title);
     draft.content.body = format!(
         "It says: {}\nIf that still holds, correct `source:` in {}. If not: harness memory retire {}",
         note.description,

@@ -13,7 +13,7 @@ pub mod rotation;
 #[cfg(test)]
 mod scratch;
 mod search;
-mod sections;
+pub mod sections;
 pub mod store;
 pub mod watch;
 pub mod words;
@@ -21,7 +21,7 @@ mod write;
 
 pub use catalog::Catalog;
 pub use check::check;
-pub use consolidate::consolidate;
+pub use consolidate::{DEAD_SOURCES, consolidate, dead_sources, file_a_few};
 pub use page::{Page, Placing, Reader};
 pub use search::{Hit, Hits, SearchArgs, search};
 pub use store::Store;

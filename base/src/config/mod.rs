@@ -6,6 +6,7 @@ mod inbox;
 mod keeping;
 mod memory;
 mod operations;
+mod review;
 mod rules;
 mod secrets;
 mod sessions;
@@ -21,6 +22,7 @@ pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::memory::*;
 pub use self::operations::*;
+pub use self::review::*;
 pub use self::rules::*;
 pub use self::secrets::*;
 pub use self::sessions::*;
@@ -32,6 +34,7 @@ pub struct Config {
     pub guard: Guard,
     pub claims: Claims,
     pub inbox: Inbox,
+    pub review: Review,
     pub rules: Rules,
     pub memory: Memory,
     pub secrets: Secrets,

@@ -1,5 +1,6 @@
 //! `harness doctor`: finds each reason why a hook would not run, and shows the checks at work.
 
+mod for_audit;
 mod probes;
 mod rules;
 mod store;
@@ -14,6 +15,7 @@ use hosts::{Fault, Host, Setup};
 use ledger::Ledger;
 use serde::Serialize;
 
+pub(crate) use self::for_audit::FOR_AUDIT;
 use self::probes::Scratch;
 use crate::{install, output};
 
@@ -57,11 +59,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     sections.push(store::examine(home));
     sections.push(scratch.demonstrate(&setups));
     if none_wired {
-        let present = setups.iter().any(Setup::is_present);
-        let fix = if present { "Run `harness install`." } else { install::NO_HOST };
-        let fault =
-            Fault { pending: !present, ..Fault::new("No host is wired, so nothing is guarded.", fix) };
-        sections.push(Section { faults: vec![fault], ..Section::new("Wiring") });
+        sections.push(Section { faults: vec![nothing_wired(&setups)], ..Section::new("Wiring") });
     }
 
     if args.json {
@@ -108,6 +106,12 @@ fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratc
     });
     section.notes.push(format!("last fired: {}", fired.collect::<Vec<_>>().join(", ")));
     section
+}
+
+fn nothing_wired(setups: &[Setup]) -> Fault {
+    let present = setups.iter().any(Setup::is_present);
+    let fix = if present { "Run `harness install`." } else { install::NO_HOST };
+    Fault { pending: !present, ..Fault::new("No host is wired, so nothing is guarded.", fix) }
 }
 
 fn unwired(setup: &Setup) -> Section {

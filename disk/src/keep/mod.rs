@@ -96,3 +96,8 @@ pub fn size(bytes: u64) -> String {
         None => format!("{bytes} B"),
     }
 }
+
+/// Copies a file, a link or a whole folder to a new place.
+pub fn duplicate(from: &Path, to: &Path) -> std::io::Result<()> {
+    tree::copy(from, to, tree::Purpose::Spare, tree::Deadline::NEVER)
+}

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use base::config::Exception;
 use base::{Config, Home, Stop, paths, secrets};
-use rules::guard::rule::{HARNESS_OFF, TOO_COMPLEX, UNCLEAR_TARGET};
+use rules::guard::rule::{HARNESS_OFF, REVIEW, TOO_COMPLEX, UNCLEAR_TARGET};
 use serde::{Deserialize, Serialize};
 
 use super::records::Records;
@@ -15,9 +15,9 @@ use super::{NO_SNAPSHOT, code};
 /// A session can be resumed after it ends, so its exceptions lapse by age.
 const SESSION_LIFETIME: Duration = Duration::from_hours(7 * 24);
 
-/// Rules that are lifted for one call at most. The first would let the agent lift all the others, and the
-/// rest do not know what the next call would lose.
-const ONCE_ONLY: [&str; 4] = [HARNESS_OFF, UNCLEAR_TARGET, TOO_COMPLEX, NO_SNAPSHOT];
+/// Rules that are lifted for one call at most. The first would let the agent lift all the others, the
+/// second spends money, and the rest do not know what the next call would lose.
+const ONCE_ONLY: [&str; 5] = [HARNESS_OFF, REVIEW, UNCLEAR_TARGET, TOO_COMPLEX, NO_SNAPSHOT];
 
 pub fn can_last(stop: &Stop) -> bool {
     !ONCE_ONLY.contains(&stop.rule.as_str())

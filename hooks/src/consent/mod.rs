@@ -9,7 +9,7 @@ mod records;
 use std::path::Path;
 
 use base::{Stop, text};
-use rules::guard::rule::HARNESS_OFF;
+use rules::guard::rule::{HARNESS_OFF, REVIEW};
 use rules::guard::{Scene, off_limits};
 
 pub use self::exception::{Lift, can_last};
@@ -45,8 +45,8 @@ impl Standing {
     }
 
     pub fn lifts(&self, stop: &Stop) -> Option<Lifted> {
-        // Otherwise the agent could make a pause last for ever.
-        let paused = self.paused && stop.rule != HARNESS_OFF;
+        // Otherwise the agent could make a pause last for ever, or spend money during one.
+        let paused = self.paused && ![HARNESS_OFF, REVIEW].contains(&stop.rule.as_str());
         self.excepts(stop).or(paused.then_some(Lifted::Paused))
     }
 

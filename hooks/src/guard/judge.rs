@@ -12,7 +12,7 @@ use hosts::Layout;
 use rules::guard::Scene;
 
 use super::writes::Writes;
-use crate::{Fired, Hook, handoff, operations, policy, registry};
+use crate::{Fired, Hook, handoff, operations, policy, registry, review};
 
 #[derive(Debug)]
 pub struct Judged {
@@ -30,6 +30,7 @@ pub fn judge(hook: &Hook, call: &Call) -> Judged {
         let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
         effects.extend(rules::mcp::run(call).map(Effect::Run));
         let mut verdict = rules::guard::judge(&effects, scene);
+        review::check(hook, &effects, &mut verdict);
         let fired = policy::check(hook, call, &effects, scene, &mut verdict);
         registry::check_shared(hook, &effects, scene, &mut verdict);
         handoff::check_files(hook, &effects, scene, &mut verdict);

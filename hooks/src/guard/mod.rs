@@ -14,6 +14,7 @@ use base::event::{Decision, Moment};
 
 pub use self::judge::{Judged, judge, with_scene};
 pub(crate) use self::snapshots::tend;
+use crate::review::Turn;
 use crate::{Hook, operations, policy, registry};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
@@ -21,11 +22,15 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         return Ok(config_change::review(hook, file));
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
-    let Judged { effects, verdict, fired, attempts } = judge(hook, call);
+    let Judged { effects, mut verdict, fired, attempts } = judge(hook, call);
     if let Some(why) = leash::refusal(hook, call, &effects) {
         return Ok(Reply::block(why));
     }
+    let turn = Turn::take(hook, &effects, &mut verdict);
     let mut reply = enforce::enforce(hook, call, &effects, verdict);
+    if let Some(turn) = turn.filter(|_| !matches!(reply.decision, Some(Decision::Block(_)))) {
+        turn.spend(hook)?;
+    }
     policy::advise(hook, call, fired, &mut reply);
     if reply.decision.is_none() {
         writes::note(hook, &effects);

@@ -22,6 +22,10 @@ pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Comma
     let mut settings = setup.unwired_hooks()?;
     settings["disableAllHooks"] = json!(false);
     settings["env"] = json!({ DELEGATED: leash });
+    // It keeps its own temporary files in /tmp whatever `TMPDIR` says, and a fence may have closed that.
+    command.envs(
+        job.env.iter().filter(|(name, _)| name == "TMPDIR").map(|(_, folder)| ("CLAUDE_CODE_TMPDIR", folder)),
+    );
     let (offered, allowed) = tools(&job.leash);
     command.args(["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"]);
     command.args(["--model", &job.model, "--settings", &settings.to_string(), "--tools", &offered.join(",")]);

@@ -60,6 +60,11 @@ fn limits(job: &Job) -> Vec<(String, Value)> {
         ("features.hooks".to_owned(), json!(true)),
         ("features.multi_agent".to_owned(), json!(leash.fan_out > 0)),
     ];
+    if let Some(fence) = &job.fence {
+        let folders: Vec<_> = fence.open().filter(|path| path.is_dir()).collect();
+        limits.push(("sandbox_workspace_write.writable_roots".to_owned(), json!(folders)));
+        limits.push(("sandbox_workspace_write.exclude_slash_tmp".to_owned(), json!(true)));
+    }
     limits.extend(UNLISTED_FEATURES.split(' ').map(|feature| (format!("features.{feature}"), json!(false))));
     limits
 }

@@ -9,6 +9,7 @@
 
 mod claude;
 mod codex;
+mod reviewing;
 
 use std::io::ErrorKind;
 use std::ops::AddAssign;
@@ -19,12 +20,14 @@ use std::{env, mem};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base::child::{Bounded, End, Finished};
+use base::fence::Fence;
 use base::leash::Leash;
 use base::{Home, Session, secrets, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::reviewing::is_sandboxed;
 use crate::{DELEGATED, Host, Setup};
 
 /// A session's mark that says what `harness` started it for.
@@ -50,6 +53,8 @@ pub struct Job {
     pub schema: Option<Value>,
     /// More variables for the host and the commands that it runs.
     pub env: Vec<(String, String)>,
+    /// Where it may write, whatever its tools. The host's own state is added.
+    pub fence: Option<Fence>,
 }
 
 /// Spend is known only after a response, so a run can pass those ceilings by about one.
@@ -107,6 +112,7 @@ impl Job {
             resume: None,
             schema: None,
             env: Vec::new(),
+            fence: None,
         }
     }
 
@@ -141,7 +147,7 @@ impl Job {
         command.env(DELEGATED, held.name()).env("HARNESS_HOME", home.root());
 
         let mut report = Report::default();
-        let finished = self.follow(command, &mut *follower, &mut report)?;
+        let finished = self.follow(command, self.outer_fence(home, &setup), &mut *follower, &mut report)?;
         if let Some(id) = &report.session {
             let session = Session::new(home, id);
             session.marks().put(PURPOSE, &self.purpose)?;
@@ -152,16 +158,29 @@ impl Job {
         Ok(report)
     }
 
-    fn follow(&self, command: Command, follower: &mut dyn Follower, report: &mut Report) -> Result<Finished> {
+    /// Codex cannot set up its own sandbox inside a fence, so that sandbox is given the fence's folders instead.
+    fn outer_fence(&self, home: &Home, setup: &Setup) -> Option<Fence> {
+        let state = [setup.folder.clone(), setup.server_file(), home.data().to_owned()];
+        Some(self.fence.clone().filter(|_| self.host == Host::Claude)?.opening(state))
+    }
+
+    fn follow(
+        &self,
+        command: Command,
+        fence: Option<Fence>,
+        follower: &mut dyn Follower,
+        report: &mut Report,
+    ) -> Result<Finished> {
         let mut lines = Lines::default();
-        let finished = Bounded::new(command, self.ceilings.time).input(&*self.prompt).watch(|bytes| {
-            lines.push(bytes).for_each(|event| follower.event(&event, report));
-            follower.poll(report, false);
-            let passed = self.ceilings.tokens.filter(|most| report.tokens.total() > *most);
-            passed
-                .filter(|_| !follower.completed())
-                .map(|most| format!("it passed the ceiling of {most} tokens"))
-        });
+        let finished =
+            Bounded::new(command, self.ceilings.time).fenced(fence).input(&*self.prompt).watch(|bytes| {
+                lines.push(bytes).for_each(|event| follower.event(&event, report));
+                follower.poll(report, false);
+                let passed = self.ceilings.tokens.filter(|most| report.tokens.total() > *most);
+                passed
+                    .filter(|_| !follower.completed())
+                    .map(|most| format!("it passed the ceiling of {most} tokens"))
+            });
         lines.push(b"\n").for_each(|event| follower.event(&event, report));
         follower.poll(report, true);
         finished.map_err(|error| match error.kind() {

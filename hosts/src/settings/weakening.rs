@@ -122,6 +122,21 @@ fn widened(was: &Value, now: &Value) -> Option<String> {
     how.map(|how| format!("would widen permissions by {how}"))
 }
 
+/// Each setting, or entry of one, that permits more than no setting would.
+pub(crate) fn grants(settings: &Value) -> Vec<(&'static str, &Value)> {
+    let of_key = |(key, widens): &(&'static str, Widens)| {
+        let value = lookup(settings, key);
+        let granted: Vec<_> = match widens {
+            Widens::Gaining => items(value).iter().collect(),
+            Widens::Becoming(wide) if value == wide => vec![value],
+            Widens::Rising(scale) if rank(scale, value) > rank(scale, &Value::Null) => vec![value],
+            _ => Vec::new(),
+        };
+        granted.into_iter().map(|value| (*key, value)).collect::<Vec<_>>()
+    };
+    PERMISSIONS.iter().flat_map(of_key).collect()
+}
+
 fn rank(scale: &str, value: &Value) -> Option<usize> {
     let position = |wanted: &str| scale.split(' ').position(|step| step == wanted);
     value.as_str().and_then(position).or_else(|| position("-"))

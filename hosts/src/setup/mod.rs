@@ -8,6 +8,7 @@ mod one_run;
 mod original;
 mod probe;
 mod server;
+mod survey;
 mod table;
 
 use std::path::{self, Path, PathBuf};
@@ -20,6 +21,7 @@ pub use self::edit::Edit;
 use self::original::Original;
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
+pub use self::survey::Survey;
 pub use self::table::START_PARTS;
 use self::table::{ROWS, Row};
 use crate::{Host, claude};

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use base::{Home, secrets, text};
-use rusqlite::{Params, params};
+use rusqlite::{Connection, OpenFlags, Params, params};
 
 use super::{Item, Kind, State, Step};
 use crate::{Ledger, columns, spool};
@@ -12,6 +12,16 @@ pub fn glance(home: &Home) -> Result<Vec<Item>> {
     let ledger = Ledger::connect(home, spool::PATIENCE)?;
     ledger.take_due_defaults().ok();
     ledger.open_items()
+}
+
+/// The open items as they are stored. It creates, migrates and settles nothing.
+pub fn peek(home: &Home) -> Result<Vec<Item>> {
+    let file = Ledger::file(home);
+    if !file.exists() {
+        return Ok(Vec::new());
+    }
+    let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    Ledger { db, home: home.clone() }.open_items()
 }
 
 impl Ledger {

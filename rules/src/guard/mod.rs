@@ -10,6 +10,7 @@ mod loss;
 mod outward;
 mod own;
 mod places;
+pub mod review;
 pub mod rule;
 mod scene;
 mod settings;
@@ -28,7 +29,7 @@ pub fn judge(effects: &[Effect], scene: &Scene) -> Verdict {
     let mut files = files::Files::new(scene);
     for effect in effects {
         let stop = match effect {
-            Effect::Run(run) => own::check(run, scene),
+            Effect::Run(run) => own::check(run, scene).or_else(|| review::check(run, scene)),
             Effect::Read { path } => credentials::check_read(path, scene),
             Effect::Unclear { doubt, text, verb } => unclear(*doubt, text, verb.as_deref(), scene),
             Effect::Git { root, op } => {

@@ -12,6 +12,7 @@ use super::{Scene, rule};
 /// `*` is any first operand, and `-` is none.
 const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("help explain log replay sessions handoff operations report meter completions", "*", ""),
+    // `review` is on a leash of its own.
     ("trash undo audit harvest review", "*", ""),
     ("doctor", "-", "--fix"),
     ("allow", "-", "--revoke"),

@@ -34,6 +34,7 @@ rules! {
     PROTECTED_PATH = "protected-path", "A change to something in `protected_paths`", "touch contracts/v2.json";
     STORE = "memory-store", "A direct write to the memory store", "touch ~/.harness/knowledge/note.md";
     HARNESS_OFF = "harness-off", "Switching harness off, or doing what only the person may", "harness pause 1h";
+    REVIEW = "review-leash", "A review by another model that the user did not ask for, or one too many", "codex review";
     DELETE_ELSEWHERE = "delete-elsewhere", "A delete over `ssh` or in a container", "ssh web rm -rf /srv/app";
     UNCLEAR_TARGET = "unclear-target", "A destructive verb whose target cannot be worked out", "rm -rf $(./stale)";
     TOO_COMPLEX = "too-complex", "A command too long or too deep to follow", "f() { f; }; f";

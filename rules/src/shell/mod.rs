@@ -154,6 +154,11 @@ impl Io {
         Self { flow: Flow { vouched: false, ..self.flow.clone() }, ..self.clone() }
     }
 
+    /// For a part of a loop, whose status never vouches for the line.
+    fn looped(&self) -> Self {
+        Self { flow: Flow { vouched: false, repeated: true, ..self.flow.clone() }, ..self.clone() }
+    }
+
     /// For a part that runs only if something else went a certain way.
     fn conditional(&self) -> Self {
         Self { flow: Flow { certain: false, ..self.flow.clone() }, ..self.clone() }

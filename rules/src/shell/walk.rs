@@ -215,7 +215,7 @@ impl Shell<'_> {
     }
 
     fn each(&mut self, values: Vec<String>, body: &Node, io: &Io, bind: impl Fn(&mut Self, String)) -> Done {
-        let io = io.unvouched().conditional();
+        let io = io.looped().conditional();
         let mut done = Done::ok();
         for value in self.sample(values) {
             bind(self, value);
@@ -248,7 +248,7 @@ impl Shell<'_> {
                 shell.walk(condition, &Io { stdin: Some(line.into()), ..io.unvouched() });
             });
         }
-        if self.walk(condition, &io.unvouched()).status == Status::Failure {
+        if self.walk(condition, &io.looped()).status == Status::Failure {
             return Done::ok();
         }
         // One pass shows what the body does. Whatever it changes is unknown after an unknown number more.

@@ -1,0 +1,48 @@
+//! The `[review]` section. It names programs and spends money, so a project's is never read.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::one_or_many;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Review {
+    /// The free checks, by the project's name. `"*"` is every other project.
+    pub checks: BTreeMap<String, Vec<String>>,
+    /// With none, the reviewer is the other host.
+    pub panel: Vec<Seat>,
+    pub judge: Option<Seat>,
+    /// More folders that the checks and the reviewers may write, such as a build's cache.
+    #[serde(deserialize_with = "one_or_many")]
+    pub writable: Vec<String>,
+    /// The ceilings of each reviewer. Each check has as long.
+    pub minutes: u32,
+    pub max_usd: f64,
+    pub max_tokens: u64,
+}
+
+/// One reviewer, or the judge.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+pub struct Seat {
+    pub host: String,
+    pub model: Option<String>,
+    pub role: Option<String>,
+    /// Who made the model, if that is not who made the host.
+    pub family: Option<String>,
+}
+
+impl Default for Review {
+    fn default() -> Self {
+        Self {
+            checks: BTreeMap::new(),
+            panel: Vec::new(),
+            judge: None,
+            writable: Vec::new(),
+            minutes: 20,
+            max_usd: 5.0,
+            max_tokens: 5_000_000,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Having the kernel keep a program, and all that it starts, from writing outside a few folders.
+//!
+//! It is Landlock on Linux and Seatbelt on macOS. Reading and the network stay open.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+#[derive(Debug, Clone)]
+pub struct Fence {
+    spared: Vec<PathBuf>,
+    open: Vec<PathBuf>,
+}
+
+impl Fence {
+    /// A fence that opens only the devices, and will never open any of `spared`.
+    pub fn sparing(spared: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { spared: real(spared).collect(), open: vec!["/dev".into()] }.without_overlaps()
+    }
+
+    /// Lets these be written too, less those that are missing or overlap something spared.
+    pub fn opening(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.open.extend(real(paths));
+        self.without_overlaps()
+    }
+
+    fn without_overlaps(mut self) -> Self {
+        let overlaps = |path: &PathBuf| {
+            self.spared.iter().any(|spared| spared.starts_with(path) || path.starts_with(spared))
+        };
+        self.open = self.open.iter().filter(|path| !overlaps(path)).cloned().collect();
+        self
+    }
+
+    /// What may be written, for a program that brings a sandbox of its own.
+    pub fn open(&self) -> impl Iterator<Item = &Path> {
+        self.open.iter().map(PathBuf::as_path).filter(|path| *path != "/dev")
+    }
+
+    /// Has `start` spawn the command inside the fence. It is an error if the system cannot hold one.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn spawn(
+        &self,
+        command: Command,
+        start: impl FnOnce(Command) -> io::Result<Child> + Send,
+    ) -> io::Result<Child> {
+        use landlock::{
+            ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules,
+        };
+
+        let fenced = || {
+            let writes = AccessFs::from_write(ABI::V3);
+            let rules = Ruleset::default().handle_access(writes).and_then(Ruleset::create);
+            let status = rules
+                .and_then(|rules| rules.add_rules(path_beneath_rules(&self.open, writes))?.restrict_self());
+            if status.map_err(io::Error::other)?.ruleset == RulesetStatus::NotEnforced {
+                return Err(io::Error::other(
+                    "this kernel has no Landlock, so nothing could keep it from your files",
+                ));
+            }
+            start(command)
+        };
+        // Landlock binds the calling thread for good, so that is a thread with nothing else to do.
+        std::thread::scope(|scope| scope.spawn(fenced).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn spawn(
+        &self,
+        command: Command,
+        start: impl FnOnce(Command) -> io::Result<Child> + Send,
+    ) -> io::Result<Child> {
+        let mut fenced = Command::new("/usr/bin/sandbox-exec");
+        let mut profile = String::from("(version 1)(allow default)(deny file-write*)");
+        for (index, path) in self.open.iter().enumerate() {
+            fenced.arg("-D").arg(format!("OPEN{index}={}", path.display()));
+            profile += &format!("(allow file-write* (subpath (param \"OPEN{index}\")))");
+        }
+        fenced.args(["-p", &profile]).arg(command.get_program()).args(command.get_args());
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => fenced.env(name, value),
+                None => fenced.env_remove(name),
+            };
+        }
+        fenced.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+        start(fenced)
+    }
+}
+
+fn real(paths: impl IntoIterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    paths.into_iter().filter_map(|path| path.canonicalize().ok())
+}

@@ -1,0 +1,32 @@
+//! The doctor's checks, as the audit runs them: on a site that may be made up, and over several projects.
+
+use anyhow::Result;
+use hosts::Setup;
+use routines::audit::{Doctor, Examined, Site};
+
+use super::{Scratch, nothing_wired, rules, store, stored, wired};
+
+pub(crate) const FOR_AUDIT: Doctor = Doctor { wiring, files };
+
+fn wiring(site: &Site) -> Result<Examined> {
+    let (scratch, mut examined) = (Scratch::new()?, Examined::new());
+    for setup in site.setups.iter().filter(|setup| setup.is_wanted()) {
+        let mut faults = wired(setup, &site.home, None, &scratch).faults;
+        faults.extend(site.projects.iter().flat_map(|project| setup.faults(Some(&project.root))));
+        examined.push((setup.host.to_string(), faults));
+    }
+    examined.push(("The checks".into(), scratch.demonstrate(&site.setups).faults));
+    if !site.setups.iter().any(Setup::is_wanted) {
+        examined.push(("Wiring".into(), vec![nothing_wired(&site.setups)]));
+    }
+    Ok(examined)
+}
+
+fn files(site: &Site) -> Result<Examined> {
+    let mut examined = vec![("Memory".into(), store::examine(&site.home).faults)];
+    for project in &site.projects {
+        examined.push(("Home".into(), stored(&site.home, Some(project)).faults));
+        examined.push(("Rules".into(), rules::examine(&site.home, project).faults));
+    }
+    Ok(examined)
+}

@@ -1,0 +1,78 @@
+//! What fails without a sound: rules that never fire, and hooks that crash and let the session go on.
+
+use anyhow::Result;
+use base::text::{count, one_line, quote};
+use chrono::TimeDelta;
+use ledger::inbox::{Draft, Tier};
+use ledger::{Entry, Incident, IncidentKind, Ledger};
+use rulebook::{Book, RuleFile, firings};
+
+use super::{Detector, Site, finding};
+
+/// How long a rule has to fire for the first time.
+const RULE_GRACE: TimeDelta = TimeDelta::days(30);
+/// How long a crash counts.
+const CRASH_MEMORY: TimeDelta = TimeDelta::days(7);
+
+pub(super) const RULES: Detector = Detector {
+    name: "rules",
+    subjects: "audit/rules/",
+    scan: |site| Ok(idle_rules(site)),
+    canary: |site| {
+        site.plant(".harness/policies/rules/idle.md", "---\ndescription: A rule\nwhen: {command: a}\n---\n")?;
+        site.now += RULE_GRACE * 2;
+        Ok(&["idle"])
+    },
+};
+
+pub(super) const CRASHES: Detector = Detector {
+    name: "crashes",
+    subjects: "audit/crashes/",
+    scan: crashes,
+    canary: |site| {
+        let crash = Incident::new("", IncidentKind::Crashed, "harness-guard", "", "a logged crash");
+        ledger::append(&site.home, &Entry::Incident(crash))?;
+        hooks::crashes::note(&site.home, "stop", "a fresh crash");
+        Ok(&["a logged crash", "a fresh crash"])
+    },
+};
+
+/// The person's own rules only: a repository's are not theirs to prune.
+fn idle_rules(site: &Site) -> Vec<Draft> {
+    let idle = |RuleFile { rule, file, retired, .. }: &RuleFile| {
+        let had_its_chance = !retired && !rule.when.is_always() && site.now - rule.added > RULE_GRACE;
+        let file = file.as_ref().filter(|_| had_its_chance && firings::of(&site.home, rule).is_empty())?;
+        let title = format!("The rule {} has never fired since {}", rule.name, rule.added.date_naive());
+        let body = format!(
+            "It waits for: {}\nIf that is not how the agent does it, correct `when:` in {} and try it with \
+             `harness rule check {}`. If it is no longer needed, add `retired: true`.",
+            rule.when,
+            site.show(file),
+            quote(&rule.name)
+        );
+        Some(finding(Tier::Low, format!("{}{}", RULES.subjects, rule.name), title, body))
+    };
+    Book::read(&site.home, None).files.iter().filter_map(idle).collect()
+}
+
+fn crashes(site: &Site) -> Result<Vec<Draft>> {
+    let since = site.now - CRASH_MEMORY;
+    let mut crashes = Ledger::open(&site.home)?.incidents_of(IncidentKind::Crashed, since)?;
+    crashes.extend(hooks::crashes::waiting(&site.home).into_iter().filter(|crash| crash.at > since));
+    crashes.sort_by(|one, other| (&one.rule, one.at).cmp(&(&other.rule, other.at)));
+    let of_one_hook = |crashes: &[Incident]| {
+        let Incident { rule: hook, at, detail, .. } = crashes.last()?;
+        let title = format!(
+            "{hook} crashed {} in the last {} days",
+            count(crashes.len(), "time"),
+            CRASH_MEMORY.num_days()
+        );
+        let body = format!(
+            "Each time, the session went on without it. The latest, at {}: {}\nRun `harness doctor`.",
+            at.format("%Y-%m-%d %H:%M UTC"),
+            one_line(detail, 300)
+        );
+        Some(finding(Tier::High, format!("{}{hook}", CRASHES.subjects), title, body))
+    };
+    Ok(crashes.chunk_by(|one, other| one.rule == other.rule).filter_map(of_one_hook).collect())
+}

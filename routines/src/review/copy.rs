@@ -1,0 +1,128 @@
+//! The throwaway copy, and the fence that keeps what runs in it from the original.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base::fence::Fence;
+use base::text::among;
+use base::{Home, Project, config, paths};
+use tempfile::TempDir;
+
+use super::change::Change;
+use crate::git;
+
+/// The ignored folders that code cannot run without. Other ignored files, `.env` among them, stay behind.
+const DEPENDENCIES: &str = "node_modules vendor venv .venv";
+/// Where builds keep what they download, under the user's home.
+const CACHES: &str = ".cache .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate \
+    .cargo/.global-cache .gradle .m2/repository .npm .nuget/packages go/pkg Library/Caches";
+
+pub(super) struct Copy {
+    root: PathBuf,
+    temp: PathBuf,
+    fence: Fence,
+    head: Option<String>,
+    /// The tree of the change.
+    tree: String,
+    _scratch: TempDir,
+}
+
+impl Copy {
+    pub fn make(home: &Home, project: &Project, change: &Change, config: &config::Review) -> Result<Self> {
+        let scratch = tempfile::Builder::new()
+            .prefix("harness-review-")
+            .tempdir()
+            .context("cannot make a temporary folder")?;
+        let folder = scratch.path().canonicalize()?;
+        let (root, temp) = (folder.join("copy"), folder.join("tmp"));
+        let caches = CACHES.split(' ').map(|cache| home.user().join(cache));
+        let added = config.writable.iter().map(|path| paths::expand_home(path.as_ref(), home.user()));
+        let originals =
+            project.worktrees().into_iter().chain([project.root.clone()]).chain(project.common_dir());
+        let fence = Fence::sparing(originals)
+            .opening([folder.clone(), "/tmp".into()].into_iter().chain(caches).chain(added));
+        ensure!(
+            fence.open().any(|open| open == folder),
+            "the temporary folder is inside the project: set TMPDIR to another"
+        );
+
+        fs::create_dir(&temp)?;
+        // The clone reads the original's objects where they are, and keeps no remote to push to.
+        git::ask(
+            &folder,
+            &[
+                "clone",
+                "--shared",
+                "--no-checkout",
+                "--origin=origin",
+                "--",
+                &project.root.to_string_lossy(),
+                "copy",
+            ],
+        )?;
+        git::ask(&root, &["remote", "remove", "origin"])?;
+        git::ask(&root, &["read-tree", change.head.as_deref().unwrap_or("--empty")])?;
+        copy_files(&project.root, &root)?;
+        // What only this clone ignores must not look like part of the change.
+        if let Some(exclude) =
+            project.common_dir().map(|git| git.join("info/exclude")).filter(|file| file.is_file())
+        {
+            base::files::write_atomic(&root.join(".git/info/exclude"), fs::read(exclude)?)?;
+        }
+        git::ask(&root, &["add", "--all"])?;
+        let tree = git::ask(&root, &["write-tree"])?;
+        Ok(Self { root, temp, fence, head: change.head.clone(), tree, _scratch: scratch })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn fence(&self) -> &Fence {
+        &self.fence
+    }
+
+    /// Variables for whatever runs in the copy. A shared build folder would be the original's too.
+    pub fn env(&self) -> Vec<(String, String)> {
+        let folders = [
+            ("TMPDIR", self.temp.clone()),
+            ("PWD", self.root.clone()),
+            ("CARGO_TARGET_DIR", self.root.join("target")),
+        ];
+        folders.map(|(name, folder)| (name.to_owned(), folder.display().to_string())).into()
+    }
+
+    /// Puts the change back as it was, and keeps what was built. The copy's git config may have been changed by
+    /// now, so git too runs inside the fence.
+    pub fn reset(&self) -> Result<()> {
+        let git = |args: &[&str]| git::output(git::command(&self.root, args).fenced(self.fence.clone()));
+        self.head.iter().try_for_each(|head| git(&["update-ref", "--no-deref", "HEAD", head]).map(drop))?;
+        git(&["read-tree", "--reset", "-u", &self.tree])?;
+        git(&["clean", "-d", "--force"]).map(drop)
+    }
+}
+
+/// Copies the files that git would commit, and the installed dependencies.
+fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    let list = |more: &[&str]| {
+        git::ask(from, &[&["ls-files", "-z", "--others", "--exclude-standard"], more].concat())
+    };
+    let (own, ignored) = (list(&["--cached", "--deduplicate"])?, list(&["--ignored", "--directory"])?);
+    let dependencies =
+        ignored.split_terminator('\0').filter(|path| among(paths::name(path.as_ref()), DEPENDENCIES));
+    for path in own.split_terminator('\0').chain(dependencies).map(|path| path.trim_end_matches('/')) {
+        let (source, target) = (from.join(path), to.join(path));
+        // A folder that has become a link would lead the copy's own files elsewhere.
+        let is_behind_link = Path::new(path).ancestors().skip(1).any(|folder| from.join(folder).is_symlink());
+        let Some(metadata) = source.symlink_metadata().ok().filter(|_| !is_behind_link) else { continue };
+        fs::create_dir_all(target.with_file_name(""))?;
+        if metadata.is_dir() && Project::repository_at(&source).is_some() {
+            copy_files(&source, &target)?;
+        } else if target.symlink_metadata().is_err() {
+            disk::keep::duplicate(&source, &target)
+                .with_context(|| format!("cannot copy {}", source.display()))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! A role's method with a project's facts, as a prompt or as a host's subagent file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use base::{Home, files, secrets};
+use hosts::Host;
+
+use super::context::NAME;
+use super::{Context, Role, Roles};
+
+/// Tells a subagent file of ours from one that a person wrote.
+const STAMP: &str = "Written by `harness role bind`. Change the role or CONTEXT.md, then run it again.";
+
+#[derive(Debug, Clone)]
+pub struct Binding {
+    pub role: Role,
+    root: PathBuf,
+    /// The method, then the facts.
+    pub prompt: String,
+}
+
+/// The role called `name`, bound to the project at `root`.
+pub fn bind(home: &Home, name: &str, root: &Path) -> Result<Binding> {
+    Binding::new(Roles::read(home).find(name)?, Context::read(root)?.as_ref(), root)
+}
+
+impl Binding {
+    /// It is an error if the context lacks something that the role needs.
+    pub(super) fn new(role: &Role, context: Option<&Context>, root: &Path) -> Result<Self> {
+        let lacking =
+            role.needs.iter().filter(|heading| !context.is_some_and(|context| context.covers(heading)));
+        let lacking: Vec<_> = lacking.map(|heading| format!("`## {heading}`")).collect();
+        let file = context.map_or_else(|| root.join(NAME), |context| context.file.clone());
+        ensure!(
+            lacking.is_empty(),
+            "the role {} needs {} filled in, in {}",
+            role.name,
+            lacking.join(" and "),
+            file.display()
+        );
+        let facts = context
+            .map(|context| format!("\n\n# Facts about this project, from its {NAME}\n\n{}", context.text));
+        let prompt = format!("# Your role: {}\n\n{}{}\n", role.name, role.method, facts.unwrap_or_default());
+        Ok(Self { role: role.clone(), root: root.to_owned(), prompt: secrets::redact(&prompt).into_owned() })
+    }
+
+    /// Writes the host's subagent file in the project, and says where. A file that is not ours is left alone.
+    pub fn write(&self, host: Host) -> Result<PathBuf> {
+        let (file, text) = self.subagent(host);
+        let shown = file.display();
+        let real = file
+            .ancestors()
+            .find(|path| path.symlink_metadata().is_ok())
+            .and_then(|path| path.canonicalize().ok());
+        ensure!(
+            real.is_some_and(|real| real.starts_with(&self.root)),
+            "{shown} leads out of the project, through a link"
+        );
+        let old = files::read_text(&file).with_context(|| format!("cannot read {shown}"))?;
+        ensure!(
+            old.is_none_or(|old| old.contains(STAMP)),
+            "{shown} was not written by harness: move it away first"
+        );
+        files::write_atomic(&file, text).with_context(|| format!("cannot write {shown}"))?;
+        Ok(file)
+    }
+
+    /// The subagent files that were written from an earlier role or context.
+    pub(super) fn outdated(&self) -> impl Iterator<Item = PathBuf> {
+        Host::ALL.into_iter().filter_map(|host| {
+            let (file, text) = self.subagent(host);
+            let written = memory::frontmatter::plain(&files::read_text(&file).ok()??);
+            (written.contains(STAMP) && written != text).then_some(file)
+        })
+    }
+
+    fn subagent(&self, host: Host) -> (PathBuf, String) {
+        let name = self.role.name.replace(|c: char| !c.is_alphanumeric(), "-");
+        let (file, text) = host.subagent_file(&name, &self.role.description, &self.prompt, STAMP);
+        (self.root.join(file), text)
+    }
+}
