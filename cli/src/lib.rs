@@ -11,11 +11,13 @@ mod inbox;
 mod install;
 mod log;
 mod memory;
+mod meter;
 mod operations;
 pub mod output;
 mod pause;
 mod rehearsal;
 mod replay;
+mod report;
 mod review;
 mod role;
 mod rule;
@@ -94,6 +96,10 @@ enum Command {
     Review(review::Args),
     /// List, check and bind the roles that reviewers, routines and subagents take
     Role(role::Args),
+    /// Show tokens and estimated cost, and what each session pays up front
+    Meter(meter::Args),
+    /// Write one HTML page of stops, claims, sessions, the inbox, routines and cost
+    Report(report::Args),
 }
 
 impl Command {
@@ -125,6 +131,8 @@ impl Command {
             Self::Audit(args) => audit::run(home, &args),
             Self::Review(args) => review::run(home, args),
             Self::Role(args) => role::run(home, &args),
+            Self::Meter(args) => meter::run(home, &args),
+            Self::Report(args) => report::run(home, &args),
         }
     }
 }

@@ -64,21 +64,23 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
     if leash.is_some_and(|leash| leash.routine.is_some()) {
         return Default::default();
     }
-    let (store, project) = (Store::at(hook.home), hook.project());
+    let first_room = PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook));
+    let mut paragraphs = crate::handoff::bearings(hook);
+    paragraphs.push(identity_within(&Store::at(hook.home), identity::BUDGET));
+    let opening = paragraphs.join("\n\n");
+    let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(opening.len());
+    split(format!("{opening}\n\n{}", page(hook, left)).trim(), first_room)
+}
+
+pub(crate) fn page(hook: &Hook, room: usize) -> String {
+    let (project, budget) = (hook.project(), hook.config().memory.page_bytes().min(room));
     let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
     let loads =
         |origin: &str| own_memory.contains(&base::paths::expand_home(Path::new(origin), hook.home.user()));
-    let first_room = PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook));
-    let mut paragraphs = crate::handoff::bearings(hook);
-    paragraphs.push(identity_within(&store, identity::BUDGET));
-    let opening = paragraphs.join("\n\n");
-    let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(opening.len());
-    let budget = hook.config().memory.page_bytes().min(left);
-    let page = Page::compile(&store, &Reader { project, budget, loads: &loads });
-    split(format!("{opening}\n\n{}", page.text).trim(), first_room)
+    Page::compile(&Store::at(hook.home), &Reader { project, budget, loads: &loads }).text
 }
 
-fn identity_within(store: &Store, room: usize) -> String {
+pub(crate) fn identity_within(store: &Store, room: usize) -> String {
     const CUT_MARK: usize = 40;
     text::clip(&identity::text(store), room.min(identity::BUDGET).saturating_sub(CUT_MARK), 0).into_owned()
 }

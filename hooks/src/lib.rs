@@ -10,6 +10,7 @@ pub mod guard;
 pub mod handoff;
 mod hook;
 mod inbox;
+mod opening;
 pub mod operations;
 mod policy;
 mod process;
@@ -20,5 +21,6 @@ pub mod stop;
 pub mod upkeep;
 
 pub use hook::Hook;
+pub use opening::Opening;
 pub use policy::Fired;
 pub use process::{last_fired, main};

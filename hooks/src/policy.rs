@@ -94,7 +94,11 @@ pub(crate) fn brief(hook: &Hook, reply: &mut Reply) {
 
 /// How much of a start's reply the always-on rules take.
 pub(crate) fn standing_bytes(hook: &Hook) -> usize {
-    let always = standing(hook, &Index::peek(hook.home, hook.project()));
+    standing_bytes_in(hook, &Index::peek(hook.home, hook.project()))
+}
+
+pub(crate) fn standing_bytes_in(hook: &Hook, index: &Index) -> usize {
+    let always = standing(hook, index);
     wording::list(wording::ALWAYS_ON, &always.iter().collect::<Vec<_>>(), ROOM).0.len()
 }
 

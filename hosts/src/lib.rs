@@ -8,6 +8,7 @@ mod instructions;
 mod layout;
 mod origin;
 mod own_memory;
+mod preload;
 mod recall;
 mod reply;
 mod rows;
@@ -15,6 +16,7 @@ mod settings;
 mod setup;
 mod subagent;
 mod transcript;
+pub mod usage;
 mod wire;
 
 use std::fmt;
@@ -28,6 +30,7 @@ pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folde
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
 pub use crate::own_memory::OwnMemory;
+pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::setup::{Edit, Fault, Probe, START_PARTS, Setup, Survey, Wired};
 pub use crate::transcript::transcripts_under;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use base::{Receipt, Time};
 use rusqlite::named_params;
 
-use crate::{Incident, Ledger, incidents, receipts};
+use crate::{Incident, Ledger, columns, incidents, receipts};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Happening {
@@ -39,6 +39,12 @@ impl Ledger {
             visit(Happening::Call(receipt))?;
         }
         incidents.try_for_each(|incident| visit(Happening::Incident(incident?)))
+    }
+
+    /// The incidents `since` a time, newest first.
+    pub fn latest_incidents(&self, since: Time) -> Result<Vec<Incident>> {
+        let mut query = self.db.prepare("SELECT * FROM incidents WHERE at >= ? ORDER BY at DESC")?;
+        Ok(query.query_map([columns::micros(since)], incidents::incident)?.collect::<Result<_, _>>()?)
     }
 
     /// The latest `most` calls and the latest `most` incidents of a project, oldest first. Each has its own

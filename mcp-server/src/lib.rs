@@ -14,6 +14,7 @@ use base::Home;
 use rmcp::ServiceExt;
 
 use crate::server::Server;
+pub use crate::server::listing_bytes;
 
 const USAGE: &str =
     "harness-mcp is an MCP server on standard input and output; `harness install` registers it.

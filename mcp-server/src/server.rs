@@ -22,16 +22,26 @@ pub(crate) struct Server {
     pub folder: PathBuf,
 }
 
+/// At first Codex shows the model only these lines.
+fn instructions() -> String {
+    let uses: String = TOOLS.iter().map(|tool| format!("\n- {}: {}", tool.name, tool.when)).collect();
+    format!(
+        "The user's memory, rules and inbox, shared by all their sessions. Change files under the harness home \
+         only through these tools.{uses}"
+    )
+}
+
+/// How much the server tells every session.
+pub fn listing_bytes() -> usize {
+    let tools: Vec<_> = TOOLS.iter().map(|tool| tool.definition()).collect();
+    instructions().len() + serde_json::json!(tools).to_string().len()
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        // At first Codex shows the model only these lines.
-        let uses: String = TOOLS.iter().map(|tool| format!("\n- {}: {}", tool.name, tool.when)).collect();
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(hosts::SERVER, env!("CARGO_PKG_VERSION")))
-            .with_instructions(format!(
-                "The user's memory, rules and inbox, shared by all their sessions. Change files under the \
-                 harness home only through these tools.{uses}"
-            ))
+            .with_instructions(instructions())
     }
 
     async fn list_tools(

@@ -2,6 +2,8 @@
 
 pub mod audit;
 mod git;
+pub mod meter;
+pub mod report;
 pub mod review;
 pub mod roles;
 pub mod secret;

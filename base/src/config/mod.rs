@@ -5,6 +5,7 @@ mod guard;
 mod inbox;
 mod keeping;
 mod memory;
+mod meter;
 mod operations;
 mod review;
 mod rules;
@@ -21,6 +22,7 @@ pub use self::guard::*;
 pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::memory::*;
+pub use self::meter::*;
 pub use self::operations::*;
 pub use self::review::*;
 pub use self::rules::*;
@@ -40,6 +42,7 @@ pub struct Config {
     pub secrets: Secrets,
     pub sessions: Sessions,
     pub operations: Vec<Declared>,
+    pub meter: Meter,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }

@@ -69,7 +69,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn since(when: &str) -> Result<Time> {
+pub(crate) fn since(when: &str) -> Result<Time> {
     let ago = || {
         Utc::now().checked_sub_signed(chrono::Duration::from_std(humantime::parse_duration(when).ok()?).ok()?)
     };

@@ -11,5 +11,5 @@ mod stored;
 
 pub use agent::{Agent, Answer};
 pub use mcp::ToolResult;
-pub use rig::{Model, RealHost, Rig, Step, offline};
+pub use rig::{Model, RealHost, Rig, Step, ccusage, offline};
 pub use scene::{Output, Scene, binary};

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs};
 
 pub use self::model::{Model, Step};
+pub use self::npm::ccusage;
 pub use self::offline::offline;
 use crate::{Output, Scene, binary};
 

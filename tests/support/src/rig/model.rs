@@ -95,7 +95,8 @@ fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
     let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
     let stream: String = (api.events)(&step, &body, id).iter().map(frame).collect();
     let kind = Header::from_bytes("content-type", "text/event-stream").unwrap();
-    request.respond(Response::from_string(stream).with_header(kind)).ok();
+    let name = Header::from_bytes("request-id", format!("req_{id}")).unwrap();
+    request.respond(Response::from_string(stream).with_header(kind).with_header(name)).ok();
 }
 
 fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {

@@ -1,28 +1,57 @@
-//! The pinned hosts, installed once into the build folder.
+//! Pinned programs from npm, installed once into the build folder.
 
-use std::fs;
-use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
+use std::process::Command;
 
-const PACKAGE: &str = include_str!("../../../hosts/package.json");
+use crate::binary;
 
-/// Installs the hosts unless these versions are there already, and returns a folder to put on `PATH`.
-pub(super) fn install() -> PathBuf {
-    crate::npm::install("hosts", PACKAGE, link_programs).join("bin")
+const ARCH: &str = std::env::consts::ARCH;
+/// What npm calls it.
+const CPU: &str = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
+
+/// A folder to put on `PATH`, with `claude` and `codex` in it.
+pub(super) fn hosts() -> PathBuf {
+    let programs = [
+        format!("@anthropic-ai/claude-code-linux-{CPU}/claude"),
+        format!("@openai/codex-linux-{CPU}/vendor/{ARCH}-unknown-linux-musl/bin/codex"),
+    ];
+    install("hosts", include_str!("../../../hosts/package.json"), &programs)
 }
 
-/// Links the native programs, which need neither Node nor an install script.
-fn link_programs(folder: &Path) {
-    let bin = folder.join("bin");
-    fs::create_dir(&bin).unwrap();
-    let arch = std::env::consts::ARCH;
-    let cpu = if arch == "aarch64" { "arm64" } else { "x64" };
-    for (name, program) in [
-        ("claude", format!("@anthropic-ai/claude-code-linux-{cpu}/claude")),
-        ("codex", format!("@openai/codex-linux-{cpu}/vendor/{arch}-unknown-linux-musl/bin/codex")),
-    ] {
-        let program = folder.join("node_modules").join(program);
-        assert!(program.is_file(), "npm did not install {}", program.display());
-        symlink(program, bin.join(name)).unwrap();
+/// The `ccusage` program. Ask for it before going [`offline`](crate::offline).
+pub fn ccusage() -> PathBuf {
+    let program = format!("@ccusage/ccusage-linux-{CPU}/bin/ccusage");
+    install("ccusage", include_str!("../../../meter/package.json"), &[program]).join("ccusage")
+}
+
+/// Installs `package` unless it is there already, and returns a folder of links to its native `programs`, which
+/// need neither Node nor an install script.
+fn install(name: &str, package: &str, programs: &[String]) -> PathBuf {
+    let folder = binary(name);
+    let lock = File::create(folder.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let (bin, finished) = (folder.join("bin"), folder.join("installed.json"));
+    if fs::read_to_string(&finished).is_ok_and(|installed| installed == package) {
+        return bin;
     }
+
+    fs::remove_dir_all(&folder).ok();
+    fs::create_dir_all(&bin).unwrap();
+    fs::write(folder.join("package.json"), package).unwrap();
+    let npm = Command::new("npm")
+        .args(["install", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"])
+        .current_dir(&folder)
+        .output()
+        .expect("THE REAL-HOST TESTS DID NOT RUN: they need `npm` to install the hosts");
+    assert!(npm.status.success(), "npm could not install {name}:\n{}", String::from_utf8_lossy(&npm.stderr));
+
+    for program in programs.iter().map(|program| folder.join("node_modules").join(program)) {
+        assert!(program.is_file(), "npm did not install {}", program.display());
+        fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
+        symlink(&program, bin.join(program.file_name().unwrap())).unwrap();
+    }
+    fs::write(finished, package).unwrap();
+    bin
 }

@@ -32,7 +32,7 @@ pub fn offline(body: impl FnOnce()) {
     );
     let test = thread::current().name().unwrap().to_owned();
     let mut again = inside();
-    again.arg(env::current_exe().unwrap()).args(["--exact", &test]).env(HOSTS, npm::install());
+    again.arg(env::current_exe().unwrap()).args(["--exact", &test]).env(HOSTS, npm::hosts());
     let Output { code, stdout, stderr } = Output::of(&mut again, "");
     assert!(code == Some(0) && stdout.contains("ok. 1 passed"), "exit {code:?}\n{stdout}{stderr}");
 }

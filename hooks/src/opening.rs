@@ -1,0 +1,38 @@
+//! What `harness-context` gives every new session, for the meter to weigh.
+
+use base::event::{Moment, Start};
+use base::{Event, Home, Project};
+use hosts::Host;
+use memory::{Store, identity};
+
+use crate::{Hook, briefing, policy};
+
+/// In bytes.
+#[derive(Debug)]
+pub struct Opening {
+    pub identity: usize,
+    pub rules: usize,
+    pub page: usize,
+}
+
+impl Opening {
+    /// It leaves no mark of a session.
+    pub fn of(host: Host, home: &Home, project: &Project) -> Self {
+        let event = Event {
+            at: chrono::Utc::now(),
+            session: "meter".to_owned(),
+            agent: None,
+            cwd: project.root.clone(),
+            started_in: None,
+            transcript: None,
+            turn: None,
+            moment: Moment::SessionStart(Start::Fresh),
+        };
+        let hook = Hook::unrecorded(host, home, &event);
+        Self {
+            identity: briefing::identity_within(&Store::at(home), identity::BUDGET).len(),
+            rules: policy::standing_bytes_in(&hook, hook.rules()),
+            page: briefing::page(&hook, usize::MAX).len(),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! What a session is given before its first prompt, source by source, and how that has changed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use base::marks::Marks;
+use base::{Home, Project, paths, text};
+use chrono::NaiveDate;
+use hosts::Host;
+use memory::frontmatter::Document;
+use serde::{Deserialize, Serialize};
+
+use super::{Place, figures, median};
+
+/// How many earlier readings make the median.
+const KEPT: usize = 28;
+/// About right for English. No host ships its tokenizer.
+const BYTES_PER_TOKEN: u64 = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Instructions,
+    Rules,
+    Page,
+    Skills,
+    McpTools,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Part {
+    pub source: Source,
+    pub name: String,
+    pub bytes: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub day: NaiveDate,
+    pub bytes: BTreeMap<Source, u64>,
+}
+
+/// One host in one project.
+#[derive(Debug, Clone, Serialize)]
+pub struct Upfront {
+    pub host: &'static str,
+    #[serde(flatten)]
+    pub place: Place,
+    pub estimated_tokens: u64,
+    #[serde(flatten)]
+    pub now: Reading,
+    /// The largest first.
+    pub parts: Vec<Part>,
+    /// Oldest first.
+    pub earlier: Vec<Reading>,
+}
+
+/// What is kept of an [`Upfront`] between runs.
+#[derive(Serialize, Deserialize)]
+struct History {
+    host: String,
+    root: PathBuf,
+    readings: Vec<Reading>,
+    /// It had grown past the margin, so it is measured again wherever the next run starts.
+    grown: bool,
+}
+
+pub fn estimated_tokens(bytes: u64) -> u64 {
+    bytes.div_ceil(BYTES_PER_TOKEN)
+}
+
+impl Source {
+    pub const ALL: [Self; 5] = [Self::Instructions, Self::Rules, Self::Page, Self::Skills, Self::McpTools];
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Instructions => "Instruction files",
+            Self::Rules => "Rules",
+            Self::Page => "Memory page",
+            Self::Skills => "Skills",
+            Self::McpTools => "MCP tools",
+        })
+    }
+}
+
+impl Reading {
+    pub fn of(&self, source: Source) -> u64 {
+        self.bytes.get(&source).copied().unwrap_or_default()
+    }
+
+    pub fn total(&self) -> u64 {
+        self.bytes.values().sum()
+    }
+}
+
+impl Upfront {
+    pub(super) fn measure(
+        home: &Home,
+        host: Host,
+        place: Place,
+        tool_bytes: usize,
+        today: NaiveDate,
+    ) -> Self {
+        let mut parts = parts(home, host, &Project::containing(&place.root), tool_bytes);
+        parts.retain(|part| part.bytes > 0);
+        parts.sort_by_key(|part| std::cmp::Reverse(part.bytes));
+        let sum = |source| parts.iter().filter(|part| part.source == source).map(|part| part.bytes).sum();
+        let now = Reading { day: today, bytes: Source::ALL.map(|source| (source, sum(source))).into() };
+        let stored = History::read(home, &History::name(host.name(), &place.root));
+        let mut earlier = stored.map(|history| history.readings).unwrap_or_default();
+        // A day has one reading, its last. The very first stays too, so that the first day has a baseline.
+        if earlier.len() > 1 {
+            earlier.pop_if(|last| last.day == today);
+        }
+        earlier.drain(..earlier.len().saturating_sub(KEPT));
+        Self {
+            host: host.name(),
+            place,
+            estimated_tokens: estimated_tokens(now.total()),
+            now,
+            parts,
+            earlier,
+        }
+    }
+
+    /// The median of a figure over the earlier readings.
+    pub(super) fn usual(&self, figure: impl Fn(&Reading) -> u64) -> Option<f64> {
+        median(self.earlier.iter().map(|reading| figure(reading) as f64))
+    }
+
+    /// How far the total is from its median.
+    pub fn change(&self) -> String {
+        let usual = self.usual(Reading::total);
+        usual.map_or_else(|| "–".to_owned(), |usual| figures::change(self.now.total() as f64, usual))
+    }
+
+    pub(super) fn save(&self, home: &Home, grown: bool) -> io::Result<()> {
+        let readings = self.earlier.iter().chain([&self.now]).cloned().collect();
+        let history = History { host: self.host.to_owned(), root: self.place.root.clone(), readings, grown };
+        History::folder(home).put(&History::name(self.host, &history.root), &serde_json::to_string(&history)?)
+    }
+}
+
+impl History {
+    fn folder(home: &Home) -> Marks {
+        home.marks("upfront")
+    }
+
+    fn name(host: &str, root: &Path) -> String {
+        format!("{host}-{}", text::digest(root.as_os_str().as_encoded_bytes()))
+    }
+
+    fn read(home: &Home, name: &str) -> Option<Self> {
+        serde_json::from_str(&Self::folder(home).get(name)?).ok()
+    }
+}
+
+/// The hosts and projects that had grown when they were last measured.
+pub(super) fn grown(home: &Home) -> Vec<(String, PathBuf)> {
+    let all = History::folder(home).names().into_iter().filter_map(|name| History::read(home, &name));
+    all.filter(|history| history.grown).map(|history| (history.host, history.root)).collect()
+}
+
+/// Drops the readings of projects that have not been measured for a year.
+pub(super) fn forget_old(home: &Home) {
+    History::folder(home).remove_older_than((chrono::Utc::now() - chrono::TimeDelta::days(365)).into());
+}
+
+fn parts(home: &Home, host: Host, project: &Project, tool_bytes: usize) -> Vec<Part> {
+    let (preload, opening) = (host.preload(home.user(), project), hooks::Opening::of(host, home, project));
+    let file =
+        |source, path: &PathBuf, bytes| Part { source, name: paths::abbreviate(path, home.user()), bytes };
+    let own = [
+        (Source::Instructions, "identity", opening.identity),
+        (Source::Rules, "always-on rules", opening.rules),
+        (Source::Page, "the page", opening.page),
+        (Source::McpTools, "harness tools", tool_bytes),
+    ];
+    let mut parts =
+        Vec::from(own.map(|(source, name, bytes)| Part { source, name: name.into(), bytes: bytes as u64 }));
+    parts.extend(preload.instructions.iter().map(|path| file(Source::Instructions, path, size(path))));
+    parts.extend(preload.memory.iter().map(|path| file(Source::Page, path, size(path))));
+    parts.extend(preload.rules.iter().map(|path| file(Source::Rules, path, standing_rule(path))));
+    parts.extend(preload.skills.iter().map(|path| file(Source::Skills, path, skill_listing(path))));
+    parts
+}
+
+fn size(file: &Path) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn standing_rule(file: &Path) -> u64 {
+    if Document::read(file).is_ok_and(|rule| rule.fields.has("paths")) { 0 } else { size(file) }
+}
+
+/// A skill that only the user can call is not listed to the model.
+fn skill_listing(file: &Path) -> u64 {
+    let Ok(Document { fields, body }) = Document::read(file) else { return 0 };
+    if matches!(fields.flag("disable-model-invocation"), Ok(Some(true))) {
+        return 0;
+    }
+    let field = |key| fields.text(key).ok().flatten();
+    let name = field("name").or(file.parent().map(paths::name));
+    let description = field("description").or(body.lines().next());
+    [name, description, field("when_to_use")].into_iter().flatten().map(|text| text.len() as u64).sum()
+}
