@@ -22,6 +22,8 @@ pub struct Attempt {
     pub source: Source,
     /// A call that would show the source, in words for the agent.
     pub read_back: Option<String>,
+    /// The first words of what it sends, by which its result is recognised.
+    pub words: Vec<String>,
     pub idempotency_key: Option<String>,
     /// Its name in the config.
     pub declared: Option<String>,
@@ -66,6 +68,13 @@ pub enum Ending {
     CutOff,
     /// Nothing shows whether it started, or how it ended.
     Doubtful,
+}
+
+impl Attempt {
+    /// Whether what a read-back printed has this attempt's result in it, by the look of it.
+    pub fn appears_in(&self, output: &str) -> bool {
+        !self.words.is_empty() && self.words.iter().all(|word| output.contains(word))
+    }
 }
 
 impl Source {

@@ -157,3 +157,21 @@ fn an_unknown_operation_backs_no_claim_until_it_is_known_to_have_happened() {
     agent.prompt("Go on");
     assert!(agent.finish("I created the issue.").is_silent());
 }
+
+#[test]
+fn a_read_back_backs_the_claim_only_if_it_shows_the_result() {
+    let scene = scene();
+    let agent = Agent::claude(&scene);
+    let input = json!({ "command": "gh issue create --title 'Crash on login'" });
+    agent.send("guard", "PreToolUse", call(json!({ "tool_input": input })));
+    agent.send(
+        "record",
+        "PostToolUseFailure",
+        call(json!({ "tool_input": input, "error": "Exit code 124" })),
+    );
+    for (listing, backed) in [("3\tOPEN\tSlow login", false), ("4\tOPEN\tCrash on login", true)] {
+        agent.prompt("Go on");
+        run(&agent, "gh issue list --state all", 0, listing);
+        assert_eq!(agent.finish("I created the issue.").is_silent(), backed, "{listing}");
+    }
+}

@@ -138,7 +138,7 @@ pub(crate) fn unknown(hook: &Hook) -> Vec<String> {
 }
 
 /// The facts to put in place of those from calls whose outcome was unknown. Such a call backs a claim only once it is
-/// known to have happened.
+/// known to have happened, or was seen in a read-back.
 pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
     use Topic::*;
     let mut operations = own(hook);
@@ -148,7 +148,11 @@ pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
             matches!(fact.topic, PullRequest | Issue | Release | Message | Deploy | Custom | Wrapper);
         let operation =
             operations.iter().find(|it| it.launch.call == fact.call && is_outward && !fact.observed)?;
-        let finding = if operation.has_happened() { Finding::Passed } else { Finding::Unfinished };
+        let finding = if operation.has_happened() || operation.was_seen() {
+            Finding::Passed
+        } else {
+            Finding::Unfinished
+        };
         Some(Fact { finding, ..fact.clone() })
     };
     facts.iter().filter_map(correct).collect()

@@ -143,8 +143,10 @@ pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Ste
 }
 
 fn note_read_backs(hook: &Hook, call: &Call, completion: &Completion, open: &mut [Operation]) {
-    let mut unread: Vec<_> =
-        open.iter_mut().filter(|it| it.launch.call != call.id && !it.is_read_back()).collect();
+    let mut unread: Vec<_> = open
+        .iter_mut()
+        .filter(|it| it.launch.call != call.id && !(it.is_read_back() && it.was_seen()))
+        .collect();
     if unread.is_empty() {
         return;
     }
@@ -154,8 +156,10 @@ fn note_read_backs(hook: &Hook, call: &Call, completion: &Completion, open: &mut
         for operation in &mut unread {
             let reading =
                 operations::reading(&operation.launch.attempt, &effects, setting(hook, call, scene));
-            if reading.is_some_and(|position| operations::was_answered(position, completion)) {
-                let learned = Learned::ReadBack { session: hook.event.session.clone() };
+            let seen = operation.launch.attempt.appears_in(&completion.output);
+            let is_news = seen || !operation.is_read_back();
+            if is_news && reading.is_some_and(|position| operations::was_answered(position, completion)) {
+                let learned = Learned::ReadBack { session: hook.event.session.clone(), seen };
                 settle(hook.home, hook.config(), operation, Step { at: hook.event.at, learned }).ok();
             }
         }

@@ -49,6 +49,8 @@ pub enum Learned {
     /// An agent looked at the source. What it saw there is for the agent to judge.
     ReadBack {
         session: String,
+        /// The answer had the call's own words in it.
+        seen: bool,
     },
     /// The config's `verify` command ran.
     Verified {
@@ -150,6 +152,11 @@ impl Operation {
         read.is_some_and(|(read, ())| self.ending().is_none_or(|(ended, _)| read >= ended))
     }
 
+    /// Whether a read-back showed something like its result. That backs a claim, but may be an older one's.
+    pub fn was_seen(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.learned, Learned::ReadBack { seen: true, .. }))
+    }
+
     pub fn state(&self) -> State {
         match (self.ending().map(|(_, (ending, _))| ending), self.verified().map(|(_, (result, _))| result)) {
             (Some(Ending::Succeeded), _) => State::Succeeded,
@@ -201,7 +208,10 @@ impl fmt::Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (what, detail) = match self {
             Self::Ended { ending, why } => (columns::name(ending), &**why),
-            Self::ReadBack { session } => ("read back by a session".to_owned(), &**session),
+            Self::ReadBack { session, seen: true } => {
+                ("read back, and seen, by a session".to_owned(), &**session)
+            }
+            Self::ReadBack { session, .. } => ("read back by a session".to_owned(), &**session),
             Self::Verified { result, why } => (format!("verify: {}", columns::name(result)), &**why),
             Self::Repeated { by, same_key: true } => ("repeated under the same key".to_owned(), &**by),
             Self::Repeated { by, .. } => ("repeated".to_owned(), &**by),

@@ -116,6 +116,7 @@ fn attempt(run: &Run, write: Write, declared: Option<String>, late: bool, call: 
     Attempt {
         identity: text::digest(format!("{:?}", (&write.source, &write.content, wording))),
         line: text::clip(&secrets::redact(&run.line()), 6_000, 2_000).into_owned(),
+        words: words(&write.content),
         source: write.source,
         read_back: write.read_back.map(|words| secrets::redact(&words).into_owned()),
         idempotency_key: key.map(|key| if is_plain(&key) { key } else { text::digest(key) }),
@@ -124,6 +125,15 @@ fn attempt(run: &Run, write: Write, declared: Option<String>, late: bool, call: 
         env: run.env.iter().filter(|(name, value)| is_plain(&format!("{name}={value}"))).cloned().collect(),
         position: position(run, late),
     }
+}
+
+fn words(content: &[String]) -> Vec<String> {
+    const KEPT: usize = 8;
+    // A tool's name is part of its identity, and not of what it sends.
+    let sent: Vec<_> =
+        content.iter().filter(|part| !part.starts_with("mcp__")).map(|part| secrets::redact(part)).collect();
+    let words = sent.iter().flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '.'));
+    words.filter(|word| (1..=40).contains(&word.len())).take(KEPT).map(str::to_owned).collect()
 }
 
 /// The text of the file that an argument names, where `-` is standard input, or else the name.
