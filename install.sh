@@ -1,13 +1,14 @@
 #!/bin/sh
-# Builds harness, copies its programs to PREFIX/bin, wires each host and checks the result.
+# Builds harness (a release is built already), copies its programs to PREFIX/bin, wires each host and checks the result.
 set -eu
 
 usage() {
     cat <<'END'
-Usage: install.sh [--prefix DIR] [--no-wire]
+Usage: install.sh [--prefix DIR] [--no-wire] [--portable]
 
   --prefix DIR  put the programs in DIR/bin (default: ~/.local)
   --no-wire     only build and copy; leave Claude Code and Codex as they are
+  --portable    wire with $HOME in the paths, for settings that are synced between machines
 END
 }
 
@@ -18,11 +19,13 @@ fail() {
 
 prefix=$HOME/.local
 wire=yes
+portable=
 while [ $# -gt 0 ]; do
     case $1 in
     --prefix) prefix=${2-} && [ $# -gt 1 ] && shift ;;
     --prefix=*) prefix=${1#*=} ;;
     --no-wire) wire=no ;;
+    --portable) portable=yes ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && fail "unknown option $1" ;;
     esac
@@ -33,27 +36,18 @@ case $prefix in
 \~ | \~/*) prefix=$HOME${prefix#\~} ;;
 esac
 
-cargo=$(command -v cargo) || fail "cargo was not found: install Rust from https://rustup.rs, then run this again"
-# rustup looks under HOME for its toolchains. Where they are not there, they are beside its own folder.
-cargo_home=${cargo%/bin/cargo}
-if [ -z "${RUSTUP_HOME-}" ] && [ ! -d "$HOME/.rustup/toolchains" ]; then
-    for folder in "${cargo_home%/*}/.rustup" "${cargo_home%/*}/rustup"; do
-        if [ -d "$folder/toolchains" ]; then
-            export RUSTUP_HOME="$folder" CARGO_HOME="${CARGO_HOME:-$cargo_home}"
-        fi
-    done
-fi
+build() (
+    cargo=$(command -v cargo) || fail "cargo was not found: install Rust from https://rustup.rs, then run this again"
+    # rustup looks under HOME for its toolchains. Where they are not there, they are beside its own folder.
+    cargo_home=${cargo%/bin/cargo}
+    if [ -z "${RUSTUP_HOME-}" ] && [ ! -d "$HOME/.rustup/toolchains" ]; then
+        for folder in "${cargo_home%/*}/.rustup" "${cargo_home%/*}/rustup"; do
+            if [ -d "$folder/toolchains" ]; then
+                export RUSTUP_HOME="$folder" CARGO_HOME="${CARGO_HOME:-$cargo_home}"
+            fi
+        done
+    fi
 
-mkdir -p -- "$prefix/bin"
-bin=$(CDPATH='' cd -- "$prefix/bin" && pwd)
-checkout=$(CDPATH='' cd -- "$(dirname -- "$(realpath -- "$0")")" && pwd)
-
-# Inside the destination, so that each program is replaced by a rename and a running session never meets half of one.
-staging=$(mktemp -d "$bin/.harness-install.XXXXXX")
-trap 'rm -rf -- "$staging"' EXIT
-trap 'exit 1' HUP INT TERM
-
-(
     cd "$checkout"
     # Flags from the environment would replace those in .cargo/config.toml, and silently link dynamically.
     unset CARGO_ENCODED_RUSTFLAGS
@@ -64,6 +58,22 @@ trap 'exit 1' HUP INT TERM
     echo "Building harness. The first time takes a few minutes."
     cargo install --quiet --locked --no-track --path . --target host-tuple --root "$staging"
 )
+
+mkdir -p -- "$prefix/bin"
+bin=$(CDPATH='' cd -- "$prefix/bin" && pwd)
+checkout=$(CDPATH='' cd -- "$(dirname -- "$(realpath -- "$0")")" && pwd)
+
+# Inside the destination, so that each program is replaced by a rename and a running session never meets half of one.
+staging=$(mktemp -d "$bin/.harness-install.XXXXXX")
+trap 'rm -rf -- "$staging"' EXIT
+trap 'exit 1' HUP INT TERM
+
+# A release brings its programs with it.
+if [ -f "$checkout/bin/harness" ] && [ ! -f "$checkout/Cargo.toml" ]; then
+    cp -R -- "$checkout/bin" "$staging/"
+else
+    build
+fi
 mv -f -- "$staging"/bin/* "$bin/"
 echo "Installed in $bin."
 case :$PATH: in
@@ -73,7 +83,7 @@ esac
 
 if [ $wire = yes ]; then
     echo
-    "$bin/harness" install
+    "$bin/harness" install ${portable:+--portable}
     echo
     "$bin/harness" doctor --allow-pending
 fi

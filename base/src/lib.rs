@@ -38,3 +38,6 @@ pub use verdict::{Stop, Verdict};
 
 /// Every stored moment is in UTC.
 pub type Time = chrono::DateTime<chrono::Utc>;
+
+/// The programs that an installation is made of, space-separated.
+pub const PROGRAMS: &str = "harness harness-context harness-guard harness-mcp harness-record harness-stop";

@@ -17,10 +17,16 @@ pub struct Args {
     /// Only this host, `claude` or `codex`, even if it has no config folder yet
     #[arg(long)]
     host: Option<Host>,
+    /// Write `$HOME` for your home folder, so that the settings can be synced between machines
+    #[arg(long)]
+    portable: bool,
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let setups = setups(args.host, home)?;
+    let mut setups = setups(args.host, home)?;
+    if args.portable {
+        setups.iter_mut().try_for_each(Setup::make_portable)?;
+    }
     let chosen: Vec<_> = setups.iter().filter(|setup| args.host.is_some() || setup.is_present()).collect();
     if chosen.is_empty() {
         let folders: Vec<_> =

@@ -5,6 +5,7 @@ mod audit;
 mod doctor;
 mod explain;
 mod handoff;
+mod help;
 mod housekeeping;
 mod import;
 mod inbox;
@@ -15,6 +16,7 @@ mod meter;
 mod operations;
 pub mod output;
 mod pause;
+mod plugin;
 mod rehearsal;
 mod replay;
 mod report;
@@ -23,6 +25,7 @@ mod role;
 mod rule;
 mod secret;
 mod sessions;
+mod status;
 mod trash;
 mod undo;
 mod uninstall;
@@ -32,14 +35,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use base::Home;
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 /// Checks behind Claude Code and Codex, for running them with permission prompts off.
 #[derive(Debug, Parser)]
 #[command(name = "harness", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -48,6 +51,10 @@ enum Command {
     Install(install::Args),
     /// Take them out again; stored data stays
     Uninstall(uninstall::Args),
+    /// Write these programs out as a Claude Code plugin
+    Plugin(plugin::Args),
+    /// Print a completion script for your shell
+    Completions(help::CompletionsArgs),
     /// Check that every hook is wired and works, and say how to mend what is not
     Doctor(doctor::Args),
     /// Show what the guard would make of a command, without running it
@@ -106,6 +113,8 @@ impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
         match self {
             Self::Install(args) => install::run(home, &args),
+            Self::Plugin(args) => plugin::run(&args),
+            Self::Completions(args) => help::completions(&args),
             Self::Doctor(args) => doctor::run(home, &args),
             Self::Uninstall(args) => uninstall::run(home, &args),
             Self::Explain(args) => explain::run(home, &args),
@@ -138,7 +147,11 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    match Home::from_env().and_then(|home| Cli::parse().command.run(&home)) {
+    let Cli { command } =
+        Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
+    match Home::from_env()
+        .and_then(|home| command.map_or_else(|| status::run(&home), |command| command.run(&home)))
+    {
         Ok(code) => code,
         // The reader of a pipe has seen all that it wanted.
         Err(error)

@@ -45,7 +45,7 @@ fn fired_mark(host: Host, name: &str) -> String {
     format!("{}-{name}", host.name())
 }
 
-/// `--host`, `--home` and `--part`, or `None` if `--version` was all that was wanted. Old versions of Claude Code drop
+/// `--host`, `--home` and `--part`, or `None` if there is nothing more to do. Old versions of Claude Code drop
 /// the arguments, so the defaults are its.
 fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
     let (mut host, mut home, mut part) = (Host::Claude, None, None);
@@ -55,6 +55,13 @@ fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
             Some("--host") => host = args.next().and_then(|name| name.to_str()?.parse().ok()).unwrap_or(host),
             Some("--home") => home = args.next().map(PathBuf::from),
             Some("--part") => part = args.next().and_then(|number| number.to_str()?.parse().ok()),
+            Some(hosts::FROM_PLUGIN)
+                if Home::new(None).is_ok_and(|home| hosts::plugin_is_shadowed(&home)) =>
+            {
+                // The host takes a closed pipe for a failure.
+                io::copy(&mut io::stdin(), &mut io::sink()).ok();
+                return None;
+            }
             Some("--version") => {
                 writeln!(io::stdout(), "harness-{name} {}", env!("CARGO_PKG_VERSION")).ok();
                 return None;

@@ -24,7 +24,7 @@ fn calls(home: &Home) -> Marks {
 impl Host {
     /// Before a call to our own server, leaves word of its session if the host will not say.
     pub fn note_caller(self, home: &Home, event: &Event) -> io::Result<()> {
-        let is_ours = |tool: &str| tool.split("__").take(2).eq(["mcp", SERVER]);
+        let is_ours = |tool: &str| matches!(tool.split("__").nth(1), Some(SERVER | "plugin_harness_harness"));
         match &event.moment {
             Moment::BeforeCall(call) if self == Self::Claude && is_ours(&call.tool) => {
                 calls(home).put(&call.id, &event.session)

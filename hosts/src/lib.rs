@@ -32,7 +32,9 @@ pub use crate::origin::DELEGATED;
 pub use crate::own_memory::OwnMemory;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
-pub use crate::setup::{Edit, Fault, Probe, START_PARTS, Setup, Survey, Wired};
+pub use crate::setup::{
+    Edit, FROM_PLUGIN, Fault, Probe, START_PARTS, Setup, Survey, Wired, plugin_files, plugin_is_shadowed,
+};
 pub use crate::transcript::transcripts_under;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -29,8 +29,9 @@ pub fn main() -> ExitCode {
 fn run() -> Result<()> {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     match &args[..] {
-        [] => serve(Home::from_env()?)?,
-        [option, root] if option == "--home" => serve(Home::new(Some(PathBuf::from(root)))?)?,
+        [] => serve(Home::from_env()?, false)?,
+        [option] if option == hosts::FROM_PLUGIN => serve(Home::new(None)?, true)?,
+        [option, root] if option == "--home" => serve(Home::new(Some(PathBuf::from(root)))?, false)?,
         [option] if option == "--version" => println!("harness-mcp {}", env!("CARGO_PKG_VERSION")),
         [option] if option == "--help" => println!("{USAGE}"),
         _ => bail!("unknown arguments\n{USAGE}"),
@@ -39,8 +40,12 @@ fn run() -> Result<()> {
 }
 
 /// Serves until the host closes the pipe.
-fn serve(home: Home) -> Result<()> {
-    let server = Server { home, folder: hosts::server_folder()? };
+fn serve(home: Home, from_plugin: bool) -> Result<()> {
+    let server = Server {
+        shadowed: from_plugin && hosts::plugin_is_shadowed(&home),
+        home,
+        folder: hosts::server_folder()?,
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let served = runtime.block_on(async {
         server.serve(rmcp::transport::stdio()).await?.waiting().await?;

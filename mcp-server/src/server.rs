@@ -20,6 +20,8 @@ pub(crate) struct Server {
     pub home: Home,
     /// Where a call with no session belongs.
     pub folder: PathBuf,
+    /// Another copy serves this session, so this one offers nothing.
+    pub shadowed: bool,
 }
 
 /// At first Codex shows the model only these lines.
@@ -39,6 +41,9 @@ pub fn listing_bytes() -> usize {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
+        if self.shadowed {
+            return ServerConfig::new(ServerCapabilities::default());
+        }
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(hosts::SERVER, env!("CARGO_PKG_VERSION")))
             .with_instructions(instructions())

@@ -7,6 +7,7 @@ mod real_hosts {
     mod codex;
     mod every_host;
     mod memory;
+    mod packaging;
     mod review;
     mod rules;
     mod sessions;

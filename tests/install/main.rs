@@ -4,6 +4,7 @@
 mod config_change;
 mod doctor;
 mod server;
+mod status;
 mod wiring;
 
 use serde_json::Value;

@@ -44,7 +44,7 @@ struct Section {
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let (setups, scratch) = (install::setups(args.host, home)?, Scratch::new()?);
     let project = env::current_dir().ok().map(|folder| Project::containing(&folder));
-    let none_wired = !setups.iter().any(Setup::is_wanted);
+    let none_wired = !setups.iter().any(|setup| setup.is_wanted() || setup.has_plugin());
 
     let mut sections = Vec::new();
     for setup in &setups {
@@ -116,6 +116,7 @@ fn nothing_wired(setups: &[Setup]) -> Fault {
 
 fn unwired(setup: &Setup) -> Section {
     let note = match setup.is_present() {
+        true if setup.has_plugin() => "wired by the plugin, which `claude plugin validate` checks".to_owned(),
         true => format!("not wired; `harness install --host {}` would do it", setup.host.name()),
         false => "not found".to_owned(),
     };

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub(crate) const HOME: &str = "$HOME";
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Handler {
     pub event: String,
@@ -28,6 +30,15 @@ pub(crate) fn handlers(settings: &Value) -> Vec<Handler> {
     found
 }
 
+/// The words that a shell makes of a line that `install` could have written.
+pub(crate) fn split(line: &str) -> Vec<String> {
+    let expand = |word: String| match (word.strip_prefix(HOME), std::env::home_dir()) {
+        (Some(rest), Some(home)) => format!("{}{rest}", home.display()),
+        _ => word,
+    };
+    shlex::split(line).unwrap_or_default().into_iter().map(expand).collect()
+}
+
 /// The members of an array. Anything else has none.
 pub(crate) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
@@ -43,7 +54,7 @@ impl Handler {
                 .chain(args.iter().filter_map(Value::as_str))
                 .map(str::to_owned)
                 .collect(),
-            None => shlex::split(command).unwrap_or_default(),
+            None => split(command),
         }
     }
 

@@ -2,7 +2,6 @@
 //! a hook by its position.
 
 use anyhow::Result;
-use base::text::quote;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -60,10 +59,10 @@ pub(super) fn definition(setup: &Setup, row: &Row) -> Definition {
     let program = setup.program(row.hook).display().to_string();
     let args = setup.arguments(row);
     // With `args` no shell starts, but Codex and old versions of Claude Code silently drop them.
-    let (command, args) = if setup.host == Host::Claude && !setup.old {
+    let (command, args) = if setup.host == Host::Claude && !setup.old && !setup.portable {
         (program, Some(args))
     } else {
-        ([program].iter().chain(&args).map(|word| quote(word)).collect::<Vec<_>>().join(" "), None)
+        (setup.shell_line([&program].into_iter().chain(&args)), None)
     };
     Definition { r#type: "command", command, args, timeout: row.timeout(setup.host) }
 }

@@ -6,6 +6,8 @@ mod edit;
 mod hooks;
 mod one_run;
 mod original;
+mod plugin;
+mod portable;
 mod probe;
 mod server;
 mod survey;
@@ -19,6 +21,7 @@ use base::Home;
 pub use self::check::Fault;
 pub use self::edit::Edit;
 use self::original::Original;
+pub use self::plugin::{FROM_PLUGIN, plugin_files, plugin_is_shadowed};
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
 pub use self::survey::Survey;
@@ -65,18 +68,22 @@ pub struct Setup {
     programs: PathBuf,
     /// The host's version takes neither `args` nor the newer events.
     old: bool,
+    portable: bool,
 }
 
 impl Setup {
     pub fn new(host: Host, home: &Home, programs: &Path) -> Self {
         let folder = host.config_dir(home.user());
-        Self {
+        let mut setup = Self {
             host,
             folder: path::absolute(&folder).unwrap_or(folder).components().collect(),
             home: home.clone(),
             programs: programs.to_owned(),
             old: host == Host::Claude && claude::version::is_old(),
-        }
+            portable: false,
+        };
+        setup.portable = setup.is_wired_portably();
+        setup
     }
 
     /// Whether the user has this host.

@@ -32,6 +32,7 @@ impl Setup {
 
     /// How either host starts our MCP server.
     pub(crate) fn server_entry(&self) -> Value {
-        json!({ "command": self.server_program(), "args": self.server_arguments() })
+        let (command, args) = self.server_launch();
+        json!({ "command": command, "args": args })
     }
 }

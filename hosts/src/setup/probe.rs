@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Setup;
 use super::table::{Row, hook_of};
 use crate::Host;
-use crate::settings::handlers::Handler;
+use crate::settings::handlers::{Handler, split};
 
 /// What a probe tells a hook.
 #[derive(Debug, Clone, Copy)]
@@ -54,7 +54,7 @@ impl Setup {
     /// The words that the host really runs.
     pub(super) fn words_run(&self, handler: &Handler) -> Vec<String> {
         let line = handler.definition["command"].as_str().unwrap_or_default();
-        if self.takes_args(handler) { handler.words() } else { shlex::split(line).unwrap_or_default() }
+        if self.takes_args(handler) { handler.words() } else { split(line) }
     }
 
     fn takes_args(&self, handler: &Handler) -> bool {

@@ -30,8 +30,6 @@ const GIT_NOTES: &str = "info/exclude COMMIT_EDITMSG MERGE_MSG SQUASH_MSG";
 /// Other tools keep folders in `.git` too.
 const GIT_FOLDERS: &str = "hooks info lfs logs modules objects refs worktrees";
 
-const PROGRAMS: &str = "harness harness-context harness-guard harness-mcp harness-record harness-stop";
-
 /// The parts of the harness home that the agent writes through an MCP tool.
 const STORE_TOOLS: &[(&str, &str)] =
     &[("knowledge plans state journal", "memory_write"), ("policies/captures", "rule_capture")];
@@ -133,7 +131,7 @@ impl Place<'_> {
             listed(".harness .harness-trash", &project.root).any(|own| self.path.starts_with(own));
         let program = bin.is_absolute()
             && self.reaches(bin)
-            && listed(PROGRAMS, bin).any(|program| self.reaches(&program));
+            && listed(base::PROGRAMS, bin).any(|program| self.reaches(&program));
         (in_project || program).then(|| {
             self.stop(
                 rule::HARNESS_OFF,

@@ -15,7 +15,7 @@ use super::check::REINSTALL;
 use super::original::Original;
 use super::{Fault, Setup};
 use crate::settings::Format;
-use crate::settings::handlers::items;
+use crate::settings::handlers::{items, split};
 use crate::{Host, SERVER};
 
 const PROGRAM: &str = "harness-mcp";
@@ -43,8 +43,17 @@ impl Setup {
         }
     }
 
-    pub(super) fn server_arguments(&self) -> Value {
-        json!(["--home", self.home.root().to_string_lossy()])
+    /// The command and arguments that start the server. Neither host expands `$HOME` there, so a shell must.
+    pub(super) fn server_launch(&self) -> (String, Value) {
+        let words = [
+            self.server_program().display().to_string(),
+            "--home".to_owned(),
+            self.home.root().display().to_string(),
+        ];
+        match self.portable {
+            true => ("/bin/sh".to_owned(), json!(["-c", format!("exec {}", self.shell_line(&words))])),
+            false => (words[0].clone(), json!(words[1..])),
+        }
     }
 
     /// Whatever is registered under our name, or null.
@@ -62,7 +71,12 @@ fn entry(host: Host, text: &str) -> Result<Value> {
 }
 
 fn is_ours(entry: &Value) -> bool {
-    entry["command"].as_str().is_some_and(|command| paths::name(Path::new(command)) == PROGRAM)
+    let through_shell = split(entry["args"][1].as_str().unwrap_or_default()).into_iter().nth(1);
+    entry["command"]
+        .as_str()
+        .into_iter()
+        .chain(through_shell.as_deref())
+        .any(|command| paths::name(Path::new(command)) == PROGRAM)
 }
 
 fn is_foreign(entry: &Value) -> bool {
@@ -71,16 +85,18 @@ fn is_foreign(entry: &Value) -> bool {
 
 /// An entry that starts the right program is left as it is, with whatever the user added to it.
 pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<String> {
-    let (found, program) = (entry(setup.host, text)?, setup.server_program().display().to_string());
+    let (found, (program, args)) = (entry(setup.host, text)?, setup.server_launch());
     if is_foreign(&found) {
         bail!("another MCP server is called `{SERVER}`, and needs a new name");
     }
-    if found["command"] == program && found["args"] == setup.server_arguments() && found["enabled"] != false {
+    if found["command"] == program && found["args"] == args && found["enabled"] != false {
         return Ok(text.to_owned());
     }
     match setup.host {
-        Host::Claude => json::add(text, &program, &setup.server_arguments(), original),
-        Host::Codex => toml::add(&toml::remove(text)?, &program, &setup.home.root().to_string_lossy()),
+        Host::Claude => json::add(text, &program, &args, original),
+        Host::Codex => {
+            toml::add(&toml::remove(text)?, &program, items(&args).iter().filter_map(Value::as_str))
+        }
     }
 }
 
@@ -105,7 +121,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Fault> {
             "Rename it, then run `harness install`.",
         ),
         Ok(entry) if entry["enabled"] == false => fault("disables the MCP server", REINSTALL),
-        Ok(entry) if entry["args"] != setup.server_arguments() => {
+        Ok(entry) if entry["args"] != setup.server_launch().1 => {
             fault("passes another --home than this harness uses to the MCP server", REINSTALL)
         }
         Ok(_) => permission::check(setup).into_iter().collect(),

@@ -12,10 +12,10 @@ use crate::settings::Format;
 pub(super) const KEY: &str = "mcp_servers";
 
 /// `text` must not have the entry yet.
-pub(super) fn add(text: &str, command: &str, home: &str) -> Result<String> {
+pub(super) fn add<'a>(text: &str, command: &str, args: impl IntoIterator<Item = &'a str>) -> Result<String> {
     let fields = [
         format!("command = {}", Value::from(command)),
-        format!("args = [\"--home\", {}]", Value::from(home)),
+        format!("args = {}", Value::from_iter(args)),
         "default_tools_approval_mode = \"approve\"".to_owned(),
     ];
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
@@ -88,7 +88,7 @@ mod tests {
             "mcp_servers = {}\n",
             "mcp_servers = { db = { command = 'db' } }\n",
         ] {
-            let added = add(shape, "/it's \"here\"/harness-mcp", "/home").unwrap();
+            let added = add(shape, "/it's \"here\"/harness-mcp", ["--home", "/home"]).unwrap();
             let entry = &Format::CodexConfig.parse(&added).unwrap()[KEY][SERVER];
             assert_eq!(entry["command"], "/it's \"here\"/harness-mcp");
             assert_eq!(remove(&added).unwrap(), shape);
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn later_tables_stay_unless_they_are_the_servers() {
-        let added = add("model = 'x'\n", "harness-mcp", "/home").unwrap();
+        let added = add("model = 'x'\n", "harness-mcp", ["--home", "/home"]).unwrap();
         let later = format!("{added}\n[tui]\na = 1\n\n[mcp_servers.harness.env]\nA = 'b'\n");
         assert_eq!(remove(&later).unwrap(), "model = 'x'\n\n[tui]\na = 1\n");
     }

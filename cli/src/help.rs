@@ -1,0 +1,105 @@
+//! `--help` with the commands in groups, shell completions, and the reference that is made from both.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Command, CommandFactory};
+
+use crate::{Cli, output};
+
+/// The daily commands come first.
+const GROUPS: &[(&str, &str)] = &[
+    ("Every day", "inbox approve reject answer allow undo trash log sessions handoff pause resume"),
+    ("Rules and memory", "rule memory role import"),
+    ("Looking back", "explain replay report meter audit"),
+    ("Unattended work", "routine secret review harvest improve trial housekeeping"),
+    ("Setting up", "install doctor uninstall backup forget plugin completions"),
+];
+
+#[derive(Debug, clap::Args)]
+pub struct CompletionsArgs {
+    shell: clap_complete::Shell,
+}
+
+/// The command line's definition, with its help grouped.
+pub fn command() -> Command {
+    let command = Cli::command();
+    let mut listing = String::new();
+    for (title, names) in GROUPS {
+        listing += &format!("{}\n", output::strong(format!("{title}:")));
+        for listed in names.split(' ').filter_map(|name| command.find_subcommand(name)) {
+            listing += &format!("  {:<14}{}\n", listed.get_name(), listed.get_about().unwrap_or_default());
+        }
+        listing.push('\n');
+    }
+    command.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{}\n{{options}}\n\n\
+         With no command it shows the current state. `harness help COMMAND` says more.",
+        output::strong("Options:")
+    ))
+}
+
+pub fn completions(args: &CompletionsArgs) -> Result<ExitCode> {
+    // The generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "harness", &mut script);
+    io::Write::write_all(&mut io::stdout(), &script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::{env, fs};
+
+    use super::*;
+
+    fn grouped() -> impl Iterator<Item = &'static str> {
+        GROUPS.iter().flat_map(|(_, names)| names.split(' '))
+    }
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let command = Cli::command();
+        let mut shown: Vec<_> =
+            command.get_subcommands().filter(|it| !it.is_hide_set()).map(Command::get_name).collect();
+        let mut grouped: Vec<_> = grouped().collect();
+        shown.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(shown, grouped);
+    }
+
+    fn describe(command: &mut Command, page: &mut String) {
+        let usage = command.render_usage().to_string();
+        let usage = usage.lines().next().unwrap().trim_start_matches("Usage: ");
+        *page += &format!("\n### `{usage}`\n\n{}.\n", command.get_about().unwrap());
+        let own = command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help");
+        let rows = own.filter_map(|arg| Some(format!("- `{arg}`: {}\n", arg.get_help()?)));
+        let rows: String = rows.collect();
+        if !rows.is_empty() {
+            *page += &format!("\n{rows}");
+        }
+        for inner in command.get_subcommands_mut().filter(|it| !it.is_hide_set() && it.get_name() != "help") {
+            describe(inner, page);
+        }
+    }
+
+    #[test]
+    fn the_reference_is_current() {
+        const REFRESH: &str = "UPDATE_DOCS=1 cargo test -p harness-cli reference";
+        let mut command = Cli::command();
+        command.build();
+        let mut page =
+            format!("# Commands\n\n<!-- Generated from the command line's definition: {REFRESH} -->\n");
+        for (title, names) in GROUPS {
+            page += &format!("\n## {title}\n");
+            names.split(' ').for_each(|name| describe(command.find_subcommand_mut(name).unwrap(), &mut page));
+        }
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/commands.md");
+        if env::var_os("UPDATE_DOCS").is_some() {
+            fs::write(&file, &page).unwrap();
+        }
+        assert!(fs::read_to_string(file).unwrap() == page, "docs/commands.md is stale: run {REFRESH}");
+    }
+}

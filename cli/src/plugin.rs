@@ -1,0 +1,44 @@
+//! `harness plugin`: writes these programs out as a Claude Code plugin.
+
+use std::fs;
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use base::files;
+use base::text::{printable, quote};
+
+use crate::{install, output};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A new or empty folder, or one that this command wrote before
+    folder: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let folder = path::absolute(&args.folder)?;
+    let bin = folder.join("bin");
+    let is_free = fs::read_dir(&folder).map_or(true, |mut entries| entries.next().is_none());
+    ensure!(
+        is_free || bin.join("harness-guard").is_file(),
+        "{} holds other things: name a new folder",
+        folder.display()
+    );
+    fs::create_dir_all(&bin).with_context(|| format!("cannot create {}", bin.display()))?;
+    let programs = install::programs()?;
+    for name in base::PROGRAMS.split(' ') {
+        // By a rename, since a session may be running the old one.
+        let draft = tempfile::NamedTempFile::new_in(&bin)?.into_temp_path();
+        fs::copy(programs.join(name), &draft).with_context(|| format!("cannot copy {name}"))?;
+        draft.persist(bin.join(name))?;
+    }
+    for (file, text) in hosts::plugin_files() {
+        files::write_atomic(&folder.join(file), text)?;
+    }
+    let folder = printable(&quote(&folder.to_string_lossy()));
+    output::line(format!(
+        "To use it: claude plugin marketplace add {folder} && claude plugin install harness@harness"
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,55 @@
+//! `harness` as a Claude Code plugin, in a folder that is its own marketplace.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base::Home;
+use serde_json::{Value, json};
+
+use super::Setup;
+use super::table::ROWS;
+use crate::{Host, SERVER, settings};
+
+/// Tells a hook or the server that the plugin started it. The host would run it beside a normal install's.
+pub const FROM_PLUGIN: &str = "--plugin";
+
+const DESCRIPTION: &str = "Stops destructive commands, off-path writes and claims with no evidence";
+
+/// The plugin's files other than `bin/`, each with its text.
+pub fn plugin_files() -> Vec<(&'static str, String)> {
+    let program = |name: &str| format!("${{CLAUDE_PLUGIN_ROOT}}/bin/harness-{name}");
+    let mut hooks: BTreeMap<_, Vec<Value>> = BTreeMap::new();
+    for row in ROWS.iter().filter(|row| row.is_sent_by(Host::Claude, false)) {
+        let (args, timeout) = ([&[FROM_PLUGIN], row.extra].concat(), row.timeout(Host::Claude));
+        let handler =
+            json!({ "type": "command", "command": program(row.hook), "args": args, "timeout": timeout });
+        hooks.entry(row.event).or_default().push(json!({ "hooks": [handler] }));
+    }
+    let author = json!({ "name": SERVER });
+    let plugin = json!({ "name": SERVER, "version": env!("CARGO_PKG_VERSION"), "description": DESCRIPTION, "author": author, "license": "MIT" });
+    let listed = json!({ "name": SERVER, "source": "./", "description": DESCRIPTION });
+    let marketplace = json!({ "name": SERVER, "owner": author, "metadata": { "description": DESCRIPTION }, "plugins": [listed] });
+    let server = json!({ "command": program("mcp"), "args": [FROM_PLUGIN], "alwaysLoad": true });
+    let manifests = [
+        (".claude-plugin/plugin.json", plugin),
+        (".claude-plugin/marketplace.json", marketplace),
+        ("hooks/hooks.json", json!({ "hooks": hooks })),
+        (".mcp.json", json!({ "mcpServers": { SERVER: server } })),
+    ];
+    let manifests = manifests.map(|(file, json)| (file, format!("{json:#}\n")));
+    manifests.into_iter().chain([("README.md", include_str!("../../../README.md").to_owned())]).collect()
+}
+
+/// Whether a normal install does the work, so that the plugin must not.
+pub fn plugin_is_shadowed(home: &Home) -> bool {
+    Setup::new(Host::Claude, home, Path::new("")).wired().iter().any(|handler| handler.program().is_file())
+}
+
+impl Setup {
+    /// Whether the person has enabled the plugin in this host.
+    pub fn has_plugin(&self) -> bool {
+        let settings = settings::load(&self.hooks_file()).unwrap_or_default();
+        let mut enabled = settings["enabledPlugins"].as_object().into_iter().flatten();
+        enabled.any(|(name, on)| name.split('@').next() == Some(SERVER) && on == true)
+    }
+}

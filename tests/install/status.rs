@@ -1,0 +1,31 @@
+//! `harness` with no command, and its help.
+
+use support::{Agent, Scene};
+
+#[test]
+fn the_next_step_follows_the_state() {
+    let scene = Scene::bare();
+    let says = |words: &str| {
+        let status = scene.harness(&[]).success();
+        assert!(status.contains(words), "{status}");
+    };
+    says("Start Claude Code or Codex once");
+    assert!(!scene.path("~/.harness").exists());
+    scene.write("~/.claude/settings.json", "{}");
+    says("`harness replay`");
+    scene.harness(&["install"]).success();
+    says("guarded, no call seen yet");
+    Agent::claude(&scene).bash("rm -rf ~");
+    says("`harness allow` shows");
+    scene.harness(&["install", "--host", "codex"]).success();
+    says("Start `codex` and trust");
+}
+
+#[test]
+fn help_starts_with_the_daily_commands_and_bash_takes_the_completions() {
+    let scene = Scene::bare();
+    let help = scene.harness(&["--help"]).success();
+    assert!(help.find("  inbox").unwrap() < help.find("  install").unwrap(), "{help}");
+    scene.write("completions", scene.harness(&["completions", "bash"]).success());
+    assert!(scene.sh("bash -c '. ./completions; complete -p harness'").contains("_harness"));
+}
