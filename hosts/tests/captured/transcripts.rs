@@ -89,7 +89,7 @@ fn only_the_last_words_of_a_claude_code_turn_are_final() {
     insta::assert_snapshot!(story(Host::Claude, file.path()), @r#"
     SessionStart(Fresh)
     prompt `Go`
-    Interrupt
+    Interrupt { prompts_off: false }
     SessionStart(Compact)
     final Some("Last.")
     final Some("Corrected.") again
