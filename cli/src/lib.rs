@@ -8,6 +8,7 @@ mod handoff;
 mod help;
 mod housekeeping;
 mod import;
+mod improve;
 mod inbox;
 mod install;
 mod log;
@@ -27,6 +28,7 @@ mod secret;
 mod sessions;
 mod status;
 mod trash;
+mod trial;
 mod undo;
 mod uninstall;
 
@@ -83,6 +85,10 @@ enum Command {
     Memory(memory::Args),
     /// Run a command with a secret from your password manager
     Secret(secret::Args),
+    /// Try ideas on a repository, and propose those that measure better
+    Improve(improve::Args),
+    /// Have a rule, skill or routine earn its place by a date
+    Trial(trial::Args),
     /// Copy other tools' notes and rules into the store
     Import(import::Args),
     /// Do the daily chores now: rotation, expiry, consolidation
@@ -130,6 +136,8 @@ impl Command {
             Self::Rule(args) => rule::run(home, &args),
             Self::Memory(args) => memory::run(home, args),
             Self::Secret(args) => secret::run(home, &args),
+            Self::Improve(args) => improve::run(home, &args),
+            Self::Trial(args) => trial::run(home, &args),
             Self::Import(args) => import::run(home, &args),
             Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),

@@ -2,8 +2,10 @@
 
 pub mod audit;
 mod git;
+pub mod improve;
 pub mod meter;
 pub mod report;
 pub mod review;
 pub mod roles;
 pub mod secret;
+pub mod trial;

@@ -6,6 +6,7 @@ mod real_hosts {
     mod claude;
     mod codex;
     mod every_host;
+    mod improve;
     mod memory;
     mod packaging;
     mod review;

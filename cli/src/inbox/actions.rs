@@ -1,9 +1,10 @@
 //! What approving an item does. To add a kind of action, give [`Action`] a variant and both functions an arm.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use base::{Home, text};
 use ledger::inbox::{Action, Item, Kind};
 use memory::Store;
+use routines::improve::adopt;
 use rulebook::{Index, capture};
 
 /// A line for each thing that approving an open item would do.
@@ -15,6 +16,7 @@ pub(super) fn describe(item: &Item) -> Vec<String> {
         Action::ReplaceStart { path, .. } => {
             format!("Approving changes {path}, and keeps what was added since.")
         }
+        Action::Adopt(branch) => adopt::describe(branch),
     };
     item.content.actions.iter().filter(|_| item.is_open()).map(line).collect()
 }
@@ -24,8 +26,10 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     if item.kind == Kind::Capture {
         return Ok(vec![format!("Wrote {}.", capture::merge(&Store::open(home)?.lock()?, item)?)]);
     }
-    if item.content.actions.is_empty() {
-        return Ok(Vec::new());
+    match &item.content.actions[..] {
+        [] => return Ok(Vec::new()),
+        [Action::Adopt(branch)] => return Ok(vec![adopt::approve(home, item, branch)?]),
+        _ => {}
     }
     let store = Store::open(home)?;
     let store = store.lock()?;
@@ -41,6 +45,7 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
                 let (start, added) = now.split_at_checked(*length).unwrap_or_default();
                 (path, Some(start.to_owned()), Some(format!("{text}{added}")), unchanged)
             }
+            Action::Adopt(branch) => bail!("{} cannot be adopted together with other changes", branch.name),
         };
         // A file that already reads as it should is no obstacle, so an approval that was cut short can be repeated.
         ensure!(
@@ -62,6 +67,9 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
 
 /// Clears away whatever a rejected item had waiting.
 pub(super) fn clear_away(home: &Home, item: &Item, reason: Option<&str>) -> Result<()> {
+    if let [Action::Adopt(branch)] = &item.content.actions[..] {
+        adopt::discard(branch);
+    }
     match item.kind {
         Kind::Capture => capture::withdraw(&Store::open(home)?.lock()?, item, reason),
         _ => Ok(()),

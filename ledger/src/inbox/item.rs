@@ -1,6 +1,7 @@
 //! What an inbox item is made of.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -83,6 +84,21 @@ pub enum Action {
         length: usize,
         unchanged: Option<String>,
     },
+    /// Adopts a commit in a git repository. It is its item's only action.
+    Adopt(Branch),
+}
+
+/// A change that waits on a branch.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Branch {
+    pub repository: PathBuf,
+    pub name: String,
+    /// The commit that the diff shows.
+    pub commit: String,
+    /// The branch that it is for.
+    pub into: String,
+    /// Where to push it for a pull request. With none, it is merged.
+    pub remote: Option<String>,
 }
 
 /// What the person reads, and what they can do about it.

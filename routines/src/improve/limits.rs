@@ -1,0 +1,86 @@
+//! What a change may not touch, and what the proposer and the coder may not see. Both are lists of git pathspecs.
+
+use std::path::Path;
+
+use base::event::Action;
+use base::text::among;
+use base::{Effect, config, paths};
+use disk::Disk;
+
+use super::check::Check;
+use super::config::{Config, Site};
+use super::worker::Worker;
+
+/// Programs whose first file is the real program. Version numbers are left off.
+const INTERPRETERS: &str =
+    ". source sh bash dash zsh python node nodejs tsx ts-node deno bun ruby perl php lua Rscript julia bats";
+
+#[derive(Debug)]
+pub struct Limits {
+    pub protected: Vec<String>,
+    pub hidden: Vec<String>,
+    /// The checks' programs that a `protect` of the person's own has to name, if they are to stay protected.
+    pub programs: Vec<String>,
+}
+
+impl Limits {
+    pub fn of(site: &Site, config: &Config) -> Self {
+        let root = &site.project.root;
+        let own: Vec<_> = inside(root, &site.file).collect();
+        let programs = |check: &Check| {
+            let lines = [&*check.run].into_iter().chain(check.judge.as_ref().and_then(Worker::command));
+            lines.flat_map(|line| programs_in(root, line)).collect::<Vec<_>>()
+        };
+        let helpers = [config.proposer.command(), config.coder.command(), config.setup.as_deref()];
+        let mut needed: Vec<_> =
+            helpers.into_iter().flatten().flat_map(|line| programs_in(root, line)).collect();
+        needed.extend(config.open_checks().flat_map(programs));
+
+        let mut hidden = Vec::new();
+        for check in config.checks.iter().filter(|check| check.held_out) {
+            let its_alone = programs(check).into_iter().filter(|program| !needed.contains(program));
+            hidden.extend(its_alone.chain(own.clone()).chain(patterns(&check.files)));
+        }
+        let programs: Vec<_> = config.checks.iter().flat_map(programs).collect();
+        let mut protected =
+            config.protect.as_deref().map_or_else(|| [programs.clone(), own].concat(), patterns);
+        protected.extend(config.checks.iter().flat_map(|check| patterns(&check.files)).chain(hidden.clone()));
+        Self { protected, hidden, programs }
+    }
+}
+
+/// Git has two kinds of wildcard: in one `*.sql` matches at any depth, and in the other `**/*.sql` matches at the top.
+fn patterns(written: &[String]) -> Vec<String> {
+    let both = |path: &String| {
+        ["icase", "icase,glob"].map(|magic| format!(":({magic}){}", path.trim_start_matches('/')))
+    };
+    written.iter().flat_map(both).collect()
+}
+
+/// The repository's files that a command line starts. What those start in turn may be the very thing to improve.
+fn programs_in(root: &Path, line: &str) -> Vec<String> {
+    let (disk, guard) = (Disk::default(), config::Guard::default());
+    let effects = |line| rules::shell::effects(&Action::Shell(line), root, &disk, &guard);
+    // The analysis skips what would not run on this disk, but it may run in a fresh worktree.
+    let unconditional = line.replace("||", ";").replace("&&", ";");
+    let mut programs = Vec::new();
+    for effect in [line.to_owned(), unconditional].into_iter().flat_map(effects) {
+        let Effect::Run(run) = effect else { continue };
+        let Some(cwd) = run.cwd.as_ref().filter(|_| !run.scripted) else { continue };
+        let name = run.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let is_interpreter = among(name, INTERPRETERS) || among(&run.program, INTERPRETERS);
+        let own = Some(&run.written).filter(|written| written.contains('/'));
+        let script = run.args.iter().find(|arg| is_interpreter && cwd.join(arg).is_file());
+        programs.extend(own.into_iter().chain(script).flat_map(|word| inside(root, &cwd.join(word))));
+    }
+    programs
+}
+
+/// Pathspecs for a file and for what it links to, as far as they are in the repository.
+fn inside(root: &Path, file: &Path) -> impl Iterator<Item = String> + use<> {
+    let names = [Some(paths::normalize(file)), file.canonicalize().ok()];
+    names
+        .map(|name| Some(format!(":(literal){}", name?.strip_prefix(root).ok()?.display())))
+        .into_iter()
+        .flatten()
+}

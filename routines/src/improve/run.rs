@@ -1,0 +1,263 @@
+//! One run, from the baseline to the last idea. Every step is saved, so a run that is cut short carries on.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base::marks::Marks;
+use base::text::count;
+use base::{Home, files};
+use ledger::Ledger;
+use memory::Store;
+use serde::Serialize;
+
+use super::bench::{self, Bench};
+use super::budget::{Budget, Spent};
+use super::check::{Check, Measured};
+use super::config::{Config, Site};
+use super::limits::Limits;
+use super::state::{Attempt, Conditions, Run, State};
+use super::trees::{Tree, Trees};
+use super::worker::PROPOSER;
+use super::{Progress, check, ideas};
+use crate::git;
+
+const STATE: &str = "state";
+
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    /// The ideas that were settled since the command started.
+    pub attempts: Vec<Attempt>,
+    pub spent: Spent,
+    /// The limit of the budget that ended the run early. The next run carries on from there.
+    pub out_of_budget: Option<&'static str>,
+}
+
+pub(super) struct Runner<'a> {
+    pub home: &'a Home,
+    pub site: &'a Site,
+    pub config: &'a Config,
+    pub limits: Limits,
+    pub ledger: Ledger,
+    pub budget: &'a Budget,
+    pub trees: &'a Trees,
+    /// The branch that proposals are for.
+    pub into: String,
+    pub state: State,
+    pub run: Run,
+    pub settled: Vec<Attempt>,
+    pub progress: &'a dyn Fn(Progress),
+}
+
+/// Every attempt that is remembered of a config, oldest first.
+pub fn history(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Vec<Attempt>> {
+    let site = Site::find(file, repository)?;
+    Ok(State::load(&marks(home, &site).path(STATE), &Ledger::open(home)?)?.attempts)
+}
+
+/// Runs the config in `file`, or carries on its unfinished run.
+pub fn run(
+    home: &Home,
+    file: &Path,
+    repository: Option<&Path>,
+    progress: &dyn Fn(Progress),
+) -> Result<Summary> {
+    let site = Site::find(file, repository)?;
+    let ((config, digest), marks) = (site.read()?, marks(home, &site));
+    let lock = |name| files::open_private(&marks.path(name), File::options().create(true).append(true));
+    let running = lock("running")?;
+    ensure!(running.try_lock().is_ok(), "a run of {} is under way already", site.file.display());
+
+    let ledger = Ledger::open(home)?;
+    let mut state = State::load(&marks.path(STATE), &ledger)?;
+    let scratch = scratch(&mut state)?;
+    state.save(&marks.path(STATE))?;
+    let trees = Trees::open(&site.project, &scratch, lock("trees")?)?;
+    let (into, base) = starting_point(home, &site, progress)?;
+    let run = take_up(&site, &mut state, Conditions { base, config: digest }, progress);
+    let (budget, limits) = (&Budget::new(config.budget, run.spent), Limits::of(&site, &config));
+    let (site, config, trees, settled) = (&site, &config, &trees, Vec::new());
+    Runner { home, site, config, limits, ledger, budget, trees, into, state, run, settled, progress }.finish()
+}
+
+fn marks(home: &Home, site: &Site) -> Marks {
+    home.marks("improve").within(&site.key())
+}
+
+fn scratch(state: &mut State) -> Result<PathBuf> {
+    let kept = state.scratch.take().filter(|folder| folder.parent().is_some_and(Path::is_dir));
+    let temp = || env::temp_dir().canonicalize().context("cannot find the temporary folder: set TMPDIR");
+    let new = || temp().map(|temp| temp.join(format!("harness-improve-{:016x}", fastrand::u64(..))));
+    Ok(state.scratch.insert(kept.map_or_else(new, Ok)?).clone())
+}
+
+/// The branch that is checked out, and its commit.
+fn starting_point(home: &Home, site: &Site, progress: &dyn Fn(Progress)) -> Result<(String, String)> {
+    let root = &site.project.root;
+    if super::adopt::is_home(home, root) {
+        Store::open(home)?.lock()?.commit_hand_edits();
+    }
+    let base = git::ask(root, &["rev-parse", "--verify", "HEAD"])
+        .with_context(|| format!("{} needs a commit to start from", root.display()))?;
+    let into = git::ask(root, &["branch", "--show-current"])?;
+    ensure!(!into.is_empty(), "{} is on no branch: switch to the one to improve", root.display());
+    progress(Progress::Done(format!("Improving {into} at {} in {}.", &base[..7], root.display())));
+    if !git::ask(root, &["status", "--porcelain"])?.is_empty() {
+        progress(Progress::Done(
+            "What is not committed there is left out: every step starts from that commit.".into(),
+        ));
+    }
+    Ok((into, base))
+}
+
+/// The unfinished run if its baseline still holds, or else a new one.
+fn take_up(site: &Site, state: &mut State, conditions: Conditions, progress: &dyn Fn(Progress)) -> Run {
+    match state.unfinished.take() {
+        Some(run) if run.conditions == conditions => {
+            progress(Progress::Done(format!(
+                "Resuming the last run, with {} settled.",
+                count(run.settled, "idea")
+            )));
+            run
+        }
+        Some(stale) => {
+            progress(Progress::Done(
+                "The commit or the config has changed, so the unfinished run starts over.".into(),
+            ));
+            stale.branch().map(|branch| git::ask(&site.project.root, &["branch", "-D", &branch]));
+            Run::new(conditions)
+        }
+        None => Run::new(conditions),
+    }
+}
+
+impl<'a> Runner<'a> {
+    fn finish(mut self) -> Result<Summary> {
+        let ended = self.work();
+        let out_of_budget = self.budget.exhausted().filter(|_| ended.is_err());
+        // A run that stops by itself leaves the next a whole budget. One that is killed leaves it the rest.
+        self.run.spent = Spent::default();
+        // What could not be measured may be mended outside git, so a baseline that broke is not kept.
+        let is_worth_resuming = out_of_budget.is_some() || self.run.idea().is_some();
+        self.state.unfinished = is_worth_resuming.then(|| self.run.clone());
+        self.state.save(&marks(self.home, self.site).path(STATE))?;
+        if out_of_budget.is_none() {
+            ended?;
+        }
+        Ok(Summary { attempts: self.settled, spent: self.budget.spent(), out_of_budget })
+    }
+
+    fn work(&mut self) -> Result<()> {
+        if self.run.ideas.is_none() {
+            self.measure_baseline()?;
+            self.propose()?;
+        }
+        while let Some(idea) = self.run.idea().cloned() {
+            self.attempt(&idea)?;
+            self.save()?;
+        }
+        Ok(())
+    }
+
+    fn measure_baseline(&mut self) -> Result<()> {
+        let tree = self.trees.add("baseline", &self.run.conditions.base, None)?;
+        self.warn(&tree)?;
+        let bench = self.prepare(&tree)?;
+        for check in &self.config.checks {
+            let measured = self
+                .measure(check, &bench, "Baseline", |run| &mut run.baseline)
+                .context("there is no baseline, so nothing was tried")?;
+            let held_out = if check.held_out { " (held out)" } else { "" };
+            self.say(format!("Baseline of {}{held_out}: {}", check.name, measured.summary()));
+        }
+        Ok(())
+    }
+
+    /// Says where the config guards less than a person might think.
+    fn warn(&self, tree: &Tree) -> Result<()> {
+        let protected =
+            tree.matching(&["ls-files"], &self.limits.protected).context("`protect` is not valid")?;
+        for program in tree.matching(&["ls-files"], &self.limits.programs)? {
+            if !protected.contains(&program) {
+                self.say(format!("`protect` leaves out {program}, so an idea may change the check itself."));
+            }
+        }
+        let bench = self.bench(tree);
+        let unenforced =
+            self.config.workers().map(|worker| worker.unenforced(&bench)).find(|it| !it.is_empty());
+        unenforced.into_iter().flatten().for_each(|warning| self.say(warning));
+        Ok(())
+    }
+
+    fn propose(&mut self) -> Result<()> {
+        (self.progress)(Progress::Doing("Asking the proposer".into()));
+        let tree = self.trees.add("proposer", &self.run.conditions.base, None)?;
+        tree.hide(&self.limits.hidden)?;
+        // A command has no conversation to resume, so it gets a folder to keep one in.
+        let notes = self.home.marks("improve-notes").path(&self.site.key());
+        files::create_private_dir(&notes)?;
+        let (bench, prompt) =
+            (self.bench(&tree).with("HARNESS_NOTES", notes.display()), self.proposer_prompt(&tree)?);
+        let ideas =
+            ideas::parse(&self.config.proposer.ask(&bench, PROPOSER, &prompt, &mut self.state.session)?)?;
+        self.say(format!("The proposer has {}.", count(ideas.len(), "idea")));
+        self.run.ideas = Some(ideas.into());
+        self.save()
+    }
+
+    /// Takes the readings of a check that are still missing from one of the run's two sets.
+    pub(super) fn measure(
+        &mut self,
+        check: &Check,
+        bench: &Bench<'a>,
+        label: &str,
+        set: fn(&mut Run) -> &mut BTreeMap<String, Measured>,
+    ) -> Result<Measured> {
+        let blank = self.run.baseline.get(&check.name).map(Measured::anew).unwrap_or_default();
+        let mut measured = set(&mut self.run).get(&check.name).cloned().unwrap_or(blank);
+        let (repeats, bench) = (self.config.repeats, self.for_checks(bench));
+        for repeat in measured.sample.0.len() + 1..=repeats {
+            (self.progress)(Progress::Doing(format!("{label}: {}, run {repeat} of {repeats}", check.name)));
+            check.read(&bench, &mut measured)?;
+            set(&mut self.run).insert(check.name.clone(), measured.clone());
+            self.save()?;
+        }
+        Ok(measured)
+    }
+
+    /// When the repository is the harness home, a check must see the version under test as the home.
+    fn for_checks(&self, bench: &Bench<'a>) -> Bench<'a> {
+        if self.is_home() { bench.with("HARNESS_HOME", bench.folder.display()) } else { bench.clone() }
+    }
+
+    fn bench(&self, tree: &Tree) -> Bench<'a> {
+        Bench { home: self.home, budget: self.budget, folder: tree.path.clone(), env: Vec::new() }
+    }
+
+    /// Runs the config's `setup` in a new worktree.
+    pub(super) fn prepare(&self, tree: &Tree) -> Result<Bench<'a>> {
+        let bench = self.bench(tree);
+        if let Some(setup) = &self.config.setup {
+            (self.progress)(Progress::Doing("Setting up a worktree".into()));
+            let done = bench.shell(setup, "", check::TIMEOUT)?;
+            ensure!(done.succeeded(), "infrastructure error: the setup {}", bench::ending(setup, &done));
+        }
+        Ok(bench)
+    }
+
+    pub(super) fn is_home(&self) -> bool {
+        super::adopt::is_home(self.home, &self.site.project.root)
+    }
+
+    pub(super) fn say(&self, line: String) {
+        (self.progress)(Progress::Done(line));
+    }
+
+    pub(super) fn save(&mut self) -> Result<()> {
+        self.run.spent = self.budget.spent();
+        self.state.unfinished = Some(self.run.clone());
+        self.state.save(&marks(self.home, self.site).path(STATE))
+    }
+}

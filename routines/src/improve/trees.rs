@@ -1,0 +1,134 @@
+//! The worktrees of a run. They share one scratch folder, and none outlives the run, however it ends.
+
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+
+use anyhow::{Context, Result};
+use base::{Project, child};
+
+use crate::git;
+
+/// Commits are made in this name, so that a run needs no identity and no passphrase.
+const IDENTITY: [&str; 6] =
+    ["-c", "user.name=harness", "-c", "user.email=harness@localhost", "-c", "commit.gpgSign=false"];
+
+/// Reads a pipe from us. If we are killed the pipe closes, and it removes the worktrees: at once, and again when
+/// whatever was running in them has had its time to end.
+const JANITOR: &str = r#"read -r _
+for pause in 0 2; do
+    sleep "$pause"
+    for tree in "$0"/*; do git worktree remove --force --force "$tree"; done
+    rm -rf "$0"
+done"#;
+
+#[derive(Debug)]
+pub struct Trees {
+    project: Project,
+    folder: PathBuf,
+    janitor: Child,
+}
+
+/// A worktree that is removed when this is dropped. Its branch stays.
+#[derive(Debug)]
+pub struct Tree<'a> {
+    trees: &'a Trees,
+    pub path: PathBuf,
+}
+
+impl Trees {
+    /// The janitor holds `lock` for as long as it lives, so a run that follows a kill waits until it is done.
+    pub fn open(project: &Project, folder: &Path, lock: File) -> Result<Self> {
+        lock.lock()?;
+        let mut janitor = child::shell(JANITOR);
+        janitor.arg(folder).current_dir(&project.root).process_group(0);
+        let janitor = janitor.stdin(Stdio::piped()).stdout(lock).stderr(Stdio::null()).spawn()?;
+        let trees = Self { project: project.clone(), folder: folder.to_owned(), janitor };
+        // After a power cut there was no janitor either.
+        trees.remove(folder);
+        let made = DirBuilder::new().mode(0o700).create(folder);
+        made.with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(trees)
+    }
+
+    /// Checks `commit` out, on `branch` or on none.
+    pub fn add(&self, name: &str, commit: &str, branch: Option<&str>) -> Result<Tree<'_>> {
+        let tree = Tree { trees: self, path: self.folder.join(name) };
+        let head = branch.map_or(vec!["--detach"], |branch| vec!["-B", branch]);
+        let path = tree.path.to_string_lossy();
+        git::ask(
+            &self.project.root,
+            &[&["worktree", "add", "--quiet"], &head[..], &[&path, commit]].concat(),
+        )?;
+        Ok(tree)
+    }
+
+    /// The files go first: git forgets a worktree that is missing, but not one whose `.git` is damaged.
+    fn remove(&self, folder: &Path) {
+        fs::remove_dir_all(folder).ok();
+        for tree in self.project.worktrees().iter().filter(|tree| tree.starts_with(folder)) {
+            let remove = ["worktree", "remove", "--force", "--force", &tree.to_string_lossy()];
+            git::ask(&self.project.root, &remove).ok();
+        }
+    }
+}
+
+impl Drop for Trees {
+    fn drop(&mut self) {
+        self.remove(&self.folder);
+        self.janitor.kill().and_then(|()| self.janitor.wait()).ok();
+    }
+}
+
+impl Tree<'_> {
+    pub fn git(&self, args: &[&str]) -> Result<String> {
+        write(&self.path, args)
+    }
+
+    /// The names that a git command lists, among those that match `pathspecs`.
+    pub fn matching(&self, args: &[&str], pathspecs: &[String]) -> Result<Vec<String>> {
+        Ok(self.on(&[args, &["-z"]].concat(), pathspecs)?.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Takes the `hidden` files out, and the history that holds them. Gives the commit that is now checked out.
+    pub fn hide(&self, hidden: &[String]) -> Result<String> {
+        if !self.on(&["rm", "-r", "--force", "--ignore-unmatch"], hidden)?.is_empty() {
+            let bare = self.git(&["commit-tree", "-m", "Start", &self.git(&["write-tree"])?])?;
+            self.git(&["update-ref", "HEAD", &bare])?;
+        }
+        self.git(&["rev-parse", "HEAD"])
+    }
+
+    /// The names of the files that differ from `start`, be they committed or not. It stages them all.
+    pub fn changes(&self, start: &str, pathspecs: &[String]) -> Result<Vec<String>> {
+        self.git(&["add", "--all"])?;
+        self.matching(&["diff", "--cached", "--name-only", "--no-renames", start], pathspecs)
+    }
+
+    /// Makes one commit on `base` of what is staged, with the `hidden` files back in their places.
+    pub fn commit(&self, base: &str, hidden: &[String], message: &str) -> Result<String> {
+        self.on(&["reset", "--quiet", base], hidden)?;
+        self.git(&["commit-tree", "-p", base, "-m", message, &self.git(&["write-tree"])?])
+    }
+
+    /// To git no pathspec means every file. Here it means none.
+    fn on(&self, args: &[&str], pathspecs: &[String]) -> Result<String> {
+        if pathspecs.is_empty() {
+            return Ok(String::new());
+        }
+        self.git(&[args, &["--"], &pathspecs.iter().map(String::as_str).collect::<Vec<_>>()].concat())
+    }
+}
+
+impl Drop for Tree<'_> {
+    fn drop(&mut self) {
+        self.trees.remove(&self.path);
+    }
+}
+
+/// Runs a git command that may make a commit.
+pub fn write(root: &Path, args: &[&str]) -> Result<String> {
+    git::ask(root, &[&IDENTITY, args].concat())
+}

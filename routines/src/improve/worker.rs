@@ -1,0 +1,145 @@
+//! A proposer, a coder or a judge: a command, or a host with a pinned model.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use base::leash::Leash;
+use base::{secrets, text};
+use hosts::Host;
+use hosts::headless::Job;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::bench::{self, Bench};
+use super::budget::duration;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Worker {
+    kind: Kind,
+    timeout: Duration,
+}
+
+#[derive(Debug, Clone)]
+enum Kind {
+    Command(String),
+    Model { host: Host, model: String, tools: Option<Vec<String>> },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Written {
+    pub command: Option<String>,
+    pub host: Option<String>,
+    pub model: Option<String>,
+    pub tools: Option<Vec<String>>,
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Duration,
+}
+
+/// What a worker is there for, and what a host may use to do it.
+#[derive(Debug, Clone, Copy)]
+pub struct Role {
+    name: &'static str,
+    tools: &'static [&'static str],
+    read_only: bool,
+}
+
+pub const PROPOSER: Role = Role { name: "proposer", tools: &["Read", "Grep", "Glob"], read_only: true };
+pub const JUDGE: Role = Role { name: "judge", tools: &[], read_only: true };
+pub const CODER: Role =
+    Role { name: "coder", tools: &["Read", "Grep", "Glob", "Edit", "Write", "Bash"], read_only: false };
+
+impl Default for Written {
+    fn default() -> Self {
+        Self { command: None, host: None, model: None, tools: None, timeout: Duration::from_mins(30) }
+    }
+}
+
+impl TryFrom<Written> for Worker {
+    type Error = anyhow::Error;
+
+    fn try_from(Written { command, host, model, tools, timeout }: Written) -> Result<Self> {
+        let kind = match (command, host, model) {
+            (Some(command), None, None) if tools.is_none() => Kind::Command(command),
+            (None, Some(host), Some(model)) => Kind::Model { host: host.parse()?, model, tools },
+            _ => bail!("give either `command`, or both `host` and `model`"),
+        };
+        Ok(Self { kind, timeout })
+    }
+}
+
+impl Worker {
+    pub fn command(&self) -> Option<&str> {
+        if let Kind::Command(line) = &self.kind { Some(line) } else { None }
+    }
+
+    /// Its answer to `prompt`. A host carries on the conversation in `session`, and leaves its own there.
+    pub fn ask(
+        &self,
+        bench: &Bench,
+        role: Role,
+        prompt: &str,
+        session: &mut Option<String>,
+    ) -> Result<String> {
+        let answer = match &self.kind {
+            Kind::Command(line) => bench.shell(line, prompt, self.timeout).and_then(|done| {
+                ensure!(done.succeeded(), bench::ending(line, &done));
+                Ok(done.stdout)
+            }),
+            Kind::Model { host, model, tools } => {
+                let purpose = format!("improve {}", role.name);
+                let tools =
+                    tools.clone().unwrap_or_else(|| role.tools.iter().map(|&tool| tool.into()).collect());
+                let job = Job {
+                    leash: Leash { tools, read_only: role.read_only, ..Leash::default() },
+                    env: bench.env.clone(),
+                    ..Job::new(*host, model, &purpose, prompt, &bench.folder)
+                };
+                self.converse(bench, job, session)
+            }
+        };
+        answer.with_context(|| format!("the {} failed", role.name))
+    }
+
+    fn converse(&self, bench: &Bench, mut job: Job, session: &mut Option<String>) -> Result<String> {
+        (job.ceilings, job.resume) = (bench.budget.ceilings(self.timeout)?, session.clone());
+        let report = job.run(bench.home)?;
+        bench.budget.charge(&report);
+        // Hosts delete old conversations. Every prompt stands on its own, so a new one will do.
+        if report.failure.is_some() && report.tokens.total() == 0 && session.take().is_some() {
+            return self.converse(bench, job, session);
+        }
+        session.clone_from(&report.session);
+        report.answer().map(str::to_owned)
+    }
+
+    /// A sentence for each part of the budget that nothing will hold this worker to.
+    pub fn unenforced(&self, bench: &Bench) -> Vec<String> {
+        let (Kind::Model { host, model, .. }, Ok(ceilings)) =
+            (&self.kind, bench.budget.ceilings(self.timeout))
+        else {
+            return Vec::new();
+        };
+        Job { ceilings, ..Job::new(*host, model, "", "", &bench.folder) }.unenforced()
+    }
+}
+
+/// The JSON array in an answer. Models put words and fences around it, and scripts print logs before it.
+pub fn list_in<T: DeserializeOwned>(answer: &str) -> Result<Vec<T>> {
+    let (mut empty, mut fault) = (None, None);
+    for (start, _) in answer.match_indices('[').take(200) {
+        let rest = &answer[start..];
+        match Vec::<T>::deserialize(&mut serde_json::Deserializer::from_str(rest)) {
+            Ok(list) if list.is_empty() => empty = Some(list),
+            Ok(list) => return Ok(list),
+            Err(error) if rest[1..].trim_start().starts_with('{') => fault = fault.or(Some(error)),
+            Err(_) => {}
+        }
+    }
+    let shown = || format!("in `{}`", text::one_line(&secrets::redact(answer), 200));
+    match fault {
+        Some(fault) => bail!("{fault}, {}", shown()),
+        None => empty.with_context(|| format!("there is no JSON array {}", shown())),
+    }
+}

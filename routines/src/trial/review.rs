@@ -1,0 +1,139 @@
+//! Measuring a trial with and without its subject, and proposing to keep or cut it.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use base::{Home, files};
+use ledger::Ledger;
+use ledger::inbox::{Draft, Item, Kind};
+use memory::Store;
+use memory::store::Class;
+use serde_json::json;
+
+use super::Trial;
+use super::subject::Cut;
+use crate::improve::Progress;
+use crate::improve::bench::Bench;
+use crate::improve::budget::{Allowance, Budget, Spent};
+use crate::improve::check::Measured;
+use crate::improve::gate::Gate;
+use crate::improve::scores::{self, Score};
+
+const MARKS: &str = "trials";
+/// How long the scheduler leaves a trial alone once it has tried it, so that a broken one does not spend all day.
+const RETRY_AFTER: Duration = Duration::from_hours(24);
+const SIDES: [&str; 2] = ["without", "with"];
+
+/// Reviews the trials whose date has come, for the scheduler. Whatever goes wrong with one goes to the inbox.
+pub fn review_due(home: &Home) -> Result<()> {
+    let (ledger, marks, (trials, faults)) = (Ledger::open(home)?, home.marks(MARKS), super::all(home));
+    let unreadable = |fault: &memory::frontmatter::Fault| {
+        let subject = format!("trial-file/{}", fault.file.display());
+        Draft::new(Kind::Finding, subject, format!("A trial will not be reviewed: {fault}"))
+    };
+    ledger.reconcile(Kind::Finding, "trial-file/", &faults.iter().map(unreadable).collect::<Vec<_>>())?;
+    for trial in trials {
+        let attempt = format!("{}@{}", trial.name, trial.review);
+        let is_resting =
+            marks.time(&attempt).is_some_and(|at| at.elapsed().is_ok_and(|ago| ago < RETRY_AFTER));
+        if !is_resting && trial.is_due(&ledger)? {
+            marks.touch(&attempt)?;
+            review(home, &trial, &|_| {}).ok();
+        }
+    }
+    Ok(())
+}
+
+/// Measures a trial now, and files its proposal. One that cannot be measured is a finding, and never a cut.
+pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result<Item> {
+    let lock = home.marks(MARKS).path(&format!("{}-lock", trial.name));
+    let lock = files::open_private(&lock, File::options().create(true).append(true))?;
+    ensure!(lock.try_lock().is_ok(), "{} is being measured already", trial.name);
+    let draft = trial.subject.files(home).and_then(|cuts| {
+        let scores = measure(home, trial, &cuts, progress)?;
+        proposal(home, trial, &cuts, &scores)
+    });
+    let ledger = Ledger::open(home)?;
+    match draft {
+        Ok(draft) => {
+            ledger.resolve(Kind::Finding, &trial.topic())?;
+            Ok(ledger.raise(&draft)?.item().clone())
+        }
+        Err(error) => {
+            let title = format!("The trial of {} could not be measured", trial.subject);
+            let mut finding = Draft::new(Kind::Finding, trial.topic(), &title);
+            finding.content.body =
+                format!("{error:#}\n\nMend that, then `harness trial run {}`.", trial.name);
+            ledger.raise(&finding)?;
+            Err(error.context(title))
+        }
+    }
+}
+
+/// The two sides take turns, so that a drift in the machine or the model falls on both.
+fn measure(home: &Home, trial: &Trial, cuts: &[Cut], progress: &dyn Fn(Progress)) -> Result<Vec<Score>> {
+    let scratch = tempfile::Builder::new().prefix("harness-trial-").tempdir()?;
+    let budget = Budget::new(Allowance::default(), Spent::default());
+    let bench = Bench { home, budget: &budget, folder: trial.folder.clone(), env: Vec::new() };
+    let homes = SIDES.map(|side| scratch.path().join(side));
+    copy_store(home, &homes[0], cuts).and_then(|()| copy_store(home, &homes[1], &[]))?;
+    let gate = Gate { targets: trial.checks.len(), checks: trial.checks.len() };
+    let mut scores = Vec::new();
+    for check in &trial.checks {
+        let mut sides = [Measured::default(), Measured::default()];
+        for (repeat, side) in (1..=trial.repeats).flat_map(|repeat| [(repeat, 1), (repeat, 0)]) {
+            let name = SIDES[side];
+            progress(Progress::Doing(format!(
+                "{}: {} {name} it, run {repeat} of {}",
+                trial.name, check.name, trial.repeats
+            )));
+            sides[side].is_scored = sides[side].is_scored.or(sides[1 - side].is_scored);
+            let bench = bench.with("HARNESS_HOME", homes[side].display()).with("HARNESS_TRIAL", name);
+            check.read(&bench, &mut sides[side]).with_context(|| format!("{name} it"))?;
+        }
+        let [without, with] = sides.map(|side| side.sample);
+        scores.push(Score::new(gate, check, true, without, with));
+    }
+    Ok(scores)
+}
+
+/// Links are copied as the files that they lead to, so that nothing done to the copy reaches the original.
+fn copy_store(home: &Home, to: &Path, cuts: &[Cut]) -> Result<()> {
+    let tops =
+        Class::ALL.map(Class::folder).into_iter().chain(["config.toml"]).map(|top| home.root().join(top));
+    files::create_private_dir(to)?;
+    for entry in tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true)).flatten() {
+        let copy = to.join(entry.path().strip_prefix(home.root())?);
+        if entry.file_type().is_file() && !cuts.iter().any(|(path, _)| to.join(path) == copy) {
+            files::create_private_dir(&copy.with_file_name(""))?;
+            fs::copy(entry.path(), copy)
+                .with_context(|| format!("cannot copy {}", entry.path().display()))?;
+        }
+    }
+    let mut written = cuts.iter().filter_map(|(path, text)| Some((to.join(path), (*text)?)));
+    Ok(written.try_for_each(|(file, text)| files::write_atomic(&file, text))?)
+}
+
+fn proposal(home: &Home, trial: &Trial, cuts: &[Cut], scores: &[Score]) -> Result<Draft> {
+    let keep = scores::pass(scores);
+    let (verb, ending) = if keep {
+        ("Keep", "Approving closes the trial, and changes nothing.")
+    } else {
+        ("Cut", "Rejecting keeps it. For another trial, give it a later `review` date.")
+    };
+    let title = format!("{verb} {}: {}", trial.subject, scores::reason(scores));
+    let mut draft = Draft::new(Kind::Proposal, trial.topic(), title);
+    let table = scores::table(scores, SIDES);
+    draft.content.body = format!("Hypothesis: {}\n\n{table}\n\n{ending}", trial.hypothesis);
+    draft.content.detail =
+        json!({ "verdict": verb.to_lowercase(), "review": trial.review, "scores": scores });
+    for (path, after) in cuts.iter().filter(|_| !keep) {
+        match Store::at(home).read(path) {
+            Ok(before) => draft.content.change_file(path, before.as_deref(), *after),
+            Err(_) => draft.content.body += &format!("\n{path} is not text, and is left for you to remove."),
+        }
+    }
+    Ok(draft)
+}

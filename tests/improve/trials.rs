@@ -1,0 +1,80 @@
+//! Trials, from registration to keep or cut.
+
+use super::*;
+
+const RULE: &str = "~/.harness/policies/rules/pnpm.md";
+const HAS_RULE: &str = r#"grep -rq pnpm "$HARNESS_HOME/policies/rules""#;
+
+fn with_rule() -> Scene {
+    let scene = Scene::bare();
+    scene.write(RULE, "---\ndescription: pnpm only\n---\n");
+    scene
+}
+
+fn add(scene: &Scene, subject: &str, check: &str, review: &str) -> support::Output {
+    let options = ["--hypothesis", "It helps", "--check", check, "--review", review, "--repeats", "3"];
+    scene.harness(&[&["trial", "add", subject], &options[..]].concat())
+}
+
+#[test]
+fn what_helps_is_kept_once_its_date_has_come() {
+    let scene = with_rule();
+    add(&scene, "rule/pnpm", HAS_RULE, "30d").success();
+    assert_has(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
+    let file = "~/.harness/policies/trials/rule-pnpm.md";
+    let date = scene.harness(&["trial", "--json"]).json()[0]["review"].as_str().unwrap().to_owned();
+    scene.write(file, scene.read(file).replace(&date, "2020-01-01").replace('\n', "\r\n"));
+    assert_has(&scene.harness(&["trial"]).success(), &["due since 2020-01-01", "It helps"]);
+
+    assert_has(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 ± 0 → 1 ± 0"]);
+    scene.harness(&["approve", "p1"]).success();
+    assert!(scene.path(RULE).exists());
+    assert_has(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
+    assert_has(&scene.harness(&["trial", "show", "pnpm"]).success(), &["keep was proposed as p1 (approved)"]);
+}
+
+#[test]
+fn what_makes_no_difference_is_cut_only_when_the_person_agrees() {
+    let scene = Scene::bare();
+    let files = ["skills/pdf/SKILL.md", "skills/pdf/run.sh", "routines/backup.md"];
+    let files = files.map(|file| format!("~/.harness/policies/{file}"));
+    files.iter().for_each(|file| scene.write(file, "---\nrun: 'true'\n---\n"));
+    for subject in ["skill/pdf", "routine/backup", "rule/hand-over-state"] {
+        add(&scene, subject, "echo 5", "2020-01-01").success();
+    }
+    scene.harness(&["trial", "run"]).success();
+    assert!(files.iter().all(|file| scene.path(file).exists()));
+    for item in inbox(&scene) {
+        assert_has(item["title"].as_str().unwrap(), &["Cut ", "no gain beyond the noise"]);
+        scene.harness(&["approve", item["id"].as_str().unwrap()]).success();
+    }
+    assert!(!files.iter().any(|file| scene.path(file).exists()));
+    assert_has(&scene.read("~/.harness/policies/rules/hand-over-state.md"), &["retired: true"]);
+}
+
+#[test]
+fn a_check_that_cannot_run_is_a_finding_and_never_a_cut() {
+    let scene = with_rule();
+    add(&scene, "rule/pnpm", "./eval.sh", "2020-01-01").success();
+    assert_has(&scene.harness(&["trial", "run"]).failure(), &["infrastructure error"]);
+    let kinds = || inbox(&scene).iter().map(|item| item["kind"].clone()).collect::<Vec<_>>();
+    assert_eq!(kinds(), ["finding"]);
+    scene.sh("echo 'echo 1' > eval.sh; chmod +x eval.sh");
+    scene.harness(&["trial", "run"]).success();
+    assert_eq!(kinds(), ["proposal"]);
+    scene.harness(&["trial", "remove", "pnpm"]).success();
+    assert!(kinds().is_empty() && scene.path(RULE).exists());
+}
+
+#[test]
+fn a_trial_written_by_hand_may_have_a_judge_and_its_faults_are_named() {
+    let scene = with_rule();
+    let trial = "---\nsubject: rule/pnpm\nreview: 2020-01-01\nchecks:\n  - name: tone\n    run: echo $HARNESS_TRIAL\n    \
+        signals: [Is kind]\n    judge: {command: sh judge.sh}\n---\nIt is kinder.\n";
+    scene.write("~/judge.sh", r#"grep -qx with && echo '[{"met": true}]' || echo '[{"met": false}]'"#);
+    scene.write("~/.harness/policies/trials/tone.md", trial);
+    assert_has(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: tone 0 ± 0 → 1 ± 0"]);
+    scene.write("~/.harness/policies/trials/tone.md", trial.replace("2020-01-01", "soon"));
+    assert_has(&scene.harness(&["trial"]).stderr, &["tone.md, line 3"]);
+    assert_has(&add(&scene, "rule/yarn", "true", "1d").failure(), &["there is no rule `yarn`"]);
+}
