@@ -24,6 +24,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("markers", clear_markers),
     ("consolidation", consolidate),
     ("rules", tend_rules),
+    ("harvest", harvest),
     ("search", index),
     ("history", commit),
 ];
@@ -108,6 +109,10 @@ fn consolidate(store: &Store) -> Result<String> {
 fn tend_rules(store: &Store) -> Result<String> {
     rulebook::Index::prune(store.home());
     Ok(format!("{} proposed for enforcement", rulebook::propose_enforcement(store.home())?))
+}
+
+fn harvest(store: &Store) -> Result<String> {
+    Ok(routines::harvest::run(store.home())?.summary())
 }
 
 /// Spares the next search the work of taking in what has changed.

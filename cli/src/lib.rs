@@ -5,6 +5,7 @@ mod audit;
 mod doctor;
 mod explain;
 mod handoff;
+mod harvest;
 mod help;
 mod housekeeping;
 mod import;
@@ -91,6 +92,8 @@ enum Command {
     Trial(trial::Args),
     /// Copy other tools' notes and rules into the store
     Import(import::Args),
+    /// Find feedback that was not captured and failures that recur, and see whether fixes helped
+    Harvest(harvest::Args),
     /// Do the daily chores now: rotation, expiry, consolidation
     Housekeeping(housekeeping::Args),
     /// Show what the agents did lately, and what was stopped or sent back
@@ -139,6 +142,7 @@ impl Command {
             Self::Improve(args) => improve::run(home, &args),
             Self::Trial(args) => trial::run(home, &args),
             Self::Import(args) => import::run(home, &args),
+            Self::Harvest(args) => harvest::run(home, &args),
             Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Sessions(args) => sessions::run(home, &args),

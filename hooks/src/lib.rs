@@ -3,6 +3,7 @@
 pub mod audit;
 mod authorship;
 mod briefing;
+mod challenge;
 pub mod consent;
 pub mod context;
 pub mod crashes;

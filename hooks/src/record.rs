@@ -11,7 +11,8 @@ use crate::{Hook, stop};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let mut reply = Reply::default();
-    if let Moment::AfterCall(..) = &hook.event.moment {
+    if let Moment::AfterCall(call, completion) = &hook.event.moment {
+        crate::challenge::note_acceptance(hook, call, completion).ok();
         hook.session.note_activity().ok();
         reply.context.extend(store(hook, hook.event)?.iter().find_map(claims::failure_to_run));
     }

@@ -8,6 +8,7 @@ mod instructions;
 mod layout;
 mod origin;
 mod own_memory;
+mod plan;
 mod preload;
 mod recall;
 mod reply;
@@ -30,6 +31,7 @@ pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folde
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
 pub use crate::own_memory::OwnMemory;
+pub use crate::plan::presented_plan;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::setup::{

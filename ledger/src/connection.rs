@@ -13,6 +13,7 @@ use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 const MIGRATIONS: &[&[&str]] = &[
     &[include_str!("../schema/1-calls.sql"), include_str!("../schema/1-sessions.sql")],
     &[include_str!("../schema/2-inbox.sql")],
+    &[include_str!("../schema/3-harvest.sql")],
 ];
 
 /// Every open reads the whole write-ahead log, so it is emptied once it passes this size.

@@ -4,12 +4,14 @@
 //! [`Ledger::open`], which first takes in whatever `append` had to set aside.
 
 mod activity;
+pub mod challenge;
 mod columns;
 mod connection;
 mod facts;
 pub mod inbox;
 mod incidents;
 pub mod operations;
+mod readings;
 mod receipts;
 mod sessions;
 mod spool;
@@ -18,6 +20,7 @@ mod timeline;
 pub use activity::Activity;
 pub use connection::Ledger;
 pub use incidents::{Incident, IncidentKind};
+pub use readings::Read;
 pub use sessions::{PromptRecord, SessionRecord};
 pub use spool::{Entry, append, append_all, set_aside};
 pub use timeline::Happening;

@@ -85,11 +85,24 @@ impl Ledger {
     /// The latest prompt that is the user's own and is `wanted`.
     pub fn find_own_prompt(&self, wanted: impl Fn(&PromptRecord) -> bool) -> Result<Option<PromptRecord>> {
         let mut query = self.db.prepare("SELECT * FROM prompts WHERE own ORDER BY rowid DESC")?;
-        let mut prompts = query.query_map([], |row| {
-            let (session, text) = (row.get("session")?, row.get("text")?);
-            Ok(PromptRecord { session, at: columns::time(row, "at")?, text, own: true })
-        })?;
+        let mut prompts = query.query_map([], prompt)?;
         Ok(prompts.find(|prompt| prompt.as_ref().map_or(true, &wanted)).transpose()?)
+    }
+
+    /// Hands `visit` the user's own prompts that were stored after the one numbered `last`, and returns the
+    /// number to go on from.
+    pub fn own_prompts_after(&self, mut last: i64, mut visit: impl FnMut(PromptRecord)) -> Result<i64> {
+        // A number past the end is from a ledger that has since been emptied.
+        let mut query = self.db.prepare(
+            "SELECT rowid, * FROM prompts
+             WHERE own AND rowid > iif(?1 > (SELECT max(rowid) FROM prompts), 0, ?1) ORDER BY rowid",
+        )?;
+        let mut rows = query.query([last])?;
+        while let Some(row) = rows.next()? {
+            last = row.get(0)?;
+            visit(prompt(row)?);
+        }
+        Ok(last)
     }
 
     pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {
@@ -99,4 +112,9 @@ impl Ledger {
         )?;
         Ok(())
     }
+}
+
+fn prompt(row: &rusqlite::Row) -> rusqlite::Result<PromptRecord> {
+    let (session, text, own) = (row.get("session")?, row.get("text")?, row.get("own")?);
+    Ok(PromptRecord { session, at: columns::time(row, "at")?, text, own })
 }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod git;
+pub mod harvest;
 pub mod improve;
 pub mod meter;
 pub mod report;

@@ -2,6 +2,7 @@
 
 mod claims;
 mod guard;
+mod harvest;
 mod inbox;
 mod keeping;
 mod memory;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 pub use self::claims::*;
 pub use self::guard::*;
+pub use self::harvest::*;
 pub use self::inbox::*;
 pub use self::keeping::*;
 pub use self::memory::*;
@@ -39,6 +41,8 @@ pub struct Config {
     pub review: Review,
     pub rules: Rules,
     pub memory: Memory,
+    pub harvest: Harvest,
+    pub challenge: Challenge,
     pub secrets: Secrets,
     pub sessions: Sessions,
     pub operations: Vec<Declared>,

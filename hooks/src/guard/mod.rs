@@ -23,7 +23,8 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, mut verdict, fired, attempts } = judge(hook, call);
-    if let Some(why) = leash::refusal(hook, call, &effects) {
+    if let Some(why) = leash::refusal(hook, call, &effects).or_else(|| crate::challenge::request(hook, call))
+    {
         return Ok(Reply::block(why));
     }
     let turn = Turn::take(hook, &effects, &mut verdict);

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::Time;
+use base::{Config, Time};
 use chrono::Utc;
+use ledger::challenge;
 use ledger::inbox::{Asked, Impact, Question, Terms};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -49,7 +50,20 @@ impl Tool for DecisionAsk {
     const WHEN: &str = "when a choice is the user's to make and there is other work to do meanwhile.";
 
     fn run(self, call: &Call) -> Result<String> {
-        Ok(match call.ledger()?.ask(&self.question(call)?)? {
+        let (ledger, question) = (call.ledger()?, self.question(call)?);
+        let on_trial = Config::load(call.home, None).challenge.enabled && !question.emergency;
+        Ok(match ledger.ask(&question)? {
+            Asked::Filed(item) if on_trial && ledger.enter_decision(&item)? => format!(
+                "{}\nThe user wants you to {}, in `context`, and call decision_ask again with the same question. Then \
+                 carry on with work that does not depend on it.",
+                describe(&item),
+                challenge::REQUEST
+            ),
+            Asked::AlreadyOpen(item) | Asked::AlreadySettled(item)
+                if on_trial && ledger.challenge_decision(&item, &question.context)? =>
+            {
+                format!("{}\nThe user will see your challenge. Carry on.", describe(&item))
+            }
             Asked::Filed(item) => {
                 format!("{}\nCarry on with work that does not depend on it.", describe(&item))
             }

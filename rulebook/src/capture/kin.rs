@@ -47,10 +47,18 @@ pub(crate) fn forbids(text: &str) -> bool {
 }
 
 /// Whether most of what `rule` says, and says the same way, is in `quote`.
-pub(super) fn follows_from(rule: &str, quote: &str) -> bool {
+pub fn follows_from(rule: &str, quote: &str) -> bool {
     let (rule, quote) = (stances(rule), stances(quote));
     let said = rule.iter().filter(|(stem, stance)| quote.get(*stem) == Some(stance)).count();
     said > 0 && said * 3 >= rule.len() * 2
+}
+
+/// Whether two wordings make one point: one says what the other does, and at most a little more.
+pub fn repeats(one: &str, other: &str) -> bool {
+    let (one, other) = (stances(one), stances(other));
+    let shared = one.iter().filter(|(stem, stance)| other.get(*stem) == Some(stance)).count();
+    let (fewer, more) = (one.len().min(other.len()), one.len().max(other.len()));
+    shared > 0 && ((shared == fewer && more - fewer <= 2) || shared * 5 >= more * 4)
 }
 
 pub(super) fn kinship(new: &Rule, old: &Rule) -> Option<Kinship> {

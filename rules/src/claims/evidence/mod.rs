@@ -19,6 +19,8 @@ use base::fact::{Fact, Finding, Topic};
 use base::{Config, Event, Time, secrets, text};
 
 pub(super) use self::changes::is_apart;
+pub use self::output::plain;
+pub use self::programs::is_interpreter;
 pub(super) use self::remote::is_local;
 
 /// The most facts that are kept of one call, counted from its end. Only a loop makes more.

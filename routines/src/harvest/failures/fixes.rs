@@ -1,0 +1,180 @@
+//! Whether the failure rate really fell after a fix was adopted.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use anyhow::Result;
+use base::Time;
+use chrono::TimeDelta;
+use ledger::Ledger;
+use ledger::inbox::{Draft, Item, Kind, State, Tier};
+use serde::{Deserialize, Serialize};
+
+use super::{Call, DOZEN, Rate, Trouble, WINDOW};
+
+/// How unlikely a fall must be by chance. It is strict because the question is put again every day.
+const CHANCE: f64 = 0.01;
+/// How long to wait for enough calls.
+const PATIENCE: TimeDelta = TimeDelta::days(21);
+
+#[derive(Debug)]
+pub(super) struct Adoption {
+    finding: String,
+    pub trouble: Trouble,
+    pub at: Time,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Fell,
+    DidNotFall,
+    TooEarly,
+    /// The tool has hardly been called since.
+    Unused,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Fix {
+    /// The finding's id.
+    pub finding: String,
+    pub tool: String,
+    pub adopted: Time,
+    pub before: Rate,
+    pub after: Rate,
+    pub verdict: Verdict,
+}
+
+/// A fix is adopted when the person approves the finding, or a proposal that answers it.
+pub(super) fn adopted(findings: &[Item], proposals: &[Item]) -> Vec<Adoption> {
+    let adoption = |finding: &Item| {
+        let trouble = Trouble::deserialize(&finding.content.detail["trouble"]).ok()?;
+        let approvals =
+            proposals.iter().filter(|proposal| answers(proposal, finding, &trouble)).chain([finding]);
+        let times = approvals.filter(|item| item.state == State::Approved).filter_map(|item| item.settled);
+        let at = times
+            .filter(|at| *at > finding.created && finding.settled.is_none_or(|closed| *at <= closed))
+            .min()?;
+        Some(Adoption { finding: finding.id.clone(), trouble, at })
+    };
+    findings.iter().filter_map(adoption).collect()
+}
+
+/// Whether a proposal names the finding, or changes the script or the skill that it is about.
+fn answers(proposal: &Item, finding: &Item, trouble: &Trouble) -> bool {
+    let content = &proposal.content;
+    let names_it = [&content.title, &content.body]
+        .iter()
+        .any(|text| memory::words::all(text).any(|word| word == finding.id));
+    let skill = finding.content.detail["skill"].as_str();
+    let mut changed =
+        content.diff.lines().filter_map(|line| line.strip_prefix("+++ ")).flat_map(|path| path.split('/'));
+    names_it || changed.any(|part| part == trouble.tool || Some(part.trim_end_matches(".md")) == skill)
+}
+
+/// Compares the calls since a fix with those before it, and tells the inbox once there is a verdict.
+pub(super) fn follow_up(ledger: &Ledger, adoption: &Adoption, calls: &[Call], now: Time) -> Result<Fix> {
+    let (before, after) = rates(adoption, calls);
+    let verdict = judge(before, after, now - adoption.at);
+    let Adoption { finding, trouble, at } = adoption;
+    let fix =
+        Fix { finding: finding.clone(), tool: trouble.tool.clone(), adopted: *at, before, after, verdict };
+    let subject = format!("fixes/{finding}");
+    let told = ledger.items_about(Kind::Finding, &subject)?.pop();
+    if verdict != Verdict::TooEarly && told.is_none_or(|item| item.is_open()) {
+        let mut draft = Draft::new(Kind::Finding, subject, fix.to_string());
+        draft.content.tier = if verdict == Verdict::DidNotFall { Tier::Normal } else { Tier::Low };
+        draft.content.body = format!(
+            "The fix was adopted on {}. `harness inbox {finding}` shows the failures.",
+            at.format("%F")
+        );
+        draft.content.detail = serde_json::to_value(&fix)?;
+        ledger.raise(&draft)?;
+    }
+    Ok(fix)
+}
+
+/// An error that is new since the fix counts against it: a failure in other words is no cure.
+fn rates(Adoption { trouble, at, .. }: &Adoption, calls: &[Call]) -> (Rate, Rate) {
+    let used = calls.iter().filter(|call| call.at > *at - WINDOW && trouble.is_used_by(call));
+    let (before, after): (Vec<_>, Vec<_>) = used.partition(|call| call.at <= *at);
+    let signatures = |calls: &[&Call]| -> Vec<String> {
+        let failures = calls.iter().filter_map(|call| call.reading.failure.as_ref());
+        failures
+            .filter(|failure| failure.tool == trouble.tool)
+            .map(|failure| failure.signature.clone())
+            .collect()
+    };
+    let mut unrelated: HashSet<_> = signatures(&before).into_iter().collect();
+    unrelated.retain(|signature| trouble.signature.as_ref().is_some_and(|ours| ours != signature));
+    let rate = |calls: &[&Call]| Rate {
+        failures: signatures(calls).iter().filter(|signature| !unrelated.contains(*signature)).count(),
+        calls: calls.len(),
+    };
+    (rate(&before), rate(&after))
+}
+
+fn judge(before: Rate, after: Rate, waited: TimeDelta) -> Verdict {
+    let is_fair = after.calls >= before.calls || after.failures >= DOZEN;
+    match () {
+        () if after.calls >= DOZEN / 2 && by_chance(before, after) < CHANCE => Verdict::Fell,
+        () if after.calls >= DOZEN && (is_fair || waited > PATIENCE) => Verdict::DidNotFall,
+        () if waited > PATIENCE => Verdict::Unused,
+        () => Verdict::TooEarly,
+    }
+}
+
+/// The chance of so few failures afterwards if nothing had changed: Fisher's exact test, one-sided.
+fn by_chance(before: Rate, after: Rate) -> f64 {
+    let ln_choose = |n: usize, k: usize| (0..k).map(|i| ((n - i) as f64 / (i + 1) as f64).ln()).sum::<f64>();
+    let failures = before.failures + after.failures;
+    let all = ln_choose(before.calls + after.calls, failures);
+    let ways = |later| ln_choose(after.calls, later) + ln_choose(before.calls, failures - later);
+    (failures.saturating_sub(before.calls)..=after.failures).map(|later| (ways(later) - all).exp()).sum()
+}
+
+impl fmt::Display for Fix {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { finding, tool, before, after, .. } = self;
+        let verdict = match self.verdict {
+            Verdict::Fell => "the failure rate fell",
+            Verdict::DidNotFall => "the failure rate did not fall by more than chance",
+            Verdict::TooEarly => "it is too early to tell",
+            Verdict::Unused => "it has been called too seldom to tell",
+        };
+        write!(f, "Since `{tool}` was fixed ({finding}), {verdict}: {before} before, {after} after")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rate((failures, calls): (usize, usize)) -> Rate {
+        Rate { failures, calls }
+    }
+
+    #[test]
+    fn the_chance_is_fishers() {
+        // Of the 70 ways to place four failures among eight calls, 17 leave at most one in the last four.
+        assert!((by_chance(rate((3, 4)), rate((1, 4))) - 17.0 / 70.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_fall_must_be_more_than_luck() {
+        for (before, after, days, expected) in [
+            ((12, 20), (0, 12), 1, Verdict::Fell),
+            ((12, 12), (0, 2), 1, Verdict::TooEarly),
+            ((12, 200), (0, 15), 1, Verdict::TooEarly),
+            ((12, 20), (9, 20), 1, Verdict::DidNotFall),
+            ((12, 200), (12, 30), 1, Verdict::DidNotFall),
+            ((12, 20), (0, 1), 22, Verdict::Unused),
+        ] {
+            assert_eq!(
+                judge(rate(before), rate(after), TimeDelta::days(days)),
+                expected,
+                "{before:?} {after:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! One divergent challenge, at a question and at a plan.
+
+use base::Home;
+use ledger::Ledger;
+use ledger::challenge::{Group, Tally};
+use serde_json::json;
+use support::{Agent, Scene};
+
+use crate::{CONFIG, id, inbox};
+
+const CHALLENGE: &str = "Challenge: SQLite allows one writer. Fact: deploy.yaml runs four replicas.";
+
+fn opted_in() -> Scene {
+    let scene = Scene::bare();
+    scene.write(CONFIG, "[challenge]\nenabled = true\n");
+    scene
+}
+
+fn ask(scene: &Scene, number: usize, context: &str) -> String {
+    let question = json!({
+        "question": format!("Which database for service {number}?"),
+        "options": ["Postgres", "SQLite"],
+        "default": "SQLite",
+        "impact": "reversible",
+        "context": context,
+    });
+    Agent::claude(scene).tool("decision_ask", question).unwrap()
+}
+
+fn tally(scene: &Scene) -> Tally {
+    Ledger::open(&Home::at(scene.home.clone(), scene.path("~/.harness"))).unwrap().challenge_tally().unwrap()
+}
+
+#[test]
+fn nothing_is_asked_unless_the_person_opts_in() {
+    let scene = Scene::bare();
+    for number in 0..3 {
+        assert!(!ask(&scene, number, "").contains("challenge"));
+        assert!(Agent::claude(&scene).before("ExitPlanMode", json!({ "plan": "Do it" })).is_silent());
+    }
+    assert_eq!(tally(&scene), Tally::default());
+}
+
+#[test]
+fn one_question_in_three_is_held_out_and_both_groups_are_counted() {
+    let scene = opted_in();
+    let asked: Vec<_> = (0..6).filter(|number| ask(&scene, *number, "").contains("Challenge: …")).collect();
+    assert_eq!(asked.len(), 4);
+    assert!(ask(&scene, asked[0], CHALLENGE).contains("will see your challenge"));
+    ask(&scene, asked[0], CHALLENGE);
+    ask(&scene, asked[1], "Challenge: it might be slow, with no fact given.");
+
+    let items = inbox(&scene);
+    assert_eq!(items.len(), 7);
+    assert!(items[asked[0]]["body"].as_str().unwrap().contains("four replicas"));
+    for (number, item) in items[..6].iter().enumerate() {
+        scene
+            .harness(&["answer", id(item), if number == asked[0] { "Postgres" } else { "SQLite" }])
+            .success();
+    }
+    scene.harness(&["answer", id(&items[6]), "changed"]).success();
+    let asked =
+        Group { decisions: 4, challenged: 1, decided: 4, diverged: 1, changed: 1, ..Group::default() };
+    assert_eq!(
+        tally(&scene),
+        Tally { asked, held_out: Group { decisions: 2, decided: 2, ..Group::default() } }
+    );
+}
+
+#[test]
+fn a_plan_is_sent_back_once_at_most() {
+    let scene = opted_in();
+    let (agent, mut additions) = (Agent::claude(&scene), [CHALLENGE, ""].into_iter());
+    for _ in 0..3 {
+        if agent.before("ExitPlanMode", json!({ "plan": "# Move to SQLite" })).refusal().is_some() {
+            let plan = format!("# Move to SQLite\n\n{}", additions.next().unwrap());
+            assert!(agent.before("ExitPlanMode", json!({ "plan": plan })).is_silent());
+        }
+        agent.send("record", "PostToolUse", json!({ "tool_name": "ExitPlanMode", "tool_input": {} }));
+    }
+    assert_eq!(crate::titles(&inbox(&scene)), ["Tag the challenge to the plan \"Move to SQLite\""]);
+    let asked = Group { decisions: 2, challenged: 1, decided: 2, ..Group::default() };
+    assert_eq!(
+        tally(&scene),
+        Tally { asked, held_out: Group { decisions: 1, decided: 1, ..Group::default() } }
+    );
+}

@@ -1,0 +1,36 @@
+//! `harness harvest` and the divergent challenge, through the built programs.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod challenge;
+mod failures;
+mod feedback;
+
+use serde_json::Value;
+use support::Scene;
+
+const CONFIG: &str = "~/.harness/config.toml";
+
+fn inbox(scene: &Scene) -> Vec<Value> {
+    scene.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
+}
+
+/// Harvests, and returns what then waits in the inbox.
+fn harvest(scene: &Scene) -> Vec<Value> {
+    scene.harness(&["harvest"]).success();
+    inbox(scene)
+}
+
+fn titles(items: &[Value]) -> Vec<&str> {
+    items.iter().map(|item| item["title"].as_str().unwrap()).collect()
+}
+
+fn id(item: &Value) -> &str {
+    item["id"].as_str().unwrap()
+}
+
+fn sql(scene: &Scene, statements: &str) {
+    rusqlite::Connection::open(scene.path("~/.harness/data/ledger.db"))
+        .unwrap()
+        .execute_batch(statements)
+        .unwrap();
+}
