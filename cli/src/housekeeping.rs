@@ -25,6 +25,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("consolidation", consolidate),
     ("rules", tend_rules),
     ("harvest", harvest),
+    ("routines", watch_routines),
     ("search", index),
     ("history", commit),
 ];
@@ -85,7 +86,9 @@ fn expire_kept_files(store: &Store) -> Result<String> {
 fn clear_markers(store: &Store) -> Result<String> {
     let (home, current) = (store.home(), watch::current_versions(store));
     let mut cleared = 0;
-    for (folder, days) in [(watch::COPIES, 2), (STEPS, 2), (DELETED, 90), ("sessions", 90)] {
+    for (folder, days) in
+        [(watch::COPIES, 2), (STEPS, 2), (base::leash::FOLDER, 30), (DELETED, 90), ("sessions", 90)]
+    {
         let marks = home.marks(folder);
         for name in
             marks.names().iter().filter(|name| !current.contains(*name) && idle(&marks, name) > DAY * days)
@@ -113,6 +116,10 @@ fn tend_rules(store: &Store) -> Result<String> {
 
 fn harvest(store: &Store) -> Result<String> {
     Ok(routines::harvest::run(store.home())?.summary())
+}
+
+fn watch_routines(store: &Store) -> Result<String> {
+    Ok(count(routines::schedule::watchdog::watch(store.home())?.len(), "finding"))
 }
 
 /// Spares the next search the work of taking in what has changed.

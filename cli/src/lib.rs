@@ -24,6 +24,7 @@ mod replay;
 mod report;
 mod review;
 mod role;
+mod routine;
 mod rule;
 mod secret;
 mod sessions;
@@ -84,6 +85,8 @@ enum Command {
     Rule(rule::Args),
     /// List, search and change what is remembered, and see its history
     Memory(memory::Args),
+    /// List, check, run and schedule unattended work
+    Routine(routine::Args),
     /// Run a command with a secret from your password manager
     Secret(secret::Args),
     /// Try ideas on a repository, and propose those that measure better
@@ -138,6 +141,7 @@ impl Command {
             Self::Answer(args) => inbox::answer(home, &args),
             Self::Rule(args) => rule::run(home, &args),
             Self::Memory(args) => memory::run(home, args),
+            Self::Routine(args) => routine::run(home, &args),
             Self::Secret(args) => secret::run(home, &args),
             Self::Improve(args) => improve::run(home, &args),
             Self::Trial(args) => trial::run(home, &args),

@@ -22,6 +22,11 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         }
         Ok(())
     })?;
+    if args.host.is_none()
+        && let Some(scheduler) = routines::schedule::unschedule(home)?
+    {
+        output::line(format!("Removed the routines' entry from {scheduler}."))?;
+    }
     let root = text::printable(&paths::abbreviate(home.root(), home.user()));
     output::line(format!("Your config and stored data stay in {root}."))?;
     Ok(code)

@@ -66,7 +66,9 @@ fn start(hook: &Hook) -> Reply {
         let why = text::one_line(&format!("{error:#}"), 300);
         format!("harness: this session is not being recorded: {why}. Run `harness doctor`.")
     });
-    let notices: Vec<_> = crashes::report(hook.home).into_iter().chain(fault).collect();
+    // They are told once, so a run that nobody watches must leave them for a session that has a person.
+    let crashes = if hook.host.is_delegated() { None } else { crashes::report(hook.home) };
+    let notices: Vec<_> = crashes.into_iter().chain(fault).collect();
     // A headless host shows notices to nobody, so the agent hears them too.
     let context = notices.iter().map(|notice| format!("Pass this on to the user, then carry on: {notice}"));
     let mut reply = Reply { context: context.collect(), notices, decision: None };

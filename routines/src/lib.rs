@@ -8,5 +8,6 @@ pub mod meter;
 pub mod report;
 pub mod review;
 pub mod roles;
+pub mod schedule;
 pub mod secret;
 pub mod trial;

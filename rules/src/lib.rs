@@ -5,7 +5,7 @@ pub mod args;
 pub mod claims;
 pub mod guard;
 pub mod handoff;
-mod kinds;
+pub mod kinds;
 pub mod leash;
 pub mod mcp;
 pub mod operations;

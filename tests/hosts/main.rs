@@ -10,6 +10,7 @@ mod real_hosts {
     mod memory;
     mod packaging;
     mod review;
+    mod routines;
     mod rules;
     mod sessions;
     mod tools;

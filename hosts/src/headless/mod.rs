@@ -5,7 +5,7 @@
 //! | Tools, read-only | the host, and the guard | its sandbox, and the guard |
 //! | Subagents | the guard | the guard |
 //! | Time, tokens | here | here |
-//! | Dollars | the host | nobody: see [`Job::unenforced`] |
+//! | Dollars | the host | here, if the job has a [`Price`]; else see [`Job::unenforced`] |
 
 mod claude;
 mod codex;
@@ -47,6 +47,8 @@ pub struct Job {
     pub purpose: String,
     pub leash: Leash,
     pub ceilings: Ceilings,
+    /// For a host that gives no cost.
+    pub price: Option<Price>,
     /// The session of an earlier run in the same folder, to carry on from.
     pub resume: Option<String>,
     /// A JSON Schema for the answer. Codex needs every property required and no others allowed.
@@ -74,6 +76,14 @@ pub struct Tokens {
     pub output: u64,
 }
 
+/// What one token of each kind costs, in dollars.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Price {
+    pub input: f64,
+    pub cached: f64,
+    pub output: f64,
+}
+
 /// What came of a run. One that failed has still spent something.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Report {
@@ -81,7 +91,7 @@ pub struct Report {
     pub text: String,
     pub session: Option<String>,
     pub tokens: Tokens,
-    /// Only Claude Code gives a cost.
+    /// Claude Code's own figure, or else an estimate from the job's price.
     pub usd: Option<f64>,
     /// Why the run did not reach its end, as a whole clause.
     pub failure: Option<String>,
@@ -109,6 +119,7 @@ impl Job {
             purpose: purpose.to_owned(),
             leash: Leash::default(),
             ceilings: Ceilings { time: Duration::from_secs(600), usd: None, tokens: None },
+            price: None,
             resume: None,
             schema: None,
             env: Vec::new(),
@@ -118,9 +129,9 @@ impl Job {
 
     /// A sentence for each ceiling that nothing will hold this job to.
     pub fn unenforced(&self) -> Vec<String> {
-        let usd = self.ceilings.usd.filter(|_| self.host == Host::Codex).map(|usd| {
+        let usd = self.ceilings.usd.filter(|_| self.host == Host::Codex && self.price.is_none()).map(|usd| {
             let instead = self.ceilings.tokens.map(|most| format!("{most} tokens and ")).unwrap_or_default();
-            format!("Codex reports no cost, so the ceiling of ${usd:.2} is not enforced; only {instead}the time limit bound the spend.")
+            format!("Codex reports no cost and no price is known, so the ceiling of ${usd:.2} is not enforced; only {instead}the time limit bound the spend.")
         });
         usd.into_iter().collect()
     }
@@ -153,6 +164,7 @@ impl Job {
             session.marks().put(PURPOSE, &self.purpose)?;
             claude::discount_earlier_runs(&session, &mut report)?;
         }
+        report.usd = report.usd.or(self.estimate(report.tokens));
         let said = report.failure.take();
         report.failure = self.failure(&finished, said, follower.completed());
         Ok(report)
@@ -176,10 +188,7 @@ impl Job {
             Bounded::new(command, self.ceilings.time).fenced(fence).input(&*self.prompt).watch(|bytes| {
                 lines.push(bytes).for_each(|event| follower.event(&event, report));
                 follower.poll(report, false);
-                let passed = self.ceilings.tokens.filter(|most| report.tokens.total() > *most);
-                passed
-                    .filter(|_| !follower.completed())
-                    .map(|most| format!("it passed the ceiling of {most} tokens"))
+                self.overspent(report.tokens).filter(|_| !follower.completed())
             });
         lines.push(b"\n").for_each(|event| follower.event(&event, report));
         follower.poll(report, true);
@@ -189,6 +198,22 @@ impl Job {
             }
             _ => anyhow!("cannot start {}: {error}", self.host),
         })
+    }
+
+    fn estimate(&self, Tokens { input, cached, output }: Tokens) -> Option<f64> {
+        let price = self.price.filter(|_| self.host == Host::Codex)?;
+        Some(input as f64 * price.input + cached as f64 * price.cached + output as f64 * price.output)
+    }
+
+    fn overspent(&self, tokens: Tokens) -> Option<String> {
+        let usd = self
+            .ceilings
+            .usd
+            .filter(|most| self.estimate(tokens) > Some(*most))
+            .map(|most| format!("${most}"));
+        let tokens =
+            self.ceilings.tokens.filter(|most| tokens.total() > *most).map(|most| format!("{most} tokens"));
+        usd.or(tokens).map(|ceiling| format!("it passed the ceiling of {ceiling}"))
     }
 
     fn failure(&self, finished: &Finished, said: Option<String>, completed: bool) -> Option<String> {

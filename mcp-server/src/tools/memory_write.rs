@@ -1,6 +1,9 @@
 //! `memory_write`: the agent's one way to change notes, plans and state.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use base::Session;
+use base::leash::Leash;
+use memory::store::Class;
 use memory::{Caller, Store, WriteArgs};
 
 use crate::call::Call;
@@ -14,8 +17,14 @@ impl Tool for WriteArgs {
         not show, or find a note wrong.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let caller =
-            Caller { session: call.session.clone(), project: Some(call.project.name()), routine: None };
-        memory::write(&Store::open(call.home)?, &self, &caller)
+        let store = Store::open(call.home)?;
+        let leash = call.session.as_ref().and_then(|id| Leash::of(call.home, &Session::new(call.home, id)));
+        let Leash { read_only, routine, .. } = leash.unwrap_or_default();
+        ensure!(
+            !read_only || Class::of(memory::resolve(&store, &self.name)?) == Some(Class::State),
+            "This run is read-only, so it may write only in state/. Ask for the change with `propose`."
+        );
+        let caller = Caller { session: call.session.clone(), project: Some(call.project.name()), routine };
+        memory::write(&store, &self, &caller)
     }
 }

@@ -8,6 +8,7 @@ use ledger::inbox::{Draft, Kind, State};
 use memory::Store;
 use memory::frontmatter::Document;
 use memory::store::Class;
+use routines::schedule::{self, Routine};
 use rulebook::{RULES, RuleFile};
 use rules::user::Origin;
 use schemars::JsonSchema;
@@ -48,7 +49,12 @@ impl Tool for Propose {
         let before = Store::open(call.home)?.read(&path)?;
         let after = self.text_after(&path, before.as_deref())?;
         ensure!(before != after, "that would change nothing in {path}");
-        after.as_deref().map_or(Ok(()), |text| check(&path, text))?;
+        after.as_deref().map_or(Ok(()), |text| check(call.home, &path, text))?;
+        if let (Some(before), Some(after), Some(_)) = (&before, &after, schedule::name_of(&path))
+            && let Some(fields) = schedule::tune(call.home, &path, before, after, &self.reason)?
+        {
+            return Ok(format!("Changed {} in {path}, which lists that as tunable.", fields.join(" and ")));
+        }
         file(call, &self.draft(call, &path, before.as_deref(), after.as_deref()))
     }
 }
@@ -107,7 +113,7 @@ fn store_path(home: &Home, given: &str) -> Result<String> {
 }
 
 /// Refuses text that would be skipped once it was approved.
-fn check(path: &str, text: &str) -> Result<()> {
+fn check(home: &Home, path: &str, text: &str) -> Result<()> {
     let file = Path::new(path);
     if path == "config.toml" {
         Config::check_text(file, text)?;
@@ -116,6 +122,8 @@ fn check(path: &str, text: &str) -> Result<()> {
         if let Some(fault) = rule.fault.into_iter().chain(rule.ignored).next() {
             bail!("{path}, line {}: {}", fault.line, fault.why);
         }
+    } else if schedule::name_of(path).is_some() {
+        Routine::parse(home, path, text)?;
     } else if path.ends_with(".md") {
         Document::parse(file, text)?;
     } else {

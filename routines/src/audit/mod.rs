@@ -9,6 +9,7 @@ mod doctor;
 mod links;
 mod loosened;
 mod pointers;
+mod routines;
 mod secrets;
 mod silence;
 mod site;
@@ -44,6 +45,7 @@ const SWEEP: &[Detector] = &[
     pointers::POINTERS,
     silence::RULES,
     silence::CRASHES,
+    routines::ROUTINES,
 ];
 
 /// What came of one detector.

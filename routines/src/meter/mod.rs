@@ -18,7 +18,7 @@ use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind};
 use serde::Serialize;
 
-pub use self::prices::Prices;
+pub use self::prices::{Prices, price};
 pub use self::spend::{Day, Line, Model, Place, Session, Spend, Split, Tally};
 pub use self::upfront::{Part, Reading, Source, Upfront, estimated_tokens};
 

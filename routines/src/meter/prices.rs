@@ -22,6 +22,16 @@ pub struct Prices {
     prices: BTreeMap<String, Price>,
 }
 
+/// A model's ordinary rates, for holding a headless run to a ceiling in dollars.
+pub fn price(home: &base::Home, model: &str) -> Option<hosts::headless::Price> {
+    let (prices, none) = (Prices::new(&base::Config::load(home, None).meter).ok()?, Tokens::default());
+    Some(hosts::headless::Price {
+        input: prices.cost(model, Tokens { input: 1, ..none }, false)?,
+        cached: prices.cost(model, Tokens { cache_read: 1, ..none }, false)?,
+        output: prices.cost(model, Tokens { output: 1, ..none }, false)?,
+    })
+}
+
 impl Prices {
     pub fn new(config: &config::Meter) -> Result<Self> {
         let mut table: Self = toml::from_str(include_str!("prices.toml"))?;

@@ -20,7 +20,7 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("rule", "- list show check why", ""),
     ("memory", "- list search show page history diff", ""),
     ("role", "- list show check", ""),
-    ("routine", "- list show check", ""),
+    ("routine", "- list show check templates", ""),
     ("trial", "- list show", ""),
     ("secret", "- run list", ""),
 ];

@@ -100,8 +100,8 @@ fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
 }
 
 fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
-    // A request with no tools is the host's own, for a title or the like.
-    if body["tools"].as_array().is_some_and(Vec::is_empty) {
+    // A request with no tools is the host's own, for a title or the like, unless it is a routine's that has none.
+    if body["tools"].as_array().is_some_and(Vec::is_empty) && !body.to_string().contains("unattended run") {
         return None;
     }
     let conversation = body[api.conversation].as_array()?;

@@ -1,0 +1,193 @@
+//! Our one entry in the system's scheduler.
+
+mod cron;
+mod launchd;
+mod systemd;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+use std::str::FromStr;
+use std::time::Duration;
+use std::{env, fmt, fs, io};
+
+use anyhow::{Context, Result, ensure};
+use base::child::{Bounded, Finished};
+use base::marks::Marks;
+use base::{Home, files, paths, text};
+use serde::{Deserialize, Serialize};
+
+const INSTALLED: &str = "installed";
+const TICKED: &str = "ticked";
+/// After a longer sleep than this, the first tick closes any finding about it.
+const QUIET: Duration = Duration::from_hours(24);
+/// A scheduler gives next to no environment. These are kept from the shell that scheduled, and hold no secret.
+const KEPT: &str = "PATH LANG TZ SHELL CLAUDE_CONFIG_DIR CODEX_HOME XDG_CONFIG_HOME";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scheduler {
+    Systemd,
+    Launchd,
+    Cron,
+}
+
+/// What was put where.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Installed {
+    pub scheduler: Scheduler,
+    /// What the entry is called there. Each harness home has its own.
+    name: String,
+    program: PathBuf,
+    home: PathBuf,
+    user: PathBuf,
+    pub env: BTreeMap<String, String>,
+}
+
+fn marks(home: &Home) -> Marks {
+    home.marks("scheduler")
+}
+
+pub fn installed(home: &Home) -> Option<Installed> {
+    serde_json::from_str(&marks(home).get(INSTALLED)?).ok()
+}
+
+pub(super) fn note_tick(home: &Home) -> io::Result<()> {
+    marks(home).touch(TICKED)
+}
+
+pub(super) fn install(home: &Home, wanted: Option<Scheduler>) -> Result<Installed> {
+    let earlier = installed(home);
+    let scheduler =
+        wanted.or(earlier.as_ref().map(|earlier| earlier.scheduler)).unwrap_or_else(Scheduler::native);
+    let suffix = format!("-{}", &text::digest(home.root().as_os_str().as_encoded_bytes())[..8]);
+    let entry = Installed {
+        scheduler,
+        name: format!("harness-routines{}", if home.is_default() { "" } else { &suffix }),
+        program: env::current_exe()?,
+        home: home.root().to_owned(),
+        user: home.user().to_owned(),
+        env: KEPT.split(' ').filter_map(|name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
+    };
+    ensure!(
+        !entry.words().concat().contains(char::is_control),
+        "a scheduler cannot take a path with a line break in it"
+    );
+    match scheduler {
+        Scheduler::Systemd => systemd::install(&entry),
+        Scheduler::Launchd => launchd::install(&entry),
+        Scheduler::Cron => cron::install(&entry),
+    }
+    .with_context(|| format!("cannot schedule with {scheduler}; --with names another scheduler"))?;
+    marks(home).put(INSTALLED, &serde_json::to_string(&entry)?)?;
+    note_tick(home)?;
+    earlier.filter(|earlier| earlier.scheduler != scheduler).map_or(Ok(()), |earlier| earlier.remove())?;
+    Ok(entry)
+}
+
+pub(super) fn remove(home: &Home) -> Result<Option<Scheduler>> {
+    let Some(entry) = installed(home) else { return Ok(None) };
+    entry.remove()?;
+    marks(home).take(INSTALLED);
+    Ok(Some(entry.scheduler))
+}
+
+/// Why an entry that was installed is not calling us, as a whole clause.
+pub fn problem(home: &Home) -> Option<String> {
+    let entry = installed(home)?;
+    let altered = match entry.scheduler {
+        Scheduler::Systemd => entry.altered(systemd::files(&entry)),
+        Scheduler::Launchd => entry.altered([launchd::file(&entry)]),
+        Scheduler::Cron => cron::altered(&entry),
+    };
+    let gone = || (!entry.program.is_file()).then(|| format!("{} is gone", entry.program.display()));
+    let ticked = marks(home).time(TICKED).filter(|at| at.elapsed().is_ok_and(|quiet| quiet > QUIET));
+    let quiet = ticked.map(|at| {
+        format!(
+            "{} has not called since {}",
+            entry.scheduler,
+            chrono::DateTime::<chrono::Local>::from(at).format("%F %R")
+        )
+    });
+    altered.or_else(gone).or(quiet)
+}
+
+impl Installed {
+    /// The command that the scheduler runs.
+    fn words(&self) -> [String; 5] {
+        let (home, program) =
+            (format!("HARNESS_HOME={}", self.home.display()), self.program.display().to_string());
+        ["/usr/bin/env".into(), home, program, "routine".into(), "tick".into()]
+    }
+
+    fn remove(&self) -> Result<()> {
+        match self.scheduler {
+            Scheduler::Systemd => systemd::remove(self),
+            Scheduler::Launchd => launchd::remove(self),
+            Scheduler::Cron => cron::remove(self),
+        }
+        .with_context(|| format!("cannot remove the entry from {}", self.scheduler))
+    }
+
+    fn altered(&self, expected: impl IntoIterator<Item = (PathBuf, String)>) -> Option<String> {
+        expected.into_iter().find_map(|(file, text)| {
+            let shown = paths::abbreviate(&file, &self.user);
+            match files::read_text(&file) {
+                Ok(Some(found)) if found == text => None,
+                Ok(None) => Some(format!("the schedule in {shown} was removed")),
+                _ => Some(format!("the schedule in {shown} was overwritten")),
+            }
+        })
+    }
+}
+
+impl Scheduler {
+    fn native() -> Self {
+        match () {
+            () if cfg!(target_os = "macos") => Self::Launchd,
+            () if systemd::is_running() => Self::Systemd,
+            () => Self::Cron,
+        }
+    }
+}
+
+fn attempt(program: &str, args: &[&str], input: &str) -> Result<Finished> {
+    let mut command = Command::new(program);
+    command.args(args).env("LC_ALL", "C");
+    let bounded = Bounded::new(command, Duration::from_secs(30)).input(input).cap(files::TEXT_LIMIT as usize);
+    bounded.run().with_context(|| format!("cannot run `{program}`"))
+}
+
+fn call(program: &str, args: &[&str], input: &str) -> Result<()> {
+    let done = attempt(program, args, input)?;
+    ensure!(
+        done.succeeded(),
+        "`{program} {}` {}: {}",
+        args.join(" "),
+        done.end,
+        text::one_line(&done.stderr, 300)
+    );
+    Ok(())
+}
+
+fn remove_file(file: &std::path::Path) -> io::Result<()> {
+    fs::remove_file(file)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+impl fmt::Display for Scheduler {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl FromStr for Scheduler {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let all = [Self::Systemd, Self::Launchd, Self::Cron];
+        all.into_iter()
+            .find(|known| known.to_string().eq_ignore_ascii_case(name))
+            .context("use systemd, launchd or cron")
+    }
+}

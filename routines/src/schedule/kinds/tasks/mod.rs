@@ -1,0 +1,220 @@
+//! `kind: tasks` sorts a list of tasks, builds those with an obvious way, and lodges them for approval.
+//!
+//! It keeps no state of its own. Where a task stands is read from the inbox items about it.
+
+mod build;
+mod list;
+
+use anyhow::{Context, Result, ensure};
+use base::text::one_line;
+use base::{Project, text};
+use ledger::Ledger;
+use ledger::inbox::{Draft, Item, Kind, State, Tier};
+use memory::Store;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::schedule::Agent;
+use crate::schedule::agent::{Ask, object};
+use crate::schedule::run::Running;
+
+/// After this many rejections, the worker has plainly not understood.
+const REJECTIONS: usize = 3;
+/// How many tasks one run sorts, and how many it builds.
+const MOST_SORTED: usize = 20;
+const MOST_BUILT: usize = 3;
+const DROP: &str = "drop it";
+/// The line of an approved proposal's history that says its task was ticked off.
+const TICKED: &str = "ticked off";
+
+struct Task {
+    text: String,
+    subject: String,
+    project: String,
+    /// What the person has said about it: answers, and reasons for rejecting.
+    said: Vec<String>,
+}
+
+enum Standing {
+    Unsorted,
+    /// The person has said what they intend, or has seen an attempt.
+    Ready,
+    RejectedTooOften,
+    /// It waits for the person, or they have set it aside.
+    Parked,
+    Done,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Sort {
+    HasDefault,
+    NeedsIntent,
+    OutOfScope,
+}
+
+pub fn run(running: &mut Running) -> Result<()> {
+    let routine = running.routine;
+    let agent = routine.agent().context("a task worker needs a prompt")?;
+    let folder =
+        routine.folder.as_ref().context("give it a `folder`: the repository that the tasks are about")?;
+    crate::git::ask(folder, &["rev-parse", "--verify", "HEAD"])
+        .context("its `folder` must be a repository with a commit")?;
+    let list = Store::at(running.home).read(&routine.tasks)?;
+    let list = list
+        .with_context(|| format!("there is no {}: list the tasks there, each as `- [ ] …`", routine.tasks))?;
+    let (ledger, prefix) = (Ledger::open(running.home)?, format!("task/{}/", routine.name));
+    let project = Project::containing(folder).id();
+    let task = |text: String| Task {
+        subject: format!("{prefix}{}", text::digest(&text)),
+        text,
+        project: project.clone(),
+        said: Vec::new(),
+    };
+    let tasks: Vec<_> = list::open(&list).into_iter().map(task).collect();
+    close_unlisted(&ledger, &prefix, &tasks)?;
+
+    let (mut unsorted, mut ready) = (Vec::new(), Vec::new());
+    for mut task in tasks {
+        match task.standing(&ledger)? {
+            Standing::Unsorted => unsorted.push(task),
+            Standing::Ready => ready.push(task),
+            Standing::RejectedTooOften => {
+                task.ask(running, &ledger, &format!("{REJECTIONS} attempts were rejected."))?
+            }
+            Standing::Done => running.save(&routine.tasks, |list| list::tick(list, &task.text))?,
+            Standing::Parked => {}
+        }
+    }
+    unsorted.truncate(if ready.len() < MOST_BUILT { MOST_SORTED } else { 0 });
+    for (mut task, sort, why) in sort(running, agent, unsorted)? {
+        match sort {
+            Sort::HasDefault => {
+                task.said.push(format!("The obvious way: {why}"));
+                ready.push(task);
+            }
+            Sort::NeedsIntent => task.ask(running, &ledger, &why)?,
+            Sort::OutOfScope => task.set_aside(running, &ledger, why)?,
+        }
+    }
+    // One task that cannot be built does not hold up the next.
+    let build = |task: &Task| {
+        build::build(running, agent, &ledger, task)
+            .with_context(|| format!("the task \"{}\"", one_line(&task.text, 60)))
+    };
+    let results: Vec<_> = ready.iter().take(MOST_BUILT).map(build).collect();
+    results.into_iter().collect()
+}
+
+/// A question about a task that the person has ticked or removed has no point. Built work still waits for them.
+fn close_unlisted(ledger: &Ledger, prefix: &str, tasks: &[Task]) -> Result<()> {
+    let is_unlisted = |item: &&Item| {
+        item.subject.starts_with(prefix) && tasks.iter().all(|task| task.subject != item.subject)
+    };
+    let open = ledger.open_items()?;
+    open.iter()
+        .filter(is_unlisted)
+        .filter(|item| item.kind != Kind::Proposal)
+        .try_for_each(|item| ledger.resolve(item.kind, &item.subject))
+}
+
+fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(Task, Sort, String)>> {
+    #[derive(Deserialize)]
+    struct Answer {
+        tasks: Vec<Sorted>,
+    }
+    #[derive(Deserialize)]
+    struct Sorted {
+        number: usize,
+        class: Sort,
+        reason: String,
+    }
+    if tasks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let numbered: String =
+        (1..).zip(&tasks).map(|(number, task)| format!("\n{number}. {}", task.text)).collect();
+    let request = format!(
+        "For now, only classify each of these tasks. `has_default`: there is one obvious, reversible way to do it in this \
+         repository; say which in `reason`. `needs_intent`: the person must choose; put the question in `reason`. \
+         `out_of_scope`: it is not a change to this repository.\n{numbered}"
+    );
+    let class = json!({ "type": "string", "enum": ["has_default", "needs_intent", "out_of_scope"] });
+    let each =
+        object(json!({ "number": { "type": "integer" }, "class": class, "reason": { "type": "string" } }));
+    let schema = Some(object(json!({ "tasks": { "type": "array", "items": each } })));
+    let Answer { tasks: sorted } =
+        running.ask(agent, Ask { request, schema, folder: None, read_only: true })?.parse()?;
+    let pair = |(number, task): (usize, Task)| {
+        let sorted = sorted.iter().find(|sorted| sorted.number == number)?;
+        Some((task, sorted.class, running.clean(&sorted.reason)))
+    };
+    let paired: Vec<_> = (1..).zip(tasks).filter_map(pair).collect();
+    ensure!(!paired.is_empty(), "the model classified none of the tasks");
+    Ok(paired)
+}
+
+impl Task {
+    fn standing(&mut self, ledger: &Ledger) -> Result<Standing> {
+        let mut items = Vec::new();
+        for kind in [Kind::Proposal, Kind::Decision, Kind::Finding] {
+            items.extend(ledger.items_about(kind, &self.subject)?);
+        }
+        items.sort_by_key(|item| item.created);
+        let (mut standing, mut rejections) = (Standing::Unsorted, 0);
+        for item in &items {
+            standing = match (item.kind, item.state) {
+                (_, State::Resolved) => Standing::Unsorted,
+                (Kind::Proposal, State::Approved) => Standing::Done,
+                (Kind::Proposal, State::Rejected) => {
+                    self.said.push(format!("An attempt was {}", item.outcome()));
+                    rejections += 1;
+                    if rejections < REJECTIONS { Standing::Ready } else { Standing::RejectedTooOften }
+                }
+                (Kind::Decision, State::Answered) if item.note.as_deref() != Some(DROP) => {
+                    self.said.push(format!("Asked what they intend, the person {}", item.outcome()));
+                    rejections = 0;
+                    Standing::Ready
+                }
+                _ => Standing::Parked,
+            };
+        }
+        // Ticked once, and listed again since.
+        let is_spent = |item: &Item| {
+            Ok::<_, anyhow::Error>(ledger.item_history(item)?.iter().any(|step| step.what == TICKED))
+        };
+        match (&standing, items.last()) {
+            (Standing::Done, Some(item)) if is_spent(item)? => Ok(Standing::Unsorted),
+            (Standing::Done, Some(item)) => ledger.remark(item, TICKED, None).map(|()| standing),
+            _ => Ok(standing),
+        }
+    }
+
+    fn draft(&self, kind: Kind, opening: &str, body: String) -> Draft {
+        let mut draft = Draft::new(kind, &self.subject, format!("{opening}: {}", one_line(&self.text, 200)));
+        (draft.project, draft.content.body) = (Some(self.project.clone()), body);
+        draft
+    }
+
+    fn ask(&self, running: &mut Running, ledger: &Ledger, why: &str) -> Result<()> {
+        let how = "Say what you want with `harness answer ID --other 'WORDS'`, and the next run builds it.";
+        let body = [why]
+            .into_iter()
+            .chain(self.said.iter().map(String::as_str))
+            .chain([how])
+            .collect::<Vec<_>>()
+            .join("\n");
+        let mut draft = self.draft(Kind::Decision, "This task needs your intent", body);
+        draft.content.options = vec!["use your judgment".into(), DROP.into()];
+        running.say(&format!("{} needs intent: {}", ledger.raise(&draft)?.item().id, self.text));
+        Ok(())
+    }
+
+    fn set_aside(&self, running: &mut Running, ledger: &Ledger, why: String) -> Result<()> {
+        let body = format!("{why}\nReword the task to have it looked at again.");
+        let mut draft = self.draft(Kind::Finding, "This task is out of the worker's scope", body);
+        draft.content.tier = Tier::Low;
+        running.say(&format!("{} is out of scope: {}", ledger.raise(&draft)?.item().id, self.text));
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! What is remembered of each routine. It is in plain files, so that a broken database stops no backup.
+
+use std::fs::{File, TryLockError};
+use std::io;
+
+use base::marks::Marks;
+use base::{Home, Time, files};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+const RUNS: &str = "runs";
+const RUNS_KEPT: usize = 30;
+pub(super) const OUTPUT: &str = "output";
+/// The wall-clock time up to which the scheduler has done what was due.
+pub(super) const ASKED: &str = "asked";
+/// The time from which silence is counted: the latest success, or when the routine was first seen to recur.
+pub(super) const HEARD: &str = "heard";
+/// Why the scheduler left a due run to the person.
+pub(super) const HELD: &str = "held";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    ByHand,
+    Schedule,
+    /// A plan queued it.
+    OneOff,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub started: Time,
+    /// `None` while it runs, and for good if `harness` was killed.
+    pub ended: Option<Time>,
+    pub cause: Cause,
+    pub failure: Option<String>,
+    pub tokens: u64,
+    pub usd: Option<f64>,
+    /// The host's sessions.
+    pub sessions: Vec<String>,
+}
+
+pub(super) struct Record(pub Marks);
+
+/// What a routine's latest run printed or answered, without secrets.
+pub fn last_output(home: &Home, name: &str) -> String {
+    Record::of(home, name).0.get(OUTPUT).unwrap_or_default()
+}
+
+impl Record {
+    pub fn of(home: &Home, name: &str) -> Self {
+        Self(home.marks("routines").within(name))
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_str(&self.0.get(name)?).ok()
+    }
+
+    pub fn put(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        self.0.put(name, &serde_json::to_string(value)?)
+    }
+
+    /// Oldest first.
+    pub fn runs(&self) -> Vec<Run> {
+        self.get(RUNS).unwrap_or_default()
+    }
+
+    /// Adds a run, or brings it up to date. Only the holder of the lock may.
+    pub fn note(&self, run: &Run) -> io::Result<()> {
+        let mut runs = self.runs();
+        runs.pop_if(|last| last.started == run.started);
+        runs.push(run.clone());
+        self.put(RUNS, &&runs[runs.len().saturating_sub(RUNS_KEPT)..])
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.runs().last().is_some_and(|run| run.ended.is_none()) && matches!(self.lock(), Ok(None))
+    }
+
+    /// The right to run the routine, unless a run has it. The system takes it back from one that is killed.
+    pub fn lock(&self) -> io::Result<Option<File>> {
+        let lock = files::open_private(&self.0.path("lock"), File::options().create(true).append(true))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(lock)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+}

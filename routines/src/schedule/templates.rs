@@ -1,0 +1,53 @@
+//! The routines that are shipped. None exists for a person until they add it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use base::{Home, text};
+use memory::{Store, frontmatter};
+use serde_json::Value;
+
+use super::{ROUTINES, Routine};
+
+macro_rules! templates {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../templates/", $name, ".md")))),*] };
+}
+
+/// Each template's name and text.
+pub const TEMPLATES: &[(&str, &str)] = templates!(
+    "morning-plan" "briefing" "evening-review" "weekly-review" "monthly-review" "sync-command" "sync-mcp" "task-worker" "critique"
+);
+
+/// Copies a template into the person's routines under `name`, with some of its fields set.
+pub fn add(home: &Home, template: &str, name: &str, fields: &[(&str, Value)]) -> Result<Routine> {
+    let (_, text) =
+        TEMPLATES.iter().find(|(known, _)| known.eq_ignore_ascii_case(template)).with_context(|| {
+            let names: Vec<_> = TEMPLATES.iter().map(|(name, _)| *name).collect();
+            format!(
+                "there is no template `{}`; the templates are {}",
+                text::one_line(template, 60),
+                names.join(", ")
+            )
+        })?;
+    let path = format!("{ROUTINES}/{name}.md");
+    ensure!(super::name_of(&path).is_some() && !name.starts_with('.'), "`{name}` cannot name a routine");
+    let is_given = |field| fields.iter().any(|(key, value)| *key == field && !value.is_null());
+    ensure!(
+        is_given("folder") || !text.contains("\nfolder:"),
+        "{template} works on a repository: give it with --folder"
+    );
+    ensure!(
+        is_given("model") || text.contains("\nrun:"),
+        "{template} is a prompt, so it must pin a model: give one with --model"
+    );
+    let set = |text: String, (key, value): &(&str, Value)| {
+        frontmatter::with_field(Path::new(&path), &text, key, value)
+    };
+    let text = fields.iter().try_fold((*text).to_owned(), set)?;
+    let routine = Routine::parse(home, &path, &text)?;
+    let store = Store::open(home)?;
+    let store = store.lock()?;
+    ensure!(store.read(&path)?.is_none(), "there is already a routine called {name}; give another name");
+    store.change(&[(&path, Some(&text))], &format!("the user added the template {template}"))?;
+    Ok(routine)
+}
