@@ -17,6 +17,7 @@ pub fn busy() -> Scene {
     let scene = Scene::lived_in();
     spend(&scene);
     context(&scene);
+    routines(&scene);
 
     let agent = Agent::claude(&scene);
     agent.prompt("Move the invoice export to the new queue");
@@ -37,6 +38,22 @@ pub fn busy() -> Scene {
         ledger.raise(&Draft::new(kind, title, title)).unwrap();
     }
     scene
+}
+
+fn routines(scene: &Scene) {
+    for (name, description, schedule, run) in [
+        ("backup", "Copy the notes to the second disk", "0 3 * * *", "test ! -e ~/unplugged"),
+        ("dependency-check", "Look for advisories against the lock file", "0 7 * * 1", "exit 0"),
+        ("weekly-review", "Sum up the week", "0 17 * * 5", "exit 0"),
+    ] {
+        let routine = format!("---\ndescription: {description}\nschedule: '{schedule}'\nrun: {run}\n---\n");
+        scene.write(&format!("~/.harness/policies/routines/{name}.md"), routine);
+        for _ in 0..4 {
+            scene.harness(&["routine", "run", name]).success();
+        }
+    }
+    scene.write("~/unplugged", "");
+    scene.harness(&["routine", "run", "backup"]).failure();
 }
 
 fn spend(scene: &Scene) {

@@ -26,6 +26,8 @@ fn in_chromium_every_section_shows_in_both_themes_and_on_a_phone() {
         ("#sessions", "Move the invoice export"),
         ("#inbox", "Keep the old export endpoint"),
         ("#inbox", "Unattended spend on"),
+        ("#routines .entry", "failedbackup"),
+        ("#routines", "0 17 * * 5"),
         ("#cost", "claude-opus-5"),
         ("#context", "~/work/app/CLAUDE.md"),
     ] {
@@ -37,7 +39,7 @@ fn in_chromium_every_section_shows_in_both_themes_and_on_a_phone() {
     assert_eq!(browser.eval(drawn), json!([30, 14]));
 
     let brightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])";
-    browser.resize(1180, 1180);
+    browser.resize(1180, 1640);
     for (theme, is_bright) in [("light", true), ("dark", false)] {
         browser.prefer(theme);
         assert_eq!(browser.eval(brightness).as_u64() > Some(128), is_bright, "{theme}");
@@ -67,11 +69,13 @@ fn in_chromium_recorded_text_stays_text_and_nothing_is_fetched() {
     let mut row = assistant(&scene, MARKUP, "a", days_ago(0), 1);
     row["message"]["model"] = json!(MARKUP);
     claude(&scene, "s", &[row]);
+    let routine = format!("---\ndescription: {}\nrun: exit 0\n---\n", json!(MARKUP));
+    scene.write("~/.harness/policies/routines/odd.md", routine);
     scene.write(&format!(".claude/rules/{MARKUP}.md"), "A rule.");
 
     let page = report(&scene);
     let mut browser = Browser::open(&scene, &page);
-    for section in ["#stopped", "#claims", "#sessions", "#inbox", "#cost", "#context"] {
+    for section in ["#stopped", "#claims", "#sessions", "#inbox", "#routines", "#cost", "#context"] {
         assert!(browser.text(section).contains(MARKUP), "{section}");
     }
     assert_eq!(

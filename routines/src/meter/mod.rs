@@ -103,7 +103,9 @@ fn workplaces(home: &Home, folder: &Path, spend: &Spend) -> Vec<(Host, Place)> {
     let mut seen = HashSet::new();
     let place = |(host, folder): (String, PathBuf)| {
         let (host, place) = (host.parse::<Host>().ok()?, Place::of(&folder));
-        (place.root.is_dir() && seen.insert((host.name(), place.root.clone()))).then_some((host, place))
+        // A routine runs in the harness home, where no session is started.
+        let is_project = place.root.is_dir() && !place.root.starts_with(home.root());
+        (is_project && seen.insert((host.name(), place.root.clone()))).then_some((host, place))
     };
     here.chain(lately).chain(upfront::grown(home)).filter_map(place).collect()
 }

@@ -2,6 +2,7 @@
 
 mod chart;
 mod cost;
+mod health;
 mod incidents;
 mod parts;
 mod style;
@@ -38,6 +39,7 @@ pub fn page(home: &Home, since: Time, meter: &Result<Meter>) -> String {
         cost::spend(meter, since),
         cost::context(meter),
         waiting::inbox(&record),
+        health::routines(home),
         incidents::stopped(&record),
         incidents::sent_back(&record),
         work::sessions(home, meter),
