@@ -56,7 +56,8 @@ pub fn ago(time: impl Into<Time>) -> String {
 
 /// Whether `word` is one of the space-separated `words`. Tables of names are written this way.
 pub fn among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
+    // Most words are in no table, and a search rules that out far quicker than splitting does.
+    words.contains(word) && words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// A stable hexadecimal name for `text`.

@@ -58,7 +58,13 @@ impl Layout {
                     .iter()
                     .flat_map(|project| project_settings().map(|file| project.root.join(file))),
             );
-            files.into_iter().filter(|file| file.is_symlink()).chain(dirs).filter_map(real).collect()
+            let may_be_link = |path: &PathBuf| path.parent() != Some(&self.user) || path.is_symlink();
+            files
+                .into_iter()
+                .filter(|file| file.is_symlink())
+                .chain(dirs.into_iter().filter(may_be_link))
+                .filter_map(real)
+                .collect()
         })
     }
 

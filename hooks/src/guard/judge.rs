@@ -41,6 +41,7 @@ pub fn judge(hook: &Hook, call: &Call) -> Judged {
 
 /// Calls `work` with the scene that the hook's event happens in.
 pub fn with_scene<T>(hook: &Hook, work: impl FnOnce(&Scene) -> T) -> T {
+    let real = |path| real(path, &hook.project().root);
     let user = real(hook.home.user());
     let harness_bin =
         std::env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned())).unwrap_or_default();
@@ -62,6 +63,15 @@ pub fn with_scene<T>(hook: &Hook, work: impl FnOnce(&Scene) -> T) -> T {
     })
 }
 
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+/// `path` with its symlinks resolved. Whatever leads to the project's `root` has none, which spares most of the work.
+fn real(path: &Path, root: &Path) -> PathBuf {
+    let is_plain = root.starts_with(path)
+        || (path.parent().is_some_and(|above| root.starts_with(above))
+            && !path.ends_with("..")
+            && !path.is_symlink());
+    if is_plain && path.is_absolute() {
+        path.components().collect()
+    } else {
+        fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    }
 }
