@@ -97,7 +97,7 @@ fn candidates<'a>(configured: &'a [String], program: &'a str) -> impl Iterator<I
             .next()
             .is_some_and(|names| is_one_of(program, names.rsplit('/').next().unwrap_or(names)))
     };
-    WRAPPERS.iter().copied().chain(own).filter(starts)
+    WRAPPERS.iter().copied().chain(own).filter(move |wrapper| wrapper.words.contains(program)).filter(starts)
 }
 
 fn is_one_of(word: &str, names: &str) -> bool {

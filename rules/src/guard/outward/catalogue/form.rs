@@ -75,11 +75,8 @@ impl Tool {
 
     /// What the command would destroy with this tool, in words that do not depend on how it is spelled.
     pub fn target(&self, step: &Step, program: &str, words: &[String]) -> Option<String> {
-        if !self
-            .programs
-            .split(' ')
-            .any(|name| name == program || (name.ends_with('*') && fits(name, program)))
-        {
+        let is_like = || self.programs.split(' ').any(|name| name.ends_with('*') && fits(name, program));
+        if !(among(program, self.programs) || (self.programs.contains('*') && is_like())) {
             return None;
         }
         let words: Vec<_> = words.iter().flat_map(|word| self.respell(word)).collect();
