@@ -28,6 +28,15 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
     Ok(Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)))
 }
 
+/// The digest of a file of any size.
+pub fn digest(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut buffer) = (File::open(path)?, sha1_smol::Sha1::new(), vec![0; 64 << 10]);
+    while let read @ 1.. = file.read(&mut buffer)? {
+        hasher.update(&buffer[..read]);
+    }
+    Ok(hasher.digest().to_string())
+}
+
 /// Replaces a file in one step, through any symlink and keeping its mode. A new file is private.
 pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let path = follow_links(path);

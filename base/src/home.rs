@@ -4,6 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::format::{self, Newer};
 use crate::marks::Marks;
 
 const DEFAULT_NAME: &str = ".harness";
@@ -14,6 +15,7 @@ pub struct Home {
     user: PathBuf,
     root: PathBuf,
     data: PathBuf,
+    newer: Option<Newer>,
 }
 
 impl Home {
@@ -31,7 +33,20 @@ impl Home {
     }
 
     pub fn at(user: PathBuf, root: PathBuf) -> Self {
-        Self { user, data: root.join("data"), root }
+        let newer = format::newer(&root);
+        // Nothing can be made below a file, so to every writer a newer store is a home that cannot be written.
+        let data = if newer.is_some() { root.join(format::FILE).join("data") } else { root.join("data") };
+        Self { user, root, data, newer }
+    }
+
+    /// Set if a later release wrote this home.
+    pub fn newer(&self) -> Option<Newer> {
+        self.newer
+    }
+
+    /// Refuses a home that a later release wrote.
+    pub fn ensure_known(&self) -> Result<(), Newer> {
+        self.newer.map_or(Ok(()), Err)
     }
 
     /// The same config and policies, writing to another folder. Probes and replays leave no trace this way.

@@ -12,6 +12,7 @@ pub mod event;
 pub mod fact;
 pub mod fence;
 pub mod files;
+pub mod format;
 pub mod home;
 pub mod layout;
 pub mod leash;

@@ -71,6 +71,11 @@ impl Session {
         self.marks.take(ENDED);
     }
 
+    /// A mark for each snapshot that was taken before one of its calls.
+    pub fn snapshots(&self) -> Marks {
+        self.marks.within("snapshots")
+    }
+
     /// Leaves a message that the session's next hook hands to the agent.
     pub fn tell(&self, news: &str) -> io::Result<()> {
         self.marks.within(NEWS).push(news)

@@ -20,6 +20,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("rotation", rotate),
     ("operations", |store| crate::operations::sweep(store.home())),
     ("sessions", forget_sessions),
+    ("retention", expire_rows),
     ("trash and snapshots", expire_kept_files),
     ("markers", clear_markers),
     ("consolidation", consolidate),
@@ -83,12 +84,23 @@ fn expire_kept_files(store: &Store) -> Result<String> {
     Ok(format!("{} expired", disk::keep::expire(home, &config)))
 }
 
+fn expire_rows(store: &Store) -> Result<String> {
+    let home = store.home();
+    let retention = Config::read(&home.config_file())?.retention;
+    Ok(format!("rows expired: {}", crate::stored::tally(&ledger::Ledger::open(home)?.expire(&retention)?)))
+}
+
 fn clear_markers(store: &Store) -> Result<String> {
     let (home, current) = (store.home(), watch::current_versions(store));
     let mut cleared = 0;
-    for (folder, days) in
-        [(watch::COPIES, 2), (STEPS, 2), (base::leash::FOLDER, 30), (DELETED, 90), ("sessions", 90)]
-    {
+    for (folder, days) in [
+        (watch::COPIES, 2),
+        (STEPS, 2),
+        (base::leash::FOLDER, 30),
+        (DELETED, 90),
+        ("sessions", 90),
+        ("corrupt", 90),
+    ] {
         let marks = home.marks(folder);
         for name in
             marks.names().iter().filter(|name| !current.contains(*name) && idle(&marks, name) > DAY * days)

@@ -29,6 +29,7 @@ mod rule;
 mod secret;
 mod sessions;
 mod status;
+pub mod stored;
 mod trash;
 mod trial;
 mod undo;
@@ -97,6 +98,10 @@ enum Command {
     Import(import::Args),
     /// Find feedback that was not captured and failures that recur, and see whether fixes helped
     Harvest(harvest::Args),
+    /// Copy the home, without snapshots and trash, or try restoring a copy
+    Backup(stored::backup::Args),
+    /// Remove a session or a project from everything that is stored
+    Forget(stored::forget::Args),
     /// Do the daily chores now: rotation, expiry, consolidation
     Housekeeping(housekeeping::Args),
     /// Show what the agents did lately, and what was stopped or sent back
@@ -123,6 +128,18 @@ enum Command {
 
 impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
+        // These serve the guard, which holds whatever release wrote the home.
+        if !matches!(
+            self,
+            Self::Doctor(_)
+                | Self::Explain(_)
+                | Self::Trash(_)
+                | Self::Undo(_)
+                | Self::Uninstall(_)
+                | Self::Completions(_)
+        ) {
+            home.ensure_known()?;
+        }
         match self {
             Self::Install(args) => install::run(home, &args),
             Self::Plugin(args) => plugin::run(&args),
@@ -147,6 +164,8 @@ impl Command {
             Self::Trial(args) => trial::run(home, &args),
             Self::Import(args) => import::run(home, &args),
             Self::Harvest(args) => harvest::run(home, &args),
+            Self::Backup(args) => stored::backup::run(home, &args),
+            Self::Forget(args) => stored::forget::run(home, &args),
             Self::Housekeeping(args) => housekeeping::run(home, &args),
             Self::Log(args) => log::run(home, &args),
             Self::Sessions(args) => sessions::run(home, &args),

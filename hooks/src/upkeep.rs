@@ -25,6 +25,7 @@ const RECHECK: Duration = Duration::from_mins(5);
 pub(crate) fn attend(hook: &Hook, reply: &mut Reply) {
     // A probe or a replay writes to a scratch folder, and must leave the real store alone.
     if hook.event.agent.is_none()
+        && hook.home.newer().is_none()
         && hook.home.data().starts_with(hook.home.root())
         && let Err(error) = act(hook, reply)
     {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use base::format::Newer;
 use base::{Home, files};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
@@ -20,7 +21,7 @@ const MIGRATIONS: &[&[&str]] = &[
 const LOG_LIMIT: u64 = 256 << 10;
 
 /// How long a reader, or a command that a person ran, waits for a lock.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug)]
 pub struct Ledger {
@@ -43,6 +44,7 @@ impl Ledger {
     }
 
     pub(crate) fn connect(home: &Home, patience: Duration) -> Result<Self> {
+        home.ensure_known()?;
         let file = Self::file(home);
         let open = || -> Result<Self> {
             if !file.exists() {
@@ -54,8 +56,10 @@ impl Ledger {
             // The default close checkpoints, at the cost of four fsyncs a call.
             db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
             db.pragma_update(None, "synchronous", "NORMAL")?;
+            // Asked before there is a ledger to drop, which could checkpoint a newer database.
+            let version = version(&db)?;
             let ledger = Self { db, home: home.clone() };
-            if ledger.version()? != MIGRATIONS.len() {
+            if version != MIGRATIONS.len() {
                 ledger.migrate(patience)?;
             }
             Ok(ledger)
@@ -63,23 +67,10 @@ impl Ledger {
         open().with_context(|| format!("cannot open {}", file.display()))
     }
 
-    /// Checks every page of the database.
-    pub fn check(&self) -> Result<()> {
-        let result: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(result == "ok", "{} is damaged: {result}", Self::file(&self.home).display());
-        Ok(())
-    }
-
     /// Starts a transaction with the write lock already held. One that reads first and writes later fails
     /// at once under contention, whatever the timeout.
     pub(crate) fn transaction(&self) -> rusqlite::Result<Transaction<'_>> {
         Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
-    }
-
-    fn version(&self) -> Result<usize> {
-        let version: u32 = self.db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        ensure!(version as usize <= MIGRATIONS.len(), "it was written by a newer harness; upgrade this one");
-        Ok(version as usize)
     }
 
     fn migrate(&self, patience: Duration) -> Result<()> {
@@ -92,12 +83,18 @@ impl Ledger {
             thread::sleep(Duration::from_millis(2));
         }
         let transaction = self.transaction()?;
-        for script in MIGRATIONS[self.version()?..].concat() {
+        for script in MIGRATIONS[version(&self.db)?..].concat() {
             transaction.execute_batch(script)?;
         }
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         Ok(transaction.commit()?)
     }
+}
+
+pub(crate) fn version(db: &Connection) -> Result<usize> {
+    let (found, known) =
+        (db.pragma_query_value(None, "user_version", |row| row.get(0))?, MIGRATIONS.len() as u32);
+    if found > known { Err(Newer { part: "database", found, known }.into()) } else { Ok(found as usize) }
 }
 
 impl Drop for Ledger {

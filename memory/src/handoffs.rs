@@ -32,10 +32,14 @@ impl Entry {
 
 /// The log's path in the store. It goes by the project's id, so all clones and work trees share it.
 pub fn path(project: &Project) -> String {
-    let id = project.id();
+    path_of(&project.id())
+}
+
+/// The same, for the project with this id.
+pub fn path_of(id: &str) -> String {
     let name = id.trim_end_matches("/.git").rsplit('/').next().unwrap_or_default();
     let name: String = name.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).take(40).collect();
-    format!("journal/handoffs/{name}-{}.md", &text::digest(&id)[..8])
+    format!("journal/handoffs/{name}-{}.md", &text::digest(id)[..8])
 }
 
 /// Oldest first.

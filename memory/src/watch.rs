@@ -3,6 +3,7 @@
 //! The guard stops the writes that it can see. This catches the rest, such as a script's, after the fact.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -61,6 +62,12 @@ fn watched(store: &Store) -> impl Iterator<Item = Listed> {
         _ => !file.path.starts_with("policies/captures/") && !file.path.ends_with('~'),
     };
     files.filter(counts).chain(singles)
+}
+
+/// Where `copies` holds a text of the file at `path`, named after that version or after the path.
+pub fn copies_of(path: &str, copies: &Marks) -> Vec<PathBuf> {
+    let is_its = |name: &&String| copies.get(name).is_some_and(|text| version(path, Some(&text)) == **name);
+    copies.names().iter().filter(is_its).map(|name| copies.path(name)).chain([copies.path(path)]).collect()
 }
 
 /// Notes how the files stand as a turn begins.

@@ -1,26 +1,9 @@
 //! Secrets are gone before anything is stored.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use serde_json::json;
 use support::{Agent, Scene};
 
 use crate::receipts;
-
-fn files_holding(folder: &Path, text: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let holds = |file: &PathBuf| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text);
-    paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_holding(&path, text)
-            } else {
-                Some(path).into_iter().filter(holds).collect()
-            }
-        })
-        .collect()
-}
 
 #[test]
 fn no_file_of_the_home_ever_holds_one() {
@@ -38,10 +21,9 @@ fn no_file_of_the_home_ever_holds_one() {
     agent.send("record", "PostToolUse", fields);
     agent.finish(&format!("All tests pass with {token}."));
 
-    let home = scene.path("~/.harness");
-    assert!(files_holding(&home, "landmark").iter().any(|file| file.ends_with("ledger.db-wal")));
+    assert!(scene.files_holding("landmark").iter().any(|file| file.ends_with("ledger.db-wal")));
     for part in [&body[..12], &body[24..]] {
-        assert_eq!(files_holding(&home, part), [] as [PathBuf; 0]);
+        assert_eq!(scene.files_holding(part), [""; 0]);
     }
     assert_eq!(receipts(&scene).len(), 4);
 }

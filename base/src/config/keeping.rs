@@ -1,6 +1,15 @@
-//! The `[trash]` and `[snapshots]` sections.
+//! The `[retention]`, `[trash]` and `[snapshots]` sections.
 
 use serde::Deserialize;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Retention {
+    /// How long receipts, prompts and incidents are kept. 0 keeps them for good.
+    pub receipts_days: u32,
+    /// How long an inbox item is kept once it is closed. 0 keeps it for good.
+    pub inbox_days: u32,
+}
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default)]
@@ -20,6 +29,12 @@ pub struct Snapshots {
     pub max_mb: u32,
     /// The most that is copied before one call.
     pub each_mb: u32,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { receipts_days: 90, inbox_days: 365 }
+    }
 }
 
 impl Default for Trash {

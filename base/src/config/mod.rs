@@ -47,6 +47,7 @@ pub struct Config {
     pub sessions: Sessions,
     pub operations: Vec<Declared>,
     pub meter: Meter,
+    pub retention: Retention,
     pub trash: Trash,
     pub snapshots: Snapshots,
 }

@@ -1,18 +1,18 @@
 //! `harness doctor`: finds each reason why a hook would not run, and shows the checks at work.
 
+mod data;
 mod for_audit;
 mod probes;
 mod rules;
 mod store;
 
+use std::env;
 use std::process::ExitCode;
-use std::{env, fs};
 
 use anyhow::Result;
-use base::text::{count, printable, quote};
+use base::text::{count, printable};
 use base::{Config, Home, Project, paths};
 use hosts::{Fault, Host, Setup};
-use ledger::Ledger;
 use serde::Serialize;
 
 pub(crate) use self::for_audit::FOR_AUDIT;
@@ -27,6 +27,9 @@ pub struct Args {
     /// Exit 0 if all that is left are steps for you to take, such as trusting the hooks in Codex
     #[arg(long)]
     allow_pending: bool,
+    /// Set a corrupt database aside, and rebuild what can be rebuilt
+    #[arg(long)]
+    fix: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -46,7 +49,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = env::current_dir().ok().map(|folder| Project::containing(&folder));
     let none_wired = !setups.iter().any(|setup| setup.is_wanted() || setup.has_plugin());
 
-    let mut sections = Vec::new();
+    let mut sections = Vec::from_iter(args.fix.then(|| data::fix(home)).transpose()?);
     for setup in &setups {
         sections.push(if setup.is_wanted() {
             wired(setup, home, project.as_ref(), &scratch)
@@ -57,6 +60,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     sections.push(stored(home, project.as_ref()));
     sections.extend(project.as_ref().map(|project| rules::examine(home, project)));
     sections.push(store::examine(home));
+    sections.push(data::sizes_of(home));
     sections.push(scratch.demonstrate(&setups));
     if none_wired {
         sections.push(Section { faults: vec![nothing_wired(&setups)], ..Section::new("Wiring") });
@@ -135,23 +139,7 @@ fn stored(home: &Home, project: Option<&Project>) -> Section {
     if section.faults.is_empty() {
         section.passed.push("the config is valid".into());
     }
-    let database = Ledger::file(home);
-    // Opening it would create it.
-    if fs::symlink_metadata(&database).is_err() {
-        section.notes.push("nothing is recorded yet".into());
-    } else if let Err(error) = Ledger::open(home).and_then(|ledger| ledger.check()) {
-        let fix = format!(
-            "Move {}* out of that folder, and a new one is started.",
-            quote(&database.to_string_lossy())
-        );
-        section.faults.push(Fault::new(format!("The database is broken: {error:#}"), fix));
-    } else {
-        section.passed.push("the database is sound".into());
-    }
-    if home.data().exists() && tempfile::tempfile_in(home.data()).is_err() {
-        let problem = format!("{} cannot be written, so nothing is recorded.", home.data().display());
-        section.faults.push(Fault::new(problem, "Make it a folder that you own and can write."));
-    }
+    data::examine(home, &mut section);
     section
 }
 

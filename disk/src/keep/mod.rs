@@ -82,6 +82,14 @@ pub fn expire(home: &Home, config: &Config) -> usize {
         .sum()
 }
 
+/// Removes from `shelf` the entries of the projects at `roots` and those with these ids, and says how many.
+pub fn forget(shelf: &Path, roots: &[PathBuf], ids: &[String]) -> std::io::Result<usize> {
+    let mut entries = Entry::all_in(shelf);
+    entries.retain(|entry| roots.contains(&entry.manifest.project) || ids.iter().any(|id| id == entry.id()));
+    entries.iter().try_for_each(|entry| tree::remove(&entry.folder))?;
+    Ok(entries.len())
+}
+
 /// Waits for a folder's lock, which the system lets go of when the file is dropped or the process dies.
 fn lock(folder: &Path) -> Result<File> {
     let locked = File::open(folder).and_then(|file| file.lock().map(|()| file));

@@ -32,6 +32,7 @@ pub(super) fn take(hook: &Hook, call: &Call, effects: &[Effect], paths: &[PathBu
     };
     if let Some(id) = id {
         unsealed.put(&call.id, &id).ok();
+        hook.session.snapshots().touch(&id).ok();
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use base::{Home, secrets, text};
 use rusqlite::{Connection, OpenFlags, Params, params};
 
 use super::{Item, Kind, State, Step};
-use crate::{Ledger, columns, spool};
+use crate::{Ledger, columns, connection, spool};
 
 /// The open items, for a hook: unlike [`Ledger::open`], it does not wait for a writer.
 pub fn glance(home: &Home) -> Result<Vec<Item>> {
@@ -21,6 +21,7 @@ pub fn peek(home: &Home) -> Result<Vec<Item>> {
         return Ok(Vec::new());
     }
     let db = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    connection::version(&db)?;
     Ledger { db, home: home.clone() }.open_items()
 }
 

@@ -83,6 +83,9 @@ impl Operation {
                 open.take(&operation.id);
             }
         }
+        for id in open.names().iter().filter(|id| records.time(id).is_none()) {
+            open.take(id);
+        }
         let is_spent =
             |id: &&String| open.time(id).is_none() && records.time(id) < Some(SystemTime::now() - KEPT);
         for id in records.names().iter().filter(is_spent) {

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::{deadline, files, text};
+use base::{deadline, files, format, text};
 
 use super::Class;
 
@@ -52,8 +52,11 @@ impl Git<'_> {
         if fresh {
             self.run(&["init", "--quiet", "--initial-branch=main", "--template="])?;
         }
-        let whole =
-            [&Class::ALL.map(Class::folder)[..], &["config.toml", ".gitignore", ".gitattributes"]].concat();
+        let whole = [
+            &Class::ALL.map(Class::folder)[..],
+            &["config.toml", format::FILE, ".gitignore", ".gitattributes"],
+        ]
+        .concat();
         let paths =
             if fresh || paths.is_empty() { self.keep_house_rules().map(|()| &whole[..])? } else { paths };
         // `add` refuses a path that was never there, so it gets only those that `status` found.

@@ -59,6 +59,12 @@ impl Store {
         store.change(&[(path, Some(&text))], "undeleted").map(drop)
     }
 
+    /// Reads every object of the history, and says how many commits it has.
+    pub fn verify_history(&self) -> Result<usize> {
+        self.git(&["fsck", "--no-dangling"])?;
+        Ok(self.git(&["rev-list", "--all", "--count"])?.trim().parse()?)
+    }
+
     /// Packs the history, if git finds that due.
     pub fn pack(&self) -> Result<()> {
         self.git(&["gc", "--auto", "--quiet"]).map(drop)

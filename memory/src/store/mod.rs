@@ -14,7 +14,7 @@ use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use base::{Home, files, secrets, text};
+use base::{Home, files, format, secrets, text};
 
 pub use self::class::{Class, INDEX};
 use self::git::Git;
@@ -51,6 +51,8 @@ impl Store {
 
     /// The store, with any class that is missing set up. It starts no process.
     pub fn open(home: &Home) -> Result<Self> {
+        home.ensure_known()?;
+        format::stamp(home.root()).with_context(|| format!("cannot write in {}", home.root().display()))?;
         let store = Self::at(home);
         for class in Class::ALL {
             let folder = home.root().join(class.folder());
@@ -88,6 +90,7 @@ impl Store {
 
     /// Waits for the other writers.
     pub fn lock(&self) -> Result<Locked<'_>> {
+        self.home.ensure_known()?;
         let file = self.home.data().join("store.lock");
         let lock = files::open_private(&file, File::options().create(true).append(true))
             .and_then(|lock| lock.lock().map(|()| lock))

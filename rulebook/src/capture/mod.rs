@@ -17,11 +17,11 @@ use serde_json::json;
 
 use self::kin::Kinship;
 pub use self::kin::{follows_from, repeats};
-pub use self::settle::{merge, withdraw};
+pub use self::settle::{merge, refile, withdraw};
 use crate::{Book, RULES, RuleFile};
 
 /// Where captures wait, in the store.
-const CAPTURES: &str = "policies/captures";
+pub const CAPTURES: &str = "policies/captures";
 
 const LENGTH_LIMIT: usize = 2_000;
 /// A shorter quote would occur in some prompt by chance.

@@ -1,9 +1,13 @@
 //! What becomes of a capture's file when the person decides. Closing the item is left to the caller.
 
 use anyhow::{Context, Result, ensure};
-use ledger::inbox::Item;
+use base::{Home, paths};
+use ledger::Ledger;
+use ledger::inbox::{Draft, Item, Kind};
+use memory::Store;
 use memory::store::Locked;
 use rules::user::Origin;
+use serde_json::json;
 
 use super::CAPTURES;
 use crate::{Index, RULES, RuleFile};
@@ -27,4 +31,21 @@ pub fn merge(store: &Locked, item: &Item) -> Result<String> {
 pub fn withdraw(store: &Locked, item: &Item, reason: Option<&str>) -> Result<()> {
     let cause = format!("rejected {}: {}", item.id, reason.unwrap_or("no reason was given"));
     store.change(&[(&format!("{CAPTURES}/{}.md", item.subject), None)], &cause).map(drop)
+}
+
+/// Gives each capture's file an item again, if the inbox has lost it. Says how many.
+pub fn refile(home: &Home) -> Result<usize> {
+    let (store, ledger, mut filed) = (Store::at(home), Ledger::open(home)?, 0);
+    for file in store.list(CAPTURES).iter().filter(|file| file.is_content()) {
+        let name = paths::name(file.path.as_ref()).trim_end_matches(".md");
+        let Ok(read) = RuleFile::read(&store.file(&file.path)?, name, Origin::Person) else { continue };
+        if ledger.items_about(Kind::Capture, name)?.is_empty() {
+            let mut draft = Draft::new(Kind::Capture, name, &read.rule.description);
+            draft.content.body = store.read(&file.path)?.unwrap_or_default();
+            draft.content.detail = json!({ "rule": read.rule, "only_in": read.project, "quote": read.quote });
+            ledger.raise(&draft)?;
+            filed += 1;
+        }
+    }
+    Ok(filed)
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
 
 mod agent;
+mod day;
 mod mcp;
 pub mod npm;
 mod rig;

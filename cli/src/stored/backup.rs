@@ -1,0 +1,166 @@
+//! `harness backup`: a copy of the home that is itself a home, with a list of what it should hold.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use base::text::{count, printable, quote};
+use base::{Home, Time, files, paths};
+use disk::keep::size;
+use ledger::Ledger;
+use memory::Store;
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::drill;
+use super::places::{PLACES, bytes_under};
+use crate::output;
+
+/// Where backups go, in the user's home, if no folder is named.
+const DEFAULT_FOLDER: &str = ".harness-backups";
+const PREFIX: &str = "harness-";
+pub(super) const MANIFEST: &str = ".backup.json";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The folder that holds the backups, or with --drill one backup [default: ~/.harness-backups]
+    folder: Option<PathBuf>,
+    /// Restore the latest backup to a scratch folder and read all of it. If there is none, one is taken first
+    #[arg(long)]
+    drill: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub taken: Time,
+    pub release: String,
+    /// Each file's digest, by its path in the backup.
+    pub files: BTreeMap<String, String>,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let folder = args.folder.clone().unwrap_or_else(|| home.user().join(DEFAULT_FOLDER));
+    let backup = match latest(&folder).filter(|_| args.drill) {
+        Some(backup) => backup,
+        None => {
+            let backup = take(home, &folder).context("no backup was taken")?;
+            let (shown, bytes) = (backup.to_string_lossy(), size(bytes_under(&backup)));
+            output::line(printable(&format!(
+                "Backed up to {shown} ({bytes}), without snapshots and trash."
+            )))?;
+            if !args.drill {
+                output::line(printable(&format!("To try it: harness backup --drill {}", quote(&shown))))?;
+            }
+            backup
+        }
+    };
+    if args.drill {
+        let read =
+            drill::run(home, &backup).with_context(|| format!("{} failed the drill", backup.display()))?;
+        output::line(printable(&format!("Restored {} to a scratch folder, and read:", backup.display())))?;
+        read.iter().try_for_each(|line| output::line(format!("  {}", printable(line))))?;
+        output::line(output::good("The backup is sound."))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `folder` if it is a backup, or else the latest one in it.
+fn latest(folder: &Path) -> Option<PathBuf> {
+    if folder.join(MANIFEST).exists() || Ledger::file(&Home::at(folder.into(), folder.into())).exists() {
+        return Some(folder.to_owned());
+    }
+    let is_backup = |path: &PathBuf| {
+        paths::name(path)
+            .strip_prefix(PREFIX)
+            .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_backup).max()
+}
+
+/// The backup gets its name only once it is whole.
+fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
+    ensure!(home.root().is_dir(), "there is nothing at {}", home.root().display());
+    let folder = paths::normalize(&std::path::absolute(folder)?);
+    let existing = folder.ancestors().find_map(|at| at.canonicalize().ok()).unwrap_or_default();
+    ensure!(
+        !existing.starts_with(home.root().canonicalize()?),
+        "give a folder outside {}",
+        home.root().display()
+    );
+    let draft = files::create_private_dir(&folder)
+        .and_then(|()| tempfile::Builder::new().prefix(".draft-").tempdir_in(&folder))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    let copy = Home::at(home.user().into(), draft.path().join("home"));
+
+    // Nothing is written to the Markdown, or approved, between the copy of the files and that of the rows.
+    let store = Store::at(home);
+    let locked = store.lock()?;
+    let ledger = Ledger::open(home)?;
+    copy_tree(home.root(), copy.root(), |path| path != home.data() && path != home.root().join(MANIFEST))?;
+    for place in PLACES.iter().filter(|place| place.backed_up) {
+        copy_tree(&home.data().join(place.name), &copy.data().join(place.name), |_| true)?;
+    }
+    ledger.verify().context("the database is corrupt: run `harness doctor --fix`")?;
+    ledger.copy_to(&Ledger::file(&copy))?;
+    drop(locked);
+
+    let release = env!("CARGO_PKG_VERSION").to_owned();
+    let manifest = Manifest { taken: chrono::Utc::now(), release, files: digests(copy.root())? };
+    for entry in WalkDir::new(copy.root()) {
+        File::open(entry?.path())?.sync_all()?;
+    }
+    files::write_atomic(&copy.root().join(MANIFEST), serde_json::to_vec_pretty(&manifest)?)?;
+    let backup = folder.join(format!("{PREFIX}{}", manifest.taken.format("%Y%m%d-%H%M%S-%3f")));
+    fs::rename(copy.root(), &backup)?;
+    Ok(backup)
+}
+
+/// Links are followed, since a config that links into someone's dotfiles is part of their set-up. What a hook
+/// removes meanwhile is passed over.
+pub(super) fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+    let entries = WalkDir::new(from).follow_links(true).into_iter();
+    for entry in entries
+        .filter_entry(|entry| wanted(entry.path()) && !paths::name(entry.path()).starts_with(".draft-"))
+    {
+        let copied = entry.map_err(io::Error::from).and_then(|entry| {
+            let inside = entry.path().strip_prefix(from).map_err(io::Error::other)?;
+            let target: PathBuf = to.join(inside).components().collect();
+            match entry.file_type() {
+                kind if kind.is_dir() => files::create_private_dir(&target),
+                kind if kind.is_file() => fs::copy(entry.path(), target).map(drop),
+                _ => Ok(()),
+            }
+        });
+        match copied {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            other => other.with_context(|| format!("cannot copy {}", from.display()))?,
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn digests(root: &Path) -> Result<BTreeMap<String, String>> {
+    let mut digests = BTreeMap::new();
+    for entry in WalkDir::new(root) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(root)?.to_string_lossy().into_owned();
+            digests.insert(name, files::digest(entry.path())?);
+        }
+    }
+    Ok(digests)
+}
+
+impl Manifest {
+    pub(super) fn summary(&self) -> String {
+        format!(
+            "{}, as harness {} wrote them {}",
+            count(self.files.len(), "file"),
+            self.release,
+            output::ago(self.taken)
+        )
+    }
+}

@@ -1,0 +1,29 @@
+//! What is stored: its versions, how long it is kept, mending it, forgetting it and backing it up.
+#![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
+
+mod backup;
+mod forget;
+mod inventory;
+mod repair;
+mod retention;
+mod versions;
+
+use rusqlite::Connection;
+use rusqlite::config::DbConfig;
+use support::Scene;
+
+const DATABASE: &str = "~/.harness/data/ledger.db";
+
+/// Like a hook's own connection, it leaves the write-ahead log in place.
+fn database(scene: &Scene) -> Connection {
+    let db = Connection::open(scene.path(DATABASE)).unwrap();
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+    db
+}
+
+#[track_caller]
+fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}

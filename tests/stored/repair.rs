@@ -1,0 +1,81 @@
+//! `harness doctor --fix`.
+
+use std::fs;
+
+use support::{Agent, Scene};
+
+use crate::{DATABASE, assert_says, database};
+
+fn checkpoint(scene: &Scene) {
+    database(scene).pragma_update(None, "wal_checkpoint", "TRUNCATE").unwrap();
+}
+
+#[test]
+fn a_corrupt_database_is_set_aside_with_its_log_and_what_can_be_read_is_saved() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    for call in 0..30 {
+        agent.ran(&format!("cat {call}"), 0, &format!("page-{call}-").repeat(300));
+    }
+    checkpoint(&scene);
+    agent.ran("echo latest", 0, "");
+    let mut bytes = fs::read(scene.path(DATABASE)).unwrap();
+    let is_hit = |page: &&mut [u8]| String::from_utf8_lossy(page).contains("cat 15");
+    bytes.chunks_mut(4_096).filter(is_hit).for_each(|page| page.fill(0xff));
+    scene.write(DATABASE, &bytes);
+    let log = fs::read(scene.path("~/.harness/data/ledger.db-wal")).unwrap();
+
+    assert_says(&scene.harness(&["doctor"]).failure(), &["database is corrupt", "harness doctor --fix"]);
+    assert_says(
+        &scene.harness(&["doctor", "--fix"]).stdout,
+        &["set the database aside", "database is sound"],
+    );
+
+    let aside = fs::read_dir(scene.path("~/.harness/data/corrupt")).unwrap().next().unwrap().unwrap().path();
+    assert!(fs::read(aside.join("ledger.db")).unwrap() == bytes);
+    assert!(!log.is_empty() && fs::read(aside.join("ledger.db-wal")).unwrap() == log);
+    let saved = scene.stored::<String>("SELECT command FROM receipts");
+    assert!(saved.len() >= 28 && saved.contains(&"echo latest".into()), "{saved:?}");
+
+    scene.harness(&["forget", &agent.session]).success();
+    assert!(!aside.exists());
+}
+
+#[test]
+fn whatever_the_damage_work_goes_on_and_waiting_captures_come_back() {
+    type Damage = fn(&Scene, Vec<u8>);
+    let damages: [Damage; 3] = [
+        |scene, bytes| scene.write(DATABASE, vec![b'x'; bytes.len()]),
+        |scene, bytes| scene.write(DATABASE, &bytes[..10_000]),
+        |scene, _| database(scene).execute_batch("DROP TABLE receipts; DELETE FROM items").unwrap(),
+    ];
+    for damage in damages {
+        let scene = Scene::lived_in();
+        let agent = Agent::claude(&scene);
+        agent.busy_day("walrus");
+        checkpoint(&scene);
+        damage(&scene, fs::read(scene.path(DATABASE)).unwrap());
+        assert!(agent.bash("rm -rf notes").refusal().is_some());
+        agent.ran("make meanwhile", 0, "");
+
+        assert_says(&scene.harness(&["doctor", "--fix"]).stdout, &["1 waiting capture", "database is sound"]);
+
+        assert!(scene.stored::<String>("SELECT command FROM receipts").contains(&"make meanwhile".into()));
+        assert_eq!(scene.stored::<String>("PRAGMA journal_mode"), ["wal"]);
+        let inbox = scene.harness(&["inbox", "--json"]).json();
+        let capture = inbox.as_array().unwrap().iter().find(|item| item["kind"] == "capture").unwrap();
+        scene.harness(&["approve", capture["id"].as_str().unwrap()]).success();
+    }
+}
+
+#[test]
+fn a_busy_database_is_not_corrupt() {
+    let scene = Scene::bare();
+    Agent::claude(&scene).ran("ls", 0, "");
+    let holder = database(&scene);
+    holder.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE").unwrap();
+    assert_says(&scene.harness(&["doctor", "--fix"]).failure(), &["left as it is", "database is locked"]);
+    drop(holder);
+    assert!(!scene.path("~/.harness/data/corrupt").exists());
+    assert_eq!(scene.stored::<String>("SELECT command FROM receipts"), ["ls"]);
+}
