@@ -73,6 +73,18 @@ impl Project {
         linked.chain([self.main_root()]).collect()
     }
 
+    /// The folders on `PATH`, less any that this repository could have filled: its settings can set `PATH`.
+    pub fn search_path(&self) -> Vec<PathBuf> {
+        let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+        // A home folder that is kept in git holds the user's own programs.
+        let is_cloned =
+            self.git_dir.is_some() && std::env::home_dir().is_none_or(|home| !home.starts_with(&self.root));
+        let is_its = |folder: &Path| {
+            is_cloned && fs::canonicalize(folder).is_ok_and(|real| real.starts_with(&self.root))
+        };
+        std::env::split_paths(&path).filter(|folder| folder.is_absolute() && !is_its(folder)).collect()
+    }
+
     /// The branch that is checked out.
     pub fn branch(&self) -> Option<String> {
         Some(line(&self.git_dir.as_ref()?.join("HEAD"))?.strip_prefix("ref: refs/heads/")?.to_owned())

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use base::deadline;
+use base::{Project, deadline};
 use rules::view::GitError;
 
 /// How long all the questions about one call may take together.
@@ -53,7 +53,7 @@ impl Git {
     }
 
     fn run(&self, root: &Path, args: &[&str], filters: &[(String, &str)]) -> Result<String, GitError> {
-        let mut git = Command::new(program()?);
+        let mut git = Command::new(program(root)?);
         git.arg("-C").arg(root).arg("--work-tree").arg(root);
         git.args(["--no-optional-locks", "--no-pager", "--literal-pathspecs"]).args(args);
         git.env_clear().envs(
@@ -73,13 +73,9 @@ impl Git {
     }
 }
 
-/// The first `git` in an absolute folder on `PATH`. A relative one would be the repository's own.
-fn program() -> Result<PathBuf, GitError> {
-    let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-    let mut programs = std::env::split_paths(&path).map(|folder| folder.join("git"));
-    programs
-        .find(|git| git.is_absolute() && git.is_file())
-        .ok_or(GitError::Unavailable("git is not installed".into()))
+fn program(root: &Path) -> Result<PathBuf, GitError> {
+    let mut programs = Project::containing(root).search_path().into_iter().map(|folder| folder.join("git"));
+    programs.find(|git| git.is_file()).ok_or(GitError::Unavailable("git is not installed".into()))
 }
 
 fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {

@@ -16,6 +16,8 @@ pub struct Hook<'a> {
     pub session: Session,
     /// Set for the extra handlers of a session start, which only hand over their part of the briefing.
     pub part: Option<usize>,
+    /// An understudy may be judging the same call.
+    pub(crate) raced: bool,
     project: OnceCell<Project>,
     config: OnceCell<Config>,
     rules: OnceCell<Index>,
@@ -30,6 +32,7 @@ impl<'a> Hook<'a> {
             event,
             session,
             part: None,
+            raced: false,
             project: OnceCell::new(),
             config: OnceCell::new(),
             rules: OnceCell::new(),
@@ -44,6 +47,11 @@ impl<'a> Hook<'a> {
             project: project.into(),
             ..Self::new(host, home, event)
         }
+    }
+
+    /// The same hook, with this config and these rules in place of those on disk.
+    pub(crate) fn going_by(self, config: Config, rules: Index) -> Self {
+        Self { config: config.into(), rules: rules.into(), ..self }
     }
 
     /// The project that the session started in. The first hook to ask settles it.

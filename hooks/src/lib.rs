@@ -19,6 +19,7 @@ pub mod record;
 pub mod registry;
 mod review;
 pub mod stop;
+mod understudy;
 pub mod upkeep;
 
 pub use hook::Hook;

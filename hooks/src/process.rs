@@ -3,19 +3,25 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 use std::{panic, process, thread};
 
 use anyhow::{Result, ensure};
+use base::event::Moment;
 use base::{Home, Reply};
 use hosts::{Host, Request};
 
+use crate::understudy::{self, Scope};
 use crate::{Hook, context, crashes, guard, inbox, operations};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
 /// Far above the largest payload that either host sends.
 const PAYLOAD_LIMIT: u64 = 64 << 20;
+
+/// What this process was asked, for the watchdog to see.
+static JOB: OnceLock<(Host, Home, Request)> = OnceLock::new();
 
 /// Runs the hook called `name` on standard input.
 pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
@@ -25,7 +31,13 @@ pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
     let (panicked, watched) = (home.clone(), home.clone());
     panic::set_hook(Box::new(move |panic| give_up(&panicked, name, &panic.to_string())));
     let watchdog = thread::Builder::new().stack_size(128 << 10).spawn(move || {
-        thread::sleep(WATCHDOG);
+        for scope in Scope::IN_TURN {
+            thread::sleep(Scope::DELAY);
+            if name == "guard" && understudy::is_needed() {
+                thread::Builder::new().stack_size(8 << 20).spawn(move || stand_in(scope)).ok();
+            }
+        }
+        thread::sleep(WATCHDOG - Scope::DELAY * Scope::IN_TURN.len() as u32);
         give_up(&watched, name, &format!("gave up after {} s", WATCHDOG.as_secs()));
     });
     // Without the thread, the host's own timeout still applies.
@@ -90,15 +102,32 @@ fn serve(
     drop(payload);
 
     let home = request.probe.clone().map_or_else(|| home.clone(), |scratch| home.clone().with_data(scratch));
+    let (_, home, request) = JOB.get_or_init(|| (host, home, request));
     home.marks("fired").touch(&fired_mark(host, name)).ok();
-    let mut hook = Hook::new(host, &home, &request.event);
-    hook.part = part;
-    let reply = if part.is_some() { handle(&hook) } else { attend(&hook, &request, handle) }?;
-    if let Some(line) = request.answer(&reply) {
+    let mut hook = Hook::new(host, home, &request.event);
+    (hook.part, hook.raced) = (part, true);
+    answer(request, &if part.is_some() { handle(&hook) } else { attend(&hook, request, handle) }?);
+    Ok(())
+}
+
+/// Judges the call again within `scope`, and answers for the process if it is the first to finish.
+fn stand_in(scope: Scope) {
+    let job = JOB.get().filter(|(_, _, request)| matches!(request.event.moment, Moment::BeforeCall(_)));
+    let Some((host, home, request)) = job else { return };
+    let mut hook = scope.narrow(Hook::new(*host, home, &request.event));
+    hook.raced = true;
+    let mut reply =
+        guard::handle(&hook).unwrap_or_else(|error| give_up(home, "guard", &format!("{error:#}")));
+    reply.notices.push(scope.notice());
+    answer(request, &reply);
+    give_up(home, "guard", scope.notice().trim_start_matches("harness: "))
+}
+
+fn answer(request: &Request, reply: &Reply) {
+    if let Some(line) = request.answer(reply) {
         // A host that has stopped listening is not a fault of ours.
         writeln!(io::stdout(), "{line}").ok();
     }
-    Ok(())
 }
 
 /// The hook's own work, and what every hook does around it.

@@ -56,7 +56,7 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
         }
         _ => {}
     }
-    if calls_for_housekeeping(hook) { start_housekeeping(hook.home) } else { Ok(()) }
+    if calls_for_housekeeping(hook) { start_housekeeping(hook) } else { Ok(()) }
 }
 
 fn report_changes(hook: &Hook, reply: &mut Reply) -> Result<()> {
@@ -106,11 +106,12 @@ pub fn is_due(home: &Home) -> bool {
 }
 
 /// In a process group of its own and with no pipe of the host's, so that the host neither waits for it nor kills it.
-fn start_housekeeping(home: &Home) -> Result<()> {
+fn start_housekeeping(hook: &Hook) -> Result<()> {
     let mut command = Command::new(std::env::current_exe()?.with_file_name("harness"));
     command
         .args(["housekeeping", "--if-due"])
-        .env("HARNESS_HOME", home.root())
+        .env("HARNESS_HOME", hook.home.root())
+        .env("PATH", std::env::join_paths(hook.project().search_path())?)
         .current_dir("/")
         .process_group(0);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;

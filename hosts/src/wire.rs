@@ -87,7 +87,26 @@ impl Payload {
 /// Reads JSON as a host writes it. Output that was cut to length may end in half a character, which must not
 /// cost the whole payload.
 pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(json).or_else(|_| serde_json::from_str(&mend(&String::from_utf8_lossy(json))))
+    serde_json::from_slice(json)
+        .or_else(|_| serde_json::from_str(&shallow(&mend(&String::from_utf8_lossy(json)))))
+}
+
+/// `json` with `null` for whatever is nested deeper than the parser follows, so that it hides no other field.
+fn shallow(json: &str) -> String {
+    const DEEPEST: usize = 100;
+    let (mut kept, mut depth, mut in_string, mut escaped) = (String::new(), 0_usize, false, false);
+    for c in json.chars() {
+        if !in_string && matches!(c, '[' | '{') {
+            depth += 1;
+            kept.push_str(if depth == DEEPEST + 1 { "null" } else { "" });
+        }
+        if depth <= DEEPEST {
+            kept.push(c);
+        }
+        depth = depth.saturating_sub(usize::from(!in_string && matches!(c, ']' | '}')));
+        (in_string, escaped) = (in_string != (c == '"' && !escaped), in_string && !escaped && c == '\\');
+    }
+    kept
 }
 
 /// `json` without a byte order mark, and with each escaped half of a surrogate pair that stands alone replaced.

@@ -60,7 +60,12 @@ impl Index {
 
     /// The index of the rule files as they are now, leaving no trace.
     pub fn unsaved(home: &Home, project: &Project) -> Self {
-        Self::compile(&Book::read(home, Some(project)), project, String::new())
+        Self::of(&Book::read(home, Some(project)), project)
+    }
+
+    /// The index of these rules alone.
+    pub fn of(book: &Book, project: &Project) -> Self {
+        Self::compile(book, project, String::new())
     }
 
     /// Has every running session take up a change of rules at its next call.

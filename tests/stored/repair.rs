@@ -25,7 +25,7 @@ fn a_corrupt_database_is_set_aside_with_its_log_and_what_can_be_read_is_saved() 
     scene.write(DATABASE, &bytes);
     let log = fs::read(scene.path("~/.harness/data/ledger.db-wal")).unwrap();
 
-    assert_says(&scene.harness(&["doctor"]).failure(), &["database is corrupt", "harness doctor --fix"]);
+    assert_says(&scene.harness(&["doctor"]).failure(), &["database is broken", "harness doctor --fix"]);
     assert_says(
         &scene.harness(&["doctor", "--fix"]).stdout,
         &["set the database aside", "database is sound"],

@@ -22,7 +22,7 @@ pub(super) fn examine(home: &Home, section: &mut Section) {
         Health::Absent => section.notes.push("nothing is recorded yet".into()),
         Health::Sound => section.passed.push("the database is sound".into()),
         Health::Corrupt(why) => section.faults.push(Fault::new(
-            format!("The database is corrupt: {database}: {why}"),
+            format!("The database is broken: {database}: {why}"),
             "Run `harness doctor --fix`, which sets it aside and rebuilds what it can.",
         )),
         Health::Newer(newer) => {

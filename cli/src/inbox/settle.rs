@@ -41,7 +41,7 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
     // The ledger lets only one win. The lock keeps the loser from changing any file first.
     let lock =
         files::open_private(&home.data().join("inbox.lock"), File::options().append(true).create(true))?;
-    lock.lock()?;
+    let _lock = files::lock(lock).context("cannot lock the inbox")?;
     ledger.ensure_unchanged(item)?;
     let note = Some(note).filter(|note| !note.is_empty());
     let mut done = Vec::new();

@@ -168,7 +168,9 @@ fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> 
     }
     lines.extend(edits.left.iter().map(|path| format!("  {path} names it, and is yours to edit.")));
     lines.push(match subject.project {
-        Some(_) => "  Rules, plans and state files stay, as do notes that other projects see too.".into(),
+        Some(_) => {
+            "  Rules, plans, state files and improvement loops stay, as do notes that others see too.".into()
+        }
         None => "  The notes, handoffs and trash of its project stay, and so does their git history.".into(),
     });
     lines.push("  Backups and the host's own transcripts are not touched.".into());

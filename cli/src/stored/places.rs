@@ -16,7 +16,7 @@ pub struct Place {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Forget {
-    /// It holds nothing of a session or a project.
+    /// Nothing in it is filed under a session or a project.
     Nothing,
     /// The ledger removes its own rows.
     Rows,
@@ -57,7 +57,7 @@ pub const PLACES: &[Place] = &[
     lasting("handed-on", Nothing),
     passing("housekeeping", Nothing),
     lasting("imported", Nothing),
-    lasting("improve", Files),
+    lasting("improve", Nothing),
     lasting("improve-notes", Nothing),
     lasting("installed", Nothing),
     passing("leashes", Nothing),

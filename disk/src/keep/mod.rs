@@ -92,7 +92,7 @@ pub fn forget(shelf: &Path, roots: &[PathBuf], ids: &[String]) -> std::io::Resul
 
 /// Waits for a folder's lock, which the system lets go of when the file is dropped or the process dies.
 fn lock(folder: &Path) -> Result<File> {
-    let locked = File::open(folder).and_then(|file| file.lock().map(|()| file));
+    let locked = File::open(folder).and_then(files::lock);
     locked.with_context(|| format!("cannot lock {}", folder.display()))
 }
 

@@ -15,7 +15,7 @@ use base::event::{Decision, Moment};
 pub use self::judge::{Judged, judge, with_scene};
 pub(crate) use self::snapshots::tend;
 use crate::review::Turn;
-use crate::{Hook, operations, policy, registry};
+use crate::{Hook, operations, policy, registry, understudy};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     if let Moment::ConfigChange(Some(file)) = &hook.event.moment {
@@ -23,6 +23,9 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, mut verdict, fired, attempts } = judge(hook, call);
+    if hook.raced {
+        understudy::take_the_floor();
+    }
     if let Some(why) = leash::refusal(hook, call, &effects).or_else(|| crate::challenge::request(hook, call))
     {
         return Ok(Reply::block(why));

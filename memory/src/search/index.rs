@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use base::{files, secrets};
 use rusqlite::{Connection, params};
 
@@ -35,9 +35,10 @@ impl Index {
     /// Answers `question` from an index that is up to date.
     pub fn ask<T>(store: &Store, question: impl Fn(&Connection) -> Result<T>) -> Result<T> {
         let file = store.home().data().join("cache/search-1.db");
-        let lock =
-            files::open_private(&file.with_extension("lock"), File::options().create(true).append(true))?;
-        lock.lock()?;
+        let _lock =
+            files::open_private(&file.with_extension("lock"), File::options().create(true).append(true))
+                .and_then(files::lock)
+                .context("cannot lock the search index")?;
         let attempt = || {
             let index = Self::open(&file)?;
             index.refresh(store)?;

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::{deadline, files, format, text};
+use base::{Project, deadline, files, format, text};
 
 use super::Class;
 
@@ -35,7 +35,7 @@ impl Git<'_> {
     pub fn run(&self, args: &[&str]) -> Result<String> {
         let mut git = Command::new("git");
         // An inherited `GIT_DIR` would commit to someone's project, and their own config may sign or filter.
-        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        git.env_clear().env("PATH", std::env::join_paths(Project::containing(Path::new(".")).search_path())?);
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
         git.current_dir(self.0).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         git.arg("--literal-pathspecs").args(args);

@@ -93,7 +93,7 @@ impl Store {
         self.home.ensure_known()?;
         let file = self.home.data().join("store.lock");
         let lock = files::open_private(&file, File::options().create(true).append(true))
-            .and_then(|lock| lock.lock().map(|()| lock))
+            .and_then(files::lock)
             .with_context(|| format!("cannot lock {}", file.display()))?;
         Ok(Locked { store: self, _lock: lock })
     }

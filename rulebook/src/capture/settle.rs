@@ -1,6 +1,6 @@
 //! What becomes of a capture's file when the person decides. Closing the item is left to the caller.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use base::{Home, paths};
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind};
@@ -16,12 +16,20 @@ use crate::{Index, RULES, RuleFile};
 pub fn merge(store: &Locked, item: &Item) -> Result<String> {
     let name = &item.subject;
     let (from, to) = (format!("{CAPTURES}/{name}.md"), format!("{RULES}/{name}.md"));
-    let text =
-        store.read(&from)?.with_context(|| format!("{from} is gone: put it back, or reject {}", item.id))?;
+    let Some(text) = store.read(&from)? else {
+        // An approval that was cut short has moved it already.
+        ensure!(store.read(&to)?.is_some(), "{from} is gone: put it back, or reject {}", item.id);
+        Index::discard_all(store.home());
+        return Ok(to);
+    };
     if let Some(fault) = RuleFile::read(&store.file(&from)?, name, Origin::Person)?.fault {
         return Err(fault.into());
     }
-    ensure!(store.read(&to)?.is_none(), "{to} exists by now: rename it, or reject {}", item.id);
+    ensure!(
+        store.read(&to)?.is_none_or(|there| there == text),
+        "{to} exists by now: rename it, or reject {}",
+        item.id
+    );
     store.change(&[(&to, Some(&text)), (&from, None)], &format!("approved {}", item.id))?;
     Index::discard_all(store.home());
     Ok(to)

@@ -12,5 +12,5 @@ mod stored;
 
 pub use agent::{Agent, Answer};
 pub use mcp::ToolResult;
-pub use rig::{Model, RealHost, Rig, Step, ccusage, offline};
+pub use rig::{Model, RealHost, Rig, Step, ccusage, offline, with_mounts};
 pub use scene::{Output, Scene, binary};

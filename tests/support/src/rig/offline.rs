@@ -1,4 +1,4 @@
-//! Running a test where loopback is the only network.
+//! Running a test in namespaces of its own: where loopback is the only network, or where it may mount.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -27,13 +27,25 @@ pub fn offline(body: impl FnOnce()) {
         trial.code == Some(0),
         "\n\nTHE REAL-HOST TESTS DID NOT RUN: {}\n\
          They need Linux, `unshare`, `ip` and leave to create user namespaces (see docs/testing.md).\n\
-         To run everything else: cargo test --workspace -- --skip real_hosts\n",
+         To run everything else: cargo test --workspace -- --skip real_hosts --skip linux\n",
         trial.stderr.trim()
     );
+    run_again(inside().env(HOSTS, npm::hosts()));
+}
+
+/// Runs the body of the calling test as the root of a namespace whose mounts nobody else sees.
+pub fn with_mounts(body: impl FnOnce()) {
+    const INSIDE: &str = "HARNESS_TEST_MOUNTS";
+    if env::var_os(INSIDE).is_some() {
+        return body();
+    }
+    run_again(Command::new("unshare").args(["--map-root-user", "--mount"]).env(INSIDE, "1"));
+}
+
+fn run_again(wrapper: &mut Command) {
     let test = thread::current().name().unwrap().to_owned();
-    let mut again = inside();
-    again.arg(env::current_exe().unwrap()).args(["--exact", &test]).env(HOSTS, npm::hosts());
-    let Output { code, stdout, stderr } = Output::of(&mut again, "");
+    let Output { code, stdout, stderr } =
+        Output::of(wrapper.arg(env::current_exe().unwrap()).args(["--exact", &test]), "");
     assert!(code == Some(0) && stdout.contains("ok. 1 passed"), "exit {code:?}\n{stdout}{stderr}");
 }
 
