@@ -22,6 +22,8 @@ const OLD: &str = "at < :calls";
 /// A table comes after those that its conditions read.
 pub const TABLES: &[Table] = &[
     Table { name: "receipts", forgotten: OF_SESSION, expired: OLD },
+    // A trigger removes these with their receipts.
+    Table { name: "readings", forgotten: "FALSE", expired: "FALSE" },
     Table { name: "facts", forgotten: OF_SESSION, expired: OLD },
     Table { name: "prompts", forgotten: OF_SESSION, expired: OLD },
     Table { name: "incidents", forgotten: OF_SESSION, expired: OLD },
@@ -41,6 +43,13 @@ pub const TABLES: &[Table] = &[
             AND NOT EXISTS (SELECT 1 FROM prompts WHERE session = sessions.id)
             AND NOT EXISTS (SELECT 1 FROM items WHERE session = sessions.id)
             AND id NOT IN (SELECT session FROM incidents)",
+    },
+    Table {
+        name: "challenges",
+        forgotten: "plan_of IN forgotten_sessions
+            OR substr(decision, 2) + 0 NOT IN (SELECT number FROM items) AND decision NOTNULL",
+        // They are a trial's tally, and hold no text.
+        expired: "FALSE",
     },
 ];
 

@@ -55,6 +55,8 @@ pub const PLACES: &[Place] = &[
     passing("fired", Nothing),
     passing("grants", Files),
     lasting("handed-on", Nothing),
+    // It counts prompts by their rows, whose numbers are used again.
+    passing("harvest", All),
     passing("housekeeping", Nothing),
     lasting("imported", Nothing),
     lasting("improve", Nothing),
