@@ -173,6 +173,6 @@ fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> 
         }
         None => "  The notes, handoffs and trash of its project stay, and so does their git history.".into(),
     });
-    lines.push("  Backups and the host's own transcripts are not touched.".into());
+    lines.push("  Backups, the records of routines and the host's own transcripts are not touched.".into());
     lines
 }
