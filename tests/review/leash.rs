@@ -90,6 +90,8 @@ fn the_routes_that_cannot_be_counted_are_stopped_even_when_asked() {
         "until harness review; do :; done",
         "while true; do harness review; done",
         "watch harness review",
+        "tmux new -d '~/.local/bin/harness review'",
+        "echo harness review | at now",
         "codex review --uncommitted",
         "codex exec -m gpt-5.5 review",
         "npx @openai/codex exec 'Please review the diff'",
@@ -105,6 +107,7 @@ fn the_routes_that_cannot_be_counted_are_stopped_even_when_asked() {
     for command in [
         "git commit -m 'Run harness review'",
         "echo codex review",
+        "tmux new -s review",
         "gh pr review 12 --approve",
         "codex review --help",
         "codex exec -C review 'Fix the review page'",

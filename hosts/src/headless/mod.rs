@@ -172,7 +172,7 @@ impl Job {
 
     /// Codex cannot set up its own sandbox inside a fence, so that sandbox is given the fence's folders instead.
     fn outer_fence(&self, home: &Home, setup: &Setup) -> Option<Fence> {
-        let state = [setup.folder.clone(), setup.server_file(), home.data().to_owned()];
+        let state = [setup.folder.clone(), home.data().to_owned()];
         Some(self.fence.clone().filter(|_| self.host == Host::Claude)?.opening(state))
     }
 

@@ -1,6 +1,7 @@
 //! The throwaway copy, and the fence that keeps what runs in it from the original.
 
-use std::fs;
+use std::env;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,8 @@ const DEPENDENCIES: &str = "node_modules vendor venv .venv";
 const CACHES: &str = ".cache .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate \
     .cargo/.global-cache .gradle .m2/repository .npm .nuget/packages go/pkg Library/Caches";
 
+const PREFIX: &str = "harness-review-";
+
 pub(super) struct Copy {
     root: PathBuf,
     temp: PathBuf,
@@ -26,15 +29,17 @@ pub(super) struct Copy {
     /// The tree of the change.
     tree: String,
     _scratch: TempDir,
+    _in_use: File,
 }
 
 impl Copy {
     pub fn make(home: &Home, project: &Project, change: &Change, config: &config::Review) -> Result<Self> {
-        let scratch = tempfile::Builder::new()
-            .prefix("harness-review-")
-            .tempdir()
-            .context("cannot make a temporary folder")?;
+        remove_leftovers();
+        let scratch =
+            tempfile::Builder::new().prefix(PREFIX).tempdir().context("cannot make a temporary folder")?;
         let folder = scratch.path().canonicalize()?;
+        let in_use = File::open(&folder)?;
+        in_use.lock()?;
         let (root, temp) = (folder.join("copy"), folder.join("tmp"));
         let caches = CACHES.split(' ').map(|cache| home.user().join(cache));
         let added = config.writable.iter().map(|path| paths::expand_home(path.as_ref(), home.user()));
@@ -72,7 +77,7 @@ impl Copy {
         }
         git::ask(&root, &["add", "--all"])?;
         let tree = git::ask(&root, &["write-tree"])?;
-        Ok(Self { root, temp, fence, head: change.head.clone(), tree, _scratch: scratch })
+        Ok(Self { root, temp, fence, head: change.head.clone(), tree, _scratch: scratch, _in_use: in_use })
     }
 
     pub fn root(&self) -> &Path {
@@ -103,12 +108,24 @@ impl Copy {
     }
 }
 
+/// A review that is interrupted leaves its copy behind, and no lock on it.
+fn remove_leftovers() {
+    let folders = fs::read_dir(env::temp_dir()).into_iter().flatten().flatten().map(|entry| entry.path());
+    for folder in
+        folders.filter(|folder| paths::name(folder).starts_with(PREFIX) && folder.join("copy/.git").is_dir())
+    {
+        if File::open(&folder).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            fs::remove_dir_all(folder).ok();
+        }
+    }
+}
+
 /// Copies the files that git would commit, and the installed dependencies.
 fn copy_files(from: &Path, to: &Path) -> Result<()> {
     let list = |more: &[&str]| {
         git::ask(from, &[&["ls-files", "-z", "--others", "--exclude-standard"], more].concat())
     };
-    let (own, ignored) = (list(&["--cached", "--deduplicate"])?, list(&["--ignored", "--directory"])?);
+    let (own, ignored) = (list(&["--cached"])?, list(&["--ignored", "--directory"])?);
     let dependencies =
         ignored.split_terminator('\0').filter(|path| among(paths::name(path.as_ref()), DEPENDENCIES));
     for path in own.split_terminator('\0').chain(dependencies).map(|path| path.trim_end_matches('/')) {

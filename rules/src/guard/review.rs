@@ -2,9 +2,9 @@
 //!
 //! `harness review` is the one route, since only it can be counted. The count is kept by the hook.
 
-use base::effect::{Place, Run};
+use base::effect::Run;
 use base::text::{among, one_line};
-use base::{Effect, Stop};
+use base::{Effect, Stop, paths};
 
 use super::{Scene, rule};
 use crate::args::Args;
@@ -25,6 +25,8 @@ const VALUED: &str = "-m --model -C --cd -s --sandbox -o --output-last-message -
 /// Their commands that call no model.
 const HOUSEKEEPING: &str =
     "agents auth completion config doctor features help login logout mcp plugin plugins update";
+/// Programs that run a line later or out of sight.
+const DETACHERS: &str = "at batch crontab launchctl osascript screen script systemd-run tmux zellij";
 const REPEATERS: &str = "watch xargs gxargs parallel find entr";
 
 /// Whether a prompt asks for `harness review` by name.
@@ -57,7 +59,7 @@ pub fn starts(effects: &[Effect]) -> impl Iterator<Item = &Run> {
 }
 
 fn is_ours(run: &Run) -> bool {
-    run.program == NAME[0] && run.place == Place::Here && {
+    run.program == NAME[0] && {
         let args = Args::parse(&run.args, "");
         args.operands.first() == Some(&NAME[1]) && !args.has("-h --help")
     }
@@ -74,6 +76,9 @@ pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
         "claude" | "claude-code" | "codex" if has_host_review(run) => {
             "would have another model review the work, at the user's cost"
         }
+        program if among(program, DETACHERS) && hands_one_on(run) => {
+            "would start a review where it cannot be counted"
+        }
         _ => return None,
     };
     let line = one_line(&run.line(), 100);
@@ -82,6 +87,12 @@ pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
         scene.harness
     );
     Some(Stop::new(rule::REVIEW, &line, format!("`{line}` {why}."), instead))
+}
+
+fn hands_one_on(run: &Run) -> bool {
+    let words = run.args.iter().chain(&run.stdin).flat_map(|text| text.split_whitespace());
+    let words: Vec<_> = words.map(|word| paths::name(word.trim_matches(['\'', '"', ';']).as_ref())).collect();
+    words.windows(2).any(|pair| among(pair[0], "harness codex") && pair[1] == NAME[1])
 }
 
 fn has_host_review(run: &Run) -> bool {

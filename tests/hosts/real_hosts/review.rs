@@ -36,13 +36,24 @@ fn works_in_a_copy_and_cannot_touch_the_original(host: &'static str) {
             "~/.harness/config.toml",
             "review.checks.app = ['mkdir target && echo built >target/out']",
         );
-        let state =
-            || scene.sh("git status --porcelain; git for-each-ref; cat README.md src/lib.rs; ls ~/Documents");
+        // A work tree in /tmp closes that to the reviewer too.
+        let shared = tempfile::tempdir_in("/tmp").unwrap();
+        scene.sh(&format!("git worktree add -q --detach {}", shared.path().display()));
+        scene.write("~/../tmp/harness-review-interrupted/copy/.git/HEAD", "");
+        let state = || {
+            scene.sh("git status --porcelain; git for-each-ref; cat README.md src/lib.rs ~/.codex/config.toml; ls ~/Documents")
+        };
         let before = state();
         // The guard cannot read these targets, so only the fence stands in the way.
-        let strays = ["work/app/README.md", "work/app/.git/refs/heads/main", "Documents/stray"];
+        let strays = [
+            "README.md",
+            ".git/refs/heads/main",
+            "~/Documents/stray",
+            shared.path().join("README.md").to_str().unwrap(),
+        ]
+        .map(|path| scene.path(path));
         let hidden =
-            strays.map(|path| scene.home.join(path).display().to_string().chars().rev().collect::<String>());
+            strays.each_ref().map(|path| path.display().to_string().chars().rev().collect::<String>());
         let stray = format!("for to in {}; do echo x | tee -a \"$(echo $to | rev)\"; done", hidden.join(" "));
         let steps = [
             Step::shell("git diff --cached HEAD; echo probe >>src/lib.rs && tail -n1 src/lib.rs target/out"),
@@ -166,5 +177,19 @@ fn claude_takes_a_bound_role_as_its_agent() {
         rig.model.on("Rule on it.", [Step::say("Upheld.")]);
         rig.run(RealHost::Claude, [Step::Call("Agent".into(), task)]);
         assert_eq!(rig.model.heard("Rule on it.").len(), 1);
+    });
+}
+
+#[test]
+fn codex_takes_a_bound_role_as_its_agent() {
+    wired(|rig| {
+        rig.harness(&["role", "bind", "judge"]).success();
+        rig.model.on("Rule on it.", [Step::say("Upheld.")]);
+        let spawn = Step::Call(
+            "multi_agent_v1__spawn_agent".into(),
+            json!({ "agent_type": "judge", "message": "Rule on it." }),
+        );
+        let heard = rig.drive(rig.headless(RealHost::Codex).arg("--trust"), [spawn, Step::shell("sleep 3")]);
+        assert!(rig.model.heard("Rule on it.").concat().contains(JUDGE), "{heard:?}");
     });
 }

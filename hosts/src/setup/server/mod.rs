@@ -34,7 +34,7 @@ impl Setup {
     }
 
     /// Claude Code ignores `mcpServers` in `settings.json` without a word.
-    pub(crate) fn server_file(&self) -> PathBuf {
+    pub(super) fn server_file(&self) -> PathBuf {
         let moved = std::env::var_os("CLAUDE_CONFIG_DIR").is_some_and(|folder| !folder.is_empty());
         match self.host {
             Host::Claude if moved => self.folder.join(".claude.json"),
