@@ -20,9 +20,12 @@ fn a_tidy_project_has_no_loose_ends_and_gains_no_home() {
 #[test]
 fn it_finds_each_loose_end_and_changes_nothing() {
     let scene = Scene::lived_in();
-    scene.sh("echo Facts >CONTEXT.md; git add CONTEXT.md
+    scene.sh(
+        "echo Facts >CONTEXT.md; git add CONTEXT.md
         GIT_COMMITTER_DATE=2020-01-01T12:00:00Z git commit -qm Context; git commit -qam Later
-        touch -t 202001011200 src/lib.rs.bak.2 ~/.claude/settings.json.backup notes/old");
+        mkdir -p ~/.harness-backups/harness-1
+        touch -t 202001011200 ~/.harness-backups/* src/lib.rs.bak.2 ~/.claude/settings.json.backup notes/old",
+    );
     scene.write("~/.harness/knowledge/due.md", "---\r\ndescription: Due\r\nReview: 1 March 2020\r\n---\r\n");
     scene.write("~/.harness/knowledge/later.md", "---\ndescription: Later\nreview: 2999-01-01\n---\n");
     scene.write(
@@ -47,6 +50,7 @@ fn it_finds_each_loose_end_and_changes_nothing() {
         [
             "context/~/work/app/CONTEXT.md",
             "question/d1",
+            "backup/home",
             "backup/~/.claude/settings.json.backup",
             "backup/~/work/app/src/lib.rs.bak.2",
             "review/~/.harness/knowledge/due.md",
