@@ -57,7 +57,7 @@ impl Ledger {
     /// Oldest first.
     pub fn incidents_of(&self, kind: IncidentKind, since: Time) -> Result<Vec<Incident>> {
         let mut query = self.db.prepare("SELECT * FROM incidents WHERE at > ? AND kind = ? ORDER BY at")?;
-        let incidents = query.query_map(params![columns::micros(since), columns::name(&kind)], incident)?;
+        let incidents = query.query_map(params![columns::micros(since), columns::name(kind)], incident)?;
         Ok(incidents.collect::<Result<_, _>>()?)
     }
 
