@@ -91,10 +91,11 @@ pub fn file(site: &Site, outcomes: &mut [Outcome]) -> Result<()> {
     site.remember()?;
     for outcome in outcomes.iter_mut() {
         let drafts = outcome.findings.iter().map(|finding| finding.draft.clone());
-        if outcome.error.is_none() {
+        if outcome.error.is_none() && outcome.subjects != routines::ROUTINES.subjects {
             memory::file_a_few(&ledger, Kind::Finding, outcome.subjects, drafts)?;
         } else {
-            // What a broken detector no longer sees may well be there still, so nothing is closed.
+            // What a broken detector no longer sees may well be there still, so nothing is closed. The watchdog
+            // closes its own.
             drafts.into_iter().try_for_each(|draft| ledger.raise(&draft).map(drop))?;
         }
         for finding in &mut outcome.findings {

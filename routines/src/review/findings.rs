@@ -10,6 +10,8 @@ use hosts::headless::Report;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::schedule::object;
+
 pub(super) const TASK: &str = "# Your answer\n\nReview the change, then answer in the JSON form that you were given. \
     `summary` says what you examined and ran. Each finding's `file` is a path from the project's root, and its `line` \
     is in that file as the change leaves it, or null. `reproduced` is true only if you saw the fault happen.";
@@ -76,12 +78,6 @@ pub(super) fn rulings_schema() -> Value {
         json!({ "finding": { "type": "integer" }, "upheld": { "type": "boolean" }, "reason": { "type": "string" } }),
     );
     object(json!({ "rulings": { "type": "array", "items": ruling } }))
-}
-
-/// An object with exactly these properties.
-fn object(properties: Value) -> Value {
-    let required: Vec<_> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
-    json!({ "type": "object", "required": required, "properties": properties, "additionalProperties": false })
 }
 
 /// A reviewer's summary and findings, about the copy at `root` in which the files `changed` differ.

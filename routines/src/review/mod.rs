@@ -22,6 +22,7 @@ use self::change::Change;
 use self::copy::Copy;
 pub use self::findings::{Finding, Severity};
 use self::panel::{Member, Panel};
+use crate::meter;
 
 /// It may change the copy as it likes.
 const TOOLS: [&str; 6] = ["Bash", "Edit", "Glob", "Grep", "Read", "Write"];
@@ -130,6 +131,7 @@ impl Sitting<'_> {
                 usd: Some(self.config.max_usd),
                 tokens: Some(self.config.max_tokens),
             },
+            price: meter::price(self.home, &member.model),
             schema: Some(schema),
             env: self.copy.env(),
             fence: Some(self.copy.fence().clone()),

@@ -73,7 +73,7 @@ impl Running<'_> {
 }
 
 /// The schema of an object with just these properties, in the strict form that both hosts take.
-pub(super) fn object(properties: Value) -> Value {
+pub(crate) fn object(properties: Value) -> Value {
     let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }

@@ -25,6 +25,7 @@ use memory::Store;
 use memory::frontmatter::Fault;
 use memory::store::Listed;
 
+pub(crate) use self::agent::object;
 pub use self::check::{Answer, Check, Class};
 pub use self::clock::Schedule;
 pub use self::health::{Health, Status, health};
