@@ -2,6 +2,7 @@
 
 mod allow;
 mod audit;
+mod challenge;
 mod doctor;
 mod explain;
 mod handoff;

@@ -14,7 +14,7 @@ use routines::trial::{self, Entry, Subject, Trial};
 use serde_json::{Value, json};
 
 use crate::improve::with_progress;
-use crate::output;
+use crate::{challenge, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -50,6 +50,8 @@ enum Command {
     Show { name: String },
     /// Measure the trials that are due, or the named one now
     Run { name: Option<String> },
+    /// Compare the decisions that the agent was asked to challenge with those held out
+    Challenge,
     /// End a trial, and leave its subject as it is
     Remove { name: String },
 }
@@ -65,6 +67,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         }
         Command::Show { name } => show(home, &trial::find(home, name)?, args.json)?,
         Command::Run { name } => return measure(home, name.as_deref(), args.json),
+        Command::Challenge => challenge::report(home, args.json)?,
         Command::Remove { name } => {
             let trial = trial::find(home, name)?;
             trial::remove(home, &trial)?;
@@ -99,7 +102,8 @@ fn list(home: &Home, json: bool) -> Result<()> {
         let trials = trials.iter().map(|trial| as_json(trial, &ledger)).collect::<Result<Vec<_>>>()?;
         return Ok(output::json(&trials)?);
     }
-    if trials.is_empty() {
+    let challenged = challenge::is_on_trial(home, &ledger)?;
+    if trials.is_empty() && !challenged {
         output::line("Nothing is on trial. `harness trial add --help` shows how to begin.")?;
     }
     for trial in &trials {
@@ -107,7 +111,7 @@ fn list(home: &Home, json: bool) -> Result<()> {
             (output::strong(one_line(&trial.name, 80)), one_line(&trial.hypothesis, 100));
         output::line(format!("{name}  {}\n  {hypothesis}", standing(trial, &ledger)?))?;
     }
-    Ok(())
+    if challenged { challenge::report(home, false) } else { Ok(()) }
 }
 
 fn show(home: &Home, trial: &Trial, json: bool) -> Result<()> {

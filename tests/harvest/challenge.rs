@@ -65,6 +65,9 @@ fn one_question_in_three_is_held_out_and_both_groups_are_counted() {
         tally(&scene),
         Tally { asked, held_out: Group { decisions: 2, decided: 2, ..Group::default() } }
     );
+    let report = scene.harness(&["trial"]).success();
+    assert!(report.contains("complied 1 of 4 times (25%)") && report.contains("held out"), "{report}");
+    assert_eq!(scene.harness(&["trial", "challenge", "--json"]).json()["asked"]["changed"], 1);
 }
 
 #[test]

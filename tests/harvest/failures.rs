@@ -65,6 +65,7 @@ fn a_few_failures_one_bad_session_red_tests_and_empty_searches_are_noise() {
             1,
             "FAILED tests/test_a.py::test_b\n=== 1 failed, 2 passed in 0.1s ===",
         );
+        agent.ran("git merge main", 1, "Automatic merge failed; fix conflicts and then commit the result.");
         agent.ran("git log | grep fix", 1, "");
     });
     assert!(harvest(&scene).is_empty());

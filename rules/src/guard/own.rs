@@ -21,7 +21,7 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("memory", "- list search show page history diff", ""),
     ("role", "- list show check", ""),
     ("routine", "- list show check templates", ""),
-    ("trial", "- list show", ""),
+    ("trial", "- list show challenge", ""),
     ("secret", "- run list", ""),
 ];
 

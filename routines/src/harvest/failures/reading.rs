@@ -119,13 +119,8 @@ fn failure(tool: Tool, receipt: &Receipt, probes: bool) -> Option<Failure> {
         receipt.exit.map_or_else(|| "no output".to_owned(), |exit| format!("exit {exit}, with no output"))
     });
     let Tool { name, skill, custom } = tool;
-    (!probes || signature::is_misuse(&said)).then(|| Failure {
-        tool: name,
-        signature: signature::of(&said),
-        said,
-        skill,
-        custom,
-    })
+    let counts = !signature::is_blameless(&receipt.output) && (!probes || signature::is_misuse(&said));
+    counts.then(|| Failure { tool: name, signature: signature::of(&said), said, skill, custom })
 }
 
 /// The run that the error names, or else the last that is not a filter.

@@ -21,6 +21,9 @@ const COMPLAINTS: &[&str] = &[
 const BOILERPLATE: &str = r"^(at |file .*, line |traceback|hint:|usage:|warning:|node\.js v|raise |throw |\[… )|complete log of this run|
     |exited with code|exit (code|status) \d+$|^npm (error|err!)( code \S+)?$";
 
+/// Failures that say nothing of the tool: the call was called off, or met work that is in the way.
+const BLAMELESS: &str = r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit";
+
 /// What differs between two failures of one kind. An HTTP status does not.
 const PARTICULARS: &str = r#"(?<kept>\b(http|status|code|error)[ :]+[45]\d\d\b)|\B'[^']*'|"[^"]*"|`[^`]*`|\S*/[^\s:]*|\b[\w-]+\.[a-z]{1,5}\b|[\w.-]*\d[\w.-]*"#;
 
@@ -49,6 +52,11 @@ pub(super) fn of(complaint: &str) -> String {
 pub(super) fn is_misuse(complaint: &str) -> bool {
     static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISUSE));
     SHAPE.is_match(complaint)
+}
+
+pub(super) fn is_blameless(output: &str) -> bool {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(BLAMELESS));
+    SHAPE.is_match(output)
 }
 
 #[cfg(test)]

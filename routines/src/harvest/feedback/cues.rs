@@ -14,8 +14,10 @@ const PIECES: &[(&str, &str)] = &[
         "<start>",
         r"(^|[,;:(—–-] ?|\b(and|but|so) )((no|nope|ok|okay|oh|hey|also|and|but|so|just|please|pls|plz|btw|actually|seriously|
           |remember( to| that)?|make sure( to| you)?|be sure to|(can|could|would) you|you (should|must|need to|have to)|
-          |i (want|need|expect|'d like) you to),? )*",
+          |(i want|i need|i expect|i'd like|i would like) you to),? )*",
     ),
+    // A verb's object with no "the" or "this" in it is a kind of thing, and not one thing.
+    ("<kind>", r"(?<object> [^,.;:!]+)"),
     ("<dont>", r"(don'?t|do not)"),
     (
         "<habit>",
@@ -152,6 +154,42 @@ const CUES: &[(Kind, Strength, &str)] = &[
         Soft,
         r"<start>(<dont> )?(<habit>|keep)\b.*(, always|\b(every time|at all times|no exceptions|(before|after) (every|each|any) (commit|push|change|edit|pr)\w*))\W*$",
     ),
+    (
+        Praise,
+        Soft,
+        r"\b(exactly|just) the right (level|amount|length|format|tone|size|style|kind|way)\b|\b(that|this)('s| is) (how|the way) i (like|want)\b",
+    ),
+    (Correction, Soft, r"<start>(<dont> <habit>|avoid( using)?)<kind>"),
+    (
+        Correction,
+        Soft,
+        r"\bi('d| would) (rather|prefer( it)?( if| that)?) you\b|\bi (hate|dislike|can'?t stand|<dont> (like|want))<kind>",
+    ),
+    (
+        Preference,
+        Firm,
+        r"\b(that'?s|this is|that is|consider (it|that|this)|make (it|that|this)) an? (\w+ )?(rule|habit)\b|\b(house|team) style( is|:)|^(rule|convention|preference):",
+    ),
+    (
+        Preference,
+        Firm,
+        r"^(always|every time|ever|no exceptions)[.!]*$|\bremember (this|that)( for \w+( \w+)?)?[.!:]",
+    ),
+    (
+        Preference,
+        Soft,
+        r"<start>((keep|bear) in mind|remember|for the record|fyi|note)[,:]? (that )?(we (use|only|target|support|deploy|keep|run|<dont>)|our \w+|(\w+ ){1,2}(go|goes|live|lives|belong|must|always|never))\b",
+    ),
+    (
+        Preference,
+        Soft,
+        r"(<start>(use|<dont>|no)|, not)\b.*\b(in (all|any|every) [a-z-]+|everywhere|anywhere|across the board)\b",
+    ),
+    (
+        Preference,
+        Soft,
+        r"^(all|every|each) (new )?(\w+ ){1,3}(must|needs? to|ha(s|ve) to)\b|\b(commits?( messages)?|prs|branch names|answers|replies|responses|comments) (here )?(should|must)\b",
+    ),
 ];
 
 /// What a sentence is not feedback with, whatever else it says.
@@ -175,7 +213,7 @@ const NOT_ORDERS: &str = "been had was were is are has have got seen heard thoug
 /// Words that a sentence can be made of without saying what it is about.
 const EMPTY: &str = "no not never ever always again don dont stop keep doing more like love way please thanks thank ok yes \
     good great perfect nice exactly just really now going forward future next time times every each many tell told \
-    already before up last remember want right wrong say ask asked all one thing same";
+    already before up last remember want right wrong say ask asked all one thing same rule general thats habit exceptions";
 
 fn compile(table: &str) -> Regex {
     pattern(&PIECES.iter().fold(table.to_owned(), |table, (name, piece)| table.replace(name, piece)))
@@ -187,7 +225,10 @@ pub(super) fn kind(sentence: &str, whole: &str) -> Option<Kind> {
     static VETOES: LazyLock<[Regex; 3]> = LazyLock::new(|| [NEVER, PASSING, BUILDS].map(compile));
     let [never, passing, builds] = &*VETOES;
     let (&(kind, ..), _) = CUES.iter().zip(&*COMPILED).find(|((_, strength, _), cue)| {
-        let orders = |found: regex::Captures| found.name("verb").is_none_or(|verb| is_order(verb.as_str()));
+        let orders = |found: regex::Captures| {
+            found.name("verb").is_none_or(|verb| is_order(verb.as_str()))
+                && found.name("object").is_none_or(|object| is_general(object.as_str()))
+        };
         cue.captures_iter(sentence).any(orders)
             && (*strength == Firm || !(passing.is_match(whole) || builds.is_match(whole)))
     })?;
@@ -199,6 +240,15 @@ fn is_order(verb: &str) -> bool {
         || (verb.ends_with("ed") && !verb.ends_with("eed") && verb != "embed")
         || (verb.ends_with("ing") && verb.len() > 5);
     !inflected && !among(verb, NOT_ORDERS)
+}
+
+/// Whether an object names things of a kind: it has a plural or a setting, and points at nothing at hand.
+fn is_general(object: &str) -> bool {
+    const POINTING: &str = "the this that these those it them its there here now anything any else me to";
+    let words: Vec<_> = memory::words::all(object).collect();
+    let is_broad =
+        |word: &String| (word.ends_with('s') && !word.ends_with("ss")) || among(word, "in for when");
+    words.iter().any(is_broad) && !words.iter().any(|word| among(word, POINTING))
 }
 
 /// A request or a reproach may be put as a question. Any other question asks, and tells nothing.

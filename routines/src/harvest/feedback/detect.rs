@@ -107,6 +107,24 @@ mod tests {
         assert!(wrong.is_empty(), "{wrong:#?}");
     }
 
+    /// The set behind the figures in the docs. It was written apart from the cues, which are not tuned on it.
+    #[test]
+    fn precision_holds_on_unseen_prompts() {
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/src/harvest/feedback/unseen.jsonl");
+        let (mut right, mut wrong, mut missed) = (0, 0, 0);
+        for line in std::fs::read_to_string(file).unwrap().lines() {
+            let case: serde_json::Value = serde_json::from_str(line).unwrap();
+            match (remarks(case["text"].as_str().unwrap()).is_empty(), case["feedback"] == true) {
+                (false, true) => right += 1,
+                (false, false) => wrong += 1,
+                (true, true) => missed += 1,
+                (true, false) => {}
+            }
+        }
+        println!("{right} found, {wrong} false, {missed} missed");
+        assert!(right >= wrong * 9 && right > missed);
+    }
+
     #[test]
     fn the_quote_is_exact_and_the_rule_drops_the_preamble() {
         for (prompt, quote, rule, local) in [

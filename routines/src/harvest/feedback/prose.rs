@@ -17,7 +17,7 @@ static HANDS_OVER: LazyLock<Regex> = LazyLock::new(|| {
           |posted|replied|commented|states|output|logs?|error|excerpt|snippet|transcript|draft|e-?mail|message|comments?|
           |ticket|issue|thread|review|readme|docs?|guide|translate|summari[sz]e|proofread|rewrite|reword|rephrase|text|
           |sentence|paragraph|line|section|heading|from (the|our|my|a)|got (this|back)|this (from|to|into|in)|
-          |(at|of|read|fix|explain|check|format|shorten) (this|these)|\w+\.(md|txt))\b[^:]{0,80}:(\s|$)|
+          |(at|of|read|fix|explain|check|format|shorten) (this|these)|\w+\.(md|txt))\b([^:.!?]|[.!?]\w){0,80}:(\s|$)|
           |^(from|subject|to|title|description|user|assistant|error|warning|note from \w+): ",
     )
 });

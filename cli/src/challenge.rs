@@ -1,0 +1,59 @@
+//! The divergent challenge's part of `harness trial`.
+
+use anyhow::Result;
+use base::{Config, Home};
+use ledger::Ledger;
+use ledger::challenge::Tally;
+
+use crate::output::{self, faint, strong};
+
+/// With fewer decided in either group, a difference between them is likely to be luck.
+const ENOUGH: usize = 20;
+
+/// Whether it is on, or has been.
+pub(crate) fn is_on_trial(home: &Home, ledger: &Ledger) -> Result<bool> {
+    Ok(Config::load(home, None).challenge.enabled || ledger.challenge_tally()? != Tally::default())
+}
+
+pub(crate) fn report(home: &Home, json: bool) -> Result<()> {
+    let ledger = Ledger::open(home)?;
+    let tally = ledger.challenge_tally()?;
+    if json {
+        return Ok(output::json(&tally)?);
+    }
+    if !is_on_trial(home, &ledger)? {
+        return Ok(output::line(
+            "The challenge is off. To try it, set `enabled = true` under [challenge] in config.toml.",
+        )?);
+    }
+    let Tally { asked, held_out } = tally;
+    output::line(format!(
+        "{}  {:>8}  {:>8}",
+        strong(format!("{:<28}", "divergent challenge")),
+        "asked",
+        "held out"
+    ))?;
+    for (label, ours, control) in [
+        ("decisions", asked.decisions, held_out.decisions),
+        ("came with a challenge", asked.challenged, held_out.challenged),
+        ("you tagged it changed", asked.changed, held_out.changed),
+        ("you tagged it considered", asked.considered, held_out.considered),
+        ("you tagged it noise", asked.noise, held_out.noise),
+        ("you decided", asked.decided, held_out.decided),
+        ("against the agent's choice", asked.diverged, held_out.diverged),
+    ] {
+        output::line(format!("  {label:<26}  {ours:>8}  {control:>8}"))?;
+    }
+    if let Some(percent) = (asked.challenged * 100).checked_div(asked.decisions) {
+        output::line(format!(
+            "  The agent complied {} of {} times ({percent}%).",
+            asked.challenged, asked.decisions
+        ))?;
+    }
+    if asked.decided.min(held_out.decided) < ENOUGH {
+        output::line(faint(format!(
+            "  Too few to compare: wait until you have decided {ENOUGH} in each group."
+        )))?;
+    }
+    Ok(())
+}
