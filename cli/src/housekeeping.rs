@@ -27,6 +27,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("rules", tend_rules),
     ("harvest", harvest),
     ("routines", watch_routines),
+    ("trials", remind_of_trials),
     ("search", index),
     ("history", commit),
 ];
@@ -132,6 +133,10 @@ fn harvest(store: &Store) -> Result<String> {
 
 fn watch_routines(store: &Store) -> Result<String> {
     Ok(count(routines::schedule::watchdog::watch(store.home())?.len(), "finding"))
+}
+
+fn remind_of_trials(store: &Store) -> Result<String> {
+    Ok(format!("{} waiting", routines::trial::remind(store.home())?))
 }
 
 /// Spares the next search the work of taking in what has changed.

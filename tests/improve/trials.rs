@@ -78,3 +78,14 @@ fn a_trial_written_by_hand_may_have_a_judge_and_its_faults_are_named() {
     assert_has(&scene.harness(&["trial"]).stderr, &["tone.md, line 3"]);
     assert_has(&add(&scene, "rule/yarn", "true", "1d").failure(), &["there is no rule `yarn`"]);
 }
+
+#[test]
+fn housekeeping_only_reminds() {
+    let scene = with_rule();
+    add(&scene, "rule/pnpm", "touch ran", "2020-01-01").success();
+    scene.harness(&["housekeeping"]).success();
+    assert_has(&scene.harness(&["inbox"]).success(), &["The trial of rule/pnpm is due"]);
+    assert!(!scene.path("ran").exists());
+    scene.harness(&["trial", "run"]).success();
+    assert!(!scene.harness(&["inbox"]).success().contains("is due"));
+}

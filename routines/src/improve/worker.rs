@@ -96,22 +96,25 @@ impl Worker {
                     env: bench.env.clone(),
                     ..Job::new(*host, model, &purpose, prompt, &bench.folder)
                 };
-                self.converse(bench, job, session)
+                self.converse(bench, &job, session)
             }
         };
         answer.with_context(|| format!("the {} failed", role.name))
     }
 
-    fn converse(&self, bench: &Bench, mut job: Job, session: &mut Option<String>) -> Result<String> {
-        (job.ceilings, job.resume) = (bench.budget.ceilings(self.timeout)?, session.clone());
-        let report = job.run(bench.home)?;
-        bench.budget.charge(&report);
+    fn converse(&self, bench: &Bench, job: &Job, session: &mut Option<String>) -> Result<String> {
+        let run = |resume| {
+            let job = Job { ceilings: bench.budget.ceilings(self.timeout)?, resume, ..job.clone() };
+            job.run(bench.home).inspect(|report| bench.budget.charge(report))
+        };
+        let mut report = run(session.clone())?;
         // Hosts delete old conversations. Every prompt stands on its own, so a new one will do.
-        if report.failure.is_some() && report.tokens.total() == 0 && session.take().is_some() {
-            return self.converse(bench, job, session);
+        if session.is_some() && report.failure.is_some() && report.tokens.total() == 0 {
+            report = run(None)?;
         }
-        session.clone_from(&report.session);
-        report.answer().map(str::to_owned)
+        let answer = report.answer()?.to_owned();
+        *session = report.session;
+        Ok(answer)
     }
 
     /// A sentence for each part of the budget that nothing will hold this worker to.

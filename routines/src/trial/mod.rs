@@ -16,7 +16,7 @@ use memory::Store;
 use memory::frontmatter::{self, Document, Fault, Fields};
 use serde_json::json;
 
-pub use self::review::{review, review_due};
+pub use self::review::{remind, review, review_due};
 pub use self::subject::Subject;
 use crate::improve::check::{self, Check};
 use crate::improve::gate::REPEATS;
@@ -109,7 +109,8 @@ pub fn add(home: &Home, entry: &Entry) -> Result<Trial> {
 pub fn remove(home: &Home, trial: &Trial) -> Result<()> {
     Store::open(home)?.change(&trial.path(), None, "the user removed a trial")?;
     let ledger = Ledger::open(home)?;
-    [Kind::Proposal, Kind::Finding].into_iter().try_for_each(|kind| ledger.resolve(kind, &trial.topic()))
+    [Kind::Proposal, Kind::Finding].into_iter().try_for_each(|kind| ledger.resolve(kind, &trial.topic()))?;
+    remind(home).map(drop)
 }
 
 fn path_of(name: &str) -> String {

@@ -25,20 +25,38 @@ const MARKS: &str = "trials";
 /// How long the scheduler leaves a trial alone once it has tried it, so that a broken one does not spend all day.
 const RETRY_AFTER: Duration = Duration::from_hours(24);
 const SIDES: [&str; 2] = ["without", "with"];
+/// How the subjects of reminders begin.
+const WAITING: &str = "trial-waiting/";
+
+/// Tells the inbox of each trial that is due or cannot be read, and says how many. It runs no check, so it is safe
+/// for a person who has scheduled nothing.
+pub fn remind(home: &Home) -> Result<usize> {
+    let (ledger, (trials, faults), mut drafts) = (Ledger::open(home)?, super::all(home), Vec::new());
+    let mut add =
+        |name: &str, title| drafts.push(Draft::new(Kind::Finding, format!("{WAITING}{name}"), title));
+    for fault in faults {
+        add(&fault.file.to_string_lossy(), format!("A trial will not be reviewed: {fault}"));
+    }
+    for trial in trials {
+        let has_failed = ledger.items_about(Kind::Finding, &trial.topic())?.iter().any(Item::is_open);
+        if !has_failed && trial.is_due(&ledger)? {
+            add(
+                &trial.name,
+                format!("The trial of {} is due: `harness trial run` measures it", trial.subject),
+            );
+        }
+    }
+    Ok(ledger.reconcile(Kind::Finding, WAITING, &drafts)?.len())
+}
 
 /// Reviews the trials whose date has come, for the scheduler. Whatever goes wrong with one goes to the inbox.
 pub fn review_due(home: &Home) -> Result<()> {
-    let (ledger, marks, (trials, faults)) = (Ledger::open(home)?, home.marks(MARKS), super::all(home));
-    let unreadable = |fault: &memory::frontmatter::Fault| {
-        let subject = format!("trial-file/{}", fault.file.display());
-        Draft::new(Kind::Finding, subject, format!("A trial will not be reviewed: {fault}"))
-    };
-    ledger.reconcile(Kind::Finding, "trial-file/", &faults.iter().map(unreadable).collect::<Vec<_>>())?;
+    let (marks, (trials, _)) = (home.marks(MARKS), super::all(home));
     for trial in trials {
         let attempt = format!("{}@{}", trial.name, trial.review);
         let is_resting =
             marks.time(&attempt).is_some_and(|at| at.elapsed().is_ok_and(|ago| ago < RETRY_AFTER));
-        if !is_resting && trial.is_due(&ledger)? {
+        if !is_resting && trial.is_due(&Ledger::open(home)?)? {
             marks.touch(&attempt)?;
             review(home, &trial, &|_| {}).ok();
         }
@@ -56,6 +74,7 @@ pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result
         proposal(home, trial, &cuts, &scores)
     });
     let ledger = Ledger::open(home)?;
+    ledger.resolve(Kind::Finding, &format!("{WAITING}{}", trial.name))?;
     match draft {
         Ok(draft) => {
             ledger.resolve(Kind::Finding, &trial.topic())?;

@@ -1,4 +1,4 @@
-//! `harness improve run`, with a real host as proposer and as coder.
+//! `harness improve run`, with a real host as proposer and as coder, and `harness trial` with one in a check.
 
 use support::{Rig, Scene, Step, offline};
 
@@ -15,6 +15,23 @@ fn claude_proposes_and_codes() {
 #[test]
 fn codex_proposes_and_codes() {
     offline(|| proposes_and_codes("codex", "gpt-5.5"));
+}
+
+#[test]
+fn a_rule_on_trial_reaches_the_model_on_one_side_only() {
+    super::wired(|rig| {
+        rig.scene.write("~/.harness/policies/rules/brief.md", "---\ndescription: RULE-brief\n---\n");
+        let check = r#"export CLAUDE_CONFIG_DIR="$HARNESS_HOME/claude"
+            mkdir -p "$CLAUDE_CONFIG_DIR" && harness install --host claude && claude -p "Work $HARNESS_TRIAL it.""#;
+        let terms = ["--hypothesis", "It helps", "--review", "0d", "--repeats", "3", "--check", check];
+        rig.harness(&[&["trial", "add", "rule/brief"], &terms[..]].concat()).success();
+        let sides = ["Work with it.", "Work without it."];
+        sides.iter().for_each(|side| rig.model.on(side, []));
+        rig.harness(&["trial", "run"]).success();
+        let with_rule =
+            |side| rig.model.heard(side).iter().map(|it| it.contains("RULE-brief")).collect::<Vec<_>>();
+        assert_eq!(sides.map(with_rule), [[true; 3], [false; 3]]);
+    });
 }
 
 fn proposes_and_codes(host: &str, model: &str) {
