@@ -89,3 +89,15 @@ fn housekeeping_only_reminds() {
     scene.harness(&["trial", "run"]).success();
     assert!(!scene.harness(&["inbox"]).success().contains("is due"));
 }
+
+#[test]
+fn the_scheduler_measures_a_trial_once_and_leaves_a_broken_one_for_a_day() {
+    let scene = with_rule();
+    add(&scene, "rule/pnpm", &format!("echo >> ran; {HAS_RULE}"), "2020-01-01").success();
+    add(&scene, "rule/hand-over-state", "echo >> broke; exit 125", "2020-01-01").success();
+    for _ in 0..2 {
+        scene.harness(&["routine", "tick"]).success();
+    }
+    assert_eq!((scene.read("ran").len(), scene.read("broke").len()), (2 * 3, 1));
+    assert_has(&scene.harness(&["inbox"]).success(), &["Keep rule/pnpm", "could not be measured"]);
+}

@@ -42,13 +42,13 @@ pub fn unschedule(home: &Home) -> Result<Option<Scheduler>> {
     watchdog::watch(home).map(|_| Some(scheduler))
 }
 
-/// Runs what is due, side by side, and then the watchdog.
+/// Runs the routines and trials that are due, side by side, and then the watchdog.
 ///
 /// systemd and launchd start no tick while one is going, so this one looks again each minute until its runs are over.
 pub fn tick(home: &Home) -> Result<()> {
     let mut results = Vec::new();
     thread::scope(|scope| {
-        let (mut runs, mut looked) = (Vec::new(), None::<Instant>);
+        let (mut runs, mut looked) = (vec![scope.spawn(|| crate::trial::review_due(home))], None::<Instant>);
         while looked.is_none() || !runs.is_empty() {
             if looked.is_none_or(|at| at.elapsed() >= ROUND) {
                 looked = Some(Instant::now());
