@@ -3,6 +3,7 @@
 
 /// One name for them all, so that `--skip real_hosts` leaves out exactly these.
 mod real_hosts {
+    mod challenge;
     mod claude;
     mod codex;
     mod every_host;
