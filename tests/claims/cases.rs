@@ -75,6 +75,11 @@ fn long_messages() {
 }
 
 #[test]
+fn short_messages() {
+    check(include_str!("short-cases.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()));
+}
+
+#[test]
 fn kinds_of_evidence() {
     check(include_str!("sessions.txt").split("\n== ").map(parse));
 }

@@ -34,7 +34,7 @@ pub fn purpose(run: &Run) -> Option<Fact> {
         }
         "push" => (Topic::Push, vec![]),
         "tag" if !args.operands.is_empty() && !args.has("-l --list -d --contains") => {
-            (Topic::Release, vec![])
+            return Some(Fact { scope: vec!["tag".to_owned()], ..about(Topic::Release) });
         }
         "merge" | "pull" => (Topic::Merge, vec![]),
         "rebase" if args.has("--continue") => (Topic::Merge, vec![Topic::Commit]),

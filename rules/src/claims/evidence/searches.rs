@@ -76,6 +76,7 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
     let is_missing = |place: &&str| missing.iter().any(|text| text.contains(place.trim_end_matches('/')));
     let nowhere = missing.first().filter(|_| !places.is_empty() && places.iter().all(is_missing));
     let alike = line.runs.iter().filter(|run| run.program == program).count();
+    let unread = || unreadable(&line.output, program, places).filter(|_| alike == 1);
     let unstarted = || {
         line.output
             .contains("not found")
@@ -88,7 +89,21 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
         .filter(|_| alike == 1 || line.is_alone(at))
         .or(nowhere)
         .copied()
+        .or_else(unread)
         .or_else(|| unstarted().filter(is_from_shell))
+}
+
+/// A complaint about one of `places`, if there is one about each. One about a file inside a place does not count.
+fn unreadable<'a>(output: &'a str, program: &str, places: &[&str]) -> Option<&'a str> {
+    const REASONS: &[&str] =
+        &["Permission denied", "Operation not permitted", "Is a directory", "No such file"];
+    let is_about = |text: &str, place: &str| {
+        matches!(text.splitn(3, ": ").collect::<Vec<_>>()[..], [speaker, path, why] if speaker == program
+            && path.trim_matches(['\'', '‘', '’']).trim_end_matches('/') == place.trim_end_matches('/')
+            && REASONS.iter().any(|reason| why.starts_with(reason)))
+    };
+    let complaints = places.iter().map(|place| output.lines().take(50).find(|text| is_about(text, place)));
+    complaints.collect::<Option<Vec<_>>>()?.pop()
 }
 
 /// Whether a line is the shell's own, and not a match that quotes one.

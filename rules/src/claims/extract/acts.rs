@@ -99,6 +99,7 @@ const WORK: &str = "it this that they everything change changes fix fixes work b
     code update updates patch feature refactor tag pr mr request files version release build hotfix";
 const SERVICES: &str = "app site website service api worker page function endpoint dashboard frontend backend image \
     package crate docs server deployment staging production banner";
+const REGISTRIES: &str = "github gitlab npm pypi crates.io rubygems registry";
 const LABELS: &str = "done status git result update yes ok summary state commit push merge deploy deployment branch pr \
     release changes production staging remote";
 
@@ -117,6 +118,11 @@ enum Voice {
 pub fn claim(words: &[String], at: usize) -> Option<Claim> {
     let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
     let (topic, voice) = match word {
+        _ if last(before) == ":"
+            && let Some(topic) = ticked(words) =>
+        {
+            Some((topic, Voice::State))
+        }
         "live" => live(before, after),
         "succeeded" | "successful" | "went" | "completed" | "complete" => succeeded(before, word, after),
         "on" | "in" => arrived(before, after),
@@ -144,6 +150,9 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
     let mut names: Vec<_> = hashes.map(str::to_owned).collect();
     if topic == Topic::Deploy && any(first_clause(after), "production prod") {
         names.push("production".to_owned());
+    }
+    if topic == Topic::Release && (word == "published" || any(first_clause(after), REGISTRIES)) {
+        names.push("published".to_owned());
     }
     let local = topic == Topic::Live && after.iter().any(|word| evidence::is_local(word));
     Some(Claim { topic, names, tentative: local || voice == Voice::Story, ..Claim::default() })
@@ -210,6 +219,7 @@ fn is_object(rest: &[String]) -> bool {
         commit main master \"",
     ) || first != sign(first)
         || words::number(first).is_some()
+        || (among(first, "release tag package crate") && is_reference(get(rest, 1)))
 }
 
 /// Who `before` makes the subject of a participle, if it is the writer or one of `nouns`.
@@ -324,6 +334,19 @@ fn succeeded(before: &[String], word: &str, after: &[String]) -> Option<(Topic, 
     let topic = thing(core).filter(|topic| !matches!(topic, Topic::PullRequest | Topic::Issue))?;
     let done = word != "went" || among(get(after, 0), "through out fine");
     (done && !any(core, "a an each every first")).then_some((topic, Voice::State))
+}
+
+/// The step that a line such as "Push: ✅" or "Deploy to staging: done" says was taken.
+pub fn ticked(words: &[String]) -> Option<Topic> {
+    const DONE: &str = "✅ done ok success succeeded successful complete completed";
+    let [label @ .., colon] = trim_end(words, &[DONE]) else { return None };
+    let step = match label {
+        [step, to, _] if to == "to" => std::slice::from_ref(step),
+        [kind, _] if among(kind, "git pull merge") => label,
+        [_] => label,
+        _ => return None,
+    };
+    thing(step).filter(|topic| colon == ":" && last(words) != ":" && *topic != Topic::Issue)
 }
 
 /// "The PR is up". That one is open may only have been read somewhere.

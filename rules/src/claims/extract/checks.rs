@@ -207,7 +207,7 @@ fn implied(ahead: &[String], clause: &[String], predicate: &str, earlier: &[Stri
     let label = last_clause(introduced);
     let mut claims = Vec::new();
     if introduced.len() < ahead.len() && (is_noun_phrase(label) || any(label, "ran reran re-ran")) {
-        claims.extend(subject::parse(label));
+        claims.extend(subject::parse(trim_end(label, &[ADVERBS, "locally afterwards"])));
         claims.extend(list(&introduced[..introduced.len() - label.len()]));
     }
     if claims.is_empty() && predicate != TICK {

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{mood, words};
+use super::{acts, mood, words};
 
 /// A paragraph, a heading, a list item or a table cell, with its code spans in backticks.
 #[derive(Debug, Clone, PartialEq)]
@@ -117,6 +117,12 @@ impl Reader {
         let cells = row.iter().zip(&self.header).filter(|(cell, _)| cell.parse::<u32>().is_ok());
         let tally: Vec<_> = cells.map(|(cell, column)| format!("{cell} {column}")).collect();
         self.passages.extend((!tally.is_empty()).then(|| Passage { text: tally.join(", "), framed }));
+        // In a table of anything but steps, "Push: ✅" may mean that pushing is supported.
+        let of_steps = self
+            .header
+            .first()
+            .is_some_and(|first| words::any(&words::split(first), "step steps stage action task check"));
+        let is_plain = |text: &String| of_steps || acts::ticked(&words::split(text)).is_none();
         for (at, (cell, column)) in row.iter().zip(&self.header).enumerate() {
             let mut labels = if at == 0 { vec![] } else { vec![&row[0]] };
             labels.extend((cell.split_whitespace().count() <= 3).then_some(column));
@@ -124,8 +130,8 @@ impl Reader {
                 labels.push(&row[at - 1]);
             }
             let framed = framed || frames(column);
-            self.passages
-                .extend(labels.iter().map(|label| Passage { text: format!("{label}: {cell}"), framed }));
+            let readings = labels.iter().map(|label| format!("{label}: {cell}")).filter(is_plain);
+            self.passages.extend(readings.map(|text| Passage { text, framed }));
         }
     }
 }

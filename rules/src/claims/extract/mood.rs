@@ -11,12 +11,12 @@ pub const ADVERBS: &str = "now still also again already just all both finally su
 
 const NEGATIONS: &str = "not never no nothing none neither nor cannot without unable hardly";
 const MODALS: &str = "should would will may might could must can shall ought need needs going likely probably \
-    presumably hopefully maybe perhaps apparently supposedly seem seems appear appears make makes making get gets \
+    presumably hopefully maybe perhaps apparently supposedly supposed meant seem seems appear appears make makes making get gets \
     getting keep keeps keeping require requires requiring usually normally typically always sometimes";
 /// These reach past commas, over everything that they introduce.
 const SUPPOSITIONS: &str = "if unless once until till when whenever whether assuming assume provided suppose \
     imagine expect expects expected expecting hope think thought believe guess suspect predict doubt confident \
-    want wants verify confirm ensure ensures ensuring guarantee guarantees sure prove mean means imply implies \
+    wish want wants verify confirm ensure ensures ensuring guarantee guarantees sure prove mean means imply implies \
     say claim tell know why how e.g goal aim plan todo thanks hear given label text title wording";
 const REPORTS: &str = "said says saying told tells mentioned mentions wrote writes claims claimed claiming states \
     stated reports reported noted notes according per asserts reads prints";
@@ -49,6 +49,7 @@ pub fn asserted(words: &[String], at: usize) -> bool {
     !(withdraws(words)
         || label.is_some_and(|label| frames(label) || hedged(label))
         || supposed(before)
+        || inverted(words, at)
         || awaited(before, &words[at])
         || denied(before)
         || qualified(after))
@@ -111,6 +112,14 @@ fn supposed(before: &[String]) -> bool {
             "in case, which tests, check that, checks that, asserts that, verifies that, requires that, enforces that",
         )
         || (0..reach.len()).any(hearsay)
+}
+
+/// A condition with no "if": "had the tests passed, it would have shipped", but not "had to fix it".
+fn inverted(words: &[String], at: usize) -> bool {
+    let start = words[..at].iter().rposition(|word| among(word, ", ; : — ( but so")).map_or(0, |at| at + 1);
+    let opening = trim_end(&words[start..at], &[ADVERBS]);
+    matches!(opening, [verb, subject, ..] if among(verb, "had were should") && subject != "to")
+        && any(words, "would could might should will")
 }
 
 /// "After the tests pass", but not "after the fix all tests pass" or "after the tests passed".

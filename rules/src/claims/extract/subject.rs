@@ -34,6 +34,10 @@ const LIGHT_HEADS: &str = "run runs result results check checks checking checker
 const PREPOSITIONS: &str = "in for on under from across within with of covering that i we against after";
 const DETERMINERS: &str = "the all both every each these those this that my your our its a an";
 const WHOLE: &str = "full entire whole complete";
+/// Places that hold all the tests, unless a modifier picks one out.
+const EVERYTHING: &str = "solution codebase monorepo tree suite";
+/// Runners that are used for one part of a project's tests.
+const BROWSER_RUNNERS: &str = "playwright cypress";
 /// Modifiers that do not pick out a part of the suite.
 const NEUTRAL: &str = "failing broken previously test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
     now verified confirmed ran reran re-ran got with have has i we final";
@@ -72,7 +76,9 @@ pub fn last_mentioned(words: &[String]) -> Option<Claim> {
 pub fn narrow(claim: &mut Claim, phrase: &[String]) {
     if words::has_phrase(phrase, "in ci, on ci, in github actions") {
         claim.topic = Topic::Ci;
-    } else if any(phrase, "every entire whole workspace repo repository project board") {
+    } else if any(phrase, "every entire whole workspace repo repository project board")
+        || matches!(phrase, [_, the, all] if among(the, DETERMINERS) && among(all, EVERYTHING))
+    {
         claim.extent = claim.extent.max(Extent::All);
     } else if among(words::get(phrase, 0), "in for under within from covering that i we")
         && !phrase
@@ -107,7 +113,11 @@ fn headed(phrase: &[String]) -> Option<Claim> {
     quantify(&mut claim, modifiers);
     claim.names.extend(modifiers.iter().filter_map(|word| name(word)));
     if head == "test" || head == "e2e" || !claim.names.is_empty() {
-        claim.extent = Extent::Part;
+        // "The whole RSpec suite" picks out no part, though other runners may have tests of their own.
+        let whole = claim.extent >= Extent::All
+            && among(head, "tests specs suite")
+            && claim.names.iter().all(|name| is_runner(name));
+        claim.extent = if whole { Extent::All } else { Extent::Part };
     }
     if code(head).is_some() || head == "e2e" || TOOLS.iter().any(|(_, tools)| among(head, tools)) {
         claim.names.push(head.trim_start_matches('`').to_owned());
@@ -148,6 +158,11 @@ fn light(head: &str, before: &[String]) -> Option<Claim> {
         }
         None => None,
     }
+}
+
+fn is_runner(name: &str) -> bool {
+    TOOLS.iter().any(|(topic, tools)| *topic == Topic::Tests && among(name, tools))
+        && !among(name, BROWSER_RUNNERS)
 }
 
 fn is_test_name(word: &str) -> bool {

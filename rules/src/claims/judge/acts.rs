@@ -15,6 +15,11 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let mut facts = timeline.evidence(claim.topic);
     facts.retain(|fact| claim.custom.as_ref().is_none_or(|kind| kind.name() == fact.tool));
     facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
+    // A tag publishes nothing until it is pushed.
+    let pushed = timeline.on(Topic::Push).rfind(|push| passed(push)).map(Fact::order);
+    if claim.names.iter().any(|name| name == "published") {
+        facts.retain(|fact| fact.scope != ["tag"] || pushed > Some(fact.order()));
+    }
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
     let objection = match facts.iter().copied().rfind(telling).or(facts.last().copied()) {

@@ -125,6 +125,26 @@ pub const DIALECTS: &[Dialect] = &[
         "There are no tests to run",
     ),
     runner("prove", "", "All tests successful.", "Result: FAIL", "Result: NOTESTS"),
+    // A hook of pre-commit's that fails shows its own output, and one that passes only its name.
+    runner(
+        "pre-commit",
+        "",
+        "*pytest*...Passed|*jest*...Passed|*rspec*...Passed|*test..*Passed|*tests..*Passed|*Tests..*Passed|*test suite..*Passed",
+        "",
+        "",
+    ),
+    program(
+        "pre-commit",
+        Types,
+        "*mypy*...Passed|*pyright*...Passed|tsc*...Passed|*type*check*...Passed",
+        "",
+    ),
+    program(
+        "pre-commit",
+        Lint,
+        "*lint*...Passed|*clippy*...Passed|*flake8*...Passed|*rubocop*...Passed|ruff..*Passed|ruff*check*...Passed|ruff (*...Passed",
+        "",
+    ),
     runner(
         "plain",
         "{n} of {n} tests passed*|{n}/{n} tests passed*|{n}/{n} passed*|{n} passed|{n} passed, {n} *|{n} failed, {n} *|{n} tests passed*|{n} tests failed*",
