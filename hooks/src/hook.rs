@@ -7,6 +7,8 @@ use hosts::Host;
 use ledger::{Entry, Incident, IncidentKind};
 use rulebook::Index;
 
+use crate::understudy::Role;
+
 /// One event and its surroundings, each read only if it is asked for.
 #[derive(Debug)]
 pub struct Hook<'a> {
@@ -16,8 +18,8 @@ pub struct Hook<'a> {
     pub session: Session,
     /// Set for the extra handlers of a session start, which only hand over their part of the briefing.
     pub part: Option<usize>,
-    /// An understudy may be judging the same call.
-    pub(crate) raced: bool,
+    /// `None` outside a hook's own process.
+    pub(crate) role: Option<Role>,
     project: OnceCell<Project>,
     config: OnceCell<Config>,
     rules: OnceCell<Index>,
@@ -32,7 +34,7 @@ impl<'a> Hook<'a> {
             event,
             session,
             part: None,
-            raced: false,
+            role: None,
             project: OnceCell::new(),
             config: OnceCell::new(),
             rules: OnceCell::new(),

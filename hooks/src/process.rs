@@ -12,7 +12,7 @@ use base::event::Moment;
 use base::{Home, Reply};
 use hosts::{Host, Request};
 
-use crate::understudy::{self, Scope};
+use crate::understudy::{Role, Scope};
 use crate::{Hook, context, crashes, guard, inbox, operations};
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
@@ -33,7 +33,7 @@ pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
     let watchdog = thread::Builder::new().stack_size(128 << 10).spawn(move || {
         for scope in Scope::IN_TURN {
             thread::sleep(Scope::DELAY);
-            if name == "guard" && understudy::is_needed() {
+            if name == "guard" && scope.is_needed() {
                 thread::Builder::new().stack_size(8 << 20).spawn(move || stand_in(scope)).ok();
             }
         }
@@ -105,7 +105,7 @@ fn serve(
     let (_, home, request) = JOB.get_or_init(|| (host, home, request));
     home.marks("fired").touch(&fired_mark(host, name)).ok();
     let mut hook = Hook::new(host, home, &request.event);
-    (hook.part, hook.raced) = (part, true);
+    (hook.part, hook.role) = (part, Some(Role::Lead));
     answer(request, &if part.is_some() { handle(&hook) } else { attend(&hook, request, handle) }?);
     Ok(())
 }
@@ -115,7 +115,7 @@ fn stand_in(scope: Scope) {
     let job = JOB.get().filter(|(_, _, request)| matches!(request.event.moment, Moment::BeforeCall(_)));
     let Some((host, home, request)) = job else { return };
     let mut hook = scope.narrow(Hook::new(*host, home, &request.event));
-    hook.raced = true;
+    hook.role = Some(Role::Understudy);
     let mut reply =
         guard::handle(&hook).unwrap_or_else(|error| give_up(home, "guard", &format!("{error:#}")));
     reply.notices.push(scope.notice());

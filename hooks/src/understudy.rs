@@ -2,16 +2,25 @@
 //!
 //! A regex or a glob can take minutes on a large call, and a cloned repository can ship one. Were the guard to run
 //! into its watchdog, the call would go ahead unchecked. So understudies judge it too, with less to go by, and
-//! whoever reaches a verdict first acts on it.
+//! whoever reaches a verdict first acts on it. If it is the command itself that takes so long, it is refused.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use base::Config;
+use base::effect::Doubt;
+use base::event::Action;
+use base::{Config, Effect};
 use rulebook::{Book, Index};
 
 use crate::Hook;
+
+/// The part that a thread of a hook's process has in judging its call.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Role {
+    Lead,
+    Understudy,
+}
 
 /// What an understudy goes by, besides the built-in checks and the user's config.
 #[derive(Debug, Clone, Copy)]
@@ -22,11 +31,19 @@ pub(crate) enum Scope {
 
 /// Whether a verdict has been reached in this process.
 static REACHED: AtomicBool = AtomicBool::new(false);
+/// Whether the analysis of a command is under way.
+static ANALYSING: AtomicBool = AtomicBool::new(false);
 
 impl Scope {
     /// Each starts this long after the one before.
     pub const DELAY: Duration = Duration::from_millis(2_500);
     pub const IN_TURN: [Self; 2] = [Self::UsersRules, Self::NoRules];
+
+    /// An analysis gets until the last turn, since it may be waiting for git.
+    pub fn is_needed(self) -> bool {
+        !REACHED.load(Ordering::SeqCst)
+            && (matches!(self, Self::NoRules) || !ANALYSING.load(Ordering::SeqCst))
+    }
 
     pub fn narrow(self, hook: Hook) -> Hook {
         let book = match self {
@@ -48,14 +65,25 @@ impl Scope {
     }
 }
 
-pub(crate) fn is_needed() -> bool {
-    !REACHED.load(Ordering::SeqCst)
+/// The effects of `action`, from `analyse` unless another thread has been stuck in that until now.
+pub(crate) fn effects(hook: &Hook, action: &Action, analyse: impl FnOnce() -> Vec<Effect>) -> Vec<Effect> {
+    match (hook.role, action) {
+        (Some(Role::Lead), Action::Shell(_) | Action::Files(_)) => {
+            ANALYSING.store(true, Ordering::SeqCst);
+            let effects = analyse();
+            ANALYSING.store(false, Ordering::SeqCst);
+            effects
+        }
+        (Some(Role::Understudy), _) if ANALYSING.load(Ordering::SeqCst) => {
+            vec![Effect::Unclear { doubt: Doubt::Size, text: String::new(), verb: None }]
+        }
+        _ => analyse(),
+    }
 }
 
 /// Returns only to the first to reach a verdict, so that no grant is spent twice. That one ends the process.
-pub(crate) fn take_the_floor() {
-    let is_late = REACHED.swap(true, Ordering::SeqCst);
-    if is_late {
+pub(crate) fn take_the_floor(hook: &Hook) {
+    if hook.role.is_some() && REACHED.swap(true, Ordering::SeqCst) {
         loop {
             thread::park();
         }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed step of set-up should fail the test on the spot")]
 
 mod backup;
+mod first_release;
 mod forget;
 mod inventory;
 mod repair;

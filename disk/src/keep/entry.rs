@@ -1,7 +1,7 @@
 //! One entry of the trash or the snapshots, and its manifest.
 
 use std::fs::{self, DirBuilder};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -96,7 +96,13 @@ impl Entry {
             let folder = shelf.join(&digest[..ID_LENGTH]);
             match DirBuilder::new().mode(0o700).create(&folder) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                made => return made.map(|()| Self { folder, manifest }),
+                made => {
+                    made?;
+                    // A full disk may still take an empty folder.
+                    let room = tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(b"room"));
+                    room.inspect_err(|_| drop(fs::remove_dir(&folder)))?;
+                    return Ok(Self { folder, manifest });
+                }
             }
         }
     }

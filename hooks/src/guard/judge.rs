@@ -12,7 +12,7 @@ use hosts::Layout;
 use rules::guard::Scene;
 
 use super::writes::Writes;
-use crate::{Fired, Hook, handoff, operations, policy, registry, review};
+use crate::{Fired, Hook, handoff, operations, policy, registry, review, understudy};
 
 #[derive(Debug)]
 pub struct Judged {
@@ -27,7 +27,8 @@ pub struct Judged {
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
     with_scene(hook, |scene| {
-        let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+        let analyse = || rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+        let mut effects = understudy::effects(hook, &call.action, analyse);
         effects.extend(rules::mcp::run(call).map(Effect::Run));
         let mut verdict = rules::guard::judge(&effects, scene);
         review::check(hook, &effects, &mut verdict);

@@ -23,9 +23,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     }
     let Moment::BeforeCall(call) = &hook.event.moment else { return Ok(Reply::default()) };
     let Judged { effects, mut verdict, fired, attempts } = judge(hook, call);
-    if hook.raced {
-        understudy::take_the_floor();
-    }
+    understudy::take_the_floor(hook);
     if let Some(why) = leash::refusal(hook, call, &effects).or_else(|| crate::challenge::request(hook, call))
     {
         return Ok(Reply::block(why));

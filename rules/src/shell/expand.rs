@@ -6,7 +6,7 @@ use base::text::among;
 use super::pattern::{self, Matcher};
 use super::scope::Site;
 use super::syntax::{Part, Word};
-use super::{Io, Shell, bounded, words};
+use super::{Io, SIZE_LIMIT, Shell, bounded, words};
 
 /// Set by the shell itself, to values that are not modelled.
 const SHELL_VARIABLES: &str = "? $ ! - _ RANDOM SECONDS LINENO PPID BASHPID UID EUID OSTYPE HOSTNAME PIPESTATUS \
@@ -192,7 +192,7 @@ impl Shell<'_> {
             let source = if source.trim_start().starts_with('<') { &format!("cat {source}") } else { source };
             self.subshell(&io, |shell| shell.source(source, &io)).text
         };
-        Ok(match part {
+        let values = match part {
             Part::Command(source) => vec![capture(source, Sink::Captured).trim_end_matches('\n').to_owned()],
             Part::Process(source) => {
                 let text = capture(source, Sink::Captured);
@@ -206,7 +206,10 @@ impl Shell<'_> {
             Part::Bare(_) | Part::Text(_) | Part::Quoted(_) => {
                 vec![self.value(std::slice::from_ref(part), io)?]
             }
-        })
+        };
+        // Each word is copied a few times on its way to being an argument.
+        let bytes = values.iter().map(|value| value.len() + 8 * size_of::<String>()).sum();
+        Ok(if self.afford(bytes, io) { values } else { vec![UNKNOWN.into()] })
     }
 
     /// `name`, `name[index]`, and either with an operator and its operand.
@@ -296,6 +299,7 @@ fn rewrite(value: &str, operator: &str, pattern: &str, with: &str) -> Option<Str
     if operator.starts_with('/') {
         let plain = !pattern::is_wild(pattern) && !pattern.starts_with(['#', '%']) && !pattern.is_empty();
         let count = if operator == "//" { usize::MAX } else { 1 };
+        let plain = plain && value.len() * with.len() <= 16 * SIZE_LIMIT;
         return plain.then(|| value.replacen(&pattern::unescape(pattern), with, count));
     }
     let matcher = Matcher::new(pattern);

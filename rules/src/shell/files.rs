@@ -83,6 +83,12 @@ impl Shell<'_> {
         // A filter that could not be followed leaves all of its input, a candidate on each line.
         for word in word.lines().flat_map(|word| self.candidates(word)).collect::<Vec<_>>() {
             match self.path(&word, false) {
+                // A wildcard or a walk found a name that is not UTF-8, and no word can spell that.
+                Some(path)
+                    if word.contains(char::REPLACEMENT_CHARACTER) && self.tree.node(&path).is_none() =>
+                {
+                    self.unknown_target(call)
+                }
                 Some(path) if recursive || !self.tree.is_folder(&path) => self.remove(path),
                 None if self.scope.site == Site::Here && !word.is_empty() => self.unknown_target(call),
                 _ => {}

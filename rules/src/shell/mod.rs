@@ -37,6 +37,8 @@ pub const SIZE_LIMIT: usize = 256 << 10;
 const STEP_LIMIT: usize = 20_000;
 /// How deep substitutions, functions, wrappers and scripts may nest.
 const DEPTH_LIMIT: usize = 40;
+/// The most bytes that the expansions of one line may make, with those of the trees that are parsed for it.
+const BYTE_LIMIT: usize = 32 << 20;
 
 /// The effects of a call that runs in `cwd`, in the order that they would happen.
 pub fn effects(action: &Action, cwd: &Path, view: &dyn View, config: &config::Guard) -> Vec<Effect> {
@@ -61,6 +63,7 @@ struct Shell<'a> {
     /// The words of each command that is under way, the outermost first.
     running: Vec<Arc<[String]>>,
     steps_left: usize,
+    bytes_left: usize,
     depth: usize,
     /// Whether to work out output that is slow to get.
     thorough: bool,
@@ -105,6 +108,7 @@ impl<'a> Shell<'a> {
             effects: Vec::new(),
             running: Vec::new(),
             steps_left: STEP_LIMIT,
+            bytes_left: BYTE_LIMIT,
             depth: 0,
             thorough,
             skimmed: false,
@@ -139,6 +143,16 @@ impl<'a> Shell<'a> {
         if !io.scripted && self.effects.last() != Some(&effect) {
             self.effects.push(effect);
         }
+    }
+
+    /// Whether the line may take up this much more. Once it may not, it is too big.
+    fn afford(&mut self, bytes: usize, io: &Io) -> bool {
+        let left = self.bytes_left.checked_sub(bytes);
+        self.bytes_left = left.unwrap_or(self.bytes_left);
+        if left.is_none() {
+            self.unclear(io, Doubt::Size, "", None);
+        }
+        left.is_some()
     }
 
     /// Whether slow output should be worked out now.

@@ -7,14 +7,49 @@ use shuck_ast::{BinaryOp, BuiltinCommand, Command, CompoundCommand, ConditionalE
 use shuck_parser::ShellDialect;
 use shuck_parser::parser::Parser;
 
+use super::DEPTH_LIMIT;
 use super::syntax::{Assignment, Node, Part, Redirect, Value, Word};
 use super::words::{Source, masked};
 
 /// How many lines are given up, one at a time, in search of a start that parses.
 const RETREATS: usize = 8;
+/// What opens and closes a level, and how many may be open at once. The parser's own limits come too late: its
+/// time grows with the square of most nesting, and doubles with each level of some that is inside `${`.
+const NESTING: [(&[&str], u8, usize); 4] = [
+    (&["${"], b'}', 10),
+    (&["$(", "<(", ">("], b')', DEPTH_LIMIT),
+    (&["("], b')', 1_000),
+    (&["{"], b'}', 1_000),
+];
+/// The most commands that `&&`, `||` and `|` may join, since each is a level of the tree.
+const CHAIN_LIMIT: usize = 1_000;
+
+/// Quotes are not looked at. Any closing bracket counts, so text that only mentions an opening one does no harm.
+fn is_too_deep(text: &str) -> bool {
+    let text = text.as_bytes();
+    NESTING.iter().any(|(openings, closing, limit)| {
+        let mut depth = 0_usize;
+        (0..text.len()).any(|at| {
+            depth += usize::from(openings.iter().any(|opening| text[at..].starts_with(opening.as_bytes())));
+            depth = depth.saturating_sub(usize::from(text[at] == *closing));
+            depth > *limit
+        })
+    })
+}
+
+fn is_too_long(chain: &ast::BinaryCommand) -> bool {
+    let links = std::iter::successors(Some(chain), |link| match &link.left.command {
+        Command::Binary(earlier) => Some(earlier),
+        _ => None,
+    });
+    links.take(CHAIN_LIMIT).count() == CHAIN_LIMIT
+}
 
 /// Whatever cannot be parsed is kept as [`Node::Unparsed`]: the line of the first error, and all after it.
 pub(super) fn parse(text: &str) -> Node {
+    if is_too_deep(text) {
+        return Node::TooComplex;
+    }
     let text = masked(text);
     let mut end = text.len();
     for _ in 0..RETREATS {
@@ -90,6 +125,7 @@ impl Source<'_> {
             Command::Builtin(BuiltinCommand::Return(command)) => builtin("return", &command.code),
             Command::Builtin(BuiltinCommand::Exit(command)) => builtin("exit", &command.code),
             Command::Decl(declaration) => self.declaration(declaration),
+            Command::Binary(binary) if is_too_long(binary) => Node::TooComplex,
             Command::Binary(binary) => {
                 match (binary.op, self.statement(&binary.left), self.statement(&binary.right)) {
                     (BinaryOp::And, left, right) => Node::And(left.into(), right.into()),

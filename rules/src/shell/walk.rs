@@ -13,7 +13,9 @@ use super::{DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, pr
 impl Shell<'_> {
     /// Follows shell source in the current scope.
     pub(super) fn source(&mut self, text: &str, io: &Io) -> Done {
-        let node = if text.len() > SIZE_LIMIT { Node::TooComplex } else { parse::parse(text) };
+        // A tree takes up some thirty times its source.
+        let fits = text.len() <= SIZE_LIMIT && self.afford(32 * text.len(), io);
+        let node = if fits { parse::parse(text) } else { Node::TooComplex };
         self.nested(io, |shell| shell.walk(&node, io)).unwrap_or_else(Done::unknown)
     }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::slice::Iter;
 
 use base::effect::{Sink, UNKNOWN};
-use base::paths;
 use base::text::among;
 
 use super::{Call, owned};
@@ -240,7 +239,11 @@ impl Search {
                 self.visit(
                     shell,
                     test,
-                    &format!("{}/{}", word.trim_end_matches('/'), paths::name(&entry)),
+                    &format!(
+                        "{}/{}",
+                        word.trim_end_matches('/'),
+                        entry.file_name().unwrap_or_default().display()
+                    ),
                     &entry,
                     depth + 1,
                 );

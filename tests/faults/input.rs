@@ -1,0 +1,112 @@
+//! Commands that are too big or deep, odd payloads, and names that are not UTF-8.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+
+use serde_json::json;
+use support::{Agent, Output, Scene, binary};
+
+/// The guard's reply with 256 MB of address space and 20 s of processor time. Past either it is killed.
+fn capped(scene: &Scene, command: &str) -> String {
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
+    let payload = Agent::unannounced(scene, "claude").payload("PreToolUse", call);
+    let mut shell = scene.command("/bin/sh");
+    shell.args(["-c", r#"ulimit -v 262144; ulimit -t 20; exec "$0""#]).arg(binary("harness-guard"));
+    Output::of(&mut shell, payload.to_string()).success()
+}
+
+#[test]
+fn linux_a_command_past_a_limit_is_refused_under_a_memory_cap() {
+    let scene = Scene::lived_in();
+    let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(9_000), close.repeat(9_000));
+    let commands = [
+        format!("echo {}", "x".repeat(1 << 20)),
+        nested("( ", " )"),
+        nested("echo $(", ")"),
+        nested("echo \"$(", ")\""),
+        nested("cat <(", ")"),
+        nested("if true; then ", "; fi"),
+        nested("eval ", ""),
+        "f() { f; f; }; f".to_owned(),
+    ];
+    for command in commands {
+        let reply = capped(&scene, &command);
+        assert!(reply.contains("\"deny\"") && reply.contains("too "), "{}: {reply}", &command[..16]);
+        assert!(reply.len() < 2_000);
+    }
+}
+
+#[test]
+fn linux_a_command_that_would_blow_up_still_has_its_delete_stopped() {
+    let scene = Scene::lived_in();
+    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(20_000), close.repeat(20_000));
+    let starts = [
+        format!("x=ab; {}", "x=$x$x; ".repeat(60)),
+        format!("x=(a b); {}", r#"x=("${x[@]}" "${x[@]}"); "#.repeat(60)),
+        format!("set -- a; {}", r#"set -- "$@" "$@"; "#.repeat(60)),
+        format!("x=aaaa; {}", "x=${x//a/$x}; ".repeat(20)),
+        format!("echo {}", "{a,b}".repeat(60)),
+        format!("echo {}", nested("{a,", "}")),
+        format!("echo {}", nested("${x:-", "}")),
+        format!("echo $(({}))", nested("(", ")")),
+        format!("[[ {} ]]", nested("( ", " )")),
+        format!("{}true", "true && ".repeat(25_000)),
+        format!("{}cat", "cat | ".repeat(30_000)),
+        format!("{}true", "! ".repeat(50_000)),
+        format!("python3 -c 'import os; os.remove({})'", nested("(", ")")),
+        format!("psql -c 'select {}'", nested("(", ")")),
+        format!("find . {} -delete", nested("\\( ", " \\)")),
+        "printf '%999999999999s' x > out.txt".to_owned(),
+    ];
+    for start in starts {
+        println!("{}", &start[..24]);
+        assert!(capped(&scene, &format!("{start}\nrm -rf notes")).contains("\"deny\""));
+    }
+}
+
+#[test]
+fn a_deeply_nested_field_hides_no_command() {
+    let scene = Scene::lived_in();
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "rm -rf notes", "extra": "DEEP" } });
+    let payload = Agent::unannounced(&scene, "claude").payload("PreToolUse", call).to_string();
+    let payload = payload.replace("\"DEEP\"", &("[".repeat(100_000) + &"]".repeat(100_000)));
+    let reply = Output::of(&mut scene.command(binary("harness-guard")), payload).success();
+    assert!(reply.contains("\"deny\""), "{reply}");
+}
+
+#[test]
+fn text_that_is_not_unicode_hides_no_command() {
+    let scene = Scene::lived_in();
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "rm -rf notes # ODD" } });
+    let payload = Agent::unannounced(&scene, "claude").payload("PreToolUse", call).to_string();
+    let (before, after) = payload.split_once("ODD").unwrap();
+    for odd in [&b"\xff\xfe"[..], br"\ud800", br"\u0000"] {
+        let payload = [before.as_bytes(), odd, after.as_bytes()].concat();
+        let reply = Output::of(&mut scene.command(binary("harness-guard")), payload).success();
+        assert!(reply.contains("\"deny\""), "{odd:?}: {reply}");
+    }
+}
+
+/// macOS refuses such names.
+#[test]
+fn linux_a_file_whose_name_is_not_utf8_is_guarded_trashed_and_brought_back() {
+    let scene = Scene::lived_in();
+    let name = OsStr::from_bytes(b"caf\xe9.txt");
+    let (agent, file) = (Agent::claude(&scene), scene.path("letters").join(name));
+    fs::create_dir(scene.path("letters")).unwrap();
+    fs::write(&file, "Dear all").unwrap();
+    fs::write(scene.path("~/.harness/knowledge").join(name).with_extension("md"), "Odd").unwrap();
+
+    for command in ["rm -rf letters", "rm letters/*", "find letters -type f -delete", "git clean -fd letters"]
+    {
+        assert!(agent.bash(command).refusal().is_some(), "{command}");
+    }
+    let alone = Output::of(scene.command(binary("harness")).arg("trash").arg(&file), "");
+    assert!(alone.failure().contains("not UTF-8"));
+    scene.harness(&["trash", "letters"]).success();
+    scene.harness(&["undo"]).success();
+    assert_eq!(fs::read_to_string(&file).unwrap(), "Dear all");
+    assert_eq!(agent.start("resume").notice(), "");
+    scene.harness(&["backup", "--drill"]).success();
+}

@@ -1,0 +1,89 @@
+//! `homes/0.1.0` was written by that release. Every later one must open it whole, so it is never written again.
+
+use base::{Config, Home};
+use disk::keep::Entry;
+use serde_json::{Value, json};
+use support::{Agent, Scene};
+
+use crate::assert_says;
+
+const HOMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/homes");
+
+/// Git can hold neither a `.git` nor what a `.gitignore` hides, so both go by other names.
+const RENAMED: [(&str, &str); 2] = [(".git", "dot-git"), (".gitignore", "dot-gitignore")];
+
+fn column(listing: &Value, name: &str) -> Vec<String> {
+    let mut values: Vec<_> =
+        listing.as_array().unwrap().iter().map(|row| row[name].as_str().unwrap().to_owned()).collect();
+    values.sort();
+    values
+}
+
+#[test]
+fn its_home_opens_whole() {
+    let scene = Scene::bare();
+    scene.sh(&format!("cp -R '{HOMES}/0.1.0' ~/.harness"));
+    scene.sh(&RENAMED.map(|(real, kept)| format!("mv ~/.harness/{kept} ~/.harness/{real}")).join("\n"));
+    let run = |line: &str| scene.harness(&line.split(' ').collect::<Vec<_>>());
+
+    assert_says(&run("log --all").success(), &["cargo test walrus", "rm -rf notes", "make spooled"]);
+    assert_eq!(column(&run("inbox --json").json(), "kind"), ["capture", "decision", "operation", "proposal"]);
+    assert_says(&run("operations --json").success(), &["shop.test"]);
+    assert_says(&run("memory search cluster").success(), &["The cluster is called walrus", "Move walrus"]);
+    assert_says(&run("memory history").success(), &["knowledge/cluster-first.md"]);
+    assert_says(&run("rule why lint").success(), &["make lint"]);
+    assert_says(&run("routine show hello").success(), &["Hello from a routine"]);
+    let (home, config) = (Home::at(scene.home.clone(), scene.path("~/.harness")), Config::default());
+    let kept = disk::keep::Store { home: &home, root: &scene.project, config: &config }.entries();
+    assert_says(
+        &format!("{:?}", kept.iter().map(Entry::paths).collect::<Vec<_>>()),
+        &["draft.txt", "ideas.md"],
+    );
+    assert_says(&run("doctor").stdout, &["the config is valid", "the database is sound", "1 note loaded"]);
+    let drill = run("backup --drill").success();
+    assert_says(&drill, &["receipts 3", "prompts 1", "sessions 1", "of history"]);
+    assert!(!drill.contains("broken"), "{drill}");
+
+    for item in
+        run("inbox --json").json().as_array().unwrap().iter().filter(|item| item["kind"] != "operation")
+    {
+        scene.harness(&["approve", item["id"].as_str().unwrap()]).success();
+    }
+    assert_eq!(scene.read("~/.harness/identity/team.md"), "We are three.\n");
+    assert_eq!(Agent::unannounced(&scene, "codex").start("startup").notice(), "");
+}
+
+#[test]
+#[ignore = "writes this release's home; run it once, when the release is made"]
+fn write_the_home_of_this_release() {
+    let scene = Scene::lived_in();
+    scene.write("~/.harness/config.toml", "[retention]\nreceipts_days = 0\n");
+    scene.write("~/.harness/policies/routines/hello.md", "---\nrun: echo Hello from a routine\n---\n");
+    let agent = Agent { scene: &scene, host: "claude", session: "first".into() };
+    agent.start("startup");
+    agent.busy_day("walrus");
+    agent.leave_notes("walrus");
+    agent
+        .tool(
+            "propose",
+            json!({ "path": "identity/team.md", "content": "We are three.\n", "reason": "Asked." }),
+        )
+        .unwrap();
+    scene.write("draft.txt", "A draft.\n");
+    for command in [&["trash", "draft.txt"][..], &["routine", "run", "hello"], &["harvest"]] {
+        scene.harness(command).success();
+    }
+    let holder = crate::database(&scene);
+    holder
+        .execute_batch(
+            "PRAGMA wal_checkpoint(TRUNCATE); UPDATE sessions SET ended = started + 1; BEGIN IMMEDIATE",
+        )
+        .unwrap();
+    agent.ran("make spooled", 0, "");
+    drop(holder);
+
+    scene.sh("cd ~/.harness; git gc -q; touch .git/refs/.keep; rm -r data/cache data/ledger.db-shm");
+    scene.sh(&RENAMED.map(|(real, kept)| format!("mv ~/.harness/{real} ~/.harness/{kept}")).join("\n"));
+    let home = format!("'{HOMES}/{}'", env!("CARGO_PKG_VERSION"));
+    scene.sh(&format!("mkdir -p '{HOMES}'; test ! -e {home}; cp -R ~/.harness {home}"));
+}
