@@ -66,6 +66,16 @@ fn linux_a_command_that_would_blow_up_still_has_its_delete_stopped() {
 }
 
 #[test]
+fn a_path_past_the_limit_is_refused() {
+    let scene = Scene::bare();
+    let agent = Agent::codex(&scene);
+    assert_eq!(agent.write(&format!("{}x", "a/".repeat(100)), "Text").refusal(), None);
+    assert!(
+        agent.write(&format!("{}x", "a/".repeat(50_000)), "Text").refusal().unwrap().contains("too deeply")
+    );
+}
+
+#[test]
 fn a_deeply_nested_field_hides_no_command() {
     let scene = Scene::lived_in();
     let call = json!({ "tool_name": "Bash", "tool_input": { "command": "rm -rf notes", "extra": "DEEP" } });

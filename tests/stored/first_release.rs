@@ -29,7 +29,8 @@ fn its_home_opens_whole() {
     assert_says(&run("log --all").success(), &["cargo test walrus", "rm -rf notes", "make spooled"]);
     assert_eq!(column(&run("inbox --json").json(), "kind"), ["capture", "decision", "operation", "proposal"]);
     assert_says(&run("operations --json").success(), &["shop.test"]);
-    assert_says(&run("memory search cluster").success(), &["The cluster is called walrus", "Move walrus"]);
+    assert_says(&run("memory search cluster").success(), &["The cluster is called walrus"]);
+    assert_says(&run("memory search staging").success(), &["journal/handoffs/"]);
     assert_says(&run("memory history").success(), &["knowledge/cluster-first.md"]);
     assert_says(&run("rule why lint").success(), &["make lint"]);
     assert_says(&run("routine show hello").success(), &["Hello from a routine"]);

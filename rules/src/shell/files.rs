@@ -10,12 +10,14 @@ use base::{Effect, paths};
 use super::programs::Call;
 use super::scope::Site;
 use super::tree::{Entry, rebase};
-use super::{Shell, pattern};
+use super::{Io, Shell, pattern};
 use crate::kinds::{self, Kind};
 use crate::view::Node;
 
 /// Devices that take any write and keep nothing.
 const SINKS: &str = "null zero stdout stderr stdin tty fd pts tcp udp full random urandom console";
+/// The most folders in a path that a file tool is given. Following one takes cubic time.
+const PATH_DEPTH_LIMIT: usize = 128;
 
 impl Shell<'_> {
     /// Where a word leads on this machine, if that is known. `follow` follows a symlink at its end, as a
@@ -254,9 +256,18 @@ impl Shell<'_> {
         self.tilde(path.to_string_lossy().into_owned())
     }
 
-    pub(super) fn file_ops(&mut self, ops: &[FileOp]) {
+    pub(super) fn file_ops(&mut self, ops: &[FileOp], io: &Io) {
+        let is_too_deep = |path: &Path| path.components().count() > PATH_DEPTH_LIMIT;
         for op in ops {
             match op {
+                FileOp::Write { path, .. }
+                | FileOp::Delete { path }
+                | FileOp::Move { from: path, .. }
+                | FileOp::Move { to: path, .. }
+                    if is_too_deep(path) =>
+                {
+                    self.unclear(io, Doubt::Size, "", None)
+                }
                 FileOp::Write { path, change } => self.write(&self.tool_path(path), change.clone()),
                 FileOp::Delete { path } => {
                     self.path(&self.tool_path(path), false).into_iter().for_each(|path| self.remove(path))

@@ -118,14 +118,14 @@ impl<'a> Shell<'a> {
     }
 
     fn act(&mut self, action: &Action) {
+        let flow = Flow { vouched: true, certain: true, ..Flow::default() };
+        let io = Io { flow, stdin: None, scripted: false };
         match action {
             Action::Shell(line) => {
-                let flow = Flow { vouched: true, certain: true, ..Flow::default() };
-                let io = Io { flow, stdin: None, scripted: false };
                 self.source(line, &io);
                 self.run_traps(&io);
             }
-            Action::Files(ops) => self.file_ops(ops),
+            Action::Files(ops) => self.file_ops(ops, &io),
             Action::Read(path) | Action::Search { path: Some(path), .. } => {
                 let path = self.tool_path(path);
                 self.show(&path);

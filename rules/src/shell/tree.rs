@@ -153,7 +153,10 @@ impl<'a> Tree<'a> {
         }
         found.retain(|word| {
             let node = self.node(&self.resolve(start, Path::new(word), word.ends_with('/')));
-            node.is_some_and(|node| node == Node::Folder || !word.ends_with('/'))
+            // A name that is not UTF-8 was listed, though no word finds it again.
+            node.map_or(word.contains(char::REPLACEMENT_CHARACTER), |node| {
+                node == Node::Folder || !word.ends_with('/')
+            })
         });
         found.sort();
         Some(found)

@@ -266,6 +266,6 @@ pub(super) fn tar(shell: &mut Shell, call: &Call) -> Done {
 }
 
 pub(super) fn apply_patch(shell: &mut Shell, call: &Call) -> Done {
-    shell.file_ops(&patch::parse(call.args.first().map_or(call.input(), String::as_str)));
+    shell.file_ops(&patch::parse(call.args.first().map_or(call.input(), String::as_str)), call.io);
     Done::unknown()
 }
