@@ -79,7 +79,13 @@ fn program(root: &Path) -> Result<PathBuf, GitError> {
 }
 
 fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {
-    let output = deadline::output_within(&mut git, limit).map_err(|error| {
+    // Once the time is spent, a line with a thousand more questions must not start a thousand processes.
+    let output = if limit.is_zero() {
+        Err(ErrorKind::TimedOut.into())
+    } else {
+        deadline::output_within(&mut git, limit)
+    };
+    let output = output.map_err(|error| {
         GitError::Unavailable(match error.kind() {
             ErrorKind::TimedOut => format!("git took over {} s", TIME_LIMIT.as_secs()),
             _ => format!("git could not be run: {error}"),

@@ -9,7 +9,6 @@ use std::thread;
 use std::time::Duration;
 
 use base::effect::Doubt;
-use base::event::Action;
 use base::{Config, Effect};
 use rulebook::{Book, Index};
 
@@ -31,7 +30,7 @@ pub(crate) enum Scope {
 
 /// Whether a verdict has been reached in this process.
 static REACHED: AtomicBool = AtomicBool::new(false);
-/// Whether the analysis of a command is under way.
+/// Whether the lead is at the built-in checks.
 static ANALYSING: AtomicBool = AtomicBool::new(false);
 
 impl Scope {
@@ -65,19 +64,20 @@ impl Scope {
     }
 }
 
-/// The effects of `action`, from `analyse` unless another thread has been stuck in that until now.
-pub(crate) fn effects(hook: &Hook, action: &Action, analyse: impl FnOnce() -> Vec<Effect>) -> Vec<Effect> {
-    match (hook.role, action) {
-        (Some(Role::Lead), Action::Shell(_) | Action::Files(_)) => {
+/// The built-in checks' findings, from `analyse` unless another thread has been stuck in that until now. It is
+/// then given the effects to judge.
+pub(crate) fn analysis<T>(hook: &Hook, analyse: impl FnOnce(Option<Vec<Effect>>) -> T) -> T {
+    match hook.role {
+        Some(Role::Lead) => {
             ANALYSING.store(true, Ordering::SeqCst);
-            let effects = analyse();
+            let found = analyse(None);
             ANALYSING.store(false, Ordering::SeqCst);
-            effects
+            found
         }
-        (Some(Role::Understudy), _) if ANALYSING.load(Ordering::SeqCst) => {
-            vec![Effect::Unclear { doubt: Doubt::Size, text: String::new(), verb: None }]
+        Some(Role::Understudy) if ANALYSING.load(Ordering::SeqCst) => {
+            analyse(Some(vec![Effect::Unclear { doubt: Doubt::Size, text: String::new(), verb: None }]))
         }
-        _ => analyse(),
+        _ => analyse(None),
     }
 }
 

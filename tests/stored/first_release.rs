@@ -32,7 +32,7 @@ fn its_home_opens_whole() {
     assert_says(&run("memory search cluster").success(), &["The cluster is called walrus"]);
     assert_says(&run("memory search staging").success(), &["journal/handoffs/"]);
     assert_says(&run("memory history").success(), &["knowledge/cluster-first.md"]);
-    assert_says(&run("rule why lint").success(), &["make lint"]);
+    assert_says(&run("rule why lint").success(), &["Mind the linter", "It fired 1 time"]);
     assert_says(&run("routine show hello").success(), &["Hello from a routine"]);
     let (home, config) = (Home::at(scene.home.clone(), scene.path("~/.harness")), Config::default());
     let kept = disk::keep::Store { home: &home, root: &scene.project, config: &config }.entries();
@@ -45,13 +45,18 @@ fn its_home_opens_whole() {
     assert_says(&drill, &["receipts 3", "prompts 1", "sessions 1", "of history"]);
     assert!(!drill.contains("broken"), "{drill}");
 
-    for item in
-        run("inbox --json").json().as_array().unwrap().iter().filter(|item| item["kind"] != "operation")
+    for item in run("inbox --json")
+        .json()
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|item| item["kind"] == "capture" || item["kind"] == "proposal")
     {
         scene.harness(&["approve", item["id"].as_str().unwrap()]).success();
     }
     assert_eq!(scene.read("~/.harness/identity/team.md"), "We are three.\n");
-    assert_eq!(Agent::unannounced(&scene, "codex").start("startup").notice(), "");
+    Agent::claude(&scene).ran("make later", 0, "");
+    assert_says(&run("log --all").success(), &["make spooled", "make later"]);
 }
 
 #[test]

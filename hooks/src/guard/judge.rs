@@ -27,10 +27,15 @@ pub struct Judged {
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
     with_scene(hook, |scene| {
-        let analyse = || rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
-        let mut effects = understudy::effects(hook, &call.action, analyse);
-        effects.extend(rules::mcp::run(call).map(Effect::Run));
-        let mut verdict = rules::guard::judge(&effects, scene);
+        let (effects, mut verdict) = understudy::analysis(hook, |given| {
+            let effects = given.unwrap_or_else(|| {
+                let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+                effects.extend(rules::mcp::run(call).map(Effect::Run));
+                effects
+            });
+            let verdict = rules::guard::judge(&effects, scene);
+            (effects, verdict)
+        });
         review::check(hook, &effects, &mut verdict);
         let fired = policy::check(hook, call, &effects, scene, &mut verdict);
         registry::check_shared(hook, &effects, scene, &mut verdict);
