@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::bench::{self, Bench};
 use super::budget::duration;
+use crate::meter;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "Written")]
@@ -94,6 +95,7 @@ impl Worker {
                 let job = Job {
                     leash: Leash { tools, read_only: role.read_only, ..Leash::default() },
                     env: bench.env.clone(),
+                    price: meter::price(bench.home, model),
                     ..Job::new(*host, model, &purpose, prompt, &bench.folder)
                 };
                 self.converse(bench, &job, session)
@@ -124,7 +126,12 @@ impl Worker {
         else {
             return Vec::new();
         };
-        Job { ceilings, ..Job::new(*host, model, "", "", &bench.folder) }.unenforced()
+        Job {
+            ceilings,
+            price: meter::price(bench.home, model),
+            ..Job::new(*host, model, "", "", &bench.folder)
+        }
+        .unenforced()
     }
 }
 
