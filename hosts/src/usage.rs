@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::{fs, io};
 
 use base::Time;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Host, claude, codex};
 
@@ -16,7 +16,7 @@ use crate::{Host, claude, codex};
 pub(crate) const UNNAMED: &str = "unknown";
 
 /// No token is in two of the first four fields.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tokens {
     /// Input that was neither read from the cache nor written to it.
     #[serde(rename = "input_tokens")]

@@ -77,7 +77,7 @@ fn asker(row: &Row, path: &Path, last: Option<&Asker>) -> Asker {
     }
 }
 
-fn tokens(usage: &Value) -> Tokens {
+pub(crate) fn tokens(usage: &Value) -> Tokens {
     let count = |value: &Value| value.as_u64().unwrap_or_default();
     let [short, long] = ["ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens"]
         .map(|tier| count(&usage["cache_creation"][tier]));

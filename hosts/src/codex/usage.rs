@@ -179,7 +179,7 @@ impl Thread {
 }
 
 /// Codex counts what was cached as part of the input.
-fn tokens(usage: &Value) -> Option<Tokens> {
+pub(crate) fn tokens(usage: &Value) -> Option<Tokens> {
     let count = |field| usage.as_object().map(|_| usage[field].as_u64().unwrap_or_default());
     let (cache_read, cache_write) = (count("cached_input_tokens")?, count("cache_write_input_tokens")?);
     Some(Tokens {

@@ -9,7 +9,9 @@ use base::leash::Leash;
 use base::text::among;
 use serde_json::{Value, json};
 
-use super::{Follower, Job, Report, Tokens, number};
+use super::{Follower, Job, Report};
+use crate::claude::usage::tokens;
+use crate::usage::Tokens;
 use crate::{DELEGATED, SERVER, Setup, wire};
 
 /// Left out of a read-only run. `Bash` stays, for the commands that the host itself knows to be reads.
@@ -98,9 +100,11 @@ fn finish(result: &Value, report: &mut Report) {
     // Unlike `usage`, this has the subagents and the last response of a run that was cut short.
     report.tokens = match result["modelUsage"].as_object() {
         Some(models) => sum(models.values().map(|usage| Tokens {
-            input: number(usage, "inputTokens") + number(usage, "cacheCreationInputTokens"),
-            cached: number(usage, "cacheReadInputTokens"),
+            input: number(usage, "inputTokens"),
             output: number(usage, "outputTokens"),
+            cache_read: number(usage, "cacheReadInputTokens"),
+            cache_write: number(usage, "cacheCreationInputTokens"),
+            cache_write_1h: number(usage, "cacheCreationEphemeral1hInputTokens"),
         })),
         None => tokens(&result["usage"]),
     };
@@ -123,21 +127,13 @@ pub(super) fn discount_earlier_runs(session: &Session, report: &mut Report) -> R
     session.marks().put(SPENT, &json!((total, report.tokens)).to_string())?;
     if let Some((usd, tokens)) = earlier.filter(|(usd, _)| *usd < total) {
         report.usd = Some(total - usd);
-        report.tokens = Tokens {
-            input: report.tokens.input.saturating_sub(tokens.input),
-            cached: report.tokens.cached.saturating_sub(tokens.cached),
-            output: report.tokens.output.saturating_sub(tokens.output),
-        };
+        report.tokens = report.tokens.combine(tokens, u64::saturating_sub);
     }
     Ok(())
 }
 
-fn tokens(usage: &Value) -> Tokens {
-    Tokens {
-        input: number(usage, "input_tokens") + number(usage, "cache_creation_input_tokens"),
-        cached: number(usage, "cache_read_input_tokens"),
-        output: number(usage, "output_tokens"),
-    }
+fn number(value: &Value, key: &str) -> u64 {
+    value[key].as_u64().unwrap_or_default()
 }
 
 fn sum(each: impl Iterator<Item = Tokens>) -> Tokens {

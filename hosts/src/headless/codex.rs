@@ -13,7 +13,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::{Follower, Job, Lines, Report, Tokens, number};
+use super::{Follower, Job, Lines, Report};
+use crate::codex::usage::tokens;
 use crate::codex::{rollout, trust};
 use crate::settings::handlers::handlers;
 use crate::{SERVER, Setup, settings, wire};
@@ -123,7 +124,7 @@ impl Follower for Stream {
                 self.completed = true;
                 self.poll(report, true);
                 if self.rollout.is_none() {
-                    report.tokens = tokens(&event["usage"]);
+                    report.tokens = tokens(&event["usage"]).unwrap_or_default();
                 }
             }
             "turn.failed" => report.failure = wire::text(&event["error"], "message"),
@@ -145,7 +146,7 @@ impl Follower for Stream {
             *offset += bytes.len() as u64;
             for row in lines.push(&bytes).filter(|row| row["type"] == "token_usage_record") {
                 if Time::deserialize(&row["timestamp"]).is_ok_and(|at| at >= self.began) {
-                    report.tokens += tokens(&row["payload"]["usage"]);
+                    report.tokens += tokens(&row["payload"]["usage"]).unwrap_or_default();
                 }
             }
         }
@@ -172,13 +173,4 @@ fn read_from(file: &Path, offset: u64) -> std::io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(file)?, Vec::new());
     file.seek(SeekFrom::Start(offset))?;
     file.read_to_end(&mut bytes).map(|_| bytes)
-}
-
-fn tokens(usage: &Value) -> Tokens {
-    let cached = number(usage, "cached_input_tokens");
-    Tokens {
-        input: number(usage, "input_tokens").saturating_sub(cached),
-        cached,
-        output: number(usage, "output_tokens"),
-    }
 }

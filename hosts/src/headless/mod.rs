@@ -12,7 +12,6 @@ mod codex;
 mod reviewing;
 
 use std::io::ErrorKind;
-use std::ops::AddAssign;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -24,10 +23,10 @@ use base::fence::Fence;
 use base::leash::Leash;
 use base::{Home, Session, secrets, text};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::reviewing::is_sandboxed;
+use crate::usage::Tokens;
 use crate::{DELEGATED, Host, Setup};
 
 /// A session's mark that says what `harness` started it for.
@@ -66,14 +65,6 @@ pub struct Ceilings {
     pub usd: Option<f64>,
     /// Counts all of [`Tokens`], subagents' included.
     pub tokens: Option<u64>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tokens {
-    /// Input that was not read from a cache.
-    pub input: u64,
-    pub cached: u64,
-    pub output: u64,
 }
 
 /// What one token of each kind costs, in dollars.
@@ -200,9 +191,14 @@ impl Job {
         })
     }
 
-    fn estimate(&self, Tokens { input, cached, output }: Tokens) -> Option<f64> {
+    fn estimate(&self, tokens: Tokens) -> Option<f64> {
         let price = self.price.filter(|_| self.host == Host::Codex)?;
-        Some(input as f64 * price.input + cached as f64 * price.cached + output as f64 * price.output)
+        let fresh = tokens.input.saturating_add(tokens.cache_write);
+        Some(
+            fresh as f64 * price.input
+                + tokens.cache_read as f64 * price.cached
+                + tokens.output as f64 * price.output,
+        )
     }
 
     fn overspent(&self, tokens: Tokens) -> Option<String> {
@@ -251,20 +247,6 @@ impl Report {
     }
 }
 
-impl Tokens {
-    pub fn total(self) -> u64 {
-        self.input + self.cached + self.output
-    }
-}
-
-impl AddAssign for Tokens {
-    fn add_assign(&mut self, more: Self) {
-        self.input += more.input;
-        self.cached += more.cached;
-        self.output += more.output;
-    }
-}
-
 /// In a hook, the name of the leash that the host was started with, if any.
 pub fn leash_name() -> Option<String> {
     env::var(DELEGATED).ok()
@@ -293,8 +275,4 @@ impl Lines {
         let events = whole.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok());
         events.collect::<Vec<_>>().into_iter()
     }
-}
-
-fn number(value: &Value, key: &str) -> u64 {
-    value[key].as_u64().unwrap_or_default()
 }
