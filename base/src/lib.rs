@@ -6,7 +6,6 @@
 
 pub mod child;
 pub mod config;
-pub mod deadline;
 pub mod effect;
 pub mod event;
 pub mod fact;

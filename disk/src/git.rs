@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use base::{Project, deadline};
+use base::{Project, child};
 use rules::view::GitError;
 
 /// How long all the questions about one call may take together.
@@ -80,11 +80,8 @@ fn program(root: &Path) -> Result<PathBuf, GitError> {
 
 fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {
     // Once the time is spent, a line with a thousand more questions must not start a thousand processes.
-    let output = if limit.is_zero() {
-        Err(ErrorKind::TimedOut.into())
-    } else {
-        deadline::output_within(&mut git, limit)
-    };
+    let output =
+        if limit.is_zero() { Err(ErrorKind::TimedOut.into()) } else { child::output_within(&mut git, limit) };
     let output = output.map_err(|error| {
         GitError::Unavailable(match error.kind() {
             ErrorKind::TimedOut => format!("git took over {} s", TIME_LIMIT.as_secs()),

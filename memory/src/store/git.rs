@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::{Project, deadline, files, format, text};
+use base::{Project, child, files, format, text};
 
 use super::Class;
 
@@ -39,7 +39,7 @@ impl Git<'_> {
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
         git.current_dir(self.0).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         git.arg("--literal-pathspecs").args(args);
-        let output = deadline::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
+        let output = child::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
         let why = text::one_line(&String::from_utf8_lossy(&output.stderr), 300);
         ensure!(output.status.success(), "git {} failed: {why}", args[0]);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
