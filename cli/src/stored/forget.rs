@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use base::marks::Marks;
-use base::text::{count, printable, quote};
+use base::text::{count, printable};
 use base::{Home, Session, files, paths};
 use ledger::Ledger;
 use ledger::operations::Operation;
@@ -163,7 +163,7 @@ fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> 
         lines.extend(retained);
         lines.push(format!(
             "  To lose all history, delete {}. The next change starts a new one.",
-            quote(&paths::abbreviate(&repository, store.home().user()))
+            paths::abbreviate(&repository, store.home().user())
         ));
     }
     lines.extend(edits.left.iter().map(|path| format!("  {path} names it, and is yours to edit.")));
