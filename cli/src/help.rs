@@ -10,7 +10,10 @@ use crate::{Cli, output};
 
 /// The daily commands come first.
 const GROUPS: &[(&str, &str)] = &[
-    ("Every day", "inbox approve reject answer allow undo trash log sessions handoff pause resume"),
+    (
+        "Every day",
+        "inbox approve reject answer allow undo trash log sessions handoff operations pause resume",
+    ),
     ("Rules and memory", "rule memory role import"),
     ("Looking back", "explain replay report meter audit"),
     ("Unattended work", "routine secret review harvest improve trial housekeeping"),

@@ -7,13 +7,16 @@ use super::one_or_many;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Claims {
+    /// `block` sends an unproven claim back, and is the default. `warn` only tells the user, and `off` does neither.
     pub mode: Option<ClaimMode>,
+    /// More kinds of claim.
     pub kinds: Vec<ClaimKind>,
 }
 
 /// A kind of claim that the user added: a phrase, and the call that proves it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct ClaimKind {
+    /// The words that make the claim.
     #[serde(deserialize_with = "one_or_many")]
     pub phrase: Vec<String>,
     /// Programs with their leading arguments.

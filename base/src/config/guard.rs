@@ -34,6 +34,7 @@ pub struct Guard {
 /// One line of `allow`, as `harness allow --always` writes it.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Exception {
+    /// The id of the rule that is lifted.
     pub rule: String,
     /// A folder covers everything in it.
     pub target: String,

@@ -13,7 +13,9 @@ pub struct Harvest {
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Refine {
+    /// `claude` or `codex`.
     pub host: String,
+    /// The model's id.
     pub model: String,
 }
 

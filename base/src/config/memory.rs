@@ -5,6 +5,7 @@ use serde::Deserialize;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Memory {
+    /// The budget of the memory page: 23,000 unless lowered.
     page_bytes: Option<usize>,
 }
 

@@ -24,22 +24,30 @@ impl Default for Meter {
 /// US dollars for a million tokens.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Price {
+    /// US dollars for a million input tokens.
     pub input: Rate,
+    /// The same for output.
     pub output: Rate,
+    /// The same for tokens read from the cache.
     pub cache_read: Option<Rate>,
+    /// The same for tokens written to it.
     pub cache_write: Option<Rate>,
+    /// The same for its one-hour tier.
     pub cache_write_1h: Option<Rate>,
     /// What the fast mode multiplies them all by.
     pub fast: Option<Rate>,
+    /// The surcharge for a long prompt.
     pub long: Option<LongPrompt>,
 }
 
 /// What the rates are multiplied by for a request whose prompt is `above` this many tokens.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 pub struct LongPrompt {
+    /// The number of tokens past which a prompt is long.
     pub above: u64,
-    /// For the cache's rates too.
+    /// What the rates for input and the cache are multiplied by.
     pub input: Rate,
+    /// What the rate for output is multiplied by.
     pub output: Rate,
 }
 

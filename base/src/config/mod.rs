@@ -8,6 +8,8 @@ mod keeping;
 mod memory;
 mod meter;
 mod operations;
+#[cfg(test)]
+mod reference;
 mod review;
 mod rules;
 mod secrets;

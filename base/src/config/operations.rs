@@ -13,6 +13,7 @@ const GRACE: Duration = Duration::from_mins(10);
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Declared {
+    /// What the inbox calls it.
     pub name: String,
     /// Programs with their leading arguments, as in a rule's `when.command`.
     #[serde(default, deserialize_with = "one_or_many")]

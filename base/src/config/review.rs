@@ -11,23 +11,29 @@ use super::one_or_many;
 pub struct Review {
     /// The free checks, by the project's name. `"*"` is every other project.
     pub checks: BTreeMap<String, Vec<String>>,
-    /// With none, the reviewer is the other host.
+    /// The reviewers. With none, it is the other host.
     pub panel: Vec<Seat>,
+    /// Who weighs the panel's findings.
     pub judge: Option<Seat>,
     /// More folders that the checks and the reviewers may write, such as a build's cache.
     #[serde(deserialize_with = "one_or_many")]
     pub writable: Vec<String>,
-    /// The ceilings of each reviewer. Each check has as long.
+    /// How long a reviewer or a check may run.
     pub minutes: u32,
+    /// The most that a reviewer may spend.
     pub max_usd: f64,
+    /// The most tokens that a reviewer may use.
     pub max_tokens: u64,
 }
 
 /// One reviewer, or the judge.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Seat {
+    /// `claude` or `codex`.
     pub host: String,
+    /// The model's id. Absent means the host's default.
     pub model: Option<String>,
+    /// The role that it is given.
     pub role: Option<String>,
     /// Who made the model, if that is not who made the host.
     pub family: Option<String>,
