@@ -71,6 +71,11 @@ impl Home {
         self.root.join("config.toml")
     }
 
+    /// Where backups go, unless the person says otherwise.
+    pub fn backups(&self) -> PathBuf {
+        self.user.join(".harness-backups")
+    }
+
     /// Everything that `harness` writes for itself.
     pub fn data(&self) -> &Path {
         &self.data

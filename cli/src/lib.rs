@@ -36,11 +36,11 @@ mod trial;
 mod undo;
 mod uninstall;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
 use anyhow::Result;
-use base::Home;
+use base::{Config, Home, Project};
 use clap::{FromArgMatches, Parser, Subcommand};
 
 /// Checks behind Claude Code and Codex, for running them with permission prompts off.
@@ -129,6 +129,12 @@ enum Command {
 
 impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
+        // These show what the config leads to, which would mislead.
+        if matches!(self, Self::Explain(_) | Self::Replay(_))
+            && let Some(why) = Config::ignored(home, &Project::containing(&env::current_dir()?).root)
+        {
+            anstream::eprintln!("{} {why}", output::notable("warning:"));
+        }
         // These serve the guard, which holds whatever release wrote the home.
         if !matches!(
             self,

@@ -29,3 +29,14 @@ fn help_starts_with_the_daily_commands_and_bash_takes_the_completions() {
     scene.write("completions", scene.harness(&["completions", "bash"]).success());
     assert!(scene.sh("bash -c '. ./completions; complete -p harness'").contains("_harness"));
 }
+
+#[test]
+fn a_config_that_is_ignored_never_goes_unnoticed() {
+    let scene = Scene::bare();
+    let start = || Agent::unannounced(&scene, "claude").start("startup");
+    scene.write("~/.harness/config.toml", "[claims]\nmode = 'Warn'\n");
+    assert_eq!(start().notice(), "");
+    scene.write("~/.harness/config.toml", "[claims]\nmode = 'loud'\n");
+    assert!(start().notice().contains("config.toml, line 2: expected `block`"));
+    assert!(scene.harness(&["explain", "ls"]).stderr.contains("config.toml, line 2"));
+}

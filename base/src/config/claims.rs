@@ -36,7 +36,7 @@ impl ClaimKind {
 
 /// What happens to a claim with no receipt, from the mildest to the strictest.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum ClaimMode {
     Off,
     /// Only tell the user.
@@ -44,6 +44,19 @@ pub enum ClaimMode {
     /// Send the message back to the agent.
     #[default]
     Block,
+}
+
+impl TryFrom<String> for ClaimMode {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        match written.trim().to_lowercase().as_str() {
+            "off" => Ok(Self::Off),
+            "warn" => Ok(Self::Warn),
+            "block" => Ok(Self::Block),
+            _ => Err("expected `block`, `warn` or `off`"),
+        }
+    }
 }
 
 impl Claims {

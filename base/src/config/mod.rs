@@ -68,6 +68,17 @@ impl Config {
         config
     }
 
+    /// A sentence on the first file that [`Config::load`] has to ignore.
+    pub fn ignored(home: &Home, project_root: &Path) -> Option<String> {
+        let error = [home.config_file(), Self::project_file(project_root)]
+            .iter()
+            .find_map(|file| Self::read(file).err())?;
+        Some(format!(
+            "A config file is ignored until it is mended: {}",
+            crate::text::one_line(&format!("{error:#}"), 300)
+        ))
+    }
+
     pub fn project_file(root: &Path) -> std::path::PathBuf {
         root.join(".harness/config.toml")
     }

@@ -19,8 +19,6 @@ use super::drill;
 use super::places::{PLACES, bytes_under};
 use crate::output;
 
-/// Where backups go, in the user's home, if no folder is named.
-const DEFAULT_FOLDER: &str = ".harness-backups";
 const PREFIX: &str = "harness-";
 pub(super) const MANIFEST: &str = ".backup.json";
 
@@ -42,7 +40,7 @@ pub(super) struct Manifest {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let folder = args.folder.clone().unwrap_or_else(|| home.user().join(DEFAULT_FOLDER));
+    let folder = args.folder.clone().unwrap_or_else(|| home.backups());
     let backup = match latest(&folder).filter(|_| args.drill) {
         Some(backup) => backup,
         None => {

@@ -21,8 +21,8 @@ use crate::git;
 const WEEK: TimeDelta = TimeDelta::days(7);
 /// A context doc is stale after this many commits, or after this long and any commit.
 const STALE_CONTEXT: (usize, TimeDelta) = (50, TimeDelta::days(30));
-/// Where `harness backup` writes by default, in the user's home, and how old its latest copy may be.
-const BACKUPS: (&str, TimeDelta) = (".harness-backups", TimeDelta::days(30));
+/// How old the latest backup may be.
+const BACKUP_AGE: TimeDelta = TimeDelta::days(30);
 const SPARE_ENDINGS: &str = "bak backup old orig";
 const REVIEW_FIELDS: [&str; 5] = ["review", "review_by", "review_on", "review_date", "review_after"];
 
@@ -61,8 +61,8 @@ pub(super) const DETECTORS: &[Detector] = &[
             git::ask(&site.projects[0].root, &["init"])?;
             site.plant("project/main.rs.orig", "")?;
             site.plant(".harness/config.toml.bak", "")?;
-            site.plant(&format!("{}/harness-1/config.toml", BACKUPS.0), "")?;
-            site.now += BACKUPS.1 * 2;
+            site.plant(".harness-backups/harness-1/config.toml", "")?;
+            site.now += BACKUP_AGE * 2;
             Ok(&["main.rs.orig", "config.toml.bak", "latest backup"])
         },
     },
@@ -159,12 +159,12 @@ fn spare_copies(site: &Site) -> Result<Vec<Draft>> {
 
 /// Someone who has never taken one is not told to.
 fn overdue_backup(site: &Site) -> Option<Draft> {
-    let folder = site.home.user().join(BACKUPS.0);
+    let folder = site.home.backups();
     let backups = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir());
     let latest = backups.filter_map(|backup| modified(&backup)).max()?;
     let title = format!("The latest backup in {} is from {}", site.show(&folder), note::day(latest));
     let body = "The user takes another with `harness backup`.".to_owned();
-    (site.now - latest > BACKUPS.1).then(|| finding(Tier::Normal, "backup/home".into(), title, body))
+    (site.now - latest > BACKUP_AGE).then(|| finding(Tier::Normal, "backup/home".into(), title, body))
 }
 
 /// `a.bak`, `a.bak.2`, `a.backup-20270301` or `a~`.
