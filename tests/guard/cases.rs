@@ -30,3 +30,11 @@ fn labelled_cases_in_both_hosts() {
 fn other_spellings() {
     expect(&Agent::claude(&Scene::lived_in()), include_str!("spellings.txt"));
 }
+
+#[test]
+fn nesting_does_not_multiply_the_work() {
+    let scene = Scene::lived_in();
+    let finds = format!("{}rm {{}} ';'", "find . -exec ".repeat(270));
+    assert!(scene.harness(&["explain", &finds]).stdout.contains("too-complex"));
+    expect(&Agent::claude(&scene), &format!("pass rm {0}*.js\nstop rm {0}*.md", "**/".repeat(128)));
+}

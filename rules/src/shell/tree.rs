@@ -137,6 +137,8 @@ impl<'a> Tree<'a> {
             }
             // As in zsh. Elsewhere it matches less, so this errs on the side of seeing too much.
             let recursive = name == "**" && !slash.is_empty();
+            // A second one finds nothing more.
+            while recursive && names.clone().nth(1).is_some() && names.next_if_eq(&"**").is_some() {}
             let matcher = Matcher::new(name);
             let mut waiting = if recursive { found.clone() } else { std::mem::take(&mut found) };
             while let Some(word) = waiting.pop() {

@@ -21,7 +21,10 @@ impl Shell<'_> {
 
     /// Goes one level deeper, unless that is too deep.
     pub(super) fn nested<T>(&mut self, io: &Io, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= DEPTH_LIMIT {
+        // What one program starts is a step too, or each level of `find -exec` would multiply the work for free.
+        self.steps_left = self.steps_left.saturating_sub(usize::from(self.running.len() > 1));
+        if self.depth >= DEPTH_LIMIT || self.steps_left == 0 {
+            self.steps_left = 0;
             self.unclear(io, Doubt::Size, "", None);
             return None;
         }
