@@ -18,7 +18,10 @@ const MIGRATIONS: &[&[&str]] = &[
 ];
 
 /// Every open reads the whole write-ahead log, so it is emptied once it passes this size.
-const LOG_LIMIT: u64 = 256 << 10;
+const LOG_LIMIT: u64 = 96 << 10;
+
+/// Half the default, since a call changes a few bytes in each of several pages, and the log gets all of them whole.
+const PAGE_BYTES: u32 = 2_048;
 
 /// How long a reader, or a command that a person ran, waits for a lock.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
@@ -44,6 +47,16 @@ impl Ledger {
     }
 
     pub(crate) fn connect(home: &Home, patience: Duration) -> Result<Self> {
+        Self::connect_as(home, patience, false)
+    }
+
+    /// For one quick write. Setting up the memory that connections share is a quarter of what a hook costs, so
+    /// when nobody else has the database open, this takes it whole and does without.
+    pub(crate) fn connect_briefly(home: &Home, patience: Duration) -> Result<Self> {
+        Self::connect_as(home, Duration::ZERO, true).or_else(|_| Self::connect(home, patience))
+    }
+
+    fn connect_as(home: &Home, patience: Duration, alone: bool) -> Result<Self> {
         home.ensure_known()?;
         let file = Self::file(home);
         let open = || -> Result<Self> {
@@ -55,11 +68,15 @@ impl Ledger {
             db.busy_timeout(patience)?;
             // The default close checkpoints, at the cost of four fsyncs a call.
             db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+            if alone {
+                db.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+            }
             db.pragma_update(None, "synchronous", "NORMAL")?;
             // Asked before there is a ledger to drop, which could checkpoint a newer database.
             let version = version(&db)?;
             let ledger = Self { db, home: home.clone() };
             if version != MIGRATIONS.len() {
+                anyhow::ensure!(!alone, "it needs migrating");
                 ledger.migrate(patience)?;
             }
             Ok(ledger)
@@ -74,6 +91,7 @@ impl Ledger {
     }
 
     fn migrate(&self, patience: Duration) -> Result<()> {
+        self.db.pragma_update(None, "page_size", PAGE_BYTES)?;
         // Changing the journal mode ignores the busy timeout.
         let deadline = Instant::now() + patience;
         while let Err(error) = self.db.pragma_update(None, "journal_mode", "WAL") {

@@ -40,7 +40,7 @@ pub fn append(home: &Home, entry: &Entry) -> Result<()> {
 
 /// Like [`append`], with one commit for all of `entries`.
 pub fn append_all(home: &Home, entries: &[Entry]) -> Result<()> {
-    let stored = Ledger::connect(home, PATIENCE)
+    let stored = Ledger::connect_briefly(home, PATIENCE)
         .and_then(|ledger| ledger.commit(spool(home).names().into_iter().take(HOOK_SHARE), entries));
     let Err(error) = stored else { return Ok(()) };
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);

@@ -79,7 +79,7 @@ pub fn signs(output: &str, wanted: impl Fn(Topic) -> bool) -> Vec<Sign<'_>> {
 /// The lines that match `pattern`, each with its offset. Only those that hold its literal are tried.
 fn matching<'a>(output: &'a str, pattern: &'static str) -> impl Iterator<Item = (usize, &'a str)> {
     let bytes = output.as_bytes();
-    let literal = pattern::literal(pattern).as_bytes();
+    let literal = pattern::literal(pattern);
     let mut from = 0;
     let candidates = std::iter::from_fn(move || {
         let hit = from + memmem::find(&bytes[from..], literal)?;

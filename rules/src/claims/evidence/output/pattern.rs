@@ -20,6 +20,7 @@ pub fn matches(pattern: &str, line: &str) -> bool {
 }
 
 /// The longest text that every matching line holds.
-pub fn literal(pattern: &str) -> &str {
-    pattern.split(['*', ' ', '{', '}']).max_by_key(|piece| piece.len()).unwrap_or_default()
+pub fn literal(pattern: &str) -> &[u8] {
+    let pieces = pattern.as_bytes().split(|byte| matches!(byte, b'*' | b' ' | b'{' | b'}'));
+    pieces.max_by_key(|piece| piece.len()).unwrap_or_default()
 }
