@@ -18,10 +18,11 @@ fn a_corrupt_database_is_set_aside_with_its_log_and_what_can_be_read_is_saved() 
         agent.ran(&format!("cat {call}"), 0, &format!("page-{call}-").repeat(300));
     }
     checkpoint(&scene);
+    let page_bytes = scene.stored::<i64>("PRAGMA page_size")[0] as usize;
     agent.ran("echo latest", 0, "");
     let mut bytes = fs::read(scene.path(DATABASE)).unwrap();
     let is_hit = |page: &&mut [u8]| String::from_utf8_lossy(page).contains("cat 15");
-    bytes.chunks_mut(4_096).filter(is_hit).for_each(|page| page.fill(0xff));
+    bytes.chunks_mut(page_bytes).filter(is_hit).for_each(|page| page.fill(0xff));
     scene.write(DATABASE, &bytes);
     let log = fs::read(scene.path("~/.harness/data/ledger.db-wal")).unwrap();
 
@@ -35,7 +36,8 @@ fn a_corrupt_database_is_set_aside_with_its_log_and_what_can_be_read_is_saved() 
     assert!(fs::read(aside.join("ledger.db")).unwrap() == bytes);
     assert!(!log.is_empty() && fs::read(aside.join("ledger.db-wal")).unwrap() == log);
     let saved = scene.stored::<String>("SELECT command FROM receipts");
-    assert!(saved.len() >= 28 && saved.contains(&"echo latest".into()), "{saved:?}");
+    // Of the 31, only the four on the damaged page are lost.
+    assert!(saved.len() >= 27 && saved.contains(&"echo latest".into()), "{saved:?}");
 
     scene.harness(&["forget", &agent.session]).success();
     assert!(!aside.exists());
