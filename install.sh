@@ -54,9 +54,9 @@ build() (
     if [ "$(uname -s)" = Linux ]; then
         export RUSTFLAGS="-C target-feature=+crt-static"
     fi
-    PATH=$PATH:$staging/bin
     echo "Building harness. The first time takes a few minutes."
-    cargo install --quiet --locked --no-track --path . --target host-tuple --root "$staging"
+    # On the PATH, the staging folder draws no advice from cargo.
+    env PATH="$PATH:$staging/bin" cargo install --quiet --locked --no-track --path . --target host-tuple --root "$staging"
 )
 
 mkdir -p -- "$prefix/bin"
