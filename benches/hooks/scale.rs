@@ -133,14 +133,16 @@ fn search(report: &Report) {
         figure
     };
     let first = ask(wall);
-    let edit_and_ask = |meter| {
-        scene.write("~/.harness/knowledge/edited.md", world::note(fastrand::usize(1..SEARCHED_NOTES)));
+    // A new file shows in its folder, so the search looks at every file again.
+    let add_and_ask = |meter| {
+        let name = format!("~/.harness/knowledge/new-{}.md", fastrand::u64(..));
+        scene.write(&name, world::note(fastrand::usize(1..SEARCHED_NOTES)));
         ask(meter)
     };
     let jobs: [(_, Job); _] = [
         (EMPTY.to_owned(), measure::empty(&scene)),
         ("with nothing changed".to_owned(), Box::new(ask)),
-        ("after a note was edited".to_owned(), Box::new(edit_and_ask)),
+        ("after a note was added".to_owned(), Box::new(add_and_ask)),
     ];
     compare(report, &format!("`harness memory search` in {SEARCHED_NOTES} notes"), &jobs, SLOW_ROUNDS);
     report.row("the first time, building the index", &[ms(first)]);
