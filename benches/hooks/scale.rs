@@ -139,10 +139,14 @@ fn search(report: &Report) {
         scene.write(&name, world::note(fastrand::usize(1..SEARCHED_NOTES)));
         ask(meter)
     };
+    let ask_again = |meter| {
+        ask(wall);
+        ask(meter)
+    };
     let jobs: [(_, Job); _] = [
         (EMPTY.to_owned(), measure::empty(&scene)),
-        ("with nothing changed".to_owned(), Box::new(ask)),
         ("after a note was added".to_owned(), Box::new(add_and_ask)),
+        ("straight after another search".to_owned(), Box::new(ask_again)),
     ];
     compare(report, &format!("`harness memory search` in {SEARCHED_NOTES} notes"), &jobs, SLOW_ROUNDS);
     report.row("the first time, building the index", &[ms(first)]);
