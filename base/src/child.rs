@@ -1,9 +1,9 @@
 //! Running a program with bounds on its time and its output, and leaving nothing of it behind.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -13,8 +13,6 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use crate::fence::Fence;
 
 const DEFAULT_CAP: usize = 1 << 20;
-/// The most that [`output_within`] reads of a program's standard output. Past it, the program finds its pipe closed.
-const OUTPUT_LIMIT: u64 = 32 << 20;
 const POLL: Duration = Duration::from_millis(10);
 /// How long a program has to clean up once it is told to end.
 const GRACE: Duration = Duration::from_secs(2);
@@ -60,25 +58,6 @@ pub fn shell(line: &str) -> Command {
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", line]);
     shell
-}
-
-/// What `command` printed. Past `limit` it is killed with all that it started, and the error is `TimedOut`.
-///
-/// This is for a question that a hook waits on, which cannot afford the keeper, polling and grace of [`Bounded`].
-pub fn output_within(command: &mut Command, limit: Duration) -> io::Result<Output> {
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    let mut child = command.spawn()?;
-    let group = Pid::from_child(&child);
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut stdout = Vec::new();
-        let read = child.stdout.take().map_or(Ok(0), |pipe| pipe.take(OUTPUT_LIMIT).read_to_end(&mut stdout));
-        sender.send(read.and_then(|_| child.wait_with_output()).map(|rest| Output { stdout, ..rest })).ok();
-    });
-    receiver.recv_timeout(limit).unwrap_or_else(|_| {
-        kill_process_group(group, Signal::KILL).ok();
-        Err(ErrorKind::TimedOut.into())
-    })
 }
 
 impl Bounded {
@@ -280,12 +259,6 @@ mod tests {
         let time = Duration::from_millis(200);
         let done = Bounded::new(shell("trap '' TERM; sleep 600"), time).run().unwrap();
         assert_eq!(done.end, End::TimedOut(time));
-    }
-
-    #[test]
-    fn a_program_that_hangs_is_given_up_on() {
-        let error = output_within(Command::new("sleep").arg("600"), Duration::from_millis(20)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::TimedOut);
     }
 
     #[test]

@@ -12,6 +12,7 @@ pub mod fact;
 pub mod fence;
 pub mod files;
 pub mod format;
+pub mod git;
 pub mod home;
 pub mod layout;
 pub mod leash;

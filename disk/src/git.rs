@@ -5,24 +5,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use base::{Project, child};
 use rules::view::GitError;
 
 /// How long all the questions about one call may take together.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
-/// Settings that would otherwise start a program or rewrite the index.
-const DISARMED: &[(&str, &str)] = &[
-    ("core.fsmonitor", "false"),
-    ("core.hooksPath", "/dev/null"),
-    ("log.showSignature", "false"),
-    ("diff.autoRefreshIndex", "false"),
-];
+/// Settings that would otherwise start a program or rewrite the index, beyond those that every git is run without.
+const DISARMED: &[(&str, &str)] = &[("log.showSignature", "false"), ("diff.autoRefreshIndex", "false")];
 
 type Settings = Vec<(String, &'static str)>;
 
@@ -53,12 +47,9 @@ impl Git {
     }
 
     fn run(&self, root: &Path, args: &[&str], filters: &[(String, &str)]) -> Result<String, GitError> {
-        let mut git = Command::new(program(root)?);
-        git.arg("-C").arg(root).arg("--work-tree").arg(root);
-        git.args(["--no-optional-locks", "--no-pager", "--literal-pathspecs"]).args(args);
-        git.env_clear().envs(
-            ["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
-        );
+        let mut git = base::git::sealed(root).map_err(unavailable)?;
+        git.arg("--work-tree").arg(root).args(["--no-pager", "--literal-pathspecs"]).args(args);
+        git.envs(["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         git.env("GIT_NO_LAZY_FETCH", "1").env("LC_ALL", "C");
         let settings =
             DISARMED.iter().copied().chain(filters.iter().map(|(key, value)| (key.as_str(), *value)));
@@ -73,21 +64,20 @@ impl Git {
     }
 }
 
-fn program(root: &Path) -> Result<PathBuf, GitError> {
-    let mut programs = Project::containing(root).search_path().into_iter().map(|folder| folder.join("git"));
-    programs.find(|git| git.is_file()).ok_or(GitError::Unavailable("git is not installed".into()))
+fn unavailable(error: io::Error) -> GitError {
+    GitError::Unavailable(match error.kind() {
+        ErrorKind::TimedOut => format!("git took over {} s", TIME_LIMIT.as_secs()),
+        ErrorKind::NotFound => error.to_string(),
+        _ => format!("git could not be run: {error}"),
+    })
 }
 
 fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {
     // Once the time is spent, a line with a thousand more questions must not start a thousand processes.
-    let output =
-        if limit.is_zero() { Err(ErrorKind::TimedOut.into()) } else { child::output_within(&mut git, limit) };
-    let output = output.map_err(|error| {
-        GitError::Unavailable(match error.kind() {
-            ErrorKind::TimedOut => format!("git took over {} s", TIME_LIMIT.as_secs()),
-            _ => format!("git could not be run: {error}"),
-        })
-    })?;
+    if limit.is_zero() {
+        return Err(unavailable(ErrorKind::TimedOut.into()));
+    }
+    let output = base::git::output_within(&mut git, limit).map_err(unavailable)?;
     match output.status.code() {
         Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         Some(status) => {

@@ -21,7 +21,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use base::child::{Bounded, End, Finished};
 use base::fence::Fence;
 use base::leash::Leash;
-use base::{Home, Session, secrets, text};
+use base::{Home, Session, git, secrets, text};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -145,6 +145,7 @@ impl Job {
         for name in INHERITED.split(' ') {
             command.env_remove(name);
         }
+        git::clear_redirects(&mut command);
         command.current_dir(&self.folder).envs(self.env.iter().cloned());
         command.env(DELEGATED, held.name()).env("HARNESS_HOME", home.root());
 

@@ -2,28 +2,19 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use base::{Project, child, files, format, text};
+use base::{files, format, text};
 
 use super::Class;
 
 /// Other writers wait while git runs.
 const TIME_LIMIT: Duration = Duration::from_secs(15);
 
-/// A commit must not wait for a passphrase, start a program or leave one running.
-const SETTINGS: &[&str] = &[
-    "user.name=harness",
-    "user.email=harness@localhost",
-    "commit.gpgSign=false",
-    "core.hooksPath=/dev/null",
-    "core.fsmonitor=false",
-    "core.quotePath=false",
-    "gc.autoDetach=false",
-    "maintenance.auto=false",
-];
+/// Names are printed as they are, and a commit leaves no program running.
+const SETTINGS: [&str; 6] =
+    ["-c", "core.quotePath=false", "-c", "gc.autoDetach=false", "-c", "maintenance.auto=false"];
 
 /// Lines that the repository needs in its own files. Two machines may both add to the journal.
 const HOUSE_RULES: &[(&str, &str)] =
@@ -33,13 +24,11 @@ pub(super) struct Git<'a>(pub &'a Path);
 
 impl Git<'_> {
     pub fn run(&self, args: &[&str]) -> Result<String> {
-        let mut git = Command::new("git");
-        // An inherited `GIT_DIR` would commit to someone's project, and their own config may sign or filter.
-        git.env_clear().env("PATH", std::env::join_paths(Project::containing(Path::new(".")).search_path())?);
+        // The person's own config may sign or filter, so git gets no `HOME`.
+        let mut git = base::git::sealed(self.0).context("git could not be run")?;
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
-        git.current_dir(self.0).args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        git.arg("--literal-pathspecs").args(args);
-        let output = child::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
+        git.args(base::git::AS_HARNESS).args(SETTINGS).arg("--literal-pathspecs").args(args);
+        let output = base::git::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
         let why = text::one_line(&String::from_utf8_lossy(&output.stderr), 300);
         ensure!(output.status.success(), "git {} failed: {why}", args[0]);
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())

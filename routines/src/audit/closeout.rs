@@ -34,12 +34,8 @@ pub(super) const DETECTORS: &[Detector] = &[
         canary: |site| {
             site.plant("project/CONTEXT.md", "---\nupdated: 2001-01-01\n---\nSee [the plan](lost.md).")?;
             let root = &site.projects[0].root;
-            let author = ["-c", "user.name=canary", "-c", "user.email=canary@localhost"];
             git::ask(root, &["init"])?;
-            git::ask(
-                root,
-                &[&author[..], &["commit", "--allow-empty", "--no-gpg-sign", "-m", "Move on"]].concat(),
-            )?;
+            git::ask(root, &["commit", "--allow-empty", "-m", "Move on"])?;
             Ok(&["1 commit", "lost.md"])
         },
     },

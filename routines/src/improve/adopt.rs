@@ -11,7 +11,6 @@ use ledger::inbox::{Branch, Item};
 use memory::Store;
 use rulebook::Index;
 
-use super::trees;
 use crate::git;
 
 const PATIENCE: Duration = Duration::from_mins(10);
@@ -65,7 +64,7 @@ fn merge(item: &Item, Branch { repository, name, commit, into, .. }: &Branch) ->
     ensure!(!is_merging(), "{place} is in the middle of a merge: finish it, and approve {id} again");
     let message = format!("Merge: {}", item.content.title);
     let options = ["merge", "--ff", "--commit", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-    let merged = trees::write(repository, &[&options[..], &["-m", &message, commit]].concat());
+    let merged = git::ask(repository, &[&options[..], &["-m", &message, commit]].concat());
     if merged.is_err() && is_merging() {
         git::ask(repository, &["merge", "--abort"])?;
         anyhow::bail!(

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base::child::{self, Bounded, Finished};
-use base::{Home, secrets, text};
+use base::{Home, git, secrets, text};
 
 use super::budget::Budget;
-use crate::git;
 
 #[derive(Debug, Clone)]
 pub struct Bench<'a> {
@@ -29,9 +28,7 @@ impl Bench<'_> {
     /// Runs a shell command for `timeout`, or for as long as the budget lasts.
     pub fn shell(&self, line: &str, input: &str, timeout: Duration) -> Result<Finished> {
         let mut shell = child::shell(line);
-        for name in git::REDIRECTS {
-            shell.env_remove(name);
-        }
+        git::clear_redirects(&mut shell);
         shell.current_dir(&self.folder).envs(self.env.iter().cloned());
         let bounded = Bounded::new(shell, self.budget.ceilings(timeout)?.time).input(input);
         bounded.run().with_context(|| format!("cannot start a shell in {}", self.folder.display()))

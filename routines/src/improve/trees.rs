@@ -11,10 +11,6 @@ use base::{Project, child};
 
 use crate::git;
 
-/// Commits are made in this name, so that a run needs no identity and no passphrase.
-const IDENTITY: [&str; 6] =
-    ["-c", "user.name=harness", "-c", "user.email=harness@localhost", "-c", "commit.gpgSign=false"];
-
 /// Reads a pipe from us. If we are killed the pipe closes, and it removes the worktrees: at once, and again when
 /// whatever was running in them has had its time to end.
 const JANITOR: &str = r#"read -r _
@@ -43,6 +39,7 @@ impl Trees {
     pub fn open(project: &Project, folder: &Path, lock: File) -> Result<Self> {
         lock.lock()?;
         let mut janitor = child::shell(JANITOR);
+        base::git::clear_redirects(&mut janitor);
         janitor.arg(folder).current_dir(&project.root).process_group(0);
         let janitor = janitor.stdin(Stdio::piped()).stdout(lock).stderr(Stdio::null()).spawn()?;
         let trees = Self { project: project.clone(), folder: folder.to_owned(), janitor };
@@ -84,7 +81,7 @@ impl Drop for Trees {
 
 impl Tree<'_> {
     pub fn git(&self, args: &[&str]) -> Result<String> {
-        write(&self.path, args)
+        git::ask(&self.path, args)
     }
 
     /// The names that a git command lists, among those that match `pathspecs`.
@@ -126,9 +123,4 @@ impl Drop for Tree<'_> {
     fn drop(&mut self) {
         self.trees.remove(&self.path);
     }
-}
-
-/// Runs a git command that may make a commit.
-pub fn write(root: &Path, args: &[&str]) -> Result<String> {
-    git::ask(root, &[&IDENTITY, args].concat())
 }

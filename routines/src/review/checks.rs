@@ -4,12 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base::child::{self, Bounded};
-use base::{Project, config, files, secrets, text};
+use base::{Project, config, files, git, secrets, text};
 use serde_json::Value;
 
 use super::copy::Copy;
 use super::time_limit;
-use crate::git;
 
 /// A file in the project's root, the start of a line that it must have, and the check that this implies.
 const USUAL: &[(&str, &str, &str)] = &[
@@ -42,9 +41,7 @@ pub(super) fn run(
         progress(&format!("Running `{check}`"));
         let mut command = child::shell(check);
         command.current_dir(copy.root()).envs(copy.env()).env("CI", "true");
-        for name in git::REDIRECTS {
-            command.env_remove(name);
-        }
+        git::clear_redirects(&mut command);
         let bounded = Bounded::new(command, time_limit(config)).fenced(copy.fence().clone());
         let done = bounded.run().with_context(|| format!("cannot run `{check}`"))?;
         let said = [&done.stdout, &done.stderr]

@@ -101,7 +101,7 @@ impl Copy {
     /// Puts the change back as it was, and keeps what was built. The copy's git config may have been changed by
     /// now, so git too runs inside the fence.
     pub fn reset(&self) -> Result<()> {
-        let git = |args: &[&str]| git::output(git::command(&self.root, args).fenced(self.fence.clone()));
+        let git = |args: &[&str]| git::ask_within(Some(&self.fence), &self.root, args);
         self.head.iter().try_for_each(|head| git(&["update-ref", "--no-deref", "HEAD", head]).map(drop))?;
         git(&["read-tree", "--reset", "-u", &self.tree])?;
         git(&["clean", "-d", "--force"]).map(drop)

@@ -57,11 +57,7 @@ fn propose(running: &mut Running, agent: &Agent, ledger: &Ledger, task: &Task, t
     let (contents, title) = (git::ask(tree, &["write-tree"])?, one_line(&task.text, 72));
     running.check(tree)?;
 
-    let identity = ["-c", "user.name=harness", "-c", "user.email=harness@localhost"];
-    let commit = git::ask(
-        tree,
-        &[&identity[..], &["commit-tree", "--no-gpg-sign", "-p", &base, "-m", &title, &contents]].concat(),
-    )?;
+    let commit = git::ask(tree, &["commit-tree", "-p", &base, "-m", &title, &contents])?;
     let branch = format!("harness/task-{}", &commit[..8]);
     git::ask(tree, &["branch", "--force", &branch, &commit]).context("cannot keep the work on a branch")?;
     let mut draft = task.draft(
