@@ -1,13 +1,9 @@
 //! The chore that finds out what became of operations, and parks those that stay unknown.
 
-use std::io::{Read, Seek, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use base::child::{self, Bounded, End, Finished};
 use base::config::Declared;
 use base::text::{count, one_line};
 use base::{Config, Home, secrets};
@@ -15,7 +11,6 @@ use chrono::Utc;
 use hooks::operations::{catch_up, settle};
 use ledger::Ledger;
 use ledger::operations::{Learned, Operation, State, Step, Verified};
-use rustix::process::{Pid, Signal, kill_process_group};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -33,13 +28,9 @@ pub fn sweep(home: &Home) -> Result<String> {
         {
             let ended = operation.ending().map_or(operation.launch.at, |(at, _)| at);
             in_grace = (Utc::now() - ended).to_std().unwrap_or_default() < declared.grace;
-            let found = run(command, declared, &operation, in_grace);
-            note(
-                home,
-                &config,
-                &mut operation,
-                found.unwrap_or_else(|error| (Verified::Inconclusive, format!("{error:#}"))),
-            )?;
+            let found = run(command, declared, &operation, in_grace)
+                .unwrap_or_else(|error| (Verified::Inconclusive, format!("{error:#}")));
+            note(home, &config, &mut operation, found)?;
             verified += 1;
         }
         if operation.needs_the_person() && !in_grace {
@@ -82,32 +73,21 @@ fn run(
     in_grace: bool,
 ) -> Result<(Verified, String)> {
     let (launch, attempt) = (&operation.launch, &operation.launch.attempt);
-    let (mut input, mut said) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    writeln!(input, "{}", serde_json::to_string(&super::Row::of(operation))?)?;
-    input.rewind()?;
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", command]).args(shlex::split(&attempt.line).unwrap_or_default());
+    let mut shell = child::shell(command);
+    shell.args(shlex::split(&attempt.line).unwrap_or_default());
     shell.current_dir(attempt.cwd.as_ref().filter(|cwd| cwd.is_dir()).unwrap_or(&launch.root));
     shell.envs(attempt.env.iter().filter(|(name, _)| names_an_account(name)).cloned());
     shell.env("HARNESS_OPERATION", &operation.id).env("HARNESS_CALL", &attempt.line);
     shell.env("HARNESS_IDEMPOTENCY_KEY", attempt.idempotency_key.as_deref().unwrap_or_default());
-    shell.stdin(input).stdout(Stdio::null()).stderr(said.try_clone()?).process_group(0);
-    let mut child = shell.spawn().with_context(|| format!("cannot run the `verify` of {}", declared.name))?;
-    let (group, (sender, receiver)) = (Pid::from_child(&child), mpsc::channel());
-    thread::spawn(move || sender.send(child.wait()));
-    let Ok(status) = receiver.recv_timeout(TIME_LIMIT) else {
-        kill_process_group(group, Signal::KILL).ok();
-        return Ok((Verified::Inconclusive, format!("it took over {} s", TIME_LIMIT.as_secs())));
-    };
-    let (status, mut complaint) = (status?, Vec::new());
-    said.rewind()?;
-    said.take(4_096).read_to_end(&mut complaint)?;
-    let complaint = String::from_utf8_lossy(&complaint);
-    Ok(match status.code() {
-        Some(0) => (Verified::Found, String::new()),
-        Some(1) if in_grace => (Verified::NotFoundYet, complaint.into_owned()),
-        Some(1) => (Verified::NotFound, complaint.into_owned()),
-        _ => (Verified::Inconclusive, format!("{status}. {complaint}")),
+    let record = serde_json::to_string(&super::Row::of(operation))? + "\n";
+    let finished = Bounded::new(shell, TIME_LIMIT).input(record).run();
+    let Finished { end, stderr, .. } =
+        finished.with_context(|| format!("cannot run the `verify` of {}", declared.name))?;
+    Ok(match end {
+        End::Exited(0) => (Verified::Found, String::new()),
+        End::Exited(1) if in_grace => (Verified::NotFoundYet, stderr),
+        End::Exited(1) => (Verified::NotFound, stderr),
+        _ => (Verified::Inconclusive, format!("it {end}. {stderr}")),
     })
 }
 
