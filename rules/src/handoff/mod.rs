@@ -6,7 +6,7 @@ mod sections;
 mod tests;
 mod words;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base::text::one_line;
 
@@ -49,24 +49,25 @@ impl Fault {
 pub fn review(before: &str, after: &str) -> Review {
     let old = sections::read(before);
     let vouched: HashSet<_> = old.iter().flat_map(verified).map(|line| line.text.trim()).collect();
-    let mut unlabelled: Vec<_> = old.iter().filter(|old| old.lacks_label).map(|old| old.title).collect();
+    let placed: HashSet<_> =
+        old.iter().flat_map(|old| verified(old).map(|line| (old.title, line.text))).collect();
+    // Each old section with no label excuses one of its name, so a second "Status" is new.
+    let mut excused: HashMap<&str, usize> = HashMap::new();
+    old.iter().filter(|old| old.lacks_label).for_each(|old| *excused.entry(old.title).or_default() += 1);
     let mut review = Review::default();
     for section in sections::read(after) {
         let name = one_line(section.title, 80);
         if section.lacks_label {
-            // Each old section excuses one of its name, so a second "Status" is new.
-            match unlabelled.iter().position(|title| *title == section.title) {
-                Some(at) => drop(unlabelled.swap_remove(at)),
-                None => review.faults.push(Fault { section: name.clone(), hedge: None }),
+            match excused.get_mut(section.title) {
+                Some(left @ 1..) => *left -= 1,
+                _ => review.faults.push(Fault { section: name.clone(), hedge: None }),
             }
         }
         let is_new = |line: &&Line| !vouched.contains(line.text.trim());
         let hedge = verified(&section).filter(is_new).find_map(|line| words::hedge(line.text));
         review.faults.extend(hedge.map(|hedge| Fault { section: name.clone(), hedge: Some(hedge) }));
         // A claim is audited even if an earlier section made it in the same words.
-        let kept = |line: &Line| {
-            old.iter().any(|old| old.title == section.title && verified(old).any(|it| it == line))
-        };
+        let kept = |line: &Line| placed.contains(&(section.title, line.text));
         let lines: Vec<_> =
             verified(&section).filter(|line| !kept(line)).map(|line| words::unlabel(line.text)).collect();
         review.verified.extend((!lines.is_empty()).then(|| (name, lines.join("\n"))));

@@ -20,7 +20,7 @@ pub struct Section<'a> {
     pub lacks_label: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Line<'a> {
     pub text: &'a str,
     pub label: Option<Label>,
