@@ -93,6 +93,22 @@ fn two_sessions_that_ask_one_question_both_hear() {
 }
 
 #[test]
+fn a_session_that_shares_a_question_hears_that_it_was_withdrawn() {
+    let scene = Scene::bare();
+    let (first, second) = (Agent::claude(&scene), Agent::codex(&scene));
+    let withdraw = |id| first.tool("decision_status", json!({ "id": id, "action": "withdraw" })).unwrap();
+    first.tool("decision_ask", database()).unwrap();
+    withdraw("d1");
+    assert!(first.bash("ls").is_silent());
+
+    for agent in [&first, &second] {
+        agent.tool("decision_ask", database()).unwrap();
+    }
+    withdraw("d2");
+    assert!(second.bash("ls").context().contains("no answer will come"));
+}
+
+#[test]
 fn a_default_arrives_by_itself_lifts_no_stop_and_can_be_overturned() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);

@@ -35,7 +35,7 @@ fn database() -> Value {
 
 /// A question that has expired by the time of [`wait_for_expiry`].
 fn brief(text: &str, impact: &str) -> Value {
-    question(text, json!({ "impact": impact, "expires_in": "1ms" }))
+    question(text, json!({ "impact": impact, "expires_in": "1MS" }))
 }
 
 fn wait_for_expiry() {

@@ -44,6 +44,19 @@ fn only_money_and_emergencies_interrupt_and_only_through_the_users_command() {
 }
 
 #[test]
+fn a_question_that_becomes_an_emergency_interrupts_and_keeps_its_terms() {
+    let scene = Scene::bare();
+    scene.write("~/.harness/config.toml", "[inbox]\nnotify = 'cat >>~/heard'\n");
+    ask(&scene, "Roll back?", json!({ "impact": "deletes" }));
+    ask(&scene, "Roll back?", json!({ "emergency": true }));
+    assert!(wait_for(&scene, "~/heard", "Roll back?").contains("deletes"));
+
+    ask(&scene, "Roll back?", json!({ "impact": "publishes" }));
+    let item = scene.harness(&["inbox", "d1", "--json"]).json();
+    assert_eq!([&item["tier"], &item["detail"]["impact"]], ["urgent", "publishes"]);
+}
+
+#[test]
 fn a_command_that_fails_is_named_at_the_next_start() {
     let scene = Scene::bare();
     scene.write("~/.harness/config.toml", "[inbox]\nnotify = 'echo no display >&2; exit 3'\n");

@@ -156,10 +156,14 @@ impl Ledger {
         if question.session.is_some() && !self.askers(open)?.contains(&question.session) {
             self.remark(open, ASKED_AGAIN, question.session.as_deref())?;
         }
-        if question.is_graver_than(open) {
-            return Ok(self.raise_within(draft)?.item().clone());
+        // Asking again can make a question graver or more pressing, and never less so.
+        let tier = draft.content.tier.min(open.content.tier);
+        let content = if question.is_graver_than(open) { &draft.content } else { &open.content };
+        let content = Content { tier, ..content.clone() };
+        if content == open.content {
+            return self.confirm(open);
         }
-        self.confirm(open)
+        Ok(self.raise_within(&Draft { content, ..draft.clone() })?.item().clone())
     }
 
     fn askers(&self, item: &Item) -> Result<Vec<Option<String>>> {
@@ -170,7 +174,12 @@ impl Ledger {
     /// Tells each session that asked what has become of a decision.
     pub(super) fn tell_askers(&self, before: &Item, after: &Item) -> Result<()> {
         let (Some(project), Some(text)) = (&after.project, tidings(before, after)) else { return Ok(()) };
-        for session in self.askers(after)? {
+        let askers = self.askers(after)?;
+        // The one session that asked knows that it has withdrawn its question. Of several, the rest still wait.
+        if after.state == State::Withdrawn && askers.len() == 1 {
+            return Ok(());
+        }
+        for session in askers {
             News { project: project.clone(), session, since: after.created, text: text.clone() }
                 .post(&self.home)?;
         }
@@ -190,6 +199,9 @@ fn tidings(before: &Item, after: &Item) -> Option<String> {
              That is not the user's leave for anything else, and they may still overturn it.",
             note(after)
         ),
+        State::Withdrawn => {
+            format!("An agent withdrew it, so no answer will come unless it is asked again: {}", note(after))
+        }
         _ => return None,
     };
     let overturned = match before.state {
