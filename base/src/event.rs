@@ -55,8 +55,10 @@ impl Moment {
 /// How a session came to start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Start {
-    /// A new conversation with no history: a launch or a clear.
+    /// A new conversation with no history.
     Fresh,
+    /// The same, in place of the one that the user has cleared.
+    Clear,
     Resume,
     /// A new session that inherits another's conversation.
     Fork,

@@ -54,7 +54,7 @@ impl Session {
         self.marks.touch(ACTIVE)
     }
 
-    /// Whether the host said that the session is over, and it has not been resumed since.
+    /// Whether the session is over, and has not been taken up again since.
     pub fn has_ended(&self) -> bool {
         self.ended().is_some()
     }
@@ -63,8 +63,9 @@ impl Session {
         self.marks.time(ENDED)
     }
 
+    /// A goodbye that comes late does not move the end.
     pub fn note_end(&self) -> io::Result<()> {
-        self.marks.touch(ENDED)
+        if self.has_ended() { Ok(()) } else { self.marks.touch(ENDED) }
     }
 
     pub fn note_start(&self) {

@@ -6,6 +6,7 @@ mod codex;
 pub mod headless;
 mod instructions;
 mod layout;
+mod lifetime;
 mod origin;
 mod own_memory;
 mod plan;

@@ -47,6 +47,7 @@ impl Payload {
     pub fn common_moment(&mut self) -> Option<Moment> {
         Some(match self.hook_event_name.as_str() {
             "SessionStart" => Moment::SessionStart(match self.source.as_deref() {
+                Some("clear") => Start::Clear,
                 Some("resume") => Start::Resume,
                 Some("fork") => Start::Fork,
                 Some("compact") => Start::Compact,

@@ -1,24 +1,32 @@
 //! A file's text before a call and after it.
 
-use std::path::Path;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 
-use base::Effect;
 use base::effect::{Change, Replacement};
+use base::{Effect, paths};
 
 use crate::View;
+use crate::kinds::{self, Kind};
+use crate::view::Node;
 
 /// The most files that are followed through one call.
 const MOST: usize = 50;
+/// The most entries of removed folders that are looked at.
+const MOST_WALKED: usize = 20_000;
 
-/// Line ends are `\n`, as the hosts' edit tools take them to be.
+/// Line ends are `\n`, as the hosts' edit tools take them to be, and there is no byte order mark.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Revision<'a> {
     pub path: &'a Path,
+    /// Empty if there is no such file, or if it is not text.
     pub before: String,
     /// `None` if only running the call would show. A file that is gone is empty.
     pub after: Option<String>,
     /// Some of the old text is certain to go, or may.
     pub disturbs: bool,
+    /// It holds something that cannot be read as text.
+    opaque: bool,
 }
 
 /// The file or folder whose content an effect changes.
@@ -39,14 +47,48 @@ pub fn revisions<'a>(
     let mut revisions: Vec<Revision> = Vec::new();
     for (effect, path) in effects.iter().filter_map(|effect| Some((effect, changed(effect)?))) {
         if revisions.len() < MOST && revisions.iter().all(|known| known.path != path) && wanted(path) {
-            let before = unix(&view.read(path).unwrap_or_default());
-            revisions.push(Revision { path, after: Some(before.clone()), before, disturbs: false });
+            let text = view.read(path);
+            let opaque = text.is_none() && matches!(view.node(path), Some(Node::File(_)));
+            let before = plain(&text.unwrap_or_default());
+            revisions.push(Revision { path, after: Some(before.clone()), before, disturbs: false, opaque });
         }
         if let Some(revision) = revisions.iter_mut().find(|known| known.path == path) {
             revision.undergo(effect, view);
         }
     }
     revisions
+}
+
+/// The `wanted` files that go because a folder around them is deleted or moved, the shallowest first. Nothing in a
+/// folder that only tools write is anyone's file.
+pub fn removed_with_folders(
+    effects: &[Effect],
+    view: &dyn View,
+    wanted: impl Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
+    let removed = effects.iter().filter_map(|effect| match effect {
+        Effect::Delete { path, .. } | Effect::MoveAway { path } => Some(path),
+        _ => None,
+    });
+    let mut folders: VecDeque<_> =
+        removed.filter(|path| view.node(path) == Some(Node::Folder)).cloned().collect();
+    let (mut files, mut left) = (Vec::new(), MOST_WALKED);
+    while let Some(folder) = folders.pop_front().filter(|_| left > 0 && files.len() < MOST) {
+        let name = paths::name(&folder);
+        if name == ".git" || kinds::of(name) == Some(Kind::Generated) {
+            continue;
+        }
+        for entry in view.list(&folder).into_iter().take(left) {
+            left -= 1;
+            match view.node(&entry) {
+                Some(Node::Folder) => folders.push_back(entry),
+                Some(Node::File(file)) if file.len > 0 && wanted(&entry) => files.push(entry),
+                _ => {}
+            }
+        }
+    }
+    files.truncate(MOST);
+    files
 }
 
 impl Revision<'_> {
@@ -58,13 +100,22 @@ impl Revision<'_> {
             Some(Change::Clobber { from }) => from.as_deref().and_then(|from| view.read(from)),
             Some(change) => self.after.take().and_then(|text| change.apply(&text).or(loosely(change, text))),
         }
-        .map(|text| unix(&text));
+        .map(|text| plain(&text));
         self.disturbs = match (&self.after, change) {
-            (Some(after), _) => !after.starts_with(self.before.trim_end()),
+            _ if self.opaque => self.disturbs || !matches!(change, Some(Change::Append(_))),
+            (Some(after), _) => !only_adds(&self.before, after),
             (None, Some(Change::Append(_))) => self.disturbs,
             (None, _) => !self.before.trim().is_empty(),
         };
     }
+}
+
+/// Blank space at the very end may go, but a last line that was complete may not grow.
+fn only_adds(before: &str, after: &str) -> bool {
+    let kept = before.trim_end();
+    let is_complete = !kept.is_empty() && before[kept.len()..].contains('\n');
+    let grows = |added: &str| added.lines().next().is_some_and(|rest| !rest.trim().is_empty());
+    after.strip_prefix(kept).is_some_and(|added| !(is_complete && grows(added)))
 }
 
 /// A patch applies to a file with no final newline, and in spite of spaces at the ends of lines.
@@ -75,6 +126,6 @@ fn loosely(change: &Change, text: String) -> Option<String> {
     Change::Edit(edits.iter().map(loosen).collect()).apply(&bare(&text))
 }
 
-fn unix(text: &str) -> String {
-    text.replace("\r\n", "\n")
+fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }

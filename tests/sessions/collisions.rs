@@ -1,7 +1,7 @@
 //! Two sessions at one file.
 
 use serde_json::json;
-use support::Agent;
+use support::{Agent, Answer};
 
 use crate::{age, assert_says, end, scene};
 
@@ -79,4 +79,54 @@ fn a_shared_file_is_append_only_while_another_session_is_in_the_work_tree() {
 
     end(&other);
     assert_eq!(agent.write("TODO.md", "- new\n").refusal(), None);
+}
+
+#[test]
+fn a_late_goodbye_from_codex_shows_whose_writes_were_its_own() {
+    let scene = scene();
+    let left = Agent::codex(&scene);
+    left.write("README.md", "a");
+    let next = Agent::codex(&scene);
+    age(&scene, "written", 1);
+    end(&left);
+    assert!(next.write("README.md", "b").is_silent());
+}
+
+#[test]
+fn a_shared_file_does_not_go_with_its_folder() {
+    let scene = scene();
+    scene.write(".harness/config.toml", "sessions.shared = ['TODO.md', 'docs/log']");
+    for file in ["web/plans/TODO.md", "docs/log/today.md", "docs/guide/a.md", "node_modules/x/TODO.md"] {
+        scene.write(file, "- one\n");
+    }
+    scene.sh("git add web docs && git commit -qm Lists");
+    let agent = Agent::claude(&scene);
+    assert_eq!(agent.bash("rm -rf web").refusal(), None);
+
+    Agent::codex(&scene);
+    for (command, file) in [
+        ("rm -rf web", "web/plans/TODO.md"),
+        ("git rm -r web/plans", "web/plans/TODO.md"),
+        ("mv docs old", "docs/log/today.md"),
+        ("harness trash docs/log", "docs/log/today.md"),
+    ] {
+        assert_says(agent.bash(command).refusal().unwrap(), &[file, "append-only", "with its folder"]);
+    }
+    assert_eq!(agent.bash("rm -rf docs/guide node_modules").refusal(), None);
+}
+
+#[test]
+fn a_shared_file_is_append_only_however_it_was_saved() {
+    let scene = scene();
+    scene.write(".harness/config.toml", "sessions.shared = 'TODO.md'");
+    let (agent, _other) = (Agent::claude(&scene), Agent::codex(&scene));
+    let is_stopped = |answer: Answer| answer.refusal().is_some_and(|why| why.contains("append-only"));
+
+    scene.write("TODO.md", "\u{feff}- one\r\n");
+    assert!(!is_stopped(agent.write("TODO.md", "\u{feff}- one\r\n- two\r\n")));
+    assert!(is_stopped(agent.write("TODO.md", "- one is done\n")));
+
+    scene.write("TODO.md", b"- caf\xe9\n");
+    assert!(!is_stopped(agent.bash("echo - two >>TODO.md")));
+    assert!(is_stopped(agent.write("TODO.md", "- two\n")));
 }

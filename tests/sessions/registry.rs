@@ -1,9 +1,22 @@
 //! Who is listed, and what each session hears of the others.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
-use support::Agent;
+use support::{Agent, Output, Scene, binary};
 
 use crate::{age, assert_says, end, listed, run, scene};
+
+fn live(scene: &Scene) -> BTreeSet<String> {
+    listed(scene, "sessions", "id").iter().map(|id| id.as_str().unwrap().to_owned()).collect()
+}
+
+/// To its hooks, every other [`Agent`] runs in the test's own process.
+fn start_in_another_process(agent: &Agent) {
+    let mut host = agent.scene.command("/bin/sh");
+    host.args(["-c", r#""$0" --host "$1"; exit"#]).arg(binary("harness-context")).arg(agent.host);
+    Output::of(&mut host, agent.payload("SessionStart", json!({})).to_string()).success();
+}
 
 #[test]
 fn a_session_shows_its_focus_or_else_its_last_prompt() {
@@ -42,6 +55,61 @@ fn resume_clear_and_subagents_make_no_ghosts() {
     first.send("stop", "SubagentStop", json!({ "agent_id": "a" }));
     first.ran("ls", 0, "");
     assert_eq!(listed(&scene, "sessions", "id"), [&*second.session]);
+}
+
+#[test]
+fn a_clear_ends_the_session_before_it_with_no_goodbye() {
+    for host in ["claude", "codex"] {
+        let scene = scene();
+        let (mut before, bystander) = (Agent::unannounced(&scene, host), Agent::unannounced(&scene, host));
+        before.start("startup");
+        start_in_another_process(&bystander);
+        for _ in 0..2 {
+            before.prompt("Rewrite the parser");
+            before.write("src/main.rs", "a");
+            let after = Agent::unannounced(&scene, host);
+            assert!(!after.start("clear").context().contains("parser"));
+            assert_eq!(live(&scene), BTreeSet::from([&after, &bystander].map(|it| it.session.clone())));
+            // Codex's comes a minute later.
+            end(&before);
+            assert!(after.write("src/main.rs", "b").is_silent());
+            before = after;
+        }
+    }
+}
+
+#[test]
+fn a_clear_that_may_not_have_replaced_a_session_leaves_it_alone() {
+    let clear = |scene: &Scene| Agent::unannounced(scene, "codex").start("clear");
+    let [after_a_goodbye, one_of_two, in_a_daemon] = &[scene(), scene(), scene()];
+
+    let [gone, _other] = [Agent::codex(after_a_goodbye), Agent::codex(after_a_goodbye)];
+    end(&gone);
+    clear(after_a_goodbye);
+    assert_eq!(live(after_a_goodbye).len(), 2);
+
+    let _both = [Agent::codex(one_of_two), Agent::codex(one_of_two)];
+    clear(one_of_two);
+    assert_eq!(live(one_of_two).len(), 3);
+
+    in_a_daemon.write("~/rollout", r#"{"type":"session_meta","payload":{"source":"vscode"}}"#);
+    let start = json!({ "transcript_path": in_a_daemon.path("~/rollout") });
+    Agent::unannounced(in_a_daemon, "codex").send("context", "SessionStart", start);
+    assert_says(clear(in_a_daemon).context(), &["perhaps the chat that the user left"]);
+    assert_eq!(live(in_a_daemon).len(), 2);
+}
+
+#[test]
+fn a_session_that_goes_on_after_its_goodbye_is_live_again() {
+    let scene = scene();
+    let agent = Agent::codex(&scene);
+    end(&agent);
+    agent.prompt("Go on");
+    agent.finish("Fine.");
+    assert_eq!(listed(&scene, "sessions", "state"), ["idle"]);
+    end(&agent);
+    agent.bash("ls");
+    assert_eq!(live(&scene).len(), 1);
 }
 
 #[test]

@@ -89,6 +89,7 @@ pub const PLACES: &[Place] = &[
     passing("trash", Entries),
     passing("trials", Nothing),
     lasting("upfront", Files),
+    passing("vacancies", Files),
     passing("watched", Copies),
     passing("written", Files),
     // Last, since a session's marks say which snapshots are its own.

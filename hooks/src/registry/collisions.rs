@@ -6,10 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use base::event::{Action, FileOp, Moment};
 use base::marks::Marks;
-use base::{Effect, Home, Outcome, Project, Reply, Session, Stop, Verdict, paths, text};
-use rules::guard::Scene;
+use base::{Effect, Home, Outcome, Project, Reply, Session, Time, paths, text};
 use rules::revision;
-use rules::user::Site;
 
 use super::{Member, company};
 use crate::Hook;
@@ -19,8 +17,6 @@ const RECENT: Duration = Duration::from_mins(20);
 /// The most files of one call that are noted, and that are named in a warning.
 const MOST_NOTED: usize = 200;
 const MOST_NAMED: usize = 5;
-
-const SHARED_FILE: &str = "shared-file";
 
 /// A folder for each file, with a mark for each session that wrote it. The mark names the session's host.
 fn written(home: &Home) -> Marks {
@@ -90,10 +86,7 @@ fn collision(hook: &Hook, path: &Path, writers: &Marks, other: &str) -> Option<S
     }
     let time = writers.time(other).filter(|time| is_recent(Some(*time)))?;
     let host = writers.get(other)?;
-    // After `/clear` or a restart, the same agent carries on under a new name.
-    let arrived = || Member::find(hook.home, &hook.event.session).map(|own| own.arrived);
-    let succeeds = session.ended().is_some_and(|end| Some(end.into()) <= arrived());
-    if succeeds && host == hook.host.to_string() {
+    if host == hook.host.to_string() && carries_on_from(hook, &session, time.into()) {
         return None;
     }
     // Each write renews the mark, so two sessions that take turns at a file hear of it once.
@@ -111,6 +104,13 @@ fn collision(hook: &Hook, path: &Path, writers: &Marks, other: &str) -> Option<S
     })
 }
 
+/// After `/clear` or a restart, the same agent carries on under a new name.
+fn carries_on_from(hook: &Hook, other: &Session, wrote: Time) -> bool {
+    let Some(ended) = other.ended().map(Time::from) else { return false };
+    Member::find(hook.home, &hook.event.session)
+        .is_some_and(|own| wrote <= own.arrived && ended <= own.arrived + hook.host.goodbye_lag())
+}
+
 pub(super) fn forget_old(home: &Home) {
     let written = written(home);
     for file in written.names() {
@@ -118,37 +118,5 @@ pub(super) fn forget_old(home: &Home) {
         writers.remove_older_than(SystemTime::now() - RECENT);
         // This fails for one that still has a writer.
         fs::remove_dir(writers.folder()).ok();
-    }
-}
-
-/// Stops any change but an addition at the end of a shared file, while another session could be writing it.
-pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdict: &mut Verdict) {
-    let globs = &hook.config().sessions.shared;
-    if globs.is_empty() {
-        return;
-    }
-    let site = Site { root: &scene.project.root, user: &scene.user, view: scene.view };
-    let revisions = revision::revisions(effects, scene.view, |path| site.covers(globs, path));
-    for path in revisions.iter().filter(|revision| revision.disturbs).map(|revision| revision.path) {
-        let tree = scene.view.repository(path).map(|tree| tree.root);
-        let tree = tree.or_else(|| Some(scene.project.root.clone()).filter(|root| path.starts_with(root)));
-        let mut others = Member::live(hook.home);
-        others.retain(|other| other.id != hook.event.session);
-        others.retain(|other| tree.as_ref().is_none_or(|tree| *tree == other.root));
-        if !others.is_empty() {
-            verdict.stop(Stop::new(
-                SHARED_FILE,
-                path.to_string_lossy(),
-                format!(
-                    "{} is shared with {}, so it is append-only, and this would change what is already there.",
-                    scene.show(path),
-                    text::count(others.len(), "other live session")
-                ),
-                format!(
-                    "Add at its end instead, as with `>> {}`, and correct an earlier line with a new one.",
-                    scene.argument(path)
-                ),
-            ));
-        }
     }
 }

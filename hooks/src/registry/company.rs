@@ -4,12 +4,15 @@ use base::event::Moment;
 use base::{Session, text};
 use hosts::Host;
 
-use super::{Member, focus, work_tree};
+use super::{Member, focus, succession, work_tree};
 use crate::Hook;
 
 const MOST_NAMED: usize = 10;
+const PERHAPS_LEFT: &str = " (idle, and perhaps the chat that the user left for this one)";
 
 pub(crate) fn introduce(hook: &Hook) -> Option<String> {
+    // Asked first, since another handler may be taking it off the register.
+    let replaced = succession::predecessor(hook).map(|member| member.id);
     let (mut own, mut others): (Vec<_>, Vec<_>) =
         Member::live(hook.home).into_iter().partition(|member| member.id == hook.event.session);
     let arrived = own.pop().map_or(hook.event.at, |own| own.arrived);
@@ -25,13 +28,14 @@ pub(crate) fn introduce(hook: &Hook) -> Option<String> {
         return None;
     }
     let (project, tree) = (hook.project().id(), work_tree(hook).root);
-    others.retain(|other| other.project == project);
+    others.retain(|other| other.project == project && Some(&other.id) != replaced.as_ref());
     others.sort_by_key(|other| (other.root != tree, other.arrived));
     let describe = |other: &Member| {
         let place = if other.root == tree { "in this work tree" } else { "in a work tree of its own" };
         let branch = other.branch().map(|branch| format!(", on {}", text::one_line(&branch, 60)));
         let host = other.host.parse::<Host>().map(|host| host.to_string()).unwrap_or_default();
-        format!("- {host} {place}{}{}", branch.unwrap_or_default(), at_work_on(hook, &other.id))
+        let doubt = if is_starting && may_have_been_left(hook, other) { PERHAPS_LEFT } else { "" };
+        format!("- {host} {place}{}{}{doubt}", branch.unwrap_or_default(), at_work_on(hook, &other.id))
     };
     let mut lines: Vec<_> = others.iter().take(MOST_NAMED).map(describe).collect();
     lines.extend((others.len() > MOST_NAMED).then(|| format!("- and {} more", others.len() - MOST_NAMED)));
@@ -42,6 +46,11 @@ pub(crate) fn introduce(hook: &Hook) -> Option<String> {
             lines.join("\n")
         )
     })
+}
+
+/// A host that says goodbye late may still hold the session that the user has just left.
+fn may_have_been_left(hook: &Hook, other: &Member) -> bool {
+    !hook.host.goodbye_lag().is_zero() && succession::is_alongside(hook, other) && other.rests(hook.home)
 }
 
 /// The end of a sentence about another session.

@@ -2,10 +2,13 @@
 
 mod collisions;
 mod company;
+mod shared;
 mod status;
+mod succession;
 
 use std::fs::File;
 use std::io;
+use std::os::unix::process::parent_id;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -14,8 +17,9 @@ use base::marks::Marks;
 use base::{Home, Project, Session, Time, secrets, text};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::collisions::{check_shared, warn};
+pub(crate) use self::collisions::warn;
 pub(crate) use self::company::introduce;
+pub(crate) use self::shared::check_shared;
 pub use self::status::{Status, statuses};
 use crate::Hook;
 
@@ -37,6 +41,8 @@ pub struct Member {
     /// The work tree that it was in when its latest turn began or ended.
     pub root: PathBuf,
     pub transcript: Option<PathBuf>,
+    /// The host's process.
+    pub process: Option<u32>,
     /// When it started, or was last resumed.
     pub arrived: Time,
     #[serde(skip)]
@@ -65,6 +71,12 @@ impl Member {
 
     fn is_live(&self) -> bool {
         chrono::Utc::now() - self.last_activity < Session::SILENCE
+    }
+
+    /// Whether it waits for a prompt. A turn that is sent back, or that a goal continues, goes on with none.
+    fn rests(&self, home: &Home) -> bool {
+        let session = Session::new(home, &self.id);
+        session.marks().time(RESTING).is_some_and(|since| Some(since) >= session.last_active())
     }
 
     fn branch(&self) -> Option<String> {
@@ -105,9 +117,12 @@ pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
     match &event.moment {
         Moment::SessionEnd => {
             register(hook.home).take(&event.session);
-            return Ok(());
+            return succession::vacate(hook);
         }
         Moment::SessionStart(start) if is_main => {
+            if *start == Start::Clear {
+                succession::take_over(hook)?;
+            }
             // Only a compaction comes in the middle of a turn.
             if *start != Start::Compact {
                 marks.touch(RESTING)?;
@@ -116,6 +131,8 @@ pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
         }
         Moment::Prompt(prompt) if is_main => {
             marks.take(RESTING);
+            // Whatever was thought of it, a session that is spoken to has not ended.
+            hook.session.note_start();
             if !prompt.generated {
                 marks.put(PROMPT, &line(&prompt.text))?;
             }
@@ -131,6 +148,10 @@ pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
     }
     match File::options().write(true).open(register(hook.home).path(&event.session)) {
         Ok(mark) => mark.set_modified(SystemTime::now()),
+        Err(_) if is_main && matches!(event.moment, Moment::BeforeCall(_)) => {
+            hook.session.note_start();
+            enter(hook)
+        }
         // A subagent or a background command can outlast its session.
         Err(_) if hook.session.has_ended() => Ok(()),
         Err(_) => enter(hook),
@@ -141,7 +162,11 @@ fn enter(hook: &Hook) -> io::Result<()> {
     let (id, root) = (&hook.event.session, work_tree(hook).root);
     let known = Member::find(hook.home, id);
     let transcript = hook.event.transcript.clone().filter(|_| hook.event.agent.is_none());
-    if known.as_ref().is_some_and(|known| known.root == root && known.transcript == transcript) {
+    let process = Some(parent_id());
+    if known
+        .as_ref()
+        .is_some_and(|it| (&it.root, &it.transcript, it.process) == (&root, &transcript, process))
+    {
         return register(hook.home).touch(id);
     }
     let member = Member {
@@ -150,7 +175,8 @@ fn enter(hook: &Hook) -> io::Result<()> {
         project: hook.project().id(),
         root,
         transcript,
-        arrived: known.map_or(hook.event.at, |known| known.arrived),
+        process,
+        arrived: known.map_or_else(chrono::Utc::now, |known| known.arrived),
         last_activity: hook.event.at,
     };
     register(hook.home).put(id, &serde_json::to_string(&member)?)
@@ -162,6 +188,7 @@ pub fn forget_crashed(home: &Home) -> usize {
     let before = register.names().len();
     register.remove_older_than(SystemTime::now() - LONGEST_WAIT);
     collisions::forget_old(home);
+    succession::forget_old(home);
     before.saturating_sub(register.names().len())
 }
 

@@ -10,7 +10,7 @@ use ledger::Ledger;
 use rules::view::Blind;
 use serde::Serialize;
 
-use super::{LONGEST_WAIT, Member, PROMPT, RESTING, focus};
+use super::{LONGEST_WAIT, Member, PROMPT, focus};
 use crate::consent::Pending;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -48,16 +48,13 @@ pub fn statuses(home: &Home) -> Vec<Status> {
 }
 
 fn status(home: &Home, member: Member, stops: &[Pending]) -> Option<Status> {
-    let session = Session::new(home, &member.id);
-    // A turn that is sent back, or that a goal continues, goes on with no prompt.
-    let rests = session.marks().time(RESTING).is_some_and(|since| Some(since) >= session.last_active());
+    let rests = member.rests(home);
     let stop = rests.then(|| unresolved(home, &member.id, stops)).flatten();
     let waits = stop.is_some() && member.last_activity + LONGEST_WAIT > chrono::Utc::now();
-    (member.is_live() || waits).then_some(())?;
-    Some(Status {
+    (member.is_live() || waits).then(|| Status {
         project: Project::containing(&member.root).name(),
         branch: member.branch(),
-        focus: focus(&session),
+        focus: focus(&Session::new(home, &member.id)),
         state: match (&stop, rests) {
             (Some(_), _) => "blocked",
             (None, true) => "idle",

@@ -14,7 +14,7 @@ use crate::rows;
 use crate::wire::{self, response_text, text};
 
 #[derive(Deserialize)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub timestamp: Option<Time>,
     #[serde(rename = "type")]
     pub kind: String,

@@ -31,7 +31,9 @@ const WIDTH: usize = 160;
 /// The facts that `event` adds to its session's history.
 pub fn facts(event: &Event, config: &Config) -> Vec<Fact> {
     let (call, completion) = match &event.moment {
-        Moment::SessionStart(Start::Fresh) => return vec![Fact { at: event.at, ..about(Topic::Start) }],
+        Moment::SessionStart(Start::Fresh | Start::Clear) => {
+            return vec![Fact { at: event.at, ..about(Topic::Start) }];
+        }
         Moment::AfterCall(call, completion) => (call, completion),
         _ => return Vec::new(),
     };

@@ -1,0 +1,51 @@
+//! Files that the config declares shared: while another session could be writing one, it is only added to.
+
+use std::path::Path;
+
+use base::{Effect, Stop, Verdict, text};
+use rules::guard::Scene;
+use rules::revision;
+use rules::user::Site;
+
+use super::Member;
+use crate::Hook;
+
+const SHARED_FILE: &str = "shared-file";
+
+/// Stops any change to a shared file but an addition at its end.
+pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdict: &mut Verdict) {
+    let globs = &hook.config().sessions.shared;
+    if globs.is_empty() {
+        return;
+    }
+    let site = Site { root: &scene.project.root, user: &scene.user, view: scene.view };
+    let is_shared = |path: &Path| site.covers(globs, path);
+    let mut stop = |file: &Path, harm: &str, instead: String| {
+        let others = others_at(hook, scene, file);
+        if others > 0 {
+            let (name, others) = (scene.show(file), text::count(others, "other live session"));
+            let reason =
+                format!("{name} is shared with {others}, so it is append-only, and this would {harm}.");
+            verdict.stop(Stop::new(SHARED_FILE, file.to_string_lossy(), reason, instead));
+        }
+    };
+    for revision in revision::revisions(effects, scene.view, is_shared).iter().filter(|it| it.disturbs) {
+        let append = scene.argument(revision.path);
+        let instead = format!(
+            "Add at its end instead, as with `>> {append}`, and correct an earlier line with a new one."
+        );
+        stop(revision.path, "change what is already there", instead);
+    }
+    for file in revision::removed_with_folders(effects, scene.view, is_shared) {
+        let instead = "Leave that file where it is, and name the others one by one.";
+        stop(&file, "remove it with its folder", instead.to_owned());
+    }
+}
+
+/// How many other sessions are live in the work tree of `file`. One that is in none is within reach of them all.
+fn others_at(hook: &Hook, scene: &Scene, file: &Path) -> usize {
+    let tree = scene.view.repository(file).map(|tree| tree.root);
+    let tree = tree.or_else(|| Some(scene.project.root.clone()).filter(|root| file.starts_with(root)));
+    let is_there = |other: &&Member| tree.as_ref().is_none_or(|tree| *tree == other.root);
+    Member::live(hook.home).iter().filter(|other| other.id != hook.event.session).filter(is_there).count()
+}
