@@ -53,8 +53,7 @@ pub fn completions(args: &CompletionsArgs) -> Result<ExitCode> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-    use std::{env, fs};
+    use expect_test::expect_file;
 
     use super::*;
 
@@ -90,19 +89,15 @@ mod tests {
 
     #[test]
     fn the_reference_is_current() {
-        const REFRESH: &str = "UPDATE_DOCS=1 cargo test -p harness-cli reference";
         let mut command = Cli::command();
         command.build();
         let mut page =
-            format!("# Commands\n\n<!-- Generated from the command line's definition: {REFRESH} -->\n");
+            "# Commands\n\n<!-- Generated from the command line's definition. See testing.md. -->\n"
+                .to_owned();
         for (title, names) in GROUPS {
             page += &format!("\n## {title}\n");
             names.split(' ').for_each(|name| describe(command.find_subcommand_mut(name).unwrap(), &mut page));
         }
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/commands.md");
-        if env::var_os("UPDATE_DOCS").is_some() {
-            fs::write(&file, &page).unwrap();
-        }
-        assert!(fs::read_to_string(file).unwrap() == page, "docs/commands.md is stale: run {REFRESH}");
+        expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md")].assert_eq(&page);
     }
 }

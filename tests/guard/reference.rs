@@ -1,8 +1,8 @@
 //! The table of rules in the manual, and the example that it gives for each.
 
-use std::path::Path;
-use std::{env, fs};
+use std::fs;
 
+use expect_test::expect_file;
 use rules::guard::rule::{ALL, Rule};
 use support::{Agent, Scene};
 
@@ -10,16 +10,13 @@ const HEADER: &str = "| Rule | Stops | Example |\n|---|---|---|\n";
 
 #[test]
 fn the_table_is_current() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/guard.md");
-    let page = fs::read_to_string(&file).unwrap();
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guard.md");
+    let page = fs::read_to_string(file).unwrap();
     let (before, rest) = page.split_once(HEADER).unwrap();
     let after = &rest[rest.find("\n\n").unwrap() + 1..];
     let row = |Rule { id, stops, example }: &Rule| format!("| `{id}` | {stops} | `{example}` |\n");
     let current = format!("{before}{HEADER}{}{after}", ALL.iter().map(row).collect::<String>());
-    if env::var_os("UPDATE_DOCS").is_some() {
-        return fs::write(file, current).unwrap();
-    }
-    assert!(page == current, "docs/guard.md is stale: run UPDATE_DOCS=1 cargo test --test guard reference");
+    expect_file![file].assert_eq(&current);
 }
 
 #[test]

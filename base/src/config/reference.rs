@@ -1,12 +1,12 @@
 //! The config's page of the manual, made from the comments on these structs and from their defaults.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
+
+use expect_test::expect_file;
 
 use super::Config;
-
-const REFRESH: &str = "UPDATE_DOCS=1 cargo test -p harness-base reference";
 
 const PREFACE: &str = "Every key is optional, in `~/.harness/config.toml`. One string will do for a list of one. A file that \
     cannot be read counts as empty, and `harness doctor` names its line and any unknown key.\n\n\
@@ -73,7 +73,8 @@ fn rows(structs: &BTreeMap<String, Vec<Field>>, of: &Field, section: &str, prefi
 fn the_page_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let structs = structs(&root.join("src/config"));
-    let mut page = format!("# Config\n\n<!-- Generated from base/src/config: {REFRESH} -->\n\n{PREFACE}");
+    let mut page =
+        format!("# Config\n\n<!-- Generated from base/src/config. See testing.md. -->\n\n{PREFACE}");
     for section in &structs["Config"] {
         let name = &section.name;
         let header =
@@ -83,9 +84,5 @@ fn the_page_is_current() {
             rows(&structs, section, name, "")
         );
     }
-    let file = root.join("../docs/config.md");
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&file, &page).unwrap();
-    }
-    assert!(fs::read_to_string(file).unwrap() == page, "docs/config.md is stale: run {REFRESH}");
+    expect_file![root.join("../docs/config.md")].assert_eq(&page);
 }

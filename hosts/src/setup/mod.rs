@@ -123,20 +123,16 @@ impl Setup {
 
 #[cfg(test)]
 mod tests {
-    use std::{env, fs};
+    use expect_test::expect_file;
 
     use super::*;
 
     #[test]
-    fn the_example_is_what_install_writes() {
+    fn the_example_is_current() {
         let user = Path::new("/home/you");
         let home = Home::at(user.into(), user.join(".harness"));
         let setup = Setup { old: false, ..Setup::new(Host::Claude, &home, &user.join(".local/bin")) };
         let wired = (PARTS[0].add)(&setup, "", &mut Original::default()).unwrap();
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("settings.json.example");
-        if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-            fs::write(&file, &wired).unwrap();
-        }
-        assert!(fs::read_to_string(file).unwrap() == wired, "stale: run this test with INSTA_UPDATE=always");
+        expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../settings.json.example")].assert_eq(&wired);
     }
 }

@@ -1,7 +1,6 @@
 //! The catalogue as a page of the manual, whose examples the end-to-end tests put through the guard.
 
-use std::path::Path;
-use std::{env, fs};
+use expect_test::expect_file;
 
 use super::{Entry, SECTIONS, entries};
 
@@ -20,12 +19,7 @@ fn page() -> String {
 
 #[test]
 fn the_page_is_current() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/catalogue.md");
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&file, page()).unwrap();
-    }
-    let current = fs::read_to_string(file).unwrap() == page();
-    assert!(current, "docs/catalogue.md is stale: run UPDATE_DOCS=1 cargo test -p harness-rules catalogue");
+    expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/catalogue.md")].assert_eq(&page());
 }
 
 #[test]
