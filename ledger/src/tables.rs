@@ -29,7 +29,8 @@ pub const TABLES: &[Table] = &[
     Table { name: "incidents", forgotten: OF_SESSION, expired: OLD },
     Table {
         name: "items",
-        forgotten: "session IN forgotten_sessions OR project IN forgotten_projects",
+        forgotten: "session IN forgotten_sessions OR project IN forgotten_projects
+            OR kind = 'finding' AND subject IN forgotten_findings",
         // A rejection is what keeps the same thing from being raised again.
         expired: "settled < :inbox AND state != 'open' AND (state != 'rejected' OR cause_gone)",
     },
@@ -90,11 +91,13 @@ impl Ledger {
         Ok(removed)
     }
 
-    /// Removes the rows of these sessions and this project. Their bytes stay until [`Ledger::scrub`].
-    pub fn forget(&self, sessions: &[String], project: Option<&str>) -> Result<Rows> {
+    /// Removes the rows of these sessions and this project, and the findings with these subjects. Their bytes stay
+    /// until [`Ledger::scrub`].
+    pub fn forget(&self, sessions: &[String], project: Option<&str>, findings: &[String]) -> Result<Rows> {
         for (table, ids) in [
             ("forgotten_sessions", serde_json::to_string(sessions)?),
             ("forgotten_projects", serde_json::to_string(project.as_slice())?),
+            ("forgotten_findings", serde_json::to_string(findings)?),
         ] {
             self.db.execute(&format!("DROP TABLE IF EXISTS temp.{table}"), [])?;
             self.db

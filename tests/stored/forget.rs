@@ -1,5 +1,8 @@
 //! `harness forget` leaves no byte behind, and takes nothing else with it.
 
+use std::collections::BTreeSet;
+
+use serde_json::json;
 use support::{Agent, Scene};
 
 use crate::{assert_says, database};
@@ -91,4 +94,49 @@ fn the_agent_may_not_forget_or_repair() {
     for command in ["harness forget --project", "harness doctor --fix"] {
         assert!(agent.bash(command).refusal().is_some(), "{command}");
     }
+}
+
+#[test]
+fn a_project_takes_its_routines_runs_and_its_improvement_loops_along() {
+    let scene = Scene::lived_in();
+    for (name, folder, word) in [("nightly", "app/src", "walrus"), ("weekly", "other", "narwhal")] {
+        scene.write(&format!("~/work/{folder}/word"), word);
+        let routine = format!("---\nrun: cat word; false\nfolder: ~/work/{folder}\n---\n");
+        scene.write(&format!("~/.harness/policies/routines/{name}.md"), routine);
+        scene.harness(&["routine", "run", name]).failure();
+        let ideas = json!([{ "title": word, "task": word, "targets": ["score"] }]);
+        scene.write("~/ideas.json", ideas.to_string());
+        let config = "proposer = { command = 'tee \"$HARNESS_NOTES/ideas\" < ~/ideas.json' }\n\
+            coder = { command = 'true' }\n[[check]]\nname = 'score'\nrun = 'echo 1'\n";
+        let file = format!("~/work/{folder}/improve.toml");
+        scene.write(&file, config);
+        scene.harness(&["improve", "run", "--config", scene.path(&file).to_str().unwrap()]).success();
+    }
+    let places = |word| {
+        let files = outside_git(&scene, word);
+        BTreeSet::from_iter(files.iter().map(|file| file.split(['/', '.']).nth(1).unwrap().to_owned()))
+    };
+    let filled = ["improve", "improve-notes", "ledger", "routines"].map(str::to_owned).into();
+    assert_eq!(places("walrus"), filled);
+
+    scene.harness(&["forget", "--project"]).success();
+
+    assert_eq!(outside_git(&scene, "walrus"), NONE);
+    assert_eq!(places("narwhal"), filled);
+    assert_says(&scene.harness(&["routine", "list"]).stdout, &["nightly"]);
+}
+
+#[test]
+fn a_session_takes_the_routines_run_that_it_was() {
+    let scene = Scene::lived_in();
+    session(&scene, "0a1b2c3d-gone");
+    let run = |session: &str| json!({ "started": "2026-01-01T00:00:00Z", "cause": "schedule", "tokens": 1, "sessions": [session] });
+    scene
+        .write("~/.harness/data/routines/brief/runs", json!([run("kept"), run("0a1b2c3d-gone")]).to_string());
+    scene.write("~/.harness/data/routines/brief/output", "walrus");
+
+    scene.harness(&["forget", "0a1b2c3d"]).success();
+
+    assert_eq!([outside_git(&scene, "walrus"), outside_git(&scene, "0a1b2c3d")], [NONE, NONE]);
+    assert_says(&scene.read("~/.harness/data/routines/brief/runs"), &["kept"]);
 }

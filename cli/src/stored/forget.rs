@@ -1,23 +1,18 @@
 //! `harness forget`: removes a session or a project from the home, down to the bytes.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use base::marks::Marks;
 use base::text::{count, printable};
-use base::{Home, Session, files, paths};
+use base::{Home, paths};
 use ledger::Ledger;
 use ledger::operations::Operation;
-use memory::{Store, watch};
-use walkdir::WalkDir;
+use memory::Store;
+use routines::schedule::watchdog::SUBJECTS;
 
 use super::markdown::Edits;
-use super::places::{Forget, PLACES, Place};
 use super::subject::Subject;
-use super::tally;
+use super::{clearing, tally};
 use crate::output;
 
 #[derive(Debug, clap::Args)]
@@ -42,7 +37,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             "no such session or project is on record; `harness log --all --json` gives each call's session"
         );
     };
-    let also = if subject.project.is_some() { ", with its notes, handoffs, snapshots and trash" } else { "" };
+    let also =
+        subject.project.as_ref().map_or("", |_| ", with its notes, handoffs, runs, snapshots and trash");
     if !output::agreed(&printable(&format!("Forget {subject}{also}? This cannot be undone.")))? {
         return Ok(ExitCode::FAILURE);
     }
@@ -52,21 +48,18 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let locked = store.lock()?;
     let edits = Edits::plan(&store, &ledger, &subject)?;
     locked.change(&edits.all(), "forgotten")?;
-    let mut files = 0;
-    for place in PLACES {
-        let cleared = clear(home, place, &subject, &edits);
-        files +=
-            cleared.with_context(|| format!("cannot clear {}", home.data().join(place.name).display()))?;
-    }
+    let files = clearing::clear_all(home, &subject, &edits)?;
     drop(locked);
     Operation::prune(home);
-    let rows = ledger.forget(&subject.sessions, subject.project.as_deref())?;
+    // A failed routine's finding quotes what it printed.
+    let findings: Vec<_> = subject.routines(home).iter().map(|name| format!("{SUBJECTS}{name}")).collect();
+    let rows = ledger.forget(&subject.sessions, subject.project.as_deref(), &findings)?;
     ledger.scrub().context("the rows are deleted, but their bytes remain until this is run again")?;
 
     let mut lines = vec![
         format!("Forgot {subject}."),
         format!("  rows removed: {}", tally(&rows)),
-        format!("  markers, caches and kept copies removed: {files}"),
+        format!("  markers, runs, caches and kept copies removed: {files}"),
     ];
     lines.extend(edits.removed.iter().map(|path| format!("  removed {path}")));
     lines.extend(edits.shortened.iter().map(|(path, _)| format!("  removed its lines from {path}")));
@@ -84,65 +77,6 @@ impl Args {
             (session, _) => Ok(session),
         }
     }
-}
-
-/// Takes the subject out of one place, and says how many things that removed or changed.
-fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> io::Result<usize> {
-    let marks = home.marks(place.name);
-    let doomed = match place.forget {
-        Forget::Nothing | Forget::Rows => Vec::new(),
-        Forget::All => vec![marks.folder().to_owned()],
-        Forget::Files => files_of(&marks, subject),
-        Forget::Lines => return drop_lines(&marks, subject),
-        Forget::Entries => {
-            let taken = |id: &String| Session::new(home, id).snapshots().names();
-            let ids: Vec<_> = subject.sessions.iter().flat_map(taken).collect();
-            return disk::keep::forget(marks.folder(), &subject.roots, &ids);
-        }
-        Forget::Folders => {
-            let holds = |file: &Path| {
-                let bytes = fs::read(file).unwrap_or_default();
-                subject.ids().any(|id| memchr::memmem::find(&bytes, id.as_bytes()).is_some())
-            };
-            let folders = marks.names().into_iter().map(|name| marks.path(&name));
-            folders
-                .filter(|folder| WalkDir::new(folder).into_iter().flatten().any(|file| holds(file.path())))
-                .collect()
-        }
-        Forget::Copies => edits.all().iter().flat_map(|(path, _)| watch::copies_of(path, &marks)).collect(),
-    };
-    let mut removed = 0;
-    for path in doomed.iter().filter(|path| path.symlink_metadata().is_ok()) {
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
-        removed += 1;
-    }
-    Ok(removed)
-}
-
-fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
-    let names: HashSet<_> =
-        subject.ids().filter_map(|id| Some(marks.path(id).file_name()?.to_owned())).collect();
-    let is_its = |entry: &walkdir::DirEntry| {
-        let text = || files::read_text(entry.path()).ok().flatten();
-        names.contains(entry.file_name()) || text().is_some_and(|text| subject.is_named_in(&text))
-    };
-    let entries = WalkDir::new(marks.folder()).min_depth(1).into_iter().flatten();
-    entries.filter(is_its).map(walkdir::DirEntry::into_path).collect()
-}
-
-fn drop_lines(marks: &Marks, subject: &Subject) -> io::Result<usize> {
-    let mut changed = 0;
-    for entry in WalkDir::new(marks.folder()).into_iter().flatten() {
-        let Some(text) =
-            files::read_text(entry.path()).ok().flatten().filter(|text| subject.is_named_in(text))
-        else {
-            continue;
-        };
-        let kept: String = text.split_inclusive('\n').filter(|line| !subject.is_named_in(line)).collect();
-        files::write_atomic(entry.path(), kept)?;
-        changed += 1;
-    }
-    Ok(changed)
 }
 
 fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> {
@@ -169,10 +103,10 @@ fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> 
     lines.extend(edits.left.iter().map(|path| format!("  {path} names it, and is yours to edit.")));
     lines.push(match subject.project {
         Some(_) => {
-            "  Rules, plans, state files and improvement loops stay, as do notes that others see too.".into()
+            "  The files of rules, routines, plans and state stay, as do notes that others see too.".into()
         }
         None => "  The notes, handoffs and trash of its project stay, and so does their git history.".into(),
     });
-    lines.push("  Backups, the records of routines and the host's own transcripts are not touched.".into());
+    lines.push("  Backups and the hosts' own transcripts are not touched.".into());
     lines
 }

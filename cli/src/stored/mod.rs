@@ -1,6 +1,7 @@
 //! The home as a whole: what is in it, forgetting a part of it, and backing it up.
 
 pub(crate) mod backup;
+mod clearing;
 mod drill;
 pub(crate) mod forget;
 mod markdown;

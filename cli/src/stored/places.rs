@@ -32,6 +32,10 @@ pub(super) enum Forget {
     All,
     /// The copies of the Markdown files that were changed go.
     Copies,
+    /// The improvement loops on its repositories go.
+    Loops,
+    /// The runs of routines that worked in it go.
+    Runs,
 }
 
 const fn lasting(name: &'static str, forget: Forget) -> Place {
@@ -59,8 +63,8 @@ pub const PLACES: &[Place] = &[
     passing("harvest", All),
     passing("housekeeping", Nothing),
     lasting("imported", Nothing),
-    lasting("improve", Nothing),
-    lasting("improve-notes", Nothing),
+    lasting("improve", Loops),
+    lasting("improve-notes", Loops),
     lasting("installed", Nothing),
     passing("leashes", Nothing),
     passing("lifted", Files),
@@ -68,15 +72,15 @@ pub const PLACES: &[Place] = &[
     passing("mcp-calls", Files),
     lasting("news", Files),
     passing("notify", Nothing),
-    lasting("one-offs", Nothing),
+    lasting("one-offs", Runs),
     lasting("open-operations", Nothing),
     lasting("operations", Files),
     passing("pauses", Files),
     passing("pruned", Nothing),
     passing("report.html", All),
-    passing("reviews", Nothing),
+    passing("reviews", Files),
     lasting("routine-pins", Nothing),
-    lasting("routines", Nothing),
+    lasting("routines", Runs),
     lasting("rule-firings", Lines),
     passing("rule-index", All),
     passing("scheduler", Nothing),

@@ -19,7 +19,7 @@ mod state;
 mod trees;
 pub(crate) mod worker;
 
-pub use self::run::{Summary, history, run};
+pub use self::run::{Summary, forget, history, run};
 pub use self::state::{Attempt, Outcome};
 
 /// What long work has to tell while it goes on.

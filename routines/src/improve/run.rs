@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -24,7 +24,13 @@ use super::worker::PROPOSER;
 use super::{Progress, check, ideas};
 use crate::git;
 
+/// The folders under `data/` that hold each loop's marks, and its proposer's notes.
+const LOOPS: &str = "improve";
+const NOTES: &str = "improve-notes";
 const STATE: &str = "state";
+/// The root of the repository that a loop improves.
+const ROOT: &str = "root";
+const RUNNING: &str = "running";
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -67,8 +73,9 @@ pub fn run(
     let site = Site::find(file, repository)?;
     let ((config, digest), marks) = (site.read()?, marks(home, &site));
     let lock = |name| files::open_private(&marks.path(name), File::options().create(true).append(true));
-    let running = lock("running")?;
+    let running = lock(RUNNING)?;
     ensure!(running.try_lock().is_ok(), "a run of {} is under way already", site.file.display());
+    marks.put(ROOT, &site.project.root.to_string_lossy())?;
 
     let ledger = Ledger::open(home)?;
     let mut state = State::load(&marks.path(STATE), &ledger)?;
@@ -82,8 +89,22 @@ pub fn run(
     Runner { home, site, config, limits, ledger, budget, trees, into, state, run, settled, progress }.finish()
 }
 
+/// Removes all that is remembered of the loops on these repositories, and says how many there were.
+pub fn forget(home: &Home, roots: &[PathBuf]) -> Result<usize> {
+    let (loops, mut keys) = (home.marks(LOOPS), home.marks(LOOPS).names());
+    keys.retain(|key| loops.within(key).get(ROOT).is_some_and(|root| roots.contains(&root.into())));
+    for key in &keys {
+        let running = File::open(loops.within(key).path(RUNNING))?;
+        ensure!(running.try_lock().is_ok(), "`harness improve` is at work on it: try again later");
+        for folder in [home.marks(NOTES).path(key), loops.path(key)].iter().filter(|folder| folder.exists()) {
+            fs::remove_dir_all(folder)?;
+        }
+    }
+    Ok(keys.len())
+}
+
 fn marks(home: &Home, site: &Site) -> Marks {
-    home.marks("improve").within(&site.key())
+    home.marks(LOOPS).within(&site.key())
 }
 
 fn scratch(state: &mut State) -> Result<PathBuf> {
@@ -196,7 +217,7 @@ impl<'a> Runner<'a> {
         let tree = self.trees.add("proposer", &self.run.conditions.base, None)?;
         tree.hide(&self.limits.hidden)?;
         // A command has no conversation to resume, so it gets a folder to keep one in.
-        let notes = self.home.marks("improve-notes").path(&self.site.key());
+        let notes = self.home.marks(NOTES).path(&self.site.key());
         files::create_private_dir(&notes)?;
         let (bench, prompt) =
             (self.bench(&tree).with("HARNESS_NOTES", notes.display()), self.proposer_prompt(&tree)?);

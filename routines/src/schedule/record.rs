@@ -8,6 +8,7 @@ use base::{Home, Time, files};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+const FOLDER: &str = "routines";
 const RUNS: &str = "runs";
 const RUNS_KEPT: usize = 30;
 pub(super) const OUTPUT: &str = "output";
@@ -49,7 +50,12 @@ pub fn last_output(home: &Home, name: &str) -> String {
 
 impl Record {
     pub fn of(home: &Home, name: &str) -> Self {
-        Self(home.marks("routines").within(name))
+        Self(home.marks(FOLDER).within(name))
+    }
+
+    /// Those of removed routines too.
+    pub fn all(home: &Home) -> Vec<Self> {
+        home.marks(FOLDER).names().iter().map(|name| Self::of(home, name)).collect()
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
@@ -70,6 +76,11 @@ impl Record {
         let mut runs = self.runs();
         runs.pop_if(|last| last.started == run.started);
         runs.push(run.clone());
+        self.set_runs(&runs)
+    }
+
+    /// Only the holder of the lock may.
+    pub fn set_runs(&self, runs: &[Run]) -> io::Result<()> {
         self.put(RUNS, &&runs[runs.len().saturating_sub(RUNS_KEPT)..])
     }
 

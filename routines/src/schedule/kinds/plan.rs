@@ -122,7 +122,7 @@ pub fn one_offs(home: &Home) -> Vec<OneOff> {
     all
 }
 
-fn take(home: &Home, wanted: impl Fn(&OneOff) -> bool) -> Vec<OneOff> {
+pub(in crate::schedule) fn take(home: &Home, wanted: impl Fn(&OneOff) -> bool) -> Vec<OneOff> {
     let marks = home.marks(QUEUE);
     let take = |name: &String| {
         let one_off = serde_json::from_str(&marks.get(name)?).ok().filter(&wanted)?;

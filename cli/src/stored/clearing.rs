@@ -1,0 +1,83 @@
+//! Forgetting in the files under `data/`, each place in the way that [`PLACES`] gives for it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use base::marks::Marks;
+use base::{Home, Session, files};
+use memory::watch;
+use walkdir::{DirEntry, WalkDir};
+
+use super::markdown::Edits;
+use super::places::{Forget, PLACES, Place};
+use super::subject::Subject;
+
+/// Takes the subject out of every place, and says how many things that removed or changed.
+pub(super) fn clear_all(home: &Home, subject: &Subject, edits: &Edits) -> Result<usize> {
+    let cleared = |place: &Place| {
+        clear(home, place, subject, edits)
+            .with_context(|| format!("cannot clear {}", home.data().join(place.name).display()))
+    };
+    PLACES.iter().map(cleared).sum()
+}
+
+fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> Result<usize> {
+    let marks = home.marks(place.name);
+    Ok(match place.forget {
+        Forget::Nothing | Forget::Rows => 0,
+        Forget::All => remove([marks.folder().to_owned()])?,
+        Forget::Files => remove(files_of(&marks, subject))?,
+        Forget::Lines => drop_lines(&marks, subject)?,
+        Forget::Folders => remove(folders_of(&marks, subject))?,
+        Forget::Copies => remove(edits.all().iter().flat_map(|(path, _)| watch::copies_of(path, &marks)))?,
+        Forget::Entries => {
+            let taken = |id: &String| Session::new(home, id).snapshots().names();
+            let ids: Vec<_> = subject.sessions.iter().flat_map(taken).collect();
+            disk::keep::forget(marks.folder(), &subject.roots, &ids)?
+        }
+        Forget::Loops => routines::improve::forget(home, &subject.roots)?,
+        Forget::Runs => routines::schedule::forget_runs(home, &subject.routines(home), &subject.sessions)?,
+    })
+}
+
+/// A path may have gone already, with a folder that came before it.
+fn remove(paths: impl IntoIterator<Item = PathBuf>) -> io::Result<usize> {
+    let mut removed = 0;
+    for path in paths.into_iter().filter(|path| path.symlink_metadata().is_ok()) {
+        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+        removed += 1;
+    }
+    Ok(removed)
+}
+
+fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
+    let names: HashSet<_> =
+        subject.ids().filter_map(|id| Some(marks.path(id).file_name()?.to_owned())).collect();
+    let is_its =
+        |entry: &DirEntry| names.contains(entry.file_name()) || text_naming(entry.path(), subject).is_some();
+    let entries = WalkDir::new(marks.folder()).min_depth(1).into_iter().flatten();
+    entries.filter(is_its).map(DirEntry::into_path).collect()
+}
+
+fn folders_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
+    let holds = |file: DirEntry| fs::read(file.path()).is_ok_and(|bytes| subject.occurs_in(&bytes));
+    let folders = marks.names().into_iter().map(|name| marks.path(&name));
+    folders.filter(|folder| WalkDir::new(folder).into_iter().flatten().any(holds)).collect()
+}
+
+fn drop_lines(marks: &Marks, subject: &Subject) -> io::Result<usize> {
+    let mut changed = 0;
+    for entry in WalkDir::new(marks.folder()).into_iter().flatten() {
+        let Some(text) = text_naming(entry.path(), subject) else { continue };
+        let kept: String = text.split_inclusive('\n').filter(|line| !subject.is_named_in(line)).collect();
+        files::write_atomic(entry.path(), kept)?;
+        changed += 1;
+    }
+    Ok(changed)
+}
+
+fn text_naming(file: &Path, subject: &Subject) -> Option<String> {
+    files::read_text(file).ok()?.filter(|text| subject.is_named_in(text))
+}
