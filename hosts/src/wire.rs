@@ -88,8 +88,9 @@ impl Payload {
 /// Reads JSON as a host writes it. Output that was cut to length may end in half a character, which must not
 /// cost the whole payload.
 pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(json)
-        .or_else(|_| serde_json::from_str(&shallow(&mend(&String::from_utf8_lossy(json)))))
+    serde_json::from_slice(json).or_else(|_| {
+        serde_json::from_str(&shallow(&mend(String::from_utf8_lossy(json).trim_start_matches('\u{feff}'))))
+    })
 }
 
 /// `json` with `null` for whatever is nested deeper than the parser follows, so that it hides no other field.
@@ -110,15 +111,15 @@ fn shallow(json: &str) -> String {
     kept
 }
 
-/// `json` without a byte order mark, and with each escaped half of a surrogate pair that stands alone replaced.
-fn mend(json: &str) -> String {
+/// `json` with each escaped half of a surrogate pair that stands alone replaced. Nothing moves.
+pub(crate) fn mend(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::new(), json.trim_start_matches('\u{feff}'));
+    let (mut mended, mut rest) = (String::new(), json);
     while let Some(backslash) = rest.find('\\') {
         let (plain, escape) = rest.split_at(backslash);
         let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, None),
-            (Some(0xd800..=0xdfff), _) => (6, Some("\u{fffd}")),
+            (Some(0xd800..=0xdfff), _) => (6, Some(r"\ufffd")),
             _ => (escape.ceil_char_boundary(2), None),
         };
         mended.extend([plain, replacement.unwrap_or(&escape[..length])]);

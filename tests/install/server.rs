@@ -12,6 +12,7 @@ const CONFIG: &str = "~/.codex/config.toml";
 fn the_users_own_servers_and_permissions_come_back_byte_for_byte() {
     let shapes = [
         ["", "", ""],
+        [r#"{"history":["clipped \ud83d"],"mcpServers":{}}"#, "", ""],
         ["{\"mcpServers\": { }}", "\u{feff}model = 'x'\r\n", "{\"permissions\": {\"allow\": [ ]}}"],
         ["{\n  \"numStartups\": 3\n}", "# nothing yet\n", r#"{"permissions":{"allow":["mcp__harness"]}}"#],
         [
@@ -83,7 +84,7 @@ fn damage_is_named_and_install_mends_it() {
 #[test]
 fn a_program_that_does_not_speak_mcp_is_named() {
     let scene = installed("claude");
-    scene.sh("ln -s /bin/true ~/harness-mcp");
+    scene.sh("ln -s /usr/bin/true ~/harness-mcp");
     edit(&scene, STATE, |file| file["mcpServers"]["harness"]["command"] = json!(scene.path("~/harness-mcp")));
     assert!(scene.harness(&["doctor"]).failure().contains("did not complete the MCP handshake"));
 }

@@ -10,6 +10,8 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
+use crate::wire::mend;
+
 /// Strict JSON, as both hosts want it. A value is named by its path of keys and indices.
 #[derive(Debug)]
 pub(crate) struct Document {
@@ -23,8 +25,10 @@ struct Spans {
 }
 
 /// Reads strict JSON. An error starts with its line.
+///
+/// Claude Code keeps clipped text in `.claude.json`, and that can end in half a character.
 pub(crate) fn parse(text: &str) -> Result<Value> {
-    serde_json::from_str(text).map_err(|error| {
+    serde_json::from_str(&mend(text)).map_err(|error| {
         let message = error.to_string();
         anyhow!("line {}: {}", error.line(), message.split(" at line ").next().unwrap_or_default())
     })
@@ -96,7 +100,8 @@ impl Document {
     }
 
     fn spans(&self, path: &[&str]) -> Result<Spans> {
-        let root = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?.value;
+        let text = mend(&self.text);
+        let root = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default())?.value;
         let value =
             root.as_ref().and_then(|root| path.iter().try_fold(root, |value, step| child(value, step)));
         let value = value.with_context(|| format!("there is no `{}`", path.join(".")))?;
