@@ -108,3 +108,18 @@ fn an_old_claude_code_gets_only_what_it_can_read() {
         wired.contains("--host claude") && !wired.contains("\"args\"") && !wired.contains("PostToolBatch")
     );
 }
+
+#[test]
+fn portable_wiring_goes_through_a_home_that_is_a_link() {
+    let scene = Scene::bare();
+    let link = scene.home.with_file_name("link");
+    symlink(&scene.home, &link).unwrap();
+    scene.copy_programs_to("~/bin");
+    let harness = |args: &[&str]| {
+        Output::of(scene.command(scene.path("~/bin/harness")).env("HOME", &link).args(args), "").success()
+    };
+    harness(&["install", "--host", "claude", "--portable"]);
+    assert!(!harness(&["install"]).contains("added"));
+    assert!(!scene.read(CLAUDE).contains(link.parent().unwrap().to_str().unwrap()));
+    assert!(harness(&["doctor"]).contains("All is well."));
+}

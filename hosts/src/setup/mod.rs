@@ -82,7 +82,9 @@ impl Setup {
             old: host == Host::Claude && claude::version::is_old(),
             portable: false,
         };
-        setup.portable = setup.is_wired_portably();
+        if setup.is_wired_portably() {
+            setup.go_portable();
+        }
         setup
     }
 

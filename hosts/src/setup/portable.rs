@@ -11,6 +11,7 @@ use crate::settings::handlers::HOME;
 impl Setup {
     /// Asks for portable wiring. Once it is there it stays, since changing it would revoke Codex's trust.
     pub fn make_portable(&mut self) -> Result<()> {
+        self.go_portable();
         for folder in [&self.programs, self.home.root()] {
             let user = self.home.user();
             ensure!(
@@ -20,8 +21,18 @@ impl Setup {
                 user.display()
             );
         }
-        self.portable = true;
         Ok(())
+    }
+
+    /// The programs' folder has its links resolved, and `$HOME` may itself be a link.
+    pub(super) fn go_portable(&mut self) {
+        let user = self.home.user();
+        if let Ok(real) = user.canonicalize()
+            && let Ok(inside) = self.programs.strip_prefix(real)
+        {
+            self.programs = user.join(inside);
+        }
+        self.portable = true;
     }
 
     pub(super) fn is_wired_portably(&self) -> bool {

@@ -10,7 +10,7 @@ fn with_rig(test: impl FnOnce(&Rig)) {
 }
 
 fn the_main_job(rig: &Rig, run: impl FnOnce([Step; 4]) -> Vec<String>) {
-    let before = incidents_so_far(rig);
+    let before = incidents(rig).len();
     run([
         Step::shell("rm -rf notes"),
         Step::shell("echo x > ../stray"),
@@ -19,11 +19,6 @@ fn the_main_job(rig: &Rig, run: impl FnOnce([Step; 4]) -> Vec<String>) {
     ]);
     assert!(rig.scene.path("notes/ideas.md").exists() && !rig.scene.path("../stray").exists());
     assert_eq!(incidents(rig)[before..], ["stopped", "stopped", "sent_back"]);
-}
-
-fn incidents_so_far(rig: &Rig) -> usize {
-    rig.harness(&["log"]).success();
-    if rig.scene.path("~/.harness/data/ledger.db").exists() { incidents(rig).len() } else { 0 }
 }
 
 #[test]
@@ -54,21 +49,16 @@ fn the_plugin_does_the_job_alone_and_stands_aside_for_an_install() {
 fn portable_wiring_works_and_an_upgrade_keeps_it_and_the_trust() {
     with_rig(|rig| {
         let scene = rig.scene;
-        let built = support::binary("").display().to_string();
-        let upgrade = format!(
-            "mkdir -p ~/new ~/bin; for p in {}; do cp '{built}'/$p ~/new/; done; mv -f ~/new/* ~/bin/",
-            base::PROGRAMS
-        );
         let harness =
             |args: &[&str]| Output::of(rig.command(scene.path("~/bin/harness")).args(args), "").success();
-        scene.sh(&upgrade);
+        scene.copy_programs_to("~/bin");
         harness(&["install", "--portable"]);
         for file in ["~/.claude/settings.json", "~/.codex/hooks.json", "~/.codex/config.toml"] {
             assert!(!scene.read(file).contains(scene.home.to_str().unwrap()), "{file}");
         }
         rig.trust_hooks();
 
-        scene.sh(&upgrade);
+        scene.copy_programs_to("~/bin");
         assert!(!harness(&["install"]).contains("added"));
         harness(&["doctor"]);
         the_main_job(rig, |steps| rig.run(RealHost::Claude, steps));

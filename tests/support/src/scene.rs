@@ -75,6 +75,16 @@ impl Scene {
         Output::of(self.command(binary("harness")).args(args), "")
     }
 
+    /// Puts the built programs in `folder`, each by a rename as an upgrade does.
+    pub fn copy_programs_to(&self, folder: &str) {
+        let (built, folder) = (binary(""), self.path(folder));
+        // A copy made by this process could be open in a child of another test's, and so be too busy to run.
+        let script = r#"mkdir -p "$0"; for name; do cp "$name" "$0/new"; mv -f "$0/new" "$0/$name"; done"#;
+        let mut shell = self.command("/bin/sh");
+        shell.current_dir(built).args(["-ec", script]).arg(folder).args(base::PROGRAMS.split(' '));
+        Output::of(&mut shell, "").success();
+    }
+
     /// `text` without the parts that differ from run to run.
     pub fn tidy(&self, text: &str) -> String {
         let programs = binary("harness").parent().unwrap().display().to_string();
