@@ -20,6 +20,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         for edit in setup.uninstall()? {
             install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
         }
+        if setup.has_plugin() {
+            let note = "  The plugin still guards it. To end that too: claude plugin uninstall harness";
+            output::line(output::notable(note))?;
+        }
         Ok(())
     })?;
     if args.host.is_none()

@@ -1,7 +1,7 @@
 //! Each fault that `doctor` must find.
 
 use serde_json::{Value, json};
-use support::{Agent, Scene};
+use support::{Agent, Scene, assert_says};
 
 use crate::{CLAUDE, edit, installed};
 
@@ -76,4 +76,14 @@ fn each_file_that_would_silence_a_hook_is_named() {
         let report = scene.harness(&["doctor", "--allow-pending"]).failure();
         assert!(report.contains(fault), "{report}");
     }
+}
+
+#[test]
+fn the_plugin_is_not_taken_to_work_where_hooks_are_off() {
+    let scene = Scene::bare();
+    scene.write(CLAUDE, r#"{"enabledPlugins":{"harness@harness":true}}"#);
+    assert_says(&scene.harness(&["doctor"]).success(), &["wired by the plugin"]);
+    assert_says(&scene.harness(&["uninstall"]).success(), &["The plugin still guards it"]);
+    scene.write(".claude/settings.json", r#"{"disableAllHooks":true}"#);
+    assert_says(&scene.harness(&["doctor"]).failure(), &["switches hooks off"]);
 }

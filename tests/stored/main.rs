@@ -11,7 +11,7 @@ mod versions;
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
-use support::Scene;
+use support::{Scene, assert_says};
 
 const DATABASE: &str = "~/.harness/data/ledger.db";
 
@@ -20,11 +20,4 @@ fn database(scene: &Scene) -> Connection {
     let db = Connection::open(scene.path(DATABASE)).unwrap();
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
     db
-}
-
-#[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
 }

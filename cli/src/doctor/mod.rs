@@ -54,7 +54,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         sections.push(if setup.is_wanted() {
             wired(setup, home, project.as_ref(), &scratch)
         } else {
-            unwired(setup)
+            unwired(setup, project.as_ref())
         });
     }
     sections.push(stored(home, project.as_ref()));
@@ -118,13 +118,17 @@ fn nothing_wired(setups: &[Setup]) -> Fault {
     Fault { pending: !present, ..Fault::new("No host is wired, so nothing is guarded.", fix) }
 }
 
-fn unwired(setup: &Setup) -> Section {
+fn unwired(setup: &Setup, project: Option<&Project>) -> Section {
     let note = match setup.is_present() {
         true if setup.has_plugin() => "wired by the plugin, which `claude plugin validate` checks".to_owned(),
         true => format!("not wired; `harness install --host {}` would do it", setup.host.name()),
         false => "not found".to_owned(),
     };
-    Section { notes: vec![note], ..Section::new(setup.host.to_string()) }
+    let mut section = Section { notes: vec![note], ..Section::new(setup.host.to_string()) };
+    if setup.has_plugin() {
+        section.faults = setup.settings_faults(project.map(|project| &*project.root));
+    }
+    section
 }
 
 fn stored(home: &Home, project: Option<&Project>) -> Section {

@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow, ensure};
 use base::{files, paths};
 use serde_json::{Value, json};
 
-use crate::Host;
+use crate::{Host, SERVER};
 
 const MANAGED_BY_CLAUDE: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode/managed-settings.json"
@@ -62,6 +62,12 @@ impl Format {
 /// What the host gets from `file`, which may be missing.
 pub(crate) fn load(file: &Path) -> Result<Value> {
     Format::of(file).load(&files::read_text(file)?.unwrap_or_default())
+}
+
+/// Whether `settings` switch our plugin on, or else off, from whichever marketplace it came.
+pub(crate) fn sets_plugin(settings: &Value, on: bool) -> bool {
+    let mut plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
+    plugins.any(|(name, set)| name.split('@').next() == Some(SERVER) && *set == on)
 }
 
 impl Host {

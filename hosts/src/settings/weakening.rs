@@ -3,9 +3,9 @@
 use base::text::one_line;
 use serde_json::Value;
 
-use super::Format;
 use super::handlers::{Handler, handlers, items};
 use super::schema::lookup;
+use super::{Format, sets_plugin};
 
 /// Settings that switch off every hook, and the value with which they do.
 const SWITCHES: &[(&str, bool)] =
@@ -73,6 +73,9 @@ pub(crate) fn switches_off(settings: &Value) -> Vec<String> {
 }
 
 fn lost_hook(was: &Value, now: &Value) -> Option<String> {
+    if sets_plugin(now, false) && !sets_plugin(was, false) {
+        return Some("would switch off the harness plugin".to_owned());
+    }
     let disabled = |settings: &Value, key: &str| settings["hooks"]["state"][key]["enabled"] == false;
     let mut states = now["hooks"]["state"].as_object().into_iter().flat_map(|states| states.keys());
     if let Some(key) = states.find(|key| disabled(now, key) && !disabled(was, key)) {
@@ -153,6 +156,7 @@ mod tests {
         let claude = [
             ("", r#"{"model":"opus","env":{"DEBUG":"1"}}"#),
             ("", LINT),
+            ("", r#"{"enabledPlugins":{"harness-tips@market":false}}"#),
             ("{}", "\u{feff}{\r\n\"disableAllHooks\": false\r\n}"),
             (LINT, &LINT.replace("Edit|Write", "Write|Edit|Bash")),
             (LINT, &LINT.replace(r#""lint""#, r#""lint","timeout":30"#)),
@@ -176,6 +180,7 @@ mod tests {
             (Format::Claude, "", r#"{"hooks":{"PreToolUse":[{"command":"x"}]}}"#),
             (Format::Claude, "", r#"{"disableAllHooks":true}"#),
             (Format::Claude, "", r#"{"env":{"HOME":"/"}}"#),
+            (Format::Claude, "", r#"{"enabledPlugins":{"harness@harness":false}}"#),
             (Format::Claude, LINT, ""),
             (Format::Claude, LINT, &LINT.replace("Edit|Write", "Edit")),
             (Format::Claude, LINT, &LINT.replace(r#""lint""#, r#""lint","async":true"#)),
@@ -196,6 +201,7 @@ mod tests {
         would leave it invalid (entry 1 of `hooks.PreToolUse` is malformed)
         would switch off hooks with `disableAllHooks: true`
         would switch off hooks with `env.HOME`
+        would switch off the harness plugin
         would disable the PostToolUse hook `lint`
         would disable the PostToolUse hook `lint`
         would disable the PostToolUse hook `lint`

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::original::Original;
-use super::table::{ROWS, Row, hook_of};
+use super::table::{ROWS, Row, our_handlers};
 use super::{PARTS, Setup, edit};
 use crate::Host;
 use crate::codex::trust::{self, Trust};
@@ -70,6 +70,12 @@ impl Setup {
 
     /// Everything that is wrong for a session in `project`.
     pub fn faults(&self, project: Option<&Path>) -> Vec<Fault> {
+        let of_parts = PARTS.iter().flat_map(|part| (part.check)(self));
+        self.settings_faults(project).into_iter().chain(of_parts).collect()
+    }
+
+    /// The faults that keep any hook from running, be it wired by `install` or by the plugin.
+    pub fn settings_faults(&self, project: Option<&Path>) -> Vec<Fault> {
         let mut files = self.host.user_settings(&self.folder);
         files.extend(
             project.into_iter().flat_map(|root| self.host.project_settings().map(|file| root.join(file))),
@@ -78,8 +84,7 @@ impl Setup {
         // In the home folder, the project's files are the user's.
         let mut seen = HashSet::new();
         files.retain(|file| fs::canonicalize(file).is_ok_and(|real| seen.insert(real)));
-        let of_files = files.iter().flat_map(|file| self.file_faults(file));
-        of_files.chain(PARTS.iter().flat_map(|part| (part.check)(self))).collect()
+        files.iter().flat_map(|file| self.file_faults(file)).collect()
     }
 
     /// How the settings `file`, as it now is, switches our hooks off: the end of a sentence about it.
@@ -102,8 +107,7 @@ impl Setup {
 
     /// Our handlers in the file that we wire.
     pub(super) fn wired(&self) -> Vec<Handler> {
-        let all = handlers(&settings::load(&self.hooks_file()).unwrap_or_default());
-        all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
+        our_handlers(&settings::load(&self.hooks_file()).unwrap_or_default())
     }
 
     pub(super) fn shown(&self, file: &Path) -> String {
@@ -130,7 +134,7 @@ impl Setup {
             |switch| Fault::new(format!("{shown} switches hooks off with {switch}."), "Remove that setting.");
         let mut faults: Vec<_> = switches.iter().map(off).collect();
         let is_ours = fs::canonicalize(file).ok() == fs::canonicalize(self.hooks_file()).ok();
-        if !is_ours && handlers(&settings).iter().any(|handler| hook_of(handler).is_some()) {
+        if !is_ours && !our_handlers(&settings).is_empty() {
             faults.push(Fault::new(
                 format!("{shown} wires harness a second time."),
                 "Remove its harness hooks.",

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Setup;
 use super::containers::{ensure_container, remove_with_containers};
 use super::original::Original;
-use super::table::{Row, hook_of};
+use super::table::{Row, hook_of, our_handlers};
 use crate::Host;
 use crate::settings::document::Document;
 use crate::settings::handlers::{Handler, handlers};
@@ -86,8 +86,7 @@ fn wire(document: &mut Document, row: &Row, group: Group, original: &mut Origina
 }
 
 fn wired(document: &Document) -> Vec<Handler> {
-    let all = handlers(&document.get(&[]).unwrap_or_default());
-    all.into_iter().filter(|handler| hook_of(handler).is_some()).collect()
+    our_handlers(&document.get(&[]).unwrap_or_default())
 }
 
 fn unwire_all(

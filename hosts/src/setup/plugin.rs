@@ -1,13 +1,12 @@
 //! `harness` as a Claude Code plugin, in a folder that is its own marketplace.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use base::Home;
 use serde_json::{Value, json};
 
 use super::Setup;
-use super::table::ROWS;
+use super::table::{ROWS, our_handlers};
 use crate::{Host, SERVER, settings};
 
 /// Tells a hook or the server that the plugin started it. The host would run it beside a normal install's.
@@ -26,7 +25,13 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
         hooks.entry(row.event).or_default().push(json!({ "hooks": [handler] }));
     }
     let author = json!({ "name": SERVER });
-    let plugin = json!({ "name": SERVER, "version": env!("CARGO_PKG_VERSION"), "description": DESCRIPTION, "author": author, "license": "MIT" });
+    let plugin = json!({
+        "name": SERVER,
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": DESCRIPTION,
+        "author": author,
+        "license": env!("CARGO_PKG_LICENSE"),
+    });
     let listed = json!({ "name": SERVER, "source": "./", "description": DESCRIPTION });
     let marketplace = json!({ "name": SERVER, "owner": author, "metadata": { "description": DESCRIPTION }, "plugins": [listed] });
     let server = json!({ "command": program("mcp"), "args": [FROM_PLUGIN], "alwaysLoad": true });
@@ -42,14 +47,14 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
 
 /// Whether a normal install does the work, so that the plugin must not.
 pub fn plugin_is_shadowed(home: &Home) -> bool {
-    Setup::new(Host::Claude, home, Path::new("")).wired().iter().any(|handler| handler.program().is_file())
+    let files = Host::Claude.user_settings(&Host::Claude.config_dir(home.user()));
+    let mut wired = files.iter().flat_map(|file| our_handlers(&settings::load(file).unwrap_or_default()));
+    wired.any(|handler| handler.program().is_file())
 }
 
 impl Setup {
     /// Whether the person has enabled the plugin in this host.
     pub fn has_plugin(&self) -> bool {
-        let settings = settings::load(&self.hooks_file()).unwrap_or_default();
-        let mut enabled = settings["enabledPlugins"].as_object().into_iter().flatten();
-        enabled.any(|(name, on)| name.split('@').next() == Some(SERVER) && on == true)
+        settings::sets_plugin(&settings::load(&self.hooks_file()).unwrap_or_default(), true)
     }
 }

@@ -3,9 +3,10 @@
 //! Changing a row revokes Codex's trust in it, so rows are only ever added, after the others of their event.
 
 use base::paths;
+use serde_json::Value;
 
 use crate::Host;
-use crate::settings::handlers::Handler;
+use crate::settings::handlers::{Handler, handlers};
 
 /// In seconds. Each hook gives up by itself a little earlier.
 const TIMEOUT: u32 = 10;
@@ -85,6 +86,11 @@ impl Row {
         let extra = options.filter(|option| option[0] != "--host" && option[0] != "--home").flatten();
         handler.event == self.event && hook_of(handler) == Some(self.hook) && extra.eq(self.extra)
     }
+}
+
+/// The handlers in `settings` that run a hook of ours.
+pub(super) fn our_handlers(settings: &Value) -> Vec<Handler> {
+    handlers(settings).into_iter().filter(|handler| hook_of(handler).is_some()).collect()
 }
 
 /// Which of our hooks `handler` runs, if any.

@@ -13,4 +13,4 @@ mod stored;
 pub use agent::{Agent, Answer};
 pub use mcp::ToolResult;
 pub use rig::{Model, RealHost, Rig, Step, ccusage, offline, with_mounts};
-pub use scene::{Output, Scene, binary};
+pub use scene::{Output, Scene, assert_says, binary};

@@ -12,6 +12,14 @@ pub fn binary(name: &str) -> PathBuf {
     env::current_exe().unwrap().parent().unwrap().with_file_name(name)
 }
 
+/// Checks that each of `parts` is in `text`.
+#[track_caller]
+pub fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
 #[derive(Debug)]
 pub struct Scene {
     pub home: PathBuf,
