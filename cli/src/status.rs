@@ -3,13 +3,16 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use base::Home;
 use base::text::{count, one_line};
-use base::{Config, Home};
 use hooks::consent::{Pause, Pending};
-use hosts::Setup;
+use hosts::{Fault, Setup};
 use ledger::Ledger;
 
-use crate::{install, output};
+use crate::{doctor, install, output};
+
+const FIRST_STEPS: &str = "`harness replay` shows what would have been stopped in your past sessions, and \
+    `harness install` wires the hooks.";
 
 /// One line of the state, and what it calls for.
 struct Line {
@@ -28,7 +31,7 @@ enum Urgency {
 pub fn run(home: &Home) -> Result<ExitCode> {
     let setups = install::setups(None, home)?;
     let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home)).collect();
-    lines.extend([config(home), pauses(home), stops(home), inbox(home)].into_iter().flatten());
+    lines.extend([store(home), config(home), pauses(home), stops(home), inbox(home)].into_iter().flatten());
     for Line { label, state, .. } in &lines {
         output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
     }
@@ -59,31 +62,33 @@ fn host(setup: &Setup, home: &Home) -> Line {
     let line = |state: &str| Line::new(setup.host, state);
     let fired = hooks::last_fired(home, setup.host, "guard");
     let active = fired.map_or("no call seen yet".to_owned(), |at| format!("last call {}", output::ago(at)));
-    if !setup.is_wanted() {
-        let step = "`harness replay` shows what would have been stopped in your past sessions, and `harness install` wires the hooks.";
-        return match () {
-            () if setup.has_plugin() => line(&format!("guarded by the plugin, {active}")),
-            () if setup.is_present() => line("not wired").then(Urgency::Optional, step),
-            () => line("not found"),
-        };
-    }
-    match setup.faults(None).first() {
-        _ if !Setup::hooks().iter().all(|hook| setup.program(hook).is_file()) => {
-            line("programs are missing").then(Urgency::Unguarded, "Run `harness doctor`.")
+    if setup.is_wanted() {
+        if !Setup::hooks().iter().all(|hook| setup.program(hook).is_file()) {
+            return line("programs are missing").then(Urgency::Unguarded, "Run `harness doctor`.");
         }
-        Some(fault) => {
-            line(&output::notable(one_line(&fault.problem, 200))).then(Urgency::Unguarded, &fault.fix)
+        match setup.faults(None).first() {
+            Some(fault) => {
+                line(&output::notable(one_line(&fault.problem, 200))).then(Urgency::Unguarded, &fault.fix)
+            }
+            None => line(&format!("{}, {active}", output::good("guarded"))),
         }
-        None => line(&format!("{}, {active}", output::good("guarded"))),
+    } else if setup.has_plugin() {
+        line(&format!("guarded by the plugin, {active}"))
+    } else if setup.is_present() {
+        line("not wired").then(Urgency::Optional, FIRST_STEPS)
+    } else {
+        line("not found")
     }
 }
 
+fn store(home: &Home) -> Option<Line> {
+    let line = Line::new("Store", output::bad(home.newer()?));
+    Some(line.then(Urgency::Unguarded, "Install the newer release. Until then nothing is recorded."))
+}
+
 fn config(home: &Home) -> Option<Line> {
-    let error = one_line(&format!("{:#}", Config::check(&home.config_file()).err()?), 200);
-    Some(
-        Line::new("Config", output::bad(error))
-            .then(Urgency::Unguarded, "Mend the config: until then it is ignored."),
-    )
+    let Fault { problem, fix, .. } = doctor::config_fault(&home.config_file())?;
+    Some(Line::new("Config", output::bad(one_line(&problem, 200))).then(Urgency::Unguarded, fix))
 }
 
 fn pauses(home: &Home) -> Option<Line> {

@@ -39,4 +39,7 @@ fn a_config_that_is_ignored_never_goes_unnoticed() {
     scene.write("~/.harness/config.toml", "[claims]\nmode = 'loud'\n");
     assert!(start().notice().contains("config.toml, line 2: expected `block`"));
     assert!(scene.harness(&["explain", "ls"]).stderr.contains("config.toml, line 2"));
+    assert!(scene.harness(&[]).success().contains("all of that file is ignored"));
+    scene.write("~/.harness/config.toml", "[claims]\nmood = 'warn'\n");
+    assert!(scene.harness(&[]).success().contains("the rest counts"));
 }

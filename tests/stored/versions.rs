@@ -16,6 +16,7 @@ fn carry_on(scene: &Scene) {
     assert!(agent.bash("rm -rf notes").refusal().is_some());
     agent.ran("ls", 0, "");
     assert_eq!(agent.finish("All tests pass.").refusal(), None);
+    assert_says(&scene.harness(&[]).success(), &["newer harness"]);
     assert_says(&scene.tool("decision_status", json!({})).unwrap_err(), &["newer harness"]);
     for command in
         [&["log"][..], &["inbox"], &["housekeeping"], &["forget", "."], &["backup"], &["doctor", "--fix"]]

@@ -1,10 +1,11 @@
 //! The doctor's checks, as the audit runs them: on a site that may be made up, and over several projects.
 
 use anyhow::Result;
+use base::Config;
 use hosts::Setup;
 use routines::audit::{Doctor, Examined, Site};
 
-use super::{Scratch, nothing_wired, rules, store, stored, wired};
+use super::{Scratch, config_fault, nothing_wired, rules, store, stored, wired};
 
 pub(crate) const FOR_AUDIT: Doctor = Doctor { wiring, files };
 
@@ -23,9 +24,12 @@ fn wiring(site: &Site) -> Result<Examined> {
 }
 
 fn files(site: &Site) -> Result<Examined> {
-    let mut examined = vec![("Memory".into(), store::examine(&site.home).faults)];
+    let mut examined = vec![
+        ("Memory".into(), store::examine(&site.home).faults),
+        ("Home".into(), stored(&site.home, None).faults),
+    ];
     for project in &site.projects {
-        examined.push(("Home".into(), stored(&site.home, Some(project)).faults));
+        examined.push(("Home".into(), Vec::from_iter(config_fault(&Config::project_file(&project.root)))));
         examined.push(("Rules".into(), rules::examine(&site.home, project).faults));
     }
     Ok(examined)

@@ -7,6 +7,7 @@ mod rules;
 mod store;
 
 use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -133,18 +134,25 @@ fn unwired(setup: &Setup, project: Option<&Project>) -> Section {
 
 fn stored(home: &Home, project: Option<&Project>) -> Section {
     let mut section = Section::new(format!("Home ({})", paths::abbreviate(home.root(), home.user())));
-    let mut configs = vec![home.config_file()];
-    configs.extend(project.map(|project| Config::project_file(&project.root)));
-    configs.dedup();
-    let errors = configs.iter().filter_map(|file| Config::check(file).err());
-    section
-        .faults
-        .extend(errors.map(|error| Fault::new(format!("{error:#}"), "Mend that, or it will be ignored.")));
+    section.faults.extend(config_fault(&home.config_file()));
+    section.faults.extend(project.and_then(|project| config_fault(&Config::project_file(&project.root))));
+    // In the user's home folder, both are one file.
+    section.faults.dedup();
     if section.faults.is_empty() {
         section.passed.push("the config is valid".into());
     }
     data::examine(home, &mut section);
     section
+}
+
+/// What is wrong with a config file, and how much of it is lost by that.
+pub(crate) fn config_fault(file: &Path) -> Option<Fault> {
+    let problem = format!("{:#}", Config::check(file).err()?);
+    let fix = match Config::read(file) {
+        Ok(_) => "Mend the config's spelling. Until then that key is ignored, and the rest counts.",
+        Err(_) => "Mend the config. Until then all of that file is ignored.",
+    };
+    Some(Fault::new(problem, fix))
 }
 
 fn print(sections: &[Section]) -> Result<()> {

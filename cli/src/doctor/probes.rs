@@ -1,12 +1,12 @@
 //! Running the real hook programs on made-up events, in a scratch folder that takes all that they write.
 
-use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use base::child::Bounded;
 use base::text::one_line;
 use base::{Home, files};
 use hosts::{Fault, Probe, Setup, Wired};
@@ -46,22 +46,22 @@ impl Scratch {
 
     /// Checks that a hook is this release's, and that it takes in a harmless event when started as wired.
     pub fn probe(&self, hook: &Wired, home: &Home) -> Result<(), Fault> {
-        let program = hook.program.display();
         let check = || -> Result<()> {
             let expected = format!("harness-{} {}", hook.hook, env!("CARGO_PKG_VERSION"));
-            let version = self.output(Command::new(&hook.program).arg("--version"), "")?;
+            let mut ask = Command::new(&hook.program);
+            ask.arg("--version");
+            let version = self.output(ask, String::new())?;
             ensure!(version.trim() == expected, "it is `{}`, not `{expected}`", one_line(&version, 60));
             let data = tempfile::tempdir_in(&self.user)?;
-            self.output(&mut hook.command(), &hook.payload(None, &self.project, data.path()))?;
+            self.output(hook.command(), hook.payload(None, &self.project, data.path()))?;
             let fired = hooks::last_fired(&home.clone().with_data(data.path().into()), hook.host, hook.hook);
             fired.map(drop).with_context(|| format!("it did not take in a probe from {}", hook.host))
         };
-        check()
-            .map_err(|error| Fault::new(format!("{program} does not work as wired: {error:#}."), REINSTALL))
+        check().map_err(|error| broken(&hook.program, &error))
     }
 
     /// Shakes hands with the MCP server as a host does, and counts its tools.
-    pub fn handshake(&self, mut server: Command) -> Result<usize, Fault> {
+    pub fn handshake(&self, server: Command) -> Result<usize, Fault> {
         let client = json!({ "name": "harness-doctor", "version": env!("CARGO_PKG_VERSION") });
         let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
         let requests = [
@@ -69,10 +69,10 @@ impl Scratch {
             json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
             json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }),
         ];
-        let program = Path::new(server.get_program()).display().to_string();
-        let mut check = || -> Result<usize> {
-            let said = self
-                .output(&mut server, &requests.each_ref().map(|request| format!("{request}\n")).concat())?;
+        let program = PathBuf::from(server.get_program());
+        let check = || -> Result<usize> {
+            let said =
+                self.output(server, requests.each_ref().map(|request| format!("{request}\n")).concat())?;
             let replies: Vec<Value> =
                 said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
             let [welcome, list] = &replies[..] else { bail!("it did not complete the MCP handshake") };
@@ -80,8 +80,7 @@ impl Scratch {
             ensure!(*version == client["version"], "it is version {version}, not {}", client["version"]);
             list["result"]["tools"].as_array().map(Vec::len).context("it listed no tools")
         };
-        check()
-            .map_err(|error| Fault::new(format!("{program} does not work as wired: {error:#}."), REINSTALL))
+        check().map_err(|error| broken(&program, &error))
     }
 
     /// Shows the three checks in each wired host's form, or in any if none is wired. They run with the
@@ -119,29 +118,19 @@ impl Scratch {
         let mut command = hook.command();
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("HOME", &self.user).arg("--home").arg(self.user.join(".harness"));
-        let reply = self.output(&mut command, &hook.payload(Some(probe), &self.project, data));
+        let reply = self.output(command, hook.payload(Some(probe), &self.project, data));
         reply.with_context(|| hook.program.display().to_string())
     }
 
-    /// Files stand in for pipes, so that a program that hangs cannot hang the doctor.
-    fn output(&self, command: &mut Command, input: &str) -> Result<String> {
-        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input.as_bytes())?;
-        stdin.rewind()?;
-        command.current_dir(&self.project).stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null());
-        let (mut child, started) = (command.spawn().context("it cannot be started")?, Instant::now());
-        while child.try_wait()?.is_none() {
-            if started.elapsed() > PATIENCE {
-                child.kill().and_then(|()| child.wait())?;
-                bail!("it gave no answer in {} s", PATIENCE.as_secs());
-            }
-            thread::sleep(Duration::from_millis(1));
-        }
-        let status = child.wait()?;
-        ensure!(status.success(), "it ended with {status}");
-        let mut reply = String::new();
-        stdout.rewind()?;
-        stdout.read_to_string(&mut reply)?;
-        Ok(reply)
+    /// What a program that must succeed prints. One that hangs cannot hang the doctor.
+    fn output(&self, mut command: Command, input: String) -> Result<String> {
+        command.current_dir(&self.project);
+        let done = Bounded::new(command, PATIENCE).input(input).run().context("it cannot be started")?;
+        ensure!(done.succeeded(), "it {}", done.end);
+        Ok(done.stdout)
     }
+}
+
+fn broken(program: &Path, error: &anyhow::Error) -> Fault {
+    Fault::new(format!("{} does not work as wired: {error:#}.", program.display()), REINSTALL)
 }
