@@ -22,6 +22,7 @@ const GROUPS: &[(&str, &str)] = &[
 
 #[derive(Debug, clap::Args)]
 pub struct CompletionsArgs {
+    /// The shell to write it for
     shell: clap_complete::Shell,
 }
 
@@ -72,12 +73,24 @@ mod tests {
         assert_eq!(shown, grouped);
     }
 
+    /// What `--help` adds to an argument's own words.
+    fn values(arg: &clap::Arg) -> String {
+        let choices = arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+        let defaults = arg.get_default_values().iter().map(|value| value.display().to_string()).collect();
+        let lists: [(_, Vec<_>); 2] = [("one of", choices), ("default", defaults)];
+        let shown = lists.iter().filter(|(_, list)| arg.get_action().takes_values() && !list.is_empty());
+        shown.map(|(label, list)| format!(" [{label}: {}]", list.join(", "))).collect()
+    }
+
     fn describe(command: &mut Command, page: &mut String) {
         let usage = command.render_usage().to_string();
         let usage = usage.lines().next().unwrap().trim_start_matches("Usage: ");
         *page += &format!("\n### `{usage}`\n\n{}.\n", command.get_about().unwrap());
+        // An option that a whole family takes is listed once, with its head.
+        let is_head = command.get_bin_name().is_some_and(|name| name.split(' ').count() == 2);
         let own = command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help");
-        let rows = own.filter_map(|arg| Some(format!("- `{arg}`: {}\n", arg.get_help()?)));
+        let own = own.filter(|arg| is_head || !arg.is_global_set());
+        let rows = own.filter_map(|arg| Some(format!("- `{arg}`: {}{}\n", arg.get_help()?, values(arg))));
         let rows: String = rows.collect();
         if !rows.is_empty() {
             *page += &format!("\n{rows}");

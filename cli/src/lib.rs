@@ -55,7 +55,7 @@ struct Cli {
 enum Command {
     /// Wire the hooks and the MCP server into Claude Code and Codex
     Install(install::Args),
-    /// Take them out again; stored data stays
+    /// Take the hooks and the MCP server out again; stored data stays
     Uninstall(uninstall::Args),
     /// Write these programs out as a Claude Code plugin
     Plugin(plugin::Args),
@@ -128,6 +128,15 @@ enum Command {
 }
 
 impl Command {
+    /// These serve the guard, which holds whatever release wrote the home, or do not read the home at all.
+    fn works_on_any_store(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Doctor(_) | Explain(_) | Trash(_) | Undo(_) | Uninstall(_) | Plugin(_) | Completions(_)
+        )
+    }
+
     fn run(self, home: &Home) -> Result<ExitCode> {
         // These show what the config leads to, which would mislead.
         if matches!(self, Self::Explain(_) | Self::Replay(_))
@@ -135,16 +144,7 @@ impl Command {
         {
             anstream::eprintln!("{} {why}", output::notable("warning:"));
         }
-        // These serve the guard, which holds whatever release wrote the home.
-        if !matches!(
-            self,
-            Self::Doctor(_)
-                | Self::Explain(_)
-                | Self::Trash(_)
-                | Self::Undo(_)
-                | Self::Uninstall(_)
-                | Self::Completions(_)
-        ) {
+        if !self.works_on_any_store() {
             home.ensure_known()?;
         }
         match self {
@@ -191,16 +191,14 @@ impl Command {
 pub fn main() -> ExitCode {
     let Cli { command } =
         Cli::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
-    match Home::from_env()
-        .and_then(|home| command.map_or_else(|| status::run(&home), |command| command.run(&home)))
-    {
+    let outcome = Home::from_env().and_then(|home| match command {
+        Some(command) => command.run(&home),
+        None => status::run(&home),
+    });
+    match outcome {
         Ok(code) => code,
         // The reader of a pipe has seen all that it wanted.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
+        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => {
             ExitCode::SUCCESS
         }
         Err(error) => {

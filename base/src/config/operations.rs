@@ -29,7 +29,7 @@ pub struct Declared {
     pub read_back: Vec<String>,
     /// A shell command that only reads. It exits 0 if the operation happened, and 1 if it finds no sign of it.
     pub verify: Option<String>,
-    /// How long "no sign of it" means "not yet".
+    /// How long "no sign of it" means "not yet": 10m unless set.
     #[serde(default = "grace", deserialize_with = "length_of_time")]
     pub grace: Duration,
 }
