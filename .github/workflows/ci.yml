@@ -27,11 +27,11 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           .ci/run
 
-      - name: All that needs no Linux namespaces
+      - name: All that needs neither Linux nor Chromium
         if: runner.os == 'macOS'
         run: |
           cargo clippy --workspace --all-targets --locked -- -D warnings
-          cargo test --workspace --locked -- --skip real_hosts --skip linux
+          cargo test --workspace --locked -- --skip real_hosts --skip linux --skip chromium
           scripts/release.sh
 
       - uses: actions/upload-artifact@v4
