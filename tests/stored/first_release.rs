@@ -1,9 +1,11 @@
 //! `homes/0.1.0` was written by that release. Every later one must open it whole, so it is never written again.
 
+use std::mem;
+
 use base::{Config, Home};
 use disk::keep::Entry;
 use serde_json::{Value, json};
-use support::{Agent, Scene};
+use support::{Agent, Scene, with_mounts};
 
 use crate::assert_says;
 
@@ -61,11 +63,27 @@ fn its_home_opens_whole() {
 
 #[test]
 #[ignore = "writes this release's home; run it once, when the release is made"]
-fn write_the_home_of_this_release() {
-    let scene = Scene::lived_in();
+fn linux_write_the_home_of_this_release() {
+    // A home holds absolute paths, so it is written at /home/you and not in a scratch folder of this machine.
+    with_mounts(|| {
+        let mut scene = Scene::bare();
+        scene.copy_programs_to("~/you/.local/bin");
+        scene.sh("mkdir -p ~/you/work/app; mount --bind ~ /home");
+        let scratch = (mem::replace(&mut scene.home, "/home/you".into()), scene.project.clone());
+        (scene.project, scene.programs) = (scene.path("~/work/app"), scene.path("~/.local/bin"));
+        fill(&scene);
+
+        (scene.home, scene.project) = scratch;
+        let kept = format!("'{HOMES}/{}'", env!("CARGO_PKG_VERSION"));
+        scene.sh(&format!("umount /home; mkdir -p '{HOMES}'; test ! -e {kept}; cp -R ~/you/.harness {kept}"));
+    });
+}
+
+fn fill(scene: &Scene) {
+    scene.live_in();
     scene.write("~/.harness/config.toml", "[retention]\nreceipts_days = 0\n");
     scene.write("~/.harness/policies/routines/hello.md", "---\nrun: echo Hello from a routine\n---\n");
-    let agent = Agent { scene: &scene, host: "claude", session: "first".into() };
+    let agent = Agent { scene, host: "claude", session: "first".into() };
     agent.start("startup");
     agent.busy_day("walrus");
     agent.leave_notes("walrus");
@@ -79,7 +97,7 @@ fn write_the_home_of_this_release() {
     for command in [&["trash", "draft.txt"][..], &["routine", "run", "hello"], &["harvest"]] {
         scene.harness(command).success();
     }
-    let holder = crate::database(&scene);
+    let holder = crate::database(scene);
     holder
         .execute_batch(
             "PRAGMA wal_checkpoint(TRUNCATE); UPDATE sessions SET ended = started + 1; BEGIN IMMEDIATE",
@@ -90,6 +108,4 @@ fn write_the_home_of_this_release() {
 
     scene.sh("cd ~/.harness; git gc -q; touch .git/refs/.keep; rm -r data/cache data/ledger.db-shm");
     scene.sh(&RENAMED.map(|(real, kept)| format!("mv ~/.harness/{real} ~/.harness/{kept}")).join("\n"));
-    let home = format!("'{HOMES}/{}'", env!("CARGO_PKG_VERSION"));
-    scene.sh(&format!("mkdir -p '{HOMES}'; test ! -e {home}; cp -R ~/.harness {home}"));
 }

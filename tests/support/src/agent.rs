@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::{Output, Scene, binary};
+use crate::{Output, Scene};
 
 /// One session.
 #[derive(Debug)]
@@ -59,7 +59,7 @@ impl<'a> Agent<'a> {
     /// Sends `event` to `harness-<hook>`, which must exit 0.
     #[track_caller]
     pub fn send(&self, hook: &str, event: &str, fields: Value) -> Answer {
-        let mut command = self.scene.command(binary(&format!("harness-{hook}")));
+        let mut command = self.scene.command(self.scene.programs.join(format!("harness-{hook}")));
         let reply = Output::of(command.args(["--host", self.host]), self.payload(event, fields).to_string())
             .success();
         Answer(if reply.is_empty() { Value::Null } else { serde_json::from_str(&reply).unwrap() })

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Agent, Output, Scene, binary};
+use crate::{Agent, Output, Scene};
 
 /// What a tool said, or its error.
 pub type ToolResult = Result<String, String>;
@@ -19,7 +19,7 @@ impl Scene {
             json!({ "jsonrpc": "2.0", "id": 2, "method": method, "params": params }),
         ];
         let input = requests.map(|request| format!("{request}\n")).concat();
-        let said = Output::of(&mut self.command(binary("harness-mcp")), input).success();
+        let said = Output::of(&mut self.command(self.programs.join("harness-mcp")), input).success();
         let replies: Vec<Value> = said.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         replies.try_into().unwrap()
     }

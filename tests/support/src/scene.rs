@@ -25,6 +25,8 @@ pub struct Scene {
     pub home: PathBuf,
     /// `~/work/app`.
     pub project: PathBuf,
+    /// The folder of the programs that its agents and commands run.
+    pub programs: PathBuf,
     _scratch: TempDir,
 }
 
@@ -42,14 +44,19 @@ impl Scene {
         let home = scratch.path().canonicalize().unwrap().join("home");
         let project = home.join("work/app");
         fs::create_dir_all(&project).unwrap();
-        Self { home, project, _scratch: scratch }
+        Self { home, project, programs: binary(""), _scratch: scratch }
     }
 
     /// A home and a project in the middle of a day's work, as `scene.sh` makes them.
     pub fn lived_in() -> Self {
         let scene = Self::bare();
-        scene.sh(include_str!("scene.sh"));
+        scene.live_in();
         scene
+    }
+
+    /// Makes a bare scene [lived in](Self::lived_in).
+    pub fn live_in(&self) {
+        self.sh(include_str!("scene.sh"));
     }
 
     /// A path in the project, or in the home if it starts with `~/`.
@@ -80,7 +87,7 @@ impl Scene {
     }
 
     pub fn harness(&self, args: &[&str]) -> Output {
-        Output::of(self.command(binary("harness")).args(args), "")
+        Output::of(self.command(self.programs.join("harness")).args(args), "")
     }
 
     /// Puts the built programs in `folder`, each by a rename as an upgrade does.

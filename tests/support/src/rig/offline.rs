@@ -44,8 +44,10 @@ pub fn with_mounts(body: impl FnOnce()) {
 
 fn run_again(wrapper: &mut Command) {
     let test = thread::current().name().unwrap().to_owned();
-    let Output { code, stdout, stderr } =
-        Output::of(wrapper.arg(env::current_exe().unwrap()).args(["--exact", &test]), "");
+    let Output { code, stdout, stderr } = Output::of(
+        wrapper.arg(env::current_exe().unwrap()).args(["--include-ignored", "--exact", &test]),
+        "",
+    );
     assert!(code == Some(0) && stdout.contains("ok. 1 passed"), "exit {code:?}\n{stdout}{stderr}");
 }
 
