@@ -29,6 +29,17 @@ pub fn abbreviate(path: &Path, home: &Path) -> String {
     }
 }
 
+/// Where `path`, which is at or below `from`, would be if `from` were `to`.
+pub fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    to.components().chain(path.components().skip(from.components().count())).collect()
+}
+
+/// The nearest path that all of `paths` are at or below.
+pub fn around<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> &'a Path {
+    let shared = |a: &'a Path, b: &'a Path| a.ancestors().find(|above| b.starts_with(above)).unwrap_or(a);
+    paths.into_iter().map(PathBuf::as_path).reduce(shared).unwrap_or(Path::new("/"))
+}
+
 /// The last component, or nothing.
 pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()

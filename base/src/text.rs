@@ -44,6 +44,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// "a, b, c and 2 more", where `most` is 3.
+pub fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = names.len().saturating_sub(most);
+    let named = names.take(most).collect::<Vec<_>>().join(", ");
+    if rest == 0 { named } else { format!("{named} and {rest} more") }
+}
+
 /// How long ago, in the largest whole unit.
 pub fn ago(time: impl Into<Time>) -> String {
     let seconds = (chrono::Utc::now() - time.into()).num_seconds();
@@ -84,6 +91,12 @@ mod tests {
     fn one_line_folds_space_and_disarms_escapes() {
         assert_eq!(one_line(" a\n\tb \x1b[2Jc", 20), "a b \u{fffd}[2Jc");
         assert_eq!(one_line("abcdef", 4), "abc…");
+    }
+
+    #[test]
+    fn names_past_the_most_are_counted() {
+        let letters = |most| some_of(["a", "b", "c"].map(str::to_owned).into_iter(), most);
+        assert_eq!([letters(3), letters(2)], ["a, b, c", "a, b and 1 more"]);
     }
 
     #[test]

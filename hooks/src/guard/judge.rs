@@ -26,23 +26,25 @@ pub struct Judged {
 }
 
 pub fn judge(hook: &Hook, call: &Call) -> Judged {
-    with_scene(hook, |scene| {
-        let (effects, mut verdict) = understudy::analysis(hook, |given| {
-            let effects = given.unwrap_or_else(|| {
-                let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
-                effects.extend(rules::mcp::run(call).map(Effect::Run));
-                effects
-            });
-            let verdict = rules::guard::judge(&effects, scene);
-            (effects, verdict)
+    with_scene(hook, |scene| judge_in(scene, hook, call))
+}
+
+pub fn judge_in(scene: &Scene, hook: &Hook, call: &Call) -> Judged {
+    let (effects, mut verdict) = understudy::analysis(hook, |given| {
+        let effects = given.unwrap_or_else(|| {
+            let mut effects = rules::shell::effects(&call.action, &scene.cwd, scene.view, scene.config);
+            effects.extend(rules::mcp::run(call).map(Effect::Run));
+            effects
         });
-        review::check(hook, &effects, &mut verdict);
-        let fired = policy::check(hook, call, &effects, scene, &mut verdict);
-        registry::check_shared(hook, &effects, scene, &mut verdict);
-        handoff::check_files(hook, &effects, scene, &mut verdict);
-        let attempts = operations::check(hook, call, &effects, scene, &mut verdict);
-        Judged { effects, verdict, fired, attempts }
-    })
+        let verdict = rules::guard::judge(&effects, scene);
+        (effects, verdict)
+    });
+    review::check(hook, &effects, &mut verdict);
+    let fired = policy::check(hook, call, &effects, scene, &mut verdict);
+    registry::check_shared(hook, &effects, scene, &mut verdict);
+    handoff::check_files(hook, &effects, scene, &mut verdict);
+    let attempts = operations::check(hook, call, &effects, scene, &mut verdict);
+    Judged { effects, verdict, fired, attempts }
 }
 
 /// Calls `work` with the scene that the hook's event happens in.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use base::layout::HostLayout;
-use base::text::{among, quote};
+use base::text::{among, one_line, quote, some_of};
 use base::{Project, config, paths};
 
 use crate::View;
@@ -20,6 +20,7 @@ const TEMP_FOLDERS: &[&str] = &[
 ];
 
 /// Its paths are absolute, with symlinks resolved.
+#[derive(Clone)]
 pub struct Scene<'a> {
     pub view: &'a dyn View,
     pub hosts: &'a dyn HostLayout,
@@ -76,6 +77,11 @@ impl Scene<'_> {
             Ok(inside) if !inside.as_os_str().is_empty() => inside.display().to_string(),
             _ => paths::abbreviate(path, &self.user),
         }
+    }
+
+    /// The first few of `paths`, and how many more there are.
+    pub fn show_some(&self, paths: &[impl AsRef<Path>]) -> String {
+        some_of(paths.iter().map(|path| one_line(&self.show(path.as_ref()), 200)), 3)
     }
 
     /// A path as an argument that works where the call starts.

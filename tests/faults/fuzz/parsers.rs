@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::Path;
 
-use base::event::Action;
+use base::event::{Action, Call};
 use base::{Config, Home};
 use hooks::Hook;
+use hooks::guard::{judge_in, with_scene};
 use hosts::Host;
 use memory::frontmatter::{self, Document};
 use rules::user::Origin;
 use serde_json::{Value, json};
 use support::Scene;
 
-use super::fuzz;
+use super::view::HomeAlone;
+use super::{fuzz, fuzz_here, on_a_hooks_stack};
 
 pub fn rows(lines: &str) -> impl Iterator<Item = Value> {
     lines.lines().filter(|line| !line.is_empty()).map(|line| serde_json::from_str(line).unwrap())
@@ -41,12 +43,18 @@ fn shell() {
         for x in ¦; do ¦; done¦case x in ¦f() { ¦printf ¦sed -i s/¦find . -exec ¦git -C ¦shift ¦python -c \"¦/*¦$$";
     let scene = Scene::lived_in();
     let home = Home::at(scene.home.clone(), scene.path("~/.harness"));
-    fuzz("shell", &seeds, words, |command| {
-        let call = json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": command } });
-        let Some(event) = event(Host::Claude, &scene.project, call) else { return };
-        let base::event::Moment::BeforeCall(call) = &event.moment else { unreachable!() };
-        hooks::guard::judge(&Hook::unrecorded(Host::Claude, &home, &event), call);
-        base::secrets::redact(command);
+    let start = json!({ "hook_event_name": "SessionStart", "source": "startup" });
+    let (start, view) = (event(Host::Claude, &scene.project, start).unwrap(), HomeAlone::new(&scene.home));
+    on_a_hooks_stack(|| {
+        let hook = Hook::unrecorded(Host::Claude, &home, &start);
+        with_scene(&hook, |real| {
+            let scene = rules::guard::Scene { view: &view, ..real.clone() };
+            fuzz_here("shell", &seeds, words, |command| {
+                let action = Action::Shell(command.to_owned());
+                judge_in(&scene, &hook, &Call { id: "c".into(), parent: None, tool: "Bash".into(), action });
+                base::secrets::redact(command);
+            });
+        });
     });
 }
 
