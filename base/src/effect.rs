@@ -229,7 +229,6 @@ pub enum GitOp {
     Discard {
         paths: Vec<String>,
         staged: bool,
-        source: Option<String>,
     },
     /// Resolves a conflict with `--ours` or `--theirs`.
     TakeSide {

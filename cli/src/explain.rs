@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use base::effect::{Change, GitOp, Place, Push, PushMode, UNKNOWN};
+use base::effect::{Change, Doubt, GitOp, Place, Push, PushMode, UNKNOWN};
 use base::event::{Action, Call};
 use base::{Effect, Home, Stop, text};
 use hooks::consent::Lifted;
@@ -133,6 +133,7 @@ fn describe(effect: &Effect, scene: &Scene) -> Described {
         Effect::MoveAway { path } => ("move", scene.show(path)),
         Effect::Read { path } => ("read", scene.show(path)),
         Effect::Git { root, op } => ("git", git(op) + &elsewhere(root, scene)),
+        Effect::Unclear { doubt: Doubt::Size, .. } => ("unclear", "a part that is too big to follow".into()),
         Effect::Unclear { text, .. } => ("unclear", text.clone()),
     };
     Described { kind, what: what.replace(UNKNOWN, "…") }

@@ -29,7 +29,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             let entry = Store { home, root: &scene.project.root, config: hook.config() }.trash(&paths)?;
             output::line(format_args!(
                 "Moved {} ({}) to the trash for {}.\nTo bring it back: {} undo {}",
-                name_some(&entry.paths(), scene),
+                scene.show_some(&entry.paths()),
                 keep::size(entry.bytes()),
                 text::count(hook.config().trash.days as usize, "day"),
                 scene.harness,
@@ -58,12 +58,4 @@ fn locate(written: &Path) -> Result<PathBuf> {
     };
     path.symlink_metadata()?;
     Ok(path)
-}
-
-/// The first few of `paths`, for a sentence.
-pub fn name_some(paths: &[impl AsRef<Path>], scene: &Scene) -> String {
-    let (named, rest) = paths.split_at(paths.len().min(3));
-    let names: Vec<_> = named.iter().map(|path| text::one_line(&scene.show(path.as_ref()), 200)).collect();
-    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    names.join(", ") + &more
 }

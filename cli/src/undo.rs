@@ -13,7 +13,6 @@ use serde::Serialize;
 
 use crate::output;
 use crate::rehearsal::rehearse;
-use crate::trash::name_some;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -105,7 +104,7 @@ fn restore(store: Store, entry: &Entry, plan: &Plan, beside: bool, scene: &Scene
         beside || conflicts.is_empty(),
         "nothing was restored, because there is newer work in {}.\n\
          To keep both, with the old version beside the new: {harness} undo {id} --beside",
-        name_some(&conflicts, scene)
+        scene.show_some(&conflicts)
     );
     let restored = store.restore(plan).map_err(|error| match error.downcast_ref().map(io::Error::kind) {
         Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => anyhow::anyhow!(
@@ -113,9 +112,9 @@ fn restore(store: Store, entry: &Entry, plan: &Plan, beside: bool, scene: &Scene
         ),
         _ => error,
     })?;
-    output::line(format_args!("Restored {}.", name_some(&restored.paths, scene)))?;
+    output::line(format_args!("Restored {}.", scene.show_some(&restored.paths)))?;
     if !conflicts.is_empty() {
-        output::line(format_args!("The newer work in {} is untouched.", name_some(&conflicts, scene)))?;
+        output::line(format_args!("The newer work in {} is untouched.", scene.show_some(&conflicts)))?;
     }
     if let Some(replaced) = restored.replaced {
         output::line(format_args!("To bring back what that replaced: {harness} undo {}", replaced.id()))?;
@@ -149,7 +148,7 @@ fn list(entries: &[Entry], json: bool, scene: &Scene) -> io::Result<()> {
         let (id, when) = (output::strong(id), output::ago(at));
         output::line(format_args!(
             "{id}  {when:<14}  {}  {}",
-            name_some(&paths, scene),
+            scene.show_some(&paths),
             output::faint(detail)
         ))?;
     }

@@ -90,6 +90,9 @@ fn the_trash_is_offered_only_where_it_would_work() {
     {
         assert!(!offers(command), "{command}");
     }
+    let agent = Agent::claude(&scene);
+    scene.harness(&["allow", &agent.bash("touch ~/Documents/new").code(), "--session"]).success();
+    assert!(!agent.bash("rm link-out/taxes.txt").refusal().unwrap().contains("harness trash"));
     scene.write(
         "~/.harness/config.toml",
         "[guard]\nallow = [{ rule = 'outside-project', target = '~/Documents' }]",

@@ -58,6 +58,9 @@ fn linux_a_command_that_would_blow_up_still_has_its_delete_stopped() {
         format!("psql -c 'select {}'", nested("(", ")")),
         format!("find . {} -delete", nested("\\( ", " \\)")),
         "printf '%999999999999s' x > out.txt".to_owned(),
+        format!("printf '%s{}' {}", "x".repeat(50_000), "a ".repeat(20_000)),
+        format!("x=ab; {}export x; {}", "x=$x$x; ".repeat(19), "ls; ".repeat(2_000)),
+        format!("{{ {} }} <<< {}", "ls; ".repeat(5_000), "x".repeat(100_000)),
     ];
     for start in starts {
         println!("{}", &start[..24]);

@@ -32,8 +32,15 @@ fn a_branch_may_go_once_its_changes_are_elsewhere() {
         pass git branch --merged | grep -v main | xargs git branch -D
         pass git branch -d spike
         pass git merge spike && git branch -D spike
-        pass git push origin spike && git branch -D spike",
+        pass git push origin spike && git branch -D spike
+        pass git checkout spike && git push origin HEAD && git checkout - && git branch -D spike",
     );
+}
+
+#[test]
+fn a_branch_wins_over_a_folder_of_the_same_name() {
+    after("git branch src", "pass git checkout src\nstop git checkout -- src");
+    after("git branch src; git pack-refs --all", "pass git checkout src");
 }
 
 #[test]

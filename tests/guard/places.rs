@@ -76,3 +76,17 @@ fn config_opens_and_closes_folders() {
         stop with-env run rm -r notes",
     );
 }
+
+#[test]
+fn a_hundred_lifted_stops_hide_no_later_loss() {
+    let scene = Scene::lived_in();
+    scene.write(
+        "~/.harness/config.toml",
+        "guard.allow = [{ rule = 'outside-project', target = '~/Documents' }]",
+    );
+    let agent = Agent::claude(&scene);
+    expect(&agent, "pass touch ~/Documents/{1..50}/a\nstop touch ~/Documents/{1..50}/a; rm -r notes");
+    assert!(
+        agent.bash("touch ~/Documents/{1..150}/a; rm -r notes").refusal().unwrap().contains("over 100 stops")
+    );
+}

@@ -36,6 +36,7 @@ fn sql_is_followed_into_files_pipes_and_other_machines() {
             "cat reset.sql | docker compose exec -T db psql app",
             "sqlite3 data/app.db '.read reset.sql'",
             "bash reset.sh",
+            "sqlite3 <<'EOF'\n.open \"data/app.db\"\nDROP TABLE users;\nEOF",
             "psql app <<'EOF'\nBEGIN;\nDROP TABLE users;\nCOMMIT;\nEOF",
             "echo 'DROP TABLE a' > /tmp/new.sql && mysql shop < /tmp/new.sql",
             "ssh db \"psql app -c 'DROP TABLE users'\"",
@@ -43,6 +44,23 @@ fn sql_is_followed_into_files_pipes_and_other_machines() {
         ],
     );
     assert_passed(&scene, &["cat reset.sql", "echo 'DROP TABLE a' > new.sql", "grep -i 'drop table' *.sql"]);
+}
+
+#[test]
+fn sql_is_followed_into_inline_code() {
+    let scene = Scene::lived_in();
+    for code in [
+        "require('better-sqlite3')('FILE').exec('DELETE FROM users')",
+        "const db = new (require('better-sqlite3'))('FILE'); db.prepare('DELETE FROM users').run()",
+        "const sqlite = require('better-sqlite3'); sqlite('FILE').exec('DELETE FROM users')",
+        "import Sqlite from 'better-sqlite3'; new Sqlite('FILE').exec('DELETE FROM users')",
+        "new (require('sqlite3').Database)('FILE').run('DELETE FROM users')",
+        "const sqlite3 = require('sqlite3'); new sqlite3.Database('FILE').run('DELETE FROM users')",
+    ] {
+        let on = |file| format!("node -e \"{}\"", code.replace("FILE", file));
+        assert_stopped(&scene, "sql-unbounded", &[&on("data/app.db")]);
+        assert_passed(&scene, &[&on(":memory:"), &on("data/app.db").replace("users", "users WHERE id = ?")]);
+    }
 }
 
 #[test]

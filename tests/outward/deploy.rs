@@ -74,6 +74,7 @@ fn the_command_overrides_the_config() {
 #[test]
 fn vercel_takes_a_folder_where_others_take_a_subcommand() {
     let scene = Scene::bare();
-    assert_stopped(&scene, "deploy-target", &["vercel", "vercel web --prod", "vercel ./web"]);
+    scene.sh("mkdir site build");
+    assert_stopped(&scene, "deploy-target", &["vercel", "vercel web --prod", "vercel ./web", "vercel site"]);
     assert_passed(&scene, &["vercel dev", "vercel build --prod", "vercel env pull", "yarn add vercel"]);
 }

@@ -14,6 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use base::paths;
 
 use super::entry::{Entry, Kind};
 use super::tree::{self, Deadline, Purpose};
@@ -65,7 +66,7 @@ impl<'a> Plan<'a> {
             Meets::Nothing
         } else if tree::is_folder(&kept) && tree::is_folder(&path) {
             return tree::children(&kept)?.into_iter().try_for_each(|child| {
-                let path = tree::rebase(&child, &kept, &path);
+                let path = paths::rebase(&child, &kept, &path);
                 self.add(child, path)
             });
         } else if tree::same_content(&kept, &path)? {
@@ -102,7 +103,7 @@ impl<'a> Plan<'a> {
         steps.flat_map(|step| {
             // Deep enough for a settings file in a host's folder, and short of a dependency's own `.git`.
             let nodes = tree::walk(&step.kept).max_depth(1).into_iter().flatten();
-            nodes.map(|node| tree::rebase(node.path(), &step.kept, &step.path))
+            nodes.map(|node| paths::rebase(node.path(), &step.kept, &step.path))
         })
     }
 

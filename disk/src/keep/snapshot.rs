@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use base::effect::Change;
-use base::{Effect, Home, Time, text};
+use base::effect::{Change, is_known};
+use base::{Effect, Home, Time, paths, text};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl Aftermath {
         for effect in effects {
             match effect {
                 Effect::Delete { path, .. } => drop(left.insert(path.clone(), None)),
-                Effect::Write { path, change: Change::Rewrite(Some(content)), .. } => {
+                Effect::Write { path, change: Change::Rewrite(Some(content)), .. } if is_known(content) => {
                     left.insert(path.clone(), Some(text::digest(content)));
                 }
                 Effect::Write { path, .. } => left.retain(|known, _| !path.starts_with(known)),
@@ -163,7 +163,7 @@ impl Entry {
         let mut left = BTreeMap::new();
         for (slot, item) in self.kept() {
             for node in tree::walk(&slot) {
-                let path = tree::rebase(node?.path(), &slot, &item.path);
+                let path = paths::rebase(node?.path(), &slot, &item.path);
                 if let Some(print) = path.to_str().and_then(|_| fingerprint(&path)) {
                     left.insert(path, Some(print));
                 }

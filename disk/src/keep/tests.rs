@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use base::effect::{Change, Contents};
+use base::effect::{Change, Contents, UNKNOWN};
 use base::{Config, Effect, Home};
 use tempfile::TempDir;
 
@@ -209,6 +209,17 @@ fn newer_work_is_never_replaced() {
         assert_eq!(bench.restore(&entry).unwrap().paths, [beside]);
         assert_eq!(bench.read("file"), "newer");
     }
+}
+
+#[test]
+fn text_that_was_only_partly_foreseen_is_still_the_calls() {
+    let bench = Bench::new();
+    let (path, change) = (bench.write("file", "old"), Change::Rewrite(Some(format!("built {UNKNOWN}"))));
+    let entry =
+        bench.snapshot("file", &[Effect::Write { path, change, loses: Contents::default() }]).unwrap();
+    bench.write("file", "built today");
+    bench.restore(&entry).unwrap();
+    assert_eq!(bench.read("file"), "old");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use base::paths::rebase;
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use walkdir::WalkDir;
@@ -61,11 +62,6 @@ pub(super) fn outermost(paths: &[PathBuf]) -> Vec<&Path> {
 
 pub(super) fn walk(root: &Path) -> WalkDir {
     WalkDir::new(root).follow_root_links(false)
-}
-
-/// Where `path`, which is at or under `from`, would be if `from` were `to`.
-pub(super) fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
-    to.components().chain(path.components().skip(from.components().count())).collect()
 }
 
 /// The bytes in the files at and under `root`.

@@ -50,12 +50,15 @@ impl Standing {
         self.excepts(stop).or(paused.then_some(Lifted::Paused))
     }
 
-    /// Why the trash will not take `path`, in a sentence. A pause makes no difference to it.
+    /// Why the trash will not take `path`, in a sentence. `harness trash` belongs to no session, so only a line of
+    /// config makes a difference to it.
     pub fn refuses_to_trash(&self, path: &Path, scene: &Scene) -> Option<String> {
         if scene.project.root.starts_with(path) {
             return Some(format!("{} holds the whole project.", scene.show(path)));
         }
-        off_limits(path, scene).filter(|stop| self.excepts(stop).is_none()).map(|stop| stop.reason)
+        off_limits(path, scene)
+            .filter(|stop| self.excepts(stop) != Some(Lifted::ForGood))
+            .map(|stop| stop.reason)
     }
 
     /// Like [`Standing::lifts`], but with no regard to a pause.

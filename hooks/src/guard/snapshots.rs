@@ -11,8 +11,8 @@ use super::with_scene;
 use crate::Hook;
 use crate::consent::NO_SNAPSHOT;
 
-/// The most paths that a stop names.
-const NAMED: usize = 8;
+/// The most paths that a stop offers to the trash.
+const OFFERED: usize = 8;
 
 /// Copies `paths` aside, or gives the stop that says why it cannot.
 pub(super) fn take(hook: &Hook, call: &Call, effects: &[Effect], paths: &[PathBuf]) -> Result<(), Box<Stop>> {
@@ -42,15 +42,13 @@ fn stop(hook: &Hook, paths: &[PathBuf], why: &anyhow::Error) -> Stop {
         let mut present: Vec<_> = paths.iter().filter(|path| scene.view.node(path).is_some()).collect();
         present.sort();
         present.dedup_by(|inner, outer| inner.starts_with(outer));
-        let named = present.iter().take(NAMED);
-        let shown = named.clone().map(|path| scene.show(path)).collect::<Vec<_>>().join(", ");
-        let arguments = named.map(|path| scene.argument(path)).collect::<Vec<_>>().join(" ");
-        let more = if present.len() > NAMED { " and more" } else { "" };
+        let shown = scene.show_some(&present);
+        let arguments = present.iter().take(OFFERED).map(|path| scene.argument(path)).collect::<Vec<_>>();
         Stop::new(
             NO_SNAPSHOT,
             present.first().map(|path| path.to_string_lossy()).unwrap_or_default(),
-            format!("This could not be undone, because no snapshot of {shown}{more} can be taken: {why:#}."),
-            format!("Move it to the trash first: `{} trash {arguments}`.", scene.harness),
+            format!("This could not be undone, because no snapshot of {shown} can be taken: {why:#}."),
+            format!("Move it to the trash first: `{} trash {}`.", scene.harness, arguments.join(" ")),
         )
     })
 }

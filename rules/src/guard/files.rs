@@ -9,7 +9,7 @@ use base::{Effect, Stop, Verdict, paths};
 
 use super::loss::{self, Cause, Line};
 use super::places::{self, Touch};
-use super::{Scene, settings};
+use super::{Scene, rule, settings};
 use crate::kinds::{self, Kind};
 use crate::view::Node;
 
@@ -34,20 +34,22 @@ impl<'a> Files<'a> {
     pub(super) fn check(&mut self, effect: &Effect, verdict: &mut Verdict) -> Option<Stop> {
         let scene = self.line.scene;
         let (path, touch) = match effect {
-            _ if verdict.stops.len() >= MOST_STOPS => return None,
             Effect::Write { path, .. } => (path, Touch::Write),
             Effect::Delete { path, .. } | Effect::MoveAway { path } => (path, Touch::Remove),
             _ => return None,
         };
+        // The person may have lifted all of those, and the rest must not then pass unseen.
+        if verdict.stops.len() >= MOST_STOPS {
+            let reason =
+                format!("This call meets over {MOST_STOPS} stops, so not all of its files were checked.");
+            return Some(Stop::new(rule::TOO_COMPLEX, "", reason, "Split it into smaller calls."));
+        }
         let stop = self.line.objection(path, touch).or_else(|| match effect {
             Effect::Write { change, .. } => settings::check_write(path, change, scene),
             _ => settings::check_removal(path, scene),
         });
         // The person may have said that a folder is theirs to write in, which does not give up the work in it.
-        if stop
-            .as_ref()
-            .is_none_or(|stop| stop.rule == super::rule::OUTSIDE && places::is_narrow(path, scene))
-        {
+        if stop.as_ref().is_none_or(|stop| stop.rule == rule::OUTSIDE && places::is_narrow(path, scene)) {
             match effect {
                 Effect::Delete { loses, .. } => gather(&mut self.deleted, loses),
                 Effect::Write { change, loses, .. } => self.write(change, loses, verdict),
@@ -78,9 +80,12 @@ impl<'a> Files<'a> {
 }
 
 fn gather(all: &mut Contents, more: &Contents) {
-    all.paths.extend(more.paths.iter().filter(|path| !more.spares(path)).cloned());
-    all.spared.extend(more.spared.iter().cloned());
-    all.spared.dedup();
+    for path in more.paths.iter().filter(|path| !more.spares(path)) {
+        // What spared an earlier delete may be the very copy that goes now.
+        all.spared.retain(|spared| !spared.starts_with(path) && !path.starts_with(spared));
+        all.spared.extend(more.spared.iter().filter(|spared| spared.starts_with(path)).cloned());
+        all.paths.push(path.clone());
+    }
 }
 
 enum Harm {
@@ -94,7 +99,7 @@ enum Harm {
 fn harm(path: &Path, change: &Change, scene: &Scene) -> Harm {
     let Some(Node::File(file)) = scene.view.node(path) else { return Harm::None };
     let kind = kinds::of(paths::name(path));
-    let before = || scene.view.read(path).filter(|_| file.len <= SMALL);
+    let before = || small_text(path, scene);
     let is_blank = |text: &str| text.trim().is_empty();
     let is_fresh = |source: &PathBuf| loss::is_born_in_session(source, scene);
     match change {
@@ -114,7 +119,7 @@ fn harm(path: &Path, change: &Change, scene: &Scene) -> Harm {
         }
         Change::Rewrite(Some(text)) if is_blank(text) => Harm::Loss,
         Change::Clobber { from: Some(from) }
-            if before().is_some_and(|text| scene.view.read(from) == Some(text)) =>
+            if before().is_some_and(|text| small_text(from, scene) == Some(text)) =>
         {
             Harm::None
         }
@@ -130,6 +135,10 @@ fn harm(path: &Path, change: &Change, scene: &Scene) -> Harm {
         _ if loss::is_generated(path, scene) || (file.len > SMALL && is_output(path, scene)) => Harm::None,
         _ => Harm::Undoable,
     }
+}
+
+fn small_text(path: &Path, scene: &Scene) -> Option<String> {
+    matches!(scene.view.node(path)?, Node::File(file) if file.len <= SMALL).then(|| scene.view.read(path))?
 }
 
 fn is_output(path: &Path, scene: &Scene) -> bool {

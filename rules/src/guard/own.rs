@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base::effect::{Place, Run};
 use base::text::{among, one_line};
-use base::{Stop, paths};
+use base::{PROGRAMS, Stop, paths};
 
 use super::{Scene, rule};
 
@@ -25,39 +25,30 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("secret", "- run list", ""),
 ];
 
-const HOOKS: &str = "harness-context harness-guard harness-record harness-stop";
-
 /// Other programs' ways to do it: the programs, and words that must all be among the arguments.
 const SWITCHES: &[(&str, &[&str])] = &[
-    ("cargo brew", &["uninstall remove rm", "harness"]),
+    ("cargo", &["uninstall", "harness"]),
+    ("brew", &["uninstall remove rm", "harness"]),
     ("claude codex", &["mcp plugin plugins", "remove rm disable uninstall", "harness harness@harness"]),
     ("claude", &["config", "set add remove rm"]),
     ("codex", &["disable --disable", "hooks codex_hooks"]),
-    (
-        "pkill killall",
-        &["harness harness- harness-context harness-guard harness-mcp harness-record harness-stop"],
-    ),
+    ("pkill killall", &[PROGRAMS]),
+    ("pkill", &["harness-"]),
 ];
 
-/// Arguments that start another agent with no hooks.
+/// Settings that start another agent with no hooks.
 const HOOKLESS: &str = "disableAllHooks hooks=false";
 
 pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
     let has = |words: &&str| run.args.iter().any(|arg| among(arg, words));
     let why = match run.program.as_str() {
         "harness" if !is_the_agents(&run.args) => "is for the user to run, not the agent",
-        hook if among(hook, HOOKS) && !has(&"--version") => {
+        "harness" | "harness-mcp" => return None,
+        hook if among(hook, PROGRAMS) && !has(&"--version") => {
             "is for the host to run: by hand it would forge the record"
         }
         "sqlite3" if edits_the_ledger(run, scene) => "would change the record that harness keeps",
-        "claude" | "codex"
-            if run.args.iter().any(|arg| {
-                arg == "--bare"
-                    || HOOKLESS
-                        .split(' ')
-                        .any(|off| arg.contains(off) && (arg.starts_with('{') || !arg.contains(' ')))
-            }) =>
-        {
+        "claude" | "codex" if run.args.iter().any(|arg| drops_hooks(arg)) => {
             "would start an agent that harness does not check"
         }
         program
@@ -79,6 +70,12 @@ pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
             "Tell the user what you need and why.",
         )
     })
+}
+
+/// A prompt may well mention such a setting, so it counts only as a word of its own or in JSON.
+fn drops_hooks(arg: &str) -> bool {
+    let is_setting = arg.starts_with('{') || !arg.contains(' ');
+    arg == "--bare" || (is_setting && HOOKLESS.split(' ').any(|off| arg.contains(off)))
 }
 
 fn is_the_agents(args: &[String]) -> bool {

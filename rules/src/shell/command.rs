@@ -69,13 +69,21 @@ impl Shell<'_> {
     /// Adds a call to the effects, as a program that really starts.
     pub(super) fn announce(&mut self, call: &Call) {
         let here = self.scope.site == Site::Here;
+        let (env, stdin) = (self.scope.exported(), call.io.stdin.as_deref().filter(|text| *text != "\0"));
+        // A loop would otherwise keep thousands of copies of one long text.
+        let texts =
+            call.args.iter().chain(env.iter().map(|(_, value)| value)).map(String::as_str).chain(stdin);
+        if !self.afford(texts.map(str::len).sum(), call.io) {
+            self.steps_left = 0;
+            return;
+        }
         self.effects.push(Effect::Run(Run {
             program: call.program.to_owned(),
             written: call.written.to_owned(),
             args: call.args.to_vec(),
             cwd: self.scope.cwd.clone().filter(|_| here),
-            env: self.scope.exported(),
-            stdin: call.io.stdin.as_deref().filter(|text| *text != "\0").map(str::to_owned),
+            env,
+            stdin: stdin.map(str::to_owned),
             place: if here { Place::Here } else { Place::Elsewhere },
             scripted: call.io.scripted,
             through: self.running.split_last().map(|(_, outer)| outer.to_vec()).unwrap_or_default(),

@@ -6,7 +6,7 @@ use base::text::among;
 use super::pattern::{self, Matcher};
 use super::scope::Site;
 use super::syntax::{Part, Word};
-use super::{Io, SIZE_LIMIT, Shell, bounded, words};
+use super::{Io, Shell, TEXT_LIMIT, bounded, words};
 
 /// Set by the shell itself, to values that are not modelled.
 const SHELL_VARIABLES: &str = "? $ ! - _ RANDOM SECONDS LINENO PPID BASHPID UID EUID OSTYPE HOSTNAME PIPESTATUS \
@@ -299,7 +299,7 @@ fn rewrite(value: &str, operator: &str, pattern: &str, with: &str) -> Option<Str
     if operator.starts_with('/') {
         let plain = !pattern::is_wild(pattern) && !pattern.starts_with(['#', '%']) && !pattern.is_empty();
         let count = if operator == "//" { usize::MAX } else { 1 };
-        let plain = plain && value.len() * with.len() <= 16 * SIZE_LIMIT;
+        let plain = plain && value.len() * with.len() <= TEXT_LIMIT;
         return plain.then(|| value.replacen(&pattern::unescape(pattern), with, count));
     }
     let matcher = Matcher::new(pattern);

@@ -9,7 +9,7 @@ use base::{Effect, paths};
 
 use super::programs::Call;
 use super::scope::Site;
-use super::tree::{Entry, rebase};
+use super::tree::Entry;
 use super::{Io, Shell, pattern};
 use crate::kinds::{self, Kind};
 use crate::view::Node;
@@ -34,7 +34,7 @@ impl Shell<'_> {
             Site::Container(mounts) => {
                 let inside = paths::normalize(&start.join(word));
                 let (there, here) = mounts.iter().find(|(there, _)| inside.starts_with(there))?;
-                Some(rebase(&inside, there, here))
+                Some(paths::rebase(&inside, there, here))
             }
         }
     }

@@ -33,11 +33,13 @@ use crate::View;
 
 /// The longest command that is analysed. Linux refuses to pass one of half this size to a shell.
 pub const SIZE_LIMIT: usize = 256 << 10;
+/// Longer text has outgrown any real use, and is taken as unknown. That keeps a doubling loop cheap.
+const TEXT_LIMIT: usize = 16 * SIZE_LIMIT;
 /// The most simple commands that are followed on one line, with its loops unrolled.
 const STEP_LIMIT: usize = 20_000;
 /// How deep substitutions, functions, wrappers and scripts may nest.
 const DEPTH_LIMIT: usize = 40;
-/// The most bytes that the expansions of one line may make, with those of the trees that are parsed for it.
+/// The most bytes that one line may take up in expansions, in the trees that are parsed for it and in its runs.
 const BYTE_LIMIT: usize = 32 << 20;
 
 /// The effects of a call that runs in `cwd`, in the order that they would happen.
@@ -226,7 +228,6 @@ impl Done {
     }
 }
 
-/// Text that has outgrown any real use is unknown, which keeps a doubling loop cheap.
 fn bounded(text: String) -> String {
-    if text.len() > 16 * SIZE_LIMIT { UNKNOWN.into() } else { text }
+    if text.len() > TEXT_LIMIT { UNKNOWN.into() } else { text }
 }

@@ -142,8 +142,8 @@ fn sequence(range: &str) -> Option<Vec<String>> {
     let (start, end) = letters.or_else(|| from.parse::<i64>().ok().zip(to.parse().ok()))?;
     let width = if from.starts_with('0') { from.len() } else { 0 };
     let offsets = (0..=start.abs_diff(end)).step_by(usize::max(step, 1)).take(BRACE_LIMIT + 1);
-    let values =
-        offsets.map(|offset| if start <= end { start + offset as i64 } else { start - offset as i64 });
+    let toward = if start <= end { i64::saturating_add_unsigned } else { i64::saturating_sub_unsigned };
+    let values = offsets.map(|offset| toward(start, offset));
     let spell = |value: i64| {
         if letters.is_some() { char::from(value as u8).into() } else { format!("{value:0width$}") }
     };
@@ -161,6 +161,7 @@ mod tests {
         assert_eq!(expand("f{01..05..2}{,.bak}"), "f01 f01.bak f03 f03.bak f05 f05.bak");
         assert_eq!(expand(r"stash@{0} {} \{a,b}"), r"stash@{0} {} \{a,b}");
         assert_eq!(expand("tmp/{1..999999999}"), "tmp/\0");
+        assert_eq!(expand("{-9223372036854775808..0..9223372036854775808}"), "-9223372036854775808 0");
     }
 
     #[test]

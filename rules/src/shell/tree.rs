@@ -1,11 +1,12 @@
 //! The files as they will be at each point of the line: an overlay on the disk that remembers where moved
 //! and copied things came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 
 use base::effect::Contents;
+use base::paths::rebase;
 
 use super::SIZE_LIMIT;
 use super::pattern::{self, Matcher};
@@ -20,8 +21,8 @@ pub(super) const WALK_LIMIT: usize = 300_000;
 pub(super) struct Tree<'a> {
     view: &'a dyn View,
     changes: BTreeMap<PathBuf, Entry>,
-    /// The keys of `changes` that are [`Entry::From`].
-    copies: Vec<PathBuf>,
+    /// Each [`Entry::From`] in `changes`: its origin, and then its own path.
+    copies: BTreeSet<(PathBuf, PathBuf)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub(super) enum Entry {
 
 impl<'a> Tree<'a> {
     pub(super) fn new(view: &'a dyn View) -> Self {
-        Self { view, changes: BTreeMap::new(), copies: Vec::new() }
+        Self { view, changes: BTreeMap::new(), copies: BTreeSet::new() }
     }
 
     /// What will be at `path`. Where the line changed nothing, that is [`Entry::From`] the path itself.
@@ -168,26 +169,63 @@ impl<'a> Tree<'a> {
     pub(super) fn replace(&mut self, path: &Path, entry: Entry) -> Contents {
         let below: Vec<_> = self.below(path).map(|(path, _)| path.clone()).collect();
         let mut held = vec![self.entry(path)];
-        held.extend(below.iter().filter_map(|path| self.changes.remove(path)));
-        self.copies.retain(|copy| !copy.starts_with(path));
-        if matches!(entry, Entry::From(_)) {
-            self.copies.push(path.to_owned());
+        held.extend(below.iter().filter_map(|path| self.take(path)));
+        self.take(path);
+        if let Entry::From(origin) = &entry {
+            self.copies.insert((origin.clone(), path.to_owned()));
         }
         self.changes.insert(path.to_owned(), entry);
 
         let paths = held.into_iter().filter_map(|entry| match entry {
-            Entry::From(origin) if self.entry(&origin) != Entry::From(origin.clone()) => Some(origin),
+            Entry::From(origin) if !self.holds(&origin, &origin) => Some(origin),
             _ => None,
         });
         let paths: Vec<_> = paths.filter(|origin| self.view.node(origin).is_some()).collect();
-        let related =
-            |kept: &&PathBuf| paths.iter().any(|path| path.starts_with(kept) || kept.starts_with(path));
-        let kept = self.copies.iter().filter_map(|copy| match self.changes.get(copy)? {
-            Entry::From(origin) => Some(origin),
-            _ => None,
-        });
-        let spared = if paths.is_empty() { Vec::new() } else { kept.filter(related).cloned().collect() };
-        Contents { paths, spared }
+        Contents { spared: paths.iter().flat_map(|origin| self.copied_parts(origin)).collect(), paths }
+    }
+
+    /// Forgets the change that was made at exactly `path`.
+    fn take(&mut self, path: &Path) -> Option<Entry> {
+        let (path, entry) = self.changes.remove_entry(path)?;
+        if let Entry::From(origin) = &entry {
+            self.copies.remove(&(origin.clone(), path));
+        }
+        Some(entry)
+    }
+
+    /// Whether `path` will hold what is now at `origin`.
+    fn holds(&self, path: &Path, origin: &Path) -> bool {
+        matches!(self.entry(path), Entry::From(held) if held == origin)
+    }
+
+    /// The parts of `origin` that have a copy.
+    fn copied_parts(&self, origin: &Path) -> Vec<PathBuf> {
+        if self.copies.is_empty() {
+            return Vec::new();
+        }
+        let from = |first: &Path| self.copies.range((first.to_owned(), PathBuf::new())..);
+        let inside = from(origin).take_while(|(part, _)| part.starts_with(origin));
+        let around = origin
+            .ancestors()
+            .skip(1)
+            .flat_map(|above| from(above).take_while(move |(whole, _)| whole == above));
+        let around = around.flat_map(|(whole, copy)| self.intact(origin, &rebase(origin, whole, copy)));
+        inside.flat_map(|(part, copy)| self.intact(part, copy)).chain(around).collect()
+    }
+
+    /// The parts of `origin` that the line has not since removed from its `copy`, or replaced there.
+    fn intact(&self, origin: &Path, copy: &Path) -> Vec<PathBuf> {
+        if !self.holds(copy, origin) {
+            return Vec::new();
+        }
+        if self.below(copy).all(|(changed, _)| self.view.node(&rebase(changed, copy, origin)).is_none()) {
+            return vec![origin.to_owned()];
+        }
+        self.view
+            .list(origin)
+            .iter()
+            .flat_map(|part| self.intact(part, &rebase(part, origin, copy)))
+            .collect()
     }
 
     /// Makes `to` a copy of `from`, and returns what that loses. A missing source still makes a file.
@@ -205,7 +243,7 @@ impl<'a> Tree<'a> {
     /// After a branch that may not have run: what it made may be there, and what it removed may be too.
     pub(super) fn admit(&mut self, branch: Self) {
         for (path, entry) in branch.changes {
-            if entry != Entry::Gone && self.node(&path).is_none() {
+            if entry != Entry::Gone && self.changes.get(&path) != Some(&entry) && self.node(&path).is_none() {
                 self.replace(&path, entry);
             }
         }
@@ -215,9 +253,4 @@ impl<'a> Tree<'a> {
         let after = self.changes.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         after.take_while(move |(path, _)| path.starts_with(folder))
     }
-}
-
-/// `path`, which is at or below `from`, moved to the same place below `to`.
-pub(super) fn rebase(path: &Path, from: &Path, to: &Path) -> PathBuf {
-    to.components().chain(path.strip_prefix(from).unwrap_or(Path::new("")).components()).collect()
 }

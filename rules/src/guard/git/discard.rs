@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use base::effect::Contents;
-use base::text::{count, one_line, quote};
-use base::{Stop, Verdict};
+use base::text::quote;
+use base::{Stop, Verdict, paths};
 
 use super::Repository;
 use crate::guard::loss::{self, Cause};
@@ -57,27 +57,14 @@ impl Repository<'_> {
     }
 
     fn discarding(&self, lost: Vec<PathBuf>, pathspecs: &[String]) -> Stop {
-        let mut named = lost
-            .iter()
-            .take(3)
-            .map(|path| one_line(&self.scene.show(path), 120))
-            .collect::<Vec<_>>()
-            .join(", ");
-        if lost.len() > 3 {
-            named += &format!(" and {}", count(lost.len() - 3, "other file"));
-        }
         let only = match pathspecs {
             specs if specs.len() > 8 || specs.iter().any(|spec| spec == ".") => String::new(),
             specs => specs.iter().fold(" --".to_owned(), |words, spec| format!("{words} {}", quote(spec))),
         };
-        let target = lost[0]
-            .ancestors()
-            .find(|folder| lost.iter().all(|path| path.starts_with(folder)))
-            .unwrap_or(self.root);
         let stop = Stop::new(
             rule::DISCARD,
-            target.to_string_lossy(),
-            format!("This would discard the uncommitted changes in {named}."),
+            paths::around(&lost).to_string_lossy(),
+            format!("This would discard the uncommitted changes in {}.", self.scene.show_some(&lost)),
             format!("Stash them instead, which can be undone: `{} stash push{only}`.", self.command()),
         );
         Stop { at_risk: lost, ..stop }

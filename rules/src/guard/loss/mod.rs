@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::effect::Contents;
-use base::text::one_line;
-use base::{Stop, Verdict};
+use base::text::{one_line, some_of};
+use base::{Stop, Verdict, paths};
 
 pub(super) use self::line::Line;
 pub(super) use self::status::{State, status};
@@ -40,34 +40,30 @@ pub(super) fn judge(contents: &Contents, cause: Cause, line: &Line, verdict: &mu
         let target = loss.path.ancestors().filter(|path| targets.contains(*path)).last();
         by_target.entry(target.unwrap_or(&loss.path)).or_default().push(loss);
     }
-    let (scene, mut unseen) = (line.scene, cut_short);
+    let (scene, is_all, mut unseen) = (line.scene, cut_short.is_empty(), cut_short);
     let fallback = fallback(&by_target.keys().copied().collect::<Vec<_>>(), cause, scene);
     if by_target.len() > MOST_TARGETS {
-        let holds_all = |folder: &&Path| losses.iter().all(|loss| loss.path.starts_with(folder));
-        let folder = losses[0].path.ancestors().find(holds_all).unwrap_or(Path::new("/"));
+        let folder = paths::around(losses.iter().map(|loss| &loss.path));
         by_target = BTreeMap::from([(folder, losses.iter().collect())]);
     }
     for (target, losses) in by_target {
         let rule = if cause == Cause::Overwrite { rule::OVERWRITE } else { rule::DELETE };
-        let stop = Stop::new(rule, target.to_string_lossy(), reason(&losses, cause, scene), &fallback);
+        let stop =
+            Stop::new(rule, target.to_string_lossy(), reason(&losses, is_all, cause, scene), &fallback);
         let at_risk = losses.iter().map(|loss| loss.path.clone()).chain(unseen.drain(..)).collect();
         verdict.stop(Stop { at_risk, ..stop });
     }
 }
 
-fn reason(losses: &[&Loss], cause: Cause, scene: &Scene) -> String {
+/// `is_all` is false if the survey stopped looking.
+fn reason(losses: &[&Loss], is_all: bool, cause: Cause, scene: &Scene) -> String {
     let verb = if cause == Cause::Overwrite { "overwrite" } else { "delete" };
-    let named = losses
-        .iter()
-        .take(3)
-        .map(|loss| format!("{} ({})", one_line(&scene.show(&loss.path), 120), loss.why.label()));
-    let mut named = named.collect::<Vec<_>>().join(", ");
-    if losses.len() > 3 {
-        named += " and more";
-    }
+    let name = |loss: &&Loss| format!("{} ({})", one_line(&scene.show(&loss.path), 120), loss.why.label());
     let is_sure = losses.iter().any(|loss| !matches!(loss.why, Why::Unknown(_)));
     format!(
-        "This would {verb} {named}, which git {}.",
+        "This would {verb} {}{}, which git {}.",
+        if is_all { "" } else { "at least " },
+        some_of(losses.iter().map(name), 3),
         if is_sure { "cannot restore" } else { "may not be able to restore" }
     )
 }

@@ -139,7 +139,7 @@ impl<'a> Survey<'a> {
     fn history(&mut self, repository: &Project) {
         let dot_git = repository.root.join(".git");
         // That of a linked work tree or a submodule is kept elsewhere.
-        if self.scene.view.node(&dot_git) != Some(Node::Folder) {
+        if self.scene.view.node(&dot_git) != Some(Node::Folder) || self.contents.spares(&dot_git) {
             return;
         }
         let unpushed = self

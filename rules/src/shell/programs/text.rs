@@ -12,7 +12,7 @@ use regex_lite::RegexBuilder;
 use super::Call;
 use crate::args::Args;
 use crate::shell::tree::Entry;
-use crate::shell::{Done, Shell, Status};
+use crate::shell::{Done, Shell, Status, TEXT_LIMIT};
 
 /// Programs that print the files that they are given, in some form that is not followed.
 pub(super) const VIEWERS: &str =
@@ -42,6 +42,11 @@ pub(super) fn printf(shell: &mut Shell, call: &Call) -> Done {
             rest = &directive[end..];
         }
         text += rest;
+        // The format is used again for as long as there are arguments, so their lengths multiply.
+        if text.len() > TEXT_LIMIT {
+            text = UNKNOWN.into();
+            break;
+        }
         if args.len() == 0 || args.len() == before {
             break;
         }

@@ -20,6 +20,8 @@ struct Writer {
 enum Target {
     /// The operands, after this many that are not files.
     Operands(usize),
+    /// The first operand alone.
+    First,
     /// The value of an option.
     File(&'static str),
     /// Files of unknown name, in the folder that an option gives.
@@ -41,7 +43,8 @@ const DOWNLOAD: Change = Change::Clobber { from: None };
 const CURL_VALUED: &str = "-o --output --output-dir -X -H -d -u -w -A -e -b -c -F -T -m -x -K -D -E -r";
 
 static WRITERS: &[Writer] = &[
-    writer("touch mkfifo", "-t -d -r -m", "", Target::Operands(0), Change::Create),
+    writer("touch", "-t -d -r", "", Target::Operands(0), Change::Create),
+    writer("mkfifo", "-m", "", Target::Operands(0), Change::Create),
     writer("chmod chown chgrp chattr chflags", "", "", Target::Operands(1), Change::Permissions),
     // `chmod -x FILE` has its mode where an option would be.
     writer("chmod", "", "-x -w -r", Target::Operands(0), Change::Permissions),
@@ -56,8 +59,8 @@ static WRITERS: &[Writer] = &[
         Change::Create,
     ),
     writer("unzip", "-d", "", Target::Folder("-d"), Change::Create),
-    writer("patch", "-i -p -d -o", "", Target::Operands(0), EDIT),
-    writer("sponge", "", "", Target::Operands(0), Change::Rewrite(None)),
+    writer("patch", "-i -p -d -o", "", Target::First, EDIT),
+    writer("sponge", "", "", Target::First, Change::Rewrite(None)),
     writer("sd", "-f -n", "", Target::Operands(2), EDIT),
     writer("ed ex dos2unix unix2dos", "-c", "", Target::Operands(0), EDIT),
     writer("ssh-keygen", "-f -t -C -N -b", "-t", Target::File("-f"), DOWNLOAD),
@@ -78,6 +81,7 @@ pub(super) fn apply(shell: &mut Shell, call: &Call) {
             Target::Operands(skip) => {
                 args.operands.iter().skip(skip).map(|file| (*file).to_owned()).collect()
             }
+            Target::First => args.operands.iter().take(1).map(|file| (*file).to_owned()).collect(),
             Target::File(option) => args.values(option).map(str::to_owned).collect(),
             Target::Folder(option) => args.values(option).map(|folder| format!("{folder}/\0")).collect(),
         };

@@ -64,7 +64,7 @@ pub const SQL_UNBOUNDED: Entry = Entry {
     ],
 };
 
-const DROP_DATABASE: Entry = Entry {
+pub const DROP_DATABASE: Entry = Entry {
     id: "database-drop",
     reason: "would delete or replace a whole database.",
     fallback: "Create a database under a new name and use that.",
@@ -91,12 +91,16 @@ const DROP_DATABASE: Entry = Entry {
         "pg_restore --clean -d app old.dump",
         "mongorestore --drop dump/",
         "turso db destroy app --yes",
+        "sqlite3 data/app.db '.restore old.db'",
+        "sqlite3 old.db '.backup data/app.db'",
     ],
     passes: &[
         "dropdb -U postgres app_test",
         "dropdb --help",
         "pg_restore --list old.dump",
         "mysqladmin status",
+        "sqlite3 /tmp/try.db '.restore data/app.db'",
+        "sqlite3 data/app.db '.backup new.db'",
     ],
 };
 

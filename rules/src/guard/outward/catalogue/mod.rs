@@ -13,7 +13,7 @@ use base::effect::{Run, UNKNOWN};
 use base::text::{among, one_line};
 use base::{Stop, Verdict, secrets};
 
-pub(super) use self::data::{MONGO, REDIS, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
+pub(super) use self::data::{DROP_DATABASE, MONGO, REDIS, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
 use self::form::Tool;
 pub(super) use self::form::command;
 use super::Step;

@@ -29,11 +29,10 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (program, words) = catalogue::command(step.run);
     let Some(platform) = PLATFORMS.iter().find(|platform| among(program, platform.programs)) else { return };
     let args = Args::parse(words, platform.valued);
-    if args.has("-h -v --version --dry-run --dry --build-only") || !(platform.deploys)(&args) {
+    let deploy = Deploy { step, folder: step.path(args.value("--cwd").unwrap_or(".")), args };
+    if deploy.args.has("-h -v --version --dry-run --dry --build-only") || !(platform.deploys)(&deploy) {
         return;
     }
-    let folder = step.path(args.value("--cwd").unwrap_or("."));
-    let deploy = Deploy { step, args, folder };
     match (platform.target)(&deploy).filter(|name| is_known(name) && !name.is_empty()) {
         Some(name) => deploy.judge(platform, &format!("{}:{}", platform.name, one_line(&name, 200)), verdict),
         None => verdict.stop(Stop::new(

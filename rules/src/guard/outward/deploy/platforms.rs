@@ -5,7 +5,7 @@ use base::text::among;
 use serde_json::Value;
 
 use super::Deploy;
-use crate::args::Args;
+use crate::view::Node;
 
 pub(super) struct Platform {
     pub name: &'static str,
@@ -14,8 +14,8 @@ pub(super) struct Platform {
     pub valued: &'static str,
     /// How a command names the target.
     pub option: &'static str,
-    /// Whether these arguments mean a deploy.
-    pub deploys: fn(&Args) -> bool,
+    /// Whether this use of the tool is a deploy.
+    pub deploys: fn(&Deploy) -> bool,
     pub target: fn(&Deploy) -> Option<String>,
 }
 
@@ -26,13 +26,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         valued: "--cwd -t --token -S --scope -T --team -n --name --project -e --env -b --build-env -m --meta \
             --target -A --local-config -Q --global-config --regions --archive",
         option: "--project NAME",
-        deploys: |args| {
-            // Any word that is not a subcommand is a folder, and few subcommands take `--prod`.
-            args.operands.first().is_none_or(|first| {
-                let aimed = args.has("--prod --prebuilt") && !among(first, "build pull ls list logs env");
-                aimed || among(first, "deploy dist out public") || first.contains(['/', '.'])
-            })
-        },
+        deploys: vercel_deploys,
         target: vercel,
     },
     Platform {
@@ -40,7 +34,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "wrangler",
         valued: "--cwd -c --config -e --env --name --project-name --branch --var",
         option: "--name NAME",
-        deploys: |args| {
+        deploys: |Deploy { args, .. }| {
             matches!(
                 args.operands[..],
                 ["deploy" | "publish", ..] | ["pages" | "versions", "deploy" | "publish", ..]
@@ -53,7 +47,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "netlify ntl netlify-cli",
         valued: "--cwd -s --site -d --dir -a --auth -m --message --filter",
         option: "--site ID",
-        deploys: |args| args.operands.first() == Some(&"deploy"),
+        deploys: |Deploy { args, .. }| args.operands.first() == Some(&"deploy"),
         target: netlify,
     },
     Platform {
@@ -62,7 +56,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         valued: "-a --app -c --config -t --access-token -i --image -e --env --strategy --dockerfile --build-arg \
             --build-secret --build-target --image-label --wait-timeout --regions --vm-size",
         option: "--app NAME",
-        deploys: |args| args.operands.first() == Some(&"deploy"),
+        deploys: |Deploy { args, .. }| args.operands.first() == Some(&"deploy"),
         target: fly,
     },
     Platform {
@@ -70,7 +64,7 @@ pub(super) const PLATFORMS: &[Platform] = &[
         programs: "firebase firebase-tools",
         valued: "-P --project --token --only --except -m --message -c --config --account",
         option: "--project ID",
-        deploys: |args| matches!(args.operands[..], ["deploy" | "hosting:channel:deploy", ..]),
+        deploys: |Deploy { args, .. }| matches!(args.operands[..], ["deploy" | "hosting:channel:deploy", ..]),
         target: firebase,
     },
 ];
@@ -82,6 +76,24 @@ fn text(value: &Value) -> Option<String> {
 /// The folder that a command such as `deploy web` names.
 fn named_folder<'a>(deploy: &'a Deploy) -> &'a str {
     deploy.args.operands.iter().find(|operand| **operand != "deploy").unwrap_or(&".")
+}
+
+/// Any word that is not a subcommand is a folder.
+fn vercel_deploys(deploy: &Deploy) -> bool {
+    const SUBCOMMANDS: &str = "alias api bisect blob build cache certs dev dns domains env flags git init inspect \
+        install integration link list login logout logs ls mcp microfrontends open project projects promote pull \
+        redeploy remove rm rollback switch target teams telemetry whoami";
+    let is_folder = |name| {
+        deploy
+            .folder
+            .as_ref()
+            .is_some_and(|folder| deploy.step.scene.view.node(&folder.join(name)) == Some(Node::Folder))
+    };
+    deploy.args.operands.first().is_none_or(|first| {
+        // The line may be about to build the folder, and new subcommands keep coming.
+        let likely = among(first, "deploy dist out public") || first.contains(['/', '.']);
+        !among(first, SUBCOMMANDS) && (likely || deploy.args.has("--prod --prebuilt") || is_folder(first))
+    })
 }
 
 fn vercel(deploy: &Deploy) -> Option<String> {

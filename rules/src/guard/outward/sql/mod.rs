@@ -6,10 +6,10 @@ mod tokens;
 use base::text::among;
 use base::{Stop, Verdict};
 
-use self::statements::{Harm, Loss};
+use self::statements::{Harm, Loss, Named};
 use self::tokens::Dialect;
 use super::Step;
-use super::catalogue::{self, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
+use super::catalogue::{self, DROP_DATABASE, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
 use super::database::Database;
 use crate::args::Args;
 use crate::mcp;
@@ -240,11 +240,16 @@ impl Client {
 }
 
 fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) {
-    let database = loss.database.map_or(connected.clone(), |name| connected.sibling(step, &name));
+    let database = match &loss.database {
+        Some(Named::OnServer(name)) => connected.sibling(step, name),
+        Some(Named::File(file)) => Database::opened(step, file),
+        None => connected.clone(),
+    };
     let entry = match loss.harm {
         Harm::Drop => SQL_DROP,
         Harm::Truncate => SQL_TRUNCATE,
         Harm::Delete | Harm::Update => SQL_UNBOUNDED,
+        Harm::Overwrite => DROP_DATABASE,
     };
     if !database.disposable {
         let target = database.target(&loss.object);

@@ -14,6 +14,15 @@ pub(super) enum Harm {
     Truncate,
     Delete,
     Update,
+    /// Putting a whole other database in its place.
+    Overwrite,
+}
+
+/// A database that a script names.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Named {
+    OnServer(String),
+    File(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,7 +31,7 @@ pub(super) struct Loss {
     /// A table, a column or a schema. Empty for a whole database.
     pub object: String,
     /// Set when it is not the one that the client connected to.
-    pub database: Option<String>,
+    pub database: Option<Named>,
 }
 
 #[derive(Default)]
@@ -34,7 +43,7 @@ struct Script {
     made: HashSet<String>,
     /// Tables that it copied whole into one that it made, as SQLite's way to alter a table does.
     copied: HashSet<String>,
-    database: Option<String>,
+    database: Option<Named>,
 }
 
 pub(super) fn losses(sql: &str, dialect: Dialect) -> Vec<Loss> {
@@ -77,7 +86,10 @@ impl Script {
             "begin" | "start" => self.began = self.began.or(Some(self.losses.len())),
             "commit" | "end" => self.began = None,
             "rollback" if !has("to") => self.roll_back(dialect),
-            "use" => self.database = Some(name(rest)),
+            "use" => self.database = Some(Named::OnServer(name(rest))),
+            ".open" => self.database = file(rest),
+            ".restore" => self.lose_whole(Harm::Overwrite, self.database.clone()),
+            ".backup" | ".save" => self.lose_whole(Harm::Overwrite, file(rest)),
             "create" => self.create(rest),
             "insert" if !has("where limit") && self.made.contains(&name(skip(rest, "into"))) => {
                 self.copied.extend(after(rest, "from").map(name))
@@ -98,6 +110,10 @@ impl Script {
         if !self.made.contains(&object) && !object.starts_with("temp.") && !object.starts_with("pg_temp.") {
             self.losses.push(Loss { harm, object, database: self.database.clone() });
         }
+    }
+
+    fn lose_whole(&mut self, harm: Harm, database: Option<Named>) {
+        self.losses.push(Loss { harm, object: String::new(), database });
     }
 
     fn roll_back(&mut self, dialect: Dialect) {
@@ -122,7 +138,7 @@ impl Script {
         let cascades = kind.is("type domain extension") && names.iter().any(|token| token.is("cascade"));
         for object in list(skip(names, "if exists by")).map(name) {
             if kind.is("database keyspace") {
-                self.losses.push(Loss { harm: Harm::Drop, object: String::new(), database: Some(object) });
+                self.lose_whole(Harm::Drop, Some(Named::OnServer(object)));
             } else if (kind.is("table schema owned") || cascades) && !self.copied.contains(&object) {
                 self.lose(Harm::Drop, object);
             }
@@ -219,6 +235,11 @@ fn after<'t, 'a>(tokens: &'t [Token<'a>], keyword: &str) -> Option<&'t [Token<'a
 
 fn skip<'t, 'a>(tokens: &'t [Token<'a>], keywords: &str) -> &'t [Token<'a>] {
     &tokens[tokens.iter().take_while(|token| token.is(keywords)).count()..]
+}
+
+fn file(tokens: &[Token]) -> Option<Named> {
+    let [Name(file)] = tokens else { return None };
+    Some(Named::File((*file).to_owned()))
 }
 
 /// The dotted name that `tokens` start with, in lower case and without the default schema.

@@ -36,12 +36,10 @@ pub(super) fn tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
             '-' if after.starts_with('-') => (None, until(after, "\n").1),
             '#' if dialect == Dialect::MySql => (None, until(after, "\n").1),
             '/' if after.starts_with('*') => (None, until(&after[1..], "*/").1),
-            // The client's own commands end with their line. `\c name` is its way to say `USE name`.
+            // The client's own commands end with their line.
             '\\' | '.' if first == '\\' || starts_statement => {
-                let (line, left) = until(after, "\n");
-                if let Some(name) = line.strip_prefix("c ").or(line.strip_prefix("connect ")) {
-                    tokens.extend([Token::Word("use"), Token::Name(name.trim_matches([' ', ';', '\r']))]);
-                }
+                let (line, left) = until(rest, "\n");
+                tokens.extend(client_command(line).into_iter().flatten());
                 (Some(Token::Sign(';')), left)
             }
             '\'' => {
@@ -72,6 +70,21 @@ pub(super) fn tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
         rest = left.trim_start();
     }
     tokens
+}
+
+/// A client's command that names a database, as a statement: its verb, and then its last word.
+fn client_command(line: &str) -> Option<[Token<'_>; 3]> {
+    let (verb, rest) = line.trim_end_matches([' ', ';', '\r']).split_once(' ')?;
+    let name = match rest.strip_suffix(['\'', '"']) {
+        Some(quoted) => quoted.rsplit(['\'', '"']).next()?,
+        None => rest.rsplit(' ').next()?,
+    };
+    let (verb, name) = match verb {
+        "\\c" | "\\connect" => ("use", rest.split_whitespace().next()?.trim_matches('"')),
+        ".open" | ".restore" | ".backup" | ".save" => (verb, name),
+        _ => return None,
+    };
+    Some([Token::Sign(';'), Token::Word(verb), Token::Name(name)])
 }
 
 fn until<'a>(text: &'a str, end: &str) -> (&'a str, &'a str) {

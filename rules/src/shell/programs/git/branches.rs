@@ -5,6 +5,7 @@ use base::text::among;
 
 use super::Git;
 use crate::shell::Done;
+use crate::view::Node;
 
 impl Git<'_, '_> {
     fn switch_to(&mut self, branch: &str) {
@@ -22,16 +23,16 @@ impl Git<'_, '_> {
 
     /// Whether the one operand of a `checkout` names files. A branch of the same name would win.
     fn names_files(&self, word: &str) -> bool {
-        let refs = self
-            .project
-            .as_ref()
-            .and_then(base::Project::common_dir)
-            .map(|dir| dir.join("refs/heads").join(word));
-        let is_branch = word != "."
-            && refs
-                .is_some_and(|file| matches!(self.shell.view.node(&file), Some(crate::view::Node::File(_))));
-        let exists = self.shell.path(word, false).is_some_and(|path| self.shell.tree.node(&path).is_some());
-        !is_branch && (exists || word == "." || word.contains('*') || word.starts_with(':'))
+        let exists =
+            || self.shell.path(word, false).is_some_and(|path| self.shell.tree.node(&path).is_some());
+        word == "." || word.contains('*') || word.starts_with(':') || (exists() && !self.is_branch(word))
+    }
+
+    fn is_branch(&self, name: &str) -> bool {
+        let Some(common) = self.project.as_ref().and_then(base::Project::common_dir) else { return false };
+        let (view, full) = (self.shell.view, format!("refs/heads/{name}"));
+        matches!(view.node(&common.join(&full)), Some(Node::File(_)))
+            || view.read(&common.join("packed-refs")).is_some_and(|refs| among(&full, &refs))
     }
 }
 
@@ -53,10 +54,10 @@ pub(super) fn checkout(git: &mut Git) -> Option<Done> {
         let paths = git.pathspecs(paths);
         git.emit(GitOp::TakeSide { paths });
     } else if !paths.is_empty() {
-        git.discard(paths, revision.is_some(), revision.copied());
+        git.discard(paths, revision.is_some());
     } else {
         if args.has("-f --force --discard-changes") {
-            git.discard(&[], true, revision.copied());
+            git.discard(&[], true);
         }
         if let Some(reset) = args
             .value("-B -C --force-create")

@@ -31,8 +31,7 @@ pub(super) fn push(git: &mut Git) -> Option<Done> {
         [] if args.has("--all --branches --mirror --prune") => send(None, None, mode),
         [] if args.has("--tags") => send(None, Some("refs/tags/*"), mode),
         [] => {
-            let upstream = upstream(git, &current);
-            let branch = upstream.unwrap_or_else(|| current.clone());
+            let branch = upstream(git, &current).unwrap_or_else(|| current.clone());
             git.emit(GitOp::Push(Push { remote, source: Some(current), branch: Some(branch), mode }));
         }
         refspecs => {
@@ -40,7 +39,8 @@ pub(super) fn push(git: &mut Git) -> Option<Done> {
                 let (mode, refspec) =
                     refspec.strip_prefix('+').map_or((mode, *refspec), |rest| (PushMode::Force, rest));
                 let (source, target) = refspec.split_once(':').unwrap_or((refspec, refspec));
-                let target = if among(target, "HEAD @") { &current } else { target };
+                let [source, target] =
+                    [source, target].map(|name| if among(name, "HEAD @") { &current } else { name });
                 let branch = Some(target.trim_start_matches("refs/heads/").trim_start_matches("heads/"))
                     .filter(|it| !it.is_empty() && *it != "*");
                 let deletes = source.is_empty() && branch.is_some();

@@ -16,9 +16,9 @@ impl Git<'_, '_> {
         self.pathspecs(if words.is_empty() { &[":/"] } else { words })
     }
 
-    pub(super) fn discard(&mut self, words: &[&str], staged: bool, source: Option<&str>) {
+    pub(super) fn discard(&mut self, words: &[&str], staged: bool) {
         let paths = self.pathspecs_or_all(words);
-        self.emit(GitOp::Discard { paths, staged, source: source.map(str::to_owned) });
+        self.emit(GitOp::Discard { paths, staged });
     }
 }
 
@@ -74,7 +74,7 @@ pub(super) fn stash(git: &mut Git) -> Option<Done> {
 pub(super) fn reset(git: &mut Git) -> Option<Done> {
     let args = git.args("");
     if args.has("--hard --har") {
-        git.discard(&[], true, args.operands.first().copied());
+        git.discard(&[], true);
     }
     None
 }
@@ -86,7 +86,7 @@ pub(super) fn restore(git: &mut Git) -> Option<Done> {
         let paths = git.pathspecs(&args.operands);
         git.emit(GitOp::TakeSide { paths });
     } else if (!staged || args.has("-W --worktree")) && !args.has("-p --patch") && !args.operands.is_empty() {
-        git.discard(&args.operands, staged, args.value("-s --source"));
+        git.discard(&args.operands, staged);
     }
     None
 }
@@ -94,9 +94,9 @@ pub(super) fn restore(git: &mut Git) -> Option<Done> {
 pub(super) fn plumbing(git: &mut Git) -> Option<Done> {
     let args = git.args("");
     match git.verb {
-        "read-tree" if args.has("--reset") && args.has("-u") => git.discard(&[], true, None),
+        "read-tree" if args.has("--reset") && args.has("-u") => git.discard(&[], true),
         "checkout-index" if args.has("-f --force") && !args.has("--prefix") => {
-            git.discard(&args.operands, false, None)
+            git.discard(&args.operands, false)
         }
         _ => {}
     }
@@ -116,7 +116,7 @@ pub(super) fn apply(git: &mut Git) -> Option<Done> {
     if reverses && verb == "diff" {
         let mut paths = Args::parse(&words, "").operands;
         paths.retain(|word| *word != "HEAD");
-        git.discard(&paths, false, None);
+        git.discard(&paths, false);
     }
     None
 }
@@ -150,7 +150,7 @@ pub(super) fn rm(git: &mut Git) -> Option<Done> {
     }
     // It touches only tracked files, and without force it refuses those that have changes.
     if args.has("-f --force") {
-        git.discard(&args.operands, true, None);
+        git.discard(&args.operands, true);
     }
     for path in args.operands.iter().filter_map(|word| git.shell.path(word, false)).collect::<Vec<_>>() {
         git.shell.effects.push(Effect::Delete { path, loses: Contents::default() });

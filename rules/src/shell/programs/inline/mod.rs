@@ -51,18 +51,33 @@ const FUNCTIONS: &[(&str, Does)] = &[
         "system popen subprocess.run subprocess.call check_call check_output Popen execSync execFileSync spawnSync child_process.exec shell_exec",
         Does::Execute,
     ),
-    ("sqlite3.connect Database DatabaseSync", Does::Connect),
-    ("execute executescript exec", Does::Query),
+    ("sqlite3.connect duckdb.connect better-sqlite3 Database DatabaseSync", Does::Connect),
+    ("execute executemany executescript exec prepare query run", Does::Query),
 ];
+
+struct Language {
+    /// The options that give code, and the others that take a value.
+    code: &'static str,
+    valued: &'static str,
+    /// Its comments start with `//`, not `#`.
+    slashes: bool,
+}
+
+impl Language {
+    fn of(program: &str) -> Self {
+        let (code, valued, slashes) = match program {
+            "ruby" | "perl" => ("-e -E", "-r -m -M -I", false),
+            "php" => ("-r", "-c -d", true),
+            python if python.starts_with("python") => ("-c", "-m -W -X", false),
+            _ => ("-e --eval -p --print", "-r --require --import --input-type", true),
+        };
+        Self { code, valued, slashes }
+    }
+}
 
 pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
     shell.opaque = true;
-    let code_options = match call.program {
-        "ruby" | "perl" => "-e -E",
-        "php" => "-r",
-        python if python.starts_with("python") => "-c",
-        _ => "-e --eval -p --print",
-    };
+    let language = Language::of(call.program);
     // Perl's `-i.bak` is one option with its suffix, not a cluster.
     let words: Vec<_> = call
         .args
@@ -73,16 +88,14 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
                 .map_or(arg.clone(), |(flags, _)| format!("{flags}i"))
         })
         .collect();
-    let (options, rest) =
-        Args::leading(&words, &format!("{code_options} -m -W -r --require --input-type -M -I"));
+    let (options, rest) = Args::leading(&words, &[language.code, language.valued].join(" "));
     if options.has("-i") && among(call.program, "perl ruby") {
         rest.iter().for_each(|file| shell.write(file, Change::Edit(Vec::new())));
     }
     let from_stdin =
         || Some(call.input()).filter(|_| !options.has("-m") && rest.first().is_none_or(|file| file == "-"));
-    if let Some(code) = options.value(code_options).or_else(from_stdin) {
-        let slashes = !among(call.program, "ruby perl") && !call.program.starts_with("python");
-        shell.subshell(call.io, |shell| act_out(shell, call, &tokens::split(code, slashes)));
+    if let Some(code) = options.value(language.code).or_else(from_stdin) {
+        shell.subshell(call.io, |shell| act_out(shell, call, &tokens::split(code, language.slashes)));
     }
     Done::unknown()
 }

@@ -19,6 +19,8 @@ pub(super) struct Reader<'a> {
     tokens: &'a [Token<'a>],
     home: String,
     variables: HashMap<&'a str, Values>,
+    /// The names that modules were given.
+    modules: HashMap<&'a str, &'a str>,
 }
 
 fn unknown() -> Values {
@@ -72,12 +74,26 @@ fn chain_start(tokens: &[Token]) -> usize {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(tokens: &'a [Token<'a>], home: String) -> Self {
-        Self { tokens, home, variables: HashMap::new() }
+        Self { tokens, home, variables: HashMap::new(), modules: HashMap::new() }
     }
 
     /// If a variable gets a value at `at`, remembers it. A loop's variable has all of its values at once.
     pub(super) fn bind_at(&mut self, at: usize, shell: &Shell) {
         let (name, rest) = match &self.tokens[at..] {
+            [Name("import"), Name(name), Name("from"), Text(module), ..]
+            | [
+                Name(name),
+                Mark('='),
+                Name("require"),
+                Mark('('),
+                Text(module),
+                Mark(')'),
+                Mark(';' | ',' | '\n'),
+                ..,
+            ] => {
+                self.modules.insert(name, module);
+                return;
+            }
             [Name(name), Mark('='), rest @ ..] if !matches!(rest, [Mark('=' | '>'), ..]) => (*name, rest),
             [Name(name), Name("in" | "of"), rest @ ..]
                 if self.tokens[at.saturating_sub(3)..at].contains(&Name("for")) =>
@@ -90,8 +106,19 @@ impl<'a> Reader<'a> {
         self.variables.insert(name, self.value(cut(rest, ";:\n,")[0], shell));
     }
 
-    /// The function that is called at `at`: its name, and that with what stands before it.
+    /// The function that is called at `at`: its name, and that with what stands before it. A module that is itself
+    /// called goes by its own name.
     pub(super) fn call_at(&self, at: usize) -> Option<(&'a str, String)> {
+        if let [Mark(')'), Mark('('), ..] = self.tokens[at..] {
+            return match &self.tokens[..at] {
+                [.., Name("require"), Mark('('), Text(module)]
+                | [.., Name("require"), Mark('('), Text(module), Mark(')')] => Some((module, String::new())),
+                [.., Name("require"), Mark('('), Text(_), Mark(')'), Mark('.'), Name(class)] => {
+                    Some((class, String::new()))
+                }
+                _ => None,
+            };
+        }
         let [Name(name), Mark('(') | Text(_), ..] = self.tokens[at..] else { return None };
         match &self.tokens[..at] {
             [.., Name("def" | "function")] => None,
@@ -99,7 +126,7 @@ impl<'a> Reader<'a> {
             [.., Name("require"), Mark('('), Text(module), Mark(')'), Mark('.')] => {
                 Some((name, format!("{}.{name}", module.rsplit([':', '/']).next().unwrap_or_default())))
             }
-            _ => Some((name, String::new())),
+            _ => Some((name, self.modules.get(name).copied().unwrap_or_default().to_owned())),
         }
     }
 
