@@ -20,11 +20,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let folder = path::absolute(&args.folder)?;
     let bin = folder.join("bin");
     let is_free = fs::read_dir(&folder).map_or(true, |mut entries| entries.next().is_none());
-    ensure!(
-        is_free || bin.join("harness-guard").is_file(),
-        "{} holds other things: name a new folder",
-        folder.display()
-    );
+    // The programs alone could be an ordinary prefix, such as the home folder, with a README of its own.
+    let is_ours = bin.join("harness-guard").is_file() && folder.join(hosts::PLUGIN_MANIFEST).is_file();
+    ensure!(is_free || is_ours, "{} holds other things: name a new folder", folder.display());
     fs::create_dir_all(&bin).with_context(|| format!("cannot create {}", bin.display()))?;
     let programs = install::programs()?;
     for name in base::PROGRAMS.split(' ') {

@@ -36,7 +36,8 @@ pub use crate::plan::presented_plan;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::setup::{
-    Edit, FROM_PLUGIN, Fault, Probe, START_PARTS, Setup, Survey, Wired, plugin_files, plugin_is_shadowed,
+    Edit, FROM_PLUGIN, Fault, PLUGIN_MANIFEST, Probe, START_PARTS, Setup, Survey, Wired, plugin_files,
+    plugin_is_shadowed,
 };
 pub use crate::transcript::transcripts_under;
 

@@ -123,3 +123,15 @@ fn portable_wiring_goes_through_a_home_that_is_a_link() {
     assert!(!scene.read(CLAUDE).contains(link.parent().unwrap().to_str().unwrap()));
     assert!(harness(&["doctor"]).contains("All is well."));
 }
+
+#[test]
+fn a_plugin_is_written_over_an_earlier_one_and_nothing_else() {
+    let scene = Scene::bare();
+    scene.write("bin/harness-guard", "");
+    scene.write("README.md", "Mine.");
+    assert!(scene.harness(&["plugin", "."]).failure().contains("holds other things"));
+    assert_eq!(scene.read("README.md"), "Mine.");
+    for _ in 0..2 {
+        scene.harness(&["plugin", "new"]).success();
+    }
+}

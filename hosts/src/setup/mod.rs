@@ -21,7 +21,7 @@ use base::Home;
 pub use self::check::Fault;
 pub use self::edit::Edit;
 use self::original::Original;
-pub use self::plugin::{FROM_PLUGIN, plugin_files, plugin_is_shadowed};
+pub use self::plugin::{FROM_PLUGIN, PLUGIN_MANIFEST, plugin_files, plugin_is_shadowed};
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
 pub use self::survey::Survey;

@@ -12,6 +12,9 @@ use crate::{Host, SERVER, settings};
 /// Tells a hook or the server that the plugin started it. The host would run it beside a normal install's.
 pub const FROM_PLUGIN: &str = "--plugin";
 
+/// The file that makes a folder a plugin.
+pub const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
+
 const DESCRIPTION: &str = "Stops destructive commands, off-path writes and claims with no evidence";
 
 /// The plugin's files other than `bin/`, each with its text.
@@ -36,7 +39,7 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
     let marketplace = json!({ "name": SERVER, "owner": author, "metadata": { "description": DESCRIPTION }, "plugins": [listed] });
     let server = json!({ "command": program("mcp"), "args": [FROM_PLUGIN], "alwaysLoad": true });
     let manifests = [
-        (".claude-plugin/plugin.json", plugin),
+        (PLUGIN_MANIFEST, plugin),
         (".claude-plugin/marketplace.json", marketplace),
         ("hooks/hooks.json", json!({ "hooks": hooks })),
         (".mcp.json", json!({ "mcpServers": { SERVER: server } })),
