@@ -203,6 +203,9 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             anstream::eprintln!("{} {}", output::bad("error:"), base::text::printable(&format!("{error:#}")));
+            if ledger::Health::shows_corruption(&error) {
+                anstream::eprintln!("{}", doctor::REBUILD);
+            }
             ExitCode::FAILURE
         }
     }

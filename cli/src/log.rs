@@ -38,8 +38,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     };
     // Opening the ledger would create it.
     if Ledger::file(home).exists() {
-        let ledger =
-            Ledger::open(home).context("the log is unreadable; `harness doctor` says how to mend it")?;
+        let ledger = Ledger::open(home).context("the log is unreadable")?;
         if args.all {
             ledger.timeline(add)?;
         } else {

@@ -43,11 +43,17 @@ impl Health {
         });
         let Err(error) = checked else { return Self::Sound };
         let why = error.downcast_ref().map_or_else(|| format!("{error:#}"), rusqlite::Error::to_string);
-        match (error.downcast_ref(), error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code)) {
-            (Some(newer), _) => Self::Newer(*newer),
-            (_, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) => Self::Corrupt(why),
-            _ => Self::Unavailable(why),
+        match error.downcast_ref() {
+            Some(newer) => Self::Newer(*newer),
+            None if Self::shows_corruption(&error) => Self::Corrupt(why),
+            None => Self::Unavailable(why),
         }
+    }
+
+    /// Whether `error` came of a database that is corrupt, and not merely busy, full or read-only.
+    pub fn shows_corruption(error: &anyhow::Error) -> bool {
+        let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+        matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
     }
 }
 

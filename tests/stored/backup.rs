@@ -88,6 +88,14 @@ fn no_backup_is_taken_into_the_home_or_of_a_corrupt_database() {
     scene.write(DATABASE, "not a database ".repeat(1_000));
     let inside = scene.path("~/.harness/copies");
     assert_says(&scene.harness(&["backup", inside.to_str().unwrap()]).failure(), &["a folder outside"]);
-    assert_says(&scene.harness(&["backup"]).failure(), &["no backup was taken"]);
+    assert_says(&scene.harness(&["backup"]).failure(), &["no backup was taken", "doctor --fix"]);
     assert_eq!(fs::read_dir(scene.path("~/.harness-backups")).unwrap().count(), 0);
+}
+
+#[test]
+fn the_drill_fails_on_a_named_folder_with_no_backup() {
+    let scene = Scene::bare();
+    Agent::claude(&scene);
+    assert_says(&scene.harness(&["backup", "--drill", "unmounted"]).failure(), &["there is no backup in"]);
+    assert!(!scene.path("unmounted").exists());
 }

@@ -81,3 +81,12 @@ fn a_busy_database_is_not_corrupt() {
     assert!(!scene.path("~/.harness/data/corrupt").exists());
     assert_eq!(scene.stored::<String>("SELECT command FROM receipts"), ["ls"]);
 }
+
+#[test]
+fn a_command_that_meets_the_damage_names_the_cure() {
+    let scene = Scene::bare();
+    scene.write(DATABASE, "not a database ".repeat(1_000));
+    for command in [&["log"][..], &["inbox"], &["forget", "."]] {
+        assert_says(&scene.harness(command).failure(), &["harness doctor --fix"]);
+    }
+}

@@ -12,6 +12,9 @@ use super::Section;
 use crate::stored::places::{bytes_under, sizes};
 use crate::stored::tally;
 
+pub(crate) const REBUILD: &str =
+    "Run `harness doctor --fix`, which sets the database aside and rebuilds what it can.";
+
 /// How many of the places under `data/` are named beside the database, the snapshots and the trash.
 const LARGEST: usize = 2;
 
@@ -23,7 +26,7 @@ pub(super) fn examine(home: &Home, section: &mut Section) {
         Health::Sound => section.passed.push("the database is sound".into()),
         Health::Corrupt(why) => section.faults.push(Fault::new(
             format!("The database is broken: {database}: {why}"),
-            "Run `harness doctor --fix`, which sets it aside and rebuilds what it can.",
+            REBUILD,
         )),
         Health::Newer(newer) => {
             let fix = "Install the newer release. Until then the guard holds, and the log and the inbox are closed.";

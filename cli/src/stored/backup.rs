@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use base::text::{count, printable, quote};
 use base::{Home, Time, files, paths};
 use disk::keep::size;
@@ -26,7 +26,7 @@ pub(super) const MANIFEST: &str = ".backup.json";
 pub struct Args {
     /// The folder that holds the backups, or with --drill one backup [default: ~/.harness-backups]
     folder: Option<PathBuf>,
-    /// Restore the latest backup to a scratch folder and read all of it. If there is none, one is taken first
+    /// Restore the latest backup to a scratch folder and read all of it. If the default folder has none, one is taken first
     #[arg(long)]
     drill: bool,
 }
@@ -43,6 +43,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let folder = args.folder.clone().unwrap_or_else(|| home.backups());
     let backup = match latest(&folder).filter(|_| args.drill) {
         Some(backup) => backup,
+        // A fresh backup would pass the drill for a folder that is misspelt, or on a disk that is not mounted.
+        None if args.drill && args.folder.is_some() => bail!("there is no backup in {}", folder.display()),
         None => {
             let backup = take(home, &folder).context("no backup was taken")?;
             let (shown, bytes) = (backup.to_string_lossy(), size(bytes_under(&backup)));
@@ -101,7 +103,7 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
     for place in PLACES.iter().filter(|place| place.backed_up) {
         copy_tree(&home.data().join(place.name), &copy.data().join(place.name), |_| true)?;
     }
-    ledger.verify().context("the database is corrupt: run `harness doctor --fix`")?;
+    ledger.verify().context("the database is damaged")?;
     ledger.copy_to(&Ledger::file(&copy))?;
     drop(locked);
 
