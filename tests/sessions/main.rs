@@ -11,7 +11,7 @@ use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
-use support::{Agent, Answer, Scene};
+use support::{Agent, Answer, Scene, assert_says};
 
 /// One field of each element of a command's JSON listing.
 fn listed(scene: &Scene, command: &str, field: &str) -> Vec<Value> {
@@ -42,9 +42,4 @@ fn end(agent: &Agent) {
 fn run(agent: &Agent, command: &str, exit: i32, output: &str) -> Answer {
     assert_eq!(agent.bash(command).refusal(), None);
     agent.ran(command, exit, output)
-}
-
-#[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| text.contains(part)), "expected {parts:?} in: {text}");
 }
