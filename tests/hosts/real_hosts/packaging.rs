@@ -10,7 +10,8 @@ fn with_rig(test: impl FnOnce(&Rig)) {
 }
 
 fn the_main_job(rig: &Rig, run: impl FnOnce([Step; 4]) -> Vec<String>) {
-    let before = incidents(rig).len();
+    let has_ledger = rig.scene.path("~/.harness/data/ledger.db").exists();
+    let before = if has_ledger { incidents(rig).len() } else { 0 };
     run([
         Step::shell("rm -rf notes"),
         Step::shell("echo x > ../stray"),
