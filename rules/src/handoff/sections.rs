@@ -36,21 +36,21 @@ struct Span<'a> {
 
 pub fn read(text: &str) -> Vec<Section<'_>> {
     let spans = spans(text);
-    let is_title = |at: usize| at == 1 && spans[2..].iter().all(|span| span.level > spans[1].level);
+    let is_title = |at: usize| at == 1 && spans[1].level == 1 && spans[2..].iter().all(|span| span.level > 1);
     let mut enclosing: Vec<(usize, Option<Label>)> = Vec::new();
     let mut sections = Vec::new();
     for (at, span) in spans.iter().enumerate() {
         enclosing.retain(|(level, _)| *level < span.level);
-        // This part is, by its name, not verified.
-        let own =
-            label(span.title).or(span.title.eq_ignore_ascii_case("not observed").then_some(Label::Doubtful));
-        let headed = own.or(enclosing.last().and_then(|(_, label)| *label));
+        let headed = label(span.title).or(enclosing.last().and_then(|(_, label)| *label));
         let (lines, whole) = labelled(span, headed);
         enclosing.push((span.level, whole));
         // A document's title, and the date or author below it, state nothing.
         let introduces = at + 1 < spans.len() && (at == 0 || is_title(at)) && span.prose.len() <= 3;
         let is_empty = span.prose.is_empty() && !span.has_code;
-        let lacks_label = !(is_empty || introduces) && lines.iter().all(|line| line.label.is_none());
+        let is_labelled =
+            headed.is_some() || lines.iter().any(|line| line.label.is_some_and(|it| it != Label::Unobserved));
+        let is_all_unobserved = !span.prose.is_empty() && lines[1..].iter().all(|line| line.label.is_some());
+        let lacks_label = !(is_empty || introduces || is_labelled || is_all_unobserved);
         sections.push(Section { title: if at == 0 { TOP } else { span.title }, lines, lacks_label });
     }
     sections
@@ -58,8 +58,8 @@ pub fn read(text: &str) -> Vec<Section<'_>> {
 
 /// The lines of a section, and the label of the whole, if it has one.
 fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Option<Label>) {
-    let whole =
-        headed.or_else(|| span.prose.iter().filter(|line| !is_item(line)).find_map(|line| label(line)));
+    let mut labels = span.prose.iter().filter(|line| !is_item(line)).filter_map(|line| label(line));
+    let whole = headed.or_else(|| labels.find(|label| *label != Label::Unobserved));
     let mut lines = vec![Line { text: span.title, label: whole }];
     let (mut running, mut item) = (whole, None);
     for &text in &span.prose {

@@ -21,6 +21,8 @@ fn sound_handoffs_pass() {
         "## Verified\nIt refuses, as it should. `should work` is in should_retry.rs. On May 3 it said \"maybe\".",
         "## Log: VERIFIED\nThe id appears in the log.\n```\n# not a heading\nthis should fail\n```",
         "## Speed\nNOT VERIFIED. It seems fast.\n\n## Not observed\nProduction.",
+        "## Cache - verified\nIt was filled on 3 May. The “maybe” option is gone.\n## **Not observed:**\nStaging.",
+        "## Cache (VERIFIED)\nIt is warm.\n\nNot observed: production, which may differ.",
         "---\nauthor: an agent\n---\n## Empty\n\n## Build\r\nVerified: it builds.\r\n",
     ] {
         assert_eq!(faults("", text), "", "{text}");
@@ -37,6 +39,10 @@ fn a_fault_names_its_section_and_its_word() {
         ("## A (VERIFIED)\n### B\nIt Should work.", "B/should"),
         ("## A\nI think it works.\n\nStatus: VERIFIED", "A/i think"),
         ("## A: VERIFIED\n- UNVERIFIED: speed\n- It *probably* works.", "A: VERIFIED/probably"),
+        ("## A (VERIFIED)\nThe leak appears fixed.", "A (VERIFIED)/appears"),
+        ("## A (VERIFIED)\nStep 3 may fail.", "A (VERIFIED)/may"),
+        ("## Deploy\nIt is live.\n### Detail (ASSUMED)\nFast.", "Deploy"),
+        ("## Deploy\nIt is live.\n\nNot observed: the logs.", "Deploy"),
         ("## A\n- VERIFIED: it seems\n  fine\n- ASSUMED: the rest", "A/seems"),
     ] {
         assert_eq!(faults("", text), expected, "{text}");

@@ -1,6 +1,9 @@
 //! The labels and the hedges in a line of a handoff.
 
-const LABELS: [(&str, Label); 4] = [
+use base::text::among;
+
+const LABELS: [(&str, Label); 5] = [
+    ("NOT OBSERVED", Label::Unobserved),
     ("UNVERIFIED", Label::Doubtful),
     ("NOT VERIFIED", Label::Doubtful),
     ("ASSUMED", Label::Doubtful),
@@ -11,7 +14,15 @@ const HEDGES: &str = "should, shouldn't, ought to, probably, likely, unlikely, m
     presumably, apparently, supposedly, hopefully, seem, seems, seemed, seemingly, appear to, appears to, \
     appeared to, appears that, looks like, could be, must have, in theory, i think, we think, i believe, we believe, \
     i assume, we assume, assuming, i guess, i suspect, i expect, i hope, expected to, supposed to, not sure, \
-    pretty sure, fairly sure, fairly confident, as far as i can tell, as far as i know, afaik, afaict, iirc";
+    pretty sure, fairly sure, fairly confident, as far as i can tell, as far as i know, afaik, afaict, iirc, \
+    should've, might've, must've, could work, believed to, is expected that, is possible that, theoretically, \
+    i assumed, we assumed, i suppose, i reckon, i'd guess, my guess, in my opinion, not certain, i'm confident, \
+    i am confident";
+
+/// These hedge before a word of approval, as in "appears fixed", and not in "appears in the log".
+const IMPRESSIONS: &str = "appear appears appeared look looks looked";
+const APPROVALS: &str =
+    "fine ok okay good right correct fixed resolved healthy stable complete done working safe";
 
 /// Phrases that hold a hedge's word, and state a fact.
 const PLAIN: [&str; 3] = [" as it should ", " as they should ", " in may "];
@@ -20,6 +31,8 @@ const PLAIN: [&str; 3] = [" as it should ", " as they should ", " in may "];
 pub enum Label {
     Verified,
     Doubtful,
+    /// It marks off what was left unseen, and says nothing of the rest of its section.
+    Unobserved,
 }
 
 /// The first label in a line. One that is not in capitals counts only where it is set apart from the prose.
@@ -28,10 +41,10 @@ pub fn label(line: &str) -> Option<Label> {
     let spaced = spaced(&line);
     let shouted =
         LABELS.iter().filter_map(|(word, label)| Some((spaced.find(&format!(" {word} "))?, *label)));
-    let upper = line.to_uppercase();
+    let upper = line.to_uppercase().replace(" - ", ":");
     let is_apart = |word: &str| {
         upper
-            .split(['(', ')', '[', ']', ':', '—', '|'])
+            .split(['(', ')', '[', ']', ':', '—', '–', '|'])
             .any(|part| part.trim_matches([' ', '*', '_', '-']) == word)
     };
     let apart = || LABELS.iter().find(|(word, _)| is_apart(word)).map(|(_, label)| *label);
@@ -54,12 +67,22 @@ pub fn unlabel(line: &str) -> String {
 
 /// The first hedge in a line. Code and quoted output are someone else's words.
 pub fn hedge(line: &str) -> Option<&'static str> {
-    let own = spaced(&outside(&outside(line, '`'), '"').to_lowercase().replace('’', "'"));
+    let line = line.replace(['“', '”'], "\"").replace('’', "'");
+    let own = spaced(&outside(&outside(&line, '`'), '"'));
+    let words: Vec<_> = own.split_whitespace().collect();
+    let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
+    let is_month = |at: usize| words[at] == "May" && (is_number(at + 1) || is_number(at.wrapping_sub(1)));
+    let kept: Vec<_> = (0..words.len()).filter(|at| !is_month(*at)).map(|at| words[at]).collect();
+    let own = format!(" {} ", kept.join(" ").to_lowercase());
     let own = PLAIN.iter().fold(own, |own, phrase| own.replace(phrase, " "));
-    let is_date =
-        |at: usize| own[at..].strip_prefix(" may ").is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let place = |hedge| own.match_indices(&format!(" {hedge} ")).map(|(at, _)| at).find(|at| !is_date(*at));
-    HEDGES.split(", ").filter_map(|hedge| Some((place(hedge)?, hedge))).min().map(|(_, hedge)| hedge)
+
+    let phrases = HEDGES.split(", ").filter_map(|hedge| Some((own.find(&format!(" {hedge} "))?, hedge)));
+    let impressions = IMPRESSIONS.split(' ').filter_map(|verb| {
+        let approves =
+            |at: usize| own[at..].split_whitespace().nth(1).is_some_and(|word| among(word, APPROVALS));
+        own.match_indices(&format!(" {verb} ")).find(|(at, _)| approves(*at)).map(|(at, _)| (at, verb))
+    });
+    phrases.chain(impressions).min().map(|(_, hedge)| hedge)
 }
 
 /// What stands outside the pairs of `quote`.
