@@ -23,7 +23,20 @@ const LOST: &str = "timed out|i/o timeout|timeout exceeded|timeout was reached|r
     connection lost|connection aborted|connection was closed|closed connection|lost connection|closed unexpectedly|\
     server disconnected|transport closed|broken pipe|unexpected eof|: eof|empty reply|no data received|\
     transfer closed|stream error|bad gateway|gateway time|internal server error|curl: (28)|curl: (52)|curl: (55)|\
-    curl: (56)|curl: (92)";
+    curl: (56)|curl: (92)|context canceled|timeout awaiting|result of a timeout|no response from|connection dropped|\
+    closed network connection|closed the connection";
+/// How a gateway's own page says so, less its spaces. `curl` prints that and exits 0.
+const GATEWAY_PAGES: &[&str] = &[
+    "<title>502",
+    "<title>504",
+    "502badgateway",
+    "504gatewaytime",
+    "upstreamrequesttimeout",
+    r#"{"error":"gatewaytimeout""#,
+    r#"{"message":"endpointrequesttimedout""#,
+];
+/// What a host says of a whole line, whichever part of it was running.
+const LINE_TIMED_OUT: &str = "Command timed out";
 /// What they say of one that never went out.
 const UNSENT: &str = "could not resolve|couldn't resolve|unable to resolve|resolving timed out|no such host|\
     enotfound|connection refused|econnrefused|failed to connect|couldn't connect|error connecting to|\
@@ -80,12 +93,12 @@ pub fn was_answered(position: Position, completion: &Completion) -> bool {
 fn read(program: &str, position: Position, completion: &Completion) -> (Ending, String) {
     let if_started = |ending| if position.late { Ending::Doubtful } else { ending };
     if let Some((ending, line)) = sign(completion, position) {
-        return (ending, line.to_owned());
+        return (if line.starts_with(LINE_TIMED_OUT) { if_started(ending) } else { ending }, line.to_owned());
     }
     let is_unanswered =
         |exit| UNANSWERED.iter().any(|(name, exits)| *name == program && exits.contains(&exit));
     let exit = position.masked.then(|| echoed_status(&completion.output)).flatten().or(completion.exit);
-    let (ending, why) = match exit {
+    match exit {
         _ if completion.running => {
             (if_started(Ending::Running), "it timed out, or was left running".to_owned())
         }
@@ -104,8 +117,7 @@ fn read(program: &str, position: Position, completion: &Completion) -> (Ending, 
         }
         _ if completion.outcome == Outcome::Failed => (Ending::Failed, String::new()),
         _ => (Ending::Succeeded, String::new()),
-    };
-    (ending, why)
+    }
 }
 
 /// Reads `; echo "exit=$?"`.
@@ -131,10 +143,10 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
         let ending = match status(&lower, complains) {
             Some(0 | 500 | 502 | 504 | 520..=524) => Ending::CutOff,
             Some(400..=599) => Ending::Failed,
-            _ if lower.starts_with("<title>504") || lower.contains("<title>502") => Ending::CutOff,
+            _ if is_gateway_page(&lower) => Ending::CutOff,
             _ if !complains || trusted => return None,
             _ if says(UNSENT) => Ending::Failed,
-            _ if says(LOST) || lower == "timeout" => Ending::CutOff,
+            _ if says(LOST) || lower.split(':').next() == Some("timeout") => Ending::CutOff,
             _ => return None,
         };
         Some((ending, line))
@@ -146,6 +158,12 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
         .into_iter()
         .filter(|(_, line)| !(line.ends_with("000") && (worded || (failed && !position.masked))));
     telling.min_by_key(|(ending, _)| *ending != Ending::CutOff)
+}
+
+fn is_gateway_page(line: &str) -> bool {
+    let line = line.replace(' ', "");
+    let own = line.find("<title>").map_or(&*line, |title| &line[title..]);
+    GATEWAY_PAGES.iter().any(|page| own.starts_with(page))
 }
 
 /// The HTTP status in a line, which may be all that is on it.

@@ -22,6 +22,9 @@ const KINDS: &[(&str, &str)] = &[
     ("workflow run", "runs"),
 ];
 
+/// The field that tells one thing of a kind from another, so that a request is the same call as the subcommand.
+const NAMED_BY: &[(&str, &str)] = &[("issues", "title="), ("pulls", "head="), ("releases", "tag_name=")];
+
 pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     if run.args.first()? == "api" {
         return request(run, setting);
@@ -86,6 +89,9 @@ fn request(run: &Run, setting: Setting) -> Option<Visit> {
     match args.value("-X --method").unwrap_or(implied).to_uppercase().as_str() {
         "POST" if !http::only_asks(&source, &content) => {
             let read_back = Some(format!("`{} api {}`", run.program, quote(address)));
+            let field = NAMED_BY.iter().find(|(kind, _)| source.path == [*kind]).map(|(_, field)| field);
+            let name = content.iter().find_map(|part| part.strip_prefix(field?)).map(str::to_owned);
+            let content = name.map_or(content, |name| vec![name]);
             Some(Visit::Write(Write { source, content, read_back, ..Write::default() }))
         }
         "GET" | "POST" => Some(Visit::Read(source)),

@@ -26,7 +26,7 @@ struct Registry {
 const REGISTRIES: &[Registry] = &[
     Registry {
         name: "npm",
-        programs: "npm pnpm yarn bun",
+        programs: "npm pnpm yarn bun lerna changeset",
         publishes: "publish",
         reads: "view info show v search dist-tag",
         hosts: "registry.npmjs.org registry.yarnpkg.com www.npmjs.com",
