@@ -21,6 +21,14 @@ fn a_write_after_anothers_warns_once_and_goes_ahead() {
 }
 
 #[test]
+fn a_write_counts_from_when_it_has_run() {
+    let scene = scene();
+    let write = json!({ "tool_name": "Write", "tool_input": { "file_path": "new.rs", "content": "a" } });
+    Agent::claude(&scene).send("record", "PostToolUse", write);
+    assert_says(Agent::codex(&scene).write("new.rs", "b").context(), &["new.rs was changed"]);
+}
+
+#[test]
 fn old_writes_scratch_files_other_work_trees_and_a_clear_do_not_collide() {
     let scene = scene();
     let (first, second) = (Agent::claude(&scene), Agent::codex(&scene));

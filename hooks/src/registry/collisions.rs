@@ -55,9 +55,9 @@ pub(super) fn note_finished(hook: &Hook) {
     let Moment::AfterCall(call, completion) = &hook.event.moment else { return };
     let (Action::Files(ops), Outcome::Succeeded) = (&call.action, completion.outcome) else { return };
     for op in ops.iter().take(MOST_NOTED) {
-        if let FileOp::Write { path, .. } = op
-            && let Ok(path) = fs::canonicalize(hook.event.cwd.join(path))
-        {
+        if let FileOp::Write { path, .. } = op {
+            let path = hook.event.cwd.join(path);
+            let path = fs::canonicalize(&path).unwrap_or(path);
             note(hook, &written(hook.home).within(&path.to_string_lossy()));
         }
     }
