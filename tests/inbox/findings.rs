@@ -55,4 +55,5 @@ fn an_operation_takes_only_its_options_and_a_correction_is_appended() {
     let history = scene.harness(&["inbox", "o1", "--json"]).json()["history"].clone();
     assert_eq!([&history[1]["note"], &history[2]["note"]], ["happened", "did-not-happen"]);
     assert_eq!(open_ids(&scene), [""; 0]);
+    assert!(scene.harness(&["inbox", "o1"]).success().contains("To correct it"));
 }

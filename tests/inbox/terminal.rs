@@ -74,8 +74,12 @@ fn single_keys_settle_items_and_a_lost_race_changes_nothing() {
     terminal.expect("Not done: d2 has just been answered: SQLite");
 
     terminal.expect("quit");
+    terminal.press("o");
+    terminal.expect("Your answer");
+    terminal.press("\r");
+    terminal.expect("\n");
     terminal.press("r");
-    terminal.expect("Why?");
+    assert!(!terminal.expect("Why?").contains("Not done"));
     terminal.press("later\r");
     terminal.expect("d3 rejected: later");
 

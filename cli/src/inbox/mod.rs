@@ -8,7 +8,7 @@ mod walk;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use base::Home;
 use ledger::Ledger;
 use ledger::inbox::{Item, Step};
@@ -75,7 +75,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let attended = io::stdin().is_terminal() && io::stdout().is_terminal() && !hosts::is_agents_command();
     match &args.id {
         Some(id) => {
-            let item = ledger.item(id)?;
+            let item = find(&ledger, id)?;
             let whole = WithHistory { history: ledger.item_history(&item)?, item };
             if args.json { output::json(&whole)? } else { show::whole(&whole.item, &whole.history)? }
         }
@@ -102,8 +102,10 @@ pub fn answer(home: &Home, args: &AnswerArgs) -> Result<ExitCode> {
 
 fn choose(home: &Home, id: &str, choice: Choice) -> Result<ExitCode> {
     let ledger = Ledger::open(home)?;
-    let item =
-        ledger.item(id).map_err(|error| anyhow::anyhow!("{error}; `harness inbox --all` lists them"))?;
-    show::settled(&settle::settle(home, &ledger, &item, choice)?)?;
+    show::settled(&settle::settle(home, &ledger, &find(&ledger, id)?, choice)?)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn find(ledger: &Ledger, id: &str) -> Result<Item> {
+    ledger.item(id).map_err(|error| anyhow!("{error}; `harness inbox --all` lists them"))
 }

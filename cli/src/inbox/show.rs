@@ -54,6 +54,7 @@ pub(super) fn whole(item: &Item, history: &[Step]) -> Result<()> {
     let id = &item.id;
     let commands = match (item.kind, item.state) {
         (_, State::Defaulted) => format!("To overturn it: harness answer {id} VALUE"),
+        (Kind::Operation, State::Answered) => format!("To correct it: harness answer {id} VALUE"),
         _ if !item.is_open() => return Ok(()),
         (Kind::Operation, _) => format!("harness answer {id} VALUE"),
         _ if item.content.options.is_empty() => {

@@ -81,7 +81,8 @@ fn ask(terminal: &Term, item: &Item) -> Result<Move> {
                 read_words(terminal, "Why? (Enter for no reason, Esc to go back)")?.map(Choice::Reject)
             }
             Key::Char('o') if offered('o') => {
-                read_words(terminal, "Your answer (Esc to go back):")?.map(Choice::OwnWords)
+                let words = read_words(terminal, "Your answer (Esc to go back):")?;
+                words.filter(|words| !words.trim().is_empty()).map(Choice::OwnWords)
             }
             Key::Char(digit @ '1'..='9') => {
                 options.get(digit as usize - '1' as usize).cloned().map(Choice::Option)
