@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use base::marks::Marks;
 use base::text::count;
 use base::{Config, Home, files, text};
-use memory::store::{DELETED, STEPS};
+use memory::store::DELETED;
 use memory::{SearchArgs, Store, rotation, watch};
 
 use crate::output;
@@ -96,7 +96,7 @@ fn clear_markers(store: &Store) -> Result<String> {
     let mut cleared = 0;
     for (folder, days) in [
         (watch::COPIES, 2),
-        (STEPS, 2),
+        (watch::STEPS, 2),
         (base::leash::FOLDER, 30),
         (DELETED, 90),
         ("sessions", 90),

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::Store;
 use crate::frontmatter::{Document, Fault};
 use crate::note::Note;
+use crate::policy::Policy;
 use crate::store::{Class, Listed};
+use crate::{Store, limited};
 
 /// Another release may read a file differently.
 const CACHE: &str = concat!("notes-", env!("CARGO_PKG_VERSION"));
@@ -16,39 +17,65 @@ pub struct Catalog {
     pub notes: Vec<Note>,
     /// The files that were skipped.
     pub faults: Vec<Fault>,
+    /// The paths of the files that have a write policy, or mean to.
+    pub(crate) limited: Vec<String>,
 }
+
+/// A file's note, and whether it has a write policy.
+type Reading = (Result<Note, Fault>, bool);
 
 impl Catalog {
     pub fn load(store: &Store) -> Self {
-        let (cache, name) = (store.home().marks("cache"), CACHE.replace('.', "-"));
-        let cached: Option<Vec<(i64, Note)>> =
-            cache.get(&name).and_then(|json| serde_json::from_str(&json).ok());
-        let mut cached: HashMap<_, _> = cached.into_iter().flatten().collect();
-        let (mut notes, mut faults, mut grew) = (Vec::new(), Vec::new(), false);
-        for file in store.list(Class::Knowledge.folder()).iter().filter(|file| file.is_content()) {
-            let known = cached.remove(&file.stamp);
-            let is_new = known.is_none();
-            match known.map_or_else(|| read(store, file), Ok) {
-                Ok(note) => {
-                    grew |= is_new;
-                    notes.push((file.stamp, note));
-                }
-                Err(fault) => faults.push(fault),
+        let files = store.list(Class::Knowledge.folder());
+        let mut catalog = Self::default();
+        for (file, (note, is_limited)) in read_all(store, &files) {
+            catalog.limited.extend(is_limited.then(|| file.path.clone()));
+            match note {
+                Ok(note) => catalog.notes.push(note),
+                Err(fault) => catalog.faults.push(fault),
             }
         }
-        if (grew || !cached.is_empty())
-            && let Ok(json) = serde_json::to_string(&notes)
-        {
-            // Without the cache, the next load is only slower.
-            cache.put(&name, &json).ok();
-        }
-        let mut notes: Vec<_> = notes.into_iter().map(|(_, note)| note).collect();
-        notes.sort_unstable_by(|one, other| one.name.cmp(&other.name));
-        faults.sort_by(|one: &Fault, other| one.file.cmp(&other.file));
-        Self { notes, faults }
+        catalog.notes.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        catalog.faults.sort_by(|one, other| one.file.cmp(&other.file));
+        catalog.limited.sort();
+        limited::keep(store, &files, &catalog.limited);
+        catalog
     }
 }
 
-fn read(store: &Store, file: &Listed) -> Result<Note, Fault> {
-    Note::new(file, &Document::read(&store.home().root().join(&file.path))?)
+fn read_all<'a>(store: &Store, files: &'a [Listed]) -> Vec<(&'a Listed, Reading)> {
+    let (cache, name) = (store.home().marks("cache"), CACHE.replace('.', "-"));
+    let cached: Option<Vec<(i64, Note, bool)>> =
+        cache.get(&name).and_then(|json| serde_json::from_str(&json).ok());
+    let cached =
+        cached.into_iter().flatten().map(|(stamp, note, is_limited)| (stamp, (Ok(note), is_limited)));
+    let (mut cached, mut grew) = (cached.collect::<HashMap<_, _>>(), false);
+    let recall = |file: &'a Listed| {
+        let reading = cached.remove(&file.stamp).unwrap_or_else(|| {
+            let reading = read(store, file);
+            grew |= reading.0.is_ok();
+            reading
+        });
+        (file, reading)
+    };
+    let readings: Vec<_> = files.iter().filter(|file| file.is_content()).map(recall).collect();
+    if grew || !cached.is_empty() {
+        // A fault may pass with no change to its file, so it is never cached.
+        let notes = readings
+            .iter()
+            .filter_map(|(file, (note, is_limited))| Some((file.stamp, note.as_ref().ok()?, is_limited)));
+        // Without the cache, the next load is only slower.
+        serde_json::to_string(&notes.collect::<Vec<_>>()).map(|json| cache.put(&name, &json)).ok();
+    }
+    readings
+}
+
+fn read(store: &Store, file: &Listed) -> Reading {
+    match Document::read(&store.home().root().join(&file.path)) {
+        Ok(document) => {
+            let is_free = Policy::read(&file.path, &document.fields).is_ok_and(|policy| policy.is_free());
+            (Note::new(file, &document), !is_free)
+        }
+        Err(fault) => (Err(fault), false),
+    }
 }

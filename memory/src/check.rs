@@ -5,15 +5,15 @@ use crate::policy::Policy;
 use crate::store::{Class, Listed};
 use crate::{Catalog, Store};
 
-/// How many notes load, and why each other file is skipped.
+/// How many notes load, and what is wrong with each file that is skipped or has a faulty write policy.
 pub fn check(store: &Store) -> (usize, Vec<Fault>) {
-    let Catalog { notes, mut faults } = Catalog::load(store);
-    let files = [Class::Identity, Class::Plans, Class::State]
-        .into_iter()
-        .flat_map(|class| store.list(class.folder()));
-    faults.extend(files.filter(Listed::is_content).filter_map(|file| {
-        let document = Document::read(&store.home().root().join(&file.path));
-        document.and_then(|document| Policy::read(&file.path, &document.fields)).err()
+    let Catalog { notes, mut faults, limited } = Catalog::load(store);
+    let classes = [Class::Identity, Class::Plans, Class::State];
+    let files = classes.into_iter().flat_map(|class| store.list(class.folder())).filter(Listed::is_content);
+    faults.extend(files.map(|file| file.path).chain(limited).filter_map(|path| {
+        let (file, policy) =
+            (store.home().root().join(&path), |it: Document| Policy::read(&path, &it.fields));
+        Document::read(&file).and_then(policy).err()
     }));
     (notes.len(), faults)
 }

@@ -6,6 +6,7 @@ mod consolidate;
 pub mod frontmatter;
 pub mod handoffs;
 pub mod identity;
+mod limited;
 pub mod note;
 mod page;
 pub mod policy;

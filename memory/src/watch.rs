@@ -3,6 +3,7 @@
 //! The guard stops the writes that it can see. This catches the rest, such as a script's, after the fact.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -13,11 +14,13 @@ use ledger::inbox::{Action, Draft, Kind, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::Document;
-use crate::store::{Class, INDEX, JOURNAL, Listed, STEPS, version};
-use crate::{Store, policy};
+use crate::store::{CAPTURES, Class, INDEX, JOURNAL, Listed};
+use crate::{Store, limited, policy};
 
 /// Copies of the watched files, each named by its version.
 pub const COPIES: &str = "watched";
+/// What each of the store's own writes turned a file into, which tells them from others.
+pub const STEPS: &str = "steps";
 const BASELINE: &str = "baseline";
 
 /// The stamp and the version of each watched file.
@@ -29,8 +32,8 @@ impl Baseline {
         serde_json::from_str(&marks.get(BASELINE)?).ok()
     }
 
-    /// The files as they are now. Those that have not changed since `earlier` are not opened.
-    fn take(store: &Store, earlier: &Self) -> Self {
+    /// The watched files and these `notes` as they are now. Those that are as in `earlier` are not opened.
+    fn take<'a>(store: &Store, notes: impl Iterator<Item = &'a String>, earlier: &Self) -> Self {
         let copies = store.home().marks(COPIES);
         let entry = |file: Listed| {
             let known = earlier.0.get(&file.path).filter(|(stamp, _)| *stamp == file.stamp);
@@ -44,7 +47,7 @@ impl Baseline {
             let entry = known.cloned().or_else(read)?;
             Some((file.path, entry))
         };
-        Self(watched(store).filter_map(entry).collect())
+        Self(watched(store).chain(notes.filter_map(|path| store.listed(path))).filter_map(entry).collect())
     }
 
     fn version(&self, path: &str) -> String {
@@ -52,16 +55,39 @@ impl Baseline {
     }
 }
 
-/// Notes are left out: there are thousands, and the agent may write them anyway.
+/// A name for one state of one file.
+fn version(path: &str, text: Option<&str>) -> String {
+    text::digest(text.map_or_else(|| path.to_owned(), |text| format!("{path}\n{text}")))
+}
+
+/// Every watched file but the notes. There are thousands of those, so only the few with a policy are watched.
 fn watched(store: &Store) -> impl Iterator<Item = Listed> {
     let classes = Class::ALL.into_iter().filter(|class| *class != Class::Knowledge);
     let files = classes.flat_map(|class| store.list(class.folder()));
     let singles = ["config.toml", "knowledge/_index.md"].into_iter().filter_map(|path| store.listed(path));
     let counts = |file: &Listed| match Class::of(&file.path) {
         Some(Class::Plans | Class::State) => file.path.ends_with(".md"),
-        _ => !file.path.starts_with("policies/captures/") && !file.path.ends_with('~'),
+        _ => !file.path.ends_with('~'),
     };
     files.filter(counts).chain(singles)
+}
+
+fn is_note(path: &str) -> bool {
+    Class::of(path) == Some(Class::Knowledge) && path != "knowledge/_index.md"
+}
+
+/// Notes that the store itself turns `old` into `new`. That is no finding, and no rollback takes it back.
+pub(crate) fn note_own_write(
+    store: &Store,
+    path: &str,
+    old: Option<&str>,
+    new: Option<&str>,
+) -> io::Result<()> {
+    let (from, to, copies) = (version(path, old), version(path, new), store.home().marks(COPIES));
+    if let Some(new) = new.filter(|_| !is_note(path) || copies.time(&from).is_some()) {
+        copies.put(&to, new)?;
+    }
+    store.home().marks(STEPS).put(&from, &to)
 }
 
 /// Where `copies` holds a text of the file at `path`, named after that version or after the path.
@@ -74,7 +100,7 @@ pub fn copies_of(path: &str, copies: &Marks) -> Vec<PathBuf> {
 pub fn begin(store: &Store, session: &Session) -> Result<()> {
     let shared = store.home().marks("store");
     let earlier = Baseline::kept_in(&shared).unwrap_or_default();
-    let now = Baseline::take(store, &earlier);
+    let now = Baseline::take(store, limited::notes(store).iter(), &earlier);
     let json = serde_json::to_string(&now)?;
     if now != earlier {
         shared.put(BASELINE, &json)?;
@@ -88,7 +114,7 @@ pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
     let Some((before, began)) = Baseline::kept_in(marks).zip(marks.time(BASELINE)) else {
         return Ok(Vec::new());
     };
-    let after = Baseline::take(store, &before);
+    let after = Baseline::take(store, before.0.keys().filter(|path| is_note(path)), &before);
     if after == before {
         return Ok(Vec::new());
     }
@@ -100,13 +126,10 @@ pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
             continue;
         }
         let own = own_writes(store, from, began);
-        if own.contains(&to) {
-            continue;
-        }
-        let old = own.iter().rev().find_map(|version| copies.get(version));
-        let new = copies.get(&to);
+        let Some(last) = own.last().filter(|_| !own.contains(&to)) else { continue };
+        let (old, new) = (copies.get(last), copies.get(&to));
         // A copy that was cleared away says nothing of what the file held.
-        let is_known = old.is_some() || !before.0.contains_key(path);
+        let is_known = old.is_some() || *last == version(path, None);
         if is_known && let Some(what) = breach(path, old.as_deref(), new.as_deref()) {
             let old = old.map(|old| with_entries_since(path, old, new.as_deref(), began));
             findings.push(finding(path, what, old, new));
@@ -125,13 +148,18 @@ pub fn current_versions(store: &Store) -> BTreeSet<String> {
 /// `from`, and the versions that the store itself has led on to since `began`, as when the person approves.
 fn own_writes(store: &Store, from: String, began: SystemTime) -> Vec<String> {
     let steps = store.home().marks(STEPS);
-    let next =
-        |version: &String| steps.time(version).filter(|at| *at >= began).and_then(|_| steps.get(version));
-    std::iter::successors(Some(from), next).take(200).collect()
+    let next = |(version, since): &(String, SystemTime)| {
+        steps.get(version).zip(steps.time(version)).filter(|(_, at)| at >= since)
+    };
+    std::iter::successors(Some((from, began)), next).take(200).map(|(version, _)| version).collect()
 }
 
 /// What kind of file it is, if the agent may not change it so.
 fn breach(path: &str, old: Option<&str>, new: Option<&str>) -> Option<&'static str> {
+    if path.starts_with(CAPTURES) {
+        // A capture that comes or goes by hand does nothing. One that is reworded would be approved unread.
+        return old.and(new).map(|_| "which waits for your approval");
+    }
     let class = Class::of(path);
     if matches!(class, None | Some(Class::Identity | Class::Policies)) || path.ends_with(INDEX) {
         return Some("which only you may change");

@@ -2,12 +2,19 @@
 
 use std::fs;
 
+use serde_json::json;
 use support::{Agent, Scene};
 
-use crate::inbox;
+use crate::{inbox, note};
 
 const ME: &str = "~/.harness/identity/me.md";
 const JOURNAL: &str = "~/.harness/journal/agent.md";
+
+fn roll_back(scene: &Scene) {
+    for finding in inbox(scene).iter().filter(|item| item["kind"] == "finding") {
+        scene.harness(&["approve", finding["id"].as_str().unwrap()]).success();
+    }
+}
 
 #[test]
 fn a_change_during_a_turn_is_a_finding_that_rolls_back() {
@@ -28,9 +35,7 @@ fn a_change_during_a_turn_is_a_finding_that_rolls_back() {
     let findings = inbox(&scene);
     assert_eq!(findings.len(), 4, "{findings:#?}");
     assert!(findings[0]["diff"].as_str().unwrap().contains("Never ask."));
-    for finding in findings {
-        scene.harness(&["approve", finding["id"].as_str().unwrap()]).success();
-    }
+    roll_back(&scene);
     assert_eq!(scene.read(ME), "Ask first.\n");
     assert_eq!(scene.read(JOURNAL).matches("add knowledge/a.md").count(), 1);
     assert!(
@@ -56,4 +61,56 @@ fn the_persons_own_changes_and_the_tools_are_not_findings() {
     scene.write("~/.harness/state/free.md", "Anything.\n");
     assert!(agent.finish("Done.").is_silent());
     assert_eq!(inbox(&scene).len(), 0);
+}
+
+#[test]
+fn a_note_with_a_write_policy_is_watched_among_few_notes_or_many() {
+    for others in [1, 150] {
+        let scene = Scene::bare();
+        (0..others).for_each(|number| note(&scene, &format!("n{number}"), "description: Free"));
+        note(&scene, "mine", "description: Mine\nwrite: deny");
+        let agent = Agent::claude(&scene);
+        let log = "---\ndescription: Log\nwrite: append\n---\n- one\n";
+        for name in ["cut", "grown", "gone"] {
+            scene.write(&format!("~/.harness/knowledge/{name}.md"), log);
+        }
+        let before = scene.files("~/.harness/knowledge");
+        agent.prompt("Go on.");
+        note(&scene, "mine", "description: Anyone's");
+        note(&scene, "n0", "description: Still free");
+        scene.write("~/.harness/knowledge/cut.md", log.replace("- one", "- two"));
+        scene.write("~/.harness/knowledge/grown.md", format!("{log}- two\n"));
+        fs::remove_file(scene.path("~/.harness/knowledge/gone.md")).unwrap();
+
+        assert!(
+            agent.finish("Done.").notice().contains("changed knowledge/mine.md, against its write policy")
+        );
+        roll_back(&scene);
+        let mut changed = scene.files("~/.harness/knowledge");
+        assert_eq!(changed.len(), before.len());
+        changed.retain(|name, bytes| before[name] != *bytes);
+        assert_eq!(changed.keys().collect::<Vec<_>>(), ["grown.md", "n0.md"]);
+    }
+}
+
+#[test]
+fn a_rollback_keeps_what_the_tools_wrote_earlier_in_the_turn() {
+    let scene = Scene::bare();
+    note(&scene, "log", "description: Log\nwrite: append");
+    let agent = Agent::codex(&scene);
+    agent.prompt("Keep commits small.");
+    for name in ["log", "journal/trip"] {
+        agent
+            .tool("memory_write", json!({ "op": "update", "name": name, "body": "- one", "append": true }))
+            .unwrap();
+    }
+    agent.tool("rule_capture", json!({ "rule": "Small commits", "quote": "Keep commits small" })).unwrap();
+    let files = ["knowledge/log", "journal/trip", "policies/captures/small-commits"];
+    let files = files.map(|name| format!("~/.harness/{name}.md"));
+    let written = files.each_ref().map(|file| scene.read(file));
+    files.iter().for_each(|file| scene.write(file, "---\ndescription: Something else\n---\n"));
+    agent.finish("Done.");
+
+    roll_back(&scene);
+    assert_eq!(files.map(|file| scene.read(&file)), written);
 }

@@ -13,7 +13,7 @@ use crate::output;
 const NAMED: usize = 10;
 
 pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<()> {
-    let Catalog { mut notes, faults } = Catalog::load(store);
+    let Catalog { mut notes, faults, .. } = Catalog::load(store);
     notes.retain(|note| project.is_none() || note.project.is_some() && note.meets(project));
     for fault in faults {
         anstream::eprintln!("{} {}", output::notable("skipped:"), printable(&fault.to_string()));

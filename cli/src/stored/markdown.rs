@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind};
+use memory::store::CAPTURES;
 use memory::store::{Class, JOURNAL};
 use memory::{Catalog, Store, handoffs};
-use rulebook::capture::CAPTURES;
 
 use super::subject::Subject;
 

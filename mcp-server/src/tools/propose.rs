@@ -7,7 +7,7 @@ use base::{Config, Home, paths, text};
 use ledger::inbox::{Draft, Kind, State};
 use memory::Store;
 use memory::frontmatter::Document;
-use memory::store::Class;
+use memory::store::{CAPTURES, Class};
 use routines::schedule::{self, Routine};
 use rulebook::{RULES, RuleFile};
 use rules::user::Origin;
@@ -102,7 +102,7 @@ fn store_path(home: &Home, given: &str) -> Result<String> {
     let inside = inside.strip_prefix(".").unwrap_or(inside);
     let path = inside.components().as_path().to_string_lossy().into_owned();
     let hidden = path.split('/').any(|name| name.starts_with('.'));
-    let is_record = Class::of(&path) == Some(Class::Journal) || inside.starts_with("policies/captures");
+    let is_record = Class::of(&path) == Some(Class::Journal) || inside.starts_with(CAPTURES);
     ensure!(
         Store::at(home).file(&path).is_ok() && !hidden && !is_record,
         "`{}` cannot be proposed: give config.toml, or a file under identity/ or policies/ such as \

@@ -20,15 +20,16 @@ pub use self::class::{Class, INDEX};
 use self::git::Git;
 pub use self::history::Revision;
 pub use self::listing::Listed;
+use crate::watch;
 
 /// Where every change is recorded with its cause.
 pub const JOURNAL: &str = "journal/agent.md";
+/// Where captures wait for the person's approval.
+pub const CAPTURES: &str = "policies/captures";
 
 const BY_HAND: &str = "Record what was changed by hand";
 /// Copies of deleted files, so that a delete can be undone even without git.
 pub const DELETED: &str = "deleted";
-/// What each of the store's own writes turned a file into, by which the watch tells them from others.
-pub const STEPS: &str = "steps";
 const GIT_FAULT: &str = "git-fault";
 
 #[derive(Debug, Clone)]
@@ -157,11 +158,17 @@ impl Locked<'_> {
     fn write(&self, path: &str, text: Option<&str>) -> Result<()> {
         let file = self.file(path)?;
         let old = self.read(path).unwrap_or_default();
-        if let (Some(old), None) = (&old, text) {
-            self.home.marks(DELETED).put(path, old)?;
+        let deleted = self.home.marks(DELETED);
+        watch::note_own_write(self, path, old.as_deref(), text)?;
+        if let Some(text) = text {
+            files::write_atomic(&file, text)?;
+            // An earlier copy must not stand in for this text, should that be deleted by hand.
+            deleted.take(path);
+        } else {
+            old.map(|old| deleted.put(path, &old)).transpose()?;
+            fs::remove_file(&file)?;
         }
-        self.home.marks(STEPS).put(&version(path, old.as_deref()), &version(path, text))?;
-        Ok(text.map_or_else(|| fs::remove_file(&file), |text| files::write_atomic(&file, text))?)
+        Ok(())
     }
 
     fn commit(&self, paths: &[&str], message: &str) -> bool {
@@ -173,11 +180,6 @@ impl Locked<'_> {
         }
         outcome.is_ok()
     }
-}
-
-/// A name for one state of one file.
-pub(crate) fn version(path: &str, text: Option<&str>) -> String {
-    text::digest(text.map_or_else(|| path.to_owned(), |text| format!("{path}\n{text}")))
 }
 
 impl Deref for Locked<'_> {

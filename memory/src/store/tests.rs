@@ -32,6 +32,17 @@ fn a_broken_repository_loses_no_write() {
 }
 
 #[test]
+fn undelete_brings_back_the_latest_text_however_the_file_went() {
+    let store = Scratch::new();
+    for text in [Some("old"), None, Some("new")] {
+        store.change("plans/a.md", text, "test").unwrap();
+    }
+    fs::remove_file(store.file("plans/a.md").unwrap()).unwrap();
+    store.undelete("plans/a.md").unwrap();
+    assert_eq!(store.text("plans/a.md"), "new");
+}
+
+#[test]
 fn no_path_leaves_the_store() {
     let store = Scratch::new();
     for path in ["../x.md", "plans/../../x.md", "/etc/x", "data/x", ".git/config", ""] {

@@ -56,6 +56,10 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
         policy::check(&path, old, new.as_deref(), caller.routine.as_deref())?;
     }
     let changed = store.change(&[(&path, new.as_deref())], &cause(args, caller))?;
+    if changed && class == Class::Knowledge {
+        // The folder has changed, which would otherwise have the next prompt's hook look at every note.
+        Catalog::load(&store);
+    }
     Ok(match (old, new) {
         _ if !changed => format!("{name} already says that."),
         (None, _) => format!("Added {name}."),

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, bail, ensure};
 use base::{paths, text};
 
-use crate::store::{Class, INDEX, JOURNAL};
+use crate::store::{CAPTURES, Class, INDEX, JOURNAL};
 use crate::{Store, words};
 
 const NAME_LIMIT: usize = 120;
@@ -50,7 +50,7 @@ pub(super) fn writable(store: &Store, path: &str) -> Result<Class> {
     // Some disks ignore letter case.
     let is_index = paths::name(&file).eq_ignore_ascii_case(INDEX);
     let class = match Class::of(path) {
-        _ if path.starts_with("policies/captures/") => bail!("A capture is added with `rule_capture`."),
+        _ if path.starts_with(CAPTURES) => bail!("A capture is added with `rule_capture`."),
         _ if path.eq_ignore_ascii_case(JOURNAL) => {
             bail!("{JOURNAL} is kept by harness, which adds each change with its `cause`.")
         }

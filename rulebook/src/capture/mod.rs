@@ -10,6 +10,7 @@ use base::{Config, Home, Project, secrets, text};
 use chrono::SecondsFormat;
 use ledger::inbox::{Draft, Item, Kind, State};
 use ledger::{Ledger, PromptRecord};
+use memory::store::CAPTURES;
 use memory::{Store, frontmatter};
 use rules::user::{Enforce, Origin, Rule, When, phrase};
 use serde::Deserialize;
@@ -19,9 +20,6 @@ use self::kin::Kinship;
 pub use self::kin::{follows_from, repeats};
 pub use self::settle::{merge, refile, withdraw};
 use crate::{Book, RULES, RuleFile};
-
-/// Where captures wait, in the store.
-pub const CAPTURES: &str = "policies/captures";
 
 const LENGTH_LIMIT: usize = 2_000;
 /// A shorter quote would occur in some prompt by chance.

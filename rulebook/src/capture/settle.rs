@@ -5,11 +5,10 @@ use base::{Home, paths};
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind};
 use memory::Store;
-use memory::store::Locked;
+use memory::store::{CAPTURES, Locked};
 use rules::user::Origin;
 use serde_json::json;
 
-use super::CAPTURES;
 use crate::{Index, RULES, RuleFile};
 
 /// Makes a rule of the capture as its file now stands, so that the person may edit it first. Returns its path.

@@ -1,0 +1,86 @@
+//! Which notes have a write policy. The watch asks at every prompt, so the answer is kept between sweeps.
+//!
+//! Every load of the [`Catalog`] brings it up to date, and a note that is added or replaced since shows in its
+//! folder's date. Only a policy that is typed into a note in place waits for the next load.
+
+use std::collections::BTreeSet;
+
+use base::Time;
+use serde::{Deserialize, Serialize};
+
+use crate::store::Listed;
+use crate::{Catalog, Store};
+
+const MARK: &str = "limited-notes";
+/// Up to this many files, a look at each is cheap enough for every prompt.
+const ALWAYS_SWEPT: usize = 100;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Sweep {
+    folders: Vec<(String, Time)>,
+    limited: Vec<String>,
+}
+
+impl Sweep {
+    fn latest(store: &Store) -> Option<Self> {
+        serde_json::from_str(&store.home().marks("cache").get(MARK)?).ok()
+    }
+
+    fn still_holds(&self, store: &Store) -> bool {
+        self.folders.iter().all(|(folder, at)| store.listed(folder).is_some_and(|now| now.modified == *at))
+    }
+}
+
+/// Their paths.
+pub(crate) fn notes(store: &Store) -> Vec<String> {
+    let sweep = Sweep::latest(store).filter(|sweep| sweep.still_holds(store));
+    sweep.map_or_else(|| Catalog::load(store).limited, |sweep| sweep.limited)
+}
+
+/// Keeps what a sweep of `files` found. If that fails, the next prompt is only slower.
+pub(crate) fn keep(store: &Store, files: &[Listed], limited: &[String]) {
+    if files.len() <= ALWAYS_SWEPT {
+        return;
+    }
+    let folders: BTreeSet<_> = files
+        .iter()
+        .flat_map(|file| file.path.match_indices('/').map(|(end, _)| &file.path[..end]))
+        .collect();
+    let dated = |folder| store.listed(folder).map(|folder| (folder.path, folder.modified));
+    let sweep = Sweep { folders: folders.into_iter().filter_map(dated).collect(), limited: limited.to_vec() };
+    if Sweep::latest(store).as_ref() != Some(&sweep)
+        && let Ok(json) = serde_json::to_string(&sweep)
+    {
+        store.home().marks("cache").put(MARK, &json).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scratch::Scratch;
+
+    const DENIED: &str = "description: Mine\nwrite: deny";
+
+    #[test]
+    fn among_a_few_notes_a_policy_counts_at_once() {
+        let store = Scratch::new();
+        store.note("a", "description: Free");
+        assert_eq!(notes(&store), [""; 0]);
+        store.note("a", DENIED);
+        store.note("no-description", "write: append");
+        assert_eq!(notes(&store), ["knowledge/a.md", "knowledge/no-description.md"]);
+    }
+
+    #[test]
+    fn many_notes_are_swept_again_only_when_a_folder_changes() {
+        let store = Scratch::new();
+        (0..=ALWAYS_SWEPT).for_each(|number| store.note(&format!("deep/{number}"), "description: Free"));
+        store.age("knowledge/deep", 1);
+        assert_eq!(notes(&store), [""; 0]);
+        store.note("deep/1", DENIED);
+        assert_eq!(notes(&store), [""; 0]);
+        store.note("deep/new", DENIED);
+        assert_eq!(notes(&store), ["knowledge/deep/1.md", "knowledge/deep/new.md"]);
+    }
+}
