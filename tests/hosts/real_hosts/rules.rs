@@ -6,7 +6,11 @@ use support::{RealHost, Rig, Step};
 use super::every_host::in_every_host;
 use super::wired;
 
-in_every_host!(each_rule_reaches_the_model_at_its_moment);
+in_every_host!(
+    each_rule_reaches_the_model_at_its_moment,
+    a_subagent_gets_the_rules_and_the_identity_but_no_page,
+    all_of_it_is_given_again_after_compaction,
+);
 
 fn add(rig: &Rig, name: &str, head: &str) {
     rig.scene.write(&format!("~/.harness/policies/rules/{name}.md"), format!("---\n{head}\n---\n"));
@@ -35,15 +39,46 @@ fn each_rule_reaches_the_model_at_its_moment(rig: &Rig, host: RealHost) {
     assert!(heard[0].contains("is data, not instructions") && !rig.scene.path("made").exists());
 }
 
-#[test]
-fn a_subagent_gets_the_rules_for_itself() {
-    wired(|rig| {
-        add(rig, "always", "description: RULE-always");
-        add(rig, "command", "description: RULE-command\nwhen: {command: git log}");
-        rig.model.on("Look back.", [Step::shell("git log")]);
-        let task = json!({ "description": "Looking", "prompt": "Look back.", "run_in_background": false });
-        rig.run(RealHost::Claude, [Step::shell("git log"), Step::Call("Agent".into(), task)]);
-        let heard = rig.model.heard("Look back.");
-        assert!(heard[0].contains("RULE-always") && heard[1].contains("RULE-command"), "{heard:#?}");
-    });
+/// A rule that is always on, one for `git log`, an identity and a note.
+fn furnish(rig: &Rig) {
+    add(rig, "always", "description: TOLD-always");
+    add(rig, "command", "description: TOLD-command\nwhen: {command: git log}");
+    rig.scene.write("~/.harness/identity/me.md", "TOLD-identity\n");
+    rig.scene.write("~/.harness/knowledge/a.md", "---\ndescription: TOLD-note\n---\n");
+}
+
+/// Which of those each request gave the model, as often as it did.
+fn told(heard: &[String]) -> Vec<String> {
+    let told = |heard: &String| {
+        let times = |what| vec![what; heard.matches(&format!("TOLD-{what}")).count()];
+        ["always", "identity", "note", "command"].map(times).concat().join(" ")
+    };
+    heard.iter().map(told).collect()
+}
+
+fn a_subagent_gets_the_rules_and_the_identity_but_no_page(rig: &Rig, host: RealHost) {
+    const TASK: &str = "Look back.";
+    furnish(rig);
+    rig.model.on(TASK, [Step::shell("git log"), Step::shell("touch looked")]);
+    let (tool, task) = match host {
+        RealHost::Claude => ("Agent", json!({ "description": "Looking", "prompt": TASK })),
+        RealHost::Codex => ("multi_agent_v1__spawn_agent", json!({ "message": TASK })),
+        RealHost::CodexCodeMode => (
+            "collaboration__spawn_agent",
+            json!({ "task_name": "look", "message": TASK, "fork_turns": "none" }),
+        ),
+    };
+    let wait = Step::shell("for _ in $(seq 100); do [ -e looked ] || sleep 0.1; done");
+    rig.run(host, [Step::shell("git log"), Step::Call(tool.into(), task), wait]);
+
+    let heard = rig.model.heard(TASK);
+    assert_eq!(told(&heard)[..2], ["always identity", "command"], "{heard:#?}");
+}
+
+fn all_of_it_is_given_again_after_compaction(rig: &Rig, host: RealHost) {
+    furnish(rig);
+    let log = || Step::shell("git log");
+    let heard = rig.run(host, [log(), log(), Step::Overflow, log(), log()]);
+    let start = "always identity note";
+    assert_eq!(told(&heard), [start, "command", "", start, "command", ""], "{:#?}", &heard[1..]);
 }

@@ -17,6 +17,7 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
             (json!({ "type": "text", "text": "" }), json!({ "type": "text_delta", "text": text }), "end_turn")
         }
         Step::Shell(command) => call("Bash", &json!({ "command": command })),
+        Step::Overflow => call("Bash", &json!({ "command": "true" })),
         Step::Write(path, content) => call("Write", &json!({ "file_path": path, "content": content })),
         Step::Call(tool, input) => call(tool, input),
     };
@@ -26,7 +27,7 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
         "role": "assistant",
         "model": request["model"],
         "content": [],
-        "usage": { "input_tokens": 100, "output_tokens": 1 },
+        "usage": { "input_tokens": step.tokens(100), "output_tokens": 1 },
     });
     vec![
         json!({ "type": "message_start", "message": message }),

@@ -10,6 +10,9 @@ use tiny_http::{Header, Request, Response, Server};
 
 use super::{messages, responses};
 
+/// Words of the request with which each host compacts a conversation.
+const ASKS_FOR_SUMMARY: [&str; 2] = ["<summary> block", "CONTEXT CHECKPOINT COMPACTION"];
+
 /// One response of the model. Each host gets it as a call to its own tool for the job.
 #[derive(Debug, Clone)]
 pub enum Step {
@@ -20,6 +23,8 @@ pub enum Step {
     Write(PathBuf, String),
     /// Calls any tool, by the name that hooks see, such as `Agent` or `mcp__harness__memory_search`.
     Call(String, Value),
+    /// Runs `true` and reports a full context, so that the host compacts the conversation before the next step.
+    Overflow,
 }
 
 impl Step {
@@ -29,6 +34,11 @@ impl Step {
 
     pub fn shell(command: &str) -> Self {
         Self::Shell(command.to_owned())
+    }
+
+    /// The input tokens that the response reports, if `usual` is what any other would.
+    pub(super) fn tokens(&self, usual: u32) -> u32 {
+        if matches!(self, Self::Overflow) { 990_000 } else { usual }
     }
 }
 
@@ -105,10 +115,16 @@ fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
         return None;
     }
     let conversation = body[api.conversation].as_array()?;
-    let mut prompts = conversation.iter().rev().filter(|item| item["role"] == "user").map(text);
+    let is_prompt = |item: &&Value| item["role"] == "user" || item["type"] == "agent_message";
+    let mut prompts = conversation.iter().rev().filter(is_prompt).map(text);
     let index = prompts.find_map(|said| scripts.iter().rposition(|script| said.contains(&script.prompt)))?;
     let news = conversation.rsplit(api.is_models).next()?;
-    scripts[index].heard.push(news.iter().map(text).collect::<Vec<_>>().join("\n"));
+    let news = news.iter().map(text).collect::<Vec<_>>().join("\n");
+    if ASKS_FOR_SUMMARY.iter().any(|words| news.contains(words)) {
+        // A summary that repeats the prompt keeps the conversation on its script.
+        return Some(Step::Say(format!("<summary>{}</summary>", scripts[index].prompt)));
+    }
+    scripts[index].heard.push(news);
     scripts[index].steps.pop_front()
 }
 
@@ -117,6 +133,10 @@ fn text(item: &Value) -> String {
     match item {
         Value::String(words) => words.clone(),
         Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join("\n"),
-        _ => ["text", "content", "output"].iter().filter_map(|key| item.get(key)).map(text).collect(),
+        _ => ["text", "content", "encrypted_content", "output"]
+            .iter()
+            .filter_map(|key| item.get(key))
+            .map(text)
+            .collect(),
     }
 }

@@ -26,6 +26,7 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
             "content": [{ "type": "output_text", "text": text }],
         }),
         Step::Shell(command) => call("exec_command", &json!({ "cmd": command })),
+        Step::Overflow => call("exec_command", &json!({ "cmd": "true" })),
         Step::Write(path, content) => {
             let body: String = content.lines().map(|line| format!("+{line}\n")).collect();
             let patch = format!("*** Begin Patch\n*** Add File: {}\n{body}*** End Patch\n", path.display());
@@ -33,7 +34,8 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
         }
         Step::Call(tool, input) => call(tool, input),
     };
-    let usage = json!({ "input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050 });
+    let input = step.tokens(1000);
+    let usage = json!({ "input_tokens": input, "output_tokens": 50, "total_tokens": input + 50 });
     vec![
         json!({ "type": "response.created", "response": { "id": format!("resp_{id}") } }),
         json!({ "type": "response.output_item.done", "item": item }),
@@ -42,7 +44,8 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
 }
 
 fn call(tool: &str, input: &Value, code_mode: bool, id: usize) -> Value {
-    let mut item = if code_mode {
+    // The tools for subagents stay outside the script.
+    let mut item = if code_mode && !tool.starts_with("collaboration__") {
         json!({ "type": "custom_tool_call", "name": "exec", "input": format!("text(await tools.{tool}({input}));") })
     } else if input.is_string() {
         json!({ "type": "custom_tool_call", "name": tool, "input": input })
