@@ -51,6 +51,7 @@ pub(super) fn after(text: &str, word: &Range<usize>) -> Option<Secret> {
         b' ' if name == "BY" && text[..word.start].ends_with("IDENTIFIED ") => {
             read(text, word.end + 1, "password", name)
         }
+        b' ' if rest.starts_with(" is ") && ends_with(name, "password") => told(text, word.end + 4, name),
         // In prose nearly every word ends here, before its name is looked at.
         b' ' if !name.starts_with("--")
             && !matches!(rest.as_bytes().get(1), Some(b'=' | b':' | b'\'' | b' ')) =>
@@ -95,6 +96,14 @@ fn assigned(text: &str, word: &Range<usize>) -> Option<Secret> {
     let value = &text[secret.range.clone()];
     let has_digit = value.len() >= 6 && value.bytes().any(|byte| byte.is_ascii_digit());
     (literal || has_digit || (ends_line && (is_password || is_variable))).then_some(secret)
+}
+
+/// "The password is hunter2", but not "the password is base64 encoded".
+fn told(text: &str, start: usize, name: &str) -> Option<Secret> {
+    let secret = read(text, start, "password", name)?;
+    let (value, goes_on) = (&text[secret.range.clone()], text[secret.range.end..].starts_with(' '));
+    let has_digit = value.len() > 6 && value.bytes().any(|byte| byte.is_ascii_digit());
+    (has_digit && (!goes_on || value::is_random(value))).then_some(secret)
 }
 
 /// Whether `name` ends in `end`, whatever its case and separators.
@@ -217,6 +226,7 @@ mod tests {
         "mysql -u root -p§ app",
         "sshpass -p § ssh box",
         "ALTER ROLE app PASSWORD '§';",
+        "The admin password is §",
         "CREATE USER app IDENTIFIED BY '§';",
     ];
 
@@ -251,6 +261,7 @@ mod tests {
             "test auth::token::expires ... ok",
             "test_reset_password: PASSED",
             "if token == other",
+            "The password is required, and the password is argon2id hashed",
             "max_tokens=4096",
             "Unexpected token: comma in list",
             "docker run -u 1000:1000 -p 80:80 app && mkdir -p out",
