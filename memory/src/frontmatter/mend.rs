@@ -3,15 +3,18 @@
 //! `description: Use when: x`, `globs: *.ts,*.tsx` and `content: "\bTODO\b"` are all clear to a reader, and
 //! all wrong to a YAML parser.
 
+use base::text::among;
+
 pub(super) fn mend(head: &str) -> String {
     let mut mended = String::with_capacity(head.len() * 2);
     let mut lines = head.lines().peekable();
     while let Some(line) = lines.next() {
-        let Line { lead, depth, value } = Line::of(line);
+        let Line { lead, key, depth, value } = Line::of(line);
         let deeper = |next: &&str| next.trim().is_empty() || indent(next) > depth;
         mended.push_str(&lead);
-        match Shape::of(value) {
+        match Shape::of(key, value) {
             Shape::Absent => {}
+            Shape::Verbatim => mended.push_str(&quoted(unquoted(value))),
             Shape::Block => {
                 mended.push_str(value);
                 mended.extend(std::iter::from_fn(|| lines.next_if(deeper)).flat_map(|line| ["\n", line]));
@@ -43,6 +46,7 @@ pub(super) fn mend(head: &str) -> String {
 struct Line<'a> {
     /// The indent, dash and key.
     lead: String,
+    key: &'a str,
     /// Lines indented further than this belong to the value.
     depth: usize,
     value: &'a str,
@@ -54,21 +58,23 @@ impl<'a> Line<'a> {
         let margin = " ".repeat(depth);
         if let Some(item) = text.strip_prefix("- ").map(str::trim_start) {
             return match field(item).filter(|_| starts_with_field(item)) {
-                Some((key, value)) => Self { lead: format!("{margin}- {key}: "), depth: depth + 2, value },
-                None => Self { lead: format!("{margin}- "), depth, value: item },
+                Some((key, value)) => {
+                    Self { lead: format!("{margin}- {key}: "), key, depth: depth + 2, value }
+                }
+                None => Self { lead: format!("{margin}- "), key: "", depth, value: item },
             };
         }
         match field(text) {
-            Some((key, value)) => Self { lead: format!("{margin}{key}: "), depth, value },
-            None if depth > 0 && text != "-" => Self { lead: margin, depth: depth - 1, value: text },
-            None => Self { lead: margin + text, depth, value: "" },
+            Some((key, value)) => Self { lead: format!("{margin}{key}: "), key, depth, value },
+            None if depth > 0 && text != "-" => Self { lead: margin, key: "", depth: depth - 1, value: text },
+            None => Self { lead: margin + text, key: "", depth, value: "" },
         }
     }
 }
 
 fn indent(line: &str) -> usize {
     line.chars()
-        .map_while(|c| [(' ', 1), ('\t', 2)].iter().find(|(blank, _)| *blank == c))
+        .map_while(|c| [(' ', 1), ('\u{a0}', 1), ('\t', 2)].iter().find(|(blank, _)| *blank == c))
         .map(|(_, n)| n)
         .sum()
 }
@@ -101,19 +107,24 @@ enum Shape {
     /// Quoted, or a list or map in brackets.
     Delimited,
     Plain,
+    /// Text to the end of its line, whatever it holds.
+    Verbatim,
 }
 
 impl Shape {
-    fn of(value: &str) -> Self {
+    fn of(key: &str, value: &str) -> Self {
         let ends_the_line = |end: usize| without_comment(&value[end..]).is_empty();
+        let (key, end) = (key.to_ascii_lowercase(), end_of_delimited(value));
+        let is_bracketed = value.starts_with('[') && end.is_some();
+        let is_quoted = value.starts_with(['"', '\'']) && end.is_some_and(ends_the_line);
         match without_comment(value) {
-            "" | "~" | "null" => Self::Absent,
             "|" | "|-" | "|+" | ">" | ">-" | ">+" => Self::Block,
-            _ if value.starts_with(['"', '\'', '[', '{'])
-                && end_of_delimited(value).is_none_or(ends_the_line) =>
-            {
-                Self::Delimited
-            }
+            // hookify reads its regexes with no YAML parser.
+            _ if key == "pattern" && !is_quoted && !value.is_empty() => Self::Verbatim,
+            "" | "~" | "null" => Self::Absent,
+            _ if is_bracketed && among(&key, "description instead") => Self::Plain,
+            bare if is_bracketed && key == "content" && is_class(bare) => Self::Plain,
+            _ if value.starts_with(['"', '\'', '[', '{']) && end.is_none_or(ends_the_line) => Self::Delimited,
             _ => Self::Plain,
         }
     }
@@ -126,6 +137,21 @@ fn without_comment(value: &str) -> &str {
         blank(value[..*at].chars().next_back()) && blank(value[at + 1..].chars().next())
     };
     value[..value.match_indices('#').map(|(at, _)| at).find(stands_alone).unwrap_or(value.len())].trim()
+}
+
+/// Whether `[…]` is a regex's class such as `[A-Z]`. A list has quotes, commas or words.
+fn is_class(value: &str) -> bool {
+    let has_word = value.split(|c: char| !c.is_ascii_alphabetic()).any(|letters| letters.len() > 2);
+    !has_word
+        && !value.starts_with("[\"")
+        && !value.starts_with("['")
+        && !value.contains(", ")
+        && value != "[]"
+}
+
+fn unquoted(value: &str) -> &str {
+    let inside = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or(inside('\'')).unwrap_or(value)
 }
 
 fn quoted(text: &str) -> String {

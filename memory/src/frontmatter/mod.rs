@@ -10,8 +10,8 @@ mod tests;
 mod tree;
 mod write;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
 
 use base::files;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,12 @@ impl Document {
         match files::read_text(file) {
             Ok(Some(text)) => Self::parse(file, &text),
             Ok(None) => Err(Fault::new(file, 1, "there is no such file")),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                let bytes = fs::read(file).unwrap_or_default();
+                let readable = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                let why = "this is not UTF-8: save the file in that encoding";
+                Err(Fault::new(file, readable.matches('\n').count() + 1, why))
+            }
             Err(error) => Err(Fault::new(file, 1, error.to_string())),
         }
     }

@@ -47,6 +47,31 @@ fn text_is_what_a_reader_would_take_it_for() {
 }
 
 #[test]
+fn brackets_are_text_where_no_list_can_be_meant() {
+    for (key, written, read) in [
+        ("description", "[draft] # why", &["[draft]"][..]),
+        ("content", "[—–]", &["[—–]"]),
+        ("content", r"[^\x00-\x7F]", &[r"[^\x00-\x7F]"]),
+        ("content", "[TODO]", &["TODO"]),
+        ("content", "[—, –]", &["—", "–"]),
+        ("content", "['—']", &["—"]),
+        ("pattern", "[A-Z] # noqa", &["[A-Z] # noqa"]),
+        ("pattern", r#""KEY=["']""#, &[r#"KEY=["']"#]),
+    ] {
+        let when = fields(&format!("when:\n\u{a0} {key}: {written}")).map("when").unwrap();
+        assert_eq!(when.list(key).unwrap(), read);
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_named_with_its_line() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, b"---\ndescription: caf\xe9\n---\n").unwrap();
+    let Fault { line, why, .. } = Document::read(file.path()).unwrap_err();
+    assert_eq!((line, why.as_str()), (2, "this is not UTF-8: save the file in that encoding"));
+}
+
+#[test]
 fn lists_take_globs_without_quotes() {
     for written in [
         "[**/*.{ts,tsx}, a b]",
