@@ -16,9 +16,15 @@ const TIME_LIMIT: Duration = Duration::from_secs(15);
 const SETTINGS: [&str; 6] =
     ["-c", "core.quotePath=false", "-c", "gc.autoDetach=false", "-c", "maintenance.auto=false"];
 
-/// Lines that the repository needs in its own files. Two machines may both add to the journal.
-const HOUSE_RULES: &[(&str, &str)] =
-    &[(".gitignore", "/data/"), (".gitignore", ".draft-*"), (".gitattributes", "/journal/*.md merge=union")];
+/// Lines that the repository needs in its own files. Two machines may both add to a journal.
+const HOUSE_RULES: &[(&str, &str)] = &[
+    (".gitignore", "/data/"),
+    (".gitignore", ".draft-*"),
+    (".gitattributes", "/journal/**/*.md merge=union"),
+];
+
+/// What git leaves in its folder while a pull waits for the person.
+const UNDER_WAY: [&str; 3] = ["MERGE_HEAD", "rebase-merge", "rebase-apply"];
 
 pub(super) struct Git<'a>(pub &'a Path);
 
@@ -36,6 +42,9 @@ impl Git<'_> {
 
     /// Commits whatever differs under `paths`, or in the whole store if there are none.
     pub fn commit(&self, paths: &[&str], message: &str) -> Result<()> {
+        // Adding a file would pass its conflict off as settled.
+        let is_merging = UNDER_WAY.iter().any(|sign| self.0.join(".git").join(sign).exists());
+        ensure!(!is_merging, "a merge or rebase is under way in {}; finish it", self.0.display());
         self.clear_abandoned_lock();
         let fresh = !self.0.join(".git").exists();
         if fresh {

@@ -43,6 +43,20 @@ fn undelete_brings_back_the_latest_text_however_the_file_went() {
 }
 
 #[test]
+fn two_machines_journals_merge_and_a_conflict_is_left_to_the_person() {
+    let (ours, theirs) = (Scratch::new(), Scratch::new());
+    for (store, text) in [(&ours, "ours\n"), (&theirs, "theirs\n")] {
+        let edits = ["journal/handoffs/app.md", "plans/a.md"].map(|path| (path, Some(text)));
+        store.lock().unwrap().change(&edits, text).unwrap();
+    }
+    let (git, remote) = (Git(ours.home.root()), theirs.home.root().to_str().unwrap());
+    git.run(&["pull", "--no-rebase", "--allow-unrelated-histories", remote, "main"]).unwrap_err();
+    ours.lock().unwrap().commit_hand_edits();
+    assert_eq!(git.run(&["diff", "--name-only", "--diff-filter=U"]).unwrap(), "plans/a.md\n");
+    assert!(ours.git_fault().unwrap().contains("under way"));
+}
+
+#[test]
 fn no_path_leaves_the_store() {
     let store = Scratch::new();
     for path in ["../x.md", "plans/../../x.md", "/etc/x", "data/x", ".git/config", ""] {
