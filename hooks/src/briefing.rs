@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use base::event::Moment;
+use base::event::{Moment, Start};
 use base::leash::Leash;
 use base::{Reply, files, text};
 use hosts::START_PARTS;
@@ -27,7 +27,11 @@ const SHELF_LIFE: Duration = Duration::from_secs(10);
 /// Adds the first part to the reply of the main handler. A subagent gets no page.
 pub(crate) fn begin(hook: &Hook, reply: &mut Reply) {
     match hook.event.moment {
-        Moment::SessionStart(_) if hook.event.agent.is_none() => reply.context.extend(part(hook, 1).context),
+        Moment::SessionStart(start) if hook.event.agent.is_none() => {
+            reply.context.extend(part(hook, 1).context);
+            let warning = (start != Start::Compact).then(|| identity::over_budget(&Store::at(hook.home)));
+            reply.notices.extend(warning.flatten().map(|warning| format!("harness: {warning}")));
+        }
         Moment::SessionStart(_) | Moment::SubagentStart => {
             let taken: usize = reply.context.iter().map(|paragraph| paragraph.len() + 2).sum();
             let identity = identity_within(&Store::at(hook.home), PART_ROOM.saturating_sub(taken));
@@ -66,7 +70,7 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
     }
     let first_room = PART_ROOM.saturating_sub(RESERVE + crate::policy::standing_bytes(hook));
     let mut paragraphs = crate::handoff::bearings(hook);
-    paragraphs.push(identity_within(&Store::at(hook.home), identity::BUDGET));
+    paragraphs.push(identity_within(&Store::at(hook.home), PART_ROOM));
     let opening = paragraphs.join("\n\n");
     let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(opening.len());
     split(format!("{opening}\n\n{}", page(hook, left)).trim(), first_room)
@@ -82,7 +86,7 @@ pub(crate) fn page(hook: &Hook, room: usize) -> String {
 
 pub(crate) fn identity_within(store: &Store, room: usize) -> String {
     const CUT_MARK: usize = 40;
-    text::clip(&identity::text(store), room.min(identity::BUDGET).saturating_sub(CUT_MARK), 0).into_owned()
+    text::clip(&identity::text(store), room.saturating_sub(CUT_MARK).min(identity::BUDGET), 0).into_owned()
 }
 
 /// Cuts between lines. The parts may arrive in any order, so each says under which headings it goes on.

@@ -3,7 +3,7 @@
 use base::event::{Moment, Start};
 use base::{Event, Home, Project};
 use hosts::Host;
-use memory::{Store, identity};
+use memory::Store;
 
 use crate::{Hook, briefing, policy};
 
@@ -30,7 +30,7 @@ impl Opening {
         };
         let hook = Hook::unrecorded(host, home, &event);
         Self {
-            identity: briefing::identity_within(&Store::at(home), identity::BUDGET).len(),
+            identity: briefing::identity_within(&Store::at(home), usize::MAX).len(),
             rules: policy::standing_bytes_in(&hook, hook.rules()),
             page: briefing::page(&hook, usize::MAX).len(),
         }

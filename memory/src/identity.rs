@@ -25,6 +25,12 @@ pub fn text(store: &Store) -> String {
     text::printable(&secrets::redact(&format!("# The user, in their own words\n{}", told.join("\n"))))
 }
 
+/// What to tell the person if some of it would not reach the agent.
+pub fn over_budget(store: &Store) -> Option<String> {
+    let told = text(store).len();
+    (told > BUDGET).then(|| format!("identity/ has {told} bytes, and agents get only the first {BUDGET}"))
+}
+
 /// `body` without its comments, its blank lines, and the headings that have nothing below them.
 fn written(body: &str) -> String {
     let mut parts = body.split("<!--");

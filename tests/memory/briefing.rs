@@ -87,3 +87,14 @@ fn another_project_gets_a_share_once_it_is_worked_in() {
     scene.write("~/.harness/config.toml", "[memory]\npage_bytes = 100\n");
     assert!(scene.harness(&["memory", "page", "--why"]).success().starts_with("out shop: no room"));
 }
+
+#[test]
+fn the_person_is_warned_once_the_identity_is_cut() {
+    let scene = Scene::bare();
+    for (bytes, is_cut) in [(5_965, false), (6_000, true)] {
+        scene.write("~/.harness/identity/me.md", "x".repeat(bytes));
+        let start = Agent::unannounced(&scene, "claude").start("startup");
+        let signs = [start.context().contains("bytes cut"), start.notice().contains("only the first 6000")];
+        assert_eq!(signs, [is_cut; 2]);
+    }
+}

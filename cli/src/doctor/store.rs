@@ -21,12 +21,7 @@ pub(super) fn examine(home: &Home) -> Section {
         .faults
         .extend(failed.map(|problem| Fault::new(problem, "Mend that, then run `harness housekeeping`.")));
     section.notes.extend(store.git_fault().map(|why| format!("changes are saved, but not in git: {why}")));
-    let told = identity::text(&store).len();
-    if told > identity::BUDGET {
-        section
-            .notes
-            .push(format!("identity/ has {told} bytes, and agents get only the first {}", identity::BUDGET));
-    }
+    section.notes.extend(identity::over_budget(&store));
     let last = hooks::upkeep::last_housekeeping(home).map_or_else(|| "never".into(), output::ago);
     section.notes.push(format!("last housekeeping: {last}"));
     section
