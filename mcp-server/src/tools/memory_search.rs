@@ -8,7 +8,8 @@ use crate::tool::Tool;
 
 impl Tool for SearchArgs {
     const NAME: &str = "memory_search";
-    const DOES: &str = "Search the user's notes, plans and journal, expired and retired notes too. Hits are short and dated.";
+    const DOES: &str = "Search the user's notes, plans and journal, expired and retired notes too. Hits are short and \
+        dated; `harness memory show NAME` prints one whole.";
     const WHEN: &str =
         "before asking the user something that they may have said before, or for a note's detail.";
     const READ_ONLY: bool = true;

@@ -118,10 +118,8 @@ fn check(home: &Home, path: &str, text: &str) -> Result<()> {
     if path == "config.toml" {
         Config::check_text(file, text)?;
     } else if path.ends_with(".md") && file.starts_with(RULES) {
-        let rule = RuleFile::parse(text, path, Origin::Person)?;
-        if let Some(fault) = rule.fault.into_iter().chain(rule.ignored).next() {
-            bail!("{path}, line {}: {}", fault.line, fault.why);
-        }
+        let rule = RuleFile::parse(text, path.trim_end_matches(".md"), Origin::Person)?;
+        rule.fault.into_iter().chain(rule.ignored).next().map_or(Ok(()), Err)?;
     } else if schedule::name_of(path).is_some() {
         Routine::parse(home, path, text)?;
     } else if path.ends_with(".md") {

@@ -37,6 +37,7 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
     let old = store.read(&path)?;
     let new = match args.op {
         Op::Delete => {
+            ensure!(class != Class::Journal, "A journal is append-only, so only the person can delete it.");
             ensure!(args.section.is_none(), "To empty a section, use `update` with an empty `body`.");
             ensure!(old.is_some(), "There is no {name}. Find its name with `memory_search`.");
             None
@@ -64,7 +65,10 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
         _ if !changed => format!("{name} already says that."),
         (None, _) => format!("Added {name}."),
         (_, None) => {
-            format!("Deleted {name}. `harness memory undelete {}` brings it back.", text::quote(name))
+            format!(
+                "Deleted {name}. The user can undo that with `harness memory undelete {}`.",
+                text::quote(name)
+            )
         }
         _ => format!("Updated {name}."),
     })

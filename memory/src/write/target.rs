@@ -26,7 +26,8 @@ pub fn resolve(store: &Store, name: &str) -> Result<String> {
     let in_class = name.contains('/') && Class::of(name).is_some();
     let path = if in_class { name.to_owned() } else { format!("knowledge/{name}") };
     let stem = path.strip_suffix(".md").unwrap_or(&path);
-    if let Some(found) = [format!("{stem}.md"), path.clone()].into_iter().find(|path| is_file(store, path)) {
+    let spellings = [format!("{stem}.md"), path.clone(), format!("{}.md", stem.to_lowercase())];
+    if let Some(found) = spellings.into_iter().find(|path| is_file(store, path)) {
         return Ok(found);
     }
     ensure!(

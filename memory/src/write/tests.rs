@@ -26,7 +26,7 @@ fn an_update_changes_only_what_it_names() {
         "knowledge/a.md",
         "---\r\ndescription: Use when: x\r\nmine: 1 # why\r\npinned: yes\r\n---\r\nDetail\r\n",
     );
-    call(&store, json!({ "op": "update", "name": "a", "project": ".", "pinned": false, "cause": "moved" }))
+    call(&store, json!({ "op": "update", "name": "A", "project": ".", "pinned": false, "cause": "moved" }))
         .unwrap();
     let head = format!("description: Use when: x\nmine: 1 # why\nproject: app\nupdated: {}", note::today());
     assert_eq!(store.text("knowledge/a.md"), format!("---\n{head}\n---\nDetail\n"));
