@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::{Project, files};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Host;
 
@@ -26,7 +27,8 @@ impl Host {
         let projects = self.projects(user).map(|projects| children(&projects)).unwrap_or_default();
         let memory = |project: PathBuf| {
             let (index, slug) = (index_in(&project), base::paths::name(&project).to_owned());
-            let mut notes = children(index.parent().filter(|folder| folder.is_dir())?);
+            let files = WalkDir::new(index.parent().filter(|folder| folder.is_dir())?).sort_by_file_name();
+            let mut notes: Vec<_> = files.into_iter().flatten().map(DirEntry::into_path).collect();
             notes.retain(|file| *file != index && file.extension().is_some_and(|ending| ending == "md"));
             Some(OwnMemory { root: folder_called(&slug, Path::new("/")), index, notes, slug })
         };

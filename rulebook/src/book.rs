@@ -153,11 +153,23 @@ impl Sources {
     }
 }
 
-/// The files with this extension in a folder and below it, each with its path from there, less the extension.
-pub fn markdown_under(folder: &Path, extension: &str) -> Vec<Result<(PathBuf, String), Fault>> {
+/// A file and its path from the folder that was searched, less the extension.
+type Found = Result<(PathBuf, String), Fault>;
+
+/// The files with this extension in a folder and below it, less a README and names that start with `_`.
+pub fn markdown_under(folder: &Path, extension: &str) -> Vec<Found> {
+    walk(folder, extension, |name| !name.starts_with('_') && !name.eq_ignore_ascii_case("readme.md"))
+}
+
+/// The same with no such exception, which other tools do not make.
+pub fn all_markdown_under(folder: &Path, extension: &str) -> Vec<Found> {
+    walk(folder, extension, |_| true)
+}
+
+fn walk(folder: &Path, extension: &str, wants: fn(&str) -> bool) -> Vec<Found> {
     let is_wanted = |entry: &DirEntry| {
         let name = paths::name(entry.path());
-        !name.starts_with(['.', '_']) && !name.eq_ignore_ascii_case("readme.md")
+        !name.starts_with('.') && wants(name)
     };
     let is_markdown = |file: &Path| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();

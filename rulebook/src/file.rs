@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Project, Time};
 use memory::frontmatter::{self, Document, Fault, Fields};
+use memory::note::project_names;
 use rules::user::{Enforce, Examples, Origin, Rule, When};
 use serde::Serialize;
 
@@ -29,7 +30,7 @@ pub struct RuleFile {
     /// `None` for a shipped rule.
     pub file: Option<PathBuf>,
     pub examples: Examples,
-    /// The name or the id of the one project that it is for.
+    /// The name, remote or path of the one project that it is for.
     pub project: Option<String>,
     pub retired: bool,
     /// The user's words that it was captured from, and the session that they were said in.
@@ -106,7 +107,11 @@ impl RuleFile {
     }
 
     pub fn applies_in(&self, project: &Project) -> bool {
-        let is_this = |named: &String| named.eq_ignore_ascii_case(&project.name()) || *named == project.id();
+        // The git directory was the project's id until it got a remote.
+        let is_this = |named: &String| {
+            project_names(project).iter().any(|name| name.eq_ignore_ascii_case(named))
+                || project.common_dir().is_some_and(|folder| folder == Path::new(named))
+        };
         !self.retired && self.project.as_ref().is_none_or(is_this)
     }
 }

@@ -8,7 +8,7 @@ mod file;
 pub mod firings;
 mod index;
 
-pub use book::{Book, RULES, markdown_under};
+pub use book::{Book, RULES, all_markdown_under, markdown_under};
 pub use enforce::{enforce, propose_enforcement};
 pub use file::{RuleFile, slug};
 pub use index::Index;

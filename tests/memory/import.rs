@@ -50,3 +50,11 @@ fn a_host_is_not_told_what_it_loads_by_itself() {
     assert!(codex.context().contains("Staging is otter") && !claude.context().contains("Staging is otter"));
     assert!(claude.context().contains("Use when: baking"), "the index does not name it");
 }
+
+#[test]
+fn a_note_in_a_subfolder_comes_too() {
+    let scene = Scene::bare();
+    scene.write(&format!("{}/team/lunch.md", remembered(&scene)), "---\ndescription: [Fridays]\n---\n");
+    scene.harness(&["import"]).success();
+    assert!(scene.harness(&["memory", "page"]).success().contains("- [Fridays] (lunch)"));
+}

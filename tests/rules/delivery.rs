@@ -120,6 +120,18 @@ fn rules_over_the_budget_are_warned_of_and_what_does_not_fit_follows() {
 }
 
 #[test]
+fn a_projects_rule_holds_by_any_of_its_names_and_after_it_gets_a_remote() {
+    let scene = Scene::bare();
+    scene.sh("git init -q; git remote add origin git@example.com:team/shop.git");
+    let root = scene.project.display();
+    let names = ["App", "shop", "example.com/team/shop", &root.to_string(), &format!("{root}/.git")];
+    for (number, name) in names.iter().enumerate() {
+        add(&scene, &format!("r{number}"), &format!("description: R-{number}\nproject: {name}"), "");
+    }
+    assert_eq!(Agent::unannounced(&scene, "codex").start("startup").context().matches("R-").count(), 5);
+}
+
+#[test]
 fn a_broken_database_costs_no_rule() {
     let scene = Scene::bare();
     add(&scene, "backup", "description: Back up first\nwhen:\n  prompt: migration", "");

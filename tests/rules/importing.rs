@@ -95,3 +95,24 @@ fn a_host_is_not_given_what_it_loads_itself() {
     }
     assert_eq!(given(), [true; 3]);
 }
+
+#[test]
+fn no_file_that_the_other_tool_reads_is_passed_over_or_cut_in_silence() {
+    let scene = Scene::bare();
+    scene.write(".claude/rules/_base.md", "<!-- generated -->\n# Be brief\n");
+    scene.write(
+        ".cursor/rules/long.md",
+        format!("---\nalwaysApply: true\n---\n{}", "Mind this.\n".repeat(900)),
+    );
+    scene.write(".claude/hookify.disk.local.md", "---\nevent: bash\npattern: mkfs\n---\nMind the disk.\n");
+
+    let report = scene.harness(&["import"]).success();
+
+    assert!(report.contains("Imported 3 files") && report.contains("the middle of its text"), "{report}");
+    assert!(scene.read("~/.harness/policies/rules/base.md").contains("description: Be brief"));
+    assert!(scene.harness(&["rule", "check"]).success().contains("long.md: it is so long"));
+    assert_eq!(
+        scene.harness(&["explain", "--json", "mkfs.ext4 a.img"]).json()["advice"][0],
+        "rule:disk: Mind the disk."
+    );
+}

@@ -7,6 +7,7 @@ use base::text::{count, printable};
 use base::{Config, Home, Project, paths};
 use memory::frontmatter::Fault;
 use rulebook::Book;
+use rules::user::wording;
 use serde::Serialize;
 
 use super::{Here, place};
@@ -41,6 +42,10 @@ impl Findings {
                 .faults
                 .extend(failures.iter().map(|failure| format!("{}: {failure}", place(home, read))));
             findings.warnings.extend(read.ignored.iter().map(show));
+            if wording::is_cut(&read.rule) {
+                let why = "it is so long that the agent gets only its start and its end; split it";
+                findings.warnings.push(format!("{}: {why}", place(home, read)));
+            }
         }
         findings.faults.sort();
         findings.warnings.extend(Book::over_budget(book.in_force(project), config.rules.budget));

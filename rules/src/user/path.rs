@@ -36,7 +36,12 @@ pub(super) fn matches(globs: &[&str], path: &Path, site: &Site) -> bool {
             None if glob.starts_with('/') => (glob, [&tops[..], &[Path::new("/")]].concat()),
             None => (glob, tops.clone()),
         };
-        let patterns: Vec<_> = alternatives(glob).iter().filter_map(|glob| Pattern::new(glob).ok()).collect();
+        let mut globs = alternatives(glob);
+        // Web frameworks put brackets in names, as in `app/[id]/page.tsx`.
+        globs.extend(
+            globs.clone().iter().filter(|glob| glob.contains('[')).map(|glob| glob.replace('[', "[[]")),
+        );
+        let patterns: Vec<_> = globs.iter().filter_map(|glob| Pattern::new(glob).ok()).collect();
         let inside = tops.iter().filter_map(|top| path.strip_prefix(top).ok());
         // A folder's name covers what is in it. Outside the tops, only a glob that starts at any depth can match.
         let mut names = inside.flat_map(Path::ancestors).filter(|name| !name.as_os_str().is_empty());

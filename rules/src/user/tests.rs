@@ -101,6 +101,7 @@ fn globs_read_as_in_gitignore() {
             &["docs/a.md", "web/docs/x/a"],
             &["docs/internal/a", "docsy"],
         ),
+        (json!("app/[id]/**"), &["app/[id]/page.tsx", "app/i/a"], &["app/id/a"]),
         (json!("dev"), &["dev/a"], &["a"]),
         (json!(["~/notes/**", "/etc/*"]), &["/home/dev/notes/a", "/etc/a", "etc/a"], &["notes/a", "x/etc/a"]),
     ];
@@ -196,6 +197,13 @@ fn a_list_keeps_to_its_room_and_shortens_the_lowest_ranks() {
     let (list, in_full) = wording::list("Rules", &rules.iter().collect::<Vec<_>>(), 2_000);
     assert!(list.len() <= 2_000 && list.contains("- Rule 9\n"), "{list}");
     assert_eq!((in_full, list.matches(&rules[0].text).count()), (4, 4));
+}
+
+#[test]
+fn a_rule_of_any_length_fits_a_reply() {
+    let rule = Rule { description: "é".repeat(900), text: "\x1b\n".repeat(9_000), ..Rule::default() };
+    let (list, in_full) = wording::list(wording::ALWAYS_ON, &[&rule, &rule], 9_000);
+    assert!(in_full == 1 && !list.contains('\x1b') && wording::is_cut(&rule));
 }
 
 #[test]

@@ -8,14 +8,23 @@ pub const ALWAYS_ON: &str = "The user's standing rules. Where two conflict, the 
 pub const APPLIES_NOW: &str =
     "The user's rules for what you are doing. Where two conflict, the one listed first wins.";
 
-/// How much of one rule's text is given, from its start and its end, so that any rule fits in a reply.
+/// How much of one rule is given, from its start and its end, so that any rule fits in a reply.
 const TEXT_KEPT: (usize, usize) = (6_000, 1_000);
 /// The same in a denial, which is a few lines.
 const STOP_TEXT_KEPT: usize = 400;
 
 /// A rule as one item of a list.
 pub fn item(rule: &Rule) -> String {
-    let body = text::clip(&rule.text, TEXT_KEPT.0, TEXT_KEPT.1);
+    text::clip(&whole(rule), TEXT_KEPT.0, TEXT_KEPT.1).into_owned()
+}
+
+/// Whether [`item`] leaves out the middle of the rule.
+pub fn is_cut(rule: &Rule) -> bool {
+    whole(rule).len() > TEXT_KEPT.0 + TEXT_KEPT.1
+}
+
+fn whole(rule: &Rule) -> String {
+    let body = text::printable(&rule.text);
     let instead = rule.instead.as_ref().map(|instead| format!("Instead: {}", text::one_line(instead, 400)));
     let lines = body.lines().filter(|line| !line.trim().is_empty()).chain(instead.as_deref());
     lines.fold(headline(rule), |item, line| item + "\n  " + line)

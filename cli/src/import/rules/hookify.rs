@@ -107,6 +107,11 @@ fn narrow(converted: &mut Converted, field: &str, condition: &Fields) -> Result<
                 );
                 vec!["*".into()]
             });
+            // It runs as `mkfs.ext4` and the like.
+            when.command
+                .iter_mut()
+                .filter(|program| *program == "mkfs")
+                .for_each(|program| program.push('*'));
         }
         "content" | "new_text" | "new_string" => {}
         _ => return Err(unusable("has no counterpart here")),

@@ -8,8 +8,8 @@ use std::path::Path;
 use base::{Home, Project, paths, text};
 use hosts::Host;
 use memory::frontmatter::{self, Document, Fault, Fields};
-use rulebook::{RULES, RuleFile, markdown_under};
-use rules::user::{Enforce, Origin, When};
+use rulebook::{RULES, RuleFile, all_markdown_under};
+use rules::user::{Enforce, Origin, When, wording};
 use serde_json::json;
 
 use super::Found;
@@ -35,9 +35,10 @@ pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> 
     let mut folders: Vec<_> =
         Host::ALL.iter().flat_map(|host| host.rule_folders(home.user(), &project.root)).collect();
     folders.dedup();
-    let claude = folders.iter().flat_map(|folder| markdown_under(folder, "md")).map(|file| (file, CLAUDE));
-    let cursor =
-        markdown_under(&project.root.join(".cursor/rules"), "mdc").into_iter().map(|file| (file, CURSOR));
+    let claude =
+        folders.iter().flat_map(|folder| all_markdown_under(folder, "md")).map(|file| (file, CLAUDE));
+    let cursor = ["mdc", "md"].map(|ending| all_markdown_under(&project.root.join(".cursor/rules"), ending));
+    let cursor = cursor.into_iter().flatten().map(|file| (file, CURSOR));
     let hookify = hookify::files(&project.root).map(|file| (Ok(file), hookify::FORMAT));
     let carry = |(file, format): (Result<_, _>, Format)| {
         let (file, name): (std::path::PathBuf, String) = file?;
@@ -71,7 +72,11 @@ fn carry(
         ("source", json!(source)),
     ];
     let (name, text) = (rulebook::slug(name), frontmatter::compose(&head, body));
-    RuleFile::parse(&text, &name, Origin::Person).map_err(|fault| Fault::new(file, 1, fault.why))?;
+    let read =
+        RuleFile::parse(&text, &name, Origin::Person).map_err(|fault| Fault::new(file, 1, fault.why))?;
+    if wording::is_cut(&read.rule) {
+        lost.push("the middle of its text, which is kept but too long to give the agent: split it".into());
+    }
     Ok(Found { from: file.to_owned(), to: format!("{RULES}/{name}.md"), text, lost })
 }
 
@@ -81,6 +86,8 @@ fn describe(document: &Document) -> Option<(String, &str)> {
     if let Ok(Some(description)) = document.fields.text("description") {
         return Some((text::one_line(description, DESCRIPTION_LIMIT), body));
     }
+    let after_comment = body.strip_prefix("<!--").and_then(|comment| comment.split_once("-->"));
+    let body = after_comment.map_or(body, |(_, rest)| rest.trim());
     let (first, rest) = body.split_once('\n').unwrap_or((body, ""));
     let first = first.trim_start_matches(['#', '-', ' ']).trim().replace("**", "");
     let left = if first.chars().count() > DESCRIPTION_LIMIT { body } else { rest };
