@@ -59,19 +59,19 @@ pub fn revisions<'a>(
     revisions
 }
 
-/// The `wanted` files that go because a folder around them is deleted or moved, the shallowest first. Nothing in a
-/// folder that only tools write is anyone's file.
-pub fn removed_with_folders(
-    effects: &[Effect],
-    view: &dyn View,
-    wanted: impl Fn(&Path) -> bool,
-) -> Vec<PathBuf> {
+/// The folders that `effects` delete or move.
+pub fn removed_folders(effects: &[Effect], view: &dyn View) -> Vec<PathBuf> {
     let removed = effects.iter().filter_map(|effect| match effect {
         Effect::Delete { path, .. } | Effect::MoveAway { path } => Some(path),
         _ => None,
     });
-    let mut folders: VecDeque<_> =
-        removed.filter(|path| view.node(path) == Some(Node::Folder)).cloned().collect();
+    removed.filter(|path| view.node(path) == Some(Node::Folder)).cloned().collect()
+}
+
+/// The `wanted` files in `folders` that hold anything, the shallowest first. Nothing in a folder that only tools
+/// write is anyone's file.
+pub fn files_within(folders: Vec<PathBuf>, view: &dyn View, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut folders = VecDeque::from(folders);
     let (mut files, mut left) = (Vec::new(), MOST_WALKED);
     while let Some(folder) = folders.pop_front().filter(|_| left > 0 && files.len() < MOST) {
         let name = paths::name(&folder);

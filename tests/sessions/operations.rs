@@ -119,6 +119,8 @@ fn a_declared_tool_is_followed_and_no_other() {
         ["mcp__crm__add_contact", "mcp__crm__list_contacts", "mcp__wiki__add_page"].map(time_out),
         [true, false, false]
     );
+    agent.finish("I am stuck.");
+    assert_says(&scene.harness(&["sessions"]).success(), &["Stopped: mcp__crm__add_contact {"]);
     assert!(agent.before("mcp__crm__add_contact", json!({ "age": 31 })).is_silent());
     agent.send(
         "record",

@@ -36,7 +36,12 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdi
         );
         stop(revision.path, "change what is already there", instead);
     }
-    for file in revision::removed_with_folders(effects, scene.view, is_shared) {
+    let folders = revision::removed_folders(effects, scene.view);
+    // A session that is alone is spared the search.
+    if folders.is_empty() || Member::live(hook.home).iter().all(|member| member.id == hook.event.session) {
+        return;
+    }
+    for file in revision::files_within(folders, scene.view, is_shared) {
         let instead = "Leave that file where it is, and name the others one by one.";
         stop(&file, "remove it with its folder", instead.to_owned());
     }

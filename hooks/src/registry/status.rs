@@ -76,9 +76,11 @@ fn unresolved(home: &Home, id: &str, stops: &[Pending]) -> Option<Unresolved> {
     own.peek()?;
     let receipts = Ledger::open(home).and_then(|ledger| ledger.receipts(id)).unwrap_or_default();
     let pending = own.find(|stop| !receipts.iter().any(|receipt| gets_past(receipt, stop)))?;
+    // An MCP tool's input says little without its name.
+    let tool = if pending.tool.starts_with("mcp__") { &pending.tool } else { "" };
     Some(Unresolved {
         code: pending.code.clone(),
-        call: pending.call.clone(),
+        call: format!("{tool} {}", pending.call).trim_start().to_owned(),
         reason: pending.stops.first()?.reason.clone(),
     })
 }
