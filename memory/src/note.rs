@@ -63,9 +63,8 @@ pub struct Note {
 impl Note {
     pub fn new(file: &Listed, document: &Document) -> Result<Self, Fault> {
         let fields = document.fields.clone().flatten("metadata");
-        let line = |key| -> Result<_, Fault> {
-            Ok(fields.text(key)?.map(|text| text::one_line(&secrets::redact(text), DESCRIPTION_LIMIT)))
-        };
+        let tidy = |text: &str| text::one_line(&secrets::redact(text), DESCRIPTION_LIMIT);
+        let line = |key| fields.text(key).map(|text| text.map(tidy));
         let missing = || fields.fault("description", "a note needs frontmatter with a `description:` line");
         let weight =
             |text: &str| text.parse().ok().filter(|weight: &f64| weight.is_finite() && *weight >= 0.0);
@@ -79,7 +78,7 @@ impl Note {
             expires: fields.date("expires")?,
             retired: fields.flag("retired")?.unwrap_or(false),
             project: line("project")?,
-            source: line("source")?,
+            source: Some(tidy(&fields.list("source")?.join(", "))).filter(|source| !source.is_empty()),
             origin: fields.text("origin").ok().flatten().map(str::to_owned),
             updated: fields.date("updated").ok().flatten().unwrap_or_else(|| day(file.modified)),
             modified: file.modified,

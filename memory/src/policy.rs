@@ -76,7 +76,7 @@ impl Policy {
         if Class::of(path) == Some(Class::Journal) {
             return Ok(Self { whole: Limit { mode: Mode::Append, ..FREE }, sections: Vec::new() });
         }
-        let mut sections = Vec::new();
+        let (fields, mut sections) = (&fields.clone().flatten("metadata"), Vec::new());
         for entry in fields.maps("sections")? {
             // A list names each section in a field, and a map by its key.
             if let Some(title) = ["name", "heading"].iter().find_map(|key| entry.text(key).ok().flatten()) {
@@ -130,8 +130,10 @@ pub fn check(path: &str, old: &str, new: Option<&str>, routine: Option<&str>) ->
         )
     };
     let after = Document::parse(file, new)?;
+    // Less the fields that every write to a note sets or clears.
     let head = |text| {
-        frontmatter::with_field(file, &frontmatter::with_body(file, text, "")?, "updated", &Value::Null)
+        let without = |head: String, key| frontmatter::with_field(file, &head, key, &Value::Null);
+        ["updated", "origin"].into_iter().try_fold(frontmatter::with_body(file, text, "")?, without)
     };
     ensure!(
         policy == Policy::read(path, &after.fields)? && (policy.whole == FREE || head(old)? == head(new)?),

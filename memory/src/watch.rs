@@ -164,6 +164,10 @@ fn breach(path: &str, old: Option<&str>, new: Option<&str>) -> Option<&'static s
     if matches!(class, None | Some(Class::Identity | Class::Policies)) || path.ends_with(INDEX) {
         return Some("which only you may change");
     }
+    // Most turns that change anything only add to the journal, which may be long.
+    if class == Some(Class::Journal) && new.zip(old).is_some_and(|(new, old)| new.starts_with(old)) {
+        return None;
+    }
     // A file that never made sense had no policy to break.
     let old = old.filter(|old| Document::parse(path.as_ref(), old).is_ok())?;
     let what =

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::tree::same_key;
-use super::{Fault, mend, plain, split};
+use super::{Document, Fault, mend, plain, split};
 
 /// A whole file. Fields that are null or empty are left out.
 pub fn compose(fields: &[(&str, Value)], body: &str) -> String {
@@ -16,7 +16,11 @@ pub fn compose(fields: &[(&str, Value)], body: &str) -> String {
 pub fn with_field(file: &Path, text: &str, key: &str, value: &Value) -> Result<String, Fault> {
     let text = plain(text);
     let parts = split(file, &text)?;
-    let mut new = Some(entry(key, value, ""));
+    let is_nested =
+        || Document::parse(file, &text).and_then(|it| it.fields.map("metadata")).is_ok_and(|it| it.has(key));
+    // An empty field hides the one under `metadata:`, which would otherwise take its place.
+    let mut new =
+        Some(if value.is_null() && is_nested() { format!("{key}:\n") } else { entry(key, value, "") });
     let (mut head, mut inside) = (String::new(), false);
     for line in parts.head.split_inclusive('\n') {
         if !line.starts_with([' ', '\t', '-', ']', '}', '\n']) {

@@ -24,7 +24,7 @@ fn pinned_notes_come_first_then_the_project_then_weight_and_recency() {
         ("old", "updated: 2020-01-01"),
         ("new", "type: win"),
         ("heavy", "weight: 3\nupdated: 2020-01-01"),
-        ("ours", "project: App\nsource: a.tf"),
+        ("ours", "project: App\nsource: [a.tf, b.tf]"),
         ("pin", "pinned: true\nweight: 0.1"),
         ("expired", "expires: 2020-01-01\npinned: true"),
         ("retired", "retired: true"),
@@ -36,7 +36,7 @@ fn pinned_notes_come_first_then_the_project_then_weight_and_recency() {
     let page = page(&store, 23_000, &[]);
     assert_eq!(
         page.text.strip_prefix(TITLE).unwrap(),
-        "\n\n## Pinned\n- A fact (pin)\n\n## This project: app\n- A fact (ours, see a.tf)\n\n\
+        "\n\n## Pinned\n- A fact (pin)\n\n## This project: app\n- A fact (ours, see a.tf, b.tf)\n\n\
          ## Everywhere\n- A fact (heavy)\n- A fact (new, win)\n- A fact (old)"
     );
     assert_eq!(page.notes.iter().filter(|note| !note.shown).count(), 4);

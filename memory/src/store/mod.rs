@@ -10,7 +10,9 @@ mod listing;
 mod tests;
 
 use std::fs::{self, File};
+use std::io;
 use std::ops::Deref;
+use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -152,7 +154,11 @@ impl Locked<'_> {
     pub fn journal(&self, entry: &str) -> Result<()> {
         let now = chrono::Utc::now().format("%Y-%m-%dT%H:%M:%SZ");
         let line = format!("- {now} {}", text::one_line(&secrets::redact(entry), 600));
-        files::append_line(&self.file(JOURNAL)?, &line).with_context(|| format!("cannot add to {JOURNAL}"))
+        let file = self.file(JOURNAL)?;
+        // An editor may have left the last line open.
+        let lead = if last_byte(&file).is_ok_and(|last| last != b'\n') { "\n" } else { "" };
+        files::append_line(&file, &format!("{lead}{line}"))
+            .with_context(|| format!("cannot add to {JOURNAL}"))
     }
 
     fn write(&self, path: &str, text: Option<&str>) -> Result<()> {
@@ -180,6 +186,12 @@ impl Locked<'_> {
         }
         outcome.is_ok()
     }
+}
+
+fn last_byte(file: &Path) -> io::Result<u8> {
+    let (file, mut last) = (File::open(file)?, [0]);
+    file.read_exact_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
+    Ok(last[0])
 }
 
 impl Deref for Locked<'_> {

@@ -57,6 +57,14 @@ fn two_machines_journals_merge_and_a_conflict_is_left_to_the_person() {
 }
 
 #[test]
+fn an_entry_in_the_journal_starts_a_line_of_its_own() {
+    let store = Scratch::new();
+    store.put(JOURNAL, "- by hand");
+    store.change("plans/a.md", Some("one"), "test").unwrap();
+    assert_eq!(store.text(JOURNAL).lines().next(), Some("- by hand"));
+}
+
+#[test]
 fn no_path_leaves_the_store() {
     let store = Scratch::new();
     for path in ["../x.md", "plans/../../x.md", "/etc/x", "data/x", ".git/config", ""] {

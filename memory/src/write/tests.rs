@@ -91,6 +91,20 @@ fn each_section_keeps_its_own_policy() {
 }
 
 #[test]
+fn fields_under_metadata_bind_and_clear_like_any_other() {
+    let store = Scratch::new();
+    store.note("log", "description: Log\norigin: elsewhere\nmetadata:\n  write: append");
+    let update =
+        |append| json!({ "op": "update", "name": "log", "body": format!("{append}"), "append": append });
+    call(&store, update(true)).unwrap();
+    assert!(call(&store, update(false)).unwrap_err().contains("append-only"));
+
+    store.note("pin", "description: Pin\nmetadata:\n  pinned: true");
+    call(&store, json!({ "op": "update", "name": "pin", "pinned": false })).unwrap();
+    assert!(!Catalog::load(&store).notes[1].pinned);
+}
+
+#[test]
 fn a_file_that_cannot_be_understood_is_left_alone() {
     let store = Scratch::new();
     store.put("knowledge/a.md", "---\ndescription: [x\n---\n");
