@@ -9,7 +9,7 @@ use base::marks::Marks;
 use base::text::count;
 use base::{Config, Home, files, text};
 use memory::store::DELETED;
-use memory::{SearchArgs, Store, rotation, watch};
+use memory::{Store, rotation, search, watch};
 
 use crate::output;
 
@@ -139,9 +139,8 @@ fn remind_of_trials(store: &Store) -> Result<String> {
     Ok(format!("{} waiting", routines::trial::remind(store.home())?))
 }
 
-/// Spares the next search the work of taking in what has changed.
 fn index(store: &Store) -> Result<String> {
-    memory::search(store, &SearchArgs { query: "index".into(), limit: Some(1) }).map(|_| "up to date".into())
+    search::catch_up(store).map(|()| "up to date".into())
 }
 
 fn commit(store: &Store) -> Result<String> {

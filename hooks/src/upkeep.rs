@@ -1,4 +1,4 @@
-//! The hooks' share in looking after the store: they watch it during a turn, and set housekeeping off.
+//! The hooks' share in looking after the store: they watch it during a turn, and set its chores off.
 
 use std::ops::Range;
 use std::os::unix::process::CommandExt;
@@ -7,11 +7,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use base::event::{Moment, TurnEnd};
-use base::{Home, Reply, text};
+use base::{Home, Project, Reply, text};
 use chrono::TimeDelta;
 use ledger::Ledger;
 use ledger::operations::Operation;
-use memory::{Store, note, watch};
+use memory::{Store, note, search, watch};
 
 use crate::{Hook, crashes, registry};
 
@@ -56,7 +56,13 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
         }
         _ => {}
     }
-    if calls_for_housekeeping(hook) { start_housekeeping(hook) } else { Ok(()) }
+    if let Moment::Prompt(_) = hook.event.moment {
+        sweep_for_search(hook.home, hook.project(), Duration::ZERO)?;
+    }
+    if calls_for_housekeeping(hook) {
+        detach(hook.home, hook.project(), &["housekeeping", "--if-due"])?;
+    }
+    Ok(())
 }
 
 fn report_changes(hook: &Hook, reply: &mut Reply) -> Result<()> {
@@ -105,13 +111,23 @@ pub fn is_due(home: &Home) -> bool {
     last_housekeeping(home).is_none_or(|at| note::day(at.into()) != note::today()) || operations_are_due(home)
 }
 
-/// In a process group of its own and with no pipe of the host's, so that the host neither waits for it nor kills it.
-fn start_housekeeping(hook: &Hook) -> Result<()> {
+/// Has a large store swept for notes that were edited in place, unless that was done `within` this time.
+pub fn sweep_for_search(home: &Home, project: &Project, within: Duration) -> Result<()> {
+    let is_recent = |at: SystemTime| at.elapsed().is_ok_and(|since| since < within);
+    match search::last_large_sweep(&Store::at(home)) {
+        Some(at) if !is_recent(at) => detach(home, project, &["memory", "index"]),
+        _ => Ok(()),
+    }
+}
+
+/// Starts `harness` in a process group of its own and with no pipe of the host's, so that the host neither waits for
+/// it nor kills it.
+fn detach(home: &Home, project: &Project, args: &[&str]) -> Result<()> {
     let mut command = Command::new(std::env::current_exe()?.with_file_name("harness"));
     command
-        .args(["housekeeping", "--if-due"])
-        .env("HARNESS_HOME", hook.home.root())
-        .env("PATH", std::env::join_paths(hook.project().search_path())?)
+        .args(args)
+        .env("HARNESS_HOME", home.root())
+        .env("PATH", std::env::join_paths(project.search_path())?)
         .current_dir("/")
         .process_group(0);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;

@@ -13,7 +13,7 @@ pub mod policy;
 pub mod rotation;
 #[cfg(test)]
 mod scratch;
-mod search;
+pub mod search;
 pub mod sections;
 pub mod store;
 pub mod watch;
@@ -24,6 +24,6 @@ pub use catalog::Catalog;
 pub use check::check;
 pub use consolidate::{DEAD_SOURCES, consolidate, dead_sources, file_a_few};
 pub use page::{Page, Placing, Reader};
-pub use search::{Hit, Hits, SearchArgs, search};
+pub use search::{SearchArgs, search};
 pub use store::Store;
 pub use write::{Caller, Op, WriteArgs, resolve, write};

@@ -5,6 +5,7 @@ mod briefing;
 mod commands;
 mod housekeeping;
 mod import;
+mod search;
 mod watch;
 
 use support::Scene;

@@ -81,6 +81,8 @@ enum Command {
         #[arg(long)]
         to: Option<String>,
     },
+    /// Bring the search index up to date, which otherwise happens by itself
+    Index,
     /// Propose merges and flag notes whose source is gone, in the inbox
     Consolidate,
 }
@@ -102,6 +104,7 @@ pub fn run(home: &Home, Args { command, json }: Args) -> Result<ExitCode> {
         Command::Delete { name } => change::delete(store, &name),
         Command::Undelete { name } => change::undelete(store, &name),
         Command::Rollback { name, to } => change::rollback(store, &name, to),
+        Command::Index => memory::search::catch_up(store),
         Command::Consolidate => change::consolidate(store, json),
     }?;
     Ok(ExitCode::SUCCESS)

@@ -1,5 +1,8 @@
 //! The `harness memory` commands that only show.
 
+use std::env;
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use base::text::{count, one_line, printable};
 use base::{Config, Project};
@@ -11,6 +14,8 @@ use crate::output;
 
 /// How many of the notes that are left off the page are named without `--why`.
 const NAMED: usize = 10;
+/// How long searches from a terminal go by one sweep of a large store.
+const SWEEP_LASTS: Duration = Duration::from_secs(10);
 
 pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<()> {
     let Catalog { mut notes, faults, .. } = Catalog::load(store);
@@ -44,6 +49,8 @@ pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<(
 
 pub(super) fn search(store: &Store, query: String, limit: Option<u32>, json: bool) -> Result<()> {
     let hits = memory::search(store, &SearchArgs { query, limit })?;
+    // No prompt may come to set a sweep off.
+    hooks::upkeep::sweep_for_search(store.home(), &Project::containing(&env::current_dir()?), SWEEP_LASTS)?;
     Ok(if json { output::json(&hits) } else { output::line(hits) }?)
 }
 

@@ -8,7 +8,7 @@ use base::text::count;
 use base::{Config, Home};
 use ledger::Ledger;
 use ledger::operations::Operation;
-use memory::{SearchArgs, Store};
+use memory::Store;
 use rulebook::Book;
 
 use super::backup::{MANIFEST, Manifest, copy_tree, digests};
@@ -53,7 +53,7 @@ fn read_ledger(home: &Home) -> Result<Vec<String>> {
 fn read_markdown(home: &Home) -> Result<Vec<String>> {
     let (store, book) = (Store::at(home), Book::read(home, None));
     let (notes, faults) = memory::check(&store);
-    memory::search(&store, &SearchArgs { query: "index".into(), limit: Some(1) })?;
+    memory::search::catch_up(&store)?;
     let mut lines =
         vec![format!("{}, indexed for search", count(notes, "note")), count(book.files.len(), "rule")];
     if home.root().join(".git").exists() {

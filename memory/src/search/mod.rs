@@ -11,7 +11,8 @@ use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::index::Index;
+use self::index::{Index, Sweep};
+pub use self::index::{catch_up, last_large_sweep};
 use crate::note::{self, Note, NoteType, name_of};
 use crate::{Store, words};
 
@@ -68,7 +69,7 @@ pub fn search(store: &Store, args: &SearchArgs) -> Result<Hits> {
     // Quoted, no word is an operator.
     let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");
     let limit = args.limit.unwrap_or(USUAL_HITS).clamp(1, MOST_HITS);
-    Index::ask(store, |db| find(db, &query, limit)).context("cannot search the store")
+    Index::ask(store, Sweep::Quick, |db| find(db, &query, limit)).context("cannot search the store")
 }
 
 fn find(db: &Connection, query: &str, limit: u32) -> Result<Hits> {

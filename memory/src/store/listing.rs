@@ -10,7 +10,7 @@ use base::Time;
 use super::{INDEX, Store};
 
 /// Files are dated by a coarse clock, so one this young could change again and keep its stamp.
-const SETTLING: Duration = Duration::from_millis(20);
+pub(crate) const SETTLING: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Clone)]
 pub struct Listed {

@@ -16,7 +16,7 @@ use crate::note::{self, Note, name_of};
 use crate::policy::{self, Policy};
 use crate::store::{Class, Listed, Locked};
 use crate::words::Gist;
-use crate::{Catalog, Store, rotation};
+use crate::{Catalog, Store, rotation, search};
 
 /// The most bytes that a write may leave in a file.
 const FILE_LIMIT: usize = 256 << 10;
@@ -60,6 +60,10 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
     if changed && class == Class::Knowledge {
         // The folder has changed, which would otherwise have the next prompt's hook look at every note.
         Catalog::load(&store);
+    }
+    if changed && search::last_large_sweep(&store).is_some() {
+        // And so would the next search, which reports any fault of the index.
+        search::catch_up(&store).ok();
     }
     Ok(match (old, new) {
         _ if !changed => format!("{name} already says that."),

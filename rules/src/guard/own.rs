@@ -18,7 +18,7 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("allow", "-", "--revoke"),
     ("inbox", "*", ""),
     ("rule", "- list show check why", ""),
-    ("memory", "- list search show page history diff", ""),
+    ("memory", "- list search index show page history diff", ""),
     ("role", "- list show check", ""),
     ("routine", "- list show check templates", ""),
     ("trial", "- list show challenge", ""),

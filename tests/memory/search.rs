@@ -1,0 +1,55 @@
+//! Search in a store too large to look at every note each time.
+
+use std::fs::File;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+use support::{Agent, Scene};
+
+use crate::note;
+
+fn large_store() -> Scene {
+    let scene = Scene::bare();
+    (0..2_001).for_each(|n| note(&scene, &format!("note-{n}"), &format!("description: Filler {n}")));
+    scene.harness(&["memory", "index"]).success();
+    scene
+}
+
+fn finds(scene: &Scene, word: &str) -> bool {
+    scene.tool("memory_search", json!({ "query": word })).unwrap().to_lowercase().contains(word)
+}
+
+/// Waits for a detached sweep.
+fn comes_to_find(scene: &Scene, word: &str) -> bool {
+    (0..300).map(|_| thread::sleep(Duration::from_millis(100))).any(|()| finds(scene, word))
+}
+
+#[test]
+fn notes_that_are_added_written_or_removed_show_at_once() {
+    let scene = large_store();
+    note(&scene, "added", "description: Otter");
+    assert!(finds(&scene, "otter"));
+    scene.tool("memory_write", json!({ "op": "update", "name": "added", "description": "Hippo" })).unwrap();
+    assert!(finds(&scene, "hippo") && !finds(&scene, "otter"));
+    std::fs::remove_file(scene.path("~/.harness/knowledge/added.md")).unwrap();
+    assert!(!finds(&scene, "hippo"));
+}
+
+#[test]
+fn an_edit_in_place_shows_after_a_prompt_or_a_search_from_a_terminal() {
+    let scene = large_store();
+    let agent = Agent::claude(&scene);
+    scene.harness(&["memory", "index"]).success();
+
+    note(&scene, "note-7", "description: Otter");
+    assert!(!finds(&scene, "otter"), "the search looked at every note");
+    agent.prompt("What is the cluster called?");
+    assert!(comes_to_find(&scene, "otter"));
+
+    note(&scene, "note-7", "description: Hippo");
+    let last_sweep = File::open(scene.path("~/.harness/data/cache/search-is-large")).unwrap();
+    last_sweep.set_modified(SystemTime::now() - Duration::from_mins(1)).unwrap();
+    scene.harness(&["memory", "search", "hippo"]).success();
+    assert!(comes_to_find(&scene, "hippo"));
+}
