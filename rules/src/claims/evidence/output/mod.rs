@@ -1,5 +1,7 @@
 //! Reading results out of what a command printed.
 
+mod context;
+mod lines;
 mod pattern;
 mod table;
 mod tally;
@@ -9,32 +11,33 @@ mod tests;
 use std::collections::BTreeMap;
 
 use base::fact::{Counts, Finding, Topic};
-use base::text::{self, among};
-use memchr::memmem;
+use base::text;
 
-use self::table::{DIALECTS, PIECEMEAL};
+use self::lines::matching;
 use self::tally::Tally;
 
 /// How many bytes of an output are read from its start, and from its end, where summaries are.
 const READ: (usize, usize) = (16_000, 48_000);
-/// No summary is longer than this, and a pattern's cost grows with the square of a line.
-const LONGEST_LINE: usize = 300;
+/// How many counts of parts of a run are kept beside its total.
+const MOST_PARTS: usize = 24;
 
 /// A line that reports a result.
 #[derive(Debug, Clone, Copy)]
 pub struct Sign<'a> {
     pub dialect: &'static str,
     pub topic: Topic,
-    /// Passed, failed or idle.
+    /// Passed, failed or idle. Unclear for a count that decides nothing, such as "0 fail".
     pub finding: Finding,
     pub line: &'a str,
     pub tally: Option<Tally>,
+    piecemeal: bool,
+    subtotal: bool,
 }
 
 impl Sign<'_> {
     /// Whether more results of the same run may have come before or after it.
     pub fn is_piecemeal(&self) -> bool {
-        among(self.dialect, PIECEMEAL)
+        self.piecemeal
     }
 }
 
@@ -51,57 +54,35 @@ pub fn plain(output: &str) -> String {
 /// The signs in `output` on the topics that are `wanted`, in order.
 pub fn signs(output: &str, wanted: impl Fn(Topic) -> bool) -> Vec<Sign<'_>> {
     let mut found = BTreeMap::new();
-    for dialect in DIALECTS.iter().filter(|dialect| !output.is_empty() && wanted(dialect.topic)) {
+    for dialect in table::dialects().filter(|dialect| !output.is_empty() && wanted(dialect.topic)) {
+        // Each kind of line, whether it has counts, and its finding unless those say otherwise.
         let kinds = [
-            (dialect.idle, Some(Finding::Idle)),
-            (dialect.tally, None),
-            (dialect.fail, Some(Finding::Failed)),
-            (dialect.pass, Some(Finding::Passed)),
+            (dialect.idle, false, Finding::Idle),
+            (dialect.tally, true, Finding::Idle),
+            (dialect.aside, true, Finding::Unclear),
+            (dialect.fail, false, Finding::Failed),
+            (dialect.pass, false, Finding::Passed),
         ];
-        for (patterns, finding) in kinds {
-            for (start, line) in patterns.split_terminator('|').flat_map(|pattern| matching(output, pattern))
-            {
-                found.entry(start).or_insert_with(|| {
-                    let tally = finding.is_none().then(|| Tally::of(line));
-                    let finding = finding.unwrap_or(match tally {
-                        Some(tally) if tally.failed > 0 => Finding::Failed,
-                        Some(tally) if tally.passed() > 0 => Finding::Passed,
-                        _ => Finding::Idle,
-                    });
-                    Sign { dialect: dialect.name, topic: dialect.topic, finding, line, tally }
+        for (patterns, counted, otherwise) in kinds {
+            for hit in matching(output, patterns) {
+                found.entry(hit.start).or_insert_with(|| {
+                    let tally = counted.then(|| Tally::of(hit.line));
+                    Sign {
+                        dialect: dialect.name,
+                        topic: dialect.topic,
+                        finding: tally.and_then(|tally| tally.finding()).unwrap_or(otherwise),
+                        line: hit.line,
+                        tally,
+                        piecemeal: dialect.piecemeal || hit.labelled,
+                        subtotal: counted && context::is_subtotal(&output[..hit.start]),
+                    }
                 });
             }
         }
     }
-    found.into_values().collect()
-}
-
-/// The lines that match `pattern`, each with its offset. Only those that hold its literal are tried.
-fn matching<'a>(output: &'a str, pattern: &'static str) -> impl Iterator<Item = (usize, &'a str)> {
-    let bytes = output.as_bytes();
-    let literal = pattern::literal(pattern);
-    let mut from = 0;
-    let candidates = std::iter::from_fn(move || {
-        let hit = from + memmem::find(&bytes[from..], literal)?;
-        let start = memchr::memrchr2(b'\n', b'\r', &bytes[..hit]).map_or(0, |at| at + 1);
-        from = memchr::memchr2(b'\n', b'\r', &bytes[hit..]).map_or(bytes.len(), |at| hit + at);
-        Some((start, output[start..from].trim_matches([' ', '\t', '='])))
-    });
-    candidates.filter(|(_, line)| line.len() <= LONGEST_LINE).filter_map(move |(start, line)| {
-        let mut forms = std::iter::successors(Some(line), |line| unprefixed(line)).take(3);
-        Some((start, forms.find(|line| pattern::matches(pattern, line))?))
-    })
-}
-
-/// `line` without the label that a task runner or a logger put before it: `[INFO]`, `web:test:`, `@app/core test:`.
-fn unprefixed(line: &str) -> Option<&str> {
-    let labelled = |(label, _): &(&str, &str)| {
-        let package = label.split(' ').next().is_some_and(|word| word.contains([':', '/']));
-        package && label.split(' ').count() <= 2 && !label.ends_with(|c: char| c.is_ascii_digit())
-    };
-    let (_, rest) =
-        if line.starts_with('[') { line.split_once("] ") } else { line.split_once(": ").filter(labelled) }?;
-    Some(rest.trim_matches([' ', '\t', '=']))
+    let mut signs = found.into_values().collect();
+    context::reread(&mut signs, output);
+    signs
 }
 
 /// The sign that decides among `signs`: any failure, else any pass, else that nothing was done.
@@ -119,23 +100,27 @@ pub fn decisive<'a>(signs: &[Sign<'a>]) -> Option<Sign<'a>> {
 /// How many tests `signs` report. `cut` says that some of the output was not shown.
 pub fn counts(signs: &[Sign], cut: bool) -> Option<Counts> {
     let mut by_dialect = BTreeMap::<_, Tally>::new();
-    let mut parts = Vec::new();
-    for (dialect, tally) in signs.iter().filter_map(|sign| Some((sign.dialect, sign.tally?))) {
-        by_dialect.entry(dialect).and_modify(|sum| *sum = sum.merge(tally)).or_insert(tally);
-        parts.extend(Some(tally.passed()).filter(|passed| *passed > 0));
+    for sign in signs.iter().filter(|sign| !sign.subtotal) {
+        if let Some(tally) = sign.tally {
+            by_dialect.entry(sign.dialect).and_modify(|sum| *sum = sum.merge(tally)).or_insert(tally);
+        }
     }
     let all = by_dialect.values().copied().reduce(Tally::merge)?;
     let passed = by_dialect.values().map(Tally::passed).fold(0, u32::saturating_add);
-    parts.retain(|part| *part != passed);
-    parts.truncate(24);
+    // One runner may show another's output, as CTest does, so the sum of each is a part too.
+    let mut parts: Vec<_> = by_dialect.values().map(Tally::passed).collect();
+    parts.extend(signs.iter().filter_map(|sign| Some(sign.tally?.passed())));
+    parts.retain(|part| ![0, passed].contains(part));
+    parts.truncate(MOST_PARTS);
     let partial = cut && (signs.iter().any(Sign::is_piecemeal) || !parts.is_empty());
     Some(Counts { passed, failed: all.failed, skipped: all.skipped, filtered: all.filtered, parts, partial })
 }
 
 /// The line in which a linter or a compiler warns.
 pub fn warning(output: &str) -> Option<&str> {
-    const WARNS: &str = "warning: *generated {+} warning*|*{n} problem* ({n} error*, {+} warning*|Found {+} warning*|{+} Warning(s)|*:{n}:{n}: warning: *";
-    WARNS.split('|').find_map(|pattern| matching(output, pattern).next()).map(|(_, line)| line)
+    const WARNS: &str = "warning: *generated {+} warning*|*{n} problem* ({n} error*, {+} warning*|\
+        Found {+} warning*|{+} Warning(s)|*:{n}:{n}: warning: *";
+    matching(output, WARNS).next().map(|hit| hit.line)
 }
 
 /// The line that says that `program` could not start, or could not find the task that it was given.
@@ -153,8 +138,6 @@ pub fn failure_to_start<'a>(output: &'a str, program: &str, args: &[String]) -> 
                 || args.iter().take(2).any(|arg| arg.split(':').next() == Some(word))
         })
     };
-    let lines = |patterns: &'static str| {
-        patterns.split('|').flat_map(|pattern| matching(output, pattern)).map(|(_, line)| line)
-    };
+    let lines = |patterns| matching(output, patterns).map(|hit| hit.line);
     lines(MISSING).find(names_it).or_else(|| lines(MISUSED).next())
 }

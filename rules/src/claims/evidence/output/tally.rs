@@ -1,5 +1,6 @@
 //! The labelled numbers in a runner's summary, in whichever order it writes them.
 
+use base::fact::Finding;
 use base::text::among;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -12,19 +13,29 @@ pub struct Tally {
 }
 
 const PASSED: &str = "passed pass passing succeeded successful";
-const FAILED: &str = "failed fail failing failure failures error errors";
-const SKIPPED: &str = "skipped skip skips pending ignored todo xfailed incomplete";
-const FILTERED: &str = "filtered deselected excluded";
-const TOTAL: &str = "total test tests example examples run runs spec specs doctest doctests of";
+const FAILED: &str = "failed fail failing failure failures error errors cancelled invalid";
+const SKIPPED: &str =
+    "skipped skip skips pending ignored todo xfailed incomplete pendings omissions excluded";
+const FILTERED: &str = "filtered deselected";
+const TOTAL: &str =
+    "total test tests example examples run runs spec specs doctest doctests property properties of";
+
+/// Spellings that the lists above would misread, and what they come to.
+const RESPELT: &[(&str, &str)] = &[
+    ("expected failures", "xfailed"),
+    ("unexpected successes", "failures"),
+    ("timed out", "failed"),
+    // ExUnit's total includes the excluded tests, unless they stand in brackets.
+    ("excluded)", "filtered"),
+    ("=", ": "),
+    ("/", " of "),
+];
 
 impl Tally {
     /// Reads "3 passed, 1 failed", "Tests run: 4, Failures: 1", "3/4 tests passed" and the like.
     pub fn of(line: &str) -> Self {
-        let line = line
-            .to_lowercase()
-            .replace('=', ": ")
-            .replace('/', " of ")
-            .replace([',', ';', '|', '(', ')'], " , ");
+        let line = RESPELT.iter().fold(line.to_lowercase(), |line, (from, to)| line.replace(from, to));
+        let line = line.replace([',', ';', '|', '(', ')'], " , ");
         let words: Vec<_> = line.split_whitespace().map(|word| word.trim_end_matches('.')).collect();
         let word = |at: usize| words.get(at).copied().unwrap_or_default();
         let is_result = |word| [PASSED, FAILED, SKIPPED, FILTERED].iter().any(|list| among(word, list));
@@ -37,6 +48,8 @@ impl Tally {
                 let before = at.checked_sub(1).map_or("", word).trim_end_matches(':');
                 let label = match (word(at + 1), word(at + 2)) {
                     (noun, result) if among(noun, TOTAL) && is_result(result) => result,
+                    // Playwright counts apart the tests that passed on a retry. Others name them after their passes.
+                    ("flaky", _) if tally.passed.is_none() => "passed",
                     (next, _) if is_result(next) || among(next, TOTAL) => next,
                     _ => before,
                 };
@@ -74,6 +87,11 @@ impl Tally {
         ];
         rest.into_iter().for_each(|(label, number)| self.add(label, number));
         self
+    }
+
+    /// None if no test passed or failed.
+    pub fn finding(&self) -> Option<Finding> {
+        if self.failed > 0 { Some(Finding::Failed) } else { (self.passed() > 0).then_some(Finding::Passed) }
     }
 
     /// Many runners give only a total and what went wrong.
