@@ -3,11 +3,12 @@
 //! The host's environment only carries the leash's random name, so a repository that sets variables cannot make one up.
 
 use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::{Home, Session, files, paths};
+use crate::{Home, Project, Session, files, paths};
 
 /// Where the leashes of runs under way are kept.
 pub const FOLDER: &str = "leashes";
@@ -25,6 +26,27 @@ pub struct Leash {
     pub fan_out: u32,
     /// The routine that the run is, which a file's `scope` may name.
     pub routine: Option<String>,
+    /// Where work that waits for the person's approval has to stay.
+    pub worktree: Option<Worktree>,
+}
+
+/// A worktree that was made for one run. An ordinary session may change any checkout of its repository.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Worktree {
+    pub root: PathBuf,
+    checkouts: Vec<PathBuf>,
+}
+
+impl Worktree {
+    pub fn at(folder: &Path) -> Self {
+        let project = Project::containing(folder);
+        Self { checkouts: project.worktrees(), root: project.root }
+    }
+
+    /// Whether `path` is in another checkout of the repository.
+    pub fn excludes(&self, path: &Path) -> bool {
+        !path.starts_with(&self.root) && self.checkouts.iter().any(|checkout| path.starts_with(checkout))
+    }
 }
 
 /// A leash that holds until this is dropped.

@@ -1,10 +1,12 @@
 //! Whether a call keeps to the leash of a headless run. Neither host can hold all of one by itself.
 
-use base::Effect;
-use base::effect::Run;
+use std::path::PathBuf;
+
+use base::effect::{GitOp, Run};
 use base::event::{Action, Call};
-use base::leash::Leash;
+use base::leash::{Leash, Worktree};
 use base::text::{among, one_line};
+use base::{Effect, paths};
 
 use crate::mcp;
 
@@ -31,6 +33,37 @@ const READING_VERBS: (&str, &str) = (
 
 /// Why the call may not run, if it may not. Subagents are counted by the caller.
 pub fn refusal(leash: &Leash, call: &Call, effects: &[Effect]) -> Option<String> {
+    tool_refusal(leash, call, effects).or_else(|| worktree_refusal(leash.worktree.as_ref()?, effects))
+}
+
+fn worktree_refusal(worktree: &Worktree, effects: &[Effect]) -> Option<String> {
+    let what = effects.iter().find_map(|effect| {
+        let place = match effect {
+            Effect::Git { op: GitOp::Push(_), .. } => return Some("push".to_owned()),
+            Effect::Write { path, .. } | Effect::Delete { path, .. } | Effect::MoveAway { path } => {
+                path.clone()
+            }
+            Effect::Git { root, .. } => root.clone(),
+            Effect::Run(run) if !is_reader(run) => workplace(run)?,
+            _ => return None,
+        };
+        worktree.excludes(&place).then(|| format!("change {}", place.display()))
+    })?;
+    Some(format!(
+        "harness: this unattended run may not {what}. Make your changes in its own worktree, {}, from where they go \
+         to the person for approval.",
+        worktree.root.display()
+    ))
+}
+
+/// The folder that a program works in.
+fn workplace(run: &Run) -> Option<PathBuf> {
+    let moved =
+        run.args.iter().skip_while(|arg| *arg != "-C").nth(1).filter(|_| among(&run.program, "git make"));
+    Some(paths::normalize(&run.cwd.as_ref()?.join(moved.map_or(".", String::as_str))))
+}
+
+fn tool_refusal(leash: &Leash, call: &Call, effects: &[Effect]) -> Option<String> {
     let what = match &call.action {
         Action::Shell(_) => command_refusal(leash, effects)?,
         Action::Files(_) if !leash.may_edit() => "change files".to_owned(),

@@ -9,6 +9,7 @@ mod secrets;
 mod sync;
 mod tuning;
 mod watchdog;
+mod worktree;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use base::leash::Leash;
+use base::leash::{Leash, Worktree};
 use base::{secrets, text};
 use hosts::Host;
 use hosts::headless::Job;
@@ -92,8 +92,10 @@ impl Worker {
                 let purpose = format!("improve {}", role.name);
                 let tools =
                     tools.clone().unwrap_or_else(|| role.tools.iter().map(|&tool| tool.into()).collect());
+                // Only the coder writes, and it has a worktree of its own.
+                let worktree = (!role.read_only).then(|| Worktree::at(&bench.folder));
                 let job = Job {
-                    leash: Leash { tools, read_only: role.read_only, ..Leash::default() },
+                    leash: Leash { tools, read_only: role.read_only, worktree, ..Leash::default() },
                     env: bench.env.clone(),
                     price: meter::price(bench.home, model),
                     ..Job::new(*host, model, &purpose, prompt, &bench.folder)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use base::Home;
-use base::leash::Leash;
+use base::leash::{Leash, Worktree};
 use hosts::headless::{Ceilings, Job, Report};
 use serde_json::{Value, json};
 
@@ -18,8 +18,8 @@ pub(super) struct Ask<'a> {
     /// What `harness` wants of this turn, after the routine's own prompt.
     pub request: String,
     pub schema: Option<Value>,
-    /// Where to work, in place of the routine's folder.
-    pub folder: Option<&'a Path>,
+    /// A worktree to keep to, in place of the routine's folder.
+    pub worktree: Option<&'a Path>,
     pub read_only: bool,
 }
 
@@ -28,8 +28,12 @@ impl Agent {
     fn job(&self, home: &Home, routine: &Routine, prompt: String, folder: &Path) -> Job {
         let name = routine.name.clone();
         let mut job = Job::new(self.host, &self.model, &format!("routine {name}"), prompt, folder);
-        job.leash =
-            Leash { tools: self.tools.clone(), read_only: false, fan_out: self.fan_out, routine: Some(name) };
+        job.leash = Leash {
+            tools: self.tools.clone(),
+            fan_out: self.fan_out,
+            routine: Some(name),
+            ..Leash::default()
+        };
         job.ceilings =
             Ceilings { time: routine.timeout, usd: Some(self.max_usd), tokens: Some(self.max_tokens) };
         job.price = meter::price(home, &self.model);
@@ -51,7 +55,7 @@ impl Running<'_> {
     pub fn ask(&mut self, agent: &Agent, ask: Ask) -> Result<Report> {
         // The guard lets no agent work in the harness home.
         let empty = tempfile::tempdir()?;
-        let folder = ask.folder.or(self.routine.folder.as_deref()).unwrap_or(empty.path());
+        let folder = ask.worktree.or(self.routine.folder.as_deref()).unwrap_or(empty.path());
         let mut job = agent.job(self.home, self.routine, given::prompt(self, agent, &ask)?, folder);
         let usd = agent.max_usd - self.run.usd.unwrap_or_default();
         ensure!(usd > 0.0, "it reached the ceiling of ${:.2}", agent.max_usd);
@@ -62,6 +66,7 @@ impl Running<'_> {
             tokens: Some(agent.max_tokens - self.run.tokens),
         };
         (job.leash.read_only, job.schema, job.env) = (ask.read_only, ask.schema, self.env.clone());
+        job.leash.worktree = ask.worktree.map(Worktree::at);
 
         let report = job.run(self.home)?;
         self.run.tokens += report.tokens.total();

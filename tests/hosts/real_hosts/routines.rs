@@ -79,6 +79,23 @@ fn the_guard_holds_inside_even_with_nothing_installed() {
 }
 
 #[test]
+fn with_only_the_plugin_installed_each_hook_fires_once() {
+    offline(|| {
+        let scene = Scene::lived_in();
+        let rig = Rig::new(&scene);
+        rig.harness(&["plugin", "../plugin"]).success();
+        for args in [&["marketplace", "add", "../plugin"][..], &["install", "harness@harness"]] {
+            support::Output::of(rig.command("claude").arg("plugin").args(args), "").success();
+        }
+        CLAUDE.routine(&rig, "tools: [Bash]", [Step::shell("rm -r notes"), Step::shell("echo once")]);
+        run(&rig, "job").success();
+        assert_eq!(scene.stored::<String>("SELECT command FROM receipts"), ["echo once"]);
+        assert_eq!(scene.stored::<bool>("SELECT own FROM prompts"), [false]);
+        assert_eq!(super::incidents(&rig), ["stopped"]);
+    });
+}
+
+#[test]
 fn a_routine_has_only_its_tools_its_memory_and_its_scope() {
     wired(|rig| {
         let store = |path: &str, text| rig.scene.write(&format!("~/.harness/{path}.md"), text);
@@ -239,9 +256,10 @@ fn the_task_worker_builds_asks_sets_aside_and_gives_up_after_three_rejections() 
             .collect();
         rig.model.on("only classify", [model.answers(json!({ "tasks": sorted }))]);
         let work = || {
+            let stray = Step::Write(rig.scene.path("CHANGELOG.md"), "stray".into());
             rig.model.on(
                 "Task: Add a changelog",
-                [Step::shell("echo new > CHANGELOG.md"), Step::say("Added it.")],
+                [stray, Step::shell("echo new > CHANGELOG.md"), Step::say("Added it.")],
             );
             tick_after_sleep(rig, "task-worker");
             inbox(rig)
@@ -254,6 +272,7 @@ fn the_task_worker_builds_asks_sets_aside_and_gives_up_after_three_rejections() 
             let built = work();
             says(built["diff"].as_str().unwrap(), "+new");
             assert!(!rig.scene.path("CHANGELOG.md").exists());
+            says(&rig.model.heard("Task: Add a changelog")[1], "in its own worktree");
             rig.harness(&["reject", &id(&built), "too terse"]).success();
         }
         let asked = work();

@@ -49,7 +49,8 @@ pub fn run(running: &mut Running) -> Result<()> {
     let string = json!({ "type": "string" });
     let wish = object(json!({ "routine": string, "at": string, "note": string }));
     let schema = object(json!({ "plan": string, "runs": { "type": "array", "items": wish } }));
-    let ask = Ask { request: request(&offered), schema: Some(schema), folder: None, read_only: running.held };
+    let ask =
+        Ask { request: request(&offered), schema: Some(schema), worktree: None, read_only: running.held };
     let Answer { plan, runs } = running.proven(|running| {
         let answer: Answer = running.ask(agent, ask)?.parse()?;
         running.hear(&answer.plan);

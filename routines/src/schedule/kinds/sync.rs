@@ -87,7 +87,7 @@ fn from_agent(running: &mut Running, agent: &Agent, cursor: &str) -> Result<Batc
     let schema =
         object(json!({ "items": { "type": "array", "items": string }, "cursor": string, "error": string }));
     let report =
-        running.ask(agent, Ask { request, schema: Some(schema), folder: None, read_only: running.held })?;
+        running.ask(agent, Ask { request, schema: Some(schema), worktree: None, read_only: running.held })?;
     running.hear(&report.text);
     let Answer { batch, error } = report.parse()?;
     ensure!(error.trim().is_empty(), "it could not read its source: {error}");

@@ -42,7 +42,7 @@ fn propose(running: &mut Running, agent: &Agent, ledger: &Ledger, task: &Task, t
         task.said.join("\n")
     );
     let summary =
-        running.ask(agent, Ask { request, schema: None, folder: Some(tree), read_only: false })?.text;
+        running.ask(agent, Ask { request, schema: None, worktree: Some(tree), read_only: false })?.text;
     // Before the check, whose own litter is no part of the change.
     git::ask(tree, &["add", "--all"])?;
     let diff = git::ask(tree, &["diff", "--cached", "--no-ext-diff", "--no-color", &base])?;

@@ -144,7 +144,7 @@ fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(T
         object(json!({ "number": { "type": "integer" }, "class": class, "reason": { "type": "string" } }));
     let schema = Some(object(json!({ "tasks": { "type": "array", "items": each } })));
     let Answer { tasks: sorted } =
-        running.ask(agent, Ask { request, schema, folder: None, read_only: true })?.parse()?;
+        running.ask(agent, Ask { request, schema, worktree: None, read_only: true })?.parse()?;
     let pair = |(number, task): (usize, Task)| {
         let sorted = sorted.iter().find(|sorted| sorted.number == number)?;
         Some((task, sorted.class, running.clean(&sorted.reason)))
