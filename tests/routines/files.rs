@@ -30,6 +30,7 @@ fn a_fault_is_named_with_its_line_and_costs_no_other_routine() {
         ("run: x\ntunable: [tunable]\n---", "line 3: `tunable` is not a field that the agent"),
         ("description: x\n---", "needs a `run:` command, or a prompt"),
         ("tools: [Read]\n---\nDo it.", "must pin its model"),
+        ("model: Default\n---\nDo it.", "must pin its model"),
         ("model: m\ntools: [Shell]\n---\nDo it.", "line 3: `Shell` is not a tool"),
     ] {
         desk.scene.write(&file("bad"), format!("---\n{text}\n"));

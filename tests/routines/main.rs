@@ -3,6 +3,7 @@
 
 mod files;
 mod loop_test;
+mod prompts;
 mod runs;
 mod scheduler;
 mod secrets;

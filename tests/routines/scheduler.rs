@@ -85,3 +85,15 @@ fn ticks_after_a_sleep_make_up_one_run_of_what_is_on() {
     });
     assert_eq!(desk.scene.read("~/ran"), "yearly\n");
 }
+
+#[test]
+fn a_routine_whose_record_cannot_be_written_costs_no_other_its_run() {
+    let desk = Desk::new();
+    for name in ["first", "jammed", "last"] {
+        desk.routine(name, &format!("run: touch ~/{name}\nschedule: '@yearly'"));
+    }
+    ["first", "last"].iter().for_each(|name| desk.sleep_through(name));
+    desk.scene.write("~/.harness/data/routines/jammed", "a file, where its folder should be");
+    desk.harness("routine tick").failure();
+    assert!(desk.scene.path("~/first").exists() && desk.scene.path("~/last").exists());
+}

@@ -130,9 +130,7 @@ fn add(home: &Home, args: &Add) -> Result<()> {
 
 fn start(home: &Home, with: Option<Scheduler>) -> Result<()> {
     let scheduler = schedule::schedule(home, with)?.scheduler;
-    let mut routines: Vec<_> =
-        schedule::declared(home).into_iter().filter_map(|declared| declared.routine.ok()).collect();
-    routines.retain(Routine::recurs);
+    let routines: Vec<_> = schedule::readable(home).filter(Routine::recurs).collect();
     output::line(format!(
         "Scheduled with {scheduler}, which now runs {} when due.",
         count(routines.len(), "routine")

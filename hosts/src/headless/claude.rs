@@ -120,16 +120,15 @@ fn finish(result: &Value, report: &mut Report) {
 }
 
 /// The totals of a resumed session include its earlier runs, which were reported in their time.
-pub(super) fn discount_earlier_runs(session: &Session, report: &mut Report) -> Result<()> {
-    let Some(total) = report.usd else { return Ok(()) };
+pub(super) fn discount_earlier_runs(session: &Session, report: &mut Report) {
+    let Some(total) = report.usd else { return };
     let earlier =
         session.marks().get(SPENT).and_then(|json| serde_json::from_str::<(f64, Tokens)>(&json).ok());
-    session.marks().put(SPENT, &json!((total, report.tokens)).to_string())?;
+    session.marks().put(SPENT, &json!((total, report.tokens)).to_string()).ok();
     if let Some((usd, tokens)) = earlier.filter(|(usd, _)| *usd < total) {
         report.usd = Some(total - usd);
         report.tokens = report.tokens.combine(tokens, u64::saturating_sub);
     }
-    Ok(())
 }
 
 fn number(value: &Value, key: &str) -> u64 {

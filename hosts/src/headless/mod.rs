@@ -23,7 +23,7 @@ use base::fence::Fence;
 use base::leash::Leash;
 use base::{Home, Session, git, secrets, text};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use self::reviewing::is_sandboxed;
 use crate::usage::Tokens;
@@ -50,7 +50,7 @@ pub struct Job {
     pub price: Option<Price>,
     /// The session of an earlier run in the same folder, to carry on from.
     pub resume: Option<String>,
-    /// A JSON Schema for the answer. Codex needs every property required and no others allowed.
+    /// A JSON Schema for the answer. Codex takes only the strict form that [`object`] gives.
     pub schema: Option<Value>,
     /// More variables for the host and the commands that it runs.
     pub env: Vec<(String, String)>,
@@ -118,13 +118,14 @@ impl Job {
         }
     }
 
-    /// A sentence for each ceiling that nothing will hold this job to.
-    pub fn unenforced(&self) -> Vec<String> {
-        let usd = self.ceilings.usd.filter(|_| self.host == Host::Codex && self.price.is_none()).map(|usd| {
-            let instead = self.ceilings.tokens.map(|most| format!("{most} tokens and ")).unwrap_or_default();
-            format!("Codex reports no cost and no price is known, so the ceiling of ${usd:.2} is not enforced; only {instead}the time limit bound the spend.")
-        });
-        usd.into_iter().collect()
+    /// A warning, if nothing will hold this job to its ceiling in dollars.
+    pub fn unenforced(&self) -> Option<String> {
+        let usd = self.ceilings.usd.filter(|_| self.host == Host::Codex && self.price.is_none())?;
+        let instead = self.ceilings.tokens.map(|most| format!("{most} tokens and ")).unwrap_or_default();
+        Some(format!(
+            "Codex reports no cost and no price is known, so the ceiling of ${usd:.2} is not enforced; only \
+             {instead}the time limit bound the spend."
+        ))
     }
 
     /// An error means that the host never started. Our hooks run inside, whether or not they are installed.
@@ -153,8 +154,9 @@ impl Job {
         let finished = self.follow(command, self.outer_fence(home, &setup), &mut *follower, &mut report)?;
         if let Some(id) = &report.session {
             let session = Session::new(home, id);
-            session.marks().put(PURPOSE, &self.purpose)?;
-            claude::discount_earlier_runs(&session, &mut report)?;
+            // The answer is paid for, and is not given up for want of a mark.
+            session.marks().put(PURPOSE, &self.purpose).ok();
+            claude::discount_earlier_runs(&session, &mut report);
         }
         report.usd = report.usd.or(self.estimate(report.tokens));
         let said = report.failure.take();
@@ -246,6 +248,12 @@ impl Report {
             format!("the answer is not in the form asked for (`{}`)", text::one_line(text, 100))
         })
     }
+}
+
+/// The schema of an object with just these properties, in the strict form that both hosts take.
+pub fn object(properties: Value) -> Value {
+    let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
 /// In a hook, the name of the leash that the host was started with, if any.

@@ -206,9 +206,9 @@ impl<'a> Runner<'a> {
             }
         }
         let bench = self.bench(tree);
-        let unenforced =
-            self.config.workers().map(|worker| worker.unenforced(&bench)).find(|it| !it.is_empty());
-        unenforced.into_iter().flatten().for_each(|warning| self.say(warning));
+        if let Some(warning) = self.config.workers().find_map(|worker| worker.unenforced(&bench)) {
+            self.say(warning);
+        }
         Ok(())
     }
 

@@ -121,19 +121,11 @@ impl Worker {
         Ok(answer)
     }
 
-    /// A sentence for each part of the budget that nothing will hold this worker to.
-    pub fn unenforced(&self, bench: &Bench) -> Vec<String> {
-        let (Kind::Model { host, model, .. }, Ok(ceilings)) =
-            (&self.kind, bench.budget.ceilings(self.timeout))
-        else {
-            return Vec::new();
-        };
-        Job {
-            ceilings,
-            price: meter::price(bench.home, model),
-            ..Job::new(*host, model, "", "", &bench.folder)
-        }
-        .unenforced()
+    /// A warning, if nothing will hold this worker to the budget's dollars.
+    pub fn unenforced(&self, bench: &Bench) -> Option<String> {
+        let Kind::Model { host, model, .. } = &self.kind else { return None };
+        let (ceilings, price) = (bench.budget.ceilings(self.timeout).ok()?, meter::price(bench.home, model));
+        Job { ceilings, price, ..Job::new(*host, model, "", "", &bench.folder) }.unenforced()
     }
 }
 

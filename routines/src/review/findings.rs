@@ -6,11 +6,9 @@ use std::{fmt, fs, mem};
 use anyhow::{Context, Result, ensure};
 use base::secrets::redact;
 use base::text::one_line;
-use hosts::headless::Report;
+use hosts::headless::{Report, object};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-use crate::schedule::object;
 
 pub(super) const TASK: &str = "# Your answer\n\nReview the change, then answer in the JSON form that you were given. \
     `summary` says what you examined and ran. Each finding's `file` is a path from the project's root, and its `line` \

@@ -138,7 +138,9 @@ impl Sitting<'_> {
             fence: Some(self.copy.fence().clone()),
             ..Job::new(member.host, &member.model, "review", prompt, self.copy.root())
         };
-        job.unenforced().iter().for_each(|note| (self.progress)(note));
+        if let Some(warning) = job.unenforced() {
+            (self.progress)(&warning);
+        }
         let report = job.run(self.home)?;
         report.answer()?;
         self.copy.reset().map(|()| report)

@@ -5,19 +5,23 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use base::Home;
 use base::leash::{Leash, Worktree};
-use hosts::headless::{Ceilings, Job, Report};
+use hosts::headless::{Ceilings, Job, Report, object};
 use serde_json::{Value, json};
 
 use super::run::Running;
 use super::{Agent, Routine, given};
 use crate::meter;
 
+/// The field that holds the sentinel, in an answer that is JSON.
+pub(super) const SENTINEL: &str = "sentinel";
+
 /// One turn with the host.
 #[derive(Default)]
 pub(super) struct Ask<'a> {
     /// What `harness` wants of this turn, after the routine's own prompt.
     pub request: String,
-    pub schema: Option<Value>,
+    /// The schema of each field of the answer, if that is to be JSON.
+    pub fields: Option<Value>,
     /// A worktree to keep to, in place of the routine's folder.
     pub worktree: Option<&'a Path>,
     pub read_only: bool,
@@ -42,11 +46,9 @@ impl Agent {
 }
 
 impl Routine {
-    /// A sentence for each of its ceilings that nothing holds it to.
-    pub fn unenforced(&self, home: &Home) -> Vec<String> {
-        self.agent()
-            .map(|agent| agent.job(home, self, String::new(), Path::new("")).unenforced())
-            .unwrap_or_default()
+    /// A warning, if nothing holds it to one of its ceilings.
+    pub fn unenforced(&self, home: &Home) -> Option<String> {
+        self.agent()?.job(home, self, String::new(), Path::new("")).unenforced()
     }
 }
 
@@ -65,7 +67,8 @@ impl Running<'_> {
             usd: Some(usd),
             tokens: Some(agent.max_tokens - self.run.tokens),
         };
-        (job.leash.read_only, job.schema, job.env) = (ask.read_only, ask.schema, self.env.clone());
+        (job.leash.read_only, job.env) = (ask.read_only, self.env.clone());
+        job.schema = ask.fields.map(|fields| self.schema(fields));
         job.leash.worktree = ask.worktree.map(Worktree::at);
 
         let report = job.run(self.home)?;
@@ -73,12 +76,16 @@ impl Running<'_> {
         self.run.usd = report.usd.map(|usd| usd + self.run.usd.unwrap_or_default()).or(self.run.usd);
         self.run.sessions.extend(report.session.clone());
         report.answer()?;
+        if let Ok(answer) = report.parse::<Value>() {
+            self.look_for_sentinel(answer[SENTINEL].as_str().unwrap_or_default());
+        }
         Ok(report)
     }
-}
 
-/// The schema of an object with just these properties, in the strict form that both hosts take.
-pub(crate) fn object(properties: Value) -> Value {
-    let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys()).collect();
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    fn schema(&self, mut fields: Value) -> Value {
+        if self.routine.sentinel.is_some() {
+            fields[SENTINEL] = json!({ "type": "string" });
+        }
+        object(fields)
+    }
 }

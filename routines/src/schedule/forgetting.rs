@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use base::{Home, Project};
 
-use super::kinds::plan;
 use super::record::{OUTPUT, Record, Run};
-use super::{Declared, declared};
+use super::{Declared, declared, queue};
 
 /// The names of the routines whose folder is in the project with these roots, which may be gone by now.
 pub fn working_in(home: &Home, roots: &[PathBuf]) -> Vec<String> {
@@ -25,7 +24,7 @@ pub fn working_in(home: &Home, roots: &[PathBuf]) -> Vec<String> {
 /// queued. It says how many. When each was last due stays, so that none runs again on this account.
 pub fn forget_runs(home: &Home, names: &[String], sessions: &[String]) -> Result<usize> {
     let mut removed =
-        plan::take(home, |queued| names.contains(&queued.routine) || names.contains(&queued.by)).len();
+        queue::take(home, |queued| names.contains(&queued.routine) || names.contains(&queued.by)).len();
     for record in Record::all(home) {
         let is_named = names.iter().any(|name| Record::of(home, name).0.folder() == record.0.folder());
         let goes = |run: &Run| is_named || run.sessions.iter().any(|id| sessions.contains(id));

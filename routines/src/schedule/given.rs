@@ -9,7 +9,7 @@ use memory::store::Listed;
 use memory::{Catalog, Store, note};
 
 use super::Agent;
-use super::agent::Ask;
+use super::agent::{Ask, SENTINEL};
 use super::run::Running;
 use crate::roles;
 
@@ -38,10 +38,12 @@ pub(super) fn prompt(running: &Running, agent: &Agent, ask: &Ask) -> Result<Stri
             "This run is read-only. Say what should change, and leave changing it to the person.".into(),
         );
     }
-    if let (Some(sentinel), None) = (&routine.sentinel, &ask.schema) {
-        parts.push(format!(
-            "If all of the work is done, and only then, end your final message with: {sentinel}"
-        ));
+    if let Some(sentinel) = &routine.sentinel {
+        let how = match ask.fields {
+            Some(_) => format!("put this in the answer's `{SENTINEL}`"),
+            None => "end your final message with".to_owned(),
+        };
+        parts.push(format!("If all of the work is done, and only then, {how}: {sentinel}"));
     }
     if !routine.tunable.is_empty() && agent.tools.iter().any(|tool| tool.starts_with("mcp__harness")) {
         parts.push(format!(

@@ -12,6 +12,7 @@ mod health;
 mod irreversible;
 mod kinds;
 mod pinned;
+mod queue;
 mod record;
 mod routine;
 mod run;
@@ -26,12 +27,11 @@ use memory::Store;
 use memory::frontmatter::Fault;
 use memory::store::Listed;
 
-pub(crate) use self::agent::object;
 pub use self::check::{Answer, Check, Class};
 pub use self::clock::Schedule;
 pub use self::forgetting::{forget_runs, working_in};
 pub use self::health::{Health, Status, health};
-pub use self::kinds::plan::{OneOff, one_offs};
+pub use self::queue::{OneOff, one_offs};
 pub use self::record::{Cause, Run, last_output};
 pub use self::routine::{Agent, Routine, Work};
 pub use self::run::run;
@@ -60,6 +60,11 @@ pub fn declared(home: &Home) -> Vec<Declared> {
     let mut all: Vec<_> = files.filter_map(read).collect();
     all.sort_by(|one, other| one.name.cmp(&other.name));
     all
+}
+
+/// The routines whose files can be understood.
+pub fn readable(home: &Home) -> impl Iterator<Item = Routine> + use<> {
+    declared(home).into_iter().filter_map(|declared| declared.routine.ok())
 }
 
 /// The routine called `name`, in any letter case.

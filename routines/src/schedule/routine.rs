@@ -196,9 +196,10 @@ impl Agent {
         };
         let model = fields
             .text("model")?
-            .filter(|model| !among(model, "default auto latest"))
+            .filter(|model| !among(&model.to_lowercase(), "default auto latest"))
             .ok_or_else(unpinned)?;
-        let is_openais = ["gpt", "codex", "o3", "o4"].iter().any(|start| model.starts_with(start));
+        let is_openais =
+            ["gpt", "codex", "o3", "o4"].iter().any(|start| model.to_lowercase().starts_with(start));
         let host = fields.parsed("host", "claude or codex", |name| name.parse().ok())?;
         let dollars = |text: &str| {
             text.trim_start_matches('$').parse().ok().filter(|usd: &f64| usd.is_finite() && *usd > 0.0)

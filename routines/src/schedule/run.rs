@@ -126,7 +126,14 @@ impl Running<'_> {
 
     /// Does `work`, and then asks for each proof of success that the routine declares.
     pub fn proven<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = self.signed(work)?;
+        self.check(&self.routine.place(self.home)).map(|()| result)
+    }
+
+    /// Does `work`, which must give the routine's sentinels.
+    pub fn signed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let routine = self.routine;
+        self.has_sentinel = false;
         let stamp = |file: &Path| fs::metadata(file).and_then(|file| file.modified()).ok();
         let before = routine.sentinel_file.as_deref().and_then(stamp);
         let result = work(self)?;
@@ -140,7 +147,7 @@ impl Running<'_> {
                 file.display()
             );
         }
-        self.check(&routine.place(self.home)).map(|()| result)
+        Ok(result)
     }
 
     pub fn check(&mut self, folder: &Path) -> Result<()> {
@@ -178,8 +185,12 @@ impl Running<'_> {
 
     /// Keeps what the routine itself printed or answered, where its sentinel may be.
     pub fn hear(&mut self, text: &str) {
-        self.has_sentinel |= self.routine.sentinel.as_ref().is_some_and(|sentinel| text.contains(sentinel));
+        self.look_for_sentinel(text);
         self.say(text);
+    }
+
+    pub fn look_for_sentinel(&mut self, text: &str) {
+        self.has_sentinel |= self.routine.sentinel.as_ref().is_some_and(|sentinel| text.contains(sentinel));
     }
 
     /// Adds to the run's output.

@@ -6,12 +6,12 @@ use std::{io, thread};
 
 use anyhow::Result;
 use base::{Home, files};
+use chrono::NaiveDateTime;
 
 use super::clock::wall_clock;
 use super::entry::{self, Installed, Scheduler};
-use super::kinds::plan;
 use super::record::{ASKED, HELD, Record};
-use super::{Cause, Check, Routine, declared, pinned, run, watchdog};
+use super::{Cause, Check, Routine, declared, pinned, queue, readable, run, watchdog};
 
 const ROUND: Duration = Duration::from_secs(60);
 
@@ -23,9 +23,7 @@ pub fn schedule(home: &Home, scheduler: Option<Scheduler>) -> Result<Installed> 
     let installed = entry::install(home, scheduler)?;
     pinned::forget_all(home);
     // From here on a run is owed, even if the machine sleeps before the first tick.
-    for routine in
-        declared(home).into_iter().filter_map(|declared| declared.routine.ok()).filter(Routine::recurs)
-    {
+    for routine in readable(home).filter(Routine::recurs) {
         let record = Record::of(home, &routine.name);
         if record.0.get(ASKED).is_none() {
             record.put(ASKED, &(wall_clock() - ROUND))?;
@@ -52,12 +50,8 @@ pub fn tick(home: &Home) -> Result<()> {
         while looked.is_none() || !runs.is_empty() {
             if looked.is_none_or(|at| at.elapsed() >= ROUND) {
                 looked = Some(Instant::now());
-                match claim_due(home) {
-                    Ok(due) => {
-                        runs.extend(due.into_iter().map(|due| scope.spawn(move || attend(home, &due))))
-                    }
-                    Err(error) => results.push(Err(error)),
-                }
+                let claims = claim_all(home).unwrap_or_else(|error| vec![Err(error)]);
+                runs.extend(claims.into_iter().map(|due| scope.spawn(move || attend(home, &due?))));
             } else {
                 thread::sleep(Duration::from_millis(50));
             }
@@ -77,30 +71,34 @@ pub(super) fn take_turn(home: &Home) -> io::Result<File> {
     lock.lock().map(|()| lock)
 }
 
-/// Of several ticks at once, only one gets each run.
-fn claim_due(home: &Home) -> Result<Vec<Due>> {
-    let (_turn, now, mut due) = (take_turn(home)?, wall_clock(), Vec::new());
+/// Of several ticks at once, only one gets each run. A claim is never given back, so a fault with one routine is
+/// kept beside the claims on the others.
+fn claim_all(home: &Home) -> Result<Vec<Result<Due>>> {
+    let (_turn, now) = (take_turn(home)?, wall_clock());
     entry::note_tick(home)?;
-    for routine in declared(home).into_iter().filter_map(|declared| declared.routine.ok()) {
-        let record = Record::of(home, &routine.name);
-        let is_due = match routine.schedule.as_ref().filter(|_| routine.enabled) {
-            Some(schedule) => {
-                let (is_due, asked) = schedule.advance(record.get(ASKED), now);
-                record.put(ASKED, &asked).map(|()| is_due)?
-            }
-            None => {
-                record.0.take(ASKED);
-                false
-            }
-        };
-        // A one-off can wait for a run to end. The schedule cannot, or a slow routine would never rest.
-        let is_free = routine.enabled && !record.is_running();
-        let one_offs = if is_free { plan::take_due(home, &routine.name, now)? } else { Vec::new() };
-        if is_free && (is_due || !one_offs.is_empty()) {
-            due.push(Due(routine, one_offs.into_iter().map(|one_off| one_off.note).collect()));
+    let fault = queue::drop_late(home, now).err().map(Err);
+    Ok(readable(home).filter_map(|routine| claim(home, routine, now).transpose()).chain(fault).collect())
+}
+
+fn claim(home: &Home, routine: Routine, now: NaiveDateTime) -> Result<Option<Due>> {
+    let record = Record::of(home, &routine.name);
+    let is_due = match routine.schedule.as_ref().filter(|_| routine.enabled) {
+        Some(schedule) => {
+            let (is_due, asked) = schedule.advance(record.get(ASKED), now);
+            record.put(ASKED, &asked).map(|()| is_due)?
         }
+        None => {
+            record.0.take(ASKED);
+            false
+        }
+    };
+    // A one-off can wait for a run to end. The schedule cannot, or a slow routine would never rest.
+    if !routine.enabled || record.is_running() {
+        return Ok(None);
     }
-    Ok(due)
+    let one_offs = queue::take_due(home, &routine.name, now);
+    let notes: Vec<_> = one_offs.into_iter().map(|one_off| one_off.note).collect();
+    Ok((is_due || !notes.is_empty()).then_some(Due(routine, notes)))
 }
 
 fn attend(home: &Home, Due(routine, notes): &Due) -> Result<()> {

@@ -8,7 +8,7 @@ use chrono::SecondsFormat;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::schedule::agent::{Ask, object};
+use crate::schedule::agent::Ask;
 use crate::schedule::record::Record;
 use crate::schedule::run::Running;
 use crate::schedule::{Agent, Work};
@@ -84,10 +84,9 @@ fn from_agent(running: &mut Running, agent: &Agent, cursor: &str) -> Result<Batc
          carry on. If a source could not be read, say why in `error`; otherwise leave that empty."
     );
     let string = json!({ "type": "string" });
-    let schema =
-        object(json!({ "items": { "type": "array", "items": string }, "cursor": string, "error": string }));
+    let fields = json!({ "items": { "type": "array", "items": string }, "cursor": string, "error": string });
     let report =
-        running.ask(agent, Ask { request, schema: Some(schema), worktree: None, read_only: running.held })?;
+        running.ask(agent, Ask { request, fields: Some(fields), worktree: None, read_only: running.held })?;
     running.hear(&report.text);
     let Answer { batch, error } = report.parse()?;
     ensure!(error.trim().is_empty(), "it could not read its source: {error}");

@@ -12,6 +12,7 @@ use super::Task;
 use crate::git;
 use crate::schedule::Agent;
 use crate::schedule::agent::Ask;
+use crate::schedule::kinds::without_sentinel;
 use crate::schedule::record::Record;
 use crate::schedule::run::Running;
 
@@ -41,8 +42,11 @@ fn propose(running: &mut Running, agent: &Agent, ledger: &Ledger, task: &Task, t
         task.text,
         task.said.join("\n")
     );
-    let summary =
-        running.ask(agent, Ask { request, schema: None, worktree: Some(tree), read_only: false })?.text;
+    let summary = running.signed(|running| {
+        let summary = running.ask(agent, Ask { request, worktree: Some(tree), ..Ask::default() })?.text;
+        running.hear(&summary);
+        Ok(without_sentinel(running, &summary))
+    })?;
     // Before the check, whose own litter is no part of the change.
     git::ask(tree, &["add", "--all"])?;
     let diff = git::ask(tree, &["diff", "--cached", "--no-ext-diff", "--no-color", &base])?;

@@ -8,6 +8,7 @@ mod list;
 use anyhow::{Context, Result, ensure};
 use base::text::one_line;
 use base::{Project, text};
+use hosts::headless::object;
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, State, Tier};
 use memory::Store;
@@ -15,7 +16,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::schedule::Agent;
-use crate::schedule::agent::{Ask, object};
+use crate::schedule::agent::Ask;
 use crate::schedule::run::Running;
 
 /// After this many rejections, the worker has plainly not understood.
@@ -42,7 +43,8 @@ enum Standing {
     RejectedTooOften,
     /// It waits for the person, or they have set it aside.
     Parked,
-    Done,
+    /// This proposal was approved.
+    Done(Box<Item>),
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -82,7 +84,11 @@ pub fn run(running: &mut Running) -> Result<()> {
             Standing::RejectedTooOften => {
                 task.ask(running, &ledger, &format!("{REJECTIONS} attempts were rejected."))?
             }
-            Standing::Done => running.save(&routine.tasks, |list| list::tick(list, &task.text))?,
+            // In this order, or a list that could not be written would have the task built again.
+            Standing::Done(proposal) => {
+                running.save(&routine.tasks, |list| list::tick(list, &task.text))?;
+                ledger.remark(&proposal, TICKED, None)?;
+            }
             Standing::Parked => {}
         }
     }
@@ -142,9 +148,9 @@ fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(T
     let class = json!({ "type": "string", "enum": ["has_default", "needs_intent", "out_of_scope"] });
     let each =
         object(json!({ "number": { "type": "integer" }, "class": class, "reason": { "type": "string" } }));
-    let schema = Some(object(json!({ "tasks": { "type": "array", "items": each } })));
+    let fields = Some(json!({ "tasks": { "type": "array", "items": each } }));
     let Answer { tasks: sorted } =
-        running.ask(agent, Ask { request, schema, worktree: None, read_only: true })?.parse()?;
+        running.ask(agent, Ask { request, fields, worktree: None, read_only: true })?.parse()?;
     let pair = |(number, task): (usize, Task)| {
         let sorted = sorted.iter().find(|sorted| sorted.number == number)?;
         Some((task, sorted.class, running.clean(&sorted.reason)))
@@ -152,6 +158,10 @@ fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(T
     let paired: Vec<_> = (1..).zip(tasks).filter_map(pair).collect();
     ensure!(!paired.is_empty(), "the model classified none of the tasks");
     Ok(paired)
+}
+
+fn was_ticked(ledger: &Ledger, proposal: &Item) -> Result<bool> {
+    Ok(ledger.item_history(proposal)?.iter().any(|step| step.what == TICKED))
 }
 
 impl Task {
@@ -165,7 +175,9 @@ impl Task {
         for item in &items {
             standing = match (item.kind, item.state) {
                 (_, State::Resolved) => Standing::Unsorted,
-                (Kind::Proposal, State::Approved) => Standing::Done,
+                // Ticked once, and listed again since.
+                (Kind::Proposal, State::Approved) if was_ticked(ledger, item)? => Standing::Unsorted,
+                (Kind::Proposal, State::Approved) => Standing::Done(item.clone().into()),
                 (Kind::Proposal, State::Rejected) => {
                     self.said.push(format!("An attempt was {}", item.outcome()));
                     rejections += 1;
@@ -179,15 +191,7 @@ impl Task {
                 _ => Standing::Parked,
             };
         }
-        // Ticked once, and listed again since.
-        let is_spent = |item: &Item| {
-            Ok::<_, anyhow::Error>(ledger.item_history(item)?.iter().any(|step| step.what == TICKED))
-        };
-        match (&standing, items.last()) {
-            (Standing::Done, Some(item)) if is_spent(item)? => Ok(Standing::Unsorted),
-            (Standing::Done, Some(item)) => ledger.remark(item, TICKED, None).map(|()| standing),
-            _ => Ok(standing),
-        }
+        Ok(standing)
     }
 
     fn draft(&self, kind: Kind, opening: &str, body: String) -> Draft {
