@@ -172,11 +172,9 @@ fn notes(meter: &Meter, findings: &[Item]) -> Vec<String> {
             .iter()
             .map(|warning| format!("{} {}", output::notable("warning:"), printable(warning))),
     );
-    notes.extend(
-        findings.iter().map(|item| {
-            format!("{} {}", output::notable(format!("finding {}:", item.id)), item.content.title)
-        }),
-    );
+    notes.extend(findings.iter().map(|item| {
+        format!("{} {}", output::notable(format!("finding {}:", item.id)), printable(&item.content.title))
+    }));
     notes
 }
 

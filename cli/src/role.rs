@@ -1,5 +1,6 @@
 //! `harness role`: list, show, check and bind the methods that agents are given.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::process::ExitCode;
 
@@ -127,7 +128,8 @@ fn check(home: &Home, all: &Roles, project: &Project, json: bool) -> Result<Exit
     // Without the ledger, only this project's name is known.
     let worked =
         Ledger::open(home).and_then(|ledger| ledger.activity_since(Time::UNIX_EPOCH)).unwrap_or_default();
-    let others: Vec<_> = worked.iter().map(|day| Project::containing(&day.root)).collect();
+    let roots: BTreeSet<_> = worked.iter().map(|day| &day.root).collect();
+    let others: Vec<_> = roots.into_iter().map(|root| Project::containing(root)).collect();
     let skipped = all.faults.iter().map(|(name, fault)| Problem {
         kind: "unreadable",
         role: Some(name.clone()),

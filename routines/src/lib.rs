@@ -1,6 +1,7 @@
 //! Work outside a session. None of it runs until the person runs or schedules it, and it ends in the inbox.
 
 pub mod audit;
+mod finding;
 mod git;
 pub mod harvest;
 pub mod improve;

@@ -34,7 +34,7 @@ fn an_ordinary_set_up_has_no_findings() {
         settings["permissions"]["defaultMode"] = json!("bypassPermissions");
         settings["permissions"]["allow"].as_array_mut().unwrap().push(json!("Bash(npm test:*)"));
     });
-    scene.write("~/.harness/knowledge/a.md", "---\ndescription: A\nsource: src/lib.rs\n---\nSee [[B]], [b](b.md), <a@b.c>, [c](https://c.example/x.md).");
+    scene.write("~/.harness/knowledge/a.md", "---\ndescription: A\nsource: src/lib.rs\n---\nSee [[B]], [[knowledge/b.md]], [b](b.md), <a@b.c>, [c](https://c.example/x.md).");
     scene.write(
         "~/.harness/knowledge/b.md",
         "---\ndescription: The password is in the vault\n---\n`[[not a link]]`",

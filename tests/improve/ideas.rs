@@ -151,6 +151,7 @@ fn a_config_is_read_as_people_save_it_or_its_fault_is_named() {
     assert_has(&attempt(&scene, &["echo 11 > score"])[0], &["proposed"]);
     for (config, fault) in [
         (format!("{WORKERS}{SCORE}heldout = true"), "improve.toml, line 8: unknown field `heldout`"),
+        (format!("budget = {{ usd = 0 }}{WORKERS}{SCORE}"), "each limit in `budget` must be above 0"),
         (format!("{WORKERS}{SCORE}{SCORE}"), "two checks are named `score`"),
         (format!("{WORKERS}{SCORE}held_out = true"), "a check that is not held out"),
         (format!("{WORKERS}{SCORE}").replace("= 3", "= 1"), "`repeats` must be from 3"),

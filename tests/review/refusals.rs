@@ -39,6 +39,17 @@ fn a_failing_check_comes_before_any_reviewer_and_cannot_touch_the_original() {
     assert_eq!(state(), before);
 }
 
+/// macOS has no such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_name_is_not_utf8_is_in_the_copy() {
+    let scene = with_hosts("codex");
+    scene.sh(r#"echo espresso >"$(printf 'caf\351')""#);
+    scene.write("~/.harness/config.toml", "review.checks.app = ['cat caf*; exit 1']");
+    let said = failure(&scene, &[], &[]);
+    assert!(said.contains("espresso"), "{said}");
+}
+
 #[test]
 fn the_reviewer_is_the_other_host_and_its_failure_is_an_error() {
     let scene = with_hosts("claude codex");

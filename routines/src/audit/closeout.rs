@@ -14,7 +14,8 @@ use memory::store::Class;
 use walkdir::WalkDir;
 
 use super::site::context_docs;
-use super::{Detector, Site, finding, links, listing};
+use super::{Detector, Site, links, listing};
+use crate::finding::finding;
 use crate::git;
 
 /// How long a question or a spare copy may lie.
@@ -135,10 +136,10 @@ fn spare_copies(site: &Site) -> Result<Vec<Draft>> {
     let mut paths = within(site.home.root(), usize::MAX);
     paths.extend(site.setups.iter().flat_map(|setup| within(&setup.folder, 1)));
     for Project { root, .. } in site.projects.iter().filter(|project| project.git_dir().is_some()) {
-        let others = ["ls-files", "-z", "--others", "--exclude-standard"];
-        let listed = git::ask(root, &others)?
-            + &git::ask(root, &[&others[..], &["--ignored", "--directory"]].concat())?;
-        paths.extend(listed.split_terminator('\0').map(|path| root.join(path)));
+        for ignored in [&[][..], &["--ignored", "--directory"]] {
+            let listed = git::files(root, &[&["--others", "--exclude-standard"], ignored].concat())?;
+            paths.extend(listed.iter().map(|path| root.join(path)));
+        }
     }
     let stale = paths.iter().filter(|path| is_spare(path)).filter_map(|path| {
         let (made, shown) = (modified(path).filter(|made| site.now - *made > WEEK)?, site.show(path));

@@ -5,7 +5,8 @@ use base::text::one_line;
 use hosts::Fault;
 use ledger::inbox::{Draft, Tier};
 
-use super::{Detector, Site, finding, listing};
+use super::{Detector, Site, listing};
+use crate::finding::finding;
 
 /// The doctor is a command, and lends its checks to the audit.
 #[derive(Clone, Copy)]

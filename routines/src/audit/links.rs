@@ -1,5 +1,6 @@
 //! The paths that a Markdown file points at, and which of them lead nowhere.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use base::paths;
@@ -20,16 +21,24 @@ enum Pointer {
     Code(String),
 }
 
+/// All that a `[[link]]` may call one of `files`: its name in lower case, with any number of the folders above it.
+pub(super) fn note_names(files: &[PathBuf]) -> HashSet<String> {
+    let endings = |file: &PathBuf| {
+        let path = file.to_string_lossy().to_lowercase();
+        path.match_indices('/').map(|(slash, _)| path[slash + 1..].to_owned()).collect::<Vec<_>>()
+    };
+    files.iter().flat_map(endings).collect()
+}
+
 /// The links of a file in the store that lead nowhere. Others may be meant from some project's root, so only
 /// absolute ones and those to Markdown count.
-pub(super) fn dead_in_store(file: &Path, notes: &[PathBuf], user: &Path) -> Vec<String> {
+pub(super) fn dead_in_store(file: &Path, notes: &HashSet<String>, user: &Path) -> Vec<String> {
     dead(file, |pointer| match pointer {
         Pointer::Link(path) => {
             (path.starts_with(['/', '~']) || path.ends_with(".md")) && !beside(file, path, user).exists()
         }
         Pointer::Note(name) => {
-            let wanted = format!("/{}.md", name.trim_end_matches(".md").to_lowercase());
-            !notes.iter().any(|note| note.to_string_lossy().to_lowercase().ends_with(&wanted))
+            !notes.contains(&format!("{}.md", name.trim_end_matches(".md").to_lowercase()))
         }
         Pointer::Import(_) | Pointer::Code(_) => false,
     })

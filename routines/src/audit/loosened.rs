@@ -12,7 +12,8 @@ use hooks::consent::{Lift, Pause};
 use hosts::Survey;
 use ledger::inbox::{Draft, Tier};
 
-use super::{Detector, Site, finding, listing};
+use super::{Detector, Site, listing};
+use crate::finding::finding;
 
 const IF_MEANT: &str = "If you mean it so, reject this finding. It comes back only if the list changes.";
 

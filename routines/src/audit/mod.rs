@@ -22,6 +22,7 @@ use serde::Serialize;
 
 pub use self::doctor::{Doctor, Examined};
 pub use self::site::Site;
+use crate::finding::finding;
 
 /// Where a detector that does not work is reported.
 const BLIND: &str = "audit/blind/";
@@ -140,12 +141,6 @@ impl Finding {
             (shown(&draft.subject), shown(&draft.content.title), shown(&draft.content.body));
         Self { id: None, subject, tier: draft.content.tier, title, body, dismissed: false, draft }
     }
-}
-
-fn finding(tier: Tier, subject: String, title: String, body: String) -> Draft {
-    let mut draft = Draft::new(Kind::Finding, subject, title);
-    (draft.content.tier, draft.content.body) = (tier, body);
-    draft
 }
 
 /// A body that lists `entries`, and then says what to do.

@@ -8,7 +8,8 @@ use memory::Store;
 use memory::store::Class;
 
 use super::site::context_docs;
-use super::{Detector, Site, finding, links, listing};
+use super::{Detector, Site, links, listing};
+use crate::finding::finding;
 
 /// Housekeeping raises the same findings.
 pub(super) const SOURCES: Detector = Detector {
@@ -50,8 +51,9 @@ fn scan(site: &Site) -> Result<Vec<Draft>> {
         }));
     };
     let stored = site.stored(&[Class::Identity, Class::Knowledge, Class::Plans, Class::Policies]);
+    let notes = links::note_names(&stored);
     for file in &stored {
-        report(file, links::dead_in_store(file, &stored, user));
+        report(file, links::dead_in_store(file, &notes, user));
     }
     for root in &roots {
         for file in context_docs(root) {

@@ -10,7 +10,8 @@ use ledger::inbox::{Draft, Tier};
 use memory::Store;
 use memory::store::Class;
 
-use super::{Detector, Site, canary, finding, listing};
+use super::{Detector, Site, canary, listing};
+use crate::finding::finding;
 use crate::roles::Context;
 
 const ADVICE: &str = "Take it out, and replace it where it was issued: history and transcripts may keep a copy. \

@@ -7,7 +7,8 @@ use ledger::inbox::{Draft, Tier};
 use ledger::{Entry, Incident, IncidentKind, Ledger};
 use rulebook::{Book, RuleFile, firings};
 
-use super::{Detector, Site, finding};
+use super::{Detector, Site};
+use crate::finding::finding;
 
 /// How long a rule has to fire for the first time.
 const RULE_GRACE: TimeDelta = TimeDelta::days(30);

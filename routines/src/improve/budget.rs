@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use hosts::headless::{Ceilings, Report};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -37,6 +37,16 @@ pub struct Budget {
 impl Default for Allowance {
     fn default() -> Self {
         Self { time: Duration::from_hours(2), usd: 10.0, tokens: None, ideas: None }
+    }
+}
+
+impl Allowance {
+    /// A run with none of something could never take a step, however often it was started again.
+    pub fn validate(&self) -> Result<()> {
+        let has_some =
+            !self.time.is_zero() && self.usd > 0.0 && self.tokens != Some(0) && self.ideas != Some(0);
+        ensure!(has_some, "each limit in `budget` must be above 0");
+        Ok(())
     }
 }
 

@@ -83,7 +83,9 @@ impl Site {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             anyhow!("{name}, line {}: {}", before.split('\n').count(), error.message())
         })?;
-        check::validate(&config.checks, config.repeats).with_context(|| name.to_string())?;
+        check::validate(&config.checks, config.repeats)
+            .and_then(|()| config.budget.validate())
+            .with_context(|| name.to_string())?;
         // A run that is given more budget carries on.
         let mut table: toml::Table = toml::from_str(&text)?;
         table.remove("budget");

@@ -2,10 +2,11 @@
 
 use base::config;
 use chrono::{Days, NaiveDate};
-use ledger::inbox::{Draft, Kind, Tier};
+use ledger::inbox::{Draft, Tier};
 
 use super::figures::{change, dollars, tokens, tokens_in};
 use super::{Day, Line, Reading, Source, Split, Upfront, median};
+use crate::finding::finding;
 
 pub(super) const PREFIX: &str = "meter/";
 
@@ -65,7 +66,7 @@ fn spend(watched: &Watched, days: &[Line<Day>], day: NaiveDate, margin: u32) -> 
              `harness meter --since {day}` shows the projects, models and sessions behind it.",
             earlier.len()
         );
-        draft(watched.subject, watched.tier, title, body)
+        finding(watched.tier, format!("{PREFIX}{}", watched.subject), title, body)
     })
 }
 
@@ -89,7 +90,7 @@ fn context(upfront: &[Upfront], margin: u32) -> Option<Draft> {
         body.extend(Source::ALL.into_iter().filter_map(|source| growth(upfront, source)));
     }
     body += "Trim what is no longer needed. If it all is, the median catches up and this closes by itself.";
-    Some(draft("context", Tier::Normal, title, body))
+    Some(finding(Tier::Normal, format!("{PREFIX}context"), title, body))
 }
 
 fn growth(upfront: &Upfront, source: Source) -> Option<String> {
@@ -97,10 +98,4 @@ fn growth(upfront: &Upfront, source: Source) -> Option<String> {
     let largest = upfront.parts.iter().find(|part| part.source == source).filter(|_| now > usual)?;
     let [usual, now] = [usual, now].map(tokens_in);
     Some(format!("- {source}: from {usual} to {now} tokens. The largest is {}.\n", largest.name))
-}
-
-fn draft(subject: &str, tier: Tier, title: String, body: String) -> Draft {
-    let mut draft = Draft::new(Kind::Finding, format!("{PREFIX}{subject}"), title);
-    (draft.content.tier, draft.content.body) = (tier, body);
-    draft
 }

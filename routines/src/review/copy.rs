@@ -122,16 +122,12 @@ fn remove_leftovers() {
 
 /// Copies the files that git would commit, and the installed dependencies.
 fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    let list = |more: &[&str]| {
-        git::ask(from, &[&["ls-files", "-z", "--others", "--exclude-standard"], more].concat())
-    };
+    let list = |more: &[&str]| git::files(from, &[&["--others", "--exclude-standard"], more].concat());
     let (own, ignored) = (list(&["--cached"])?, list(&["--ignored", "--directory"])?);
-    let dependencies =
-        ignored.split_terminator('\0').filter(|path| among(paths::name(path.as_ref()), DEPENDENCIES));
-    for path in own.split_terminator('\0').chain(dependencies).map(|path| path.trim_end_matches('/')) {
+    for path in own.iter().chain(ignored.iter().filter(|path| among(paths::name(path), DEPENDENCIES))) {
         let (source, target) = (from.join(path), to.join(path));
         // A folder that has become a link would lead the copy's own files elsewhere.
-        let is_behind_link = Path::new(path).ancestors().skip(1).any(|folder| from.join(folder).is_symlink());
+        let is_behind_link = path.ancestors().skip(1).any(|folder| from.join(folder).is_symlink());
         let Some(metadata) = source.symlink_metadata().ok().filter(|_| !is_behind_link) else { continue };
         fs::create_dir_all(target.with_file_name(""))?;
         if metadata.is_dir() && Project::repository_at(&source).is_some() {

@@ -11,6 +11,7 @@ use ledger::inbox::{Draft, Kind, Tier};
 use super::health::last_heard;
 use super::record::{HEARD, Record};
 use super::{Declared, Health, Status, declared, entry, last_output, pinned};
+use crate::finding::finding;
 
 /// The subject of each of its findings starts with this.
 pub const SUBJECTS: &str = "routine/";
@@ -24,11 +25,13 @@ pub fn watch(home: &Home) -> Result<Vec<Draft>> {
     let mut findings: Vec<_> =
         all.iter().filter_map(|declared| of_health(home, &Health::of(home, declared))).collect();
     if let Some(problem) = entry::problem(home) {
-        let mut finding = Draft::new(Kind::Finding, SUBJECTS, format!("No routine is being run: {problem}"));
-        finding.content.body =
-            "Run `harness routine schedule` to mend it, or `harness routine unschedule` to stop.".into();
-        finding.content.tier = Tier::High;
-        findings.push(finding);
+        let body = "Run `harness routine schedule` to mend it, or `harness routine unschedule` to stop.";
+        findings.push(finding(
+            Tier::High,
+            SUBJECTS.into(),
+            format!("No routine is being run: {problem}"),
+            body.into(),
+        ));
     }
     findings.extend(pinned::findings(home, &ledger, &all, SUBJECTS)?);
     ledger.reconcile(Kind::Finding, SUBJECTS, &findings)?;
@@ -71,13 +74,7 @@ fn of_health(home: &Home, health: &Health) -> Option<Draft> {
         }
         _ => (Tier::Normal, "is late", format!("Run it now with {}.", command("run"))),
     };
-    let mut finding = Draft::new(
-        Kind::Finding,
-        format!("{SUBJECTS}{name}"),
-        format!("The routine {name} {state}: {problem}"),
-    );
-    (finding.content.tier, finding.content.body) = (tier, body);
-    Some(finding)
+    Some(finding(tier, format!("{SUBJECTS}{name}"), format!("The routine {name} {state}: {problem}"), body))
 }
 
 fn evidence(home: &Home, health: &Health) -> String {

@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use base::{Home, files};
 use ledger::Ledger;
-use ledger::inbox::{Draft, Item, Kind};
+use ledger::inbox::{Draft, Item, Kind, Tier};
 use memory::Store;
 use memory::store::Class;
 use serde_json::json;
 
 use super::Trial;
 use super::subject::Cut;
+use crate::finding::finding;
 use crate::improve::Progress;
 use crate::improve::bench::Bench;
 use crate::improve::budget::{Allowance, Budget, Spent};
@@ -82,10 +83,8 @@ pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result
         }
         Err(error) => {
             let title = format!("The trial of {} could not be measured", trial.subject);
-            let mut finding = Draft::new(Kind::Finding, trial.topic(), &title);
-            finding.content.body =
-                format!("{error:#}\n\nMend that, then `harness trial run {}`.", trial.name);
-            ledger.raise(&finding)?;
+            let body = format!("{error:#}\n\nMend that, then `harness trial run {}`.", trial.name);
+            ledger.raise(&finding(Tier::Normal, trial.topic(), title.clone(), body))?;
             Err(error.context(title))
         }
     }

@@ -9,6 +9,7 @@ use chrono::TimeDelta;
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, State, Tier};
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
 use super::{Call, DOZEN, Rate, Trouble, WINDOW};
 
@@ -126,11 +127,9 @@ fn judge(before: Rate, after: Rate, waited: TimeDelta) -> Verdict {
 
 /// The chance of so few failures afterwards if nothing had changed: Fisher's exact test, one-sided.
 fn by_chance(before: Rate, after: Rate) -> f64 {
-    let ln_choose = |n: usize, k: usize| (0..k).map(|i| ((n - i) as f64 / (i + 1) as f64).ln()).sum::<f64>();
-    let failures = before.failures + after.failures;
-    let all = ln_choose(before.calls + after.calls, failures);
-    let ways = |later| ln_choose(after.calls, later) + ln_choose(before.calls, failures - later);
-    (failures.saturating_sub(before.calls)..=after.failures).map(|later| (ways(later) - all).exp()).sum()
+    let (calls, failures) = (before.calls + after.calls, before.failures + after.failures);
+    Hypergeometric::new(calls as u64, failures as u64, after.calls as u64)
+        .map_or(1.0, |luck| luck.cdf(after.failures as u64))
 }
 
 impl fmt::Display for Fix {
@@ -164,6 +163,7 @@ mod tests {
     fn a_fall_must_be_more_than_luck() {
         for (before, after, days, expected) in [
             ((12, 20), (0, 12), 1, Verdict::Fell),
+            ((9_000, 50_000), (8_000, 50_000), 1, Verdict::Fell),
             ((12, 12), (0, 2), 1, Verdict::TooEarly),
             ((12, 200), (0, 15), 1, Verdict::TooEarly),
             ((12, 20), (9, 20), 1, Verdict::DidNotFall),

@@ -7,11 +7,12 @@ pub(super) mod tasks;
 use anyhow::{Result, ensure};
 use base::text;
 use ledger::Ledger;
-use ledger::inbox::{Draft, Kind, Tier};
+use ledger::inbox::Tier;
 
 use super::Work;
 use super::agent::Ask;
 use super::run::Running;
+use crate::finding::finding;
 
 /// The result goes to `output`. Without one, a held prompt's goes to the inbox, since its words are all its work.
 pub(super) fn plain(running: &mut Running) -> Result<()> {
@@ -44,7 +45,7 @@ fn surface(running: &Running, result: String) -> Result<()> {
     let (name, opening) = (&running.routine.name, result.lines().next().unwrap_or_default());
     let title =
         format!("The routine {name} reports: {}", text::one_line(opening.trim_matches(['#', ' ']), 120));
-    let mut draft = Draft::new(Kind::Finding, format!("routine-report/{name}"), title);
-    (draft.content.tier, draft.content.body) = (Tier::Low, result);
-    Ledger::open(running.home)?.raise(&draft).map(drop)
+    Ledger::open(running.home)?
+        .raise(&finding(Tier::Low, format!("routine-report/{name}"), title, result))
+        .map(drop)
 }

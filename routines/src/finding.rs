@@ -1,0 +1,9 @@
+//! How work outside a session ends: as a finding in the inbox.
+
+use ledger::inbox::{Draft, Kind, Tier};
+
+pub(crate) fn finding(tier: Tier, subject: String, title: String, body: String) -> Draft {
+    let mut draft = Draft::new(Kind::Finding, subject, title);
+    (draft.content.tier, draft.content.body) = (tier, body);
+    draft
+}
