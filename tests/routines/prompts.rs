@@ -70,5 +70,5 @@ fn an_approved_task_that_could_not_be_ticked_off_is_not_built_again() {
     assert!(desk.inbox().is_empty());
 
     desk.scene.write(TASKS, "- [ ] Add a changelog\n");
-    says(&desk.harness("routine run job").success(), "p2 is built");
+    says(&desk.harness("routine run job").success(), "is built: Add a changelog");
 }

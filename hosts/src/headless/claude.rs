@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{Follower, Job, Report};
 use crate::claude::usage::tokens;
 use crate::usage::Tokens;
-use crate::{DELEGATED, SERVER, Setup, wire};
+use crate::{DELEGATED, SERVER, Setup, settings, wire};
 
 /// Left out of a read-only run. `Bash` stays, for the commands that the host itself knows to be reads.
 const WRITERS: &str = "Edit Write NotebookEdit Monitor PowerShell";
@@ -23,6 +23,7 @@ pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Comma
     // These beat a project's settings, which could otherwise switch the hooks off or take the leash away.
     let mut settings = setup.unwired_hooks()?;
     settings["disableAllHooks"] = json!(false);
+    settings["enabledPlugins"] = plugin_off(setup);
     settings["env"] = json!({ DELEGATED: leash });
     // It keeps its own temporary files in /tmp whatever `TMPDIR` says, and a fence may have closed that.
     command.envs(
@@ -50,6 +51,14 @@ pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Comma
     ];
     command.args(options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
     Ok(Stream::default())
+}
+
+/// Our plugin would run every hook a second time. It goes by its marketplace's name: ours, or one of the person's.
+fn plugin_off(setup: &Setup) -> Value {
+    let own = settings::load(&setup.folder.join("settings.json")).unwrap_or_default();
+    let listed = own["enabledPlugins"].as_object().into_iter().flat_map(|plugins| plugins.keys().cloned());
+    let ours = listed.filter(|name| name.split('@').next() == Some(SERVER));
+    ours.chain([format!("{SERVER}@{SERVER}")]).map(|name| (name, false)).collect()
 }
 
 /// The built-in tools that the model is shown, and the calls that need no permission.
