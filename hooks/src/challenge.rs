@@ -9,7 +9,8 @@ use crate::Hook;
 
 /// Why the plan must wait, if it must. A fault in the trial never holds a plan up.
 pub(crate) fn request(hook: &Hook, call: &Call) -> Option<String> {
-    let plan = plan_on_trial(hook, call)?;
+    // A challenge could not be seen in a plan that we are not shown.
+    let plan = plan_on_trial(hook, call).filter(|plan| !plan.is_empty())?;
     let asked =
         Ledger::open(hook.home).ok()?.enter_plan(&hook.event.session, &hook.project().id(), plan).ok()?;
     asked.then(|| {

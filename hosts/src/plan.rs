@@ -2,7 +2,7 @@
 
 use base::event::{Action, Call};
 
-/// The plan's text, if `call` presents one. It is empty when the host keeps the text to itself.
+/// The plan's text, if `call` presents one. It is empty until the agent has written the plan's file.
 pub fn presented_plan(call: &Call) -> Option<&str> {
     match &call.action {
         Action::Other(input) if call.tool == "ExitPlanMode" => {

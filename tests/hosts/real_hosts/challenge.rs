@@ -33,3 +33,31 @@ fn a_question_is_challenged(rig: &Rig, host: RealHost) {
     assert!(heard.contains("one divergent challenge"), "{heard}");
     assert_eq!(rig.harness(&["trial", "challenge", "--json"]).json()["asked"]["challenged"], 1);
 }
+
+#[test]
+fn a_plan_is_sent_back_for_its_challenge() {
+    wired(|rig| {
+        opt_in(rig);
+        // With nobody to ask for permission, Claude Code would not offer the tool.
+        let planning = ["--print", "--permission-mode", "plan", "--permission-prompt-tool=stdio"];
+        let present = |more: &[&str]| {
+            let step = Step::Call("ExitPlanMode".into(), json!({}));
+            rig.drive(rig.command("claude").args(planning).args(more), [step]).concat()
+        };
+        // The tool shows a file, whose name the host makes up. Until that is written, there is no decision.
+        let told = present(&[]);
+        let file = told
+            .split_whitespace()
+            .find(|word| word.contains("/.claude/plans/"))
+            .unwrap()
+            .trim_end_matches('.');
+        rig.scene.write(file, "# Move to SQLite");
+        let heard = present(&["--continue"]);
+        assert!(heard.contains("one divergent challenge"), "{heard}");
+
+        rig.scene.write(file, format!("# Move to SQLite\n\n{CHALLENGE}"));
+        present(&["--continue"]);
+        let asked = rig.harness(&["trial", "challenge", "--json"]).json()["asked"].take();
+        assert_eq!([&asked["decisions"], &asked["challenged"]], [1, 1]);
+    });
+}
