@@ -19,10 +19,6 @@ fn edit_settings(scene: &Scene, edit: impl FnOnce(&mut Value)) {
     scene.write(SETTINGS, settings.to_string());
 }
 
-fn inbox(scene: &Scene) -> Vec<Value> {
-    scene.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
-}
-
 fn token() -> String {
     ["ghp", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].join("_")
 }
@@ -46,7 +42,7 @@ fn an_ordinary_set_up_has_no_findings() {
     );
     Agent::claude(&scene);
     assert_eq!(findings(&scene, &[]), [] as [Value; 0]);
-    assert!(inbox(&scene).is_empty());
+    assert!(scene.inbox().is_empty());
 }
 
 #[test]
@@ -95,7 +91,7 @@ fn each_kind_of_fault_reaches_the_inbox_once() {
     assert!(printed.contains("line 4 (") && !printed.contains(&token()), "{printed}");
     // Housekeeping sees the dead source too.
     scene.harness(&["housekeeping"]).success();
-    assert_eq!(inbox(&scene).len(), found.len());
+    assert_eq!(scene.inbox().len(), found.len());
 }
 
 #[test]
@@ -108,12 +104,12 @@ fn a_finding_is_updated_in_place_and_closed_with_its_cause_from_any_folder() {
     let elsewhere =
         || Output::of(scene.command(binary("harness")).arg("audit").current_dir(&scene.home), "").success();
     elsewhere();
-    let [item] = &inbox(&scene)[..] else { panic!("{:?}", inbox(&scene)) };
+    let [item] = &scene.inbox()[..] else { panic!("{:?}", scene.inbox()) };
     assert!(item["id"] == id && item["kind"] == "finding" && item.to_string().contains("b.md"), "{item}");
 
     scene.write("CONTEXT.md", "[a](README.md)");
     elsewhere();
-    assert!(inbox(&scene).is_empty());
+    assert!(scene.inbox().is_empty());
 }
 
 #[test]
@@ -128,11 +124,11 @@ fn a_dropped_limit_is_noticed_and_a_rejection_holds_until_more_is_loosened() {
     assert!(found[0]["body"].as_str().unwrap().contains(r#"no longer has permissions.deny: "Read(.env)""#));
     scene.harness(&["reject", found[0]["id"].as_str().unwrap()]).success();
     assert_eq!(findings(&scene, &[])[0]["dismissed"], true);
-    assert!(inbox(&scene).is_empty());
+    assert!(scene.inbox().is_empty());
 
     deny(json!([]));
     findings(&scene, &[]);
-    assert_eq!(inbox(&scene).len(), 1);
+    assert_eq!(scene.inbox().len(), 1);
 }
 
 #[test]

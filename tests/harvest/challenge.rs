@@ -6,7 +6,7 @@ use ledger::challenge::{Group, Tally};
 use serde_json::json;
 use support::{Agent, Scene};
 
-use crate::{CONFIG, id, inbox};
+use crate::{CONFIG, id};
 
 const CHALLENGE: &str = "Challenge: SQLite allows one writer. Fact: deploy.yaml runs four replicas.";
 
@@ -50,7 +50,7 @@ fn one_question_in_three_is_held_out_and_both_groups_are_counted() {
     ask(&scene, asked[0], CHALLENGE);
     ask(&scene, asked[1], "Challenge: it might be slow, with no fact given.");
 
-    let items = inbox(&scene);
+    let items = scene.inbox();
     assert_eq!(items.len(), 7);
     assert!(items[asked[0]]["body"].as_str().unwrap().contains("four replicas"));
     for (number, item) in items[..6].iter().enumerate() {
@@ -81,7 +81,7 @@ fn a_plan_is_sent_back_once_at_most() {
         }
         agent.send("record", "PostToolUse", json!({ "tool_name": "ExitPlanMode", "tool_input": {} }));
     }
-    assert_eq!(crate::titles(&inbox(&scene)), ["Tag the challenge to the plan \"Move to SQLite\""]);
+    assert_eq!(crate::titles(&scene.inbox()), ["Tag the challenge to the plan \"Move to SQLite\""]);
     let asked = Group { decisions: 2, challenged: 1, decided: 2, ..Group::default() };
     assert_eq!(
         tally(&scene),

@@ -3,7 +3,7 @@
 use serde_json::json;
 use support::{Agent, Scene};
 
-use crate::{harvest, id, inbox, titles};
+use crate::{harvest, id, titles};
 
 const EXPORT: &str = "python3 .claude/skills/report/export.py";
 
@@ -41,7 +41,7 @@ fn a_dozen_like_failures_are_one_finding_with_the_whole_story() {
         assert!(body.contains(part), "{part} is not in {body}");
     }
     assert_eq!(scene.harness(&["harvest", "--json"]).json()["failures"]["read"], 0);
-    assert_eq!(titles(&inbox(&scene)), titles(&items));
+    assert_eq!(titles(&scene.inbox()), titles(&items));
 
     scene.harness(&["reject", id(&items[0])]).success();
     repeat(&scene, 2, crash);
@@ -104,7 +104,7 @@ fn after_a_fix_it_says_whether_the_rate_fell() {
         repeat(&scene, 12, crash);
         scene.harness(&["approve", id(&harvest(&scene)[0])]).success();
         assert!(scene.harness(&["harvest"]).success().contains("too early"));
-        assert!(inbox(&scene).is_empty());
+        assert!(scene.inbox().is_empty());
 
         repeat(&scene, 12, |agent, _| drop(agent.ran(EXPORT, exit, "ValueError: another fault")));
         let items = harvest(&scene);

@@ -3,7 +3,7 @@
 use serde_json::json;
 use support::{Agent, Output, Scene, binary};
 
-use crate::{CONFIG, harvest, id, inbox, sql, titles};
+use crate::{CONFIG, harvest, id, sql, titles};
 
 const PNPM: &str = "No, always use pnpm here";
 
@@ -98,7 +98,7 @@ fn a_model_may_reword_a_rule_but_not_replace_it() {
         let path = format!("{}:/usr/bin:/bin", scene.path("~/bin").display());
         let said =
             Output::of(scene.command(binary("harness")).arg("harvest").env("PATH", path), "").success();
-        assert_eq!(titles(&inbox(&scene)), [title]);
+        assert_eq!(titles(&scene.inbox()), [title]);
         assert_eq!(said.contains("strayed from the quote"), answer != title, "{said}");
     }
 }

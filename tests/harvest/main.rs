@@ -10,14 +10,10 @@ use support::Scene;
 
 const CONFIG: &str = "~/.harness/config.toml";
 
-fn inbox(scene: &Scene) -> Vec<Value> {
-    scene.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
-}
-
 /// Harvests, and returns what then waits in the inbox.
 fn harvest(scene: &Scene) -> Vec<Value> {
     scene.harness(&["harvest"]).success();
-    inbox(scene)
+    scene.inbox()
 }
 
 fn titles(items: &[Value]) -> Vec<&str> {

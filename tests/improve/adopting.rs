@@ -12,11 +12,11 @@ fn approving_merges_and_rejecting_deletes_the_branch() {
     commit(&scene);
     scene.write("other", "not committed");
     scene.sh("git switch -qc elsewhere");
-    assert_has(&scene.harness(&["approve", "p1"]).failure(), &["measured on main"]);
+    assert_says(&scene.harness(&["approve", "p1"]).failure(), &["measured on main"]);
     scene.sh("git switch -q main; git branch -qD elsewhere");
-    assert_has(&scene.harness(&["approve", "p1"]).success(), &["Merged"]);
+    assert_says(&scene.harness(&["approve", "p1"]).success(), &["Merged"]);
 
-    assert_has(&scene.harness(&["approve", "p2"]).failure(), &["conflicts", "nothing was changed"]);
+    assert_says(&scene.harness(&["approve", "p2"]).failure(), &["conflicts", "nothing was changed"]);
     assert_eq!((&*scene.read("score"), &*scene.sh("git status -s")), ("11\n", " M other\n"));
     scene.harness(&["reject", "p2"]).success();
     assert_eq!(branches(&scene), 1);
@@ -28,7 +28,7 @@ fn approving_never_overwrites_work_in_progress() {
     attempt(&scene, &["echo 11 > score"]);
     scene.write("score", "mine");
     scene.harness(&["approve", "p1"]).failure();
-    assert_eq!((&*scene.read("score"), inbox(&scene).len()), ("mine", 1));
+    assert_eq!((&*scene.read("score"), scene.inbox().len()), ("mine", 1));
 }
 
 #[test]
@@ -41,8 +41,8 @@ fn approving_opens_a_pull_request_if_so_configured() {
 
     let mut approve = scene.command(binary("harness"));
     approve.args(["approve", "p1"]).env("PATH", format!("{}:/usr/bin:/bin", scene.path("~/bin").display()));
-    assert_has(&Output::of(&mut approve, "").success(), &["Opened a pull request: pull/1"]);
-    assert_has(&scene.read("~/gh"), &["pr create --head improve-", "--base main", "11 ± 0"]);
+    assert_says(&Output::of(&mut approve, "").success(), &["Opened a pull request: pull/1"]);
+    assert_says(&scene.read("~/gh"), &["pr create --head improve-", "--base main", "11 ± 0"]);
     assert_eq!(scene.sh("cd ~/remote; git show $(git branch):score"), "11\n");
     assert_eq!(scene.read("score"), "10\n");
 }
@@ -58,8 +58,8 @@ fn the_harness_home_can_be_improved() {
     scene.write("~/coder.sh", CODER);
     propose(&scene, &["sed s/Old/Newer/ policies/rules/old.md > policies/rules/new.md"]);
     let shown = scene.harness(&["improve", "run", "--config", "../../.harness/improve.toml"]).success();
-    assert_has(&shown, &["score 3 ± 0 → 6 ± 0"]);
+    assert_says(&shown, &["score 3 ± 0 → 6 ± 0"]);
     scene.harness(&["approve", "p1"]).success();
-    assert_has(&scene.harness(&["rule", "list"]).success(), &["Newer"]);
-    assert_has(&scene.read("~/.harness/journal/agent.md"), &["the user approved p1"]);
+    assert_says(&scene.harness(&["rule", "list"]).success(), &["Newer"]);
+    assert_says(&scene.read("~/.harness/journal/agent.md"), &["the user approved p1"]);
 }

@@ -6,7 +6,7 @@ use super::*;
 fn with_no_baseline_nothing_is_tried() {
     for run in ["./missing.sh", "kill -9 $$", "sleep 60'\ntimeout = '100ms", "echo NaN", "exit 125"] {
         let scene = repository(&SCORE.replace("./eval.sh", run));
-        assert_has(&scene.harness(&RUN).failure(), &["infrastructure error: check `score` could not run"]);
+        assert_says(&scene.harness(&RUN).failure(), &["infrastructure error: check `score` could not run"]);
         assert!(!scene.path("~/proposer").exists() && worktrees(&scene) == 1);
     }
 }
@@ -17,9 +17,9 @@ fn a_check_that_breaks_is_not_a_zero_and_the_idea_may_be_tried_again() {
     scene.write("score", "-5\n");
     commit(&scene);
     for _ in 0..2 {
-        assert_has(&attempt(&scene, &["rm score"])[0], &["error: infrastructure error", "it gave no score"]);
+        assert_says(&attempt(&scene, &["rm score"])[0], &["error: infrastructure error", "it gave no score"]);
     }
-    assert!(inbox(&scene).is_empty() && branches(&scene) == 1);
+    assert!(scene.inbox().is_empty() && branches(&scene) == 1);
 }
 
 #[test]
@@ -57,11 +57,11 @@ fn a_judge_scores_signals_and_weights_give_a_composite_with_its_parts() {
         esac"#,
     );
     let outcomes = attempt(&scene, &["echo 99 > score", "echo 77 > score"]);
-    assert_has(&outcomes[1], &["infrastructure error", "1 of 2 signals"]);
-    assert_has(&scene.read("~/judged"), &["2. Is large"]);
-    assert_has(&scene.read("~/proposer"), &["not met: Is large. TOO SMALL"]);
-    assert_has(
-        inbox(&scene)[0]["body"].as_str().unwrap(),
+    assert_says(&outcomes[1], &["infrastructure error", "1 of 2 signals"]);
+    assert_says(&scene.read("~/judged"), &["2. Is large"]);
+    assert_says(&scene.read("~/proposer"), &["not met: Is large. TOO SMALL"]);
+    assert_says(
+        scene.inbox()[0]["body"].as_str().unwrap(),
         &["check      before     after\n\
            score      0.5 ± 0    1 ± 0  gain, weight 3\n\
            other      5 ± 0      5 ± 0  within noise, weight 1\n\

@@ -11,7 +11,7 @@ fn the_example_keeps_one_idea_of_five() {
     let scene = Scene::bare();
     let mut demo = scene.command(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/improve/demo.sh"));
     let shown = Output::of(demo.env("PATH", format!("{}:/usr/bin:/bin", binary("").display())), "").success();
-    assert_has(
+    assert_says(
         &shown,
         &[
             "proposed as p1: accuracy 62 ± 0 → 87 ± 0",
@@ -42,7 +42,7 @@ fn only_a_gain_with_no_drop_survives_and_nothing_is_adopted() {
     assert_eq!(scene.read("~/others").len(), 3 * 3, "only the baseline and survivors get the other checks");
     assert_eq!(scene.read("~/coder").matches("PASS review").count(), 4);
     assert_eq!((branches(&scene), &*scene.read("score"), &*scene.sh("git status -s")), (2, "10\n", ""));
-    assert_has(inbox(&scene)[0]["diff"].as_str().unwrap(), &["-10\n+12"]);
+    assert_says(scene.inbox()[0]["diff"].as_str().unwrap(), &["-10\n+12"]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn protect_takes_folders_and_patterns() {
     let scene = repository(&format!("protect = ['data/', '**/*.lock', '*.sql']\n{SCORE}"));
     let outcomes = attempt(&scene, &["mkdir data b; touch data/x a.lock b/c.sql b/free"]);
     assert_eq!(outcomes, ["rejected: it changed a protected path: a.lock, b/c.sql, data/x"]);
-    assert_has(&scene.harness(&RUN).success(), &["`protect` leaves out eval.sh"]);
+    assert_says(&scene.harness(&RUN).success(), &["`protect` leaves out eval.sh"]);
 }
 
 #[test]
@@ -79,8 +79,8 @@ fn only_what_would_be_merged_is_measured() {
     let unseen = "git update-index --assume-unchanged eval.sh; echo 'echo 99' >> eval.sh; touch new";
     let committed = "echo 11 > score; git -c user.name=c -c user.email=c@localhost commit -qam Mine";
     let outcomes = attempt(&scene, &[unseen, committed]);
-    assert_has(&outcomes[0], &["no gain"]);
-    assert_has(&outcomes[1], &["proposed"]);
+    assert_says(&outcomes[0], &["no gain"]);
+    assert_says(&outcomes[1], &["proposed"]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_held_out_check_decides_and_is_never_seen() {
     let pry = "{ cat *; git log -p; git status; } >> ~/coder; echo 11 > score";
     let outcomes = attempt(&scene, &["echo 12 > score; echo 1 > other", pry]);
     assert_eq!(outcomes[0], "rejected: a drop beyond the noise: sealed 5 ± 0 → 1 ± 0");
-    assert_has(&scene.harness(&["inbox", "p1"]).success(), &["sealed", "held out"]);
+    assert_says(&scene.harness(&["inbox", "p1"]).success(), &["sealed", "held out"]);
 
     attempt(&scene, &[]);
     let seen = scene.read("~/proposer") + &scene.read("~/coder");
@@ -112,35 +112,38 @@ fn the_proposer_and_the_coder_get_what_they_need() {
         .unwrap();
     let tasks = ["echo 9 > score", "echo 11 > score", "echo 12 > score"];
     attempt(&scene, &tasks);
-    assert_has(&scene.read("~/coder"), &["Make this change now", "## Map of the tree\ncoder.sh", "+9"]);
+    assert_says(&scene.read("~/coder"), &["Make this change now", "## Map of the tree\ncoder.sh", "+9"]);
     scene.harness(&["reject", "p2", "Too risky"]).success();
 
     let again = attempt(&scene, &tasks);
     assert!(again.iter().all(|outcome| outcome.starts_with("skipped")), "{again:?}");
     let told = scene.read("~/proposer");
-    assert_has(&told, &["tests: failing", "BROKEN", "TRACE of eval", "RULE pnpm", "FINDING deploy"]);
+    assert_says(&told, &["tests: failing", "BROKEN", "TRACE of eval", "RULE pnpm", "FINDING deploy"]);
     let (past, dead_ends) = told.split_once("## Dead ends").unwrap();
-    assert_has(past, &["Try echo 12 > score"]);
-    assert_has(dead_ends, &["a drop beyond the noise", "declined by the user, Too risky"]);
-    assert_has(&scene.harness(&["improve", "history", "--config", "improve.toml"]).success(), &["Too risky"]);
+    assert_says(past, &["Try echo 12 > score"]);
+    assert_says(dead_ends, &["a drop beyond the noise", "declined by the user, Too risky"]);
+    assert_says(
+        &scene.harness(&["improve", "history", "--config", "improve.toml"]).success(),
+        &["Too risky"],
+    );
 }
 
 #[test]
 fn a_broken_proposer_or_coder_is_named() {
     let scene = repository(SCORE);
-    assert_has(
+    assert_says(
         &attempt(&scene, &["echo 11 > score; echo Oops >&2; exit 3"])[0],
         &["error: the coder failed", "Oops"],
     );
     for (answer, fault) in [("Sorry.", "no JSON array"), (r#"[{"title": "x", "targets": []}]"#, "`task`")] {
         scene.write("~/ideas.json", answer);
-        assert_has(&scene.harness(&RUN).failure(), &[fault]);
+        assert_says(&scene.harness(&RUN).failure(), &[fault]);
     }
     scene.write(
         "~/ideas.json",
         "[log] Here:\n```json\n[{\"title\": \"x\", \"task\": \"y\", \"targets\": \"z\"}]\n```",
     );
-    assert_has(&scene.harness(&RUN).success(), &["its targets must be among these checks: score"]);
+    assert_says(&scene.harness(&RUN).success(), &["its targets must be among these checks: score"]);
     assert_eq!((branches(&scene), worktrees(&scene)), (1, 1));
 }
 
@@ -148,7 +151,7 @@ fn a_broken_proposer_or_coder_is_named() {
 fn a_config_is_read_as_people_save_it_or_its_fault_is_named() {
     let scene = repository(SCORE);
     scene.write("improve.toml", format!("\u{feff}{WORKERS}{SCORE}").replace('\n', "\r\n"));
-    assert_has(&attempt(&scene, &["echo 11 > score"])[0], &["proposed"]);
+    assert_says(&attempt(&scene, &["echo 11 > score"])[0], &["proposed"]);
     for (config, fault) in [
         (format!("{WORKERS}{SCORE}heldout = true"), "improve.toml, line 8: unknown field `heldout`"),
         (format!("budget = {{ usd = 0 }}{WORKERS}{SCORE}"), "each limit in `budget` must be above 0"),
@@ -158,6 +161,6 @@ fn a_config_is_read_as_people_save_it_or_its_fault_is_named() {
         (format!("{WORKERS}{SCORE}").replace("command = \"./", "host = \"./"), "both `host` and `model`"),
     ] {
         scene.write("improve.toml", config);
-        assert_has(&scene.harness(&RUN).failure(), &[fault]);
+        assert_says(&scene.harness(&RUN).failure(), &[fault]);
     }
 }

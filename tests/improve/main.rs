@@ -8,7 +8,7 @@ mod resuming;
 mod trials;
 
 use serde_json::{Value, json};
-use support::Scene;
+use support::{Scene, assert_says};
 
 const RUN: [&str; 4] = ["improve", "run", "--config", "improve.toml"];
 
@@ -61,15 +61,4 @@ fn worktrees(scene: &Scene) -> usize {
 
 fn branches(scene: &Scene) -> usize {
     scene.sh("git branch").lines().count()
-}
-
-fn inbox(scene: &Scene) -> Vec<Value> {
-    scene.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
 }

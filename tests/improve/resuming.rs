@@ -20,7 +20,7 @@ fn kill(scene: &Scene, tasks: &[&str]) {
     propose(scene, tasks);
     let mut run = scene.command(binary("harness")).args(RUN).stdout(Stdio::null()).spawn().unwrap();
     wait_until(|| scene.path("~/hung").exists());
-    assert_has(&scene.harness(&RUN).failure(), &["under way already"]);
+    assert_says(&scene.harness(&RUN).failure(), &["under way already"]);
     run.kill().and_then(|()| run.wait()).unwrap();
 }
 
@@ -30,7 +30,7 @@ fn a_killed_run_leaves_no_worktree_and_repeats_no_work() {
     kill(&scene, &["echo 11 > score", &format!("{HANG_ONCE}; echo 12 > score")]);
     wait_until(|| worktrees(&scene) == 1);
     assert_eq!(attempt(&scene, &[]), ["proposed: score 10 ± 0 → 12 ± 0"]);
-    assert_eq!((scene.read("~/evals").len(), inbox(&scene).len(), branches(&scene)), (3 * 3, 2, 3));
+    assert_eq!((scene.read("~/evals").len(), scene.inbox().len(), branches(&scene)), (3 * 3, 2, 3));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_new_commit_makes_a_killed_run_start_over() {
     kill(&scene, &[HANG_ONCE]);
     scene.write("score", "20\n");
     commit(&scene);
-    assert_has(&attempt(&scene, &["echo 11 > score"])[0], &["20 ± 0 → 11 ± 0"]);
+    assert_says(&attempt(&scene, &["echo 11 > score"])[0], &["20 ± 0 → 11 ± 0"]);
     assert_eq!(branches(&scene), 1);
 }
 
@@ -56,11 +56,11 @@ fn a_new_commit_makes_a_killed_run_start_over() {
 fn a_run_stops_at_its_budget_and_the_next_carries_on() {
     let scene = repository(&format!("budget = {{ ideas = 1 }}\n{SCORE}"));
     propose(&scene, &["echo 11 > score", "echo 12 > score"]);
-    assert_has(&scene.harness(&RUN).success(), &["1 of 1 idea", "The budget's `ideas` is used up"]);
+    assert_says(&scene.harness(&RUN).success(), &["1 of 1 idea", "The budget's `ideas` is used up"]);
     assert_eq!(attempt(&scene, &[]), ["proposed: score 10 ± 0 → 12 ± 0"]);
 
     let scene = repository(&format!("budget = {{ time = '1s' }}\n{SCORE}"));
     propose(&scene, &["sleep 600"]);
-    assert_has(&scene.harness(&RUN).success(), &["0 of 0 ideas", "The budget's `time` is used up"]);
+    assert_says(&scene.harness(&RUN).success(), &["0 of 0 ideas", "The budget's `time` is used up"]);
     assert_eq!((worktrees(&scene), branches(&scene)), (1, 1));
 }

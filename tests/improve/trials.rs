@@ -20,17 +20,20 @@ fn add(scene: &Scene, subject: &str, check: &str, review: &str) -> support::Outp
 fn what_helps_is_kept_once_its_date_has_come() {
     let scene = with_rule();
     add(&scene, "rule/pnpm", HAS_RULE, "30d").success();
-    assert_has(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
     let file = "~/.harness/policies/trials/rule-pnpm.md";
     let date = scene.harness(&["trial", "--json"]).json()[0]["review"].as_str().unwrap().to_owned();
     scene.write(file, scene.read(file).replace(&date, "2020-01-01").replace('\n', "\r\n"));
-    assert_has(&scene.harness(&["trial"]).success(), &["due since 2020-01-01", "It helps"]);
+    assert_says(&scene.harness(&["trial"]).success(), &["due since 2020-01-01", "It helps"]);
 
-    assert_has(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 ± 0 → 1 ± 0"]);
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 ± 0 → 1 ± 0"]);
     scene.harness(&["approve", "p1"]).success();
     assert!(scene.path(RULE).exists());
-    assert_has(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
-    assert_has(&scene.harness(&["trial", "show", "pnpm"]).success(), &["keep was proposed as p1 (approved)"]);
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
+    assert_says(
+        &scene.harness(&["trial", "show", "pnpm"]).success(),
+        &["keep was proposed as p1 (approved)"],
+    );
 }
 
 #[test]
@@ -44,20 +47,20 @@ fn what_makes_no_difference_is_cut_only_when_the_person_agrees() {
     }
     scene.harness(&["trial", "run"]).success();
     assert!(files.iter().all(|file| scene.path(file).exists()));
-    for item in inbox(&scene) {
-        assert_has(item["title"].as_str().unwrap(), &["Cut ", "no gain beyond the noise"]);
+    for item in scene.inbox() {
+        assert_says(item["title"].as_str().unwrap(), &["Cut ", "no gain beyond the noise"]);
         scene.harness(&["approve", item["id"].as_str().unwrap()]).success();
     }
     assert!(!files.iter().any(|file| scene.path(file).exists()));
-    assert_has(&scene.read("~/.harness/policies/rules/hand-over-state.md"), &["retired: true"]);
+    assert_says(&scene.read("~/.harness/policies/rules/hand-over-state.md"), &["retired: true"]);
 }
 
 #[test]
 fn a_check_that_cannot_run_is_a_finding_and_never_a_cut() {
     let scene = with_rule();
     add(&scene, "rule/pnpm", "./eval.sh", "2020-01-01").success();
-    assert_has(&scene.harness(&["trial", "run"]).failure(), &["infrastructure error"]);
-    let kinds = || inbox(&scene).iter().map(|item| item["kind"].clone()).collect::<Vec<_>>();
+    assert_says(&scene.harness(&["trial", "run"]).failure(), &["infrastructure error"]);
+    let kinds = || scene.inbox().iter().map(|item| item["kind"].clone()).collect::<Vec<_>>();
     assert_eq!(kinds(), ["finding"]);
     scene.sh("echo 'echo 1' > eval.sh; chmod +x eval.sh");
     scene.harness(&["trial", "run"]).success();
@@ -73,10 +76,10 @@ fn a_trial_written_by_hand_may_have_a_judge_and_its_faults_are_named() {
         signals: [Is kind]\n    judge: {command: sh judge.sh}\n---\nIt is kinder.\n";
     scene.write("~/judge.sh", r#"grep -qx with && echo '[{"met": true}]' || echo '[{"met": false}]'"#);
     scene.write("~/.harness/policies/trials/tone.md", trial);
-    assert_has(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: tone 0 ± 0 → 1 ± 0"]);
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: tone 0 ± 0 → 1 ± 0"]);
     scene.write("~/.harness/policies/trials/tone.md", trial.replace("2020-01-01", "soon"));
-    assert_has(&scene.harness(&["trial"]).stderr, &["tone.md, line 3"]);
-    assert_has(&add(&scene, "rule/yarn", "true", "1d").failure(), &["there is no rule `yarn`"]);
+    assert_says(&scene.harness(&["trial"]).stderr, &["tone.md, line 3"]);
+    assert_says(&add(&scene, "rule/yarn", "true", "1d").failure(), &["there is no rule `yarn`"]);
 }
 
 #[test]
@@ -84,7 +87,7 @@ fn housekeeping_only_reminds() {
     let scene = with_rule();
     add(&scene, "rule/pnpm", "touch ran", "2020-01-01").success();
     scene.harness(&["housekeeping"]).success();
-    assert_has(&scene.harness(&["inbox"]).success(), &["The trial of rule/pnpm is due"]);
+    assert_says(&scene.harness(&["inbox"]).success(), &["The trial of rule/pnpm is due"]);
     assert!(!scene.path("ran").exists());
     scene.harness(&["trial", "run"]).success();
     assert!(!scene.harness(&["inbox"]).success().contains("is due"));
@@ -99,5 +102,5 @@ fn the_scheduler_measures_a_trial_once_and_leaves_a_broken_one_for_a_day() {
         scene.harness(&["routine", "tick"]).success();
     }
     assert_eq!((scene.read("ran").len(), scene.read("broke").len()), (2 * 3, 1));
-    assert_has(&scene.harness(&["inbox"]).success(), &["Keep rule/pnpm", "could not be measured"]);
+    assert_says(&scene.harness(&["inbox"]).success(), &["Keep rule/pnpm", "could not be measured"]);
 }

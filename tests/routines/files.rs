@@ -1,6 +1,8 @@
 //! Routine files as people save them, and the shipped templates.
 
-use crate::{Desk, file, says};
+use support::assert_says;
+
+use crate::{Desk, file};
 
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
@@ -34,14 +36,14 @@ fn a_fault_is_named_with_its_line_and_costs_no_other_routine() {
         ("model: m\ntools: [Shell]\n---\nDo it.", "line 3: `Shell` is not a tool"),
     ] {
         desk.scene.write(&file("bad"), format!("---\n{text}\n"));
-        says(&desk.harness("routine run bad").failure(), fault);
+        assert_says(&desk.harness("routine run bad").failure(), &[fault]);
     }
     let good = desk.harness("routine run good");
-    says(&good.stderr, "good.md, line 3: `sentinal` is not a field");
+    assert_says(&good.stderr, &["good.md, line 3: `sentinal` is not a field"]);
     good.success();
-    says(&desk.titles().concat(), "The routine bad cannot be read");
-    says(&desk.harness("routine check").failure(), "good: MANUAL");
-    says(&desk.harness("routine run nope").failure(), "the routines are bad, good");
+    assert_says(&desk.titles().concat(), &["The routine bad cannot be read"]);
+    assert_says(&desk.harness("routine check").failure(), &["good: MANUAL"]);
+    assert_says(&desk.harness("routine run nope").failure(), &["the routines are bad, good"]);
 }
 
 #[test]
@@ -49,8 +51,8 @@ fn every_template_is_off_until_it_is_added_and_then_is_sound() {
     let desk = Desk::new();
     desk.harness("install --host claude").success();
     assert_eq!(desk.harness("routine list --json").success().trim(), "[]");
-    says(&desk.harness("routine add critique").failure(), "--model");
-    says(&desk.harness("routine add sync-command").failure(), "--folder");
+    assert_says(&desk.harness("routine add critique").failure(), &["--model"]);
+    assert_says(&desk.harness("routine add sync-command").failure(), &["--folder"]);
     for template in desk.harness("routine templates --json").json().as_array().unwrap() {
         desk.harness(&format!("routine add {} --model m --folder .", template["name"].as_str().unwrap()))
             .success();
@@ -58,5 +60,8 @@ fn every_template_is_off_until_it_is_added_and_then_is_sound() {
     let checked = desk.harness("routine check --json");
     assert_eq!(checked.stderr, "");
     assert!(checked.json().as_array().unwrap().iter().all(|check| check["waits_for_person"] == false));
-    says(&desk.harness("routine add critique --model m").failure(), "already a routine called critique");
+    assert_says(
+        &desk.harness("routine add critique --model m").failure(),
+        &["already a routine called critique"],
+    );
 }

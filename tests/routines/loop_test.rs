@@ -1,6 +1,8 @@
 //! LOOP, SURFACE or MANUAL. The commands in the table are only ever read, never run.
 
-use crate::{Desk, file, says};
+use support::assert_says;
+
+use crate::{Desk, file};
 
 #[test]
 fn routines_are_sorted_by_the_four_boxes_and_capped_by_what_cannot_be_undone() {
@@ -40,7 +42,7 @@ fn routines_are_sorted_by_the_four_boxes_and_capped_by_what_cannot_be_undone() {
         assert_eq!(check["class"], class, "{fields}\n{check:#}");
     }
     desk.routine("job", "run: date");
-    says(&desk.harness("routine check job").success(), "job: MANUAL\n  [ ] recurring");
+    assert_says(&desk.harness("routine check job").success(), &["job: MANUAL\n  [ ] recurring"]);
 }
 
 #[test]

@@ -60,13 +60,10 @@ impl Desk {
         self.scene.write(&file(name), format!("---\n{fields}\n---\n"));
     }
 
-    fn inbox(&self) -> Vec<Value> {
-        serde_json::from_value(self.harness("inbox --json").json()).unwrap()
-    }
-
     /// The open items about routines.
     fn findings(&self) -> Vec<Value> {
-        self.inbox()
+        self.scene
+            .inbox()
             .into_iter()
             .filter(|item| item["subject"].as_str().unwrap().starts_with("routine/"))
             .collect()
@@ -84,11 +81,6 @@ impl Desk {
 
 fn file(name: &str) -> String {
     format!("~/.harness/policies/routines/{name}.md")
-}
-
-#[track_caller]
-fn says(text: &str, words: &str) {
-    assert!(text.contains(words), "no `{words}` in:\n{text}");
 }
 
 /// Waits for something that another process is about to do.

@@ -1,8 +1,9 @@
 //! What is done around a prompt. The host here is a script that gives set answers.
 
 use serde_json::{Value, json};
+use support::assert_says;
 
-use crate::{Desk, file, says};
+use crate::{Desk, file};
 
 const TASKS: &str = "~/.harness/plans/tasks.md";
 const HOST: &str = r#"echo "$@" >~/args
@@ -36,9 +37,9 @@ fn an_answer_in_json_has_a_field_for_the_sentinel() {
             answers(&desk, "~/answer", answer);
             desk.harness("routine run job")
         };
-        says(&run("").failure(), "without its sentinel");
-        says(&desk.scene.read("~/prompt"), "the answer's `sentinel`: ALL DONE");
-        says(&desk.scene.read("~/args"), r#""sentinel":{"type":"string"}"#);
+        assert_says(&run("").failure(), &["without its sentinel"]);
+        assert_says(&desk.scene.read("~/prompt"), &["the answer's `sentinel`: ALL DONE"]);
+        assert_says(&desk.scene.read("~/args"), &[r#""sentinel":{"type":"string"}"#]);
         run("ALL DONE").success();
     }
 }
@@ -46,9 +47,9 @@ fn an_answer_in_json_has_a_field_for_the_sentinel() {
 #[test]
 fn a_task_is_not_proposed_without_the_sentinel() {
     let desk = desk("kind: tasks\nsentinel: ALL DONE");
-    let is_proposed = || desk.inbox().iter().any(|item| item["kind"] == "proposal");
+    let is_proposed = || desk.scene.inbox().iter().any(|item| item["kind"] == "proposal");
     answers(&desk, "~/answer", json!("I got half way."));
-    says(&desk.harness("routine run job").failure(), "without its sentinel");
+    assert_says(&desk.harness("routine run job").failure(), &["without its sentinel"]);
     assert!(!is_proposed());
     answers(&desk, "~/answer", json!("Added it.\nALL DONE"));
     desk.harness("routine run job").success();
@@ -62,13 +63,13 @@ fn an_approved_task_that_could_not_be_ticked_off_is_not_built_again() {
     desk.harness("routine run job").success();
     desk.harness("approve p1").success();
     desk.scene.write(TASKS, "---\nscope: another\n---\n- [ ] Add a changelog\n");
-    says(&desk.harness("routine run job").failure(), "written only by the routine another");
+    assert_says(&desk.harness("routine run job").failure(), &["written only by the routine another"]);
 
     desk.scene.write(TASKS, "- [ ] Add a changelog\n");
     desk.harness("routine run job").success();
     assert_eq!(desk.scene.read(TASKS), "- [x] Add a changelog\n");
-    assert!(desk.inbox().is_empty());
+    assert!(desk.scene.inbox().is_empty());
 
     desk.scene.write(TASKS, "- [ ] Add a changelog\n");
-    says(&desk.harness("routine run job").success(), "is built: Add a changelog");
+    assert_says(&desk.harness("routine run job").success(), &["is built: Add a changelog"]);
 }

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use support::Output;
+use support::{Output, assert_says};
 
-use crate::{Desk, says};
+use crate::Desk;
 
 #[test]
 fn the_crontab_gets_one_line_that_works_and_keeps_the_rest() {
@@ -35,7 +35,7 @@ fn the_crontab_gets_one_line_that_works_and_keeps_the_rest() {
 fn a_crontab_that_cannot_be_read_is_not_replaced() {
     let desk = Desk::new();
     desk.program("crontab", r#"[ "$1" = -l ] && { echo "not allowed" >&2; exit 1; }; touch ~/replaced"#);
-    says(&desk.harness("routine schedule --with cron").failure(), "not allowed");
+    assert_says(&desk.harness("routine schedule --with cron").failure(), &["not allowed"]);
     assert!(!desk.scene.path("~/replaced").exists());
 }
 
@@ -52,8 +52,8 @@ fn a_timer_or_a_launch_agent_is_started_watched_and_removed() {
     ] {
         let desk = Desk::new();
         desk.harness(&format!("routine schedule --with {scheduler}")).success();
-        says(&desk.scene.read(file).replace("</string><string>", " "), "harness routine tick");
-        says(&desk.scene.read("~/calls"), start);
+        assert_says(&desk.scene.read(file).replace("</string><string>", " "), &["harness routine tick"]);
+        assert_says(&desk.scene.read("~/calls"), &[start]);
 
         desk.scene.write(file, "something else");
         desk.harness("housekeeping").success();
@@ -66,7 +66,7 @@ fn a_timer_or_a_launch_agent_is_started_watched_and_removed() {
 
         fs::remove_file(desk.scene.path("~/calls")).unwrap();
         desk.harness("uninstall").success();
-        says(&desk.scene.read("~/calls"), stop);
+        assert_says(&desk.scene.read("~/calls"), &[stop]);
         assert!(!desk.scene.path(file).exists());
     }
 }

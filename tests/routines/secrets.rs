@@ -1,6 +1,8 @@
 //! Secrets reach a command, and nothing else.
 
-use crate::{Desk, says};
+use support::assert_says;
+
+use crate::Desk;
 
 const VALUE: &str = "plain old words";
 
@@ -15,10 +17,6 @@ fn desk() -> Desk {
     desk
 }
 
-fn is_stored(desk: &Desk) -> bool {
-    !desk.scene.sh(&format!("grep -rl '{VALUE}' ~/.harness || true")).is_empty()
-}
-
 #[test]
 fn a_command_gets_the_value_and_its_output_and_the_log_do_not() {
     let desk = desk();
@@ -29,23 +27,23 @@ fn a_command_gets_the_value_and_its_output_and_the_log_do_not() {
     );
     let logged = &desk.harness("log --all --json").json()[0];
     assert_eq!([&logged["kind"], &logged["rule"], &logged["subject"]], ["secret", "db-pass", "leak"]);
-    assert!(!is_stored(&desk));
+    assert_eq!(desk.scene.files_holding(VALUE), [""; 0]);
 }
 
 #[test]
 fn a_routine_gets_the_secrets_that_it_names() {
     let desk = desk();
     desk.routine("dump", "run: leak\nsecrets: db-pass");
-    says(&desk.harness("routine run dump").failure(), "out [secret db-pass] 15");
-    assert!(!is_stored(&desk));
+    assert_says(&desk.harness("routine run dump").failure(), &["out [secret db-pass] 15"]);
+    assert_eq!(desk.scene.files_holding(VALUE), [""; 0]);
 }
 
 #[test]
 fn nothing_runs_without_a_value_and_a_project_cannot_name_the_command() {
     let desk = desk();
-    says(&desk.harness("secret run other -- touch ran").failure(), "no entry other");
-    says(&desk.harness("secret run a;b -- touch ran").failure(), "is not a secret's name");
+    assert_says(&desk.harness("secret run other -- touch ran").failure(), &["no entry other"]);
+    assert_says(&desk.harness("secret run a;b -- touch ran").failure(), &["is not a secret's name"]);
     desk.scene.sh("mkdir .harness; mv ~/.harness/config.toml .harness/");
-    says(&desk.harness("secret run db-pass -- touch ran").failure(), "put under [secrets]");
+    assert_says(&desk.harness("secret run db-pass -- touch ran").failure(), &["put under [secrets]"]);
     assert!(!desk.scene.path("ran").exists());
 }

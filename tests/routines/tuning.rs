@@ -1,8 +1,9 @@
 //! What the agent may change in a routine by itself.
 
 use serde_json::json;
+use support::assert_says;
 
-use crate::{Desk, file, says};
+use crate::{Desk, file};
 
 const BEFORE: &str =
     "---\nschedule: 0 7 * * *\n# Mine.\nmodel: m\ntunable: [schedule, prompt]\n---\nPlan the day.\n";
@@ -20,10 +21,13 @@ fn only_tunable_fields_change_without_the_person() {
     ] {
         desk.scene.write(&file("plan"), BEFORE);
         let change = json!({ "path": "policies/routines/plan.md", "reason": "why", "old": old, "new": new });
-        says(&desk.scene.tool("propose", change).unwrap(), if is_tuned { "Changed" } else { "Proposed" });
+        assert_says(
+            &desk.scene.tool("propose", change).unwrap(),
+            &[if is_tuned { "Changed" } else { "Proposed" }],
+        );
         assert_eq!(desk.scene.read(&file("plan")), BEFORE.replace(old, if is_tuned { new } else { old }));
     }
-    says(&desk.scene.read("~/.harness/journal/agent.md"), "the agent tuned schedule: why");
+    assert_says(&desk.scene.read("~/.harness/journal/agent.md"), &["the agent tuned schedule: why"]);
     let broken = json!({ "path": "policies/routines/plan.md", "reason": "why", "old": "0 7", "new": "soon" });
-    says(&desk.scene.tool("propose", broken).unwrap_err(), "line 2: `schedule` must be");
+    assert_says(&desk.scene.tool("propose", broken).unwrap_err(), &["line 2: `schedule` must be"]);
 }

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
+use support::assert_says;
 
-use crate::{Desk, file, says};
+use crate::{Desk, file};
 
 const NIGHTLY: &str = "schedule: 0 3 * * *\nrun: echo saved";
 
@@ -31,8 +32,8 @@ fn silence_is_raised_with_no_scheduler_at_all_but_not_for_on_demand() {
         age(&desk, &file(name), hours);
     }
     let [title] = &watched(&desk)[..] else { panic!("{:?}", desk.titles()) };
-    says(title, "The routine late is late");
-    says(&desk.harness("audit --json").stdout, "The routine late is late");
+    assert_says(title, &["The routine late is late"]);
+    assert_says(&desk.harness("audit --json").stdout, &["The routine late is late"]);
 
     desk.routine("late", &format!("{NIGHTLY}\nstale_after: 30h\ndescription: edited"));
     assert_eq!(watched(&desk).len(), 1);
@@ -45,12 +46,12 @@ fn a_crontab_that_lost_the_line_and_a_scheduler_that_went_quiet_are_noticed() {
     let desk = Desk::new();
     desk.harness("routine schedule --with cron").success();
     age(&desk, "~/.harness/data/scheduler/ticked", 25);
-    says(&watched(&desk).concat(), "cron has not called since");
+    assert_says(&watched(&desk).concat(), &["cron has not called since"]);
     desk.harness("routine tick").success();
     assert_eq!(desk.titles(), [""; 0]);
 
     desk.scene.write("~/crontab", "5 4 * * * other\n");
-    says(&watched(&desk).concat(), "the schedule in the crontab was removed");
+    assert_says(&watched(&desk).concat(), &["the schedule in the crontab was removed"]);
     desk.harness("routine unschedule").success();
     assert_eq!(desk.titles(), [""; 0]);
 }
@@ -68,7 +69,7 @@ fn a_removed_routine_can_be_brought_back_and_an_overwritten_one_kept() {
     fs::remove_file(desk.scene.path(&file("backup"))).unwrap();
     assert_eq!(watched(&desk), ["The scheduled routine backup was removed on disk"]);
     settle("approve");
-    says(&desk.scene.read(&file("backup")), NIGHTLY);
+    assert_says(&desk.scene.read(&file("backup")), &[NIGHTLY]);
     assert_eq!(watched(&desk), [""; 0]);
 
     desk.routine("backup", "run: echo other");
@@ -87,7 +88,7 @@ fn an_approved_or_tuned_change_is_no_overwrite() {
             json!({ "path": "policies/routines/backup.md", "reason": "why", "old": old, "new": new });
         desk.scene.tool("propose", change).unwrap();
     }
-    desk.harness(&format!("approve {}", desk.inbox()[0]["id"].as_str().unwrap())).success();
-    says(&desk.scene.read(&file("backup")), "0 4 * * *\nrun: echo kept");
+    desk.harness(&format!("approve {}", desk.scene.inbox()[0]["id"].as_str().unwrap())).success();
+    assert_says(&desk.scene.read(&file("backup")), &["0 4 * * *\nrun: echo kept"]);
     assert_eq!(watched(&desk), [""; 0]);
 }

@@ -3,7 +3,7 @@
 use base::Home;
 use base::leash::{Leash, Worktree};
 use serde_json::json;
-use support::{Agent, Output, Scene, binary};
+use support::{Agent, Output, Scene, assert_says, binary};
 
 #[test]
 fn other_checkouts_may_be_read_and_not_changed() {
@@ -26,7 +26,7 @@ fn other_checkouts_may_be_read_and_not_changed() {
         "git -C ~/work/app switch -c mine",
         "git push origin HEAD:refs/heads/mine",
     ] {
-        crate::says(&answer(command), "in its own worktree");
+        assert_says(&answer(command), &["in its own worktree"]);
     }
     for command in [
         "echo x >> README.md && cargo fmt && git commit -am x",

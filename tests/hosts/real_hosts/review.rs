@@ -1,7 +1,7 @@
 //! `harness review`, and the subagent files of a role.
 
 use serde_json::{Value, json};
-use support::{Output, RealHost, Rig, Step};
+use support::{Output, RealHost, Step};
 
 use super::wired;
 
@@ -22,10 +22,6 @@ fn answer(host: &str, answer: Value) -> Step {
     } else {
         Step::Say(answer.to_string())
     }
-}
-
-fn inbox(rig: &Rig) -> Vec<Value> {
-    rig.harness(&["inbox", "--json"]).json().as_array().unwrap().clone()
 }
 
 fn works_in_a_copy_and_cannot_touch_the_original(host: &'static str) {
@@ -75,11 +71,11 @@ fn works_in_a_copy_and_cannot_touch_the_original(host: &'static str) {
         assert_eq!(state(), before);
         assert_eq!(review["findings"][0]["file"], "src/lib.rs");
         assert!(!scene.sh("ls ~/../tmp").contains("harness-review"));
-        assert!(inbox(rig)[0].to_string().contains("Logout does nothing"));
+        assert!(rig.scene.inbox()[0].to_string().contains("Logout does nothing"));
 
         rig.model.on(REVIEWER, [answer(host, verdict(&[]))]);
         assert!(rig.harness(&["review", "--host", host]).success().contains("No findings"));
-        assert!(inbox(rig).is_empty());
+        assert!(rig.scene.inbox().is_empty());
     });
 }
 

@@ -1,7 +1,7 @@
 //! Prompt routines in both hosts: their limits, their memory, and the shipped templates.
 
 use serde_json::{Value, json};
-use support::{Rig, Scene, Step, offline};
+use support::{Rig, Scene, Step, assert_says, offline};
 
 use super::wired;
 
@@ -43,17 +43,8 @@ fn tick_after_sleep(rig: &Rig, name: &str) {
     rig.harness(&["routine", "tick"]).success();
 }
 
-fn inbox(rig: &Rig) -> Vec<Value> {
-    serde_json::from_value(rig.harness(&["inbox", "--json"]).json()).unwrap()
-}
-
 fn write(name: &str, body: &str) -> Step {
     Step::Call("mcp__harness__memory_write".into(), json!({ "op": "update", "name": name, "body": body }))
-}
-
-#[track_caller]
-fn says(text: &str, words: &str) {
-    assert!(text.contains(words), "no `{words}` in:\n{text}");
 }
 
 #[test]
@@ -70,8 +61,8 @@ fn the_guard_holds_inside_even_with_nothing_installed() {
                 Step::say("ALL DONE"),
             ];
             model.routine(&rig, "tools: [Bash]\nsentinel: ALL DONE", steps);
-            says(&run(&rig, "job").success(), " tokens");
-            says(&rig.model.heard(PROMPT)[1], "harness: ");
+            assert_says(&run(&rig, "job").success(), &[" tokens"]);
+            assert_says(&rig.model.heard(PROMPT)[1], &["harness: "]);
             assert_eq!(scene.sh("cat scratch-draft.md made.txt; rm made.txt"), "only heremade\n");
         }
         assert_eq!(scene.stored::<bool>("SELECT own FROM prompts"), [false, false]);
@@ -120,9 +111,9 @@ fn a_routine_has_only_its_tools_its_memory_and_its_scope() {
             let heard = rig.model.heard(PROMPT);
             assert!(heard[0].contains("otter") && !heard[0].contains("walrus"), "{}", heard[0]);
             assert!(!heard[1].contains("harness: "), "{}", heard[1]);
-            says(&heard[2], "may not run `touch made.txt`");
-            says(&heard[5], "written only by the routine other");
-            says(&rig.scene.read("~/.harness/state/mine.md"), model.0);
+            assert_says(&heard[2], &["may not run `touch made.txt`"]);
+            assert_says(&heard[5], &["written only by the routine other"]);
+            assert_says(&rig.scene.read("~/.harness/state/mine.md"), &[model.0]);
             assert!(!rig.scene.path("made.txt").exists());
         }
     });
@@ -143,10 +134,13 @@ fn the_scheduler_holds_a_surface_prompt_to_reading_and_files_its_report() {
             model.routine(rig, "schedule: '@yearly'\ntools: [Bash, Write, mcp__harness]", steps);
             tick_after_sleep(rig, "job");
             let heard = rig.model.heard(PROMPT);
-            says(&heard[1], "otter");
-            says(&heard[4], "This run is read-only");
+            assert_says(&heard[1], &["otter"]);
+            assert_says(&heard[4], &["This run is read-only"]);
             assert!(!rig.scene.path("made.txt").exists());
-            assert_eq!(inbox(rig)[0]["title"], format!("The routine job reports: Seen by {}", model.0));
+            assert_eq!(
+                rig.scene.inbox()[0]["title"],
+                format!("The routine job reports: Seen by {}", model.0)
+            );
         }
     });
 }
@@ -162,7 +156,7 @@ fn ceilings_on_spend_and_fan_out_hold() {
             (CODEX, "max_tokens: 2500", "ceiling of 2500 tokens"),
         ] {
             model.routine(rig, &format!("tools: [Bash]\n{ceiling}"), busy());
-            says(&run(rig, "job").failure(), why);
+            assert_says(&run(rig, "job").failure(), &[why]);
             assert!(rig.model.heard(PROMPT).len() < 40);
         }
         let claudes = json!({ "description": "help", "prompt": "Help out.", "run_in_background": false });
@@ -175,7 +169,7 @@ fn ceilings_on_spend_and_fan_out_hold() {
             run(rig, "job").success();
             let heard = rig.model.heard(PROMPT);
             assert!(!heard[1].contains("no more left"), "{}", heard[1]);
-            says(&heard[2], "may start 1 subagent, and has no more left");
+            assert_says(&heard[2], &["may start 1 subagent, and has no more left"]);
         }
     });
 }
@@ -194,15 +188,15 @@ fn the_morning_plan_heeds_yesterday_and_queues_only_what_is_declared() {
         rig.model.on("Write a briefing", [Step::say("Budget at ten")]);
 
         run(rig, "morning-plan").success();
-        says(&rig.model.heard("Write today's plan")[0], "Too many priorities.");
+        assert_says(&rig.model.heard("Write today's plan")[0], &["Too many priorities."]);
         for words in ["One priority.", "briefing: the budget meeting", "Not queued", "Dentist at four."] {
-            says(&rig.scene.read("~/.harness/state/today.md"), words);
+            assert_says(&rig.scene.read("~/.harness/state/today.md"), &[words]);
         }
         rig.scene.sh("rm ~/.harness/policies/routines/morning-plan.md");
         (0..2).for_each(|_| drop(rig.harness(&["routine", "tick"]).success()));
         let [briefed] = &rig.model.heard("Write a briefing")[..] else { panic!("not briefed once") };
-        says(briefed, "with this note: the budget meeting");
-        assert_eq!(inbox(rig)[0]["title"], "The routine briefing reports: Budget at ten");
+        assert_says(briefed, &["with this note: the budget meeting"]);
+        assert_eq!(rig.scene.inbox()[0]["title"], "The routine briefing reports: Budget at ten");
         assert!(!rig.scene.path("~/deployed").exists());
     });
 }
@@ -214,9 +208,12 @@ fn the_reviews_the_critique_and_the_sync_file_their_results() {
             model.add(rig, &format!("{period}-review"));
             rig.model.on("Review the person's", [Step::say(&format!("The {period} went well."))]);
             run(rig, &format!("{period}-review")).success();
-            says(&rig.scene.sh(&format!("cat ~/.harness/state/reviews/*-{period}.md")), "went well");
+            assert_says(
+                &rig.scene.sh(&format!("cat ~/.harness/state/reviews/*-{period}.md")),
+                &["went well"],
+            );
         }
-        says(&rig.model.heard("Review the person's")[0], "The weekly went well.");
+        assert_says(&rig.model.heard("Review the person's")[0], &["The weekly went well."]);
 
         CODEX.add(rig, "sync-mcp");
         for (cursor, error) in [("c1", ""), ("c2", "the calendar is down"), ("c3", "")] {
@@ -224,14 +221,17 @@ fn the_reviews_the_critique_and_the_sync_file_their_results() {
             rig.model.on("Collect what is new", [CODEX.answers(batch)]);
             assert_eq!(run(rig, "sync-mcp").code, Some(i32::from(!error.is_empty())));
         }
-        says(&rig.model.heard("Collect what is new")[0], r#"since the cursor "c1""#);
+        assert_says(&rig.model.heard("Collect what is new")[0], &[r#"since the cursor "c1""#]);
         assert_eq!(rig.scene.sh("cat ~/.harness/state/activity/*"), "- Meeting c1\n- Meeting c3\n");
 
         CLAUDE.add(rig, "critique");
         rig.model.on("Criticise the person's", [Step::say("Two rules clash.")]);
         tick_after_sleep(rig, "critique");
         assert!(
-            inbox(rig).iter().any(|item| item["title"] == "The routine critique reports: Two rules clash.")
+            rig.scene
+                .inbox()
+                .iter()
+                .any(|item| item["title"] == "The routine critique reports: Two rules clash.")
         );
     });
 }
@@ -262,7 +262,8 @@ fn the_task_worker_builds_asks_sets_aside_and_gives_up_after_three_rejections() 
                 [stray, Step::shell("echo new > CHANGELOG.md"), Step::say("Added it.")],
             );
             tick_after_sleep(rig, "task-worker");
-            inbox(rig)
+            rig.scene
+                .inbox()
                 .into_iter()
                 .find(|item| item["title"].as_str().unwrap().ends_with("Add a changelog"))
                 .unwrap()
@@ -270,22 +271,25 @@ fn the_task_worker_builds_asks_sets_aside_and_gives_up_after_three_rejections() 
         let id = |item: &Value| item["id"].as_str().unwrap().to_owned();
         for _ in 0..3 {
             let built = work();
-            says(built["diff"].as_str().unwrap(), "+new");
+            assert_says(built["diff"].as_str().unwrap(), &["+new"]);
             assert!(!rig.scene.path("CHANGELOG.md").exists());
-            says(&rig.model.heard("Task: Add a changelog")[1], "in its own worktree");
+            assert_says(&rig.model.heard("Task: Add a changelog")[1], &["in its own worktree"]);
             rig.harness(&["reject", &id(&built), "too terse"]).success();
         }
         let asked = work();
-        let kinds: Vec<_> = inbox(rig).iter().map(|item| item["kind"].clone()).collect();
+        let kinds: Vec<_> = rig.scene.inbox().iter().map(|item| item["kind"].clone()).collect();
         assert_eq!(kinds, ["decision", "decision", "finding"]);
 
         rig.harness(&["answer", &id(&asked), "--other", "one line is fine"]).success();
         let built = work();
-        says(&rig.model.heard("Task: Add a changelog")[0], "one line is fine");
+        assert_says(&rig.model.heard("Task: Add a changelog")[0], &["one line is fine"]);
         rig.harness(&["approve", &id(&built)]).success();
         run(rig, "task-worker").success();
         assert_eq!(rig.scene.read("CHANGELOG.md"), "new\n");
-        says(&rig.scene.read("~/.harness/plans/tasks.md"), "- [x] Add a changelog\n- [ ] Pick a name");
+        assert_says(
+            &rig.scene.read("~/.harness/plans/tasks.md"),
+            &["- [x] Add a changelog\n- [ ] Pick a name"],
+        );
         assert_eq!(
             rig.scene.sh("git branch --list 'harness/*'; git worktree list | grep harness-task || true"),
             ""

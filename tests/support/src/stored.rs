@@ -5,6 +5,7 @@ use std::fs;
 
 use rusqlite::Connection;
 use rusqlite::types::FromSql;
+use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::Scene;
@@ -26,6 +27,12 @@ impl Scene {
             .filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(text))
             .map(|(name, _)| name)
             .collect()
+    }
+
+    /// The open items, as `harness inbox --json` gives them.
+    #[track_caller]
+    pub fn inbox(&self) -> Vec<Value> {
+        serde_json::from_value(self.harness(&["inbox", "--json"]).json()).unwrap()
     }
 
     /// The first column of a query on the ledger, after a reader has taken in whatever was set aside.
