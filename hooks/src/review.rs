@@ -61,10 +61,7 @@ impl Turn {
     /// `None` unless the call starts a review.
     pub(crate) fn take(hook: &Hook, effects: &[Effect], verdict: &mut Verdict) -> Option<Self> {
         let wanted = Some(review::starts(effects).count()).filter(|wanted| *wanted > 0)?;
-        let lock = files::open_private(
-            &hook.home.data().join("reviews.lock"),
-            File::options().create(true).append(true),
-        );
+        let lock = files::open_lock(&hook.home.data().join("reviews.lock"));
         let lock = lock.ok().filter(|lock| lock.lock().is_ok());
         check(hook, effects, verdict);
         Some(Self { wanted, _lock: lock })

@@ -3,8 +3,6 @@
 mod failures;
 pub mod feedback;
 
-use std::fs::File;
-
 use anyhow::Result;
 use base::{Config, Home, files, text};
 use ledger::Ledger;
@@ -28,8 +26,7 @@ pub struct Report {
 pub fn run(home: &Home) -> Result<Report> {
     // A config that cannot be read may be the one that turns feedback off.
     let config = Config::read(&home.config_file())?;
-    let lock =
-        files::open_private(&home.marks(FOLDER).path("lock"), File::options().create(true).append(true))?;
+    let lock = files::open_lock(&home.marks(FOLDER).path("lock"))?;
     lock.lock()?;
     let ledger = Ledger::open(home)?;
     let failures = failures::harvest(&ledger, &config)?;

@@ -11,6 +11,7 @@ pub(crate) mod check;
 mod config;
 pub(crate) mod gate;
 mod ideas;
+mod kept;
 mod limits;
 mod prompts;
 mod run;
@@ -19,7 +20,8 @@ mod state;
 mod trees;
 pub(crate) mod worker;
 
-pub use self::run::{Summary, forget, history, run};
+pub use self::kept::{forget, history};
+pub use self::run::{Summary, run};
 pub use self::state::{Attempt, Outcome};
 
 /// What long work has to tell while it goes on.

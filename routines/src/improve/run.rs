@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use base::marks::Marks;
 use base::text::count;
 use base::{Home, files};
 use ledger::Ledger;
@@ -17,20 +15,13 @@ use super::bench::{self, Bench};
 use super::budget::{Budget, Spent};
 use super::check::{Check, Measured};
 use super::config::{Config, Site};
+use super::kept::Kept;
 use super::limits::Limits;
 use super::state::{Attempt, Conditions, Run, State};
 use super::trees::{Tree, Trees};
 use super::worker::PROPOSER;
 use super::{Progress, check, ideas};
 use crate::git;
-
-/// The folders under `data/` that hold each loop's marks, and its proposer's notes.
-const LOOPS: &str = "improve";
-const NOTES: &str = "improve-notes";
-const STATE: &str = "state";
-/// The root of the repository that a loop improves.
-const ROOT: &str = "root";
-const RUNNING: &str = "running";
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -45,6 +36,7 @@ pub(super) struct Runner<'a> {
     pub home: &'a Home,
     pub site: &'a Site,
     pub config: &'a Config,
+    pub kept: Kept,
     pub limits: Limits,
     pub ledger: Ledger,
     pub budget: &'a Budget,
@@ -57,12 +49,6 @@ pub(super) struct Runner<'a> {
     pub progress: &'a dyn Fn(Progress),
 }
 
-/// Every attempt that is remembered of a config, oldest first.
-pub fn history(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Vec<Attempt>> {
-    let site = Site::find(file, repository)?;
-    Ok(State::load(&marks(home, &site).path(STATE), &Ledger::open(home)?)?.attempts)
-}
-
 /// Runs the config in `file`, or carries on its unfinished run.
 pub fn run(
     home: &Home,
@@ -71,40 +57,20 @@ pub fn run(
     progress: &dyn Fn(Progress),
 ) -> Result<Summary> {
     let site = Site::find(file, repository)?;
-    let ((config, digest), marks) = (site.read()?, marks(home, &site));
-    let lock = |name| files::open_private(&marks.path(name), File::options().create(true).append(true));
-    let running = lock(RUNNING)?;
-    ensure!(running.try_lock().is_ok(), "a run of {} is under way already", site.file.display());
-    marks.put(ROOT, &site.project.root.to_string_lossy())?;
+    let ((config, digest), kept) = (site.read()?, Kept::of(home, &site));
+    let _running = kept.begin(&site)?;
 
     let ledger = Ledger::open(home)?;
-    let mut state = State::load(&marks.path(STATE), &ledger)?;
+    let mut state = State::load(&kept.state(), &ledger)?;
     let scratch = scratch(&mut state)?;
-    state.save(&marks.path(STATE))?;
-    let trees = Trees::open(&site.project, &scratch, lock("trees")?)?;
+    state.save(&kept.state())?;
+    let trees = Trees::open(&site.project, &scratch, kept.trees_lock()?)?;
     let (into, base) = starting_point(home, &site, progress)?;
     let run = take_up(&site, &mut state, Conditions { base, config: digest }, progress);
     let (budget, limits) = (&Budget::new(config.budget, run.spent), Limits::of(&site, &config));
     let (site, config, trees, settled) = (&site, &config, &trees, Vec::new());
-    Runner { home, site, config, limits, ledger, budget, trees, into, state, run, settled, progress }.finish()
-}
-
-/// Removes all that is remembered of the loops on these repositories, and says how many there were.
-pub fn forget(home: &Home, roots: &[PathBuf]) -> Result<usize> {
-    let (loops, mut keys) = (home.marks(LOOPS), home.marks(LOOPS).names());
-    keys.retain(|key| loops.within(key).get(ROOT).is_some_and(|root| roots.contains(&root.into())));
-    for key in &keys {
-        let running = File::open(loops.within(key).path(RUNNING))?;
-        ensure!(running.try_lock().is_ok(), "`harness improve` is at work on it: try again later");
-        for folder in [home.marks(NOTES).path(key), loops.path(key)].iter().filter(|folder| folder.exists()) {
-            fs::remove_dir_all(folder)?;
-        }
-    }
-    Ok(keys.len())
-}
-
-fn marks(home: &Home, site: &Site) -> Marks {
-    home.marks(LOOPS).within(&site.key())
+    Runner { home, site, config, kept, limits, ledger, budget, trees, into, state, run, settled, progress }
+        .finish()
 }
 
 fn scratch(state: &mut State) -> Result<PathBuf> {
@@ -163,7 +129,7 @@ impl<'a> Runner<'a> {
         // What could not be measured may be mended outside git, so a baseline that broke is not kept.
         let is_worth_resuming = out_of_budget.is_some() || self.run.idea().is_some();
         self.state.unfinished = is_worth_resuming.then(|| self.run.clone());
-        self.state.save(&marks(self.home, self.site).path(STATE))?;
+        self.state.save(&self.kept.state())?;
         if out_of_budget.is_none() {
             ended?;
         }
@@ -217,8 +183,8 @@ impl<'a> Runner<'a> {
         let tree = self.trees.add("proposer", &self.run.conditions.base, None)?;
         tree.hide(&self.limits.hidden)?;
         // A command has no conversation to resume, so it gets a folder to keep one in.
-        let notes = self.home.marks(NOTES).path(&self.site.key());
-        files::create_private_dir(&notes)?;
+        let notes = &self.kept.notes;
+        files::create_private_dir(notes)?;
         let (bench, prompt) =
             (self.bench(&tree).with("HARNESS_NOTES", notes.display()), self.proposer_prompt(&tree)?);
         let ideas =
@@ -279,6 +245,6 @@ impl<'a> Runner<'a> {
     pub(super) fn save(&mut self) -> Result<()> {
         self.run.spent = self.budget.spent();
         self.state.unfinished = Some(self.run.clone());
-        self.state.save(&marks(self.home, self.site).path(STATE))
+        self.state.save(&self.kept.state())
     }
 }

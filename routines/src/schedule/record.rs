@@ -90,7 +90,7 @@ impl Record {
 
     /// The right to run the routine, unless a run has it. The system takes it back from one that is killed.
     pub fn lock(&self) -> io::Result<Option<File>> {
-        let lock = files::open_private(&self.0.path("lock"), File::options().create(true).append(true))?;
+        let lock = files::open_lock(&self.0.path("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Some(lock)),
             Err(TryLockError::WouldBlock) => Ok(None),

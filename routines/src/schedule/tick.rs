@@ -66,8 +66,7 @@ pub fn tick(home: &Home) -> Result<()> {
 
 /// Waits until no other tick or watchdog is deciding anything.
 pub(super) fn take_turn(home: &Home) -> io::Result<File> {
-    let lock =
-        files::open_private(&home.data().join("routines.lock"), File::options().create(true).append(true))?;
+    let lock = files::open_lock(&home.data().join("routines.lock"))?;
     lock.lock().map(|()| lock)
 }
 

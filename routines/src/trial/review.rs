@@ -1,6 +1,6 @@
 //! Measuring a trial with and without its subject, and proposing to keep or cut it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -68,7 +68,7 @@ pub fn review_due(home: &Home) -> Result<()> {
 /// Measures a trial now, and files its proposal. One that cannot be measured is a finding, and never a cut.
 pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result<Item> {
     let lock = home.marks(MARKS).path(&format!("{}-lock", trial.name));
-    let lock = files::open_private(&lock, File::options().create(true).append(true))?;
+    let lock = files::open_lock(&lock)?;
     ensure!(lock.try_lock().is_ok(), "{} is being measured already", trial.name);
     let draft = trial.subject.files(home).and_then(|cuts| {
         let scores = measure(home, trial, &cuts, progress)?;

@@ -1,0 +1,70 @@
+//! Where each loop, which is one config on one repository, keeps what lasts from run to run.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use base::marks::Marks;
+use base::{Home, files};
+use ledger::Ledger;
+
+use super::config::Site;
+use super::state::{Attempt, State};
+
+/// The folders under `data/` that hold each loop's marks, and its proposer's notes.
+const LOOPS: &str = "improve";
+const NOTES: &str = "improve-notes";
+const STATE: &str = "state";
+/// The root of the repository that a loop improves.
+const ROOT: &str = "root";
+const RUNNING: &str = "running";
+
+pub(super) struct Kept {
+    marks: Marks,
+    /// The proposer's own folder.
+    pub notes: PathBuf,
+}
+
+impl Kept {
+    pub fn of(home: &Home, site: &Site) -> Self {
+        let key = site.key();
+        Self { marks: home.marks(LOOPS).within(&key), notes: home.marks(NOTES).path(&key) }
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.marks.path(STATE)
+    }
+
+    /// The right to run the loop, which lasts as long as the file.
+    pub fn begin(&self, site: &Site) -> Result<File> {
+        let running = files::open_lock(&self.marks.path(RUNNING))?;
+        ensure!(running.try_lock().is_ok(), "a run of {} is under way already", site.file.display());
+        self.marks.put(ROOT, &site.project.root.to_string_lossy())?;
+        Ok(running)
+    }
+
+    /// The lock on the loop's worktrees, not yet taken.
+    pub fn trees_lock(&self) -> Result<File> {
+        Ok(files::open_lock(&self.marks.path("trees"))?)
+    }
+}
+
+/// Every attempt that is remembered of a config, oldest first.
+pub fn history(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Vec<Attempt>> {
+    let kept = Kept::of(home, &Site::find(file, repository)?);
+    Ok(State::load(&kept.state(), &Ledger::open(home)?)?.attempts)
+}
+
+/// Removes all that is remembered of the loops on these repositories, and says how many there were.
+pub fn forget(home: &Home, roots: &[PathBuf]) -> Result<usize> {
+    let (loops, mut keys) = (home.marks(LOOPS), home.marks(LOOPS).names());
+    keys.retain(|key| loops.within(key).get(ROOT).is_some_and(|root| roots.contains(&root.into())));
+    for key in &keys {
+        let running = File::open(loops.within(key).path(RUNNING))?;
+        ensure!(running.try_lock().is_ok(), "`harness improve` is at work on it: try again later");
+        for folder in [home.marks(NOTES).path(key), loops.path(key)].iter().filter(|folder| folder.exists()) {
+            fs::remove_dir_all(folder)?;
+        }
+    }
+    Ok(keys.len())
+}
