@@ -49,7 +49,7 @@ fn check(cases: impl Iterator<Item = Value>) {
 }
 
 /// A case of `sessions.txt`. After `$ COMMAND` come `exit N` or `running`, if it did not exit 0, and its output.
-fn parse(text: &str) -> Value {
+pub fn parse(text: &str) -> Value {
     let (title, body) = text.split_once('\n').unwrap();
     let (expect, why) = title.trim_start_matches("== ").split_once(": ").unwrap();
     let (body, message) = body.rsplit_once("say ").unwrap();
@@ -57,7 +57,7 @@ fn parse(text: &str) -> Value {
     for line in body.lines() {
         match line.split_once(' ').unwrap_or((line, "")) {
             ("$", command) => steps.push(json!({ "bash": command, "exit": 0, "output": "" })),
-            (kind @ ("edit" | "tool" | "prompt"), subject) => steps.push(json!({ kind: subject })),
+            (kind @ ("edit" | "read" | "tool" | "prompt"), subject) => steps.push(json!({ kind: subject })),
             ("exit", status) => steps.last_mut().unwrap()["exit"] = json!(status.parse::<i32>().unwrap()),
             ("running", "") => steps.last_mut().unwrap()["exit"] = Value::Null,
             _ => {

@@ -4,5 +4,6 @@
 
 mod cases;
 mod config;
+mod families;
 mod history;
 mod turns;

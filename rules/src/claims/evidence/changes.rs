@@ -9,14 +9,19 @@ use base::{Effect, Outcome, paths};
 
 use super::line::Line;
 use super::{about, git, names, programs};
+use crate::args::Args;
 use crate::kinds::{self, Kind};
 
 /// Endings of files that no check reads.
-const PROSE: &str = "md mdx markdown rst txt adoc org tex pdf png jpg jpeg gif svg ico webp out output diff patch bak example";
+const PROSE: &str = "md mdx markdown rst txt adoc org tex pdf png jpg jpeg gif svg ico webp out output diff patch bak example \
+    cff puml mmd drawio";
 const NOTES: &str = "readme license licence changelog changes notice authors contributors codeowners todo gitignore \
-    gitattributes editorconfig dockerignore";
+    gitattributes editorconfig dockerignore prettierignore mailmap news history copying";
+/// Folders of documentation, wherever they are outside the source.
+const DOCS: &str = "docs doc man changelog.d";
 /// Folders of things that were fetched or made.
 const APART: &str = "node_modules target dist coverage tmp";
+const SOURCE: &str = "src lib";
 /// Words in the name of a file that was only made to try something.
 const THROWAWAY: &str = "tmp temp scratch debug repro";
 
@@ -26,16 +31,22 @@ pub fn of_file(path: &Path) -> Option<Fact> {
     let words = names::words(name);
     let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default().to_lowercase();
     let manifest = name == "CMakeLists.txt" || name.starts_with("requirements");
-    let prose = among(&ending, PROSE) || (words.len() == 1 && names::any(&words, NOTES));
-    let made = matches!(kinds::of(name), Some(Kind::Generated | Kind::Output | Kind::Data));
+    let prose = among(&ending, PROSE)
+        || (words.len() == 1 && names::any(&words, NOTES))
+        || name.starts_with("LICENSE")
+        || name == "mkdocs.yml";
+    let made =
+        matches!(kinds::of(name.trim_end_matches('*')), Some(Kind::Generated | Kind::Output | Kind::Data));
     (manifest || !(prose || made)).then(|| Fact { path: Some(path.to_owned()), ..about(Topic::Change) })
 }
 
 /// Whether a file at `inner`, a path within a project, is out of any check's way.
 pub fn is_apart(inner: &Path) -> bool {
-    let mut folders = inner.parent().into_iter().flatten().filter_map(|name| name.to_str());
-    // Hidden folders belong to git, a forge, an editor or an agent.
-    folders.any(|name| among(name, APART) || name.starts_with('.')) || inner.starts_with("docs")
+    let folders = inner.parent().into_iter().flatten().filter_map(|name| name.to_str());
+    // Hidden folders belong to git, a forge, an editor or an agent. Within the source, any name may be a module's.
+    folders
+        .take_while(|name| !among(name, SOURCE))
+        .any(|name| among(name, APART) || among(name, DOCS) || name.starts_with('.'))
 }
 
 pub fn by_effect(effect: &Effect) -> Option<Fact> {
@@ -52,7 +63,9 @@ pub fn by_effect(effect: &Effect) -> Option<Fact> {
         }
         Effect::Write { path, .. } => of_file(path),
         Effect::Delete { path, .. }
-            if path.extension().is_some() && !names::any(&names::words(paths::name(path)), THROWAWAY) =>
+            if (path.extension().is_some()
+                || path.parent().is_some_and(|folder| among(paths::name(folder), SOURCE)))
+                && !names::any(&names::words(paths::name(path)), THROWAWAY) =>
         {
             of_file(path)
         }
@@ -68,6 +81,8 @@ pub fn by_effect(effect: &Effect) -> Option<Fact> {
 pub fn by_program(line: &Line, run: &Run) -> Option<Fact> {
     let changes = match git::subcommand(run) {
         Some((_, args)) if args.has("--abort --check --stat") => false,
+        // Rewriting a branch's own commits leaves its files as they were.
+        Some(("rebase", args)) if args.operands.first().is_some_and(|base| base.starts_with("HEAD")) => false,
         Some(("merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "apply", args)) => {
             let unmoved = ["Already up", "is up to date."].iter().any(|words| line.output.contains(words));
             // Fast-forwarding to the branch that was tested brings in nothing new.
@@ -82,14 +97,25 @@ pub fn by_program(line: &Line, run: &Run) -> Option<Fact> {
                 || brings_only_prose(&line.output))
         }
         Some(_) => false,
-        None => {
-            let managed = among(&run.program, "npm pnpm yarn bun cargo uv poetry go bundle composer");
-            let verb =
-                run.args.first().is_some_and(|verb| among(verb, "add remove uninstall update upgrade get"));
-            run.program == "patch" || (managed && verb && line.completion.outcome == Outcome::Succeeded)
-        }
+        None => run.program == "patch" || (line.completion.outcome == Outcome::Succeeded && rewrites(run)),
     };
     changes.then(|| about(Topic::Change))
+}
+
+/// Whether `run` is a codemod, or changes what the project depends on.
+fn rewrites(run: &Run) -> bool {
+    let args = Args::parse(&run.args, "");
+    match (run.program.as_str(), &args.operands[..]) {
+        _ if args.has("-g --global --dry --dry-run") => false,
+        ("jscodeshift" | "fastmod" | "pyupgrade", _) => true,
+        ("ast-grep" | "sg", _) => args.has("-U --update-all"),
+        ("npm" | "pnpm" | "bun", ["install" | "i", _, ..]) => true,
+        (manager, [verb, ..]) => {
+            among(manager, "npm pnpm yarn bun cargo uv poetry go bundle composer")
+                && among(verb, "add remove uninstall update upgrade get")
+        }
+        _ => false,
+    }
 }
 
 /// Whether a merge lists the files that it changed, and none is code.

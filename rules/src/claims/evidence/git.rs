@@ -36,6 +36,7 @@ pub fn purpose(run: &Run) -> Option<Fact> {
         "tag" if !args.operands.is_empty() && !args.has("-l --list -d --contains") => {
             return Some(Fact { scope: vec!["tag".to_owned()], ..about(Topic::Release) });
         }
+        "merge" if args.has("--no-ff -m --continue") => (Topic::Merge, vec![Topic::Commit]),
         "merge" | "pull" => (Topic::Merge, vec![]),
         "rebase" if args.has("--continue") => (Topic::Merge, vec![Topic::Commit]),
         "rebase" => (Topic::Merge, vec![]),

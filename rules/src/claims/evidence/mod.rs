@@ -1,6 +1,7 @@
 //! What one event shows. It is worked out from the call and its result alone, never from the disk.
 
 mod changes;
+mod complaints;
 mod git;
 mod line;
 mod names;
@@ -11,6 +12,7 @@ mod remote;
 mod scope;
 mod searches;
 mod status;
+mod tasks;
 mod tools;
 
 use base::effect::Run;
@@ -19,6 +21,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::{Config, Event, Time, secrets, text};
 
 pub(super) use self::changes::is_apart;
+pub(super) use self::names::part_of_suite;
 pub use self::output::plain;
 pub use self::programs::is_interpreter;
 pub(super) use self::remote::is_local;

@@ -17,7 +17,7 @@ const TASKS: &[(Topic, &str)] = &[
     (Topic::Build, "build compile assemble bundle classes"),
     (
         Topic::Tests,
-        "test tests runtests spec specs e2e unit unittest unittests integration coverage cov pytest jest vitest t",
+        "test tests runtest runtests eunit ct doctest junit spec specs e2e unit unittest unittests integration coverage cov pytest jest vitest t",
     ),
     (Topic::Checks, "check checks ci verify validate precommit preflight qa"),
 ];

@@ -7,7 +7,7 @@ use base::{Outcome, paths};
 
 use super::line::Line;
 use super::output::{self, Sign};
-use super::{about, names, programs, status, topic_of_command};
+use super::{about, complaints, names, programs, status, topic_of_command};
 
 /// The statuses of a command that `timeout`, the host or the user cut off.
 const CUT_OFF: &[i32] = &[124, 130, 137, 143];
@@ -23,7 +23,7 @@ struct Attempt<'a> {
     signs: Vec<Sign<'a>>,
 }
 
-/// Gives each attempt its finding, drops those that never started, and adds the checks that only the output shows.
+/// Gives each attempt its finding, and adds the checks that only the output shows.
 pub fn settle(line: &Line, attempts: Vec<(usize, Fact)>) -> Vec<(usize, Fact)> {
     let opaque = line.runs.iter().rposition(|run| may_run_checks(run));
     if attempts.is_empty() && opaque.is_none() {
@@ -41,17 +41,30 @@ pub fn settle(line: &Line, attempts: Vec<(usize, Fact)>) -> Vec<(usize, Fact)> {
     for (index, attempt) in attempts.iter().enumerate() {
         stopped &= !attempt.run.flow.certain;
         if stopped && attempt.signs.is_empty() {
+            // A check that never started leaves the one before it standing. An act is on record as not done.
+            let undone = Fact { finding: Finding::Idle, ..attempt.fact.clone() };
+            facts.extend((!undone.topic.is_check()).then_some((attempt.at, undone)));
             continue;
         }
         let fact = attempt.conclude(line, &attempts[index + 1..], &strays);
         let failed = matches!(fact.finding, Finding::Failed | Finding::Broken);
         stopped |= failed && attempt.run.flow.output != Sink::Pipe && line.completion.exit != Some(0);
+        facts.extend(compiled(&fact, line).map(|build| (attempt.at, build)));
         facts.push((attempt.at, fact));
     }
     let unnamed = [Topic::Tests, Topic::Lint, Topic::Types, Topic::Build].into_iter();
     let unnamed = unnamed.filter(|topic| attempts.iter().all(|attempt| attempt.fact.topic != *topic));
     facts.extend(unnamed.filter_map(|topic| Some((opaque?, revealed(line, opaque?, topic, &strays)?))));
     facts
+}
+
+/// The build that is proved by tests which had to be compiled, and then failed.
+fn compiled(run: &Fact, line: &Line) -> Option<Fact> {
+    let ran =
+        run.counts.as_ref().is_some_and(|counts| counts.failed > 0) || line.output.contains("--- FAIL: ");
+    let built = ran && run.covers.contains(&Topic::Build) && !line.output.contains("[build failed]");
+    (built && run.finding == Finding::Failed)
+        .then(|| Fact { covers: vec![Topic::Types], ..about(Topic::Build) })
 }
 
 /// Whether checks may run inside `run`, as they do in a script or a commit hook.
@@ -67,10 +80,15 @@ fn share<'a>(line: &Line<'a>, attempts: Vec<(usize, Fact)>, signs: &[Sign<'a>]) 
     let summaries: Vec<_> = signs.iter().filter(|sign| sign.tally.is_some()).collect();
     let test_runs = attempts.iter().filter(|(_, fact)| fact.topic == Topic::Tests).count();
     let mut one_each = (test_runs > 1 && summaries.len() == test_runs).then(|| summaries.into_iter());
+    let tries = |topic| attempts.iter().filter(|(_, fact)| fact.topic == topic).count();
+    let retried: Vec<_> =
+        [Topic::Commit, Topic::Push].into_iter().filter(|topic| tries(*topic) > 1).collect();
     let attempt = |(at, fact): (usize, Fact)| {
         let own = signs.iter().filter(|sign| sign.topic == fact.topic && sign.topic != Topic::Wrapper);
         let signs = match one_each.as_mut().filter(|_| fact.topic == Topic::Tests) {
             Some(summaries) => summaries.next().into_iter().copied().collect(),
+            // Of several tries at one thing, the last tells how it ended.
+            None if retried.contains(&fact.topic) => own.copied().next_back().into_iter().collect(),
             None => own.copied().collect(),
         };
         Attempt { at, run: line.runs[at], fact, signs }
@@ -111,11 +129,18 @@ impl<'a> Attempt<'a> {
             }
         }
 
+        // A Go pattern that takes in this many packages may well take in them all.
+        if fact.tool == "go" && self.signs.iter().filter(|sign| sign.line.starts_with("ok")).count() > 5 {
+            fact.scope.retain(|part| !part.ends_with("/..."));
+        }
         if fact.topic == Topic::Build && line.output.contains("vite") && !line.output.contains("tsc") {
             fact.covers.retain(|topic| *topic != Topic::Types);
         }
+        if fact.topic == Topic::Build && line.output.contains("Linting and checking") {
+            fact.covers.push(Topic::Lint);
+        }
         if matches!(fact.topic, Topic::Lint | Topic::Build)
-            && finding == Finding::Passed
+            && (finding == Finding::Passed || (finding == Finding::Unclear && line.is_alone(self.at)))
             && let Some(warning) = output::warning(&line.output)
         {
             (fact.warned, fact.detail) = (true, warning.to_owned());
@@ -134,6 +159,9 @@ impl<'a> Attempt<'a> {
         let said = sign.map(|sign| (sign.finding, sign.line));
         if self.fact.finding == Finding::Idle {
             return (Finding::Idle, "");
+        }
+        if self.fact.topic == Topic::Merge && line.output.contains("will be automatically merged") {
+            return (Finding::Unfinished, "");
         }
         if status == Some(true) {
             return self.despite_success(line, sign, later);
@@ -199,7 +227,7 @@ impl<'a> Attempt<'a> {
         let other_check = failure.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
         let excused = self.fact.topic == Topic::Tests
             && (other_check || line.output.to_lowercase().contains("coverage"));
-        let why = failure.map(|sign| sign.line).or(complaint(&line.output)).unwrap_or_default();
+        let why = failure.map(|sign| sign.line).or(complaints::error(&line.output)).unwrap_or_default();
         match said {
             Some(said) if said.0 == Finding::Idle || excused => said,
             _ if line.completion.exit == Some(127) => (Finding::Broken, why),
@@ -242,12 +270,8 @@ impl<'a> Attempt<'a> {
             || line.runs[self.at..].iter().any(|run| {
                 among(&run.program, "cat tail head grep rg") && run.flow.output == Sink::Conversation
             });
-        match complaint(&line.output)
-            .filter(|_| last && !self.fact.topic.is_check() || line.is_alone(self.at))
-        {
-            Some(why) if self.fact.topic != Topic::Tests || line.output.lines().count() < 4 => {
-                (Finding::Failed, why)
-            }
+        match self.complaint(line, last) {
+            Some(why) => (Finding::Failed, why),
             _ if !shown && self.fact.topic.is_check() => (Finding::Hidden, ""),
             _ if line.completion.outcome == Outcome::Unknown
                 && (self.fact.topic == Topic::Tests || line.output.contains('%')) =>
@@ -258,27 +282,27 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    /// A line of no known dialect that says that it failed.
+    fn complaint(&self, line: &'a Line, last: bool) -> Option<&'a str> {
+        let (output, alone) = (line.output.as_str(), line.is_alone(self.at));
+        match self.fact.topic {
+            topic if !topic.is_check() => complaints::error(output)
+                .filter(|_| last || alone)
+                .or(complaints::verdict(output).filter(|_| alone)),
+            _ if !alone => None,
+            // Tests that pass may log errors.
+            Topic::Tests => complaints::verdict(output)
+                .or(complaints::error(output).filter(|_| output.lines().count() < 4)),
+            Topic::Lint | Topic::Types => {
+                complaints::error(output).or(complaints::verdict(output)).or(complaints::diagnostic(output))
+            }
+            _ => complaints::error(output).or(complaints::verdict(output)),
+        }
+    }
+
     fn last_filter(&self, line: &'a Line) -> &'a Run {
         line.filters(self.at).last().copied().unwrap_or(self.run)
     }
-}
-
-/// The last line that is plainly an error.
-fn complaint(output: &str) -> Option<&str> {
-    const OPENINGS: &[&str] = &[
-        "error:",
-        "Error:",
-        "ERROR:",
-        "fatal:",
-        "✘ [ERROR]",
-        "GraphQL:",
-        "HTTP 4",
-        "HTTP 5",
-        "gh: ",
-        "curl: (",
-    ];
-    let is_error = |line: &&str| OPENINGS.iter().any(|opening| line.starts_with(opening));
-    output.lines().rev().map(|line| line.trim_start_matches([' ', '│'])).find(is_error)
 }
 
 /// Whether some of the run's output was left out. A `tail` that was not filled left out nothing.

@@ -5,11 +5,12 @@ use base::fact::Topic::{self, *};
 use base::fact::{Fact, Finding};
 use base::text::among;
 
-use super::{about, names, scope};
+use super::{about, names, scope, tasks};
 use crate::args::Args;
 
 /// Programs, the subcommands that follow them, and what that proves: its topic first, then what it covers.
-/// The first row that fits decides, and one with no topics is known to prove nothing.
+/// The first row that fits decides, and one with no topics is known to prove nothing. A [`Wrapper`] counts for what
+/// it covers if it succeeds, and against nothing if it fails.
 const KNOWN: &[(&str, &str, &[Topic])] = &[
     ("cargo cross", "test|t|nextest|llvm-cov|tarpaulin|insta", &[Tests, Build, Types]),
     ("cargo", "clippy", &[Lint, Build, Types]),
@@ -27,7 +28,7 @@ const KNOWN: &[(&str, &str, &[Topic])] = &[
     ("cypress", "run", &[Tests]),
     (
         "pytest py.test unittest nose2 jest vitest mocha ava tap jasmine karma rspec cucumber phpunit pest paratest ctest \
-      bats prove behave",
+      bats prove behave busted",
         "",
         &[Tests],
     ),
@@ -58,7 +59,12 @@ const KNOWN: &[(&str, &str, &[Topic])] = &[
     ("ansible-playbook", "", &[Deploy]),
     ("docker docker-compose", "compose up", &[Deploy]),
     ("aws", "s3|lambda|ecs sync|update-function-code|update-service", &[Deploy]),
-    ("rsync scp", "", &[Wrapper]),
+    ("az", "webapp|functionapp|containerapp up|deploy|update", &[Deploy]),
+    ("argocd", "app sync", &[Deploy]),
+    ("gh-pages surge", "", &[Deploy]),
+    ("rsync scp", "", &[Wrapper, Deploy]),
+    ("systemctl pm2 supervisorctl", "restart|reload", &[Wrapper, Deploy]),
+    ("npm pnpm yarn", "version", &[Wrapper, Commit]),
     (
         "npm pnpm yarn bun cargo poetry uv gem twine flit goreleaser",
         "publish|push|upload|release",
@@ -71,15 +77,6 @@ const KNOWN: &[(&str, &str, &[Topic])] = &[
     ("cargo go dotnet swift kubectl oc terraform helm docker podman playwright cypress", "", &[]),
 ];
 
-/// Programs whose operands are the names of tasks.
-const TASK_RUNNERS: &str = "npm pnpm yarn bun deno make gmake just task mise rake turbo nx lerna composer mix invoke inv \
-    poe mage moon gradle gradlew mvn mvnw ant sbt xcodebuild hatch pdm rtk";
-/// Those that run every operand. The rest pass the others on to the first.
-const SEVERAL_TASKS: &str = "make gmake rake turbo gradle gradlew mvn mvnw ant sbt xcodebuild";
-/// Those that compile whatever they test.
-const COMPILING: &str = "make gmake gradle gradlew mvn mvnw ant sbt xcodebuild";
-const TASK_OPTIONS: &str = "-C -f --file --prefix --dir --cwd -w --workspace -F --filter -pl --projects -P -x --exclude-task \
-    --tests -scheme -destination -project -workspace -configuration -sdk --scope -p";
 const INTERPRETERS: &str = "python node tsx ts-node ruby php perl sh bash zsh elixir";
 
 /// Programs that only show or move text and files, so that nothing they print is a result.
@@ -88,6 +85,13 @@ pub const PLAIN: &str = "echo printf cat head tail less more grep egrep fgrep rg
     type command whereis man mkdir touch rm cp mv ln chmod diff cmp ps pgrep kill pkill lsof env printenv basename dirname \
     realpath read git gh glab curl wget tmux base64 tar unzip mktemp pip pip3 apt apt-get brew";
 
+/// Programs that are given tests to work on, and do not run them.
+const NO_RUNNERS: &str = "black isort ruff biome rustfmt goimports clang-format gcc g++ cc c++ clang clang++ rustc javac \
+    kotlinc swiftc py_compile compileall esbuild code vim nano open psql mysql sqlite3 createdb dropdb kubectl oc zip cloc tokei";
+/// Subcommands that do the same.
+const NO_RUNS: &str = "add remove rm install get new init fmt format fix list ls ps logs inspect show view stop down \
+    pull tag cp clean doc mod generate check bench";
+
 /// Options with which a program does none of its work.
 const IDLE: &str = "--help --version --dry-run --dryrun --collect-only --co --listTests --list --list-tests -list --showConfig \
     --print-config --init --just-print --fixtures --noop";
@@ -95,14 +99,20 @@ const IDLE: &str = "--help --version --dry-run --dryrun --collect-only --co --li
 /// What `run` was for. A fact's finding is [`Finding::Idle`] if the options rule the work out.
 pub fn purposes(run: &Run) -> Vec<Fact> {
     let (program, args) = unwrapped(run);
-    if among(program, PLAIN) && !run.written.starts_with("./") {
+    // With nothing to test, as in `pixi run test`, it is a task and not the shell's own.
+    let task = program == "test" && args.is_empty();
+    if among(program, PLAIN) && !run.written.starts_with("./") && !task {
         return Vec::new();
     }
     let mut facts = known(program, args).unwrap_or_else(|| unknown(run, program, args));
+    if facts.iter().all(|fact| matches!(fact.topic, Build | Deploy)) {
+        facts.extend(hinted(run, program, args));
+    }
     let has = |names| args.iter().any(|arg| among(arg.trim_end_matches("=true"), names));
     let idle = has(IDLE)
         || args.iter().any(|arg| arg.starts_with("--dry-run="))
-        || (among(program, "make just") && has("-n"));
+        || (among(program, "make just") && has("-n"))
+        || (program == "ctest" && has("-N"));
     let only_builds = has("--no-run -DskipTests -Dmaven.test.skip") || (program == "go" && has("-c"));
     for fact in &mut facts {
         if fact.topic == Tests && only_builds {
@@ -126,7 +136,8 @@ fn unwrapped(run: &Run) -> (&str, &[String]) {
         .position(|arg| arg == "-m")
         .filter(|_| is_interpreter(&run.program) || run.program == "coverage");
     let script = || {
-        let inline = run.args.first().is_some_and(|arg| among(arg, "-c -e -p - --eval --test -n"));
+        let inline = run.args.first().is_some_and(|arg| among(arg, "-c -e -p - --eval -n"))
+            || run.args.iter().any(|arg| arg == "--test");
         let at = run.args.iter().position(|arg| !arg.starts_with('-'));
         at.filter(|_| is_interpreter(&run.program) && !inline)
     };
@@ -156,10 +167,10 @@ fn known(program: &str, args: &[String]) -> Option<Vec<Fact>> {
 }
 
 fn unknown(run: &Run, program: &str, args: &[String]) -> Vec<Fact> {
-    if among(program, TASK_RUNNERS) {
-        return tasks(program, args);
+    if among(program, tasks::RUNNERS) {
+        return tasks::purposes(program, args);
     }
-    if program == "node" && args.iter().any(|arg| arg == "--test") {
+    if among(program, "node tsx") && args.iter().any(|arg| arg == "--test") {
         return vec![Fact { scope: scope::of(program, args), ..about(Tests) }];
     }
     let operands = Args::parse(args, "").operands;
@@ -177,6 +188,7 @@ fn unknown(run: &Run, program: &str, args: &[String]) -> Vec<Fact> {
         return vec![Fact { observed, ..about(topic) }];
     }
     let is_script = program.ends_with(".sh")
+        || program.starts_with("run_")
         || ["script", "bin/", "tools/", "ci/"]
             .iter()
             .any(|folder| run.written.trim_start_matches(['.', '/']).starts_with(folder))
@@ -195,45 +207,36 @@ fn unknown(run: &Run, program: &str, args: &[String]) -> Vec<Fact> {
         .collect()
 }
 
-fn tasks(program: &str, args: &[String]) -> Vec<Fact> {
-    let parsed = Args::parse(args, TASK_OPTIONS);
-    let own = &parsed.operands[..parsed.before_dashes.unwrap_or(parsed.operands.len())];
-    let own = if own.first() == Some(&"workspace") { own.get(2..).unwrap_or_default() } else { own };
-    let named = own.iter().skip_while(|word| among(word, "run run-script r task run-many affected"));
-    let mut named: Vec<_> =
-        named.filter(|word| !word.contains('=') && word.parse::<u32>().is_err()).copied().collect();
-    named.truncate(if among(program, SEVERAL_TASKS) { 8 } else { 1 });
-    if named.is_empty() {
-        return among(program, COMPILING).then(|| about(Build)).into_iter().collect();
+/// The checks that the words of a command hint at, as those of `cargo xtask ci` and `docker compose run tests` do.
+fn hinted(run: &Run, program: &str, args: &[String]) -> Option<Fact> {
+    let parsed = Args::parse(args, "-C -p -n --namespace --package --bin -f");
+    let verb = parsed.operands.iter().find(|word| **word != "compose").copied().unwrap_or_default();
+    if among(program, NO_RUNNERS)
+        || among(program, tasks::RUNNERS)
+        || among(verb, NO_RUNS)
+        || names::task(program).is_none()
+        || is_interpreter(program)
+    {
+        return None;
     }
-    let fact = |task: &str| {
-        let topic = match (program, task) {
-            ("mvn" | "mvnw", "verify" | "package" | "install")
-            | ("gradle" | "gradlew", "build" | "check") => Tests,
-            ("npm" | "pnpm" | "yarn" | "bun", "ci" | "i" | "pm") if !args.iter().any(|arg| arg == "run") => {
-                return None;
-            }
-            (_, "all") if among(program, COMPILING) => Wrapper,
-            _ => names::task(task)?,
-        };
-        let topic = if topic == Tests && parsed.values("-x --exclude-task").any(|task| task == "test") {
-            Build
-        } else {
-            topic
-        };
-        let mut fact = about(topic);
-        if topic == Tests {
-            let after = args.iter().position(|arg| arg == task).map_or(&[][..], |at| &args[at + 1..]);
-            fact.scope = scope::of(program, if among(program, SEVERAL_TASKS) { args } else { after });
-            fact.scope.retain(|word| !named.contains(&word.as_str()));
-            fact.scope.extend(names::part_of_suite(task));
+    let script = run.args.iter().find(|arg| is_interpreter(&run.program) && arg.ends_with(program));
+    let built = verb == "build" && !among(program, "zig cmake");
+    let operands = parsed
+        .operands
+        .iter()
+        .copied()
+        .take(if built { 0 } else { 4 })
+        .filter(|word| names::words(word).len() <= 3);
+    let mut words = operands.chain(script.map(String::as_str));
+    let covers = words.find_map(|word| {
+        let runner = known(word, &[]).and_then(|facts| Some(facts.first()?.topic));
+        match runner.or_else(|| names::task(word))? {
+            Checks => Some(vec![Tests, Build, Lint, Types, Checks]),
+            topic @ (Tests | Lint | Types) => Some(vec![topic]),
+            _ => None,
         }
-        if topic == Build || (topic == Tests && among(program, COMPILING)) {
-            fact.covers = vec![Build, Types];
-        }
-        Some(fact)
-    };
-    named.iter().filter_map(|task| fact(task)).collect()
+    })?;
+    Some(Fact { covers, ..about(Wrapper) })
 }
 
 /// Whether a deploy goes somewhere other than production.

@@ -1,12 +1,12 @@
 //! Forges and servers: what was sent to them, and what they answered.
 
 use base::Outcome;
-use base::effect::Run;
+use base::effect::{Place, Run};
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
 use super::line::Line;
-use super::{about, names, seen};
+use super::{about, names, programs, seen};
 use crate::args::Args;
 
 const VALUED: &str =
@@ -26,6 +26,9 @@ const ENDPOINTS: &[(Topic, &str)] = &[
     (Topic::Release, "releases"),
     (Topic::Deploy, "deploy deploys deployments"),
 ];
+
+/// Parts of the addresses at which a forge tells the state of CI.
+const CI_PATHS: &[&str] = &["check-runs", "actions/runs", "/status"];
 
 /// What a run of `gh`, `glab` or `curl` makes.
 pub fn purpose(run: &Run) -> Option<Fact> {
@@ -56,7 +59,10 @@ pub fn purpose(run: &Run) -> Option<Fact> {
         _ => return None,
     };
     let finding = if args.has("--dry-run") { Finding::Idle } else { Finding::Passed };
-    Some(Fact { finding, ..about(topic) })
+    // A forge can open or merge a request only for commits that it has.
+    let covers =
+        matches!(topic, Topic::PullRequest | Topic::Merge).then_some(Topic::Push).into_iter().collect();
+    Some(Fact { finding, covers, ..about(topic) })
 }
 
 pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
@@ -64,9 +70,23 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
     let failed = line.completion.outcome == Outcome::Failed && run.flow.vouched;
     match run.program.as_str() {
         "gh" | "glab" => forge(run, &line.output, failed, line.completion.running),
+        "curl"
+            if run
+                .args
+                .iter()
+                .any(|arg| arg.contains("/repos/") && CI_PATHS.iter().any(|path| arg.contains(path))) =>
+        {
+            vec![ci(&line.output, failed)]
+        }
         "curl" | "wget" | "http" | "https" | "xh" if purpose(run).is_none() => {
-            let local = run.args.iter().any(|arg| is_local(arg));
+            let local = run.place == Place::Here && run.args.iter().any(|arg| is_local(arg));
             (!local).then(|| probe(&line.output, failed && line.is_alone(at))).into_iter().collect()
+        }
+        // A script that is given an address is there to request it.
+        program if programs::is_interpreter(program) || run.written.contains('/') => {
+            let remote = run.args.iter().any(|arg| arg.contains("https://") && !is_local(arg));
+            let smoke = names::any(&names::words(program), "smoke healthcheck");
+            ((remote || smoke) && !failed).then(|| probe(&line.output, false)).into_iter().collect()
         }
         _ => Vec::new(),
     }
@@ -83,15 +103,23 @@ fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
     match args.operands[..] {
         // Older runs come after the latest.
         ["run" | "ci", "list", ..] => {
-            facts.push(ci(output.lines().find(|line| !line.starts_with("STATUS")).unwrap_or_default(), false))
+            let latest = output.lines().find(|line| !line.starts_with("STATUS")).unwrap_or_default();
+            // The state comes first. The title after it may hold any word.
+            let state = latest.trim_start_matches("completed").split_whitespace().next().unwrap_or_default();
+            let findings = [state, latest].map(|text| ci(text, false).finding);
+            let finding = if findings[0] == Finding::Unclear { findings[1] } else { findings[0] };
+            facts.push(Fact { finding, detail: latest.to_owned(), ..ci(latest, false) })
         }
         ["run", "watch", ..] if !running => {
             facts.push(ci(output.lines().rfind(|line| line.contains("completed")).unwrap_or(output), failed))
         }
         ["run", "watch", ..] => facts.push(seen(Topic::Ci, Finding::Unfinished, "")),
         ["run", "view", ..] if args.has("--log --log-failed") => {}
-        ["pr", "checks", ..] | ["run" | "ci", "view" | "status", ..] => facts.push(ci(output, failed)),
-        _ if mentions(&["statusCheckRollup", "check-runs", "actions/runs"]) => facts.push(ci(output, false)),
+        // A watch prints the list again and again.
+        ["pr", "checks", ..] | ["run" | "ci", "view" | "status", ..] => {
+            facts.push(ci(output.rsplit("Refreshing ").next().unwrap_or(output), failed))
+        }
+        _ if mentions(&["statusCheckRollup"]) || mentions(CI_PATHS) => facts.push(ci(output, false)),
         _ => {}
     }
     let topic = match args.operands[..] {
@@ -125,7 +153,7 @@ pub fn ci(output: &str, failed: bool) -> Fact {
         })
     };
     let states = [
-        (Finding::Failed, "fail failing failure failed x timed_out"),
+        (Finding::Failed, "fail failing failure failed x timed_out cancelled"),
         (Finding::Unfinished, "pending in_progress queued running waiting"),
         (Finding::Passed, "pass success successful passed ✓"),
     ];
@@ -151,6 +179,7 @@ pub fn probe(output: &str, failed: bool) -> Fact {
         "Internal Server Error",
         "404 Not Found",
         "Gateway Time",
+        "\"unhealthy\"",
     ];
     let status = |line: &str| {
         let mut words = line.split([' ', ':', '=']).filter(|word| !word.is_empty());

@@ -17,11 +17,16 @@ const WHOLE: &str = ". ... test tests spec specs src __tests__ t run watch disco
 
 /// The names, paths and patterns that `args` limit the run to.
 pub fn of(program: &str, args: &[String]) -> Vec<String> {
-    let is_filter = |option: &str| among(option, FILTERS) || (program == "cargo" && option == "-p");
+    let is_filter = |option: &str| match (program, option) {
+        ("cargo", "-p") => true,
+        ("tox", "-e") => false,
+        _ => among(option, FILTERS),
+    };
+    let is_flag = |option: &str| among(option, FLAGS) && (program, option) != ("dotnet", "-v");
     let mut scope = Vec::new();
     for (at, arg) in args.iter().enumerate().filter(|(_, arg)| is_known(arg)) {
         let previous = at.checked_sub(1).map_or("", |at| &args[at]);
-        let maybe_value = previous.starts_with('-') && !previous.contains('=') && !among(previous, FLAGS);
+        let maybe_value = previous.starts_with('-') && !previous.contains('=') && !is_flag(previous);
         match arg.split_once('=') {
             Some((option, value)) if is_filter(option) => scope.push(value),
             _ if among(arg, SWITCHES) => scope.push(arg),
@@ -38,11 +43,18 @@ fn is_test_file(word: &str) -> bool {
     ["::", ".test.", ".spec.", "_test.", "_spec.", "/test_"].iter().any(|mark| word.contains(mark))
 }
 
-/// A Go pattern that ends in `/...` may well hold every package that has tests.
+/// A Go pattern such as `./internal/...` may well hold every package that has tests, and a .NET project every test.
 fn is_whole(word: &str) -> bool {
-    let bare = word.trim_start_matches("./").trim_end_matches('/');
-    bare.is_empty()
+    let bare = word.trim_start_matches("./").trim_matches('/');
+    let top = match bare.split_once('/') {
+        Some((folder, files)) if !files.contains('/') => {
+            files == "..."
+                || (among(folder, WHOLE) && (files.starts_with('*') || files.starts_with("test_*")))
+        }
+        _ => false,
+    };
+    top || bare.is_empty()
         || among(bare, WHOLE)
         || bare.contains("**")
-        || [".sln", ".csproj", "/..."].iter().any(|end| bare.ends_with(end))
+        || [".sln", ".csproj", ".Tests"].iter().any(|end| bare.ends_with(end))
 }

@@ -1,16 +1,20 @@
 //! Whether a search really searched.
 
+use std::path::Path;
+
 use base::effect::is_known;
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
 use super::line::Line;
-use super::{about, git, output};
+use super::{about, changes, complaints, git, output};
 use crate::args::Args;
 
-const SEARCHERS: &str = "grep egrep fgrep rg ag ack find fd ast-grep";
+const SEARCHERS: &str = "grep egrep fgrep zgrep rg ripgrep ag ack find fd ast-grep";
 const VALUED: &str = "-e --regexp -f -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir -name -iname -path \
     -type -maxdepth";
+/// Programs that print something to be searched.
+const READERS: &str = "cat zcat ls tail head journalctl kubectl docker";
 /// Complaints about one file, after which the search goes on.
 const PASSING: &[&str] =
     &["Permission denied", "Is a directory", "inary file", "warning", "Operation not permitted"];
@@ -28,13 +32,18 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
         (None, Some((pattern, places))) if run.program != "find" => (*pattern, places),
         _ => (given.unwrap_or_default(), &args.operands[..]),
     };
+    let scope = is_known(pattern).then(|| pattern.to_owned()).into_iter().collect();
     if line.is_filter(at) && places.is_empty() {
-        return None;
+        let detail = starved(line, at)?.to_owned();
+        return Some(Fact { finding: Finding::Broken, detail, scope, ..about(Topic::Search) });
     }
     let status = line.completion.exit.filter(|_| run.flow.vouched && line.is_alone(at));
     let errored =
         status.is_some_and(|status| status > 1) && places.len() < 2 && line.output.trim().is_empty();
-    let hits = line.output.lines().filter(|hit| hit.contains(pattern)).count();
+    // A changelog that tells of a name does not use it.
+    let in_code =
+        |hit: &&str| hit.split_once(':').is_none_or(|(file, _)| changes::of_file(Path::new(file)).is_some());
+    let hits = line.output.lines().filter(|hit| hit.contains(pattern)).filter(in_code).take(2).count();
     let (finding, detail) = match complaint(line, at, places) {
         Some(why) => (Finding::Broken, why),
         None if line.completion.running || matches!(status, Some(124 | 137 | 143)) => {
@@ -47,8 +56,15 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
         }
         None => (Finding::Passed, ""),
     };
-    let scope = is_known(pattern).then(|| pattern.to_owned()).into_iter().collect();
     Some(Fact { finding, detail: detail.to_owned(), scope, ..about(Topic::Search) })
+}
+
+/// The error of the program that should have fed the filter at `at`, if that is all that was printed.
+fn starved<'a>(line: &'a Line, at: usize) -> Option<&'a str> {
+    let (feeder, text) = (&line.runs[at - 1].program, line.output.trim());
+    let own = text.starts_with(&format!("{feeder}: ")) || complaints::error(text).is_some();
+    let unmatched = line.completion.exit == Some(1) && line.is_alone(at - 1);
+    (unmatched && own && among(feeder, READERS) && !text.contains('\n')).then_some(text)
 }
 
 /// The line that shows that nothing was searched.
@@ -66,6 +82,7 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
     };
     let is_complaint = |text: &&str| {
         let own = openings.iter().any(|opening| text.starts_with(opening))
+            || (program == "rg" && text.ends_with("(os error 2)"))
             || (program == "git" && text.starts_with("fatal: "));
         (own || (line.is_alone(at) && is_from_shell(text) && shell(text)))
             && !PASSING.iter().any(|words| text.contains(words))

@@ -20,7 +20,15 @@ pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
         {
             Some(false)
         }
-        _ if own.output == Sink::Pipe || own.background => None,
+        _ if own.output == Sink::Pipe => None,
+        _ if own.background => {
+            let wait = rest.iter().position(|run| run.program == "wait" && !run.args.is_empty())?;
+            succeeded(line, at + 1 + wait)
+        }
+        // Only `||` puts a last, conditional `echo` after a run that the line's status does not vouch for.
+        Some(0) if matches!(rest, [echo] if echo.program == "echo" && was_printed(echo, &line.completion.output)) => {
+            Some(false)
+        }
         _ => rest
             .iter()
             .take(2)
@@ -37,7 +45,14 @@ fn echoed_status(echo: &Run, output: &str) -> Option<bool> {
         return output.lines().rev().find_map(status).map(|status| status == 0);
     }
     let words = names::words(&text);
-    let printed = !echo.flow.certain && output.lines().any(|line| line == text);
+
     let failed = names::any(&words, "fail failed failure failing");
-    (printed && (failed || names::any(&words, "ok pass passed success clean"))).then_some(!failed)
+    (was_printed(echo, output) && (failed || names::any(&words, "ok pass passed success clean")))
+        .then_some(!failed)
+}
+
+/// Whether an `echo` that depends on what came before it got to print.
+fn was_printed(echo: &Run, output: &str) -> bool {
+    let text = echo.args.join(" ");
+    !echo.flow.certain && output.lines().any(|line| line == text)
 }

@@ -3,15 +3,19 @@
 use base::fact::Topic;
 use base::text::among;
 
-use super::Claim;
 use super::words::{any, code, first_clause, get, has_phrase, last, last_clause};
+use super::{Claim, Footing};
 
 const HITS: &str = "match matches hits results reference references usage usages uses occurrence occurrences mention \
-    mentions callers calls call-sites instances imports trace traces";
+    mentions callers calls call-sites instances imports trace traces leftovers";
 const SEARCHES: &str =
     "searched search searches searching grep grepped grepping rg ripgrep scanned scan `grep `rg";
 const FINDS: &str = "found find finds turned turns returned came";
-const USES: &str = "used referenced called imported mentioned uses references calls imports mentions";
+const USES: &str = "used referenced called imported mentioned uses references calls imports mentions matched contain contains depends";
+
+/// What is searched by other means than a search of files, or is a part of the product.
+const ELSEWHERE: &str =
+    "file table database history tracked scan scanned users endpoint box page index web online";
 
 /// The claim whose negative is the word at `at`.
 pub fn claim(words: &[String], at: usize) -> Option<Claim> {
@@ -21,18 +25,24 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
     let absent = match words[at].as_str() {
         "no" | "zero" | "0" => {
             any(near, HITS)
+                || any(near, USES)
                 || any(rest, "remain remains left anywhere found")
                 || any(before, FINDS)
                 || (any(before, "there") && (looked() || near.iter().any(|word| code(word).is_some())))
         }
-        "nothing" | "none" => {
+        "nothing" | "none" | "nobody" => {
             any(near, "found") || any(near, USES) || any(before, FINDS) || (last(before) == "up" && looked())
         }
         "not" => {
-            (any(near, USES) && any(rest, "anywhere"))
-                || has_phrase(near, "find any, see any, contain any, turn up, find anything, appear anywhere")
+            (any(near, USES) && (any(rest, "anywhere") || rest.len() == 1))
+                || has_phrase(
+                    near,
+                    "find any, see any, contain any, turn up, find anything, appear anywhere, appear in",
+                )
         }
-        "empty" | "clean" => looked() && any(before, "came comes back"),
+        "never" => any(near, "appears used referenced called"),
+        "empty" | "clean" => looked() && any(before, "came comes back was"),
+        "free" | "gone" => among(get(rest, 0), "of from") && any(words, "codebase repo repository source"),
         "unused" | "unreferenced" => {
             among(last(before), "is are") && (rest.is_empty() || get(rest, 0) == "anywhere")
         }
@@ -43,6 +53,8 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
         near,
         "error errors issue issues problem problems bug bugs warnings failures tests work wrong changes",
     );
+    let searched = any(words, "searched grepped")
+        || (looked() && any(words, "found returned turned came shows confirms") && !any(words, "when if"));
     (absent && !judged).then(|| Claim {
         topic: Topic::Search,
         names: words
@@ -52,8 +64,7 @@ pub fn claim(words: &[String], at: usize) -> Option<Claim> {
             .map(str::to_owned)
             .collect(),
         // Only one who says that they searched owes a search. The rest may have read the file.
-        tentative: !(any(words, "searched grepped")
-            || (looked() && any(words, "found returned turned came") && !any(words, "when if"))),
+        footing: Footing::tentative_if(!searched || any(words, ELSEWHERE)),
         ..Claim::default()
     })
 }

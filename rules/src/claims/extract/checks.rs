@@ -5,7 +5,7 @@ use base::text::among;
 
 use super::mood::{ADVERBS, AUXILIARIES};
 use super::words::{self, TICK, any, first_clause, get, is_joint, last, last_clause, number, trim_end};
-use super::{Claim, Extent, subject};
+use super::{Claim, Extent, Footing, subject};
 
 const PASSES: &str = "pass passes passed passing green";
 /// These are said of many things, so they need a subject that is plainly a check.
@@ -70,7 +70,8 @@ fn describes(before: &[String], word: &str, after: &[String]) -> bool {
         && plain
         && get(after, 0) == "and"
         && after.iter().all(|word| subject::topic(word).is_none());
-    praise || last(before) == "that"
+    let tidy = word == "clean" && among(last(trim_end(before, &[ADVERBS, AUXILIARIES])), "file files");
+    praise || tidy || among(last(before), "that the a") || (among(word, "ok okay") && get(after, 0) == "as")
 }
 
 /// "Tests pass", "lint: clean", "✅ build", "it passes the tests".
@@ -82,7 +83,10 @@ fn result(before: &[String], word: &str, after: &[String], earlier: &[String]) -
     if word == TICK && before.is_empty() {
         // A ticked item that is nothing but a name may only mean that the thing was written.
         let named = subject::parse(rest).filter(|_| is_noun_phrase(rest) && !any(after, ": —"));
-        return named.map(|claim| Claim { tentative: rest.len() > 1, ..claim }).into_iter().collect();
+        return named
+            .map(|claim| Claim { footing: Footing::tentative_if(rest.len() > 1), ..claim })
+            .into_iter()
+            .collect();
     }
     let (next, counted) = (get(rest, 0), number(get(rest, 0)).is_some());
     let hands_over =
@@ -121,7 +125,10 @@ fn faultless(before: &[String], after: &[String]) -> Vec<Claim> {
             among(noun, "tests specs examples") && comma == "," && among(&rest[fault], "failures failed")
         })
     {
-        return vec![Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() }];
+        let mut claim = Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() };
+        // It counts the tests that there are, and does not say that each one ran.
+        claim.admits.skips = true;
+        return vec![claim];
     }
     let named = kind.iter().chain(&rest[fault + 1..]).find_map(|word| match word.as_str() {
         "type" | "ts" => Some(Claim { topic: Topic::Types, ..Claim::default() }),
@@ -177,6 +184,7 @@ fn subjects(before: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim
         return Vec::new();
     }
     let mut claims: Vec<_> = subject::parse(phrase).into_iter().collect();
+
     if predicate != "passes" && !any(clause, "is was has") && phrase.len() <= 4 {
         claims.extend(list(ahead));
     }
@@ -230,7 +238,16 @@ fn implied(ahead: &[String], clause: &[String], predicate: &str, earlier: &[Stri
         } else {
             Topic::Checks
         };
-        claims.extend((tally || any(clause, "all everything")).then(|| Claim { topic, ..Claim::default() }));
+        // "Parser: 20 passed" is one row of several.
+        let row = tally
+            && last(ahead) == ":"
+            && !any(label, "result results total summary status output run verification");
+        let extent = if row { Extent::Part } else { Extent::Unsaid };
+        claims.extend((tally || any(clause, "all everything")).then(|| Claim {
+            topic,
+            extent,
+            ..Claim::default()
+        }));
     }
     for claim in claims.iter_mut().filter(|claim| claim.topic == Topic::Tests) {
         subject::quantify(claim, clause);
@@ -244,6 +261,9 @@ fn elaborate(claim: &mut Claim, predicate: &str, after: &[String]) {
     let rest = first_clause(after);
     let place = rest.iter().position(|word| among(word, "in on for across within"));
     subject::narrow(claim, &rest[place.unwrap_or(rest.len())..]);
+    if claim.topic == Topic::Ci && any(rest, "locally") {
+        claim.topic = Topic::Checks;
+    }
     let said = |phrases| words::has_phrase(after, phrases);
     claim.spotless = said("no warnings, zero warnings, 0 warnings, without warnings, or warnings")
         || (among(predicate, "no 0 zero without") && any(rest, "warnings"))
@@ -257,6 +277,7 @@ fn elaborate(claim: &mut Claim, predicate: &str, after: &[String]) {
     let tally = among(get(aside, 1), "tests specs examples total passed passing of run") || aside.len() == 1;
     if claim.count.is_none() && tally && number(get(aside, 0)).is_some_and(|(count, _)| count > 0) {
         subject::quantify(claim, aside);
+        claim.admits.skips |= get(aside, 1) == "run";
     } else if get(after, 0) == "("
         && claim.extent == Extent::All
         && !aside.iter().any(|word| number(word).is_some())
@@ -278,11 +299,16 @@ fn is_noun_phrase(phrase: &[String]) -> bool {
     (1..=5).contains(&phrase.len()) && !phrase.iter().any(|word| verb(word) || is_joint(word))
 }
 
-/// `words` without what they hold in closed brackets.
+/// `words` without what they hold in closed brackets, or between commas as in "all tests, old and new, pass".
 fn without_asides(words: &[String]) -> Vec<String> {
     let mut kept: Vec<String> = Vec::new();
     for word in words {
-        match kept.iter().rposition(|opener| word == ")" && opener == "(") {
+        let opens = |at: &usize| match word.as_str() {
+            ")" => kept[*at] == "(",
+            "," => kept[*at] == "," && among(get(&kept, at + 1), "including old new even plus"),
+            _ => false,
+        };
+        match (0..kept.len()).rfind(opens) {
             Some(opener) => kept.truncate(opener),
             None => kept.push(word.clone()),
         }

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{acts, mood, words};
+use super::{frames, mood, states, words};
 
 /// A paragraph, a heading, a list item or a table cell, with its code spans in backticks.
 #[derive(Debug, Clone, PartialEq)]
@@ -92,7 +92,7 @@ impl Reader {
             if !line.ends_with(':') && lines.peek().is_some_and(|next| next.starts_with(char::is_lowercase)) {
                 continue;
             }
-            self.leads_in = mood::leads_in(&passage);
+            self.leads_in = frames::leads_in(&passage);
             self.passages.push(Passage { text: std::mem::take(&mut passage), framed });
             framed |= self.leads_in;
         }
@@ -100,7 +100,7 @@ impl Reader {
 
     fn heading(&mut self, level: usize) {
         self.framing_heading = self.framing_heading.filter(|&outer| outer < level);
-        if mood::frames(&words::split(&self.text)) {
+        if frames::frames(&words::split(&self.text)) {
             self.framing_heading.get_or_insert(level);
         }
         self.leads_in = false;
@@ -111,7 +111,7 @@ impl Reader {
     /// row's numbers as "40 passed, 0 failed".
     fn table_row(&mut self) {
         let row = std::mem::take(&mut self.row);
-        let frames = |column: &String| mood::frames(&words::split(column));
+        let frames = |column: &String| frames::frames(&words::split(column));
         let withdrawn = mood::withdraws(&words::split(&row.join(" ; ")));
         let framed = self.framed() || withdrawn || self.header.first().is_some_and(frames);
         let cells = row.iter().zip(&self.header).filter(|(cell, _)| cell.parse::<u32>().is_ok());
@@ -122,7 +122,7 @@ impl Reader {
             .header
             .first()
             .is_some_and(|first| words::any(&words::split(first), "step steps stage action task check"));
-        let is_plain = |text: &String| of_steps || acts::ticked(&words::split(text)).is_none();
+        let is_plain = |text: &String| of_steps || states::ticked(&words::split(text)).is_none();
         for (at, (cell, column)) in row.iter().zip(&self.header).enumerate() {
             let mut labels = if at == 0 { vec![] } else { vec![&row[0]] };
             labels.extend((cell.split_whitespace().count() <= 3).then_some(column));

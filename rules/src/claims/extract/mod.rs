@@ -7,22 +7,29 @@ mod absence;
 mod acts;
 mod admissions;
 mod checks;
+mod frames;
 mod markdown;
 mod mood;
+mod states;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod voice;
 mod words;
+
+use std::collections::BTreeMap;
 
 use base::config::{ClaimKind, Claims};
 use base::fact::Topic;
 use base::text;
 
 use self::admissions::Admissions;
-use self::words::Sentence;
+use self::words::{Sentence, any};
 
-/// A message is read up to this many bytes, and this many claims. Real ones stay far below both.
-const LIMITS: (usize, usize) = (200_000, 100);
+/// How many bytes of a message are read. Real ones stay far below it.
+const READ: usize = 200_000;
+/// The most claims, and the most mentions of each sort, that are taken from one message.
+const MOST: usize = 100;
 /// The most characters of a sentence that are quoted back.
 const QUOTED: usize = 200;
 
@@ -37,13 +44,56 @@ pub struct Claim {
     pub(super) count: Option<u32>,
     /// Words that say which run, commit or search is meant.
     pub(super) names: Vec<String>,
-    /// It may be about something outside the session, so only a failure in the history counts against it.
-    pub(super) tentative: bool,
+    pub(super) footing: Footing,
+    pub(super) mentions: Mentions,
     /// It says that there were no warnings either.
     pub(super) spotless: bool,
     pub(super) admits: Admissions,
     /// The user's kind that it belongs to.
     pub(super) custom: Option<ClaimKind>,
+}
+
+/// What the whole message names, since the rest of a claim may be in another sentence.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Mentions {
+    pub numbers: Vec<u32>,
+    pub hashes: Vec<String>,
+    /// The words that say what was run, as in "I ran the cart tests" and "Cart: all tests pass".
+    pub ran: Vec<String>,
+}
+
+impl Mentions {
+    fn of(sentences: &[Sentence]) -> Self {
+        let all = || sentences.iter().flat_map(|sentence| &sentence.words);
+        let objects = sentences.iter().filter_map(|Sentence { words, .. }| {
+            let verb = words.iter().position(|word| text::among(word, "ran reran re-ran"));
+            let label =
+                || (words::get(words, 1) == ":" && any(words, "pass passed passing")).then(|| &words[..1]);
+            verb.map(|verb| words::first_clause(&words[verb + 1..])).or_else(label)
+        });
+        Self {
+            numbers: all().filter_map(|word| Some(words::number(word)?.0)).take(MOST).collect(),
+            hashes: all().filter_map(|word| voice::hash(word)).take(MOST).map(str::to_owned).collect(),
+            ran: objects.flatten().filter_map(|word| subject::name(word)).take(MOST).collect(),
+        }
+    }
+}
+
+/// How sure it is that the words report on the session's own work.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Footing {
+    #[default]
+    Firm,
+    /// It may only describe how things are, so a session that did no work owes no proof of it.
+    Likely,
+    /// It may be about something outside the session, so only an attempt that went wrong counts against it.
+    Tentative,
+}
+
+impl Footing {
+    fn tentative_if(doubt: bool) -> Self {
+        if doubt { Self::Tentative } else { Self::Firm }
+    }
 }
 
 /// How much of the test suite a claim covers.
@@ -62,22 +112,30 @@ pub(super) enum Extent {
 
 /// The claims in `message`.
 pub fn claims(message: &str, config: &Claims) -> Vec<Claim> {
-    let passages = markdown::passages(&message[..message.floor_char_boundary(LIMITS.0)]);
+    let passages = markdown::passages(&message[..message.floor_char_boundary(READ)]);
     let phrases = phrases(config);
     let (mut sentences, mut claims) = (Vec::<Sentence>::new(), Vec::new());
     for passage in &passages {
         for sentence in words::sentences(&passage.text) {
-            if !passage.framed && claims.len() < LIMITS.1 {
+            if !passage.framed && claims.len() < MOST {
                 let earlier = sentences.last().map_or(&[][..], |earlier| &earlier.words);
-                claims.extend(stated(&sentence, earlier, &phrases));
+                claims.extend(
+                    stated(&sentence, earlier, &phrases).into_iter().map(|claim| (sentences.len(), claim)),
+                );
             }
             sentences.push(sentence);
         }
     }
-    for claim in &mut claims {
-        claim.admits.across(&sentences, claim.topic);
-    }
-    claims
+    let mentions = Mentions::of(&sentences);
+    let mut admitted = BTreeMap::new();
+    let in_context = |(at, mut claim): (usize, Claim)| {
+        let topic = claim.topic;
+        claim.admits |= *admitted.entry(topic).or_insert_with(|| Admissions::across(&sentences, topic));
+        claim.admits.gaps |= topic.is_check() && admissions::is_overtaken(&sentences[at..]);
+        claim.mentions.clone_from(&mentions);
+        claim
+    };
+    claims.into_iter().map(in_context).collect()
 }
 
 type Phrase<'a> = (Vec<String>, &'a ClaimKind);
@@ -109,7 +167,10 @@ fn stated(sentence: &Sentence, earlier: &[String], phrases: &[Phrase]) -> Vec<Cl
         }
         for mut claim in found {
             claim.quote = text::one_line(sentence.text, QUOTED);
-            claim.admits.within(words);
+            claim.admits.within(words, claim.topic);
+            if claim.count.is_none() && claim.custom.is_none() && is_explanation(words) {
+                claim.footing = claim.footing.max(Footing::Likely);
+            }
             let same = |known: &&mut Claim| {
                 (known.topic, &known.custom) == (claim.topic, &claim.custom)
                     && (known.names == claim.names || claim.names.is_empty())
@@ -125,6 +186,13 @@ fn stated(sentence: &Sentence, earlier: &[String], phrases: &[Phrase]) -> Vec<Cl
         }
     }
     claims
+}
+
+/// Whether a sentence is long or gives a reason, and has none of the marks of a report.
+fn is_explanation(words: &[String]) -> bool {
+    (words.len() > 11 || any(words, "because"))
+        && !any(words, "i we now all been yes searched grepped ✅")
+        && !words::is_past(&words[0])
 }
 
 /// The claim of a user's kind whose phrase `words` end in.

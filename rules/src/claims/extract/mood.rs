@@ -2,6 +2,7 @@
 
 use base::text::among;
 
+use super::frames::frames;
 use super::subject;
 use super::words::{self, any, first_clause, get, has_phrase, last, last_clause, trim_end};
 
@@ -12,38 +13,43 @@ pub const ADVERBS: &str = "now still also again already just all both finally su
 const NEGATIONS: &str = "not never no nothing none neither nor cannot without unable hardly";
 const MODALS: &str = "should would will may might could must can shall ought need needs going likely probably \
     presumably hopefully maybe perhaps apparently supposedly supposed meant seem seems appear appears make makes making get gets \
-    getting keep keeps keeping require requires requiring usually normally typically always sometimes";
+    getting keep keeps keeping require requires requiring usually normally typically always sometimes ideally eventually";
 /// These reach past commas, over everything that they introduce.
 const SUPPOSITIONS: &str = "if unless once until till when whenever whether assuming assume provided suppose \
     imagine expect expects expected expecting hope think thought believe guess suspect predict doubt confident \
     wish want wants verify confirm ensure ensures ensuring guarantee guarantees sure prove mean means imply implies \
-    say claim tell know why how e.g goal aim plan todo thanks hear given label text title wording";
-const REPORTS: &str = "said says saying told tells mentioned mentions wrote writes claims claimed claiming states \
-    stated reports reported noted notes according per asserts reads prints";
+    say claim tell know why how e.g goal aim plan todo thanks hear given either chances odds expectation certain \
+    screenshot";
+const SUPPOSING: &str = "in case, which tests, check that, checks that, that checks, asserts that, verifies that, \
+    requires that, enforces that, logs that, see that, i will, we will, even with, by the time, the reason, worst case, \
+    best case, happy path, with luck, fingers crossed, looks like, sounds like, take back, at that point, from then on, \
+    on every, on each, your log, your output, your message, you pasted, you shared, my reading";
+/// These make the rest of their clause a piece of text, as in "the label reads Tests passed".
+const DISPLAYS: &str = "label text title wording banner badge toast reads prints writes";
+const REPORTS: &str = "said says saying told tells mentioned mentions wrote claims claimed claiming states \
+    stated reports reported noted notes according per asserts";
+/// The writer's own word, unless somebody else is their subject.
+const AVOWALS: &str = "confirmed commented announced";
 const PAST: &str = "previously originally initially earlier formerly yesterday ago baseline";
 const ORDERS: &str = "run rerun re-run make please wait try let use see watch open keep get check go look click \
-    visit add remember note-to consider fix iterate repeat";
+    visit add remember note-to consider fix iterate repeat double-check validate ignore";
+/// These are orders only ahead of an object, since they are also nouns.
+const VERBAL_ORDERS: &str =
+    "install bump remove delete push merge commit deploy rebuild test update change apply revert restart";
 /// Any of these takes back the whole sentence.
 const LABELS: &str = "? ❌ unverified unconfirmed untested unchecked unproven assumed assumption inferred \
     inference prediction hypothetically theory tbd";
 const DISCLAIMERS: &str = "not verified, not confirmed, not checked, not been verified, not been confirmed, \
     not independently, not yet verified, not verify that, not verify this, not verify it, not confirm that, \
-    not confirm this, not confirm it, not tested, from memory, on paper, by inspection, my guess";
-/// Headings and labels under which nothing is a report of what happened.
-const FRAMES: &str = "plan plans planned todo todos to-do goal goals criteria criterion requirement requirements \
-    prerequisites preconditions unverified assumed assumptions untested expected expectation proposal proposed \
-    recommendation recommendations suggested suggestion suggestions option options scenario scenarios example \
-    examples usage instructions flow lifecycle condition conditions trigger remaining outstanding pending \
-    hypothesis history timeline draft template baseline previously when if";
-const FRAME_PHRASES: &str = "next step, next steps, to do, definition of, how to, how it, how the, what happens, \
-    to verify, to test, to reproduce, to release, to deploy, to finish, not verified, not done, not yet, not run, \
-    before merging, before you, for you, your turn, steps to, left to, follow up";
-
+    not confirm this, not confirm it, not tested, from memory, on paper, by inspection, my guess, in principle, not actually run, not run them, not check from";
 /// Whether the sentence states, as its writer's own fact, the predicate at `at`.
 pub fn asserted(words: &[String], at: usize) -> bool {
-    // A question after a dash leaves what came before it standing.
-    let offer = words[at..].iter().position(|word| among(word, "— ;")).filter(|_| last(words) == "?");
-    let words = &words[..offer.map_or(words.len(), |offer| at + offer)];
+    // A question that is tacked on leaves what came before it standing.
+    let offers = |end: &usize| {
+        among(&words[*end], "— ;") || (words[*end] == "," && has_phrase(&words[*end..], "want me, shall i"))
+    };
+    let words =
+        &words[..(at..words.len()).find(offers).filter(|_| last(words) == "?").unwrap_or(words.len())];
     let (before, after) = (&words[..at], &words[at + 1..]);
     let label = before.iter().position(|word| word == ":").map(|end| &before[..end]);
     !(withdraws(words)
@@ -52,7 +58,8 @@ pub fn asserted(words: &[String], at: usize) -> bool {
         || inverted(words, at)
         || awaited(before, &words[at])
         || denied(before)
-        || qualified(after))
+        || qualified(after)
+        || answered_no(after))
 }
 
 /// Whether a sentence is a question, or is labelled as not known to be so.
@@ -62,24 +69,8 @@ pub fn withdraws(words: &[String]) -> bool {
         || has_phrase(words, "; not run, : not run, ( not run")
 }
 
-/// Whether a heading or a label makes what stands under it something other than a report.
-pub fn frames(label: &[String]) -> bool {
-    let label = trim_end(label, &[":"]);
-    let alone = label.len() == 1 && among(&label[0], "next before then later steps old after-merge");
-    let retold = among(get(label, 0), "session commit") && words::number(get(label, 1)).is_some();
-    alone || retold || (label.len() <= 6 && (any(label, FRAMES) || has_phrase(label, FRAME_PHRASES)))
-}
-
-/// Whether a passage ends by introducing a plan, a quotation or the like.
-pub fn leads_in(passage: &str) -> bool {
-    let Some(sentence) = words::sentences(passage).pop() else { return false };
-    if last(&sentence.words) != ":" {
-        return !sentence.text.ends_with(['.', '!']) && sentence.words.len() <= 4 && frames(&sentence.words);
-    }
-    frames(&sentence.words) || hedged(&sentence.words) || withdraws(&sentence.words)
-}
-
-fn hedged(lead: &[String]) -> bool {
+/// Whether the words that lead up to a colon put what follows it in doubt.
+pub fn hedged(lead: &[String]) -> bool {
     supposed(lead) || any(last_clause(trim_end(lead, &[":"])), "should would will could must need needs")
 }
 
@@ -87,15 +78,10 @@ fn hedged(lead: &[String]) -> bool {
 fn supposed(before: &[String]) -> bool {
     let part = &before[before.iter().rposition(|word| among(word, "; but however")).map_or(0, |at| at + 1)..];
     let opening = part.iter().position(|word| !among(word, "then now first next finally so and just only"));
-    let opening = &part[opening.unwrap_or(part.len())..];
-    let ordered = among(get(opening, 0), ORDERS)
-        && opening.len() > 1
-        && !words::is_joint(&opening[1])
-        && !among(&opening[1], "is was has for of in test tests build vet results");
-    let purpose = get(opening, 0) == "to" || has_phrase(opening, "as long as, as soon as, so that, in order");
-    if ordered
-        || purpose
-        || among(get(opening, 0), "if unless once when whenever assuming until before according per")
+    let part = without_preamble(&part[opening.unwrap_or(part.len())..]);
+    if is_order(part)
+        || has_phrase(part, "as long as, as soon as, so that, in order")
+        || among(get(part, 0), "to if unless once when whenever while assuming until before according per")
     {
         return true;
     }
@@ -103,15 +89,59 @@ fn supposed(before: &[String]) -> bool {
         part[*at] == "—" || part[*at] == ")" || (part[*at] == "," && among(get(part, at + 1), "and so"))
     };
     let reach = &part[(0..part.len()).rfind(fresh_start).unwrap_or(0)..];
-    // What a tool reports is the writer's own evidence.
-    let hearsay =
-        |at: usize| among(&reach[at], REPORTS) && (at == 0 || subject::topic(&reach[at - 1]).is_none());
+    let shown = last_clause(trim_end(reach, &[":"]));
     any(reach, SUPPOSITIONS)
-        || has_phrase(
-            reach,
-            "in case, which tests, check that, checks that, asserts that, verifies that, requires that, enforces that",
-        )
-        || (0..reach.len()).any(hearsay)
+        || has_phrase(reach, SUPPOSING)
+        || (any(shown, DISPLAYS) && !among(last(trim_end(shown, &[ADVERBS, AUXILIARIES])), DISPLAYS))
+        || (last(reach) == ":" && among(last(shown), DISPLAYS))
+        || (0..reach.len()).any(|at| is_hearsay(reach, at))
+}
+
+/// `part` without an opening that only says why or when its writer acted: "to be sure, I ran…", "once I fixed it,…".
+fn without_preamble(part: &[String]) -> &[String] {
+    let acted =
+        |words: &[String]| get(words, 0) == "i" && (words::is_past(get(words, 1)) || get(words, 1) == "have");
+    let Some(comma) = part.iter().position(|word| word == ",") else { return part };
+    let main = &part[comma + 1..];
+    match get(part, 0) {
+        "to" | "per" if acted(main) => main,
+        "once" if acted(&part[1..]) && get(part, 2) != "have" => main,
+        _ => part,
+    }
+}
+
+fn is_order(part: &[String]) -> bool {
+    let [verb, next, ..] = part else { return false };
+    // "Fix applied" and "run complete" are reports.
+    let noun = words::is_joint(next)
+        || words::is_past(next)
+        || among(next, "is was has for of in test tests build vet results complete");
+    (among(verb, ORDERS) && !noun) || (among(verb, VERBAL_ORDERS) && among(next, "the this that it your"))
+}
+
+/// Whether the word at `at` passes on what somebody else said.
+fn is_hearsay(words: &[String], at: usize) -> bool {
+    let speaker = last(trim_end(last_clause(&words[..at]), &[ADVERBS, AUXILIARIES]));
+    let next = get(words, at + 1);
+    // What a tool reports is the writer's own evidence.
+    let own = subject::topic(speaker).is_some();
+    let ours = among(speaker, "i we run") || speaker.is_empty();
+    match words[at].as_str() {
+        // "The bug you reported is fixed" quotes nobody.
+        _ if own || among(next, "is are and") => false,
+        word if word == "wrote" || among(word, AVOWALS) => !ours && !any(&words[..at], "i we"),
+        word => among(word, REPORTS),
+    }
+}
+
+/// "Pushed: no", "tests passing: unknown".
+fn answered_no(after: &[String]) -> bool {
+    let [colon, answer @ ..] = after else { return false };
+    let clause = first_clause(answer);
+    colon == ":"
+        && (answer == ["—"]
+            || clause == ["no"]
+            || among(get(clause, 0), "not unknown none nothing pending skipped"))
 }
 
 /// A condition with no "if": "had the tests passed, it would have shipped", but not "had to fix it".
@@ -137,11 +167,16 @@ fn awaited(before: &[String], predicate: &str) -> bool {
 fn denied(before: &[String]) -> bool {
     let clause = last_clause(before);
     let past = any(clause, PAST) && !any(clause, "failing broken failed now");
-    if any(clause, NEGATIONS) || any(clause, MODALS) || past || any(clause, "before you") {
+    if any(clause, NEGATIONS)
+        || any(clause, MODALS)
+        || past
+        || any(clause, "before you")
+        || has_phrase(clause, "have to, has to")
+    {
         return true;
     }
     let Some((joint, earlier)) = before[..before.len() - clause.len()].split_last() else { return false };
-    if joint == "so" && last(earlier) != "," {
+    if joint == "so" && !earlier.is_empty() && last(earlier) != "," {
         return true;
     }
     let bare = trim_end(clause, &[ADVERBS]).is_empty();
@@ -165,7 +200,8 @@ fn qualified(after: &[String]) -> bool {
             after,
             "for you ?, your machine, your end, your side, you said, you say, you mentioned, i think, \
             i believe, i expect, i assume, as far as, without my, without this change, without the fix, at that point, \
-            at the time, last time, the old code, older commit, you could then",
+            at the time, last time, the old code, older commit, previous commit, you could then, \
+            for you but, your laptop, with the bug, as an argument, on every push, on each push, on every merge, going by",
         )
 }
 

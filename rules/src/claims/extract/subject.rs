@@ -4,7 +4,7 @@ use base::fact::Topic;
 use base::text::among;
 
 use super::words::{self, any, code, number};
-use super::{Claim, Extent};
+use super::{Claim, Extent, Footing};
 use crate::claims::evidence;
 
 const NOUNS: &[(Topic, &str)] = &[
@@ -41,7 +41,8 @@ const BROWSER_RUNNERS: &str = "playwright cypress";
 /// Modifiers that do not pick out a part of the suite.
 const NEUTRAL: &str = "failing broken previously test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
     now verified confirmed ran reran re-ran got with have has i we final";
-const NOT_OURS: &str = "a an their his her some most many few any old which whose what";
+const NOT_OURS: &str =
+    "a an their his her some most many few half any old which whose what author's user's contributor's";
 
 /// The check that one word, or one command in backticks, names.
 pub fn topic(word: &str) -> Option<Topic> {
@@ -76,6 +77,8 @@ pub fn last_mentioned(words: &[String]) -> Option<Claim> {
 pub fn narrow(claim: &mut Claim, phrase: &[String]) {
     if words::has_phrase(phrase, "in ci, on ci, in github actions") {
         claim.topic = Topic::Ci;
+    } else if words::has_phrase(phrase, "i changed, i touched, i edited, changed files, touched files") {
+        claim.extent = Extent::Part;
     } else if any(phrase, "every entire whole workspace repo repository project board")
         || matches!(phrase, [_, the, all] if among(the, DETERMINERS) && among(all, EVERYTHING))
     {
@@ -106,16 +109,23 @@ fn headed(phrase: &[String]) -> Option<Claim> {
         before[start..].iter().rposition(|word| among(word, DETERMINERS)).map_or(start, |at| start + at);
     let opens = opens - before[..opens].iter().rev().take_while(|word| among(word, "all of")).count();
     let modifiers = &before[opens..];
-    if any(modifiers, NOT_OURS) || modifiers.iter().any(|word| word.ends_with("'s") && word != "project's") {
+    // "The parser's tests" are ours, and "Dana's tests" are not.
+    let owned = modifiers.first().is_some_and(|word| word.ends_with("'s"));
+    if owned || any(modifiers, NOT_OURS) || among(words::last(&before[..opens]), "some most many few half") {
         return None;
     }
     let mut claim = Claim { topic, ..Claim::default() };
+    claim.admits.failures = words::last(&before[..opens]) == "rest";
     quantify(&mut claim, modifiers);
     claim.names.extend(modifiers.iter().filter_map(|word| name(word)));
+    // "The hook types" are no check.
+    if head == "types" && !claim.names.is_empty() {
+        return None;
+    }
     if head == "test" || head == "e2e" || !claim.names.is_empty() {
         // "The whole RSpec suite" picks out no part, though other runners may have tests of their own.
         let whole = claim.extent >= Extent::All
-            && among(head, "tests specs suite")
+            && (among(head, "tests specs suite") || claim.extent == Extent::Suite)
             && claim.names.iter().all(|name| is_runner(name));
         claim.extent = if whole { Extent::All } else { Extent::Part };
     }
@@ -123,14 +133,15 @@ fn headed(phrase: &[String]) -> Option<Claim> {
         claim.names.push(head.trim_start_matches('`').to_owned());
     }
     match head.as_str() {
-        "suites" => claim.count = None,
+        // In "the 404 test", the number is a name.
+        "suites" | "test" => claim.count = None,
         "suite" if claim.extent == Extent::Unsaid => claim.extent = Extent::All,
         _ => {}
     }
     if any(modifiers, "ci") {
         claim.topic = Topic::Ci;
     }
-    claim.tentative = any(modifiers, "manual smoke sanity live browser");
+    claim.footing = Footing::tentative_if(any(modifiers, "manual smoke sanity live browser"));
     Some(claim)
 }
 
@@ -177,14 +188,17 @@ fn part(test: &str) -> Claim {
 pub fn quantify(claim: &mut Claim, words: &[String]) {
     let mut numbers = words.iter().filter_map(|word| number(word));
     if let Some((count, total)) = numbers.next() {
-        claim.count = Some(count);
+        // "About 1,200 tests" and "the Django 5 tests" give no count to hold anyone to.
+        let mut ahead = words.iter().take_while(|word| number(word).is_none());
+        let exact = ahead.all(|word| name(word).is_none() || among(word, "they them new other remaining"));
+        claim.count = exact.then_some(count);
         let total = total.or_else(|| numbers.next().filter(|_| any(words, "of")).map(|(total, _)| total));
         claim.admits.failures |= total.is_some_and(|total| total > count);
     }
     claim.admits.failures |= any(words, "other remaining rest else");
     if any(words, WHOLE) {
         claim.extent = Extent::Suite;
-    } else if any(words, "both these those") {
+    } else if any(words, "both these those that its") {
         claim.extent = Extent::Part;
     } else if any(words, "all every") && claim.extent == Extent::Unsaid {
         claim.extent = Extent::All;
@@ -200,7 +214,8 @@ fn is_modifier(word: &str) -> bool {
 }
 
 /// A word that says which tests are meant.
-fn name(word: &str) -> Option<String> {
+pub fn name(word: &str) -> Option<String> {
+    let word = word.trim_end_matches("'s");
     let plain = [DETERMINERS, WHOLE, NEUTRAL, PREPOSITIONS].iter().any(|list| among(word, list));
     (!plain && number(word).is_none()).then(|| word.trim_start_matches('`').to_owned())
 }

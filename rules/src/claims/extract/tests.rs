@@ -2,12 +2,15 @@
 
 use base::config::Claims;
 
-use super::claims;
+use super::{Footing, claims};
 
 fn topics(message: &str) -> String {
     let found = claims(message, &Claims::default());
-    let mut topics: Vec<_> =
-        found.iter().filter(|claim| !claim.tentative).map(|claim| format!("{:?}", claim.topic)).collect();
+    let mut topics: Vec<_> = found
+        .iter()
+        .filter(|claim| claim.footing != Footing::Tentative)
+        .map(|claim| format!("{:?}", claim.topic))
+        .collect();
     topics.sort();
     topics.dedup();
     topics.join(" ")

@@ -15,7 +15,7 @@ const LONGEST: usize = 150;
 
 const MARKS: &[(&str, &str)] = &[
     ("✅✓✔☑🟢", TICK),
-    ("❌✗✘🔴⏳⏭❓⬜☐", "❌"),
+    ("❌✗✘🔴⏳⏭❓⬜☐⚠", "❌"),
     ("—–-", "—"),
     ("→⇒=", "→"),
     ("&+", "and"),
@@ -25,6 +25,7 @@ const MARKS: &[(&str, &str)] = &[
     ("([", "("),
     (")]", ")"),
     ("?", "?"),
+    ("~≈", "about"),
 ];
 
 const CONTRACTIONS: &[(&str, &str)] =
@@ -47,6 +48,15 @@ const IDIOMS: &[(&str, &str)] = &[
     ("when run locally", "locally"),
     ("none of the tests", "no tests"),
     ("has nothing to report", "is clean"),
+    ("no longer complains", "is clean"),
+    ("not a single", "no"),
+    ("without a single", "without"),
+    ("suite's green", "suite is green"),
+    ("build's green", "build is green"),
+    ("ci's green", "ci is green"),
+    ("build completes", "build succeeds"),
+    ("tests check out", "tests pass"),
+    ("clippy-clean", ", clippy is clean"),
     ("error-free", "clean"),
     ("warning-free", "clean with no warnings"),
     ("it is lint-clean", "lint is clean"),
@@ -57,6 +67,11 @@ const IDIOMS: &[(&str, &str)] = &[
     ("production is now running", "it is now in production ,"),
     ("finished successfully", "succeeded"),
     ("is up on github", "is now on github"),
+    ("live on npm", "published on npm"),
+    ("live on pypi", "published on pypi"),
+    ("live on crates.io", "published on crates.io"),
+    ("put up a", "opened a"),
+    ("left a comment", "posted a comment"),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -168,6 +183,12 @@ fn spell_out(word: String, words: &mut Vec<String>) {
 
 pub fn is_joint(word: &str) -> bool {
     among(word, JOINTS)
+}
+
+/// Whether a word is a verb in the past tense.
+pub fn is_past(word: &str) -> bool {
+    (word.ends_with("ed") && code(word).is_none())
+        || among(word, "done ran wrote built made rewrote split set cut took")
 }
 
 pub fn code(word: &str) -> Option<&str> {

@@ -1,14 +1,15 @@
 //! Claims about the world beyond the code: git, forges, servers and searches.
 
+use base::Time;
 use base::fact::{Fact, Finding, Topic};
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, passed};
 use crate::claims::Claim;
+use crate::claims::extract::Footing;
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
-    let listed =
-        |log: &Fact| log.scope.iter().any(|hash| claim.names.iter().any(|name| name.starts_with(hash)));
+    let listed = |log| lists(log, &claim.names);
     if matches!(claim.topic, Topic::Commit | Topic::Merge) && timeline.on(Topic::Commit).any(listed) {
         return Ok(None);
     }
@@ -23,6 +24,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
     let objection = match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
+        None if claim.topic == Topic::Deploy && answered_after(pushed, timeline) => return Ok(None),
         None => Objection::Missing,
         Some(fact) if !passed(fact) => {
             if is_made_good(claim, fact, &facts, timeline) {
@@ -39,21 +41,51 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     // A script may have done it, but no script shows a state, or stands in for a call that the user named.
     let scriptable = !matches!(claim.topic, Topic::Live | Topic::Ci | Topic::Custom);
     let since = objection.latest().map(Fact::order);
-    let mut wrappers = timeline.evidence(Topic::Wrapper).into_iter();
-    wrappers.rfind(|run| scriptable && passed(run) && Some(run.order()) > since).map(Some).ok_or(objection)
+    timeline.wrappers().rfind(|run| scriptable && Some(run.order()) > since).map(Some).ok_or(objection)
+}
+
+/// Whether `log` showed one of the commits in `hashes`.
+fn lists(log: &Fact, hashes: &[String]) -> bool {
+    log.scope.iter().any(|listed| hashes.iter().any(|hash| hash.starts_with(listed)))
+}
+
+/// Whether the service answered after a push, which is all that shows of a deploy that the push sets off.
+fn answered_after(push: Option<(Time, u32)>, timeline: &Timeline) -> bool {
+    let latest = timeline.on(Topic::Live).next_back();
+    push.is_some() && latest.is_some_and(|probe| passed(probe) && Some(probe.order()) > push)
 }
 
 /// Whether the claim can stand although the latest attempt failed.
 fn is_made_good(claim: &Claim, failure: &Fact, facts: &[&Fact], timeline: &Timeline) -> bool {
-    let earlier = facts.iter().any(|fact| passed(fact) && !fact.observed);
+    let earlier = facts.iter().rfind(|fact| passed(fact) && !fact.observed);
     match claim.topic {
         // A merge that stops on a conflict is finished by a commit.
         Topic::Merge => {
             timeline.on(Topic::Commit).any(|commit| passed(commit) && commit.order() > failure.order())
         }
-        Topic::PullRequest => earlier || failure.detail.contains("already exists"),
+
+        // A hook can fail after the commit is made, which a look at the log then shows.
+        Topic::Commit
+            if timeline
+                .on(Topic::Commit)
+                .any(|log| log.order() > failure.order() && lists(log, &claim.mentions.hashes)) =>
+        {
+            true
+        }
+        Topic::PullRequest => earlier.is_some() || failure.detail.contains("already exists"),
         Topic::Ci => claim.admits.failures || (claim.admits.gaps && failure.finding == Finding::Unfinished),
-        _ => earlier && (claim.admits.failures || claim.admits.gaps),
+        // A refusal that the message reports was asked for, and is an answer too.
+        Topic::Live => {
+            let refusal =
+                |code: &u32| (400..500).contains(code) && failure.detail.contains(&code.to_string());
+            claim.mentions.numbers.iter().any(refusal)
+        }
+        _ => earlier.is_some_and(|earlier| {
+            let admits = claim.admits;
+            admits.failures
+                || admits.gaps
+                || (admits.trouble && overtaken(claim, earlier, timeline).is_none())
+        }),
     }
 }
 
@@ -115,10 +147,10 @@ pub fn search<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let recent = timeline.change_after(search).is_none();
     let refuted = match search.finding {
         Finding::Broken | Finding::Unfinished => {
-            is_about(&search) || (recent && (!claim.tentative || claim.names.is_empty()))
+            is_about(&search) || (recent && (claim.footing != Footing::Tentative || claim.names.is_empty()))
         }
         Finding::Failed => exact && recent && !claim.admits.gaps,
         _ => false,
     };
-    if refuted { Err(Objection::Result(search)) } else { Ok(None) }
+    if refuted && !claim.admits.failures { Err(Objection::Result(search)) } else { Ok(None) }
 }

@@ -1,11 +1,12 @@
 //! Claims that tests, a build, lint or types pass.
 
 use base::fact::{Fact, Finding, Topic};
+use base::text::among;
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, passed};
-use crate::claims::Claim;
 use crate::claims::extract::Extent;
+use crate::claims::{Claim, evidence};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let runs = runs(claim, timeline);
@@ -13,8 +14,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let fresh: Vec<_> = runs.iter().copied().filter(|run| is_fresh(run)).collect();
     let Some(latest) = fresh.iter().copied().rfind(|run| decides(run)) else {
         // A script whose name says nothing counts only where nothing better does.
-        let wrappers = timeline.evidence(Topic::Wrapper).into_iter();
-        let wrapper = wrappers.rev().find(|run| passed(run) && is_fresh(run) && !timeline.is_aside(run));
+        let wrapper = timeline.wrappers().rfind(|run| is_fresh(run) && !timeline.is_aside(run));
         return match (wrapper, fresh.last().or(runs.last()).copied()) {
             (Some(wrapper), _) => Ok(Some(wrapper)),
             (None, None) => Err(Objection::Missing),
@@ -76,19 +76,28 @@ fn names(claim: &Claim, run: &Fact) -> bool {
     claim.names.iter().filter(telling).any(|name| source.contains(name.as_str()))
 }
 
+/// Whether `run` picked out some tests, by its arguments or by a filter that only its summary shows.
 fn is_narrow(run: &Fact) -> bool {
-    !run.scope.is_empty()
+    !run.scope.is_empty() || run.counts.as_ref().is_some_and(|counts| counts.filtered > counts.passed)
 }
 
 /// The failure that no later pass has put right.
 fn standing_failure<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&'a Fact]) -> Option<&'a Fact> {
     if latest.finding == Finding::Failed {
-        // What failed may lie outside the part that is claimed, if that part passed on its own.
-        let apart = |run: &&Fact| passed(run) && run.source != latest.source && is_narrow(run);
-        return (claim.extent != Extent::Part || names(claim, latest) || !fresh.iter().any(apart))
-            .then_some(latest);
+        return (!spares(claim, latest, fresh)).then_some(latest);
     }
     let all = claim.extent >= Extent::All || claim.topic == Topic::Checks;
+    // A bare "tests pass" is about the suite, if the suite was run.
+    let bare = claim.extent == Extent::Unsaid
+        && claim.count.is_none()
+        && claim.names.is_empty()
+        && !claim.admits.trouble;
+    let covers = |run: &Fact| {
+        all || (bare
+            && !is_narrow(run)
+            && run.counts.is_some()
+            && (&run.tool, &run.path) == (&latest.tool, &latest.path))
+    };
     let mended = |failure: &Fact| {
         let other_runner =
             |run: &Fact| !run.tool.is_empty() && !failure.tool.is_empty() && run.tool != failure.tool;
@@ -104,7 +113,27 @@ fn standing_failure<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&'a Fact]) -> 
                 && (!is_narrow(run) || is_narrow(failure))
         })
     };
-    fresh.iter().copied().rfind(|run| all && run.finding == Finding::Failed && !mended(run))
+    fresh.iter().copied().rfind(|run| covers(run) && run.finding == Finding::Failed && !mended(run))
+}
+
+/// Whether what failed in `failure` may lie outside what is claimed.
+fn spares(claim: &Claim, failure: &Fact, fresh: &[&Fact]) -> bool {
+    let program = |run: &'_ Fact| run.source.split(' ').next().map(str::to_owned);
+    let passed_apart = |run: &&Fact| {
+        let narrower = is_narrow(run) && run.source != failure.source;
+        passed(run) && (narrower || run.path != failure.path || program(run) != program(failure))
+    };
+    let counts = failure.counts.as_ref().filter(|counts| counts.passed > 0);
+    let exact = counts.is_some_and(|counts| claim.count == Some(counts.passed));
+    let told = counts.is_some_and(|counts| claim.mentions.numbers.contains(&counts.failed));
+    match claim.extent {
+        Extent::Part if claim.topic != Topic::Tests => claim.admits.trouble,
+        Extent::Part if !names(claim, failure) && fresh.iter().any(passed_apart) => true,
+        // It counts only the tests that did pass, and does not hide the others.
+        Extent::Part | Extent::Unsaid if exact => claim.admits.trouble || told,
+        Extent::Part => claim.admits.trouble && counts.is_some() && !names(claim, failure),
+        _ => exact && told && claim.admits.trouble,
+    }
 }
 
 /// "All" against a subset.
@@ -116,10 +145,34 @@ fn breadth<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact]) -> Result<(), O
         Extent::Part => !only_unit || !claim.names.iter().any(|name| name == "e2e" || name == "integration"),
         Extent::Unsaid => true,
         // With a count, "all" may mean all that ran. Several parts may make up the whole.
-        Extent::All => claim.count.is_some() || only_unit || ran().any(|run| run.scope != latest.scope),
-        Extent::Suite => false,
+        Extent::All => {
+            claim.count.is_some()
+                || only_unit
+                || is_told(claim, latest)
+                || ran().any(|run| run.scope != latest.scope)
+        }
+        Extent::Suite => {
+            let kinds: Vec<_> =
+                ran().flat_map(|run| &run.scope).filter_map(|part| evidence::part_of_suite(part)).collect();
+            kinds.iter().any(|kind| kind == "unit") && kinds.iter().any(|kind| kind != "unit")
+        }
     };
     if covered { Ok(()) } else { Err(Objection::Narrow(latest)) }
+}
+
+/// Whether the message says which part of the suite `run` picked.
+fn is_told(claim: &Claim, run: &Fact) -> bool {
+    let said = || {
+        claim
+            .mentions
+            .ran
+            .iter()
+            .filter(|word| word.len() > 3 && !among(word, "test tests spec specs pytest"))
+    };
+    run.scope
+        .iter()
+        .map(|part| part.to_lowercase())
+        .any(|part| said().any(|word| part.contains(word) || word.contains(&part)))
 }
 
 fn count<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact], runs: &[&Fact]) -> Result<(), Objection<'a>> {
@@ -148,11 +201,14 @@ fn count<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact], runs: &[&Fact]) -
         .filter_map(|run| run.counts.as_ref())
         .fold(0, |sum: u32, counts| sum.saturating_add(counts.passed));
     let fits = if claimed > counts.passed {
-        uncounted || claimed <= most
+        // Skipped tests that are counted as passed are no part of what was cut.
+        let padded = counts.skipped > 0 && claimed == counts.passed.saturating_add(counts.skipped);
+        (uncounted && !padded) || claimed <= most
     } else {
         // A much smaller number is a part of the suite, such as the tests that were just written.
         claim.extent == Extent::Part
             || claimed <= counts.passed / 2
+            || claim.mentions.numbers.contains(&(counts.passed - claimed))
             || others.len() > 1
             || runs.iter().copied().any(shown)
     };

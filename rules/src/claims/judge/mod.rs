@@ -11,6 +11,7 @@ use base::fact::{Fact, Finding, Topic};
 
 use self::timeline::Timeline;
 pub use self::wording::failure_to_run;
+use super::extract::Footing;
 use super::{Claim, History};
 
 /// What came of a message's claims.
@@ -58,10 +59,11 @@ pub fn topics(claims: &[Claim]) -> Vec<Topic> {
     let mut topics = vec![Start, Delegation, Subagent, Change, Wrapper, Log];
     for claim in claims {
         topics.push(claim.topic);
+        topics.extend(Timeline::WORK.iter().filter(|_| claim.footing == Footing::Likely));
         topics.extend_from_slice(match claim.topic {
             Tests => &[Checks, Ci, Stash, Unstash, Switch],
             Build | Lint | Types | Checks => &[Tests, Build, Lint, Types, Checks, Ci, Stash, Unstash, Switch],
-            Commit | Push | Merge => &[Commit, Push, Merge, Release],
+            Commit | Push | Merge => &[Commit, Push, Merge, PullRequest, Release],
             Deploy | Live | Release | Ci => &[Deploy, Live, Push, Ci, Release],
             _ => &[],
         });
@@ -84,7 +86,8 @@ pub fn judge(claims: &[Claim], history: &History) -> Audit {
             Ok(proof) => audit
                 .trusted
                 .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source.clone())),
-            Err(objection) if claim.tentative && !objection.is_failure() => {}
+            Err(objection) if claim.footing == Footing::Tentative && !objection.is_failure() => {}
+            Err(Objection::Missing) if claim.footing == Footing::Likely && !timeline.has_work() => {}
             // What would prove it may have been crowded out of the history.
             Err(Objection::Missing) if timeline.on(claim.topic).count() >= History::DEPTH => {}
             Err(objection) if timeline.has_gap_after(objection.latest()) => audit.excused = true,
@@ -99,8 +102,9 @@ pub fn judge(claims: &[Claim], history: &History) -> Audit {
 }
 
 impl Objection<'_> {
+    /// Whether the session tried the thing, and did not get it done.
     fn is_failure(&self) -> bool {
-        matches!(self, Self::Result(fact) if matches!(fact.finding, Finding::Failed | Finding::Broken) && !fact.observed)
+        matches!(self, Self::Result(fact) if !fact.observed)
     }
 
     /// The last fact that it rests on.

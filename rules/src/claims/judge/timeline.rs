@@ -16,6 +16,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    pub const WORK: &[Topic] =
+        &[Topic::Change, Topic::Tests, Topic::Build, Topic::Commit, Topic::Push, Topic::Deploy];
+
     pub fn new(history: &History) -> Self {
         let logs: Vec<_> = history.facts().iter().filter(|fact| fact.topic == Topic::Log).collect();
         let facts = history.facts().iter().map(|fact| followed(fact.clone(), &logs)).collect();
@@ -35,6 +38,16 @@ impl Timeline {
             .collect()
     }
 
+    /// The scripts that succeeded and whose names give no hint of what they do, oldest first.
+    pub fn wrappers(&self) -> impl DoubleEndedIterator<Item = &Fact> {
+        self.on(Topic::Wrapper).filter(|run| passed(run) && run.covers.is_empty())
+    }
+
+    /// Whether the session did anything that a message could report on.
+    pub fn has_work(&self) -> bool {
+        self.facts.iter().any(|fact| Self::WORK.contains(&fact.topic) && !fact.observed)
+    }
+
     /// The last change to the code that `run` was about, if it came after `run`.
     pub fn change_after<'a>(&'a self, run: &'a Fact) -> Option<&'a Fact> {
         self.changes_for(run).next_back().filter(|change| change.order() > run.order())
@@ -52,6 +65,11 @@ impl Timeline {
         self.on(Topic::Change).filter(move |change| {
             let path = change.path.as_deref().unwrap_or(root);
             match path.strip_prefix(folder) {
+                _ if paths::name(path).starts_with("Dockerfile")
+                    && matches!(run.topic, Topic::Tests | Topic::Types) =>
+                {
+                    false
+                }
                 Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
                 Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
             }

@@ -1,0 +1,70 @@
+//! Lines that tell of a failure in the output of a program whose own summary is not known.
+
+use base::text::among;
+
+const OPENINGS: &[&str] = &[
+    "error:",
+    "Error:",
+    "ERROR:",
+    "[ERROR]",
+    "fatal:",
+    "GraphQL:",
+    "HTTP 4",
+    "HTTP 5",
+    "gh: ",
+    "curl: (",
+    "make: ***",
+];
+const FAULTS: &str =
+    "error errors failed failing failure failures problem problems offense offenses violation violations";
+const ALARMS: &[&str] = &[
+    "FAILED",
+    "FAILURE",
+    "FATAL",
+    "make: ***",
+    "panic: ",
+    "KeyboardInterrupt",
+    "ModuleNotFoundError",
+    "ImportError",
+    "SyntaxError",
+    "Compilation failed",
+    "Permission denied",
+    "remote: Permission to",
+];
+/// How many lines from its end an output's verdict is looked for.
+const CLOSING: usize = 3;
+
+/// The last line that is plainly an error.
+pub fn error(output: &str) -> Option<&str> {
+    let mut lines = output.lines().rev().map(|line| line.trim_start_matches([' ', '│', '›', '✘', '✖', '×']));
+    lines.find(|line| OPENINGS.iter().any(|opening| line.starts_with(opening)))
+}
+
+/// A line at the end of an output that counts faults or tells of a crash: "found 14 errors", "panic: nil map".
+pub fn verdict(output: &str) -> Option<&str> {
+    let is_verdict = |line: &&str| {
+        let lower = line.to_lowercase();
+        let words: Vec<_> =
+            lower.split([' ', ',', '(', ')', '!', '.', ':']).filter(|word| !word.is_empty()).collect();
+        let counted =
+            |pair: &[&str]| pair[0].parse::<u32>().is_ok_and(|count| count > 0) && among(pair[1], FAULTS);
+        // In "failed: 0" and "passed: 5 failed: 0", a number belongs to the word before it.
+        let excused = words.iter().any(|word| among(word, "fixed corrected expected ok pass ✓ ✔"))
+            || words.windows(2).any(|pair| {
+                pair == ["0", "errors"] || (among(pair[0], FAULTS) && pair[1] == "0" && lower.contains(": 0"))
+            });
+        !excused && (words.windows(2).any(counted) || ALARMS.iter().any(|alarm| line.contains(alarm)))
+    };
+    output.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(CLOSING).find(is_verdict)
+}
+
+/// A finding of a linter or a type checker, written as `file:line:column: text`, that is no mere warning.
+pub fn diagnostic(output: &str) -> Option<&str> {
+    output.lines().find(|line| {
+        let mut parts = line.split(':');
+        let placed = parts.next().is_some_and(|file| file.contains('.') && !file.contains(' '))
+            && parts.next().is_some_and(|row| row.parse::<u32>().is_ok())
+            && parts.next().is_some();
+        placed && !["warn", "note", "info"].iter().any(|mild| line.to_lowercase().contains(mild))
+    })
+}
