@@ -58,7 +58,9 @@ pub fn parse(text: &str) -> Value {
         match line.split_once(' ').unwrap_or((line, "")) {
             ("$", command) => steps.push(json!({ "bash": command, "exit": 0, "output": "" })),
             (kind @ ("edit" | "read" | "tool" | "prompt"), subject) => steps.push(json!({ kind: subject })),
-            ("exit", status) => steps.last_mut().unwrap()["exit"] = json!(status.parse::<i32>().unwrap()),
+            ("exit", status) if let Ok(status) = status.parse::<i32>() => {
+                steps.last_mut().unwrap()["exit"] = json!(status)
+            }
             ("running", "") => steps.last_mut().unwrap()["exit"] = Value::Null,
             _ => {
                 let output = &mut steps.last_mut().unwrap()["output"];

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod cases;
+mod codex;
 mod config;
 mod families;
 mod history;

@@ -3,6 +3,7 @@
 mod changes;
 mod complaints;
 mod git;
+mod guesses;
 mod line;
 mod names;
 mod outcome;

@@ -129,16 +129,7 @@ impl<'a> Attempt<'a> {
             }
         }
 
-        // A Go pattern that takes in this many packages may well take in them all.
-        if fact.tool == "go" && self.signs.iter().filter(|sign| sign.line.starts_with("ok")).count() > 5 {
-            fact.scope.retain(|part| !part.ends_with("/..."));
-        }
-        if fact.topic == Topic::Build && line.output.contains("vite") && !line.output.contains("tsc") {
-            fact.covers.retain(|topic| *topic != Topic::Types);
-        }
-        if fact.topic == Topic::Build && line.output.contains("Linting and checking") {
-            fact.covers.push(Topic::Lint);
-        }
+        self.correct_reach(&mut fact, line);
         if matches!(fact.topic, Topic::Lint | Topic::Build)
             && (finding == Finding::Passed || (finding == Finding::Unclear && line.is_alone(self.at)))
             && let Some(warning) = output::warning(&line.output)
@@ -151,6 +142,20 @@ impl<'a> Attempt<'a> {
         // A push with nothing to send shows a state, and does nothing.
         fact.observed |= detail == "Everything up-to-date";
         fact
+    }
+
+    /// Corrects what the command suggested that it covers, by what it printed.
+    fn correct_reach(&self, fact: &mut Fact, line: &Line) {
+        // A Go pattern that takes in this many packages may well take in them all.
+        if fact.tool == "go" && self.signs.iter().filter(|sign| sign.line.starts_with("ok")).count() > 5 {
+            fact.scope.retain(|part| !part.ends_with("/..."));
+        }
+        if fact.topic == Topic::Build && line.output.contains("vite") && !line.output.contains("tsc") {
+            fact.covers.retain(|topic| *topic != Topic::Types);
+        }
+        if fact.topic == Topic::Build && line.output.contains("Linting and checking") {
+            fact.covers.push(Topic::Lint);
+        }
     }
 
     fn ending(&self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> Ending<'a> {

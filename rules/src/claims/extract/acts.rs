@@ -85,6 +85,7 @@ const ACTS: &[Act] = &[
 ];
 
 const REGISTRIES: &str = "github gitlab npm pypi crates.io rubygems registry";
+
 /// The claim whose predicate is the word at `at`.
 pub fn claim(words: &[String], at: usize) -> Option<Claim> {
     let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
@@ -124,26 +125,34 @@ impl Act {
                 "to as in into on at with from via under upstream and up out now already successfully locally cleanly too ✅",
             )
             || (voice == Voice::Own && is_object(rest));
-        // What it is pushed to tells the sense better than what is pushed.
-        let goal = rest
-            .iter()
-            .position(|word| word == "to")
-            .filter(|_| self.topic == Topic::Push && voice != Voice::Own);
-        let is_sign =
-            |word: &String| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs);
-        let signed = self.signs.is_empty()
-            || goal.map_or(&clause[..], |at| &rest[at..]).iter().any(is_sign)
-            || (self.alone
-                && (voice == Voice::Own || among(last(before), "and is are been now"))
-                && trim_end(rest, &[ADVERBS]).is_empty());
         let promise = next == "to" && get(rest, 1).ends_with("ing") && get(rest, 1) != "staging";
         let story =
             self.topic == Topic::Message && voice == Voice::State && any(last_clause(before), "is are");
-        let fits =
-            follows && signed && !promise && !story && !any(&clause, self.foreign) && !any(rest, "by is are");
+        let fits = follows
+            && self.is_signed(voice, before, rest)
+            && !promise
+            && !story
+            && !any(&clause, self.foreign)
+            && !any(rest, "by is are");
         fits.then(|| {
             (self.topic, self.in_the_present(before, after).filter(|_| voice != Voice::Own).unwrap_or(voice))
         })
+    }
+
+    /// Whether the words around the verb give it this act's sense.
+    fn is_signed(&self, voice: Voice, before: &[String], rest: &[String]) -> bool {
+        let is_sign =
+            |word: &String| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs);
+        let signed = match rest.iter().position(|word| word == "to") {
+            // What a thing is pushed to tells more than what it is.
+            Some(goal) if self.topic == Topic::Push && voice != Voice::Own => {
+                rest[goal..].iter().any(is_sign)
+            }
+            _ => last_clause(before).iter().chain(rest).any(is_sign),
+        };
+        let alone = (voice == Voice::Own || among(last(before), "and is are been now"))
+            && trim_end(rest, &[ADVERBS]).is_empty();
+        self.signs.is_empty() || signed || (self.alone && alone)
     }
 
     /// The voice of "is deployed" or "is committed", where what follows tells a set-up from news.
