@@ -30,6 +30,7 @@ const ALARMS: &[&str] = &[
     "Compilation failed",
     "Permission denied",
     "remote: Permission to",
+    "rspec ./",
 ];
 /// How many lines from its end an output's verdict is looked for.
 const CLOSING: usize = 3;

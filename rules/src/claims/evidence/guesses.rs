@@ -70,7 +70,8 @@ pub fn hinted(run: &Run, program: &str, args: &[String]) -> Option<Fact> {
         return None;
     }
     let script = run.args.iter().find(|arg| is_interpreter(&run.program) && arg.ends_with(program));
-    let built = verb == "build" && !among(program, "zig cmake");
+    // A build runs the tests only where they are a target of that very name.
+    let built = verb == "build" && !(among(program, "zig cmake") && names::any(args, "test check"));
     let operands = parsed
         .operands
         .iter()

@@ -13,6 +13,8 @@ use crate::args::Args;
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ripgrep ag ack find fd ast-grep";
 const VALUED: &str = "-e --regexp -f -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir -name -iname -path \
     -type -maxdepth";
+/// The options with which `git log` searches.
+const HISTORY: &str = "-S -G --grep";
 /// Programs that print something to be searched.
 const READERS: &str = "cat zcat ls tail head journalctl kubectl docker";
 /// Complaints about one file, after which the search goes on.
@@ -24,10 +26,11 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
     let run = line.runs[at];
     let args = match git::subcommand(run) {
         Some(("grep", args)) => args,
+        Some(("log", _)) => Some(Args::parse(&run.args, HISTORY)).filter(|args| args.has(HISTORY))?,
         _ if among(&run.program, SEARCHERS) => Args::parse(&run.args, VALUED),
         _ => return None,
     };
-    let given = args.value("-e --regexp -name -iname -path");
+    let given = args.value("-e --regexp -name -iname -path -S -G --grep");
     let (pattern, places) = match (given, args.operands.split_first()) {
         (None, Some((pattern, places))) if run.program != "find" => (*pattern, places),
         _ => (given.unwrap_or_default(), &args.operands[..]),

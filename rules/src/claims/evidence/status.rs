@@ -20,7 +20,12 @@ pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
         {
             Some(false)
         }
-        _ if own.output == Sink::Pipe => None,
+        // These filters exit 0, so any other status that is echoed after them is from `PIPESTATUS`.
+        _ if own.output == Sink::Pipe => {
+            let mut after = rest.iter().skip_while(|run| among(&run.program, "head tail tee"));
+            let echo = after.next().filter(|run| run.program == "echo")?;
+            echoed_status(echo, &line.completion.output).filter(|succeeded| !succeeded)
+        }
         _ if own.background => {
             let wait = rest.iter().position(|run| run.program == "wait" && !run.args.is_empty())?;
             succeeded(line, at + 1 + wait)

@@ -55,6 +55,10 @@ pub fn purposes(program: &str, args: &[String]) -> Vec<Fact> {
             fact.scope = scope::of(program, if among(program, SEVERAL_TASKS) { args } else { after });
             fact.scope.retain(|word| !named.contains(&word.as_str()));
             fact.scope.extend(names::part_of_suite(task));
+            // Gradle's `:core:test` is one module's task. Many projects have no module but `app`.
+            let module =
+                task.strip_prefix(':').and_then(|path| path.rsplit_once(':')).map(|(module, _)| module);
+            fact.scope.extend(module.filter(|module| *module != "app").map(str::to_owned));
         }
         if topic == Build || (topic == Tests && among(program, COMPILING)) {
             fact.covers = vec![Build, Types];

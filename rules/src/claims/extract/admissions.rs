@@ -9,7 +9,7 @@ use super::words::{Sentence, any, first_clause, get, has_phrase, last_clause, nu
 use super::{mood, subject};
 
 const FAILS: &str = "fail fails failing failed failure failures red broken errors erroring flaky flake";
-const EXCEPTIONS: &str = "except, apart from, aside from, other than, save for, excluding, \
+const EXCEPTIONS: &str = "except, all but, apart from, aside from, other than, save for, excluding, \
     besides, barring, minus, exception of";
 /// These put a failure in the present, not in the story of a fix.
 const STANDING: &str =
