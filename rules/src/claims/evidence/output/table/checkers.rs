@@ -58,7 +58,7 @@ pub const CHECKERS: &[Dialect] = &[
     },
     Dialect {
         name: "biome",
-        fail: "× Some errors were emitted while *",
+        fail: "× Some {w} were emitted while *",
         pass: "Checked {n} file* in {n}*. No fixes applied.",
         ..on(Lint)
     },
@@ -69,6 +69,8 @@ pub const CHECKERS: &[Dialect] = &[
         ..on(Lint)
     },
     Dialect { name: "deno lint", fail: "Found {+} problem*", ..on(Lint) },
+    // golangci-lint passes the compiler's errors on under this name.
+    Dialect { name: "cc", fail: "*.go:{n}:{n}: * (typecheck)", ..on(Build) },
     // The linter's name at the end tells its findings from the compiler's errors.
     Dialect {
         name: "golangci-lint",
