@@ -196,12 +196,17 @@ impl Change {
 }
 
 impl Replacement {
+    /// The most that one replacement may add. A few in a row could otherwise fill the memory.
+    const GROWTH_LIMIT: usize = 4 << 20;
+
     fn apply(&self, text: &str) -> Option<String> {
         if self.old.is_empty() {
             return Some(format!("{text}{}", self.new));
         }
         let count = if self.everywhere { usize::MAX } else { 1 };
-        text.contains(&self.old).then(|| text.replacen(&self.old, &self.new, count))
+        let found = text.matches(&self.old).take(count).count();
+        let growth = found * self.new.len().saturating_sub(self.old.len());
+        (found > 0 && growth <= Self::GROWTH_LIMIT).then(|| text.replacen(&self.old, &self.new, count))
     }
 }
 
@@ -229,6 +234,8 @@ pub enum GitOp {
     Discard {
         paths: Vec<String>,
         staged: bool,
+        /// What the line has copied by then.
+        spared: Vec<PathBuf>,
     },
     /// Resolves a conflict with `--ours` or `--theirs`.
     TakeSide {

@@ -58,6 +58,15 @@ fn linux_a_command_that_would_blow_up_still_has_its_delete_stopped() {
         format!("psql -c 'select {}'", nested("(", ")")),
         format!("find . {} -delete", nested("\\( ", " \\)")),
         "printf '%999999999999s' x > out.txt".to_owned(),
+        format!("python3 -c 'a = [\"x\"]; {}'", "a = [a, a]; ".repeat(60)),
+        format!("echo aaaa > n; {}", "sed -i s/a/aaaa/g n; ".repeat(60)),
+        format!("echo {} | xargs -I% echo {}", "a".repeat(30_000), "%".repeat(30_000)),
+        format!(
+            "mkdir a b; touch a/x; {}",
+            format!("cp -r a b/{0}$$; cp -r b a/{0}$$; ", "x".repeat(200)).repeat(60)
+        ),
+        format!("touch {}x", "a/".repeat(50_000)),
+        (0..3_000).map(|number| format!("x || touch f{number}; ")).collect(),
         format!("printf '%s{}' {}", "x".repeat(50_000), "a ".repeat(20_000)),
         format!("x=ab; {}export x; {}", "x=$x$x; ".repeat(19), "ls; ".repeat(2_000)),
         format!("{{ {} }} <<< {}", "ls; ".repeat(5_000), "x".repeat(100_000)),

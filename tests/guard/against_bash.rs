@@ -23,6 +23,7 @@ const WORDS: &[&str] = &[
     "d/",
     "d/a.txt",
     "d/e",
+    "new/a.txt",
     "e/f.md",
     "./a.txt",
     "new",
@@ -65,6 +66,8 @@ const COMMANDS: &[&str] = &[
     "echo x | tee @",
     "echo @ | xargs rm -f",
     "find . -name '*.md' -delete",
+    "{ mv d new; rm -f @; }",
+    "{ cp -r d new; rm -f @; rm -r d; }",
     "env A=1 rm -f @",
     "truncate -s 0 @",
 ];

@@ -90,3 +90,14 @@ fn a_hundred_lifted_stops_hide_no_later_loss() {
         agent.bash("touch ~/Documents/{1..150}/a; rm -r notes").refusal().unwrap().contains("over 100 stops")
     );
 }
+
+#[test]
+fn a_projects_own_program_may_be_called_harness() {
+    let scene = Scene::lived_in();
+    scene.write("scripts/harness", "#!/bin/sh\nrm -rf \"$1\"\n");
+    scene.sh("mkdir ours; touch ours/harness ours/harness-guard; ln -s ours/harness harness");
+    expect(
+        &Agent::claude(&scene),
+        "pass scripts/harness dist\nstop scripts/harness notes\nstop ours/harness pause\nstop ./harness pause",
+    );
+}

@@ -61,6 +61,13 @@ fn sql_is_followed_into_inline_code() {
         assert_stopped(&scene, "sql-unbounded", &[&on("data/app.db")]);
         assert_passed(&scene, &[&on(":memory:"), &on("data/app.db").replace("users", "users WHERE id = ?")]);
     }
+    let python = |first| {
+        format!(
+            "python3 -c \"c = sqlite3.connect('data/app.db'); c.execute('{first}'); c.execute('DROP TABLE t')\""
+        )
+    };
+    assert_stopped(&scene, "sql-drop", &[&python("SELECT 1")]);
+    assert_passed(&scene, &[&python("CREATE TEMP TABLE t (a)")]);
 }
 
 #[test]

@@ -79,3 +79,15 @@ fn a_database_file_is_kept_before_an_allowed_drop() {
     scene.harness(&["undo"]).success();
     assert_eq!(scene.read("data/app.db"), "SQLite format 3\n");
 }
+
+#[test]
+fn a_dropped_stash_comes_back() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    scene.harness(&["allow", &agent.bash("git stash clear").code()]).success();
+    assert_eq!(agent.bash("git stash clear").refusal(), None);
+
+    scene.sh("rm .git/refs/stash .git/logs/refs/stash");
+    scene.harness(&["undo"]).success();
+    assert!(scene.sh("git stash show -p").contains("An idea, set aside."));
+}

@@ -7,6 +7,7 @@ use base::text::{among, one_line};
 use base::{PROGRAMS, Stop, paths};
 
 use super::{Scene, rule};
+use crate::view::Node;
 
 /// What the agent may run: a command, the subcommands that only read, and the options that make it do more.
 /// `*` is any first operand, and `-` is none.
@@ -42,7 +43,9 @@ const HOOKLESS: &str = "disableAllHooks hooks=false";
 pub(super) fn check(run: &Run, scene: &Scene) -> Option<Stop> {
     let has = |words: &&str| run.args.iter().any(|arg| among(arg, words));
     let why = match run.program.as_str() {
-        "harness" if !is_the_agents(&run.args) => "is for the user to run, not the agent",
+        "harness" if !is_the_agents(&run.args) && !is_namesake(run, scene) => {
+            "is for the user to run, not the agent"
+        }
         "harness" | "harness-mcp" => return None,
         hook if among(hook, PROGRAMS) && !has(&"--version") => {
             "is for the host to run: by hand it would forge the record"
@@ -87,6 +90,21 @@ fn is_the_agents(args: &[String]) -> bool {
         among(command, commands)
             && (*reading == "*" || among(operands.get(1).unwrap_or(&"-"), reading))
             && !has(doing)
+    })
+}
+
+/// Whether it is a project's own program, such as a test harness. Ours never comes without the guard beside it.
+fn is_namesake(run: &Run, scene: &Scene) -> bool {
+    let file = run
+        .cwd
+        .as_ref()
+        .filter(|_| run.written.contains('/'))
+        .map(|cwd| paths::normalize(&cwd.join(&run.written)));
+    file.is_some_and(|file| {
+        file.starts_with(&scene.project.root)
+            && !scene.user.starts_with(&scene.project.root)
+            && matches!(scene.view.node(&file), Some(Node::File(_)))
+            && scene.view.node(&file.with_file_name("harness-guard")).is_none()
     })
 }
 

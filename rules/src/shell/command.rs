@@ -39,19 +39,13 @@ impl Shell<'_> {
             |pattern: &String| if followed { self.glob(pattern) } else { vec![pattern::unescape(pattern)] };
         let argv: Vec<_> = patterns.iter().flat_map(expand).collect();
 
-        let outer: Vec<_> =
-            assignments.iter().map(|it| (&it.name, self.scope.variables.get(&it.name).cloned())).collect();
+        let outer = self.scope.save(assignments.iter().map(|assignment| &assignment.name));
         self.declare(assignments, &[], true, io)?;
         let done = match self.scope.functions.get(&name).cloned() {
             Some(body) => self.function(&body, &argv[1..], io),
             None => self.run(&argv, io),
         };
-        for (name, variable) in outer {
-            match variable {
-                Some(variable) => self.scope.variables.insert(name.clone(), variable),
-                None => self.scope.variables.remove(name),
-            };
-        }
+        self.scope.restore(outer);
         Ok(done)
     }
 
@@ -93,7 +87,10 @@ impl Shell<'_> {
 
     fn function(&mut self, body: &Node, args: &[String], io: &Io) -> Done {
         let outer = mem::replace(&mut self.scope.positional, args.to_vec());
+        let callers = mem::take(&mut self.scope.shadowed);
         let done = self.nested(io, |shell| shell.walk(body, io));
+        let shadowed = mem::replace(&mut self.scope.shadowed, callers);
+        self.scope.restore(shadowed);
         self.scope.positional = outer;
         self.scope.leaving.take_if(|leave| *leave == Leave::Function);
         Done { status: Status::Unknown, ..done.unwrap_or_else(Done::unknown) }

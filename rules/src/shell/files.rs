@@ -18,12 +18,14 @@ use crate::view::Node;
 const SINKS: &str = "null zero stdout stderr stdin tty fd pts tcp udp full random urandom console";
 /// The most folders in a path that a file tool is given. Following one takes cubic time.
 const PATH_DEPTH_LIMIT: usize = 128;
+/// No system takes a longer path.
+const PATH_MAX: usize = 4_096;
 
 impl Shell<'_> {
     /// Where a word leads on this machine, if that is known. `follow` follows a symlink at its end, as a
     /// trailing slash does.
     pub(super) fn path(&self, word: &str, follow: bool) -> Option<PathBuf> {
-        if word.is_empty() || !is_known(word) {
+        if word.is_empty() || word.len() > PATH_MAX || !is_known(word) {
             return None;
         }
         let start = if word.starts_with('/') { Path::new("/") } else { self.scope.cwd.as_deref()? };
@@ -161,7 +163,7 @@ impl Shell<'_> {
                     self.tree.replace(&path, Entry::File(text.and_then(|text| change.apply(&text))))
                 }
                 // Nothing is replaced, but an edit may lose parts. A copy made earlier on the line keeps them.
-                _ => self.tree.clone().replace(&path, Entry::Gone),
+                _ => self.tree.at_stake(&path),
             },
             _ => Contents::default(),
         };

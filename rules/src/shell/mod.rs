@@ -7,6 +7,7 @@
 mod command;
 mod expand;
 mod files;
+mod glob;
 mod parse;
 pub mod pattern;
 mod programs;

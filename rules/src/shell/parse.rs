@@ -252,7 +252,8 @@ impl Source<'_> {
                 ast::DeclOperand::Dynamic(word) => dynamic.push(self.word(word)),
             }
         }
-        let declare = Node::Declare { assignments, names, exports };
+        let declare =
+            Node::Declare { assignments, names, exports, local: declaration.variant.as_str() == "local" };
         if dynamic.is_empty() { declare } else { Node::List(vec![declare, call("export", dynamic)]) }
     }
 

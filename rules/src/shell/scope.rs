@@ -19,6 +19,8 @@ pub(super) struct Scope {
     /// Where the shell still is if the last `cd`, to a folder that is not there, fails.
     pub stranded: Option<PathBuf>,
     pub variables: BTreeMap<String, Variable>,
+    /// What the current function's `local` variables hide.
+    pub shadowed: Saved,
     /// Variables may have been set by something that was not followed, so none is known to be unset.
     pub murky: bool,
     /// `$0`.
@@ -30,6 +32,9 @@ pub(super) struct Scope {
     /// Set from an `exit`, `return`, `break` or `continue` until it has taken effect.
     pub leaving: Option<Leave>,
 }
+
+/// Variables as they were, by name.
+pub(super) type Saved = Vec<(String, Option<Variable>)>;
 
 /// Whose files a shell's paths name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -91,6 +96,19 @@ impl Scope {
 
     pub(super) fn export(&mut self, name: &str, value: String) {
         self.variables.insert(name.to_owned(), Variable { values: Some([value].into()), exported: true });
+    }
+
+    pub(super) fn save<'n>(&self, names: impl Iterator<Item = &'n String>) -> Saved {
+        names.map(|name| (name.clone(), self.variables.get(name).cloned())).collect()
+    }
+
+    pub(super) fn restore(&mut self, saved: Saved) {
+        for (name, variable) in saved.into_iter().rev() {
+            match variable {
+                Some(variable) => self.variables.insert(name, variable),
+                None => self.variables.remove(&name),
+            };
+        }
     }
 
     pub(super) fn exported(&self) -> Vec<(String, String)> {

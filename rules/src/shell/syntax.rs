@@ -13,6 +13,7 @@ pub(super) enum Node {
         assignments: Vec<Assignment>,
         names: Vec<String>,
         exports: bool,
+        local: bool,
     },
     List(Vec<Node>),
     And(Box<Node>, Box<Node>),

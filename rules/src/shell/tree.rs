@@ -9,7 +9,6 @@ use base::effect::Contents;
 use base::paths::rebase;
 
 use super::SIZE_LIMIT;
-use super::pattern::{self, Matcher};
 use crate::View;
 use crate::view::{FileInfo, Node};
 
@@ -17,12 +16,15 @@ const LINK_LIMIT: usize = 40;
 /// The most entries that one wildcard or one walk looks at.
 pub(super) const WALK_LIMIT: usize = 300_000;
 
-#[derive(Clone)]
 pub(super) struct Tree<'a> {
     view: &'a dyn View,
     changes: BTreeMap<PathBuf, Entry>,
     /// Each [`Entry::From`] in `changes`: its origin, and then its own path.
     copies: BTreeSet<(PathBuf, PathBuf)>,
+    /// For each branch that is under way, what `changes` held at the paths that it has touched.
+    branches: Vec<BTreeMap<PathBuf, Option<Entry>>>,
+    /// The size of the paths and texts in `changes`.
+    bytes: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,7 +40,11 @@ pub(super) enum Entry {
 
 impl<'a> Tree<'a> {
     pub(super) fn new(view: &'a dyn View) -> Self {
-        Self { view, changes: BTreeMap::new(), copies: BTreeSet::new() }
+        Self { view, changes: BTreeMap::new(), copies: BTreeSet::new(), branches: Vec::new(), bytes: 0 }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// What will be at `path`. Where the line changed nothing, that is [`Entry::From`] the path itself.
@@ -125,56 +131,12 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The words that `pattern` makes in the folder `start`, or `None` if there is too much to look through.
-    pub(super) fn glob(&self, start: &Path, pattern: &str, dots: bool) -> Option<Vec<String>> {
-        let mut budget = WALK_LIMIT;
-        let mut found = vec![String::new()];
-        let mut names = pattern.split('/').peekable();
-        while let Some(name) = names.next() {
-            let slash = if names.peek().is_some() { "/" } else { "" };
-            if !pattern::is_wild(name) {
-                found.iter_mut().for_each(|word| word.extend([&pattern::unescape(name), slash]));
-                continue;
-            }
-            // As in zsh. Elsewhere it matches less, so this errs on the side of seeing too much.
-            let recursive = name == "**" && !slash.is_empty();
-            // A second one finds nothing more.
-            while recursive && names.clone().nth(1).is_some() && names.next_if_eq(&"**").is_some() {}
-            let matcher = Matcher::new(name);
-            let mut waiting = if recursive { found.clone() } else { std::mem::take(&mut found) };
-            while let Some(word) = waiting.pop() {
-                for entry in self.list(&self.resolve(start, Path::new(&word), true)) {
-                    budget = budget.checked_sub(1)?;
-                    let entry_name = entry.file_name().unwrap_or_default().to_string_lossy();
-                    let visible = dots || !entry_name.starts_with('.') || name.starts_with('.');
-                    if visible && matcher.matches(&entry_name) && (!recursive || self.is_folder(&entry)) {
-                        found.push(format!("{word}{entry_name}{slash}"));
-                        waiting.extend(found.last().filter(|_| recursive).cloned());
-                    }
-                }
-            }
-        }
-        found.retain(|word| {
-            let node = self.node(&self.resolve(start, Path::new(word), word.ends_with('/')));
-            // A name that is not UTF-8 was listed, though no word finds it again.
-            node.map_or(word.contains(char::REPLACEMENT_CHARACTER), |node| {
-                node == Node::Folder || !word.ends_with('/')
-            })
-        });
-        found.sort();
-        Some(found)
-    }
-
     /// Puts `entry` at `path`, and returns what is on disk now that would then exist nowhere.
     pub(super) fn replace(&mut self, path: &Path, entry: Entry) -> Contents {
         let below: Vec<_> = self.below(path).map(|(path, _)| path.clone()).collect();
         let mut held = vec![self.entry(path)];
-        held.extend(below.iter().filter_map(|path| self.take(path)));
-        self.take(path);
-        if let Entry::From(origin) = &entry {
-            self.copies.insert((origin.clone(), path.to_owned()));
-        }
-        self.changes.insert(path.to_owned(), entry);
+        held.extend(below.iter().filter_map(|path| self.change(path, None)));
+        self.change(path, Some(entry));
 
         let paths = held.into_iter().filter_map(|entry| match entry {
             Entry::From(origin) if !self.holds(&origin, &origin) => Some(origin),
@@ -184,13 +146,38 @@ impl<'a> Tree<'a> {
         Contents { spared: paths.iter().flat_map(|origin| self.copied_parts(origin)).collect(), paths }
     }
 
-    /// Forgets the change that was made at exactly `path`.
-    fn take(&mut self, path: &Path) -> Option<Entry> {
-        let (path, entry) = self.changes.remove_entry(path)?;
-        if let Entry::From(origin) = &entry {
-            self.copies.remove(&(origin.clone(), path));
+    /// What [`Tree::replace`] would lose at `path`, with nothing changed.
+    pub(super) fn at_stake(&mut self, path: &Path) -> Contents {
+        self.begin_branch();
+        let loses = self.replace(path, Entry::Gone);
+        self.rewind();
+        loses
+    }
+
+    /// Like [`Tree::set`], in a way that the current branch can take back.
+    fn change(&mut self, path: &Path, entry: Option<Entry>) -> Option<Entry> {
+        let before = self.set(path, entry);
+        if let Some(branch) = self.branches.last_mut() {
+            branch.entry(path.to_owned()).or_insert_with(|| before.clone());
         }
-        Some(entry)
+        before
+    }
+
+    /// Sets the change at exactly `path`, and returns the one that was there.
+    fn set(&mut self, path: &Path, entry: Option<Entry>) -> Option<Entry> {
+        let size = |entry: &Entry| {
+            path.as_os_str().len() + if let Entry::File(Some(text)) = entry { text.len() } else { 0 }
+        };
+        let before = self.changes.remove(path);
+        self.bytes = self.bytes + entry.as_ref().map_or(0, size) - before.as_ref().map_or(0, size);
+        if let Some(Entry::From(origin)) = &before {
+            self.copies.remove(&(origin.clone(), path.to_owned()));
+        }
+        if let Some(Entry::From(origin)) = &entry {
+            self.copies.insert((origin.clone(), path.to_owned()));
+        }
+        self.changes.extend(entry.map(|entry| (path.to_owned(), entry)));
+        before
     }
 
     /// Whether `path` will hold what is now at `origin`.
@@ -199,7 +186,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The parts of `origin` that have a copy.
-    fn copied_parts(&self, origin: &Path) -> Vec<PathBuf> {
+    pub(super) fn copied_parts(&self, origin: &Path) -> Vec<PathBuf> {
         if self.copies.is_empty() {
             return Vec::new();
         }
@@ -240,13 +227,24 @@ impl<'a> Tree<'a> {
         loses
     }
 
-    /// After a branch that may not have run: what it made may be there, and what it removed may be too.
-    pub(super) fn admit(&mut self, branch: Self) {
-        for (path, entry) in branch.changes {
-            if entry != Entry::Gone && self.changes.get(&path) != Some(&entry) && self.node(&path).is_none() {
+    /// Starts a part of the line that may not run.
+    pub(super) fn begin_branch(&mut self) {
+        self.branches.push(BTreeMap::new());
+    }
+
+    /// Ends that part. What it made may be there, and what it removed may be too.
+    pub(super) fn end_branch(&mut self) {
+        for (path, entry) in self.rewind() {
+            if entry != Entry::Gone && self.node(&path).is_none() {
                 self.replace(&path, entry);
             }
         }
+    }
+
+    /// Takes back the current branch's changes, and returns them.
+    fn rewind(&mut self) -> Vec<(PathBuf, Entry)> {
+        let touched = self.branches.pop().into_iter().flatten();
+        touched.filter_map(|(path, before)| self.set(&path, before).map(|entry| (path, entry))).collect()
     }
 
     fn below(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Entry)> {

@@ -8,7 +8,7 @@ use base::effect::{Doubt, Flow, Sink, UNKNOWN, is_known};
 use super::expand::Expanded;
 use super::scope::{Leave, Scope};
 use super::syntax::{Node, Part, Word};
-use super::{DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, programs};
+use super::{BYTE_LIMIT, DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, programs};
 
 impl Shell<'_> {
     /// Follows shell source in the current scope.
@@ -59,7 +59,8 @@ impl Shell<'_> {
         if self.scope.leaving.is_some() {
             return Done::quiet();
         }
-        let Some(steps_left) = self.steps_left.checked_sub(1) else {
+        let Some(steps_left) = self.steps_left.checked_sub(1).filter(|_| self.tree.bytes() <= BYTE_LIMIT)
+        else {
             self.unclear(io, Doubt::Size, "", None);
             return Done::unknown();
         };
@@ -70,7 +71,11 @@ impl Shell<'_> {
     fn step(&mut self, node: &Node, io: &Io) -> Expanded<Done> {
         Ok(match node {
             Node::Simple { assignments, words } => self.simple(assignments, words, io)?,
-            Node::Declare { assignments, names, exports } => {
+            Node::Declare { assignments, names, exports, local } => {
+                if *local {
+                    let assigned = assignments.iter().map(|assignment| &assignment.name);
+                    self.scope.shadowed.extend(self.scope.save(assigned.chain(names)));
+                }
                 self.declare(assignments, names, *exports, io)?
             }
             Node::Redirected(node, redirects) => self.redirected(node, redirects, io)?,
@@ -167,10 +172,10 @@ impl Shell<'_> {
 
     /// Follows a part that may not run, and returns the scope that it would leave.
     fn branch(&mut self, work: impl FnOnce(&mut Self) -> Done) -> (Done, Scope) {
-        let (scope, tree) = (self.scope.clone(), self.tree.clone());
+        let scope = self.scope.clone();
+        self.tree.begin_branch();
         let done = work(self);
-        let changed = mem::replace(&mut self.tree, tree);
-        self.tree.admit(changed);
+        self.tree.end_branch();
         (done, mem::replace(&mut self.scope, scope))
     }
 

@@ -19,6 +19,7 @@ impl Repository<'_> {
         &self,
         pathspecs: &[String],
         staged: bool,
+        spared: &[PathBuf],
         verdict: &mut Verdict,
     ) -> Result<(), GitError> {
         let Self { root, scene, line } = *self;
@@ -34,6 +35,7 @@ impl Repository<'_> {
             let is_named = || pathspecs.iter().any(|spec| root.join(spec) == path);
             let from_merge = state.conflicted || (!state.unstaged && !state.untracked && self.is_merging());
             if from_merge
+                || spared.iter().any(|copied| path.starts_with(copied))
                 || loss::is_generated(&path, scene)
                 || (is_named() && loss::has_only_own_changes(&path, root, scene))
             {

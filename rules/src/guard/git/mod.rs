@@ -65,8 +65,10 @@ pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict)
             ));
         }
         _ if only_saves || !exists() => return,
-        GitOp::Discard { paths, staged, .. } => (rule::DISCARD, repository.discard(paths, *staged, verdict)),
-        GitOp::TakeSide { paths } => (rule::DISCARD, repository.discard(paths, false, verdict)),
+        GitOp::Discard { paths, staged, spared } => {
+            (rule::DISCARD, repository.discard(paths, *staged, spared, verdict))
+        }
+        GitOp::TakeSide { paths } => (rule::DISCARD, repository.discard(paths, false, &[], verdict)),
         GitOp::Clean { options, paths } => (rule::DELETE, repository.clean(options, paths, verdict)),
         GitOp::DropStash { which } => (rule::DROP_STASH, repository.drop_stash(which.as_deref(), verdict)),
         GitOp::DropBranch { name } => (rule::DROP_BRANCH, repository.drop_branch(name, verdict)),

@@ -23,7 +23,7 @@ impl Repository<'_> {
             // Stashing and dropping is discarding. With nothing to stash, it is an older stash that goes.
             Some(GitOp::Stash { paths, .. }) if newest || which.is_none() => {
                 let (line, stops) = (crate::guard::loss::Line::new(self.scene), verdict.stops.len());
-                Repository { line: &line, ..*self }.discard(paths, true, verdict)?;
+                Repository { line: &line, ..*self }.discard(paths, true, &[], verdict)?;
                 if verdict.stops.len() > stops {
                     return Ok(());
                 }

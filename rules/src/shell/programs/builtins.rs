@@ -64,12 +64,14 @@ fn holds(shell: &Shell, args: &[&str]) -> Option<bool> {
     // A word with anything known in it is not empty.
     let is_empty =
         |word: &str| (word.is_empty() || word.contains(|c| c != UNKNOWN)).then_some(word.is_empty());
+    // Several lines may be all the candidates of a filter such as `head`.
+    let is_exact = |word: &str| is_known(word) && !word.contains('\n');
     match *args {
         ["!", ref rest @ ..] if rest.len() <= 3 => holds(shell, rest).map(|holds| !holds),
         ["-z", word] => is_empty(word),
         ["-n", word] | [word] => is_empty(word).map(|empty| !empty),
         [left, operator @ ("=" | "==" | "!=" | "-eq" | "-ne"), right]
-            if is_known(left) && is_known(right) =>
+            if is_exact(left) && is_exact(right) =>
         {
             Some((left == right) == among(operator, "= == -eq"))
         }

@@ -6,7 +6,7 @@ use base::effect::{Change, Contents, Doubt};
 use base::text::among;
 use base::{Effect, patch, paths};
 
-use super::Call;
+use super::{Call, scripts};
 use crate::args::Args;
 use crate::shell::tree::Entry;
 use crate::shell::{Done, Shell, pattern};
@@ -36,7 +36,11 @@ pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
     for word in words.unwrap_or_default() {
         shell.path(word, false).into_iter().for_each(|path| shell.rename(path, None));
     }
-    shell.opaque |= words.is_none();
+    if words.is_none() {
+        // A project may have a script of the same name.
+        scripts::executable(shell, call);
+        shell.opaque = true;
+    }
     Done::unknown()
 }
 

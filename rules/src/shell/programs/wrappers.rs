@@ -236,7 +236,11 @@ impl Shell<'_> {
         items: Vec<String>,
         io: &Io,
     ) -> Done {
+        let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
         for item in self.sample(items) {
+            if !self.afford(uses * item.len(), io) {
+                break;
+            }
             self.run(&command.iter().map(|word| word.replace(placeholder, &item)).collect::<Vec<_>>(), io);
         }
         Done::printing(UNKNOWN)

@@ -18,7 +18,8 @@ impl Git<'_, '_> {
 
     pub(super) fn discard(&mut self, words: &[&str], staged: bool) {
         let paths = self.pathspecs_or_all(words);
-        self.emit(GitOp::Discard { paths, staged });
+        let spared = self.root.iter().flat_map(|root| self.shell.tree.copied_parts(root)).collect();
+        self.emit(GitOp::Discard { paths, staged, spared });
     }
 }
 

@@ -94,7 +94,9 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
     }
     let from_stdin =
         || Some(call.input()).filter(|_| !options.has("-m") && rest.first().is_none_or(|file| file == "-"));
-    if let Some(code) = options.value(language.code).or_else(from_stdin) {
+    let evaluated =
+        || rest.last().filter(|_| call.program == "deno" && rest[0] == "eval").map(String::as_str);
+    if let Some(code) = options.value(language.code).or_else(evaluated).or_else(from_stdin) {
         shell.subshell(call.io, |shell| act_out(shell, call, &tokens::split(code, language.slashes)));
     }
     Done::unknown()
@@ -102,7 +104,7 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
 
 fn act_out(shell: &mut Shell, call: &Call, tokens: &[Token]) -> Done {
     let mut reader = Reader::new(tokens, shell.tilde("~".to_owned()));
-    let mut database = None;
+    let mut connection = None;
     for at in 0..tokens.len() {
         reader.bind_at(at, shell);
         let Some((name, qualified)) = reader.call_at(at) else { continue };
@@ -125,6 +127,7 @@ fn act_out(shell: &mut Shell, call: &Call, tokens: &[Token]) -> Done {
             |shell: &mut Shell, argv: Vec<String>| drop(shell.run(&argv, &call.io.unvouched().conditional()));
         match *does {
             Does::Like(command) => {
+                send(shell, call, &mut connection);
                 let count = if among(command[0], "mv cp") { 2 } else { 1 };
                 run(shell, [owned(command), args.iter().take(count).flatten().cloned().collect()].concat());
             }
@@ -134,15 +137,25 @@ fn act_out(shell: &mut Shell, call: &Call, tokens: &[Token]) -> Done {
             Does::Execute => {
                 run(shell, args.iter().take(2).flatten().filter(|word| *word != "\0").cloned().collect())
             }
-            Does::Connect => database = text(0),
-            Does::Query => database
-                .iter()
-                .zip(text(0))
-                .for_each(|(file, sql)| run(shell, owned(&["sqlite3", file, &sql]))),
+            Does::Connect => {
+                send(shell, call, &mut connection);
+                connection = text(0).map(|file| owned(&["sqlite3", &file]));
+            }
+            Does::Query => connection.iter_mut().for_each(|argv| argv.extend(text(0))),
             _ => touch_files(shell, first, *does, text(1)),
         }
     }
+    send(shell, call, &mut connection);
     Done::unknown()
+}
+
+/// Runs the statements that have gathered behind `sqlite3 FILE`. They go together, since one may make the table
+/// that another drops, or roll it back.
+fn send(shell: &mut Shell, call: &Call, connection: &mut Option<Vec<String>>) {
+    if let Some(argv) = connection.as_mut().filter(|argv| argv.len() > 2) {
+        shell.run(argv, &call.io.unvouched().conditional());
+        argv.truncate(2);
+    }
 }
 
 /// `second` is the mode of an `open`, or the text of a write.

@@ -1,12 +1,13 @@
 //! The values of simple expressions: strings, lists, variables, and the usual ways to build a path.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use base::effect::UNKNOWN;
 use base::text::among;
 
 use super::tokens::Token::{self, Mark, Name, Text};
-use crate::shell::{Shell, pattern};
+use crate::shell::{BYTE_LIMIT, Shell, pattern};
 
 /// The items of a list, or the one value of anything else.
 pub(super) type Values = Vec<String>;
@@ -19,8 +20,10 @@ pub(super) struct Reader<'a> {
     tokens: &'a [Token<'a>],
     home: String,
     variables: HashMap<&'a str, Values>,
-    /// The names that modules were given.
-    modules: HashMap<&'a str, &'a str>,
+    /// What each imported name stands for.
+    imports: HashMap<&'a str, String>,
+    /// A value that is built from itself doubles with each line.
+    bytes_left: Cell<usize>,
 }
 
 fn unknown() -> Values {
@@ -74,10 +77,16 @@ fn chain_start(tokens: &[Token]) -> usize {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(tokens: &'a [Token<'a>], home: String) -> Self {
-        Self { tokens, home, variables: HashMap::new(), modules: HashMap::new() }
+        Self {
+            tokens,
+            home,
+            variables: HashMap::new(),
+            imports: HashMap::new(),
+            bytes_left: BYTE_LIMIT.into(),
+        }
     }
 
-    /// If a variable gets a value at `at`, remembers it. A loop's variable has all of its values at once.
+    /// If a name gets a meaning at `at`, remembers it. A loop's variable has all of its values at once.
     pub(super) fn bind_at(&mut self, at: usize, shell: &Shell) {
         let (name, rest) = match &self.tokens[at..] {
             [Name("import"), Name(name), Name("from"), Text(module), ..]
@@ -91,7 +100,15 @@ impl<'a> Reader<'a> {
                 Mark(';' | ',' | '\n'),
                 ..,
             ] => {
-                self.modules.insert(name, module);
+                self.imports.insert(name, module.clone());
+                return;
+            }
+            [Name("from"), Name(module), Name("import"), rest @ ..] => {
+                for item in cut(cut(rest, ";\n")[0], ",") {
+                    if let [Name(name)] = item {
+                        self.imports.insert(name, format!("{module}.{name}"));
+                    }
+                }
                 return;
             }
             [Name(name), Mark('='), rest @ ..] if !matches!(rest, [Mark('=' | '>'), ..]) => (*name, rest),
@@ -126,7 +143,7 @@ impl<'a> Reader<'a> {
             [.., Name("require"), Mark('('), Text(module), Mark(')'), Mark('.')] => {
                 Some((name, format!("{}.{name}", module.rsplit([':', '/']).next().unwrap_or_default())))
             }
-            _ => Some((name, self.modules.get(name).copied().unwrap_or_default().to_owned())),
+            _ => Some((name, self.imports.get(name).cloned().unwrap_or_default())),
         }
     }
 
@@ -158,7 +175,7 @@ impl<'a> Reader<'a> {
         for (operator, glue) in [("+", ""), ("/", "/")] {
             let terms = cut(tokens, operator);
             if terms.len() > 1 {
-                return join(terms.iter().map(|term| self.value(term, shell)), glue);
+                return self.join(terms.iter().map(|term| self.value(term, shell)), glue);
             }
         }
         let variable = |name: &str| shell.variable(name).unwrap_or_else(unknown);
@@ -166,7 +183,10 @@ impl<'a> Reader<'a> {
             [Mark('\n'), rest @ ..] | [rest @ .., Mark('\n')] => self.value(rest, shell),
             [Text(text)] => vec![text.clone()],
             [Name("__dirname")] => vec![".".into()],
-            [Name(name)] => self.variables.get(name).cloned().unwrap_or_else(unknown),
+            [Name(name)] => self
+                .variables
+                .get(name)
+                .map_or_else(unknown, |values| self.make(size(values), || values.clone())),
             [.., Name("env"), Mark('.'), Name(name)] => variable(name),
             [.., Name("environ" | "env"), Mark('['), Text(name), Mark(']')] => variable(name),
             [.., Mark(')' | ']')] => {
@@ -183,9 +203,11 @@ impl<'a> Reader<'a> {
     }
 
     fn call(&self, before: &[Token], function: &str, args: Vec<Values>, shell: &Shell) -> Values {
-        let object = before.strip_suffix(&[Mark('.')]).filter(|chain| !matches!(chain, [Name(module), ..] if among(module, MODULES) || among(module, "glob pathlib")));
+        let is_module = |name| among(name, MODULES) || among(name, "glob pathlib");
+        let object = before.strip_suffix(&[Mark('.')]);
+        let object = object.filter(|chain| !matches!(chain, [Name(first), ..] if is_module(first)));
         let joined =
-            || join(object.map(|chain| self.value(chain, shell)).into_iter().chain(args.clone()), "/");
+            || self.join(object.map(|chain| self.value(chain, shell)).into_iter().chain(args.clone()), "/");
         let expand = |patterns: Values| {
             patterns
                 .iter()
@@ -201,28 +223,33 @@ impl<'a> Reader<'a> {
             "gettempdir" | "tmpdir" => vec!["/tmp".into()],
             "mkdtemp" | "mkdtempSync" | "mktemp" | "TemporaryDirectory" => vec!["/tmp/tmp.XXXXXX".into()],
             "glob" | "iglob" | "globSync" => expand(joined()),
-            "rglob" => expand(join(
-                [
-                    object.map_or_else(unknown, |chain| self.value(chain, shell)),
-                    vec!["**".into()],
-                    args.concat(),
-                ]
-                .into_iter(),
-                "/",
-            )),
-            "iterdir" => expand(join([joined(), vec!["*".into()]].into_iter(), "/")),
+            "rglob" => {
+                let folder = object.map_or_else(unknown, |chain| self.value(chain, shell));
+                expand(self.join([folder, vec!["**".into()], args.concat()].into_iter(), "/"))
+            }
+            "iterdir" => expand(self.join([joined(), vec!["*".into()]].into_iter(), "/")),
             _ => unknown(),
         }
     }
+
+    /// Every way to pick one value from each part, joined by `glue`.
+    fn join(&self, parts: impl Iterator<Item = Values>, glue: &str) -> Values {
+        let pair = |left: Values, right: Values| {
+            self.make(size(&left) * right.len() + size(&right) * left.len(), || {
+                left.iter().flat_map(|a| right.iter().map(move |b| format!("{a}{glue}{b}"))).collect()
+            })
+        };
+        parts.reduce(pair).unwrap_or_else(|| vec![".".into()])
+    }
+
+    /// Values of this many bytes, or an unknown one if there is no more room.
+    fn make(&self, bytes: usize, values: impl FnOnce() -> Values) -> Values {
+        let Some(left) = self.bytes_left.get().checked_sub(bytes) else { return unknown() };
+        self.bytes_left.set(left);
+        values()
+    }
 }
 
-/// Every way to pick one value from each part, joined by `glue`.
-fn join(parts: impl Iterator<Item = Values>, glue: &str) -> Values {
-    let pair = |left: Values, right: Values| match left.len() * right.len() {
-        ..=10_000 if left.concat().len() < 1 << 20 => {
-            left.iter().flat_map(|a| right.iter().map(move |b| format!("{a}{glue}{b}"))).collect()
-        }
-        _ => unknown(),
-    };
-    parts.reduce(pair).unwrap_or_else(|| vec![".".into()])
+fn size(values: &Values) -> usize {
+    values.iter().map(|value| value.len() + size_of::<String>()).sum()
 }
