@@ -16,13 +16,16 @@ const LINK_LIMIT: usize = 40;
 /// The most entries that one wildcard or one walk looks at.
 pub(super) const WALK_LIMIT: usize = 300_000;
 
+/// The entries at the paths that a branch has touched. `None` leaves a path as the folders above it have it.
+pub(super) type Changes = BTreeMap<PathBuf, Option<Entry>>;
+
 pub(super) struct Tree<'a> {
     view: &'a dyn View,
     changes: BTreeMap<PathBuf, Entry>,
     /// Each [`Entry::From`] in `changes`: its origin, and then its own path.
     copies: BTreeSet<(PathBuf, PathBuf)>,
     /// For each branch that is under way, what `changes` held at the paths that it has touched.
-    branches: Vec<BTreeMap<PathBuf, Option<Entry>>>,
+    branches: Vec<Changes>,
     /// The size of the paths and texts in `changes`.
     bytes: usize,
 }
@@ -227,24 +230,30 @@ impl<'a> Tree<'a> {
         loses
     }
 
-    /// Starts a part of the line that may not run.
+    /// Starts a part of the line whose changes [`Tree::rewind`] takes back.
     pub(super) fn begin_branch(&mut self) {
-        self.branches.push(BTreeMap::new());
+        self.branches.push(Changes::new());
     }
 
-    /// Ends that part. What it made may be there, and what it removed may be too.
-    pub(super) fn end_branch(&mut self) {
-        for (path, entry) in self.rewind() {
-            if entry != Entry::Gone && self.node(&path).is_none() {
-                self.replace(&path, entry);
+    pub(super) fn rewind(&mut self) -> Changes {
+        let mut changes = self.branches.pop().unwrap_or_default();
+        for (path, entry) in &mut changes {
+            *entry = self.set(path, entry.take());
+        }
+        changes
+    }
+
+    pub(super) fn redo(&mut self, changes: Changes) {
+        changes.into_iter().for_each(|(path, entry)| drop(self.change(&path, entry)));
+    }
+
+    /// For a branch that may not have run: what it made may be there, and what it removed may be too.
+    pub(super) fn admit(&mut self, changes: Changes) {
+        for (path, entry) in changes {
+            if let Some(made) = entry.filter(|entry| *entry != Entry::Gone && self.node(&path).is_none()) {
+                self.replace(&path, made);
             }
         }
-    }
-
-    /// Takes back the current branch's changes, and returns them.
-    fn rewind(&mut self) -> Vec<(PathBuf, Entry)> {
-        let touched = self.branches.pop().into_iter().flatten();
-        touched.filter_map(|(path, before)| self.set(&path, before).map(|entry| (path, entry))).collect()
     }
 
     fn below(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Entry)> {

@@ -8,7 +8,15 @@ use base::effect::{Doubt, Flow, Sink, UNKNOWN, is_known};
 use super::expand::Expanded;
 use super::scope::{Leave, Scope};
 use super::syntax::{Node, Part, Word};
+use super::tree::Changes;
 use super::{BYTE_LIMIT, DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, programs};
+
+/// How a part that may not run would end, and what it would leave.
+struct Branch {
+    status: Status,
+    scope: Scope,
+    changes: Changes,
+}
 
 impl Shell<'_> {
     /// Follows shell source in the current scope.
@@ -149,39 +157,48 @@ impl Shell<'_> {
     }
 
     fn or(&mut self, left: &Node, right: &Node, io: &Io) -> Done {
+        self.tree.begin_branch();
         let first = self.walk(left, &if is_failing_exit(right) { io.clone() } else { io.unvouched() });
+        let mut undone = self.tree.rewind();
+        // One command that fails has done nothing: `trash notes || rm -r notes`. Of several, any may be the one.
+        if first.status != Status::Unknown || !is_one_command(left) {
+            self.tree.redo(mem::take(&mut undone));
+        }
         let io = io.unvouched().conditional();
         match first.status {
             Status::Success => first,
             Status::Failure => first.then(self.walk(right, &io)),
             Status::Unknown => {
-                let (second, after) = self.branch(|shell| {
+                let second = self.branch(|shell| {
                     shell.scope.cwd = shell.scope.stranded.take().or(shell.scope.cwd.take());
                     shell.walk(right, &io)
                 });
-                match self.scope.stranded.take() {
+                self.tree.redo(undone);
+                self.tree.admit(second.changes);
+                self.scope = match self.scope.stranded.take() {
                     // The `cd` fails, so this is the way that the line goes on.
-                    Some(_) if after.leaving.is_none() => self.scope = after,
-                    _ => self.scope = mem::take(&mut self.scope).merge(after),
-                }
+                    Some(_) if second.scope.leaving.is_none() => second.scope,
+                    _ => mem::take(&mut self.scope).merge(second.scope),
+                };
                 let status = if second.status == Status::Success { Status::Success } else { Status::Unknown };
                 Done { status, ..first }
             }
         }
     }
 
-    /// Follows a part that may not run, and returns the scope that it would leave.
-    fn branch(&mut self, work: impl FnOnce(&mut Self) -> Done) -> (Done, Scope) {
+    /// Follows a part that may not run, and leaves the scope and the files as they were.
+    fn branch(&mut self, work: impl FnOnce(&mut Self) -> Done) -> Branch {
         let scope = self.scope.clone();
         self.tree.begin_branch();
-        let done = work(self);
-        self.tree.end_branch();
-        (done, mem::replace(&mut self.scope, scope))
+        let status = work(self).status;
+        Branch { status, scope: mem::replace(&mut self.scope, scope), changes: self.tree.rewind() }
     }
 
     /// Follows parts of which exactly one runs.
     fn one_of<'n>(&mut self, nodes: impl Iterator<Item = &'n Node>, io: &Io) -> Done {
-        let scopes: Vec<_> = nodes.map(|node| self.branch(|shell| shell.walk(node, io)).1).collect();
+        let branches = nodes.map(|node| self.branch(|shell| shell.walk(node, io)));
+        let (scopes, changes): (Vec<_>, Vec<_>) = branches.map(|it| (it.scope, it.changes)).unzip();
+        changes.into_iter().for_each(|changes| self.tree.admit(changes));
         if let Some(merged) = scopes.into_iter().reduce(Scope::merge) {
             self.scope = merged;
         }
@@ -262,8 +279,9 @@ impl Shell<'_> {
             return Done::ok();
         }
         // One pass shows what the body does. Whatever it changes is unknown after an unknown number more.
-        let (_, after) = self.branch(|shell| shell.each(vec![String::new()], body, io, |_, _| {}));
-        self.scope = mem::take(&mut self.scope).merge(after);
+        let pass = self.branch(|shell| shell.each(vec![String::new()], body, io, |_, _| {}));
+        self.tree.admit(pass.changes);
+        self.scope = mem::take(&mut self.scope).merge(pass.scope);
         Done::unknown()
     }
 
@@ -303,6 +321,13 @@ fn ends_with_command<'n>(node: &'n Node, name: &str) -> Option<&'n [Word]> {
         }
         Node::List(nodes) => ends_with_command(nodes.last()?, name),
         _ => None,
+    }
+}
+
+fn is_one_command(node: &Node) -> bool {
+    match node {
+        Node::Redirected(node, _) => is_one_command(node),
+        other => matches!(other, Node::Simple { .. }),
     }
 }
 
