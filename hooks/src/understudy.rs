@@ -54,6 +54,10 @@ impl Scope {
     }
 
     pub fn notice(self) -> String {
+        if ANALYSING.load(Ordering::SeqCst) {
+            return "harness: the built-in checks took too long over this call, so it was stopped."
+                .to_owned();
+        }
         let left_out = match self {
             Self::UsersRules => "this project's rules and config",
             Self::NoRules => "any rule file or this project's config",

@@ -1,4 +1,4 @@
-//! Other sessions, held locks, a broken config, and a git that is missing or hangs.
+//! Other sessions, held locks, a broken config, a git that is missing or hangs, and a huge tree.
 
 use std::fs::File;
 use std::sync::Barrier;
@@ -107,4 +107,18 @@ fn a_git_that_is_missing_or_hangs_costs_neither_a_file_nor_a_note() {
         assert!(scene.read("~/.harness/knowledge/otter.md").contains("pinned: true"));
         assert!(scene.harness(&["doctor"]).stdout.contains("saved, but not in git"));
     }
+}
+
+#[test]
+fn a_command_that_would_take_minutes_to_analyse_is_refused_before_the_host_gives_up() {
+    let scene = Scene::lived_in();
+    (0..5_000).for_each(|n| scene.write(&format!("dist/{n}.js"), ""));
+    let searches =
+        |count| (0..count).map(|n| format!("find dist -name 'x{n}*' -delete\n")).collect::<String>();
+    let agent = Agent::claude(&scene);
+    assert!(agent.bash(&searches(1)).is_silent());
+
+    let answer = agent.bash(&searches(7_000));
+    assert!(answer.refusal().is_some_and(|why| why.contains("too slow to check")), "{answer:?}");
+    assert!(answer.notice().contains("the built-in checks took too long"), "{answer:?}");
 }
