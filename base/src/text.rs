@@ -63,8 +63,13 @@ pub fn ago(time: impl Into<Time>) -> String {
 
 /// Whether `word` is one of the space-separated `words`. Tables of names are written this way.
 pub fn among(word: &str, words: &str) -> bool {
-    // Most words are in no table, and a search rules that out far quicker than splitting does.
-    words.contains(word) && words.split_ascii_whitespace().any(|listed| listed == word)
+    // One call to the guard asks this a thousand times, so the table is not split but searched for a last letter.
+    let (word, words) = (word.as_bytes(), words.as_bytes());
+    let ends_at = |at: usize| {
+        words.get(at + 1).is_none_or(u8::is_ascii_whitespace)
+            && words[..=at].rsplit(u8::is_ascii_whitespace).next() == Some(word)
+    };
+    word.last().is_some_and(|last| memchr::memchr_iter(*last, words).any(ends_at))
 }
 
 /// A stable hexadecimal name for `text`.
@@ -85,6 +90,13 @@ mod tests {
     fn clipping_keeps_both_ends_and_whole_characters() {
         assert_eq!(clip("short", 3, 2), "short");
         assert_eq!(clip("aé-----éz", 2, 2), "a\n[… 9 bytes cut …]\nz");
+    }
+
+    #[test]
+    fn only_whole_words_are_among_a_table() {
+        let listed = |word| among(word, "rm grm\n    trash-put é");
+        assert_eq!(["rm", "grm", "trash-put", "é"].map(listed), [true; 4]);
+        assert_eq!(["", "m", "r", "put", "trash", "rm grm", "rm "].map(listed), [false; 7]);
     }
 
     #[test]

@@ -75,8 +75,7 @@ impl Tool {
 
     /// What the command would destroy with this tool, in words that do not depend on how it is spelled.
     pub fn target(&self, step: &Step, program: &str, words: &[String]) -> Option<String> {
-        let is_like = || self.programs.split(' ').any(|name| name.ends_with('*') && fits(name, program));
-        if !(among(program, self.programs) || (self.programs.contains('*') && is_like())) {
+        if !among(program, self.programs) {
             return None;
         }
         let words: Vec<_> = words.iter().flat_map(|word| self.respell(word)).collect();
@@ -93,7 +92,7 @@ impl Tool {
         let chosen =
             step.run.env.iter().filter(|(name, _)| chooses_target(name)).map(|(_, value)| value.as_str());
         let names: BTreeSet<_> = names.into_iter().chain(values).chain(chosen).collect();
-        Some(self.programs.split([' ', '*']).take(1).chain(verb).chain(names).collect::<Vec<_>>().join(" "))
+        Some(self.programs.split(' ').take(1).chain(verb).chain(names).collect::<Vec<_>>().join(" "))
     }
 
     /// `word` the way that forms spell it.

@@ -47,7 +47,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             framework("sqlx diesel cargo", &["database|db drop|reset", "sqlx database|db drop|reset"]),
             framework("sea-orm-cli", &["migrate fresh|refresh|reset"]),
             framework("sequelize sequelize-cli", &["db:drop"]),
-            framework("typeorm typeorm-ts-node-*", &["schema:drop"]),
+            framework("typeorm", &["schema:drop"]),
             framework("mikro-orm", &["schema:drop|schema:fresh -r|--run", "migration:fresh"]),
             framework("ace", &["migration:fresh|migration:refresh|migration:reset", "db:wipe|db:truncate"]),
             framework("dbmate", &["drop"]),

@@ -99,7 +99,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         reason: "would erase a disk, a partition or a storage pool.",
         fallback: "Work on an image file, or ask the user to run it.",
         tools: &[
-            tool("mkfs* mke2fs mkswap mkdosfs mkntfs newfs* blkdiscard", &[".. /dev/* !/dev/shm/*"]),
+            tool("mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard", &[".. /dev/* !/dev/shm/*"]),
             tool("wipefs", &[".. /dev/* -a|--all|-o|--offset"]).unless("-n|--no-act"),
             tool("fdisk sfdisk gdisk cfdisk", &[".. /dev/*"])
                 .unless("-l|--list|-d|--dump|-J|--json|-s|-V|--verify|-n|--no-act"),

@@ -26,6 +26,9 @@ const SECTIONS: &[(&str, &[Entry])] = &[
     ("Platforms and registries", platforms::ENTRIES),
 ];
 
+/// Programs that come in versions with longer names, such as `mkfs.ext4` and `typeorm-ts-node-esm`.
+const FAMILIES: [&str; 3] = ["mkfs", "newfs", "typeorm"];
+
 #[cfg_attr(not(test), expect(dead_code, reason = "the examples are for the reference and its tests"))]
 pub(super) struct Entry {
     id: &'static str,
@@ -55,6 +58,7 @@ fn entries() -> impl Iterator<Item = &'static Entry> {
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (program, words) = command(step.run);
+    let program = FAMILIES.into_iter().find(|family| program.starts_with(family)).unwrap_or(program);
     let planned = as_planned(step, program, words);
     let words = planned.as_deref().unwrap_or(words);
     for entry in entries() {
