@@ -72,16 +72,17 @@ pub fn bash(command: &str) -> Value {
     json!({ "tool_name": "Bash", "tool_input": { "command": command, "description": "Run a command" } })
 }
 
+pub fn ran(command: &str, output: &str) -> Value {
+    let response = json!({ "stdout": output, "stderr": "", "interrupted": false });
+    json!({ "tool_name": "Bash", "tool_input": { "command": command }, "tool_response": response })
+}
+
 pub fn all(world: &World) -> Vec<Case> {
     use Proof::{Refuses, Says, Stores};
     let edit = |new: &str| {
         let input =
             json!({ "file_path": world.scene.path("src/lib.rs"), "old_string": "{}", "new_string": new });
         json!({ "tool_name": "Edit", "tool_input": input })
-    };
-    let ran = |command: &str, output: &str| {
-        let response = json!({ "stdout": output, "stderr": "", "interrupted": false });
-        json!({ "tool_name": "Bash", "tool_input": { "command": command }, "tool_response": response })
     };
     let said = |claim: &str| json!({ "last_assistant_message": format!("{SUMMARY} {claim}"), "stop_hook_active": false });
     let case = |hook, what, fields, proof| Case { hook, what, fields, proof, runs: AtomicUsize::new(0) };

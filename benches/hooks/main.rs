@@ -1,9 +1,11 @@
 //! What the hooks cost, against the limits in docs/performance.md. It fails if one is missed.
 //!
 //! `cargo bench --bench hooks` measures an ordinary home, and `-- scale` a far bigger and busier one.
+//! `-- hot` measures nothing, and writes the list of functions that `build.rs` reads.
 #![allow(clippy::unwrap_used, reason = "a failed step of set-up should end the benchmark on the spot")]
 
 mod cases;
+mod hot;
 mod measure;
 mod report;
 mod rival;
@@ -32,8 +34,12 @@ fn main() -> ExitCode {
     match args.iter().find(|arg| !arg.starts_with('-')).map(String::as_str) {
         None => usual(&mut report),
         Some("scale") => scale::run(&mut report),
+        Some("hot") => {
+            hot::write_list();
+            return ExitCode::SUCCESS;
+        }
         Some(other) => {
-            eprintln!("There is no benchmark called `{other}`. Give `scale`, or nothing.");
+            eprintln!("There is no benchmark called `{other}`. Give `scale`, `hot` or nothing.");
             return ExitCode::FAILURE;
         }
     }

@@ -88,10 +88,15 @@ pub fn wall(mut command: Command, input: &str) -> (f64, String) {
 /// Peak resident megabytes. A child's peak starts from its parent's, so a fresh, small process launches it.
 pub fn peak(command: Command, input: &str) -> (f64, String) {
     let mut launcher = Command::new(env::current_exe().unwrap());
-    launcher.arg(WEIGH).arg(command.get_program()).args(command.get_args());
-    launcher.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let output = Output::of(launcher.current_dir(command.get_current_dir().unwrap()), input);
+    let output = Output::of(under(launcher.arg(WEIGH), &command), input);
     (output.stderr.trim().parse::<f64>().unwrap() / 1e6, output.success())
+}
+
+/// Has `launcher` start `command`, in that command's folder and environment.
+pub fn under<'a>(launcher: &'a mut Command, command: &Command) -> &'a mut Command {
+    launcher.arg(command.get_program()).args(command.get_args());
+    launcher.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    launcher.current_dir(command.get_current_dir().unwrap())
 }
 
 /// The launcher's side of [`peak`].

@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use serde_json::json;
 use support::{Agent, Scene, binary};
 
 use crate::cases::{self, Case, GUARD, RECORD, STOP, bash};
@@ -15,6 +16,7 @@ const GROWTH: f64 = 1.5;
 const SESSIONS: usize = 16;
 const REPOSITORY_FILES: usize = 100_000;
 const SEARCHED_NOTES: usize = 10_000;
+const SEARCH_MS: f64 = 20.0;
 /// For jobs that take a tenth of a second or more.
 const SLOW_ROUNDS: usize = 15;
 
@@ -122,7 +124,8 @@ fn big_repository(report: &Report) {
     );
 }
 
-fn search(report: &Report) {
+/// Nearly every note has the word "cluster", so each search ranks them all.
+fn search(report: &mut Report) {
     let scene = Scene::bare();
     world::write_notes(&scene, SEARCHED_NOTES);
     let ask = |meter: Meter| {
@@ -133,23 +136,32 @@ fn search(report: &Report) {
         figure
     };
     let first = ask(wall);
-    // A new file shows in its folder, so the search looks at every file again.
-    let add_and_ask = |meter| {
-        let name = format!("~/.harness/knowledge/new-{}.md", fastrand::u64(..));
-        scene.write(&name, world::note(fastrand::usize(1..SEARCHED_NOTES)));
-        ask(meter)
+    let any_note = || fastrand::usize(1..SEARCHED_NOTES);
+    let update = || {
+        let (name, body) = (format!("note-{}", any_note()), world::sentence(any_note(), 120));
+        scene.tool("memory_write", json!({ "op": "update", "name": name, "body": body })).unwrap();
     };
-    let ask_again = |meter| {
-        ask(wall);
-        ask(meter)
+    let drop_in = || {
+        scene.write(&format!("~/.harness/knowledge/new-{}.md", fastrand::u64(..)), world::note(any_note()));
     };
-    let jobs: [(_, Job); _] = [
-        (EMPTY.to_owned(), measure::empty(&scene)),
-        ("after a note was added".to_owned(), Box::new(add_and_ask)),
-        ("straight after another search".to_owned(), Box::new(ask_again)),
-    ];
-    compare(report, &format!("`harness memory search` in {SEARCHED_NOTES} notes"), &jobs, SLOW_ROUNDS);
-    report.row("the first time, building the index", &[ms(first)]);
+    let after = |change: &dyn Fn()| {
+        let round = |_| {
+            change();
+            ask(wall)
+        };
+        Samples::new((0..SLOW_ROUNDS).map(round).collect()).median()
+    };
+
+    report.table(&format!("`harness memory search` in {SEARCHED_NOTES} notes"), &["Median", "Limit"]);
+    for (name, median) in [
+        ("a search, with nothing changed", after(&|| ())),
+        ("a search, after `memory_write`", after(&update)),
+    ] {
+        let cells = report.limit(name, median, SEARCH_MS, ms);
+        report.row(name, &cells);
+    }
+    report.row("one that first indexes a file added by hand", &[ms(after(&drop_in))]);
+    report.row("the first, which builds the index", &[ms(first)]);
 }
 
 /// A table of jobs that have no limit. The first is the yardstick.

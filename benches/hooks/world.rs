@@ -1,6 +1,7 @@
 //! A scratch home that has been in use for a long time, with a session in the middle of its work.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -104,7 +105,7 @@ pub fn work(agent: &Agent, calls: usize) {
         }
         match n % 10 {
             0 => agent.ran("cargo test", 0, TEST_OUTPUT),
-            1 | 4 | 7 => agent.send("record", "PostToolUse", edited(json!(file))),
+            1 | 4 | 7 => agent.send("record", "PostToolUse", edited(file)),
             2 => agent.ran("cargo build", 101, "error[E0425]: cannot find value `user` in this scope"),
             3 => agent.ran(&format!("grep -rn {} src", word(n)), 0, &sentence(n, 60)),
             5 => agent.ran("git status --short", 0, " M src/lib.rs\n?? notes/\n"),
@@ -114,7 +115,7 @@ pub fn work(agent: &Agent, calls: usize) {
 }
 
 /// The fields of a finished edit.
-fn edited(file: Value) -> Value {
+pub fn edited(file: PathBuf) -> Value {
     let input = json!({ "file_path": file, "old_string": "logout() {}", "new_string": "logout(id: u32) {}" });
     json!({ "tool_name": "Edit", "tool_input": input, "tool_response": { "filePath": file } })
 }
