@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
+
 use crate::{files, paths};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,6 +19,11 @@ impl Project {
     pub fn containing(folder: &Path) -> Self {
         let folder = fs::canonicalize(folder).unwrap_or_else(|_| paths::normalize(folder));
         folder.ancestors().find_map(Self::repository_at).unwrap_or(Self { root: folder, git_dir: None })
+    }
+
+    /// The project of the folder that a command was run in.
+    pub fn here() -> Result<Self> {
+        Ok(Self::containing(&std::env::current_dir().context("cannot find the current folder")?))
     }
 
     /// The repository whose work tree starts exactly at `root`.

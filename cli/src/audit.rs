@@ -1,6 +1,5 @@
 //! `harness audit`: sweeps the set-up, and files what it finds in the inbox.
 
-use std::env;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -23,7 +22,7 @@ pub struct Args {
 
 /// Findings are its work and no failure of its own. It fails if a detector does, or the inbox.
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let site = Site::new(home, project, &install::programs()?, doctor::FOR_AUDIT);
     let (outcomes, filed) = if args.close_out {
         (audit::close_out(&site), Ok(()))

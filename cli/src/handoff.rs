@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&std::env::current_dir()?);
+    let project = Project::here()?;
     let mut entries = handoffs::entries(&Store::at(home), &project)?;
     entries.retain(|entry| args.branch.is_none() || entry.branch == args.branch);
     let total = entries.len();

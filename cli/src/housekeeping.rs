@@ -1,6 +1,6 @@
 //! `harness housekeeping`: the daily chores. The hooks start it, detached, when a session ends or has crashed.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let marks = home.marks("housekeeping");
-    let lock = files::open_private(&marks.path("lock"), File::options().create(true).append(true))
+    let lock = files::open_lock(&marks.path("lock"))
         .with_context(|| format!("cannot write in {}", home.data().display()))?;
     if !args.if_due {
         lock.lock()?;

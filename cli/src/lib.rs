@@ -36,8 +36,8 @@ mod trial;
 mod undo;
 mod uninstall;
 
+use std::io;
 use std::process::ExitCode;
-use std::{env, io};
 
 use anyhow::Result;
 use base::{Config, Home, Project};
@@ -140,7 +140,7 @@ impl Command {
     fn run(self, home: &Home) -> Result<ExitCode> {
         // These show what the config leads to, which would mislead.
         if matches!(self, Self::Explain(_) | Self::Replay(_))
-            && let Some(why) = Config::ignored(home, &Project::containing(&env::current_dir()?).root)
+            && let Some(why) = Config::ignored(home, &Project::here()?.root)
         {
             anstream::eprintln!("{} {why}", output::notable("warning:"));
         }

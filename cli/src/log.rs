@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&std::env::current_dir()?);
+    let project = Project::here()?;
     let mut page = Page { out: BufWriter::new(Box::new(anstream::stdout())), json: args.json, empty: true };
     // A crash is kept in a file until the next session starts, since the database may be its cause.
     let mut crashes = hooks::crashes::waiting(home).into_iter().peekable();

@@ -35,7 +35,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         "a pause lasts 24h at most. To lift one stop for good, see `harness allow --help`"
     );
 
-    let project = here()?;
+    let project = Project::here()?;
     let pause = Pause { project: (!args.all).then(|| project.id()), until: chrono::Utc::now() + length };
     pause.begin(home).with_context(|| format!("cannot write {}", home.data().display()))?;
     output::line(format_args!(
@@ -48,7 +48,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 }
 
 pub fn resume(home: &Home, args: &ResumeArgs) -> Result<ExitCode> {
-    let project = here()?.id();
+    let project = Project::here()?.id();
     let (ending, others): (Vec<_>, Vec<_>) =
         Pause::running(home).into_iter().partition(|pause| args.all || pause.covers(&project));
     for pause in &ending {
@@ -65,8 +65,4 @@ pub fn resume(home: &Home, args: &ResumeArgs) -> Result<ExitCode> {
 /// When a pause ends, on the person's clock.
 pub fn end(pause: &Pause) -> String {
     pause.until.with_timezone(&chrono::Local).format("%a %H:%M").to_string()
-}
-
-fn here() -> Result<Project> {
-    Ok(Project::containing(&std::env::current_dir().context("cannot find the current folder")?))
 }

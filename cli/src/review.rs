@@ -1,6 +1,5 @@
 //! `harness review`: has the other host review the current change.
 
-use std::env;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -31,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: Args) -> Result<ExitCode> {
-    let project = Project::containing(&env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let request =
         Request { base: args.base, host: args.host, focus: args.focus, skip_checks: args.no_checks };
     let progress = |step: &str| anstream::eprintln!("{}", output::faint(printable(step)));

@@ -1,10 +1,9 @@
 //! `harness role`: list, show, check and bind the methods that agents are given.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use base::text::{count, printable};
 use base::{Home, Project, Time, paths};
 use hosts::Host;
@@ -49,7 +48,7 @@ enum Command {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let all = Roles::read(home);
     match &args.command {
         None | Some(Command::List) => list(&all, args.json)?,

@@ -3,7 +3,6 @@
 //! That is more than one hook may say, so the session start is wired [`START_PARTS`] times. The hosts run those side by
 //! side: the first to arrive compiles every part, and leaves the others theirs, so that they fit together.
 
-use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -48,7 +47,7 @@ pub(crate) fn part(hook: &Hook, number: usize) -> Reply {
     }
     let marks = hook.session.marks().within("briefing");
     // In a home that cannot be written, each handler compiles for itself.
-    let lock = files::open_private(&marks.path("lock"), File::options().create(true).append(true));
+    let lock = files::open_lock(&marks.path("lock"));
     let _held = lock.and_then(|lock| lock.lock().map(|()| lock));
     let name = number.to_string();
     let is_fresh = marks.time(&name).is_some_and(|at| at.elapsed().unwrap_or_default() < SHELF_LIFE);

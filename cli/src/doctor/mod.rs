@@ -6,7 +6,6 @@ mod probes;
 mod rules;
 mod store;
 
-use std::env;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -48,7 +47,7 @@ struct Section {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let (setups, scratch) = (install::setups(args.host, home)?, Scratch::new()?);
-    let project = env::current_dir().ok().map(|folder| Project::containing(&folder));
+    let project = Project::here().ok();
     let none_wired = !setups.iter().any(|setup| setup.is_wanted() || setup.has_plugin());
 
     let mut sections = Vec::from_iter(args.fix.then(|| data::fix(home)).transpose()?);

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use base::{Home, Project, paths, secrets, text};
 use memory::Store;
 use memory::frontmatter::Fault;
@@ -65,7 +65,7 @@ struct Step {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let (store, mut taken) = (Store::at(home), HashSet::new());
     let found = SOURCES.iter().flat_map(|find| find(home, &project));
     let steps = found.map(|found| plan(&store, found, &mut taken)).collect::<Result<Vec<_>>>()?;

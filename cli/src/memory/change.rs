@@ -49,7 +49,7 @@ pub(super) fn add(store: &Store, Add { name, description, kind, body, project, s
         distinct,
         ..WriteArgs::default()
     };
-    let project = std::env::current_dir().ok().map(|folder| base::Project::containing(&folder).name());
+    let project = base::Project::here().ok().map(|project| project.name());
     say(&memory::write(&Store::open(store.home())?, &args, &Caller { project, ..Caller::default() })?)
 }
 

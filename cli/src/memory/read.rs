@@ -1,6 +1,5 @@
 //! The `harness memory` commands that only show.
 
-use std::env;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -50,7 +49,7 @@ pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<(
 pub(super) fn search(store: &Store, query: String, limit: Option<u32>, json: bool) -> Result<()> {
     let hits = memory::search(store, &SearchArgs { query, limit })?;
     // No prompt may come to set a sweep off.
-    hooks::upkeep::sweep_for_search(store.home(), &Project::containing(&env::current_dir()?), SWEEP_LASTS)?;
+    hooks::upkeep::sweep_for_search(store.home(), &Project::here()?, SWEEP_LASTS)?;
     Ok(if json { output::json(&hits) } else { output::line(hits) }?)
 }
 
@@ -60,7 +59,7 @@ pub(super) fn show(store: &Store, name: &str) -> Result<()> {
 }
 
 pub(super) fn page(store: &Store, name: Option<&str>, why: bool, json: bool) -> Result<()> {
-    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let budget = Config::load(store.home(), Some(&project.root)).memory.page_bytes();
     let page = Page::compile(store, &Reader { project: &project, budget, loads: &|_| false });
     if let Some(name) = name {

@@ -6,7 +6,7 @@ mod show;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use base::{Home, Project, paths};
 use rulebook::{Book, RuleFile};
 
@@ -47,7 +47,7 @@ struct Here<'a> {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let project = Project::containing(&std::env::current_dir().context("cannot find the current folder")?);
+    let project = Project::here()?;
     let here = Here { home, book: Book::read(home, Some(&project)), project, json: args.json };
     match &args.command {
         None | Some(Command::List) => show::list(&here)?,

@@ -67,10 +67,9 @@ impl<'a> Index<'a> {
     /// Answers `question` after a sweep.
     pub fn ask<T>(store: &'a Store, sweep: Sweep, question: impl Fn(&Connection) -> Result<T>) -> Result<T> {
         let file = cache(store).folder().join(FILE);
-        let _lock =
-            files::open_private(&file.with_extension("lock"), File::options().create(true).append(true))
-                .and_then(files::lock)
-                .context("cannot lock the search index")?;
+        let _lock = files::open_lock(&file.with_extension("lock"))
+            .and_then(files::lock)
+            .context("cannot lock the search index")?;
         let attempt = || {
             let index = Self::open(store, &file)?;
             index.sweep(sweep)?;

@@ -96,7 +96,7 @@ impl Store {
     pub fn lock(&self) -> Result<Locked<'_>> {
         self.home.ensure_known()?;
         let file = self.home.data().join("store.lock");
-        let lock = files::open_private(&file, File::options().create(true).append(true))
+        let lock = files::open_lock(&file)
             .and_then(files::lock)
             .with_context(|| format!("cannot lock {}", file.display()))?;
         Ok(Locked { store: self, _lock: lock })
