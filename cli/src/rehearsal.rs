@@ -20,6 +20,6 @@ pub fn rehearse<T>(home: &Home, work: impl FnOnce(&Hook, &Standing) -> Result<T>
         turn: None,
         moment: Moment::SubagentStart,
     };
-    let hook = Hook::unrecorded(Host::Claude, home, &event);
+    let hook = Hook::unrecorded(Host::default(), home, &event);
     work(&hook, &Standing::of(&hook))
 }

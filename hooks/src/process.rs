@@ -57,10 +57,9 @@ fn fired_mark(host: Host, name: &str) -> String {
     format!("{}-{name}", host.name())
 }
 
-/// `--host`, `--home` and `--part`, or `None` if there is nothing more to do. Old versions of Claude Code drop
-/// the arguments, so the defaults are its.
+/// `--host`, `--home` and `--part`, or `None` if there is nothing more to do.
 fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
-    let (mut host, mut home, mut part) = (Host::Claude, None, None);
+    let (mut host, mut home, mut part) = (Host::default(), None, None);
     let mut args = std::env::args_os().skip(1);
     while let Some(arg) = args.next() {
         match arg.to_str() {

@@ -41,8 +41,10 @@ pub use crate::setup::{
 };
 pub use crate::transcript::transcripts_under;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Host {
+    /// Assumed where none is named, since old versions of it drop a hook's arguments.
+    #[default]
     Claude,
     Codex,
 }
@@ -67,6 +69,13 @@ impl Host {
             Self::Claude => "claude",
             Self::Codex => "codex",
         }
+    }
+
+    /// The host that runs `model`, going by its name.
+    pub fn for_model(model: &str) -> Self {
+        let is_openais =
+            ["gpt", "codex", "o3", "o4"].iter().any(|start| model.to_lowercase().starts_with(start));
+        if is_openais { Self::Codex } else { Self::Claude }
     }
 
     /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.

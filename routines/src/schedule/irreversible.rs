@@ -54,7 +54,7 @@ pub(super) fn analyse(home: &Home, routine: &Routine, line: &str) -> Judged {
     };
     let call =
         Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(line.to_owned()) };
-    judge(&Hook::unrecorded(Host::Claude, home, &event), &call)
+    judge(&Hook::unrecorded(Host::default(), home, &event), &call)
 }
 
 /// The commands that a run starts by itself, outside any host.

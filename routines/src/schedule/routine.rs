@@ -198,15 +198,13 @@ impl Agent {
             .text("model")?
             .filter(|model| !among(&model.to_lowercase(), "default auto latest"))
             .ok_or_else(unpinned)?;
-        let is_openais =
-            ["gpt", "codex", "o3", "o4"].iter().any(|start| model.to_lowercase().starts_with(start));
         let host = fields.parsed("host", "claude or codex", |name| name.parse().ok())?;
         let dollars = |text: &str| {
             text.trim_start_matches('$').parse().ok().filter(|usd: &f64| usd.is_finite() && *usd > 0.0)
         };
         let whole = |text: &str| text.replace(['_', ','], "").parse().ok().filter(|most| *most > 0);
         Ok(Self {
-            host: host.unwrap_or(if is_openais { Host::Codex } else { Host::Claude }),
+            host: host.unwrap_or_else(|| Host::for_model(model)),
             model: model.to_owned(),
             role: fields.text("role")?.map(str::to_owned),
             tools: tools(fields)?,
