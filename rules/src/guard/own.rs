@@ -26,6 +26,9 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("secret", "- run list", ""),
 ];
 
+/// Commands of the person's that only read with one of these options.
+const PREVIEWS: &[(&str, &str)] = &[("import", "-n --dry-run --preview"), ("rule", "--dry-run")];
+
 /// Other programs' ways to do it: the programs, and words that must all be among the arguments.
 const SWITCHES: &[(&str, &[&str])] = &[
     ("cargo", &["uninstall", "harness"]),
@@ -86,6 +89,9 @@ fn is_the_agents(args: &[String]) -> bool {
     let (options, operands): (Vec<_>, Vec<_>) = own.partition(|arg| arg.starts_with('-'));
     let has = |names| options.iter().any(|option| among(option.split('=').next().unwrap_or(option), names));
     let Some(command) = operands.first().filter(|_| !has("-h --help")) else { return true };
+    if PREVIEWS.iter().any(|(previewed, options)| command == previewed && has(options)) {
+        return true;
+    }
     AGENTS_OWN.iter().any(|(commands, reading, doing)| {
         among(command, commands)
             && (*reading == "*" || among(operands.get(1).unwrap_or(&"-"), reading))
