@@ -26,6 +26,7 @@ fn a_commit_is_read_as_the_line_will_have_staged_it() {
             &format!("git commit -m \"$(cat <<'EOF'\nUse {}\nEOF\n)\"", token()),
         ],
     );
+    assert_passed(&scene, &["git add -A && git commit --dry-run -m Keys"]);
     assert_passed(&scene, &["git commit -am Logout", "git add notes && git commit -m Notes", "git add -A"]);
 
     scene.sh("git add src/keys.rs");

@@ -221,8 +221,12 @@ impl<'a> Tree<'a> {
     /// Makes `to` a copy of `from`, and returns what that loses. A missing source still makes a file.
     pub(super) fn copy(&mut self, from: &Path, to: &Path) -> Contents {
         let top = if self.node(from).is_some() { self.entry(from) } else { Entry::File(None) };
-        let below: Vec<_> =
-            self.below(from).map(|(path, entry)| (rebase(path, from, to), entry.clone())).collect();
+        // A copy into itself is refused, and would double the changes each time.
+        let below: Vec<_> = self
+            .below(from)
+            .take_while(|_| !to.starts_with(from))
+            .map(|(path, entry)| (rebase(path, from, to), entry.clone()))
+            .collect();
         let loses = self.replace(to, top);
         for (path, entry) in below {
             self.replace(&path, entry);

@@ -1,5 +1,6 @@
 //! Programs that delete, copy and move.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use base::effect::{Change, Contents, Doubt};
@@ -85,7 +86,9 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
         () if args.has("-T --no-target-directory") => shell.path(destination, false),
         () => shell.landing(source, destination, into, follow),
     };
-    sources.iter().map(|source| (*source, land(source))).collect()
+    // A source that is given twice is taken once.
+    let mut seen = BTreeSet::new();
+    sources.iter().filter(|source| seen.insert(**source)).map(|source| (*source, land(source))).collect()
 }
 
 /// `host:path`, as `scp` and `rsync` take it.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use base::Effect;
-use base::effect::{Change, GitOp, Push, is_known};
+use base::effect::{Change, GitOp, Push, Run, is_known};
 
 use super::{Piece, Route, Step, patch, read_files};
 use crate::args::Args;
@@ -88,9 +88,8 @@ pub(super) fn unpushed(step: &Step, root: &Path, push: &Push) -> Vec<Piece> {
     // A branch that the line itself creates starts from the current commit.
     let log = log(source).or_else(|_| log("HEAD")).unwrap_or_default();
     let fields: Vec<_> = log.split('\0').skip(1).collect();
-    let rewritten = usize::from(
-        step.earlier_runs().any(|run| run.program == "git" && run.args.iter().any(|word| word == "--amend")),
-    );
+    let amends = |run: &Run| run.program == "git" && run.args.iter().any(|word| word == "--amend");
+    let rewritten = usize::from(!fields.is_empty() && step.earlier_runs().any(amends));
     let commits = fields.as_chunks().0.iter().skip(rewritten).flat_map(|[id, message, changes]| {
         patch::added(changes)
             .into_iter()

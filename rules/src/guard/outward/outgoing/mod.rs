@@ -85,7 +85,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
 }
 
 pub(super) fn check_git(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verdict) {
-    if step.run.place == Place::Elsewhere || step.run.args.iter().any(|word| word == "--dry-run") {
+    if step.run.place == Place::Elsewhere {
         return;
     }
     match op {
