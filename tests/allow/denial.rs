@@ -107,3 +107,14 @@ fn a_yes_to_deleting_the_snapshots_own_folder_promises_no_way_back() {
     scene.harness(&["allow", &agent.bash("rm -rf ~").code()]).success();
     assert!(agent.bash("rm -rf ~").refusal().unwrap().contains("snapshots are kept inside it"));
 }
+
+#[test]
+fn many_losses_are_counted_as_far_as_they_were_looked_for() {
+    let scene = Scene::lived_in();
+    (0..150).for_each(|number| scene.write(&format!("pile/{number}.md"), "Mine."));
+    let reason = |command| Agent::claude(&scene).bash(command).refusal().unwrap().to_owned();
+    assert!(
+        reason("rm pile/1{0..9}.md pile/2{0..9}.md").contains("pile/12.md (untracked) and 17 more, which")
+    );
+    assert!(reason("rm -r pile").contains("would delete at least pile/0.md"));
+}
