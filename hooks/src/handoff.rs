@@ -42,6 +42,11 @@ pub(crate) fn check_files(hook: &Hook, effects: &[Effect], scene: &Scene, verdic
     }
 }
 
+/// Whether `stop` asks for other words, so that a second try is what was asked for, and no way around it.
+pub(crate) fn asks_for_rewording(stop: &Stop) -> bool {
+    stop.rule == LABEL || stop.rule == CLAIM
+}
+
 /// A stop, aimed at its section, for each label that is missing or belied.
 pub fn label_stops(review: &Review) -> Vec<Stop> {
     review

@@ -95,3 +95,14 @@ fn after_a_compaction_a_session_gets_its_own_facts_back() {
     assert_says(agent.start("compact").context(), &facts);
     assert!(!other.start("compact").context().contains("exact facts"));
 }
+
+#[test]
+fn a_second_try_at_the_wording_is_not_told_to_give_up() {
+    let scene = scene();
+    let agent = Agent::claude(&scene);
+    for hedge in ["probably", "seems"] {
+        let answer = agent.write("HANDOFF.md", &format!("## Cache (VERIFIED)\nIt is warm, {hedge}."));
+        let refusal = answer.refusal().unwrap();
+        assert!(refusal.contains(hedge) && !refusal.contains("stop and ask"), "{refusal}");
+    }
+}

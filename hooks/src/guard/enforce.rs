@@ -7,8 +7,8 @@ use base::{Effect, Reply, Stop, Verdict, receipt};
 use ledger::IncidentKind;
 
 use super::{denial, snapshots, with_scene};
-use crate::Hook;
 use crate::consent::{NO_SNAPSHOT, Pending, Standing};
+use crate::{Hook, handoff};
 
 pub(super) fn enforce(hook: &Hook, call: &Call, effects: &[Effect], verdict: Verdict) -> Reply {
     let Verdict { stops, snapshots, advice, notices } = verdict;
@@ -60,7 +60,7 @@ fn decide(
 fn refuse(hook: &Hook, call: &Call, stops: &[Stop]) -> Decision {
     let stops = with_scene(hook, |scene| denial::truthful(stops, &Standing::of(hook), scene));
     let pending = Pending::new(hook, call, &stops);
-    let repeat = pending.is_repeat(hook.home);
+    let repeat = pending.is_repeat(hook.home) && !stops.iter().all(handoff::asks_for_rewording);
     let code = pending.file(hook.home).is_ok().then_some(pending.code.as_str());
     let text = with_scene(hook, |scene| denial::text(&pending.stops, repeat, &scene.harness, code));
     let rule = stops.first().map(|stop| stop.rule.as_str()).unwrap_or_default();

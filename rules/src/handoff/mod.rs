@@ -63,8 +63,10 @@ pub fn review(before: &str, after: &str) -> Review {
                 _ => review.faults.push(Fault { section: name.clone(), hedge: None }),
             }
         }
-        let is_new = |line: &&Line| !vouched.contains(line.text.trim());
-        let hedge = verified(&section).filter(is_new).find_map(|line| words::hedge(line.text));
+        let passages = section.lines.chunk_by(|above, line| line.wraps && line.label == above.label);
+        let hedge = passages
+            .filter(|passage| passage[0].label == Some(Label::Verified))
+            .find_map(|passage| new_hedge(passage, &vouched));
         review.faults.extend(hedge.map(|hedge| Fault { section: name.clone(), hedge: Some(hedge) }));
         // A claim is audited even if an earlier section made it in the same words.
         let kept = |line: &Line| placed.contains(&(section.title, line.text));
@@ -73,6 +75,23 @@ pub fn review(before: &str, after: &str) -> Review {
         review.verified.extend((!lines.is_empty()).then(|| (name, lines.join("\n"))));
     }
     review
+}
+
+/// The first hedge in a passage that its `old` lines did not hold. It is read whole, since a phrase or a quotation
+/// may be wrapped anywhere.
+fn new_hedge(passage: &[Line], old: &HashSet<&str>) -> Option<&'static str> {
+    let lines = passage.iter().map(|line| line.text.trim());
+    if lines.clone().all(|line| old.contains(line)) {
+        return None;
+    }
+    let kept: Vec<_> = lines.clone().filter(|line| old.contains(line)).collect();
+    let mut excused: HashMap<&str, isize> = HashMap::new();
+    words::hedges(&kept.join(" ")).for_each(|hedge| *excused.entry(hedge).or_default() += 1);
+    words::hedges(&lines.collect::<Vec<_>>().join(" ")).find(|hedge| {
+        let left = excused.entry(hedge).or_default();
+        *left -= 1;
+        *left < 0
+    })
 }
 
 fn verified<'a, 'b>(section: &'b Section<'a>) -> impl Iterator<Item = &'b Line<'a>> {

@@ -24,13 +24,16 @@ pub struct Section<'a> {
 pub struct Line<'a> {
     pub text: &'a str,
     pub label: Option<Label>,
+    /// It goes on from the line above, in one paragraph or list item.
+    pub wraps: bool,
 }
 
 /// A section as it stands in the text. Level 0 is what comes before any heading.
 struct Span<'a> {
     level: usize,
     title: &'a str,
-    prose: Vec<&'a str>,
+    /// Not yet labelled.
+    prose: Vec<Line<'a>>,
     has_code: bool,
 }
 
@@ -58,21 +61,24 @@ pub fn read(text: &str) -> Vec<Section<'_>> {
 
 /// The lines of a section, and the label of the whole, if it has one.
 fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Option<Label>) {
-    let mut labels = span.prose.iter().filter(|line| !is_item(line)).filter_map(|line| label(line));
+    let mut labels = span.prose.iter().filter(|line| !is_item(line.text)).filter_map(|line| label(line.text));
     let whole = headed.or_else(|| labels.find(|label| *label != Label::Unobserved));
-    let mut lines = vec![Line { text: span.title, label: whole }];
+    let mut lines = vec![Line { text: span.title, label: whole, wraps: false }];
     let (mut running, mut item) = (whole, None);
-    for &text in &span.prose {
-        let (own, is_indented) = (label(text), text.starts_with([' ', '\t']));
-        if !is_indented {
+    for &Line { text, wraps, .. } in &span.prose {
+        let own = label(text);
+        // An item's sentence may be wrapped with no indent.
+        let ends_sentence = wraps && item.is_some() && own.is_none() && text.starts_with(char::is_lowercase);
+        let is_within = ends_sentence || text.starts_with([' ', '\t']);
+        if !is_within {
             item = None;
         }
-        if is_indented || is_item(text) {
+        if is_within || is_item(text) {
             item = own.or(item);
         } else {
             running = own.or(running);
         }
-        lines.push(Line { text, label: item.or(running) });
+        lines.push(Line { text, label: item.or(running), wraps });
     }
     (lines, whole)
 }
@@ -82,13 +88,21 @@ fn is_item(line: &str) -> bool {
     ["- ", "* ", "+ ", ". ", ") ", "|"].iter().any(|marker| rest.starts_with(marker))
 }
 
+/// The lines that have words in them.
+fn worded(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let has_words = |line: &str| line.contains(char::is_alphanumeric);
+    let with_above = text.lines().zip([""].into_iter().chain(text.lines()));
+    with_above.filter(move |(text, _)| has_words(text)).map(move |(text, above)| Line {
+        text,
+        label: None,
+        wraps: has_words(above) && !is_item(text),
+    })
+}
+
 fn spans(text: &str) -> Vec<Span<'_>> {
     let mut spans = Vec::new();
     let mut open = Span { level: 0, title: "", prose: Vec::new(), has_code: false };
-    let prose = |range: Range<usize>| {
-        let lines = text.get(range).unwrap_or_default().lines();
-        lines.filter(|line| line.contains(char::is_alphanumeric))
-    };
+    let prose = |range: Range<usize>| worded(text.get(range).unwrap_or_default());
     let mut read_to = 0;
     for (event, range) in Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter()
     {

@@ -37,7 +37,7 @@ fn a_fault_names_its_section_and_its_word() {
         ("It is live.", "(the text before any heading)"),
         ("## A (VERIFIED)\nFine.\n## B\nFine.", "B"),
         ("## A (VERIFIED)\n### B\nIt Should work.", "B/should"),
-        ("## A\nI think it works.\n\nStatus: VERIFIED", "A/i think"),
+        ("## A\nI think it works.\n\nStatus: VERIFIED", "A/I think"),
         ("## A: VERIFIED\n- UNVERIFIED: speed\n- It *probably* works.", "A: VERIFIED/probably"),
         ("## A (VERIFIED)\nThe leak appears fixed.", "A (VERIFIED)/appears"),
         ("## A (VERIFIED)\nStep 3 may fail.", "A (VERIFIED)/may"),
@@ -57,4 +57,33 @@ fn only_what_is_new_is_held_against_a_write() {
     assert_eq!(faults(old, &format!("{old}It likely runs.\n")), "Build (VERIFIED)/likely");
     assert_eq!(faults(old, &old.replace("Status", "Status VERIFIED")), "Status VERIFIED/may");
     assert_eq!(review(old, &format!("{old}- VERIFIED: Tests pass.\n")).verified[0].1, "-  Tests pass.");
+}
+
+#[test]
+fn wrapping_a_line_changes_nothing() {
+    for (text, expected) in [
+        ("It is warm, I think so.", "VERIFIED/I think"),
+        ("The cache appears to work.", "VERIFIED/appears to"),
+        ("- The leak looks fixed now.", "VERIFIED/looks"),
+        ("It refuses, as it should.", ""),
+        ("It printed \"this should fail\" and `may not` on May 3.", ""),
+        ("- ASSUMED:it runs, and probably fast", ""),
+    ] {
+        for (at, _) in text.match_indices(' ').filter(|(at, _)| *at > 1) {
+            for wrap in ["\n", "\r\n  "] {
+                let wrapped = format!("## VERIFIED\n{}{wrap}{}", &text[..at], &text[at + 1..]);
+                assert_eq!(faults("", &wrapped), expected, "{wrapped}");
+            }
+        }
+    }
+    assert_eq!(faults("", "## VERIFIED\n> It appears\n> to work."), "VERIFIED/appears to");
+    assert_eq!(faults("", "## VERIFIED\n- How it looks\n- Fixed the look\n\nDone"), "");
+}
+
+#[test]
+fn an_old_hedge_excuses_only_itself() {
+    let old = "## VERIFIED\nIt should build, and it appears\n";
+    assert_eq!(faults(old, &format!("{old}in the log.")), "");
+    assert_eq!(faults(old, &format!("{old}to run.")), "VERIFIED/appears to");
+    assert_eq!(faults(old, &format!("{old}in the log. It should run.")), "VERIFIED/should");
 }

@@ -12,12 +12,12 @@ const LABELS: [(&str, Label); 5] = [
 
 const HEDGES: &str = "should, shouldn't, ought to, probably, likely, unlikely, might, may, maybe, perhaps, possibly, \
     presumably, apparently, supposedly, hopefully, seem, seems, seemed, seemingly, appear to, appears to, \
-    appeared to, appears that, looks like, could be, must have, in theory, i think, we think, i believe, we believe, \
-    i assume, we assume, assuming, i guess, i suspect, i expect, i hope, expected to, supposed to, not sure, \
-    pretty sure, fairly sure, fairly confident, as far as i can tell, as far as i know, afaik, afaict, iirc, \
+    appeared to, appears that, looks like, could be, must have, in theory, I think, we think, I believe, we believe, \
+    I assume, we assume, assuming, I guess, I suspect, I expect, I hope, expected to, supposed to, not sure, \
+    pretty sure, fairly sure, fairly confident, as far as I can tell, as far as I know, afaik, afaict, iirc, \
     should've, might've, must've, could work, believed to, is expected that, is possible that, theoretically, \
-    i assumed, we assumed, i suppose, i reckon, i'd guess, my guess, in my opinion, not certain, i'm confident, \
-    i am confident";
+    I assumed, we assumed, I suppose, I reckon, I'd guess, my guess, in my opinion, not certain, I'm confident, \
+    I am confident";
 
 /// These hedge before a word of approval, as in "appears fixed", and not in "appears in the log".
 const IMPRESSIONS: &str = "appear appears appeared look looks looked";
@@ -65,10 +65,10 @@ pub fn unlabel(line: &str) -> String {
     forms.iter().fold(line.to_owned(), |line, form| line.replace(form, "")).trim().to_owned()
 }
 
-/// The first hedge in a line. Code and quoted output are someone else's words.
-pub fn hedge(line: &str) -> Option<&'static str> {
-    let line = line.replace(['“', '”'], "\"").replace('’', "'");
-    let own = spaced(&outside(&outside(&line, '`'), '"'));
+/// The hedges in a passage, in order. Code and quoted output are someone else's words.
+pub fn hedges(passage: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let passage = passage.replace(['“', '”'], "\"").replace('’', "'");
+    let own = spaced(&outside(&outside(&passage, '`'), '"'));
     let words: Vec<_> = own.split_whitespace().collect();
     let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
     let is_month = |at: usize| words[at] == "May" && (is_number(at + 1) || is_number(at.wrapping_sub(1)));
@@ -76,13 +76,20 @@ pub fn hedge(line: &str) -> Option<&'static str> {
     let own = format!(" {} ", kept.join(" ").to_lowercase());
     let own = PLAIN.iter().fold(own, |own, phrase| own.replace(phrase, " "));
 
-    let phrases = HEDGES.split(", ").filter_map(|hedge| Some((own.find(&format!(" {hedge} "))?, hedge)));
-    let impressions = IMPRESSIONS.split(' ').filter_map(|verb| {
-        let approves =
-            |at: usize| own[at..].split_whitespace().nth(1).is_some_and(|word| among(word, APPROVALS));
-        own.match_indices(&format!(" {verb} ")).find(|(at, _)| approves(*at)).map(|(at, _)| (at, verb))
-    });
-    phrases.chain(impressions).min().map(|(_, hedge)| hedge)
+    let places = |phrase: &str| -> Vec<_> {
+        own.match_indices(&format!(" {} ", phrase.to_lowercase())).map(|(at, _)| at).collect()
+    };
+    let approves =
+        |at: &usize| own[*at..].split_whitespace().nth(1).is_some_and(|word| among(word, APPROVALS));
+    let mut found = Vec::new();
+    for hedge in HEDGES.split(", ") {
+        found.extend(places(hedge).into_iter().map(|at| (at, hedge)));
+    }
+    for verb in IMPRESSIONS.split(' ') {
+        found.extend(places(verb).into_iter().filter(approves).map(|at| (at, verb)));
+    }
+    found.sort_unstable();
+    found.into_iter().map(|(_, hedge)| hedge)
 }
 
 /// What stands outside the pairs of `quote`.
