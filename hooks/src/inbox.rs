@@ -1,7 +1,7 @@
 //! What a session hears from the inbox: answers at any hook, and what waits when it starts.
 
 use anyhow::Result;
-use base::event::{Moment, Start};
+use base::event::{Decision, Moment, Start};
 use base::news::{Reader, Waiting};
 use base::{Reply, text};
 use ledger::inbox::{self, Item, State};
@@ -29,6 +29,27 @@ pub(crate) fn deliver(hook: &Hook, reply: &mut Reply) {
     let began = began.filter(|_| !hook.host.is_delegated());
     let reader = Reader { session: &event.session, began, room: ROOM.saturating_sub(used) };
     reply.context.extend(waiting.take(&project, reader));
+}
+
+/// Keeps a turn going if an answer came after its last call. It would otherwise wait until the user spoke again.
+pub(crate) fn deliver_at_turn_end(hook: &Hook, reply: &mut Reply) {
+    // The last message of a reviewer or a routine is its result, and must stand.
+    if !matches!(hook.event.moment, Moment::TurnEnd(_))
+        || hook.event.agent.is_some()
+        || hook.host.is_delegated()
+    {
+        return;
+    }
+    inbox::take_due_defaults(hook.home).ok();
+    let Some(waiting) = Waiting::find(hook.home) else { return };
+    let reader = Reader { session: &hook.event.session, began: None, room: ROOM };
+    let mut paragraphs = waiting.take(&hook.project().id(), reader);
+    if let Some(Decision::Block(reason)) = &reply.decision {
+        paragraphs.push(reason.clone());
+    }
+    if !paragraphs.is_empty() {
+        reply.decision = Some(Decision::Block(paragraphs.join("\n\n")));
+    }
 }
 
 /// When a session starts, names the top of the inbox to the user, and stale decisions to the agent.

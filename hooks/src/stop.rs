@@ -10,7 +10,7 @@ use base::marks::Marks;
 use ledger::IncidentKind;
 use rules::claims::Unproven;
 
-use crate::{Hook, audit, record, upkeep};
+use crate::{Hook, audit, inbox, record, upkeep};
 
 /// The most claims that one reply lists.
 const LISTED: usize = 5;
@@ -18,6 +18,7 @@ const LISTED: usize = 5;
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let mut reply = audit(hook)?;
     upkeep::attend(hook, &mut reply);
+    inbox::deliver_at_turn_end(hook, &mut reply);
     Ok(reply)
 }
 

@@ -61,6 +61,33 @@ fn the_next_session_in_the_project_takes_over_from_one_that_ended() {
 }
 
 #[test]
+fn an_answer_that_comes_after_the_last_call_keeps_the_turn_going() {
+    let scenes = [Scene::bare(), Scene::bare()];
+    for (scene, start) in scenes.iter().zip([Agent::claude, Agent::codex]) {
+        let (asker, bystander) = (start(scene), start(scene));
+        asker.tool("decision_ask", database()).unwrap();
+        assert!(asker.finish("I have asked.").is_silent());
+        answer(scene);
+        assert!(bystander.finish("Done.").is_silent());
+        let subagent = json!({ "agent_id": "a1", "agent_type": "worker", "last_assistant_message": "Done." });
+        assert!(asker.send("stop", "SubagentStop", subagent).is_silent());
+        assert!(asker.finish("I am waiting.").refusal().unwrap().contains(ANSWER));
+        assert!(asker.finish("I will use Postgres.").is_silent() && !hears(&asker));
+    }
+}
+
+#[test]
+fn an_answer_does_not_displace_a_claim_that_is_sent_back() {
+    let scene = Scene::bare();
+    let asker = Agent::claude(&scene);
+    asker.tool("decision_ask", database()).unwrap();
+    asker.ran("pytest", 1, "1 failed in 0.10s");
+    answer(&scene);
+    let sent_back = asker.finish("All tests pass.");
+    assert!([ANSWER, "All tests pass."].iter().all(|part| sent_back.refusal().unwrap().contains(part)));
+}
+
+#[test]
 fn a_resumed_session_keeps_its_answers() {
     let scene = Scene::bare();
     let asker = Agent::claude(&scene);
