@@ -9,7 +9,7 @@ mod judge;
 
 use base::config::Claims;
 
-pub use self::evidence::{facts, is_interpreter, plain};
+pub use self::evidence::{facts, failed_tests, is_interpreter, plain};
 pub use self::extract::{Claim, claims};
 pub use self::history::History;
 pub use self::judge::{Audit, Unproven, failure_to_run, judge, topics};

@@ -6,7 +6,7 @@ use base::event::Action;
 use base::operation::{Attempt, Source};
 use base::text::among;
 
-use super::{Setting, Write, is_rehearsal, names_idempotency_key};
+use super::{Setting, Write, is_rehearsal, names_idempotency_key, take_idempotency_key};
 use crate::shell::pattern;
 use crate::{mcp, user};
 
@@ -41,13 +41,8 @@ fn unknown(run: &Run, declared: &Declared, setting: Setting) -> Option<Write> {
     let mut write = Write { source: source(run), ..Write::default() };
     if let (Some(server), Action::Other(input)) = (server(run), &setting.call.action) {
         let mut input = input.clone();
-        let name = input
-            .as_object()
-            .and_then(|fields| fields.keys().find(|name| names_idempotency_key(name)))
-            .cloned();
-        let key = name.and_then(|name| input.as_object_mut()?.remove(&name));
+        write.idempotency_key = take_idempotency_key(&mut input);
         input.sort_all_objects();
-        write.idempotency_key = key.and_then(|key| key.as_str().map(str::to_owned));
         write.content = vec![run.program.clone(), input.to_string()];
         write.read_back = Some(format!("a tool of `{server}` that lists or searches those records"));
         return Some(write);

@@ -5,6 +5,8 @@ use base::event::Completion;
 use base::operation::{Attempt, Ending, Position};
 use base::text::one_line;
 
+use crate::claims;
+
 /// The statuses of a line that `timeout`, the host or the user cut off.
 const KILLED: &[i32] = &[124, 129, 130, 137, 143];
 /// Each program's statuses for a request that went out and got no whole answer.
@@ -24,7 +26,8 @@ const LOST: &str = "timed out|i/o timeout|timeout exceeded|timeout was reached|r
     server disconnected|transport closed|broken pipe|unexpected eof|: eof|empty reply|no data received|\
     transfer closed|stream error|bad gateway|gateway time|internal server error|curl: (28)|curl: (52)|curl: (55)|\
     curl: (56)|curl: (92)|context canceled|timeout awaiting|result of a timeout|no response from|connection dropped|\
-    closed network connection|closed the connection";
+    closed network connection|closed the connection|connection timeout|operation timeout|socket_timeout|\
+    timeoutexception|timeout waiting|timeout while|timeout reading|timeout occurred|timeout expired";
 /// How a gateway's own page says so, less its spaces. `curl` prints that and exits 0.
 const GATEWAY_PAGES: &[&str] = &[
     "<title>502",
@@ -135,7 +138,7 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
     }
     let failed = completion.outcome == Outcome::Failed;
     let trusted = completion.exit == Some(0) && !position.masked;
-    let signs = completion.output.lines().map(str::trim).filter_map(|line| {
+    let signs = own_output(completion, position).lines().map(str::trim).filter_map(|line| {
         let lower = line.to_lowercase();
         let says = |phrases: &str| phrases.split('|').any(|phrase| lower.contains(phrase));
         let is_data = completion.outcome == Outcome::Succeeded || line.starts_with(['{', '[', '"']);
@@ -158,6 +161,18 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
         .into_iter()
         .filter(|(_, line)| !(line.ends_with("000") && (worded || (failed && !position.masked))));
     telling.min_by_key(|(ending, _)| *ending != Ending::CutOff)
+}
+
+/// The output, less what tests or git printed on failing earlier in the line. A timeout there is not the attempt's.
+fn own_output(completion: &Completion, position: Position) -> &str {
+    let output = &*completion.output;
+    let may_be_another_step = position.late && !position.masked && completion.outcome == Outcome::Failed;
+    if !may_be_another_step || output.contains(LINE_TIMED_OUT) {
+        return output;
+    }
+    let failures = [claims::failed_tests(output), output.lines().rfind(|line| line.starts_with("fatal: "))];
+    let after = failures.into_iter().flatten().filter_map(|line| Some(output.rsplit_once(line)?.1));
+    after.min_by_key(|rest| rest.len()).unwrap_or(output)
 }
 
 fn is_gateway_page(line: &str) -> bool {

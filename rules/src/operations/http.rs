@@ -6,7 +6,7 @@ use base::secrets;
 use base::text::{among, quote};
 use serde_json::Value;
 
-use super::{Setting, Visit, Write, file_text, forge, names_idempotency_key, packages};
+use super::{Setting, Visit, Write, file_text, forge, names_idempotency_key, packages, take_idempotency_key};
 use crate::args::Args;
 
 const CURL_BODY: &str =
@@ -46,13 +46,17 @@ pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     let mut headers = headers.iter().filter_map(|header| header.split_once(':'));
     let key = headers.find(|(name, _)| names_idempotency_key(name)).map(|(_, key)| key.trim().to_owned());
     let (address, query) = url.split_once('?').unwrap_or((url, ""));
+    let (mut content, keys): (Vec<_>, Vec<_>) = body.iter().map(|part| canonical(part)).unzip();
+    let (rest, in_query) = canonical(query);
+    content.retain(|part| !part.is_empty());
+    content.push(rest);
     let advice =
         format!("`curl {}`, with the same credentials, or another GET of those records", quote(address));
     (method == "POST").then(|| {
         Visit::Write(Write {
-            content: body.iter().map(|part| canonical(part)).chain([query.to_owned()]).collect(),
+            content,
             read_back: is_known(address).then_some(advice),
-            idempotency_key: key,
+            idempotency_key: key.or(keys.into_iter().flatten().next()).or(in_query),
             url: Some(url.to_owned()),
             source,
         })
@@ -66,11 +70,19 @@ pub(super) fn only_asks(source: &Source, body: &[String]) -> bool {
     }
 }
 
-/// JSON is the same however it is spaced or ordered.
-fn canonical(body: &str) -> String {
-    let Ok(mut json) = serde_json::from_str::<Value>(body) else { return body.trim().to_owned() };
+/// JSON or form fields without their idempotency key, and that key. JSON is the same however it is spaced or ordered.
+fn canonical(body: &str) -> (String, Option<String>) {
+    let Ok(mut json) = serde_json::from_str::<Value>(body) else {
+        let key = |field: &str| {
+            Some(field.split_once('=').filter(|(name, _)| names_idempotency_key(name))?.1.to_owned())
+        };
+        let fields = body.trim().split('&');
+        let rest: Vec<_> = fields.clone().filter(|field| key(field).is_none()).collect();
+        return (rest.join("&"), fields.filter_map(key).next());
+    };
+    let key = take_idempotency_key(&mut json);
     json.sort_all_objects();
-    json.to_string()
+    (json.to_string(), key)
 }
 
 pub(super) fn source(url: &str, setting: Setting) -> Source {

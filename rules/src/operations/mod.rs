@@ -14,6 +14,7 @@ use base::event::{Action, Call};
 use base::operation::{Attempt, Position, Source};
 use base::text::{self, among};
 use base::{Effect, Project, secrets};
+use serde_json::Value;
 
 pub use self::ending::{ending, was_answered};
 use crate::View;
@@ -150,4 +151,11 @@ fn file_text(run: &Run, name: &str, view: &dyn View) -> String {
 fn names_idempotency_key(name: &str) -> bool {
     let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
     among(&letters.to_lowercase(), "idempotencykey xidempotencykey idempotencytoken clienttoken")
+}
+
+/// Takes that field out of an object, since a new key does not make it another call.
+fn take_idempotency_key(object: &mut Value) -> Option<String> {
+    let fields = object.as_object_mut()?;
+    let name = fields.keys().find(|name| names_idempotency_key(name))?.clone();
+    fields.remove(&name)?.as_str().map(str::to_owned)
 }

@@ -88,9 +88,25 @@ fn a_key_counts_only_if_its_value_is_known() {
 }
 
 #[test]
+fn a_key_among_the_fields_is_a_key_and_no_part_of_the_call() {
+    for line in [
+        r#"curl x.test --json '{"idempotency_key": "KEY", "sum": 5}'"#,
+        "curl x.test -d 'sum=5&idempotencyKey=KEY'",
+        "curl x.test -d sum=5 -d idempotency_key=KEY",
+        "curl 'x.test?idempotency_key=KEY' -d sum=5",
+    ] {
+        let [first, second] = ["a", "b"].map(|key| attempt(&line.replace("KEY", key)));
+        assert_eq!(first.idempotency_key.as_deref(), Some("a"), "{line}");
+        assert_eq!(first.identity, second.identity, "{line}");
+        assert_ne!(first.identity, attempt(&line.replace('5', "6")).identity, "{line}");
+    }
+}
+
+#[test]
 fn a_lost_answer_is_told_from_a_refusal() {
     use Ending::*;
     let (piped, late) = (format!("{POST} | jq ."), format!("cargo test && {ISSUE}"));
+    let pushed = format!("git push && {ISSUE}");
     for (line, exit, output, expected) in [
         (POST, 52, "", CutOff),
         (POST, 28, "curl: (28) Operation timed out after 5001 milliseconds with 0 bytes received", CutOff),
@@ -125,6 +141,17 @@ fn a_lost_answer_is_told_from_a_refusal() {
         (ISSUE, 124, "", CutOff),
         (&late, 143, "", Doubtful),
         (&late, 101, "test result: FAILED", Failed),
+        (&late, 101, "connection timed out\ntest result: FAILED. 0 passed; 1 failed; 0 ignored", Failed),
+        (&late, 1, "E  assert status 500 == 200\n1 failed, 2 passed in 0.10s", Failed),
+        (&late, 1, "1 failed, 2 passed in 0.10s\nPost \"https://api.github.com\": i/o timeout", CutOff),
+        (
+            &pushed,
+            128,
+            "ssh: connect to host: Connection timed out\nfatal: Could not read from remote",
+            Failed,
+        ),
+        (&pushed, 1, "Everything up-to-date\nerror: connection timeout", CutOff),
+        ("pnpm publish", 1, "ERR_SOCKET_TIMEOUT", CutOff),
         ("npm publish", 1, "npm error code ETIMEDOUT", CutOff),
         ("npm publish", 1, "npm error code E403", Failed),
     ] {

@@ -23,7 +23,7 @@ use base::{Config, Event, Time, secrets, text};
 
 pub(super) use self::changes::is_apart;
 pub(super) use self::names::part_of_suite;
-pub use self::output::plain;
+pub use self::output::{failed_tests, plain};
 pub use self::programs::is_interpreter;
 pub(super) use self::remote::is_local;
 

@@ -85,6 +85,12 @@ pub fn signs(output: &str, wanted: impl Fn(Topic) -> bool) -> Vec<Sign<'_>> {
     signs
 }
 
+/// The last line of `output` to report that tests failed.
+pub fn failed_tests(output: &str) -> Option<&str> {
+    let signs = signs(output, |topic| topic == Topic::Tests);
+    signs.iter().rfind(|sign| sign.finding == Finding::Failed).map(|sign| sign.line)
+}
+
 /// The sign that decides among `signs`: any failure, else any pass, else that nothing was done.
 pub fn decisive<'a>(signs: &[Sign<'a>]) -> Option<Sign<'a>> {
     // Go prints a bare `FAIL` last, which says less than the line before it.
