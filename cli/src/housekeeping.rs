@@ -55,7 +55,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let (store, mut faults) = (Store::open(home)?, Vec::new());
     for (name, chore) in CHORES {
         let outcome = chore(&store).unwrap_or_else(|error| {
-            let why = text::one_line(&format!("{error:#}"), 300);
+            let why = text::one_line(&ledger::describe(&error), 300);
             faults.push(format!("{name}: {why}"));
             output::bad(why)
         });

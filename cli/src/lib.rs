@@ -202,7 +202,11 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            anstream::eprintln!("{} {}", output::bad("error:"), base::text::printable(&format!("{error:#}")));
+            anstream::eprintln!(
+                "{} {}",
+                output::bad("error:"),
+                base::text::printable(&ledger::describe(&error))
+            );
             if ledger::Health::shows_corruption(&error) {
                 anstream::eprintln!("{}", doctor::REBUILD);
             }

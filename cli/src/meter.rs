@@ -50,7 +50,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let mut meter = read(home, args.since)?;
     // The figures are still worth showing where the home cannot be written, as in a sandbox.
     let findings = meter.record(home).unwrap_or_else(|error| {
-        meter.warnings.push(format!("today's readings and findings were not recorded: {error:#}"));
+        meter
+            .warnings
+            .push(format!("today's readings and findings were not recorded: {}", ledger::describe(&error)));
         Vec::new()
     });
     if args.json {

@@ -110,7 +110,7 @@ fn inbox(home: &Home) -> Option<Line> {
         Ok(0) => Line::new("Inbox", "empty"),
         Ok(open) => Line::new("Inbox", format!("{} waiting", count(open, "item")))
             .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
-        Err(error) => Line::new("Database", output::bad(one_line(&format!("{error:#}"), 200)))
+        Err(error) => Line::new("Database", output::bad(one_line(&ledger::describe(&error), 200)))
             .then(Urgency::Unguarded, "Run `harness doctor`."),
     })
 }

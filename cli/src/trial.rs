@@ -143,7 +143,7 @@ fn measure(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCode> {
         match with_progress(json, |progress| trial::review(home, &trial, progress)) {
             Ok(item) => results.push(item),
             Err(error) => {
-                anstream::eprintln!("{} {}", output::bad("error:"), printable(&format!("{error:#}")));
+                anstream::eprintln!("{} {}", output::bad("error:"), printable(&ledger::describe(&error)));
                 code = ExitCode::FAILURE;
             }
         }

@@ -18,7 +18,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     match &event.moment {
         Moment::SessionStart(_) => reply = start(hook),
         Moment::Prompt(prompt) => record_prompt(hook, prompt)
-            .unwrap_or_else(|error| crashes::note(hook.home, "context", &format!("{error:#}"))),
+            .unwrap_or_else(|error| crashes::note(hook.home, "context", &ledger::describe(&error))),
         Moment::SessionEnd => {
             hook.session.note_end().ok();
             ledger::append(hook.home, &Entry::SessionEnd { session: event.session.clone(), at: event.at })?;
@@ -63,7 +63,7 @@ fn start(hook: &Hook) -> Reply {
     authorship::prune(hook.home);
     // A home that cannot be written keeps no note of any crash, so this fault is told at first hand.
     let fault = ledger::append(hook.home, &registration(hook)).err().map(|error| {
-        let why = text::one_line(&format!("{error:#}"), 300);
+        let why = text::one_line(&ledger::describe(&error), 300);
         format!("harness: this session is not being recorded: {why}. Run `harness doctor`.")
     });
     // They are told once, so a run that nobody watches must leave them for a session that has a person.

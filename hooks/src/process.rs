@@ -44,7 +44,7 @@ pub fn main(name: &'static str, handle: fn(&Hook) -> Result<Reply>) {
     drop(watchdog);
 
     if let Err(error) = serve(name, host, part, &home, handle) {
-        give_up(&home, name, &format!("{error:#}"));
+        give_up(&home, name, &ledger::describe(&error));
     }
 }
 
@@ -116,7 +116,7 @@ fn stand_in(scope: Scope) {
     let mut hook = scope.narrow(Hook::new(*host, home, &request.event));
     hook.role = Some(Role::Understudy);
     let mut reply =
-        guard::handle(&hook).unwrap_or_else(|error| give_up(home, "guard", &format!("{error:#}")));
+        guard::handle(&hook).unwrap_or_else(|error| give_up(home, "guard", &ledger::describe(&error)));
     reply.notices.push(scope.notice());
     answer(request, &reply);
     give_up(home, "guard", scope.notice().trim_start_matches("harness: "))

@@ -29,7 +29,7 @@ pub(crate) fn attend(hook: &Hook, reply: &mut Reply) {
         && hook.home.data().starts_with(hook.home.root())
         && let Err(error) = act(hook, reply)
     {
-        crashes::note(hook.home, "context", &format!("{error:#}"));
+        crashes::note(hook.home, "context", &ledger::describe(&error));
     }
 }
 

@@ -57,6 +57,13 @@ impl Health {
     }
 }
 
+/// An error and its causes, in one line. SQLite's errors give their own code as a cause, which is left out, since it
+/// only says the same again.
+pub fn describe(error: &anyhow::Error) -> String {
+    let causes = error.chain().filter(|cause| !cause.is::<ffi::Error>());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
 impl Ledger {
     /// Checks every page of the database, and each index against its table.
     pub fn verify(&self) -> Result<()> {

@@ -21,7 +21,7 @@ mod timeline;
 
 pub use activity::Activity;
 pub use connection::Ledger;
-pub use health::{Health, Rebuilt};
+pub use health::{Health, Rebuilt, describe};
 pub use incidents::{Incident, IncidentKind};
 pub use readings::Read;
 pub use sessions::{PromptRecord, SessionRecord};

@@ -33,6 +33,13 @@ fn instructions() -> String {
     )
 }
 
+fn fault(error: &anyhow::Error) -> String {
+    let cure = ledger::Health::shows_corruption(error).then_some(
+        "\nAsk the user to run `harness doctor --fix`, and carry on without this tool until then.",
+    );
+    ledger::describe(error) + cure.unwrap_or_default()
+}
+
 /// How much the server tells every session.
 pub fn listing_bytes() -> usize {
     let tools: Vec<_> = TOOLS.iter().map(|tool| tool.definition()).collect();
@@ -76,7 +83,7 @@ impl ServerHandler for Server {
         let content = |words: &str| vec![ContentBlock::text(secrets::redact(words))];
         Ok(match result {
             Ok(words) => CallToolResult::success(content(&words)),
-            Err(error) => CallToolResult::error(content(&format!("{error:#}"))),
+            Err(error) => CallToolResult::error(content(&fault(&error))),
         }
         .into())
     }

@@ -89,7 +89,7 @@ fn a_corrupt_database_leaves_the_guard_working_and_loses_no_new_receipt() {
     scene.write(database, "not a database ".repeat(1_000));
     let agent = Agent::unannounced(&scene, "claude");
 
-    insta::assert_snapshot!(scene.tidy(agent.start("startup").notice()), @"harness: this session is not being recorded: cannot open ~/.harness/data/ledger.db: file is not a database: Error code 26: file is not a database. Run `harness doctor`.");
+    insta::assert_snapshot!(scene.tidy(agent.start("startup").notice()), @"harness: this session is not being recorded: cannot open ~/.harness/data/ledger.db: file is not a database. Run `harness doctor`.");
     assert!(agent.bash("rm -rf notes").refusal().is_some());
     assert!(agent.ran("make", 0, "built").is_silent());
     assert_eq!(agent.finish("All tests pass.").refusal(), None);

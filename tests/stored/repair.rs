@@ -83,10 +83,13 @@ fn a_busy_database_is_not_corrupt() {
 }
 
 #[test]
-fn a_command_that_meets_the_damage_names_the_cure() {
+fn a_command_that_meets_the_damage_names_the_cause_once_and_the_cure() {
     let scene = Scene::bare();
     scene.write(DATABASE, "not a database ".repeat(1_000));
-    for command in [&["log"][..], &["inbox"], &["forget", "."]] {
-        assert_says(&scene.harness(command).failure(), &["harness doctor --fix"]);
+    let commands = [&["log"][..], &["inbox"], &["forget", "."], &["backup"]];
+    let tool = scene.tool("decision_status", serde_json::json!({})).unwrap_err();
+    for said in commands.map(|command| scene.harness(command).failure()).into_iter().chain([tool]) {
+        assert_says(&said, &["harness doctor --fix"]);
+        assert_eq!(said.matches("not a database").count(), 1, "{said}");
     }
 }

@@ -57,7 +57,7 @@ fn visit(home: &Home, ledger: &Ledger, terminal: &Term, id: &str) -> Result<bool
         match settle::settle(home, ledger, &item, choice) {
             Ok(settled) => return show::settled(&settled).map(|()| true),
             Err(error) => {
-                output::line(format!("{} {}\n", bad("Not done:"), printable(&format!("{error:#}"))))?
+                output::line(format!("{} {}\n", bad("Not done:"), printable(&ledger::describe(&error))))?
             }
         }
         shown = Some(item);

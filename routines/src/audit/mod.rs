@@ -127,7 +127,7 @@ impl Detector {
         Outcome {
             detector: self.name,
             canary_fired,
-            error: error.map(|error| format!("{error:#}")),
+            error: error.map(|error| ledger::describe(&error)),
             findings: drafts.into_iter().map(Finding::new).collect(),
             subjects: self.subjects,
         }

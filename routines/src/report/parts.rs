@@ -46,7 +46,7 @@ impl Section {
             figure: "?".to_owned(),
             caption: "could not be read".to_owned(),
             tone: Tone::Bad,
-            body: html! { p.bad { (recorded(&format!("{error:#}"))) } },
+            body: html! { p.bad { (recorded(&ledger::describe(error))) } },
         });
         Self { id, title, content }
     }

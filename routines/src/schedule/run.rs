@@ -82,7 +82,7 @@ pub(super) fn start(
         has_sentinel: false,
     };
     let failure =
-        running.work().err().map(|error| text::one_line(&running.clean(&format!("{error:#}")), 600));
+        running.work().err().map(|error| text::one_line(&running.clean(&ledger::describe(&error)), 600));
     let run = Run { ended: Some(Utc::now()), failure, ..running.run };
     record.0.put(OUTPUT, &text::clip(&running.output, OUTPUT_KEPT.0, OUTPUT_KEPT.1))?;
     record.note(&run)?;
