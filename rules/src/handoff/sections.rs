@@ -66,7 +66,10 @@ fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Optio
     let mut lines = vec![Line { text: span.title, label: whole, wraps: false }];
     let (mut running, mut item) = (whole, None);
     for &Line { text, wraps, .. } in &span.prose {
-        let own = label(text);
+        let is_negated = wraps
+            && text.trim_start().starts_with("VERIFIED")
+            && lines.last().is_some_and(|above| above.text.trim_end().ends_with("NOT"));
+        let own = if is_negated { Some(Label::Doubtful) } else { label(text) };
         // An item's sentence may be wrapped with no indent.
         let ends_sentence = wraps && item.is_some() && own.is_none() && text.starts_with(char::is_lowercase);
         let is_within = ends_sentence || text.starts_with([' ', '\t']);

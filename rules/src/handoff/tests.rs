@@ -67,6 +67,7 @@ fn wrapping_a_line_changes_nothing() {
         ("- The leak looks fixed now.", "VERIFIED/looks"),
         ("It refuses, as it should.", ""),
         ("It printed \"this should fail\" and `may not` on May 3.", ""),
+        ("Its speed is NOT VERIFIED, probably fine.", ""),
         ("- ASSUMED:it runs, and probably fast", ""),
     ] {
         for (at, _) in text.match_indices(' ').filter(|(at, _)| *at > 1) {
