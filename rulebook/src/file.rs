@@ -132,12 +132,14 @@ fn when(top: &Fields) -> Result<When, Fault> {
         );
     }
     let [command, path, tool, prompt, content] = TRIGGERS.map(|spellings| either(&fields, spellings));
+    let [command, path, tool, prompt] =
+        [command?, path?, tool?, prompt?].map(|entries| entries.iter().map(|it| uncurled(it)).collect());
     let content = content?;
     let when = When {
-        command: command?,
-        path: path?,
-        tool: tool?,
-        prompt: prompt?,
+        command,
+        path,
+        tool,
+        prompt,
         content: match &content[..] {
             [] | [_] => content.into_iter().next(),
             several => Some(format!("(?:{})", several.join(")|(?:"))),
@@ -149,6 +151,12 @@ fn when(top: &Fields) -> Result<When, Fault> {
         );
     }
     when.fault().map_or(Ok(when), |(key, why)| Err(fields.fault(key, why)))
+}
+
+/// An entry without the curly quotes that an editor or a web page made of straight ones. It would never fire with them.
+fn uncurled(entry: &str) -> String {
+    let inside = entry.strip_prefix(['“', '‘', '„']).and_then(|rest| rest.strip_suffix(['”', '’', '“']));
+    inside.filter(|inside| !inside.trim().is_empty()).unwrap_or(entry).to_owned()
 }
 
 fn examples(fields: &Fields) -> Result<Examples, Fault> {

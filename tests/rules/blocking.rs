@@ -140,3 +140,23 @@ fn a_project_cannot_wear_the_guard_out_with_costly_rules() {
     assert!(agent.start("startup").notice().contains("take over a second to read"));
     assert!(agent.bash("npm install 1 2 3").refusal().is_some());
 }
+
+#[test]
+fn a_rename_adds_no_text_but_a_move_into_the_rules_files_does() {
+    let scene = Scene::bare();
+    let head = "description: No dashes\nwhen: {path: site/**, content: —}\nenforce: block\ninstead: A comma";
+    add(&scene, "dash", head, "");
+    scene.write("site/a.md", "a — b");
+    scene.write("draft.md", "a — b");
+    let agent = Agent::claude(&scene);
+    for (command, is_stopped) in [
+        ("mv site/a.md site/b.md", false),
+        ("git mv site/a.md site/b.md", false),
+        ("mv draft.md site/b.md", true),
+        ("cp site/a.md site/b.md", true),
+        ("sed -i 's/—/,/' site/a.md", false),
+        ("sed -i 's/b/— c/' site/a.md", true),
+    ] {
+        assert_eq!(agent.bash(command).refusal().is_some(), is_stopped, "{command}");
+    }
+}

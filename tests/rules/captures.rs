@@ -147,3 +147,13 @@ fn captures_made_at_once_all_arrive() {
     assert_eq!(inbox(&scene).len(), 6);
     assert_eq!(std::fs::read_dir(scene.path("~/.harness/policies/captures")).unwrap().count(), 6);
 }
+
+#[test]
+fn one_common_word_does_not_set_a_capture_against_a_shipped_rule() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    agent.prompt("Never deploy on Fridays. Never say the deploy target.");
+    let answer = |words| capture(&agent, words, words).unwrap();
+    assert!(!answer("Never deploy on Fridays").contains("say-the-deploy-target"));
+    assert!(answer("Never say the deploy target").contains("Contrary to the rule `say-the-deploy-target`"));
+}

@@ -138,3 +138,14 @@ fn a_broken_database_costs_no_rule() {
     scene.write("~/.harness/data/ledger.db", "not a database, by a long way");
     assert!(Agent::claude(&scene).prompt("A migration").context().contains("Back up first"));
 }
+
+#[test]
+fn curly_quotes_around_a_trigger_are_quotes_and_in_a_regex_are_text() {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", "description: pnpm only\nwhen:\n  command: [“npm install”, ‘yarn’]", "");
+    add(&scene, "quotes", "description: Straight quotes\nwhen:\n  path: “*.md”\n  content: “.*”", "");
+    let agent = Agent::claude(&scene);
+    assert!(agent.bash("npm install x").context().contains("pnpm only"));
+    assert!(agent.write("a.md", "plain").is_silent());
+    assert!(agent.write("a.md", "“curly”").context().contains("Straight quotes"));
+}

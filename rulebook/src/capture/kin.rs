@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use base::text::among;
 use memory::words::Gist;
-use rules::user::{Rule, phrase};
+use rules::user::{Origin, Rule, phrase};
 
 /// Words that any rule might have, whatever it is about.
 const FILLER: &str = "please always only ever all use using used prefer must here now just also make sure want run project repo";
@@ -77,18 +77,22 @@ pub(super) fn kinship(new: &Rule, old: &Rule) -> Option<Kinship> {
         !ours.is_empty() && !theirs.is_empty() && !ours.iter().any(|choice| theirs.contains(choice))
     });
     let shared = |with: &BTreeMap<String, bool>| ours.keys().filter(|stem| with.contains_key(*stem)).count();
-    let overlaps = (shared(&headline) > 0 && shared(&headline) * 2 >= ours.len().min(headline.len()))
+    let fewest = ours.len().min(headline.len());
+    let overlaps = (shared(&headline) > 0 && shared(&headline) * 2 >= fewest)
         || (shared(&theirs) > 1 && shared(&theirs) * 2 >= ours.len());
+    // One word in common, where each rule has others, makes two rules neighbours at most.
+    let is_slight = shared(&theirs) == 1 && fewest > 1;
     let same_trigger = new.when.entries().any(|(key, entries)| {
         old.when
             .entries()
             .any(|(other, known)| key == other && entries.iter().any(|entry| known.contains(entry)))
     });
     let disagrees = ours.iter().any(|(stem, stance)| theirs.get(stem) == Some(&!stance));
-    match overlaps || same_trigger {
-        related if rivalry || (related && disagrees) => Some(Kinship::Contrary),
-        related => related.then_some(Kinship::Similar),
+    if rivalry || (disagrees && (same_trigger || (overlaps && !is_slight))) {
+        return Some(Kinship::Contrary);
     }
+    // Everyone has the shipped rules, and their words are common ones.
+    (same_trigger || (overlaps && !(is_slight && old.origin == Origin::Shipped))).then_some(Kinship::Similar)
 }
 
 #[cfg(test)]
@@ -106,6 +110,8 @@ mod tests {
             ("Always use yarn", "pnpm only", Some(Contrary)),
             ("Indent with tabs", "Use two spaces", Some(Contrary)),
             ("Never squash commits", "Squash commits before merging", Some(Contrary)),
+            ("Never use emojis", "Use emojis in commit messages", Some(Contrary)),
+            ("Never deploy on Fridays", "Say the deploy target", Some(Similar)),
             ("Write dates in ISO format", "Always use pnpm", None),
             ("Run the linter before a push", "Never deploy on a Friday", None),
         ] {

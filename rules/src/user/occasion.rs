@@ -119,6 +119,10 @@ impl<'a> Occasion<'a> {
         let hit = |part: &Part| {
             let (target, act) = aimed(part).filter(|_| !part.follows_instead(rule))?;
             let found = match when.content {
+                // The text was under the rule before, and a new name adds none.
+                Some(_) if part.moved_from().is_some_and(|from| path::matches(&globs, from, &self.site)) => {
+                    return None;
+                }
                 Some(_) => Some(text::one_line(regex.as_ref()?.find(self.text(part))?.as_str(), 60)),
                 None => None,
             };
@@ -172,6 +176,13 @@ impl<'a> Occasion<'a> {
 impl<'a> Part<'a> {
     fn new(what: What<'a>, run: Option<&'a Run>) -> Self {
         Self { what, run, text: OnceCell::new() }
+    }
+
+    /// Where the file was, if this part only moves one.
+    fn moved_from(&self) -> Option<&Path> {
+        let What::Write(_, Change::Clobber { from }) = self.what else { return None };
+        let moves = |run: &Run| ["mv", "git mv"].iter().any(|mover| super::command::starts(mover, run));
+        from.as_deref().filter(|_| self.run.is_some_and(moves))
     }
 
     /// Whether this comes of doing what the rule asks for: `pytest` inside `make test` or `uv run pytest`.
