@@ -96,8 +96,12 @@ fn split(text: &str, first_room: usize) -> [String; START_PARTS] {
     for line in text.split_inclusive('\n') {
         if line.starts_with("# ") {
             headings = ["", ""];
+        } else if line.starts_with("## ") {
+            headings[1] = "";
         }
-        if parts[index].len() + line.len() > room && index + 1 < START_PARTS {
+        // A heading stays with what it heads.
+        let needs = if line.starts_with('#') { line.len().max(SEAM) } else { line.len() };
+        if parts[index].len() + needs > room && index + 1 < START_PARTS {
             (index, room) = (index + 1, PART_ROOM);
             let open = headings.iter().filter(|heading| !heading.is_empty());
             parts[index]
@@ -109,4 +113,17 @@ fn split(text: &str, first_room: usize) -> [String; START_PARTS] {
         }
     }
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_does_not_end_on_a_heading() {
+        let (first, second) =
+            ("# Memory\n## Pinned\n".to_owned() + &"- a\n".repeat(100), "## Everywhere\n- b\n");
+        let parts = split(&format!("{first}{second}"), first.len() + second.len() - 1);
+        assert_eq!(parts[..2], [first, format!("# Memory (continued)\n{second}")]);
+    }
 }
