@@ -18,6 +18,7 @@ type Chore = fn(&Store) -> Result<String>;
 
 const CHORES: &[(&str, Chore)] = &[
     ("rotation", rotate),
+    ("watch", |store| Ok(count(hooks::upkeep::close_out_crashed(store.home())?, "finding"))),
     ("operations", |store| crate::operations::sweep(store.home())),
     ("sessions", forget_sessions),
     ("retention", expire_rows),

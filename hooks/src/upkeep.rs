@@ -7,9 +7,10 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use base::event::{Moment, TurnEnd};
-use base::{Home, Project, Reply, text};
+use base::{Home, Project, Reply, Session, text};
 use chrono::TimeDelta;
 use ledger::Ledger;
+use ledger::inbox::Draft;
 use ledger::operations::Operation;
 use memory::{Store, note, search, watch};
 
@@ -46,13 +47,20 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
                 .get(WATCHING)
                 .is_some_and(|watched| prompt.generated || !turn.is_empty() && watched == turn);
             if !goes_on {
+                let missed = broken_turn(hook.home, &hook.session);
                 watch::begin(&Store::open(hook.home)?, &hook.session)?;
                 marks.put(WATCHING, turn)?;
+                reply.notices.extend(file(hook.home, &hook.event.session, missed)?);
             }
         }
         Moment::TurnEnd(TurnEnd { again: true, .. }) => report_changes(hook, reply)?,
         Moment::TurnEnd(_) | Moment::Interrupt { .. } if marks.take(WATCHING).is_some() => {
             report_changes(hook, reply)?
+        }
+        Moment::SessionEnd => {
+            let missed = broken_turn(hook.home, &hook.session);
+            marks.take(WATCHING);
+            file(hook.home, &hook.event.session, missed)?;
         }
         _ => {}
     }
@@ -66,16 +74,39 @@ fn act(hook: &Hook, reply: &mut Reply) -> Result<()> {
 }
 
 fn report_changes(hook: &Hook, reply: &mut Reply) -> Result<()> {
-    for mut finding in watch::findings(&Store::at(hook.home), &hook.session)? {
-        finding.session = Some(hook.event.session.clone());
-        let raised = Ledger::open(hook.home)?.raise(&finding)?;
-        let (id, title) = (&raised.item().id, text::one_line(&finding.content.title, 300));
-        // An interrupt takes no reply.
-        if raised.item().is_open() && !matches!(hook.event.moment, Moment::Interrupt { .. }) {
-            reply.notices.push(format!("harness: {title}. To see it or roll it back: harness inbox {id}"));
-        }
+    let notices =
+        file(hook.home, &hook.event.session, watch::findings(&Store::at(hook.home), &hook.session)?)?;
+    // An interrupt takes no reply.
+    if !matches!(hook.event.moment, Moment::Interrupt { .. }) {
+        reply.notices.extend(notices);
     }
     Ok(())
+}
+
+/// The findings of the session's latest turn, if that is still being watched.
+fn broken_turn(home: &Home, session: &Session) -> Vec<Draft> {
+    let watched = session.marks().get(WATCHING);
+    watched.map(|_| watch::findings_of_broken_turn(&Store::at(home), session)).unwrap_or_default()
+}
+
+/// Files what the sessions that have fallen silent changed in their last turn. Says how many findings are open.
+pub fn close_out_crashed(home: &Home) -> Result<usize> {
+    let open = |id: String| Ok(file(home, &id, broken_turn(home, &Session::new(home, &id)))?.len());
+    registry::Member::silent(home).map(|member| open(member.id)).sum()
+}
+
+/// Files a session's findings, and returns a notice for each that is open.
+fn file(home: &Home, session: &str, findings: Vec<Draft>) -> Result<Vec<String>> {
+    let mut notices = Vec::new();
+    for mut finding in findings {
+        finding.session = Some(session.to_owned());
+        let raised = Ledger::open(home)?.raise(&finding)?;
+        let (id, title) = (&raised.item().id, text::one_line(&finding.content.title, 300));
+        if raised.item().is_open() {
+            notices.push(format!("harness: {title}. To see it or roll it back: harness inbox {id}"));
+        }
+    }
+    Ok(notices)
 }
 
 /// Whether this is a moment to set housekeeping off.

@@ -26,4 +26,4 @@ pub use consolidate::{DEAD_SOURCES, consolidate, dead_sources, file_a_few};
 pub use page::{Page, Placing, Reader};
 pub use search::{SearchArgs, search};
 pub use store::Store;
-pub use write::{Caller, Op, WriteArgs, resolve, write};
+pub use write::{Caller, Op, WriteArgs, resolve, resolve_past, write};

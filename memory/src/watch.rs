@@ -14,7 +14,7 @@ use ledger::inbox::{Action, Draft, Kind, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::Document;
-use crate::store::{CAPTURES, Class, INDEX, JOURNAL, Listed};
+use crate::store::{CAPTURES, Class, INDEX, JOURNAL, Listed, NOT_TEXT};
 use crate::{Store, limited, policy};
 
 /// Copies of the watched files, each named by its version.
@@ -39,7 +39,7 @@ impl Baseline {
             let known = earlier.0.get(&file.path).filter(|(stamp, _)| *stamp == file.stamp);
             let read = || {
                 // A file that cannot be read is as good as gone.
-                let text = store.read(&file.path).ok()??;
+                let text = store.look(&file.path).ok()??;
                 let version = version(&file.path, Some(&text));
                 copies.put(&version, &text).ok()?;
                 Some((file.stamp, version))
@@ -110,19 +110,35 @@ pub fn begin(store: &Store, session: &Session) -> Result<()> {
 
 /// A finding for each change since [`begin`] that the agent had no right to make. Each is given once.
 pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
+    let (findings, now) = compare(store, session, None);
+    if let Some(now) = now {
+        session.marks().put(BASELINE, &serde_json::to_string(&now)?)?;
+    }
+    Ok(findings)
+}
+
+/// The findings of a turn whose end no hook saw, as after an API error or a crash. The person has had the files to
+/// themselves since, so only what changed before the session's last call ended counts.
+pub fn findings_of_broken_turn(store: &Store, session: &Session) -> Vec<Draft> {
+    session.last_active().map(|until| compare(store, session, Some(until)).0).unwrap_or_default()
+}
+
+/// The findings, and how the files stand if that is not as the turn began.
+fn compare(store: &Store, session: &Session, until: Option<SystemTime>) -> (Vec<Draft>, Option<Baseline>) {
     let marks = session.marks();
     let Some((before, began)) = Baseline::kept_in(marks).zip(marks.time(BASELINE)) else {
-        return Ok(Vec::new());
+        return Default::default();
     };
     let after = Baseline::take(store, before.0.keys().filter(|path| is_note(path)), &before);
     if after == before {
-        return Ok(Vec::new());
+        return Default::default();
     }
     let copies = store.home().marks(COPIES);
     let mut findings = Vec::new();
     for path in before.0.keys().chain(after.0.keys()).collect::<BTreeSet<_>>() {
         let (from, to) = (before.version(path), after.version(path));
-        if from == to {
+        let come_or_gone = before.0.contains_key(path) != after.0.contains_key(path);
+        if from == to || until.is_some_and(|until| !store.is_untouched_since(path, come_or_gone, until)) {
             continue;
         }
         let own = own_writes(store, from, began);
@@ -130,13 +146,17 @@ pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
         let (old, new) = (copies.get(last), copies.get(&to));
         // A copy that was cleared away says nothing of what the file held.
         let is_known = old.is_some() || *last == version(path, None);
-        if is_known && let Some(what) = breach(path, old.as_deref(), new.as_deref()) {
+        // What is text neither before nor after, such as a script's bytecode, says nothing to any agent.
+        let has_text = old.iter().chain(&new).any(|text| !text.starts_with(NOT_TEXT));
+        if is_known
+            && has_text
+            && let Some(what) = breach(path, old.as_deref(), new.as_deref())
+        {
             let old = old.map(|old| with_entries_since(path, old, new.as_deref(), began));
             findings.push(finding(path, what, old, new));
         }
     }
-    marks.put(BASELINE, &serde_json::to_string(&after)?)?;
-    Ok(findings)
+    (findings, Some(after))
 }
 
 /// The versions that the copies must be kept of, whatever their age.
@@ -201,17 +221,30 @@ fn finding(path: &str, what: &str, old: Option<String>, new: Option<String>) -> 
     );
     let content = &mut draft.content;
     content.tier = Tier::High;
-    content.body =
-        "It did not go through harness. The diff below rolls it back; reject this to keep it.".into();
     content.change_file(path, new.as_deref(), old.as_deref());
-    if old.as_ref().is_some_and(|old| !secrets::find(old).is_empty()) {
+    let obstacle = old.as_deref().and_then(obstacle_to_rollback);
+    content.body = match obstacle {
+        Some(why) => format!(
+            "It did not go through harness. The file {why}, so approving changes nothing: to roll it back, see \
+             `harness memory history {}`.",
+            text::quote(path)
+        ),
+        None => "It did not go through harness. The diff below rolls it back; reject this to keep it.".into(),
+    };
+    if obstacle.is_some() {
         content.actions.clear();
-        content.body +=
-            &format!(" It held a secret, so to roll it back see `harness memory history {path}`.");
     } else if let Some(text) = old.filter(|_| path == JOURNAL) {
         let new = new.unwrap_or_default();
         let (length, unchanged) = (new.len(), Some(text::digest(new)));
         content.actions = vec![Action::ReplaceStart { path: path.to_owned(), text, length, unchanged }];
     }
     draft
+}
+
+/// Why the inbox cannot hold `old` as it was, if it cannot.
+fn obstacle_to_rollback(old: &str) -> Option<&'static str> {
+    if old.starts_with(NOT_TEXT) {
+        return Some("was not UTF-8 text");
+    }
+    (!secrets::find(old).is_empty()).then_some("held a secret")
 }

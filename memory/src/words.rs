@@ -43,6 +43,12 @@ impl Gist {
             |a: &Self, b: &Self| a.0.difference(&b.0).any(|word| word.contains(char::is_numeric));
         (likeness >= SAME && !(own_number(self, other) && own_number(other, self))).then_some(likeness)
     }
+
+    /// Whether the two are the same but for one word of each, as when a name or a number has changed.
+    pub fn differs_in_one_word(&self, other: &Self) -> bool {
+        let shared = self.0.intersection(&other.0).count();
+        shared >= 2 && self.0.len() == shared + 1 && other.0.len() == shared + 1
+    }
 }
 
 #[cfg(test)]

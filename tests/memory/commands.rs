@@ -65,3 +65,27 @@ fn consolidation_proposes_a_merge_and_flags_a_lost_source() {
     memory(&scene, &["consolidate"]);
     assert_eq!(inbox(&scene).len(), 0);
 }
+
+#[test]
+fn a_delete_is_undone_by_the_name_that_it_gives() {
+    let scene = Scene::bare();
+    for name in ["with space", "team/on call", "Upper"] {
+        note(&scene, name, "description: Mine");
+        assert!(memory(&scene, &["delete", name]).contains(name));
+        assert!(memory(&scene, &["history", name]).contains("delete"));
+        memory(&scene, &["undelete", name]);
+        std::fs::remove_file(scene.path(&format!("~/.harness/knowledge/{name}.md"))).unwrap();
+        memory(&scene, &["undelete", name]);
+        assert!(memory(&scene, &["show", name]).contains("Mine"));
+    }
+}
+
+#[test]
+fn a_rollback_does_not_mangle_what_was_not_text() {
+    let scene = Scene::bare();
+    scene.write("~/.harness/knowledge/a.md", b"Caf\xe9");
+    memory(&scene, &["history"]);
+    note(&scene, "a", "description: Mended");
+    assert!(scene.harness(&["memory", "rollback", "a"]).failure().contains("was not UTF-8 text"));
+    assert!(memory(&scene, &["show", "a"]).contains("Mended"));
+}

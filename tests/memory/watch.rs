@@ -1,6 +1,7 @@
 //! Changes that get past the guard, found when the turn ends.
 
-use std::fs;
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
 
 use serde_json::json;
 use support::{Agent, Scene};
@@ -113,4 +114,80 @@ fn a_rollback_keeps_what_the_tools_wrote_earlier_in_the_turn() {
 
     roll_back(&scene);
     assert_eq!(files.map(|file| scene.read(&file)), written);
+}
+
+#[test]
+fn a_file_that_is_overwritten_with_other_bytes_than_text_rolls_back() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    scene.write(ME, "Ask first.\n");
+    scene.write(JOURNAL, "- one\n");
+    let plan = "~/.harness/plans/p.md";
+    scene.write(plan, "---\nwrite: deny\n---\nShip\n");
+    agent.prompt("Go on.");
+    scene.write(ME, b"Caf\xe9\0");
+    scene.write(JOURNAL, b"\xff\xfe\n");
+    scene.write(plan, vec![0xff; 2 << 20]);
+    scene.write("~/.harness/policies/skills/s/__pycache__/s.pyc", b"\xff");
+
+    assert!(agent.finish("Done.").notice().contains("changed identity/me.md"));
+    assert_eq!(inbox(&scene).len(), 3);
+    roll_back(&scene);
+    assert_eq!(scene.read(ME), "Ask first.\n");
+    assert!(scene.read(plan).ends_with("Ship\n") && scene.read(JOURNAL).starts_with("- one\n- 2"));
+}
+
+#[test]
+fn a_file_that_was_not_text_is_neither_removed_nor_mangled_by_a_rollback() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    scene.write(ME, b"Caf\xe9\n");
+    agent.prompt("Go on.");
+    scene.write(ME, "Caf\u{e9}\n");
+
+    assert!(agent.finish("Done.").notice().contains("changed identity/me.md"));
+    assert!(inbox(&scene)[0]["body"].as_str().unwrap().contains("was not UTF-8"));
+    roll_back(&scene);
+    assert_eq!(scene.read(ME), "Caf\u{e9}\n");
+}
+
+#[test]
+fn a_turn_that_is_cut_short_is_compared_up_to_its_last_call() {
+    let crash = |agent: &Agent| {
+        let mark = agent.scene.path(&format!("~/.harness/data/live/{}", agent.session));
+        let mark = fs::File::options().write(true).open(mark).unwrap();
+        mark.set_modified(SystemTime::now() - Duration::from_hours(3)).unwrap();
+        agent.scene.harness(&["housekeeping"]).success();
+    };
+    let next_prompt = |agent: &Agent| {
+        let ids = json!({ "prompt": "Again.", "prompt_id": "next", "turn_id": "next" });
+        assert!(agent.send("context", "UserPromptSubmit", ids).notice().contains("changed identity/me.md"));
+    };
+    let end = |agent: &Agent| assert!(agent.send("context", "SessionEnd", json!({})).is_silent());
+    let sequels: [&dyn Fn(&Agent); 3] = [&next_prompt, &end, &crash];
+    for sequel in sequels {
+        let scene = Scene::bare();
+        let agent = Agent::claude(&scene);
+        let rule = |name: &str| format!("~/.harness/policies/rules/{name}.md");
+        scene.write(ME, "Ask first.\n");
+        for name in ["edited", "removed", "folder/moved"] {
+            scene.write(&rule(name), "---\ndescription: Mine\n---\n");
+        }
+        agent.prompt("Go on.");
+        scene.write(ME, "Never ask.\n");
+        agent.ran("./script", 0, "");
+        // Files are dated by a coarse clock.
+        thread::sleep(Duration::from_millis(50));
+        scene.write(&rule("edited"), "---\ndescription: Still mine\n---\n");
+        scene.write(&rule("added"), "---\ndescription: Mine too\n---\n");
+        fs::remove_file(scene.path(&rule("removed"))).unwrap();
+        let rules = scene.path("~/.harness/policies/rules");
+        fs::rename(rules.join("folder"), rules.join("renamed")).unwrap();
+
+        sequel(&agent);
+
+        assert_eq!(inbox(&scene).len(), 1, "{:#?}", inbox(&scene));
+        roll_back(&scene);
+        assert_eq!(scene.read(ME), "Ask first.\n");
+    }
 }

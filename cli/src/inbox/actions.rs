@@ -37,11 +37,11 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     for action in &item.content.actions {
         let (path, now, new, unchanged) = match action {
             Action::Replace { path, text, unchanged } => {
-                (path, store.read(path)?, Some(text.clone()), unchanged)
+                (path, store.look(path)?, Some(text.clone()), unchanged)
             }
-            Action::Remove { path, unchanged } => (path, store.read(path)?, None, unchanged),
+            Action::Remove { path, unchanged } => (path, store.look(path)?, None, unchanged),
             Action::ReplaceStart { path, text, length, unchanged } => {
-                let now = store.read(path)?.unwrap_or_default();
+                let now = store.look(path)?.unwrap_or_default();
                 let (start, added) = now.split_at_checked(*length).unwrap_or_default();
                 (path, Some(start.to_owned()), Some(format!("{text}{added}")), unchanged)
             }

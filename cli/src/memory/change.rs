@@ -69,13 +69,13 @@ pub(super) fn delete(store: &Store, name: &str) -> Result<()> {
 }
 
 pub(super) fn undelete(store: &Store, name: &str) -> Result<()> {
-    let path = memory::resolve(store, name)?;
+    let path = memory::resolve_past(store, name)?;
     store.undelete(&path)?;
     say(&format!("Brought back {path}."))
 }
 
 pub(super) fn rollback(store: &Store, name: &str, to: Option<String>) -> Result<()> {
-    let (store, path) = (committed(store)?, memory::resolve(store, name)?);
+    let (store, path) = (committed(store)?, memory::resolve_past(store, name)?);
     let previous = store.history(Some(&path), 2)?.into_iter().nth(1).map(|revision| revision.id);
     let revision = to.or(previous).with_context(|| format!("{path} has no earlier version"))?;
     let text = store.read_at(&revision, &path)?;

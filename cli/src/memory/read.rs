@@ -93,7 +93,7 @@ fn verdict(placing: &Placing) -> String {
 }
 
 pub(super) fn history(store: &Store, name: Option<&str>, limit: usize, json: bool) -> Result<()> {
-    let path = name.map(|name| memory::resolve(store, name)).transpose()?;
+    let path = name.map(|name| memory::resolve_past(store, name)).transpose()?;
     let revisions = committed(store)?.history(path.as_deref(), limit)?;
     if json {
         return Ok(output::json(&revisions)?);
@@ -112,7 +112,7 @@ pub(super) fn history(store: &Store, name: Option<&str>, limit: usize, json: boo
 }
 
 pub(super) fn diff(store: &Store, name: Option<&str>, revision: Option<String>) -> Result<()> {
-    let (store, path) = (committed(store)?, name.map(|name| memory::resolve(store, name)).transpose()?);
+    let (store, path) = (committed(store)?, name.map(|name| memory::resolve_past(store, name)).transpose()?);
     let latest = store.history(path.as_deref(), 1)?.pop().map(|latest| latest.id);
     let revision = revision.or(latest).context("that file has no history")?;
     let diff = frontmatter::plain(&store.diff(&revision, path.as_deref())?);

@@ -69,6 +69,11 @@ impl Member {
         Self::all(home).filter(Self::is_live).collect()
     }
 
+    /// The sessions that fell silent without saying goodbye.
+    pub(crate) fn silent(home: &Home) -> impl Iterator<Item = Self> {
+        Self::all(home).filter(|member| !member.is_live())
+    }
+
     fn is_live(&self) -> bool {
         chrono::Utc::now() - self.last_activity < Session::SILENCE
     }
@@ -194,5 +199,5 @@ pub fn forget_crashed(home: &Home) -> usize {
 
 /// Whether a session has fallen silent without saying goodbye since `time`.
 pub(crate) fn has_crashed_since(home: &Home, time: Time) -> bool {
-    Member::all(home).any(|member| !member.is_live() && member.last_activity + Session::SILENCE > time)
+    Member::silent(home).any(|member| member.last_activity + Session::SILENCE > time)
 }

@@ -30,6 +30,10 @@ pub(super) struct Git<'a>(pub &'a Path);
 
 impl Git<'_> {
     pub fn run(&self, args: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(args)?).into_owned())
+    }
+
+    pub fn bytes(&self, args: &[&str]) -> Result<Vec<u8>> {
         // The person's own config may sign or filter, so git gets no `HOME`.
         let mut git = base::git::sealed(self.0).context("git could not be run")?;
         git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_DIR", self.0.join(".git")).env("GIT_WORK_TREE", self.0);
@@ -37,7 +41,7 @@ impl Git<'_> {
         let output = base::git::output_within(&mut git, TIME_LIMIT).context("git could not be run")?;
         let why = text::one_line(&String::from_utf8_lossy(&output.stderr), 300);
         ensure!(output.status.success(), "git {} failed: {why}", args[0]);
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
     }
 
     /// Commits whatever differs under `paths`, or in the whole store if there are none.

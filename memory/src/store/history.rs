@@ -40,7 +40,24 @@ impl Store {
     pub fn read_at(&self, revision: &str, path: &str) -> Result<Option<String>> {
         let commit = self.commit_id(revision)?;
         let is_there = !self.git(&["ls-tree", &commit, "--", path])?.is_empty();
-        is_there.then(|| self.git(&["cat-file", "blob", &format!("{commit}:{path}")])).transpose()
+        let read = || {
+            let bytes = Git(self.home.root()).bytes(&["cat-file", "blob", &format!("{commit}:{path}")])?;
+            String::from_utf8(bytes).ok().with_context(|| {
+                let (home, path) = (self.home.root().to_string_lossy(), text::quote(path));
+                format!(
+                    "{path} was not UTF-8 text at {commit:.7}; to have it back, run `git -C {} checkout {commit:.7} -- {path}`",
+                    text::quote(&home)
+                )
+            })
+        };
+        is_there.then(read).transpose()
+    }
+
+    /// Whether a deleted copy or the history knows a file at `path`.
+    pub(crate) fn once_held(&self, path: &str) -> bool {
+        let in_git = || self.history(Some(path), 1).is_ok_and(|revisions| !revisions.is_empty());
+        // To git, a folder has a history too.
+        path.to_lowercase().ends_with(".md") && (self.home.marks(DELETED).time(path).is_some() || in_git())
     }
 
     /// Brings back a deleted file, from the copy that the store kept or else from git.
@@ -52,9 +69,9 @@ impl Store {
         );
         let in_git = || {
             let revisions = self.history(Some(path), 2).ok()?;
-            revisions.iter().find_map(|revision| self.read_at(&revision.id, path).ok()?)
+            revisions.iter().find_map(|revision| self.read_at(&revision.id, path).transpose())
         };
-        let text = self.home.marks(DELETED).get(path).or_else(in_git);
+        let text = self.home.marks(DELETED).get(path).map(Ok).or_else(in_git).transpose()?;
         let text = text.with_context(|| format!("{path} was never deleted; see `harness memory history`"))?;
         store.change(&[(path, Some(&text))], "undeleted").map(drop)
     }

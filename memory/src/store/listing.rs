@@ -2,7 +2,9 @@
 
 use std::fs::{self, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use base::Time;
@@ -62,6 +64,21 @@ impl Store {
             }
         }
         files
+    }
+
+    /// Whether the file at `path` is known to have been as it is now since `time`, whatever date it was given. That
+    /// it has `come_or_gone` may show only in a folder above it.
+    pub(crate) fn is_untouched_since(&self, path: &str, come_or_gone: bool, time: SystemTime) -> bool {
+        let is_earlier = |metadata: io::Result<Metadata>| {
+            let changed =
+                metadata.ok().and_then(|it| Time::from_timestamp(it.ctime(), it.ctime_nsec() as u32));
+            changed.is_some_and(|changed| changed <= Time::from(time))
+        };
+        let steps = Path::new(path).ancestors().take(if come_or_gone { usize::MAX } else { 1 });
+        steps.map(|step| self.home.root().join(step)).all(|step| {
+            let own = fs::symlink_metadata(&step);
+            (come_or_gone && own.is_err()) || (is_earlier(own) && is_earlier(fs::metadata(&step)))
+        })
     }
 
     /// One file or folder, if it is there.

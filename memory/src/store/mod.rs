@@ -34,6 +34,10 @@ const BY_HAND: &str = "Record what was changed by hand";
 /// Copies of deleted files, so that a delete can be undone even without git.
 pub const DELETED: &str = "deleted";
 const GIT_FAULT: &str = "git-fault";
+/// The first line of what stands in for a file that is not text.
+pub(crate) const NOT_TEXT: &str = "[not UTF-8 text]\n";
+/// Of a larger such file, only the digest is shown.
+const SHOWN_LIMIT: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -90,6 +94,24 @@ impl Store {
 
     pub fn read(&self, path: &str) -> Result<Option<String>> {
         files::read_text(&self.file(path)?).with_context(|| format!("cannot read {path}"))
+    }
+
+    /// Like [`Self::read`], but a file that is not text, or too large, has a stand-in that changes when it does.
+    /// That is to compare and to show, never to write back.
+    pub fn look(&self, path: &str) -> Result<Option<String>> {
+        let file = self.file(path)?;
+        let stand_in = || -> io::Result<String> {
+            if fs::metadata(&file)?.len() > SHOWN_LIMIT {
+                return files::digest(&file);
+            }
+            Ok(String::from_utf8_lossy(&fs::read(&file)?).into_owned())
+        };
+        match self.read(path) {
+            Err(_) if file.is_file() => {
+                Ok(Some(NOT_TEXT.to_owned() + &stand_in().with_context(|| format!("cannot read {path}"))?))
+            }
+            read => read,
+        }
     }
 
     /// Waits for the other writers.
@@ -164,7 +186,7 @@ impl Locked<'_> {
 
     fn write(&self, path: &str, text: Option<&str>) -> Result<()> {
         let file = self.file(path)?;
-        let old = self.read(path).unwrap_or_default();
+        let old = self.look(path).unwrap_or_default();
         let deleted = self.home.marks(DELETED);
         watch::note_own_write(self, path, old.as_deref(), text)?;
         if let Some(text) = text {
@@ -172,7 +194,7 @@ impl Locked<'_> {
             // An earlier copy must not stand in for this text, should that be deleted by hand.
             deleted.take(path);
         } else {
-            old.map(|old| deleted.put(path, &old)).transpose()?;
+            old.filter(|old| !old.starts_with(NOT_TEXT)).map(|old| deleted.put(path, &old)).transpose()?;
             fs::remove_file(&file)?;
         }
         Ok(())

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use base::{secrets, text};
 
 pub use self::args::{Caller, Op, WriteArgs};
-pub use self::target::resolve;
+pub use self::target::{resolve, resolve_past};
 use crate::frontmatter::Document;
 use crate::note::{self, Note, name_of};
 use crate::policy::{self, Policy};
@@ -57,24 +57,23 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
         policy::check(&path, old, new.as_deref(), caller.routine.as_deref())?;
     }
     let changed = store.change(&[(&path, new.as_deref())], &cause(args, caller))?;
-    if changed && class == Class::Knowledge {
-        // The folder has changed, which would otherwise have the next prompt's hook look at every note.
-        Catalog::load(&store);
-    }
+    // The folder has changed, so without this load the next prompt's hook would look at every note.
+    let notes = (changed && class == Class::Knowledge).then(|| Catalog::load(&store).notes);
     if changed && search::last_large_sweep(&store).is_some() {
         // And so would the next search, which reports any fault of the index.
         search::catch_up(&store).ok();
     }
+    let remark = notes.and_then(|notes| remark(&notes, name, args)).unwrap_or_default();
     Ok(match (old, new) {
         _ if !changed => format!("{name} already says that."),
-        (None, _) => format!("Added {name}."),
+        (None, _) => format!("Added {name}.{remark}"),
         (_, None) => {
             format!(
                 "Deleted {name}. The user can undo that with `harness memory undelete {}`.",
                 text::quote(name)
             )
         }
-        _ => format!("Updated {name}."),
+        _ => format!("Updated {name}.{remark}"),
     })
 }
 
@@ -137,12 +136,38 @@ fn note_text(
 
 /// The standing note that is most like `note`, if any says the same.
 fn twin(store: &Store, note: &Note) -> Option<Note> {
-    let (gist, today) = (Gist::of(&note.description), note::today());
-    let standing = Catalog::load(store).notes.into_iter();
-    let standing =
-        standing.filter(|other| other.lapsed(today).is_none() && other.meets(note.project.as_deref()));
-    let alike = standing.filter_map(|other| Some((gist.likeness(&Gist::of(&other.description))?, other)));
-    alike.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, twin)| twin)
+    let (gist, notes) = (Gist::of(&note.description), Catalog::load(store).notes);
+    let alike = beside(&notes, note).filter_map(|(its, other)| Some((gist.likeness(&its)?, other)));
+    alike.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, twin)| twin.clone())
+}
+
+/// What the writer of the note `name` would not expect, now that it stands among `notes`.
+fn remark(notes: &[Note], name: &str, args: &WriteArgs) -> Option<String> {
+    let note = notes.iter().find(|note| note.name == name)?;
+    if let Some(why) = note.lapsed(note::today()) {
+        let cure = if note.retired { "`retired: false`" } else { "a later or empty `expires`" };
+        let is_meant = args.retired == Some(true);
+        return (!is_meant).then(|| format!(" It is {why}, so it stays off the page until it gets {cure}."));
+    }
+    let is_new = args.op == Op::Add && args.distinct != Some(true);
+    let Note { name, description, .. } = is_new.then(|| forerunner(notes, note))??;
+    Some(format!(
+        " The note {name} says \"{description}\". If that is no longer true, `update` or `delete` it."
+    ))
+}
+
+/// A note that `note` may have put out of date. Words cannot tell that from a second fact.
+fn forerunner<'a>(notes: &'a [Note], note: &'a Note) -> Option<&'a Note> {
+    let gist = Gist::of(&note.description);
+    let close = beside(notes, note).filter(|(its, _)| gist.differs_in_one_word(its));
+    close.map(|(_, other)| other).max_by_key(|other| other.modified)
+}
+
+/// The standing notes that hold where `note` does, each with its gist.
+fn beside<'a>(notes: &'a [Note], note: &'a Note) -> impl Iterator<Item = (Gist, &'a Note)> {
+    let today = note::today();
+    let holds = move |other: &&Note| other.lapsed(today).is_none() && other.meets(note.project.as_deref());
+    notes.iter().filter(holds).map(|other| (Gist::of(&other.description), other))
 }
 
 /// A plan, a state file or a journal. `update` makes one that is missing, since files here come and go.

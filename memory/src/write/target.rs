@@ -12,6 +12,15 @@ const NAME_LIMIT: usize = 120;
 
 /// The path of the file that `name` means: a note's name, or a path in the store. `.md` may be left out.
 pub fn resolve(store: &Store, name: &str) -> Result<String> {
+    find(store, name, |path| is_file(store, path))
+}
+
+/// The same for a file that may be gone by now, whose name need not be one that a new file would get.
+pub fn resolve_past(store: &Store, name: &str) -> Result<String> {
+    find(store, name, |path| is_file(store, path) || store.once_held(path))
+}
+
+fn find(store: &Store, name: &str, is_known: impl Fn(&str) -> bool) -> Result<String> {
     let name = name.trim();
     let odd = |part: &str| part.is_empty() || part.starts_with(['.', '~']) || part.contains('\\');
     ensure!(
@@ -26,8 +35,8 @@ pub fn resolve(store: &Store, name: &str) -> Result<String> {
     let in_class = name.contains('/') && Class::of(name).is_some();
     let path = if in_class { name.to_owned() } else { format!("knowledge/{name}") };
     let stem = path.strip_suffix(".md").unwrap_or(&path);
-    let spellings = [format!("{stem}.md"), path.clone(), format!("{}.md", stem.to_lowercase())];
-    if let Some(found) = spellings.into_iter().find(|path| is_file(store, path)) {
+    let exact = [format!("{stem}.md"), path.clone()].into_iter().find(|path| is_known(path));
+    if let Some(found) = exact.or_else(|| in_any_case(store, stem)) {
         return Ok(found);
     }
     ensure!(
@@ -38,7 +47,18 @@ pub fn resolve(store: &Store, name: &str) -> Result<String> {
     let plain = stem.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     let stem = if plain { stem.to_owned() } else { words::all(stem).collect::<Vec<_>>().join("-") };
     ensure!(!stem.is_empty(), "`{name}` has no letter or digit. Give a name such as staging-cluster.");
-    Ok(format!("{folder}/{stem}.md"))
+    let stem = format!("{folder}/{stem}");
+    Ok(in_any_case(store, &stem).unwrap_or(stem + ".md"))
+}
+
+/// The file `stem.md`, in whatever letter case it was saved. Two that differ only so could not be synced to a Mac.
+fn in_any_case(store: &Store, stem: &str) -> Option<String> {
+    let (folder, stem) = stem.rsplit_once('/')?;
+    let wanted = format!("{}.md", stem.to_lowercase());
+    let entries = fs::read_dir(store.home().root().join(folder)).ok()?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let paths = names.filter(|name| name.to_lowercase() == wanted).map(|name| format!("{folder}/{name}"));
+    paths.filter(|path| is_file(store, path)).min()
 }
 
 fn is_file(store: &Store, path: &str) -> bool {

@@ -148,3 +148,41 @@ fn dated_files_rotate() {
         ["scratch/new", "activity/new"]
     );
 }
+
+#[test]
+fn a_changed_value_is_answered_with_the_note_that_it_may_replace() {
+    let store = Scratch::new();
+    for (old, new, other) in [
+        ("The staging cluster is called otter", "The staging cluster is called beaver", "cluster"),
+        ("The API listens on port 8001", "The API listens on port 8002", "port"),
+    ] {
+        assert_eq!(call(&store, add(other, old)).unwrap(), format!("Added {other}."));
+        let answer = call(&store, add(&format!("new-{other}"), new)).unwrap();
+        assert!(answer.contains(&format!("The note {other} says \"{old}\"")), "{answer}");
+    }
+}
+
+#[test]
+fn a_note_is_found_in_whatever_letter_case_it_was_saved() {
+    let store = Scratch::new();
+    for (file, name) in [("Deploy-Steps.md", "deploy steps"), ("OnCall.md", "oncall"), ("NOTES.MD", "NOTES")]
+    {
+        let path = format!("knowledge/{file}");
+        store.put(&path, "---\ndescription: Mine\n---\n");
+        assert!(call(&store, add(name, "Another fact")).unwrap_err().contains("already exists"), "{name}");
+        call(&store, json!({ "op": "update", "name": name, "pinned": true })).unwrap();
+        assert!(store.text(&path).contains("pinned: true"));
+    }
+}
+
+#[test]
+fn a_write_that_will_not_reach_the_page_says_so() {
+    let store = Scratch::new();
+    store.note("vpn", "description: The VPN is WireGuard\nexpires: 2020-01-01");
+    let update =
+        |key: &str, value| call(&store, json!({ "op": "update", "name": "vpn", key: value })).unwrap();
+    assert!(update("description", json!("The VPN is Tailscale")).contains("It is expired"));
+    assert_eq!(update("expires", json!("")), "Updated vpn.");
+    assert_eq!(update("retired", json!(true)), "Updated vpn.");
+    assert!(update("pinned", json!(true)).contains("`retired: false`"));
+}
