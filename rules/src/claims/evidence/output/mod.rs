@@ -133,7 +133,7 @@ pub fn warning(output: &str) -> Option<&str> {
 pub fn failure_to_start<'a>(output: &'a str, program: &str, args: &[String]) -> Option<&'a str> {
     const MISSING: &str = "*: command not found*|*sh: *: not found|*sh: *: No such file or directory|*sh: *: Permission denied|\
         *: No module named *|*issing script: *|*No rule to make target*|*no task * found|*no such command*|error: Script not found*|\
-        *Command * not found*|*does not contain recipe*";
+        *Command * not found*|*does not contain recipe*|task: Task * does not exist";
     const MISUSED: &str = "*error: unrecognized arguments*|error: unexpected argument*|error: unrecognized subcommand*|\
         ERROR: file or directory not found*|*could not determine executable to run";
     let names_it = |line: &&str| {
