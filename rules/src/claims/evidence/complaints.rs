@@ -59,13 +59,15 @@ pub fn verdict(output: &str) -> Option<&str> {
     output.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(CLOSING).find(is_verdict)
 }
 
-/// A finding of a linter or a type checker, written as `file:line:column: text`, that is no mere warning.
+/// A finding of a linter or a type checker, written as `file:line:column: text`, that is neither
+/// mended already nor a mere warning.
 pub fn diagnostic(output: &str) -> Option<&str> {
     output.lines().find(|line| {
         let mut parts = line.split(':');
         let placed = parts.next().is_some_and(|file| file.contains('.') && !file.contains(' '))
             && parts.next().is_some_and(|row| row.parse::<u32>().is_ok())
             && parts.next().is_some();
-        placed && !["warn", "note", "info"].iter().any(|mild| line.to_lowercase().contains(mild))
+        placed
+            && !["warn", "note", "info", "[corrected]"].iter().any(|mild| line.to_lowercase().contains(mild))
     })
 }

@@ -74,7 +74,8 @@ fn receipt(command: &str, status: i32, output: &str) -> Fact {
     let facts =
         line::facts(&Action::Shell(command.to_owned()), &completion, Path::new("/app"), &Config::default());
     let unknown = Fact { finding: Finding::Unclear, ..Fact::default() };
-    facts.into_iter().next().unwrap_or(unknown)
+    // Tests that fail may first show that the build passed.
+    facts.iter().find(|fact| fact.topic == Topic::Tests).or(facts.first()).cloned().unwrap_or(unknown)
 }
 
 fn receipt_through_tail(sample: &Sample, lines: usize) -> Fact {
