@@ -258,6 +258,8 @@ pub enum GitOp {
     Merge {
         name: String,
     },
+    /// Applies commits or takes them back, as a pull, a rebase or a revert does. Git itself refuses to lose work by it.
+    Replay,
     /// Makes another work tree of the repository.
     AddWorktree {
         path: PathBuf,

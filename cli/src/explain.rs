@@ -167,6 +167,7 @@ fn git(op: &GitOp) -> String {
         GitOp::DropStash { which } => format!("drop {}", which.as_deref().unwrap_or("every stash")),
         GitOp::DropBranch { name } => format!("drop the branch {name}"),
         GitOp::Merge { name } => format!("merge {name}"),
+        GitOp::Replay => "apply or take back commits".to_owned(),
         GitOp::AddWorktree { path } => format!("add a work tree at {}", path.display()),
         GitOp::Prune => "prune or rewrite history".into(),
         GitOp::SkipHooks => "skip the repository's hooks".into(),

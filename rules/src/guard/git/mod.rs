@@ -39,6 +39,7 @@ pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict)
             | GitOp::Stash { .. }
             | GitOp::Unstash
             | GitOp::Merge { .. }
+            | GitOp::Replay
             | GitOp::AddWorktree { .. }
             | GitOp::SkipHooks
     );

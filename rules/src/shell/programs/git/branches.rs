@@ -124,6 +124,8 @@ pub(super) fn merge(git: &mut Git) -> Option<Done> {
     }
     if git.verb == "merge" {
         args.operands.iter().for_each(|name| git.emit(GitOp::Merge { name: (*name).to_owned() }));
+    } else {
+        git.emit(GitOp::Replay);
     }
     None
 }
