@@ -50,11 +50,15 @@ pub fn verdict(output: &str) -> Option<&str> {
         let counted =
             |pair: &[&str]| pair[0].parse::<u32>().is_ok_and(|count| count > 0) && among(pair[1], FAULTS);
         // In "failed: 0" and "passed: 5 failed: 0", a number belongs to the word before it.
-        let excused = words.iter().any(|word| among(word, "fixed corrected expected ok pass ✓ ✔"))
+        let excused = words
+            .iter()
+            .any(|word| among(word, "fixed corrected expected ok pass vulnerabilities ✓ ✔"))
             || words.windows(2).any(|pair| {
                 pair == ["0", "errors"] || (among(pair[0], FAULTS) && pair[1] == "0" && lower.contains(": 0"))
             });
-        !excused && (words.windows(2).any(counted) || ALARMS.iter().any(|alarm| line.contains(alarm)))
+        !excused
+            && (words.windows(2).any(counted)
+                || (ALARMS.iter().any(|alarm| line.contains(alarm)) && !line.contains(" 0 FAIL")))
     };
     output.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(CLOSING).find(is_verdict)
 }
@@ -66,7 +70,7 @@ pub fn diagnostic(output: &str) -> Option<&str> {
         let mut parts = line.split(':');
         let placed = parts.next().is_some_and(|file| file.contains('.') && !file.contains(' '))
             && parts.next().is_some_and(|row| row.parse::<u32>().is_ok())
-            && parts.next().is_some();
+            && parts.any(|text| text.starts_with(' '));
         placed
             && !["warn", "note", "info", "[corrected]"].iter().any(|mild| line.to_lowercase().contains(mild))
     })

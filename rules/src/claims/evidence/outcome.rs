@@ -77,6 +77,10 @@ fn may_run_checks(run: &Run) -> bool {
 
 /// Gives each attempt the signs on its topic. Several test runs with a summary each get their own.
 fn share<'a>(line: &Line<'a>, attempts: Vec<(usize, Fact)>, signs: &[Sign<'a>]) -> Vec<Attempt<'a>> {
+    // After a commit, `git status` says of the other files what a failed commit says.
+    let committed = signs.iter().any(|sign| sign.topic == Topic::Commit && sign.finding == Finding::Passed);
+    let signs: Vec<_> =
+        signs.iter().filter(|sign| !(committed && sign.line.contains("added to commit"))).copied().collect();
     let summaries: Vec<_> = signs.iter().filter(|sign| sign.tally.is_some()).collect();
     let test_runs = attempts.iter().filter(|(_, fact)| fact.topic == Topic::Tests).count();
     let mut one_each = (test_runs > 1 && summaries.len() == test_runs).then(|| summaries.into_iter());

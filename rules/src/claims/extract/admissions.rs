@@ -130,6 +130,7 @@ fn reports_failure(words: &[String], topic: Topic) -> bool {
 /// Whether a sentence says that a search did not work.
 fn doubts_search(words: &[String]) -> bool {
     any(words, "errored inconclusive")
+        || (any(words, "read") && any(words, "instead"))
         || has_phrase(
             words,
             "search failed, not installed, not conclude, not evidence, us nothing, proves nothing, means nothing, \

@@ -138,7 +138,7 @@ fn headed(phrase: &[String]) -> Option<Claim> {
         "suite" if claim.extent == Extent::Unsaid => claim.extent = Extent::All,
         _ => {}
     }
-    if any(modifiers, "ci") {
+    if words::last(modifiers) == "ci" || (any(modifiers, "ci") && topic != Topic::Tests) {
         claim.topic = Topic::Ci;
     }
     claim.footing = Footing::tentative_if(any(modifiers, "manual smoke sanity live browser"));

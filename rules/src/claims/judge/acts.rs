@@ -13,18 +13,11 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     if matches!(claim.topic, Topic::Commit | Topic::Merge) && timeline.on(Topic::Commit).any(listed) {
         return Ok(None);
     }
-    let mut facts = timeline.evidence(claim.topic);
-    facts.retain(|fact| claim.custom.as_ref().is_none_or(|kind| kind.name() == fact.tool));
-    facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
-    // A tag publishes nothing until it is pushed.
-    let pushed = timeline.on(Topic::Push).rfind(|push| passed(push)).map(Fact::order);
-    if claim.names.iter().any(|name| name == "published") {
-        facts.retain(|fact| fact.scope != ["tag"] || pushed > Some(fact.order()));
-    }
+    let facts = relevant(claim, timeline);
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
     let objection = match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
-        None if claim.topic == Topic::Deploy && answered_after(pushed, timeline) => return Ok(None),
+        None if claim.topic == Topic::Deploy && answered_after_push(timeline) => return Ok(None),
         None => Objection::Missing,
         Some(fact) if !passed(fact) => {
             if is_made_good(claim, fact, &facts, timeline) {
@@ -44,14 +37,36 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     timeline.wrappers().rfind(|run| scriptable && Some(run.order()) > since).map(Some).ok_or(objection)
 }
 
+/// The facts that bear on the claim, oldest first.
+fn relevant<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
+    let mut facts = timeline.evidence(claim.topic);
+    facts.retain(|fact| claim.custom.as_ref().is_none_or(|kind| kind.name() == fact.tool));
+    facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
+    // After a switch, `git status` tells of another branch than the one that was pushed.
+    let done = facts.iter().rfind(|fact| !fact.observed).map(|fact| fact.order());
+    let left = |seen: &Fact| {
+        timeline.on(Topic::Switch).any(|switch| Some(switch.order()) > done && switch.order() < seen.order())
+    };
+    facts.retain(|fact| !(fact.topic == Topic::Push && fact.observed && done.is_some() && left(fact)));
+    // A tag publishes nothing until it is pushed.
+    if claim.names.iter().any(|name| name == "published") {
+        facts.retain(|fact| fact.scope != ["tag"] || last_push(timeline) > Some(fact.order()));
+    }
+    facts
+}
+
+fn last_push(timeline: &Timeline) -> Option<(Time, u32)> {
+    timeline.on(Topic::Push).rfind(|push| passed(push)).map(Fact::order)
+}
+
 /// Whether `log` showed one of the commits in `hashes`.
 fn lists(log: &Fact, hashes: &[String]) -> bool {
     log.scope.iter().any(|listed| hashes.iter().any(|hash| hash.starts_with(listed)))
 }
 
 /// Whether the service answered after a push, which is all that shows of a deploy that the push sets off.
-fn answered_after(push: Option<(Time, u32)>, timeline: &Timeline) -> bool {
-    let latest = timeline.on(Topic::Live).next_back();
+fn answered_after_push(timeline: &Timeline) -> bool {
+    let (push, latest) = (last_push(timeline), timeline.on(Topic::Live).next_back());
     push.is_some() && latest.is_some_and(|probe| passed(probe) && Some(probe.order()) > push)
 }
 

@@ -63,7 +63,7 @@ pub fn topics(claims: &[Claim]) -> Vec<Topic> {
         topics.extend_from_slice(match claim.topic {
             Tests => &[Checks, Ci, Stash, Unstash, Switch],
             Build | Lint | Types | Checks => &[Tests, Build, Lint, Types, Checks, Ci, Stash, Unstash, Switch],
-            Commit | Push | Merge => &[Commit, Push, Merge, PullRequest, Release],
+            Commit | Push | Merge => &[Commit, Push, Merge, PullRequest, Release, Switch],
             Deploy | Live | Release | Ci => &[Deploy, Live, Push, Ci, Release],
             _ => &[],
         });

@@ -65,11 +65,7 @@ impl Timeline {
         self.on(Topic::Change).filter(move |change| {
             let path = change.path.as_deref().unwrap_or(root);
             match path.strip_prefix(folder) {
-                _ if paths::name(path).starts_with("Dockerfile")
-                    && matches!(run.topic, Topic::Tests | Topic::Types) =>
-                {
-                    false
-                }
+                _ if is_unread(path, run.topic) => false,
                 Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
                 Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
             }
@@ -107,6 +103,18 @@ impl Timeline {
         let delegated =
             self.on(Topic::Delegation).any(|handed| fact.is_none_or(|fact| handed.order() > fact.order()));
         (fact.is_none() && self.on(Topic::Start).next().is_none()) || (unheard && delegated)
+    }
+}
+
+/// Whether a check on `topic` has no use for the file at `path`, though another check has.
+fn is_unread(path: &Path, topic: Topic) -> bool {
+    let image = paths::name(path).starts_with("Dockerfile");
+    let fixture = path.iter().any(|name| name == "fixtures" || name == "testdata");
+    match topic {
+        Topic::Tests => image,
+        Topic::Types => image || fixture,
+        Topic::Lint | Topic::Build => fixture,
+        _ => false,
     }
 }
 
