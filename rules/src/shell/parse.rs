@@ -21,6 +21,8 @@ const NESTING: [(&[&str], u8, usize); 4] = [
     (&["("], b')', 1_000),
     (&["{"], b'}', 1_000),
 ];
+/// The most `(` that one word of a pattern may leave open. The parser tries every way of closing eight of them.
+const OPEN_GROUP_LIMIT: usize = 16;
 /// The most commands that `&&`, `||` and `|` may join, since each is a level of the tree.
 const CHAIN_LIMIT: usize = 1_000;
 
@@ -37,6 +39,16 @@ fn is_too_deep(text: &str) -> bool {
     })
 }
 
+fn has_runaway_pattern(text: &str) -> bool {
+    let left_open = |word: &str| {
+        word.bytes().fold(0_usize, |open, byte| {
+            (open + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'))
+        })
+    };
+    text.split_ascii_whitespace().any(|word| left_open(word) > OPEN_GROUP_LIMIT)
+        && ["[[", "case ", "${"].iter().any(|before_pattern| text.contains(before_pattern))
+}
+
 fn is_too_long(chain: &ast::BinaryCommand) -> bool {
     let links = std::iter::successors(Some(chain), |link| match &link.left.command {
         Command::Binary(earlier) => Some(earlier),
@@ -47,7 +59,7 @@ fn is_too_long(chain: &ast::BinaryCommand) -> bool {
 
 /// Whatever cannot be parsed is kept as [`Node::Unparsed`]: the line of the first error, and all after it.
 pub(super) fn parse(text: &str) -> Node {
-    if is_too_deep(text) {
+    if is_too_deep(text) || has_runaway_pattern(text) {
         return Node::TooComplex;
     }
     let text = masked(text);
