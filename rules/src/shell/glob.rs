@@ -6,9 +6,15 @@ use super::pattern::{self, Matcher};
 use super::tree::{Tree, WALK_LIMIT};
 use crate::view::Node;
 
+/// The most folders that a pattern may lead through. Each costs a look at all those before it.
+const PARTS_LIMIT: usize = 64;
+
 impl Tree<'_> {
     /// The words that `pattern` makes in the folder `start`, or `None` if there is too much to look through.
     pub(super) fn glob(&self, start: &Path, pattern: &str, dots: bool) -> Option<Vec<String>> {
+        if pattern.split('/').filter(|name| *name != "**").count() > PARTS_LIMIT {
+            return None;
+        }
         let mut budget = WALK_LIMIT;
         let mut found = vec![String::new()];
         let mut names = pattern.split('/').peekable();
