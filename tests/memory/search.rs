@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use support::{Agent, Scene};
+use support::{Agent, Output, Scene, binary};
 
 use crate::note;
 
@@ -52,4 +52,13 @@ fn an_edit_in_place_shows_after_a_prompt_or_a_search_from_a_terminal() {
     last_sweep.set_modified(SystemTime::now() - Duration::from_mins(1)).unwrap();
     scene.harness(&["memory", "search", "hippo"]).success();
     assert!(comes_to_find(&scene, "hippo"));
+}
+
+#[test]
+fn a_sweep_that_cannot_be_set_off_costs_no_answer() {
+    let scene = large_store();
+    let from_a_deleted_folder = "mkdir gone; cd gone; rmdir ../gone; exec \"$0\" memory search filler";
+    let mut shell = scene.command("/bin/sh");
+    shell.args(["-c", from_a_deleted_folder]).arg(binary("harness"));
+    assert!(Output::of(&mut shell, "").success().contains("Filler"));
 }

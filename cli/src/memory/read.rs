@@ -48,8 +48,8 @@ pub(super) fn list(store: &Store, project: Option<&str>, json: bool) -> Result<(
 
 pub(super) fn search(store: &Store, query: String, limit: Option<u32>, json: bool) -> Result<()> {
     let hits = memory::search(store, &SearchArgs { query, limit })?;
-    // No prompt may come to set a sweep off.
-    hooks::upkeep::sweep_for_search(store.home(), &Project::here()?, SWEEP_LASTS)?;
+    // No prompt may come to set a sweep off. It is for the next search, so this one does not depend on it.
+    Project::here().and_then(|here| hooks::upkeep::sweep_for_search(store.home(), &here, SWEEP_LASTS)).ok();
     Ok(if json { output::json(&hits) } else { output::line(hits) }?)
 }
 
