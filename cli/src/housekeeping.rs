@@ -1,6 +1,6 @@
 //! `harness housekeeping`: the daily chores. The hooks start it, detached, when a session ends or has crashed.
 
-use std::fs::{self};
+use std::fs;
 use std::process::ExitCode;
 use std::time::Duration;
 

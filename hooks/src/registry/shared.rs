@@ -1,5 +1,6 @@
 //! Files that the config declares shared: while another session could be writing one, it is only added to.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use base::{Effect, Stop, Verdict, text};
@@ -20,8 +21,11 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdi
     }
     let site = Site { root: &scene.project.root, user: &scene.user, view: scene.view };
     let is_shared = |path: &Path| site.covers(globs, path);
+    let company = LazyCell::new(|| {
+        Member::live(hook.home).into_iter().filter(|other| other.id != hook.event.session).collect::<Vec<_>>()
+    });
     let mut stop = |file: &Path, harm: &str, instead: String| {
-        let others = others_at(hook, scene, file);
+        let others = others_at(&company, scene, file);
         if others > 0 {
             let (name, others) = (scene.show(file), text::count(others, "other live session"));
             let reason =
@@ -38,7 +42,7 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdi
     }
     let folders = revision::removed_folders(effects, scene.view);
     // A session that is alone is spared the search.
-    if folders.is_empty() || Member::live(hook.home).iter().all(|member| member.id == hook.event.session) {
+    if folders.is_empty() || company.is_empty() {
         return;
     }
     for file in revision::files_within(folders, scene.view, is_shared) {
@@ -47,10 +51,10 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdi
     }
 }
 
-/// How many other sessions are live in the work tree of `file`. One that is in none is within reach of them all.
-fn others_at(hook: &Hook, scene: &Scene, file: &Path) -> usize {
+/// How many of the `company` are in the work tree of `file`. One that is in none is within reach of them all.
+fn others_at(company: &[Member], scene: &Scene, file: &Path) -> usize {
     let tree = scene.view.repository(file).map(|tree| tree.root);
     let tree = tree.or_else(|| Some(scene.project.root.clone()).filter(|root| file.starts_with(root)));
     let is_there = |other: &&Member| tree.as_ref().is_none_or(|tree| *tree == other.root);
-    Member::live(hook.home).iter().filter(|other| other.id != hook.event.session).filter(is_there).count()
+    company.iter().filter(is_there).count()
 }

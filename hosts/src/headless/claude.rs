@@ -56,8 +56,7 @@ pub(super) fn prepare(job: &Job, setup: &Setup, leash: &str, command: &mut Comma
 /// Our plugin would run every hook a second time. It goes by its marketplace's name: ours, or one of the person's.
 fn plugin_off(setup: &Setup) -> Value {
     let own = settings::load(&setup.folder.join("settings.json")).unwrap_or_default();
-    let listed = own["enabledPlugins"].as_object().into_iter().flat_map(|plugins| plugins.keys().cloned());
-    let ours = listed.filter(|name| name.split('@').next() == Some(SERVER));
+    let ours = settings::our_plugins(&own).map(|(name, _)| name.clone());
     ours.chain([format!("{SERVER}@{SERVER}")]).map(|name| (name, false)).collect()
 }
 

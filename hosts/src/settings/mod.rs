@@ -64,10 +64,15 @@ pub(crate) fn load(file: &Path) -> Result<Value> {
     Format::of(file).load(&files::read_text(file)?.unwrap_or_default())
 }
 
-/// Whether `settings` switch our plugin on, or else off, from whichever marketplace it came.
+/// Each name under which `settings` list our plugin, from whichever marketplace it came, and how it is set.
+pub(crate) fn our_plugins(settings: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
+    plugins.filter(|(name, _)| name.split('@').next() == Some(SERVER))
+}
+
+/// Whether `settings` switch our plugin on, or else off.
 pub(crate) fn sets_plugin(settings: &Value, on: bool) -> bool {
-    let mut plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
-    plugins.any(|(name, set)| name.split('@').next() == Some(SERVER) && *set == on)
+    our_plugins(settings).any(|(_, set)| *set == on)
 }
 
 impl Host {
