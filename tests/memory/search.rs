@@ -37,6 +37,21 @@ fn notes_that_are_added_written_or_removed_show_at_once() {
 }
 
 #[test]
+fn a_note_that_is_renamed_or_saved_anew_shows_at_once() {
+    let scene = large_store();
+    let path = |name| scene.path(&format!("~/.harness/knowledge/{name}.md"));
+    note(&scene, "draft", "description: Otter");
+    std::fs::rename(path("draft"), path("note-7")).unwrap();
+    assert!(finds(&scene, "otter"));
+    // As git replaces a file, which may leave it the same inode.
+    std::fs::remove_file(path("note-7")).unwrap();
+    note(&scene, "note-7", "description: Hippo");
+    assert!(finds(&scene, "hippo") && !finds(&scene, "otter"));
+    std::fs::rename(path("note-7"), path("walrus")).unwrap();
+    assert!(finds(&scene, "walrus"));
+}
+
+#[test]
 fn an_edit_in_place_shows_after_a_prompt_or_a_search_from_a_terminal() {
     let scene = large_store();
     let agent = Agent::claude(&scene);

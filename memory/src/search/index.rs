@@ -1,9 +1,9 @@
 //! The full-text index. It is only a cache of the files, so one that is damaged is thrown away.
 //!
 //! A search first sweeps the store: it looks at every file, and takes in those that changed. In a large store that
-//! would be most of its time, so there it goes by the folder's own stamp, and [`catch_up`] sweeps between searches.
+//! would be most of its time, so there it goes by what the folder itself tells, and [`catch_up`] sweeps between searches.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::Path;
 use std::thread;
@@ -12,20 +12,21 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use base::marks::Marks;
 use base::{files, secrets};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
+use super::unspaced;
 use crate::Store;
 use crate::frontmatter::{Document, Fault};
 use crate::note::{self, Note, name_of};
-use crate::store::{Class, JOURNAL, Listed, SETTLING};
+use crate::store::{Class, Entry, JOURNAL, Listed, SETTLING};
 
 const SEARCHED: [Class; 4] = [Class::Knowledge, Class::Plans, Class::State, Class::Journal];
 
-/// A file is known by its stamp, so one that changed is simply another file.
 const SCHEMA: &str = "
     CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (name, description, body, tokenize = 'porter unicode61');
-    CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, folder TEXT, stamp INTEGER, path TEXT, date TEXT, note TEXT);
-    CREATE INDEX IF NOT EXISTS files_by_stamp ON files (folder, stamp);
+    CREATE TABLE IF NOT EXISTS files (
+        id INTEGER PRIMARY KEY, folder TEXT, entry INTEGER, stamp INTEGER, path TEXT, date TEXT, note TEXT);
+    CREATE INDEX IF NOT EXISTS files_by_entry ON files (folder, entry, stamp);
     CREATE TABLE IF NOT EXISTS large_folders (folder TEXT PRIMARY KEY, stamp INTEGER);";
 const FILE: &str = "search-1.db";
 
@@ -34,11 +35,11 @@ const ALWAYS_SWEPT: usize = 2_000;
 /// Set in a large store, so that a hook can tell one without opening the index.
 const LARGE: &str = "search-is-large";
 
-/// Which classes a sweep looks into.
+/// Which files a sweep looks at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sweep {
     All,
-    /// Not a large one whose folder has had no file added, removed or replaced.
+    /// In a large class, only those that were added or replaced.
     Quick,
 }
 
@@ -91,16 +92,15 @@ impl<'a> Index<'a> {
 
     fn sweep(&self, sweep: Sweep) -> Result<()> {
         let transaction = self.db.unchecked_transaction()?;
-        let mut is_unchanged =
-            self.db.prepare("SELECT 1 FROM large_folders WHERE folder = ? AND stamp = ?")?;
+        let mut large = self.db.prepare("SELECT stamp FROM large_folders WHERE folder = ?")?;
         for folder in SEARCHED.map(Class::folder) {
             let stamp = self.store.listed(folder).map(|folder| folder.stamp);
-            if sweep == Sweep::Quick && is_unchanged.exists(params![folder, stamp])? {
-                continue;
-            }
-            let files: Vec<_> = self.store.list(folder).into_iter().filter(is_searched).collect();
-            self.take_in(folder, &files)?;
-            if files.len() > ALWAYS_SWEPT {
+            let count = match large.query_row([folder], |row| row.get::<_, Option<i64>>(0)).optional()? {
+                Some(swept) if sweep == Sweep::Quick && swept == stamp => continue,
+                Some(_) => self.take_in(folder, sweep)?,
+                None => self.take_in(folder, Sweep::All)?,
+            };
+            if count > ALWAYS_SWEPT {
                 self.db.execute("REPLACE INTO large_folders VALUES (?, ?)", params![folder, stamp])?;
                 cache(self.store).touch(LARGE)?;
             } else {
@@ -113,30 +113,52 @@ impl<'a> Index<'a> {
         Ok(transaction.commit()?)
     }
 
-    fn take_in(&self, folder: &str, files: &[Listed]) -> Result<()> {
-        let mut stamps = self.db.prepare_cached("SELECT stamp FROM files WHERE folder = ?")?;
-        let mut gone = stamps.query_map([folder], |row| row.get(0))?.collect::<Result<HashSet<i64>, _>>()?;
-        let new: Vec<_> = files.iter().filter(|file| !gone.remove(&file.stamp)).collect();
-        for stamp in gone {
-            let forget = "DELETE FROM files WHERE folder = ? AND stamp = ? RETURNING id";
-            let id: i64 =
-                self.db.prepare_cached(forget)?.query_row(params![folder, stamp], |row| row.get(0))?;
-            self.db.prepare_cached("DELETE FROM texts WHERE rowid = ?")?.execute([id])?;
+    /// Brings one class up to date, and says how many files it has.
+    fn take_in(&self, folder: &str, sweep: Sweep) -> Result<usize> {
+        let mut known = self.db.prepare_cached("SELECT entry, stamp FROM files WHERE folder = ?")?;
+        let known = known.query_map([folder], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let mut gone = known.collect::<Result<HashMap<Entry, i64>, _>>()?;
+        let count = gone.len();
+        let mut new =
+            self.store.list_some(folder, |entry| sweep == Sweep::All || gone.remove(&entry).is_none());
+        new.retain(|(entry, file)| {
+            let is_same = gone.get(entry) == Some(&file.stamp) && gone.remove(entry).is_some();
+            is_searched(file) && !is_same
+        });
+        if sweep == Sweep::Quick && new.is_empty() && gone.is_empty() {
+            // The folder did change, so a file may have been replaced by one that got its inode.
+            return self.take_in(folder, Sweep::All);
         }
-        for file in new {
-            // `harness doctor` names the files that cannot be read.
-            let Ok((document, note)) = read(self.store, file) else { continue };
-            let date = note.as_ref().map_or_else(|| note::day(file.modified), |note| note.updated);
-            let description = document.fields.clone().flatten("metadata");
-            let description = description.text("description").ok().flatten().unwrap_or_default();
-            let note = note.as_ref().map(serde_json::to_string).transpose()?;
-            self.db
-                .prepare_cached("INSERT INTO files (folder, stamp, path, date, note) VALUES (?, ?, ?, ?, ?)")?
-                .execute(params![folder, file.stamp, file.path, date.to_string(), note])?;
-            self.db
-                .prepare_cached("INSERT INTO texts (rowid, name, description, body) VALUES (last_insert_rowid(), ?, ?, ?)")?
-                .execute([name_of(&file.path), &secrets::redact(description), &secrets::redact(&document.body)])?;
-        }
+        gone.keys().try_for_each(|&entry| self.remove(folder, entry))?;
+        new.iter().try_for_each(|(entry, file)| self.add(folder, *entry, file))?;
+        Ok(count - gone.len() + new.len())
+    }
+
+    fn remove(&self, folder: &str, entry: Entry) -> Result<()> {
+        let forget = "DELETE FROM files WHERE folder = ? AND entry = ? RETURNING id";
+        let id: i64 = self.db.prepare_cached(forget)?.query_row(params![folder, entry], |row| row.get(0))?;
+        self.db.prepare_cached("DELETE FROM texts WHERE rowid = ?")?.execute([id])?;
+        Ok(())
+    }
+
+    fn add(&self, folder: &str, entry: Entry, file: &Listed) -> Result<()> {
+        // `harness doctor` names the files that cannot be read.
+        let Ok((document, note)) = read(self.store, file) else { return Ok(()) };
+        let date = note.as_ref().map_or_else(|| note::day(file.modified), |note| note.updated);
+        let description = document.fields.clone().flatten("metadata");
+        let description = description.text("description").ok().flatten().unwrap_or_default();
+        let note = note.as_ref().map(serde_json::to_string).transpose()?;
+        let texts = [name_of(&file.path), &secrets::redact(description), &secrets::redact(&document.body)];
+        self.db
+            .prepare_cached(
+                "INSERT INTO files (folder, entry, stamp, path, date, note) VALUES (?, ?, ?, ?, ?, ?)",
+            )?
+            .execute(params![folder, entry, file.stamp, file.path, date.to_string(), note])?;
+        self.db
+            .prepare_cached(
+                "INSERT INTO texts (rowid, name, description, body) VALUES (last_insert_rowid(), ?, ?, ?)",
+            )?
+            .execute(texts.map(unspaced::part))?;
         Ok(())
     }
 }

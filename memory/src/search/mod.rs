@@ -1,6 +1,7 @@
 //! `memory_search`: a plain question, answered from the notes, plans, state and journals.
 
 mod index;
+mod unspaced;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -59,9 +60,10 @@ pub fn search(store: &Store, args: &SearchArgs) -> Result<Hits> {
         "`query` is over the limit of {QUERY_LIMIT} bytes. Ask one question."
     );
     ensure!(!args.query.trim().is_empty(), "`query` is empty. Give a question, or some words.");
-    let mut terms: BTreeSet<_> = words::telling(&args.query).collect();
+    let spaced = args.query.replace(unspaced::is_unspaced, " ");
+    let mut terms: BTreeSet<_> = words::telling(&spaced).chain(unspaced::phrases(&args.query)).collect();
     if terms.is_empty() {
-        terms.extend(words::all(&args.query));
+        terms.extend(words::all(&spaced));
     }
     if terms.is_empty() {
         return Ok(Hits(Vec::new()));
@@ -82,7 +84,8 @@ fn hit(row: &Row) -> rusqlite::Result<Hit> {
     let path: String = row.get(0)?;
     let note: Option<Note> =
         row.get::<_, Option<String>>(2)?.and_then(|json| serde_json::from_str(&json).ok());
-    let line = |column, width| row.get(column).map(|text: String| text::one_line(&text, width));
+    let line =
+        |column, width| row.get(column).map(|text: String| text::one_line(&unspaced::join(&text), width));
     Ok(Hit {
         name: name_of(&path).to_owned(),
         date: row.get(1)?,
@@ -142,6 +145,26 @@ mod tests {
         assert_eq!(names(&store, "?"), [""; 0]);
         let hits = search(&store, &SearchArgs { query: "deploying".into(), limit: None }).unwrap();
         assert!(hits.to_string().starts_with(&format!("otter ({}, retired)\n", note::today())), "{hits}");
+    }
+
+    #[test]
+    fn words_are_found_in_scripts_that_have_no_spaces() {
+        let store = Scratch::new();
+        store.note("zh", "description: 我们的预发布集群叫otter，部署前先问一下");
+        store.note("ja", "description: データベースの移行は金曜日に行う");
+        store.note("ko", "description: 배포는 금요일에 하지 않는다");
+
+        for (question, answer) in [
+            ("集群叫什么名字？", "zh"),
+            ("otter", "zh"),
+            ("移行はいつ？", "ja"),
+            ("배포 언제", "ko"),
+            ("金", "ja"),
+        ] {
+            assert_eq!(names(&store, question), [answer], "{question}");
+        }
+        let hits = search(&store, &SearchArgs { query: "集群".into(), limit: None }).unwrap();
+        assert_eq!(hits.0[0].description, "我们的预发布集群叫otter，部署前先问一下");
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! Which files the store holds, and whether they changed, without opening any.
 
 use std::fs::{self, Metadata};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -22,15 +22,17 @@ pub struct Listed {
     pub modified: Time,
 }
 
+/// A name in a folder and the file that it leads to, which the folder tells with no look at the file. It differs once
+/// the file has been renamed or, as a rule, replaced.
+pub(crate) type Entry = i64;
+
 impl Listed {
     fn new(path: String, metadata: &Metadata, now: SystemTime) -> Self {
         let modified = metadata.modified().unwrap_or(now);
-        let mut hasher = DefaultHasher::new();
-        (&path, modified, metadata.ctime(), metadata.ctime_nsec(), metadata.len()).hash(&mut hasher);
-        if modified > now - SETTLING && modified < now + SETTLING {
-            now.hash(&mut hasher);
-        }
-        Self { path, stamp: hasher.finish().cast_signed(), modified: modified.into() }
+        let state = (&path, modified, metadata.ctime(), metadata.ctime_nsec(), metadata.len());
+        let is_settling = modified > now - SETTLING && modified < now + SETTLING;
+        let stamp = if is_settling { digest((state, now)) } else { digest(state) };
+        Self { path, stamp, modified: modified.into() }
     }
 
     /// Whether it is Markdown, other than a class's index.
@@ -40,9 +42,22 @@ impl Listed {
     }
 }
 
+fn digest(value: impl Hash) -> i64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value).cast_signed()
+}
+
 impl Store {
     /// The files in a folder and below it, in no order. Hidden files and links to folders are left out.
     pub fn list(&self, folder: &str) -> Vec<Listed> {
+        self.list_some(folder, |_| true).into_iter().map(|(_, file)| file).collect()
+    }
+
+    /// As [`Self::list`], but it looks only at the files whose entry is `wanted`.
+    pub(crate) fn list_some(
+        &self,
+        folder: &str,
+        mut wanted: impl FnMut(Entry) -> bool,
+    ) -> Vec<(Entry, Listed)> {
         let now = SystemTime::now();
         let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(folder) = folders.pop() {
@@ -50,17 +65,18 @@ impl Store {
                 let name = entry.file_name();
                 let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
                 let path = [&folder, "/", name].concat();
+                let key = digest((&path, entry.ino()));
                 let metadata = match entry.file_type() {
                     Ok(kind) if kind.is_dir() => {
                         folders.push(path);
                         continue;
                     }
+                    _ if !wanted(key) => continue,
                     Ok(kind) if kind.is_symlink() => fs::metadata(entry.path()),
                     _ => entry.metadata(),
                 };
-                files.extend(
-                    metadata.ok().filter(Metadata::is_file).map(|file| Listed::new(path, &file, now)),
-                );
+                let file = metadata.ok().filter(Metadata::is_file);
+                files.extend(file.map(|file| (key, Listed::new(path, &file, now))));
             }
         }
         files
