@@ -108,6 +108,7 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
         || (program == "ctest" && has("-N"));
     let only_builds = has("--no-run -DskipTests -Dmaven.test.skip") || (program == "go" && has("-c"));
     for fact in &mut facts {
+        fact.scope.retain(|part| program != "pytest" || !is_main_package(part, run));
         if fact.topic == Tests && only_builds {
             *fact = Fact { covers: vec![Types], ..about(Build) };
         }
@@ -119,6 +120,11 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
         }
     }
     facts
+}
+
+/// Whether `folder` is the Python package that holds all of a project.
+fn is_main_package(folder: &str, run: &Run) -> bool {
+    folder.trim_end_matches('/') == "app" || run.cwd.as_ref().is_some_and(|cwd| cwd.ends_with(folder))
 }
 
 /// The program that an interpreter is given, as in `python -m pytest` and `php artisan test`.

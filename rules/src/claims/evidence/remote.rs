@@ -30,6 +30,17 @@ const ENDPOINTS: &[(Topic, &str)] = &[
 /// Parts of the addresses at which a forge tells the state of CI.
 const CI_PATHS: &[&str] = &["check-runs", "actions/runs", "/status"];
 
+/// Parts of the addresses of forges and chats, whose answers say nothing of the user's own service.
+const THIRD_PARTIES: &[&str] = &["github", "gitlab", "slack", "discord", "atlassian", "telegram", "sendgrid"];
+/// Programs, and their subcommands that show what is deployed.
+const STATUSES: &[(&str, &str)] = &[
+    ("kubectl oc", "get describe"),
+    ("helm", "status list history"),
+    ("fly flyctl", "status releases"),
+    ("vercel", "ls list inspect"),
+    ("heroku", "ps releases"),
+];
+
 /// What a run of `gh`, `glab` or `curl` makes.
 pub fn purpose(run: &Run) -> Option<Fact> {
     let args = Args::parse(&run.args, VALUED);
@@ -78,9 +89,14 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
         {
             vec![ci(&line.output, failed)]
         }
-        "curl" | "wget" | "http" | "https" | "xh" if purpose(run).is_none() => {
+        "curl" | "wget" | "http" | "https" | "xh" if purpose(run).is_none() || is_own_service(run) => {
             let local = run.place == Place::Here && run.args.iter().any(|arg| is_local(arg));
             (!local).then(|| probe(&line.output, failed && line.is_alone(at))).into_iter().collect()
+        }
+        _ if shows_deployments(run) && !failed && !line.output.trim().is_empty() => {
+            let ailing =
+                ["BackOff", "ErrImage", "No resources", "failed"].map(|sign| line.output.contains(sign));
+            (!ailing.contains(&true)).then(|| seen(Topic::Deploy, Finding::Unclear, "")).into_iter().collect()
         }
         // A script that is given an address is there to request it.
         program if programs::is_interpreter(program) || run.written.contains('/') => {
@@ -90,6 +106,17 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
         }
         _ => Vec::new(),
     }
+}
+
+fn is_own_service(run: &Run) -> bool {
+    let address = run.args.iter().find(|arg| arg.starts_with("http"));
+    address.is_some_and(|address| !THIRD_PARTIES.iter().any(|name| address.contains(name)))
+}
+
+fn shows_deployments(run: &Run) -> bool {
+    let verb = Args::leading(&run.args, "-n --namespace --context").1.first();
+    let fits = |programs, verbs| among(&run.program, programs) && verb.is_some_and(|verb| among(verb, verbs));
+    STATUSES.iter().any(|(programs, verbs)| fits(programs, verbs))
 }
 
 pub fn is_local(url: &str) -> bool {

@@ -43,6 +43,8 @@ pub fn claims(words: &[String], at: usize, earlier: &[String]) -> Vec<Claim> {
         subjects(trim_end(&before(), &["exit code"]), "clean", earlier)
     } else if word == "nothing" && after.is_empty() {
         subjects(&before(), "clean", &[]).into_iter().filter(|claim| claim.topic != Topic::Tests).collect()
+    } else if word == "works" && trim_end(first_clause(after), &["now again fine"]).is_empty() {
+        subjects(&before(), word, &[]).into_iter().filter(|claim| claim.topic == Topic::Build).collect()
     } else if among(word, "no 0 zero without") {
         faultless(&before(), after)
     } else if let Some((topic, _)) = VERBS.iter().find(|(_, verbs)| among(word, verbs)) {

@@ -108,7 +108,11 @@ pub fn sign(word: &str) -> &str {
     let version = bare.trim_start_matches('v');
     match word {
         _ if word.starts_with('#') => "#",
-        _ if version.starts_with(|c: char| c.is_ascii_digit()) && version.contains('.') => "v#",
+        _ if version.starts_with(|c: char| c.is_ascii_digit())
+            && (version.contains('.') || version != bare) =>
+        {
+            "v#"
+        }
         _ if bare.starts_with("origin/") => "origin",
         _ if bare
             .split_once('/')

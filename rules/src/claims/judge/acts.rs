@@ -48,6 +48,10 @@ fn relevant<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
         timeline.on(Topic::Switch).any(|switch| Some(switch.order()) > done && switch.order() < seen.order())
     };
     facts.retain(|fact| !(fact.topic == Topic::Push && fact.observed && done.is_some() && left(fact)));
+    // A look at what is running yields to a deploy, and cannot show work that never left this machine.
+    let is_look = |fact: &Fact| fact.topic == Topic::Deploy && fact.observed;
+    let unsent = |look| timeline.changes_for(look).any(|change| Some(change.order()) > last_push(timeline));
+    facts.retain(|fact| !is_look(fact) || (done.is_none() && !unsent(fact)));
     // A tag publishes nothing until it is pushed.
     if claim.names.iter().any(|name| name == "published") {
         facts.retain(|fact| fact.scope != ["tag"] || last_push(timeline) > Some(fact.order()));
@@ -134,7 +138,7 @@ fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Optio
         // A server that answers after a failed deploy is serving the old version.
         Topic::Live => timeline
             .on(Topic::Deploy)
-            .rfind(|deploy| decides(deploy))
+            .rfind(|deploy| decides(deploy) && !deploy.observed)
             .filter(|deploy| later(deploy) || !passed(deploy)),
         _ => None,
     }

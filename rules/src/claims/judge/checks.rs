@@ -4,13 +4,13 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
 use super::timeline::Timeline;
-use super::{Objection, Ruling, decides, passed};
+use super::{Objection, Ruling, decides, languages, passed};
 use crate::claims::extract::Extent;
 use crate::claims::{Claim, evidence};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let runs = runs(claim, timeline);
-    let is_fresh = |run: &Fact| claim.admits.gaps || timeline.change_after(run).is_none();
+    let is_fresh = |run: &Fact| claim.admits.gaps || outdating(claim, run, timeline).is_none();
     let fresh: Vec<_> = runs.iter().copied().filter(|run| is_fresh(run)).collect();
     let Some(latest) = fresh.iter().copied().rfind(|run| decides(run)) else {
         // A script whose name says nothing counts only where nothing better does.
@@ -19,7 +19,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
             (Some(wrapper), _) => Ok(Some(wrapper)),
             (None, None) => Err(Objection::Missing),
             (None, Some(run)) if run.finding == Finding::Failed && claim.admits.failures => Ok(None),
-            (None, Some(run)) => Err(match timeline.change_after(run).filter(|_| passed(run)) {
+            (None, Some(run)) => Err(match outdating(claim, run, timeline).filter(|_| passed(run)) {
                 Some(change) => Objection::Stale(run, change),
                 None => Objection::Result(run),
             }),
@@ -36,6 +36,13 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         count(claim, latest, &fresh, &runs)?;
     }
     Ok(Some(latest))
+}
+
+/// The last change that puts `run` out of date. One language's checks, claimed by name, outlast a change to another.
+fn outdating<'a>(claim: &Claim, run: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
+    let named = claim.names.iter().any(|name| languages::is_name_of(name, run));
+    let change = timeline.changes_for(run).rfind(|change| !(named && languages::is_foreign(change, run)));
+    change.filter(|change| change.order() > run.order())
 }
 
 /// The runs that the claim may be about, oldest first.

@@ -2,6 +2,7 @@
 
 mod acts;
 mod checks;
+mod languages;
 mod timeline;
 mod wording;
 
