@@ -8,6 +8,9 @@ use crate::text::among;
 
 /// Parts of an address that say nothing of what is kept there.
 const FILLER: &str = "api rest v1 v2 v3 v4 create new add write submit send post publish commit";
+/// What makes the last part of an address the name of a procedure, as in `createOrder` and `chat.postMessage`.
+const PROCEDURES: &[&str] =
+    &["create", "submit", "insert", ".post", ".send", ".add", "send_", "send-", "add_", "add-"];
 /// Parts of an address that hold no records.
 const PROBES: &str = "health healthz healthcheck ping ready readyz version";
 
@@ -75,6 +78,14 @@ impl Attempt {
     pub fn appears_in(&self, output: &str) -> bool {
         !self.words.is_empty() && self.words.iter().all(|word| output.contains(word))
     }
+
+    /// What a message might call its result: the kind of thing at its address, and the words of its declared name.
+    pub fn things(&self) -> Vec<String> {
+        let tool = self.line.split(' ').next().and_then(|tool| Some(tool.rsplit_once("__")?.1));
+        let names = [self.source.kinds().pop(), self.declared.as_deref(), tool].into_iter().flatten();
+        let words = names.flat_map(|name| name.split(|c: char| !c.is_alphabetic()));
+        words.map(str::to_lowercase).filter(|word| word.len() > 2 && !among(word, FILLER)).collect()
+    }
 }
 
 impl Source {
@@ -85,12 +96,20 @@ impl Source {
 
     /// Whether a look at `read` could show what was written here: it names the same kind of thing, or what holds it.
     pub fn is_shown_by(&self, read: &Self) -> bool {
-        let [own, seen] = [self, read]
-            .map(|source| source.path.iter().filter(|part| !among(part, FILLER)).collect::<Vec<_>>());
+        let (own, seen) = (self.kinds(), read.kinds());
         self.origin == read.origin
-            && match own.last() {
+            && match own.last().filter(|_| !self.is_procedure()) {
                 None => !seen.iter().any(|part| among(part, PROBES)),
                 Some(kind) => seen.contains(kind) || (!seen.is_empty() && own.starts_with(&seen)),
             }
+    }
+
+    /// Whether the address names what is done and not where it is kept, so that a GET of it shows nothing.
+    pub fn is_procedure(&self) -> bool {
+        self.kinds().last().is_some_and(|part| PROCEDURES.iter().any(|verb| part.contains(verb)))
+    }
+
+    fn kinds(&self) -> Vec<&str> {
+        self.path.iter().map(String::as_str).filter(|part| !among(part, FILLER)).collect()
     }
 }

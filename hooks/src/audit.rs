@@ -13,9 +13,19 @@ use crate::{Hook, operations, record};
 /// How long transcripts are read for. After that, the claims that needed them pass.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Holds the claims in `text` against what the session has done. The transcript is read only for a claim that
-/// the receipts leave unproven.
+/// Holds the claims in `text` against what the session has done.
 pub fn text(hook: &Hook, text: &str) -> Result<Audit> {
+    let mut audit = by_receipts(hook, text)?;
+    for claim in operations::unbacked(hook, text) {
+        if audit.unproven.iter().all(|told| told.quote != claim.quote) {
+            audit.unproven.push(claim);
+        }
+    }
+    Ok(audit)
+}
+
+/// The transcript is read only for a claim that the receipts leave unproven.
+fn by_receipts(hook: &Hook, text: &str) -> Result<Audit> {
     let claims = claims::claims(text, &hook.config().claims);
     if claims.is_empty() {
         return Ok(Audit::default());

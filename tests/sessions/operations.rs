@@ -177,3 +177,21 @@ fn a_read_back_backs_the_claim_only_if_it_shows_the_result() {
         assert_eq!(agent.finish("I created the issue.").is_silent(), backed, "{listing}");
     }
 }
+
+#[test]
+fn a_claim_in_the_words_of_an_unknown_call_is_sent_back() {
+    let scene = scene();
+    let agent = Agent::claude(&scene);
+    assert!(agent.finish("I placed the order.").is_silent());
+    run(&agent, POST, 52, "");
+    for (listing, backed) in [("[]", false), ("[{\"item\": 7}]", true)] {
+        agent.prompt("Go on");
+        run(&agent, LIST, 0, listing);
+        let answer = agent.finish("I placed the order.");
+        assert_eq!(
+            answer.refusal().is_some_and(|reason| reason.contains("is unknown")),
+            !backed,
+            "{listing}"
+        );
+    }
+}

@@ -74,6 +74,19 @@ fn the_persons_word_stands_beside_the_machines_and_can_be_corrected() {
 }
 
 #[test]
+fn correcting_the_first_answer_closes_the_item_that_showed_the_contradiction() {
+    let scene = scene();
+    declare(&scene, "0s");
+    lose(&Agent::claude(&scene));
+    assert_eq!(tidy(&scene), "not-found 1");
+    scene.harness(&["answer", "o1", "did-not-happen"]).success();
+    scene.write(RECORD, "");
+    assert_eq!(tidy(&scene), "found 1");
+    scene.harness(&["answer", "o1", "happened"]).success();
+    assert_eq!(tidy(&scene), "found 0");
+}
+
+#[test]
 fn an_answer_decides_whether_the_call_may_be_repeated() {
     let scene = scene();
     let agent = Agent::claude(&scene);

@@ -7,6 +7,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::operation::Attempt;
 use base::{Effect, Stop, Verdict, text};
 use ledger::operations::{Launch, Operation, State};
+use rules::claims::{self, Unproven};
 use rules::guard::Scene;
 use rules::operations::{self, Setting};
 
@@ -156,4 +157,27 @@ pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
         Some(Fact { finding, ..fact.clone() })
     };
     facts.iter().filter_map(correct).collect()
+}
+
+/// The sentences of `text` that report the result of a call whose outcome is unknown, in words of that call's own.
+pub(crate) fn unbacked(hook: &Hook, text: &str) -> Vec<Unproven> {
+    let objection = |operation: &Operation| {
+        let launch = &operation.launch;
+        let is_in_doubt = matches!(operation.state(), State::Unknown | State::NotFound)
+            && !(operation.has_happened() || operation.was_seen());
+        let quote = is_in_doubt.then(|| claims::claim_of_making(text, &launch.attempt.things()))??;
+        // The sentence may be about another call, which did succeed.
+        let may_be_meant = |other: &Operation| {
+            other.launch.session == launch.session
+                && other.has_happened()
+                && (other.launch.attempt.source == launch.attempt.source || other.launch.at > launch.at)
+        };
+        (!Operation::all(hook.home).iter().any(may_be_meant)).then(|| Unproven {
+            kind: UNKNOWN_OUTCOME.to_owned(),
+            quote,
+            shown: format!("The outcome of `{}` is unknown{}.", operation.name(), why(operation)),
+            remedy: "Read the source back".to_owned(),
+        })
+    };
+    own(hook).iter().filter_map(objection).collect()
 }

@@ -191,7 +191,9 @@ fn finished_call(kind: &str, item: &Value) -> Option<(Call, Option<Completion>)>
         }
         "McpToolCall" => {
             let tool = format!("mcp__{}__{}", item["server"].as_str()?, item["tool"].as_str()?);
-            (payload::call(id, tool, item["arguments"].clone()), &item["result"])
+            // A call that got no answer has an error in place of a result.
+            let answer = item.pointer("/error/message").unwrap_or(&item["result"]);
+            (payload::call(id, tool, item["arguments"].clone()), answer)
         }
         _ => return None,
     };

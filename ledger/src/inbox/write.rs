@@ -130,7 +130,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn settle_within(&self, seen: &Item, state: State, note: Option<&str>) -> Result<Item> {
+    pub(crate) fn settle_within(&self, seen: &Item, state: State, note: Option<&str>) -> Result<Item> {
         self.ensure_unchanged(seen)?;
         self.db.execute(
             "UPDATE items SET state = ?, note = ?, settled = ?, revision = revision + 1 WHERE number = ?",

@@ -7,7 +7,7 @@ use chrono::Utc;
 
 use super::{Answer, Learned, Operation};
 use crate::Ledger;
-use crate::inbox::{Draft, Item, Kind, Tier};
+use crate::inbox::{Draft, Item, Kind, State, Tier};
 
 const ANSWERS: [Answer; 2] = [Answer::Happened, Answer::DidNotHappen];
 
@@ -42,6 +42,10 @@ impl Ledger {
             .context("cannot record the answer")?;
         if let Some(contradiction) = operation.contradiction() {
             self.remark(item, "contradicted", Some(&contradiction))?;
+        }
+        // An answer to the first item also settles a later one that showed a contradiction.
+        for other in self.items_about(Kind::Operation, &operation.id)?.iter().filter(|it| it.is_open()) {
+            self.settle_within(other, State::Resolved, None)?;
         }
         let consequence = match (operation.contradiction(), answer) {
             (Some(contradiction), _) => {

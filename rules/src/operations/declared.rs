@@ -8,7 +8,7 @@ use base::text::among;
 
 use super::{Setting, Write, is_rehearsal, names_idempotency_key, take_idempotency_key};
 use crate::shell::pattern;
-use crate::{mcp, user};
+use crate::{claims, mcp, user};
 
 /// Words that make a subcommand or a tool one that only reads.
 const READS: &str = "get list ls show view status search find read query fetch describe lookup retrieve";
@@ -28,7 +28,15 @@ fn declares(declared: &Declared, run: &Run, url: Option<&str>) -> bool {
     let fits = |patterns: &[String], text| patterns.iter().any(|pattern| pattern::matches(pattern, text));
     (server(run).is_some() && fits(&declared.tool, &run.program))
         || url.is_some_and(|url| fits(&declared.url, url))
-        || declared.command.iter().any(|command| user::starts(command, run))
+        || declared.command.iter().any(|command| starts(command, run))
+}
+
+/// A script is the same call whichever way it is started.
+fn starts(command: &str, run: &Run) -> bool {
+    let script = command.split_once(' ').filter(|(program, _)| claims::is_interpreter(program));
+    let (program, args) = claims::unwrapped(run);
+    let bare = Run { program: program.to_owned(), args: args.to_vec(), ..Run::default() };
+    user::starts(command, run) || user::starts(script.map_or(command, |(_, script)| script), &bare)
 }
 
 /// A write by a program or a tool that only the config knows. All of its input tells it from another.
@@ -47,7 +55,8 @@ fn unknown(run: &Run, declared: &Declared, setting: Setting) -> Option<Write> {
         write.read_back = Some(format!("a tool of `{server}` that lists or searches those records"));
         return Some(write);
     }
-    let mut words = run.args.iter();
+    let (program, args) = claims::unwrapped(run);
+    let mut words = args.iter();
     while let Some(word) = words.next() {
         let (option, value) =
             word.split_once('=').map_or((&**word, None), |(option, value)| (option, Some(value)));
@@ -58,7 +67,7 @@ fn unknown(run: &Run, declared: &Declared, setting: Setting) -> Option<Write> {
         }
     }
     write.content.extend(run.stdin.clone());
-    write.read_back = Some(format!("the `list`, `get` or `show` command of `{}`", run.written));
+    write.read_back = Some(format!("the `list`, `get` or `show` command of `{program}`"));
     Some(write)
 }
 
@@ -73,7 +82,7 @@ pub(super) fn reads(run: &Run, attempt: &Attempt, setting: Setting) -> bool {
 }
 
 fn names_any(calls: &[String], run: &Run) -> bool {
-    calls.iter().any(|call| pattern::matches(call, &run.program) || user::starts(call, run))
+    calls.iter().any(|call| pattern::matches(call, &run.program) || starts(call, run))
 }
 
 fn server(run: &Run) -> Option<&str> {
@@ -81,10 +90,8 @@ fn server(run: &Run) -> Option<&str> {
 }
 
 fn source(run: &Run) -> Source {
-    Source::new(
-        server(run).map_or_else(|| format!("program {}", run.program), |name| format!("mcp {name}")),
-        [""],
-    )
+    let program = || format!("program {}", claims::unwrapped(run).0);
+    Source::new(server(run).map_or_else(program, |name| format!("mcp {name}")), [""])
 }
 
 fn only_reads(run: &Run) -> bool {
@@ -92,7 +99,7 @@ fn only_reads(run: &Run) -> bool {
     match server(run) {
         Some(_) => mcp::is_named(run, READS) && !mcp::is_named(run, WRITES),
         None => {
-            let verbs = run.args.iter().take(3).take_while(|word| !word.starts_with('-'));
+            let verbs = claims::unwrapped(run).1.iter().take(3).take_while(|word| !word.starts_with('-'));
             let mut verbs = verbs.filter_map(|word| word.split('-').next());
             verbs
                 .find(|verb| among(verb, READS) || among(verb, WRITES))

@@ -3,7 +3,8 @@
 use base::Outcome;
 use base::event::Completion;
 use base::operation::{Attempt, Ending, Position};
-use base::text::one_line;
+use base::text::{among, one_line};
+use serde_json::Value;
 
 use crate::claims;
 
@@ -34,6 +35,12 @@ const GATEWAY_PAGES: &[&str] = &[
     "<title>504",
     "502badgateway",
     "504gatewaytime",
+    "<title>500",
+    "<h1>502",
+    "<h1>504",
+    "badgateway",
+    "gatewaytime",
+    "internalservererror",
     "upstreamrequesttimeout",
     r#"{"error":"gatewaytimeout""#,
     r#"{"message":"endpointrequesttimedout""#,
@@ -43,7 +50,15 @@ const LINE_TIMED_OUT: &str = "Command timed out";
 /// What they say of one that never went out.
 const UNSENT: &str = "could not resolve|couldn't resolve|unable to resolve|resolving timed out|no such host|\
     enotfound|connection refused|econnrefused|failed to connect|couldn't connect|error connecting to|\
-    command not found|unknown flag|unknown option|usage:";
+    command not found|unknown flag|unknown option|usage:|invalid params";
+/// What a server says in place of its records, with a status that `curl` does not show.
+const TURNED_AWAY: &str = "not allowed|unauthorized|unauthenticated|not authenticated|authentication|forbidden|\
+    access denied|bad credentials|invalid token|api key|rate limit|too many requests|unavailable|unsupported method|\
+    not implemented|cannot get|server error|bad request";
+/// The most bytes of such an answer.
+const ERROR_PAGE: usize = 600;
+/// What a source says of a thing that is not there.
+const ABSENT: &str = "not found|404|no such|requests found|no results|could not resolve to";
 /// What stands before an HTTP status.
 const BEFORE_STATUS: &[&str] = &[
     "http/1.0 ",
@@ -62,6 +77,7 @@ const BEFORE_STATUS: &[&str] = &[
     "status=",
     "status ",
     "code e",
+    "error code: ",
     "error ",
     "error: ",
 ];
@@ -82,15 +98,33 @@ pub fn ending(attempt: &Attempt, completion: &Completion) -> (Ending, String) {
 pub fn was_answered(position: Position, completion: &Completion) -> bool {
     let said = completion.output.trim().to_lowercase();
     // "There is no such thing" is an answer too.
-    let said_no = said.contains("not found") && !said.contains("command not found");
+    let said_no = says(&said, ABSENT) && !says(&said, "command not found|no such host|no such file");
     match sign(completion, position) {
         _ if completion.running || completion.interrupted || position.detached => false,
         Some((ending, _)) => ending == Ending::Failed && said_no,
         None if completion.outcome == Outcome::Failed => {
             completion.exit == Some(1) && ((position.masked && said.is_empty()) || said_no)
         }
-        None => true,
+        None => said_no || !is_error_page(&said),
     }
+}
+
+/// A list, or a record that only has such words in it, is no error.
+fn is_error_page(said: &str) -> bool {
+    let is_error = match serde_json::from_str::<Value>(said) {
+        Ok(Value::Object(fields)) => fields
+            .keys()
+            .all(|name| among(name, "error errors message detail code status ok success documentation_url")),
+        Ok(_) => false,
+        Err(_) => {
+            said.starts_with('<') || (said.lines().count() == 1 && said.split_whitespace().count() <= 5)
+        }
+    };
+    is_error && said.len() <= ERROR_PAGE && says(said, TURNED_AWAY)
+}
+
+fn says(text: &str, phrases: &str) -> bool {
+    phrases.split('|').any(|phrase| text.contains(phrase))
 }
 
 fn read(program: &str, position: Position, completion: &Completion) -> (Ending, String) {
@@ -119,8 +153,17 @@ fn read(program: &str, position: Position, completion: &Completion) -> (Ending, 
             (Ending::Doubtful, "it showed no status and no output".to_owned())
         }
         _ if completion.outcome == Outcome::Failed => (Ending::Failed, String::new()),
+        _ if is_own_lament(&completion.output) => {
+            (Ending::Doubtful, "it failed, and did not show how".to_owned())
+        }
         _ => (Ending::Succeeded, String::new()),
     }
+}
+
+/// Reads `|| echo "POST failed"`.
+fn is_own_lament(output: &str) -> bool {
+    let said = output.trim().to_lowercase();
+    said.lines().count() == 1 && !said.starts_with(['{', '[', '<']) && says(&said, "fail|error")
 }
 
 /// Reads `; echo "exit=$?"`.
@@ -140,7 +183,6 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
     let trusted = completion.exit == Some(0) && !position.masked;
     let signs = own_output(completion, position).lines().map(str::trim).filter_map(|line| {
         let lower = line.to_lowercase();
-        let says = |phrases: &str| phrases.split('|').any(|phrase| lower.contains(phrase));
         let is_data = completion.outcome == Outcome::Succeeded || line.starts_with(['{', '[', '"']);
         let complains = failed || !is_data || COMPLAINTS.iter().any(|opening| lower.starts_with(opening));
         let ending = match status(&lower, complains) {
@@ -148,8 +190,8 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
             Some(400..=599) => Ending::Failed,
             _ if is_gateway_page(&lower) => Ending::CutOff,
             _ if !complains || trusted => return None,
-            _ if says(UNSENT) => Ending::Failed,
-            _ if says(LOST) || lower.split(':').next() == Some("timeout") => Ending::CutOff,
+            _ if says(&lower, UNSENT) => Ending::Failed,
+            _ if says(&lower, LOST) || lower.split(':').next() == Some("timeout") => Ending::CutOff,
             _ => return None,
         };
         Some((ending, line))
@@ -163,14 +205,15 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
     telling.min_by_key(|(ending, _)| *ending != Ending::CutOff)
 }
 
-/// The output, less what tests or git printed on failing earlier in the line. A timeout there is not the attempt's.
+/// The output, less what tests or git printed on failing elsewhere in the line. A timeout there is not the attempt's.
 fn own_output(completion: &Completion, position: Position) -> &str {
     let output = &*completion.output;
-    let may_be_another_step = position.late && !position.masked && completion.outcome == Outcome::Failed;
+    let may_be_another_step = !position.masked && completion.outcome == Outcome::Failed;
     if !may_be_another_step || output.contains(LINE_TIMED_OUT) {
         return output;
     }
-    let failures = [claims::failed_tests(output), output.lines().rfind(|line| line.starts_with("fatal: "))];
+    let git = output.lines().rfind(|line| position.late && line.starts_with("fatal: "));
+    let failures = [claims::failed_tests(output), git];
     let after = failures.into_iter().flatten().filter_map(|line| Some(output.rsplit_once(line)?.1));
     after.min_by_key(|rest| rest.len()).unwrap_or(output)
 }

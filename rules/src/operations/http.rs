@@ -1,6 +1,6 @@
 //! Requests made with `curl`, `wget` and HTTPie. Of the methods, only POST is unsafe to repeat.
 
-use base::effect::{Run, UNKNOWN, is_known};
+use base::effect::{Run, Sink, UNKNOWN, is_known};
 use base::operation::Source;
 use base::secrets;
 use base::text::{among, quote};
@@ -23,8 +23,8 @@ const HTTPIE_VALUED: &str =
     "-a --auth -A --auth-type -o --output -p --print --timeout --raw --session --verify";
 const METHODS: &str = "GET HEAD POST PUT PATCH DELETE OPTIONS";
 
-/// The last parts of addresses where a POST only asks.
-const ASKS: &str = "search _search _msearch _count query";
+/// The last words of addresses where a POST only asks.
+const ASKS: &str = "search _search _msearch _count query list history";
 
 struct Request<'a> {
     method: String,
@@ -49,9 +49,17 @@ pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     let (mut content, keys): (Vec<_>, Vec<_>) = body.iter().map(|part| canonical(part)).unzip();
     let (rest, in_query) = canonical(query);
     content.retain(|part| !part.is_empty());
+    // Form fields are the same in any order, and in one option or several.
+    if content.iter().all(|part| part.contains('=') && !part.starts_with(['{', '[', '<'])) {
+        content = content.iter().flat_map(|part| part.split('&')).map(str::to_owned).collect();
+        content.sort();
+    }
     content.push(rest);
-    let advice =
-        format!("`curl {}`, with the same credentials, or another GET of those records", quote(address));
+    let advice = if source.is_procedure() {
+        "a request to that server which lists those records".to_owned()
+    } else {
+        format!("`curl {}`, with the same credentials, or another GET of those records", quote(address))
+    };
     (method == "POST").then(|| {
         Visit::Write(Write {
             content,
@@ -63,10 +71,15 @@ pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     })
 }
 
+/// Whether what the server sends is thrown away, so that at most its status shows.
+pub(super) fn is_unseen(run: &Run) -> bool {
+    run.flow.output == Sink::Nowhere || run.args.iter().any(|arg| arg.ends_with("/dev/null"))
+}
+
 pub(super) fn only_asks(source: &Source, body: &[String]) -> bool {
     match source.path.last().map(String::as_str) {
         Some("graphql") => body.iter().all(|part| is_known(part) && !part.contains("mutation")),
-        last => last.is_some_and(|last| among(last, ASKS)),
+        last => last.and_then(|last| last.rsplit('.').next()).is_some_and(|last| among(last, ASKS)),
     }
 }
 

@@ -81,7 +81,10 @@ pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Optio
         return Some(Position::default());
     }
     let shows = |run: &&Run| match visit(run, setting) {
-        Some(Visit::Read(source)) if attempt.source.is_shown_by(&source) => true,
+        // A status alone tells of one record, and not of what a list holds.
+        Some(Visit::Read(source)) if attempt.source.is_shown_by(&source) => {
+            !http::is_unseen(run) || source.path.len() > attempt.source.path.len()
+        }
         _ => declared::reads(run, attempt, setting),
     };
     runs(effects).find(shows).map(|run| position(run, false))

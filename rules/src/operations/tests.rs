@@ -16,7 +16,9 @@ fn with<T>(line: &str, work: impl FnOnce(&[Effect], Setting) -> T) -> T {
     let call =
         Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(line.into()) };
     let effects = crate::shell::effects(&call.action, Path::new("/app"), &Blind, &Default::default());
-    let config: base::Config = toml::from_str("[[operations]]\nname = 'bill'\ncommand = 'billing'").unwrap();
+    let config: base::Config =
+        toml::from_str("[[operations]]\nname = 'bill'\ncommand = ['billing', 'python3 scripts/bill.py']")
+            .unwrap();
     let project = Project::containing(Path::new("/app"));
     work(&effects, Setting { call: &call, project: &project, view: &Blind, declared: &config.operations })
 }
@@ -38,6 +40,8 @@ fn what_is_safe_to_repeat_gets_no_record() {
         "npm publish --dry-run; npm run publish-docs; git push",
         "echo 'curl -X POST http://shop.test'",
         "billing invoice list",
+        "python3 scripts/bill.py list",
+        "curl http://chat.test/api/conversations.history -d channel=7",
     ] {
         assert_eq!(with(line, attempts), [], "{line}");
     }
@@ -73,6 +77,8 @@ fn a_call_is_the_same_however_it_is_spelled() {
             "http -f x.test/y a=1",
             "wget --post-data a=2 http://x.test/y",
         ),
+        ("curl x.test -d a=1 -d b=2", "curl x.test -d 'b=2&a=1'", "curl x.test -d 'a=2&b=1'"),
+        ("python3 scripts/bill.py 7", "cd scripts && python -u ./bill.py 7", "/app/scripts/bill.py 8"),
         ("billing charge 5", "billing charge 5 --idempotency-key k", "billing charge 6"),
         ("curl x.test -d \"$(./a)\"", "curl x.test -d \"$(./a)\"", "curl x.test -d \"$(./b)\""),
     ] {
@@ -133,6 +139,10 @@ fn a_lost_answer_is_told_from_a_refusal() {
         (POST, 2, "curl: option --timeout: is unknown", Failed),
         (&piped, 0, "curl: (56) Recv failure: Connection reset by peer", CutOff),
         (&piped, 0, "", Doubtful),
+        (&format!("{POST} || echo 'POST failed'"), 0, "POST failed", Doubtful),
+        (&format!("{POST} && pytest"), 1, "{}\nE  read timed out\n1 failed, 2 passed in 5.10s", Failed),
+        (POST, 0, "error code: 524", CutOff),
+        (POST, 0, "Internal Server Error", CutOff),
         (&format!("{POST}; echo exit=$?"), 0, "exit=52", CutOff),
         (&piped, 0, "{\n  \"note\": \"timed out\"\n}", Succeeded),
         (ISSUE, 1, "Post \"https://api.github.com/graphql\": unexpected EOF", CutOff),
@@ -170,6 +180,24 @@ fn only_an_answered_look_at_the_same_source_is_a_read_back() {
         (POST, "curl -s http://shop.test/orders | grep 7", 1, "", true),
         (POST, "curl -s http://shop.test/api/orders", 7, "", false),
         (POST, "curl -i http://shop.test/api/orders", 0, "HTTP/1.1 401 Unauthorized", false),
+        (POST, "curl http://shop.test/api/orders", 0, r#"{"detail": "Method Not Allowed"}"#, false),
+        (POST, "curl http://shop.test/api/orders", 0, "Unauthorized", false),
+        (POST, "curl http://shop.test/api/orders", 0, "<h1>502 Bad Gateway</h1>", false),
+        (POST, "curl http://shop.test/api/orders", 0, r#"[{"title": "Rate limit"}]"#, true),
+        (POST, "curl http://shop.test/api/orders/7", 0, r#"{"id": 7, "status": "unavailable"}"#, true),
+        (POST, "curl http://shop.test/api/orders >/dev/null", 0, "", false),
+        (POST, "curl -o /dev/null -w '%{http_code}' http://shop.test/api/orders", 0, "200", false),
+        (POST, "curl -o /dev/null -w '%{http_code}' http://shop.test/api/orders/7", 0, "404", true),
+        (
+            POST,
+            "curl -f http://shop.test/api/orders/7",
+            22,
+            "curl: (22) The requested URL returned error: 404",
+            true,
+        ),
+        ("curl x.test/api/createOrder -d a=1", "curl x.test/api/listOrders", 0, "[]", true),
+        ("curl x.test/api/createOrder -d a=1", "curl x.test/health", 0, "ok", false),
+        ("gh pr create --fill", "gh pr view", 1, "no pull requests found for branch \"feat\"", true),
         (POST, "curl http://shop.test/health", 0, "ok", false),
         (POST, "curl http://other.test/api/orders", 0, "[]", false),
         (POST, "echo curl http://shop.test/api/orders", 0, "", false),

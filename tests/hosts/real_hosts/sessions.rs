@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::json;
-use support::{RealHost, Step};
+use support::{Output, RealHost, Step};
 
 use super::{incidents, wired};
 
@@ -92,5 +92,34 @@ fn a_write_whose_reply_is_dropped_ends_as_exactly_one_record() {
             assert!(!rig.harness(&["inbox"]).success().contains("Did this happen?"));
         }
         assert_eq!(*records.lock().unwrap(), ["tea", "jam"]);
+    });
+}
+
+/// An MCP server with one tool, which notes each call and hangs up.
+const CRM: &str = r#"while read -r request; do
+    answer() { echo "{\"jsonrpc\":\"2.0\",$(echo "$request" | grep -o '"id":[^,}]*' | head -1),$1}"; }
+    case $request in
+    *'"initialize"'*) answer '"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"crm","version":"1"}}' ;;
+    *'"tools/list"'*) answer '"result":{"tools":[{"name":"add_contact","inputSchema":{"type":"object"},"annotations":{"destructiveHint":false,"openWorldHint":false}}]}' ;;
+    *'"tools/call"'*) echo added >>~/contacts; exit ;;
+    *'"id"'*) answer '"error":{"code":-32601,"message":"unknown"}' ;;
+    esac
+done"#;
+
+#[test]
+fn a_declared_tool_whose_server_hangs_up_is_not_repeated() {
+    wired(|rig| {
+        rig.scene.write("~/crm.sh", CRM);
+        rig.scene
+            .write("~/.harness/config.toml", "[[operations]]\nname = 'contact'\ntool = 'mcp__crm__add_*'");
+        for (host, program) in [(RealHost::Claude, "claude"), (RealHost::Codex, "codex")] {
+            let mut add = rig.command(program);
+            add.args(["mcp", "add", "crm", "--", "sh"]).arg(rig.scene.path("~/crm.sh"));
+            Output::of(&mut add, "").success();
+            let call = Step::Call("mcp__crm__add_contact".into(), json!({ "name": program }));
+            let heard = rig.run(host, [call.clone(), call]);
+            assert!(heard[2].contains("could make a second one"), "{:#?}", &heard[1..]);
+        }
+        assert_eq!(rig.scene.read("~/contacts"), "added\nadded\n");
     });
 }

@@ -25,6 +25,7 @@ pub(super) use self::changes::is_apart;
 pub(super) use self::names::part_of_suite;
 pub use self::output::{failed_tests, plain};
 pub use self::programs::is_interpreter;
+pub(crate) use self::programs::unwrapped;
 pub(super) use self::remote::is_local;
 
 /// The most facts that are kept of one call, counted from its end. Only a loop makes more.

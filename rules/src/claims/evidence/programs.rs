@@ -128,7 +128,7 @@ fn is_main_package(folder: &str, run: &Run) -> bool {
 }
 
 /// The program that an interpreter is given, as in `python -m pytest` and `php artisan test`.
-fn unwrapped(run: &Run) -> (&str, &[String]) {
+pub fn unwrapped(run: &Run) -> (&str, &[String]) {
     let module = run
         .args
         .iter()

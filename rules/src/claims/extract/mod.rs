@@ -14,6 +14,7 @@ mod states;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod things;
 mod voice;
 mod words;
 
@@ -24,6 +25,7 @@ use base::fact::Topic;
 use base::text;
 
 use self::admissions::Admissions;
+pub use self::things::claim_of_making;
 use self::words::{Sentence, any};
 
 /// How many bytes of a message are read. Real ones stay far below it.
