@@ -46,6 +46,11 @@ fn marks(home: &Home) -> Marks {
     home.marks("news")
 }
 
+/// For each matter whose news another session took over, a mark that names that session.
+fn heirs(home: &Home) -> Marks {
+    home.marks("heirs")
+}
+
 /// How a project's files start, so that no hook reads another project's.
 fn prefix(project: &str) -> String {
     text::digest(project)[..12].to_owned()
@@ -55,25 +60,52 @@ impl News {
     pub fn post(&self, home: &Home) -> io::Result<()> {
         let (marks, json, now) = (marks(home), serde_json::to_string(self)?, Utc::now());
         marks.remove_older_than(SystemTime::from(now - KEPT));
+        heirs(home).remove_older_than(SystemTime::from(now - KEPT));
         let name = format!("{}-{}-{}", prefix(&self.project), now.timestamp_micros(), text::digest(&json));
         marks.put(&name, &json)
     }
 
-    fn is_for(&self, home: &Home, reader: Reader) -> bool {
+    /// For news that only matters to a session that is there to hear it, or that comes back.
+    pub fn post_to_its_session(&self, home: &Home) -> io::Result<()> {
         match &self.session {
-            Some(session) if session == reader.session => true,
-            Some(session) => {
-                reader.began.is_some_and(|began| began >= self.since) && self.is_orphaned(home, session)
+            Some(session) if is_gone(home, session, self.since) => {
+                Session::new(home, session).tell(&self.text)
             }
-            None => reader.began.is_some(),
+            Some(_) => self.post(home),
+            None => Ok(()),
         }
     }
 
-    fn is_orphaned(&self, home: &Home, session: &str) -> bool {
-        let session = Session::new(home, session);
-        let last_sign = session.last_active().map_or(self.since, |active| self.since.max(active.into()));
-        session.has_ended() || Utc::now() - last_sign > Session::SILENCE
+    /// The same for all the news of one matter to one session.
+    fn matter(&self) -> String {
+        format!("{} {} {}", self.project, self.session.as_deref().unwrap_or_default(), self.since)
     }
+
+    fn is_for(&self, home: &Home, reader: Reader) -> bool {
+        let is_own = self.session.as_deref() == Some(reader.session);
+        let is_next = reader.began.is_some_and(|began| began >= self.since || self.session.is_none());
+        let (heirs, matter) = (heirs(home), self.matter());
+        // A correction goes to whoever acted on the first word.
+        if let Some((heir, since)) = heirs.get(&matter).zip(heirs.time(&matter)) {
+            return heir == reader.session || ((is_own || is_next) && is_gone(home, &heir, since.into()));
+        }
+        is_own || (is_next && self.session.as_ref().is_none_or(|session| is_gone(home, session, self.since)))
+    }
+
+    fn note_reader(&self, home: &Home, reader: &str) {
+        if self.session.as_deref() == Some(reader) {
+            heirs(home).take(&self.matter());
+        } else {
+            heirs(home).put(&self.matter(), reader).ok();
+        }
+    }
+}
+
+/// Whether a session that was there at `since` has ended, or has long been silent.
+fn is_gone(home: &Home, session: &str, since: Time) -> bool {
+    let session = Session::new(home, session);
+    let last_sign = session.last_active().map_or(since, |active| since.max(active.into()));
+    session.has_ended() || Utc::now() - last_sign > Session::SILENCE
 }
 
 impl<'a> Waiting<'a> {
@@ -91,8 +123,12 @@ impl<'a> Waiting<'a> {
         for name in self.names.iter().filter(|name| name.starts_with(&prefix)) {
             let Some(news) = read(name).filter(|news| news.is_for(self.home, reader)) else { continue };
             let Some(left) = reader.room.checked_sub(news.text.len() + "\n\n".len()) else { break };
+            if marks.take(name).is_none() {
+                continue;
+            }
+            news.note_reader(self.home, reader.session);
             // One session may take the same news over from several.
-            if marks.take(name).is_some() && !taken.contains(&news.text) {
+            if !taken.contains(&news.text) {
                 reader.room = left;
                 taken.push(news.text);
             }
@@ -125,7 +161,7 @@ mod tests {
         post(&home, 3, "old");
         assert_eq!(take(&home, "next", 100), ["old"]);
 
-        post(&home, 3, "old, but its session is at work");
+        post(&home, 4, "old, but its session is at work");
         Session::new(&home, "asker").note_activity().unwrap();
         assert_eq!(take(&home, "next", 100), [""; 0]);
     }

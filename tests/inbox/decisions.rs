@@ -62,6 +62,8 @@ fn a_session_may_have_three_questions_open() {
         ask(&busy, text).unwrap();
     }
     assert!(ask(&busy, "Four?").unwrap_err().contains("three open questions (d1, d2, d3)"));
+    let emergency = busy.tool("decision_ask", question("Roll back?", json!({ "emergency": true })));
+    assert!(emergency.unwrap_err().contains(r#"{"id": "d3", "action": "withdraw"}, and ask this again"#));
     ask(&other, "Five?").unwrap();
     busy.tool("decision_status", json!({ "id": "d2", "action": "withdraw" })).unwrap();
     ask(&busy, "Four?").unwrap();
@@ -100,13 +102,15 @@ fn of_people_who_answer_at_once_one_wins() {
 #[test]
 fn a_week_old_question_is_stale_until_an_agent_confirms_it() {
     let scene = Scene::bare();
-    scene.tool("decision_ask", brief("Drop the old table?", "deletes")).unwrap();
+    let asker = Agent::claude(&scene);
+    asker.tool("decision_ask", brief("Drop the old table?", "deletes")).unwrap();
     let db = rusqlite::Connection::open(scene.path("~/.harness/data/ledger.db")).unwrap();
     db.execute("UPDATE items SET confirmed = confirmed - 8 * 86400 * 1000000", []).unwrap();
     let state = || scene.harness(&["inbox", "--json"]).json()[0]["state"].clone();
     let start = || Agent::unannounced(&scene, "claude").start("startup");
 
     assert_eq!(state(), "stale");
+    assert!(asker.start("compact").context().contains("Stale decision d1"));
     let greeting = start();
     assert!(
         !greeting.notice().contains("old table") && greeting.context().contains("[d1] Drop the old table?")
@@ -136,4 +140,35 @@ fn a_bad_question_is_told_how_to_mend_itself() {
         assert!(error.contains(remedy), "{error}");
     }
     assert_eq!(open_ids(&scene), [""; 0]);
+}
+
+#[test]
+fn an_outcome_is_not_reused_for_a_graver_question() {
+    for settle in [&["answer", "d1", "SQLite"][..], &["reject", "d1"]] {
+        let scene = Scene::bare();
+        let ask =
+            |impact| scene.tool("decision_ask", question("Proceed?", json!({ "impact": impact }))).unwrap();
+        ask("deletes");
+        scene.harness(settle).success();
+        assert!(ask("reversible").starts_with("d1 answered"));
+        assert!(ask("spends").starts_with("d2 open") && ask("spends").starts_with("d2 open"));
+        assert!(ask("deletes").starts_with("d1 answered"));
+    }
+}
+
+#[test]
+fn the_same_words_with_other_options_are_another_question() {
+    let scene = Scene::bare();
+    let ask = |options: &[&str]| {
+        let fields = json!({ "options": options, "default": options[0] });
+        scene.tool("decision_ask", question("Which approach?", fields)).unwrap()
+    };
+    ask(&["redis", "memcached", "a file"]);
+    assert!(ask(&["rebase", "merge"]).starts_with("d2 open"));
+    assert!(ask(&["Memcached", "Use Redis"]).starts_with("d1 open"));
+    scene.harness(&["answer", "d1", "redis"]).success();
+    assert!(ask(&["merge", "rebase"]).starts_with("d2 open"));
+    assert!(ask(&["Redis (managed)", "memcached"]).starts_with("d1 answered"));
+    assert!(ask(&["valkey", "redis", "etcd"]).starts_with("d1 answered"));
+    assert!(ask(&["tabs", "spaces"]).starts_with("d3 open"));
 }

@@ -177,3 +177,37 @@ fn a_session_starts_with_one_line_about_the_top_three() {
     assert_eq!(agent.start("startup").notice(), "harness inbox: [d4] D? · [d3] C? · [d1] A? · and 1 more");
     assert_eq!(agent.start("compact").notice(), "");
 }
+
+#[test]
+fn an_overturn_goes_to_those_that_were_given_the_default() {
+    let scene = Scene::bare();
+    let asker = Agent::claude(&scene);
+    asker.tool("decision_ask", brief("Which database?", "reversible")).unwrap();
+    asker.send("context", "SessionEnd", json!({}));
+    wait_for_expiry();
+    let heir = Agent::unannounced(&scene, "codex");
+    assert!(heir.start("startup").context().contains("go on with the default"));
+    let latecomer = Agent::claude(&scene);
+    assert!(latecomer.tool("decision_ask", database()).unwrap().starts_with("d1 defaulted"));
+
+    answer(&scene);
+    assert!(!asker.start("resume").context().contains(ANSWER));
+    assert_eq!([&heir, &latecomer, &heir, &latecomer].map(hears), [true, true, false, false]);
+}
+
+#[test]
+fn the_asker_hears_that_another_session_withdrew_its_question() {
+    let scene = Scene::bare();
+    let (asker, other) = (Agent::claude(&scene), Agent::codex(&scene));
+    let withdraw = |id| other.tool("decision_status", json!({ "id": id, "action": "withdraw" })).unwrap();
+    asker.tool("decision_ask", database()).unwrap();
+    withdraw("d1");
+    assert!(other.bash("ls").is_silent());
+    assert!(asker.finish("I am waiting.").refusal().unwrap().contains("Another session withdrew it"));
+
+    asker.tool("decision_ask", database()).unwrap();
+    asker.send("context", "SessionEnd", json!({}));
+    withdraw("d2");
+    assert!(!Agent::unannounced(&scene, "claude").start("startup").context().contains("withdrew"));
+    assert!(asker.start("resume").context().contains("withdrew"));
+}

@@ -61,6 +61,7 @@ pub const PLACES: &[Place] = &[
     lasting("handed-on", Nothing),
     // It counts prompts by their rows, whose numbers are used again.
     passing("harvest", All),
+    lasting("heirs", Files),
     passing("housekeeping", Nothing),
     lasting("imported", Nothing),
     lasting("improve", Loops),

@@ -8,7 +8,7 @@ use chrono::Utc;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Draft, Item, Kind, State, Tier, expiry, notify};
+use super::{Content, Draft, Item, Kind, State, Tier, expiry, notify, options};
 use crate::{Ledger, columns};
 
 /// How many questions one session may have open.
@@ -16,6 +16,8 @@ const MOST_OPEN: usize = 3;
 
 /// The line of history that names a session which asked an open question again.
 const ASKED_AGAIN: &str = "also asked by";
+/// The line of history that names a session which asked again, and was given the default.
+const GIVEN_DEFAULT: &str = "default given to";
 
 /// What acting on an answer would do, the least grave first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,15 +59,14 @@ pub enum Asked {
 }
 
 impl Question {
-    /// The same for every spelling of one question in one project.
-    fn subject(&self) -> String {
-        let text = self.text.to_lowercase();
-        let words = text.split_whitespace().map(|word| word.trim_matches(|c| "?!.,;:'\"`".contains(c)));
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        text::digest(format!("{}\n{}", self.project, secrets::redact(&words.join(" "))))
+    /// The same for every spelling of one question in one project. The subject of each item in these words
+    /// starts with it.
+    fn wording(&self) -> String {
+        let words = options::words(&self.text).join(" ");
+        text::digest(format!("{}\n{}", self.project, secrets::redact(&words)))
     }
 
-    fn draft(&self) -> Result<Draft> {
+    fn draft(&self, subject: String) -> Result<Draft> {
         let tier = match self.terms.impact {
             _ if self.emergency => Tier::Urgent,
             Impact::Spends => Tier::Urgent,
@@ -81,12 +82,32 @@ impl Question {
             ..Content::default()
         };
         let (project, session) = (Some(self.project.clone()), self.session.clone());
-        Ok(Draft { kind: Kind::Decision, subject: self.subject(), project, session, content })
+        Ok(Draft { kind: Kind::Decision, subject, project, session, content })
     }
 
-    /// Whether the question has become graver than `item` says, so that its default must not stand.
+    /// Whether the question has become graver than `item` says, so that its outcome must not stand.
     fn is_graver_than(&self, item: &Item) -> bool {
         item.terms().is_some_and(|terms| self.terms.impact > terms.impact)
+    }
+
+    /// Which of the items in the same words asks the same thing, if any does.
+    fn repeats<'a>(&self, namesakes: &'a [Item]) -> Option<&'a Item> {
+        let offered: Vec<_> =
+            self.options.iter().map(|option| secrets::redact(option).into_owned()).collect();
+        let is_alike = |item: &Item| options::are_alike(&offered, &item.content.options);
+        let is_offered = |item: &Item| item.note.as_ref().is_some_and(|note| options::offer(&offered, note));
+        let fits = |item: &&Item| match item.state {
+            State::Open | State::Stale => is_alike(item),
+            _ if self.is_graver_than(item) => false,
+            State::Answered | State::Defaulted => is_alike(item) || is_offered(item),
+            State::Rejected => is_alike(item),
+            _ => false,
+        };
+        // The user's word on just this comes first, then what still waits for it, then the latest.
+        namesakes.iter().filter(fits).max_by_key(|item| {
+            let is_as_grave = item.terms().is_some_and(|terms| terms.impact == self.terms.impact);
+            (is_as_grave && matches!(item.state, State::Answered | State::Rejected), item.is_open())
+        })
     }
 }
 
@@ -99,18 +120,18 @@ impl Item {
 
 impl Ledger {
     pub fn ask(&self, question: &Question) -> Result<Asked> {
-        let draft = question.draft()?;
-        let transaction = self.transaction()?;
-        let was_urgent = self.is_urgent(&draft)?;
-        let asked = match self.items_about(Kind::Decision, &draft.subject)?.pop() {
-            Some(open) if open.is_open() => Asked::AlreadyOpen(self.ask_again(question, &draft, &open)?),
-            Some(item) if matches!(item.state, State::Answered | State::Rejected) => {
-                Asked::AlreadySettled(item)
-            }
-            Some(item) if item.state == State::Defaulted && !question.is_graver_than(&item) => {
-                Asked::AlreadySettled(item)
-            }
-            _ => Asked::Filed(self.file_question(question, &draft)?),
+        let (transaction, wording) = (self.transaction()?, question.wording());
+        let namesakes = self.select(
+            "kind = ?1 AND subject BETWEEN ?2 AND ?2 || '~'",
+            params![Kind::Decision.to_string(), wording],
+        )?;
+        let known = question.repeats(&namesakes);
+        let was_urgent = known.is_some_and(|item| item.content.tier == Tier::Urgent);
+        let asked = match known {
+            Some(open) if open.is_open() => Asked::AlreadyOpen(self.ask_again(question, open)?),
+            Some(settled) => Asked::AlreadySettled(self.give_outcome(question, settled)?),
+            None if namesakes.is_empty() => Asked::Filed(self.file_question(question, wording)?),
+            None => Asked::Filed(self.file_question(question, format!("{wording}/{}", namesakes.len()))?),
         };
         transaction.commit()?;
         if let (Asked::Filed(item) | Asked::AlreadyOpen(item), false) = (&asked, was_urgent) {
@@ -134,25 +155,50 @@ impl Ledger {
         self.reread(item.number)
     }
 
-    fn file_question(&self, question: &Question, draft: &Draft) -> Result<Item> {
+    /// Takes an open decision back for the session `by`, and tells any other that still waits on it.
+    pub fn withdraw(&self, item: &Item, by: Option<&str>, reason: Option<&str>) -> Result<Item> {
+        let transaction = self.transaction()?;
+        let withdrawn = self.settle_within(item, State::Withdrawn, reason)?;
+        let outcome = format!(
+            "Another session withdrew it, so no answer will come unless it is asked again: {}",
+            note(&withdrawn)
+        );
+        for news in self.news_of(&withdrawn, &outcome)?.iter().filter(|news| news.session.as_deref() != by) {
+            news.post_to_its_session(&self.home)?;
+        }
+        transaction.commit()?;
+        Ok(withdrawn)
+    }
+
+    fn file_question(&self, question: &Question, subject: String) -> Result<Item> {
         let open = self.select(
             "state = 'open' AND kind = ?1 AND session IS ?2 AND (?2 IS NOT NULL OR project = ?3)",
             params![Kind::Decision.to_string(), question.session, question.project],
         )?;
         let ids: Vec<_> = open.iter().map(|item| item.id.as_str()).collect();
+        let least_pressing = open.iter().max_by_key(|item| item.content.tier).filter(|_| question.emergency);
         ensure!(
             open.len() < MOST_OPEN,
-            "this session already has three open questions ({}), which is the limit. Withdraw one with \
-             `decision_status`, or settle this yourself if it can be undone.",
-            ids.join(", ")
+            "this session already has three open questions ({}), which is the limit. {}",
+            ids.join(", "),
+            match least_pressing {
+                Some(Item { id, .. }) => format!(
+                    "The user has not been told of this emergency. Make room now: withdraw the least pressing, as \
+                     with `decision_status` {{\"id\": \"{id}\", \"action\": \"withdraw\"}}, and ask this again. What \
+                     you withdraw can be asked again later."
+                ),
+                None =>
+                    "Withdraw one with `decision_status`, or settle this yourself if it can be undone.".into(),
+            }
         );
         if question.terms.impact == Impact::Reversible {
             expiry::set_alarm(&self.home, question.terms.expires)?;
         }
-        Ok(self.raise_within(draft)?.item().clone())
+        Ok(self.raise_within(&question.draft(subject)?)?.item().clone())
     }
 
-    fn ask_again(&self, question: &Question, draft: &Draft, open: &Item) -> Result<Item> {
+    fn ask_again(&self, question: &Question, open: &Item) -> Result<Item> {
+        let draft = question.draft(open.subject.clone())?;
         if question.session.is_some() && !self.askers(open)?.contains(&question.session) {
             self.remark(open, ASKED_AGAIN, question.session.as_deref())?;
         }
@@ -163,7 +209,18 @@ impl Ledger {
         if content == open.content {
             return self.confirm(open);
         }
-        Ok(self.raise_within(&Draft { content, ..draft.clone() })?.item().clone())
+        Ok(self.raise_within(&Draft { content, ..draft })?.item().clone())
+    }
+
+    /// Whoever is given a default builds on it, and so must hear if it is overturned.
+    fn give_outcome(&self, question: &Question, settled: &Item) -> Result<Item> {
+        if settled.state == State::Defaulted && question.session.is_some() {
+            let history = self.item_history(settled)?;
+            if !history.iter().any(|step| step.what == GIVEN_DEFAULT && step.note == question.session) {
+                self.remark(settled, GIVEN_DEFAULT, question.session.as_deref())?;
+            }
+        }
+        Ok(settled.clone())
     }
 
     fn askers(&self, item: &Item) -> Result<Vec<Option<String>>> {
@@ -173,22 +230,27 @@ impl Ledger {
 
     /// Tells each session that asked what has become of a decision.
     pub(super) fn tell_askers(&self, before: &Item, after: &Item) -> Result<()> {
-        let (Some(project), Some(text)) = (&after.project, tidings(before, after)) else { return Ok(()) };
-        let askers = self.askers(after)?;
-        // The one session that asked knows that it has withdrawn its question. Of several, the rest still wait.
-        if after.state == State::Withdrawn && askers.len() == 1 {
-            return Ok(());
-        }
-        for session in askers {
-            News { project: project.clone(), session, since: after.created, text: text.clone() }
-                .post(&self.home)?;
-        }
-        Ok(())
+        let Some(outcome) = tidings(before, after) else { return Ok(()) };
+        Ok(self.news_of(after, &outcome)?.iter().try_for_each(|news| news.post(&self.home))?)
+    }
+
+    /// A piece of news for each session that asked.
+    fn news_of(&self, item: &Item, outcome: &str) -> Result<Vec<News>> {
+        let Some(project) = &item.project else { return Ok(Vec::new()) };
+        let question = text::one_line(&item.content.title, 300);
+        let text = format!("harness: decision {}, \"{question}\"\n{outcome}", item.id);
+        let askers = self.askers(item)?.into_iter().map(|session| (session, item.created));
+        let latecomers = self.item_history(item)?.into_iter().filter(|step| step.what == GIVEN_DEFAULT);
+        let news = |(session, since)| News { project: project.clone(), session, since, text: text.clone() };
+        Ok(askers.chain(latecomers.map(|step| (step.note, step.at))).map(news).collect())
     }
 }
 
+fn note(item: &Item) -> String {
+    text::one_line(item.note.as_deref().unwrap_or("no reason given"), 1_000)
+}
+
 fn tidings(before: &Item, after: &Item) -> Option<String> {
-    let note = |item: &Item| text::one_line(item.note.as_deref().unwrap_or("no reason given"), 1_000);
     let outcome = match after.state {
         State::Answered => format!("The user answered: {}", note(after)),
         State::Rejected => {
@@ -199,9 +261,6 @@ fn tidings(before: &Item, after: &Item) -> Option<String> {
              That is not the user's leave for anything else, and they may still overturn it.",
             note(after)
         ),
-        State::Withdrawn => {
-            format!("An agent withdrew it, so no answer will come unless it is asked again: {}", note(after))
-        }
         _ => return None,
     };
     let overturned = match before.state {
@@ -210,6 +269,5 @@ fn tidings(before: &Item, after: &Item) -> Option<String> {
         }
         _ => String::new(),
     };
-    let question = text::one_line(&after.content.title, 300);
-    Some(format!("harness: decision {}, \"{question}\"\n{outcome}{overturned}", after.id))
+    Some(outcome + &overturned)
 }

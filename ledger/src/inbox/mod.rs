@@ -7,6 +7,7 @@ mod decisions;
 mod expiry;
 mod item;
 mod notify;
+mod options;
 mod read;
 #[cfg(test)]
 mod tests;

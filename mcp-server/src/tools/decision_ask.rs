@@ -68,7 +68,11 @@ impl Tool for DecisionAsk {
                 format!("{}\nCarry on with work that does not depend on it.", describe(&item))
             }
             Asked::AlreadyOpen(item) => {
-                format!("{}\nIt had been asked already. You will be told the outcome.", describe(&item))
+                format!(
+                    "{}\nIt had been asked already ({}). You will be told the outcome.",
+                    describe(&item),
+                    item.content.options.join(" / ")
+                )
             }
             Asked::AlreadySettled(item) => format!(
                 "{}\nThat was settled before, so go by it. If the facts have changed, ask a question that says how.",

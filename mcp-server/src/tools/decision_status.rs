@@ -50,7 +50,9 @@ impl Tool for DecisionStatus {
             describe(item)
         );
         Ok(describe(&match self.action {
-            Some(Action::Withdraw) => ledger.settle(item, State::Withdrawn, self.reason.as_deref())?,
+            Some(Action::Withdraw) => {
+                ledger.withdraw(item, call.session.as_deref(), self.reason.as_deref())?
+            }
             _ if item.is_open() => ledger.confirm(item)?,
             _ => item.clone(),
         }))
