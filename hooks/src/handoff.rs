@@ -6,6 +6,7 @@ use base::config::ClaimMode;
 use base::event::{Moment, Start};
 use base::{Effect, Stop, Verdict, paths, text};
 use ledger::Ledger;
+use ledger::inbox::State;
 use memory::{Store, handoffs};
 use rules::guard::Scene;
 use rules::handoff::{self, Review};
@@ -107,7 +108,13 @@ fn own_facts(hook: &Hook) -> Option<String> {
         Ledger::open(hook.home).and_then(|ledger| ledger.open_decisions(session)).unwrap_or_default();
     let focus = registry::focus(&hook.session).map(|focus| format!("- Your focus: {focus}"));
     let decisions = decisions.iter().map(|item| {
-        format!("- Open decision {}: {} ({})", item.id, item.content.title, item.content.options.join(" / "))
+        let asked = format!("{}: {} ({})", item.id, item.content.title, item.content.options.join(" / "));
+        match item.state {
+            State::Stale => format!(
+                "- Stale decision {asked}. It is over a week old: confirm or withdraw it with `decision_status`."
+            ),
+            _ => format!("- Open decision {asked}"),
+        }
     });
     let lines: Vec<_> = focus.into_iter().chain(decisions).chain(operations::unknown(hook)).collect();
     (!lines.is_empty()).then(|| {

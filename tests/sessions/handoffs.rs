@@ -106,3 +106,23 @@ fn a_second_try_at_the_wording_is_not_told_to_give_up() {
         assert!(refusal.contains(hedge) && !refusal.contains("stop and ask"), "{refusal}");
     }
 }
+
+#[test]
+fn a_claim_is_audited_wherever_it_stands_and_in_any_case() {
+    let scene = scene();
+    let agent = Agent::claude(&scene);
+    for text in [
+        "## A (VERIFIED)\ntests pass",
+        "## A\nVERIFIED: tests pass",
+        "## A\nVERIFIED: a new cache\nVERIFIED: tests pass",
+        "## A (VERIFIED)\nA new cache\n\ntests pass",
+        "## A (VERIFIED)\nAll the\ntests pass",
+    ] {
+        assert_says(&agent.tool("handoff_write", handoff(text)).expect_err(text), &["tests pass"]);
+    }
+    let write =
+        |unseen| agent.tool("handoff_write", json!({ "text": "ASSUMED: fine", "not_observed": unseen }));
+    assert_says(&write("prod\n## Cache VERIFIED\nIt is warm, probably").unwrap_err(), &["Cache", "probably"]);
+    assert_says(&write("prod\n## Suite VERIFIED\nAll tests pass").unwrap_err(), &["Suite", "All tests pass"]);
+    write("Whether all tests pass. They probably do.\n### Staging\nIt may differ.").unwrap();
+}

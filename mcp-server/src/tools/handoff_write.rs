@@ -37,7 +37,11 @@ impl Tool for HandoffWrite {
         ensure!(text.len() + unseen.len() <= LIMIT, "the handoff is over {LIMIT} bytes; say it in fewer");
 
         let member = call.session.as_ref().and_then(|id| Member::find(call.home, id));
-        let review = rules::handoff::review("", text);
+        let unseen = format!("## Not observed\n{unseen}");
+        // Read apart, since a short text above a heading would pass for a title.
+        let [mut review, rest] = [text, &unseen].map(|part| rules::handoff::review("", part));
+        review.faults.extend(rest.faults);
+        review.verified.extend(rest.verified);
         let (claims, notices) =
             member.as_ref().map(|member| audit(call, member, &review)).unwrap_or_default();
         let faults = handoff::label_stops(&review).into_iter().chain(claims);
@@ -45,7 +49,7 @@ impl Tool for HandoffWrite {
         ensure!(faults.is_empty(), "nothing was written.\n{}", faults.join("\n"));
 
         let project = member.map_or_else(|| call.project.clone(), |member| Project::containing(&member.root));
-        let whole = format!("{text}\n\n## Not observed\n{unseen}");
+        let whole = format!("{text}\n\n{unseen}");
         let entry = handoffs::append(&Store::open(call.home)?, &project, &whole)?;
         let done =
             format!("{} is in {}.", entry.heading().trim_start_matches("# "), handoffs::path(&project));

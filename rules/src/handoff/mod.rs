@@ -8,6 +8,7 @@ mod words;
 
 use std::collections::{HashMap, HashSet};
 
+use base::effect::UNKNOWN;
 use base::text::one_line;
 
 use self::sections::{Line, Section};
@@ -56,7 +57,7 @@ pub fn review(before: &str, after: &str) -> Review {
     old.iter().filter(|old| old.lacks_label).for_each(|old| *excused.entry(old.title).or_default() += 1);
     let mut review = Review::default();
     for section in sections::read(after) {
-        let name = one_line(section.title, 80);
+        let name = one_line(&section.title.replace(UNKNOWN, "…"), 80);
         if section.lacks_label {
             match excused.get_mut(section.title) {
                 Some(left @ 1..) => *left -= 1,
@@ -70,11 +71,23 @@ pub fn review(before: &str, after: &str) -> Review {
         review.faults.extend(hedge.map(|hedge| Fault { section: name.clone(), hedge: Some(hedge) }));
         // A claim is audited even if an earlier section made it in the same words.
         let kept = |line: &Line| placed.contains(&(section.title, line.text));
-        let lines: Vec<_> =
-            verified(&section).filter(|line| !kept(line)).map(|line| words::unlabel(line.text)).collect();
-        review.verified.extend((!lines.is_empty()).then(|| (name, lines.join("\n"))));
+        let prose = prose(&section, |line| line.label == Some(Label::Verified) && !kept(line));
+        review.verified.extend((!prose.is_empty()).then_some((name, prose)));
     }
     review
+}
+
+/// The `wanted` lines of a section, without their labels. Only a line that was wrapped runs on from the one above.
+fn prose(section: &Section, wanted: impl Fn(&Line) -> bool) -> String {
+    let (mut prose, mut follows) = (String::new(), false);
+    for line in &section.lines {
+        if wanted(line) {
+            let runs_on = follows && line.wraps && !words::opens_with_label(line.text);
+            prose.extend([if runs_on { "\n" } else { "\n\n" }, &words::unlabel(line.text)]);
+        }
+        follows = wanted(line);
+    }
+    prose.trim().to_owned()
 }
 
 /// The first hedge in a passage that its `old` lines did not hold. It is read whole, since a phrase or a quotation

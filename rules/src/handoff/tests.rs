@@ -23,6 +23,7 @@ fn sound_handoffs_pass() {
         "## Speed\nNOT VERIFIED. It seems fast.\n\n## Not observed\nProduction.",
         "## Cache - verified\nIt was filled on 3 May. The “maybe” option is gone.\n## **Not observed:**\nStaging.",
         "## Cache (VERIFIED)\nIt is warm.\n\nNot observed: production, which may differ.",
+        "## Types (VERIFIED)\nIt returns Maybe<T> or Option<Maybe>, from Maybe::new and should(), with --maybe.",
         "---\nauthor: an agent\n---\n## Empty\n\n## Build\r\nVerified: it builds.\r\n",
     ] {
         assert_eq!(faults("", text), "", "{text}");
@@ -34,6 +35,8 @@ fn a_fault_names_its_section_and_its_word() {
     for (text, expected) in [
         ("# Handoff\n## Deploy\nI verified that it is live.", "Deploy"),
         ("Deploy\n------\nIt is live.\n```\nVERIFIED\n```", "Deploy"),
+        ("## Session \0\nIt is live.", "Session …"),
+        ("## VERIFIED\n| Cache | warm, probably<br>fast |", "VERIFIED/probably"),
         ("It is live.", "(the text before any heading)"),
         ("## A (VERIFIED)\nFine.\n## B\nFine.", "B"),
         ("## A (VERIFIED)\n### B\nIt Should work.", "B/should"),

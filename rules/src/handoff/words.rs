@@ -51,6 +51,10 @@ pub fn label(line: &str) -> Option<Label> {
     shouted.min_by_key(|(at, _)| *at).map(|(_, label)| label).or_else(apart)
 }
 
+pub fn opens_with_label(line: &str) -> bool {
+    spaced(line).split_whitespace().next().is_some_and(|word| label(word).is_some()) && label(line).is_some()
+}
+
 /// A line without the label that would make it read as other than a plain statement.
 pub fn unlabel(line: &str) -> String {
     let forms = [
@@ -68,7 +72,9 @@ pub fn unlabel(line: &str) -> String {
 /// The hedges in a passage, in order. Code and quoted output are someone else's words.
 pub fn hedges(passage: &str) -> impl Iterator<Item = &'static str> + use<> {
     let passage = passage.replace(['“', '”'], "\"").replace('’', "'");
-    let own = spaced(&outside(&outside(&passage, '`'), '"'));
+    let own = outside(&outside(&passage, '`'), '"');
+    let own: Vec<_> = own.split_whitespace().map(|word| if is_code(word) { "code" } else { word }).collect();
+    let own = spaced(&own.join(" "));
     let words: Vec<_> = own.split_whitespace().collect();
     let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
     let is_month = |at: usize| words[at] == "May" && (is_number(at + 1) || is_number(at.wrapping_sub(1)));
@@ -90,6 +96,17 @@ pub fn hedges(passage: &str) -> impl Iterator<Item = &'static str> + use<> {
     }
     found.sort_unstable();
     found.into_iter().map(|(_, hedge)| hedge)
+}
+
+/// Whether a word is code that lacks its backticks: `Maybe<T>`, `Maybe::Just`, `should()` or `--maybe`.
+fn is_code(word: &str) -> bool {
+    let is_generic = word.split_once('<').is_some_and(|(name, rest)| {
+        name.ends_with(char::is_alphanumeric)
+            && rest.starts_with(char::is_alphabetic)
+            && !rest.starts_with("br")
+    });
+    let is_flag = word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    is_generic || is_flag || word.contains("::") || word.contains("()")
 }
 
 /// What stands outside the pairs of `quote`.
