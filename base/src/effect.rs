@@ -234,6 +234,8 @@ pub enum GitOp {
     Discard {
         paths: Vec<String>,
         staged: bool,
+        /// The commit that the files are taken from, if one is named.
+        source: Option<String>,
         /// What the line has copied by then.
         spared: Vec<PathBuf>,
     },

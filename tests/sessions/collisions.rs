@@ -1,6 +1,6 @@
 //! Two sessions at one file.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use support::{Agent, Answer};
 
 use crate::{age, assert_says, end, scene};
@@ -137,4 +137,121 @@ fn a_shared_file_is_append_only_however_it_was_saved() {
     scene.write("TODO.md", b"- caf\xe9\n");
     assert!(!is_stopped(agent.bash("echo - two >>TODO.md")));
     assert!(is_stopped(agent.write("TODO.md", "- two\n")));
+}
+
+/// A command that feeds `program` a diff of one hunk.
+fn patching(program: &str, file: &str, lengths: &str, hunk: &str) -> String {
+    format!("{program} <<'EOF'\n--- a/{file}\n+++ b/{file}\n@@ {lengths} @@\n{hunk}\nEOF")
+}
+
+#[test]
+fn git_and_patches_warn_of_the_files_that_they_would_change() {
+    let scene = scene();
+    scene.write("lib/a.py", "a\n");
+    scene.sh("git add -A && git commit -qm Start && git branch start");
+    let writer = Agent::claude(&scene);
+    let write = |file| {
+        writer.write(file, "b\n");
+        scene.write(file, "b\n");
+    };
+    let warns = |command: &str, file: &str| {
+        let other = Agent::codex(&scene);
+        let answer = other.bash(command);
+        end(&other);
+        assert_eq!(answer.refusal(), None, "{command}");
+        answer.context().contains(&format!("{file} was changed just now by another session (Claude Code"))
+    };
+    write("lib/a.py");
+    write("lib/new.py");
+    let patch = |program| patching(program, "lib/a.py", "-1 +1", "-b\n+c");
+    scene.sh(&patch("cat >fix.diff"));
+    for command in
+        ["git stash", "cd lib && git stash push a.py", "git apply fix.diff", "patch -p1 -i fix.diff"]
+    {
+        assert!(warns(command, "lib/a.py"), "{command}");
+    }
+    assert!(["git apply", "patch -p1", "patch -d lib"].map(patch).iter().all(|line| warns(line, "lib/a.py")));
+    assert!(warns("git stash -u", "lib/new.py") && !warns("git stash", "lib/new.py"));
+    for command in [
+        "git stash list",
+        "git stash push README.md",
+        "git stash push -- . ':!lib/a.py'",
+        "git commit -am Work && git stash",
+        "git apply --check fix.diff",
+        "patch --dry-run -p1 <fix.diff",
+    ] {
+        assert!(!warns(command, "lib/a.py"), "{command}");
+    }
+
+    scene.sh("git commit -qam Work");
+    for command in
+        ["git checkout start -- lib/a.py", "git restore --source start lib", "git reset --hard start"]
+    {
+        assert!(warns(command, "lib/a.py"), "{command}");
+    }
+    assert!(!warns("git stash", "lib/a.py") && !warns("git restore lib/a.py", "lib/a.py"));
+}
+
+#[test]
+fn git_patches_and_sed_may_only_add_to_a_shared_file() {
+    let scene = scene();
+    scene.write(".harness/config.toml", "sessions.shared = 'TODO.md'");
+    scene.write("TODO.md", "- one\n");
+    scene.sh("git add -A && git commit -qm List && git branch start && echo - two >>TODO.md");
+    let agent = Agent::claude(&scene);
+    let is_stopped = |line: &str| agent.bash(line).refusal().is_some_and(|why| why.contains("append-only"));
+    assert!(!is_stopped("git stash"));
+
+    Agent::codex(&scene);
+    assert_says(agent.bash("git stash").refusal().unwrap(), &["append-only", "':!TODO.md'"]);
+    for (line, stopped) in [
+        ("git stash push -- . ':!TODO.md'", false),
+        ("git stash && git pull && git stash pop", false),
+        (&patching("git apply", "TODO.md", "-1,2 +1,3", " - one\n - two\n+- three"), false),
+        (&patching("patch TODO.md", "TODO.md", "-2 +2,2", " - two\n+- three"), false),
+        (&patching("patch -p1", "TODO.md", "-1,2 +1", "-- one\n - two"), true),
+        (&patching("git apply -R", "TODO.md", "-1 +1,2", " - one\n+- two"), true),
+        ("sed -i '$a - x; y' TODO.md", false),
+        (r"sed -i -e '$ a\' -e '- x' TODO.md", false),
+        ("sed -i '$a\\\n- x\\\n- y' TODO.md", false),
+        ("sed -i -e '$a - x' -e 1d TODO.md", true),
+        ("sed -n -i '$a - x' TODO.md", true),
+        ("sed -i '1a - x' TODO.md", true),
+    ] {
+        assert_eq!(is_stopped(line), stopped, "{line}");
+    }
+    scene.sh("git commit -qam Two");
+    assert!(is_stopped("git checkout start -- TODO.md") && !is_stopped("git stash"));
+}
+
+#[test]
+fn a_write_that_never_happened_is_no_collision() {
+    let scene = scene();
+    let agent = Agent::claude(&scene);
+    let warns = |file| Agent::claude(&scene).write(file, "b").context().contains("was changed");
+    let begin = |command: &str| {
+        let id = base::text::digest(command);
+        let call = json!({ "tool_use_id": id, "tool_name": "Bash", "tool_input": { "command": command } });
+        agent.send("guard", "PreToolUse", call.clone());
+        call
+    };
+    let fail = |mut call: Value| {
+        call["error"] = json!("Exit code 2");
+        agent.send("record", "PostToolUseFailure", call);
+    };
+
+    let mut refused = begin("echo >refused.rs");
+    refused["tool_response"] = json!("The user doesn't want to proceed with this tool use.");
+    agent.send("record", "PostToolBatch", json!({ "tool_calls": [refused] }));
+    assert!(!warns("refused.rs"));
+
+    let half = begin("echo >done.rs; sed -i s/a/b/ missing.rs");
+    scene.write("done.rs", "\n");
+    fail(half);
+    fail(begin("false && echo >>done.rs"));
+    assert!(warns("done.rs") && !warns("missing.rs"));
+
+    begin("echo >unheard.rs");
+    agent.finish("Over to you.");
+    assert!(!warns("unheard.rs"));
 }

@@ -38,7 +38,7 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         writes::note(hook, &effects);
     }
     if !matches!(reply.decision, Some(Decision::Block(_))) {
-        registry::warn(hook, &effects, &mut reply);
+        registry::warn(hook, call, &effects, &mut reply);
         operations::begin(hook, call, attempts);
     }
     Ok(reply)

@@ -1,16 +1,19 @@
 //! Two sessions at one file. Files are known by their real paths, so separate work trees never collide.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use base::event::{Action, FileOp, Moment};
+use base::effect::GitOp;
+use base::event::{Action, Call, FileOp, Moment};
 use base::marks::Marks;
 use base::{Effect, Home, Outcome, Project, Reply, Session, Time, paths, text};
 use rules::revision;
 
+use super::intents::{self, Intent};
 use super::{Member, company};
 use crate::Hook;
+use crate::guard::with_scene;
 
 /// How long a write is a reason to warn others.
 const RECENT: Duration = Duration::from_mins(20);
@@ -18,9 +21,14 @@ const RECENT: Duration = Duration::from_mins(20);
 const MOST_NOTED: usize = 200;
 const MOST_NAMED: usize = 5;
 
-/// A folder for each file, with a mark for each session that wrote it. The mark names the session's host.
+/// A folder for each file, with a mark for each session that wrote it. The mark names the session's host,
+/// and on its next line the file.
 fn written(home: &Home) -> Marks {
     home.marks("written")
+}
+
+pub(super) fn writers(home: &Home, path: &Path) -> Marks {
+    written(home).within(&path.to_string_lossy())
 }
 
 fn is_recent(time: Option<SystemTime>) -> bool {
@@ -28,16 +36,19 @@ fn is_recent(time: Option<SystemTime>) -> bool {
 }
 
 /// Notes the files that a call is about to change, and warns of those that another session has just changed.
-pub(crate) fn warn(hook: &Hook, effects: &[Effect], reply: &mut Reply) {
-    let mut paths: Vec<_> = effects.iter().filter_map(revision::changed).take(MOST_NOTED).collect();
+pub(crate) fn warn(hook: &Hook, call: &Call, effects: &[Effect], reply: &mut Reply) {
+    let reverted = reverted(hook, effects);
+    let changed = effects.iter().filter_map(revision::changed).chain(reverted.iter().map(PathBuf::as_path));
+    let mut paths: Vec<_> = changed.take(MOST_NOTED).collect();
     paths.sort();
     paths.dedup();
-    let mut lines = Vec::new();
+    let (mut lines, mut intended) = (Vec::new(), Vec::new());
     for path in paths.into_iter().filter(|path| is_someones_work(hook, path)) {
-        let writers = written(hook.home).within(&path.to_string_lossy());
+        let writers = writers(hook.home, path);
         lines.extend(writers.names().iter().filter_map(|other| collision(hook, path, &writers, other)));
-        note(hook, &writers);
+        intended.push(Intent::new(path, note(hook, path)));
     }
+    intents::keep(hook, call, &intended);
     if lines.len() > MOST_NAMED {
         let rest = lines.split_off(MOST_NAMED);
         lines.push(format!("The same goes for {}.", text::count(rest.len(), "more file")));
@@ -50,6 +61,36 @@ pub(crate) fn warn(hook: &Hook, effects: &[Effect], reply: &mut Reply) {
     }
 }
 
+/// The files that git would put back, those that someone wrote first. A stash destroys nothing, so git is asked
+/// of one only where another session has just written.
+fn reverted(hook: &Hook, effects: &[Effect]) -> Vec<PathBuf> {
+    let reverts = |effect: &Effect| {
+        matches!(effect, Effect::Git { op: GitOp::Stash { .. } | GitOp::Discard { .. }, .. })
+    };
+    if !effects.iter().any(reverts) {
+        return Vec::new();
+    }
+    let matters =
+        |root: &Path, op: &GitOp| matches!(op, GitOp::Discard { .. }) || another_wrote_in(hook, root);
+    let files = with_scene(hook, |scene| rules::guard::reverted(effects, scene, matters));
+    let mut paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
+    paths.sort_by_cached_key(|path| !writers(hook.home, path).folder().exists());
+    paths
+}
+
+fn another_wrote_in(hook: &Hook, root: &Path) -> bool {
+    let written = written(hook.home);
+    let is_there =
+        |mark: String| mark.split_once('\n').is_some_and(|(_, file)| Path::new(file).starts_with(root));
+    written.names().iter().map(|file| written.within(file)).any(|writers| {
+        writers.names().iter().any(|other| {
+            writers.path(other) != writers.path(&hook.event.session)
+                && is_recent(writers.time(other))
+                && writers.get(other).is_some_and(is_there)
+        })
+    })
+}
+
 /// A call can wait a long time for permission, so its files are noted again once it has run.
 pub(super) fn note_finished(hook: &Hook) {
     let Moment::AfterCall(call, completion) = &hook.event.moment else { return };
@@ -58,18 +99,21 @@ pub(super) fn note_finished(hook: &Hook) {
         if let FileOp::Write { path, .. } = op {
             let path = hook.event.cwd.join(path);
             let path = fs::canonicalize(&path).unwrap_or(path);
-            note(hook, &written(hook.home).within(&path.to_string_lossy()));
+            note(hook, &path);
         }
     }
 }
 
-fn note(hook: &Hook, writers: &Marks) {
-    let session = &hook.event.session;
-    match writers.time(session) {
+/// Notes a write, and returns the time of the session's last one.
+fn note(hook: &Hook, path: &Path) -> Option<SystemTime> {
+    let (session, writers) = (&hook.event.session, writers(hook.home, path));
+    let last = writers.time(session);
+    match last {
         Some(_) => writers.touch(session),
-        None => writers.put(session, &hook.host.to_string()),
+        None => writers.put(session, &format!("{}\n{}", hook.host, path.display())),
     }
     .ok();
+    last
 }
 
 /// Scratch files and devices are nobody's work.
@@ -85,7 +129,8 @@ fn collision(hook: &Hook, path: &Path, writers: &Marks, other: &str) -> Option<S
         return None;
     }
     let time = writers.time(other).filter(|time| is_recent(Some(*time)))?;
-    let host = writers.get(other)?;
+    let mark = writers.get(other)?;
+    let host = mark.lines().next()?;
     if host == hook.host.to_string() && carries_on_from(hook, &session, time.into()) {
         return None;
     }

@@ -2,6 +2,7 @@
 
 mod collisions;
 mod company;
+mod intents;
 mod shared;
 mod status;
 mod succession;
@@ -117,6 +118,7 @@ pub(crate) fn work_tree(hook: &Hook) -> Project {
 /// Keeps the register in step with an event. For a call, that is one change of a file's date.
 pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
     let (event, marks) = (hook.event, hook.session.marks());
+    intents::follow(hook);
     collisions::note_finished(hook);
     let is_main = event.agent.is_none();
     match &event.moment {

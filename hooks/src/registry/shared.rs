@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use base::{Effect, Stop, Verdict, text};
-use rules::guard::Scene;
+use rules::guard::{self, Scene};
 use rules::revision;
 use rules::user::Site;
 
@@ -39,6 +39,14 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], scene: &Scene, verdi
             "Add at its end instead, as with `>> {append}`, and correct an earlier line with a new one."
         );
         stop(revision.path, "change what is already there", instead);
+    }
+    let reverted = guard::reverted(effects, scene, |root, _| others_at(&company, scene, root) > 0);
+    for file in reverted.iter().filter(|file| file.loses && is_shared(&file.path)) {
+        let without =
+            text::quote(&format!(":!{}", file.path.strip_prefix(&scene.cwd).unwrap_or(&file.path).display()));
+        let instead =
+            format!("Leave that file out: name the others one by one, or end the paths with `{without}`.");
+        stop(&file.path, "take back what was added to it", instead);
     }
     let folders = revision::removed_folders(effects, scene.view);
     // A session that is alone is spared the search.

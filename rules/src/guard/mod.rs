@@ -10,6 +10,7 @@ mod loss;
 mod outward;
 mod own;
 mod places;
+mod reverted;
 pub mod review;
 pub mod rule;
 mod scene;
@@ -20,6 +21,7 @@ use base::text::one_line;
 use base::{Effect, Stop, Verdict};
 
 pub use self::places::off_limits;
+pub use self::reverted::{Reverted, reverted};
 pub use self::scene::{Before, Scene, SessionFacts};
 use crate::shell::SIZE_LIMIT;
 

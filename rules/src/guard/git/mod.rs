@@ -66,7 +66,7 @@ pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict)
             ));
         }
         _ if only_saves || !exists() => return,
-        GitOp::Discard { paths, staged, spared } => {
+        GitOp::Discard { paths, staged, spared, .. } => {
             (rule::DISCARD, repository.discard(paths, *staged, spared, verdict))
         }
         GitOp::TakeSide { paths } => (rule::DISCARD, repository.discard(paths, false, &[], verdict)),

@@ -2,6 +2,7 @@
 //! [`wrappers`].
 
 mod builtins;
+mod diffs;
 mod files;
 mod find;
 mod git;
@@ -59,6 +60,7 @@ const PROGRAMS: &[(&str, Model)] = &[
     ("truncate", files::truncate),
     ("tar gtar", files::tar),
     ("apply_patch applypatch", files::apply_patch),
+    ("patch gpatch", diffs::patch),
     ("find gfind", find::find),
     ("fd fdfind", find::fd),
     ("test [", builtins::test),

@@ -265,11 +265,35 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> Done {
     let empties = scripts.iter().any(|script| among(script, "d 1,$d /.*/d s/.*// s/.*//g"));
     let change = if empties {
         Change::Rewrite(Some(String::new()))
+    } else if let Some(text) =
+        appended(&scripts.join("\n")).filter(|_| !args.has("-n --quiet --silent -f --file"))
+    {
+        Change::Append(Some(text))
     } else {
         Change::Edit(scripts.into_iter().map(substitution).collect())
     };
     files.iter().for_each(|file| shell.write(file, change.clone()));
     Done::quiet()
+}
+
+/// The lines that a script adds at the end, if it is nothing but `$a` commands.
+fn appended(script: &str) -> Option<String> {
+    let (mut text, mut goes_on) = (String::new(), false);
+    for line in script.lines() {
+        let words = if goes_on {
+            line
+        } else {
+            let rest = line.trim_start().strip_prefix('$')?.trim_start().strip_prefix('a')?.trim_start();
+            goes_on = rest == "\\";
+            if goes_on {
+                continue;
+            }
+            rest.strip_prefix('\\').unwrap_or(rest)
+        };
+        goes_on = (words.len() - words.trim_end_matches('\\').len()) % 2 == 1;
+        text.extend([&unescape(&words[..words.len() - usize::from(goes_on)]), "\n"]);
+    }
+    (!script.is_empty()).then_some(text)
 }
 
 /// The two sides of `s/old/new/`, as far as they can be read as plain text.

@@ -59,7 +59,6 @@ static WRITERS: &[Writer] = &[
         Change::Create,
     ),
     writer("unzip", "-d", "", Target::Folder("-d"), Change::Create),
-    writer("patch", "-i -p -d -o", "", Target::First, EDIT),
     writer("sponge", "-a", "", Target::First, Change::Rewrite(None)),
     writer("sponge", "-a", "", Target::File("-a"), Change::Append(None)),
     writer("sd", "-f -n", "", Target::Operands(2), EDIT),

@@ -54,7 +54,7 @@ pub(super) fn checkout(git: &mut Git) -> Option<Done> {
         let paths = git.pathspecs(paths);
         git.emit(GitOp::TakeSide { paths });
     } else if !paths.is_empty() {
-        git.discard(paths, revision.is_some());
+        git.discard_for(revision.copied(), paths, revision.is_some());
     } else {
         if args.has("-f --force --discard-changes") {
             git.discard(&[], true);

@@ -1,5 +1,7 @@
 //! Git commands that save or discard uncommitted work.
 
+use std::path::Path;
+
 use base::Effect;
 use base::effect::{Contents, GitOp, Sink, is_known};
 use base::text::among;
@@ -7,7 +9,7 @@ use base::text::among;
 use super::Git;
 use crate::args::Args;
 use crate::shell::Done;
-use crate::shell::programs::{Call, files, owned};
+use crate::shell::programs::{Call, diffs, files, owned};
 use crate::shell::tree::Entry;
 
 impl Git<'_, '_> {
@@ -17,9 +19,15 @@ impl Git<'_, '_> {
     }
 
     pub(super) fn discard(&mut self, words: &[&str], staged: bool) {
+        self.discard_for(None, words, staged);
+    }
+
+    /// Puts files back as the commit `source` has them.
+    pub(super) fn discard_for(&mut self, source: Option<&str>, words: &[&str], staged: bool) {
+        let source = source.filter(|it| is_known(it) && !it.starts_with('-')).map(str::to_owned);
         let paths = self.pathspecs_or_all(words);
         let spared = self.root.iter().flat_map(|root| self.shell.tree.copied_parts(root)).collect();
-        self.emit(GitOp::Discard { paths, staged, spared });
+        self.emit(GitOp::Discard { paths, staged, source, spared });
     }
 }
 
@@ -75,7 +83,7 @@ pub(super) fn stash(git: &mut Git) -> Option<Done> {
 pub(super) fn reset(git: &mut Git) -> Option<Done> {
     let args = git.args("");
     if args.has("--hard --har") {
-        git.discard(&[], true);
+        git.discard_for(args.operands.first().copied(), &[], true);
     }
     None
 }
@@ -87,7 +95,7 @@ pub(super) fn restore(git: &mut Git) -> Option<Done> {
         let paths = git.pathspecs(&args.operands);
         git.emit(GitOp::TakeSide { paths });
     } else if (!staged || args.has("-W --worktree")) && !args.has("-p --patch") && !args.operands.is_empty() {
-        git.discard(&args.operands, staged);
+        git.discard_for(args.value("-s --source"), &args.operands, staged);
     }
     None
 }
@@ -104,12 +112,33 @@ pub(super) fn plumbing(git: &mut Git) -> Option<Done> {
     None
 }
 
-/// `git diff | git apply -R` is a discard.
 pub(super) fn apply(git: &mut Git) -> Option<Done> {
-    let args = git.args("");
-    let reverses = args.has("-R --reverse")
-        && !args.has("--check --stat --cached")
-        && args.operands.iter().all(|file| *file == "-");
+    let args = git.args("-p -C --directory --exclude --include --whitespace");
+    let only_reports = args.has("--check --stat --numstat --summary") && !args.has("--apply");
+    if only_reports || args.has("--cached") {
+        return None;
+    }
+    discard_piped_diff(git, &args);
+    // Which files a filter leaves is not worked out.
+    if args.has("--exclude --include") {
+        return None;
+    }
+    for file in if args.operands.is_empty() { &["-"] } else { &args.operands[..] } {
+        let text = diffs::text(git.shell, git.call, file);
+        // Git's own diffs name files from the top of the work tree.
+        let top = git.root.as_deref().filter(|_| text.contains("diff --git ")).and_then(Path::to_str);
+        let folder = format!("{}/{}", top.unwrap_or("."), args.value("--directory").unwrap_or("."));
+        let strip = args.value("-p").map_or(Some(1), |count| count.parse().ok());
+        diffs::apply(git.shell, &text, args.has("-R --reverse"), |name| {
+            Some(format!("{folder}/{}", diffs::strip(name, strip?)?))
+        });
+    }
+    None
+}
+
+/// `git diff | git apply -R` is a discard.
+fn discard_piped_diff(git: &mut Git, args: &Args) -> Option<()> {
+    let reverses = args.has("-R --reverse") && args.operands.iter().all(|file| *file == "-");
     let [.., Effect::Run(before), _] = &git.shell.effects[..] else { return None };
     let (verb, words) =
         before.args.split_first().filter(|_| before.program == "git" && before.flow.output == Sink::Pipe)?;
