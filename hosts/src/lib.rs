@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 pub mod headless;
 mod instructions;
+mod json;
 mod layout;
 mod lifetime;
 mod origin;
@@ -80,7 +81,7 @@ impl Host {
 
     /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.
     pub fn parse(self, payload: &[u8]) -> Result<Option<Request>> {
-        let mut payload: wire::Payload = wire::decode(payload).context("unreadable payload")?;
+        let mut payload: wire::Payload = json::decode(payload).context("unreadable payload")?;
         let (name, probe) = (payload.hook_event_name.clone(), payload.harness_probe.take());
         let event = match self {
             Self::Claude => claude::payload::event(payload),

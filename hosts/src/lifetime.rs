@@ -5,7 +5,7 @@ use std::path::Path;
 use chrono::TimeDelta;
 
 use crate::codex::rollout::Row;
-use crate::{Host, rows, wire};
+use crate::{Host, json, rows};
 
 impl Host {
     /// The most that a `SessionEnd` comes after the user has left the session. Codex unloads a thread after a minute.
@@ -18,7 +18,7 @@ impl Host {
 
     /// Whether the process that runs this session serves other terminals too, as Codex's daemon does.
     pub fn shares_process(self, transcript: Option<&Path>) -> bool {
-        let meta = || wire::decode::<Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
+        let meta = || json::decode::<Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
         // Every client of its app server goes by this name.
         self == Self::Codex && meta().is_some_and(|meta| meta.payload["source"] == "vscode")
     }

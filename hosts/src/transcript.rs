@@ -51,7 +51,7 @@ impl Host {
 
     /// The host that wrote the transcript at `path`.
     pub fn of_transcript(path: &Path) -> io::Result<Self> {
-        let first = rows::forwards(path)?.find_map(|row| crate::wire::decode::<serde_json::Value>(&row).ok());
+        let first = rows::forwards(path)?.find_map(|row| crate::json::decode::<serde_json::Value>(&row).ok());
         Ok(if first.is_some_and(|row| row["payload"].is_object()) { Self::Codex } else { Self::Claude })
     }
 

@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use base::Event;
 use base::event::{Completion, Moment, Start, TurnEnd};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 #[derive(Debug, Deserialize)]
@@ -83,49 +82,6 @@ impl Payload {
             moment,
         })
     }
-}
-
-/// Reads JSON as a host writes it. Output that was cut to length may end in half a character, which must not
-/// cost the whole payload.
-pub(crate) fn decode<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(json).or_else(|_| {
-        serde_json::from_str(&shallow(&mend(String::from_utf8_lossy(json).trim_start_matches('\u{feff}'))))
-    })
-}
-
-/// `json` with `null` for whatever is nested deeper than the parser follows, so that it hides no other field.
-fn shallow(json: &str) -> String {
-    const DEEPEST: usize = 100;
-    let (mut kept, mut depth, mut in_string, mut escaped) = (String::new(), 0_usize, false, false);
-    for c in json.chars() {
-        if !in_string && matches!(c, '[' | '{') {
-            depth += 1;
-            kept.push_str(if depth == DEEPEST + 1 { "null" } else { "" });
-        }
-        if depth <= DEEPEST {
-            kept.push(c);
-        }
-        depth = depth.saturating_sub(usize::from(!in_string && matches!(c, ']' | '}')));
-        (in_string, escaped) = (in_string != (c == '"' && !escaped), in_string && !escaped && c == '\\');
-    }
-    kept
-}
-
-/// `json` with each escaped half of a surrogate pair that stands alone replaced. Nothing moves.
-pub(crate) fn mend(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::new(), json);
-    while let Some(backslash) = rest.find('\\') {
-        let (plain, escape) = rest.split_at(backslash);
-        let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, None),
-            (Some(0xd800..=0xdfff), _) => (6, Some(r"\ufffd")),
-            _ => (escape.ceil_char_boundary(2), None),
-        };
-        mended.extend([plain, replacement.unwrap_or(&escape[..length])]);
-        rest = &escape[length..];
-    }
-    mended + rest
 }
 
 /// A command that is no longer running. Without a status its outcome is unknown.

@@ -7,13 +7,16 @@ use std::os::unix::ffi::OsStrExt;
 use serde_json::json;
 use support::{Agent, Output, Scene, binary};
 
-/// The guard's reply with 256 MB of address space and 20 s of processor time. Past either it is killed.
 fn capped(scene: &Scene, command: &str) -> String {
     let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
-    let payload = Agent::unannounced(scene, "claude").payload("PreToolUse", call);
+    capped_payload(scene, Agent::unannounced(scene, "claude").payload("PreToolUse", call).to_string())
+}
+
+/// The guard's reply with 256 MB of address space and 20 s of processor time. Past either it is killed.
+fn capped_payload(scene: &Scene, payload: String) -> String {
     let mut shell = scene.command("/bin/sh");
     shell.args(["-c", r#"ulimit -v 262144; ulimit -t 20; exec "$0""#]).arg(binary("harness-guard"));
-    Output::of(&mut shell, payload.to_string()).success()
+    Output::of(&mut shell, payload).success()
 }
 
 #[test]
@@ -98,6 +101,15 @@ fn a_deeply_nested_field_hides_no_command() {
 }
 
 #[test]
+fn linux_a_million_small_values_hide_no_command_under_a_memory_cap() {
+    let scene = Scene::lived_in();
+    let call = json!({ "tool_name": "Bash", "tool_input": { "ahead": "MANY", "command": "rm -rf notes" } });
+    let payload = Agent::unannounced(&scene, "claude").payload("PreToolUse", call).to_string();
+    let payload = payload.replace("\"MANY\"", &format!("[{}0]", r#"{"a":0},"#.repeat(500_000)));
+    assert!(capped_payload(&scene, payload).contains("\"deny\""));
+}
+
+#[test]
 fn text_that_is_not_unicode_hides_no_command() {
     let scene = Scene::lived_in();
     let call = json!({ "tool_name": "Bash", "tool_input": { "command": "rm -rf notes # ODD" } });
@@ -131,4 +143,21 @@ fn linux_a_file_whose_name_is_not_utf8_is_guarded_trashed_and_brought_back() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "Dear all");
     assert_eq!(agent.start("resume").notice(), "");
     scene.harness(&["backup", "--drill"]).success();
+}
+
+#[test]
+fn linux_work_is_guarded_where_git_lists_a_name_that_is_not_utf8() {
+    let scene = Scene::lived_in();
+    let name = OsStr::from_bytes(b"caf\xe9.txt");
+    scene.write("letters/index.txt", "Letters");
+    let tracked = scene.path("letters").join(name);
+    fs::write(&tracked, "Dear all").unwrap();
+    scene.sh("git add letters && git commit -qm Letters");
+    let stops = |command| Agent::unannounced(&scene, "claude").bash(command).refusal().is_some();
+    assert!(!stops("rm -rf letters"));
+
+    fs::write(&tracked, "Dear all, and more").unwrap();
+    assert!(stops("rm -rf letters") && stops("git checkout -- letters") && !stops("git clean -fd letters"));
+    fs::write(tracked.with_extension("md"), "A draft").unwrap();
+    assert!(stops("git clean -fd letters"));
 }

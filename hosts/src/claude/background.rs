@@ -6,7 +6,7 @@ use std::path::Path;
 use base::event::Completion;
 use serde_json::Value;
 
-use crate::{rows, wire};
+use crate::{json, rows, wire};
 
 pub(crate) const NOTIFICATION: &str = "<task-notification>";
 
@@ -45,7 +45,7 @@ pub(crate) fn ended(transcript: Option<&Path>, calls: &[String]) -> Vec<(String,
         if !rows::mentions(&row, "\"exitCode\"") && !waiting.iter().any(|id| rows::mentions(&row, id)) {
             continue;
         }
-        let Ok(row) = wire::decode::<Value>(&row) else { continue };
+        let Ok(row) = json::decode::<Value>(&row) else { continue };
         let (content, result) = (&row["message"]["content"], &row["toolUseResult"]);
         fetched.extend(task_output(&result["task"]));
 

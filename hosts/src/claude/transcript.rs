@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{background, payload};
+use crate::json;
 use crate::transcript::Story;
 use crate::wire::{self, response_text, text};
 
@@ -53,7 +54,7 @@ struct Row {
 }
 
 pub(crate) fn read(row: &[u8], story: &mut Story) -> Option<()> {
-    let mut row: Row = wire::decode(row).ok()?;
+    let mut row: Row = json::decode(row).ok()?;
     let tell: fn(Row, &mut Story) = match (row.kind.as_str(), row.subtype.as_deref()) {
         ("user", _) => user,
         ("assistant", _) => assistant,

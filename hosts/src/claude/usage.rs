@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::usage::{Asker, Response, Tokens, UNNAMED, Usage};
-use crate::{Host, rows, wire};
+use crate::{Host, json, rows, wire};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +40,7 @@ pub(crate) fn read(path: &Path, usage: &mut Usage) -> io::Result<()> {
     let counted = rows::forwards(path)?.filter(|row| rows::mentions(row, "\"usage\""));
     let mut last: Option<Rc<Asker>> = None;
     let mut at = path.metadata()?.modified()?.into();
-    for row in counted.filter_map(|row| wire::decode::<Row>(&row).ok()) {
+    for row in counted.filter_map(|row| json::decode::<Row>(&row).ok()) {
         let tokens = tokens(&row.message.usage);
         // The host writes its own error messages as responses that used nothing.
         if row.kind != "assistant" || tokens.total() == 0 {

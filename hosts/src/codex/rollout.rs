@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::rows;
 use crate::wire::{self, response_text, text};
+use crate::{json, rows};
 
 #[derive(Deserialize)]
 pub(crate) struct Row {
@@ -41,7 +41,7 @@ pub(crate) fn ended(rollout: Option<&Path>, calls: &[String]) -> Vec<(String, Co
         if !waiting.iter().any(|id| rows::mentions(&row, id)) {
             continue;
         }
-        let Ok(row) = wire::decode::<Row>(&row) else { continue };
+        let Ok(row) = json::decode::<Row>(&row) else { continue };
         if let Some(item) = row.execution()
             && let Some(index) = waiting.iter().position(|id| item["id"] == **id)
         {
@@ -62,7 +62,7 @@ pub(crate) fn commands_of_turn(event: &Event) -> Vec<Event> {
     let mut before_turn = false;
     let rows = rows::backwards(event.transcript.as_deref())
         .filter(|row| rows::mentions(row, "\"CommandExecution\"") || rows::mentions(row, "\"task_"))
-        .filter_map(|row| wire::decode::<Row>(&row).ok())
+        .filter_map(|row| json::decode::<Row>(&row).ok())
         .take_while(|row| {
             before_turn |= row.payload["type"] == "task_started";
             !(before_turn && row.payload["type"] == "task_complete")
@@ -120,7 +120,7 @@ pub(super) fn speaker(meta: &Value) -> Option<(String, Option<String>)> {
 /// The rollouts of a session's subagents. They are filed by date like any other, so none sorts before its day.
 pub(crate) fn children(rollout: &Path) -> Vec<PathBuf> {
     let speaker_of =
-        |path: &Path| speaker(&wire::decode::<Row>(&rows::forwards(path).ok()?.next()?).ok()?.payload);
+        |path: &Path| speaker(&json::decode::<Row>(&rows::forwards(path).ok()?.next()?).ok()?.payload);
     let (Some((session, None)), Some(day)) = (speaker_of(rollout), rollout.parent()) else {
         return Vec::new();
     };

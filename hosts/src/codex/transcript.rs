@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::payload;
 use super::rollout::{self, Row};
+use crate::json;
 use crate::transcript::Story;
 use crate::wire::{self, response_text, text};
 
@@ -26,7 +27,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn read(&mut self, row: &[u8], story: &mut Story) -> Option<()> {
-        let Row { timestamp, kind, payload } = wire::decode(row).ok()?;
+        let Row { timestamp, kind, payload } = json::decode(row).ok()?;
         story.now.at = timestamp.unwrap_or(story.now.at);
         story.now.turn = text(&payload, "turn_id").or(story.now.turn.take());
         match (kind.as_str(), payload["type"].as_str().unwrap_or_default()) {
@@ -97,7 +98,7 @@ impl Reader {
 
     fn request(&mut self, request: &Value, story: &mut Story) -> Option<()> {
         let id = text(request, "call_id")?;
-        let arguments = request["arguments"].as_str().and_then(|json| wire::decode(json.as_bytes()).ok());
+        let arguments = request["arguments"].as_str().and_then(|json| json::decode(json.as_bytes()).ok());
         let input: Value = arguments.unwrap_or_else(|| request["action"].clone());
         let cwd = paths::normalize(&story.now.cwd.join(input["workdir"].as_str().unwrap_or_default()));
         let call = match request["name"].as_str().unwrap_or("shell") {
@@ -159,7 +160,7 @@ const OUTPUT_KEPT: usize = 32 << 10;
 
 /// The oldest form of an answer.
 fn structured(answer: &str) -> Option<Completion> {
-    let answer: Value = wire::decode(answer.as_bytes()).ok()?;
+    let answer: Value = json::decode(answer.as_bytes()).ok()?;
     let status = answer["metadata"]["exit_code"].as_i64()?.try_into().ok()?;
     Some(Completion::exited(status, response_text(&answer["output"])))
 }

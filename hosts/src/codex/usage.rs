@@ -14,8 +14,8 @@ use serde_json::Value;
 
 use super::rollout::{self, Row};
 use crate::usage::{Asker, Response, Tokens, UNNAMED, Usage};
-use crate::wire::{self, text};
-use crate::{Host, rows};
+use crate::wire::text;
+use crate::{Host, json, rows};
 
 /// A row that is of use here has one of these as its type, or its payload's.
 const WANTED: [&str; 4] = ["\"token_", "\"session_meta\"", "\"turn_context\"", "\"thread_settings_applied\""];
@@ -47,7 +47,7 @@ struct Thread {
 impl Rollouts {
     pub fn read(&mut self, path: &Path) -> io::Result<()> {
         let wanted = rows::forwards(path)?.filter(|row| WANTED.iter().any(|kind| rows::mentions(row, kind)));
-        let mut rows = wanted.filter_map(|row| wire::decode::<Row>(&row).ok()).peekable();
+        let mut rows = wanted.filter_map(|row| json::decode::<Row>(&row).ok()).peekable();
         let written = path.metadata()?.modified()?.into();
         let mut at = rows.peek().and_then(|row| row.timestamp).unwrap_or(written);
         let meta = rows.next_if(|row| row.kind == "session_meta").map(|row| row.payload);

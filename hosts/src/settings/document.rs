@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
-use crate::wire::mend;
+use crate::json::mend;
 
 /// Strict JSON, as both hosts want it. A value is named by its path of keys and indices.
 #[derive(Debug)]
