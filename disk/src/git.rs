@@ -28,7 +28,7 @@ pub(crate) struct Git {
 }
 
 impl Git {
-    pub(crate) fn ask(&self, root: &Path, args: &[&str]) -> Result<String, GitError> {
+    pub(crate) fn ask(&self, root: &Path, args: &[&str]) -> Result<Vec<u8>, GitError> {
         let mut filters = self.filters.borrow_mut();
         if !filters.contains_key(root) {
             filters.insert(root.to_owned(), self.blank_filters(root)?);
@@ -39,14 +39,14 @@ impl Git {
     fn blank_filters(&self, root: &Path) -> Result<Settings, GitError> {
         let keys = match self.run(root, &["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[]) {
             Err(GitError::Refused(1, _)) => String::new(),
-            listed => listed?,
+            listed => String::from_utf8_lossy(&listed?).into_owned(),
         };
         let filters = keys.split('\0').filter_map(|key| Some(key.rsplit_once('.')?.0));
         let blanks = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
         Ok(filters.flat_map(|filter| blanks.map(|(key, value)| (format!("{filter}.{key}"), value))).collect())
     }
 
-    fn run(&self, root: &Path, args: &[&str], filters: &[(String, &str)]) -> Result<String, GitError> {
+    fn run(&self, root: &Path, args: &[&str], filters: &[(String, &str)]) -> Result<Vec<u8>, GitError> {
         let mut git = base::git::sealed(root).map_err(unavailable)?;
         git.arg("--work-tree").arg(root).args(["--no-pager", "--literal-pathspecs"]).args(args);
         git.envs(["HOME", "XDG_CONFIG_HOME"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
@@ -72,14 +72,14 @@ fn unavailable(error: io::Error) -> GitError {
     })
 }
 
-fn output_within(mut git: Command, limit: Duration) -> Result<String, GitError> {
+fn output_within(mut git: Command, limit: Duration) -> Result<Vec<u8>, GitError> {
     // Once the time is spent, a line with a thousand more questions must not start a thousand processes.
     if limit.is_zero() {
         return Err(unavailable(ErrorKind::TimedOut.into()));
     }
     let output = base::git::output_within(&mut git, limit).map_err(unavailable)?;
     match output.status.code() {
-        Some(0) => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        Some(0) => Ok(output.stdout),
         Some(status) => {
             let why = String::from_utf8_lossy(&output.stderr);
             Err(GitError::Refused(status, why.lines().next().unwrap_or("git failed").to_owned()))

@@ -50,7 +50,7 @@ impl View for Disk {
         path.ancestors().find_map(Project::repository_at)
     }
 
-    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError> {
+    fn git_bytes(&self, root: &Path, args: &[&str]) -> Result<Vec<u8>, GitError> {
         self.git.ask(root, args)
     }
 }

@@ -26,7 +26,12 @@ pub trait View {
     /// What a read-only git command prints in the work tree at `root`. It runs no program that the
     /// repository names and takes no lock. Pathspecs are literal unless `args` starts with
     /// `--no-literal-pathspecs`.
-    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError>;
+    fn git_bytes(&self, root: &Path, args: &[&str]) -> Result<Vec<u8>, GitError>;
+
+    /// The same, as text.
+    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.git_bytes(root, args)?).into_owned())
+    }
 
     /// Whether the view shows nothing, so that a file's absence from it means nothing either.
     fn is_blind(&self) -> bool {
@@ -91,7 +96,7 @@ impl View for Blind {
         None
     }
 
-    fn git(&self, _: &Path, _: &[&str]) -> Result<String, GitError> {
+    fn git_bytes(&self, _: &Path, _: &[&str]) -> Result<Vec<u8>, GitError> {
         Err(GitError::Unavailable("git is not asked".to_owned()))
     }
 

@@ -10,7 +10,7 @@ use disk::Disk;
 use rules::View;
 use rules::view::{GitError, Node};
 
-type Answers = HashMap<(PathBuf, Vec<String>), Result<String, GitError>>;
+type Answers = HashMap<(PathBuf, Vec<String>), Result<Vec<u8>, GitError>>;
 
 /// A machine with nothing on it but `home`, which never changes.
 pub struct HomeAlone {
@@ -53,14 +53,14 @@ impl View for HomeAlone {
     }
 
     /// Each question is asked once, of the whole work tree. An answer may so name more files than it should.
-    fn git(&self, root: &Path, args: &[&str]) -> Result<String, GitError> {
+    fn git_bytes(&self, root: &Path, args: &[&str]) -> Result<Vec<u8>, GitError> {
         let question: Vec<_> = args.iter().copied().take_while(|arg| *arg != "--").collect();
         let key = (root.to_owned(), question.iter().map(|word| (*word).to_owned()).collect());
         self.answers
             .lock()
             .unwrap()
             .entry(key)
-            .or_insert_with(|| Disk::default().git(root, &question))
+            .or_insert_with(|| Disk::default().git_bytes(root, &question))
             .clone()
     }
 }

@@ -82,20 +82,19 @@ impl Repository<'_> {
         args.extend(
             options.iter().map(String::as_str).chain(["--"]).chain(pathspecs.iter().map(String::as_str)),
         );
-        let listed = self.git(&args)?;
-        let names = listed.lines().filter_map(|line| line.strip_prefix("Would remove "));
-        // Git quotes a name with a quote or a control character in it. The folder that holds it stands for it.
-        let plain = |name: &str| match name.strip_prefix('"') {
-            Some(quoted) => quoted
-                .split('\\')
-                .next()
-                .and_then(|start| start.rsplit_once('/'))
-                .map_or("", |(folder, _)| folder)
-                .to_owned(),
-            None => name.to_owned(),
-        };
-        let paths = names.map(|name| self.root.join(plain(name)).components().collect()).collect();
+        let listed = self.scene.view.git_bytes(self.root, &args)?;
+        let names =
+            listed.split(|byte| *byte == b'\n').filter_map(|line| line.strip_prefix(b"Would remove "));
+        let paths =
+            names.map(|name| loss::listed_path(self.root, unquoted(name)).components().collect()).collect();
         loss::judge(&Contents { paths, spared: Vec::new() }, Cause::Clean, self.line, verdict);
         Ok(())
     }
+}
+
+/// Git quotes a name with a quote or a control character in it. The folder that holds it stands for it.
+fn unquoted(name: &[u8]) -> &[u8] {
+    let Some(quoted) = name.strip_prefix(b"\"") else { return name };
+    let start = quoted.split(|byte| *byte == b'\\').next().unwrap_or_default();
+    &start[..start.iter().rposition(|byte| *byte == b'/').unwrap_or(0)]
 }

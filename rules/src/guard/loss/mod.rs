@@ -12,7 +12,7 @@ use base::text::{one_line, some_of};
 use base::{Stop, Verdict, paths};
 
 pub(super) use self::line::Line;
-pub(super) use self::status::{State, status};
+pub(super) use self::status::{State, listed_path, status};
 use self::survey::{Loss, Survey, Why};
 pub(super) use self::survey::{has_only_own_changes, is_born_in_session, is_generated};
 use super::{Scene, rule};

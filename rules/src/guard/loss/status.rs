@@ -1,5 +1,7 @@
 //! What git says of the files in a work tree.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::View;
@@ -21,9 +23,9 @@ impl State {
     }
 
     /// From the two letters of `status --porcelain`. A deletion holds nothing.
-    fn from_code(code: &str) -> Self {
+    fn from_code(code: &[u8]) -> Self {
         let none = Self::default();
-        match code.as_bytes() {
+        match code {
             b"??" => Self { untracked: true, ..none },
             b"!!" => Self { ignored: true, ..none },
             b"AA" | [b'U', _] | [_, b'U'] => Self { conflicted: true, ..none },
@@ -45,10 +47,10 @@ pub(in crate::guard) fn status(
         options.iter().partition(|option| option.ends_with("-pathspecs"));
     args.splice(..0, global);
     args.extend(own.into_iter().chain(["--"]).chain(pathspecs.iter().map(String::as_str)));
-    let listed = view.git(root, &args)?;
-    let entries = listed.split('\0').filter_map(|entry| {
-        Some((root.join(entry.get(3..)?.trim_end_matches('/')), State::from_code(entry.get(..2)?)))
-    });
+    let listed = view.git_bytes(root, &args)?;
+    let entries = listed
+        .split(|byte| *byte == 0)
+        .filter_map(|entry| Some((listed_path(root, entry.get(3..)?), State::from_code(entry.get(..2)?))));
     Ok(entries.filter(|(_, state)| !state.is_saved()).collect())
 }
 
@@ -68,15 +70,20 @@ pub(super) fn tracked(
 ) -> Result<Vec<(PathBuf, Tracked)>, GitError> {
     let args: Vec<_> =
         ["ls-files", "-z", "-s", "-v", "--"].into_iter().chain(paths.iter().map(String::as_str)).collect();
-    let entry = |entry: &str| {
-        let (details, path) = entry.split_once('\t')?;
-        let mut details = details.split(' ');
+    let entry = |entry: &[u8]| {
+        let mut parts = entry.splitn(2, |byte| *byte == b'\t');
+        let (mut details, path) = (str::from_utf8(parts.next()?).ok()?.split(' '), parts.next()?);
         let kind = match (details.next()?, details.next()?, details.next()?) {
             (_, "160000", _) => Tracked::Submodule,
             ("H" | "M", ..) => Tracked::File,
             (.., blob) => Tracked::Unwatched(blob.to_owned()),
         };
-        Some((root.join(path), kind))
+        Some((listed_path(root, path), kind))
     };
-    Ok(view.git(root, &args)?.split('\0').filter_map(entry).collect())
+    Ok(view.git_bytes(root, &args)?.split(|byte| *byte == 0).filter_map(entry).collect())
+}
+
+/// The path of a name that git listed, which need not be UTF-8.
+pub(in crate::guard) fn listed_path(root: &Path, name: &[u8]) -> PathBuf {
+    root.join(OsStr::from_bytes(name.strip_suffix(b"/").unwrap_or(name)))
 }
