@@ -41,3 +41,15 @@ fn a_kind_of_the_users_own_is_proved_by_its_command_or_its_tool() {
     agent.send("record", "PostToolUse", json!({ "tool_name": "mcp__db__migrate_up", "tool_input": {} }));
     assert_eq!(sent_back(&agent), None);
 }
+
+#[test]
+fn a_kind_replaces_a_built_in_check_only_if_it_is_the_users_own() {
+    for (config, is_sent_back) in [(".harness/config.toml", true), (CONFIG, false)] {
+        let scene = Scene::bare();
+        scene.write(config, "[[claims.kinds]]\nphrase = 'tests pass'\ncommand = 'echo'\n");
+        let agent = Agent::claude(&scene);
+        agent.ran("cargo test", 101, "test result: FAILED. 1 passed; 2 failed; 0 ignored");
+        agent.ran("echo hi", 0, "hi");
+        assert_eq!(agent.finish("All tests pass.").refusal().is_some(), is_sent_back, "{config}");
+    }
+}

@@ -25,6 +25,9 @@ pub struct ClaimKind {
     /// Names of tools, in which `*` stands for any text.
     #[serde(default, deserialize_with = "one_or_many")]
     pub tool: Vec<String>,
+    /// A project's kind adds to the built-in checks of its phrase, where the user's own replaces them.
+    #[serde(skip)]
+    pub is_projects: bool,
 }
 
 impl ClaimKind {
@@ -72,6 +75,6 @@ impl Claims {
         // A kind under a name that the user has taken would add a way to prove theirs.
         let mut added = project.kinds;
         added.retain(|kind| self.kinds.iter().all(|own| own.name() != kind.name()));
-        self.kinds.extend(added);
+        self.kinds.extend(added.into_iter().map(|kind| ClaimKind { is_projects: true, ..kind }));
     }
 }

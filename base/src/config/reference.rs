@@ -26,6 +26,8 @@ fn structs(folder: &Path) -> BTreeMap<String, Vec<Field>> {
         for block in fs::read_to_string(file.unwrap().path()).unwrap().split("\npub struct ").skip(1) {
             let Some((name, body)) = block.split("\n}").next().unwrap().split_once(" {\n") else { continue };
             let (mut fields, mut comment) = (Vec::new(), Vec::new());
+            // What a file cannot set comes last.
+            let body = body.split("#[serde(skip)]").next().unwrap();
             for line in body.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
                 if let Some(words) = line.strip_prefix("/// ") {
                     comment.push(words);

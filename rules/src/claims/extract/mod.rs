@@ -155,13 +155,18 @@ fn stated(sentence: &Sentence, earlier: &[String], phrases: &[Phrase]) -> Vec<Cl
     for at in 0..words.len() {
         // The user's own kind says what proves its phrase, even where a built-in one would match.
         let mut found: Vec<_> = phrases.iter().filter_map(|phrase| custom(&words[..=at], phrase)).collect();
-        if found.is_empty() {
-            found = checks::claims(words, at, earlier);
+        let is_taken = found.iter().flat_map(|claim| &claim.custom).any(|kind| !kind.is_projects);
+        let customs = found.len();
+        if !is_taken {
+            found.extend(checks::claims(words, at, earlier));
             found.extend(acts::claim(words, at));
         }
         let mut start = at;
-        if found.is_empty() {
-            found.extend(absence::claim(words, at));
+        if !is_taken
+            && found.len() == customs
+            && let Some(claim) = absence::claim(words, at)
+        {
+            found.push(claim);
             start = absence::start(words, at);
         }
         if found.is_empty() || !mood::asserted(words, start) {
