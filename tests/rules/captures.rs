@@ -157,3 +157,17 @@ fn one_common_word_does_not_set_a_capture_against_a_shipped_rule() {
     assert!(!answer("Never deploy on Fridays").contains("say-the-deploy-target"));
     assert!(answer("Never say the deploy target").contains("Contrary to the rule `say-the-deploy-target`"));
 }
+
+#[test]
+fn a_clipped_quote_waits_and_is_shown_in_its_sentence() {
+    let scene = Scene::bare();
+    scene.write("~/.harness/config.toml", "[rules]\nauto_merge = true\n");
+    let agent = Agent::claude(&scene);
+    agent.prompt("Fix the title. Do not run migrations on production.");
+    capture(&agent, "Run migrations on production", "run migrations on production").unwrap();
+    support::assert_says(
+        inbox(&scene)[0]["body"].as_str().unwrap(),
+        &["\"Do not run migrations on production\"", "clipped from a negation"],
+    );
+    assert!(!scene.path("~/.harness/policies/rules/run-migrations-on-production.md").exists());
+}

@@ -2,6 +2,7 @@
 
 pub(crate) mod kin;
 mod request;
+mod setting;
 mod settle;
 
 use std::fmt;
@@ -19,6 +20,7 @@ use serde_json::json;
 use self::kin::Kinship;
 pub use self::kin::{follows_from, repeats};
 pub use self::request::Request;
+use self::setting::Setting;
 pub use self::settle::{merge, refile, withdraw};
 use crate::{Book, RULES, RuleFile};
 
@@ -95,7 +97,8 @@ fn file(
         Err(answer) => return Ok(*answer),
     };
 
-    let follows = kin::follows_from(&request.rule, request.quote());
+    let setting = Setting::of(request.quote(), &prompt.text);
+    let follows = setting.doubt.is_none() && kin::follows_from(&request.rule, request.quote());
     let cause = format!("the user said \"{}\"", request.quote());
     let may_merge = harvested.is_none() && Config::load(home, None).rules.auto_merge;
     if may_merge && follows && kin.is_empty() && new.rule.instead.is_none() {
@@ -108,7 +111,7 @@ fn file(
     store.change(&[(&format!("{CAPTURES}/{name}.md"), Some(&text))], &cause)?;
     let mut draft = Draft::new(Kind::Capture, &name, &new.rule.description);
     (draft.project, draft.session) = (Some(project.id()), Some(prompt.session.clone()));
-    draft.content.body = describe(&new, request.quote(), prompt, &kin);
+    draft.content.body = describe(&new, &setting, prompt, &kin);
     draft.content.detail = json!({ "rule": new.rule, "only_in": new.project, "quote": new.quote });
     if let Some(times) = harvested {
         draft.content.body +=
@@ -173,11 +176,13 @@ fn kin_of<'a>(
 }
 
 /// What the person reads in the inbox: all that approving would adopt.
-fn describe(new: &RuleFile, quote: &str, prompt: &PromptRecord, kin: &[String]) -> String {
+fn describe(new: &RuleFile, setting: &Setting, prompt: &PromptRecord, kin: &[String]) -> String {
     let rule = &new.rule;
     let place = new.project.as_ref().map_or_else(|| "every project".to_owned(), Clone::clone);
     let mut lines = Vec::from_iter((!rule.text.is_empty()).then(|| rule.text.clone()));
-    lines.push(format!("You said, on {}: \"{quote}\"", prompt.at.format("%Y-%m-%d")));
+    lines.push(format!("You said, on {}: \"{}\"", prompt.at.format("%Y-%m-%d"), setting.sentence));
+    let quote = new.quote.as_deref().unwrap_or_default();
+    lines.extend(setting.doubt.map(|doubt| format!("Take care: the quote, \"{quote}\", {doubt}.")));
     lines.push(match (rule.when.is_always(), rule.blocks()) {
         (true, _) => format!("It would be always on, in {place}."),
         (_, true) => format!("It would block, in {place}, on {}.", rule.when),
