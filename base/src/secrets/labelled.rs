@@ -31,6 +31,10 @@ const VARIABLE_ENDS: &[&str] = &["_KEY", "_PASS", "_PWD", "_PAT", "_AUTH", "_aut
 const HARMLESS: &str = "public publishable anon site cache page next csrf test mock fake example cookie gpg";
 /// Programs whose `-p` gives a password, and whether it is a word of its own.
 const DASH_P: &[(&str, bool)] = &[("mysql", false), ("mariadb", false), ("sshpass", true), (" login ", true)];
+/// How the words start that say how a password is kept, and not what it is.
+const KEPT_HOW: &str = "1password base64 argon2 pbkdf2 sha256 sha-256 sha512 aes256 aes-256";
+/// How many bytes may say what a password is for, between its name and its value.
+const PURPOSE: usize = 48;
 /// How much of a value is read to judge it, which keeps the whole pass linear.
 const WINDOW: usize = 256;
 
@@ -51,7 +55,16 @@ pub(super) fn after(text: &str, word: &Range<usize>) -> Option<Secret> {
         b' ' if name == "BY" && text[..word.start].ends_with("IDENTIFIED ") => {
             read(text, word.end + 1, "password", name)
         }
-        b' ' if rest.starts_with(" is ") && ends_with(name, "password") => told(text, word.end + 4, name),
+        b' ' if matches!(
+            rest.as_bytes(),
+            [_, b'i', b's', b' ', ..]
+                | [_, b'f', b'o', b'r', b' ', ..]
+                | [_, b'o', b'f' | b'n', b' ', ..]
+                | [_, b't', b'o', b' ', ..]
+        ) && !name.starts_with("--") =>
+        {
+            told(text, word)
+        }
         // In prose nearly every word ends here, before its name is looked at.
         b' ' if !name.starts_with("--")
             && !matches!(rest.as_bytes().get(1), Some(b'=' | b':' | b'\'' | b' ')) =>
@@ -98,9 +111,27 @@ fn assigned(text: &str, word: &Range<usize>) -> Option<Secret> {
     (literal || has_digit || (ends_line && (is_password || is_variable))).then_some(secret)
 }
 
-/// "The password is hunter2", but not "the password is base64 encoded".
-fn told(text: &str, start: usize, name: &str) -> Option<Secret> {
-    let secret = read(text, start, "password", name)?;
+/// "The password for staging is hunter2", but not "the password is base64 encoded".
+fn told(text: &str, word: &Range<usize>) -> Option<Secret> {
+    let name = &text[word.clone()];
+    let is_password = ends_with(name, "password") || ends_with(name, "passphrase");
+    let is_key = name == "key" && ["API ", "api "].iter().any(|kind| text[..word.start].ends_with(kind));
+    if !is_password && !is_key {
+        return None;
+    }
+    let window = &text[word.end..text.floor_char_boundary(word.end + PURPOSE)];
+    let clause = window.split(['\n', ',', ';']).next()?.split(". ").next()?;
+    let start = word.end + [" is ", ": "].iter().find_map(|sign| Some(clause.find(sign)? + sign.len()))?;
+    let mut secret = read(text, start, if is_password { "password" } else { "secret" }, name)?;
+    // In prose, `&` ends nothing.
+    if text[secret.range.end..].starts_with('&') {
+        secret.range.end +=
+            span(&text[secret.range.end..], |byte| byte.is_ascii_graphic() && !b"\"'\\".contains(&byte));
+    }
+    let lower = text[secret.range.clone()].to_ascii_lowercase();
+    if KEPT_HOW.split(' ').any(|how| lower.starts_with(how)) || (is_key && secret.confidence < Likely) {
+        return None;
+    }
     let (value, goes_on) = (&text[secret.range.clone()], text[secret.range.end..].starts_with(' '));
     let has_digit = value.len() > 6 && value.bytes().any(|byte| byte.is_ascii_digit());
     (has_digit && (!goes_on || value::is_random(value))).then_some(secret)
@@ -227,6 +258,7 @@ mod tests {
         "sshpass -p § ssh box",
         "ALTER ROLE app PASSWORD '§';",
         "The admin password is §",
+        "The password for the staging database is §",
         "CREATE USER app IDENTIFIED BY '§';",
     ];
 
@@ -241,6 +273,14 @@ mod tests {
                 assert_eq!(redact(&redact(&text)), redact(&text));
             }
         }
+    }
+
+    #[test]
+    fn a_password_in_prose_is_hidden_whole() {
+        assert_eq!(
+            redact("The password for ci is Tr0ub4dor&3xyz now"),
+            "The password for ci is [redacted password] now"
+        );
     }
 
     #[test]
@@ -262,6 +302,9 @@ mod tests {
             "test_reset_password: PASSED",
             "if token == other",
             "The password is required, and the password is argon2id hashed",
+            "The password for staging is in 1Password. The password of the vault is base64-encoded.",
+            "Send the password to Ann, who is user12345",
+            "It lives in STRIPE_SECRET_KEY=see 1Password",
             "max_tokens=4096",
             "Unexpected token: comma in list",
             "docker run -u 1000:1000 -p 80:80 app && mkdir -p out",

@@ -8,7 +8,7 @@ const MADE_UP: &str = "example sample placeholder your dummy fake changeme chang
 
 /// What follows a secret's name in code, in reports and in templates.
 const NO_VALUE: &str = "true false null none nil undefined yes no on off str string text int bool boolean \
-    number any bytes required optional ok passed failed error missing invalid expired empty unset set todo \
+    number any bytes required optional ok passed failed error missing invalid expired empty unset set todo see \
     read write include omit same-origin inherit bearer basic";
 
 pub(super) fn is_made_up(value: &str) -> bool {
