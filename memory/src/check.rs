@@ -1,9 +1,44 @@
-//! The store's files that cannot be understood. Rules are checked where they are read.
+//! The store's files that cannot be understood, or do less than they seem to. Rules are checked where they are read.
 
 use crate::frontmatter::{Document, Fault};
 use crate::policy::Policy;
 use crate::store::{Class, Listed};
 use crate::{Catalog, Store};
+
+const NOTE_KEYS: [&str; 7] = ["type", "pinned", "weight", "expires", "retired", "project", "source"];
+
+/// What has no effect in the files that load.
+#[derive(Debug, Default)]
+pub struct Slips {
+    /// Each leaves text open to the agent that the person meant to keep from it.
+    pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
+}
+
+/// It opens every file, which only the doctor can afford.
+pub fn slips(store: &Store) -> Slips {
+    let classes = [Class::Knowledge, Class::Plans, Class::State];
+    let files = classes.into_iter().flat_map(|class| store.list(class.folder())).filter(Listed::is_content);
+    let (mut paths, mut slips) = (files.map(|file| file.path).collect::<Vec<_>>(), Slips::default());
+    paths.sort();
+    for path in paths {
+        let Ok(Document { fields, body }) = Document::read(&store.home().root().join(&path)) else {
+            continue;
+        };
+        let fields = fields.flatten("metadata");
+        let policy = Policy::read(&path, &fields);
+        for (title, is_fault) in policy.iter().flat_map(|policy| policy.unbound(&body)) {
+            let why = format!("no heading is called `{title}`, so its write policy protects nothing");
+            if is_fault { &mut slips.faults } else { &mut slips.warnings }
+                .push(fields.fault("sections", why));
+        }
+        for meant in NOTE_KEYS.iter().filter(|_| Class::of(&path) == Some(Class::Knowledge)) {
+            let ignored = |key| fields.fault(key, format!("`{key}` is ignored; did you mean `{meant}`?"));
+            slips.warnings.extend(fields.slip_for(meant).map(ignored));
+        }
+    }
+    slips
+}
 
 /// How many notes load, and what is wrong with each file that is skipped or has a faulty write policy.
 pub fn check(store: &Store) -> (usize, Vec<Fault>) {

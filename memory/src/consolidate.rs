@@ -145,7 +145,7 @@ fn source_is_gone(note: &Note, projects: &[(Vec<String>, Project)], user: &Path)
     if path.is_absolute() {
         return !path.exists();
     }
-    let homes = projects.iter().filter(|(names, _)| names.iter().any(|name| note.meets(Some(name))));
+    let homes = projects.iter().filter(|(names, _)| note.holds_in(names));
     let mut places = homes.map(|(_, project)| project.root.join(&path)).peekable();
     places.peek().is_some() && !places.any(|place| place.exists())
 }
@@ -155,7 +155,10 @@ fn path_in(source: &str) -> Option<&str> {
     let path = source.split([':', '#']).next()?;
     let ending = path.split('/').next()?.rsplit_once('.').map_or("", |(_, ending)| ending);
     let is_address = text::among(ending, "com org net io dev ai app internal");
-    (path.contains(['/', '.']) && !path.contains([' ', '*', '@']) && !is_address).then_some(path)
+    let number = source.split_once(['#', '!']).map(|(_, number)| number.parse::<u32>());
+    let is_ticket = number.is_some_and(|number| number.is_ok()) && path.matches('/').count() < 2;
+    (path.contains(['/', '.']) && !path.contains([' ', '*', '@']) && !is_address && !is_ticket)
+        .then_some(path)
 }
 
 fn orphan(note: &Note) -> Draft {

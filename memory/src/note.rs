@@ -93,15 +93,33 @@ impl Note {
 
     /// Whether it can be seen together with a note of `project`.
     pub fn meets(&self, project: Option<&str>) -> bool {
-        self.project.as_deref().zip(project).is_none_or(|(own, other)| own.eq_ignore_ascii_case(other))
+        let covers =
+            |name: &str, id: &str| [id, short_name(id)].iter().any(|it| it.eq_ignore_ascii_case(name));
+        self.project
+            .as_deref()
+            .zip(project)
+            .is_none_or(|(own, other)| covers(own, other) || covers(other, own))
     }
+
+    /// Whether it holds in the project that goes by `names`.
+    pub fn holds_in(&self, names: &[String]) -> bool {
+        self.project.as_ref().is_none_or(|own| names.iter().any(|name| name.eq_ignore_ascii_case(own)))
+    }
+}
+
+/// What a person calls the project that a remote or a path stands for.
+pub fn short_name(project: &str) -> &str {
+    paths::name(project.trim_end_matches("/.git").as_ref())
 }
 
 /// What a note's `project:` may call a project: its folder's name first, then its remote and its path.
 pub fn project_names(project: &Project) -> Vec<String> {
     let id = project.id();
     let remote = Some(paths::name(id.as_ref())).filter(|_| !id.starts_with('/')).map(str::to_owned);
-    let names = [Some(project.name()), remote, Some(project.main_root().display().to_string()), Some(id)];
+    // The git directory was the project's id until it got a remote.
+    let [root, git] =
+        [Some(project.main_root()), project.common_dir()].map(|it| Some(it?.display().to_string()));
+    let names = [Some(project.name()), remote, root, git, Some(id)];
     names.into_iter().flatten().collect()
 }
 

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use base::text::among;
 use serde_json::Value;
 
 use crate::frontmatter::{self, Document, Fault, Fields};
 use crate::sections::sections;
 use crate::store::Class;
+use crate::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -36,6 +38,13 @@ pub struct Policy {
 
 impl Limit {
     fn read(fields: &Fields) -> Result<Self, Fault> {
+        if let Some(key) =
+            fields.slip_for("write").filter(|key| fields.choice(key, &MODES).is_ok_and(|it| it.is_some()))
+        {
+            return Err(misspelt(fields, key, "write"));
+        } else if fields.has("scopes") && fields.has("write") {
+            return Err(misspelt(fields, "scopes", "scope"));
+        }
         Ok(Self {
             mode: fields.choice("write", &MODES)?.unwrap_or(Mode::Replace),
             scope: fields.list("scope")?,
@@ -70,6 +79,19 @@ impl Limit {
     }
 }
 
+fn misspelt(fields: &Fields, key: &str, meant: &str) -> Fault {
+    fields.fault(key, format!("`{key}` limits nothing: write `{meant}`"))
+}
+
+/// Whether `write`, `scope` or a mode is named in these fields, or in those below them.
+fn reads_as_policy(fields: &Fields) -> bool {
+    fields.keys().any(|key| {
+        among(key, "write scope")
+            || fields.choice(key, &MODES).is_ok_and(|mode| mode.is_some())
+            || fields.map(key).is_ok_and(|inner| reads_as_policy(&inner))
+    })
+}
+
 impl Policy {
     /// The policy of the file at `path`, which has these fields.
     pub fn read(path: &str, fields: &Fields) -> Result<Self, Fault> {
@@ -77,6 +99,11 @@ impl Policy {
             return Ok(Self { whole: Limit { mode: Mode::Append, ..FREE }, sections: Vec::new() });
         }
         let (fields, mut sections) = (&fields.clone().flatten("metadata"), Vec::new());
+        let is_policy =
+            |key: &&str| fields.maps(key).is_ok_and(|entries| entries.iter().any(reads_as_policy));
+        if let Some(key) = fields.slip_for("sections").filter(is_policy) {
+            return Err(misspelt(fields, key, "sections"));
+        }
         for entry in fields.maps("sections")? {
             // A list names each section in a field, and a map by its key.
             if let Some(title) = ["name", "heading"].iter().find_map(|key| entry.text(key).ok().flatten()) {
@@ -96,6 +123,23 @@ impl Policy {
 
     pub fn is_free(&self) -> bool {
         self.whole == FREE && self.sections.iter().all(|(_, limit)| *limit == FREE)
+    }
+
+    /// The limited sections that `body` has no heading for, each with whether that must be a mistake. One that the
+    /// agent or a routine may write could be yet to come, unless a heading is nearly its own.
+    pub(crate) fn unbound(&self, body: &str) -> Vec<(&str, bool)> {
+        let headings = sections(body);
+        let is_near = |title: &str| {
+            let holds = |heading: &str| heading.to_lowercase().contains(&title.to_lowercase());
+            headings.iter().any(|heading| holds(heading.title) || words::is_slip(heading.title, title))
+        };
+        let limited = self.sections.iter().filter(|(_, limit)| *limit != FREE);
+        limited
+            .filter(|(title, _)| !headings.iter().any(|heading| heading.is_called(title)))
+            .map(|(title, limit)| {
+                (title.as_str(), *limit == Limit { mode: Mode::Deny, ..FREE } || is_near(title))
+            })
+            .collect()
     }
 
     /// The lines of `body` that fall under each of `sections`, and under none. The innermost section counts.

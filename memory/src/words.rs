@@ -21,6 +21,15 @@ pub fn telling(text: &str) -> impl Iterator<Item = String> {
     all(text).filter(|word| !among(word, FILLER))
 }
 
+/// Whether `typed` is one keystroke from `meant`, or is the same word with another ending.
+pub fn is_slip(typed: &str, meant: &str) -> bool {
+    let (typed, meant) = (typed.to_lowercase(), meant.to_lowercase());
+    let shared = typed.chars().zip(meant.chars()).take_while(|(one, other)| one == other).count();
+    shared >= 5
+        || (shared >= 3 && meant.starts_with(&typed))
+        || (shared > 0 && strsim::osa_distance(&typed, &meant) == 1)
+}
+
 /// A sentence without its order, filler and word endings.
 #[derive(Debug, Clone)]
 pub struct Gist(pub BTreeSet<String>);

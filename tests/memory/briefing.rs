@@ -98,3 +98,20 @@ fn the_person_is_warned_once_the_identity_is_cut() {
         assert_eq!(signs, [is_cut; 2]);
     }
 }
+
+#[test]
+fn a_note_for_this_project_stays_out_of_its_namesake() {
+    let scene = Scene::bare();
+    scene.sh("git init -q . && git init -q ~/other/app");
+    let own = serde_json::json!({ "op": "add", "name": "own", "type": "project", "project": ".", "description": "Otter" });
+    Agent::claude(&scene).tool("memory_write", own).unwrap();
+    crate::note(&scene, "named", "description: Heron\nproject: app");
+    scene.sh("git remote add origin git@example.com:one/app.git");
+    let here = |folder: &str| {
+        let start = serde_json::json!({ "source": "startup", "cwd": scene.path(folder) });
+        let told = Agent::unannounced(&scene, "claude").send("context", "SessionStart", start);
+        let shelf = told.context().split("## This project").nth(1).unwrap().split("\n## ").next().unwrap();
+        ["Otter", "Heron"].map(|note| shelf.contains(note))
+    };
+    assert_eq!([here("~/work/app"), here("~/other/app")], [[true, true], [false, true]]);
+}

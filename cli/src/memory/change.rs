@@ -49,7 +49,7 @@ pub(super) fn add(store: &Store, Add { name, description, kind, body, project, s
         distinct,
         ..WriteArgs::default()
     };
-    let project = base::Project::here().ok().map(|project| project.name());
+    let project = base::Project::here().ok().map(|project| project.id());
     say(&memory::write(&Store::open(store.home())?, &args, &Caller { project, ..Caller::default() })?)
 }
 

@@ -24,7 +24,7 @@ impl Tool for WriteArgs {
             !read_only || Class::of(memory::resolve(&store, &self.name)?) == Some(Class::State),
             "This run is read-only, so it may write only in state/. Ask for the change with `propose`."
         );
-        let caller = Caller { session: call.session.clone(), project: Some(call.project.name()), routine };
+        let caller = Caller { session: call.session.clone(), project: Some(call.project.id()), routine };
         memory::write(&store, &self, &caller)
     }
 }

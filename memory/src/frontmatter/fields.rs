@@ -7,6 +7,7 @@ use chrono::NaiveDate;
 
 use super::Fault;
 use super::tree::{Entry, Value, same_key};
+use crate::words;
 
 #[derive(Debug, Clone)]
 pub struct Fields {
@@ -30,6 +31,11 @@ impl Fields {
         self.keys().filter(|key| !known.split_whitespace().any(|known| same_key(key, known))).collect()
     }
 
+    /// A key that looks like a slip for `meant`, if that is missing.
+    pub fn slip_for(&self, meant: &str) -> Option<&str> {
+        self.keys().find(|key| words::is_slip(key, meant)).filter(|_| self.entry(meant).is_none())
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.value(key).is_some()
     }
@@ -43,6 +49,10 @@ impl Fields {
         match self.value(key) {
             None => Ok(None),
             Some(Value::Text(text)) => Ok(Some(text.trim_end_matches('\n'))),
+            Some(Value::List(items)) if items.len() > 1 => Err(self.fault(
+                key,
+                format!("`{key}` takes one value, not a list; keep one, or leave the field out"),
+            )),
             Some(_) => Err(self.fault(key, format!("`{key}` must be text; put it in quotes"))),
         }
     }

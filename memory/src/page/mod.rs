@@ -132,7 +132,7 @@ fn score(note: &Note, today: NaiveDate) -> f64 {
 
 fn line(note: &Note) -> String {
     let mut line = ["\n- ", &note.description, " (", &text::printable(&note.name)].concat();
-    let project = note.project.as_deref().filter(|_| note.pinned);
+    let project = note.project.as_deref().filter(|_| note.pinned).map(note::short_name);
     let labels =
         [(", ", note.kind.map(|kind| kind.word())), (", in ", project), (", see ", note.source.as_deref())];
     line.extend(labels.into_iter().filter_map(|(lead, label)| Some([lead, label?])).flatten());

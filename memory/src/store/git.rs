@@ -21,6 +21,7 @@ const HOUSE_RULES: &[(&str, &str)] = &[
     (".gitignore", "/data/"),
     (".gitignore", ".draft-*"),
     (".gitattributes", "/journal/**/*.md merge=union"),
+    (".gitattributes", "/policies/rules/_dates.txt merge=union"),
 ];
 
 /// What git leaves in its folder while a pull waits for the person.

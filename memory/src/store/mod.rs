@@ -29,6 +29,8 @@ use crate::watch;
 pub const JOURNAL: &str = "journal/agent.md";
 /// Where captures wait for the person's approval.
 pub const CAPTURES: &str = "policies/captures";
+/// Where the dates of the rules that state none are kept.
+pub const RULE_DATES: &str = "policies/rules/_dates.txt";
 
 const BY_HAND: &str = "Record what was changed by hand";
 /// Copies of deleted files, so that a delete can be undone even without git.

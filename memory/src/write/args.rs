@@ -51,7 +51,7 @@ pub struct WriteArgs {
 #[derive(Debug, Clone, Default)]
 pub struct Caller {
     pub session: Option<String>,
-    /// The name of the project that they work in.
+    /// The id of the project that they work in.
     pub project: Option<String>,
     /// The routine that they run as, which a file's `scope` may name.
     pub routine: Option<String>,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::{Caller, WriteArgs};
@@ -23,7 +23,13 @@ pub(super) fn draft(path: &str, old: Option<&str>, args: &WriteArgs, caller: &Ca
         text = if is_whole_file {
             body
         } else {
-            let edited = sections::edit(&Document::parse(file, &text)?.body, section, &body, append);
+            let old = Document::parse(file, &text)?.body;
+            if let Some(heading) = section.and_then(|section| sections::doubled(&old, section, &body)) {
+                bail!(
+                    "`body` holds the heading `{heading}`, which {path} has already. Send one section at a time."
+                );
+            }
+            let edited = sections::edit(&old, section, &body, append);
             frontmatter::with_body(file, &text, &edited)?
         };
     }

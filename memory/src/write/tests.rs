@@ -186,3 +186,48 @@ fn a_write_that_will_not_reach_the_page_says_so() {
     assert_eq!(update("retired", json!(true)), "Updated vpn.");
     assert!(update("pinned", json!(true)).contains("`retired: false`"));
 }
+
+#[test]
+fn a_policy_binds_an_adorned_heading_and_a_misspelt_one_binds_the_file() {
+    let store = Scratch::new();
+    let refusal = |head: &str, heading: &str| {
+        store.put("plans/g.md", &format!("---\n{head}\n---\n## {heading}\nx\n"));
+        call(&store, json!({ "op": "update", "name": "plans/g.md", "body": "gone" })).unwrap_err()
+    };
+    for heading in ["Goals:", "1. Goals", "🎯 Goals", "2.1 **Goals**"] {
+        assert!(refusal("sections:\n  Goals: deny", heading).contains("write: deny"), "{heading}");
+    }
+    for head in ["section:\n  Goals: deny", "wirte: deny", "sections:\n  Goals: {writes: deny}"] {
+        assert!(refusal(head, "Goals").contains("limits nothing"), "{head}");
+        assert_eq!(crate::check(&store).1.len(), 1);
+    }
+    store.put("plans/g.md", "---\nsection: billing\nwriter: Ann\n---\nx\n");
+    call(&store, json!({ "op": "update", "name": "plans/g.md", "body": "y" })).unwrap();
+}
+
+#[test]
+fn a_policy_with_no_heading_and_a_misspelt_field_are_named() {
+    let store = Scratch::new();
+    store.put(
+        "plans/g.md",
+        "---\nsections: {Goals: deny, Log: append, Later: append}\n---\n## Aims\n## Logs\n",
+    );
+    store.note("a", "description: A\nexpire: 2020-01-01\npined: true\nheight: 2\ntags: x");
+    let crate::Slips { faults, warnings } = crate::slips(&store);
+    let named = |faults: &[crate::frontmatter::Fault]| {
+        faults.iter().map(|fault| fault.why.split('`').nth(1).unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!([named(&faults), named(&warnings)], ["Goals Log", "pined expire Later"]);
+}
+
+#[test]
+fn a_section_sent_with_its_heading_keeps_one() {
+    let store = Scratch::new();
+    store.put("plans/x.md", "## A\n1\n## B\n2\n");
+    let update = |section: &str, body: &str| {
+        call(&store, json!({ "op": "update", "name": "plans/x", "section": section, "body": body }))
+    };
+    update("A", "## A\nnew").and(update("A", "# a\n\nnewer\n### B\nb")).and(update("C", "## C\n3")).unwrap();
+    assert!(update("A", "## A\n1\n## C\n4").unwrap_err().contains("one section at a time"));
+    assert_eq!(store.text("plans/x.md"), "## A\nnewer\n### B\nb\n\n## B\n2\n\n## C\n3\n");
+}
