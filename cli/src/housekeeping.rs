@@ -125,6 +125,7 @@ fn consolidate(store: &Store) -> Result<String> {
 
 fn tend_rules(store: &Store) -> Result<String> {
     rulebook::Index::prune(store.home());
+    rulebook::keep_dates(store.home())?;
     Ok(format!("{} proposed for enforcement", rulebook::propose_enforcement(store.home())?))
 }
 

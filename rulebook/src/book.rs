@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use base::{Home, Project, paths, text};
+use base::{Home, Project, files, paths, text};
 use memory::frontmatter::Fault;
 use rules::user::{Origin, Rule, wording};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::RuleFile;
+use crate::{RuleFile, dates};
 
 /// The person's rules, in the store.
 pub const RULES: &str = "policies/rules";
@@ -67,6 +67,7 @@ impl Book {
                 Err(fault) => faults.push(fault),
             }
         }
+        dates::apply(&files::read_text(&sources.dates).ok().flatten().unwrap_or_default(), &mut files);
         faults.extend(files.iter().filter_map(|read| read.fault.clone()));
         for (name, text) in SHIPPED {
             if !files.iter().any(|read| read.rule.name.eq_ignore_ascii_case(name)) {
@@ -113,12 +114,13 @@ impl Book {
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
     files: Vec<(PathBuf, String, Origin)>,
+    dates: PathBuf,
     faults: Vec<Fault>,
 }
 
 impl Sources {
     pub(crate) fn find(home: &Home, project: Option<&Project>) -> Self {
-        let mut sources = Self::default();
+        let mut sources = Self { dates: dates::file(home), ..Self::default() };
         let own = home.root().join(RULES);
         sources.add(&own, "", Origin::Person);
         let folders =
@@ -145,7 +147,8 @@ impl Sources {
     /// Differs whenever the rules could.
     pub(crate) fn stamp(&self) -> String {
         let mut state = format!("{} {SHIPPED:?} {:?}", env!("CARGO_PKG_VERSION"), self.faults);
-        for (file, name, _) in &self.files {
+        let files = self.files.iter().map(|(file, name, _)| (file, name.as_str()));
+        for (file, name) in files.chain([(&self.dates, "")]) {
             let facts = fs::metadata(file).ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()));
             write!(state, "{name}{facts:?}").ok();
         }

@@ -1,6 +1,7 @@
 //! Turning advice into a block, and proposing that for a rule that keeps being broken.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -25,13 +26,17 @@ const SUBJECT: &str = "enforce/";
 pub fn enforce(home: &Home, read: &RuleFile, instead: Option<&str>) -> Result<()> {
     let file = read.file.as_deref().context("a shipped rule cannot be enforced")?;
     if read.rule.origin == Origin::Person {
+        crate::keep_dates(home)?;
         let store = Store::open(home)?;
         let store = store.lock()?;
         let path = file.strip_prefix(home.root())?.to_string_lossy();
         store.change(&[(&path, Some(&blocking(file, instead)?))], "harness rule enforce")?;
         Ledger::open(home)?.resolve(Kind::Proposal, &format!("{SUBJECT}{}", read.rule.name))?;
     } else {
+        let modified = fs::metadata(file)?.modified()?;
         files::write_atomic(file, blocking(file, instead)?)?;
+        // The file's date is the rule's rank.
+        File::open(file)?.set_modified(modified)?;
     }
     Index::discard_all(home);
     Ok(())
@@ -69,8 +74,7 @@ pub fn propose_enforcement(home: &Home) -> Result<usize> {
 /// The calls that went ahead against a rule. One that says how to do a thing is not broken by doing it.
 fn breaches(home: &Home, read: &RuleFile) -> Vec<Firing> {
     let rule = &read.rule;
-    let forbids = rule.instead.is_some() || rule.when.content.is_some() || kin::forbids(&rule.description);
-    if !forbids || rule.blocks() || read.retired {
+    if !kin::forbids_its_trigger(rule) || rule.blocks() || read.retired {
         return Vec::new();
     }
     let since = rule.added.max(Utc::now() - WINDOW);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base::{Project, Time};
 use memory::frontmatter::{self, Document, Fault, Fields};
 use memory::note::project_names;
-use rules::user::{Enforce, Examples, Origin, Rule, When};
+use rules::user::{Enforce, Examples, Origin, Rule, When, typed};
 use serde::Serialize;
 
 /// Far above any text that an agent could be given.
@@ -36,7 +36,10 @@ pub struct RuleFile {
     /// The user's words that it was captured from, and the session that they were said in.
     pub quote: Option<String>,
     pub session: Option<String>,
-    /// Why it only advises though it asks to block.
+    /// It states its own date.
+    #[serde(skip)]
+    pub dated: bool,
+    /// Why it does less than it asks to, though it loads.
     #[serde(skip)]
     pub fault: Option<Fault>,
     /// Keys that mean nothing here.
@@ -91,6 +94,12 @@ impl RuleFile {
         if obstacle.is_some() {
             rule.enforce = Enforce::Advise;
         }
+        let obstacle = obstacle.map(|why| ("enforce", format!("this only advises: to block, it {why}")));
+        let has_line = |mark| rule.text.lines().any(|line| line.starts_with(mark));
+        let conflict = (has_line("<<<<<<< ") && has_line(">>>>>>> ") && !has_line("```"))
+            .then(|| ("description", "its text holds git's conflict markers: finish the merge".to_owned()));
+        let fault = obstacle.or_else(|| rule.when.dud()).or(conflict);
+        let place = |key| if fields.has(key) { Ok(fields.clone()) } else { fields.map("when") };
         let ignored = |key| fields.fault(key, format!("`{key}` means nothing in a rule, and is ignored"));
         Ok(Self {
             rule,
@@ -100,18 +109,15 @@ impl RuleFile {
             retired,
             quote: text("quote")?,
             session: text("session")?,
-            fault: obstacle
-                .map(|why| fields.fault("enforce", format!("this only advises: to block, it {why}"))),
+            dated: fields.has("added"),
+            fault: fault.map(|(key, why)| place(key).map(|place| place.fault(key, why))).transpose()?,
             ignored: fields.unknown(KEYS).into_iter().map(ignored).collect(),
         })
     }
 
     pub fn applies_in(&self, project: &Project) -> bool {
-        // The git directory was the project's id until it got a remote.
-        let is_this = |named: &String| {
-            project_names(project).iter().any(|name| name.eq_ignore_ascii_case(named))
-                || project.common_dir().is_some_and(|folder| folder == Path::new(named))
-        };
+        let is_this =
+            |named: &String| project_names(project).iter().any(|name| name.eq_ignore_ascii_case(named));
         !self.retired && self.project.as_ref().is_none_or(is_this)
     }
 }
@@ -132,6 +138,11 @@ fn when(top: &Fields) -> Result<When, Fault> {
         );
     }
     let [command, path, tool, prompt, content] = TRIGGERS.map(|spellings| either(&fields, spellings));
+    // In a list, a comma belongs to its phrase.
+    let prompt = match TRIGGERS[3].iter().find_map(|key| fields.text(key).ok().flatten()) {
+        Some(_) => prompt.map(|texts| texts.iter().flat_map(|text| typed::listed(text)).collect()),
+        None => prompt,
+    };
     let [command, path, tool, prompt] =
         [command?, path?, tool?, prompt?].map(|entries| entries.iter().map(|it| uncurled(it)).collect());
     let content = content?;
@@ -144,7 +155,8 @@ fn when(top: &Fields) -> Result<When, Fault> {
             [] | [_] => content.into_iter().next(),
             several => Some(format!("(?:{})", several.join(")|(?:"))),
         },
-    };
+    }
+    .as_meant();
     if when.is_always() && fields.keys().next().is_some() {
         return Err(
             top.fault("when", "`when` lists nothing: fill it in, or remove it for a rule that is always on")

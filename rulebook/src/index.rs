@@ -16,7 +16,7 @@ use rules::user::{Occasion, Rule, index};
 use crate::book::{Book, Sources};
 
 /// Changes with the layout of the file, of the table or of a rule.
-const FORMAT: &str = "rules-1";
+const FORMAT: &str = "rules-2";
 /// An index that was not rebuilt for this long is dropped, in case its project is gone.
 const LIFETIME: Duration = Duration::from_hours(30 * 24);
 

@@ -3,12 +3,14 @@
 
 mod book;
 pub mod capture;
+mod dates;
 mod enforce;
 mod file;
 pub mod firings;
 mod index;
 
 pub use book::{Book, RULES, all_markdown_under, markdown_under};
+pub use dates::keep_dates;
 pub use enforce::{enforce, propose_enforcement};
 pub use file::{RuleFile, slug};
 pub use index::Index;

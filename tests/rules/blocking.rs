@@ -160,3 +160,13 @@ fn a_rename_adds_no_text_but_a_move_into_the_rules_files_does() {
         assert_eq!(agent.bash(command).refusal().is_some(), is_stopped, "{command}");
     }
 }
+
+#[test]
+fn a_rewrite_answers_only_for_the_lines_that_it_changes() {
+    let scene = Scene::bare();
+    add(&scene, "tab", "description: No tabs\nwhen: {content: '\\t'}\nenforce: block\ninstead: Spaces", "");
+    scene.write("a.yml", "a\tb\nc\n");
+    let agent = Agent::claude(&scene);
+    assert!(agent.write("a.yml", "a\tb\nd\n").refusal().is_none());
+    assert!(agent.write("a.yml", "a\tb\nc\td\n").refusal().unwrap().contains(r#"with "\t""#));
+}

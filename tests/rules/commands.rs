@@ -125,3 +125,42 @@ fn a_preview_is_frank_about_text_that_was_not_recorded() {
     let preview = scene.harness(&["rule", "enforce", "dash", "--dry-run", "--json"]).json();
     assert_eq!([&preview["calls"], &preview["would_stop"], &preview["unknown"]], [3, 1, 1]);
 }
+
+#[test]
+fn triggers_as_people_type_them_fire_or_are_named() {
+    let scene = Scene::bare();
+    add(&scene, "ship", "description: Check the list\nwhen:\n  prompt: deploy, release", "");
+    add(&scene, "yes", "description: Go on\nwhen:\n  prompt: [\"yes, ship it\"]", "");
+    add(&scene, "push", "description: Mind the branch\nwhen:\n  tool: Bash(git push:*)", "");
+    scene.harness(&["rule", "check"]).success();
+    add(&scene, "half", "description: Half works\nwhen:\n  command: [yarn, npm|pnpm]", "");
+    add(&scene, "merged", "description: Torn", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other");
+    let report = scene.harness(&["rule", "check"]).failure();
+    support::assert_says(&report, &["half.md, line 4: `npm|pnpm` never fires", "conflict markers"]);
+
+    let agent = Agent::claude(&scene);
+    assert!(agent.prompt("yes, release it").context().ends_with("wins.\n- Check the list"));
+    assert!(agent.bash("git push origin dev").context().contains("Mind the branch"));
+    assert!(agent.bash("yarn").context().contains("Half works"));
+}
+
+#[test]
+fn a_rule_keeps_its_rank_when_enforced_and_in_a_clone() {
+    let scene = Scene::bare();
+    for (name, date) in [("a-old", "202001010000"), ("b-new", "202101010000")] {
+        add(&scene, name, PNPM, "");
+        scene.sh(&format!("touch -t {date} ~/.harness/policies/rules/{name}.md"));
+    }
+    add(&scene, "c-dated", "description: Dated\nadded: 2022-01-01", "");
+    let ranks = || {
+        let listed = scene.harness(&["rule", "list", "--json"]).json();
+        [0, 1, 2].map(|rank| listed[rank]["name"].as_str().unwrap().to_owned())
+    };
+    scene.harness(&["rule", "enforce", "a-old"]).success();
+    assert_eq!(ranks(), ["c-dated", "b-new", "a-old"]);
+    scene.harness(&["housekeeping"]).success();
+    scene.sh("mv ~/.harness ~/first; git clone -q ~/first ~/.harness");
+    assert_eq!(ranks(), ["c-dated", "b-new", "a-old"]);
+    add(&scene, "a-old", PNPM, "Reworded.");
+    assert_eq!(ranks()[0], "a-old");
+}

@@ -9,7 +9,7 @@ use memory::Store;
 use memory::frontmatter::Document;
 use memory::store::{CAPTURES, Class};
 use routines::schedule::{self, Routine};
-use rulebook::{RULES, RuleFile};
+use rulebook::{Book, RULES, RuleFile};
 use rules::user::Origin;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -48,6 +48,13 @@ impl Tool for Propose {
         let path = store_path(call.home, &self.path)?;
         let before = Store::open(call.home)?.read(&path)?;
         let after = self.text_after(&path, before.as_deref())?;
+        let name =
+            Path::new(&path).strip_prefix(RULES).ok().and_then(Path::to_str).filter(|_| before == after);
+        if name.is_some_and(|name| Book::read(call.home, None).find(name).is_ok_and(|it| it.file.is_none())) {
+            bail!(
+                "that rule is shipped. To switch it off, propose the content \"---\\nretired: true\\n---\""
+            );
+        }
         ensure!(before != after, "that would change nothing in {path}");
         after.as_deref().map_or(Ok(()), |text| check(call.home, &path, text))?;
         if let (Some(before), Some(after), Some(_)) = (&before, &after, schedule::name_of(&path))

@@ -11,6 +11,11 @@ use rules::user::{Origin, Rule, phrase};
 const FILLER: &str = "please always only ever all use using used prefer must here now just also make sure want run project repo";
 /// Words that turn the rest of their clause around.
 const NEGATIONS: &str = "no not never don't dont doesn't avoid without stop instead rather over ban banned";
+/// Words with which a rule allows a thing at the right time.
+const PROVISOS: &str = "after before until unless without first once";
+/// Stems that add nothing to what a rule forbids, and those that forbid any write to a file.
+const MANNER: &str = "directly manually yourself hand command tool call anymor again";
+const TOUCHING: &str = "edit touch modify chang";
 /// Choices of which a rule means only one.
 const RIVALS: &[&str] =
     &["npm pnpm yarn bun", "tab spac", "pip uv poetry conda", "rebas merg", "jest vitest mocha"];
@@ -41,9 +46,26 @@ fn stances(text: &str) -> BTreeMap<String, bool> {
     stances
 }
 
-/// Whether a text tells the agent not to do something.
-pub(crate) fn forbids(text: &str) -> bool {
-    stances(text).values().any(|in_favour| !in_favour) || phrase::occurs("only", &phrase::fold(text))
+/// Whether a rule forbids the very calls that fire it. "Never commit secrets" and "Only commit after the tests" are
+/// fired by each commit, and broken by few.
+pub(crate) fn forbids_its_trigger(rule: &Rule) -> bool {
+    let said = phrase::fold(&rule.description);
+    let says = |words: &str| words.split(' ').any(|word| phrase::occurs(word, &said));
+    if rule.when.content.is_some() {
+        return true;
+    } else if says(PROVISOS) {
+        return false;
+    }
+    let entries: Vec<_> = rule.when.entries().flat_map(|(_, entries)| entries).map(String::as_str).collect();
+    let trigger = Gist::of(&entries.join(" ")).0;
+    let forbids = |clause: &str| {
+        let against: Vec<_> = stances(clause).into_iter().filter(|(_, in_favour)| !in_favour).collect();
+        let is_named = |stem: &String| trigger.contains(stem) || among(stem, MANNER);
+        (!against.is_empty() && against.iter().all(|(stem, _)| is_named(stem)))
+            || (!rule.when.path.is_empty() && against.iter().any(|(stem, _)| among(stem, TOUCHING)))
+    };
+    let only_another = says("only") && !stances(&said).keys().any(|stem| trigger.contains(stem));
+    rule.instead.is_some() || only_another || said.split([',', ';', ':', '.']).any(forbids)
 }
 
 /// Whether most of what `rule` says, and says the same way, is in `quote`.
@@ -116,6 +138,25 @@ mod tests {
             ("Run the linter before a push", "Never deploy on a Friday", None),
         ] {
             assert_eq!(kinship(&rule(new), &rule(old)), expected, "{new} / {old}");
+        }
+    }
+
+    #[test]
+    fn a_rule_is_broken_by_firing_only_if_it_forbids_what_fires_it() {
+        for (description, key, entry, expected) in [
+            ("Never use yarn, it breaks the lockfile", "command", "yarn", true),
+            ("Do not force push", "command", "git push --force", true),
+            ("pnpm only", "command", "npm install", true),
+            ("Never edit generated files", "path", "gen/**", true),
+            ("Only commit after tests pass", "command", "git commit", false),
+            ("Only commit formatted code", "command", "git commit", false),
+            ("Never push without asking", "command", "git push", false),
+            ("Never commit secrets", "command", "git commit", false),
+            ("No SELECT * in SQL", "path", "*.sql", false),
+        ] {
+            let when = serde_json::from_value(serde_json::json!({ key: entry })).unwrap();
+            let rule = Rule { description: description.into(), when, ..Rule::default() };
+            assert_eq!(forbids_its_trigger(&rule), expected, "{description}");
         }
     }
 

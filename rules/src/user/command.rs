@@ -28,6 +28,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("pnpm bun", "install i"),
     ("npm pnpm bun", "--global -g"),
     ("git rm", "--force -f"),
+    ("git", "--all -A -a"),
     ("rm", "--recursive -r -R"),
     ("kubectl oc helm", "--namespace -n"),
 ];
@@ -41,6 +42,8 @@ pub(super) struct Command {
     program: String,
     operands: Vec<String>,
     options: Vec<(String, Option<String>)>,
+    /// The assignments that a pattern starts with.
+    variables: Vec<(String, String)>,
 }
 
 impl Command {
@@ -57,8 +60,15 @@ impl Command {
 
     pub(super) fn pattern(written: &str) -> Option<Self> {
         let words = shlex::split(written)?;
-        let (program, args) = words.split_first()?;
-        Some(Self::new(program, args.strip_suffix(&["*".to_owned()]).unwrap_or(args)))
+        let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let assigned = words.iter().map_while(|word| word.split_once('=').filter(|(name, _)| is_name(name)));
+        let variables: Vec<_> = assigned.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let command = match &words[variables.len()..] {
+            [] if variables.is_empty() => return None,
+            [] => Self::new("*", &[]),
+            [program, args @ ..] => Self::new(program, args.strip_suffix(&["*".to_owned()]).unwrap_or(args)),
+        };
+        Some(Self { variables, ..command })
     }
 
     fn new(program: &str, args: &[String]) -> Self {
@@ -85,7 +95,15 @@ impl Command {
                 .iter()
                 .map(|(name, value)| (spell(name), value.map(str::to_owned)))
                 .collect(),
+            variables: Vec::new(),
         }
+    }
+
+    /// Whether the line gave `run` the variables that this pattern assigns.
+    pub(super) fn is_set_for(&self, run: Option<&Run>) -> bool {
+        self.variables.iter().all(|(name, wanted)| {
+            run.and_then(|run| run.var(name)).is_some_and(|value| pattern::matches(wanted, value))
+        })
     }
 
     /// Whether `run` starts with this pattern's program and operands, and has its options anywhere.
@@ -111,8 +129,10 @@ impl Command {
 
 /// Whether `run` starts as the pattern `written` does.
 pub(crate) fn starts(written: &str, run: &Run) -> bool {
-    let covers =
-        |pattern: Command| Command::readings(&run.program, &run.args).iter().any(|run| pattern.covers(run));
+    let covers = |pattern: Command| {
+        Command::readings(&run.program, &run.args).iter().any(|run| pattern.covers(run))
+            && pattern.is_set_for(Some(run))
+    };
     Command::pattern(written).is_some_and(covers)
 }
 

@@ -27,7 +27,7 @@ pub fn rows(rule: &Rule, place: &str) -> String {
     triggers.extend(commands.map(|command| (COMMAND, needles(command.words()))));
     triggers.extend(globs.map(|glob| (PATH, needles(glob.split('/')))));
     triggers.extend(when.tool.iter().map(|tool| (TOOL, needles([tool.to_lowercase().as_str()]))));
-    triggers.extend(when.prompt.iter().map(|words| (PROMPT, phrase::fold(words))));
+    triggers.extend(when.prompt.iter().map(|words| (PROMPT, phrase::stem(&phrase::fold(words)).to_owned())));
     let literals = when.content.as_deref().map(content::literals).unwrap_or_default().join("\t");
     triggers.iter().map(|(kind, needles)| format!("{kind}\t{needles}\t{place}\t{literals}\n")).collect()
 }

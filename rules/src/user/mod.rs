@@ -8,6 +8,7 @@ mod occasion;
 mod path;
 pub mod phrase;
 mod rule;
+pub mod typed;
 pub mod wording;
 
 pub(crate) use self::command::starts;

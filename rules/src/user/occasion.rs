@@ -8,6 +8,7 @@ use std::path::Path;
 use base::effect::{Change, Run, UNKNOWN};
 use base::event::{Action, Call, FileOp};
 use base::{Effect, paths, text};
+use regex::Regex;
 use serde_json::Value;
 
 use super::command::{Command, plain_name};
@@ -100,7 +101,9 @@ impl<'a> Occasion<'a> {
         let (globs, regex) = (when.paths(), LazyCell::new(|| content::compile(when.content.as_ref()?).ok()));
         let aimed = |part: &Part| match &part.what {
             What::Command(program, args, readings) => {
-                let covers = |(_, pattern): &&(_, Command)| readings.iter().any(|run| pattern.covers(run));
+                let covers = |(_, pattern): &&(_, Command)| {
+                    readings.iter().any(|run| pattern.covers(run)) && pattern.is_set_for(part.run)
+                };
                 let written = commands.iter().find(covers)?.0;
                 Some((written.clone(), format!("`{}`", text::one_line(&line(program, args), 120))))
             }
@@ -112,7 +115,7 @@ impl<'a> Occasion<'a> {
                 when.tool.iter().any(named).then(|| (call.tool.clone(), format!("Calling {}", call.tool)))
             }
             What::Prompt(_, folded) => {
-                let said = when.prompt.iter().find(|words| phrase::occurs(&phrase::fold(words), folded))?;
+                let said = when.prompt.iter().find(|words| phrase::is_said(&phrase::fold(words), folded))?;
                 Some((said.clone(), "The prompt".to_owned()))
             }
         };
@@ -123,7 +126,7 @@ impl<'a> Occasion<'a> {
                 Some(_) if part.moved_from().is_some_and(|from| path::matches(&globs, from, &self.site)) => {
                     return None;
                 }
-                Some(_) => Some(text::one_line(regex.as_ref()?.find(self.text(part))?.as_str(), 60)),
+                Some(_) => Some(visible(self.fresh_match(regex.as_ref()?, part)?)),
                 None => None,
             };
             Some(Hit { target, act, found })
@@ -132,12 +135,47 @@ impl<'a> Occasion<'a> {
         self.parts.iter().filter_map(hit).filter(|hit| seen.insert(hit.target.clone())).collect()
     }
 
+    /// The first match that is not in lines which a rewritten file holds already. Only a match has that file read.
+    fn fresh_match<'p>(&self, regex: &Regex, part: &'p Part) -> Option<&'p str> {
+        let parts =
+            if matches!(part.what, What::Tool(..)) { &self.parts[..] } else { std::slice::from_ref(part) };
+        let rewritten = |part: &Part| match part.what {
+            What::Write(path, Change::Rewrite(_)) => self.site.view.read(path),
+            _ => None,
+        };
+        let text = self.text(part);
+        regex.is_match(text).then_some(())?;
+        let before: Vec<_> = parts.iter().filter_map(rewritten).collect();
+        let old: HashSet<_> = before.iter().flat_map(|text| text.lines()).collect();
+        let mut from = 0;
+        while let Some(found) = regex.find_at(text, from) {
+            let start = text[..found.start()].rfind('\n').map_or(0, |at| at + 1);
+            let last = text.floor_char_boundary(found.end().saturating_sub(1)).max(found.start());
+            from = text[last..].find('\n').map_or(text.len(), |at| last + at + 1);
+            if old.is_empty() || text[start..from].lines().any(|line| !old.contains(line)) {
+                return Some(found.as_str());
+            } else if from == text.len() {
+                break;
+            }
+        }
+        None
+    }
+
     /// The text that a part writes or sends.
     pub(super) fn text<'p>(&self, part: &'p Part) -> &'p str {
         part.text.get_or_init(|| match &part.what {
             What::Command(program, args, _) => {
                 let input = part.run.and_then(|run| run.stdin.as_deref()).unwrap_or_default();
-                format!("{}\n{input}", line(program, args))
+                let line = line(program, args);
+                match part.run.map(|run| &run.env).filter(|env| !env.is_empty()) {
+                    // The bare line is there too, for a regex that starts with `^` and the program.
+                    Some(env) => {
+                        let set: String =
+                            env.iter().flat_map(|(name, value)| [name, "=", value, " "]).collect();
+                        format!("{set}{line}\n{line}\n{input}")
+                    }
+                    None => format!("{line}\n{input}"),
+                }
             }
             What::Write(_, change) => self.written(change),
             What::Prompt(prompt, _) => (*prompt).to_owned(),
@@ -213,6 +251,14 @@ fn tool_names(call: &Call) -> Vec<String> {
 
 fn line(program: &str, args: &[String]) -> String {
     format!("{program} {}", args.join(" ")).trim_end().replace(UNKNOWN, "…")
+}
+
+/// A match as a message shows it. White space alone is spelled out.
+fn visible(found: &str) -> String {
+    if found.trim().is_empty() {
+        return found.chars().take(20).flat_map(char::escape_default).collect();
+    }
+    text::one_line(found, 60)
 }
 
 fn strings(value: &Value) -> Vec<&str> {

@@ -25,6 +25,19 @@ pub fn occurs(phrase: &str, text: &str) -> bool {
     })
 }
 
+/// As [`occurs`], and also where the ending changes the word's last letter: "queries", "releasing".
+pub(super) fn is_said(phrase: &str, text: &str) -> bool {
+    let endings: &[&str] = if phrase.ends_with('y') { &["ies", "ied"] } else { &["ing"] };
+    let stem = stem(phrase);
+    occurs(phrase, text)
+        || (stem != phrase && endings.iter().any(|ending| occurs(&format!("{stem}{ending}"), text)))
+}
+
+/// What all the forms of a phrase start with.
+pub(super) fn stem(phrase: &str) -> &str {
+    phrase.strip_suffix(['y', 'e']).filter(|stem| stem.len() > 3).unwrap_or(phrase)
+}
+
 /// Whether a word runs on from `before` into `after`. Chinese and Japanese mark no ends of words.
 fn joined(before: &str, after: &str) -> bool {
     let in_word = |c: char| c.is_alphanumeric() && c < '\u{2e80}';

@@ -77,6 +77,13 @@ fn a_command_is_a_program_and_its_leading_arguments() {
         ("sudo", &["ls | sudo tee x"], &["echo sudo"]),
         ("npx prisma", &["npx -y prisma migrate"], &["prisma migrate"]),
         ("ssh prod", &["ssh -p 22 prod uptime"], &["ssh dev echo prod"]),
+        ("git add -A", &["git add --all"], &["git add a"]),
+        (
+            "RAILS_ENV=prod* rails",
+            &["RAILS_ENV=production rails c", "export RAILS_ENV=prod; rails c", "env RAILS_ENV=prod rails"],
+            &["rails c", "RAILS_ENV=test rails c", "RAILS_ENV=prod ls; rails c"],
+        ),
+        ("CI=1", &["CI=1 make"], &["echo CI=1"]),
         ("cargo build *", &["cargo +nightly build"], &["cargo test build"]),
     ];
     for (pattern, hits, misses) in cases {
@@ -138,6 +145,15 @@ fn content_narrows_to_what_is_written_or_sent() {
 }
 
 #[test]
+fn content_sees_the_variables_that_a_command_is_given() {
+    check(
+        &rule(json!({ "command": "*", "content": "NODE_ENV=production|^yarn " })),
+        &["NODE_ENV=production node a.js", "export NODE_ENV=production; node a.js", "A=1 yarn add x"],
+        &["NODE_ENV=test node a.js"],
+    );
+}
+
+#[test]
 fn no_regex_is_hidden_by_its_literals() {
     let cases = [
         (r"(?i)\btodo\b", "ToDo"),
@@ -175,9 +191,13 @@ fn a_tool_goes_by_its_usual_name_in_every_host() {
 
 #[test]
 fn a_prompt_is_matched_by_whole_words() {
-    let rule = rule(json!({ "prompt": ["migration", "go live", "API", "迁移"] }));
+    let rule = rule(json!({ "prompt": ["migration", "go live", "API", "迁移", "query", "release"] }));
     let said = |prompt| fires_on(&rule, &Occasion::prompt(prompt, site()));
-    assert!(["Two Migrations, please", "go\nlive!", "the api.", "数据迁移吧"].into_iter().all(said));
+    assert!(
+        ["Two Migrations, please", "go\nlive!", "the api.", "slow queries", "releasing", "数据迁移吧"]
+            .into_iter()
+            .all(said)
+    );
     assert!(!["immigration", "rapid", "apiary", "go lively"].into_iter().any(said));
 }
 
