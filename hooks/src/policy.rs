@@ -1,5 +1,6 @@
 //! Gives each agent the user's rules at their moment, and each rule once.
 
+use std::borrow::Borrow;
 use std::fs;
 use std::path::Path;
 
@@ -103,7 +104,7 @@ pub(crate) fn standing_bytes_in(hook: &Hook, index: &Index) -> usize {
 }
 
 fn standing(hook: &Hook, index: &Index) -> Vec<Rule> {
-    index.always().into_iter().filter(|rule| !is_loaded_by_host(hook, rule)).collect()
+    unheard(hook, index.always())
 }
 
 fn answer_prompt(hook: &Hook, index: &Index, prompt: &str, reply: &mut Reply) {
@@ -135,7 +136,7 @@ fn give_once(hook: &Hook, fired: &[Fired], reply: &mut Reply) {
         return;
     }
     let given = given(hook);
-    let rules = fired.iter().map(|fired| &fired.rule).filter(|rule| !is_loaded_by_host(hook, rule));
+    let rules = unheard(hook, fired.iter().map(|fired| &fired.rule).collect()).into_iter();
     // Where no mark can be left, a repeat is better than silence.
     let due: Vec<_> = rules.filter(|rule| given.claim(&key(rule)).unwrap_or(true)).collect();
     if !due.is_empty() {
@@ -155,6 +156,29 @@ fn record(hook: &Hook, call: Option<&Call>, fired: &[Fired], stopped: bool) {
             Firing { at: hook.event.at, session, call, act: hit.to_string(), stopped },
         );
     }
+}
+
+/// `rules` less those that the host loads, and the imported ones that repeat those or each other.
+fn unheard<R: Borrow<Rule>>(hook: &Hook, rules: Vec<R>) -> Vec<R> {
+    let (loaded, mut rules): (Vec<_>, Vec<_>) =
+        rules.into_iter().partition(|rule| is_loaded_by_host(hook, rule.borrow()));
+    let mut heard: Vec<_> = loaded.iter().filter_map(|rule| imported_words(rule.borrow())).collect();
+    rules.retain(|rule| {
+        let Some([whole, text]) = imported_words(rule.borrow()) else { return true };
+        // One tool's file has a field for the description, and of another's it is the first line.
+        let is_new = !heard.iter().any(|other| other.contains(&whole) || other[0] == text);
+        heard.push([whole, text]);
+        is_new
+    });
+    rules
+}
+
+/// What an imported rule says, less its layout: with its description, and without.
+fn imported_words(rule: &Rule) -> Option<[String; 2]> {
+    rule.source.as_ref()?;
+    let [description, text] = [&rule.description, &rule.text]
+        .map(|text| text.replace(|c: char| c.is_whitespace() || "#*-".contains(c), ""));
+    Some([description + &text, text])
 }
 
 fn is_loaded_by_host(hook: &Hook, rule: &Rule) -> bool {

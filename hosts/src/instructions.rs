@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use base::paths;
+use base::{files, paths};
+use serde_json::Value;
 
 use crate::Host;
+use crate::settings::Format;
 
 impl Host {
     /// The folders of rules that the host reads in the project at `root`: the user's, then the project's.
@@ -18,6 +20,27 @@ impl Host {
     /// Whether the host loads `source`, which starts at `/`, at `~` or in the project.
     pub fn loads_rule(self, source: &Path, user: &Path, root: &Path) -> bool {
         let file = root.join(paths::expand_home(source, user));
-        self.rule_folders(user, root).iter().any(|folder| file.starts_with(folder)) && file.is_file()
+        let in_folder = self.rule_folders(user, root).iter().any(|folder| file.starts_with(folder));
+        let is_hookifys = || paths::name(&file).starts_with("hookify.") && self.runs_hookify(user, root);
+        (in_folder || is_hookifys()) && file.is_file()
+    }
+
+    fn runs_hookify(self, user: &Path, root: &Path) -> bool {
+        let enabled = |settings: Value| {
+            let mut plugins = settings["enabledPlugins"].as_object()?.iter();
+            plugins.find(|(name, _)| name.starts_with("hookify@"))?.1.as_bool()
+        };
+        self.claude_settings(user, root).find_map(enabled).unwrap_or(false)
+    }
+
+    /// Claude Code's settings in the project at `root`, those that win first. Codex has none of them.
+    pub(crate) fn claude_settings(self, user: &Path, root: &Path) -> impl Iterator<Item = Value> {
+        let files = [
+            root.join(".claude/settings.local.json"),
+            root.join(".claude/settings.json"),
+            self.config_dir(user).join("settings.json"),
+        ];
+        let files = files.into_iter().filter(move |_| self == Self::Claude);
+        files.filter_map(|file| Format::Claude.parse(&files::read_text(&file).ok()??).ok())
     }
 }

@@ -37,7 +37,9 @@ impl Host {
 
     /// The files of its own memory that the host tells a session in `project` about.
     pub fn loaded_memory(self, user: &Path, project: &Project) -> Vec<PathBuf> {
-        let Some(projects) = self.projects(user) else { return Vec::new() };
+        let is_on =
+            self.claude_settings(user, &project.root).find_map(|it| it["autoMemoryEnabled"].as_bool());
+        let Some(projects) = self.projects(user).filter(|_| is_on != Some(false)) else { return Vec::new() };
         let index = index_in(&projects.join(slug(&project.main_root())));
         let text = files::read_text(&index).ok().flatten().unwrap_or_default();
         let linked =

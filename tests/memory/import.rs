@@ -31,7 +31,7 @@ fn a_preview_writes_nothing_and_a_repeat_changes_nothing() {
     assert!(!scene.path("~/.harness").exists());
 
     scene.harness(&["import"]).success();
-    assert!(scene.read("~/.harness/knowledge/cluster.md").contains("type: project\nproject: app\n"));
+    assert_eq!(scene.harness(&["memory", "list", "--project", "app", "--json"]).json()[0]["name"], "cluster");
     assert!(scene.read("~/.harness/knowledge/memory.md").contains("description: Lunch is at noon\n"));
     scene.harness(&["memory", "delete", "user-role"]).success();
     assert!(scene.harness(&["import"]).success().contains("Imported 0 files; 3 imported before"));
@@ -49,6 +49,8 @@ fn a_host_is_not_told_what_it_loads_by_itself() {
     let [claude, codex] = ["claude", "codex"].map(|host| Agent::unannounced(&scene, host).start("startup"));
     assert!(codex.context().contains("Staging is otter") && !claude.context().contains("Staging is otter"));
     assert!(claude.context().contains("Use when: baking"), "the index does not name it");
+    scene.write("~/.claude/settings.json", r#"{"autoMemoryEnabled": false}"#);
+    assert!(Agent::unannounced(&scene, "claude").start("startup").context().contains("Staging is otter"));
 }
 
 #[test]

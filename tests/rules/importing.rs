@@ -116,3 +116,44 @@ fn no_file_that_the_other_tool_reads_is_passed_over_or_cut_in_silence() {
         "rule:disk: Mind the disk."
     );
 }
+
+#[test]
+fn a_repeat_follows_a_rename_and_names_a_copy_whose_original_is_gone() {
+    let scene = Scene::bare();
+    scene.write(".claude/rules/a.md", "Use tabs\n");
+    scene.write(".claude/rules/b.md", "Be brief\n");
+    scene.harness(&["import"]).success();
+    let copy = "~/.harness/policies/rules/b.md";
+    scene.write(copy, scene.read(copy) + "Mine.\n");
+    scene.sh("cd .claude/rules; rm a.md; mv b.md c.md");
+
+    let report = scene.harness(&["import"]).success();
+
+    support::assert_says(&report, &["gone   ~/work/app/.claude/rules/a.md", "update policies/rules/b.md"]);
+    assert!(scene.read(copy).ends_with("source: \".claude/rules/c.md\"\n---\nMine.\n"));
+    assert!(scene.harness(&["import"]).success().contains("Imported 0 files; 1 imported before, 0 skipped"));
+}
+
+#[test]
+fn a_text_that_two_tools_hold_is_given_once() {
+    let scene = Scene::bare();
+    scene.write(".claude/rules/style.md", "# Style\nUse tabs\n");
+    scene.write(
+        ".cursor/rules/style.mdc",
+        "---\ndescription: Ours\nalwaysApply: true\n---\n# Style\n\nUse tabs\n",
+    );
+    scene.harness(&["import"]).success();
+    let times =
+        |host| Agent::unannounced(&scene, host).start("startup").context().matches("Use tabs").count();
+    assert_eq!(["claude", "codex"].map(times), [0, 1]);
+}
+
+#[test]
+fn advice_is_left_to_hookify_where_that_runs() {
+    let scene = scene();
+    scene.harness(&["import"]).success();
+    let advises = |agent: Agent| agent.write("lib/a.ts", "console.log(1)").context().contains("No debug");
+    assert!(advises(Agent::claude(&scene)));
+    scene.write("~/.claude/settings.json", r#"{"enabledPlugins": {"hookify@market": true}}"#);
+    assert!(!advises(Agent::claude(&scene)) && advises(Agent::codex(&scene)));
+}

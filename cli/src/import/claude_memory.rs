@@ -52,7 +52,7 @@ fn convert(home: &Home, memory: &OwnMemory, file: &Path, document: Document) -> 
     let project = match &memory.root {
         // What is known about the person holds in every project.
         _ if kind == Some(NoteType::User) => None,
-        Some(root) => (root != home.user()).then(|| Project::containing(root).name()),
+        Some(root) => (root != home.user()).then(|| Project::containing(root).id()),
         None => {
             lost.push("its project, whose folder is gone; check the guess in `project:`".into());
             memory.slug.rsplit('-').next().map(str::to_owned)

@@ -1,6 +1,7 @@
 //! `harness import`: copies other tools' notes and rules into the store. Their own files stay as they are.
 
 mod claude_memory;
+mod orphans;
 mod rules;
 
 use std::collections::HashSet;
@@ -14,7 +15,11 @@ use memory::Store;
 use memory::frontmatter::Fault;
 use serde::Serialize;
 
+use self::orphans::Orphan;
 use crate::output;
+
+/// For each original, the digest of what was made of it and where that went.
+const IMPORTED: &str = "imported";
 
 /// Finds the files of one format, for the user and for this project. A fault is a file that cannot be carried over.
 type Source = fn(&Home, &Project) -> Vec<Result<Found, Fault>>;
@@ -52,6 +57,8 @@ enum Outcome {
     Update,
     Unchanged,
     Skip,
+    /// The original is gone, and the copy stays.
+    Gone,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,17 +69,29 @@ struct Step {
     lost: Vec<String>,
     #[serde(skip)]
     text: String,
+    /// Of what the original makes, which is `text` unless a copy that was edited here follows a rename.
+    #[serde(skip)]
+    digest: String,
+    /// The original's former name.
+    #[serde(skip)]
+    was: Option<String>,
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let (store, mut taken) = (Store::at(home), HashSet::new());
     let found = SOURCES.iter().flat_map(|find| find(home, &project));
-    let steps = found.map(|found| plan(&store, found, &mut taken)).collect::<Result<Vec<_>>>()?;
+    // Before a first import there are none, and looking would leave a cache behind.
+    let is_repeat = home.marks(IMPORTED).folder().exists();
+    let mut orphans = if is_repeat { orphans::find(&store, &project) } else { Vec::new() };
+    let mut steps =
+        found.map(|found| plan(&store, found, &mut taken, &mut orphans)).collect::<Result<Vec<_>>>()?;
+    steps.extend(orphans.into_iter().map(gone));
     let due: Vec<_> =
         steps.iter().filter(|step| matches!(step.outcome, Outcome::Add | Outcome::Update)).collect();
     if !args.json {
         steps.iter().filter(|step| step.outcome != Outcome::Unchanged).try_for_each(show)?;
+        due.iter().find_map(|step| rules::caution(&step.from)).map(output::line).transpose()?;
     }
     let goes_ahead =
         !due.is_empty() && !args.dry_run && (args.yes || args.json || output::agreed("Import these?")?);
@@ -93,8 +112,20 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn gone(Orphan { from, to, field, .. }: Orphan) -> Step {
+    let advice =
+        format!("{to} is now given to both hosts. Delete it, or remove its `{field}:` line to keep it");
+    let (text, digest) = Default::default();
+    Step { outcome: Outcome::Gone, from, to: Some(to), lost: vec![advice], text, digest, was: None }
+}
+
 /// What was edited or deleted here since an earlier import stays so.
-fn plan(store: &Store, found: Result<Found, Fault>, taken: &mut HashSet<String>) -> Result<Step> {
+fn plan(
+    store: &Store,
+    found: Result<Found, Fault>,
+    taken: &mut HashSet<String>,
+    orphans: &mut Vec<Orphan>,
+) -> Result<Step> {
     let shown = |file: &Path| paths::abbreviate(file, store.home().user());
     let skip = |from: String, why: String| Step {
         outcome: Outcome::Skip,
@@ -102,6 +133,8 @@ fn plan(store: &Store, found: Result<Found, Fault>, taken: &mut HashSet<String>)
         to: None,
         lost: vec![why],
         text: String::new(),
+        digest: String::new(),
+        was: None,
     };
     let Found { from, to, text, mut lost } = match found {
         Ok(found) => found,
@@ -111,7 +144,14 @@ fn plan(store: &Store, found: Result<Found, Fault>, taken: &mut HashSet<String>)
         secrets::find(&text).iter().map(|secret| format!("a secret ({}), which is redacted", secret.kind)),
     );
     let (from, text) = (shown(&from), secrets::redact(&text).into_owned());
-    let earlier = store.home().marks("imported").get(&from);
+    let (earlier, digest) = (store.home().marks(IMPORTED).get(&from), text::digest(&text));
+    let mut renames = orphans.iter().enumerate().filter_map(|(at, it)| Some((at, it.renamed(store, &text)?)));
+    if earlier.is_none()
+        && let Some((at, text)) = renames.next()
+    {
+        let Orphan { from: was, to, .. } = orphans.remove(at);
+        return Ok(Step { outcome: Outcome::Update, from, to: Some(to), lost, text, digest, was: Some(was) });
+    }
     let (outcome, to) = match earlier.as_deref().and_then(|earlier| earlier.split_once(' ')) {
         Some((digest, to)) if digest == text::digest(&text) => (Outcome::Unchanged, to.to_owned()),
         Some((digest, to)) if store.read(to)?.is_some_and(|now| text::digest(now) == digest) => {
@@ -123,7 +163,7 @@ fn plan(store: &Store, found: Result<Found, Fault>, taken: &mut HashSet<String>)
         None => free_path(store, &to, &text, taken),
     };
     taken.insert(to.clone());
-    Ok(Step { outcome, from, to: Some(to), lost, text })
+    Ok(Step { outcome, from, to: Some(to), lost, text, digest, was: None })
 }
 
 fn free_path(store: &Store, wanted: &str, text: &str, taken: &HashSet<String>) -> (Outcome, String) {
@@ -142,7 +182,10 @@ fn carry_out(store: &Store, due: &[&Step]) -> Result<()> {
         due.iter().filter_map(|step| Some((step.to.as_deref()?, Some(step.text.as_str())))).collect();
     store.lock()?.change(&edits, "harness import")?;
     for (step, (to, _)) in due.iter().zip(edits) {
-        store.home().marks("imported").put(&step.from, &format!("{} {to}", text::digest(&step.text)))?;
+        store.home().marks(IMPORTED).put(&step.from, &format!("{} {to}", step.digest))?;
+        if let Some(was) = &step.was {
+            store.home().marks(IMPORTED).take(was);
+        }
     }
     Ok(())
 }
@@ -150,12 +193,13 @@ fn carry_out(store: &Store, due: &[&Step]) -> Result<()> {
 fn show(step: &Step) -> io::Result<()> {
     let from = text::printable(&step.from);
     output::line(match (&step.to, step.outcome) {
+        (_, Outcome::Gone) => format!("{} {from}", output::notable("gone  ")),
         (Some(to), Outcome::Add) => {
             format!("{} {}, from {from}", output::good("add   "), text::printable(to))
         }
         (Some(to), _) => format!("{} {}, from {from}", output::good("update"), text::printable(to)),
         (None, _) => format!("{} {from}", output::notable("skip  ")),
     })?;
-    let lead = if step.to.is_some() { "not carried over: " } else { "" };
+    let lead = if step.to.is_some() && step.outcome != Outcome::Gone { "not carried over: " } else { "" };
     step.lost.iter().try_for_each(|lost| output::line(format!("       {lead}{}", text::one_line(lost, 300))))
 }

@@ -44,7 +44,17 @@ pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> 
         let (file, name): (std::path::PathBuf, String) = file?;
         carry(home, project, &file, &name, format)
     };
-    claude.chain(cursor).chain(hookify).map(carry).collect()
+    let legacy = Some(project.root.join(".cursorrules")).filter(|file| file.is_file());
+    let legacy =
+        legacy.map(|file| Err(Fault::new(&file, 1, "this older format is not read; copy it by hand")));
+    claude.chain(cursor).chain(hookify).map(carry).chain(legacy).collect()
+}
+
+/// What is left for the person to do once the file `from` is imported.
+pub(super) fn caution(from: &str) -> Option<&'static str> {
+    let caution =
+        "hookify goes on running its own files. Remove those that are imported, or a call is judged twice.";
+    paths::name(from.as_ref()).starts_with("hookify.").then_some(caution)
 }
 
 fn carry(
