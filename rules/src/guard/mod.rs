@@ -56,7 +56,7 @@ fn unclear(doubt: Doubt, text: &str, verb: Option<&str>, scene: &Scene) -> Optio
         (Doubt::Size, _) => (
             rule::TOO_COMPLEX,
             format!(
-                "This command is too long (over {} KiB), too deeply nested, or too slow to expand and check.",
+                "This command is too long (over {} KiB), expands too far, is too deeply nested or too slow to check.",
                 SIZE_LIMIT >> 10
             ),
             "Split it into smaller commands, and write large files with the file tool.".to_owned(),
