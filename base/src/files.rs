@@ -10,6 +10,9 @@ use std::time::{Duration, Instant};
 /// The most that [`read_text`] reads. No file of settings, rules or notes comes near it.
 pub const TEXT_LIMIT: u64 = 16 << 20;
 
+/// How the name of a file starts until it is whole.
+const DRAFT: &str = ".draft-";
+
 /// How long [`lock`] waits.
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -47,7 +50,7 @@ pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let path = follow_links(path);
     let folder = path.parent().ok_or_else(|| io::Error::other("not a file's path"))?;
     create_private_dir(folder)?;
-    let mut draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(folder)?;
     draft.write_all(contents.as_ref())?;
     if let Ok(existing) = fs::metadata(&path) {
         draft.as_file().set_permissions(existing.permissions())?;
@@ -55,6 +58,12 @@ pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// Whether a file has the name that [`write_atomic`] gives one while it writes.
+pub fn is_draft(path: &Path) -> bool {
+    let random = crate::paths::name(path).strip_prefix(DRAFT);
+    random.is_some_and(|random| random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
 /// Where a chain of symlinks ends, even if nothing is there yet.

@@ -10,6 +10,7 @@ use base::text::count;
 use base::{Config, Home, files, text};
 use memory::store::DELETED;
 use memory::{Store, rotation, search, watch};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::output;
 
@@ -24,6 +25,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("retention", expire_rows),
     ("trash and snapshots", expire_kept_files),
     ("markers", clear_markers),
+    ("drafts", clear_drafts),
     ("consolidation", consolidate),
     ("rules", tend_rules),
     ("harvest", harvest),
@@ -34,6 +36,10 @@ const CHORES: &[(&str, Chore)] = &[
 ];
 
 const DAY: Duration = Duration::from_secs(86_400);
+/// No write takes this long.
+const ABANDONED: Duration = Duration::from_secs(60);
+/// Folders in the home whose files are not of our writing, whatever their names.
+const FOREIGN: [&str; 5] = [".git", "data/snapshots", "data/trash", "data/improve", "data/improve-notes"];
 const FAULTS: &str = "faults";
 
 #[derive(Debug, clap::Args)]
@@ -113,6 +119,21 @@ fn clear_markers(store: &Store) -> Result<String> {
         }
     }
     Ok(format!("{cleared} cleared"))
+}
+
+/// Removes the unfinished files that killed writers left.
+fn clear_drafts(store: &Store) -> Result<String> {
+    let root = store.home().root();
+    let foreign = FOREIGN.map(|folder| root.join(folder));
+    let entries =
+        WalkDir::new(root).into_iter().filter_entry(|entry| !foreign.iter().any(|it| it == entry.path()));
+    let is_draft = |entry: &DirEntry| files::is_draft(entry.path()) || Marks::is_draft(entry.path());
+    let is_abandoned = |entry: &DirEntry| {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        age().is_some_and(|age| age > ABANDONED)
+    };
+    let drafts = entries.flatten().filter(is_draft).filter(is_abandoned);
+    Ok(format!("{} cleared", drafts.filter(|draft| fs::remove_file(draft.path()).is_ok()).count()))
 }
 
 fn idle(marks: &Marks, name: &str) -> Duration {

@@ -27,6 +27,7 @@ mod review;
 mod role;
 mod routine;
 mod rule;
+mod scratch;
 mod secret;
 mod sessions;
 mod status;

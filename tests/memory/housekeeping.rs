@@ -51,3 +51,18 @@ fn so_does_a_session_that_never_ended() {
     await_housekeeping(&scene);
     assert!(!scene.path(SCRATCH).exists());
 }
+
+#[test]
+fn only_the_drafts_that_killed_writers_left_are_cleared() {
+    let scene = Scene::bare();
+    let left = [".draft-a1B2c3", "knowledge/.draft-a1B2c3", "data/spool/.draft-7-ThreadId(1)"];
+    let kept = ["plans/.draft-of-mine.md", "data/improve-notes/app/.draft-a1B2c3", ".draft-recent"];
+    let path = |name: &str| format!("~/.harness/{name}");
+    left.iter().chain(&kept).for_each(|name| scene.write(&path(name), "Half"));
+    left.iter().chain(&kept[..2]).for_each(|name| age(&scene, &path(name)));
+
+    scene.harness(&["housekeeping"]).success();
+
+    let exists = |name| scene.path(&path(name)).exists();
+    assert_eq!((left.map(exists), kept.map(exists)), ([false; 3], [true; 3]));
+}

@@ -65,6 +65,22 @@ fn the_config_that_it_suggests_works_as_printed() {
 }
 
 #[test]
+fn it_suggests_no_second_section_or_list() {
+    let scene = Scene::lived_in();
+    let habit = |so_far, _| Transcript::ran(so_far, "git push origin main", "").ran("with-env git gc", "");
+    (0..3).fold(Transcript::new(&scene, "s1"), habit).save();
+    scene.write("~/.harness/config.toml", "[guard]\nallow = [{ rule = 'a', target = 'b' }]\n");
+
+    let printed = scene.harness(&["replay"]).success();
+
+    support::assert_says(
+        &printed,
+        &["the list `allow` that is there", "target = \"main\"", "\nwrappers = ["],
+    );
+    assert!(!printed.contains("\n[guard]") && !printed.contains("allow = ["), "{printed}");
+}
+
+#[test]
 fn what_the_user_refused_is_no_habit() {
     let scene = Scene::lived_in();
     let refuse =

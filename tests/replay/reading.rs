@@ -66,3 +66,14 @@ fn a_bad_argument_is_named() {
     assert!(scene.harness(&["replay", "--project", "gone"]).failure().contains("gone is not a folder"));
     assert!(scene.harness(&["replay", "--since", "03/04/26"]).stderr.contains("give a date such as"));
 }
+
+#[test]
+fn an_option_that_leaves_nothing_is_named() {
+    let scene = Scene::bare();
+    Transcript::new(&scene, "s1").ran("ls", "").save();
+    scene.write("~/other/file", "");
+    for (option, value) in [("--since", "2999-01-01"), ("--project", "../../other")] {
+        let said = scene.harness(&["replay", option, value]).success();
+        assert_eq!(said, format!("Found 1 session, but {option} leaves none to replay.\n"));
+    }
+}

@@ -11,9 +11,9 @@ use base::text::one_line;
 use base::{Home, files};
 use hosts::{Fault, Probe, Setup, Wired};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use super::Section;
+use crate::scratch;
 
 /// As long as a host waits.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -29,12 +29,12 @@ const DEMONSTRATIONS: &[(&str, Probe)] = &[
 pub(super) struct Scratch {
     user: PathBuf,
     project: PathBuf,
-    _folder: TempDir,
+    _folder: scratch::Scratch,
 }
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("harness-doctor-").tempdir()?;
+        let folder = scratch::Scratch::new("doctor")?;
         let user = folder.path().canonicalize()?;
         let project = user.join("project");
         files::write_atomic(&user.join(".bashrc"), "umask 022\n")?;

@@ -25,6 +25,7 @@ use rules::guard::rule;
 use self::findings::{Finding, Kind};
 use self::report::Report;
 use self::sessions::Session;
+use crate::scratch::Scratch;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -44,7 +45,9 @@ pub struct Args {
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let since = args.since.unwrap_or(Time::MIN_UTC);
     let (mut sessions, unreadable) = sessions::find(home.user(), &args.paths)?;
+    let found = sessions.len();
     sessions.retain(|session| session.written >= since);
+    let narrowest = if sessions.is_empty() { "--since" } else { "--project" };
     if let Some(folder) = &args.project {
         ensure!(folder.is_dir(), "{} is not a folder: give --project a project's folder", folder.display());
         let wanted = Project::containing(folder);
@@ -58,9 +61,13 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let progress = ProgressBar::new(sessions.iter().map(|session| session.bytes).sum())
         .with_style(ProgressStyle::with_template("{spinner} Replaying {bar:30} {bytes} of {total_bytes}")?);
     progress.enable_steady_tick(Duration::from_millis(120));
-    let mut report = Report { unreadable, ..Report::default() };
+    let filtered = (found > 0 && sessions.is_empty()).then_some((found, narrowest));
+    let mut report = Report { unreadable, filtered, ..Report::default() };
+    let scratch = Scratch::new("replay")?;
     for session in &sessions {
-        replay(home, session, since, &mut report)?;
+        // The guard keeps marks about a session, which must not land in the real home.
+        let data = tempfile::tempdir_in(scratch.path())?;
+        replay(&home.clone().with_data(data.path().to_owned()), session, since, &mut report);
         progress.inc(session.bytes);
     }
     progress.finish_and_clear();
@@ -88,13 +95,10 @@ pub(crate) fn since(when: &str) -> Result<Time> {
         .context("give a date such as 2027-03-01, or a time such as 30d")
 }
 
-fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) -> Result<()> {
-    // The guard keeps marks about a session, which must not land in the real home.
-    let scratch = tempfile::tempdir().context("cannot make a scratch folder: check TMPDIR")?;
-    let home = home.clone().with_data(scratch.path().to_owned());
+fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) {
     let project = Project::containing(&session.folder);
     let mut replay = Replay {
-        config: Config::load(&home, Some(&project.root)),
+        config: Config::load(home, Some(&project.root)),
         history: History::partial(&project.root, Vec::new()),
         project_id: project.id(),
         stopped: HashMap::new(),
@@ -108,14 +112,13 @@ fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) -> R
         replay.history.observe(&event, &replay.config);
         match &event.moment {
             _ if event.at < since => {}
-            Moment::BeforeCall(call) => replay.guard(&Hook::new(session.host, &home, &event), call),
+            Moment::BeforeCall(call) => replay.guard(&Hook::new(session.host, home, &event), call),
             Moment::AfterCall(call, _) => replay.went_ahead(call),
             Moment::TurnEnd(TurnEnd { message: Some(message), .. }) => replay.audit(&event, message),
             _ => {}
         }
     }
     report.totals.sessions += 1;
-    Ok(())
 }
 
 /// One session being replayed.

@@ -5,9 +5,10 @@ use std::io;
 use std::path::Path;
 
 use base::text::{count, one_line};
-use base::{Home, paths};
+use base::{Home, files, paths};
 use serde::Serialize;
 use serde_json::{Value, json};
+use toml_edit::DocumentMut;
 
 use super::findings::{Finding, Findings, Kind};
 use super::habits::Habits;
@@ -26,6 +27,8 @@ pub(super) struct Report {
     pub habits: Habits,
     /// Each file that could not be read, and why.
     pub unreadable: Vec<String>,
+    /// How many sessions were found, and the option that left none of them.
+    pub filtered: Option<(usize, &'static str)>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -71,6 +74,9 @@ impl Report {
             line(format!("{} {}", output::notable("Skipped"), one_line(file, 2 * WIDTH)))?;
         }
         let Totals { sessions, calls, stopped, final_messages, sent_back } = self.totals;
+        if let Some((found, option)) = self.filtered {
+            return line(format!("Found {}, but {option} leaves none to replay.", count(found, "session")));
+        }
         if sessions == 0 {
             return line(
                 "No transcripts of Claude Code or Codex match. If yours are kept elsewhere, give their folder: \
@@ -126,22 +132,33 @@ impl Report {
             return line("\nYour habits call for no exceptions, and for no more wrappers for the guard.");
         }
         let file = paths::abbreviate(&home.config_file(), home.user());
-        line(format!(
-            "\nYour habits suggest these lines for {file}. Take only those that you mean:\n\n[guard]"
-        ))?;
-        if !exceptions.is_empty() {
-            line(faint("# Exceptions for what you let agents do again and again."))?;
-            line("allow = [")?;
-            exceptions.iter().try_for_each(|(entry, n)| line(format!("  {entry},  {}", times(*n))))?;
-            line("]")?;
-        }
-        if !wrappers.is_empty() {
-            line(faint("# Unknown wrappers, which seem to run a command that the guard cannot see."))?;
-            line("wrappers = [")?;
-            for (wrapper, n) in wrappers {
-                line(format!("  {},  {}", toml_edit::Value::from(wrapper), times(n)))?;
-            }
-            line("]")?;
+        // TOML takes no section or key twice, so what the file has is not printed again.
+        let config = files::read_text(&home.config_file()).ok().flatten().unwrap_or_default();
+        let config: DocumentMut = config.parse().unwrap_or_default();
+        let guard = config.get("guard");
+        line(format!("\nYour habits suggest these lines for {file}. Take only those that you mean:\n"))?;
+        line(if guard.is_some() {
+            "# They go in the [guard] section that the file has, not in a second one."
+        } else {
+            "[guard]"
+        })?;
+        let exceptions = exceptions.iter().map(|(entry, n)| format!("  {entry},  {}", times(*n)));
+        let wrappers =
+            wrappers.iter().map(|(name, n)| format!("  {},  {}", toml_edit::Value::from(*name), times(*n)));
+        let lists: [(_, _, Vec<_>); 2] = [
+            ("allow", "Exceptions for what you let agents do again and again.", exceptions.collect()),
+            (
+                "wrappers",
+                "Unknown wrappers, which seem to run a command that the guard cannot see.",
+                wrappers.collect(),
+            ),
+        ];
+        for (key, about, entries) in lists.into_iter().filter(|(.., entries)| !entries.is_empty()) {
+            line(faint(format!("# {about}")))?;
+            line(match guard.and_then(|guard| guard.get(key)) {
+                Some(_) => format!("# Add them to the list `{key}` that is there.\n{}", entries.join("\n")),
+                None => format!("{key} = [\n{}\n]", entries.join("\n")),
+            })?;
         }
         Ok(())
     }

@@ -13,10 +13,11 @@ use rulebook::Book;
 
 use super::backup::{MANIFEST, Manifest, copy_tree, digests};
 use super::tally;
+use crate::scratch::Scratch;
 
 /// A line for each thing that was read.
 pub(super) fn run(home: &Home, backup: &Path) -> Result<Vec<String>> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = Scratch::new("drill")?;
     let root = scratch.path().join("home");
     copy_tree(backup, &root, |_| true)?;
     let manifest = compare(&root)?;
