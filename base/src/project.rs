@@ -59,6 +59,15 @@ impl Project {
         }
     }
 
+    /// The ids that this checkout has had, as far as it shows them, oldest first: from before it was a repository,
+    /// from before it had a remote, and today's.
+    pub fn ids(&self) -> Vec<String> {
+        let local = [self.main_root()].into_iter().chain(self.common_dir());
+        let mut ids: Vec<_> = local.map(|path| path.display().to_string()).chain([self.id()]).collect();
+        ids.dedup();
+        ids
+    }
+
     /// What a person calls the project: the name of its main folder.
     pub fn name(&self) -> String {
         paths::name(&self.main_root()).to_owned()

@@ -36,16 +36,12 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         }
         Ok(page.add(&happening)?)
     };
-    // Opening the ledger would create it.
-    if Ledger::file(home).exists() {
+    if Ledger::exists(home) {
         let ledger = Ledger::open(home).context("the log is unreadable")?;
         if args.all {
             ledger.timeline(add)?;
         } else {
-            ledger
-                .lately(&project.id(), &project.root.to_string_lossy(), LATELY)?
-                .into_iter()
-                .try_for_each(&mut add)?;
+            ledger.lately(&project, LATELY)?.into_iter().try_for_each(&mut add)?;
         }
     }
     crashes.try_for_each(|crash| page.add(&Happening::Incident(crash)))?;

@@ -1,10 +1,11 @@
 //! `harness` with no command: how things stand, and the most useful thing to do next. It changes nothing.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use base::Home;
 use base::text::{count, one_line};
+use base::{Config, Home, Project};
 use hooks::consent::{Pause, Pending};
 use hosts::{Fault, Setup};
 use ledger::Ledger;
@@ -13,6 +14,8 @@ use crate::{doctor, install, output};
 
 const FIRST_STEPS: &str = "`harness replay` shows what would have been stopped in your past sessions, and \
     `harness install` wires the hooks.";
+
+const DOCTOR: &str = "Run `harness doctor`.";
 
 /// One line of the state, and what it calls for.
 struct Line {
@@ -30,8 +33,12 @@ enum Urgency {
 
 pub fn run(home: &Home) -> Result<ExitCode> {
     let setups = install::setups(None, home)?;
-    let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home)).collect();
-    lines.extend([store(home), config(home), pauses(home), stops(home), inbox(home)].into_iter().flatten());
+    let project = Project::here().ok();
+    let root = project.as_ref().map(|project| &*project.root);
+    let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home, root)).collect();
+    lines.extend(
+        [store(home), config(home, root), pauses(home), stops(home), inbox(home)].into_iter().flatten(),
+    );
     for Line { label, state, .. } in &lines {
         output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
     }
@@ -58,36 +65,41 @@ impl Line {
     }
 }
 
-fn host(setup: &Setup, home: &Home) -> Line {
+fn host(setup: &Setup, home: &Home, project: Option<&Path>) -> Line {
     let line = |state: &str| Line::new(setup.host, state);
-    let fired = hooks::last_fired(home, setup.host, "guard");
-    let active = fired.map_or("no call seen yet".to_owned(), |at| format!("last call {}", output::ago(at)));
-    if setup.is_wanted() {
+    let (faults, guarded) = if setup.is_wanted() {
         if !Setup::hooks().iter().all(|hook| setup.program(hook).is_file()) {
-            return line("programs are missing").then(Urgency::Unguarded, "Run `harness doctor`.");
+            return line("programs are missing").then(Urgency::Unguarded, DOCTOR);
         }
-        match setup.faults(None).first() {
-            Some(fault) => {
-                line(&output::notable(one_line(&fault.problem, 200))).then(Urgency::Unguarded, &fault.fix)
-            }
-            None => line(&format!("{}, {active}", output::good("guarded"))),
-        }
+        (setup.faults(project), output::good("guarded"))
     } else if setup.has_plugin() {
-        line(&format!("guarded by the plugin, {active}"))
+        (setup.settings_faults(project), "guarded by the plugin".to_owned())
     } else if setup.is_present() {
-        line("not wired").then(Urgency::Optional, FIRST_STEPS)
+        return line("not wired").then(Urgency::Optional, FIRST_STEPS);
     } else {
-        line("not found")
+        return line("not found");
+    };
+    if let Some(Fault { problem, fix, pending }) = faults.first() {
+        let step = if *pending { fix.clone() } else { format!("{fix} Then run `harness doctor`.") };
+        return line(&output::notable(one_line(problem, 200))).then(Urgency::Unguarded, step);
+    }
+    match hooks::last_fired(home, setup.host, "guard") {
+        Some(at) => line(&format!("{guarded}, last call {}", output::ago(at))),
+        None => line(&format!("{guarded}, no call seen yet")),
     }
 }
 
 fn store(home: &Home) -> Option<Line> {
-    let line = Line::new("Store", output::bad(home.newer()?));
-    Some(line.then(Urgency::Unguarded, "Install the newer release. Until then nothing is recorded."))
+    let (state, step) = match home.newer() {
+        Some(newer) => (newer.to_string(), "Install the newer release. Until then nothing is recorded."),
+        None => (one_line(&doctor::write_fault(home)?.problem, 200), DOCTOR),
+    };
+    Some(Line::new("Store", output::bad(state)).then(Urgency::Unguarded, step))
 }
 
-fn config(home: &Home) -> Option<Line> {
-    let Fault { problem, fix, .. } = doctor::config_fault(&home.config_file())?;
+fn config(home: &Home, project: Option<&Path>) -> Option<Line> {
+    let mut files = [home.config_file()].into_iter().chain(project.map(Config::project_file));
+    let Fault { problem, fix, .. } = files.find_map(|file| doctor::config_fault(&file))?;
     Some(Line::new("Config", output::bad(one_line(&problem, 200))).then(Urgency::Unguarded, fix))
 }
 
@@ -104,13 +116,12 @@ fn stops(home: &Home) -> Option<Line> {
 }
 
 fn inbox(home: &Home) -> Option<Line> {
-    // Opening it would create it.
-    let open = Ledger::file(home).exists().then(|| Ledger::open(home)?.open_items())?;
+    let open = Ledger::exists(home).then(|| Ledger::open(home)?.open_items())?;
     Some(match open.map(|items| items.len()) {
         Ok(0) => Line::new("Inbox", "empty"),
         Ok(open) => Line::new("Inbox", format!("{} waiting", count(open, "item")))
             .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
         Err(error) => Line::new("Database", output::bad(one_line(&ledger::describe(&error), 200)))
-            .then(Urgency::Unguarded, "Run `harness doctor`."),
+            .then(Urgency::Unguarded, DOCTOR),
     })
 }

@@ -1,10 +1,15 @@
 //! Hooks fail open, but never unnoticed: each crash is logged, and the next session start names it.
 
-use base::{Home, text};
-use ledger::{Entry, Incident, IncidentKind};
+use anyhow::Result;
+use base::{Home, Time, text};
+use chrono::TimeDelta;
+use ledger::{Entry, Incident, IncidentKind, Ledger};
 
 /// A hook that fails on every call must not fill the disk with saying so.
 const MOST_KEPT: usize = 100;
+
+/// How long a crash counts.
+pub const MEMORY: TimeDelta = TimeDelta::days(7);
 
 /// Notes a crash in a plain file, since the database may be its cause.
 pub fn note(home: &Home, hook: &str, why: &str) {
@@ -21,6 +26,16 @@ pub fn note(home: &Home, hook: &str, why: &str) {
 pub fn waiting(home: &Home) -> Vec<Incident> {
     let marks = home.marks("crashes");
     marks.names().iter().filter_map(|name| serde_json::from_str(&marks.get(name)?).ok()).collect()
+}
+
+/// The crashes that still count, logged or waiting, by hook and then by time.
+pub fn lately(home: &Home, ledger: Option<&Ledger>, now: Time) -> Result<Vec<Incident>> {
+    let since = now - MEMORY;
+    let logged = ledger.map(|ledger| ledger.incidents_of(IncidentKind::Crashed, since)).transpose()?;
+    let mut crashes = logged.unwrap_or_default();
+    crashes.extend(waiting(home).into_iter().filter(|crash| crash.at > since));
+    crashes.sort_by(|one, other| (&one.rule, one.at).cmp(&(&other.rule, other.at)));
+    Ok(crashes)
 }
 
 /// Moves the crashes noted since the last call into the log, and sums them up in one line.

@@ -1,6 +1,7 @@
 //! Opening, migrating and closing the database, with many short-lived processes at it at once.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 use base::format::Newer;
 use base::{Home, files};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
 
 /// The steps from an empty database to this release's schema. `user_version` counts those taken.
 const MIGRATIONS: &[&[&str]] = &[
@@ -21,7 +22,7 @@ const MIGRATIONS: &[&[&str]] = &[
 const LOG_LIMIT: u64 = 96 << 10;
 
 /// Half the default, since a call changes a few bytes in each of several pages, and the log gets all of them whole.
-const PAGE_BYTES: u32 = 2_048;
+pub(crate) const PAGE_BYTES: u32 = 2_048;
 
 /// How long a reader, or a command that a person ran, waits for a lock.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
@@ -35,6 +36,12 @@ pub struct Ledger {
 impl Ledger {
     pub fn file(home: &Home) -> PathBuf {
         home.data().join("ledger.db")
+    }
+
+    /// Whether anything was ever recorded. Opening the ledger would create it.
+    pub fn exists(home: &Home) -> bool {
+        let file = Self::file(home);
+        file.symlink_metadata().is_ok() || log_of(&file).exists()
     }
 
     /// Opens the ledger, creating it if need be, with everything that was appended so far in it, and
@@ -60,9 +67,12 @@ impl Ledger {
         home.ensure_known()?;
         let file = Self::file(home);
         let open = || -> Result<Self> {
-            if !file.exists() {
-                // SQLite gives its other files this one's mode.
-                files::open_private(&file, fs::File::options().append(true).create(true))?;
+            if is_empty(&file) {
+                ensure_not_emptied(&file)?;
+                if !file.exists() {
+                    // SQLite gives its other files this one's mode.
+                    files::open_private(&file, fs::File::options().append(true).create(true))?;
+                }
             }
             let db = Connection::open(&file)?;
             db.busy_timeout(patience)?;
@@ -109,6 +119,28 @@ impl Ledger {
     }
 }
 
+pub(crate) fn log_of(file: &Path) -> PathBuf {
+    file.with_extension("db-wal")
+}
+
+/// To SQLite, a file of one byte is empty too.
+fn is_empty(file: &Path) -> bool {
+    fs::metadata(file).map_or_else(|error| error.kind() == ErrorKind::NotFound, |file| file.len() <= 1)
+}
+
+/// SQLite would take a database that was emptied or removed for a new one, and delete its log. One that is being
+/// created gets its first page before its log, so the log must be looked for first.
+pub(crate) fn ensure_not_emptied(file: &Path) -> rusqlite::Result<()> {
+    if log_of(file).exists() && is_empty(file) {
+        return Err(corruption("it is empty or gone, but its write-ahead log is still there".into()));
+    }
+    Ok(())
+}
+
+pub(crate) fn corruption(why: String) -> rusqlite::Error {
+    rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), Some(why))
+}
+
 pub(crate) fn version(db: &Connection) -> Result<usize> {
     let (found, known) =
         (db.pragma_query_value(None, "user_version", |row| row.get(0))?, MIGRATIONS.len() as u32);
@@ -117,7 +149,7 @@ pub(crate) fn version(db: &Connection) -> Result<usize> {
 
 impl Drop for Ledger {
     fn drop(&mut self) {
-        let log = Self::file(&self.home).with_extension("db-wal");
+        let log = log_of(&Self::file(&self.home));
         if fs::metadata(log).is_ok_and(|log| log.len() > LOG_LIMIT) {
             // Beside a reader this would wait out the whole timeout. If it fails, the next process tries.
             self.db.busy_timeout(Duration::ZERO).ok();

@@ -5,6 +5,7 @@ use base::Time;
 use base::config::Retention;
 use chrono::{TimeDelta, Utc};
 
+use crate::inbox::Item;
 use crate::{Ledger, SessionRecord, columns};
 
 #[derive(Debug)]
@@ -30,7 +31,7 @@ pub const TABLES: &[Table] = &[
     Table {
         name: "items",
         forgotten: "session IN forgotten_sessions OR project IN forgotten_projects
-            OR kind = 'finding' AND subject IN forgotten_findings",
+            OR number IN (SELECT substr(value, 2) + 0 FROM forgotten_items)",
         // A rejection is what keeps the same thing from being raised again.
         expired: "settled < :inbox AND state != 'open' AND (state != 'rejected' OR cause_gone)",
     },
@@ -91,19 +92,29 @@ impl Ledger {
         Ok(removed)
     }
 
-    /// Removes the rows of these sessions and this project, and the findings with these subjects. Their bytes stay
-    /// until [`Ledger::scrub`].
-    pub fn forget(&self, sessions: &[String], project: Option<&str>, findings: &[String]) -> Result<Rows> {
+    /// Removes the rows of these sessions and projects, and these items. Their bytes stay until [`Ledger::scrub`].
+    pub fn forget(&self, sessions: &[String], projects: &[String], items: &[Item]) -> Result<Rows> {
+        let items: Vec<_> = items.iter().map(|item| &item.id).collect();
         for (table, ids) in [
             ("forgotten_sessions", serde_json::to_string(sessions)?),
-            ("forgotten_projects", serde_json::to_string(project.as_slice())?),
-            ("forgotten_findings", serde_json::to_string(findings)?),
+            ("forgotten_projects", serde_json::to_string(projects)?),
+            ("forgotten_items", serde_json::to_string(&items)?),
         ] {
             self.db.execute(&format!("DROP TABLE IF EXISTS temp.{table}"), [])?;
             self.db
                 .execute(&format!("CREATE TEMP TABLE {table} AS SELECT value FROM json_each(?)"), [ids])?;
         }
         self.delete(|table| table.forgotten.to_owned())
+    }
+
+    /// Changes what an item says, open or closed, and keeps no history of it.
+    pub fn replace_body(&self, item: &Item, body: &str) -> Result<()> {
+        self.db.execute(
+            "UPDATE items SET content = json_set(content, '$.body', ?), revision = revision + 1
+             WHERE number = substr(?, 2) + 0",
+            [body, &item.id],
+        )?;
+        Ok(())
     }
 
     /// Rewrites the database and empties its write-ahead log, so that neither holds a byte of a deleted row.

@@ -1,7 +1,7 @@
 //! Receipts and incidents together, in the order that they happened.
 
 use anyhow::Result;
-use base::{Receipt, Time};
+use base::{Project, Receipt, Time};
 use rusqlite::named_params;
 
 use crate::{Incident, Ledger, columns, incidents, receipts};
@@ -21,7 +21,8 @@ impl Happening {
     }
 }
 
-const IN_PROJECT: &str = "session IN (SELECT id FROM sessions WHERE project = :project)";
+const IN_PROJECT: &str =
+    "session IN (SELECT id FROM sessions WHERE project IN (SELECT value FROM json_each(:ids)))";
 
 impl Ledger {
     /// Hands `visit` everything on record, oldest first, holding one receipt at a time.
@@ -49,7 +50,8 @@ impl Ledger {
 
     /// The latest `most` calls and the latest `most` incidents of a project, oldest first. Each has its own
     /// share, so that a busy session does not push a stop out of sight.
-    pub fn lately(&self, project: &str, folder: &str, most: u32) -> Result<Vec<Happening>> {
+    pub fn lately(&self, project: &Project, most: u32) -> Result<Vec<Happening>> {
+        let (ids, folder) = (serde_json::to_string(&project.ids())?, project.root.to_string_lossy());
         // A session that was under way at install time is known only by where its calls ran.
         let ran_here = "instr(cwd || '/', :folder || '/') = 1 AND session NOT IN (SELECT id FROM sessions)";
         let mut calls = self.db.prepare(&format!(
@@ -60,10 +62,10 @@ impl Ledger {
              ORDER BY at DESC LIMIT :most"
         ))?;
         let calls = calls
-            .query_map(named_params! { ":project": project, ":folder": folder, ":most": most }, |row| {
+            .query_map(named_params! { ":ids": ids, ":folder": folder, ":most": most }, |row| {
                 receipts::receipt(row).map(Happening::Call)
             })?;
-        let incidents = incidents.query_map(named_params! { ":project": project, ":most": most }, |row| {
+        let incidents = incidents.query_map(named_params! { ":ids": ids, ":most": most }, |row| {
             incidents::incident(row).map(Happening::Incident)
         })?;
         let mut happenings = calls.chain(incidents).collect::<Result<Vec<_>, _>>()?;

@@ -42,10 +42,18 @@ pub fn path_of(id: &str) -> String {
     format!("journal/handoffs/{name}-{}.md", &text::digest(id)[..8])
 }
 
-/// Oldest first.
+/// Oldest first, with those from before the checkout had a repository or a remote.
 pub fn entries(store: &Store, project: &Project) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for id in project.ids() {
+        entries.extend(entries_in(&store.read(&path_of(&id))?.unwrap_or_default()));
+    }
+    Ok(entries)
+}
+
+fn entries_in(log: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
-    for line in store.read(&path(project))?.unwrap_or_default().lines() {
+    for line in log.lines() {
         match (Entry::opened_by(line), entries.last_mut()) {
             (Some(entry), _) => entries.push(entry),
             (None, Some(entry)) => entry.text.extend([line, "\n"]),
@@ -53,7 +61,7 @@ pub fn entries(store: &Store, project: &Project) -> Result<Vec<Entry>> {
         }
     }
     entries.iter_mut().for_each(|entry| entry.text = entry.text.trim().to_owned());
-    Ok(entries)
+    entries
 }
 
 /// The latest entry on the branch that `project` has checked out.

@@ -87,3 +87,13 @@ fn the_plugin_is_not_taken_to_work_where_hooks_are_off() {
     scene.write(".claude/settings.json", r#"{"disableAllHooks":true}"#);
     assert_says(&scene.harness(&["doctor"]).failure(), &["switches hooks off"]);
 }
+
+#[test]
+fn crashes_are_listed_before_and_after_they_reach_the_log() {
+    let scene = installed("claude");
+    support::Output::of(&mut scene.command(support::binary("harness-guard")), "").success();
+    let listed = || assert_says(&scene.harness(&["doctor"]).success(), &["harness-guard crashed 1 time"]);
+    listed();
+    assert_says(Agent::unannounced(&scene, "claude").start("startup").notice(), &["harness doctor"]);
+    listed();
+}

@@ -1,6 +1,6 @@
 //! `harness` with no command, and its help.
 
-use support::{Agent, Scene};
+use support::{Agent, Scene, assert_says};
 
 #[test]
 fn the_next_step_follows_the_state() {
@@ -42,4 +42,25 @@ fn a_config_that_is_ignored_never_goes_unnoticed() {
     assert!(scene.harness(&[]).success().contains("all of that file is ignored"));
     scene.write("~/.harness/config.toml", "[claims]\nmood = 'warn'\n");
     assert!(scene.harness(&[]).success().contains("the rest counts"));
+}
+
+#[test]
+fn it_does_not_say_guarded_where_the_project_switches_hooks_off() {
+    let by_plugin = Scene::bare();
+    by_plugin.write(crate::CLAUDE, r#"{"enabledPlugins":{"harness@harness":true}}"#);
+    for scene in [crate::installed("claude"), by_plugin] {
+        assert_says(&scene.harness(&[]).success(), &["guarded"]);
+        scene.write(".claude/settings.json", r#"{"disableAllHooks":true}"#);
+        let status = scene.harness(&[]).success();
+        assert_says(&status, &["switches hooks off", "`harness doctor`"]);
+        assert!(!status.contains("guarded"), "{status}");
+    }
+}
+
+#[test]
+fn a_home_that_cannot_be_written_is_named() {
+    let scene = Scene::bare();
+    // Permissions would not hold root back.
+    scene.write("~/.harness/data", "a file, where the folder should be");
+    assert_says(&scene.harness(&[]).success(), &["nothing is recorded", "Run `harness doctor`"]);
 }

@@ -140,3 +140,107 @@ fn a_session_takes_the_routines_run_that_it_was() {
     assert_eq!([outside_git(&scene, "walrus"), outside_git(&scene, "0a1b2c3d")], [NONE, NONE]);
     assert_says(&scene.read("~/.harness/data/routines/brief/runs"), &["kept"]);
 }
+
+fn gain_remote(scene: &Scene, name: &str) {
+    scene.sh(&format!("git config remote.origin.url https://example.com/me/{name}.git"));
+}
+
+#[test]
+fn a_project_keeps_its_past_as_it_gains_a_repository_and_a_remote_and_is_forgotten_with_it() {
+    for (word, is_gone) in [(".", false), ("app", false), ("shop", false), ("app", true)] {
+        let mut scene = Scene::bare();
+        let work = |id| {
+            let agent = session(&scene, id);
+            agent.prompt("Go on.");
+            agent.ran(&format!("echo walrus {id}"), 0, "");
+            agent.leave_notes(&format!("walrus {id}"));
+        };
+        work("first");
+        scene.sh("git init -q");
+        work("second");
+        gain_remote(&scene, "shop");
+        assert_says(session(&scene, "reader").start("startup").context(), &["Move walrus second"]);
+        work("third");
+        for command in [&["handoff", "--all"][..], &["log"]] {
+            assert_says(
+                &scene.harness(command).success(),
+                &["walrus first", "walrus second", "walrus third"],
+            );
+        }
+        if is_gone {
+            std::fs::rename(&scene.project, scene.path("~/moved")).unwrap();
+            scene.project = scene.path("~/work");
+        }
+
+        let said = scene.harness(&["forget", "--project", word]).success();
+
+        assert_says(&said, &["example.com/me/shop and its 4 sessions"]);
+        assert_eq!(outside_git(&scene, "walrus"), NONE, "{word}");
+    }
+}
+
+#[test]
+fn an_earlier_remote_goes_too_unless_another_checkout_has_it() {
+    let mut scene = Scene::bare();
+    scene.sh("git init -q; git init -q ../other");
+    for (remote, word) in [("old", "walrus"), ("template", "narwhal")] {
+        gain_remote(&scene, remote);
+        session(&scene, remote).leave_notes(word);
+    }
+    gain_remote(&scene, "new");
+    scene.project = scene.path("~/work/other");
+    gain_remote(&scene, "template");
+    session(&scene, "neighbour");
+
+    let said = scene.harness(&["forget", "--project", "../app"]).success();
+
+    assert_says(&said, &["stays, since another checkout goes by example.com/me/template"]);
+    assert_eq!(outside_git(&scene, "walrus"), NONE);
+    assert_says(&scene.harness(&["handoff"]).success(), &["narwhal"]);
+    assert_eq!(scene.stored::<String>("SELECT id FROM sessions"), ["neighbour"]);
+}
+
+#[test]
+fn its_words_go_from_the_items_that_quote_them() {
+    let mut scene = Scene::bare();
+    let capture = |scene: &Scene, id, word| {
+        let (agent, rule) = (session(scene, id), format!("never use {word} tabs"));
+        agent.prompt(&rule);
+        agent.tool("rule_capture", json!({ "rule": rule, "quote": rule })).unwrap();
+    };
+    capture(&scene, "first", "WALRUS");
+    scene.write(
+        "~/.harness/knowledge/zoo.md",
+        "---\ndescription: A WALRUS\nproject: app\nsource: /gone.txt\n---\n",
+    );
+    scene.harness(&["memory", "consolidate"]).success();
+    scene.write("~/work/other/file", "");
+    scene.project = scene.path("~/work/other");
+    capture(&scene, "second", "NARWHAL");
+    assert_eq!(scene.inbox().iter().filter(|item| item.to_string().contains("WALRUS")).count(), 3);
+
+    scene.harness(&["forget", "--project", "app"]).success();
+
+    assert_eq!(outside_git(&scene, "WALRUS"), NONE);
+    let inbox = scene.inbox();
+    assert_eq!(inbox.len(), 1);
+    assert_says(inbox[0]["body"].as_str().unwrap(), &["NARWHAL", "It would be always on"]);
+}
+
+#[test]
+fn a_session_that_a_repair_lost_is_still_forgotten_or_else_its_copy_is_named() {
+    let scene = Scene::bare();
+    session(&scene, "0a1b2c3d-gone").ran("echo walrus", 0, "");
+    crate::checkpoint(&scene);
+    let mut bytes = std::fs::read(scene.path(crate::DATABASE)).unwrap();
+    bytes[..2_048].fill(b'x');
+    scene.write(crate::DATABASE, bytes);
+    assert_says(&scene.harness(&["doctor", "--fix"]).stdout, &["rows saved: none"]);
+
+    scene.sh("mv ~/.harness/data/sessions ~/markers");
+    assert_says(&scene.harness(&["forget", "0a1b2c"]).failure(), &["delete ~/.harness/data/corrupt/2"]);
+    scene.sh("mv ~/markers ~/.harness/data/sessions");
+    scene.harness(&["forget", "0a1b2c"]).success();
+
+    assert_eq!(outside_git(&scene, "walrus"), NONE);
+}

@@ -21,3 +21,7 @@ fn database(scene: &Scene) -> Connection {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
     db
 }
+
+fn checkpoint(scene: &Scene) {
+    database(scene).pragma_update(None, "wal_checkpoint", "TRUNCATE").unwrap();
+}

@@ -4,11 +4,7 @@ use std::fs;
 
 use support::{Agent, Scene};
 
-use crate::{DATABASE, assert_says, database};
-
-fn checkpoint(scene: &Scene) {
-    database(scene).pragma_update(None, "wal_checkpoint", "TRUNCATE").unwrap();
-}
+use crate::{DATABASE, assert_says, checkpoint, database};
 
 #[test]
 fn a_corrupt_database_is_set_aside_with_its_log_and_what_can_be_read_is_saved() {
@@ -91,5 +87,59 @@ fn a_command_that_meets_the_damage_names_the_cause_once_and_the_cure() {
     for said in commands.map(|command| scene.harness(command).failure()).into_iter().chain([tool]) {
         assert_says(&said, &["harness doctor --fix"]);
         assert_eq!(said.matches("not a database").count(), 1, "{said}");
+    }
+}
+
+#[test]
+fn a_damaged_header_costs_no_row() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    agent.ran("make", 0, "");
+    for damaged in [0..1, 16..18, 0..100, 0..100] {
+        checkpoint(&scene);
+        let mut bytes = fs::read(scene.path(DATABASE)).unwrap();
+        bytes[damaged].fill(b'X');
+        scene.write(DATABASE, bytes);
+        let report = scene.harness(&["doctor", "--fix"]).stdout;
+        assert!(report.contains("rows saved: receipts 1") && !report.contains("lost"), "{report}");
+    }
+}
+
+#[test]
+fn an_emptied_or_removed_database_is_corrupt_and_its_log_is_kept() {
+    for damage in [": > ledger.db", "printf x > ledger.db", "rm ledger.db"] {
+        let scene = Scene::bare();
+        let agent = Agent::claude(&scene);
+        agent.ran("make before", 0, "");
+        let log = || scene.files("~/.harness/data").remove("ledger.db-wal").unwrap();
+        let before = log();
+        scene.sh(&format!("cd ~/.harness/data; {damage}"));
+
+        assert_says(agent.start("resume").notice(), &["not being recorded", "write-ahead log"]);
+        agent.ran("make meanwhile", 0, "");
+        assert_says(&scene.harness(&[]).success(), &["Run `harness doctor`"]);
+        scene.harness(&["report"]);
+        assert_says(&scene.harness(&["doctor"]).failure(), &["database is broken"]);
+        assert!(log() == before);
+        assert_says(&scene.harness(&["doctor", "--fix"]).stdout, &["database is sound"]);
+
+        assert!(scene.files("~/.harness/data/corrupt").values().any(|file| *file == before));
+        let saved = scene.stored::<String>("SELECT command FROM receipts ORDER BY at");
+        assert_eq!(saved, ["make before", "make meanwhile"], "{damage}");
+    }
+}
+
+#[test]
+fn a_loss_is_stated_with_the_way_back() {
+    let scene = Scene::bare();
+    Agent::claude(&scene).ran("make", 0, "");
+    for way_back in ["there is no backup", "go back to the backup ~/.harness-backups/harness-"] {
+        checkpoint(&scene);
+        scene.write(DATABASE, "");
+        assert_says(
+            &scene.harness(&["doctor", "--fix"]).stdout,
+            &["the log and the inbox are lost", way_back],
+        );
+        scene.harness(&["backup"]).success();
     }
 }

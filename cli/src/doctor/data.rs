@@ -1,16 +1,21 @@
 //! The doctor's look at the database and at what the home takes up, and `--fix`.
 
+use std::io::Write;
+use std::path::Path;
+
 use anyhow::Result;
-use base::text::count;
+use base::text::{count, one_line};
 use base::{Config, Home, paths};
 use disk::keep::size;
+use hooks::crashes;
 use hosts::Fault;
-use ledger::{Health, Ledger, Rebuilt};
+use ledger::{Health, Incident, Ledger, Rebuilt};
 use memory::store::Class;
 
 use super::Section;
+use crate::output;
 use crate::stored::places::{bytes_under, sizes};
-use crate::stored::tally;
+use crate::stored::{backup, tally};
 
 pub(crate) const REBUILD: &str =
     "Run `harness doctor --fix`, which sets the database aside and rebuilds what it can.";
@@ -21,7 +26,9 @@ const LARGEST: usize = 2;
 pub(super) fn examine(home: &Home, section: &mut Section) {
     let database = Ledger::file(home);
     let database = database.display();
-    match Health::of(home) {
+    let health = Health::of(home);
+    section.notes.extend(crashes(home, &health));
+    match health {
         Health::Absent => section.notes.push("nothing is recorded yet".into()),
         Health::Sound => section.passed.push("the database is sound".into()),
         Health::Corrupt(why) => section.faults.push(Fault::new(
@@ -37,19 +44,33 @@ pub(super) fn examine(home: &Home, section: &mut Section) {
             "Close the program that holds it, make room on the disk, or make it writable. Leave it where it is.",
         )),
     }
-    if home.data().exists() && !can_write(home) {
-        let problem = format!("{} cannot be written, so nothing is recorded.", home.data().display());
-        section
-            .faults
-            .push(Fault::new(problem, "Make room on the disk, or make it a folder that you can write."));
-    }
+    section.faults.extend(write_fault(home));
 }
 
-/// A full disk still takes an empty file.
-fn can_write(home: &Home) -> bool {
-    tempfile::tempfile_in(home.data())
-        .and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 4_096]))
-        .is_ok()
+/// A line for each hook that has crashed lately. They are no faults, since nothing that is mended makes them go.
+fn crashes(home: &Home, health: &Health) -> Vec<String> {
+    let ledger = matches!(health, Health::Sound).then(|| Ledger::open(home).ok()).flatten();
+    let crashes = crashes::lately(home, ledger.as_ref(), chrono::Utc::now()).unwrap_or_default();
+    let of_one_hook = |crashes: &[Incident]| {
+        let Incident { rule: hook, at, detail, .. } = crashes.last()?;
+        Some(format!(
+            "{hook} crashed {} in the last {} days, which `harness log` shows\nThe latest, {}: {}",
+            count(crashes.len(), "time"),
+            crashes::MEMORY.num_days(),
+            output::ago(*at),
+            one_line(detail, 300)
+        ))
+    };
+    crashes.chunk_by(|one, other| one.rule == other.rule).filter_map(of_one_hook).collect()
+}
+
+/// Set if the data folder cannot be written, or cannot be made.
+pub(crate) fn write_fault(home: &Home) -> Option<Fault> {
+    let nearest = home.data().ancestors().find(|folder| folder.exists())?;
+    // A full disk still takes an empty file.
+    tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(&[0; 4_096])).err()?;
+    let problem = format!("{} cannot be written, so nothing is recorded.", home.data().display());
+    Some(Fault::new(problem, "Make room on the disk, or make it a folder that you can write."))
 }
 
 pub(super) fn sizes_of(home: &Home) -> Section {
@@ -84,7 +105,7 @@ pub(super) fn fix(home: &Home) -> Result<Section> {
         section.notes.push("the database shows no damage, so it was left as it is".into());
         return Ok(section);
     }
-    let Rebuilt { aside, salvaged } = Ledger::rebuild(home)?;
+    let Rebuilt { aside, salvaged, damaged } = Ledger::rebuild(home)?;
     section.passed = vec![
         format!(
             "set the database aside, with its write-ahead log, in {}",
@@ -93,6 +114,28 @@ pub(super) fn fix(home: &Home) -> Result<Section> {
         format!("started a new one; rows saved: {}", tally(&salvaged)),
         format!("filed {} again", count(rulebook::capture::refile(home)?, "waiting capture")),
     ];
+    if !damaged.is_empty() {
+        let loss = match salvaged[..] {
+            [] => "no row could be read, so the log and the inbox are lost".to_owned(),
+            _ => format!("rows that could not be read are lost, from: {}", damaged.join(", ")),
+        };
+        section.notes = vec![loss, way_back(home)];
+    }
     crate::operations::sweep(home)?;
     Ok(section)
+}
+
+fn way_back(home: &Home) -> String {
+    let show = |path: &Path| paths::abbreviate(path, home.user());
+    match backup::latest(&home.backups()) {
+        Some(backup) => format!(
+            "to go back to the backup {}: end your sessions, move {} away, and copy the backup there with `cp -Rp`",
+            show(&backup),
+            show(home.root())
+        ),
+        None => format!(
+            "there is no backup in {} to go back to; `harness backup` takes one",
+            show(&home.backups())
+        ),
+    }
 }

@@ -15,7 +15,7 @@ use base::{Config, Home, Project, paths};
 use hosts::{Fault, Host, Setup};
 use serde::Serialize;
 
-pub(crate) use self::data::REBUILD;
+pub(crate) use self::data::{REBUILD, write_fault};
 pub(crate) use self::for_audit::FOR_AUDIT;
 use self::probes::Scratch;
 use crate::{install, output};

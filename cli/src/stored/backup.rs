@@ -68,7 +68,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 }
 
 /// `folder` if it is a backup, or else the latest one in it.
-fn latest(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn latest(folder: &Path) -> Option<PathBuf> {
     if folder.join(MANIFEST).exists() || Ledger::file(&Home::at(folder.into(), folder.into())).exists() {
         return Some(folder.to_owned());
     }

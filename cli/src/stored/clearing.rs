@@ -30,7 +30,7 @@ fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> Result
         Forget::All => remove([marks.folder().to_owned()])?,
         Forget::Files => remove(files_of(&marks, subject))?,
         Forget::Lines => drop_lines(&marks, subject)?,
-        Forget::Folders => remove(folders_of(&marks, subject))?,
+        Forget::Folders => remove(folders_with(&marks, |bytes| subject.occurs_in(bytes)))?,
         Forget::Copies => remove(edits.all().iter().flat_map(|(path, _)| watch::copies_of(path, &marks)))?,
         Forget::Entries => {
             let taken = |id: &String| Session::new(home, id).snapshots().names();
@@ -61,10 +61,17 @@ fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
     entries.filter(is_its).map(DirEntry::into_path).collect()
 }
 
-fn folders_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
-    let holds = |file: DirEntry| fs::read(file.path()).is_ok_and(|bytes| subject.occurs_in(&bytes));
+/// The folders of the databases that were set aside, and have `text` anywhere in their bytes.
+pub(super) fn set_aside_with(home: &Home, text: &str) -> Vec<PathBuf> {
+    folders_with(&home.marks("corrupt"), |bytes| {
+        bytes.windows(text.len()).any(|part| part == text.as_bytes())
+    })
+}
+
+fn folders_with(marks: &Marks, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<PathBuf> {
+    let holds = |file: DirEntry| fs::read(file.path()).is_ok_and(|bytes| is_wanted(&bytes));
     let folders = marks.names().into_iter().map(|name| marks.path(&name));
-    folders.filter(|folder| WalkDir::new(folder).into_iter().flatten().any(holds)).collect()
+    folders.filter(|folder| WalkDir::new(folder).into_iter().flatten().any(&holds)).collect()
 }
 
 fn drop_lines(marks: &Marks, subject: &Subject) -> io::Result<usize> {

@@ -2,17 +2,16 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use base::text::{count, printable};
 use base::{Home, paths};
 use ledger::Ledger;
 use ledger::operations::Operation;
-use memory::Store;
-use routines::schedule::watchdog::SUBJECTS;
+use memory::{Store, handoffs};
 
 use super::markdown::Edits;
-use super::subject::Subject;
-use super::{clearing, tally};
+use super::subject::{SHORTEST_PREFIX, Subject};
+use super::{clearing, known, quotes, tally};
 use crate::output;
 
 #[derive(Debug, clap::Args)]
@@ -30,15 +29,26 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let ledger = Ledger::open(home)?;
-    let Some(subject) = args.subject(&ledger)? else {
+    let Some(subject) = args.subject(home, &ledger)? else {
         // This also finishes an earlier run that failed at its last step.
         ledger.scrub()?;
+        let word = [&args.what, &args.session, &args.project].into_iter().flatten().next();
+        let holding = word
+            .filter(|word| word.len() >= SHORTEST_PREFIX)
+            .map(|word| clearing::set_aside_with(home, word));
+        let holding: Vec<_> =
+            holding.iter().flatten().map(|folder| paths::abbreviate(folder, home.user())).collect();
+        ensure!(
+            holding.is_empty(),
+            "it is no longer on record, but a database that was set aside holds that text. To be rid of it, delete {}",
+            holding.join(" and ")
+        );
         bail!(
             "no such session or project is on record; `harness log --all --json` gives each call's session"
         );
     };
     let also =
-        subject.project.as_ref().map_or("", |_| ", with its notes, handoffs, runs, snapshots and trash");
+        if subject.is_project() { ", with its notes, handoffs, runs, snapshots and trash" } else { "" };
     if !output::agreed(&printable(&format!("Forget {subject}{also}? This cannot be undone.")))? {
         return Ok(ExitCode::FAILURE);
     }
@@ -51,9 +61,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let files = clearing::clear_all(home, &subject, &edits)?;
     drop(locked);
     Operation::prune(home);
-    // A failed routine's finding quotes what it printed.
-    let findings: Vec<_> = subject.routines(home).iter().map(|name| format!("{SUBJECTS}{name}")).collect();
-    let rows = ledger.forget(&subject.sessions, subject.project.as_deref(), &findings)?;
+    let quoting = quotes::strike(home, &ledger, &subject, &edits)?;
+    let rows = ledger.forget(&subject.sessions, &subject.projects, &quoting)?;
     ledger.scrub().context("the rows are deleted, but their bytes remain until this is run again")?;
 
     let mut lines = vec![
@@ -69,8 +78,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn subject(&self, ledger: &Ledger) -> Result<Option<Subject>> {
-        let known = ledger.all_sessions()?;
+    fn subject(&self, home: &Home, ledger: &Ledger) -> Result<Option<Subject>> {
+        let known = known::sessions(home, ledger)?;
         let session = self.session.as_ref().or(self.what.as_ref()).map(|id| Subject::session(id, &known));
         match (session.transpose()?.flatten(), self.project.as_ref().or(self.what.as_ref())) {
             (None, Some(project)) => Subject::project(project, &known),
@@ -101,12 +110,24 @@ fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> 
         ));
     }
     lines.extend(edits.left.iter().map(|path| format!("  {path} names it, and is yours to edit.")));
-    lines.push(match subject.project {
-        Some(_) => {
-            "  The files of rules, routines, plans and state stay, as do notes that others see too.".into()
-        }
-        None => "  The notes, handoffs and trash of its project stay, and so does their git history.".into(),
+    let shared = subject.shared.iter().filter(|id| store.listed(&handoffs::path_of(id)).is_some());
+    lines
+        .extend(shared.map(|id| {
+            format!("  {} stays, since another checkout goes by {id} too.", handoffs::path_of(id))
+        }));
+    lines.push(if subject.is_project() {
+        "  The config and the files of rules, routines, plans and state stay, as do notes that others see too.".into()
+    } else {
+        "  The notes, handoffs and trash of its project stay, and so does their git history.".into()
     });
+    lines.push("  Other sessions' receipts, and inbox items that sum up many sessions, may quote it.".into());
+    let aside = store.home().marks("corrupt");
+    if !aside.names().is_empty() {
+        let folder = paths::abbreviate(aside.folder(), store.home().user());
+        lines.push(format!(
+            "  What is set aside in {folder} does not name it, but is damaged: delete it to be sure."
+        ));
+    }
     lines.push("  Backups and the hosts' own transcripts are not touched.".into());
     lines
 }

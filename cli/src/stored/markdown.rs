@@ -27,11 +27,8 @@ impl Edits {
         let notes =
             Catalog::load(store).notes.into_iter().filter(|note| note.project.as_ref().is_some_and(is_its));
         edits.removed.extend(notes.map(|note| note.path));
-        edits.removed.extend(subject.project.as_deref().map(handoffs::path_of));
-        let waits = |item: &Item| {
-            item.kind == Kind::Capture
-                && item.session.iter().chain(&item.project).any(|id| subject.is_named_in(id))
-        };
+        edits.removed.extend(subject.projects.iter().map(|id| handoffs::path_of(id)));
+        let waits = |item: &Item| item.kind == Kind::Capture && subject.owns(item);
         let captures = ledger.open_items()?.into_iter().filter(waits);
         edits.removed.extend(captures.map(|item| format!("{CAPTURES}/{}.md", item.subject)));
         edits.removed.retain(|path| store.listed(path).is_some());

@@ -4,8 +4,10 @@ pub(crate) mod backup;
 mod clearing;
 mod drill;
 pub(crate) mod forget;
+mod known;
 mod markdown;
 pub mod places;
+mod quotes;
 mod subject;
 
 use ledger::Rows;

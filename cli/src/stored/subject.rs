@@ -1,5 +1,6 @@
 //! What is to be forgotten, and how its traces are known.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use aho_corasick::AhoCorasick;
@@ -7,18 +8,23 @@ use anyhow::{Result, bail};
 use base::text::{count, quote};
 use base::{Home, Project, paths};
 use ledger::SessionRecord;
+use ledger::inbox::Item;
 use memory::note;
 use serde_json::json;
 
+use super::known::{checkout_at, with_todays_ids};
+
 /// A shorter start of a session's id is more likely a slip.
-const SHORTEST_PREFIX: usize = 6;
+pub(super) const SHORTEST_PREFIX: usize = 6;
 
 #[derive(Debug)]
 pub(super) struct Subject {
     /// Sorted.
     pub sessions: Vec<String>,
-    /// The project's id, if a whole project is meant.
-    pub project: Option<String>,
+    /// If a whole project is meant, its id, and then those that it had before.
+    pub projects: Vec<String>,
+    /// The ids that it had before, and that another checkout still goes by.
+    pub shared: Vec<String>,
     /// The project's clones and work trees.
     pub roots: Vec<PathBuf>,
     /// What its notes may call it, less the names that another project goes by too.
@@ -28,12 +34,12 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    fn new(mut sessions: Vec<String>, project: Option<String>, roots: Vec<PathBuf>) -> Result<Self> {
+    fn new(mut sessions: Vec<String>, projects: Vec<String>, roots: Vec<PathBuf>) -> Result<Self> {
         sessions.sort();
         let spellings =
-            ids(&sessions, &project, &roots).flat_map(|id| [id.to_owned(), json!(id).to_string()]);
+            ids(&sessions, &projects, &roots).flat_map(|id| [id.to_owned(), json!(id).to_string()]);
         let finder = AhoCorasick::new(spellings)?;
-        Ok(Self { sessions, project, roots, names: Vec::new(), finder })
+        Ok(Self { sessions, projects, shared: Vec::new(), roots, names: Vec::new(), finder })
     }
 
     /// The session with this id, or the only one whose id starts so.
@@ -43,7 +49,7 @@ impl Subject {
         ids.retain(|id| id == word || !exact && word.len() >= SHORTEST_PREFIX && id.starts_with(word));
         match ids.len() {
             0 => Ok(None),
-            1 => Self::new(ids, None, Vec::new()).map(Some),
+            1 => Self::new(ids, Vec::new(), Vec::new()).map(Some),
             _ => bail!("{} could be any of these sessions: {}", quote(word), ids.join(", ")),
         }
     }
@@ -55,11 +61,13 @@ impl Subject {
         let is_path = word.contains('/') || word.starts_with('.');
         let here = (is_path && folder.is_dir()).then(|| Project::containing(&folder));
         let root = here.as_ref().map_or(&folder, |project| &project.root);
-        let is_meant =
-            |session: &&SessionRecord| session.root == *root || names(session).any(|name| name == word);
+        let known = with_todays_ids(known);
+        let is_meant = |(session, id): &&(&SessionRecord, String)| {
+            session.root == *root || names(session).chain(names_by_id(id)).any(|name| name == word)
+        };
         let mut ids: Vec<_> = match &here {
             Some(here) => vec![here.id()],
-            None => known.iter().filter(is_meant).map(|session| session.project.clone()).collect(),
+            None => known.iter().filter(is_meant).map(|(_, id)| id.clone()).collect(),
         };
         ids.sort();
         ids.dedup();
@@ -68,9 +76,10 @@ impl Subject {
         }
         let Some(id) = ids.pop() else { return Ok(None) };
 
-        // A project's id changes when it gets a remote, so its folder counts too.
-        let (own, others): (Vec<_>, Vec<_>) =
-            known.iter().partition(|session| session.project == id || session.root == *root);
+        // A checkout's id also changes with its remote's address, so its folder counts too.
+        let is_its = |(session, today): &&(&SessionRecord, String)| *today == id || session.root == *root;
+        let own: Vec<_> = known.iter().filter(is_its).map(|(session, _)| *session).collect();
+        let others: Vec<_> = known.iter().filter(|it| !is_its(it)).map(|(session, _)| *session).collect();
         let mut roots: Vec<_> = own.iter().map(|session| session.root.clone()).collect();
         roots.extend(here.iter().flat_map(Project::worktrees));
         roots.sort();
@@ -78,23 +87,42 @@ impl Subject {
         let mut own_names: Vec<_> =
             own.iter().flat_map(|session| names(session)).map(str::to_owned).collect();
         own_names.extend(here.iter().flat_map(note::project_names));
+        own_names.extend(names_by_id(&id).map(str::to_owned));
         own_names.sort();
         own_names.dedup();
         own_names.retain(|name| {
             !others.iter().flat_map(|other| names(other)).any(|other| other.eq_ignore_ascii_case(name))
         });
         let sessions = own.iter().map(|session| session.id.clone()).collect();
-        Ok(Some(Self { names: own_names, ..Self::new(sessions, Some(id), roots)? }))
+
+        let checkouts = roots.iter().filter_map(|root| checkout_at(root)).filter(|it| it.id() == id);
+        let recorded = own.iter().map(|session| session.project.clone());
+        let earlier: BTreeSet<_> =
+            checkouts.flat_map(|it| it.ids()).chain(recorded).filter(|earlier| *earlier != id).collect();
+        let (shared, earlier): (Vec<_>, Vec<_>) =
+            earlier.into_iter().partition(|earlier| others.iter().any(|other| other.project == *earlier));
+        let projects = [id].into_iter().chain(earlier).collect();
+        Ok(Some(Self { names: own_names, shared, ..Self::new(sessions, projects, roots)? }))
     }
 
     /// Every string that stands for it in a stored file.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        ids(&self.sessions, &self.project, &self.roots)
+        ids(&self.sessions, &self.projects, &self.roots)
     }
 
     /// The names of the routines that work in it.
     pub fn routines(&self, home: &Home) -> Vec<String> {
         routines::schedule::working_in(home, &self.roots)
+    }
+
+    pub fn is_project(&self) -> bool {
+        !self.projects.is_empty()
+    }
+
+    /// Whether `item` was filed for it.
+    pub fn owns(&self, item: &Item) -> bool {
+        item.session.as_ref().is_some_and(|id| self.sessions.binary_search(id).is_ok())
+            || item.project.as_ref().is_some_and(|id| self.projects.contains(id))
     }
 
     /// Whether one of its ids is anywhere in `bytes`.
@@ -117,12 +145,12 @@ impl Subject {
 
 fn ids<'a>(
     sessions: &'a [String],
-    project: &'a Option<String>,
+    projects: &'a [String],
     roots: &'a [PathBuf],
 ) -> impl Iterator<Item = &'a str> {
     let all = sessions
         .iter()
-        .chain(project)
+        .chain(projects)
         .map(String::as_str)
         .chain(roots.iter().filter_map(|root| root.to_str()));
     // A payload with no session id leaves an empty one, which every file would seem to hold.
@@ -130,15 +158,17 @@ fn ids<'a>(
 }
 
 fn names(session: &SessionRecord) -> impl Iterator<Item = &str> {
-    let remote = Some(paths::name(Path::new(&session.project))).filter(|_| !session.project.starts_with('/'));
-    [Some(session.project.as_str()), session.root.to_str(), Some(paths::name(&session.root)), remote]
-        .into_iter()
-        .flatten()
+    names_by_id(&session.project).chain(session.root.to_str()).chain([paths::name(&session.root)])
+}
+
+/// The id itself, and the last part of a remote.
+fn names_by_id(id: &str) -> impl Iterator<Item = &str> {
+    [id].into_iter().chain((!id.starts_with('/')).then(|| paths::name(Path::new(id))))
 }
 
 impl std::fmt::Display for Subject {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match &self.project {
+        match self.projects.first() {
             Some(id) => write!(f, "the project {id} and its {}", count(self.sessions.len(), "session")),
             None => write!(f, "the session {}", self.sessions.concat()),
         }

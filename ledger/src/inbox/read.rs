@@ -17,6 +17,7 @@ pub fn glance(home: &Home) -> Result<Vec<Item>> {
 /// The open items as they are stored. It creates, migrates and settles nothing.
 pub fn peek(home: &Home) -> Result<Vec<Item>> {
     let file = Ledger::file(home);
+    connection::ensure_not_emptied(&file)?;
     if !file.exists() {
         return Ok(Vec::new());
     }

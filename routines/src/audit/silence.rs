@@ -12,8 +12,6 @@ use crate::finding::finding;
 
 /// How long a rule has to fire for the first time.
 const RULE_GRACE: TimeDelta = TimeDelta::days(30);
-/// How long a crash counts.
-const CRASH_MEMORY: TimeDelta = TimeDelta::days(7);
 
 pub(super) const RULES: Detector = Detector {
     name: "rules",
@@ -57,16 +55,13 @@ fn idle_rules(site: &Site) -> Vec<Draft> {
 }
 
 fn crashes(site: &Site) -> Result<Vec<Draft>> {
-    let since = site.now - CRASH_MEMORY;
-    let mut crashes = Ledger::open(&site.home)?.incidents_of(IncidentKind::Crashed, since)?;
-    crashes.extend(hooks::crashes::waiting(&site.home).into_iter().filter(|crash| crash.at > since));
-    crashes.sort_by(|one, other| (&one.rule, one.at).cmp(&(&other.rule, other.at)));
+    let crashes = hooks::crashes::lately(&site.home, Some(&Ledger::open(&site.home)?), site.now)?;
     let of_one_hook = |crashes: &[Incident]| {
         let Incident { rule: hook, at, detail, .. } = crashes.last()?;
         let title = format!(
             "{hook} crashed {} in the last {} days",
             count(crashes.len(), "time"),
-            CRASH_MEMORY.num_days()
+            hooks::crashes::MEMORY.num_days()
         );
         let body = format!(
             "Each time, the session went on without it. The latest, at {}: {}\nRun `harness doctor`.",
