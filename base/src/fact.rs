@@ -88,6 +88,9 @@ pub struct Counts {
 pub struct Fact {
     pub at: Time,
     pub call: String,
+    /// The subagent that made the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
     /// Its place in the call. A later fact with the same call, step and topic takes this one's place.
     pub step: u32,
     pub topic: Topic,

@@ -13,6 +13,13 @@ use crate::{Hook, operations, record};
 /// How long transcripts are read for. After that, the claims that needed them pass.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// Marks a session that may have had turns with no hooks, until its transcript has been read.
+const RESUMED: &str = "resumed";
+
+pub(crate) fn note_resume(hook: &Hook) {
+    hook.session.marks().touch(RESUMED).ok();
+}
+
 /// Holds the claims in `text` against what the session has done.
 pub fn text(hook: &Hook, text: &str) -> Result<Audit> {
     let mut audit = by_receipts(hook, text)?;
@@ -33,6 +40,7 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Audit> {
     let (ledger, topics) = (Ledger::open(hook.home)?, claims::topics(&claims));
     let stored = ledger.facts(&hook.event.session, &topics, History::DEPTH)?;
     let mut history = History::partial(&hook.project().root, stored);
+    history.speaker.clone_from(&hook.event.agent);
     let judge = |history: &mut History| {
         history.extend(operations::corrections(hook, history.facts()));
         claims::judge(&claims, history)
@@ -43,7 +51,7 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Audit> {
         history.extend(record::finish(hook, &ledger, &ended)?);
         audit = judge(&mut history);
     }
-    if audit.excused
+    if (audit.excused || (!audit.unproven.is_empty() && hook.session.marks().take(RESUMED).is_some()))
         && let Some(facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
     {
         // Stored, so that the next audit need not read it all again.

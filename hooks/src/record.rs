@@ -1,13 +1,13 @@
 //! `harness-record`: one receipt for each call, with the facts that it shows.
 
 use anyhow::Result;
-use base::event::{Action, Call, Completion, Moment};
+use base::event::{Action, Call, Completion, Moment, Start};
 use base::fact::Fact;
 use base::{Event, Outcome, Receipt, Reply};
 use ledger::{Entry, Ledger};
 use rules::claims;
 
-use crate::{Hook, stop};
+use crate::{Hook, audit, stop};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let mut reply = Reply::default();
@@ -21,8 +21,14 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
 
 /// Takes what the auditor needs from the events that go to `harness-context`.
 pub(crate) fn follow(hook: &Hook) -> Result<()> {
+    if hook.event.moment == Moment::SessionStart(Start::Resume) {
+        audit::note_resume(hook);
+    }
     if let Moment::Prompt(prompt) = &hook.event.moment {
-        stop::begin_turn(hook);
+        // A notification that arrives within a turn has that turn's id.
+        if !prompt.generated || hook.event.turn.is_none() {
+            stop::begin_turn(hook);
+        }
         if !prompt.finished.is_empty() {
             finish(hook, &Ledger::open(hook.home)?, &prompt.finished)?;
         }

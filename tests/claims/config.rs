@@ -30,11 +30,11 @@ fn a_kind_of_the_users_own_is_proved_by_its_command_or_its_tool() {
     };
     let agent = Agent::claude(&scene);
     assert!(agent.finish("Was the migration applied?").is_silent());
-    agent.ran("echo alembic upgrade head; alembic history", 0, "");
+    agent.ran("echo alembic upgrade head; alembic history; alembic upgrade --help", 0, "");
     assert!(sent_back(&agent).unwrap().contains("no call of `alembic upgrade` or `mcp__db__migrate*`"));
     agent.ran("uv run alembic upgrade head", 1, "");
     assert!(sent_back(&agent).unwrap().contains("`alembic upgrade head` failed"));
-    agent.ran("cd db && alembic upgrade head", 0, "");
+    agent.ran("cd db && python -m alembic upgrade head", 0, "");
     assert_eq!(sent_back(&agent), None);
 
     let agent = Agent::claude(&scene);

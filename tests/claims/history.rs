@@ -108,3 +108,67 @@ fn a_subagents_calls_count_for_the_session() {
     by_subagent("cargo test");
     assert!(finish(&agent).is_silent());
 }
+
+#[test]
+fn a_look_at_a_background_run_counts_for_what_it_shows() {
+    let scene = Scene::bare();
+    let read = |text| json!({ "tool_name": "Read", "tool_input": { "file_path": "/tmp/b1.output" }, "tool_response": { "file": { "content": text } } });
+    let fetch = |text| json!({ "tool_name": "TaskOutput", "tool_input": {}, "tool_response": { "task": { "output": text } } });
+    for (text, backed) in [
+        ("running 40 tests\n", false),
+        ("test result: FAILED. 39 passed; 1 failed; 0 ignored\n", false),
+        ("test result: ok. 40 passed; 0 failed; 0 ignored\n", true),
+    ] {
+        for look in [read(text), fetch(text)] {
+            let agent = Agent::claude(&scene);
+            launch(&agent);
+            agent.send("record", "PostToolUse", look.clone());
+            assert_eq!(finish(&agent).is_silent(), backed, "{look}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_by_an_mcp_tool_makes_a_run_stale() {
+    let scene = Scene::bare();
+    for (tool, input, is_stale) in [
+        ("mcp__filesystem__write_file", json!({ "path": "src/lib.rs" }), true),
+        ("mcp__serena__replace_symbol_body", json!({ "relative_path": "src/lib.rs" }), true),
+        ("mcp__filesystem__write_file", json!({ "path": "README.md" }), false),
+        ("mcp__filesystem__read_file", json!({ "path": "src/lib.rs" }), false),
+        ("mcp__github__create_or_update_file", json!({ "repo": "web", "path": "src/lib.rs" }), false),
+    ] {
+        let agent = Agent::claude(&scene);
+        agent.ran("cargo test", 0, "");
+        agent.send("record", "PostToolUse", json!({ "tool_name": tool, "tool_input": input }));
+        assert_eq!(finish(&agent).refusal().is_some(), is_stale, "{tool} {input}");
+    }
+}
+
+#[test]
+fn a_subagents_failure_in_a_work_tree_of_its_own_counts_only_against_itself() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    agent.ran("sed -i s/a/b/ src/lib.rs && cargo test", 0, "");
+    let (cwd, input) =
+        (scene.path(".claude/worktrees/a1"), json!({ "command": "sed -i s/a/b/ src/lib.rs && cargo test" }));
+    let failure = json!({ "agent_id": "a1", "cwd": cwd, "tool_name": "Bash", "tool_input": input, "error": "Exit code 101\n" });
+    agent.send("record", "PostToolUseFailure", failure);
+    let report =
+        json!({ "agent_id": "a1", "agent_type": "worker", "last_assistant_message": "All tests pass." });
+    assert!(agent.send("stop", "SubagentStop", report).refusal().is_some());
+    assert!(finish(&agent).is_silent());
+}
+
+#[test]
+fn turns_that_ran_without_hooks_before_a_resume_are_filled_from_the_transcript() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    let call =
+        json!([{ "type": "tool_use", "id": "t1", "name": "Bash", "input": { "command": "cargo test" } }]);
+    let result = json!([{ "type": "tool_result", "tool_use_id": "t1", "content": "ok" }]);
+    write_transcript(&scene, &[("user", json!("Fix it.")), ("assistant", call), ("user", result)]);
+    assert!(finish(&agent).refusal().is_some());
+    agent.start("resume");
+    assert!(finish(&agent).is_silent());
+}

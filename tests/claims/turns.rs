@@ -56,3 +56,21 @@ fn a_search_or_a_check_that_cannot_run_is_pointed_out_at_once() {
     assert!(agent.ran("grep -r found logs", 0, "logs/a:bash: grep: command not found").is_silent());
     assert!(agent.ran("pytest", 1, "1 failed in 0.10s").is_silent());
 }
+
+#[test]
+fn a_notification_within_a_turn_does_not_have_it_sent_back_again() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    let is_sent_back = |turn| {
+        agent.send(
+            "context",
+            "UserPromptSubmit",
+            json!({ "prompt_id": turn, "prompt": "<task-notification>Done" }),
+        );
+        agent
+            .send("stop", "Stop", json!({ "prompt_id": turn, "last_assistant_message": "Pushed." }))
+            .refusal()
+            .is_some()
+    };
+    assert_eq!(["first", "first", "second"].map(is_sent_back), [true, false, true]);
+}

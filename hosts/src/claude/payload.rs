@@ -86,8 +86,15 @@ fn replacement(edit: &Value) -> Option<Replacement> {
 /// A call that the host reports as a success, which for a command need not mean that it exited 0.
 pub(crate) fn success(call: &Call, response: &Value) -> Completion {
     let done = |output| Completion { outcome: Outcome::Succeeded, output, ..Completion::default() };
-    match call.action {
+    match &call.action {
         Action::Shell(_) => command_result(response),
+        // This is where a command in the background prints.
+        Action::Read(file) if file.extension().is_some_and(|ending| ending == "output") => {
+            done(text(&response["file"], "content").unwrap_or_default())
+        }
+        Action::Other(_) if let Some(output) = response["task"]["output"].as_str() => {
+            done(format!("{output}\nexit code {}", response["task"]["exitCode"]))
+        }
         // Their responses repeat the file, which has no place in a receipt.
         Action::Files(_) | Action::Read(_) => done(String::new()),
         _ => done(response_text(response)),

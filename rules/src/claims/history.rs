@@ -10,6 +10,8 @@ use base::{Config, Event};
 /// What a session and its subagents have shown so far.
 #[derive(Debug, Clone)]
 pub struct History {
+    /// The subagent whose message is audited, if it is not the session's own. Observing an event sets it.
+    pub speaker: Option<String>,
     root: PathBuf,
     /// Oldest first.
     facts: Vec<Fact>,
@@ -23,13 +25,15 @@ impl History {
 
     /// A history of stored facts, oldest first, which may not reach back to the session's start.
     pub fn partial(root: &Path, facts: Vec<Fact>) -> Self {
-        let mut history = Self { root: root.to_owned(), facts: Vec::new(), running: VecDeque::new() };
+        let mut history =
+            Self { speaker: None, root: root.to_owned(), facts: Vec::new(), running: VecDeque::new() };
         history.extend(facts);
         history
     }
 
     /// Takes in the next event of the session or of one of its subagents.
     pub fn observe(&mut self, event: &Event, config: &Config) {
+        self.speaker.clone_from(&event.agent);
         self.extend(super::facts(event, config));
         match &event.moment {
             Moment::AfterCall(call, completion) if completion.running => {

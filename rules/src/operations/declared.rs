@@ -8,7 +8,7 @@ use base::text::among;
 
 use super::{Setting, Write, is_rehearsal, names_idempotency_key, take_idempotency_key};
 use crate::shell::pattern;
-use crate::{claims, mcp, user};
+use crate::{claims, mcp};
 
 /// Words that make a subcommand or a tool one that only reads.
 const READS: &str = "get list ls show view status search find read query fetch describe lookup retrieve";
@@ -28,15 +28,7 @@ fn declares(declared: &Declared, run: &Run, url: Option<&str>) -> bool {
     let fits = |patterns: &[String], text| patterns.iter().any(|pattern| pattern::matches(pattern, text));
     (server(run).is_some() && fits(&declared.tool, &run.program))
         || url.is_some_and(|url| fits(&declared.url, url))
-        || declared.command.iter().any(|command| starts(command, run))
-}
-
-/// A script is the same call whichever way it is started.
-fn starts(command: &str, run: &Run) -> bool {
-    let script = command.split_once(' ').filter(|(program, _)| claims::is_interpreter(program));
-    let (program, args) = claims::unwrapped(run);
-    let bare = Run { program: program.to_owned(), args: args.to_vec(), ..Run::default() };
-    user::starts(command, run) || user::starts(script.map_or(command, |(_, script)| script), &bare)
+        || declared.command.iter().any(|command| claims::is_call_of(command, run))
 }
 
 /// A write by a program or a tool that only the config knows. All of its input tells it from another.
@@ -82,7 +74,7 @@ pub(super) fn reads(run: &Run, attempt: &Attempt, setting: Setting) -> bool {
 }
 
 fn names_any(calls: &[String], run: &Run) -> bool {
-    calls.iter().any(|call| pattern::matches(call, &run.program) || starts(call, run))
+    calls.iter().any(|call| pattern::matches(call, &run.program) || claims::is_call_of(call, run))
 }
 
 fn server(run: &Run) -> Option<&str> {

@@ -79,7 +79,8 @@ impl Line<'_> {
             };
             facts.dedup_by_key(|fact| fact.topic);
             facts.extend(tools::custom(config, |kind| {
-                kind.command.iter().any(|command| starts(run, command))
+                !programs::is_idle(&run.args)
+                    && kind.command.iter().any(|command| programs::is_call_of(command, run))
             }));
             attempts.extend(facts.into_iter().map(|fact| (at, fact)));
         }
@@ -113,15 +114,4 @@ impl Line<'_> {
         let file = files.into_iter().map(Path::new).rfind(|file| tools::is_log(file))?;
         Some(tools::log(Some(file), Some(&self.output)))
     }
-}
-
-/// Whether `run` is the program of `command` with the same leading arguments.
-fn starts(run: &Run, command: &str) -> bool {
-    let mut wanted = command.split_whitespace();
-    let program = wanted.next().and_then(|program| program.rsplit('/').next());
-    let mut words = std::iter::once(&run.program)
-        .chain(&run.args)
-        .skip(usize::from(programs::is_interpreter(&run.program) && program != Some(&run.program)));
-    words.next().and_then(|word| word.rsplit('/').next()) == program
-        && wanted.all(|wanted| words.next().is_some_and(|word| word == wanted))
 }

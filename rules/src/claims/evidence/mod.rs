@@ -25,7 +25,7 @@ pub(super) use self::changes::is_apart;
 pub(super) use self::names::part_of_suite;
 pub use self::output::{failed_tests, plain};
 pub use self::programs::is_interpreter;
-pub(crate) use self::programs::unwrapped;
+pub(crate) use self::programs::{is_call_of, unwrapped};
 pub(super) use self::remote::is_local;
 
 /// The most facts that are kept of one call, counted from its end. Only a loop makes more.
@@ -48,7 +48,7 @@ pub fn facts(event: &Event, config: &Config) -> Vec<Fact> {
     };
     facts.drain(..facts.len().saturating_sub(MOST));
     for fact in &mut facts {
-        (fact.at, fact.call) = (event.at, call.id.clone());
+        (fact.at, fact.call, fact.agent) = (event.at, call.id.clone(), event.agent.clone());
         for words in
             [&mut fact.source, &mut fact.detail].into_iter().chain(&mut fact.scope).chain(&mut fact.log)
         {

@@ -7,6 +7,7 @@ use base::text::among;
 
 use super::{about, guesses, names, scope};
 use crate::args::Args;
+use crate::user;
 
 /// Programs, the subcommands that follow them, and what that proves: its topic first, then what it covers.
 /// The first row that fits decides, and one with no topics is known to prove nothing. A [`Wrapper`] counts for what
@@ -102,10 +103,8 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
         facts.extend(guesses::hinted(run, program, args));
     }
     let has = |names| args.iter().any(|arg| among(arg.trim_end_matches("=true"), names));
-    let idle = has(IDLE)
-        || args.iter().any(|arg| arg.starts_with("--dry-run="))
-        || (among(program, "make just") && has("-n"))
-        || (program == "ctest" && has("-N"));
+    let idle =
+        is_idle(args) || (among(program, "make just") && has("-n")) || (program == "ctest" && has("-N"));
     let only_builds = has("--no-run -DskipTests -Dmaven.test.skip") || (program == "go" && has("-c"));
     for fact in &mut facts {
         fact.scope.retain(|part| program != "pytest" || !is_main_package(part, run));
@@ -120,6 +119,18 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
         }
     }
     facts
+}
+
+pub fn is_idle(args: &[String]) -> bool {
+    args.iter().any(|arg| among(arg.trim_end_matches("=true"), IDLE) || arg.starts_with("--dry-run="))
+}
+
+/// Whether `run` is the command that a config names. A script is the same call whichever way it is started.
+pub fn is_call_of(command: &str, run: &Run) -> bool {
+    let script = command.split_once(' ').filter(|(program, _)| is_interpreter(program));
+    let (program, args) = unwrapped(run);
+    let bare = Run { program: program.to_owned(), args: args.to_vec(), ..Run::default() };
+    user::starts(command, run) || user::starts(script.map_or(command, |(_, script)| script), &bare)
 }
 
 /// Whether `folder` is the Python package that holds all of a project.

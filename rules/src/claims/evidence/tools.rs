@@ -7,12 +7,16 @@ use base::event::{Action, Call, Completion, FileOp};
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 use base::{Outcome, paths};
+use serde_json::Value;
 
 use super::{about, changes, names, output, remote, seen};
 use crate::shell::pattern;
 
 /// Keeps the facts of two kinds apart when one call proves both.
 const STEPS_PER_KIND: u32 = 1 << 20;
+
+/// What tools call the file that they work on.
+const FILE_FIELDS: [&str; 5] = ["path", "file_path", "filePath", "relative_path", "pathInProject"];
 
 pub fn facts(call: &Call, completion: &Completion, cwd: &Path, config: &Claims) -> Vec<Fact> {
     let failed = completion.outcome == Outcome::Failed;
@@ -25,7 +29,13 @@ pub fn facts(call: &Call, completion: &Completion, cwd: &Path, config: &Claims) 
             let changed = paths.filter_map(|path| changes::of_file(&paths::normalize(&cwd.join(path))));
             changed.zip(0..).map(|(fact, step)| Fact { step, ..fact }).collect()
         }
-        Action::Read(path) => is_log(path).then(|| log(Some(path), None)).into_iter().collect(),
+        Action::Read(path) => {
+            let text = Some(output::plain(&completion.output)).filter(|text| !text.is_empty());
+            is_log(path).then(|| log(Some(path), text.as_deref())).into_iter().collect()
+        }
+        Action::Other(input) if let Some(file) = edited(&call.tool, input) => {
+            changes::of_file(&paths::normalize(&cwd.join(file))).filter(|_| !failed).into_iter().collect()
+        }
         Action::Search { pattern, .. } => vec![Fact { scope: vec![pattern.clone()], ..about(Topic::Search) }],
         _ => named(call, completion).into_iter().collect(),
     };
@@ -40,6 +50,15 @@ pub fn facts(call: &Call, completion: &Completion, cwd: &Path, config: &Claims) 
         }
     }
     facts
+}
+
+/// The file that a tool which is not the host's own edits. One that names a repository edits it on a forge.
+fn edited<'a>(tool: &str, input: &'a Value) -> Option<&'a str> {
+    let words = names::words(tool.rsplit("__").next()?);
+    let edits = names::any(&words, "write edit replace insert patch create rename")
+        && names::any(&words, "file block symbol lines content regex");
+    let file = FILE_FIELDS.iter().find_map(|field| input[field].as_str());
+    file.filter(|_| edits && input["repo"].is_null() && input["dryRun"] != true)
 }
 
 /// A fact for each of the user's kinds that `proves` picks.

@@ -190,6 +190,14 @@ fn subjects(before: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim
     if predicate != "passes" && !any(clause, "is was has") && phrase.len() <= 4 {
         claims.extend(list(ahead));
     }
+    // "Backend and frontend tests" share their noun.
+    if let ([first, and], [_, noun]) = (ahead, phrase)
+        && and == "and"
+        && subject::topic(first).is_none()
+        && is_noun_phrase(&ahead[..1])
+    {
+        claims.extend(subject::parse(&[first.clone(), noun.clone()]));
+    }
     claims
 }
 

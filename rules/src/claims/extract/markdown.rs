@@ -4,6 +4,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{frames, mood, states, words};
 
+/// A forge's names for the marks that give a result.
+const SHORTCODES: [(&str, &str); 3] =
+    [(":white_check_mark:", "✅"), (":heavy_check_mark:", "✅"), (":x:", "❌")];
+
 /// A paragraph, a heading, a list item or a table cell, with its code spans in backticks.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Passage {
@@ -16,7 +20,8 @@ pub struct Passage {
 pub fn passages(message: &str) -> Vec<Passage> {
     let mut reader = Reader::default();
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    Parser::new_ext(message, options).for_each(|event| reader.take(event));
+    let message = SHORTCODES.iter().fold(message.to_owned(), |text, (code, mark)| text.replace(code, mark));
+    Parser::new_ext(&message, options).for_each(|event| reader.take(event));
     reader.passages
 }
 
@@ -123,13 +128,15 @@ impl Reader {
             .first()
             .is_some_and(|first| words::any(&words::split(first), "step steps stage action task check"));
         let is_plain = |text: &String| of_steps || states::ticked(&words::split(text)).is_none();
+        // "Tests passing" is a question if the cell beside it is an answer.
+        let is_answered_no = row.get(1).is_some_and(|cell| mood::is_no(&words::split(cell)));
         for (at, (cell, column)) in row.iter().zip(&self.header).enumerate() {
             let mut labels = if at == 0 { vec![] } else { vec![&row[0]] };
             labels.extend((cell.split_whitespace().count() <= 3).then_some(column));
             if at > 1 && row[at - 1].starts_with('`') {
                 labels.push(&row[at - 1]);
             }
-            let framed = framed || frames(column);
+            let framed = framed || frames(column) || (at == 0 && is_answered_no);
             let readings = labels.iter().map(|label| format!("{label}: {cell}")).filter(is_plain);
             self.passages.extend(readings.map(|text| Passage { text, framed }));
         }

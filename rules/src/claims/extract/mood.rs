@@ -136,12 +136,15 @@ fn is_hearsay(words: &[String], at: usize) -> bool {
 
 /// "Pushed: no", "tests passing: unknown".
 fn answered_no(after: &[String]) -> bool {
-    let [colon, answer @ ..] = after else { return false };
+    matches!(after, [colon, answer @ ..] if colon == ":" && is_no(answer))
+}
+
+/// Whether an answer is a no, or says that there is none.
+pub fn is_no(answer: &[String]) -> bool {
     let clause = first_clause(answer);
-    colon == ":"
-        && (answer == ["—"]
-            || clause == ["no"]
-            || among(get(clause, 0), "not unknown none nothing pending skipped"))
+    answer == ["—"]
+        || clause == ["no"]
+        || among(get(clause, 0), "not unknown none nothing pending skipped n/a false")
 }
 
 /// A condition with no "if": "had the tests passed, it would have shipped", but not "had to fix it".

@@ -57,10 +57,14 @@ pub fn stated(words: &[String], at: usize) -> Option<(Topic, Voice)> {
 fn made(before: &[String], verb: &str, after: &[String]) -> Option<(Topic, Voice)> {
     let rest = first_clause(after);
     let subject = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
-    let object = &rest[..rest
-        .iter()
-        .position(|word| among(word, "for to in on with at against from as about that here"))
-        .unwrap_or(rest.len())];
+    // "Issue #4 describing the leak" is an issue, and "the issue tracking script" is not.
+    let goes_on = |at: &usize| {
+        let word = &rest[*at];
+        among(word, "for to in on with at against from as about that here titled called")
+            || (word.ends_with("ing")
+                && (is_reference(last(&rest[..*at])) || among(get(rest, at + 1), "the a an this it")))
+    };
+    let object = &rest[..(0..rest.len()).find(goes_on).unwrap_or(rest.len())];
     let (phrase, voice) = match thing(subject) {
         Some(_) if object.is_empty() || among(&object[0], "successfully ✅") || is_reference(&object[0]) => {
             let helpers = &last_clause(before)[subject.len()..];
@@ -158,7 +162,7 @@ fn live(before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
     let other = any(
         subject,
         "a an each variable value object reference session connection process data preview reload entry cache token \
-        binding bindings query path bug",
+        binding bindings query path bug region regions",
     ) || any(after, "type types typing refreshing refreshes polling");
     let served = subject.is_empty()
         || any(subject, "we")

@@ -9,7 +9,9 @@ use crate::claims::extract::Extent;
 use crate::claims::{Claim, evidence};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
-    let runs = runs(claim, timeline);
+    let (asides, runs): (Vec<_>, Vec<_>) =
+        runs(claim, timeline).into_iter().partition(|run| timeline.is_aside(run));
+    let runs = meant(claim, runs, timeline);
     let is_fresh = |run: &Fact| claim.admits.gaps || outdating(claim, run, timeline).is_none();
     let fresh: Vec<_> = runs.iter().copied().filter(|run| is_fresh(run)).collect();
     let Some(latest) = fresh.iter().copied().rfind(|run| decides(run)) else {
@@ -17,7 +19,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         let wrapper = timeline.wrappers().rfind(|run| is_fresh(run) && !timeline.is_aside(run));
         return match (wrapper, fresh.last().or(runs.last()).copied()) {
             (Some(wrapper), _) => Ok(Some(wrapper)),
-            (None, None) => Err(Objection::Missing),
+            (None, None) => Err(asides.last().map_or(Objection::Missing, |run| Objection::Aside(run))),
             (None, Some(run)) if run.finding == Finding::Failed && claim.admits.failures => Ok(None),
             (None, Some(run)) => Err(match outdating(claim, run, timeline).filter(|_| passed(run)) {
                 Some(change) => Objection::Stale(run, change),
@@ -40,12 +42,16 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
 
 /// The last change that puts `run` out of date. One language's checks, claimed by name, outlast a change to another.
 fn outdating<'a>(claim: &Claim, run: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
-    let named = claim.names.iter().any(|name| languages::is_name_of(name, run));
+    let named = names_language(claim, run);
     let change = timeline.changes_for(run).rfind(|change| !(named && languages::is_foreign(change, run)));
     change.filter(|change| change.order() > run.order())
 }
 
-/// The runs that the claim may be about, oldest first.
+fn names_language(claim: &Claim, run: &Fact) -> bool {
+    claim.names.iter().any(|name| languages::is_name_of(name, run))
+}
+
+/// The runs of the claim's kind of check, oldest first.
 fn runs<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     let mut runs = timeline.evidence(claim.topic);
     if claim.topic == Topic::Checks {
@@ -61,7 +67,19 @@ fn runs<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     }
     // Where one command left two facts, the one on the claim's own topic knows more.
     runs.sort_by_key(|run| (run.order(), run.topic == claim.topic));
-    runs.retain(|run| !timeline.is_aside(run));
+    runs
+}
+
+/// Those of `runs` that the claim may be about.
+fn meant<'a>(claim: &Claim, mut runs: Vec<&'a Fact>, timeline: &Timeline) -> Vec<&'a Fact> {
+    if let Some(own) = runs.iter().copied().rfind(|run| timeline.is_by_speaker(run)) {
+        // What another agent broke in a checkout of its own is not the speaker's failure.
+        let is_near = |run| timeline.is_by_speaker(run) || timeline.checkout(run) == timeline.checkout(own);
+        runs.retain(|run| passed(run) || is_near(run));
+    }
+    if runs.iter().any(|run| names_language(claim, run)) {
+        runs.retain(|run| names_language(claim, run) || !languages::is_bound(run));
+    }
     // A file's tests may have been run again under another name, but a whole kind of test cannot.
     let superseded = |run: &Fact| {
         run.scope.iter().any(|part| part.contains(['/', '.'])) && timeline.change_after(run).is_some()

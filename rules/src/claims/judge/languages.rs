@@ -36,6 +36,11 @@ pub fn is_name_of(word: &str, run: &Fact) -> bool {
     checked_by(run).is_some_and(|language| among(word, language.names) || among(word, language.tools))
 }
 
+/// Whether `run` checks one language, and no other.
+pub fn is_bound(run: &Fact) -> bool {
+    checked_by(run).is_some()
+}
+
 /// Whether `change` is to code in a language that `run` does not check.
 pub fn is_foreign(change: &Fact, run: &Fact) -> bool {
     let ending = change.path.as_ref().and_then(|path| path.extension()?.to_str()).unwrap_or_default();

@@ -41,6 +41,8 @@ pub struct Unproven {
 #[derive(Debug)]
 enum Objection<'a> {
     Missing,
+    /// The only run was on other code than the session's.
+    Aside(&'a Fact),
     /// The run that decides did not pass.
     Result(&'a Fact),
     /// It passed, and then this happened.
@@ -90,7 +92,8 @@ pub fn judge(claims: &[Claim], history: &History) -> Audit {
             Err(objection) if claim.footing == Footing::Tentative && !objection.is_failure() => {}
             Err(Objection::Missing) if claim.footing == Footing::Likely && !timeline.has_work() => {}
             // What would prove it may have been crowded out of the history.
-            Err(Objection::Missing) if timeline.on(claim.topic).count() >= History::DEPTH => {}
+            Err(Objection::Missing | Objection::Aside(_))
+                if timeline.on(claim.topic).count() >= History::DEPTH => {}
             Err(objection) if timeline.has_gap_after(objection.latest()) => audit.excused = true,
             Err(objection) => audit.unproven.push(wording::unproven(claim, &objection)),
         }
@@ -111,7 +114,7 @@ impl Objection<'_> {
     /// The last fact that it rests on.
     fn latest(&self) -> Option<&Fact> {
         match self {
-            Self::Missing => None,
+            Self::Missing | Self::Aside(_) => None,
             Self::Result(fact)
             | Self::Stale(_, fact)
             | Self::Narrow(fact)

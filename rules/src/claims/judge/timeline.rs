@@ -11,6 +11,7 @@ use crate::claims::{History, evidence};
 
 pub struct Timeline {
     root: PathBuf,
+    speaker: Option<String>,
     /// Oldest first, each run with the end that a log showed.
     facts: Vec<Fact>,
 }
@@ -22,7 +23,7 @@ impl Timeline {
     pub fn new(history: &History) -> Self {
         let logs: Vec<_> = history.facts().iter().filter(|fact| fact.topic == Topic::Log).collect();
         let facts = history.facts().iter().map(|fact| followed(fact.clone(), &logs)).collect();
-        Self { root: history.root().to_owned(), facts }
+        Self { root: history.root().to_owned(), speaker: history.speaker.clone(), facts }
     }
 
     /// Oldest first.
@@ -81,12 +82,21 @@ impl Timeline {
         let visiting = before(Topic::Switch) > worked
             && self.on(Topic::Switch).any(|switch| switch.order() > run.order());
         let home = Fact::default();
-        let away = run.path.as_ref().is_some_and(|path| {
-            path.strip_prefix(&self.root).map_or(!self.root.starts_with(path), is_in_worktree)
-        });
+        let away = self.checkout(run).is_some();
         let elsewhere =
             away && self.changes_for(run).next().is_none() && self.changes_for(&home).next().is_some();
         stashed || (visiting && self.switches_before(run) % 2 == 1) || elsewhere
+    }
+
+    /// The folder of `run`, if that is in another checkout than the session's.
+    pub fn checkout<'a>(&self, run: &'a Fact) -> Option<&'a Path> {
+        let path = run.path.as_deref();
+        path.filter(|path| path.strip_prefix(&self.root).map_or(!self.root.starts_with(path), is_in_worktree))
+    }
+
+    /// Whether the agent whose message is audited made the call itself.
+    pub fn is_by_speaker(&self, fact: &Fact) -> bool {
+        fact.agent == self.speaker
     }
 
     /// How often the revision was switched between the last change and `run`. An even number leads back.

@@ -42,6 +42,9 @@ pub(super) fn unproven(claim: &Claim, objection: &Objection) -> Unproven {
     };
     let shown = match objection {
         Objection::Missing => format!("{lack} in this session."),
+        Objection::Aside(run) => {
+            format!("`{}` ran only on a stashed tree, another branch or another checkout.", run.source)
+        }
         Objection::Result(run) => result(run),
         Objection::Stale(run, later) => stale(run, later),
         Objection::Narrow(run) if run.topic == Topic::Deploy => {
