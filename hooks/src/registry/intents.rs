@@ -1,14 +1,14 @@
 //! A write is noted before it runs, so that two at once see each other. If it then never happens, the note is
 //! taken back.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use base::Outcome;
 use base::event::{Call, Moment};
-use base::marks::Marks;
+use base::{Outcome, files};
 use serde::{Deserialize, Serialize};
 
 use super::collisions;
@@ -36,36 +36,48 @@ impl Intent {
     }
 }
 
-/// A mark for each call that writes, until its end is known.
-fn unfinished(hook: &Hook) -> Marks {
-    hook.session.marks().within("writing")
+/// A line for each call of the turn that writes, and one with no files once it has ended. One file serves them all,
+/// since making a file costs a hook ten times what adding to one does.
+const LOG: &str = "writing";
+
+fn add(hook: &Hook, call: &str, intents: &[Intent]) {
+    if let Ok(line) = serde_json::to_string(&(call, intents)) {
+        files::append_line(&hook.session.marks().path(LOG), &line).ok();
+    }
+}
+
+fn unfinished(log: Option<String>) -> HashMap<String, Vec<Intent>> {
+    log.unwrap_or_default().lines().filter_map(|line| serde_json::from_str::<(_, _)>(line).ok()).collect()
 }
 
 pub(super) fn keep(hook: &Hook, call: &Call, intents: &[Intent]) {
-    if let (false, Ok(json)) = (intents.is_empty(), serde_json::to_string(intents)) {
-        unfinished(hook).put(&call.id, &json).ok();
+    if !intents.is_empty() {
+        add(hook, &call.id, intents);
     }
 }
 
 /// Settles the calls whose end the event shows. One that the host says no more of is over with its turn.
 pub(super) fn follow(hook: &Hook) {
-    match &hook.event.moment {
-        Moment::AfterCall(call, end) if end.outcome == Outcome::Failed => take_back(hook, &call.id),
-        Moment::AfterCall(call, _) => drop(fs::remove_file(unfinished(hook).path(&call.id))),
-        Moment::AfterBatch(calls) => {
-            calls.iter().filter(|it| it.refused).for_each(|it| take_back(hook, &it.call.id));
+    let marks = hook.session.marks();
+    let abandon = |call: &Call| {
+        if let Some(intents) = unfinished(marks.get(LOG)).get(&call.id) {
+            take_back(hook, intents);
+            add(hook, &call.id, &[]);
         }
+    };
+    match &hook.event.moment {
+        Moment::AfterCall(call, end) if end.outcome == Outcome::Failed => abandon(call),
+        Moment::AfterCall(call, _) if marks.time(LOG).is_some() => add(hook, &call.id, &[]),
+        Moment::AfterBatch(calls) => calls.iter().filter(|it| it.refused).for_each(|it| abandon(&it.call)),
         Moment::TurnEnd(_) | Moment::Interrupt { .. } | Moment::SessionEnd if hook.event.agent.is_none() => {
-            unfinished(hook).names().iter().for_each(|call| take_back(hook, call));
+            unfinished(marks.take(LOG)).values().for_each(|intents| take_back(hook, intents));
         }
         _ => {}
     }
 }
 
 /// A call that failed may have written first, so only the files that are as they were are forgotten.
-fn take_back(hook: &Hook, call: &str) {
-    let Some(json) = unfinished(hook).take(call) else { return };
-    let intents: Vec<Intent> = serde_json::from_str(&json).unwrap_or_default();
+fn take_back(hook: &Hook, intents: &[Intent]) {
     for intent in intents.iter().filter(|intent| stamp(&intent.path) == intent.before) {
         let mark = collisions::writers(hook.home, &intent.path).path(&hook.event.session);
         match intent.last {
