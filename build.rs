@@ -4,7 +4,8 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-/// The functions that the guard and the recorder run on everyday calls. `benches/hooks/hot.rs` writes it.
+/// The functions that the guard runs on everyday calls, and after a blank line the recorder's others.
+/// `benches/hooks/hot.rs` writes it.
 const HOT: &str = include_str!("benches/hooks/hot-functions.txt");
 
 fn main() -> io::Result<()> {
@@ -29,9 +30,13 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// A linker script that puts these functions together. One that no longer exists is passed over.
+/// A linker script that puts each paragraph's functions together. One that no longer exists is passed over.
 fn side_by_side(functions: &str) -> String {
-    let sections: String =
-        functions.lines().map(|name| format!(".text.{name} .text.unlikely.{name}\n")).collect();
-    format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT BEFORE .text;")
+    let group = |names: &str| {
+        let sections: String =
+            names.lines().map(|name| format!(".text.{name} .text.unlikely.{name}\n")).collect();
+        format!("*({sections})\n")
+    };
+    let groups: String = functions.split("\n\n").map(group).collect();
+    format!("SECTIONS {{ .text.hot : {{ {groups} }} }} INSERT BEFORE .text;")
 }

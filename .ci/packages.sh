@@ -59,7 +59,7 @@ git ls-files -z | tar -c --null -T - | tar -x -C "$scratch/source"
 git -C "$scratch/source" init -q
 git -C "$scratch/source" add .
 git -C "$scratch/source" -c user.name=CI -c user.email=ci@example.com commit -qm Snapshot
-as_user cargo env RUSTFLAGS="-C target-feature=+crt-static" \
+as_user cargo env RUSTFLAGS="-C target-feature=+crt-static -C symbol-mangling-version=v0" \
     cargo install --quiet --locked --target host-tuple --git "file://$scratch/source" --root .local harness
 as_user cargo .local/bin/harness install
 as_user cargo .local/bin/harness doctor --allow-pending

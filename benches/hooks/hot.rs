@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use regex::Regex;
-use support::Output;
+use regex::{Captures, Regex};
+use support::{Output, binary};
 
 use crate::cases::{self, GUARD, RECORD};
 use crate::measure::under;
@@ -34,25 +34,61 @@ pub fn write_list() {
         calls.extend([(GUARD, cases::bash(command)), (RECORD, cases::ran(command, "Done."))]);
     }
     let agent = world.agent();
-    for (hook, fields) in calls.iter().filter(|(hook, _)| [GUARD, RECORD].contains(hook)) {
-        hook.run(trace, &agent, fields);
-    }
-
-    let names = traced(&world.scene.home);
-    assert!(names.contains("main\n"), "the hooks have no symbols: set CARGO_PROFILE_BENCH_STRIP=false");
-    println!("{} functions are in {LIST}", names.len());
-    fs::write(LIST, String::from_iter(names)).unwrap();
+    let [guard, record] = [(GUARD, "harness-guard"), (RECORD, "harness-record")].map(|(wanted, program)| {
+        // Twice, since a second write to a file takes other paths than the first.
+        for (hook, fields) in calls.iter().chain(&calls).filter(|(hook, _)| *hook == wanted) {
+            hook.run(trace, &agent, fields);
+        }
+        patterns(&with_aliases(&take_traced(&world.scene.home), program))
+    });
+    assert!(guard.contains("main\n"), "the hooks have no symbols: set CARGO_PROFILE_BENCH_STRIP=false");
+    println!("{} functions are in {LIST}", guard.union(&record).count());
+    let paragraphs: [String; 2] =
+        [guard.iter().cloned().collect(), record.difference(&guard).cloned().collect()];
+    fs::write(LIST, paragraphs.join("\n")).unwrap();
 }
 
-/// A line for each function in the traces, with `*` for the hash that differs from one build to the next.
-fn traced(home: &Path) -> BTreeSet<String> {
-    let files = fs::read_dir(home).unwrap().map(|entry| entry.unwrap().path());
-    let traces = files.filter(|file| file.extension().is_some_and(|ending| ending == "trace"));
-    let traces: String = traces.map(|file| fs::read_to_string(file).unwrap()).collect();
+/// The functions in the traces, which are then removed.
+fn take_traced(home: &Path) -> BTreeSet<String> {
     // Callgrind marks a recursive call with a quote.
     let function = Regex::new(r"(?m)^fn=([A-Za-z_][\w.$]*)(?:'\d+)?$").unwrap();
-    let hash = Regex::new(r"17h[0-9a-f]{16}E.*").unwrap();
-    function.captures_iter(&traces).map(|found| format!("{}\n", hash.replace(&found[1], "17h*"))).collect()
+    let mut names = BTreeSet::new();
+    let files = fs::read_dir(home).unwrap().map(|entry| entry.unwrap().path());
+    for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "trace")) {
+        names.extend(
+            function.captures_iter(&fs::read_to_string(&file).unwrap()).map(|found| found[1].to_owned()),
+        );
+        fs::remove_file(file).unwrap();
+    }
+    names
+}
+
+/// Functions with the same code are merged. A trace may give any of their names, and the linker knows only one.
+fn with_aliases(names: &BTreeSet<String>, program: &str) -> Vec<String> {
+    let table = Output::of(Command::new("nm").arg(binary(program)), "").success();
+    let symbols =
+        || table.lines().filter_map(|line| Some((line.split_once(' ')?.0, line.rsplit_once(' ')?.1)));
+    let addresses: BTreeSet<_> =
+        symbols().filter(|(_, name)| names.contains(*name)).map(|(at, _)| at).collect();
+    symbols().filter(|(at, _)| addresses.contains(at)).map(|(_, name)| name.to_owned()).collect()
+}
+
+/// A line for each name, with `*` for what differs from one build to the next: each crate's hash, the references back
+/// into the name, and the crate that happened to instantiate a generic function.
+fn patterns(names: &[String]) -> BTreeSet<String> {
+    let varying = Regex::new(r"(Cs)[0-9a-zA-Z]{8,11}_|(B)[0-9a-zA-Z]{0,2}_").unwrap();
+    let last_crate = Regex::new(r"(?:Cs\*_(\d+)([a-z]\w*)|B\*_)$").unwrap();
+    let pattern = |name: &String| {
+        let name = varying.replace_all(name, "$1$2*_");
+        let is_instantiator = |found: &Captures| {
+            found.get(1).is_none_or(|length| length.as_str().parse() == Ok(found[2].len()))
+        };
+        match last_crate.captures(&name).filter(is_instantiator) {
+            Some(found) => format!("{}*\n", &name[..found.get_match().start()]),
+            None => format!("{name}\n"),
+        }
+    };
+    names.iter().map(pattern).collect()
 }
 
 /// Runs a hook under valgrind, which leaves a trace in the home.
