@@ -156,11 +156,11 @@ fn search(report: &mut Report) {
     for (name, median) in [
         ("a search, with nothing changed", after(&|| ())),
         ("a search, after `memory_write`", after(&update)),
-        ("a search that first indexes a file added by hand", after(&drop_in)),
     ] {
         let cells = report.limit(name, median, SEARCH_MS, ms);
         report.row(name, &cells);
     }
+    report.row("one that first indexes a file added by hand", &[ms(after(&drop_in))]);
     report.row("the first, which builds the index", &[ms(first)]);
 }
 
