@@ -24,6 +24,9 @@ const LOG_LIMIT: u64 = 96 << 10;
 /// Half the default, since a call changes a few bytes in each of several pages, and the log gets all of them whole.
 pub(crate) const PAGE_BYTES: u32 = 2_048;
 
+/// How every database file starts.
+pub(crate) const MAGIC: &[u8; 16] = b"SQLite format 3\0";
+
 /// How long a reader, or a command that a person ran, waits for a lock.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
 

@@ -1,6 +1,7 @@
 //! Telling a corrupt database from one that is only out of reach, and copying a sound one.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,7 +10,7 @@ use base::{Home, files};
 use rusqlite::{Connection, ErrorCode, ffi};
 
 use crate::Ledger;
-use crate::connection::{PATIENCE, corruption};
+use crate::connection::{MAGIC, PATIENCE, corruption};
 use crate::tables::TABLES;
 
 #[derive(Debug)]
@@ -26,6 +27,13 @@ impl Health {
     pub fn of(home: &Home) -> Self {
         if !Ledger::exists(home) && home.newer().is_none() {
             return Self::Absent;
+        }
+        // SQLite would not notice for as long as the log holds every page.
+        let mut start = [0; MAGIC.len()];
+        let read =
+            File::open(Ledger::file(home)).and_then(|file| file.take(MAGIC.len() as u64).read(&mut start));
+        if read.is_ok_and(|length| length > 1) && start != *MAGIC && home.newer().is_none() {
+            return Self::Corrupt("file is not a database".to_owned());
         }
         let checked = Ledger::connect(home, PATIENCE).and_then(|ledger| {
             ledger.check("quick_check")?;

@@ -12,7 +12,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
 
 use crate::Ledger;
-use crate::connection::{PAGE_BYTES, PATIENCE, ensure_not_emptied, log_of};
+use crate::connection::{MAGIC, PAGE_BYTES, PATIENCE, ensure_not_emptied, log_of};
 use crate::tables::{Rows, each_table};
 
 #[derive(Debug)]
@@ -112,7 +112,7 @@ fn copy_with_log(file: &Path, folder: &Path) -> io::Result<PathBuf> {
 /// from them is the size of a page.
 fn renew_header(copy: &Path) -> io::Result<()> {
     let mut header = [0; 100];
-    header[..16].copy_from_slice(b"SQLite format 3\0");
+    header[..16].copy_from_slice(MAGIC);
     header[16..18].copy_from_slice(&page_bytes(copy).to_be_bytes());
     // It has a log, and pages are filled as in every database.
     header[18..24].copy_from_slice(&[2, 2, 0, 64, 32, 32]);

@@ -67,6 +67,19 @@ fn whatever_the_damage_work_goes_on_and_waiting_captures_come_back() {
 }
 
 #[test]
+fn a_young_database_that_is_overwritten_is_corrupt_though_its_log_has_every_page() {
+    let scene = Scene::bare();
+    Agent::claude(&scene).ran("make", 0, "");
+    scene.write(DATABASE, "garbage\n");
+    assert_says(&scene.harness(&["doctor"]).failure(), &["database is broken"]);
+    assert_says(
+        &scene.harness(&["doctor", "--fix"]).stdout,
+        &["set the database aside", "database is sound"],
+    );
+    assert_eq!(scene.stored::<String>("SELECT command FROM receipts"), ["make"]);
+}
+
+#[test]
 fn a_busy_database_is_not_corrupt() {
     let scene = Scene::bare();
     Agent::claude(&scene).ran("ls", 0, "");
