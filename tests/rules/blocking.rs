@@ -168,5 +168,6 @@ fn a_rewrite_answers_only_for_the_lines_that_it_changes() {
     scene.write("a.yml", "a\tb\nc\n");
     let agent = Agent::claude(&scene);
     assert!(agent.write("a.yml", "a\tb\nd\n").refusal().is_none());
+    assert!(agent.write("a.yml", "a\tb\na\tb\n").refusal().is_some());
     assert!(agent.write("a.yml", "a\tb\nc\td\n").refusal().unwrap().contains(r#"with "\t""#));
 }

@@ -1,7 +1,7 @@
 //! A call or a prompt as a rule sees it, and whether a rule fires on it.
 
 use std::cell::{LazyCell, OnceCell};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 
@@ -146,13 +146,16 @@ impl<'a> Occasion<'a> {
         let text = self.text(part);
         regex.is_match(text).then_some(())?;
         let before: Vec<_> = parts.iter().filter_map(rewritten).collect();
-        let old: HashSet<_> = before.iter().flat_map(|text| text.lines()).collect();
+        // Each old line excuses one copy of itself.
+        let mut old = HashMap::<&str, usize>::new();
+        before.iter().flat_map(|text| text.lines()).for_each(|line| *old.entry(line).or_default() += 1);
+        let mut is_new = |line| old.get_mut(line).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
         let mut from = 0;
         while let Some(found) = regex.find_at(text, from) {
             let start = text[..found.start()].rfind('\n').map_or(0, |at| at + 1);
             let last = text.floor_char_boundary(found.end().saturating_sub(1)).max(found.start());
             from = text[last..].find('\n').map_or(text.len(), |at| last + at + 1);
-            if old.is_empty() || text[start..from].lines().any(|line| !old.contains(line)) {
+            if before.is_empty() || text[start..from].lines().any(&mut is_new) {
                 return Some(found.as_str());
             } else if from == text.len() {
                 break;
