@@ -99,14 +99,30 @@ pub fn was_answered(position: Position, completion: &Completion) -> bool {
     let said = completion.output.trim().to_lowercase();
     // "There is no such thing" is an answer too.
     let said_no = says(&said, ABSENT) && !says(&said, "command not found|no such host|no such file");
-    match sign(completion, position) {
+    // A count that a filter printed, or a line within a record, may only look like a status.
+    let is_data = |line: &str| match line.parse::<u16>() {
+        Ok(_) => position.masked,
+        Err(_) => {
+            completion.exit == Some(0)
+                && !position.masked
+                && said.lines().count() > 1
+                && !starts_as_reply(&said)
+        }
+    };
+    match sign(completion, position).filter(|(_, line)| !is_data(line)) {
         _ if completion.running || completion.interrupted || position.detached => false,
         Some((ending, _)) => ending == Ending::Failed && said_no,
         None if completion.outcome == Outcome::Failed => {
-            completion.exit == Some(1) && ((position.masked && said.is_empty()) || said_no)
+            completion.exit == Some(1)
+                && ((position.masked && (said.is_empty() || among(&said, "0 null false []"))) || said_no)
         }
         None => said_no || !is_error_page(&said),
     }
+}
+
+/// Whether output starts with a response's status line, or is a page.
+fn starts_as_reply(said: &str) -> bool {
+    said.starts_with("http/") || said.starts_with(['<', '*'])
 }
 
 /// A list, or a record that only has such words in it, is no error.

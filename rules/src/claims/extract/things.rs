@@ -12,9 +12,9 @@ const MADE: &str = "created placed submitted added saved stored registered recor
 const SUCCEEDED: &str = "succeeded successful";
 /// What any call is called, and what any call makes.
 const CALLS: &str = "post request call";
-const RESULTS: &str = "record entry";
+const RESULTS: &str = "record";
 /// What may follow the name of a thing. Anything else makes it a modifier, as in "the order form".
-const SEQUELS: &str = "for in on to with as at via through successfully ✅";
+const SEQUELS: &str = "for on as at via through successfully ✅";
 /// A message that has one of these tells of the doubt itself.
 const DOUBTS: &str = "timed out, timeout, unknown, unconfirmed, may have, might have, may not have";
 
@@ -53,6 +53,10 @@ fn is_making(words: &[String], at: usize, things: &[String]) -> bool {
     let subject = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
     // "Orders are stored in a table" only describes.
     let describes = any(last_clause(before), "are") || (any(last_clause(before), "is") && !rest.is_empty());
+    // "I added a job to the workflow" may well be about a file.
+    if any(rest, "to in into with") {
+        return false;
+    }
     (names_thing(subject) && !describes)
         || (!succeeded && voice(before, &[]) == Some(Voice::Own) && names_thing(rest))
 }
@@ -72,6 +76,8 @@ mod tests {
             ("The request went through.", true),
             ("I added the record.", true),
             ("I added the order form.", false),
+            ("I added an order to the test fixtures.", false),
+            ("I created a record in the fixtures file.", false),
             ("I created the orders table.", false),
             ("Orders are stored in Postgres.", false),
             ("The build succeeded.", false),
