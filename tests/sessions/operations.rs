@@ -184,7 +184,14 @@ fn a_claim_in_the_words_of_an_unknown_call_is_sent_back() {
     let agent = Agent::claude(&scene);
     assert!(agent.finish("I placed the order.").is_silent());
     run(&agent, POST, 52, "");
-    for (listing, backed) in [("Unauthorized", false), ("[{\"id\": 1}]", true)] {
+    for (listing, backed) in [
+        ("Unauthorized", false),
+        ("[]", false),
+        (r#"{"orders": [], "total": 0}"#, false),
+        ("Not found", false),
+        ("[{\"id\": 1}]", true),
+        ("[{\"item\": 7}]", true),
+    ] {
         agent.prompt("Go on");
         run(&agent, LIST, 0, listing);
         let answer = agent.finish("I placed the order.");

@@ -164,7 +164,7 @@ pub(crate) fn unbacked(hook: &Hook, text: &str) -> Vec<Unproven> {
     let objection = |operation: &Operation| {
         let launch = &operation.launch;
         let is_in_doubt = matches!(operation.state(), State::Unknown | State::NotFound)
-            && !(operation.has_happened() || operation.is_read_back());
+            && !(operation.has_happened() || operation.may_have_been_seen());
         let quote = is_in_doubt.then(|| claims::claim_of_making(text, &launch.attempt.things()))??;
         // The sentence may be about another call, which did succeed.
         let may_be_meant = |other: &Operation| {

@@ -157,9 +157,12 @@ fn note_read_backs(hook: &Hook, call: &Call, completion: &Completion, open: &mut
             let reading =
                 operations::reading(&operation.launch.attempt, &effects, setting(hook, call, scene));
             let seen = operation.launch.attempt.appears_in(&completion.output);
-            let is_news = seen || !operation.is_read_back();
-            if is_news && reading.is_some_and(|position| operations::was_answered(position, completion)) {
-                let learned = Learned::ReadBack { session: hook.event.session.clone(), seen };
+            if !reading.is_some_and(|reading| operations::was_answered(reading, completion)) {
+                continue;
+            }
+            let listed = !operations::shows_nothing(completion);
+            if seen || !operation.is_read_back() || (listed && !operation.may_have_been_seen()) {
+                let learned = Learned::ReadBack { session: hook.event.session.clone(), seen, listed };
                 settle(hook.home, hook.config(), operation, Step { at: hook.event.at, learned }).ok();
             }
         }

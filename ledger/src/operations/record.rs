@@ -51,6 +51,9 @@ pub enum Learned {
         session: String,
         /// The answer had the call's own words in it.
         seen: bool,
+        /// The answer had some record in it.
+        #[serde(default)]
+        listed: bool,
     },
     /// The config's `verify` command ran.
     Verified {
@@ -157,6 +160,12 @@ impl Operation {
         self.steps.iter().any(|step| matches!(step.learned, Learned::ReadBack { seen: true, .. }))
     }
 
+    /// Whether a read-back showed any record, which may be its result in other words.
+    pub fn may_have_been_seen(&self) -> bool {
+        self.was_seen()
+            || self.steps.iter().any(|step| matches!(step.learned, Learned::ReadBack { listed: true, .. }))
+    }
+
     pub fn state(&self) -> State {
         match (self.ending().map(|(_, (ending, _))| ending), self.verified().map(|(_, (result, _))| result)) {
             (Some(Ending::Succeeded), _) => State::Succeeded,
@@ -208,7 +217,7 @@ impl fmt::Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (what, detail) = match self {
             Self::Ended { ending, why } => (columns::name(ending), &**why),
-            Self::ReadBack { session, seen: true } => {
+            Self::ReadBack { session, seen: true, .. } => {
                 ("read back, and seen, by a session".to_owned(), &**session)
             }
             Self::ReadBack { session, .. } => ("read back by a session".to_owned(), &**session),

@@ -6,6 +6,7 @@ use base::operation::{Attempt, Ending, Position};
 use base::text::{among, one_line};
 use serde_json::Value;
 
+use super::Reading;
 use crate::claims;
 
 /// The statuses of a line that `timeout`, the host or the user cut off.
@@ -95,34 +96,46 @@ pub fn ending(attempt: &Attempt, completion: &Completion) -> (Ending, String) {
 }
 
 /// Whether a read got its answer. A filter after it may well have found nothing.
-pub fn was_answered(position: Position, completion: &Completion) -> bool {
+pub fn was_answered(reading: Reading, completion: &Completion) -> bool {
+    let Reading { position, is_by_forge, asks_status } = reading;
     let said = completion.output.trim().to_lowercase();
     // "There is no such thing" is an answer too.
     let said_no = says(&said, ABSENT) && !says(&said, "command not found|no such host|no such file");
     // A count that a filter printed, or a line within a record, may only look like a status.
     let is_data = |line: &str| match line.parse::<u16>() {
-        Ok(_) => position.masked,
-        Err(_) => {
-            completion.exit == Some(0)
-                && !position.masked
-                && said.lines().count() > 1
-                && !starts_as_reply(&said)
-        }
+        Ok(_) => position.masked && !asks_status,
+        Err(_) => is_by_forge && completion.exit == Some(0) && !position.masked && said.lines().count() > 1,
     };
     match sign(completion, position).filter(|(_, line)| !is_data(line)) {
         _ if completion.running || completion.interrupted || position.detached => false,
         Some((ending, _)) => ending == Ending::Failed && said_no,
         None if completion.outcome == Outcome::Failed => {
-            completion.exit == Some(1)
-                && ((position.masked && (said.is_empty() || among(&said, "0 null false []"))) || said_no)
+            completion.exit == Some(1) && ((position.masked && is_blank(&said)) || said_no)
         }
         None => said_no || !is_error_page(&said),
     }
 }
 
-/// Whether output starts with a response's status line, or is a page.
-fn starts_as_reply(said: &str) -> bool {
-    said.starts_with("http/") || said.starts_with(['<', '*'])
+/// Whether an answered read found no record at all.
+pub fn shows_nothing(completion: &Completion) -> bool {
+    let said = completion.output.trim().to_lowercase();
+    match serde_json::from_str::<Value>(&said) {
+        _ if is_blank(&said) || completion.outcome == Outcome::Failed => true,
+        // A page of a list, or an error, such as `{"orders": [], "total": 0}`.
+        Ok(Value::Object(fields)) => {
+            let lists: Vec<_> = fields.values().filter_map(Value::as_array).collect();
+            let is_record = fields.contains_key("id") || fields.values().any(Value::is_object);
+            let is_absent = says(&said, ABSENT) || !lists.is_empty() || fields.is_empty();
+            !is_record && is_absent && lists.iter().all(|list| list.is_empty())
+        }
+        Ok(Value::Array(items)) => items.is_empty(),
+        _ => said.lines().count() == 1 && says(&said, ABSENT),
+    }
+}
+
+/// What a filter prints when it finds nothing.
+fn is_blank(said: &str) -> bool {
+    said.is_empty() || among(said, "0 null false []")
 }
 
 /// A list, or a record that only has such words in it, is no error.

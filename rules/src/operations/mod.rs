@@ -16,7 +16,7 @@ use base::text::{self, among};
 use base::{Effect, Project, secrets};
 use serde_json::Value;
 
-pub use self::ending::{ending, was_answered};
+pub use self::ending::{ending, shows_nothing, was_answered};
 use crate::View;
 
 /// The most attempts that are recorded of one call. Only a loop makes more.
@@ -72,13 +72,23 @@ pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
     attempts
 }
 
-/// Where a call reads back the source of `attempt`, if it does.
-pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Option<Position> {
+/// What its command line tells about a read-back.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reading {
+    position: Position,
+    /// A forge's own program fails when the server does, where `curl` prints the error and exits 0.
+    is_by_forge: bool,
+    /// It has the HTTP status printed.
+    asks_status: bool,
+}
+
+/// How a call reads back the source of `attempt`, if it does.
+pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Option<Reading> {
     if let Action::Other(input) = &setting.call.action
         && setting.call.tool.to_lowercase().contains("fetch")
         && input["url"].as_str().is_some_and(|url| attempt.source.is_shown_by(&http::source(url, setting)))
     {
-        return Some(Position::default());
+        return Some(Reading::default());
     }
     let shows = |run: &&Run| match visit(run, setting) {
         // A status alone tells of one record, and not of what a list holds.
@@ -87,7 +97,14 @@ pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Optio
         }
         _ => declared::reads(run, attempt, setting),
     };
-    runs(effects).find(shows).map(|run| position(run, false))
+    runs(effects).find(shows).map(|run| Reading {
+        position: position(run, false),
+        is_by_forge: among(&run.program, "gh glab"),
+        asks_status: run
+            .args
+            .iter()
+            .any(|arg| arg.contains("%{http_code}") || arg.contains("%{response_code}")),
+    })
 }
 
 fn runs(effects: &[Effect]) -> impl Iterator<Item = &Run> {

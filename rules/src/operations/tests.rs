@@ -201,6 +201,9 @@ fn only_an_answered_look_at_the_same_source_is_a_read_back() {
         (POST, "curl -s http://shop.test/api/orders | grep -c A1", 1, "0", true),
         (POST, "curl -s http://shop.test/api/orders | jq length", 0, "500", true),
         (POST, "curl -s -w '\\n%{http_code}' http://shop.test/api/orders", 0, "oops\n500", false),
+        (POST, "curl -s -w '\\n%{http_code}' http://shop.test/api/orders | tail -1", 0, "500", false),
+        (POST, "curl -s -w '\\nHTTP %{http_code}' http://shop.test/api/orders", 0, "oops\nHTTP 500", false),
+        (POST, "curl -s http://shop.test/api/orders", 0, "Bad Gateway\nupstream is down", false),
         (POST, "curl -i http://shop.test/api/orders", 0, "HTTP/2 502\nserver: nginx", false),
         (ISSUE, "gh issue view 12 -R acme/app", 0, "title:\tCrash\n--\nHTTP 500 Internal Server Error", true),
         (POST, "curl http://shop.test/health", 0, "ok", false),
@@ -215,8 +218,8 @@ fn only_an_answered_look_at_the_same_source_is_a_read_back() {
         ("npm publish", "npm view app@1.0.0", 1, "npm error code E404\nnpm error 404 Not Found", true),
         ("billing charge 5", "billing list", 0, "", true),
     ] {
-        let position = with(read, |effects, setting| reading(&attempt(write), effects, setting));
+        let found = with(read, |effects, setting| reading(&attempt(write), effects, setting));
         let completion = Completion::exited(exit, output.into());
-        assert_eq!(position.is_some_and(|position| was_answered(position, &completion)), counts, "{read}");
+        assert_eq!(found.is_some_and(|reading| was_answered(reading, &completion)), counts, "{read}");
     }
 }
