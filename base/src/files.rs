@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 pub const TEXT_LIMIT: u64 = 16 << 20;
 
 /// How the name of a file starts until it is whole.
-const DRAFT: &str = ".draft-";
+pub const DRAFT: &str = ".draft-";
 
 /// How long [`lock`] waits.
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);

@@ -103,7 +103,7 @@ impl Marks {
     /// Whether a file has the name that a mark has while it is being put.
     pub fn is_draft(path: &Path) -> bool {
         let name = crate::paths::name(path);
-        name.starts_with(".draft-") && name.contains("-ThreadId(")
+        name.starts_with(files::DRAFT) && name.contains("-ThreadId(")
     }
 
     fn private_name(&self, purpose: &str) -> PathBuf {

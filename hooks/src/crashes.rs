@@ -9,7 +9,7 @@ use ledger::{Entry, Incident, IncidentKind, Ledger};
 const MOST_KEPT: usize = 100;
 
 /// How long a crash counts.
-pub const MEMORY: TimeDelta = TimeDelta::days(7);
+const MEMORY: TimeDelta = TimeDelta::days(7);
 
 /// Notes a crash in a plain file, since the database may be its cause.
 pub fn note(home: &Home, hook: &str, why: &str) {
@@ -28,14 +28,18 @@ pub fn waiting(home: &Home) -> Vec<Incident> {
     marks.names().iter().filter_map(|name| serde_json::from_str(&marks.get(name)?).ok()).collect()
 }
 
-/// The crashes that still count, logged or waiting, by hook and then by time.
-pub fn lately(home: &Home, ledger: Option<&Ledger>, now: Time) -> Result<Vec<Incident>> {
+/// For each hook whose crashes still count, logged or waiting: how often it crashed, in words, and the latest one.
+pub fn lately(home: &Home, ledger: Option<&Ledger>, now: Time) -> Result<Vec<(String, Incident)>> {
     let since = now - MEMORY;
     let logged = ledger.map(|ledger| ledger.incidents_of(IncidentKind::Crashed, since)).transpose()?;
     let mut crashes = logged.unwrap_or_default();
     crashes.extend(waiting(home).into_iter().filter(|crash| crash.at > since));
     crashes.sort_by(|one, other| (&one.rule, one.at).cmp(&(&other.rule, other.at)));
-    Ok(crashes)
+    let of_one_hook = |crashes: &[Incident]| {
+        let (latest, times) = (crashes.last()?.clone(), text::count(crashes.len(), "time"));
+        Some((format!("{} crashed {times} in the last {} days", latest.rule, MEMORY.num_days()), latest))
+    };
+    Ok(crashes.chunk_by(|one, other| one.rule == other.rule).filter_map(of_one_hook).collect())
 }
 
 /// Moves the crashes noted since the last call into the log, and sums them up in one line.

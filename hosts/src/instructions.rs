@@ -35,12 +35,9 @@ impl Host {
 
     /// Claude Code's settings in the project at `root`, those that win first. Codex has none of them.
     pub(crate) fn claude_settings(self, user: &Path, root: &Path) -> impl Iterator<Item = Value> {
-        let files = [
-            root.join(".claude/settings.local.json"),
-            root.join(".claude/settings.json"),
-            self.config_dir(user).join("settings.json"),
-        ];
-        let files = files.into_iter().filter(move |_| self == Self::Claude);
+        let [shared, local] = self.project_settings().map(|name| root.join(name));
+        let files = [local, shared].into_iter().chain(self.user_settings(&self.config_dir(user)));
+        let files = files.filter(move |_| self == Self::Claude);
         files.filter_map(|file| Format::Claude.parse(&files::read_text(&file).ok()??).ok())
     }
 }

@@ -30,8 +30,7 @@ impl Health {
         }
         // SQLite would not notice for as long as the log holds every page.
         let mut start = [0; MAGIC.len()];
-        let read =
-            File::open(Ledger::file(home)).and_then(|file| file.take(MAGIC.len() as u64).read(&mut start));
+        let read = File::open(Ledger::file(home)).and_then(|mut file| file.read(&mut start));
         if read.is_ok_and(|length| length > 1) && start != *MAGIC && home.newer().is_none() {
             return Self::Corrupt("file is not a database".to_owned());
         }

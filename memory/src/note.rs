@@ -114,13 +114,9 @@ pub fn short_name(project: &str) -> &str {
 
 /// What a note's `project:` may call a project: its folder's name first, then its remote and its path.
 pub fn project_names(project: &Project) -> Vec<String> {
-    let id = project.id();
-    let remote = Some(paths::name(id.as_ref())).filter(|_| !id.starts_with('/')).map(str::to_owned);
-    // The git directory was the project's id until it got a remote.
-    let [root, git] =
-        [Some(project.main_root()), project.common_dir()].map(|it| Some(it?.display().to_string()));
-    let names = [Some(project.name()), remote, root, git, Some(id)];
-    names.into_iter().flatten().collect()
+    let ids = project.ids();
+    let remote = ids.last().filter(|id| !id.starts_with('/')).map(|id| paths::name(id.as_ref()).to_owned());
+    [project.name()].into_iter().chain(remote).chain(ids).collect()
 }
 
 /// What `memory_write` calls the file at `path`.

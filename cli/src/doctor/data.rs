@@ -51,17 +51,14 @@ pub(super) fn examine(home: &Home, section: &mut Section) {
 fn crashes(home: &Home, health: &Health) -> Vec<String> {
     let ledger = matches!(health, Health::Sound).then(|| Ledger::open(home).ok()).flatten();
     let crashes = crashes::lately(home, ledger.as_ref(), chrono::Utc::now()).unwrap_or_default();
-    let of_one_hook = |crashes: &[Incident]| {
-        let Incident { rule: hook, at, detail, .. } = crashes.last()?;
-        Some(format!(
-            "{hook} crashed {} in the last {} days, which `harness log` shows\nThe latest, {}: {}",
-            count(crashes.len(), "time"),
-            crashes::MEMORY.num_days(),
-            output::ago(*at),
-            one_line(detail, 300)
-        ))
+    let of_one_hook = |(how_often, Incident { at, detail, .. })| {
+        format!(
+            "{how_often}, which `harness log` shows\nThe latest, {}: {}",
+            output::ago(at),
+            one_line(&detail, 300)
+        )
     };
-    crashes.chunk_by(|one, other| one.rule == other.rule).filter_map(of_one_hook).collect()
+    crashes.into_iter().map(of_one_hook).collect()
 }
 
 /// Set if the data folder cannot be written, or cannot be made.

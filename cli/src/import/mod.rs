@@ -153,8 +153,8 @@ fn plan(
         return Ok(Step { outcome: Outcome::Update, from, to: Some(to), lost, text, digest, was: Some(was) });
     }
     let (outcome, to) = match earlier.as_deref().and_then(|earlier| earlier.split_once(' ')) {
-        Some((digest, to)) if digest == text::digest(&text) => (Outcome::Unchanged, to.to_owned()),
-        Some((digest, to)) if store.read(to)?.is_some_and(|now| text::digest(now) == digest) => {
+        Some((then, to)) if then == digest => (Outcome::Unchanged, to.to_owned()),
+        Some((then, to)) if store.read(to)?.is_some_and(|now| text::digest(now) == then) => {
             (Outcome::Update, to.to_owned())
         }
         Some((_, to)) => {

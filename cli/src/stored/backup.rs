@@ -91,7 +91,7 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
         home.root().display()
     );
     let draft = files::create_private_dir(&folder)
-        .and_then(|()| tempfile::Builder::new().prefix(".draft-").tempdir_in(&folder))
+        .and_then(|()| tempfile::Builder::new().prefix(files::DRAFT).tempdir_in(&folder))
         .with_context(|| format!("cannot write in {}", folder.display()))?;
     let copy = Home::at(home.user().into(), draft.path().join("home"));
 
@@ -123,7 +123,7 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
 pub(super) fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
     let entries = WalkDir::new(from).follow_links(true).into_iter();
     for entry in entries
-        .filter_entry(|entry| wanted(entry.path()) && !paths::name(entry.path()).starts_with(".draft-"))
+        .filter_entry(|entry| wanted(entry.path()) && !paths::name(entry.path()).starts_with(files::DRAFT))
     {
         let copied = entry.map_err(io::Error::from).and_then(|entry| {
             let inside = entry.path().strip_prefix(from).map_err(io::Error::other)?;

@@ -77,9 +77,10 @@ impl Subject {
         let Some(id) = ids.pop() else { return Ok(None) };
 
         // A checkout's id also changes with its remote's address, so its folder counts too.
-        let is_its = |(session, today): &&(&SessionRecord, String)| *today == id || session.root == *root;
-        let own: Vec<_> = known.iter().filter(is_its).map(|(session, _)| *session).collect();
-        let others: Vec<_> = known.iter().filter(|it| !is_its(it)).map(|(session, _)| *session).collect();
+        let (mut own, mut others) = (Vec::new(), Vec::new());
+        for (session, today) in known {
+            if today == id || session.root == *root { &mut own } else { &mut others }.push(session);
+        }
         let mut roots: Vec<_> = own.iter().map(|session| session.root.clone()).collect();
         roots.extend(here.iter().flat_map(Project::worktrees));
         roots.sort();

@@ -1,7 +1,7 @@
 //! What fails without a sound: rules that never fire, and hooks that crash and let the session go on.
 
 use anyhow::Result;
-use base::text::{count, one_line, quote};
+use base::text::{one_line, quote};
 use chrono::TimeDelta;
 use ledger::inbox::{Draft, Tier};
 use ledger::{Entry, Incident, IncidentKind, Ledger};
@@ -56,19 +56,13 @@ fn idle_rules(site: &Site) -> Vec<Draft> {
 
 fn crashes(site: &Site) -> Result<Vec<Draft>> {
     let crashes = hooks::crashes::lately(&site.home, Some(&Ledger::open(&site.home)?), site.now)?;
-    let of_one_hook = |crashes: &[Incident]| {
-        let Incident { rule: hook, at, detail, .. } = crashes.last()?;
-        let title = format!(
-            "{hook} crashed {} in the last {} days",
-            count(crashes.len(), "time"),
-            hooks::crashes::MEMORY.num_days()
-        );
+    let of_one_hook = |(title, Incident { rule: hook, at, detail, .. })| {
         let body = format!(
             "Each time, the session went on without it. The latest, at {}: {}\nRun `harness doctor`.",
             at.format("%Y-%m-%d %H:%M UTC"),
-            one_line(detail, 300)
+            one_line(&detail, 300)
         );
-        Some(finding(Tier::High, format!("{}{hook}", CRASHES.subjects), title, body))
+        finding(Tier::High, format!("{}{hook}", CRASHES.subjects), title, body)
     };
-    Ok(crashes.chunk_by(|one, other| one.rule == other.rule).filter_map(of_one_hook).collect())
+    Ok(crashes.into_iter().map(of_one_hook).collect())
 }
