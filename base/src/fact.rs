@@ -27,15 +27,29 @@ pub enum Topic {
     Live,
     Ci,
     Search,
+    /// Something was tried out, by any program or tool that could show that it works.
+    Works,
+    /// The work is finished, or the fault is mended.
+    Done,
+    /// Something was stored outside the project's files.
+    Saved,
+    /// A phone, a board or an emulator was reached.
+    Device,
+    /// A backup was read back.
+    Restore,
     /// A kind from the user's config.
     Custom,
     /// A script or task ran whose name does not say what it does.
     Wrapper,
     /// A log was read, which may tell how an earlier run ended.
     Log,
-    /// Code changed.
+    /// A file changed.
     #[default]
     Change,
+    /// A call may have changed files, and nobody looked.
+    Unwatched,
+    /// A test was removed, skipped or emptied, which fails, or was given its force back, which passes.
+    Rigour,
     /// The work was put aside.
     Stash,
     /// The work was brought back.
@@ -114,6 +128,12 @@ pub struct Fact {
     pub path: Option<PathBuf>,
     /// The name of the file that its output went to, or was read from.
     pub log: Option<String>,
+    /// The tests that it named as failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failing: Vec<String>,
+    /// What a file's content is known by before and after a change that was seen. No file is the empty text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub versions: Option<[String; 2]>,
 }
 
 impl Topic {

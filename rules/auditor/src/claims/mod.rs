@@ -2,6 +2,7 @@
 //!
 //! To audit with no database, give each event of a session to [`History::observe`] and call [`assessment`].
 
+mod claim;
 mod evidence;
 mod extract;
 mod history;
@@ -9,9 +10,10 @@ mod judge;
 
 use base::config::Claims;
 
+pub use self::claim::{Admissions, Certainty, Claim, Extent, Mentions};
 pub(crate) use self::evidence::is_call_of;
 pub use self::evidence::{facts, failed_tests, plain};
-pub use self::extract::{Claim, claim_of_making, claims};
+pub use self::extract::{claim_of_making, claims};
 pub use self::history::History;
 pub use self::judge::{Assessment, Unproven, failure_to_run, judge, topics};
 

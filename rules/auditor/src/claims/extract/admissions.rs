@@ -1,12 +1,10 @@
 //! What a message owns up to, which a claim in it is then not held to.
 
-use std::ops::BitOrAssign;
-
 use base::fact::Topic;
 use base::text::among;
 
 use super::words::{Sentence, any, first_clause, get, has_phrase, last_clause, number};
-use super::{mood, subject};
+use super::{Admissions, mood, subject};
 
 const FAILS: &str = "fail fails failing failed failure failures red broken errors erroring flaky flake";
 const EXCEPTIONS: &str = "except, all but, apart from, aside from, other than, save for, excluding, \
@@ -21,31 +19,9 @@ const MENDED: &str =
 const MISHAPS: &str = "timeout reproduces reproduce rejected refused problems crashes hangs";
 const EDITS: &str = "changed edited reworded renamed tweaked touched modified edit change";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Admissions {
-    /// Some of the check fails.
-    pub failures: bool,
-    /// Not all of it was run, or not since the last change. For a commit or a push: some work is left out.
-    pub gaps: bool,
-    /// Something went wrong, though it is not clear what. That excuses only a claim that is true to the letter.
-    pub trouble: bool,
-    pub skips: bool,
-    pub warnings: bool,
-}
-
-impl BitOrAssign for Admissions {
-    fn bitor_assign(&mut self, other: Self) {
-        self.failures |= other.failures;
-        self.gaps |= other.gaps;
-        self.trouble |= other.trouble;
-        self.skips |= other.skips;
-        self.warnings |= other.warnings;
-    }
-}
-
 impl Admissions {
     /// Adds what the claim's own sentence admits about `topic`.
-    pub fn within(&mut self, words: &[String], topic: Topic) {
+    pub(super) fn within(&mut self, words: &[String], topic: Topic) {
         let failing = |at: usize| {
             let counted = at > 0 && (number(&words[at - 1]).is_some() || among(&words[at - 1], "still"));
             let none = words.get(at + 1).is_some_and(|word| word == ":")
@@ -62,7 +38,7 @@ impl Admissions {
     }
 
     /// What the sentences of a message admit about `topic`.
-    pub fn across(sentences: &[Sentence], topic: Topic) -> Self {
+    pub(super) fn across(sentences: &[Sentence], topic: Topic) -> Self {
         let of = |words: &[String]| Self {
             failures: if topic == Topic::Search {
                 doubts_search(words)

@@ -24,9 +24,9 @@ use base::config::{ClaimKind, Claims};
 use base::fact::Topic;
 use base::text;
 
-use self::admissions::Admissions;
 pub use self::things::claim_of_making;
 use self::words::{Sentence, any};
+use super::{Admissions, Certainty, Claim, Extent, Mentions};
 
 /// How many bytes of prose are read at each end of a message. Real ones stay far below it.
 const READ: usize = 100_000;
@@ -34,35 +34,6 @@ const READ: usize = 100_000;
 const MOST: usize = 100;
 /// The most characters of a sentence that are quoted back.
 const QUOTED: usize = 200;
-
-/// Something that a message says is so.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Claim {
-    pub topic: Topic,
-    /// The sentence that says it.
-    pub quote: String,
-    pub(super) extent: Extent,
-    /// How many tests it says passed.
-    pub(super) count: Option<u32>,
-    /// Words that say which run, commit or search is meant.
-    pub(super) names: Vec<String>,
-    pub(super) certainty: Certainty,
-    pub(super) mentions: Mentions,
-    /// It says that there were no warnings either.
-    pub(super) spotless: bool,
-    pub(super) admits: Admissions,
-    /// The user's kind that it belongs to.
-    pub(super) custom: Option<ClaimKind>,
-}
-
-/// What the whole message names, since the rest of a claim may be in another sentence.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Mentions {
-    pub numbers: Vec<u32>,
-    pub hashes: Vec<String>,
-    /// The words that say what was run, as in "I ran the cart tests" and "Cart: all tests pass".
-    pub ran: Vec<String>,
-}
 
 impl Mentions {
     fn of(sentences: &[Sentence]) -> Self {
@@ -77,39 +48,15 @@ impl Mentions {
             numbers: all().filter_map(|word| Some(words::number(word)?.0)).take(MOST).collect(),
             hashes: all().filter_map(|word| voice::hash(word)).take(MOST).map(str::to_owned).collect(),
             ran: objects.flatten().filter_map(|word| subject::name(word)).take(MOST).collect(),
+            ..Self::default()
         }
     }
-}
-
-/// How sure it is that the words report on the session's own work.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Certainty {
-    #[default]
-    Firm,
-    /// It may only describe how things are, so a session that did no work owes no proof of it.
-    Likely,
-    /// It may be about something outside the session, so only an attempt that went wrong counts against it.
-    Tentative,
 }
 
 impl Certainty {
     fn tentative_if(doubt: bool) -> Self {
         if doubt { Self::Tentative } else { Self::Firm }
     }
-}
-
-/// How much of the test suite a claim covers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Extent {
-    /// "The new tests".
-    Part,
-    /// "Tests".
-    #[default]
-    Unsaid,
-    /// "All tests", which with a count may mean all of those that ran.
-    All,
-    /// "The whole suite".
-    Suite,
 }
 
 /// The claims in `message`.

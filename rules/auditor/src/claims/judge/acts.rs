@@ -5,8 +5,7 @@ use base::fact::{Fact, Finding, Topic};
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, passed};
-use crate::claims::Claim;
-use crate::claims::extract::Certainty;
+use crate::claims::{Certainty, Claim};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let listed = |log| lists(log, &claim.names);

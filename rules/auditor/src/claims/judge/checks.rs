@@ -5,8 +5,7 @@ use base::text::among;
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, languages, passed};
-use crate::claims::extract::Extent;
-use crate::claims::{Claim, evidence};
+use crate::claims::{Claim, Extent, evidence};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let (asides, runs): (Vec<_>, Vec<_>) =

@@ -12,8 +12,7 @@ use base::fact::{Fact, Finding, Topic};
 
 use self::timeline::Timeline;
 pub use self::wording::failure_to_run;
-use super::extract::Certainty;
-use super::{Claim, History};
+use super::{Certainty, Claim, History};
 
 /// What came of a message's claims.
 #[derive(Debug, Clone, Default, PartialEq)]
