@@ -186,6 +186,14 @@ places! {
     FIRED = "fired", OVERWRITTEN, NotBackedUp, Nothing, Opaque;
     /// Since when each host should have run the hooks.
     WIRED = "wired", Until("Until the next install"), NotBackedUp, Nothing, Opaque;
+    /// Held while an item is answered.
+    INBOX_LOCK = "inbox.lock", IN_USE, NotBackedUp, Nothing, Opaque;
+    /// Held while a review is counted.
+    REVIEWS_LOCK = "reviews.lock", IN_USE, NotBackedUp, Nothing, Opaque;
+    /// Held while due routines are picked.
+    ROUTINES_LOCK = "routines.lock", IN_USE, NotBackedUp, Nothing, Opaque;
+    /// Held while the store is written.
+    STORE_LOCK = "store.lock", IN_USE, NotBackedUp, Nothing, Opaque;
     /// 512 KB held back, so that `allow` and `pause` work on a full disk.
     RESERVE = "reserve", Until("For good"), NotBackedUp, Nothing, Opaque;
     /// When it last ran, and how that went.

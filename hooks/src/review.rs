@@ -63,7 +63,7 @@ impl Reservation {
         if wanted == 0 {
             return Self { wanted, _lock: None };
         }
-        let lock = lock::await_turn(&hook.home.data().join("reviews.lock")).or_log();
+        let lock = lock::await_turn(&stored::REVIEWS_LOCK.path(hook.home)).or_log();
         check_count(hook, wanted, verdict);
         Self { wanted, _lock: lock }
     }

@@ -11,7 +11,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn unlisted(names: impl IntoIterator<Item = String>) -> BTreeSet<String> {
     let is_listed = |name: &str| {
         let name = name.trim_end_matches("-wal").trim_end_matches("-shm");
-        name.ends_with(".lock") || PLACES.iter().any(|place| place.name == name)
+        PLACES.iter().any(|place| place.name == name)
     };
     names.into_iter().filter(|name| !is_listed(name)).collect()
 }

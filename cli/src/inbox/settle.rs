@@ -1,7 +1,7 @@
 //! What the person may do with each kind of item, in each state.
 
 use anyhow::{Context, Result, bail, ensure};
-use base::{Home, lock, text};
+use base::{Home, lock, stored, text};
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind, State};
 use ledger::operations::Operation;
@@ -37,7 +37,7 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
     ensure!(note.chars().count() <= WORDS_LIMIT, "that is over {WORDS_LIMIT} characters; say it in fewer");
 
     // The ledger lets only one win. The lock keeps the loser from changing any file first.
-    let _lock = lock::take(&home.data().join("inbox.lock")).context("cannot lock the inbox")?;
+    let _lock = lock::take(&stored::INBOX_LOCK.path(home)).context("cannot lock the inbox")?;
     ledger.ensure_unchanged(item)?;
     let note = Some(note).filter(|note| !note.is_empty());
     let mut done = Vec::new();

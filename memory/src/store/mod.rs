@@ -121,7 +121,7 @@ impl Store {
     /// Waits for the other writers.
     pub fn lock(&self) -> Result<Locked<'_>> {
         self.home.ensure_known()?;
-        let file = self.home.data().join("store.lock");
+        let file = stored::STORE_LOCK.path(&self.home);
         let lock = lock::take(&file).with_context(|| format!("cannot lock {}", file.display()))?;
         Ok(Locked { store: self, _lock: lock })
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use anyhow::Result;
-use base::{Home, lock};
+use base::{Home, lock, stored};
 use chrono::NaiveDateTime;
 
 use super::clock::wall_clock;
@@ -66,7 +66,7 @@ pub fn tick(home: &Home) -> Result<()> {
 
 /// Waits until no other tick or watchdog is deciding anything.
 pub(super) fn take_turn(home: &Home) -> io::Result<File> {
-    lock::await_turn(&home.data().join("routines.lock"))
+    lock::await_turn(&stored::ROUTINES_LOCK.path(home))
 }
 
 /// Of several ticks at once, only one gets each run. A claim is never given back, so a fault with one routine is
