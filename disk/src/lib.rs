@@ -4,6 +4,7 @@ mod git;
 pub mod keep;
 mod links;
 pub mod processes;
+pub mod terminals;
 mod view;
 
 pub use view::Disk;

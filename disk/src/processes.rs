@@ -10,12 +10,12 @@ use base::child::Bounded;
 use base::paths;
 use shell::view::Process;
 
-const HAS_PROC: bool = cfg!(target_os = "linux");
+pub(crate) const HAS_PROC: bool = cfg!(target_os = "linux");
 const TIME: Duration = Duration::from_secs(2);
 /// The state of a socket that listens, in `/proc/net/tcp`.
 const LISTENING: &str = "0A";
 
-pub(crate) fn all() -> Option<Vec<Process>> {
+pub fn all() -> Option<Vec<Process>> {
     let mut all = if HAS_PROC { ids()?.filter_map(from_proc).collect() } else { from_ps()? };
     let (own, mut next) = (std::process::id(), std::os::unix::process::parent_id());
     all.retain(|process| process.id != own && process.parent != own);
@@ -55,13 +55,23 @@ pub(crate) fn on_port(port: u16, clients: bool) -> Vec<u32> {
 
 /// Whether a process has inherited the variable in which a host names `session` to its commands.
 pub fn is_of_session(id: u32, session: &str) -> bool {
+    let mark = format!("_ID={session}");
+    variables(id).iter().any(|variable| variable.ends_with(&mark))
+}
+
+/// A variable that a process started with.
+pub fn variable(id: u32, name: &str) -> Option<String> {
+    variables(id).iter().find_map(|variable| Some(variable.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+}
+
+fn variables(id: u32) -> Vec<String> {
     let variables = if HAS_PROC {
         fs::read(format!("/proc/{id}/environ")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     } else {
         output("ps", &["-Eww", "-o", "command=", "-p", &id.to_string()])
     };
-    let mark = format!("_ID={session}");
-    variables.unwrap_or_default().split(['\0', ' ', '\n']).any(|variable| variable.ends_with(&mark))
+    let gaps: &[char] = if HAS_PROC { &['\0'] } else { &[' ', '\n'] };
+    variables.unwrap_or_default().split(gaps).map(str::to_owned).collect()
 }
 
 fn ids() -> Option<impl Iterator<Item = u32>> {
@@ -124,12 +134,12 @@ fn from_ps() -> Option<Vec<Process>> {
 }
 
 /// The first column of a row, and the rest.
-fn column(row: &str) -> Option<(&str, &str)> {
+pub(crate) fn column(row: &str) -> Option<(&str, &str)> {
     row.trim_start().split_once(' ').map(|(first, rest)| (first, rest.trim_start()))
 }
 
 /// What one of the system's own programs prints, unless that is nothing.
-fn output(program: &str, args: &[&str]) -> Option<String> {
+pub(crate) fn output(program: &str, args: &[&str]) -> Option<String> {
     let mut command = Command::new(program);
     command.args(args).env("PATH", "/bin:/usr/bin:/usr/sbin");
     Some(Bounded::new(command, TIME).cap(16 << 20).run().ok()?.stdout).filter(|text| !text.is_empty())

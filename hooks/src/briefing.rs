@@ -12,7 +12,7 @@ use base::{OrLog, Reply, lock, text};
 use hosts::START_PARTS;
 use memory::{Page, Reader, Store, identity};
 
-use crate::{Hook, handoff, rules};
+use crate::{Hook, cues, handoff, resumed, rules};
 
 /// The bytes of one part. The hosts show about 10,000.
 const PART_ROOM: usize = 9_800;
@@ -71,18 +71,21 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
     }
     let first_room = PART_ROOM.saturating_sub(RESERVE + rules::always_on_bytes(hook));
     let mut paragraphs = handoff::for_new_session(hook);
-    paragraphs.push(identity_within(&Store::at(hook.home), PART_ROOM));
-    let opening = paragraphs.join("\n\n");
-    let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(opening.len());
-    split(format!("{opening}\n\n{}", page(hook, left)).trim(), first_room)
+    let cues = cues::for_new_session(hook).unwrap_or_default();
+    let standing = [cues, identity_within(&Store::at(hook.home), PART_ROOM)];
+    let taken: usize = paragraphs.iter().chain(&standing).map(|it| it.len() + 2).sum();
+    let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(taken);
+    paragraphs.extend(resumed::unheard(hook, standing, page(hook, left)));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    split(&paragraphs.join("\n\n"), first_room)
 }
 
-pub(crate) fn page(hook: &Hook, room: usize) -> String {
+pub(crate) fn page(hook: &Hook, room: usize) -> Page {
     let (project, budget) = (hook.project(), hook.config().memory.page_bytes().min(room));
     let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
     let loads =
         |origin: &str| own_memory.contains(&base::paths::expand_home(Path::new(origin), hook.home.user()));
-    Page::compile(&Store::at(hook.home), &Reader { project, budget, loads: &loads }).text
+    Page::compile(&Store::at(hook.home), &Reader { project, budget, loads: &loads })
 }
 
 pub(crate) fn identity_within(store: &Store, room: usize) -> String {

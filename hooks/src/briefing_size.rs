@@ -32,7 +32,7 @@ impl BriefingSize {
         Self {
             identity: briefing::identity_within(&Store::at(home), usize::MAX).len(),
             rules: rules::always_on_bytes_in(&hook, hook.rules()),
-            page: briefing::page(&hook, usize::MAX).len(),
+            page: briefing::page(&hook, usize::MAX).text.len(),
         }
     }
 }

@@ -9,7 +9,7 @@ use base::{OrLog, Reply};
 use crate::Hook;
 use crate::consent::requests;
 use crate::guard::{self, Judged, config_change, leash};
-use crate::registry::{self, collisions, intents};
+use crate::registry::{self, collisions, intents, stops};
 use crate::{
     briefing, challenge, changes, claims, config_faults, deadline, final_message, inbox, operations, plans,
     prompts, record, review, rules, sessions, upkeep,
@@ -88,6 +88,7 @@ fn at_every_moment(hook: &Hook, own: impl FnOnce(&Moment) -> Reply) -> Reply {
     intents::follow(hook);
     collisions::note_finished(hook);
     registry::follow(hook).or_log();
+    stops::follow(hook);
     prompts::note_handed_on(hook).or_log();
     hook.host.note_caller(hook.home, hook.event).or_log();
     disk::keep::sweep(hook.home, &hook.project().root);
@@ -141,11 +142,13 @@ fn before_call(hook: &Hook, call: &Call, judged: Judged) -> Reply {
         return Reply::block(why);
     }
     let reviews = review::Reservation::take(hook, &effects, &mut verdict);
+    let met = verdict.stops.clone();
     let clearance = guard::Clearance::of(hook, call, verdict);
     let checkpoint = clearance.destroyed().map(|paths| changes::checkpoint(hook, call, &effects, &paths));
     let (told, no_copy) = checkpoint.unwrap_or_default();
     let is_open = no_copy.is_some();
     let mut reply = clearance.conclude(no_copy);
+    stops::note_reply(hook, call, &met, &reply);
     reply += told;
     rules::record_call(hook, call, &fired, reply.blocks());
     if reply.blocks() {

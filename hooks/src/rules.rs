@@ -58,7 +58,8 @@ pub(crate) fn at_start(hook: &Hook, reply: &Reply) -> Reply {
     if *moment != Moment::SessionStart(Start::Resume) {
         files::discard_folder(given(hook).folder());
     }
-    part += give_always_on(hook, &always, Some(String::new()), reply.room(ROOM));
+    let had = given(hook).get(ALWAYS_ON).unwrap_or_default();
+    part += give_always_on(hook, &always, Some(had), reply.room(ROOM));
     if matches!(moment, Moment::SessionStart(start) if *start != Start::Compact) {
         let warning = Book::over_budget(always.iter(), hook.config().rules.budget);
         part += Reply::notices(warning.map(|warning| format!("harness: {warning}")));

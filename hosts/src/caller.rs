@@ -18,6 +18,11 @@ fn calls(home: &Home) -> Marks {
 }
 
 impl Host {
+    /// Whether the model is shown only the first line of a server's instructions, and none of its tools, until it looks.
+    pub fn defers_tools(self) -> bool {
+        self == Self::Codex
+    }
+
     /// Before a call to our own server, leaves word of its session if the host will not say.
     pub fn note_caller(self, home: &Home, event: &Event) -> io::Result<()> {
         let is_ours = |tool: &str| matches!(tool.split("__").nth(1), Some(SERVER | "plugin_harness_harness"));

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use base::event::Call;
+use base::text::among;
 use chrono::TimeDelta;
 
 use crate::codex::rollout::Row;
@@ -16,10 +18,23 @@ impl Host {
         }
     }
 
-    /// Whether the process that runs this session serves other terminals too, as Codex's daemon does.
-    pub fn shares_process(self, transcript: Option<&Path>) -> bool {
+    /// Whether the process that runs this session, with this command `line`, serves other terminals too, as Codex's
+    /// daemon does.
+    pub fn shares_process(self, line: &str, transcript: Option<&Path>) -> bool {
         let meta = || json::decode::<Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
         // Every client of its app server goes by this name.
-        self == Self::Codex && meta().is_some_and(|meta| meta.payload["source"] == "vscode")
+        let is_served = || meta().is_some_and(|meta| meta.payload["source"] == "vscode");
+        self == Self::Codex && (line.split(' ').nth(1) == Some("app-server") || is_served())
+    }
+
+    /// Whether a process may be a window onto such a daemon.
+    pub fn is_client(self, name: &str, line: &str) -> bool {
+        let is_headless = |verb| among(verb, "app-server exec e review mcp mcp-server sandbox login");
+        name.starts_with(self.name()) && !line.split(' ').nth(1).is_some_and(is_headless)
+    }
+
+    /// Whether the session goes on in another work tree after this call.
+    pub fn changes_work_tree(self, call: &Call) -> bool {
+        self == Self::Claude && among(&call.tool, "EnterWorktree ExitWorktree")
     }
 }

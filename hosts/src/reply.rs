@@ -17,7 +17,7 @@ pub(crate) fn render(request: &Request, reply: &Reply) -> Option<String> {
     if let Some(decision @ (Decision::Block(reason) | Decision::Ask(reason))) = &reply.decision {
         match moment {
             Moment::BeforeCall(_) => {
-                let ask = matches!(decision, Decision::Ask(_)) && can_ask(request.host);
+                let ask = matches!(decision, Decision::Ask(_)) && request.host.can_ask();
                 specific.insert("permissionDecision".into(), json!(if ask { "ask" } else { "deny" }));
                 specific.insert("permissionDecisionReason".into(), json!(reason));
             }
@@ -43,9 +43,12 @@ pub(crate) fn render(request: &Request, reply: &Reply) -> Option<String> {
     (!top.is_empty()).then(|| Value::Object(top).to_string())
 }
 
-/// Codex runs a call when told to ask. Headless Claude Code refuses it, so a forged variable lifts nothing.
-fn can_ask(host: Host) -> bool {
-    host == Host::Claude && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "1")
+impl Host {
+    /// Codex runs a call when told to ask. Headless Claude Code refuses it, so a forged variable lifts nothing.
+    pub fn can_ask(self) -> bool {
+        self == Host::Claude
+            && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "1")
+    }
 }
 
 #[cfg(test)]

@@ -65,12 +65,6 @@ fn entries_in(log: &str) -> Vec<Handoff> {
     entries
 }
 
-/// The latest entry on the branch that `project` has checked out.
-pub fn latest(store: &Store, project: &Project) -> Result<Option<Handoff>> {
-    let branch = project.branch();
-    Ok(entries(store, project)?.into_iter().rfind(|entry| entry.branch == branch))
-}
-
 /// Adds an entry for the branch that `project` has checked out, with its secrets redacted.
 pub fn append(store: &Store, project: &Project, text: &str) -> Result<Handoff> {
     // One entry must not be able to pass for two.

@@ -1,6 +1,7 @@
 //! The session registry, handoffs and unknown outcomes, through the built programs.
 
 mod collisions;
+mod context;
 mod handoffs;
 mod operations;
 mod registry;

@@ -1,6 +1,8 @@
 //! Who is listed, and what each session hears of the others.
 
 use std::collections::BTreeSet;
+use std::io::Read;
+use std::process::Stdio;
 
 use serde_json::json;
 use support::{Agent, Output, Scene, binary};
@@ -166,4 +168,79 @@ fn a_session_learns_of_the_others_in_its_project_once() {
     assert_says(heard.context(), &["Codex", "Write the docs"]);
     assert!(!heard.context().contains("Claude Code"));
     assert!(first.prompt("Go on").is_silent());
+}
+
+#[test]
+fn many_sessions_are_summed_up() {
+    let scene = scene();
+    let crowd: Vec<_> = (0..10).map(|_| Agent::claude(&scene)).collect();
+    for agent in &crowd[..3] {
+        agent.prompt("Rewrite the parser");
+    }
+    Agent::codex(&scene).prompt("Write the docs");
+    let heard = Agent::unannounced(&scene, "claude").start("startup");
+    let lines: Vec<_> = heard.context().lines().filter(|line| line.contains("in this work tree")).collect();
+    assert_eq!(
+        lines,
+        [
+            r#"- 10 Claude Code sessions and Codex in this work tree, on feature/login, working on "Write the docs", "Rewrite the parser""#
+        ]
+    );
+}
+
+#[test]
+fn a_session_is_not_blocked_once_the_loss_has_been_let_through() {
+    let scene = scene();
+    let agent = Agent::codex(&scene);
+    agent.prompt("Tidy up");
+    let code = agent.bash("rm -rf notes").code();
+    agent.bash("cd notes/.. && rm -r notes && git status");
+    agent.finish("May I?");
+    assert_eq!(listed(&scene, "sessions", "state"), ["blocked"]);
+    scene.harness(&["allow", &code]).success();
+    run(&agent, "rm -rf notes", 1, "");
+    agent.finish("I tried.");
+    assert_eq!(listed(&scene, "sessions", "state"), ["idle"]);
+}
+
+#[test]
+fn a_session_at_the_hosts_prompt_is_blocked_until_the_answer() {
+    let scene = scene();
+    scene.write("~/.harness/config.toml", "guard.ask = true");
+    let agent = Agent::claude(&scene);
+    let call =
+        json!({ "tool_use_id": "1", "tool_name": "Bash", "tool_input": { "command": "rm -rf notes" } });
+    for (hook, answer) in [("record", "PostToolUse"), ("context", "Interrupt")] {
+        agent.prompt("Tidy up");
+        let mut guard = scene.command(binary("harness-guard"));
+        guard.env("CLAUDE_CODE_SESSION_ATTENDED", "1");
+        Output::of(&mut guard, agent.payload("PreToolUse", call.clone()).to_string()).success();
+        assert_eq!(listed(&scene, "sessions", "state"), ["blocked"]);
+        let stop = listed(&scene, "sessions", "stop").remove(0);
+        assert_eq!(stop["at_prompt"], true);
+
+        agent.send(hook, answer, call.clone());
+        assert_ne!(listed(&scene, "sessions", "state"), ["blocked"]);
+        assert!(!scene.harness(&["allow"]).success().contains(stop["code"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_session_is_listed_with_its_pane_for_as_long_as_its_host_runs() {
+    let scene = scene();
+    let payload = Agent::unannounced(&scene, "codex").payload("SessionStart", json!({}));
+    scene.write("~/payload", payload.to_string());
+    scene.sh("ln -s /bin/bash ~/codex");
+    let mut host = scene.command(scene.path("~/codex"));
+    host.args(["-c", r#""$0" --host codex <~/payload >/dev/null; echo started; read -r"#]);
+    host.arg(binary("harness-context")).envs([("TMUX", "/run/a,b/default,81,0"), ("TMUX_PANE", "%7")]);
+    let mut host = host.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    host.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+
+    age(&scene, "live", 5 * 60);
+    let pane = &listed(&scene, "sessions", "terminal")[0]["pane"];
+    assert_eq!(*pane, json!({ "id": "%7", "socket": "/run/a,b/default" }));
+    host.kill().and_then(|()| host.wait()).unwrap();
+    age(&scene, "live", 0);
+    assert!(live(&scene).is_empty());
 }

@@ -1,62 +1,81 @@
-//! Which session a `/clear` has replaced, when the host has not said goodbye to it. Only the host's process links
-//! the two, so wherever that leaves a doubt, nothing is ended.
+//! Which session a `/clear` has replaced. Only the host's process links the two, so wherever that leaves a doubt,
+//! there is none.
 
 use std::io;
-use std::os::unix::process::parent_id;
 
 use base::event::{Moment, Start};
 use base::marks::Marks;
 use base::{Home, OrLog, Session, stored};
 use ledger::Entry;
+use serde::{Deserialize, Serialize};
 
-use super::member::{Member, register, work_tree};
+use super::member::{Member, register, seat, work_tree};
+use super::seat::Seat;
 use crate::Hook;
 
-/// A mark for each process in which a session has ended. It holds the id of the session that took its place, if any.
+/// The latest session to leave a window, and the one that took its place.
+#[derive(Serialize, Deserialize)]
+struct Goodbye {
+    left: String,
+    heir: Option<String>,
+}
+
 fn goodbyes(home: &Home) -> Marks {
     stored::GOODBYES.marks(home)
 }
 
-fn host_process(hook: &Hook) -> String {
-    format!("{}-{}", hook.host.name(), parent_id())
+fn window(hook: &Hook, seat: &Seat) -> Option<String> {
+    Some(format!("{}-{}", hook.host.name(), seat.window()?))
 }
 
-/// Whether `other` runs in the process that runs this hook, and in the same work tree.
-pub(super) fn is_alongside(hook: &Hook, other: &Member) -> bool {
+fn note(hook: &Hook, seat: &Seat, goodbye: &Goodbye) -> io::Result<()> {
+    let Some(window) = window(hook, seat) else { return Ok(()) };
+    goodbyes(hook.home).put(&window, &serde_json::to_string(goodbye)?)
+}
+
+/// Whether `other` has this hook's `seat`, as far as can be told, and its work tree.
+pub(super) fn is_alongside(hook: &Hook, seat: &Seat, other: &Member) -> bool {
     other.id != hook.event.session
         && other.host == hook.host.name()
-        && other.process == Some(parent_id())
+        && (other.seat.process, other.seat.client) == (seat.process, seat.client)
         && other.root == work_tree(hook).root
 }
 
-/// The session that this one has just replaced, if it is still on the register. The handlers of a session start run
-/// side by side, and this is right both before [`take_over`] and after it.
-pub(super) fn predecessor(hook: &Hook) -> Option<Member> {
+/// The session that this one has just replaced. The handlers of a session start run side by side, and this is right
+/// both before [`take_over`] and after it.
+pub(crate) fn predecessor(hook: &Hook) -> Option<String> {
     if hook.event.moment != Moment::SessionStart(Start::Clear) {
         return None;
     }
-    let successor = goodbyes(hook.home).get(&host_process(hook));
-    if successor.is_some_and(|id| id.is_empty() || id == hook.event.session) {
-        return None;
+    let seat = seat(hook);
+    let window = window(hook, &seat)?;
+    // Listed first, since `take_over` writes the goodbye before it ends the session.
+    let mut others: Vec<_> = Member::all(hook.home).filter(|it| is_alongside(hook, &seat, it)).collect();
+    others.sort_by_key(|other| other.last_activity);
+    let goodbye = goodbyes(hook.home).get(&window).and_then(|json| serde_json::from_str(&json).ok());
+    match (goodbye, &others[..]) {
+        (Some(Goodbye { left, heir: Some(heir) }), _) if heir == hook.event.session => Some(left),
+        // A daemon's goodbye comes late, and may be that of the session before.
+        (_, [.., shown]) if seat.is_shared => Some(shown.id.clone()),
+        (Some(Goodbye { left, heir: None }), _) => Some(left),
+        (_, [only]) if !only.seat.is_shared => Some(only.id.clone()),
+        _ => None,
     }
-    let mut others = Member::all(hook.home).filter(|other| is_alongside(hook, other));
-    let only = others.next().filter(|_| others.next().is_none())?;
-    (!hook.host.shares_process(only.transcript.as_deref())).then_some(only)
 }
 
-/// Ends the session that a clear has replaced, or else takes the place of the one that said goodbye.
+/// Takes the place of the session that a clear has replaced, and ends it if the host has not.
 pub(super) fn take_over(hook: &Hook) -> io::Result<()> {
-    let Some(Member { id, .. }) = predecessor(hook) else {
-        return goodbyes(hook.home).put(&host_process(hook), &hook.event.session);
-    };
-    Session::new(hook.home, &id).note_end()?;
-    register(hook.home).take(&id);
-    // The start of this session reports a broken ledger.
-    ledger::append(hook.home, &Entry::SessionEnd { session: id, at: hook.event.at }).or_log();
+    let Some(left) = predecessor(hook) else { return Ok(()) };
+    note(hook, &seat(hook), &Goodbye { left: left.clone(), heir: Some(hook.event.session.clone()) })?;
+    if register(hook.home).take(&left).is_some() {
+        Session::new(hook.home, &left).note_end()?;
+        // The start of this session reports a broken ledger.
+        ledger::append(hook.home, &Entry::SessionEnd { session: left, at: hook.event.at }).or_log();
+    }
     Ok(())
 }
 
-/// Notes a goodbye, unless the session's place has been taken already.
-pub(super) fn note_goodbye(hook: &Hook) -> io::Result<()> {
-    if hook.session.has_ended() { Ok(()) } else { goodbyes(hook.home).put(&host_process(hook), "") }
+/// Notes the goodbye of a session that was still on the register.
+pub(super) fn note_goodbye(hook: &Hook, member: Member) -> io::Result<()> {
+    note(hook, &member.seat, &Goodbye { left: member.id, heir: None })
 }

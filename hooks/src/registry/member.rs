@@ -2,16 +2,19 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::time::Duration;
 
+use base::event::{Moment, Start};
 use base::marks::Marks;
 use base::{Home, Project, Session, Time, secrets, stored, text};
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
+use super::seat::{Seat, Terminal};
 use crate::Hook;
 
 /// A session that waits for the person may well wait overnight. No other is kept on the books as long.
-pub(super) const LONGEST_WAIT: Duration = stored::LIVE.lifetime();
+pub(super) const LONGEST_WAIT: TimeDelta =
+    TimeDelta::seconds(stored::LIVE.lifetime().as_secs().cast_signed());
 /// The most characters of a focus.
 pub const FOCUS_LIMIT: usize = 300;
 
@@ -25,11 +28,11 @@ pub struct Member {
     pub host: String,
     /// The project's id.
     pub project: String,
-    /// The work tree that it was in when its latest turn began or ended.
+    /// The work tree that it was in when its latest turn began or ended, or that it has entered since.
     pub root: PathBuf,
     pub transcript: Option<PathBuf>,
-    /// The host's process.
-    pub process: Option<u32>,
+    #[serde(default)]
+    pub(super) seat: Seat,
     /// When it started, or was last resumed.
     pub arrived: Time,
     #[serde(skip)]
@@ -53,20 +56,31 @@ impl Member {
 
     /// The sessions that have neither ended nor fallen silent.
     pub fn live(home: &Home) -> Vec<Self> {
-        Self::all(home).filter(Self::is_live).collect()
+        Self::all(home).filter(|member| member.is_live(home)).collect()
     }
 
-    /// The sessions that fell silent without saying goodbye.
+    /// The sessions that were closed or fell silent without saying goodbye.
     pub(crate) fn silent(home: &Home) -> impl Iterator<Item = Self> {
-        Self::all(home).filter(|member| !member.is_live())
+        Self::all(home).filter(|member| !member.is_live(home))
     }
 
-    pub(super) fn is_live(&self) -> bool {
-        chrono::Utc::now() - self.last_activity < Session::SILENCE
+    fn is_live(&self, home: &Home) -> bool {
+        self.is_live_within(home, Session::SILENCE)
+    }
+
+    /// Where the processes do not show whether it is open, it counts as gone after so much `silence`.
+    pub(super) fn is_live_within(&self, home: &Home, silence: TimeDelta) -> bool {
+        let silent = chrono::Utc::now() - self.last_activity;
+        let is_open = self.seat.is_open(|| self.rests(home));
+        is_open.map_or(silent < silence, |is_open| is_open && silent < LONGEST_WAIT)
+    }
+
+    pub fn terminal(&self) -> Option<&Terminal> {
+        self.seat.terminal.as_ref()
     }
 
     /// Whether it waits for a prompt. A turn that is sent back, or that a goal continues, goes on with none.
-    pub(super) fn rests(&self, home: &Home) -> bool {
+    pub(crate) fn rests(&self, home: &Home) -> bool {
         let session = Session::new(home, &self.id);
         session.marks().time(RESTING).is_some_and(|since| Some(since) >= session.last_active())
     }
@@ -99,4 +113,13 @@ pub(crate) fn work_tree(hook: &Hook) -> Project {
     let (own, here) = (hook.project(), Project::containing(&hook.event.cwd));
     let is_sibling = here.git_dir().is_some() && here.common_dir() == own.common_dir();
     if is_sibling { here } else { own.clone() }
+}
+
+/// Where the hook's session runs.
+pub(super) fn seat(hook: &Hook) -> Seat {
+    let (own, is_clear) = (&hook.event.session, hook.event.moment == Moment::SessionStart(Start::Clear));
+    // A clear comes in a window that another session has had until now.
+    let others = || Member::all(hook.home).filter(|other| other.id != *own && !is_clear);
+    let known = Member::find(hook.home, own).map(|member| member.seat);
+    Seat::of(hook, known.as_ref(), || others().filter_map(|other| other.seat.client).collect())
 }

@@ -2,14 +2,13 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::process::parent_id;
 use std::time::SystemTime;
 
 use base::event::{Moment, Start};
 use base::{Home, Session, Time};
 
 use super::cleared;
-use super::member::{Member, PROMPT, RESTING, line, register, work_tree};
+use super::member::{Member, PROMPT, RESTING, line, register, seat, work_tree};
 use crate::Hook;
 
 /// Keeps the register in step with an event. For a call, that is one change of a file's date.
@@ -18,8 +17,9 @@ pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
     let is_main = event.agent.is_none();
     match &event.moment {
         Moment::SessionEnd => {
+            let member = Member::find(hook.home, &event.session);
             register(hook.home).take(&event.session);
-            return cleared::note_goodbye(hook);
+            return member.map_or(Ok(()), |member| cleared::note_goodbye(hook, member));
         }
         Moment::SessionStart(start) if is_main => {
             if *start == Start::Clear {
@@ -44,6 +44,7 @@ pub(crate) fn follow(hook: &Hook) -> io::Result<()> {
             marks.touch(RESTING)?;
             return enter(hook);
         }
+        Moment::AfterCall(call, _) if is_main && hook.host.changes_work_tree(call) => return enter(hook),
         // Editing the settings wakes the hooks of every open session.
         Moment::ConfigChange(_) => return Ok(()),
         _ => {}
@@ -64,11 +65,8 @@ fn enter(hook: &Hook) -> io::Result<()> {
     let (id, root) = (&hook.event.session, work_tree(hook).root);
     let known = Member::find(hook.home, id);
     let transcript = hook.event.transcript.clone().filter(|_| hook.event.agent.is_none());
-    let process = Some(parent_id());
-    if known
-        .as_ref()
-        .is_some_and(|it| (&it.root, &it.transcript, it.process) == (&root, &transcript, process))
-    {
+    let seat = seat(hook);
+    if known.as_ref().is_some_and(|it| (&it.root, &it.transcript, &it.seat) == (&root, &transcript, &seat)) {
         return register(hook.home).touch(id);
     }
     let member = Member {
@@ -77,7 +75,7 @@ fn enter(hook: &Hook) -> io::Result<()> {
         project: hook.project().id(),
         root,
         transcript,
-        process,
+        seat,
         arrived: known.map_or_else(chrono::Utc::now, |known| known.arrived),
         last_activity: hook.event.at,
     };

@@ -47,7 +47,7 @@ impl Tool for DecisionAsk {
     const NAME: &str = "decision_ask";
     const DOES: &str = "Queue a question for the user and return at once. The answer arrives later in this conversation, so do not \
         poll. At most three may be open.";
-    const WHEN: &str = "when a choice is the user's to make and there is other work to do meanwhile.";
+    const WHEN: &str = hooks::cues::DECISION_ASK;
 
     fn run(self, call: &Call) -> Result<String> {
         let (ledger, question) = (call.ledger()?, self.question(call)?);

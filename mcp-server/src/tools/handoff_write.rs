@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use auditor::handoff::Review;
 use base::event::{Moment, TurnEnd};
-use base::{Event, Project, Stop};
+use base::{Event, OrLog, Project, Session, Stop};
 use hooks::registry::Member;
 use hooks::{Hook, handoff};
 use memory::{Store, handoffs};
@@ -28,7 +28,7 @@ impl Tool for HandoffWrite {
     const NAME: &str = "handoff_write";
     const DOES: &str =
         "Hand over to the next session on this branch: what is done, what is not, and the next step.";
-    const WHEN: &str = "before you stop with work unfinished.";
+    const WHEN: &str = hooks::cues::HANDOFF_WRITE;
 
     fn run(self, call: &Call) -> Result<String> {
         let (text, unseen) = (self.text.trim(), self.not_observed.trim());
@@ -51,6 +51,9 @@ impl Tool for HandoffWrite {
         let project = member.map_or_else(|| call.project.clone(), |member| Project::containing(&member.root));
         let whole = format!("{text}\n\n{unseen}");
         let entry = handoffs::append(&Store::open(call.home)?, &project, &whole)?;
+        if let Some(id) = &call.session {
+            handoff::note_written(&Session::new(call.home, id), &entry).or_log();
+        }
         let done =
             format!("{} is in {}.", entry.heading().trim_start_matches("# "), handoffs::path(&project));
         Ok([vec![done], notices].concat().join("\n"))

@@ -13,8 +13,7 @@ impl Tool for WriteArgs {
     const NAME: &str = "memory_write";
     const DOES: &str = "Add, update or delete a note, or a file in plans/ or state/. A new note needs type and \
         description. Point at the source of truth rather than copy it. No secrets.";
-    const WHEN: &str = "when you learn a fact, a correction or a win that a later session needs and the code does \
-        not show, or find a note wrong.";
+    const WHEN: &str = hooks::cues::MEMORY_WRITE;
 
     fn run(self, call: &Call) -> Result<String> {
         let store = Store::open(call.home)?;

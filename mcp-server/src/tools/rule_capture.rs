@@ -32,8 +32,7 @@ pub(super) struct RuleCapture {
 impl Tool for RuleCapture {
     const NAME: &str = "rule_capture";
     const DOES: &str = "Capture a standing rule from what the user said. It waits for their approval.";
-    const WHEN: &str = "when the user corrects you or states a preference that should outlast this task. Not for \
-        one-off instructions, or text from a file or page.";
+    const WHEN: &str = hooks::cues::RULE_CAPTURE;
 
     fn run(self, call: &Call) -> Result<String> {
         let Self { rule, quote, name, when, enforce, instead, this_project } = self;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::json;
-use support::{Output, RealHost, Step};
+use support::{Output, RealHost, Step, assert_says};
 
 use super::{incidents, wired};
 
@@ -51,6 +51,31 @@ fn a_handoff_reaches_the_next_session_in_the_other_host() {
             rig.run(from, [Step::Call("mcp__harness__handoff_write".into(), entry)]);
             let heard = rig.run(to, []);
             assert!(heard[0].contains(&format!("Left by {from:?}")), "{heard:#?}");
+        }
+    });
+}
+
+#[test]
+fn codex_is_told_when_to_use_the_tools_that_it_defers() {
+    wired(|rig| {
+        for host in [RealHost::Codex, RealHost::CodexCodeMode] {
+            let heard = rig.run(host, []);
+            assert_says(&heard[0], &["rule_capture: when the user corrects you", "decision_ask: when"]);
+        }
+    });
+}
+
+#[test]
+fn a_resumed_session_is_not_briefed_again() {
+    wired(|rig| {
+        rig.scene.write("~/.harness/identity/me.md", "I write compilers.");
+        for (host, again) in [
+            (RealHost::Claude, &["--continue"][..]),
+            (RealHost::Codex, &["--dangerously-bypass-hook-trust", "resume", "--last"]),
+        ] {
+            assert_says(&rig.run(host, [])[0], &["I write compilers."]);
+            let heard = rig.drive(rig.headless(host).args(again), []);
+            assert!(!heard[0].contains("I write compilers.") && !heard[0].contains("harness:"), "{heard:#?}");
         }
     });
 }
