@@ -20,6 +20,7 @@ const MIGRATIONS: &[&[&str]] = &[
     &[include_str!("../schema/2-inbox.sql")],
     &[include_str!("../schema/3-harvest.sql")],
     &[include_str!("../schema/4-sources.sql")],
+    &[include_str!("../schema/5-readings.sql")],
 ];
 
 /// Every open reads the whole write-ahead log, so it is emptied once it passes this size.

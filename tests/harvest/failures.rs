@@ -1,7 +1,7 @@
 //! From receipts to findings, and from a fix to its verdict.
 
 use serde_json::json;
-use support::{Agent, Scene};
+use support::{Agent, Scene, assert_says};
 
 use super::{harvest, id, titles};
 
@@ -11,6 +11,14 @@ const EXPORT: &str = "python3 .claude/skills/report/export.py";
 fn repeat(scene: &Scene, times: usize, step: impl Fn(&Agent, usize)) {
     let agents = [(); 3].map(|()| Agent::claude(scene));
     (0..times).for_each(|turn| step(&agents[turn % 3], turn));
+}
+
+/// Approves the one finding, and starts another session.
+fn approved(scene: &Scene) -> Agent<'_> {
+    let [finding] = &harvest(scene)[..] else { panic!("not one finding: {:?}", titles(&scene.inbox())) };
+    scene.harness(&["approve", id(finding)]).success();
+    scene.harness(&["rule", "check"]).success();
+    Agent::claude(scene)
 }
 
 fn crash(agent: &Agent, turn: usize) {
@@ -81,6 +89,9 @@ fn a_test_runner_that_cannot_start_is_no_red_test() {
     let items = harvest(&scene);
     assert_eq!(items.len(), 1);
     assert_eq!(items[0]["detail"]["worked"], "python3 -m pytest -q");
+    let agent = approved(&scene);
+    assert_says(agent.bash("pytest -x tests").refusal().unwrap(), &["Put `python3 -m` in front"]);
+    assert!(agent.bash("python3 -m pytest -x").is_silent());
 }
 
 #[test]
@@ -95,6 +106,7 @@ fn scattered_errors_point_at_the_text() {
     let items = harvest(&scene);
     assert_eq!(titles(&items), ["`mcp__crm__add` failed 12 times, in 4 ways"]);
     assert!(items[0]["body"].as_str().unwrap().contains("points at the text"));
+    assert_says(approved(&scene).before("mcp__crm__add", json!({})).context(), &["no such pipeline"]);
 }
 
 #[test]
@@ -123,9 +135,101 @@ fn a_script_that_keeps_being_rewritten_is_surfaced() {
         );
         agent.ran(&format!("python3 - <<'EOF'\n{script}\nEOF"), 0, "12");
         agent.ran("python3 -c 'print(1 + 1)'", 0, "2");
+        let idiom =
+            "import json,sys; print(json.dumps({k: v for k, v in json.load(sys.stdin).items() if k in";
+        agent.ran(
+            &format!(
+                "cat a | python3 -c '{idiom} {}}}, indent=2))'",
+                ["os.environ", "sys.argv", "dir()"][turn]
+            ),
+            0,
+            "{}",
+        );
     });
     let items = harvest(&scene);
     assert!(items.len() == 1 && titles(&items)[0].contains("written 3 times in 3 sessions"), "{items:?}");
     scene.harness(&["approve", id(&items[0])]).success();
     assert!(harvest(&scene).is_empty());
+
+    let told = Agent::unannounced(&scene, "claude").start("startup").context().to_owned();
+    let call = told.split('`').find(|code| code.starts_with("python3 - day2.csv < ")).expect(&told);
+    assert_says(
+        &scene.sh("cat ~/.harness/policies/scripts/*.py"),
+        &["import sys\n", "open(sys.argv[1])", "r['amount']"],
+    );
+    assert!(Agent::claude(&scene).bash(call).is_silent());
+    repeat(&scene, 9, |agent, _| drop(agent.ran(call, 0, "12")));
+    assert_says(titles(&harvest(&scene))[0], &["rate fell", "Saved so far"]);
+}
+
+#[test]
+fn a_wrapper_that_refuses_is_blamed_and_stopped_and_the_file_that_taught_it_is_corrected() {
+    for wrapper in ["rtk", "slim"] {
+        let scene = Scene::bare();
+        scene.write("package.json", r#"{"scripts": {"lint": "biome check"}}"#);
+        scene.write(
+            "AGENTS.md",
+            format!("Test with `{wrapper} bun run test`.\r\nPush with `{wrapper} git push`.\r\n"),
+        );
+        let error = format!("error: unrecognized subcommand 'bun'\n\nUsage: {wrapper} [OPTIONS] <COMMAND>");
+        repeat(&scene, 3, |agent, turn| {
+            let (tail, exit) = [("", 2), (" 2>&1 | tail -20", 0)][turn % 2];
+            agent.ran(&format!("{wrapper} bun run test{tail}"), exit, &error);
+            agent.ran(&format!("{wrapper} git status"), 0, "clean");
+            agent.ran(&format!("bun run test{tail}"), 0, "3 pass");
+        });
+        assert_eq!(
+            titles(&harvest(&scene)),
+            [format!("`{wrapper} bun` failed 3 times: error: unrecognized subcommand 'bun'")]
+        );
+        scene.write("AGENTS.md", scene.read("AGENTS.md") + "Be brief.\r\n");
+
+        let agent = approved(&scene);
+        let refusal = format!("Leave out \"{wrapper}\", as in `bun run test`");
+        assert_says(agent.bash(&format!("cd . && {wrapper} bun run lint")).refusal().unwrap(), &[&refusal]);
+        assert!(agent.bash(&format!("{wrapper} git status; bun run lint")).is_silent());
+        assert_eq!(
+            scene.read("AGENTS.md"),
+            format!("Test with `bun run test`.\r\nPush with `{wrapper} git push`.\r\nBe brief.\r\n")
+        );
+    }
+}
+
+#[test]
+fn what_fails_behind_an_unlisted_wrapper_is_not_the_wrappers_fault() {
+    let scene = Scene::bare();
+    repeat(&scene, 12, |agent, _| {
+        agent.ran(
+            "slim cargo test",
+            101,
+            "test result: FAILED. 3 passed; 1 failed; 0 ignored\nerror: test failed",
+        );
+        agent.ran("slim -q -- python3 sync.py", 1, "Traceback (most recent call last):\nKeyError: 'id'");
+    });
+    assert_eq!(titles(&harvest(&scene)), ["`sync.py` failed 12 times: KeyError: …"]);
+}
+
+#[test]
+fn a_call_that_has_ever_worked_is_not_blocked() {
+    let scene = Scene::bare();
+    repeat(&scene, 12, |agent, turn| {
+        agent.ran(&format!("gh pr diff {turn} --stat"), 1, "unknown flag: --stat");
+        agent.ran(&format!("gh pr diff {turn} --name-only"), 0, "a.rs");
+    });
+    Agent::claude(&scene).ran("gh pr diff 7 --stat", 0, "a.rs | 2");
+    let answer = approved(&scene).bash("gh pr diff 9 --stat");
+    assert!(answer.refusal().is_none());
+    assert_says(answer.context(), &["Use `--name-only` in place of \"--stat\""]);
+}
+
+#[test]
+fn a_skills_failure_is_noted_in_the_skill() {
+    let (scene, skill) = (Scene::bare(), ".claude/skills/report/SKILL.md");
+    scene.write(skill, "# Report\nRun export.py.\n");
+    repeat(&scene, 12, |agent, turn| {
+        agent.ran(&format!("{EXPORT} {turn}.csv"), 1, "KeyError: 'row'");
+        agent.ran(&format!("{EXPORT} {turn}.csv --legacy"), 0, "done");
+    });
+    approved(&scene);
+    assert_says(&scene.read(skill), &["Run export.py.\n\n`report/export.py` often fails", "Add `--legacy`"]);
 }

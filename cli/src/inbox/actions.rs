@@ -1,8 +1,11 @@
 //! What approving an item does. To add a kind of action, give [`Action`] a variant and both functions an arm.
 
-use anyhow::{Result, bail, ensure};
-use base::{Home, text};
-use ledger::inbox::{Action, Item, Kind};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use base::{Home, files, text};
+use ledger::inbox::{Action, Item, Kind, amended};
 use memory::Store;
 use routines::improve::adopt;
 use rulebook::{Index, capture};
@@ -11,14 +14,16 @@ use rulebook::{Index, capture};
 pub(super) fn describe(item: &Item) -> Vec<String> {
     let line = |action: &Action| match action {
         Action::Replace { path, unchanged: None, .. } => format!("Approving creates {path}."),
-        Action::Replace { path, .. } => format!("Approving changes {path}."),
+        Action::Replace { path, .. } | Action::Amend { path, .. } => format!("Approving changes {path}."),
         Action::Remove { path, .. } => format!("Approving removes {path}."),
         Action::ReplaceStart { path, .. } => {
             format!("Approving changes {path}, and keeps what was added since.")
         }
         Action::Adopt(branch) => adopt::describe(branch),
     };
-    item.content.actions.iter().filter(|_| item.is_open()).map(line).collect()
+    let mut lines: Vec<_> = item.content.actions.iter().filter(|_| item.is_open()).map(line).collect();
+    lines.dedup();
+    lines
 }
 
 /// Carries out all of an item's actions or none, and returns a line for each.
@@ -33,7 +38,14 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     }
     let store = Store::open(home)?;
     let store = store.lock()?;
-    let mut edits = Vec::new();
+    let changed = |path: &str| {
+        format!(
+            "{path} has changed since {id} was filed, so nothing was done. Make the change by hand if you \
+             still want it, and close the item with `harness reject {id}`.",
+            id = item.id
+        )
+    };
+    let mut edits = BTreeMap::<&str, Option<String>>::new();
     for action in &item.content.actions {
         let (path, now, new, unchanged) = match action {
             Action::Replace { path, text, unchanged } => {
@@ -45,19 +57,31 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
                 let (start, added) = now.split_at_checked(*length).unwrap_or_default();
                 (path, Some(start.to_owned()), Some(format!("{text}{added}")), unchanged)
             }
+            Action::Amend { path, old, new } => {
+                let read = || {
+                    files::read_text(&home.root().join(path)).with_context(|| format!("cannot read {path}"))
+                };
+                let now = edits.remove(path.as_str()).map_or_else(read, Ok)?;
+                edits.insert(
+                    path,
+                    Some(now.and_then(|now| amended(&now, old, new)).with_context(|| changed(path))?),
+                );
+                continue;
+            }
             Action::Adopt(branch) => bail!("{} cannot be adopted together with other changes", branch.name),
         };
         // A file that already reads as it should is no obstacle, so an approval that was cut short can be repeated.
-        ensure!(
-            now.as_ref().map(text::digest) == *unchanged || now == new,
-            "{path} has changed since {id} was filed, so nothing was done. Make the change by hand if you \
-             still want it, and close the item with `harness reject {id}`.",
-            id = item.id
-        );
-        edits.push((path.as_str(), new));
+        ensure!(now.as_ref().map(text::digest) == *unchanged || now == new, changed(path));
+        edits.insert(path, new);
     }
     let edits: Vec<_> = edits.iter().map(|(path, new)| (*path, new.as_deref())).collect();
-    store.change(&edits, &format!("the user approved {}: {}", item.id, item.content.title))?;
+    let (outside, inside): (Vec<_>, Vec<_>) =
+        edits.iter().copied().partition(|(path, _)| Path::new(path).is_absolute());
+    for (path, new) in outside {
+        files::write_atomic(Path::new(path), new.unwrap_or_default())
+            .with_context(|| format!("cannot write {path}"))?;
+    }
+    store.change(&inside, &format!("the user approved {}: {}", item.id, item.content.title))?;
     Index::discard_all(home);
     Ok(edits
         .iter()

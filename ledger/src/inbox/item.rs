@@ -85,6 +85,13 @@ pub enum Action {
         length: usize,
         unchanged: Option<String>,
     },
+    /// Puts `new` in place of each line that reads `old`, or at the end if that is empty. The rest of the file may have
+    /// changed meanwhile. An absolute `path` is a file of the person's outside the home, such as a skill.
+    Amend {
+        path: String,
+        old: String,
+        new: String,
+    },
     /// Adopts a commit in a git repository. It is its item's only action.
     Adopt(Branch),
 }
@@ -216,17 +223,35 @@ impl Draft {
 impl Content {
     /// Makes approving change a store file from `before` to `after`, and shows that in the diff. `None` is no file.
     pub fn change_file(&mut self, path: &str, before: Option<&str>, after: Option<&str>) {
-        let name = |text: Option<&str>| text.map_or("/dev/null", |_| path);
-        let [old, new] = [before, after].map(Option::unwrap_or_default);
-        // Past the timeout the diff is still right, only longer.
-        let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
-        self.diff += &diff.unified_diff().header(name(before), name(after)).to_string();
+        self.show_change(path, before, after);
         let (path, unchanged) = (path.to_owned(), before.map(text::digest));
         self.sources.push(Source::File { path: path.clone() });
         self.actions.push(match after {
             Some(text) => Action::Replace { path, text: text.to_owned(), unchanged },
             None => Action::Remove { path, unchanged },
         });
+    }
+
+    /// Makes approving [amend](Action::Amend) a file that now reads `before`, with each old line and its new text.
+    pub fn amend_file(&mut self, path: &str, before: &str, lines: Vec<(String, String)>) {
+        let after =
+            lines.iter().fold(before.to_owned(), |text, (old, new)| amended(&text, old, new).unwrap_or(text));
+        if after != before {
+            self.show_change(path, Some(before), Some(&after));
+            self.actions.extend(lines.into_iter().map(|(old, new)| Action::Amend {
+                path: path.to_owned(),
+                old,
+                new,
+            }));
+        }
+    }
+
+    fn show_change(&mut self, path: &str, before: Option<&str>, after: Option<&str>) {
+        let name = |text: Option<&str>| text.map_or("/dev/null", |_| path);
+        let [old, new] = [before, after].map(Option::unwrap_or_default);
+        // Past the timeout the diff is still right, only longer.
+        let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
+        self.diff += &diff.unified_diff().header(name(before), name(after)).to_string();
     }
 
     /// Whether the person would see no difference.
@@ -237,7 +262,7 @@ impl Content {
     /// The content as it may be stored. Text that an action would write is refused rather than altered.
     pub(super) fn redacted(&self) -> Result<Self> {
         for action in &self.actions {
-            if let Action::Replace { path, text, .. } = action
+            if let Action::Replace { path, text, .. } | Action::Amend { path, new: text, .. } = action
                 && let Some(secret) = secrets::find(text).first()
             {
                 bail!("the new text of {path} holds a secret ({}); name the secret instead", secret.kind);
@@ -263,6 +288,20 @@ impl Content {
             detail,
         })
     }
+}
+
+/// What an [`Action::Amend`] makes of `text`: no change if it is made already, and `None` if its line is gone.
+pub fn amended(text: &str, old: &str, new: &str) -> Option<String> {
+    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let new = new.replace('\n', ending);
+    if old.is_empty() || !text.lines().any(|line| line == old) {
+        let added = old.is_empty().then(|| format!("{}{ending}{ending}{new}{ending}", text.trim_end()));
+        return text.contains(&new).then(|| text.to_owned()).or(added);
+    }
+    let line = |line: &str| {
+        if line.lines().next() == Some(old) { line.replacen(old, &new, 1) } else { line.to_owned() }
+    };
+    Some(text.split_inclusive('\n').map(line).collect())
 }
 
 impl Item {

@@ -15,7 +15,9 @@ mod write;
 
 pub use self::decisions::{Asked, Impact, Question, Terms};
 pub use self::expiry::take_due_defaults;
-pub use self::item::{Action, Branch, Content, Draft, Item, Kind, Payload, Source, State, Step, Tier};
+pub use self::item::{
+    Action, Branch, Content, Draft, Item, Kind, Payload, Source, State, Step, Tier, amended,
+};
 pub use self::notify::notify_failure;
 pub use self::read::{glance, peek};
 pub use self::write::Raised;

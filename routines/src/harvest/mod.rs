@@ -9,7 +9,7 @@ use ledger::Ledger;
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
-pub use self::failures::{Failures, Fix, Rate, Verdict};
+pub use self::failures::{Cost, Failures, Fix, Past, Rate, Verdict};
 use self::feedback::Feedback;
 
 #[derive(Debug, Serialize)]
@@ -25,7 +25,7 @@ pub fn run(home: &Home) -> Result<Report> {
     let config = Config::sound(home, "harvest")?;
     let _turn = lock::await_turn(&stored::HARVEST.marks(home).path("lock"))?;
     let ledger = Ledger::open(home)?;
-    let failures = failures::harvest(&ledger, &config)?;
+    let failures = failures::harvest(home, &ledger, &config, None)?;
     let feedback = config.harvest.feedback.then(|| feedback::harvest(home, &ledger, &config.harvest));
     Ok(Report { feedback: feedback.transpose()?, failures })
 }

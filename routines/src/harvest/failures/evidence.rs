@@ -1,26 +1,41 @@
 //! What the calls show of each trouble, summed up as they pass by, one session after another.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
 
 use base::Time;
 
-use super::{Call, DOZEN, Failure, Rate, SAMPLES, SCATTERED_RATE, SESSIONS, Trouble, reading};
+use super::remedy::{self, Remedy};
+use super::{Call, Cost, DOZEN, Failure, Rate, SAMPLES, SCATTERED_RATE, SESSIONS, Trouble};
 
 /// How many calls after a failure can still be an attempt at the same thing.
 const REACH: usize = 8;
 /// How many different ways round one trouble are counted. Past that, those that were seen once make room.
 const MOST_REMEDIES: usize = 1_000;
+/// In how many sessions a program must have refused one word. That is no matter of luck, so it takes no dozen.
+const REFUSALS: usize = 3;
+/// How many folders, and how many calls that look like the failing one and worked, are kept.
+const MOST_KEPT: usize = 50;
 
 #[derive(Debug, Default)]
 pub(super) struct Tally {
     pub failures: usize,
     pub sessions: usize,
     latest_session: String,
+    /// The program and verbs that all of them start with. None, if the tool is no command.
+    lead: Vec<String>,
+    /// The word that all of them were refused for.
+    pub refused: Option<String>,
 }
 
 impl Tally {
-    fn add(&mut self, call: &Call) {
+    fn add(&mut self, call: &Call, failure: &Failure) {
+        if self.failures == 0 {
+            (self.lead, self.refused) = (failure.lead.clone(), failure.refused.clone());
+        }
+        self.lead.truncate(self.lead.iter().zip(&failure.lead).take_while(|(ours, its)| ours == its).count());
+        self.refused.take_if(|ours| failure.refused.as_ref() != Some(ours));
         self.failures += 1;
         if self.sessions == 0 || self.latest_session != call.session {
             self.sessions += 1;
@@ -28,8 +43,12 @@ impl Tally {
         }
     }
 
-    fn recurs(&self) -> bool {
+    pub fn is_many(&self) -> bool {
         self.failures >= DOZEN && self.sessions >= SESSIONS
+    }
+
+    fn recurs(&self) -> bool {
+        self.is_many() || self.refused.is_some() && self.sessions >= REFUSALS
     }
 }
 
@@ -41,7 +60,7 @@ impl Suspects {
     pub fn count(&mut self, call: &Call) {
         let Some(failure) = &call.reading.failure else { return };
         for trouble in Trouble::scattered(failure).into_iter().chain([Trouble::uniform(failure)]) {
-            self.0.entry(trouble).or_default().add(call);
+            self.0.entry(trouble).or_default().add(call, failure);
         }
     }
 }
@@ -53,11 +72,18 @@ pub(super) struct Evidence {
     fixed: Option<Time>,
     pub tally: Tally,
     calls: usize,
+    /// The words by which a rule would know such a call.
+    pub trigger: Vec<String>,
+    /// Commands that have all of those words, and worked. Each stands for all that start as it does.
+    pub innocent: BTreeMap<Vec<String>, Vec<String>>,
+    /// The words of the latest command that failed.
+    pub guilty: Vec<String>,
     pub signatures: HashSet<String>,
-    pub skill: Option<String>,
-    pub wasted: usize,
-    /// For each call that ended a failure: how often, and the number of its latest receipt.
-    remedies: HashMap<String, (usize, i64)>,
+    pub skill: Option<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
+    pub wasted: Cost,
+    /// For each way round: how often it was taken, the number of its latest receipt, and its shortest example.
+    remedies: HashMap<String, (usize, i64, Remedy)>,
     /// The latest few failures that differ: when, the call, and what it said.
     pub samples: Vec<((Time, i64), String, String)>,
 }
@@ -67,16 +93,19 @@ impl Evidence {
         Rate { failures: self.tally.failures, calls: self.calls }
     }
 
-    /// The call that most often ended the failures.
-    pub fn remedy(&self) -> Option<&str> {
-        self.remedies.iter().max_by_key(|(_, uses)| **uses).map(|(shown, _)| shown.as_str())
+    /// What most often ended the failures, and how often.
+    pub fn remedy(&self) -> Option<(&Remedy, usize)> {
+        let most = self.remedies.values().max_by_key(|(times, latest, _)| (times, latest));
+        most.map(|(times, _, remedy)| (remedy, *times))
     }
 
     fn add_failure(&mut self, call: &Call, failure: &Failure) {
-        self.tally.add(call);
-        self.wasted += 1;
+        self.tally.add(call, failure);
+        self.wasted.add(call);
         self.signatures.insert(failure.signature.clone());
         self.skill = self.skill.take().or_else(|| failure.skill.clone());
+        self.guilty.clone_from(&failure.words);
+        self.folders.extend((self.folders.len() < MOST_KEPT).then(|| failure.cwd.clone()));
         self.samples.push(((call.at, call.number), call.reading.shown.clone(), failure.said.clone()));
         self.samples.sort_by_key(|(when, ..)| Reverse(*when));
         let mut seen = HashSet::new();
@@ -84,14 +113,27 @@ impl Evidence {
             .retain(|(_, shown, said)| seen.insert((shown.clone(), said.clone())) && seen.len() <= SAMPLES);
     }
 
-    fn add_remedy(&mut self, call: &Call) {
+    fn add_remedy(&mut self, remedy: Remedy, call: &Call) {
         if self.remedies.len() >= MOST_REMEDIES {
-            self.remedies.retain(|_, (times, _)| *times > 1);
+            self.remedies.retain(|_, (times, ..)| *times > 1);
         }
-        let (times, latest) = self.remedies.entry(call.reading.shown.clone()).or_default();
+        let (times, latest, known) = self.remedies.entry(remedy.gist()).or_insert((0, -1, remedy.clone()));
         // One success may end several failures.
         *times += usize::from(*latest != call.number);
         *latest = call.number;
+        if remedy.example.len() < known.example.len() {
+            *known = remedy;
+        }
+    }
+
+    fn add_success(&mut self, words: &[String]) {
+        let place = |wanted| words.iter().position(|word: &String| word.rsplit('/').next() == Some(wanted));
+        let places: Option<Vec<_>> = self.trigger.iter().map(|word| place(word.as_str())).collect();
+        if let Some(last) = places.and_then(|places| places.into_iter().max())
+            && self.innocent.len() < MOST_KEPT
+        {
+            self.innocent.entry(words[..=last].to_vec()).or_insert_with(|| words.to_vec());
+        }
     }
 }
 
@@ -108,6 +150,8 @@ struct Recent {
 pub(super) struct Inquiry {
     /// In order of trouble, and so of tool.
     evidence: Vec<Evidence>,
+    /// How many calls each tool had.
+    uses: HashMap<String, usize>,
     session: String,
     /// For each agent of the session at hand.
     recent: HashMap<Option<String>, VecDeque<Recent>>,
@@ -115,23 +159,28 @@ pub(super) struct Inquiry {
 
 impl Inquiry {
     pub fn new(suspects: Suspects, fixed: impl Fn(&Trouble) -> Option<Time>) -> Self {
-        let open = |(trouble, _)| Evidence {
+        let open = |(trouble, suspect): (Trouble, Tally)| Evidence {
             fixed: fixed(&trouble),
             trouble,
             tally: Tally::default(),
             calls: 0,
             signatures: HashSet::new(),
+            trigger: suspect.lead.into_iter().chain(suspect.refused).collect(),
+            innocent: BTreeMap::new(),
+            guilty: Vec::new(),
             skill: None,
-            wasted: 0,
+            folders: BTreeSet::new(),
+            wasted: Cost::default(),
             remedies: HashMap::new(),
             samples: Vec::new(),
         };
         let evidence = suspects.0.into_iter().filter(|(_, tally)| tally.recurs()).map(open).collect();
-        Self { evidence, session: String::new(), recent: HashMap::new() }
+        Self { evidence, uses: HashMap::new(), session: String::new(), recent: HashMap::new() }
     }
 
     pub fn follow(&mut self, call: Call) {
         for tool in &call.reading.tools {
+            *self.uses.entry(tool.clone()).or_default() += 1;
             let first = self.evidence.partition_point(|it| it.trouble.tool < *tool);
             let of_tool = self.evidence[first..].iter_mut().take_while(|it| it.trouble.tool == *tool);
             of_tool.for_each(|it| it.calls += usize::from(Some(call.at) > it.fixed));
@@ -144,6 +193,10 @@ impl Inquiry {
         let recent = self.recent.entry(call.agent.clone()).or_default();
         if call.reading.worked && !call.reading.shown.contains("--help") {
             solve(recent, &call, &mut self.evidence);
+            for attempt in call.reading.attempts.iter().filter(|attempt| attempt.vouched) {
+                let refusals = self.evidence.iter_mut().filter(|it| it.trouble.signature.is_some());
+                refusals.for_each(|it| it.add_success(&attempt.words));
+            }
         }
         if recent.len() == REACH {
             recent.pop_front();
@@ -155,6 +208,10 @@ impl Inquiry {
     pub fn proven(&self) -> impl Iterator<Item = &Evidence> {
         let is_often = |it: &Evidence| it.trouble.signature.is_some() || it.rate().share() >= SCATTERED_RATE;
         self.evidence.iter().filter(move |it| it.tally.recurs() && is_often(it))
+    }
+
+    pub fn uses_of(&self, tool: &str) -> usize {
+        self.uses.get(tool).copied().unwrap_or_default()
     }
 
     /// A failure that recurs under no signature of its own is one of its tool's scattered ones.
@@ -171,21 +228,14 @@ impl Inquiry {
 fn solve(recent: &mut VecDeque<Recent>, success: &Call, evidence: &mut [Evidence]) {
     for index in 0..recent.len() {
         let Recent { call, unsolved, .. } = &mut recent[index];
-        let is_ended =
-            |place: &mut usize| evidence[*place].trouble.is_used_by(success) || resembles(call, success);
-        let Some(place) = unsolved.take_if(is_ended) else { continue };
-        evidence[place].add_remedy(success);
+        let way_round =
+            |place: usize| Some((place, remedy::between(&evidence[place].trouble, call, success)?));
+        let Some((place, remedy)) = unsolved.and_then(way_round) else { continue };
+        *unsolved = None;
+        evidence[place].add_remedy(remedy, success);
         for between in recent.range_mut(index..).filter(|it| !it.wasted_on.contains(&place)) {
             between.wasted_on.push(place);
-            evidence[place].wasted += 1;
+            evidence[place].wasted.add(&between.call);
         }
     }
-}
-
-/// Whether `next` tries the same thing with another tool, as `python3 x.py` does after `python x.py`.
-fn resembles(failed: &Call, next: &Call) -> bool {
-    let [ours, theirs] =
-        [failed, next].map(|call| memory::words::all(&call.reading.shown).collect::<HashSet<_>>());
-    let only_looks = next.reading.tools.iter().all(|tool| reading::only_looks(tool));
-    !only_looks && ours.intersection(&theirs).count() * 2 >= ours.len().max(theirs.len())
 }

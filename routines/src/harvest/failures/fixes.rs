@@ -6,13 +6,15 @@ use std::fmt;
 use anyhow::Result;
 use base::Time;
 use chrono::TimeDelta;
-use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, Payload, State, Tier};
+use ledger::{IncidentKind, Ledger};
 use serde::Serialize;
 use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
 use super::finding::Recurring;
-use super::{Call, DOZEN, Rate, Trouble, WINDOW};
+use super::scripts::{self, Rewritten};
+use super::{Call, Cost, DOZEN, Rate, Toll, Trouble, WINDOW};
+use crate::meter::estimated_tokens;
 
 /// How unlikely a fall must be by chance. It is strict because the question is put again every day.
 const CHANCE: f64 = 0.01;
@@ -24,6 +26,13 @@ pub(super) struct Adoption {
     finding: String,
     pub trouble: Trouble,
     pub at: Time,
+    /// The tool of the way round, whose calls take the place of the failing ones.
+    instead: Option<String>,
+    /// The words of the script, if that is what was saved.
+    script: Vec<String>,
+    /// The id of the rule that it added, if that blocks.
+    rule: Option<String>,
+    toll: Toll,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -45,6 +54,8 @@ pub struct Fix {
     pub before: Rate,
     pub after: Rate,
     pub verdict: Verdict,
+    /// What the failures since would have cost at the old rate, less what they and the rule's stops did cost.
+    pub saved: Cost,
 }
 
 impl Payload for Fix {
@@ -54,7 +65,10 @@ impl Payload for Fix {
 /// A fix is adopted when the person approves the finding, or a proposal that answers it.
 pub(super) fn adopted(findings: &[Item], proposals: &[Item]) -> Vec<Adoption> {
     let adoption = |finding: &Item| {
-        let Recurring { trouble, skill, .. } = finding.payload()?;
+        let rewritten = finding.payload::<Rewritten>().filter(|it| !it.saved.is_empty());
+        let script = rewritten.as_ref().map(|it| it.words.clone()).unwrap_or_default();
+        let Recurring { trouble, skill, instead, rule, toll, .. } =
+            rewritten.map(Recurring::from).or_else(|| finding.payload())?;
         let approvals = proposals
             .iter()
             .filter(|proposal| answers(proposal, finding, &trouble, skill.as_deref()))
@@ -63,7 +77,7 @@ pub(super) fn adopted(findings: &[Item], proposals: &[Item]) -> Vec<Adoption> {
         let at = times
             .filter(|at| *at > finding.created && finding.settled.is_none_or(|closed| *at <= closed))
             .min()?;
-        Some(Adoption { finding: finding.id.clone(), trouble, at })
+        Some(Adoption { finding: finding.id.clone(), trouble, at, instead, script, rule, toll })
     };
     findings.iter().filter_map(adoption).collect()
 }
@@ -83,9 +97,17 @@ fn answers(proposal: &Item, finding: &Item, trouble: &Trouble, skill: Option<&st
 pub(super) fn follow_up(ledger: &Ledger, comparison: &Comparison, now: Time) -> Result<Fix> {
     let (adoption, [before, after]) = (comparison.adoption, comparison.rates());
     let verdict = judge(before, after, now - adoption.at);
-    let Adoption { finding, trouble, at } = adoption;
-    let fix =
-        Fix { finding: finding.clone(), tool: trouble.tool.clone(), adopted: *at, before, after, verdict };
+    let Adoption { finding, trouble, at, .. } = adoption;
+    let saved = adoption.saved(before, after, adoption.stops(ledger)?);
+    let fix = Fix {
+        finding: finding.clone(),
+        tool: trouble.tool.clone(),
+        adopted: *at,
+        before,
+        after,
+        verdict,
+        saved,
+    };
     let subject = format!("fixes/{finding}");
     let told = ledger.items_about(Kind::Finding, &subject)?.pop();
     if verdict != Verdict::TooEarly && told.is_none_or(|item| item.is_open()) {
@@ -98,6 +120,25 @@ pub(super) fn follow_up(ledger: &Ledger, comparison: &Comparison, now: Time) -> 
         ledger.raise(&draft)?;
     }
     Ok(fix)
+}
+
+impl Adoption {
+    fn stops(&self, ledger: &Ledger) -> Result<Cost> {
+        let mut stops = ledger.incidents_of(IncidentKind::Stopped, self.at)?;
+        stops.retain(|stop| self.rule.as_ref() == Some(&stop.rule));
+        let bytes = stops.iter().map(|stop| (stop.subject.len() + stop.detail.len()) as u64).sum();
+        Ok(Cost { calls: stops.len() as i64, tokens: estimated_tokens(bytes) as i64 })
+    }
+
+    fn saved(&self, before: Rate, after: Rate, stops: Cost) -> Cost {
+        let avoided = before.share() * (after.calls as f64 + stops.calls as f64) - after.failures as f64;
+        let share = avoided / self.toll.before.failures.max(1) as f64;
+        let net = |wasted: i64, spent| (wasted as f64 * share).round() as i64 - spent;
+        Cost {
+            calls: net(self.toll.cost.calls, stops.calls),
+            tokens: net(self.toll.cost.tokens, stops.tokens),
+        }
+    }
 }
 
 /// A tool's calls, and its failures of each signature, before a fix and after it.
@@ -113,14 +154,20 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn count(&mut self, call: &Call) {
-        let Adoption { trouble, at, .. } = self.adoption;
-        if call.at <= *at - WINDOW || !trouble.is_used_by(call) {
+        let Adoption { trouble, at, instead, script, .. } = self.adoption;
+        let is_rewriting = scripts::is_rewriting(call, script);
+        let is_use = is_rewriting
+            || trouble.is_used_by(call)
+            || instead.as_ref().is_some_and(|tool| call.reading.tools.contains(tool))
+            || !script.is_empty() && call.reading.shown.contains(&trouble.tool);
+        if call.at <= *at - WINDOW || !is_use {
             return;
         }
         let side = usize::from(call.at > *at);
         self.calls[side] += 1;
-        if let Some(failure) = call.reading.failure.as_ref().filter(|failure| failure.tool == trouble.tool) {
-            self.failures.entry(failure.signature.clone()).or_default()[side] += 1;
+        let failure = call.reading.failure.as_ref().filter(|failure| failure.tool == trouble.tool);
+        if let Some(signature) = failure.map(|it| it.signature.clone()).or(is_rewriting.then(String::new)) {
+            self.failures.entry(signature).or_default()[side] += 1;
         }
     }
 
@@ -131,10 +178,13 @@ impl<'a> Comparison<'a> {
             .failures
             .iter()
             .filter(|(signature, [before, _])| *before == 0 || ours.is_none_or(|ours| ours == *signature));
-        [0, 1].map(|side| Rate {
+        let [before, after] = [0, 1].map(|side| Rate {
             failures: related.clone().map(|(_, counts)| counts[side]).sum(),
             calls: self.calls[side],
-        })
+        });
+        // The ledger has none of the calls that were read from transcripts.
+        let toll = self.adoption.toll;
+        [if toll.past { toll.before } else { before }, after]
     }
 }
 
@@ -164,7 +214,8 @@ impl fmt::Display for Fix {
             Verdict::TooEarly => "it is too early to tell",
             Verdict::Unused => "it has been called too seldom to tell",
         };
-        write!(f, "Since `{tool}` was fixed ({finding}), {verdict}: {before} before, {after} after")
+        write!(f, "Since `{tool}` was fixed ({finding}), {verdict}: {before} before, {after} after")?;
+        (self.verdict == Verdict::Fell).then(|| write!(f, ". Saved so far: {}", self.saved)).unwrap_or(Ok(()))
     }
 }
 

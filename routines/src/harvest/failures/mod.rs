@@ -1,25 +1,33 @@
-//! What the tools did: failures that recur, scripts that are rewritten, and whether a fix helped.
+//! What the tools did: failures that recur, scripts that are rewritten, the change that ends each, and whether it did.
 
+mod blame;
+mod change;
 mod evidence;
 mod finding;
 mod fixes;
+mod instructions;
+mod past;
 mod reading;
+mod remedy;
+mod saved;
 mod scripts;
 mod signature;
 
 use std::fmt;
 
 use anyhow::Result;
-use base::{Config, text};
+use base::{Config, Home, text};
 use chrono::{TimeDelta, Utc};
 use ledger::Ledger;
-use ledger::inbox::{Item, Kind, State};
+use ledger::inbox::{Draft, Item, Kind, Payload, State};
 use serde::{Deserialize, Serialize};
 
 use self::evidence::{Inquiry, Suspects};
 use self::fixes::Comparison;
 pub use self::fixes::{Fix, Verdict};
+pub use self::past::Past;
 use self::reading::{Failure, Reading};
+use crate::meter::figures;
 
 type Call = ledger::Read<Reading>;
 
@@ -49,30 +57,61 @@ pub struct Rate {
     pub calls: usize,
 }
 
+/// Calls, and about how many tokens they took.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cost {
+    pub calls: i64,
+    pub tokens: i64,
+}
+
+/// How things stood when a finding was filed, which its fix is measured against.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Toll {
+    before: Rate,
+    cost: Cost,
+    /// It was read from transcripts, so the ledger's silence does not close it.
+    past: bool,
+}
+
+impl Payload for Toll {
+    const KIND: Kind = Kind::Finding;
+}
+
 /// What a finding is about.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Trouble {
     tool: String,
     /// `None` for errors that are scattered.
     signature: Option<String>,
 }
 
-pub(super) fn harvest(ledger: &Ledger, config: &Config) -> Result<Failures> {
+/// Brings the inbox up to date with the ledger's calls, and with those of `past` whatever their age.
+pub(super) fn harvest(
+    home: &Home,
+    ledger: &Ledger,
+    config: &Config,
+    mut past: Option<Past>,
+) -> Result<Failures> {
     let now = Utc::now();
     // A fix that is a window old is compared with the window before it.
     let since = now - WINDOW * 2;
     let read = ledger.read_new_receipts(since, |receipt| reading::read(receipt, config))?;
     let earlier = ledger.items_of(Kind::Finding)?;
     let adopted = fixes::adopted(&earlier, &ledger.items_of(Kind::Proposal)?);
-    let is_recent = |call: &Call| call.at >= now - WINDOW;
+    let (is_past, read) = (past.is_some(), read + past.as_ref().map_or(0, Past::calls));
+    let mut each_call = |visit: &mut dyn FnMut(Call)| {
+        past.iter_mut().try_for_each(|past| past.each(visit))?;
+        ledger.each_reading(|call: Call| {
+            if call.at >= now - WINDOW && past.as_ref().is_none_or(|past| !past.has(&call.session)) {
+                visit(call);
+            }
+        })
+    };
 
     // There may be millions of calls, so they are read twice and never held: for what recurs, then for its story.
     let mut suspects = Suspects::default();
-    ledger.each_reading(|call| {
-        if is_recent(&call) {
-            suspects.count(&call);
-        }
-    })?;
+    each_call(&mut |call| suspects.count(&call))?;
     let dismissed = |trouble: &Trouble| {
         let subject = trouble.subject();
         earlier.iter().any(|item| item.subject == subject && item.state == State::Rejected)
@@ -80,23 +119,43 @@ pub(super) fn harvest(ledger: &Ledger, config: &Config) -> Result<Failures> {
     let fixed =
         |trouble: &Trouble| adopted.iter().filter(|fix| fix.trouble == *trouble).map(|fix| fix.at).max();
     let mut inquiry = Inquiry::new(suspects, fixed);
+    let mut written = scripts::Latest::default();
+    each_call(&mut |call| {
+        written.add(&call);
+        inquiry.follow(call);
+    })?;
     let mut comparisons: Vec<_> =
         adopted.iter().filter(|fix| fix.at > now - WINDOW).map(Comparison::new).collect();
-    let mut written = scripts::Latest::default();
-    ledger.each_reading(|call| {
-        comparisons.iter_mut().for_each(|comparison| comparison.count(&call));
-        if is_recent(&call) {
-            written.add(&call);
-            inquiry.follow(call);
-        }
-    })?;
+    if !comparisons.is_empty() {
+        ledger.each_reading(|call| comparisons.iter_mut().for_each(|comparison| comparison.count(&call)))?;
+    }
 
-    let drafts: Vec<_> = inquiry.proven().filter(|it| !dismissed(&it.trouble)).map(finding::draft).collect();
-    let mut raised = ledger.reconcile(Kind::Finding, PREFIX, &drafts)?;
-    raised.extend(ledger.reconcile(Kind::Finding, scripts::PREFIX, &written.drafts(&earlier))?);
+    let proven = inquiry.proven().filter(|it| !dismissed(&it.trouble));
+    let drafts = proven.filter_map(|it| finding::draft(home, config, it, &inquiry, is_past)).collect();
+    let mut raised = Vec::new();
+    for (prefix, drafts) in [(PREFIX, drafts), (scripts::PREFIX, written.drafts(home, &earlier, is_past))] {
+        let standing = earlier.iter().filter(|item| item.is_open() && item.subject.starts_with(prefix));
+        raised.extend(ledger.reconcile(Kind::Finding, prefix, &with_past(drafts, standing, is_past))?);
+    }
     let findings = raised.iter().map(|raised| raised.item().clone()).collect();
     let fixes = comparisons.iter().map(|it| fixes::follow_up(ledger, it, now)).collect::<Result<_>>()?;
     Ok(Failures { read, findings, fixes })
+}
+
+/// `drafts`, with the `standing` findings that transcripts gave, which only transcripts bring up to date.
+fn with_past<'a>(
+    mut drafts: Vec<Draft>,
+    standing: impl Iterator<Item = &'a Item>,
+    is_past: bool,
+) -> Vec<Draft> {
+    for item in standing.filter(|item| item.payload().is_some_and(|toll: Toll| toll.past)) {
+        drafts.retain(|draft| is_past || draft.subject != item.subject);
+        if drafts.iter().all(|draft| draft.subject != item.subject) {
+            let (project, content) = (item.project.clone(), item.content.clone());
+            drafts.push(Draft { project, content, ..Draft::new(item.kind, &item.subject, "") });
+        }
+    }
+    drafts
 }
 
 /// Whether the person has had their say on it.
@@ -111,7 +170,7 @@ impl Trouble {
 
     /// A general program such as git fails in many ways for as many reasons, and only its misuse has one cause.
     fn scattered(failure: &Failure) -> Option<Self> {
-        (failure.custom || signature::is_misuse(&failure.said))
+        (failure.custom || failure.refused.is_some() || signature::is_misuse(&failure.said))
             .then(|| Self { tool: failure.tool.clone(), signature: None })
     }
 
@@ -124,6 +183,26 @@ impl Trouble {
 
     fn is_used_by(&self, call: &Call) -> bool {
         call.reading.tools.contains(&self.tool)
+    }
+}
+
+impl Cost {
+    fn add(&mut self, call: &Call) {
+        self.calls += 1;
+        self.tokens += call.reading.tokens as i64;
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, tokens) =
+            (if self.tokens < 0 { "-" } else { "" }, figures::tokens(self.tokens.unsigned_abs()));
+        write!(
+            f,
+            "{} call{} and about {sign}{tokens} tokens",
+            self.calls,
+            if self.calls == 1 { "" } else { "s" }
+        )
     }
 }
 

@@ -1,18 +1,20 @@
 //! What harvest keeps of one call: the tools in it, how it failed, and any script that it spelled out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use auditor::claims;
-use base::effect::{Run, Sink, is_known};
+use base::effect::{Run, UNKNOWN, is_known};
 use base::event::{Action, Call, Completion, Moment};
 use base::fact::{Finding, Topic};
 use base::text::{among, one_line};
-use base::{Config, Effect, Event, Outcome, Receipt, paths};
+use base::{Config, Effect, Event, Outcome, Receipt};
 use serde::{Deserialize, Serialize};
-use shell::table;
 use shell::view::Blind;
 
-use super::{scripts, signature};
+use super::blame::{self, Blame, Layer, Tool};
+use super::scripts::{self, Script};
+use super::signature::{self, Complaint};
+use crate::meter::estimated_tokens;
 
 /// Programs that only hold a line together.
 const GLUE: &str = "cd pushd popd echo printf true false : set export unset sleep exit wait pwd tee";
@@ -20,7 +22,11 @@ const GLUE: &str = "cd pushd popd echo printf true false : set export unset slee
 const ASKING: &str = "grep egrep fgrep rg ag diff cmp test [ [[ which type command pgrep pkill kill lsof ls stat cat head tail find wc";
 /// The hosts' own tools, whose errors are the agent feeling its way.
 const BROWSING: &str = "Read Edit MultiEdit Write Glob Grep apply_patch ExitPlanMode AskUserQuestion";
+/// How many bytes of an output hold a refusal and the usage after it.
+const TOP: usize = 300;
 const WIDTH: usize = 200;
+/// How many commands of a call are kept, how many words of each, and how much of a word.
+const KEPT: (usize, usize, usize) = (8, 16, 80);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,29 +35,40 @@ pub(super) struct Reading {
     pub shown: String,
     /// None, if how the call ended is unknown.
     pub tools: Vec<String>,
+    pub attempts: Vec<Attempt>,
     pub worked: bool,
+    /// About how many the call and its output took.
+    pub tokens: u64,
     pub failure: Option<Failure>,
-    /// The words of a throwaway script.
-    pub script: Vec<String>,
+    pub script: Option<Script>,
 }
 
+/// One command of a call, with its wrappers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Attempt {
+    pub tool: String,
+    pub words: Vec<String>,
+    /// If the call worked, so did this.
+    pub vouched: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Failure {
     pub tool: String,
     pub signature: String,
     /// The line of output that says what went wrong.
     pub said: String,
-    /// The skill that the tool is part of.
-    pub skill: Option<String>,
+    /// The folder of the skill that the tool is part of.
+    pub skill: Option<PathBuf>,
     /// It is a script, a skill or an MCP tool, which somebody wrote instructions for.
     pub custom: bool,
-}
-
-/// One tool of a call.
-struct Tool {
-    name: String,
-    skill: Option<String>,
-    custom: bool,
+    pub cwd: PathBuf,
+    /// The command that failed, if it was one.
+    pub words: Vec<String>,
+    /// Its program and verbs, as far as they were taken.
+    pub lead: Vec<String>,
+    /// The word that was not.
+    pub refused: Option<String>,
 }
 
 pub(super) fn read(receipt: &Receipt, config: &Config) -> Reading {
@@ -60,10 +77,14 @@ pub(super) fn read(receipt: &Receipt, config: &Config) -> Reading {
         Some(_) => command(receipt, text, config),
         None => other(receipt, text),
     };
-    reading.worked = receipt.outcome == Outcome::Succeeded;
+    reading.worked = receipt.outcome == Outcome::Succeeded && reading.failure.is_none();
+    reading.tokens = estimated_tokens((text.len() + receipt.output.len()) as u64);
     if receipt.outcome == Outcome::Unknown {
         reading.tools.clear();
     }
+    reading.tools.extend(reading.failure.as_ref().map(|failure| failure.tool.clone()));
+    reading.tools.sort();
+    reading.tools.dedup();
     reading
 }
 
@@ -71,15 +92,18 @@ fn other(receipt: &Receipt, input: &str) -> Reading {
     let named = || Some(serde_json::from_str::<serde_json::Value>(input).ok()?["skill"].as_str()?.to_owned());
     let skill = named().filter(|_| receipt.tool == "Skill");
     let name = skill.as_ref().map_or_else(|| receipt.tool.clone(), |skill| format!("Skill {skill}"));
-    let tool = Tool { custom: skill.is_some() || name.starts_with("mcp__"), name, skill };
-    let counts = receipt.outcome == Outcome::Failed;
+    let tool =
+        Tool { custom: skill.is_some() || name.starts_with("mcp__"), name, skill: skill.map(PathBuf::from) };
+    let tools = vec![tool.name.clone()];
+    let failure = (receipt.outcome == Outcome::Failed)
+        .then(|| failure(tool, receipt, &complaint(receipt), None, among(&receipt.tool, BROWSING)));
     let written =
         among(&receipt.tool, "Write apply_patch").then(|| scripts::by_name(Path::new(input), &receipt.cwd));
     Reading {
         shown: one_line(&format!("{} {input}", receipt.tool), WIDTH),
-        tools: vec![tool.name.clone()],
-        failure: counts.then(|| failure(tool, receipt, among(&receipt.tool, BROWSING))).flatten(),
-        script: written.unwrap_or_default(),
+        tools,
+        failure: failure.flatten(),
+        script: written.flatten(),
         ..Reading::default()
     }
 }
@@ -93,72 +117,80 @@ fn command(receipt: &Receipt, line: &str, config: &Config) -> Reading {
         _ => None,
     });
     let runs: Vec<_> = runs.collect();
-    let mut tools: Vec<_> = runs.iter().map(|run| tool(run).name).collect();
-    tools.sort();
-    tools.dedup();
-    let culprit = (receipt.outcome == Outcome::Failed).then(|| culprit(&runs, &receipt.output)).flatten();
-    let failure = culprit.and_then(|run| {
-        let tool = tool(run);
-        let is_red = is_red_check(receipt, line, tool.custom, config);
-        failure(tool, receipt, among(&run.program, ASKING)).filter(|_| !is_red)
-    });
+    let layers: Vec<_> = runs.iter().map(|run| blame::layers(run)).collect();
+    let attempt = |(run, layers): (&&Run, &Vec<Layer>)| {
+        let (tool, words) = (layers.last()?.tool().name, kept(layers.first()?));
+        Some(Attempt { tool, words, vouched: run.flow.vouched })
+    };
     Reading {
         shown: one_line(line, WIDTH),
-        tools,
-        failure,
-        script: scripts::spelled_out(&effects),
-        worked: false,
+        tools: layers.iter().flatten().map(|layer| layer.tool().name).collect(),
+        attempts: runs.iter().zip(&layers).filter_map(attempt).take(KEPT.0).collect(),
+        failure: of_command(&runs, receipt, line, config),
+        script: scripts::spelled_out(&effects, &receipt.cwd),
+        ..Reading::default()
     }
 }
 
-/// A tool that `probes` fails in the ordinary course of things, so only its misuse counts.
-fn failure(tool: Tool, receipt: &Receipt, probes: bool) -> Option<Failure> {
-    let said = signature::complaint(&receipt.output).unwrap_or_else(|| {
-        receipt.exit.map_or_else(|| "no output".to_owned(), |exit| format!("exit {exit}, with no output"))
-    });
-    let Tool { name, skill, custom } = tool;
-    let counts = !signature::is_blameless(&receipt.output) && (!probes || signature::is_misuse(&said));
-    counts.then(|| Failure { tool: name, signature: signature::of(&said), said, skill, custom })
+fn kept(layer: &Layer) -> Vec<String> {
+    layer.words().iter().take(KEPT.1).map(|word| one_line(&word.replace(UNKNOWN, "…"), KEPT.2)).collect()
 }
 
-/// The run that the error names, or else the last that is not a filter.
-fn culprit<'a>(runs: &[&'a Run], output: &str) -> Option<&'a Run> {
-    let said = signature::complaint(output).unwrap_or_default();
-    let speakers: Vec<_> = said.split(':').take(4).map(|part| paths::name(Path::new(part.trim()))).collect();
-    let named = runs.iter().rfind(|run| speakers.contains(&run.program.as_str()));
-    let leads = |at: &usize| *at == 0 || runs[at - 1].flow.output != Sink::Pipe || !is_filter(runs[*at]);
-    named.copied().or_else(|| (0..runs.len()).rfind(leads).map(|at| runs[at]))
-}
-
-fn is_filter(run: &Run) -> bool {
-    among(&run.program, "head tail sort uniq cut tr wc cat sed awk")
-}
-
-fn tool(run: &Run) -> Tool {
-    let script = run.script().filter(|script| scripts::is_script(Path::new(script)));
-    let own = (run.written.contains('/') && !run.written.contains("bin/"))
-        || scripts::is_script(Path::new(&run.written));
-    if let Some(path) = script.or(own.then_some(run.written.as_str())) {
-        let whole = run.cwd.clone().unwrap_or_default().join(path);
-        let skill = whole
+fn of_command(runs: &[&Run], receipt: &Receipt, line: &str, config: &Config) -> Option<Failure> {
+    let has_failed = receipt.outcome == Outcome::Failed;
+    // `| tail` hides a failure's status, but not a refusal at the top of the output.
+    let may_be_hidden = receipt.outcome == Outcome::Unknown || runs.iter().any(|run| !run.flow.vouched);
+    let top = || Complaint::of(&receipt.output[..receipt.output.floor_char_boundary(TOP)]);
+    let complaint =
+        if has_failed { complaint(receipt) } else { may_be_hidden.then(top)?.filter(|it| it.opens)? };
+    let Blame { layer, refused } = blame::blame(runs, &complaint)?;
+    let is_shown = refused.is_some() && !only_looks(&layer.run.program);
+    let mut tool = (has_failed || is_shown).then(|| layer.tool())?;
+    let mut lead = layer.lead();
+    match &refused {
+        Some(program) if *program == layer.run.written => {
+            tool = Tool { name: layer.run.program.clone(), skill: None, custom: false };
+            lead.clear();
+        }
+        Some(refused) => lead.truncate(lead.iter().position(|word| word == refused).unwrap_or(lead.len())),
+        None if [line, &layer.run.line()]
             .iter()
-            .skip_while(|part| *part != "skills")
-            .nth(1)
-            .map(|name| name.to_string_lossy().into_owned());
-        let file = paths::name(Path::new(path));
-        let name = skill.as_ref().map_or_else(|| file.to_owned(), |skill| format!("{skill}/{file}"));
-        return Tool { name, skill, custom: true };
+            .any(|line| is_red_check(receipt, line, tool.custom, config)) =>
+        {
+            return None;
+        }
+        None => {}
     }
-    let mut name = run.command.program.clone();
-    if table::of(&run.command).has_verbs() {
-        let mut operands = run.command.args().operands.into_iter().take_while(|arg| is_known(arg));
-        let mut word = || operands.find(|arg| !arg.contains(['/', '=', ' ']));
-        let first = word();
-        let second =
-            first.filter(|first| *first == "run" || among(&run.program, "gh glab aws")).and_then(|_| word());
-        first.into_iter().chain(second).for_each(|word| name += &format!(" {word}"));
-    }
-    Tool { name, skill: None, custom: false }
+    let failure = failure(tool, receipt, &complaint, refused, among(&layer.run.program, ASKING))?;
+    Some(Failure { words: kept(&layer), lead, ..failure })
+}
+
+fn complaint(receipt: &Receipt) -> Complaint {
+    Complaint::of(&receipt.output).unwrap_or_default()
+}
+
+/// A tool that `probes` fails in the ordinary course of things, so only its misuse counts. A general program that
+/// fails in silence is giving an answer.
+fn failure(
+    tool: Tool,
+    receipt: &Receipt,
+    complaint: &Complaint,
+    refused: Option<String>,
+    probes: bool,
+) -> Option<Failure> {
+    let Tool { name, skill, custom } = tool;
+    let (said, signature) = match (complaint.said.is_empty(), receipt.exit) {
+        (false, _) => (complaint.said.clone(), complaint.signature(refused.as_deref())),
+        (true, exit) => {
+            let said =
+                exit.map_or_else(|| "no output".to_owned(), |exit| format!("exit {exit}, with no output"));
+            custom.then(|| (said.clone(), said))?
+        }
+    };
+    let is_misuse = refused.is_some() || signature::is_misuse(&said);
+    let counts = !signature::is_blameless(&receipt.output) && (!probes || is_misuse);
+    let cwd = receipt.cwd.clone();
+    counts.then(|| Failure { tool: name, signature, said, skill, custom, cwd, refused, ..Failure::default() })
 }
 
 /// Whether a check ran and found fault with the code, which is what it is for. One that could not start is not

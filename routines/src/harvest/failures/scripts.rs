@@ -1,22 +1,26 @@
 //! The throwaway script that keeps being rewritten.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::effect::Change;
 use base::text::{among, count, digest};
-use base::{Effect, Time};
+use base::{Effect, Home, Time};
 use ledger::inbox::{Draft, Item, Kind, Payload};
 use serde::{Deserialize, Serialize};
 use shell::table;
 
-use super::Call;
+use super::{Call, Cost, Toll, blame, saved};
 
 pub(super) const PREFIX: &str = "scripts/";
 /// In how many sessions a script must have been written.
 const SESSIONS: usize = 3;
 /// A script with fewer different words is quicker to write than to look up.
 const FEWEST_WORDS: usize = 10;
+/// The words that any two scripts share, and how many others it takes to tell what one is for.
+const IDIOM: &str = "import from as sys os re json print for in if else not and or is def return with open read load loads dumps \
+    stdin items get indent len const let var require console log parse stringify fs readfilesync process";
+const FEWEST_TELLING: usize = 5;
 const MOST_WORDS: usize = 200;
 /// The share of their words that two writings of one script have in common.
 const ALIKE: f64 = 0.7;
@@ -30,38 +34,64 @@ pub(super) fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| among(&extension.to_string_lossy(), EXTENSIONS))
 }
 
-/// The words of a script that a command line gives to an interpreter or writes to a file.
-pub(super) fn spelled_out(effects: &[Effect]) -> Vec<String> {
-    let texts = effects.iter().filter_map(|effect| match effect {
+/// One writing of a throwaway script.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Script {
+    /// Those that are its own, sorted.
+    pub words: Vec<String>,
+    /// Empty if only `file` has it.
+    pub text: String,
+    /// The words that ran it, such as `uv run python`, if it was given to an interpreter.
+    pub runner: Vec<String>,
+    pub file: Option<PathBuf>,
+    pub cwd: PathBuf,
+}
+
+/// The longest script that a command line gives to an interpreter or writes to a file.
+pub(super) fn spelled_out(effects: &[Effect], cwd: &Path) -> Option<Script> {
+    let script = |text: &String| {
+        let words =
+            memory::words::all(text).filter(|word| word.len() > 1 && !word.contains(char::is_numeric));
+        let all: BTreeSet<_> = words.collect();
+        let words: Vec<_> = all.iter().filter(|word| !among(word, IDIOM)).take(MOST_WORDS).cloned().collect();
+        (all.len() >= FEWEST_WORDS && words.len() >= FEWEST_TELLING).then(|| Script {
+            words,
+            text: text.clone(),
+            cwd: cwd.to_owned(),
+            ..Script::default()
+        })
+    };
+    let scripts = effects.iter().filter_map(|effect| match effect {
         Effect::Run(run) => {
             let code = table::of(&run.command).interpreter?.code;
             let inline = run.args.iter().skip_while(|arg| !among(arg, code)).nth(1);
-            inline.or(run.stdin.as_ref().filter(|_| run.args.first().is_none_or(|arg| arg == "-")))
+            let text =
+                inline.or(run.stdin.as_ref().filter(|_| run.args.first().is_none_or(|arg| arg == "-")))?;
+            let mut runner = blame::layers(run).first()?.words();
+            runner.truncate(runner.iter().position(|word| *word == run.written)? + 1);
+            Some(Script { runner, ..script(text)? })
         }
-        Effect::Write { path, change: Change::Rewrite(text), .. } if is_script(path) => text.as_ref(),
+        Effect::Write { path, change: Change::Rewrite(text), .. } if is_script(path) => {
+            Some(Script { file: Some(path.clone()), ..script(text.as_ref()?)? })
+        }
         _ => None,
     });
-    let words = texts.map(|text| {
-        let words =
-            memory::words::all(text).filter(|word| word.len() > 1 && !word.contains(char::is_numeric));
-        words.collect::<BTreeSet<_>>()
-    });
-    words
-        .max_by_key(BTreeSet::len)
-        .filter(|words| words.len() >= FEWEST_WORDS)
-        .into_iter()
-        .flatten()
-        .take(MOST_WORDS)
-        .collect()
+    scripts.max_by_key(|script| script.words.len())
 }
 
 /// A file tool's receipt has no content, so a script in a scratch folder is known by its name alone.
-pub(super) fn by_name(path: &Path, cwd: &Path) -> Vec<String> {
+pub(super) fn by_name(path: &Path, cwd: &Path) -> Option<Script> {
     let mut folders = path.strip_prefix(cwd).unwrap_or(path).iter();
     let scratch = folders.any(|part| among(&part.to_string_lossy(), "tmp .tmp temp scratch scratchpad T"));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || "-_".contains(c));
-    Vec::from_iter((scratch && is_script(path) && !among(stem, ANY_NAME)).then(|| stem.to_owned()))
+    let (words, file) = (vec![stem.to_owned()], Some(cwd.join(path)));
+    (scratch && is_script(path) && !among(stem, ANY_NAME)).then(|| Script {
+        words,
+        file,
+        cwd: cwd.to_owned(),
+        ..Script::default()
+    })
 }
 
 /// The latest calls that wrote a script.
@@ -70,7 +100,7 @@ pub(super) struct Latest(BTreeMap<(Time, i64), Call>);
 
 impl Latest {
     pub fn add(&mut self, call: &Call) {
-        if !call.reading.script.is_empty() {
+        if call.reading.script.is_some() {
             self.0.insert((call.at, call.number), call.clone());
         }
         if self.0.len() > MOST_COMPARED {
@@ -79,10 +109,10 @@ impl Latest {
     }
 
     /// A finding for each that keeps being rewritten. One that the person has settled is not brought up again.
-    pub fn drafts(&self, earlier: &[Item]) -> Vec<Draft> {
+    pub fn drafts(&self, home: &Home, earlier: &[Item], past: bool) -> Vec<Draft> {
         let mut groups: Vec<Vec<&Call>> = Vec::new();
         for call in self.0.values().rev() {
-            match groups.iter_mut().find(|group| alike(&group[0].reading.script, &call.reading.script)) {
+            match groups.iter_mut().find(|group| is_rewriting(call, words(group[0]))) {
                 Some(group) => group.push(call),
                 None => groups.push(vec![call]),
             }
@@ -90,7 +120,7 @@ impl Latest {
         groups
             .iter()
             .filter(|group| sessions(group) >= SESSIONS)
-            .filter_map(|group| draft(group, earlier))
+            .filter_map(|group| draft(home, group, earlier, past))
             .collect()
     }
 }
@@ -99,43 +129,61 @@ fn sessions(calls: &[&Call]) -> usize {
     calls.iter().map(|call| &call.session).collect::<BTreeSet<_>>().len()
 }
 
-/// Both lists are sorted.
-fn alike(one: &[String], other: &[String]) -> bool {
-    let shared = one.iter().filter(|word| other.binary_search(word).is_ok()).count();
-    2.0 * shared as f64 >= ALIKE * (one.len() + other.len()) as f64
+fn words(call: &Call) -> &[String] {
+    call.reading.script.as_ref().map_or(&[], |script| &script.words)
+}
+
+/// Whether `call` writes much the same script as one that had these sorted words.
+pub(super) fn is_rewriting(call: &Call, other: &[String]) -> bool {
+    let ours = words(call);
+    let shared = ours.iter().filter(|word| other.binary_search(word).is_ok()).count();
+    shared > 0 && 2.0 * shared as f64 >= ALIKE * (ours.len() + other.len()) as f64
 }
 
 /// What the inbox keeps of a script that keeps being written.
 #[derive(Serialize, Deserialize)]
-struct Rewritten {
-    words: Vec<String>,
+pub(super) struct Rewritten {
+    pub words: Vec<String>,
     times: usize,
+    /// The name that it is saved under.
+    #[serde(default)]
+    pub saved: String,
+    #[serde(flatten)]
+    pub toll: Toll,
 }
 
 impl Payload for Rewritten {
     const KIND: Kind = Kind::Finding;
 }
 
-fn draft(group: &[&Call], earlier: &[Item]) -> Option<Draft> {
-    let latest = &group[0].reading;
-    let is_alike = |Rewritten { words, .. }| group.iter().any(|call| alike(&words, &call.reading.script));
+fn draft(home: &Home, group: &[&Call], earlier: &[Item], past: bool) -> Option<Draft> {
+    let is_alike = |Rewritten { words, .. }| group.iter().any(|call| is_rewriting(call, &words));
     let known = earlier.iter().rfind(|item| item.payload().is_some_and(is_alike));
     if known.is_some_and(super::was_settled) {
         return None;
     }
-    let subject = known
-        .map_or_else(|| format!("{PREFIX}{}", digest(latest.script.join(" "))), |item| item.subject.clone());
+    let words = words(group[0]).to_vec();
+    let subject =
+        known.map_or_else(|| format!("{PREFIX}{}", digest(words.join(" "))), |item| item.subject.clone());
+    let writings =
+        group.iter().filter(|call| call.reading.worked).filter_map(|call| call.reading.script.as_ref());
+    let saved = saved::Saved::of(&writings.collect::<Vec<_>>(), &subject)?;
     let (times, sessions) = (count(group.len(), "time"), count(sessions(group), "session"));
     let title = format!(
         "A throwaway script was written {times} in {sessions}: {}",
-        base::text::one_line(&latest.shown, 60)
+        base::text::one_line(&group[0].reading.shown, 60)
     );
+    // Running the saved one is a call too, so only the writing is waste.
+    let texts =
+        group.iter().filter_map(|call| call.reading.script.as_ref()).map(|script| script.text.len() as u64);
+    let cost = Cost { calls: 0, tokens: crate::meter::estimated_tokens(texts.sum()) as i64 };
+    let toll = Toll { before: super::Rate { failures: group.len(), calls: group.len() }, cost, past };
     let mut draft =
-        Draft::of(&Rewritten { words: latest.script.clone(), times: group.len() }, subject, title);
+        Draft::of(&Rewritten { words, times: group.len(), saved: saved.name.clone(), toll }, subject, title);
     let samples: String =
         group.iter().take(super::SAMPLES).map(|call| format!("\n  {}", call.reading.shown)).collect();
-    draft.content.body = format!(
-        "Samples:{samples}\nSave it as a script, and name it in a skill or a rule so that agents find it."
-    );
+    draft.content.body =
+        format!("Samples:{samples}\nApproving saves the latest, and tells each session that it is there.");
+    saved.propose(home, &mut draft);
     Some(draft)
 }

@@ -1,7 +1,9 @@
 //! The line of an output that says what went wrong, and what like failures have in common.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
+use base::paths;
 use base::text::one_line;
 use regex::Regex;
 
@@ -22,36 +24,114 @@ const BOILERPLATE: &str = r"^(at |file .*, line |traceback|hint:|usage:|warning:
     |exited with code|exit (code|status) \d+$|^npm (error|err!)( code \S+)?$";
 
 /// Failures that say nothing of the tool: the call was called off, or met work that is in the way.
-const BLAMELESS: &str = r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit";
+const BLAMELESS: &str = r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit|
+    |cancelled: parallel tool call|want to proceed with this tool use|\bhook\b.* denied this tool|\bcd:.*no such file";
+
+/// How the shells say that a program is not installed.
+const MISSING: &str = r"command not found: (\S+)|([^\s:]+): (?:command )?not found$";
 
 /// What differs between two failures of one kind. An HTTP status does not.
 const PARTICULARS: &str = r#"(?<kept>\b(http|status|code|error)[ :]+[45]\d\d\b)|\B'[^']*'|"[^"]*"|`[^`]*`|\S*/[^\s:]*|\b[\w-]+\.[a-z]{1,5}\b|[\w.-]*\d[\w.-]*"#;
 
-pub(super) fn complaint(output: &str) -> Option<String> {
-    static SHAPES: LazyLock<Vec<Regex>> = LazyLock::new(|| COMPLAINTS.iter().copied().map(pattern).collect());
-    static SKIPPED: LazyLock<Regex> = LazyLock::new(|| pattern(BOILERPLATE));
-    let output = auditor::claims::plain(output);
-    let lines = output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic));
-    let mut lines: Vec<_> = lines.filter(|line| !SKIPPED.is_match(line)).collect();
-    let last = lines.last().copied();
-    // Python ends with the error, and most programs start with it.
-    if output.contains("Traceback (most recent") {
-        lines.reverse();
-    }
-    let telling = SHAPES.iter().find_map(|shape| lines.iter().copied().find(|line| shape.is_match(line)));
-    telling.or(last).or(output.lines().find(|line| !line.trim().is_empty())).map(|line| one_line(line, 200))
+/// The line of an output that says what went wrong, and who said it.
+#[derive(Debug, Default)]
+pub(super) struct Complaint {
+    pub said: String,
+    /// The programs that may have said it, the likeliest first.
+    pub speakers: Vec<String>,
+    /// The words of the output's first line of usage.
+    pub usage: Vec<String>,
+    /// The program that is not installed.
+    pub missing: Option<String>,
+    /// The output starts with it.
+    pub opens: bool,
 }
 
-pub(super) fn of(complaint: &str) -> String {
-    static VARYING: LazyLock<Regex> = LazyLock::new(|| pattern(PARTICULARS));
-    let blank = |found: &regex::Captures| found.name("kept").map_or("…", |kept| kept.as_str()).to_owned();
-    one_line(&VARYING.replace_all(complaint, blank), 120)
+impl Complaint {
+    pub fn of(output: &str) -> Option<Self> {
+        static SHAPES: LazyLock<Vec<Regex>> =
+            LazyLock::new(|| COMPLAINTS.iter().copied().map(pattern).collect());
+        static SKIPPED: LazyLock<Regex> = LazyLock::new(|| pattern(BOILERPLATE));
+        let output = auditor::claims::plain(output);
+        let all: Vec<_> =
+            output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic)).collect();
+        let is_usage = |line: &&str| line.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("usage:"));
+        let telling = |lines: &[&'_ str]| {
+            lines.iter().filter(|line| !SKIPPED.is_match(line)).map(ToString::to_string).collect::<Vec<_>>()
+        };
+        let (mut lines, usage_at) = (telling(&all), all.iter().position(is_usage));
+        let (first, last) = (lines.first().cloned(), lines.last().cloned());
+        // Python ends with the error, and most programs start with it.
+        if output.contains("Traceback (most recent") {
+            lines.reverse();
+        }
+        let shaped = |shape: &Regex| lines.iter().find(|line| shape.is_match(line)).cloned();
+        let said = shaped(&SHAPES[0])
+            .or_else(|| telling(&all[..usage_at?]).pop())
+            .or_else(|| SHAPES[1..].iter().find_map(shaped))
+            .or(last)?;
+        let usage =
+            usage_at.map(|at| all[at..].iter().take(2).flat_map(|line| line.split_whitespace()).skip(1));
+        let usage: Vec<_> = usage.into_iter().flatten().map(str::to_owned).collect();
+        let speakers =
+            said.split(':').take(4).chain(usage.first().map(String::as_str)).map(program).collect();
+        Some(Self {
+            speakers,
+            usage,
+            missing: missing(&said),
+            opens: first.as_ref() == Some(&said),
+            said: one_line(&said, 200),
+        })
+    }
+
+    /// Which of a program's arguments it says that it does not take.
+    pub fn refused(&self, args: &[String]) -> Option<String> {
+        let misuse = misuse().find(&self.said);
+        let rest =
+            misuse.map(|it| &self.said[it.end()..]).or((!self.usage.is_empty()).then_some(&self.said))?;
+        // BSD's and GNU's `illegal option -- A`.
+        let rest = rest.replace('\'', "").replace(" -- ", " -");
+        let mut named = rest
+            .split(|c: char| c.is_whitespace() || "\"`‘’,=".contains(c))
+            .map(|it| it.trim_end_matches([':', '.']));
+        let is_given = |word: &str| args.iter().any(|arg| arg.split('=').next() == Some(word));
+        named
+            .find(|word| !word.is_empty() && is_given(word) && (misuse.is_some() || word.starts_with('-')))
+            .map(str::to_owned)
+    }
+
+    /// What like failures have in common. The word that was `refused` is part of that.
+    pub fn signature(&self, refused: Option<&str>) -> String {
+        static VARYING: LazyLock<Regex> = LazyLock::new(|| pattern(PARTICULARS));
+        if let Some(program) = &self.missing {
+            return format!("{program}: command not found");
+        }
+        let blank = |found: &regex::Captures| {
+            let is_kept =
+                found.name("kept").is_some() || Some(found[0].trim_matches(['\'', '"', '`'])) == refused;
+            if is_kept { &found[0] } else { "…" }.to_owned()
+        };
+        one_line(&VARYING.replace_all(&self.said, blank), 120)
+    }
+}
+
+fn program(written: &str) -> String {
+    paths::name(Path::new(written.trim())).to_owned()
+}
+
+fn missing(said: &str) -> Option<String> {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISSING));
+    SHAPE.captures(said)?.iter().skip(1).flatten().next().map(|name| program(name.as_str()))
+}
+
+fn misuse() -> &'static Regex {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISUSE));
+    &SHAPE
 }
 
 /// Whether the tool was called wrongly, or is not there.
 pub(super) fn is_misuse(complaint: &str) -> bool {
-    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISUSE));
-    SHAPE.is_match(complaint)
+    misuse().is_match(complaint)
 }
 
 pub(super) fn is_blameless(output: &str) -> bool {
@@ -80,7 +160,7 @@ mod tests {
             ),
             ("fetching\ngh: HTTP 404 for request 9f3a", "gh: HTTP 404 for request …"),
         ] {
-            assert_eq!(of(&complaint(output).unwrap()), expected);
+            assert_eq!(Complaint::of(output).unwrap().signature(None), expected);
         }
     }
 }

@@ -1,0 +1,154 @@
+//! The change that approving a finding makes: a rule that is routed to the failing call, or a note in its skill.
+
+use std::path::{Path, PathBuf};
+
+use base::{Config, Home, Project, files, secrets, text};
+use ledger::inbox::Draft;
+use memory::{Store, frontmatter};
+use rulebook::{RULES, RuleFile};
+use serde_json::{Value, json};
+use user_rules::Origin;
+
+use super::evidence::Evidence;
+use super::instructions;
+use super::remedy::typed;
+
+pub(super) struct Change<'a> {
+    home: &'a Home,
+    evidence: &'a Evidence,
+    /// The one project that it happened in.
+    project: Option<Project>,
+    name: String,
+    /// The text of a rule that blocks, if one can be made that stops no call which is known to work.
+    block: Option<String>,
+}
+
+impl<'a> Change<'a> {
+    pub fn new(home: &'a Home, config: &Config, evidence: &'a Evidence) -> Self {
+        let (tool, subject) = (&evidence.trouble.tool, evidence.trouble.subject());
+        let name = format!("{}-fails-{}", rulebook::slug(tool), &text::digest(subject)[..4]);
+        let project = only_project(evidence.folders.iter().map(PathBuf::as_path));
+        let change = Self { home, evidence, project, name, block: None };
+        Self { block: change.blocking(config), ..change }
+    }
+
+    /// Whether the call cannot work, and agents have agreed on what does.
+    pub fn is_sure(&self) -> bool {
+        self.block.is_some() && self.evidence.remedy().is_some_and(|(_, times)| times > 1)
+    }
+
+    pub fn blocking_rule(&self) -> Option<String> {
+        Some(RuleFile::parse(self.block.as_ref()?, &self.name, Origin::Person).ok()?.rule.id())
+    }
+
+    /// Puts it into `draft`, and says in a sentence what it is.
+    pub fn propose(&self, draft: &mut Draft) -> String {
+        draft.project = self.project.as_ref().map(Project::id);
+        let place = if self.project.is_some() { "in this project" } else { "in every project" };
+        if let Some(rule) = &self.block {
+            add_file(self.home, draft, &format!("{RULES}/{}.md", self.name), rule);
+            let mended = if self.is_sure() { instructions::mend(self.home, self.evidence, draft) } else { 0 };
+            let too = format!(" It also corrects {} that taught it.", text::count(mended, "file"));
+            let too = if mended > 0 { &too } else { "" };
+            return format!(
+                "The fix: a rule that stops the call {place}, and tells the agent what works.{too}"
+            );
+        }
+        let skill = self.evidence.skill.as_ref().filter(|it| it.is_absolute()).map(|it| it.join("SKILL.md"));
+        if let Some((file, now)) = skill.and_then(|file| Some((file.clone(), files::read_text(&file).ok()??)))
+        {
+            let note = format!("{} {}", self.problem(), self.advice());
+            draft.content.amend_file(
+                &instructions::address(self.home, &file),
+                &now,
+                vec![(String::new(), note)],
+            );
+            return "The fix: a note in the skill.".to_owned();
+        }
+        add_file(
+            self.home,
+            draft,
+            &format!("{RULES}/{}.md", self.name),
+            &self.rule(self.when(), &[], &self.advice()),
+        );
+        format!("The fix: a rule that tells the agent this when it makes such a call {place}.")
+    }
+
+    /// The rule's own matcher decides. Where `python` would also stop `python3`, the exact name is asked for.
+    fn blocking(&self, config: &Config) -> Option<String> {
+        let Evidence { trigger, innocent, guilty, tally, .. } = self.evidence;
+        let (remedy, times) = tally.refused.as_ref().and(self.evidence.remedy())?;
+        let fields = [
+            ("enforce", json!("block")),
+            ("instead", json!(remedy.advice(times))),
+            ("examples", json!({ "hit": [typed(guilty)], "miss": [remedy.example] })),
+        ];
+        let mut exact = self.when();
+        exact["content"] = json!(format!(r"(?m)^{}\s", regex::escape(trigger.first()?)));
+        let root = self.project.as_ref().map_or(self.home.user(), |project| &project.root);
+        let holds = |text: &String| {
+            RuleFile::parse(text, &self.name, Origin::Person).is_ok_and(|mut file| {
+                file.examples.miss.extend(innocent.values().map(|words| typed(words)));
+                let failures = file.examples.failures(&file.rule, root, self.home.user(), &config.guard);
+                file.fault.is_none() && failures.is_empty()
+            })
+        };
+        [self.when(), exact].map(|when| self.rule(when, &fields, "")).into_iter().find(holds)
+    }
+
+    fn rule(&self, when: Value, more: &[(&str, Value)], body: &str) -> String {
+        let project = json!(self.project.as_ref().map(Project::id));
+        let fields = [("description", json!(self.problem())), ("when", when), ("project", project)];
+        frontmatter::compose(&[&fields, more].concat(), body)
+    }
+
+    fn when(&self) -> Value {
+        let Evidence { trigger, trouble, guilty, .. } = self.evidence;
+        match trouble.tool.split_once(' ') {
+            _ if !trigger.is_empty() => json!({ "command": [typed(trigger)] }),
+            _ if !guilty.is_empty() => json!({ "command": [trouble.tool] }),
+            Some((tool, skill)) => json!({ "tool": [tool], "content": regex::escape(skill) }),
+            None => json!({ "tool": [trouble.tool] }),
+        }
+    }
+
+    fn problem(&self) -> String {
+        let Evidence { trouble, trigger, tally, samples, .. } = self.evidence;
+        match &trouble.signature {
+            Some(said) if tally.refused.is_some() => format!("`{}` fails with \"{said}\".", typed(trigger)),
+            Some(said) => format!("`{}` often fails with \"{said}\".", trouble.tool),
+            None => {
+                let errors: Vec<_> = samples.iter().map(|(.., said)| format!("\"{said}\"")).collect();
+                format!("`{}` is often called wrongly: {}.", trouble.tool, errors.join("; "))
+            }
+        }
+    }
+
+    fn advice(&self) -> String {
+        match (self.evidence.remedy(), &self.evidence.trouble.signature) {
+            (Some((remedy, times)), _) => remedy.advice(times),
+            (None, Some(_)) => "Trying again has never helped. Mend the cause, or tell the user.".to_owned(),
+            (None, None) => "Read its help or its schema before you call it.".to_owned(),
+        }
+    }
+}
+
+/// The project that all of `folders` are in, if there is one.
+pub(super) fn only_project<'a>(folders: impl Iterator<Item = &'a Path>) -> Option<Project> {
+    let mut projects: Vec<_> = folders.map(Project::containing).collect();
+    projects.sort_by_key(|project| project.root.as_os_str().len());
+    // A worktree that is gone, and a folder with no repository, can only be placed by their paths.
+    let first = projects.first()?.clone();
+    projects
+        .iter()
+        .all(|it| it.id() == first.id() || it.git_dir().is_none() && it.root.starts_with(&first.root))
+        .then_some(first)
+}
+
+/// Makes approving `draft` write a file of the store.
+pub(super) fn add_file(home: &Home, draft: &mut Draft, path: &str, text: &str) {
+    let (before, text) = (Store::at(home).look(path).unwrap_or_default(), secrets::redact(text));
+    if before.as_deref() != Some(&text) {
+        draft.content.change_file(path, before.as_deref(), Some(&text));
+    }
+}

@@ -1,0 +1,85 @@
+//! How an agent got round a failure: the call that finally worked, and how it differs from the one that did not.
+
+use std::collections::HashSet;
+
+use base::text::quote;
+
+use super::reading::{self, Attempt};
+use super::{Call, Trouble};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Remedy {
+    /// What worked, as it would be typed.
+    pub example: String,
+    pub tool: Option<String>,
+    /// The run of words that was left out, and the one that took its place.
+    pub dropped: Vec<String>,
+    pub added: Vec<String>,
+    /// The difference is at the start of the command.
+    pub leads: bool,
+}
+
+/// How `success` did the work of `failed`, if it did.
+pub(super) fn between(trouble: &Trouble, failed: &Call, success: &Call) -> Option<Remedy> {
+    let tried = &failed.reading.failure.as_ref()?.words;
+    let is_new = |attempt: &&Attempt| !failed.reading.attempts.iter().any(|old| old.words == attempt.words);
+    let shared = |attempt: &&Attempt| attempt.words.iter().filter(|word| tried.contains(word)).count();
+    // Of equals, the first.
+    let closest = success.reading.attempts.iter().rev().filter(is_new).max_by_key(shared);
+    let is_alike = closest.is_some_and(|it| shared(&it) * 2 >= tried.len().max(it.words.len()));
+    let only_looks = success.reading.tools.iter().all(|tool| reading::only_looks(tool));
+    if !trouble.is_used_by(success) && (only_looks || !(is_alike || resembles(failed, success))) {
+        return None;
+    }
+    let is_repeat = success.reading.attempts.iter().any(|attempt| attempt.words == *tried);
+    let whole = || Remedy { example: success.reading.shown.clone(), ..Remedy::default() };
+    Some(closest.filter(|_| !is_repeat).map_or_else(whole, |attempt| Remedy::edit(tried, attempt)))
+}
+
+/// Whether `next` is much the same line, as `a | od -c` is after `a | cat -A`.
+fn resembles(failed: &Call, next: &Call) -> bool {
+    let [ours, theirs] =
+        [failed, next].map(|call| memory::words::all(&call.reading.shown).collect::<HashSet<_>>());
+    ours.intersection(&theirs).count() * 2 >= ours.len().max(theirs.len())
+}
+
+/// A command's words as they would be typed.
+pub(super) fn typed(words: &[String]) -> String {
+    words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+}
+
+impl Remedy {
+    fn edit(tried: &[String], worked: &Attempt) -> Self {
+        let same = |(old, new): &(&String, &String)| old == new;
+        let start = tried.iter().zip(&worked.words).take_while(same).count();
+        let (old, new) = (&tried[start..], &worked.words[start..]);
+        let end = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
+        Self {
+            example: typed(&worked.words),
+            tool: Some(worked.tool.clone()),
+            dropped: old[..old.len() - end].to_vec(),
+            added: new[..new.len() - end].to_vec(),
+            leads: start == 0,
+        }
+    }
+
+    /// The same for each use of one way round, whatever it was used on. Only what should be run is in backticks.
+    pub fn gist(&self) -> String {
+        match (typed(&self.dropped), typed(&self.added)) {
+            (dropped, added) if dropped.is_empty() && added.is_empty() => String::new(),
+            (dropped, added) if added.is_empty() => format!("Leave out \"{dropped}\""),
+            (dropped, added) if dropped.is_empty() && self.leads => format!("Put `{added}` in front"),
+            (dropped, added) if dropped.is_empty() => format!("Add `{added}`"),
+            (dropped, added) => format!("Use `{added}` in place of \"{dropped}\""),
+        }
+    }
+
+    /// What to tell an agent. A difference that was seen once may be beside the point.
+    pub fn advice(&self, times: usize) -> String {
+        match (self.gist(), &self.example) {
+            (gist, example) if gist.is_empty() || times < 2 => format!("This worked: `{example}`."),
+            (gist, example) if self.added == *example.split(' ').collect::<Vec<_>>() => format!("{gist}."),
+            (gist, example) => format!("{gist}, as in `{example}`."),
+        }
+    }
+}
