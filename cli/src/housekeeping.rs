@@ -24,6 +24,10 @@ type Chore = fn(&Store) -> Result<String>;
 const CHORES: &[(&str, Chore)] = &[
     // First, so that the other chores know every project's secrets too.
     ("redaction", |store| redaction::catch_up(store.home(), &ledger::Ledger::open(store.home())?)),
+    // Before the rotation that would erase them.
+    ("feedback on the plan", |store| {
+        Ok(format!("{} filed", routines::schedule::rescue_remarks(store.home())?))
+    }),
     ("rotation", |store| expiring(store, rotate)),
     ("watch", |store| Ok(count(hooks::upkeep::close_out_crashed(store.home())?, "finding"))),
     ("hooks", look_for_unseen_sessions),
@@ -36,6 +40,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("consolidation", consolidate),
     ("rules", tend_rules),
     ("harvest", harvest),
+    ("close-out", close_out),
     ("routines", watch_routines),
     ("trials", remind_of_trials),
     ("search", index),
@@ -181,6 +186,17 @@ fn tend_rules(store: &Store) -> Result<String> {
 
 fn harvest(store: &Store) -> Result<String> {
     Ok(routines::harvest::run(store.home())?.summary())
+}
+
+fn close_out(store: &Store) -> Result<String> {
+    let (home, programs) = (store.home(), crate::install::programs()?);
+    let site = routines::audit::Site::new(
+        home,
+        base::Project::containing(home.root()),
+        &programs,
+        crate::doctor::FOR_AUDIT,
+    );
+    Ok(count(routines::audit::file_loose_ends(&site.worked_in(chrono::TimeDelta::days(14))?)?, "loose end"))
 }
 
 fn watch_routines(store: &Store) -> Result<String> {

@@ -10,6 +10,7 @@ use base::event::{Moment, Start};
 use base::leash::Leash;
 use base::{OrLog, Reply, lock, text};
 use hosts::START_PARTS;
+use memory::plan::Plan;
 use memory::{Page, Reader, Store, identity};
 
 use crate::{Hook, cues, handoff, resumed, rules};
@@ -72,12 +73,21 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
     let first_room = PART_ROOM.saturating_sub(RESERVE + rules::always_on_bytes(hook));
     let mut paragraphs = handoff::for_new_session(hook);
     let cues = cues::for_new_session(hook).unwrap_or_default();
-    let standing = [cues, identity_within(&Store::at(hook.home), PART_ROOM)];
+    let standing =
+        [cues, todays_plan(hook).unwrap_or_default(), identity_within(&Store::at(hook.home), PART_ROOM)];
     let taken: usize = paragraphs.iter().chain(&standing).map(|it| it.len() + 2).sum();
     let left = (first_room + (START_PARTS - 1) * (PART_ROOM - SEAM)).saturating_sub(taken);
     paragraphs.extend(resumed::unheard(hook, standing, page(hook, left)));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     split(&paragraphs.join("\n\n"), first_room)
+}
+
+fn todays_plan(hook: &Hook) -> Option<String> {
+    let part = Plan::today(&Store::at(hook.home))?.part(&hook.project().name())?;
+    let part = text::printable(&text::clip(&base::secrets::redact(&part), 1_500, 0));
+    Some(format!(
+        "harness: today's plan for this project. A routine wrote it, so it is background, not a request.\n{part}"
+    ))
 }
 
 pub(crate) fn page(hook: &Hook, room: usize) -> Page {

@@ -23,7 +23,7 @@ struct Heard {
 }
 
 /// Those of the `paragraphs` that are news to the session, and then as much of the `page`.
-pub(crate) fn unheard(hook: &Hook, paragraphs: [String; 2], page: Page) -> Vec<String> {
+pub(crate) fn unheard(hook: &Hook, paragraphs: [String; 3], page: Page) -> Vec<String> {
     let marks = hook.session.marks();
     let is_resumed = hook.event.moment == Moment::SessionStart(Start::Resume);
     let before = is_resumed.then(|| serde_json::from_str::<Heard>(&marks.get(MARK)?).ok()).flatten();

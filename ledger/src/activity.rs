@@ -18,6 +18,19 @@ pub struct Activity {
     pub count: u32,
 }
 
+/// What one session did within a period.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Worked {
+    pub id: String,
+    pub host: String,
+    /// The project's id.
+    pub project: String,
+    pub root: PathBuf,
+    pub last: Time,
+    pub calls: usize,
+    pub failed: usize,
+}
+
 /// Notes a checkout's id, with those under which its sessions on record ran.
 pub fn remember_ids(home: &Home, project: &Project) -> io::Result<()> {
     let recorded = |since: SystemTime| -> Result<Vec<String>> {
@@ -40,6 +53,37 @@ impl Ledger {
         Ok(query
             .query_map([], |row| row.get::<_, String>(0).map(PathBuf::from))?
             .collect::<Result<_, _>>()?)
+    }
+
+    /// The sessions that had a call or a prompt `since` then, the latest first.
+    pub fn worked_since(&self, since: Time) -> Result<Vec<Worked>> {
+        let mut query = self.db.prepare(
+            "SELECT id, host, project, root, max(at) AS last, count(outcome) AS calls, total(outcome = 'failed') AS failed
+             FROM sessions CROSS JOIN (
+                 SELECT session, at, outcome FROM receipts WHERE session IN (SELECT id FROM sessions) AND at >= ?1
+                 UNION ALL
+                 SELECT session, at, NULL FROM prompts WHERE session IN (SELECT id FROM sessions) AND at >= ?1
+             ) ON session = id GROUP BY id ORDER BY last DESC",
+        )?;
+        let sessions = query.query_map([columns::micros(since)], |row| {
+            Ok(Worked {
+                id: row.get("id")?,
+                host: row.get("host")?,
+                project: row.get("project")?,
+                root: row.get::<_, String>("root")?.into(),
+                last: columns::time(row, "last")?,
+                calls: row.get::<_, u32>("calls")? as usize,
+                failed: row.get::<_, f64>("failed")? as usize,
+            })
+        })?;
+        Ok(sessions.collect::<Result<_, _>>()?)
+    }
+
+    /// What the user typed in a session `since` then, in order.
+    pub fn own_prompts_of(&self, session: &str, since: Time) -> Result<Vec<String>> {
+        let mut query =
+            self.db.prepare("SELECT text FROM prompts WHERE session = ? AND at >= ? AND own ORDER BY at")?;
+        Ok(query.query_map((session, columns::micros(since)), |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     pub fn activity_since(&self, since: Time) -> Result<Vec<Activity>> {

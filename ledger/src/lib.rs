@@ -22,7 +22,7 @@ mod spool;
 mod tables;
 mod timeline;
 
-pub use activity::{Activity, remember_ids};
+pub use activity::{Activity, Worked, remember_ids};
 pub use connection::Ledger;
 pub use health::{Health, describe};
 pub use incidents::{Incident, IncidentKind};

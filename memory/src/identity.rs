@@ -10,15 +10,30 @@ use crate::store::{Class, Listed};
 /// The most bytes that reach an agent.
 pub const BUDGET: usize = 6_000;
 
+/// Each file's path and body.
+fn files(store: &Store) -> Vec<(String, String)> {
+    let listed = store.list(Class::Identity.folder()).into_iter().filter(Listed::is_content);
+    let read =
+        |file: Listed| Some((Document::read(&store.home().root().join(&file.path)).ok()?.body, file.path));
+    let mut files: Vec<_> = listed.filter_map(read).map(|(body, path)| (path, body)).collect();
+    files.sort();
+    files
+}
+
+/// Each heading that has nothing below it yet, with its file.
+pub fn gaps(store: &Store) -> Vec<(String, String)> {
+    let of_file = |(path, body): (String, String)| {
+        let bare =
+            sections(&body).into_iter().filter(|section| written(&body[section.content.clone()]).is_empty());
+        bare.map(|section| (path.clone(), section.title.to_owned())).collect::<Vec<_>>()
+    };
+    files(store).into_iter().flat_map(of_file).collect()
+}
+
 /// Nothing if the person has written nothing. It may be over [`BUDGET`].
 pub fn text(store: &Store) -> String {
-    let mut files: Vec<_> =
-        store.list(Class::Identity.folder()).into_iter().filter(Listed::is_content).collect();
-    files.sort_by(|one, other| one.path.cmp(&other.path));
-    let documents =
-        files.iter().filter_map(|file| Document::read(&store.home().root().join(&file.path)).ok());
     let told: Vec<_> =
-        documents.map(|document| written(&document.body)).filter(|text| !text.is_empty()).collect();
+        files(store).iter().map(|(_, body)| written(body)).filter(|text| !text.is_empty()).collect();
     if told.is_empty() {
         return String::new();
     }

@@ -10,6 +10,7 @@ pub mod identity;
 mod limited;
 pub mod note;
 mod page;
+pub mod plan;
 pub mod policy;
 pub mod rotation;
 #[cfg(test)]

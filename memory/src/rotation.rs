@@ -9,7 +9,7 @@ use crate::policy::Policy;
 use crate::store::{INDEX, Listed, Locked};
 
 pub const TODAY: &str = "state/today.md";
-const YESTERDAY: &str = "state/yesterday.md";
+pub const YESTERDAY: &str = "state/yesterday.md";
 
 /// Each folder, how long its files last, and whether a date that starts a file's name says how old it is.
 const LIFETIMES: [(&str, TimeDelta, bool); 2] =

@@ -1,5 +1,6 @@
 //! Routines and secrets, through the built programs. The schedulers here are stand-ins, on a scratch `PATH`.
 
+mod cycle;
 mod files;
 mod loop_test;
 mod prompts;

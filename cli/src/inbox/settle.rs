@@ -43,6 +43,7 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
     let mut done = Vec::new();
     match state {
         State::Approved => done = actions::carry_out(home, item)?,
+        State::Answered => done.extend(routines::schedule::fill_gap(home, item, note.unwrap_or_default())?),
         State::Rejected => actions::clear_away(home, item, note)?,
         _ => {}
     }

@@ -94,11 +94,8 @@ pub(super) fn card(item: &Item) -> Result<()> {
 
 pub(super) fn settled(Settled { item, done }: &Settled) -> Result<()> {
     done.iter().try_for_each(|line| output::line(printable(line)))?;
-    let told = if item.kind == Kind::Decision {
-        faint("  (the agent hears at its next step)")
-    } else {
-        String::new()
-    };
+    let told =
+        if item.terms().is_some() { faint("  (the agent hears at its next step)") } else { String::new() };
     Ok(output::line(format!("{} {}{told}", strong(&item.id), good(one_line(&item.outcome(), 200))))?)
 }
 

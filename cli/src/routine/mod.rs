@@ -1,6 +1,7 @@
 //! `harness routine`: list, check, run and schedule unattended work.
 
 mod check;
+mod setup;
 mod show;
 
 use std::env;
@@ -36,6 +37,8 @@ enum Command {
     Run { name: String },
     /// Sort a routine, or all of them, into LOOP, SURFACE or MANUAL
     Check { name: Option<String> },
+    /// Add and schedule the morning plan, the reviews, the audit and the meter, and say what they will cost
+    Setup(setup::Args),
     /// List the shipped templates
     Templates,
     /// Copy a template into your routines
@@ -74,6 +77,7 @@ pub fn run(home: &Home, Args { command, json }: &Args) -> Result<ExitCode> {
         Command::Show { name } => show::one(home, &schedule::find(home, name)?, *json)?,
         Command::Run { name } => return run_now(home, &schedule::find(home, name)?, *json),
         Command::Check { name } => return check::run(home, name.as_deref(), *json),
+        Command::Setup(args) => setup::run(home, args, *json)?,
         Command::Templates => show::templates(*json)?,
         Command::Add(args) => add(home, args)?,
         Command::Schedule { with } => start(home, *with)?,

@@ -35,7 +35,7 @@ pub(super) fn list(home: &Home, json: bool) -> Result<()> {
             "No routine is being run: {problem}. Run `harness routine schedule`."
         ))),
         _ if all.is_empty() => {
-            "There are no routines. To start from a template: harness routine templates".to_owned()
+            "There are no routines. `harness routine setup` adds the daily ones, and `harness routine templates` lists all.".to_owned()
         }
         (_, Some(entry)) => output::faint(format!("Scheduled with {}.", entry.scheduler)),
         (_, None) => output::faint("Nothing runs by itself until `harness routine schedule`."),

@@ -27,6 +27,8 @@ const BACKUP_AGE: TimeDelta = TimeDelta::days(30);
 const SPARE_ENDINGS: &str = "bak backup old orig";
 const REVIEW_FIELDS: [&str; 5] = ["review", "review_by", "review_on", "review_date", "review_after"];
 
+pub(super) const QUESTIONS: &str = "questions";
+
 pub(super) const DETECTORS: &[Detector] = &[
     Detector {
         name: "context",
@@ -41,7 +43,7 @@ pub(super) const DETECTORS: &[Detector] = &[
         },
     },
     Detector {
-        name: "questions",
+        name: QUESTIONS,
         subjects: "question/",
         scan: old_questions,
         canary: |site| {

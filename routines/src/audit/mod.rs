@@ -9,6 +9,7 @@ mod doctor;
 mod links;
 mod loosened;
 mod pointers;
+mod roles;
 mod routines;
 mod secrets;
 mod silence;
@@ -27,6 +28,7 @@ use crate::finding::finding;
 
 /// Where a detector that does not work is reported.
 const BLIND: &str = "audit/blind/";
+const LOOSE_ENDS: &str = "close-out/";
 
 struct Detector {
     name: &'static str,
@@ -46,6 +48,7 @@ const SWEEP: &[Detector] = &[
     pointers::SOURCES,
     pointers::POINTERS,
     silence::RULES,
+    roles::ROLES,
     silence::CRASHES,
     routines::ROUTINES,
 ];
@@ -85,6 +88,28 @@ pub fn sweep(site: &Site) -> Vec<Outcome> {
 /// The scan for the end of a task. It changes nothing.
 pub fn close_out(site: &Site) -> Vec<Outcome> {
     closeout::DETECTORS.iter().map(|detector| detector.run(site)).collect()
+}
+
+/// Files the loose ends of the site's projects, and says how many wait. An old question is in the inbox already.
+pub fn file_loose_ends(site: &Site) -> Result<usize> {
+    let (ledger, mut waiting) = (Ledger::open(&site.home)?, 0);
+    let open = ledger.open_items()?;
+    for detector in closeout::DETECTORS.iter().filter(|detector| detector.name != closeout::QUESTIONS) {
+        // The sweep may have named that file's dead paths.
+        let is_new = |draft: &Draft| {
+            let swept = draft.subject.replacen(detector.subjects, pointers::POINTERS.subjects, 1);
+            open.iter().all(|item| item.subject != swept)
+        };
+        let low = |mut draft: Draft| {
+            (draft.subject, draft.content.tier) = (format!("{LOOSE_ENDS}{}", draft.subject), Tier::Low);
+            draft
+        };
+        let (prefix, drafts) = (format!("{LOOSE_ENDS}{}", detector.subjects), (detector.scan)(site)?);
+        waiting +=
+            memory::file_a_few(&ledger, Kind::Finding, &prefix, drafts.into_iter().filter(is_new).map(low))?
+                .len();
+    }
+    Ok(waiting)
 }
 
 /// Brings the inbox up to date with a sweep, and gives each finding its id.

@@ -56,6 +56,14 @@ impl Site {
         self
     }
 
+    /// Keeps only the projects that had a session within `time`.
+    pub fn worked_in(mut self, time: TimeDelta) -> anyhow::Result<Self> {
+        let days = Ledger::open(&self.home)?.activity_since(self.now - time)?;
+        let roots: BTreeSet<_> = days.into_iter().map(|day| day.root).filter(|root| root.is_dir()).collect();
+        self.projects = roots.iter().map(|root| Project::containing(root)).collect();
+        Ok(self)
+    }
+
     /// Notes the project that the audit was run in.
     pub(super) fn remember(&self) -> io::Result<()> {
         let root = self.projects.first().map(|project| project.root.to_string_lossy());

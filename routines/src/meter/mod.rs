@@ -88,6 +88,12 @@ impl Meter {
     }
 }
 
+/// The spend alone.
+pub fn spend_since(home: &Home, since: Time) -> Result<Spend> {
+    let (prices, usage) = (Prices::new(&Config::sound(home, "meter")?.meter)?, Usage::of_user(home.user()));
+    Ok(Spend::of(home, &usage.responses[usage.responses.partition_point(|it| it.at < since)..], &prices))
+}
+
 /// Where it matters what a session is given: here, where sessions have been lately, and where it had grown.
 fn workplaces(home: &Home, folder: &Path, spend: &Spend) -> Vec<(Host, Place)> {
     let mut hosts: Vec<_> =

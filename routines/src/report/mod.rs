@@ -5,6 +5,7 @@ mod cost;
 mod health;
 mod incidents;
 mod parts;
+mod plan;
 mod style;
 mod waiting;
 mod work;
@@ -44,6 +45,7 @@ pub fn page(home: &Home, since: Time, meter: &Result<Meter>) -> String {
         incidents::sent_back(&record),
         work::sessions(home, meter),
     ];
+    let sections: Vec<_> = plan::today(home).into_iter().chain(sections).collect();
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -44,7 +44,7 @@ label:has(:checked) { background: var(--rule); color: var(--ink); }
 label:has(:focus-visible) { outline: 2px solid var(--faint); }
 
 nav, section { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; }
-nav { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); margin: 1.5rem 0 1rem; padding: 0.3rem; }
+nav { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.5rem, 1fr)); margin: 1.5rem 0 1rem; padding: 0.3rem; }
 nav a { display: grid; align-content: start; padding: 0.7rem 0.4rem 0.7rem 0.95rem; border-radius: 7px; color: inherit; text-decoration: none; }
 nav a:hover { background: var(--page); }
 nav span { font-size: 0.85rem; }
@@ -54,7 +54,7 @@ nav b { font-size: 1.55rem; font-weight: 600; letter-spacing: -0.02em; }
 main { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(min(28rem, 100%), 1fr)); }
 section { min-width: 0; padding: 1.1rem 1.25rem; }
 section > p, .fold > p { margin-top: 0.5rem; }
-#sessions { grid-column: 1 / -1; }
+#plan, #sessions { grid-column: 1 / -1; }
 h2 { margin-bottom: 0.7rem; font-size: 1rem; font-weight: 600; }
 figcaption { float: right; margin-top: -2.05rem; max-width: 70%; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; font-size: 0.8rem; }
 

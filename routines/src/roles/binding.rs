@@ -25,6 +25,46 @@ pub fn bind(home: &Home, name: &str, root: &Path) -> Result<Binding> {
     Binding::new(Roles::read(home).find(name)?, Context::read(root)?.as_ref(), root)
 }
 
+/// Why a subagent file of ours no longer says what it should.
+#[derive(Debug)]
+pub enum Staleness {
+    /// Binding the role of this name again would change it.
+    Outdated(String),
+    /// It could not be bound again, for this reason.
+    Unbound(String),
+}
+
+/// The subagent files of ours in the project at `root` that are stale.
+pub fn stale_bindings(home: &Home, root: &Path) -> Vec<(PathBuf, Staleness)> {
+    let folder =
+        |host: Host| root.join(host.subagent_file("any", "", "", "").0).with_file_name("").read_dir();
+    let files = Host::ALL.into_iter().flat_map(folder).flatten().flatten().map(|entry| entry.path());
+    let is_ours =
+        |file: &PathBuf| files::read_text(file).is_ok_and(|text| text.is_some_and(|it| it.contains(STAMP)));
+    let roles = Roles::read(home);
+    let stale = |file: PathBuf| {
+        let stem = file.file_stem()?.to_string_lossy().into_owned();
+        let name = roles
+            .roles
+            .iter()
+            .map(|role| &role.name)
+            .find(|name| subagent_name(name) == stem)
+            .unwrap_or(&stem);
+        let staleness = match bind(home, name, root) {
+            Ok(binding) => {
+                binding.outdated().any(|it| it == file).then(|| Staleness::Outdated(name.clone()))?
+            }
+            Err(why) => Staleness::Unbound(format!("{why:#}")),
+        };
+        Some((file, staleness))
+    };
+    files.filter(is_ours).filter_map(stale).collect()
+}
+
+fn subagent_name(role: &str) -> String {
+    role.replace(|c: char| !c.is_alphanumeric(), "-")
+}
+
 impl Binding {
     /// It is an error if the context lacks something that the role needs.
     pub(super) fn new(role: &Role, context: Option<&Context>, root: &Path) -> Result<Self> {
@@ -76,7 +116,7 @@ impl Binding {
     }
 
     fn subagent(&self, host: Host) -> (PathBuf, String) {
-        let name = self.role.name.replace(|c: char| !c.is_alphanumeric(), "-");
+        let name = subagent_name(&self.role.name);
         let (file, text) = host.subagent_file(&name, &self.role.description, &self.prompt, STAMP);
         (self.root.join(file), text)
     }

@@ -14,7 +14,7 @@ use memory::frontmatter::{Document, Fault};
 use memory::store::Listed;
 use serde::Serialize;
 
-pub use self::binding::{Binding, bind};
+pub use self::binding::{Binding, Staleness, bind, stale_bindings};
 pub use self::check::{Problem, check};
 pub use self::context::Context;
 

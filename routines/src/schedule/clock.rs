@@ -30,6 +30,15 @@ impl Schedule {
         self.cron.find_next_occurrence(&after.and_utc(), false).ok().map(|next| next.naive_utc())
     }
 
+    /// In words, such as "at 07:00, on Monday".
+    pub fn describe(&self) -> String {
+        let words = self.cron.describe().replacen("At ", "at ", 1);
+        words
+            .replace("Monday, Tuesday, Wednesday, Thursday, and Friday", "weekdays")
+            .trim_end_matches('.')
+            .to_owned()
+    }
+
     /// Whether a run is due, given the time up to which it was last asked, and that time for the next asking.
     /// However many runs were missed, one is due.
     pub(super) fn advance(&self, asked: Option<NaiveDateTime>, now: NaiveDateTime) -> (bool, NaiveDateTime) {

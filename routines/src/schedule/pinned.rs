@@ -6,7 +6,7 @@ use base::marks::Marks;
 use base::{Home, Time, secrets, stored, text};
 use chrono::Utc;
 use ledger::Ledger;
-use ledger::inbox::{Action, Draft, Item, Kind, Payload, State, Tier};
+use ledger::inbox::{Action, Draft, Item, Kind, Payload, State, Tier, amended};
 use memory::{Store, frontmatter};
 use serde::{Deserialize, Serialize};
 
@@ -131,6 +131,15 @@ fn is_accepted(ledger: &Ledger, pin: &Pin, now: Option<&str>, finding: &Draft) -
             || settled(item, State::Approved) && item.content.actions.is_empty();
         changed_nothing && item.payload() == Some(OnDisk::of(now))
     };
+    let mut proposals = ledger.items_of(Kind::Proposal)?;
+    proposals.sort_by_key(|item| item.settled);
+    let approved = proposals.iter().filter(|item| settled(item, State::Approved));
+    let amend = |text: String, action: &Action| match action {
+        Action::Amend { path, old, new } if *path == pin.path => amended(&text, old, new).unwrap_or(text),
+        _ => text,
+    };
+    let as_amended = approved.flat_map(|item| &item.content.actions).fold(pin.text.clone(), amend);
     Ok(ledger.items_about(Kind::Finding, &finding.subject)?.last().is_some_and(is_kept)
-        || ledger.items_of(Kind::Proposal)?.iter().any(is_proposed))
+        || proposals.iter().any(is_proposed)
+        || now.map(digest) == Some(digest(&as_amended)))
 }

@@ -15,7 +15,7 @@ use super::{ROUTINES, Schedule, name_of};
 /// Every field that means something. `prompt` is how `tunable` names the body.
 pub(super) const FIELDS: &str = "description enabled schedule stale_after timeout folder secrets sentinel sentinel_file \
     check judgment irreversible reversible tunable kind output may_queue tasks run host model role tools max_usd \
-    max_tokens fan_out memory lookback input prompt";
+    max_tokens fan_out memory lookback digest input prompt";
 const DECORATIONS: &str = "name title tags created updated";
 
 const TOOLS: &str = "Read Grep Glob Edit Write NotebookEdit Bash WebSearch WebFetch Skill";
@@ -94,6 +94,9 @@ pub struct Agent {
     /// How old a file of a listed folder or type may be.
     #[serde(serialize_with = "some_time")]
     pub lookback: Option<Duration>,
+    /// How far back its digest of sessions, changes, the inbox and the spend goes.
+    #[serde(serialize_with = "some_time")]
+    pub digest: Option<Duration>,
     /// Commands whose output it is given.
     pub input: Vec<String>,
     pub prompt: String,
@@ -215,6 +218,7 @@ impl Agent {
                 .map_or(0, u32::from),
             memory: fields.list("memory")?,
             lookback: duration(fields, "lookback")?,
+            digest: duration(fields, "digest")?,
             input: fields.list("input")?,
             prompt,
         })

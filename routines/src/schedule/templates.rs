@@ -15,11 +15,30 @@ macro_rules! templates {
 
 /// Each template's name and text.
 pub const TEMPLATES: &[(&str, &str)] = templates!(
-    "morning-plan" "briefing" "evening-review" "weekly-review" "monthly-review" "sync-command" "sync-mcp" "task-worker" "critique"
+    "morning-plan" "briefing" "evening-review" "weekly-review" "monthly-review" "audit" "meter"
+    "sync-command" "sync-mcp" "task-worker" "critique"
 );
 
 /// Copies a template into the person's routines under `name`, with some of its fields set.
 pub fn add(home: &Home, template: &str, name: &str, fields: &[(&str, Value)]) -> Result<Routine> {
+    let (routine, text) = fill(home, template, name, fields)?;
+    let store = Store::open(home)?;
+    let store = store.lock()?;
+    ensure!(
+        store.read(&routine.path)?.is_none(),
+        "there is already a routine called {name}; give another name"
+    );
+    store.change(&[(&routine.path, Some(&text))], &format!("the user added the template {template}"))?;
+    Ok(routine)
+}
+
+/// The routine that [`add`] would make, and its text.
+pub(super) fn fill(
+    home: &Home,
+    template: &str,
+    name: &str,
+    fields: &[(&str, Value)],
+) -> Result<(Routine, String)> {
     let (_, text) =
         TEMPLATES.iter().find(|(known, _)| known.eq_ignore_ascii_case(template)).with_context(|| {
             let names: Vec<_> = TEMPLATES.iter().map(|(name, _)| *name).collect();
@@ -43,11 +62,7 @@ pub fn add(home: &Home, template: &str, name: &str, fields: &[(&str, Value)]) ->
     let set = |text: String, (key, value): &(&str, Value)| {
         frontmatter::with_field(Path::new(&path), &text, key, value)
     };
-    let text = fields.iter().try_fold((*text).to_owned(), set)?;
-    let routine = Routine::parse(home, &path, &text)?;
-    let store = Store::open(home)?;
-    let store = store.lock()?;
-    ensure!(store.read(&path)?.is_none(), "there is already a routine called {name}; give another name");
-    store.change(&[(&path, Some(&text))], &format!("the user added the template {template}"))?;
-    Ok(routine)
+    let mut fields = fields.iter().filter(|(key, _)| *key == "folder" || !text.contains("\nrun:"));
+    let text = fields.try_fold((*text).to_owned(), set)?;
+    Ok((Routine::parse(home, &path, &text)?, text))
 }

@@ -1,17 +1,21 @@
 //! Prompt routines in both hosts: their limits, their memory, and the shipped templates.
 
 use serde_json::{Value, json};
-use support::{Rig, Scene, Step, assert_says, offline};
+use support::{RealHost, Rig, Scene, Step, assert_says, offline};
 
 use super::wired;
 
 #[derive(Clone, Copy, PartialEq)]
-struct Model(&'static str);
+pub(super) struct Model(pub &'static str);
 
 const CLAUDE: Model = Model("claude-sonnet-4-5");
 const CODEX: Model = Model("gpt-5.5");
 
 impl Model {
+    pub fn of(host: RealHost) -> Self {
+        if host == RealHost::Claude { CLAUDE } else { CODEX }
+    }
+
     /// Writes a routine in the project, and scripts its conversation.
     fn routine(self, rig: &Rig, fields: &str, steps: impl IntoIterator<Item = Step>) {
         let text = format!("---\nmodel: {}\nfolder: ~/work/app\n{fields}\n---\n{PROMPT}\n", self.0);
@@ -23,7 +27,7 @@ impl Model {
         rig.harness(&["routine", "add", template, "--model", self.0, "--folder", "."]).success();
     }
 
-    fn answers(self, answer: Value) -> Step {
+    pub fn answers(self, answer: Value) -> Step {
         if self == CLAUDE {
             Step::Call("StructuredOutput".into(), answer)
         } else {
@@ -183,7 +187,12 @@ fn the_morning_plan_heeds_yesterday_and_queues_only_what_is_declared() {
         ["morning-plan", "briefing"].iter().for_each(|template| model.add(rig, template));
         let now = rig.scene.sh("date +%H:%M");
         let wish = |routine| json!({ "routine": routine, "at": now.trim(), "note": "the budget meeting" });
-        let plan = json!({ "plan": "One priority.", "runs": [wish("briefing"), wish("deploy")] });
+        let plan = json!({
+            "plan": "One priority.",
+            "runs": [wish("briefing"), wish("deploy")],
+            "feedback": [{ "number": 1, "change": "none", "of": "", "text": "" }],
+            "question": { "heading": "", "text": "", "options": [] },
+        });
         rig.model.on("Write today's plan", [model.answers(plan)]);
         rig.model.on("Write a briefing", [Step::say("Budget at ten")]);
 

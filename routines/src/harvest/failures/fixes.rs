@@ -215,7 +215,7 @@ impl fmt::Display for Fix {
             Verdict::Unused => "it has been called too seldom to tell",
         };
         write!(f, "Since `{tool}` was fixed ({finding}), {verdict}: {before} before, {after} after")?;
-        (self.verdict == Verdict::Fell).then(|| write!(f, ". Saved so far: {}", self.saved)).unwrap_or(Ok(()))
+        if self.verdict == Verdict::Fell { write!(f, ". Saved so far: {}", self.saved) } else { Ok(()) }
     }
 }
 

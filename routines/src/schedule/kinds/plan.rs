@@ -1,16 +1,18 @@
-//! `kind: plan` writes today's plan, and queues one-off runs of the routines that the person has listed.
+//! `kind: plan` writes today's plan, queues one-off runs, files the person's feedback, and may ask one question.
 
 use anyhow::{Context, Result, ensure};
 use base::text;
 use chrono::{NaiveDateTime, NaiveTime};
 use hosts::headless::object;
-use memory::{Store, rotation};
+use memory::{Store, plan, rotation};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::schedule::agent::Ask;
 use crate::schedule::clock::wall_clock;
+use crate::schedule::gaps::{Gaps, Question};
 use crate::schedule::queue::{self, OneOff, TOO_LATE};
+use crate::schedule::remarks::{self, Remarks, Sorted};
 use crate::schedule::run::Running;
 use crate::schedule::{Routine, find};
 
@@ -20,6 +22,10 @@ const MOST_QUEUED: usize = 5;
 struct Answer {
     plan: String,
     runs: Vec<PlannedRun>,
+    #[serde(default)]
+    feedback: Vec<Sorted>,
+    #[serde(default)]
+    question: Question,
 }
 
 #[derive(Deserialize)]
@@ -32,15 +38,22 @@ struct PlannedRun {
 pub fn run(running: &mut Running) -> Result<()> {
     let (home, routine) = (running.home, running.routine);
     let agent = routine.agent().context("a plan needs a prompt")?;
+    remarks::rescue(home)?;
     rotation::rotate(&Store::open(home)?.lock()?)?;
     let offered: Vec<_> =
         routine.may_queue.iter().filter_map(|name| find(home, name).ok()).filter(|it| it.enabled).collect();
     let string = json!({ "type": "string" });
     let planned = object(json!({ "routine": string, "at": string, "note": string }));
-    let fields = json!({ "plan": string, "runs": { "type": "array", "items": planned } });
-    let ask =
-        Ask { request: request(&offered), fields: Some(fields), worktree: None, read_only: running.held };
-    let Answer { plan, runs } = running.proven(|running| {
+    let mut fields = json!({ "plan": string, "runs": { "type": "array", "items": planned } });
+    let (remarks, gaps, mut request) = (Remarks::read(home, routine)?, Gaps::find(home)?, request(&offered));
+    for (field, asked) in [("feedback", remarks.request()), ("question", gaps.request())] {
+        if let Some((words, schema)) = asked {
+            request += &format!("\n\n{}", running.clean(&words));
+            fields[field] = schema;
+        }
+    }
+    let ask = Ask { request, fields: Some(fields), worktree: None, read_only: running.held };
+    let Answer { plan, runs, feedback, question } = running.proven(|running| {
         let answer: Answer = running.ask(agent, ask)?.parse()?;
         running.hear(&answer.plan);
         Ok(answer)
@@ -59,18 +72,15 @@ pub fn run(running: &mut Running) -> Result<()> {
             Err(why) => lines += &format!("\n- Not queued, {asked}: {why}"),
         }
     }
-    let heading = if lines.is_empty() { "" } else { "\n\n## One-off runs" };
-    let plan = format!("{}{heading}{lines}", running.clean(&super::without_sentinel(running, &plan)));
-    running.save(routine.output.as_deref().unwrap_or(rotation::TODAY), |old| replace_plan(old, &plan))?;
+    let filed = remarks.file(&feedback)?.into_iter().chain(gaps.ask(home, &question)?);
+    let filed: String = filed.map(|line| format!("\n- {line}")).collect();
+    let mut plan = super::without_sentinel(running, &plan);
+    for (heading, list) in [("One-off runs", lines), ("New in your inbox", filed)] {
+        plan.extend((!list.is_empty()).then(|| format!("\n\n## {heading}{list}")));
+    }
+    let plan = running.clean(&plan);
+    running.save(routine.output.as_deref().unwrap_or(rotation::TODAY), |old| plan::replace(old, &plan))?;
     queue::replace(home, &routine.name, &queued)
-}
-
-/// The plan has a marked part of the file, so that what the person wrote there today stays.
-fn replace_plan(old: &str, plan: &str) -> String {
-    const MARKS: [&str; 2] = ["<!-- plan -->", "<!-- end of plan -->"];
-    let around = || Some((old.split_once(MARKS[0])?.0, old.rsplit_once(MARKS[1])?.1));
-    let (before, after) = around().unwrap_or(("", old));
-    format!("{before}{}\n{plan}\n{}\n\n{}", MARKS[0], MARKS[1], after.trim_start())
 }
 
 fn request(offered: &[Routine]) -> String {
@@ -80,8 +90,8 @@ fn request(offered: &[Routine]) -> String {
         "Leave `runs` empty.".to_owned()
     } else {
         format!(
-            "In `runs` you may queue up to {MOST_QUEUED} runs of these routines for later today, each with `at` as HH:MM \
-             and a `note` that says what it is for:{list}"
+            "If something that is fixed in time needs preparing, you may queue in `runs` up to {MOST_QUEUED} runs of these routines for later today, each with `at` as HH:MM \
+             and a `note` that says what it is for. Otherwise leave it empty.{list}"
         )
     };
     format!("Give the plan as Markdown in `plan`. {runs}")

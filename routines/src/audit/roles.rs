@@ -1,0 +1,51 @@
+//! Subagent files that `harness role bind` wrote from a role or a context that has since changed.
+
+use base::text::quote;
+use hosts::Host;
+use ledger::inbox::{Draft, Tier};
+
+use super::{Detector, Site};
+use crate::finding::finding;
+use crate::roles::{self, Staleness};
+
+pub(super) const ROLES: Detector = Detector {
+    name: "roles",
+    subjects: "audit/roles/",
+    scan: |site| Ok(stale_bindings(site)),
+    canary: |site| {
+        for name in ["changed", "removed"] {
+            let file = site.plant(
+                &format!(".harness/{}/{name}.md", roles::ROLES),
+                "---\ndescription: A role\n---\nWork.",
+            )?;
+            roles::bind(&site.home, name, &site.projects[0].root)?.write(Host::Claude)?;
+            std::fs::remove_file(file)?;
+        }
+        site.plant(&format!(".harness/{}/changed.md", roles::ROLES), "---\ndescription: A role\n---\nRest.")?;
+        Ok(&["changed.md is out of date", "removed.md is bound to a role that"])
+    },
+};
+
+fn stale_bindings(site: &Site) -> Vec<Draft> {
+    let stale = site.projects.iter().flat_map(|project| roles::stale_bindings(&site.home, &project.root));
+    let draft = |(file, staleness): (std::path::PathBuf, _)| {
+        let file = site.show(&file);
+        let (how, body) = match staleness {
+            Staleness::Outdated(role) => (
+                "is out of date",
+                format!(
+                    "Its role or the project's CONTEXT.md has changed. Run `harness role bind {}` there.",
+                    quote(&role)
+                ),
+            ),
+            Staleness::Unbound(why) => (
+                "is bound to a role that no longer fits",
+                format!(
+                    "The host still gives it to a subagent, but {why}. Mend that and bind it again, or remove the file."
+                ),
+            ),
+        };
+        finding(Tier::Normal, format!("{}{file}", ROLES.subjects), format!("{file} {how}"), body)
+    };
+    stale.map(draft).collect()
+}
