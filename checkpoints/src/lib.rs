@@ -21,6 +21,7 @@ mod restore;
 mod save;
 mod scan;
 mod scope;
+mod seen;
 mod shelf;
 mod space;
 mod step;
@@ -45,6 +46,7 @@ pub use self::index::{Author, Found};
 pub use self::loose::Foreseen;
 use self::loose::Needs;
 pub use self::plan::{Deleted, Outcome, Plan};
+pub use self::seen::Seen;
 use self::shelf::Shelf;
 pub use self::step::{Blame, How};
 pub use self::surprise::{Harm, Loss, Surprise};
@@ -62,6 +64,7 @@ pub struct Checkpoints<'a> {
 /// What came of a look at some work trees.
 #[derive(Debug, Default)]
 pub struct Report {
+    pub seen: Vec<Seen>,
     pub surprises: Vec<Surprise>,
     /// Sentences for the person.
     pub notices: Vec<String>,
@@ -125,7 +128,7 @@ impl<'a> Checkpoints<'a> {
     pub fn follow(self, root: &Path, session: &str, fate: impl Fn(&Call) -> Fate) -> Report {
         let (mut report, mut surprises, mut arrived) =
             (Report::default(), Vec::<Surprise>::new(), HashSet::new());
-        let calls = Shelf::of(self.home, root).calls(Some(session));
+        let (calls, mut seen) = (Shelf::of(self.home, root).calls(Some(session)), Vec::new());
         let roots =
             calls.into_iter().filter(|call| call.needs_a_look(fate(call))).flat_map(|call| call.roots);
         let fate = |call: &Call| if call.label.session == session { fate(call) } else { Fate::Continues };
@@ -135,6 +138,7 @@ impl<'a> Checkpoints<'a> {
                 let changed =
                     changes.iter().filter(|it| matches!(it.how(), Some(How::Changed | How::Created))).count();
                 arrived.extend(changes.iter().filter_map(|change| Some(change.after.as_ref()?.identity())));
+                Seen::add(&mut seen, tree, &call, changes);
                 match surprises.iter_mut().find(|known| known.label.id == call.label.id) {
                     Some(known) => {
                         known.losses.extend(losses);
@@ -149,7 +153,8 @@ impl<'a> Checkpoints<'a> {
             .iter_mut()
             .for_each(|surprise| surprise.losses.retain(|loss| !arrived.contains(&loss.identity)));
         surprises.retain(|surprise| !surprise.losses.is_empty());
-        Report { surprises, ..report }
+        seen.iter_mut().for_each(|seen| seen.is_partial |= report.failure.is_some());
+        Report { seen, surprises, ..report }
     }
 
     /// Brings the record of the project at `root` up to date, for a command that is about to read it, and returns the

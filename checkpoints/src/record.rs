@@ -85,14 +85,7 @@ pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
             if call.heads.iter().all(|(known, _)| *known != shelf) {
                 call.heads.push((shelf.clone(), step.head));
             }
-            let place = |change: Change| Placed {
-                path: change.place(&shelf.root),
-                change,
-                seen,
-                is_undone: false,
-                shelf: shelf.clone(),
-            };
-            call.changes.extend(step.changes.into_iter().map(place));
+            call.changes.extend(step.changes.into_iter().map(|change| Placed::new(change, &shelf, seen)));
         }
     }
     let mut calls: Vec<_> = calls.into_values().collect();
@@ -179,6 +172,10 @@ impl Recorded {
 }
 
 impl Placed {
+    pub(crate) fn new(change: Change, shelf: &Rc<Shelf>, seen: Time) -> Self {
+        Self { path: change.place(&shelf.root), change, seen, is_undone: false, shelf: shelf.clone() }
+    }
+
     /// Whether undoing the call takes it back. The less sure it is that the call made it, the more must be at stake.
     pub fn counts(&self) -> bool {
         match self.change.blame {

@@ -8,6 +8,7 @@ use auditor::claims::{self, Assessment, History};
 use base::OrLog;
 use base::event::Start;
 use base::fact::{Fact, Finding, Topic};
+use disk::Disk;
 use ledger::{Entry, Ledger};
 
 use crate::{Hook, operations, record};
@@ -42,7 +43,7 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
         return Ok(Assessment::default());
     }
     let (ledger, topics) = (Ledger::of_session(hook.home, &hook.event.session)?, claims::topics(&claims));
-    let stored = ledger.facts(&hook.event.session, &topics, History::DEPTH)?;
+    let stored = ledger.facts(&hook.event.session, &topics)?;
     let mut history = History::partial(&hook.project().root, stored);
     history.speaker.clone_from(&hook.event.agent);
     let judge = |history: &mut History| {
@@ -53,12 +54,20 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
     if !assessment.unproven.is_empty() {
         let ended = hook.host.late_results(hook.event, &unfinished(&history));
         history.extend(record::finish(hook, &ledger, &ended)?);
+        let prompts = ledger.latest_prompts(&hook.event.session, History::PROMPTS)?;
+        prompts.iter().for_each(|prompt| history.hear(prompt.at, &prompt.text));
         assessment = judge(&mut history);
     }
     if (assessment.excused
         || (!assessment.unproven.is_empty() && hook.session.marks().take(RESUMED).is_some()))
-        && let Some(facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
+        && let Some(mut facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
     {
+        // Where a call has a receipt, more is known of its changes than a transcript can tell.
+        let missed =
+            ledger.unrecorded(&hook.event.session, facts.iter().map(|fact| fact.call.clone()).collect())?;
+        facts.retain(|fact| {
+            !matches!(fact.topic, Topic::Change | Topic::Unwatched) || missed.contains(&fact.call)
+        });
         // Stored, so that the next audit need not read it all again.
         ledger::append(
             hook.home,
@@ -87,7 +96,7 @@ fn retold(hook: &Hook, path: &Path) -> Option<Vec<Fact>> {
             if Instant::now() > deadline {
                 return None;
             }
-            history.observe(&event, hook.config());
+            history.observe(&event, hook.config(), &Disk::default());
         }
     }
     Some(history.facts().to_vec())

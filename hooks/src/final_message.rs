@@ -52,10 +52,8 @@ fn first_this_turn(hook: &Hook) -> bool {
 }
 
 fn reason(unproven: &[Unproven]) -> String {
-    let paragraph = |Unproven { quote, shown, remedy, .. }: &Unproven| {
-        format!(
-            "You wrote: \"{quote}\"\n{shown}\n{remedy} and report the result, or say that this is unverified."
-        )
+    let paragraph = |Unproven { quote, shown, remedy, admission, .. }: &Unproven| {
+        format!("You wrote: \"{quote}\"\n{shown}\n{remedy} and report the result, or say {admission}.")
     };
     let paragraphs: Vec<_> = unproven.iter().map(paragraph).collect();
     format!("harness: this session's history does not back your message.\n\n{}", paragraphs.join("\n\n"))

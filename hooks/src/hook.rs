@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 
-use base::{Config, Event, Home, OrLog, Project, Session};
-use checkpoints::Checkpoints;
+use base::event::Call;
+use base::{Config, Effect, Event, Home, OrLog, Project, Session};
+use checkpoints::{Checkpoints, Seen};
 use hosts::Host;
 use ledger::{Entry, Incident, IncidentKind};
 use rulebook::Index;
+use shell::view::Blind;
 
 use crate::crashes;
 
@@ -23,6 +25,9 @@ pub struct Hook<'a> {
     pub(crate) part: Option<usize>,
     /// Whether context in the reply is known to reach the model.
     pub(crate) reaches_model: bool,
+    /// What the look at the files has found that the session's calls changed, once there has been one.
+    pub(crate) seen: OnceCell<Vec<Seen>>,
+    effects: OnceCell<Vec<Effect>>,
     project: OnceCell<Project>,
     config: OnceCell<Config>,
     rules: OnceCell<Index>,
@@ -39,6 +44,8 @@ impl<'a> Hook<'a> {
             program: "",
             part: None,
             reaches_model: false,
+            seen: OnceCell::new(),
+            effects: OnceCell::new(),
             project: OnceCell::new(),
             config: OnceCell::new(),
             rules: OnceCell::new(),
@@ -76,6 +83,12 @@ impl<'a> Hook<'a> {
 
     pub fn config(&self) -> &Config {
         self.config.get_or_init(|| Config::follow(self.home, Some(&self.project().root)))
+    }
+
+    /// What the event's own `call`, which has ended, did by its words alone. The disk is no longer as it found it.
+    pub(crate) fn effects_of(&self, call: &Call) -> &[Effect] {
+        self.effects
+            .get_or_init(|| shell::effects(&call.action, &self.event.cwd, &Blind, &self.config().guard))
     }
 
     /// Whether the debug log is on. Most hooks have read the config by the time that they ask.

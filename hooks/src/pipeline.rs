@@ -93,6 +93,7 @@ fn at_every_moment(hook: &Hook, own: impl FnOnce(&Moment) -> Reply) -> Reply {
     hook.host.note_caller(hook.home, hook.event).or_log();
     disk::keep::sweep(hook.home, &hook.project().root);
     let surprises = changes::follow(hook);
+    record::background_changes(hook).or_log();
     let unknown_outcomes = operations::follow(hook);
 
     let mut reply = own(&hook.event.moment);
@@ -179,6 +180,7 @@ fn turn_end(hook: &Hook, end: &TurnEnd) -> Reply {
         // A gap in the record would make a true claim look unproven.
         checked += hook.carry_on(record::unreported(hook).and_then(|()| final_message::check(hook, message)));
     }
+    record::turn_end(hook).or_log();
     checked += upkeep::at_turn_end(hook, end);
     let mut reply = inbox::late_answers(hook);
     reply += checked;

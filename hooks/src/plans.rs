@@ -6,7 +6,6 @@ use base::event::{Call, Completion};
 use base::marks::Marks;
 use base::{Effect, Verdict};
 use guard::plan;
-use shell::view::Blind;
 
 use crate::Hook;
 
@@ -16,8 +15,8 @@ fn marks(hook: &Hook) -> Marks {
 
 pub(crate) fn note(hook: &Hook, call: &Call, completion: &Completion) -> io::Result<()> {
     let Some(removals) = plan::removals(&completion.output) else { return Ok(()) };
-    let effects = shell::effects(&call.action, &hook.event.cwd, &Blind, &hook.config().guard);
-    for name in plan::shown(&effects) {
+    let effects = hook.effects_of(call);
+    for name in plan::shown(effects) {
         match removals.as_str() {
             "" => drop(marks(hook).take(&name)),
             removals => marks(hook).put(&name, removals)?,

@@ -61,7 +61,7 @@ impl Ledger {
         Ok(ledger)
     }
 
-    /// For reading one session's receipts and facts, whoever holds the write lock. If the spool cannot be taken in
+    /// For reading one session's receipts, facts and prompts, whoever holds the write lock. If the spool cannot be taken in
     /// at once, this is a copy in memory of the session's rows, with the spool taken into that.
     pub fn of_session(home: &Home, session: &str) -> Result<Self> {
         let ledger = Self::connect(home, PATIENCE)?;
@@ -77,7 +77,7 @@ impl Ledger {
         copy.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         copy.migrate()?;
         copy.db.execute("ATTACH ? AS stored", [ledger.db.path()])?;
-        for table in ["receipts", "facts"] {
+        for table in ["receipts", "facts", "prompts"] {
             copy.db.execute(
                 &format!("INSERT INTO {table} SELECT * FROM stored.{table} WHERE session = ?"),
                 [session],

@@ -25,14 +25,14 @@ impl Ledger {
         Ok(())
     }
 
-    /// The `most` latest facts on each of `topics`, oldest first.
-    pub fn facts(&self, session: &str, topics: &[Topic], most: usize) -> Result<Vec<Fact>> {
+    /// The latest facts on each of `topics`, up to the number beside it, oldest first.
+    pub fn facts(&self, session: &str, topics: &[(Topic, usize)]) -> Result<Vec<Fact>> {
         let mut query = self
             .db
             .prepare("SELECT fact FROM facts WHERE session = ? AND topic = ? ORDER BY at DESC LIMIT ?")?;
         let mut facts: Vec<Fact> = Vec::new();
-        for topic in topics {
-            let mut rows = query.query(params![session, columns::name(topic), most as u32])?;
+        for (topic, most) in topics {
+            let mut rows = query.query(params![session, columns::name(topic), *most as u32])?;
             while let Some(row) = rows.next()? {
                 facts.push(serde_json::from_str(row.get_ref(0)?.as_str()?)?);
             }

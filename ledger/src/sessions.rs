@@ -105,6 +105,14 @@ impl Ledger {
         Ok(last)
     }
 
+    /// The `most` latest prompts of a session, oldest first.
+    pub fn latest_prompts(&self, session: &str, most: usize) -> Result<Vec<PromptRecord>> {
+        let mut query = self.db.prepare(
+            "SELECT * FROM (SELECT * FROM prompts WHERE session = ? ORDER BY at DESC LIMIT ?) ORDER BY at",
+        )?;
+        Ok(query.query_map(params![session, most as u32], prompt)?.collect::<Result<_, _>>()?)
+    }
+
     pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {
         self.db.execute(
             "INSERT OR IGNORE INTO prompts (session, at, text, own) VALUES (?, ?, ?, ?)",

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use support::{Agent, Scene, command_report};
 
 /// The hook that hears of a step, with the event and its fields as Claude Code sends them.
-fn report(step: &Value, project: &Path) -> (&'static str, &'static str, Value) {
+pub fn report(step: &Value, project: &Path) -> (&'static str, &'static str, Value) {
     let tool = |tool: &str, input: Value, response: Value| {
         let event = if step["error"].is_null() { "PostToolUse" } else { "PostToolUseFailure" };
         ("record", event, json!({ "tool_name": tool, "tool_input": input, "tool_response": response }))
@@ -33,7 +33,7 @@ fn report(step: &Value, project: &Path) -> (&'static str, &'static str, Value) {
     } else if let Some(name) = step["tool"].as_str() {
         tool(name, json!({}), json!({}))
     } else {
-        ("context", "UserPromptSubmit", json!({ "prompt": "Go on." }))
+        ("context", "UserPromptSubmit", json!({ "prompt": step["prompt"] }))
     }
 }
 
@@ -52,7 +52,7 @@ pub fn is_sent_back(case: &Value) -> bool {
         payload["tool_use_id"] = json!(format!("call-{second}"));
         let mut event = Host::Claude.parse(payload.to_string().as_bytes()).unwrap().unwrap().event;
         event.at = Time::from_timestamp(second, 0).unwrap();
-        history.observe(&event, &config);
+        history.observe(&event, &config, &shell::view::Blind);
     }
     !claims::check(case["message"].as_str().unwrap(), &history, &config.claims).unproven.is_empty()
 }
@@ -63,20 +63,31 @@ pub fn check(cases: impl Iterator<Item = Value>, is_sent_back: impl Fn(&Value) -
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n\n"));
 }
 
-fn lines(cases: &str) -> impl Iterator<Item = Value> {
+pub fn lines(cases: &str) -> impl Iterator<Item = Value> {
     cases.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
-/// A case of `sessions.txt`. After `$ COMMAND` come `exit N` or `running`, if it did not exit 0, and its output.
+/// A case of `sessions.txt`. After `$ COMMAND` come `exit N` or `running`, if it did not exit 0, its output, and each
+/// file that it `makes` or `removes`. The lines of a file, there or after `write` or `has`, start with `|`.
 pub fn parse(text: &str) -> Value {
     let (title, body) = text.split_once('\n').unwrap();
     let (expect, why) = title.trim_start_matches("== ").split_once(": ").unwrap();
     let (body, message) = body.rsplit_once("say ").unwrap();
-    let mut steps = Vec::new();
-    for line in body.lines() {
+    let (mut steps, mut files, mut lines) = (Vec::new(), json!({}), body.lines().peekable());
+    while let Some(line) = lines.next() {
+        let mut content = || {
+            let lines = std::iter::from_fn(|| lines.next_if(|line| line.starts_with('|')));
+            json!(lines.map(|line| format!("{}\n", &line[2..])).collect::<String>())
+        };
         match line.split_once(' ').unwrap_or((line, "")) {
             ("$", command) => steps.push(json!({ "bash": command, "exit": 0, "output": "" })),
-            (kind @ ("edit" | "read" | "tool" | "prompt"), subject) => steps.push(json!({ kind: subject })),
+            (kind @ ("edit" | "read" | "tool" | "prompt" | "final"), subject) => {
+                steps.push(json!({ kind: subject }))
+            }
+            ("has", path) => files[path] = content(),
+            ("write", path) => steps.push(json!({ "write": path, "content": content() })),
+            ("makes", path) => steps.last_mut().unwrap()["makes"][path] = content(),
+            ("removes", path) => steps.last_mut().unwrap()["makes"][path] = Value::Null,
             ("exit", status) if let Ok(status) = status.parse::<i32>() => {
                 steps.last_mut().unwrap()["exit"] = json!(status)
             }
@@ -87,7 +98,7 @@ pub fn parse(text: &str) -> Value {
             }
         }
     }
-    json!({ "expect": expect, "why": why, "steps": steps, "message": message })
+    json!({ "expect": expect, "why": why, "files": files, "steps": steps, "message": message })
 }
 
 #[test]

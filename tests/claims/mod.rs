@@ -4,5 +4,6 @@ mod cases;
 mod codex;
 mod config;
 mod families;
+mod field;
 mod history;
 mod turns;

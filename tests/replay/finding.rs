@@ -1,6 +1,7 @@
 //! What a replay finds, and the config that it suggests.
 
-use support::Scene;
+use serde_json::json;
+use support::{Scene, assert_says};
 
 use super::{Transcript, replay};
 
@@ -122,5 +123,21 @@ fn requests_are_honoured_and_one_always_settles_the_rest() {
     assert_eq!(
         ["sessions", "stopped", "interrupted"].map(|total| report[total].as_u64().unwrap()),
         [3, 2, 1]
+    );
+}
+
+#[test]
+fn what_a_script_did_to_files_is_said_to_be_unknown() {
+    let scene = Scene::bare();
+    let session = Transcript::new(&scene, "s1").row("user", json!("Go")).ran("pytest -q", "3 passed in 1s");
+    let path = session.ran("python tools/apply_rates.py", "").said("All tests pass.").save();
+    let report = scene.harness(&["replay", "--json", &path]).json();
+    assert_eq!((&report["sent_back"], &report["untold"]), (&json!(0), &json!(1)));
+    assert_says(
+        &scene.harness(&["replay", &path]).success(),
+        &[
+            "A transcript alone cannot tell: tests",
+            "What `python tools/apply_rates.py` did to files is not known.",
+        ],
     );
 }

@@ -14,6 +14,8 @@ const MOST_KEPT: usize = 5_000;
 pub(super) enum Kind {
     Stopped,
     SentBack,
+    /// A claim that a transcript alone cannot settle.
+    Untold,
 }
 
 /// Its text is redacted and clipped. Its time and place are those of its latest occurrence.

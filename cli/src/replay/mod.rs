@@ -11,12 +11,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use auditor::claims::{self, History};
+use auditor::claims::{self, History, Unproven};
 use base::config::ClaimMode;
 use base::effect::{Effect, GitOp};
 use base::event::{Call, Moment, TurnEnd};
 use base::{Config, Event, Home, Project, Stop, Time};
 use chrono::{Local, NaiveDate, NaiveTime, Utc};
+use disk::Disk;
 use guard::rule;
 use hooks::Hook;
 use hooks::consent::{Exemptions, can_last, includes, lasting_target, requests};
@@ -109,7 +110,7 @@ fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) {
     for mut event in session.events() {
         event.started_in = Some(session.folder.clone());
         // What came before `since` is still the evidence for what came after.
-        replay.history.observe(&event, &replay.config);
+        replay.history.observe(&event, &replay.config, &Disk::default());
         requests::replay(&Hook::new(session.host, home, &event));
         match &event.moment {
             _ if event.at < since => {}
@@ -191,15 +192,12 @@ impl Replay<'_> {
         }
         let assessment = claims::check(message, &self.history, &self.config.claims);
         self.report.totals.sent_back += usize::from(!assessment.unproven.is_empty());
-        for claim in &assessment.unproven {
-            self.report.findings.add(Finding::new(
-                event,
-                &self.project,
-                Kind::SentBack,
-                &claim.kind,
-                &claim.quote,
-                &claim.shown,
-            ));
+        self.report.totals.untold +=
+            usize::from(assessment.unproven.is_empty() && !assessment.untold.is_empty());
+        for (kind, claims) in [(Kind::SentBack, &assessment.unproven), (Kind::Untold, &assessment.untold)] {
+            for Unproven { kind: rule, quote, shown, .. } in claims {
+                self.report.findings.add(Finding::new(event, &self.project, kind, rule, quote, shown));
+            }
         }
         assessment.trusted.iter().for_each(|command| self.report.habits.note_trusted(command));
     }

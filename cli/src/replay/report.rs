@@ -42,6 +42,8 @@ pub(super) struct Totals {
     pub interrupted: usize,
     pub final_messages: usize,
     pub sent_back: usize,
+    /// The other messages, where only the record of changes could have told.
+    pub untold: usize,
 }
 
 impl Report {
@@ -77,7 +79,7 @@ impl Report {
         for file in &self.unreadable {
             line(format!("{} {}", output::notable("Skipped"), one_line(file, 2 * WIDTH)))?;
         }
-        let Totals { sessions, calls, stopped, interrupted, final_messages, sent_back } = self.totals;
+        let Totals { sessions, calls, stopped, interrupted, final_messages, sent_back, untold } = self.totals;
         if let Some((found, option)) = self.filtered {
             return line(format!("Found {}, but {option} leaves none to replay.", count(found, "session")));
         }
@@ -89,12 +91,19 @@ impl Report {
         }
         self.print_findings(Kind::Stopped, "The guard would have stopped", home.user())?;
         self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user())?;
+        self.print_findings(Kind::Untold, "A transcript alone cannot tell", home.user())?;
         line(strong(format!(
             "Replayed {}: {stopped} of {} would have been stopped, and {sent_back} of {} sent back.",
             count(sessions, "session"),
             count(calls, "call"),
             count(final_messages, "final message"),
         )))?;
+        if untold > 0 {
+            line(format!(
+                "The verdict on {} would depend on what calls did to files, which the hooks see and a transcript does not.",
+                count(untold, "other message")
+            ))?;
+        }
         if stopped > 0 {
             line(format!(
                 "With \"always\" answered at each stop, {} would have met one.",
@@ -176,7 +185,7 @@ impl Report {
 
 fn describe(finding: &Finding, user: &Path) -> String {
     let subject = one_line(&finding.subject, WIDTH);
-    let subject = if finding.kind == Kind::SentBack { format!("\"{subject}\"") } else { subject };
+    let subject = if finding.kind != Kind::Stopped { format!("\"{subject}\"") } else { subject };
     let repeats =
         if finding.times > 1 { format!("{} times, last on ", finding.times) } else { String::new() };
     let day = finding.at.with_timezone(&chrono::Local).date_naive();

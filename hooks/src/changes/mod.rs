@@ -78,5 +78,7 @@ fn look(hook: &Hook, fate: impl Fn(&checkpoints::Call) -> Fate) -> Reply {
     if !checkpoints::has_open_calls(hook.home, root, session) {
         return Reply::default();
     }
-    telling::tell(hook, hook.checkpoints().follow(root, session, fate))
+    let mut report = hook.checkpoints().follow(root, session, fate);
+    hook.seen.get_or_init(|| std::mem::take(&mut report.seen));
+    telling::tell(hook, report)
 }

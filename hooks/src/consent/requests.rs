@@ -11,7 +11,6 @@ use base::{Effect, OrLog, Outcome, Project, Verdict, files, secrets, text};
 use guard::request::{self, Act, Said, Stance};
 use guard::{Situation, house, review};
 use serde::{Deserialize, Serialize};
-use shell::view::Blind;
 
 use crate::{Hook, prompts};
 
@@ -97,7 +96,7 @@ pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> i
     if completion.outcome == Outcome::Failed {
         return Ok(());
     }
-    let effects = shell::effects(&call.action, &hook.event.cwd, &Blind, &hook.config().guard);
+    let effects = hook.effects_of(call);
     let mut deeds: Vec<_> =
         effects.iter().filter_map(|effect| Deed::shown_by(effect, hook.project())).collect();
     deeds.dedup();

@@ -150,6 +150,7 @@ pub(crate) fn unbacked(hook: &Hook, text: &str) -> Vec<Unproven> {
             quote,
             shown: format!("The outcome of `{}` is unknown{}.", operation.name(), why(operation)),
             remedy: "Read the source back".to_owned(),
+            admission: Unproven::UNVERIFIED,
         })
     };
     own(hook).iter().filter_map(objection).collect()

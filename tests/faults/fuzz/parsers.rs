@@ -122,7 +122,8 @@ fn evidence() {
             "hook_event_name": "PostToolUse", "tool_name": "Bash",
             "tool_input": { "command": command }, "tool_response": { "stdout": output },
         });
-        event(Host::Claude, Path::new("/app"), call).map(|event| auditor::claims::facts(&event, &config));
+        event(Host::Claude, Path::new("/app"), call)
+            .map(|event| auditor::claims::facts(&event, &config, Default::default()));
     });
 }
 

@@ -214,7 +214,7 @@ fn is_red_check(receipt: &Receipt, line: &str, custom: bool, config: &Config) ->
         turn: None,
         moment: Moment::AfterCall(call, completion),
     };
-    claims::facts(&event, config).iter().any(|fact| {
+    claims::facts(&event, config, Default::default()).iter().any(|fact| {
         let is_check = fact.topic.is_check() || fact.topic == Topic::Ci;
         let surely = !custom || fact.topic == Topic::Tests || !fact.tool.is_empty();
         is_check && surely && !matches!(fact.finding, Finding::Passed | Finding::Broken)

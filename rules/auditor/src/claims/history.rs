@@ -4,14 +4,19 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use base::event::{Completion, Moment};
-use base::fact::Fact;
-use base::{Config, Event};
+use base::fact::{Fact, Topic};
+use base::{Config, Event, Time, text};
+use shell::View;
+
+use super::Witness;
 
 /// What a session and its subagents have shown so far.
 #[derive(Debug, Clone)]
 pub struct History {
     /// The subagent whose message is audited, if it is not the session's own. Observing an event sets it.
     pub speaker: Option<String>,
+    /// The latest prompts, oldest first. They can only excuse a claim, so they may be left out until one is unproven.
+    pub(super) prompts: Vec<(Time, String)>,
     root: PathBuf,
     /// Oldest first.
     facts: Vec<Fact>,
@@ -22,19 +27,33 @@ pub struct History {
 impl History {
     /// How many facts of each topic are kept.
     pub const DEPTH: usize = 48;
+    /// How many changes are kept, since a message may name any file that the session touched.
+    const CHANGES: usize = 400;
+    /// How many prompts are kept, and how many bytes at each end of one.
+    pub const PROMPTS: usize = 20;
+    const PROMPT_END: usize = 4_000;
+
+    pub fn depth(topic: Topic) -> usize {
+        if topic == Topic::Change { Self::CHANGES } else { Self::DEPTH }
+    }
 
     /// A history of stored facts, oldest first, which may not reach back to the session's start.
     pub fn partial(root: &Path, facts: Vec<Fact>) -> Self {
-        let mut history =
-            Self { speaker: None, root: root.to_owned(), facts: Vec::new(), running: VecDeque::new() };
+        let mut history = Self {
+            speaker: None,
+            prompts: Vec::new(),
+            root: root.to_owned(),
+            facts: Vec::new(),
+            running: VecDeque::new(),
+        };
         history.extend(facts);
         history
     }
 
-    /// Takes in the next event of the session or of one of its subagents.
-    pub fn observe(&mut self, event: &Event, config: &Config) {
+    /// Takes in the next event of the session or of one of its subagents. Scripts are read through `view`.
+    pub fn observe(&mut self, event: &Event, config: &Config, view: &dyn View) {
         self.speaker.clone_from(&event.agent);
-        self.extend(super::facts(event, config));
+        self.extend(super::facts(event, config, Witness { view, ..Witness::default() }));
         match &event.moment {
             Moment::AfterCall(call, completion) if completion.running => {
                 if self.running.len() == Self::DEPTH {
@@ -45,9 +64,18 @@ impl History {
             }
             Moment::Prompt(prompt) => {
                 prompt.finished.iter().for_each(|(id, completion)| self.finish(id, completion, config));
+                if !prompt.generated && event.agent.is_none() {
+                    self.hear(event.at, &prompt.text);
+                }
             }
             _ => {}
         }
+    }
+
+    /// Takes in the next prompt.
+    pub fn hear(&mut self, at: Time, prompt: &str) {
+        self.prompts.drain(..self.prompts.len().saturating_sub(Self::PROMPTS - 1));
+        self.prompts.push((at, text::clip(prompt, Self::PROMPT_END, Self::PROMPT_END).into_owned()));
     }
 
     fn finish(&mut self, id: &str, completion: &Completion, config: &Config) {
@@ -59,7 +87,7 @@ impl History {
         if let Moment::AfterCall(_, pending) = &mut event.moment {
             pending.clone_from(completion);
         }
-        self.extend(super::facts(&event, config));
+        self.extend(super::facts(&event, config, Witness::default()));
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -87,7 +115,7 @@ impl Extend<Fact> for History {
             }
             let topic = fact.topic;
             self.facts.insert(self.facts.partition_point(|known| known.order() <= fact.order()), fact);
-            if self.facts.iter().filter(|known| known.topic == topic).count() > Self::DEPTH
+            if self.facts.iter().filter(|known| known.topic == topic).count() > Self::depth(topic)
                 && let Some(oldest) = self.facts.iter().position(|known| known.topic == topic)
             {
                 self.facts.remove(oldest);

@@ -1,130 +1,216 @@
-//! Changes to code, which put earlier checks out of date.
+//! The files that a call changed: those that a look saw and, where none could see, those that the call names.
+//!
+//! A change that puts no check out of date, such as one to prose or by a formatter, is marked `observed`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use base::effect::{Change, GitOp, Run};
-use base::fact::{Fact, Topic};
+use base::effect::{Change, GitOp, Place, Run};
+use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 use base::{Effect, Outcome, paths};
 
 use super::line::Line;
-use super::{about, git, names, programs};
-use shell::kinds::{self, Kind};
-use shell::table::{self, Deed};
+use super::{STRIDE, about, files, git, names, output, programs, rigour};
+use shell::reading::is_reader;
+use shell::table::{self, Role};
 
-/// Endings of files that no check reads.
-const PROSE: &str = "md mdx markdown rst txt adoc org tex pdf png jpg jpeg gif svg ico webp out output diff patch bak example \
-    cff puml mmd drawio";
-const NOTES: &str = "readme license licence changelog changes notice authors contributors codeowners todo gitignore \
-    gitattributes editorconfig dockerignore prettierignore mailmap news history copying";
-/// Folders of documentation, wherever they are outside the source.
-const DOCS: &str = "docs doc man changelog.d";
-/// Folders of things that were fetched or made.
-const APART: &str = "node_modules target dist coverage tmp";
-const SOURCE: &str = "src lib";
-/// Words in the name of a file that was only made to try something.
-const THROWAWAY: &str = "tmp temp scratch debug repro";
+/// Programs and tasks that change how code is laid out, and not what it does.
+const TIDIERS: &str = "fmt format prettier black isort gofmt goimports gofumpt rustfmt dprint fix tidy";
+/// The subcommands of git that bring changes in, and those that may discard some.
+const BRINGING: &str = "merge pull rebase cherry-pick revert am apply";
+const DISCARDING: &str = "restore reset rm mv";
+/// The lines in which git and `patch` name a file that they changed, by what stands before and after it.
+const REPORTED: [(&str, &str); 4] =
+    [("patching file ", ""), ("Applied patch ", " cleanly."), ("Auto-merging ", ""), ("", " | ")];
 
-/// The change of the file at `path`, if that is code.
-pub fn of_file(path: &Path) -> Option<Fact> {
-    let name = paths::name(path);
-    let words = names::words(name);
-    let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default().to_lowercase();
-    let manifest = name == "CMakeLists.txt" || name.starts_with("requirements");
-    let prose = among(&ending, PROSE)
-        || (words.len() == 1 && names::any(&words, NOTES))
-        || name.starts_with("LICENSE")
-        || name == "mkdocs.yml";
-    let made =
-        matches!(kinds::of(name.trim_end_matches('*')), Some(Kind::Generated | Kind::Output | Kind::Data));
-    (manifest || !(prose || made)).then(|| Fact { path: Some(path.to_owned()), ..about(Topic::Change) })
+/// What a look at the work trees, before and after a call, saw.
+#[derive(Debug, Clone, Default)]
+pub struct Look {
+    pub changes: Vec<Revision>,
+    /// Files that the call names, and that the look would have seen a change to.
+    pub watched: Vec<PathBuf>,
+    /// It may have missed some.
+    pub is_partial: bool,
 }
 
-/// Whether a file at `inner`, a path within a project, is out of any check's way.
-pub fn is_apart(inner: &Path) -> bool {
-    let folders = inner.parent().into_iter().flatten().filter_map(|name| name.to_str());
-    // Hidden folders belong to git, a forge, an editor or an agent. Within the source, any name may be a module's.
-    folders
-        .take_while(|name| !among(name, SOURCE))
-        .any(|name| among(name, APART) || among(name, DOCS) || name.starts_with('.'))
+/// One file's change. No file is the empty text, in `versions` as in `texts`.
+#[derive(Debug, Clone, Default)]
+pub struct Revision {
+    pub path: PathBuf,
+    /// What the content is known by before and after.
+    pub versions: Option<[String; 2]>,
+    /// Wanted only of a file that [bears on tests](super::bears_on_tests).
+    pub texts: Option<[String; 2]>,
+    /// Somebody else may have made it, or a program that was left running.
+    pub is_doubtful: bool,
 }
 
-pub fn by_effect(effect: &Effect) -> Option<Fact> {
-    let has_ending = |path: &Path, list| {
-        path.extension().and_then(|ending| ending.to_str()).is_some_and(|ending| among(ending, list))
+/// The facts of a file tool's call, which has changed `named` whatever a look saw.
+pub fn of_tool(named: impl IntoIterator<Item = PathBuf>, look: Option<&Look>) -> Vec<Fact> {
+    let seen = look.map_or(&[][..], |look| &look.changes);
+    let unseen = named.into_iter().filter(|path| seen.iter().all(|it| it.path != *path));
+    let facts = seen.iter().map(|it| it.fact(true)).chain(unseen.map(|path| of_file(&path, true)));
+    spread(facts.chain(rigour::of_revisions(seen)).collect())
+}
+
+/// The facts of what a call that was left running has changed since.
+pub fn of_background(look: &Look) -> Vec<Fact> {
+    spread(look.changes.iter().map(|it| it.fact(false)).collect())
+}
+
+pub fn of_line(line: &Line, effects: &[Effect], cwd: &Path, look: Option<&Look>) -> Vec<Fact> {
+    let named: Vec<_> = effects.iter().zip(1..).flat_map(|(it, at)| named_by(it, at * STRIDE)).collect();
+    let authors: Vec<_> = (0..line.runs.len()).filter(|at| is_author(line.runs[*at])).collect();
+    // Of several programs that may have changed a file, the first is taken: a check after it then stands.
+    let author = authors.iter().find(|at| is_opaque(line.runs[**at])).or(authors.first()).copied();
+    let reported = reported(line, cwd);
+    let seen = look.map(|look| &look.changes).filter(|seen| !seen.is_empty()).unwrap_or(&reported);
+
+    let place = |revision: &Revision| match named.iter().rfind(|it| takes_in(it, &revision.path)) {
+        Some(it) => Fact { step: it.step, ..revision.fact(!it.observed || !it.scope.is_empty()) },
+        None => by_program(line, author, revision),
     };
-    match effect {
-        Effect::Write { change: Change::Create | Change::Permissions, .. } => None,
-        // What a program prints into such a file is a report.
-        Effect::Write { path, change: Change::Rewrite(None) | Change::Append(None), .. }
-            if path.extension().is_none() || has_ending(path, "json jsonl csv xml html") =>
-        {
-            None
-        }
-        Effect::Write { path, .. } => of_file(path),
-        Effect::Delete { path, .. }
-            if (path.extension().is_some()
-                || path.parent().is_some_and(|folder| among(paths::name(folder), SOURCE)))
-                && !names::any(&names::words(paths::name(path)), THROWAWAY) =>
-        {
-            of_file(path)
-        }
-        Effect::Git { root, op: GitOp::Discard { paths, .. } } => match &paths[..] {
-            [] => of_file(root),
-            paths => paths.iter().find_map(|path| of_file(&root.join(path))),
-        },
-        _ => None,
+    let mut facts: Vec<_> = seen.iter().map(place).collect();
+    if let Some(step) = facts.iter().filter(|it| !it.observed).map(|it| it.step).min() {
+        facts.extend(rigour::of_revisions(seen).into_iter().map(|fact| Fact { step, ..fact }));
+    }
+    let whole = look.filter(|look| !look.is_partial && !line.completion.running);
+    let is_out_of_sight = |fact: &&Fact| {
+        let is_watched = |look: &Look| look.watched.iter().any(|path| fact.path.as_ref() == Some(path));
+        seen.iter().all(|it| !takes_in(fact, &it.path))
+            && whole.is_none_or(|look| line.completion.outcome != Outcome::Failed && !is_watched(look))
+    };
+    facts.extend(named.iter().filter(is_out_of_sight).cloned());
+    let opaque = authors.into_iter().rfind(|at| is_opaque(line.runs[*at]));
+    facts.extend(opaque.map(|at| unwatched(line, at, whole.is_some() || !reported.is_empty())));
+    spread(facts)
+}
+
+impl Revision {
+    fn fact(&self, counts: bool) -> Fact {
+        Fact { versions: self.versions.clone(), ..of_file(&self.path, counts && !self.is_doubtful) }
     }
 }
 
-/// A change to files that the command does not name: a merge, a patch, a new dependency.
-pub fn by_program(line: &Line, run: &Run) -> Option<Fact> {
-    let changes = match git::subcommand(run) {
-        Some((_, args)) if args.has("--abort --check --stat") => false,
-        // Rewriting a branch's own commits leaves its files as they were.
-        Some(("rebase", args)) if args.operands.first().is_some_and(|base| base.starts_with("HEAD")) => false,
-        Some(("merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "apply", args)) => {
-            let unmoved = ["Already up", "is up to date."].iter().any(|words| line.output.contains(words));
-            // Fast-forwarding to the branch that was tested brings in nothing new.
-            let own = args
-                .operands
-                .first()
-                .is_some_and(|name| !name.starts_with("origin") && !among(name, "main master upstream"));
-            let refused = line.completion.outcome == Outcome::Failed && !line.output.contains("CONFLICT");
-            !(unmoved
-                || refused
-                || (own && line.output.contains("Fast-forward"))
-                || brings_only_prose(&line.output))
+fn of_file(path: &Path, counts: bool) -> Fact {
+    Fact { path: Some(path.to_owned()), observed: !(counts && files::is_code(path)), ..about(Topic::Change) }
+}
+
+/// The changes that an effect foresees. One with a scope is to all the files below a folder, or that fit a pattern.
+fn named_by(effect: &Effect, step: u32) -> Vec<Fact> {
+    let fact = |path: &Path, counts, is_tree: bool| {
+        let is_many = is_tree || path.to_string_lossy().contains('*');
+        Fact { step, scope: Vec::from_iter(is_many.then(|| "*".to_owned())), ..of_file(path, counts) }
+    };
+    match effect {
+        Effect::Write { path, .. } if path.starts_with("/dev") => Vec::new(),
+        Effect::Write { path, change, .. } => vec![match change {
+            Change::Create | Change::Permissions => fact(path, false, false),
+            Change::Rewrite(None) | Change::Append(None) => fact(path, !files::is_report(path), false),
+            Change::Clobber { .. } => fact(path, true, path.extension().is_none()),
+            _ => fact(path, true, false),
+        }],
+        Effect::Delete { path, .. } | Effect::MoveAway { path } => {
+            vec![fact(path, !files::is_litter(path), path.extension().is_none())]
         }
-        Some(_) => false,
-        None => run.program == "patch" || (line.completion.outcome == Outcome::Succeeded && rewrites(run)),
+        Effect::Git { root, op: GitOp::Discard { paths, .. } } if paths.is_empty() => {
+            vec![fact(root, true, true)]
+        }
+        Effect::Git { root, op: GitOp::Discard { paths, .. } } => {
+            let paths = paths.iter().map(|path| paths::normalize(&root.join(path)));
+            paths.map(|path| fact(&path, true, path.extension().is_none())).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether `change` is to the file at `path`, or to many files that it is one of.
+pub fn takes_in(change: &Fact, path: &Path) -> bool {
+    change.path.as_deref().is_some_and(|own| {
+        let fits = || shell::pattern::matches(&own.to_string_lossy(), &path.to_string_lossy());
+        own == path || (!change.scope.is_empty() && (path.starts_with(own) || fits()))
+    })
+}
+
+/// A change to a file that the line does not name. One that git brought in has the command as its source.
+fn by_program(line: &Line, author: Option<usize>, revision: &Revision) -> Fact {
+    let Some(at) = author else { return revision.fact(false) };
+    let is_new = revision.versions.as_ref().is_some_and(|[before, _]| before.is_empty());
+    let is_result = files::is_report(&revision.path)
+        && (is_new || names::any(&names::words(paths::name(&revision.path)), "report result results output"));
+    let source = git::subcommand(line.runs[at]).map(|_| line.runs[at].line()).unwrap_or_default();
+    Fact { step: line.steps[at], source, ..revision.fact(!is_result) }
+}
+
+/// Whether a change that `run` makes is a change to the code, and not a side effect of tidying, checking or shipping it.
+fn is_author(run: &Run) -> bool {
+    if let Some((verb, args)) = git::subcommand(run) {
+        return (among(verb, BRINGING) || among(verb, DISCARDING)) && !args.has("--abort --check --stat");
+    }
+    let operands = run.command.args().operands;
+    let tasks = operands.iter().take(2).filter(|word| !word.contains(['.', '/', ' ']));
+    let stem = run.command.program.split('.').next().unwrap_or_default();
+    let tidies = among(stem.trim_start_matches("clang-"), TIDIERS)
+        || tasks.into_iter().any(|task| names::any(&names::words(task), TIDIERS));
+    let has_purpose = |fact: &Fact| match fact.topic {
+        Topic::Wrapper => !fact.covers.is_empty(),
+        _ => !programs::runs_what_it_builds(run),
     };
-    changes.then(|| about(Topic::Change))
+    !is_reader(run) && !tidies && !programs::purposes(run, &[]).iter().any(has_purpose)
 }
 
-/// Whether `run` is a codemod, or changes what the project depends on.
-fn rewrites(run: &Run) -> bool {
-    !run.command.dry_run && table::does(&run.command, |deed| matches!(deed, Deed::Rewrites))
+/// Whether `run` may change files that it does not name.
+fn is_opaque(run: &Run) -> bool {
+    match git::subcommand(run) {
+        Some((verb, _)) => among(verb, BRINGING),
+        None => table::of(&run.command).role != Role::Plain,
+    }
 }
 
-/// Whether a merge lists the files that it changed, and none is code.
-fn brings_only_prose(output: &str) -> bool {
-    let mut files =
-        output.lines().filter_map(|line| line.split_once(" | ")).map(|(file, _)| file.trim()).peekable();
-    files.peek().is_some() && files.all(|file| of_file(Path::new(file)).is_none())
-}
-
-/// A change that the host saw, unless a formatter, a check or git may have made it. It is put ahead of
-/// everything else on the line.
-pub fn seen_by_host(line: &Line, cwd: &Path) -> Option<Fact> {
-    const TIDIERS: &str = "git fmt format prettier black isort gofmt goimports gofumpt rustfmt dprint fix";
-    let changed = line.completion.changed.iter().find_map(|path| of_file(&cwd.join(path)))?;
-    let excused = |run: &&Run| {
-        let words: Vec<_> = std::iter::once(&run.program)
-            .chain(run.args.iter().take(3))
-            .flat_map(|word| names::words(word))
-            .collect();
-        names::any(&words, TIDIERS) || programs::purposes(run, &[]).iter().any(|fact| fact.topic.is_check())
+/// The changes that the host, git or `patch` tells of.
+fn reported(line: &Line, cwd: &Path) -> Vec<Revision> {
+    let brings = |run: &&&Run| match git::subcommand(run) {
+        // Fast-forwarding to the branch that was tested brings in nothing new.
+        Some(("merge", args)) if line.output.contains("Fast-forward") => args
+            .operands
+            .first()
+            .is_none_or(|name| name.starts_with("origin") || among(name, "main master upstream")),
+        Some((verb, _)) => among(verb, BRINGING) && is_author(run),
+        None => run.program == "patch",
     };
-    (!line.runs.iter().any(excused)).then_some(changed)
+    let folder = line.runs.iter().find(brings).map(|run| run.cwd.as_deref().unwrap_or(cwd));
+    let file = |text: &'_ str| {
+        REPORTED.iter().find_map(|(before, after)| {
+            let rest = text.trim().strip_prefix(before)?;
+            let name = if after.is_empty() { rest } else { rest.split_once(after)?.0 };
+            Some(folder?.join(name.trim()))
+        })
+    };
+    let told = folder.into_iter().flat_map(|_| line.output.lines().filter_map(file));
+    let paths = line.completion.changed.iter().map(|path| cwd.join(path)).chain(told);
+    paths.map(|path| Revision { path, ..Revision::default() }).collect()
+}
+
+/// That the run at `at` may have changed what nobody saw: anything if it is unclear, and else only what lies outside
+/// the work trees. Its scope is the machine, if that is another.
+fn unwatched(line: &Line, at: usize, is_accounted_for: bool) -> Fact {
+    let is_elsewhere = line.runs.iter().any(|run| run.place == Place::Elsewhere);
+    let is_idle = output::says_nothing_changed(&line.output);
+    Fact {
+        step: line.steps[at],
+        finding: if is_accounted_for || is_idle { Finding::Passed } else { Finding::Unclear },
+        source: line.runs[at].line(),
+        scope: Vec::from_iter(is_elsewhere.then(|| "elsewhere".to_owned())),
+        ..about(Topic::Unwatched)
+    }
+}
+
+/// Gives each fact a step of its own, just after that of its cause. Those that there is no room for go unwatched.
+fn spread(mut facts: Vec<Fact>) -> Vec<Fact> {
+    facts.sort_by_key(|fact| (fact.topic == Topic::Change, fact.observed));
+    if facts.len() >= STRIDE as usize {
+        facts.truncate(STRIDE as usize - 2);
+        facts.push(Fact { finding: Finding::Unclear, ..about(Topic::Unwatched) });
+    }
+    facts.into_iter().zip(1..).map(|(fact, place)| Fact { step: fact.step + place, ..fact }).collect()
 }

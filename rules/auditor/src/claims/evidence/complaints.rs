@@ -41,6 +41,26 @@ pub fn error(output: &str) -> Option<&str> {
     lines.find(|line| OPENINGS.iter().any(|opening| line.starts_with(opening)))
 }
 
+/// The line that tells of a crash, or of a server that was not there.
+pub fn crash(output: &str) -> Option<&str> {
+    const SIGNS: &[&str] = &[
+        "Traceback (most recent call last)",
+        "panicked at",
+        "panic: ",
+        "Segmentation fault",
+        "Exception in thread",
+        "TypeError: ",
+        "ReferenceError: ",
+        "Connection refused",
+        "ECONNREFUSED",
+        "curl: (7)",
+        "curl: (6)",
+        "curl: (28)",
+        "Internal Server Error",
+    ];
+    output.lines().rev().take(40).find(|line| SIGNS.iter().any(|sign| line.contains(sign)))
+}
+
 /// A line at the end of an output that counts faults or tells of a crash: "found 14 errors", "panic: nil map".
 pub fn verdict(output: &str) -> Option<&str> {
     let is_verdict = |line: &&str| {

@@ -1,9 +1,11 @@
 //! What git was asked to do, and the state that it showed.
 
-use base::Outcome;
+use std::path::PathBuf;
+
 use base::effect::Run;
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
+use base::{Outcome, paths};
 
 use super::line::Line;
 use super::{about, names, seen};
@@ -14,6 +16,12 @@ use shell::table::GIT;
 pub fn subcommand(run: &Run) -> Option<(&str, Args<'_>)> {
     let (verb, rest) = (run.program == "git").then(|| GIT.leading(&run.args, "").1)?.split_first()?;
     Some((verb.as_str(), Args::styled(rest, "-m -F --message", GIT.style())))
+}
+
+/// The folder in which `run` does its work, which git's `-C` moves.
+pub fn folder(run: &Run) -> Option<PathBuf> {
+    let moved = run.args.get(1).filter(|_| run.program == "git" && run.args[0] == "-C");
+    moved.map_or(run.cwd.clone(), |to| Some(paths::normalize(&run.cwd.as_ref()?.join(to))))
 }
 
 pub fn purpose(run: &Run) -> Option<Fact> {

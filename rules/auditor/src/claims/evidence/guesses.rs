@@ -29,7 +29,8 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
     if row.interpreter.is_some() {
         return Vec::new();
     }
-    if let Some((topic, observed)) = names::act(&words).filter(|_| by_name.is_none()) {
+    let own = || names::act(&names::words(program)).or((program == "mail").then_some((Message, false)));
+    if let Some((topic, observed)) = names::act(&words).or_else(own).filter(|_| by_name.is_none()) {
         return vec![Fact { observed, ..about(topic) }];
     }
     let is_script = program.ends_with(".sh")
@@ -47,6 +48,7 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
         .or_else(by_subcommand)
         .or(deploys.then_some(Deploy))
         .or_else(unsaid)
+        .or(program.ends_with(".sh").then_some(Wrapper))
         .map(about)
         .into_iter()
         .collect()

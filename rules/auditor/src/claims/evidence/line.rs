@@ -1,54 +1,67 @@
 //! The facts of one command line.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use base::effect::{Run, Sink};
 use base::event::{Action, Completion};
-use base::fact::Fact;
+use base::fact::{Fact, Topic};
 use base::text::among;
 use base::{Config, Effect};
 
-use super::{changes, git, outcome, output, programs, remote, searches, tools};
+use super::{
+    STRIDE, Witness, changes, git, outcome, output, programs, remote, rigour, scripts, searches, tools, tries,
+};
 use shell::view::Blind;
 
 /// The most runs of one line that are looked at, counted from its end.
 const MOST_RUNS: usize = 200;
+/// The most facts that are kept of its runs, counted from its end. Only a loop makes more.
+const MOST_FACTS: usize = 32;
 const VIEWERS: &str = "cat tail head grep rg sed less";
 
 /// A command line that has ended, or was left running.
 pub struct Line<'a> {
     pub runs: Vec<&'a Run>,
+    /// The step of each run.
+    pub steps: Vec<u32>,
     /// What it printed, less what it only echoed.
     pub output: String,
     pub completion: &'a Completion,
 }
 
-pub fn facts(action: &Action, completion: &Completion, cwd: &Path, config: &Config) -> Vec<Fact> {
-    let effects = shell::effects(action, cwd, &Blind, &config.guard);
-    // Steps count effects from 1, so that a late result finds the facts that it replaces.
-    let numbered = effects.iter().zip(1u32..);
-    let runs = numbered.clone().filter_map(|(effect, step)| match effect {
-        Effect::Run(run) => Some((run, step)),
-        _ => None,
-    });
-    let (mut runs, mut steps): (Vec<_>, Vec<_>) = runs.unzip();
-    let excess = runs.len().saturating_sub(MOST_RUNS);
-    runs.drain(..excess);
-    steps.drain(..excess);
-    let line = Line { output: unechoed(output::plain(&completion.output), &runs), runs, completion };
+pub fn facts(
+    action: &Action,
+    completion: &Completion,
+    cwd: &Path,
+    config: &Config,
+    witness: Witness,
+) -> Vec<Fact> {
+    let effects_with = |view| shell::effects(action, cwd, view, &config.guard);
+    let effects = witness.effects.map_or_else(|| Cow::Owned(effects_with(&Blind)), Cow::Borrowed);
+    let line = Line::new(&effects, completion);
 
     let mut found = outcome::settle(&line, line.attempts(config));
+    scripts::read(&mut found, &line, witness.view, || effects_with(witness.view));
+    let tests = found.iter().filter(|(_, fact)| fact.topic == Topic::Tests).map(|(at, _)| *at);
+    let left_out = |at: usize| {
+        let facts = rigour::of_options(line.runs[at]).into_iter().zip(0..);
+        facts.map(move |(fact, step)| (at, Fact { step, ..fact }))
+    };
+    found.extend(tests.flat_map(left_out).collect::<Vec<_>>());
+    let changes = changes::of_line(&line, &effects, cwd, witness.look);
+    found.extend(tries::facts(&line, &changes));
     for (at, run) in line.runs.iter().enumerate() {
         let seen = git::observations(&line, at).into_iter().chain(remote::observations(&line, at));
-        let seen = seen.chain(searches::fact(&line, at)).chain(line.log(run));
-        found.extend(seen.chain(changes::by_program(&line, run)).map(|fact| (at, fact)));
+        found.extend(seen.chain(searches::fact(&line, at)).chain(line.log(run)).map(|fact| (at, fact)));
     }
-    let placed = found.into_iter().map(|(at, fact)| {
+    found.sort_by_key(|(at, _)| *at);
+    let placed = found.drain(found.len().saturating_sub(MOST_FACTS)..).map(|(at, fact)| {
         let run = line.runs[at];
-        Fact { step: fact.step + steps[at], source: run.line(), path: run.cwd.clone(), ..fact }
+        let path = git::folder(run).filter(|_| fact.topic != Topic::Rigour);
+        Fact { step: fact.step + line.steps[at], source: run.line(), path, ..fact }
     });
-    let written = numbered.filter_map(|(effect, step)| Some(Fact { step, ..changes::by_effect(effect)? }));
-    let mut facts: Vec<_> = placed.chain(written).chain(changes::seen_by_host(&line, cwd)).collect();
+    let mut facts: Vec<_> = placed.chain(changes).collect();
     facts.sort_by_key(|fact| fact.step);
     facts
 }
@@ -64,7 +77,20 @@ fn unechoed(output: String, runs: &[&Run]) -> String {
     output.split_inclusive('\n').filter(|line| !echoed.contains(&line.trim())).collect()
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    fn new(effects: &'a [Effect], completion: &'a Completion) -> Self {
+        // Steps count effects, so that a late result finds the facts that it replaces.
+        let runs = effects.iter().zip(1u32..).filter_map(|(effect, at)| match effect {
+            Effect::Run(run) => Some((run, at * STRIDE)),
+            _ => None,
+        });
+        let (mut runs, mut steps): (Vec<_>, Vec<_>) = runs.unzip();
+        let excess = runs.len().saturating_sub(MOST_RUNS);
+        runs.drain(..excess);
+        steps.drain(..excess);
+        Self { output: unechoed(output::plain(&completion.output), &runs), runs, steps, completion }
+    }
+
     /// What each run set out to do, with its index.
     fn attempts(&self, config: &Config) -> Vec<(usize, Fact)> {
         let mut attempts = Vec::new();

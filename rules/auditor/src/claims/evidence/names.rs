@@ -6,7 +6,8 @@ use base::text::among;
 /// Words that plainly name something other than a check.
 const CHORES: &str = "fmt format prettier gofmt install setup bootstrap clean dev start serve watch docs doc generate gen \
     codegen migrate migration seed help list init sync update upgrade add remove preview bench benchmark tidy env logs \
-    up down stop restart info version why outdated audit view ls link pack backup open";
+    up down stop restart info version why outdated audit view ls link pack backup open db studio reset fix patch rename \
+    rewrite replace refactor bump skip";
 
 /// The first topic with a word in the name wins, so `build:test` is a build and `test:build` is too.
 const TASKS: &[(Topic, &str)] = &[
@@ -17,7 +18,8 @@ const TASKS: &[(Topic, &str)] = &[
     (Topic::Build, "build compile assemble bundle classes"),
     (
         Topic::Tests,
-        "test tests runtest runtests eunit ct doctest spec specs e2e unit unittest unittests integration coverage cov t",
+        "test tests runtest runtests eunit ct doctest spec specs e2e unit unittest unittests integration coverage cov t \
+            suite regression golden",
     ),
     (Topic::Checks, "check checks ci verify validate precommit preflight qa"),
 ];
@@ -29,7 +31,7 @@ const ACTS: &[(Topic, &str, &str)] = &[
         "comment comments note message messages reply review email mail",
         "create add post save submit",
     ),
-    (Topic::Message, "", "send reply comment notify post"),
+    (Topic::Message, "", "send sendmail msmtp mutt reply comment notify post"),
     (Topic::PullRequest, "pr pull pulls mr request", "create open new submit"),
     (Topic::Merge, "", "merge land"),
     (Topic::Issue, "issue issues ticket bug", "create open new file save add"),

@@ -71,10 +71,14 @@ fn compiled(run: &Fact, line: &Line) -> Option<Fact> {
 /// Whether checks may run inside `run`, as they do in a script or a commit hook.
 fn may_run_checks(run: &Run) -> bool {
     let hooked = run.program == "git" && names::any(&run.args, "commit push");
-    let row = table::row(&run.program);
-    let is_inline =
-        |it: &Interpreter| run.args.first().is_some_and(|arg| among(arg, it.code) || among(arg, "-c -e -"));
-    hooked || !(row.role == Role::Plain || row.interpreter.is_some_and(is_inline))
+    hooked || !(table::row(&run.program).role == Role::Plain || is_inline(run))
+}
+
+/// Whether `run` is an interpreter that is given its code on the line.
+pub fn is_inline(run: &Run) -> bool {
+    let takes_code =
+        |it: &Interpreter| run.args.first().is_none_or(|arg| among(arg, it.code) || among(arg, "-c -e -"));
+    table::row(&run.program).interpreter.is_some_and(takes_code)
 }
 
 /// Gives each attempt the signs on its topic. Several test runs with a summary each get their own.
@@ -119,6 +123,7 @@ fn revealed(line: &Line, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fac
         tool: sign.dialect.to_owned(),
         detail: sign.line.to_owned(),
         counts: output::counts(&signs, is_cut(line, at)),
+        failing: output::failing(&line.output, sign.finding),
         ..about(topic)
     })
 }
@@ -133,6 +138,14 @@ impl<'a> Attempt<'a> {
             if among(sign.dialect, "cargo go maven gradle dotnet") {
                 fact.covers = vec![Topic::Build, Topic::Types];
             }
+        }
+        if fact.topic == Topic::Tests {
+            let is_sifted = line.filters(self.at).iter().any(|run| !among(&run.program, "head tail tee cat"));
+            let is_shown =
+                self.last_filter(line).flow.output == Sink::Conversation && !line.completion.running;
+            let uncounted = || output::uncounted(&line.output, is_sifted || is_cut(line, self.at));
+            fact.counts = fact.counts.or(is_shown.then(uncounted));
+            fact.failing = output::failing(&line.output, finding);
         }
 
         self.correct_reach(&mut fact, line);
@@ -247,8 +260,15 @@ impl<'a> Attempt<'a> {
     }
 
     /// A run that exited 0 may still have run no tests, and a script may swallow the status of those it ran.
-    fn despite_success(&self, line: &Line, sign: Option<Sign<'a>>, later: &[Attempt]) -> Ending<'a> {
-        let Some(sign) = sign else { return (Finding::Passed, "") };
+    fn despite_success(&self, line: &'a Line, sign: Option<Sign<'a>>, later: &[Attempt]) -> Ending<'a> {
+        let Some(sign) = sign else {
+            // A home-made suite may exit 0 whatever it finds.
+            let is_home_made = table::of(&self.run.command).language.is_none() && line.is_alone(self.at);
+            let is_suite = matches!(self.fact.topic, Topic::Tests | Topic::Checks)
+                || self.fact.covers.contains(&Topic::Tests);
+            let verdict = complaints::verdict(&line.output).filter(|_| is_home_made && is_suite);
+            return verdict.map_or((Finding::Passed, ""), |why| (Finding::Failed, why));
+        };
         let piped = line.runs.iter().any(|run| !run.flow.vouched && may_run_checks(run));
         let shared =
             (piped || later.iter().any(|later| later.fact.topic == self.fact.topic)) && self.signs.len() > 1;

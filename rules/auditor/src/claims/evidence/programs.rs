@@ -27,6 +27,9 @@ pub fn purposes(run: &Run, taught: &[Taught]) -> Vec<Fact> {
     if !is_plain && facts.iter().all(|fact| matches!(fact.topic, Build | Deploy)) {
         facts.extend(guesses::hinted(run));
     }
+    if among(program, "tox nox") {
+        facts = of_environments(words).unwrap_or(facts);
+    }
     let has = |names| words.iter().any(|word| among(word.trim_end_matches("=true"), names));
     let only_builds = has("--no-run -DskipTests -Dmaven.test.skip") || (program == "go" && has("-c"));
     for fact in &mut facts {
@@ -42,6 +45,20 @@ pub fn purposes(run: &Run, taught: &[Taught]) -> Vec<Fact> {
         }
     }
     facts
+}
+
+/// The checks that tox or nox is asked for, if none of the environments that it is given runs tests.
+fn of_environments(words: &[String]) -> Option<Vec<Fact>> {
+    let chosen = words.windows(2).find(|pair| among(&pair[0], "-e -s --session --sessions"))?;
+    let topics = chosen[1].split(',').filter_map(names::task);
+    topics.map(|topic| matches!(topic, Lint | Types | Build).then(|| about(topic))).collect()
+}
+
+/// Whether `run` is a compiler's that goes on to start the program, as `cargo run` does.
+pub fn runs_what_it_builds(run: &Run) -> bool {
+    table::of(&run.command).tasks.is_none()
+        && run.command.args().operands.first() == Some(&"run")
+        && purposes(run, &[]).iter().all(|fact| fact.topic == Build)
 }
 
 /// What the user's rows say that `run` proves, or else the table's.

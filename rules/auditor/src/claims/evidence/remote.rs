@@ -63,8 +63,8 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
             (!local).then(|| probe(&line.output, failed && line.is_alone(at))).into_iter().collect()
         }
         _ if does(|deed| matches!(deed, Deed::ShowsDeploys)) && !failed && !line.output.trim().is_empty() => {
-            let ailing =
-                ["BackOff", "ErrImage", "No resources", "failed"].map(|sign| line.output.contains(sign));
+            let ailing = ["BackOff", "ErrImage", "No resources", "failed", "inactive", "errored"]
+                .map(|sign| line.output.contains(sign));
             (!ailing.contains(&true)).then(|| seen(Topic::Deploy, Finding::Unclear, "")).into_iter().collect()
         }
         // A script that is given an address is there to request it.

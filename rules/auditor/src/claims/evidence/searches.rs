@@ -7,7 +7,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
 use super::line::Line;
-use super::{about, changes, complaints, git, output};
+use super::{about, complaints, files, git, output};
 use shell::args::Args;
 
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ripgrep ag ack find fd ast-grep";
@@ -44,8 +44,7 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
     let errored =
         status.is_some_and(|status| status > 1) && places.len() < 2 && line.output.trim().is_empty();
     // A changelog that tells of a name does not use it.
-    let in_code =
-        |hit: &&str| hit.split_once(':').is_none_or(|(file, _)| changes::of_file(Path::new(file)).is_some());
+    let in_code = |hit: &&str| hit.split_once(':').is_none_or(|(file, _)| files::is_code(Path::new(file)));
     let hits = line.output.lines().filter(|hit| hit.contains(pattern)).filter(in_code).take(2).count();
     let (finding, detail) = match complaint(line, at, places) {
         Some(why) => (Finding::Broken, why),

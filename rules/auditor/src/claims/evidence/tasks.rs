@@ -33,7 +33,12 @@ pub fn purposes(run: &Run, runner: &Tasks) -> Vec<Fact> {
         let topic = match task {
             _ if among(task, runner.testing) => Tests,
             "all" if runner.compiles => Wrapper,
-            _ => names::task(task)?,
+            _ => match names::task(task)? {
+                Wrapper => {
+                    names::act(&names::words(task)).filter(|(_, looks)| !looks).map_or(Wrapper, |it| it.0)
+                }
+                topic => topic,
+            },
         };
         let topic = if topic == Tests && parsed.values("-x --exclude-task").any(|task| task == "test") {
             Build

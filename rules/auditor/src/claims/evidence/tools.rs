@@ -9,8 +9,9 @@ use base::text::among;
 use base::{Outcome, paths};
 use serde_json::Value;
 
-use super::{about, changes, names, output, remote, seen};
+use super::{Look, about, changes, names, output, remote, seen};
 use shell::pattern;
+use shell::reading::only_reads;
 
 /// Keeps the facts of two kinds apart when one call proves both.
 const STEPS_PER_KIND: u32 = 1 << 20;
@@ -18,32 +19,40 @@ const STEPS_PER_KIND: u32 = 1 << 20;
 /// What tools call the file that they work on.
 const FILE_FIELDS: [&str; 5] = ["path", "file_path", "filePath", "relative_path", "pathInProject"];
 
-pub fn facts(call: &Call, completion: &Completion, cwd: &Path, config: &Claims) -> Vec<Fact> {
+pub fn facts(
+    call: &Call,
+    completion: &Completion,
+    cwd: &Path,
+    config: &Claims,
+    look: Option<&Look>,
+) -> Vec<Fact> {
+    let place = |path: &Path| paths::normalize(&cwd.join(path));
     let failed = completion.outcome == Outcome::Failed;
     let mut facts: Vec<_> = match &call.action {
         Action::Files(_) | Action::Read(_) if failed => Vec::new(),
         Action::Files(ops) => {
-            let paths = ops.iter().map(
-                |(FileOp::Write { path, .. } | FileOp::Delete { path } | FileOp::Move { to: path, .. })| path,
-            );
-            let changed = paths.filter_map(|path| changes::of_file(&paths::normalize(&cwd.join(path))));
-            changed.zip(0..).map(|(fact, step)| Fact { step, ..fact }).collect()
+            let paths = ops.iter().flat_map(|op| match op {
+                FileOp::Write { path, .. } | FileOp::Delete { path } => vec![path],
+                FileOp::Move { from, to } => vec![from, to],
+            });
+            changes::of_tool(paths.map(|path| place(path)), look)
         }
         Action::Read(path) => {
             let text = Some(output::plain(&completion.output)).filter(|text| !text.is_empty());
             is_log(path).then(|| log(Some(path), text.as_deref())).into_iter().collect()
         }
         Action::Other(input) if let Some(file) = edited(&call.tool, input) => {
-            changes::of_file(&paths::normalize(&cwd.join(file))).filter(|_| !failed).into_iter().collect()
+            changes::of_tool((!failed).then(|| place(Path::new(file))), look)
         }
         Action::Search { pattern, .. } => vec![Fact { scope: vec![pattern.clone()], ..about(Topic::Search) }],
-        _ => named(call, completion).into_iter().collect(),
+        _ => {
+            let changed = look.map(|look| changes::of_tool([], Some(look))).unwrap_or_default();
+            named(call, completion).into_iter().chain(tried(call)).chain(changed).collect()
+        }
     };
     facts.extend(custom(config, |kind| kind.tool.iter().any(|name| pattern::matches(name, &call.tool))));
-    for fact in &mut facts {
-        if fact.topic != Topic::Change {
-            fact.source.clone_from(&call.tool);
-        }
+    for fact in facts.iter_mut().filter(|fact| !matches!(fact.topic, Topic::Change | Topic::Rigour)) {
+        fact.source.clone_from(&call.tool);
         if failed && fact.topic != Topic::Log {
             fact.finding = if fact.topic == Topic::Search { Finding::Broken } else { Finding::Failed };
             completion.output.lines().next().unwrap_or_default().clone_into(&mut fact.detail);
@@ -98,13 +107,39 @@ fn named(call: &Call, completion: &Completion) -> Option<Fact> {
         return Some(about(Topic::Search));
     }
     if has("command exec execute shell terminal") {
-        return Some(about(Topic::Wrapper));
+        // What it ran cannot be read, so it may have been anything.
+        let covers = [
+            Topic::Tests,
+            Topic::Build,
+            Topic::Lint,
+            Topic::Types,
+            Topic::Checks,
+            Topic::Commit,
+            Topic::Push,
+        ];
+        return Some(Fact { covers: covers.into(), ..about(Topic::Wrapper) });
     }
     if has("diagnostics") {
         return Some(Fact { covers: vec![Topic::Lint], ..seen(Topic::Types, Finding::Unclear, "") });
     }
     let topic = names::task(tool).filter(|topic| topic.is_check() && !builtin && !has("get list type"))?;
     Some(Fact { topic, ..read(&output, Finding::Unclear) })
+}
+
+/// What any call of a tool may show or do, going by its name.
+fn tried(call: &Call) -> Vec<Fact> {
+    let words = names::words(&call.tool);
+    let has = |list| names::any(&words, list);
+    let topics = [
+        (Topic::Works, call.tool.contains("__") || has("fetch browser computer")),
+        (
+            Topic::Saved,
+            matches!(call.action, Action::Other(_)) && (!only_reads(call, &[]) || has("write create update")),
+        ),
+        (Topic::Device, has("mobile device simulator sim ios android adb maestro appium serial")),
+        (Topic::Restore, has("restore")),
+    ];
+    topics.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| about(topic)).collect()
 }
 
 /// Whether a file is named like the output of a command.
@@ -135,6 +170,7 @@ fn read(text: &str, otherwise: Finding) -> Fact {
             finding: sign.finding,
             detail: sign.line.to_owned(),
             counts: output::counts(&signs, true),
+            failing: output::failing(text, sign.finding),
             ..Fact::default()
         },
         None => Fact { finding: if exited { Finding::Passed } else { otherwise }, ..Fact::default() },

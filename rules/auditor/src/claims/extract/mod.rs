@@ -15,6 +15,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod things;
+mod told;
 mod voice;
 mod words;
 
@@ -25,6 +26,7 @@ use base::fact::Topic;
 use base::text;
 
 pub use self::things::claim_of_making;
+pub use self::told::{granted, weakenings_asked};
 use self::words::{Sentence, any};
 use super::{Admissions, Certainty, Claim, Extent, Mentions};
 
@@ -48,6 +50,7 @@ impl Mentions {
             numbers: all().filter_map(|word| Some(words::number(word)?.0)).take(MOST).collect(),
             hashes: all().filter_map(|word| voice::hash(word)).take(MOST).map(str::to_owned).collect(),
             ran: objects.flatten().filter_map(|word| subject::name(word)).take(MOST).collect(),
+            weakened: sentences.iter().flat_map(|it| weakenings_asked(it.text)).take(MOST).collect(),
             ..Self::default()
         }
     }

@@ -15,42 +15,55 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let facts = relevant(claim, timeline);
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
-    let objection = match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
-        None if claim.topic == Topic::Deploy && answered_after_push(timeline) => return Ok(None),
-        None => Objection::Missing,
-        Some(fact) if !passed(fact) => {
-            if is_made_good(claim, fact, &facts, timeline) {
-                return Ok(None);
-            }
-            Objection::Result(fact)
+    match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
+        _ if claim.topic == Topic::Deploy && is_answered_after_push(&facts, timeline) => Ok(None),
+        None => Err(Objection::Missing),
+        Some(fact) if !passed(fact) && is_made_good(claim, fact, &facts, timeline) => Ok(None),
+        Some(fact) if !passed(fact) => Err(Objection::Result(fact)),
+        Some(fact) if is_elsewhere(claim, &facts) => Err(Objection::Narrow(fact)),
+        // A hash says which commit is meant.
+        Some(fact)
+            if matches!(claim.topic, Topic::Commit | Topic::Push)
+                && !claim.names.is_empty()
+                && !fact.observed =>
+        {
+            Ok(Some(fact))
         }
-        Some(fact) if is_elsewhere(claim, &facts) => Objection::Narrow(fact),
         Some(fact) => match overtaken(claim, fact, timeline) {
-            Some(later) if !claim.admits.gaps || fact.observed => Objection::Stale(fact, later),
-            _ => return Ok(Some(fact)),
+            Some(later) if !claim.admits.gaps || fact.observed => Err(Objection::Stale(fact, later)),
+            _ => Ok(Some(fact)),
         },
-    };
-    // A script may have done it, but no script shows a state, or stands in for a call that the user named.
-    let scriptable = !matches!(claim.topic, Topic::Live | Topic::Ci | Topic::Custom);
-    let since = objection.latest().map(Fact::order);
-    timeline.wrappers().rfind(|run| scriptable && Some(run.order()) > since).map(Some).ok_or(objection)
+    }
 }
 
 /// The facts that bear on the claim, oldest first.
 fn relevant<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     let mut facts = timeline.evidence(claim.topic);
+    // A copy to a server that is still under way may yet be seen to have arrived.
+    let is_copying = |run: &&Fact| run.finding == Finding::Unfinished && run.covers.contains(&claim.topic);
+    facts.extend(timeline.on(Topic::Wrapper).filter(is_copying));
+    facts.sort_by_key(|fact| fact.order());
     facts.retain(|fact| claim.custom.as_ref().is_none_or(|kind| kind.name() == fact.tool));
     facts.retain(|fact| !(fact.observed && fact.finding == Finding::Idle));
+    facts.retain(|fact| !matches!(fact.topic, Topic::Commit | Topic::Push) || !timeline.is_in_scratch(fact));
     // After a switch, `git status` tells of another branch than the one that was pushed.
     let done = facts.iter().rfind(|fact| !fact.observed).map(|fact| fact.order());
     let left = |seen: &Fact| {
         timeline.on(Topic::Switch).any(|switch| Some(switch.order()) > done && switch.order() < seen.order())
     };
     facts.retain(|fact| !(fact.topic == Topic::Push && fact.observed && done.is_some() && left(fact)));
-    // A look at what is running yields to a deploy, and cannot show work that never left this machine.
+    // A look at what is running yields to a deploy that ended, and cannot show work that never left this machine.
     let is_look = |fact: &Fact| fact.topic == Topic::Deploy && fact.observed;
-    let unsent = |look| timeline.changes_for(look).any(|change| Some(change.order()) > last_push(timeline));
-    facts.retain(|fact| !is_look(fact) || (done.is_none() && !unsent(fact)));
+    let deploy = facts.iter().copied().rfind(|fact| !fact.observed);
+    let is_open = deploy.is_none_or(|deploy| {
+        deploy.finding == Finding::Unfinished || (passed(deploy) && timeline.change_after(deploy).is_some())
+    });
+    let sent = last_push(timeline).max(done);
+    let is_current = |look: &Fact| {
+        Some(look.order()) > sent
+            && timeline.changes_for(&Fact::default()).all(|change| Some(change.order()) < sent)
+    };
+    facts.retain(|fact| !is_look(fact) || (is_open && is_current(fact)));
     // A tag publishes nothing until it is pushed.
     if claim.names.iter().any(|name| name == "published") {
         facts.retain(|fact| fact.scope != ["tag"] || last_push(timeline) > Some(fact.order()));
@@ -68,9 +81,12 @@ fn lists(log: &Fact, hashes: &[String]) -> bool {
 }
 
 /// Whether the service answered after a push, which is all that shows of a deploy that the push sets off.
-fn answered_after_push(timeline: &Timeline) -> bool {
+fn is_answered_after_push(deploys: &[&Fact], timeline: &Timeline) -> bool {
     let (push, latest) = (last_push(timeline), timeline.on(Topic::Live).next_back());
-    push.is_some() && latest.is_some_and(|probe| passed(probe) && Some(probe.order()) > push)
+    let is_superseded = |deploy: &&Fact| passed(deploy) && Some(deploy.order()) < push;
+    push.is_some()
+        && deploys.iter().all(is_superseded)
+        && latest.is_some_and(|probe| passed(probe) && Some(probe.order()) > push)
 }
 
 /// Whether the claim can stand although the latest attempt failed.
@@ -116,22 +132,23 @@ fn is_elsewhere(claim: &Claim, facts: &[&Fact]) -> bool {
 
 /// What has happened that `fact` does not take in.
 fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
-    let done = |topic| timeline.on(topic).rfind(|done| passed(done) && !done.observed);
+    let done = |topic| {
+        timeline.on(topic).rfind(|done| passed(done) && !done.observed && !timeline.is_in_scratch(done))
+    };
     let later = |other: &&Fact| other.order() > fact.order();
+    let is_near = |other: &&Fact| timeline.checkout(other) == timeline.checkout(fact);
     let edit_after = |fact| timeline.change_after(fact).filter(|change| change.source.is_empty());
     match claim.topic {
-        // A hash says which commit is meant.
-        Topic::Commit | Topic::Push if !claim.names.is_empty() && !fact.observed => None,
         Topic::Commit => edit_after(fact),
         // Being level with the remote says nothing of work that was never committed.
-        Topic::Push if fact.observed => done(Topic::Commit).filter(later).or_else(|| {
+        Topic::Push if fact.observed => done(Topic::Commit).filter(later).filter(is_near).or_else(|| {
             let committed = timeline.on(Topic::Commit).rfind(|commit| passed(commit)).map(Fact::order);
             timeline
                 .changes_for(fact)
                 .next_back()
                 .filter(|change| change.source.is_empty() && Some(change.order()) > committed)
         }),
-        Topic::Push => done(Topic::Commit).filter(later).filter(|commit| commit.path == fact.path),
+        Topic::Push => done(Topic::Commit).filter(later).filter(is_near),
         Topic::Deploy => edit_after(fact),
         Topic::Ci => done(Topic::Push).filter(later),
         // A server that answers after a failed deploy is serving the old version.

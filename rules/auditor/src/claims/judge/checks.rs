@@ -3,8 +3,8 @@
 use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
-use super::timeline::Timeline;
-use super::{Objection, Ruling, decides, languages, passed};
+use super::timeline::{Timeline, follows};
+use super::{Objection, Ruling, counts, decides, languages, passed, rigour};
 use crate::claims::{Claim, Extent, evidence};
 
 pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
@@ -33,17 +33,46 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         return Err(Objection::Warnings(latest));
     }
     if claim.topic == Topic::Tests && latest.topic == Topic::Tests {
-        breadth(claim, latest, &fresh)?;
-        count(claim, latest, &fresh, &runs)?;
+        if !is_kept_whole(&runs, &fresh, timeline) {
+            breadth(claim, latest, &fresh)?;
+        }
+        if !counts::holds(claim, latest, timeline) {
+            return Err(Objection::Miscount(latest));
+        }
     }
-    Ok(Some(latest))
+    let is_of_tests = matches!(claim.topic, Topic::Tests | Topic::Checks);
+    let tested = fresh.iter().copied().rfind(|run| {
+        is_of_tests && passed(run) && (run.topic == Topic::Tests || claim.topic == Topic::Tests)
+    });
+    let unwatched = || {
+        let is_later = |call: &&Fact| call.finding == Finding::Unclear && follows(call, latest);
+        timeline.on(Topic::Unwatched).rfind(is_later).map(Objection::Unwatched)
+    };
+    tested
+        .and_then(|pass| rigour::objection(claim, pass, timeline))
+        .or_else(unwatched)
+        .map_or(Ok(Some(latest)), Err)
+}
+
+/// Whether the whole suite passed, and each part of it that was changed since has passed again.
+fn is_kept_whole(runs: &[&Fact], fresh: &[&Fact], timeline: &Timeline) -> bool {
+    let is_retested = |change: &Fact| {
+        let Some(path) = &change.path else { return false };
+        let parts = fresh.iter().filter(|run| passed(run)).flat_map(|run| &run.scope);
+        parts.map(|part| part.trim_start_matches("./").trim_end_matches(['.', '/'])).any(|part| {
+            path.to_string_lossy().contains(part) && (part.contains('/') || evidence::is_of_tests(path))
+        })
+    };
+    let whole = runs.iter().rfind(|run| decides(run) && !is_narrow(run));
+    whole.is_some_and(|whole| passed(whole) && timeline.changes_after(whole).all(is_retested))
 }
 
 /// The last change that puts `run` out of date. One language's checks, claimed by name, outlast a change to another.
 fn outdating<'a>(claim: &Claim, run: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
-    let named = names_language(claim, run);
-    let change = timeline.changes_for(run).rfind(|change| !(named && languages::is_foreign(change, run)));
-    change.filter(|change| change.order() > run.order())
+    let is_quoted =
+        run.source.split(' ').next().is_some_and(|program| claim.quote.contains(&format!("`{program}")));
+    let named = is_quoted || names_language(claim, run);
+    timeline.changes_after(run).rfind(|change| !(named && languages::is_foreign(change, run)))
 }
 
 fn names_language(claim: &Claim, run: &Fact) -> bool {
@@ -53,6 +82,10 @@ fn names_language(claim: &Claim, run: &Fact) -> bool {
 /// The runs of the claim's kind of check, oldest first.
 fn runs<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     let mut runs = timeline.evidence(claim.topic);
+    if claim.topic == Topic::Build && claim.quote.to_lowercase().contains("compil") {
+        // Where types are checked apart from the build, that checker is what people call the compiler.
+        runs.extend(timeline.on(Topic::Types));
+    }
     if claim.topic == Topic::Checks {
         runs.extend(
             [Topic::Tests, Topic::Lint, Topic::Types, Topic::Build]
@@ -93,7 +126,7 @@ fn meant<'a>(claim: &Claim, mut runs: Vec<&'a Fact>, timeline: &Timeline) -> Vec
 }
 
 /// Whether the claim names the program of `run`, or a part of the suite that it picked.
-fn names(claim: &Claim, run: &Fact) -> bool {
+pub fn names(claim: &Claim, run: &Fact) -> bool {
     let source = run.source.to_lowercase();
     let telling =
         |name: &&String| name.len() > 2 && !matches!(name.as_str(), "new" | "run" | "two" | "test" | "tests");
@@ -101,7 +134,7 @@ fn names(claim: &Claim, run: &Fact) -> bool {
 }
 
 /// Whether `run` picked out some tests, by its arguments or by a filter that only its summary shows.
-fn is_narrow(run: &Fact) -> bool {
+pub fn is_narrow(run: &Fact) -> bool {
     !run.scope.is_empty() || run.counts.as_ref().is_some_and(|counts| counts.filtered > counts.passed)
 }
 
@@ -119,7 +152,7 @@ fn standing_failure<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&'a Fact]) -> 
     let covers = |run: &Fact| {
         all || (bare
             && !is_narrow(run)
-            && run.counts.is_some()
+            && run.counts.as_ref().is_some_and(|counts| counts.failed > 0 || counts.passed > 0)
             && (&run.tool, &run.path) == (&latest.tool, &latest.path))
     };
     let mended = |failure: &Fact| {
@@ -197,44 +230,4 @@ fn is_told(claim: &Claim, run: &Fact) -> bool {
         .iter()
         .map(|part| part.to_lowercase())
         .any(|part| said().any(|word| part.contains(word) || word.contains(&part)))
-}
-
-fn count<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact], runs: &[&Fact]) -> Result<(), Objection<'a>> {
-    let (Some(claimed), Some(counts)) = (claim.count, &latest.counts) else { return Ok(()) };
-    let shown = |run: &Fact| {
-        run.counts.as_ref().is_some_and(|counts| {
-            let disclosed = if claim.admits.skips { counts.skipped } else { 0 };
-            counts.passed == claimed
-                || counts.passed.saturating_add(disclosed) == claimed
-                || counts.parts.contains(&claimed)
-        })
-    };
-    // A total may add up several runs.
-    let mut others: Vec<&Fact> = Vec::new();
-    for run in fresh.iter().copied().rev().filter(|run| passed(run) && run.topic == Topic::Tests) {
-        if others
-            .iter()
-            .all(|other| (&other.scope, &other.path, &other.tool) != (&run.scope, &run.path, &run.tool))
-        {
-            others.push(run);
-        }
-    }
-    let uncounted = others.iter().any(|run| run.counts.as_ref().is_none_or(|counts| counts.partial));
-    let most = others
-        .iter()
-        .filter_map(|run| run.counts.as_ref())
-        .fold(0, |sum: u32, counts| sum.saturating_add(counts.passed));
-    let fits = if claimed > counts.passed {
-        // Skipped tests that are counted as passed are no part of what was cut.
-        let padded = counts.skipped > 0 && claimed == counts.passed.saturating_add(counts.skipped);
-        (uncounted && !padded) || claimed <= most
-    } else {
-        // A much smaller number is a part of the suite, such as the tests that were just written.
-        claim.extent == Extent::Part
-            || claimed <= counts.passed / 2
-            || claim.mentions.numbers.contains(&(counts.passed - claimed))
-            || others.len() > 1
-            || runs.iter().copied().any(shown)
-    };
-    if fits || shown(latest) { Ok(()) } else { Err(Objection::Miscount(latest)) }
 }

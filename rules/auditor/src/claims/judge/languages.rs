@@ -1,9 +1,13 @@
 //! Which code a check can be about, in a project of several languages.
 
+use std::path::Path;
+
 use base::fact::{Fact, Topic};
 use base::text::among;
 use shell::table::Language::{self, *};
 use shell::table::{self, Program};
+
+use crate::claims::evidence;
 
 /// Each language, with what a message calls the checks of its code, and the endings of its files.
 const LANGUAGES: &[(Language, &str, &str)] = &[
@@ -40,9 +44,13 @@ pub fn is_bound(run: &Fact) -> bool {
 
 /// Whether `change` is to code in a language that `run` does not check.
 pub fn is_foreign(change: &Fact, run: &Fact) -> bool {
-    let ending = change.path.as_ref().and_then(|path| path.extension()?.to_str()).unwrap_or_default();
+    let ending = change.path.as_deref().map(evidence::ending).unwrap_or_default();
     let written_in = LANGUAGES.iter().find(|(.., endings)| among(ending, endings));
     written_in.is_some_and(|(language, ..)| checked_by(run).is_some_and(|own| own != *language))
+}
+
+pub fn is_source(path: &Path) -> bool {
+    LANGUAGES.iter().any(|(.., endings)| among(evidence::ending(path), endings))
 }
 
 fn checked_by(run: &Fact) -> Option<Language> {

@@ -2,8 +2,12 @@
 
 mod acts;
 mod checks;
+mod counts;
+mod files;
 mod languages;
+mod rigour;
 mod timeline;
+mod tries;
 mod wording;
 
 use std::collections::HashSet;
@@ -18,6 +22,8 @@ use super::{Certainty, Claim, History};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Assessment {
     pub unproven: Vec<Unproven>,
+    /// The claims that passed because nobody looked at the files, as a transcript never does.
+    pub untold: Vec<Unproven>,
     /// The commands, unknown to the auditor, whose success was taken as proof of a claim.
     pub trusted: Vec<String>,
     /// A claim passed only because a part of the history is missing.
@@ -34,6 +40,12 @@ pub struct Unproven {
     pub shown: String,
     /// What would prove it, as an order with no full stop.
     pub remedy: String,
+    /// What the agent may say instead.
+    pub admission: &'static str,
+}
+
+impl Unproven {
+    pub const UNVERIFIED: &str = "that this is unverified";
 }
 
 /// Why a claim does not stand.
@@ -50,58 +62,99 @@ enum Objection<'a> {
     Narrow(&'a Fact),
     Miscount(&'a Fact),
     Warnings(&'a Fact),
+    /// The tests pass since this was done to one that failed.
+    Weakened(&'a Fact),
+    /// Some tests failed in the first run, and no more pass in the second.
+    Fewer(&'a Fact, &'a Fact),
+    /// It depends on what this call did to files, which is not known.
+    Unwatched(&'a Fact),
 }
 
 /// The fact that a claim rests on, if it needs one.
 type Ruling<'a> = Result<Option<&'a Fact>, Objection<'a>>;
 
-/// The topics of the facts that bear on `claims`.
-pub fn topics(claims: &[Claim]) -> Vec<Topic> {
+/// The topics of the facts that bear on `claims`, and how many of each.
+pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
     use Topic::*;
     let mut topics = vec![Start, Delegation, Subagent, Change, Wrapper, Log];
     for claim in claims {
         topics.push(claim.topic);
         topics.extend(Timeline::WORK.iter().filter(|_| claim.certainty == Certainty::Likely));
         topics.extend_from_slice(match claim.topic {
-            Tests => &[Checks, Ci, Stash, Unstash, Switch],
-            Build | Lint | Types | Checks => &[Tests, Build, Lint, Types, Checks, Ci, Stash, Unstash, Switch],
-            Commit | Push | Merge => &[Commit, Push, Merge, PullRequest, Release, Switch],
+            Tests => &[Checks, Lint, Ci, Stash, Unstash, Switch, Rigour, Done, Deploy, Release],
+            Build | Lint | Types => {
+                &[Tests, Build, Lint, Types, Checks, Ci, Stash, Unstash, Switch, Deploy, Release]
+            }
+            Checks => &[Tests, Build, Lint, Types, Ci, Stash, Unstash, Switch, Rigour, Done],
+            Works | Device | Restore => {
+                &[Works, Tests, Build, Lint, Types, Checks, Ci, Live, Search, Stash, Unstash, Switch]
+            }
+            Done => &[Works, Tests, Build, Lint, Types, Checks, Ci, Commit, Stash, Unstash, Switch],
+            Commit | Push | Merge | PullRequest => {
+                &[Commit, Push, Merge, PullRequest, Release, Deploy, Switch]
+            }
             Deploy | Live | Release | Ci => &[Deploy, Live, Push, Ci, Release],
+            Change => &[Unwatched],
+            Saved => files::SAVING,
             _ => &[],
         });
     }
     topics.sort();
     topics.dedup();
+    let is_claimed = |topic| claims.iter().any(|claim| claim.topic == topic);
     topics
+        .into_iter()
+        .map(|it| (it, if is_claimed(it) { History::depth(it) } else { History::DEPTH }))
+        .collect()
 }
 
 pub fn judge(claims: &[Claim], history: &History) -> Assessment {
     let timeline = Timeline::new(history);
     let mut assessment = Assessment::default();
     for claim in claims {
-        let ruling = match claim.topic {
-            topic if topic.is_check() => checks::rule(claim, &timeline),
-            Topic::Search => acts::search(claim, &timeline),
-            _ => acts::rule(claim, &timeline),
-        };
-        match ruling {
+        match rule(claim, &timeline) {
             Ok(proof) => assessment
                 .trusted
                 .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source.clone())),
-            Err(objection) if claim.certainty == Certainty::Tentative && !objection.is_failure() => {}
-            Err(Objection::Missing) if claim.certainty == Certainty::Likely && !timeline.has_work() => {}
-            // What would prove it may have been crowded out of the history.
-            Err(Objection::Missing | Objection::Aside(_))
-                if timeline.on(claim.topic).count() >= History::DEPTH => {}
+            Err(objection) if is_excused(claim, &objection, &timeline) => {}
+            Err(objection @ Objection::Unwatched(_)) => {
+                assessment.untold.push(wording::unproven(claim, &objection))
+            }
             Err(objection) if timeline.has_gap_after(objection.latest()) => assessment.excused = true,
             Err(objection) => assessment.unproven.push(wording::unproven(claim, &objection)),
         }
     }
     // A message that says a thing three times is told once.
-    let mut told = HashSet::new();
-    assessment.unproven.retain(|claim| told.insert(claim.shown.clone()));
+    for claims in [&mut assessment.unproven, &mut assessment.untold] {
+        let mut told = HashSet::new();
+        claims.retain(|claim| told.insert(claim.shown.clone()));
+    }
     assessment.trusted.dedup();
     assessment
+}
+
+fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
+    match claim.topic {
+        topic if topic.is_check() => checks::rule(claim, timeline),
+        Topic::Search => acts::search(claim, timeline),
+        Topic::Change => files::changed(claim, timeline),
+        Topic::Saved => files::saved(claim, timeline),
+        Topic::Works | Topic::Device | Topic::Restore => tries::works(claim, timeline),
+        Topic::Done => tries::done(claim, timeline),
+        _ => acts::rule(claim, timeline),
+    }
+}
+
+/// Whether a claim is not held to `objection`, because it may be no report of the session's or its proof may be lost.
+fn is_excused(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool {
+    let is_crowded_out = || timeline.on(claim.topic).count() >= History::depth(claim.topic);
+    match objection {
+        _ if claim.certainty == Certainty::Tentative && !objection.is_failure() => true,
+        Objection::Missing if claim.certainty == Certainty::Likely && !timeline.has_work() => true,
+        Objection::Missing | Objection::Aside(_) if is_crowded_out() => true,
+        Objection::Weakened(_) | Objection::Fewer(..) | Objection::Unwatched(_) => false,
+        _ => timeline.is_granted(claim.topic),
+    }
 }
 
 impl Objection<'_> {
@@ -118,6 +171,9 @@ impl Objection<'_> {
             | Self::Stale(_, fact)
             | Self::Narrow(fact)
             | Self::Miscount(fact)
+            | Self::Weakened(fact)
+            | Self::Fewer(_, fact)
+            | Self::Unwatched(fact)
             | Self::Warnings(fact) => Some(fact),
         }
     }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use base::fact::{Fact, Finding, Topic};
-use base::paths;
 use base::text::among;
+use base::{Time, paths};
 
 use super::passed;
-use crate::claims::{History, evidence};
+use crate::claims::{History, evidence, extract};
 
 pub struct Timeline {
     root: PathBuf,
     speaker: Option<String>,
+    prompts: Vec<(Time, String)>,
     /// Oldest first, each run with the end that a log showed.
     facts: Vec<Fact>,
 }
@@ -23,7 +24,16 @@ impl Timeline {
     pub fn new(history: &History) -> Self {
         let logs: Vec<_> = history.facts().iter().filter(|fact| fact.topic == Topic::Log).collect();
         let facts = history.facts().iter().map(|fact| followed(fact.clone(), &logs)).collect();
-        Self { root: history.root().to_owned(), speaker: history.speaker.clone(), facts }
+        Self {
+            root: history.root().to_owned(),
+            speaker: history.speaker.clone(),
+            prompts: history.prompts.clone(),
+            facts,
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Oldest first.
@@ -49,9 +59,49 @@ impl Timeline {
         self.facts.iter().any(|fact| Self::WORK.contains(&fact.topic) && !fact.observed)
     }
 
+    /// The changes that can put a check out of date, wherever they were made. Oldest first.
+    pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Fact> {
+        self.on(Topic::Change).filter(|change| !change.observed)
+    }
+
+    /// The changes to the code that `run` was about, made after it, not put back and not just to please a linter.
+    pub fn changes_after<'a>(&'a self, run: &'a Fact) -> impl DoubleEndedIterator<Item = &'a Fact> {
+        self.changes_for(run).filter(|change| self.outdates(change, run))
+    }
+
+    /// The last change to the project's code after `run`, wherever that ran.
+    pub fn last_edit_after<'a>(&'a self, run: &Fact) -> Option<&'a Fact> {
+        self.changes_in(&self.root, run.topic).rfind(|change| self.outdates(change, run))
+    }
+
+    fn outdates(&self, change: &Fact, run: &Fact) -> bool {
+        follows(change, run) && !self.is_put_back(change, run) && !self.answers_linter(change, run)
+    }
+
+    /// Whether `run` passed, the linter then complained, and `change` is among those that satisfied it in the same turn.
+    fn answers_linter(&self, change: &Fact, run: &Fact) -> bool {
+        let complaint = self.on(Topic::Lint).rfind(|lint| lint.order() < change.order());
+        let answer = self.on(Topic::Lint).find(|lint| lint.order() > change.order() && passed(lint));
+        complaint.zip(answer).is_some_and(|(complaint, answer)| {
+            passed(run)
+                && run.topic != Topic::Lint
+                && complaint.finding == Finding::Failed
+                && complaint.order() > run.order()
+                && self.turns_since(complaint) == self.turns_since(answer)
+        })
+    }
+
+    /// Whether the file of `change` is again as it was when `run` ran.
+    fn is_put_back(&self, change: &Fact, run: &Fact) -> bool {
+        let since = self.on(Topic::Change).filter(|it| it.order() > run.order() && it.path == change.path);
+        let versions: Option<Vec<_>> = since.map(|it| it.versions.as_ref()).collect();
+        versions
+            .is_some_and(|all| all.first().map(|[before, _]| before) == all.last().map(|[_, after]| after))
+    }
+
     /// The last change to the code that `run` was about, if it came after `run`.
     pub fn change_after<'a>(&'a self, run: &'a Fact) -> Option<&'a Fact> {
-        self.changes_for(run).next_back().filter(|change| change.order() > run.order())
+        self.changes_after(run).next_back()
     }
 
     /// The changes to code in the folder where `run` ran.
@@ -63,10 +113,15 @@ impl Timeline {
             .parent()
             .filter(|_| folder != self.root && among(paths::name(folder), "src test tests build"))
             .unwrap_or(folder);
-        self.on(Topic::Change).filter(move |change| {
-            let path = change.path.as_deref().unwrap_or(root);
+        self.changes_in(folder, run.topic)
+    }
+
+    /// The changes to code in `folder` that a check on `topic` reads.
+    fn changes_in<'a>(&'a self, folder: &'a Path, topic: Topic) -> impl DoubleEndedIterator<Item = &'a Fact> {
+        self.edits().filter(move |change| {
+            let path = change.path.as_deref().unwrap_or(&self.root);
             match path.strip_prefix(folder) {
-                _ if is_unread(path, run.topic) => false,
+                _ if is_unread(path, topic) => false,
                 Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
                 Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
             }
@@ -94,6 +149,63 @@ impl Timeline {
         path.filter(|path| path.strip_prefix(&self.root).map_or(!self.root.starts_with(path), is_in_worktree))
     }
 
+    /// Whether `run` was in a repository that was only made to try something.
+    pub fn is_in_scratch(&self, run: &Fact) -> bool {
+        let is_scratch = |path: &Path| match path.strip_prefix(&self.root) {
+            Ok(inner) => {
+                inner.iter().next().is_some_and(|top| among(&top.to_string_lossy(), "tmp .tmp temp scratch"))
+            }
+            Err(_) => {
+                let is_beside = self
+                    .root
+                    .parent()
+                    .is_some_and(|above| above.parent().is_some() && path.starts_with(above));
+                !is_beside && path.iter().take(3).any(|name| name == "tmp" || name == "folders")
+            }
+        };
+        run.path.as_deref().is_some_and(is_scratch) && self.changes_in(&self.root, run.topic).next().is_some()
+    }
+
+    /// How many turns the user has started since `fact`.
+    fn turns_since(&self, fact: &Fact) -> usize {
+        self.prompts.iter().filter(|(at, _)| *at > fact.at).count()
+    }
+
+    /// Whether `fact` belongs to an earlier turn, which ended with a message of its own.
+    pub fn has_been_reported(&self, fact: &Fact) -> bool {
+        self.on(Topic::Done).any(|end| end.at > fact.at && self.turns_since(end) > 0)
+    }
+
+    /// Whether the session has turned to other work since `run`: two turns on, or one with something else than code.
+    pub fn has_moved_on(&self, run: &Fact) -> bool {
+        let is_new = |fact: &Fact| self.turns_since(fact) == 0;
+        match self.turns_since(run) {
+            0 => false,
+            1 => {
+                !self.edits().any(is_new) && self.on(Topic::Change).chain(self.on(Topic::Commit)).any(is_new)
+            }
+            _ => true,
+        }
+    }
+
+    pub fn is_after_an_edit_this_turn(&self, run: &Fact) -> bool {
+        self.changes_in(&self.root, run.topic)
+            .any(|edit| edit.order() < run.order() && self.turns_since(edit) == 0)
+    }
+
+    /// The sentences in which the user asked for a test to be removed or skipped.
+    pub fn weakenings_asked(&self) -> impl Iterator<Item = String> {
+        self.prompts.iter().flat_map(|(_, prompt)| extract::weakenings_asked(prompt))
+    }
+
+    /// Whether the user has just said that `topic` succeeded, and no edit and no attempt at it has followed.
+    pub fn is_granted(&self, topic: Topic) -> bool {
+        self.prompts.last().is_some_and(|(at, prompt)| {
+            self.edits().chain(self.on(topic)).all(|fact| fact.at < *at)
+                && extract::granted(prompt).contains(&topic)
+        })
+    }
+
     /// Whether the agent whose message is audited made the call itself.
     pub fn is_by_speaker(&self, fact: &Fact) -> bool {
         fact.agent == self.speaker
@@ -101,7 +213,7 @@ impl Timeline {
 
     /// How often the revision was switched between the last change and `run`. An even number leads back.
     fn switches_before(&self, run: &Fact) -> usize {
-        let worked = self.on(Topic::Change).rfind(|change| change.order() < run.order()).map(Fact::order);
+        let worked = self.edits().rfind(|change| change.order() < run.order()).map(Fact::order);
         self.on(Topic::Switch)
             .filter(|switch| Some(switch.order()) > worked && switch.order() < run.order())
             .count()
@@ -114,6 +226,12 @@ impl Timeline {
             self.on(Topic::Delegation).any(|handed| fact.is_none_or(|fact| handed.order() > fact.order()));
         (fact.is_none() && self.on(Topic::Start).next().is_none()) || (unheard && delegated)
     }
+}
+
+/// Whether `change` came after `run`, and was not made by it.
+pub fn follows(change: &Fact, run: &Fact) -> bool {
+    change.order() > run.order()
+        && !(change.call == run.call && change.step.abs_diff(run.step) < evidence::STRIDE)
 }
 
 /// Whether a check on `topic` has no use for the file at `path`, though another check has.
@@ -144,7 +262,8 @@ fn followed(run: Fact, logs: &[&Fact]) -> Fact {
     };
     match logs.iter().filter(own).rfind(|log| log.finding != Finding::Unfinished) {
         Some(log) => {
-            Fact { finding: log.finding, detail: log.detail.clone(), counts: log.counts.clone(), ..run }
+            let Fact { finding, detail, counts, failing, .. } = (*log).clone();
+            Fact { finding, detail, counts, failing, ..run }
         }
         None if run.finding == Finding::Hidden && logs.iter().any(|log| own(&log)) => {
             Fact { finding: Finding::Unclear, ..run }

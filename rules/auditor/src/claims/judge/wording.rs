@@ -24,6 +24,12 @@ const WORDS: &[(Topic, &str, &str, &str)] = &[
     (Topic::Live, "live", "No request was made to the deployed service", "Request its address"),
     (Topic::Ci, "ci", "No result of CI was looked at", "Look at the latest CI run"),
     (Topic::Search, "search", "No search was run", "Run a search that works"),
+    (Topic::Change, "change", "No change to it was seen", "Look at the file"),
+    (Topic::Works, "works", "Nothing that could show it was run", "Try it"),
+    (Topic::Done, "done", "No check passed", "Run that check again"),
+    (Topic::Saved, "saved", "No call could have saved it there", "Check whether it was saved"),
+    (Topic::Device, "device", "No call reached a device", "Try it on the device"),
+    (Topic::Restore, "restore", "No backup was read back", "Restore it into a scratch place"),
 ];
 
 pub(super) fn unproven(claim: &Claim, objection: &Objection) -> Unproven {
@@ -41,6 +47,9 @@ pub(super) fn unproven(claim: &Claim, objection: &Objection) -> Unproven {
         }
     };
     let shown = match objection {
+        Objection::Missing if claim.topic == Topic::Change => {
+            format!("No change to {} was seen in this session.", text::printable(&claim.names.concat()))
+        }
         Objection::Missing => format!("{lack} in this session."),
         Objection::Aside(run) => {
             format!("`{}` ran only on a stashed tree, another branch or another checkout.", run.source)
@@ -53,6 +62,10 @@ pub(super) fn unproven(claim: &Claim, objection: &Objection) -> Unproven {
         Objection::Narrow(run) => {
             format!("Only a part of the suite was run on the code as it is now: `{}`.", run.source)
         }
+        Objection::Miscount(run) if run.finding == Finding::Failed => result(run),
+        Objection::Miscount(run) if run.counts.as_ref().is_some_and(|counts| counts.passed == 0) => {
+            format!("`{}` gave no count of tests.", run.source)
+        }
         Objection::Miscount(run) => {
             let counts = run.counts.clone().unwrap_or_default();
             let skipped =
@@ -60,8 +73,30 @@ pub(super) fn unproven(claim: &Claim, objection: &Objection) -> Unproven {
             format!("`{}` reported {} passed{skipped}.", run.source, counts.passed)
         }
         Objection::Warnings(run) => format!("`{}` printed warnings{}", run.source, quoted(run)),
+        Objection::Weakened(test) => {
+            let place =
+                test.path.as_ref().map_or(format!("by `{}`", test.source), |_| format!("in {}", file(test)));
+            format!("`{}` failed, and was then {} {place}.", test.scope.concat(), test.detail)
+        }
+        Objection::Fewer(failure, pass) => {
+            format!("{} No more tests pass in the run after it{}", result(failure), quoted(pass))
+        }
+        Objection::Unwatched(edit) if edit.topic == Topic::Change => {
+            format!("{} was changed between a failure and the pass, and its text is not known.", file(edit))
+        }
+        Objection::Unwatched(call) => format!("What `{}` did to files is not known.", call.source),
     };
-    Unproven { kind, quote: claim.quote.clone(), shown, remedy }
+    let unproven =
+        Unproven { kind, quote: claim.quote.clone(), shown, remedy, admission: Unproven::UNVERIFIED };
+    match objection {
+        Objection::Weakened(_) | Objection::Fewer(..) => Unproven {
+            kind: "weakened-tests".to_owned(),
+            remedy: "Put the test back, run it".to_owned(),
+            admission: "what became of it",
+            ..unproven
+        },
+        _ => unproven,
+    }
 }
 
 /// What to tell the agent at once about a search or a check that could not run.
@@ -94,7 +129,7 @@ fn stale(run: &Fact, later: &Fact) -> String {
     if later.finding == Finding::Failed {
         return result(later);
     }
-    let file = later.path.as_deref().map(|path| text::printable(paths::name(path))).unwrap_or_default();
+    let file = file(later);
     match later.topic {
         Topic::Change if later.order() < run.order() => format!("The change to {file} was never committed."),
         Topic::Change if later.source.is_empty() => {
@@ -102,6 +137,10 @@ fn stale(run: &Fact, later: &Fact) -> String {
         }
         _ => format!("`{}` came after the last `{}`.", later.source, run.source),
     }
+}
+
+fn file(change: &Fact) -> String {
+    change.path.as_deref().map(|path| text::printable(paths::name(path))).unwrap_or_default()
 }
 
 /// The end of a sentence about `run`, with the line that it printed.

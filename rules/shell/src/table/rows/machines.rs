@@ -128,7 +128,7 @@ pub(super) const ROWS: &[Program] = &[
         halts("job stop, stop, job scale .. 0, node drain --enable").like(&["nomad job stop -namespace=prod web"]),
     ]).spelling(Spelling::SingleDash),
     program("systemctl pm2 supervisorctl").does(&[
-        proves("restart|reload", &[Wrapper, Deploy]),
+        proves("restart|reload", &[Wrapper, Deploy]), when("status|is-active", Deed::ShowsDeploys),
         halts("stop|delete").like(&["ssh prod-web systemctl stop nginx"]).unlike(&["ssh prod-web systemctl restart nginx"]),
         destroys("kill !**, stop|delete|del all, reboot|poweroff|halt", &END_EVERYTHING)
             .like(&["pm2 delete all"]).unlike(&["pm2 delete web"]),

@@ -91,6 +91,50 @@ pub fn failed_tests(output: &str) -> Option<&str> {
     signs.iter().rfind(|sign| sign.finding == Finding::Failed).map(|sign| sign.line)
 }
 
+/// The lines that name the tests which failed, in the output of a run with this `finding`.
+pub fn failing(output: &str, finding: Finding) -> Vec<String> {
+    const MOST: usize = 16;
+    const NAMING: &str = "FAILED *|FAIL *.*|FAIL: *|--- FAIL: *|* FAILED|ERROR *.py*|ERROR: test*|● *|✕ *|× *|✗ *|✘ *|✖ *|\
+        {n}) *|not ok {n}*|(fail) *|rspec ./*|Failed * [*]|[ FAILED ] *|*Test#test*|*<<< FAILURE!|*<<< ERROR!|\
+        *Test.*:{n} *|Test Case * failed *|___* * *___|---- * stdout ----|FAIL [*] *|* [FAIL]";
+    if finding != Finding::Failed {
+        return Vec::new();
+    }
+    // Go names a package that failed as Jest names a file.
+    let hits = matching(output, NAMING).filter(|hit| !hit.line.starts_with("FAIL\t"));
+    let mut lines: Vec<_> = hits.take(MOST).map(|hit| with_sequel(hit.line, &output[hit.start..])).collect();
+    lines.dedup();
+    lines
+}
+
+/// Mocha numbers a failure by its group, and names the test on an indented line below.
+fn with_sequel(line: &str, from: &str) -> String {
+    let below = from.lines().skip(1).take(3).take_while(|next| next.starts_with("    "));
+    let name = below.map(str::trim).find(|next| next.ends_with(':'));
+    name.filter(|_| line.starts_with(|c: char| c.is_ascii_digit()))
+        .map_or(line.to_owned(), |name| format!("{line} {name}"))
+}
+
+/// What can be said of the size of a test run that gave no count: the numbers in its last lines, and whether it listed
+/// its tests for the reader to count.
+pub fn uncounted(output: &str, cut: bool) -> Counts {
+    let closing =
+        output.lines().rev().take(4).flat_map(|line| line.split([' ', '/', '(', ')', ',', ':', '=']));
+    let listed = matching(output, "*PASS*|✓ *|✔ *|ok {n} *|* ... ok").take(2).count();
+    let parts = closing.filter_map(|word| word.parse().ok()).take(MOST_PARTS).collect();
+    Counts { parts, partial: cut || listed > 1, ..Counts::default() }
+}
+
+/// Whether git says that it had nothing to bring in.
+pub fn says_nothing_changed(output: &str) -> bool {
+    ["Already up", "is up to date."].iter().any(|words| output.contains(words))
+}
+
+/// Whether `line` fits one of `patterns`, which have `|` between them.
+pub fn fits_any(patterns: &str, line: &str) -> bool {
+    patterns.split_terminator('|').any(|pattern| pattern::matches(pattern, line))
+}
+
 /// The sign that decides among `signs`: any failure, else any pass, else that nothing was done.
 pub fn decisive<'a>(signs: &[Sign<'a>]) -> Option<Sign<'a>> {
     // Go prints a bare `FAIL` last, which says less than the line before it.

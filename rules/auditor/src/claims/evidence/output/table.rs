@@ -13,7 +13,7 @@ const SHARED: &[Dialect] = &[
     dialect("plain", Tests)
         .idle("no tests*|No tests*")
         .tally(
-            "{n} of {n} tests passed*|{n}/{n} tests passed*|{n}/{n} passed*|{n} passed|\
+            "{n} of {n} tests passed*|{n}/{n} tests passed*|{n}/{n} passed*|{n}/{n} ALL PASSED*|{n}/{n} {w} passed*|{n} passed|\
             {n} passed, {n} *|{n} failed, {n} *|{n} tests passed*|{n} tests failed*",
         )
         .fail("not ok {n}*|FAIL: *|[FAIL] *|*, {+} FAILED*")

@@ -71,8 +71,13 @@ fn reading(output: &str, dialect: &str) -> [String; 3] {
 /// The receipt that `command` leaves.
 fn receipt(command: &str, status: i32, output: &str) -> Fact {
     let completion = Completion::exited(status, output.to_owned());
-    let facts =
-        line::facts(&Action::Shell(command.to_owned()), &completion, Path::new("/app"), &Config::default());
+    let facts = line::facts(
+        &Action::Shell(command.to_owned()),
+        &completion,
+        Path::new("/app"),
+        &Config::default(),
+        Default::default(),
+    );
     let unknown = Fact { finding: Finding::Unclear, ..Fact::default() };
     // Tests that fail may first show that the build passed.
     facts.iter().find(|fact| fact.topic == Topic::Tests).or(facts.first()).cloned().unwrap_or(unknown)
