@@ -305,6 +305,11 @@ pub enum GitOp {
     },
     /// Applies commits or takes them back, as a pull, a rebase or a revert does. Git itself refuses to lose work by it.
     Replay,
+    /// Checks out the branch or commit `to`, or a `new` branch that starts there, or resets the files to it.
+    Switch {
+        to: String,
+        new: Option<String>,
+    },
     /// Makes another work tree of the repository.
     AddWorktree {
         path: PathBuf,

@@ -178,8 +178,6 @@ places! {
     LIVE = "live", For(Duration::from_hours(16)), NotBackedUp, Files, Text;
     /// Sessions that ended, until another takes their place.
     GOODBYES = "vacancies", For(LIVE.lifetime()), NotBackedUp, Files, Opaque;
-    /// Which sessions have lately written each file.
-    WRITTEN = "written", For(Duration::from_mins(20)), NotBackedUp, Files, Opaque;
     /// Whose call is on its way to the MCP server.
     MCP_CALLS = "mcp-calls", For(days(1)), NotBackedUp, Files, Opaque;
     /// When each hook last ran.

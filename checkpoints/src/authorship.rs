@@ -9,6 +9,7 @@ use shell::kinds;
 
 use crate::call::{self, Call, Fate, Purpose};
 use crate::clock::Pace;
+use crate::hands::Hand;
 use crate::index::{Author, Found, Index, Item, Watch};
 use crate::name::{Name, under};
 use crate::record::{self, Among, Placed};
@@ -21,24 +22,32 @@ use crate::{Checkpoints, database};
 /// Whose work the files of some work trees are, right now. Each is looked at once, and nothing is written.
 pub struct Authors<'a> {
     store: Checkpoints<'a>,
-    indexes: RefCell<HashMap<PathBuf, Option<Index>>>,
+    trees: RefCell<HashMap<PathBuf, Option<Tree<'a>>>>,
 }
 
 impl<'a> Authors<'a> {
     pub fn new(store: Checkpoints<'a>) -> Self {
-        Self { store, indexes: RefCell::default() }
+        Self { store, trees: RefCell::default() }
     }
 
     /// The author of `path`, which is in the work tree at `root` or was named by a call that was made there.
     pub fn of(&self, root: &Path, path: &Path) -> Option<Author> {
         let Ok(inside) = path.strip_prefix(root) else { return self.of_a_loose_file(root, path) };
+        self.ask(root, |tree| tree.index.item(inside)?.author.as_deref().cloned())?
+    }
+
+    /// The hands on the files at `root`.
+    pub fn hands(&self, root: &Path) -> Vec<(PathBuf, Hand)> {
+        let hands = |tree: &mut Tree| tree.hands.get_or_insert_with(|| tree.shelf.hands()).placed(root);
+        self.ask(root, hands).unwrap_or_else(|| crate::hands::last_seen(self.store.home, root))
+    }
+
+    fn ask<T>(&self, root: &Path, question: impl FnOnce(&mut Tree) -> T) -> Option<T> {
         let look = || {
             let mut tree = Tree::peek(self.store, root)?;
-            tree.look(Pace::of_a_hook()).ok().map(|()| tree.index)
+            tree.look(Pace::of_a_hook()).ok().map(|()| tree)
         };
-        let mut indexes = self.indexes.borrow_mut();
-        let index = indexes.entry(root.to_owned()).or_insert_with(look).as_mut()?;
-        index.item(inside)?.author.as_deref().cloned()
+        self.trees.borrow_mut().entry(root.to_owned()).or_insert_with(look).as_mut().map(question)
     }
 
     /// No index has it, so this goes back through the record, to the call that made it.
@@ -68,13 +77,14 @@ const REMEMBERED: usize = 200;
 /// A new file may be an edit of one that has gone, if their lengths are within half and this many bytes.
 const SLACK: u64 = 200;
 
-/// Gives each changed file its author, and returns the changes that go down to each of the `open` calls.
+/// Gives each changed file its author, and returns the changes that go down to each of the `open` calls, and all of
+/// them as they were seen.
 pub(crate) fn attribute(
     index: &mut Index,
     root: &Path,
     scan: &mut Scan,
     open: &[(Call, Fate)],
-) -> Vec<Vec<Change>> {
+) -> (Vec<Vec<Change>>, Vec<Seen>) {
     let mut changed = Vec::<Changed>::new();
     for (path, old) in std::mem::take(&mut scan.before) {
         let after =
@@ -100,7 +110,7 @@ pub(crate) fn attribute(
         .cloned()
         .collect();
 
-    let mut steps = vec![Vec::new(); open.len()];
+    let (mut steps, mut seen) = (vec![Vec::new(); open.len()], Vec::new());
     for (path, old, after) in changed {
         let is_log = logs.contains(&path);
         let whole =
@@ -147,10 +157,14 @@ pub(crate) fn attribute(
         };
         if is_watched {
             suspects.calls.iter().for_each(|at| steps[*at].push(change.clone()));
+            seen.push((change, suspects.calls.first().copied().filter(|_| suspects.blame == Blame::Sure)));
         }
     }
-    steps
+    (steps, seen)
 }
+
+/// A change, with the place of the open call that surely made it.
+pub(crate) type Seen = (Change, Option<usize>);
 
 /// A path, with what was there and what is.
 type Changed = (PathBuf, Option<Item>, Option<Version>);

@@ -53,6 +53,9 @@ pub struct Call {
     /// The paths that it is foreseen to change, sorted, and those of them whose content it means to do away with.
     pub(crate) named: Vec<Name>,
     pub(crate) doomed: Vec<Name>,
+    /// The files that it writes whole, sorted.
+    #[serde(default)]
+    pub rewritten: Vec<Name>,
     /// The subagent that makes it.
     pub agent: Option<String>,
     /// It changes nothing but what it names.
@@ -138,6 +141,10 @@ impl Call {
 
     pub(crate) fn dooms(&self, path: &Path) -> bool {
         is_among(path, &self.doomed)
+    }
+
+    pub(crate) fn rewrites(&self, path: &Path) -> bool {
+        is_among(path, &self.rewritten)
     }
 
     pub(crate) fn is_young(&self) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! A look [`scan`]s the tree against its [`index`], [`save`]s each new version that git could not bring back, and puts
 //! each change down to the [`call`]s that were under way ([`authorship`]). What a call changed is a [`step`] of the
-//! [`record`]. From that come the [`surprise`]s, and the [`plan`] that [`restore`] carries out. It all lies on one
+//! [`record`]. From that come the [`hands`], the [`surprise`]s, and the [`plan`] that [`restore`] carries out. It all lies on one
 //! [`shelf`] for each work tree, which [`space`] keeps within its limits. Nothing is written into the repository.
 
 mod authorship;
@@ -10,6 +10,7 @@ mod call;
 mod chores;
 mod clock;
 mod database;
+pub mod hands;
 mod index;
 mod loose;
 mod name;
@@ -66,6 +67,8 @@ pub struct Checkpoints<'a> {
 pub struct Report {
     pub seen: Vec<Seen>,
     pub surprises: Vec<Surprise>,
+    /// The changes that the look found and put down to a session.
+    pub touches: Vec<hands::Touch>,
     /// Sentences for the person.
     pub notices: Vec<String>,
     /// The work trees that [`Checkpoints::do_chores`] has work in.
@@ -213,6 +216,7 @@ impl<'a> Checkpoints<'a> {
                     tree.scan.new_repositories.iter().map(|inside| (root.join(inside), Some(makers()))),
                 );
                 queue.extend(tree.repositories().into_iter().chain(earlier).map(|root| (root, None)));
+                report.touches.append(&mut tree.touches);
                 report.notices.extend(tree.shelf.notices().take_all());
                 let has_chores = done
                     .as_ref()

@@ -38,6 +38,7 @@ pub(crate) struct Saver<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Saved {
     pub is_news: bool,
+    pub has_asked_git: bool,
     pub is_unfinished: bool,
     /// The files that there is no room for, and had not been named so, with their lengths.
     pub too_big: Vec<(PathBuf, u64)>,
@@ -47,7 +48,8 @@ pub(crate) struct Saved {
 impl Saver<'_> {
     /// `before` is what the scan found changed.
     pub fn save(&self, index: &mut Index, before: &BTreeMap<PathBuf, Option<Item>>) -> Saved {
-        let mut saved = Saved { is_news: self.follow_git(index), ..Saved::default() };
+        let has_asked_git = self.follow_git(index);
+        let mut saved = Saved { is_news: has_asked_git, has_asked_git, ..Saved::default() };
         let former = |path: &Path| before.get(path)?.as_ref().map(|item| (&item.version, item.waits));
         let mut queue = in_order(index, |path| former(path).is_some_and(|(version, _)| version.is_held()));
         if self.objects.is_none() {

@@ -5,6 +5,7 @@
 //! index-1      the work tree as it was last seen
 //! objects/     the copies
 //! steps/       the record of changes
+//! hands        which sessions have changed each file, by that record
 //! calls/       the calls that are under way
 //! notices/     what the person has yet to be told
 //! ```
@@ -24,16 +25,16 @@ use walkdir::WalkDir;
 
 use crate::call::Call;
 use crate::clock::Deadline;
+use crate::hands::Hands;
 use crate::index::Index;
 use crate::name::Name;
 use crate::objects::Objects;
 use crate::step::Step;
 
 const ABOUT: &str = "about";
+const HANDS: &str = "hands";
 /// The number goes up whenever the index's types change.
 const INDEX: &str = "index-1";
-/// Its name for the moment in which it takes the old one's place.
-const NEXT_INDEX: &str = "index-1.next";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Shelf {
@@ -141,9 +142,7 @@ impl Shelf {
     }
 
     pub fn index(&self) -> Option<Index> {
-        let bytes =
-            [INDEX, NEXT_INDEX, INDEX].iter().find_map(|name| fs::read(self.folder.join(name)).ok())?;
-        postcard::from_bytes(&bytes).ok()
+        self.cache(INDEX)
     }
 
     pub fn last_changed(&self) -> Option<SystemTime> {
@@ -152,8 +151,30 @@ impl Shelf {
 
     pub fn keep_index(&self, index: &mut Index) -> io::Result<()> {
         index.pack();
-        let [current, next] = [INDEX, NEXT_INDEX].map(|name| self.folder.join(name));
-        self.write(&next, |out| postcard::to_io(index, out).map(drop).map_err(io::Error::other))?;
+        self.keep_cache(INDEX, index)
+    }
+
+    pub fn hands(&self) -> Hands {
+        self.cache(HANDS).unwrap_or_default()
+    }
+
+    pub fn keep_hands(&self, hands: &Hands) -> io::Result<()> {
+        self.keep_cache(HANDS, hands)
+    }
+
+    fn cache<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let [current, next] = self.cache_files(name);
+        postcard::from_bytes(&[&current, &next, &current].iter().find_map(|file| fs::read(file).ok())?).ok()
+    }
+
+    /// A cache's file, and its name for the moment in which it takes the old one's place.
+    fn cache_files(&self, name: &str) -> [PathBuf; 2] {
+        [self.folder.join(name), self.folder.join(format!("{name}.next"))]
+    }
+
+    fn keep_cache(&self, name: &str, cache: &impl Serialize) -> io::Result<()> {
+        let [current, next] = self.cache_files(name);
+        self.write(&next, |out| postcard::to_io(cache, out).map(drop).map_err(io::Error::other))?;
         // A rename over a file has ext4 write the new one out at once, which a cache is not worth.
         stored::remove([current.clone()])?;
         fs::rename(next, current)

@@ -112,6 +112,10 @@ pub(crate) fn make_room(
             hold(before, worth, at, change.path.0.clone());
         }
     }
+    let mut hands = shelf.hands();
+    if hands.retain(|_, hand| !forgets(&hand.session)) {
+        shelf.keep_hands(&hands)?;
+    }
     let is_idle = shelf.step_names().is_empty() && shelf.last_changed().is_some_and(|at| is_old(at.into()));
     let mut index = shelf.index().unwrap_or_default();
     let live = index.find(|folder| folder.saved > 0, |item| item.version.saved().is_some());

@@ -129,7 +129,7 @@ fn may_be_undone_work(change: &Change, call: &Call, root: &Path) -> bool {
 }
 
 /// A version's text, unless it is big or binary.
-fn text_of(tree: &Tree, version: &Option<Version>) -> Option<String> {
+pub(crate) fn text_of(tree: &Tree, version: &Option<Version>) -> Option<String> {
     let (version, mut bytes) = (version.as_ref().filter(|version| version.len <= MB)?, Vec::new());
     tree.shelf.objects().copy_to(version.saved()?, version.len, &mut bytes).ok()?;
     String::from_utf8(bytes).ok()

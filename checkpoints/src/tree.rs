@@ -9,6 +9,7 @@ use disk::keep::size;
 
 use crate::call::{Call, Fate};
 use crate::clock::Pace;
+use crate::hands::{self, Hands, Touch};
 use crate::index::Index;
 use crate::name::Name;
 use crate::repository::Repository;
@@ -28,6 +29,9 @@ pub(crate) struct Tree<'a> {
     pub open: Vec<(Call, Fate)>,
     /// What the look has put down to each of them.
     pub changes: Vec<Vec<Change>>,
+    /// The hands on its files, if the look has changed them, and the changes that did.
+    pub hands: Option<Hands>,
+    pub touches: Vec<Touch>,
     pub scan: Scan,
     pub saved: Saved,
     lock: Option<File>,
@@ -67,6 +71,8 @@ impl<'a> Tree<'a> {
             index,
             open,
             changes: Vec::new(),
+            hands: None,
+            touches: Vec::new(),
             scan: Scan::default(),
             saved: Saved::default(),
             lock,
@@ -99,11 +105,14 @@ impl<'a> Tree<'a> {
             largest: u64::from(config.snapshots.each_mb) * MB,
             room: &|saved| space::room_for_live_files(self.store, &self.shelf, saved),
         };
+        let head = self.index.head.clone();
         self.saved = saver.save(&mut self.index, &self.scan.before);
-        self.changes = authorship::attribute(&mut self.index, root, &mut self.scan, &self.open);
+        let seen;
+        (self.changes, seen) = authorship::attribute(&mut self.index, root, &mut self.scan, &self.open);
         for ((call, fate), changes) in self.open.iter_mut().zip(&mut self.changes) {
             loose::look(call, *fate, root, changes);
         }
+        hands::follow(self, &seen, head != self.index.head);
         Ok(())
     }
 
@@ -132,6 +141,7 @@ impl<'a> Tree<'a> {
                 }
             }
         }
+        self.hands.iter().try_for_each(|hands| self.shelf.keep_hands(hands))?;
         if self.scan.is_first {
             self.shelf.introduce()?;
         }

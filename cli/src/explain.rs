@@ -169,6 +169,7 @@ fn git(op: &GitOp) -> String {
         GitOp::DropStash { which } => format!("drop {}", which.as_deref().unwrap_or("every stash")),
         GitOp::DropBranch { name } => format!("drop the branch {name}"),
         GitOp::Merge { name } => format!("merge {name}"),
+        GitOp::Switch { to, new } => format!("switch to {}", new.as_ref().unwrap_or(to)),
         GitOp::Replay => "apply or take back commits".to_owned(),
         GitOp::AddWorktree { path } => format!("add a work tree at {}", path.display()),
         GitOp::RemoveWorktree { .. } => "remove the work tree".into(),

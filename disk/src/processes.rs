@@ -55,8 +55,12 @@ pub(crate) fn on_port(port: u16, clients: bool) -> Vec<u32> {
 
 /// Whether a process has inherited the variable in which a host names `session` to its commands.
 pub fn is_of_session(id: u32, session: &str) -> bool {
-    let mark = format!("_ID={session}");
-    variables(id).iter().any(|variable| variable.ends_with(&mark))
+    sessions_of(id).iter().any(|it| it == session)
+}
+
+/// The ids in all such variables of a process.
+pub fn sessions_of(id: u32) -> Vec<String> {
+    variables(id).iter().filter_map(|variable| Some(variable.split_once("_ID=")?.1.to_owned())).collect()
 }
 
 /// A variable that a process started with.

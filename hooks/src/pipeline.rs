@@ -9,7 +9,7 @@ use base::{OrLog, Reply};
 use crate::Hook;
 use crate::consent::requests;
 use crate::guard::{self, Judged, config_change, leash};
-use crate::registry::{self, collisions, intents, stops};
+use crate::registry::{self, collisions, company, stops};
 use crate::{
     briefing, challenge, changes, claims, config_faults, deadline, final_message, inbox, operations, plans,
     prompts, record, review, rules, sessions, upkeep,
@@ -85,8 +85,6 @@ pub const CONTEXT: Program = Program {
 fn at_every_moment(hook: &Hook, own: impl FnOnce(&Moment) -> Reply) -> Reply {
     sessions::register_late(hook).or_log();
     sessions::remember_project(hook).or_log();
-    intents::follow(hook);
-    collisions::note_finished(hook);
     registry::follow(hook).or_log();
     stops::follow(hook);
     prompts::note_handed_on(hook).or_log();
@@ -160,7 +158,8 @@ fn before_call(hook: &Hook, call: &Call, judged: Judged) -> Reply {
     // The call will run, unless the person says no at the host's own prompt.
     hook.carry_on(reviews.spend(hook));
     reply += rules::advise(hook, fired, &reply);
-    reply += collisions::warn(hook, call, &effects);
+    reply += collisions::warn(hook, &effects);
+    company::note_staged(hook, &effects);
     operations::begin(hook, call, attempts);
     reply
 }

@@ -3,50 +3,59 @@
 use serde_json::{Value, json};
 use support::{Agent, Answer};
 
-use super::{age, assert_says, end, scene};
+use super::{assert_says, end, scene};
+
+/// A whole call that adds a line to `file`, and what the agent is told before it runs.
+fn edit(agent: &Agent, file: &str) -> String {
+    let command = format!("echo // >>{file}");
+    let call = json!({ "tool_use_id": "edit", "tool_name": "Bash", "tool_input": { "command": command } });
+    let answer = agent.send("guard", "PreToolUse", call.clone());
+    assert_eq!(answer.refusal(), None);
+    agent.scene.sh(&command);
+    assert!(agent.send("record", "PostToolUse", call).is_silent());
+    answer.context().to_owned()
+}
 
 #[test]
-fn a_write_after_anothers_warns_once_and_goes_ahead() {
+fn an_edit_after_anothers_warns_once_and_the_other_hears_of_it() {
     let scene = scene();
     let (claude, codex) = (Agent::claude(&scene), Agent::codex(&scene));
     claude.prompt("Add a greeting");
-    assert!(claude.write("src/main.rs", "a").is_silent() && claude.write("src/main.rs", "b").is_silent());
+    assert_eq!([edit(&claude, "src/main.rs"), edit(&claude, "src/main.rs")], ["", ""]);
 
     assert!(codex.bash("sed -i s/a/b/ src/main.rs; rm -rf notes").refusal().is_some());
-    let warning = codex.bash("cd src && sed -i s/a/b/ main.rs");
-    assert_eq!(warning.refusal(), None);
-    assert_says(warning.context(), &["src/main.rs", "Claude Code", "Add a greeting"]);
-    assert_says(claude.write("src/main.rs", "c").context(), &["src/main.rs", "Codex"]);
-    assert!(codex.write("src/main.rs", "d").is_silent() && claude.write("src/main.rs", "e").is_silent());
+    assert_says(&edit(&codex, "src/main.rs"), &["src/main.rs", "Claude Code", "Add a greeting"]);
+    assert_says(claude.bash("ls").context(), &["src/main.rs", "Codex", "Read it again"]);
+    assert_eq!([edit(&claude, "src/main.rs"), edit(&codex, "src/main.rs")], ["", ""]);
 }
 
 #[test]
-fn a_write_counts_from_when_it_has_run() {
+fn a_scripts_edit_counts_on_both_sides() {
     let scene = scene();
-    let write = json!({ "tool_name": "Write", "tool_input": { "file_path": "new.rs", "content": "a" } });
-    Agent::claude(&scene).send("record", "PostToolUse", write);
-    assert_says(Agent::codex(&scene).write("new.rs", "b").context(), &["new.rs was changed"]);
+    let (claude, codex) = (Agent::claude(&scene), Agent::codex(&scene));
+    claude.does("./generate", "echo a >one.rs; echo a >two.rs");
+    assert_says(&edit(&codex, "one.rs"), &["one.rs was changed just now"]);
+    assert_says(codex.does("./format", "echo b >>two.rs").context(), &["two.rs", "changed it too"]);
+    assert_says(claude.prompt("Go on").context(), &["one.rs", "two.rs", "Codex"]);
 }
 
 #[test]
-fn old_writes_scratch_files_other_work_trees_and_a_clear_do_not_collide() {
+fn scratch_files_other_work_trees_and_a_clear_do_not_collide() {
     let scene = scene();
     let (first, second) = (Agent::claude(&scene), Agent::codex(&scene));
-    first.write("README.md", "a");
-    age(&scene, "written", 21);
-    assert!(second.write("README.md", "b").is_silent());
-
     for agent in [&first, &second] {
-        assert!(agent.bash("ls >/dev/null 2>/tmp/harness-test-errors; mkdir -p out").is_silent());
+        assert!(
+            agent.does("ls >/dev/null 2>/tmp/harness-test-errors; mkdir -p out", "mkdir -p out").is_silent()
+        );
     }
 
     scene.sh("git worktree add -q ../app-2 -b two");
-    first.write("src/main.rs", "a");
+    edit(&first, "src/main.rs");
     let apart = json!({ "cwd": scene.path("../app-2"), "tool_name": "Bash", "tool_input": { "command": "echo >>src/main.rs" } });
     assert!(Agent::unannounced(&scene, "claude").send("guard", "PreToolUse", apart).is_silent());
 
     end(&first);
-    assert!(Agent::claude(&scene).write("src/main.rs", "b").is_silent());
+    assert_eq!(edit(&Agent::claude(&scene), "src/main.rs"), "");
 }
 
 #[test]
@@ -93,9 +102,8 @@ fn a_shared_file_is_append_only_while_another_session_is_in_the_work_tree() {
 fn a_late_goodbye_from_codex_shows_whose_writes_were_its_own() {
     let scene = scene();
     let left = Agent::codex(&scene);
-    left.write("README.md", "a");
+    edit(&left, "README.md");
     let next = Agent::codex(&scene);
-    age(&scene, "written", 1);
     end(&left);
     assert!(next.write("README.md", "b").is_silent());
 }
@@ -150,10 +158,7 @@ fn git_and_patches_warn_of_the_files_that_they_would_change() {
     scene.write("lib/a.py", "a\n");
     scene.sh("git add -A && git commit -qm Start && git branch start");
     let writer = Agent::claude(&scene);
-    let write = |file| {
-        writer.write(file, "b\n");
-        scene.write(file, "b\n");
-    };
+    let write = |file| writer.writes(file, "b\n");
     let warns = |command: &str, file: &str| {
         let other = Agent::codex(&scene);
         let answer = other.bash(command);
@@ -163,6 +168,8 @@ fn git_and_patches_warn_of_the_files_that_they_would_change() {
     };
     write("lib/a.py");
     write("lib/new.py");
+    // While it is open, a stash of its work is stopped.
+    end(&writer);
     let patch = |program| patching(program, "lib/a.py", "-1 +1", "-b\n+c");
     scene.sh(&patch("cat >fix.diff"));
     for command in
@@ -228,7 +235,7 @@ fn git_patches_and_sed_may_only_add_to_a_shared_file() {
 fn a_write_that_never_happened_is_no_collision() {
     let scene = scene();
     let agent = Agent::claude(&scene);
-    let warns = |file| Agent::claude(&scene).write(file, "b").context().contains("was changed");
+    let warns = |file| edit(&Agent::claude(&scene), file).contains("was changed");
     let begin = |command: &str| {
         let id = base::text::digest(command);
         let call = json!({ "tool_use_id": id, "tool_name": "Bash", "tool_input": { "command": command } });
@@ -251,7 +258,8 @@ fn a_write_that_never_happened_is_no_collision() {
     fail(begin("false && echo >>done.rs"));
     assert!(warns("done.rs") && !warns("missing.rs"));
 
-    begin("echo >unheard.rs");
+    begin("echo >unheard.rs; echo >running.rs");
+    assert!(Agent::claude(&scene).write("running.rs", "b").context().contains("was changed"));
     agent.finish("Over to you.");
     assert!(!warns("unheard.rs"));
 }

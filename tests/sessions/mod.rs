@@ -4,6 +4,7 @@ mod collisions;
 mod context;
 mod handoffs;
 mod operations;
+mod others;
 mod registry;
 mod verify;
 

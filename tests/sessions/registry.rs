@@ -68,13 +68,14 @@ fn a_clear_ends_the_session_before_it_with_no_goodbye() {
         start_in_another_process(&bystander);
         for _ in 0..2 {
             before.prompt("Rewrite the parser");
-            before.write("src/main.rs", "a");
+            before.writes("src/main.rs", &before.session);
             let after = Agent::unannounced(&scene, host);
             assert!(!after.start("clear").context().contains("parser"));
             assert_eq!(live(&scene), BTreeSet::from([&after, &bystander].map(|it| it.session.clone())));
             // Codex's comes a minute later.
             end(&before);
             assert!(after.write("src/main.rs", "b").is_silent());
+            after.finish("Fine.");
             before = after;
         }
     }

@@ -64,6 +64,11 @@ pub(super) fn of(
     let label = Label::new(&event.session, turn, &call.id, &cause, purpose(effects));
     let mut opened = checkpoints::Call::new(label, roots, named, doomed);
     (opened.agent, opened.is_exact) = (event.agent.clone(), is_exact);
+    let rewritten = effects.iter().filter_map(|effect| match effect {
+        Effect::Write { path, change: Change::Rewrite(_) | Change::Clobber { .. }, .. } => Some(path.into()),
+        _ => None,
+    });
+    opened.rewritten = rewritten.collect::<BTreeSet<_>>().into_iter().collect();
     opened.detaches = runs(effects).any(|run| run.flow.background);
     (opened, written)
 }

@@ -9,6 +9,7 @@ use checkpoints::{Harm, Report, Surprise};
 use guard::Situation;
 use guard::rule::NO_SNAPSHOT;
 
+use crate::registry::collisions;
 use crate::situation::with_situation;
 use crate::{Hook, upkeep};
 
@@ -17,8 +18,8 @@ const OFFERED: usize = 8;
 
 /// Says what there is to say, and sets the chores off. What cannot be said at this moment waits for the next.
 pub(super) fn tell(hook: &Hook, report: Report) -> Reply {
-    let Report { surprises, mut notices, chores, failure, .. } = report;
-    let mut reply = Reply::default();
+    let Report { surprises, touches, mut notices, chores, failure, .. } = report;
+    let mut reply = collisions::observe(hook, &touches);
     for surprise in &surprises {
         let (what, way_back) = with_situation(hook, |situation| describe(surprise, situation));
         let (to_agent, to_person) = match way_back {

@@ -39,6 +39,7 @@ enum Deed {
     SkipHooks,
     Write(PathBuf),
     DeleteBranch,
+    Commit,
     Review,
 }
 
@@ -49,6 +50,7 @@ impl Deed {
             Act::SkipHooks(_) => Self::SkipHooks,
             Act::Write(root) => Self::Write(root.clone()),
             Act::DeleteBranch(_) => Self::DeleteBranch,
+            Act::CommitAll => Self::Commit,
             Act::Review(_) => Self::Review,
         }
     }
@@ -59,6 +61,7 @@ impl Deed {
                 Some(Self::DeleteBranch)
             }
             Effect::Git { op: GitOp::Push(_), .. } => Some(Self::Push),
+            Effect::Git { op: GitOp::Commit { .. }, .. } => Some(Self::Commit),
             Effect::Git { op: GitOp::SkipHooks, .. } => Some(Self::SkipHooks),
             Effect::Run(run) if review::is_one(run) => Some(Self::Review),
             Effect::Write { path, .. } | Effect::Delete { path, .. } if !path.starts_with(&project.root) => {

@@ -36,6 +36,7 @@ pub fn judge_in(
 ) -> Judged {
     let effects = situation::effects(call, situation);
     let mut verdict = guard::judge(&effects, situation);
+    registry::company::check(hook, call, &effects, situation, &mut verdict);
     requests::honour(hook, &effects, situation, &mut verdict);
     review::check(hook, &effects, situation, &mut verdict);
     registry::check_shared(hook, &effects, situation, &mut verdict);

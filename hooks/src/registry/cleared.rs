@@ -13,6 +13,11 @@ use super::member::{Member, register, seat, work_tree};
 use super::seat::Seat;
 use crate::Hook;
 
+/// The mark of a session that has been cleared. It names the one that took its place.
+const HEIR: &str = "heir";
+/// The most clears in a row that are followed.
+const MOST_CLEARS: usize = 100;
+
 /// The latest session to leave a window, and the one that took its place.
 #[derive(Serialize, Deserialize)]
 struct Goodbye {
@@ -67,6 +72,7 @@ pub(crate) fn predecessor(hook: &Hook) -> Option<String> {
 pub(super) fn take_over(hook: &Hook) -> io::Result<()> {
     let Some(left) = predecessor(hook) else { return Ok(()) };
     note(hook, &seat(hook), &Goodbye { left: left.clone(), heir: Some(hook.event.session.clone()) })?;
+    Session::new(hook.home, &left).marks().put(HEIR, &hook.event.session)?;
     if register(hook.home).take(&left).is_some() {
         Session::new(hook.home, &left).note_end()?;
         // The start of this session reports a broken ledger.
@@ -78,4 +84,10 @@ pub(super) fn take_over(hook: &Hook) -> io::Result<()> {
 /// Notes the goodbye of a session that was still on the register.
 pub(super) fn note_goodbye(hook: &Hook, member: Member) -> io::Result<()> {
     note(hook, &member.seat, &Goodbye { left: member.id, heir: None })
+}
+
+/// The session that carries on the work of `session`: itself, unless it has been cleared and not taken up again.
+pub(super) fn successor(home: &Home, session: &str) -> String {
+    let heir = |id: &String| Some(Session::new(home, id)).filter(Session::has_ended)?.marks().get(HEIR);
+    std::iter::successors(Some(session.to_owned()), heir).take(MOST_CLEARS).last().unwrap_or_default()
 }

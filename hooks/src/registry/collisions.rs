@@ -1,52 +1,86 @@
-//! Two sessions at one file. Files are known by their real paths, so separate work trees never collide.
+//! Two sessions at one file, by the record of changes: a warning to the one that writes, and word to the other.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base::effect::GitOp;
-use base::event::{Action, Call, FileOp, Moment};
-use base::marks::Marks;
-use base::{Effect, OrLog, Outcome, Project, Reply, Session, Time, paths, text};
+use base::{Effect, OrLog, Reply, Session, Time, paths, text};
+use checkpoints::hands::{self, Hand, Touch};
 use shell::revision;
 
-use super::intents::{self, Intent};
-use super::introductions;
-use super::member::Member;
-use super::writers::{another_wrote_in, is_recent, note, writers};
+use super::introductions::name;
+use super::member::{HOST, Member, is_news};
+use super::strays;
 use crate::Hook;
+use crate::authorship::work_tree;
 use crate::situation::with_situation;
 
-/// The most files of one call that are noted, and that are named in a warning.
-const MOST_NOTED: usize = 200;
+/// The most files that are named in a message.
 const MOST_NAMED: usize = 5;
 
-/// Notes the files that a call is about to change, and warns of those that another session has just changed.
-pub(crate) fn warn(hook: &Hook, call: &Call, effects: &[Effect]) -> Reply {
-    let reverted = reverted(hook, effects);
-    let changed = effects.iter().filter_map(revision::changed).chain(reverted.iter().map(PathBuf::as_path));
-    let mut paths: Vec<_> = changed.take(MOST_NOTED).collect();
-    paths.sort();
-    paths.dedup();
-    let (mut lines, mut intended) = (Vec::new(), Vec::new());
-    for path in paths.into_iter().filter(|path| is_someones_work(hook, path)) {
-        let writers = writers(hook.home, path);
-        lines.extend(writers.names().iter().filter_map(|other| collision(hook, path, &writers, other)));
-        intended.push(Intent::new(path, note(hook, path)));
-    }
-    intents::keep(hook, call, &intended);
-    if lines.len() > MOST_NAMED {
-        let rest = lines.split_off(MOST_NAMED);
-        lines.push(format!("The same goes for {}.", text::count(rest.len(), "more file")));
-    }
-    Reply::context((!lines.is_empty()).then(|| {
-        format!(
-            "harness: {}\nYour call goes ahead. Read the result again, and keep the other session's changes.",
-            lines.join("\n")
-        )
-    }))
+/// A file, a session that has changed it, and when.
+type Write = (PathBuf, String, Time);
+
+/// Warns of the files that a call is about to change, and that another session has just changed.
+pub(crate) fn warn(hook: &Hook, effects: &[Effect]) -> Reply {
+    let mut paths: BTreeSet<_> = effects.iter().filter_map(revision::changed).map(Path::to_owned).collect();
+    let mut reply = strays::tell(hook, paths.iter());
+    paths.extend(reverted(hook, effects));
+    let root = |folder| work_tree(folder, &hook.project().root, hook.home.user(), hook.home.root());
+    let folders: BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
+    let roots: BTreeSet<_> = folders.into_iter().filter_map(root).collect();
+    let mut writes: Vec<_> = roots.iter().flat_map(|root| recent_writes(hook, root)).collect();
+    writes.retain(|(path, ..)| path.ancestors().any(|above| paths.contains(above)));
+    reply += warning(hook, writes, "Your call goes ahead. Read the result again");
+    reply
 }
 
-/// The files that git would put back, those that someone wrote first. A stash destroys nothing, so git is asked
-/// of one only where another session has just written.
+/// Tells the sessions whose files have been changed, and this one of what it could not be warned of beforehand.
+pub(crate) fn observe(hook: &Hook, touches: &[Touch]) -> Reply {
+    let mut by_pair = BTreeMap::<_, Vec<&Path>>::new();
+    for Touch { path, session, over } in touches {
+        over.iter().for_each(|hand| by_pair.entry((&hand.session, session)).or_default().push(path));
+    }
+    by_pair.into_iter().for_each(|((owner, writer), paths)| tell_owner(hook, owner, writer, paths));
+    if !hook.reaches_model {
+        return Reply::default();
+    }
+    let own = || touches.iter().filter(|touch| touch.session == hook.event.session);
+    let over = own().flat_map(|touch| touch.over.iter().map(move |hand| (&touch.path, hand)));
+    let writes =
+        over.filter(|(_, hand)| hand.is_recent()).map(|(path, it)| (path.clone(), it.session.clone(), it.at));
+    let mut reply = strays::tell(hook, own().map(|touch| &touch.path));
+    reply += warning(hook, writes.collect(), "Your call has changed it too. Read it again");
+    reply
+}
+
+fn tell_owner(hook: &Hook, owner: &str, writer: &str, mut paths: Vec<&Path>) {
+    let Some(member) = Member::find(hook.home, owner) else { return };
+    let session = Session::new(hook.home, owner);
+    paths.retain(|path| is_news(&session, writer, path));
+    if !paths.is_empty() {
+        let files = text::some_of(paths.iter().map(|path| show(hook, &member.root, path)), MOST_NAMED);
+        let news = format!(
+            "harness: {} has changed {files} after you changed it. Read it again before you rely on it, and keep \
+             the other session's changes.",
+            name(hook, writer)
+        );
+        session.tell(&news).or_log();
+    }
+}
+
+/// What other sessions have lately changed at `root`, or are about to.
+fn recent_writes(hook: &Hook, root: &Path) -> Vec<Write> {
+    let seen = hands::last_seen(hook.home, root).into_iter().filter(|(_, hand)| hand.is_recent());
+    let mut writes: Vec<_> = seen.map(|(path, Hand { session, at, .. })| (path, session, at)).collect();
+    for (session, named) in hands::under_way(hook.home, root) {
+        writes.extend(named.into_iter().map(|path| (path, session.clone(), hook.event.at)));
+    }
+    writes.retain(|(_, session, _)| *session != hook.event.session);
+    writes
+}
+
+/// The files that git would put back. It is asked only where another session has just written.
 fn reverted(hook: &Hook, effects: &[Effect]) -> Vec<PathBuf> {
     let reverts = |effect: &Effect| {
         matches!(effect, Effect::Git { op: GitOp::Stash { .. } | GitOp::Discard { .. }, .. })
@@ -54,63 +88,39 @@ fn reverted(hook: &Hook, effects: &[Effect]) -> Vec<PathBuf> {
     if !effects.iter().any(reverts) {
         return Vec::new();
     }
-    let matters =
-        |root: &Path, op: &GitOp| matches!(op, GitOp::Discard { .. }) || another_wrote_in(hook, root);
+    let matters = |root: &Path, _: &GitOp| !recent_writes(hook, root).is_empty();
     let files = with_situation(hook, |situation| guard::reverted(effects, situation, matters));
-    let mut paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
-    paths.sort_by_cached_key(|path| !writers(hook.home, path).folder().exists());
-    paths
+    files.into_iter().map(|file| file.path).collect()
 }
 
-/// A call can wait a long time for permission, so its files are noted again once it has run.
-pub(crate) fn note_finished(hook: &Hook) {
-    let Moment::AfterCall(call, completion) = &hook.event.moment else { return };
-    let (Action::Files(ops), Outcome::Succeeded) = (&call.action, completion.outcome) else { return };
-    for op in ops.iter().take(MOST_NOTED) {
-        if let FileOp::Write { path, .. } = op {
-            let path = hook.event.cwd.join(path);
-            let path = base::spelling::real(&path).unwrap_or(path);
-            note(hook, &path);
-        }
-    }
-}
-
-/// Scratch files and devices are nobody's work.
-fn is_someones_work(hook: &Hook, path: &Path) -> bool {
-    path.starts_with(&hook.project().root)
-        || path.ancestors().any(|top| Project::repository_at(top).is_some())
-}
-
-/// What to say of the write to `path` by the session `other`, unless it is old news.
-fn collision(hook: &Hook, path: &Path, writers: &Marks, other: &str) -> Option<String> {
-    let session = Session::new(hook.home, other);
-    if session.marks().folder() == hook.session.marks().folder() {
-        return None;
-    }
-    let time = writers.time(other).filter(|time| is_recent(Some(*time)))?;
-    let mark = writers.get(other)?;
-    let host = mark.lines().next()?;
-    if host == hook.host.to_string() && carries_on_from(hook, &session, time.into()) {
-        return None;
-    }
-    // Each write renews the mark, so two sessions that take turns at a file hear of it once.
-    let (warned, name) = (hook.session.marks().within("warned"), format!("{other} {}", path.display()));
-    let known = is_recent(warned.time(&name));
-    warned.touch(&name).or_log();
-    let shown = path.strip_prefix(&hook.project().root).unwrap_or(path);
-    (!known).then(|| {
+fn warning(hook: &Hook, mut writes: Vec<Write>, advice: &str) -> Reply {
+    writes.retain(|(path, other, at)| {
+        !carries_on_from(hook, other, *at) && is_news(&hook.session, other, path)
+    });
+    let line = |(path, other, at): &Write| {
         format!(
-            "{} was changed {} by another session ({host}{}).",
-            text::one_line(&paths::abbreviate(shown, hook.home.user()), 200),
-            text::ago(time),
-            introductions::at_work_on(hook, other)
+            "{} was changed {} by {}.",
+            show(hook, &hook.project().root, path),
+            text::ago(*at),
+            name(hook, other)
         )
-    })
+    };
+    let mut lines: Vec<_> = writes.iter().take(MOST_NAMED).map(line).collect();
+    let rest = writes.len() - lines.len();
+    lines.extend((rest > 0).then(|| format!("The same goes for {}.", text::count(rest, "more file"))));
+    let words = || format!("harness: {}\n{advice}, and keep the other session's changes.", lines.join("\n"));
+    Reply::context((!lines.is_empty()).then(words))
+}
+
+fn show(hook: &Hook, root: &Path, path: &Path) -> String {
+    text::one_line(&paths::abbreviate(path.strip_prefix(root).unwrap_or(path), hook.home.user()), 200)
 }
 
 /// After `/clear` or a restart, the same agent carries on under a new name.
-fn carries_on_from(hook: &Hook, other: &Session, wrote: Time) -> bool {
+fn carries_on_from(hook: &Hook, other: &str, wrote: Time) -> bool {
+    let other = Session::new(hook.home, other);
     let Some(ended) = other.ended().map(Time::from) else { return false };
-    Member::find(hook.home, &hook.event.session)
-        .is_some_and(|own| wrote <= own.arrived && ended <= own.arrived + hook.host.goodbye_lag())
+    other.marks().get(HOST).is_some_and(|host| host == hook.host.name())
+        && Member::find(hook.home, &hook.event.session)
+            .is_some_and(|own| wrote <= own.arrived && ended <= own.arrived + hook.host.goodbye_lag())
 }

@@ -7,7 +7,7 @@ use base::{Session, text};
 use hosts::Host;
 
 use super::cleared;
-use super::member::{Member, focus, seat, work_tree};
+use super::member::{HOST, Member, focus, seat, work_tree};
 use crate::Hook;
 
 /// The most tasks that are quoted for one place.
@@ -90,8 +90,14 @@ fn may_have_left_one(hook: &Hook, others: &[Member]) -> bool {
         && others.iter().any(|other| other.rests(hook.home) && cleared::is_alongside(hook, &seat, other))
 }
 
-/// The end of a sentence about another session.
-pub(super) fn at_work_on(hook: &Hook, session: &str) -> String {
-    let focus = focus(&Session::new(hook.home, session));
-    focus.map(|focus| format!(", working on \"{}\"", text::one_line(&focus, 120))).unwrap_or_default()
+/// How another session is named in a sentence.
+pub(super) fn name(hook: &Hook, session: &str) -> String {
+    let session = Session::new(hook.home, session);
+    let host =
+        session.marks().get(HOST).and_then(|host| host.parse::<Host>().ok()).map(|host| host.to_string());
+    let task = focus(&session).map(|focus| format!("working on \"{}\"", text::one_line(&focus, 120)));
+    match host.into_iter().chain(task).collect::<Vec<_>>().join(", ") {
+        known if known.is_empty() => "another session".to_owned(),
+        known => format!("another session ({known})"),
+    }
 }

@@ -1,11 +1,12 @@
 //! A session on the register, and what it is working on.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base::event::{Moment, Start};
 use base::marks::Marks;
-use base::{Home, Project, Session, Time, secrets, stored, text};
+use base::{Home, OrLog, Project, Session, Time, secrets, stored, text};
+use checkpoints::hands::Hand;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +16,13 @@ use crate::Hook;
 /// A session that waits for the person may well wait overnight. No other is kept on the books as long.
 pub(super) const LONGEST_WAIT: TimeDelta =
     TimeDelta::seconds(stored::LIVE.lifetime().as_secs().cast_signed());
+/// Far more than a host lets one call, or one answer of the model, take.
+const LONGEST_CALL: TimeDelta = TimeDelta::minutes(30);
 /// The most characters of a focus.
 pub const FOCUS_LIMIT: usize = 300;
 
 const FOCUS: &str = "focus";
+pub(super) const HOST: &str = "host";
 pub(super) const PROMPT: &str = "prompt";
 pub(super) const RESTING: &str = "resting";
 
@@ -85,6 +89,11 @@ impl Member {
         session.marks().time(RESTING).is_some_and(|since| Some(since) >= session.last_active())
     }
 
+    /// No hook marks the end of a turn that an error of the model's service has cut off, so silence does.
+    pub(super) fn is_in_turn(&self, home: &Home) -> bool {
+        !self.rests(home) && chrono::Utc::now() - self.last_activity < LONGEST_CALL
+    }
+
     pub(super) fn branch(&self) -> Option<String> {
         Project::containing(&self.root).branch()
     }
@@ -122,4 +131,13 @@ pub(super) fn seat(hook: &Hook) -> Seat {
     let others = || Member::all(hook.home).filter(|other| other.id != *own && !is_clear);
     let known = Member::find(hook.home, own).map(|member| member.seat);
     Seat::of(hook, known.as_ref(), || others().filter_map(|other| other.seat.client).collect())
+}
+
+/// Whether `session` has yet to hear that `writer` is at the file. Each asking renews the mark, so two sessions that
+/// take turns at a file hear of it once.
+pub(super) fn is_news(session: &Session, writer: &str, path: &Path) -> bool {
+    let (warned, name) = (session.marks().within("warned"), format!("{writer} {}", path.display()));
+    let is_known = warned.time(&name).is_some_and(|at| chrono::Utc::now() - Time::from(at) < Hand::RECENT);
+    warned.touch(&name).or_log();
+    !is_known
 }

@@ -2,7 +2,7 @@
 
 mod cleared;
 pub(crate) mod collisions;
-pub(crate) mod intents;
+pub(crate) mod company;
 mod introductions;
 mod member;
 mod presence;
@@ -10,7 +10,7 @@ mod seat;
 mod shared;
 mod status;
 pub(crate) mod stops;
-mod writers;
+mod strays;
 
 pub(crate) use self::cleared::predecessor;
 pub(crate) use self::introductions::introduce;

@@ -8,7 +8,7 @@ use base::event::{Moment, Start};
 use base::{Home, Session, Time};
 
 use super::cleared;
-use super::member::{Member, PROMPT, RESTING, line, register, seat, work_tree};
+use super::member::{HOST, Member, PROMPT, RESTING, line, register, seat, work_tree};
 use crate::Hook;
 
 /// Keeps the register in step with an event. For a call, that is one change of a file's date.
@@ -69,6 +69,7 @@ fn enter(hook: &Hook) -> io::Result<()> {
     if known.as_ref().is_some_and(|it| (&it.root, &it.transcript, &it.seat) == (&root, &transcript, &seat)) {
         return register(hook.home).touch(id);
     }
+    hook.session.marks().put(HOST, hook.host.name())?;
     let member = Member {
         id: id.clone(),
         host: hook.host.name().to_owned(),

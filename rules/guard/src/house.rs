@@ -28,6 +28,7 @@ pub fn acts(stop: &Stop, effects: &[Effect], situation: &Situation) -> Option<Ve
         rule::SKIP_HOOKS => {
             hookless_verbs(effects).map(|verb| verb.map(Act::SkipHooks)).collect::<Option<_>>()?
         }
+        rule::OTHERS_COMMIT => vec![Act::CommitAll],
         rule::OUTSIDE => vec![write(Path::new(&stop.target), effects, situation)?],
         _ => return None,
     };

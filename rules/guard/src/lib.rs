@@ -9,6 +9,7 @@ mod git;
 pub mod house;
 pub mod leash;
 mod loss;
+pub mod others;
 mod outward;
 mod own;
 mod places;

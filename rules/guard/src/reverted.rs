@@ -13,6 +13,8 @@ pub struct Reverted {
     pub path: PathBuf,
     /// Some of what it holds is gone once the whole line has run.
     pub loses: bool,
+    /// It is stashed, and the line takes the stash out again.
+    pub returns: bool,
 }
 
 /// Git is asked only of an operation that `matters` in its work tree. What it does not answer is left out.
@@ -28,7 +30,7 @@ pub fn reverted(
             let unstashes = |later: &Effect| matches!(later, Effect::Git { root: at, op: GitOp::Unstash { .. } } if at == root);
             let returns = matches!(op, GitOp::Stash { .. }) && effects[at..].iter().any(unstashes);
             let found = by(op, root, &line).into_iter();
-            files.extend(found.map(|file| Reverted { loses: file.loses && !returns, ..file }));
+            files.extend(found.map(|file| Reverted { loses: file.loses && !returns, returns, ..file }));
         }
         line.note(root, op);
     }
@@ -73,7 +75,7 @@ fn by(op: &GitOp, root: &Path, line: &Line) -> Vec<Reverted> {
         let path = root.join(name);
         // What the line has committed by then stays, unless it is another commit that takes its place.
         let stays = base.is_none_or(|base| base == "HEAD") && line.state(root, &path, state).is_saved();
-        (!stays).then_some(Reverted { path, loses })
+        (!stays).then_some(Reverted { path, loses, returns: false })
     };
     changed.chain(new).filter_map(file).collect()
 }

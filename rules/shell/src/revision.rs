@@ -1,6 +1,6 @@
 //! A file's text before a call and after it.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use base::effect::{Change, Replacement};
@@ -108,6 +108,13 @@ impl Revision<'_> {
             (None, _) => !self.before.trim().is_empty(),
         };
     }
+}
+
+/// Whether every line of `before` that holds anything is in `after` too.
+pub fn keeps_lines(before: &str, after: &str) -> bool {
+    let [before, after] = [before, after].map(plain);
+    let kept: HashSet<_> = after.lines().map(str::trim).chain([""]).collect();
+    before.lines().all(|line| kept.contains(line.trim()))
 }
 
 /// Blank space at the very end may go, but a last line that was complete may not grow.

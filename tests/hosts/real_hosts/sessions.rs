@@ -4,41 +4,115 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
-use serde_json::json;
-use support::{Output, RealHost, Step, assert_says};
+use serde_json::{Value, json};
+use support::{Output, RealHost, Rig, Step, assert_says, need};
 
-use super::{incidents, wired};
+use super::wired;
+
+const WAITS: usize = 12;
 
 /// Waits in steps, since Codex leaves a command after ten seconds.
 fn wait_for(file: &str) -> Vec<Step> {
-    vec![Step::shell(&format!("for i in $(seq 80); do test -e {file} && break; sleep 0.1; done")); 8]
+    vec![Step::shell(&format!("for i in $(seq 80); do test -e {file} && break; sleep 0.1; done")); WAITS]
+}
+
+/// Runs two sessions at once, and returns what each heard.
+fn side_by_side(rig: &Rig, sessions: [(RealHost, Vec<Step>); 2]) -> [Vec<String>; 2] {
+    thread::scope(|scope| {
+        let running = sessions.map(|(host, steps)| scope.spawn(move || rig.run(host, steps)));
+        running.map(|session| session.join().unwrap())
+    })
 }
 
 #[test]
-fn claude_code_and_codex_are_each_warned_once_of_the_others_write() {
+fn a_session_cannot_hurt_one_in_the_other_host_and_is_heard_when_it_edits() {
     wired(|rig| {
-        let write = |text: &str| Step::Write(rig.scene.path("src/greet.rs"), text.into());
-        let focus = Step::Call("mcp__harness__session_focus".into(), json!({ "focus": "The greeting" }));
-        let append = Step::shell("echo // >>src/greet.rs");
-        let claude = [vec![focus, write("one\n")], wait_for("turn"), vec![append.clone(), append]];
-        let codex = [
-            wait_for("src/greet.rs"),
-            vec![write("two\n"), write("three\n"), Step::shell("harness sessions --json >live; touch turn")],
-        ];
-        let heard = thread::scope(|scope| {
-            [(RealHost::Claude, claude.concat()), (RealHost::Codex, codex.concat())]
-                .map(|(host, steps)| scope.spawn(move || rig.run(host, steps).concat()))
-                .map(|session| session.join().unwrap())
-        });
-        for (heard, other) in heard.iter().zip(["(Codex", "(Claude Code, working on \"The greeting\")"]) {
-            assert_eq!(heard.matches("src/greet.rs was changed").count(), 1, "{heard}");
-            assert!(heard.contains(other), "{heard}");
+        rig.scene.sh("git add -A && git commit -qm Start");
+        for (owner, intruder, name) in
+            [(RealHost::Claude, RealHost::Codex, "one"), (RealHost::Codex, RealHost::Claude, "two")]
+        {
+            let (file, over) = (format!("src/{name}.rs"), format!("dist/{name}-over"));
+            let write = |text: &str| Step::Write(rig.scene.path(&file), text.into());
+            let focus = Step::Call("mcp__harness__session_focus".into(), json!({ "focus": "The greeting" }));
+            let owners =
+                [vec![focus, write("theirs\n"), Step::shell(&format!("touch dist/{name}"))], wait_for(&over)];
+            let harms = ["rm $F", "echo mine >$F", "git stash -u", "git add -A", "git checkout main"];
+            let intruders = [
+                wait_for(&format!("dist/{name}")),
+                vec![write("mine\n")],
+                harms.map(|line| Step::shell(&line.replace("$F", &file))).into(),
+                vec![Step::shell(&format!("echo // >>{file}")), Step::shell(&format!("touch {over}"))],
+            ];
+            let [owner, intruder] =
+                side_by_side(rig, [(owner, owners.concat()), (intruder, intruders.concat())]);
+
+            let (stops, edit) = intruder[WAITS + 1..].split_at(harms.len() + 1);
+            for stop in stops {
+                assert_says(stop, &["This would", "working on \"The greeting\""]);
+            }
+            assert_says(&edit[0], &[&format!("{file} was changed just now")]);
+            assert_eq!(owner.concat().matches("after you changed").count(), 1, "{owner:#?}");
+            assert_eq!(rig.scene.read(&file), "theirs\n//\n");
         }
-        assert_eq!(rig.scene.read("src/greet.rs"), "three\n//\n//\n");
-        assert_eq!(rig.scene.read("live").matches("\"working\"").count(), 2);
         assert_eq!(rig.harness(&["sessions", "--json"]).json(), json!([]));
-        assert_eq!(incidents(rig), [""; 0]);
+    });
+}
+
+#[test]
+fn claude_code_is_told_when_it_writes_to_the_checkout_that_it_has_left() {
+    wired(|rig| {
+        let enter = Step::Call("EnterWorktree".into(), json!({ "name": "two" }));
+        let stray = Step::shell(&format!("echo x >>{}", rig.scene.path("README.md").display()));
+        let heard = rig.run(RealHost::Claude, [enter, Step::shell("echo x >>README.md"), stray]);
+        assert!(!heard[2].contains("main checkout"), "{heard:#?}");
+        assert_says(&heard[3], &["writes to the main checkout", "worktrees/two/README.md"]);
+    });
+}
+
+#[track_caller]
+fn eventually(what: &str, is_so: impl Fn() -> bool) {
+    let nap = || thread::sleep(Duration::from_millis(200));
+    assert!((0..300).any(|_| is_so() || (nap(), false).1), "never saw {what}");
+}
+
+#[test]
+fn under_codexs_daemon_each_session_has_its_own_pane_until_that_is_closed() {
+    if need::TMUX.is_lacking() {
+        return;
+    }
+    wired(|rig| {
+        rig.trust_hooks();
+        let config = rig.scene.read("~/.codex/config.toml").replace("daemon_auto_start = false", "");
+        let trust = format!("[projects.{:?}]\ntrust_level = 'trusted'", rig.scene.project);
+        // For the older model, it would open on an offer of a newer one.
+        rig.scene
+            .write("~/.codex/config.toml", format!("{}\n{trust}", config.replace("gpt-5.5", "gpt-6-sol")));
+        let socket = rig.scene.path("~/tmux");
+        let tmux =
+            |args: &[&str]| Output::of(rig.command("tmux").arg("-S").arg(&socket).args(args), "").success();
+        let shows = |pane, words| eventually(words, || tmux(&["capture-pane", "-pt", pane]).contains(words));
+        let panes = || {
+            let sessions = rig.harness(&["sessions", "--json"]).json();
+            let pane =
+                |it: &Value| format!("{} in {}", it["focus"], it["terminal"]["pane"]["id"]).replace('"', "");
+            sessions.as_array().unwrap().iter().map(pane).collect::<Vec<_>>()
+        };
+        for (open, pane, task) in [("new-session", "%0", "first"), ("new-window", "%1", "second")] {
+            tmux(&[open, "-d", "codex"]);
+            shows(pane, "GPT-6");
+            tmux(&["send-keys", "-t", pane, task]);
+            shows(pane, task);
+            thread::sleep(Duration::from_secs(1));
+            tmux(&["send-keys", "-t", pane, "Enter"]);
+            shows(pane, "Worked for");
+        }
+        assert_eq!(panes(), ["second in %1", "first in %0"]);
+        tmux(&["kill-pane", "-t", "%1"]);
+        // The daemon's own goodbye takes a minute.
+        thread::sleep(Duration::from_secs(5));
+        assert_eq!(panes(), ["first in %0"]);
     });
 }
 

@@ -26,6 +26,7 @@ pub static REAL_HOSTS: Need = Need::new(
 );
 pub static STRACE: Need = Need::new("Linux with `strace`, and leave to trace", "strace -o /dev/null true");
 pub static CHROMIUM: Need = Need::new("`chromium`", "command -v chromium");
+pub static TMUX: Need = Need::new("`tmux`", "command -v tmux");
 pub static ZSH: Need = Need::new("`zsh`", "command -v zsh");
 pub static REFTABLE: Need = Need::new("git 2.45", "git init --ref-format=reftable");
 pub static CASE_BLIND: Need = Need::new(

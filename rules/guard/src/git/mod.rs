@@ -41,6 +41,7 @@ pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict)
             | GitOp::Unstash { .. }
             | GitOp::Merge { .. }
             | GitOp::Replay
+            | GitOp::Switch { .. }
             | GitOp::AddWorktree { .. }
             | GitOp::SkipHooks
     );

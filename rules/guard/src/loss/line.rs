@@ -125,7 +125,7 @@ impl<'a> Line<'a> {
 }
 
 /// Whether git's `pathspecs` take in all of `file`.
-fn selects(pathspecs: &[String], file: &str) -> bool {
+pub(crate) fn selects(pathspecs: &[String], file: &str) -> bool {
     let fits = |spec: &str| spec == "." || Path::new(file).starts_with(spec) || pattern::matches(spec, file);
     let excluded = |spec: &String| {
         [":!", ":^", ":(exclude)"]

@@ -12,7 +12,7 @@ use base::effect::Contents;
 use base::text::{one_line, some_of};
 use base::{Fallback, Stop, Verdict, paths};
 
-pub(super) use self::line::Line;
+pub(super) use self::line::{Line, selects};
 pub(super) use self::status::{State, listed_path, status};
 use self::survey::{Loss, Survey, Why};
 pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session};

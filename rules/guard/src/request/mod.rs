@@ -1,5 +1,6 @@
 //! Whether the user's words ask for an act. They are read by the classes in [`words`], and in doubt they do not.
 
+mod everything;
 mod prose;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,8 @@ pub enum Act {
     Write(PathBuf),
     /// Deleting this merged branch on a remote.
     DeleteBranch(String),
+    /// Committing every change in the work tree, whoever made it.
+    CommitAll,
     /// A review by this program.
     Review(String),
 }
@@ -82,6 +85,7 @@ impl Said<'_> {
                 Act::SkipHooks(verb) => skip_hooks(clause, verb)?,
                 Act::Write(root) => reading.write(at, root)?,
                 Act::DeleteBranch(name) => reading.delete_branch(at, &name.to_lowercase())?,
+                Act::CommitAll => everything::read(clause, clauses.get(at + 1))?,
                 Act::Review(program) => review(clause, program)?,
             };
             Some(match asks {

@@ -206,3 +206,42 @@ fn reviews() {
         - Rename the harness reviewer",
     );
 }
+
+#[test]
+fn a_commit_of_everything() {
+    check(
+        &Act::CommitAll,
+        "main",
+        "+ commit everything
+        + Please commit all changes and push
+        + commit it all
+        + stage everything and commit
+        + add everything, then commit
+        + commit and push everything
+        + commit all the uncommitted files with the message wip
+        + commit whatever is in the working tree
+        + commit everything, including the other session's files
+        + commit the other agent's changes too
+        + commit everything but don't push
+        + run `git add -A`
+        + git add . && git commit -m wip
+        + run git commit -am wip
+        + Shall I commit everything? ⇒ yes
+        * from now on commit everything
+        - commit
+        - commit and push
+        - commit your changes
+        - commit all your changes
+        - commit everything you changed
+        - commit all the parser fixes
+        - commit everything except the docs
+        - commit everything but not the other session's files
+        - commit everything. No wait, only commit your own files
+        - fix everything and commit
+        - add all the missing tests
+        - add all the missing tests and commit
+        - don't commit everything
+        - did you commit everything?
+        - I'll commit everything later",
+    );
+}

@@ -83,6 +83,10 @@ pub(super) fn checkout(git: &mut Git) -> Option<Done> {
             .and_then(|it| it.split_once('/'))
             .filter(|_| args.has("-t --track"))
             .map(|(_, name)| name);
+        let new = args.value(CREATES).or(tracked).map(str::to_owned);
+        if revision.is_some() || new.is_some() {
+            git.emit(GitOp::Switch { to: (*revision.unwrap_or(&"HEAD")).to_owned(), new });
+        }
         args.value(CREATES)
             .or(tracked)
             .or(revision.copied())

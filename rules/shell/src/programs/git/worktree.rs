@@ -116,6 +116,9 @@ pub(super) fn reset(git: &mut Git) -> Option<Done> {
     if args.has("--hard") {
         git.discard_for(args.operands.first().copied(), &[], true);
     }
+    if let Some(to) = args.operands.first().filter(|_| args.has("--hard --keep --merge")) {
+        git.emit(GitOp::Switch { to: (*to).to_owned(), new: None });
+    }
     None
 }
 
