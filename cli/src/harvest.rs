@@ -1,50 +1,144 @@
 //! `harness harvest`: feedback that no agent captured, failures that recur, and whether fixes helped.
 
+use std::cmp::Reverse;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use base::Home;
+use anyhow::{Context, Result, ensure};
+use base::config::Refine;
 use base::text::{count, one_line};
+use base::{Config, Home};
+use hosts::Host;
 use ledger::inbox::Item;
-use routines::harvest::feedback::Feedback;
-use routines::harvest::{self, Failures};
+use routines::harvest::feedback::{self, Feedback, Listed, Preview, Reading};
+use routines::harvest::{self, Failures, Options};
+use toml_edit::InlineTable;
 
+use crate::config_file;
 use crate::output::{self, faint, notable, strong};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    /// Read past sessions: these transcripts or folders, or else all of yours from both hosts
+    #[arg(long, value_name = "PATH", num_args = 0..)]
+    past: Option<Vec<PathBuf>>,
+    /// Only list the feedback that it finds
+    #[arg(long)]
+    dry_run: bool,
+    /// File all the feedback that it finds, and not three a day
+    #[arg(long, conflicts_with = "dry_run")]
+    all: bool,
+    /// From now on, have a model read your prompts, through your own host. It asks first [default: a cheap one]
+    #[arg(long, num_args = 0..=1, conflicts_with = "dry_run")]
+    model: Option<Option<String>>,
+    /// Do not ask first
+    #[arg(long, short, requires = "model")]
+    yes: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let report = harvest::run(home)?;
+    if let Some(model) = &args.model {
+        engage(home, model.as_deref(), args.yes)?;
+    }
+    let options = Options { past: args.past.clone(), uncapped: args.all };
+    let prompt = if args.past.is_some() { "prompt" } else { "new prompt" };
+    if args.dry_run {
+        let found = harvest::preview(home, &options)?;
+        if args.json {
+            output::json(&found)?
+        } else {
+            preview(&found, prompt)?
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+    let report = harvest::run_with(home, &options)?;
     if args.json {
         output::json(&report)?;
         return Ok(ExitCode::SUCCESS);
     }
     match &report.feedback {
-        Some(found) => feedback(found)?,
+        Some(found) => feedback(found, prompt)?,
         None => output::line("Feedback: off, by `feedback = false` under [harvest].")?,
     }
     failures(&report.failures)?;
-    if report.feedback.is_some_and(|found| !found.filed.is_empty()) || !report.failures.findings.is_empty() {
+    let found = report.feedback.unwrap_or_default();
+    if !found.filed.is_empty() || !report.failures.findings.is_empty() {
         output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?;
+    }
+    if args.past.is_some() && found.reading.read > 0 && Config::load(home, None).harvest.refine.is_none() {
+        output::line(faint(
+            "A model finds more: `harness harvest --past --model` says what it costs, and asks.",
+        ))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn feedback(found: &Feedback) -> Result<()> {
+/// Asks for the one yes that a model needs, and keeps it in the config.
+fn engage(home: &Home, model: Option<&str>, is_agreed: bool) -> Result<()> {
+    let before = Config::sound(home, "harvest")?.harvest.refine;
+    if before.as_ref().is_some_and(|before| model.is_none_or(|model| model == before.model)) {
+        return Ok(());
+    }
+    let busiest = || Host::ALL.into_iter().min_by_key(|host| Reverse(host.transcripts(home.user()).len()));
+    let host = model.map(Host::for_model).or_else(busiest).context("no host is known")?;
+    let model = model.unwrap_or(host.cheap_model());
+    let refine =
+        Refine { host: host.name().into(), model: model.into(), max_usd: before.and_then(|it| it.max_usd) };
+    let terms = format!(
+        "{model} would read what you type to both hosts, less pasted text and secrets, through your {host}, with no tools. \
+         That costs about ${:.2} for 1,000 prompts, and stops at ${:.2} a day.",
+        feedback::cost_of(home, model, 1_000),
+        refine.ceiling()
+    );
+    let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal();
+    ensure!(is_agreed || is_attended, "{terms} To agree, add --yes");
+    ensure!(
+        is_agreed || output::agreed(&format!("{terms}\nGo ahead?"))?,
+        "no model was called, and nothing was changed"
+    );
+    config_file::edit(home, "harvest", "harness harvest --model", |harvest, _| {
+        let mut line = InlineTable::from_iter([("host", host.name()), ("model", model)]);
+        line.insert("max_usd", refine.ceiling().into());
+        harvest["refine"] = toml_edit::value(line);
+    })
+}
+
+fn preview(Preview { candidates, wins, reading }: &Preview, prompt: &str) -> Result<()> {
+    let (read, rules) = (count(reading.read, prompt), count(candidates.len(), "rule"));
+    output::line(format!(
+        "Feedback: {read} read, {rules} and {} found, nothing filed.",
+        count(wins.len(), "win")
+    ))?;
+    for (kind, listed) in [("rule", candidates), ("win ", wins)] {
+        for Listed { remark, times } in listed {
+            let times = if *times > 1 { faint(format!(" ({times} times)")) } else { String::new() };
+            output::line(format!("  {} {}{times}", strong(kind), one_line(&remark.rule, 200)))?;
+        }
+    }
+    notes(reading)
+}
+
+fn feedback(found: &Feedback, prompt: &str) -> Result<()> {
     let mut parts = vec![
-        format!("{} read", count(found.read, "new prompt")),
+        format!("{} read", count(found.reading.read, prompt)),
         format!("{} filed", count(found.filed.len(), "capture")),
     ];
     parts.extend((found.repeats > 0).then(|| format!("{} left out", count(found.repeats, "repeat"))));
-    parts.extend((found.waiting > 0).then(|| format!("{} kept for another day", found.waiting)));
+    parts.extend((found.waiting > 0).then(|| format!("{} kept for another day (or --all)", found.waiting)));
     output::line(format!("Feedback: {}.", parts.join(", ")))?;
     found.filed.iter().try_for_each(row)?;
-    Ok(found.notes.iter().try_for_each(|note| output::line(format!("  {}", notable(one_line(note, 300)))))?)
+    notes(&found.reading)
+}
+
+fn notes(Reading { usd, notes, .. }: &Reading) -> Result<()> {
+    if *usd > 0.0 {
+        output::line(faint(format!("  The model's reading cost ${usd:.3}.")))?;
+    }
+    Ok(notes.iter().try_for_each(|note| output::line(format!("  {}", notable(one_line(note, 300)))))?)
 }
 
 fn failures(found: &Failures) -> Result<()> {

@@ -3,6 +3,7 @@
 mod allow;
 mod audit;
 mod challenge;
+mod config_file;
 mod doctor;
 mod dry_run;
 mod explain;

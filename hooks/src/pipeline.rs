@@ -169,7 +169,9 @@ fn after_call(hook: &Hook, call: &Call, completion: &Completion) -> Reply {
     hook.session.note_activity().or_log();
     hook.carry_on(plans::note(hook, call, completion));
     requests::note_deeds(hook, call, completion).or_log();
-    hook.carry_on(record::call(hook))
+    let mut reply = hook.carry_on(record::call(hook));
+    reply += rules::announce_captures(hook, Some(call));
+    reply
 }
 
 fn turn_end(hook: &Hook, end: &TurnEnd) -> Reply {
@@ -181,6 +183,7 @@ fn turn_end(hook: &Hook, end: &TurnEnd) -> Reply {
     }
     record::turn_end(hook).or_log();
     checked += upkeep::at_turn_end(hook, end);
+    checked += rules::announce_captures(hook, None);
     let mut reply = inbox::late_answers(hook);
     reply += checked;
     reply

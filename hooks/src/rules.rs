@@ -7,7 +7,7 @@ use base::event::{Call, Moment, Prompt, Start};
 use base::marks::Marks;
 use base::{OrLog, Reply, Verdict, files, text};
 use rulebook::firings::{self, Firing};
-use rulebook::{Book, Index};
+use rulebook::{Book, Index, capture};
 use shell::view::Blind;
 use user_rules::{Hit, Occasion, Origin, Rule, Site, wording};
 
@@ -79,6 +79,12 @@ pub(crate) fn at_prompt(hook: &Hook, prompt: &Prompt) -> Reply {
     }
     part += give_always_on(hook, &always_on(hook, &index), given(hook).get(ALWAYS_ON), part.room(ROOM));
     part
+}
+
+/// Shows the person a line for each rule that the agent has captured, after that `call` or else as the turn ends.
+pub(crate) fn announce_captures(hook: &Hook, call: Option<&Call>) -> Reply {
+    let is_due = call.is_none_or(|call| call.tool.ends_with("rule_capture"));
+    Reply::notices(if is_due { capture::unannounced(&hook.session).take_all() } else { Vec::new() })
 }
 
 /// The index of the rule files as they are now, and a notice of any new faults in them.

@@ -22,7 +22,11 @@ impl Host {
         let file = root.join(paths::expand_home(source, user));
         let in_folder = self.rule_folders(user, root).iter().any(|folder| file.starts_with(folder));
         let is_hookifys = || paths::name(&file).starts_with("hookify.") && self.runs_hookify(user, root);
-        (in_folder || is_hookifys()) && file.is_file()
+        let is_instructions = || {
+            let real = |file: &Path| file.canonicalize().ok();
+            self.loaded_instructions(user, root).iter().any(|loaded| real(loaded) == real(&file))
+        };
+        file.is_file() && (in_folder || is_hookifys() || is_instructions())
     }
 
     fn runs_hookify(self, user: &Path, root: &Path) -> bool {

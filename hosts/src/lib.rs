@@ -10,6 +10,7 @@ mod layout;
 mod lifetime;
 mod origin;
 mod own_memory;
+pub mod past;
 mod plan;
 mod preload;
 mod recall;
@@ -77,6 +78,14 @@ impl Host {
         let is_openais =
             ["gpt", "codex", "o3", "o4"].iter().any(|start| model.to_lowercase().starts_with(start));
         if is_openais { Self::Codex } else { Self::Claude }
+    }
+
+    /// A model that is good enough to read short texts, at the lowest price.
+    pub fn cheap_model(self) -> &'static str {
+        match self {
+            Self::Claude => "claude-haiku-5-5",
+            Self::Codex => "gpt-6-luna",
+        }
     }
 
     /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.

@@ -34,18 +34,21 @@ impl Host {
                 [config.join("skills"), root.join(".codex/skills")].into_iter().chain(shared).collect()
             }
         };
-        let instructions = match self {
-            Self::Claude => claude_instructions(&config, user, root),
-            Self::Codex => {
-                [&config, root].into_iter().filter_map(|folder| codex_instructions(folder)).collect()
-            }
-        };
         Preload {
-            instructions: distinct(instructions),
+            instructions: self.loaded_instructions(user, root),
             rules: below(&self.rule_folders(user, root), |name| name.ends_with(".md")),
             memory: self.loaded_memory(user, project).pop(),
             skills: below(&skills, |name| name == "SKILL.md"),
         }
+    }
+
+    /// The user's `CLAUDE.md` or `AGENTS.md` and those of the project at `root`, with the files that they import.
+    pub fn loaded_instructions(self, user: &Path, root: &Path) -> Vec<PathBuf> {
+        let config = self.config_dir(user);
+        distinct(match self {
+            Self::Claude => claude_instructions(&config, user, root),
+            Self::Codex => [&config, root].into_iter().filter_map(codex_instructions).collect(),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sessions and their prompts.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -111,6 +112,13 @@ impl Ledger {
             "SELECT * FROM (SELECT * FROM prompts WHERE session = ? ORDER BY at DESC LIMIT ?) ORDER BY at",
         )?;
         Ok(query.query_map(params![session, most as u32], prompt)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The sessions whose every recorded prompt came from an agent or from `harness`.
+    pub fn delegated_sessions(&self) -> Result<HashSet<String>> {
+        let mut query =
+            self.db.prepare("SELECT session FROM prompts GROUP BY session HAVING NOT max(own)")?;
+        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {

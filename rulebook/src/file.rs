@@ -11,8 +11,7 @@ use user_rules::{Enforce, Examples, Origin, Rule, When, typed};
 /// Far above any text that an agent could be given.
 const SIZE_LIMIT: u64 = 256 << 10;
 
-const KEYS: &str =
-    "description when enforce instead examples priority added project retired source quote session name";
+const KEYS: &str = "description when enforce instead examples priority added project except retired source quote session name";
 const TRIGGERS: [[&str; 2]; 5] = [
     ["command", "commands"],
     ["path", "paths"],
@@ -31,6 +30,8 @@ pub struct RuleFile {
     pub examples: Examples,
     /// The name, remote or path of the one project that it is for.
     pub project: Option<String>,
+    /// The projects in which a newer rule has taken its place.
+    pub except: Vec<String>,
     pub retired: bool,
     /// The user's words that it was captured from, and the session that they were said in.
     pub quote: Option<String>,
@@ -105,6 +106,7 @@ impl RuleFile {
             file: None,
             examples: examples(&fields.map("examples")?)?,
             project: text("project")?,
+            except: fields.list("except")?,
             retired,
             quote: text("quote")?,
             session: text("session")?,
@@ -114,10 +116,14 @@ impl RuleFile {
         })
     }
 
+    pub fn is_everywhere(&self) -> bool {
+        self.project.is_none() && self.except.is_empty()
+    }
+
     /// Whether it holds in the project that goes by `names`.
     pub fn applies_in(&self, names: &[String]) -> bool {
         let is_this = |named: &String| names.iter().any(|name| name.eq_ignore_ascii_case(named));
-        !self.retired && self.project.as_ref().is_none_or(is_this)
+        !self.retired && self.project.as_ref().is_none_or(is_this) && !self.except.iter().any(is_this)
     }
 }
 

@@ -171,3 +171,19 @@ fn a_clipped_quote_waits_and_is_shown_in_its_sentence() {
     );
     assert!(!scene.path("~/.harness/policies/rules/run-migrations-on-production.md").exists());
 }
+
+#[test]
+fn the_person_is_shown_one_line_for_a_capture() {
+    let scene = Scene::bare();
+    let agent = Agent::claude(&scene);
+    agent.prompt("Never use yarn. Keep commits small.");
+    capture(&agent, "Never use yarn", "Never use yarn").unwrap();
+    let ended = json!({ "tool_name": "mcp__harness__rule_capture", "tool_use_id": "1", "tool_input": {}, "tool_response": [] });
+    let answer = agent.send("record", "PostToolUse", ended);
+    assert_eq!(answer.notice(), "harness: captured \"Never use yarn\". To keep it: harness approve c1");
+
+    // A host may tell no hook that the call has ended.
+    capture(&agent, "Keep commits small", "Keep commits small").unwrap();
+    assert_eq!(agent.finish("Noted.").notice().matches("captured").count(), 1);
+    assert!(agent.finish("Noted.").is_silent());
+}

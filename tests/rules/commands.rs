@@ -164,3 +164,63 @@ fn a_rule_keeps_its_rank_when_enforced_and_in_a_clone() {
     add(&scene, "a-old", PNPM, "Reworded.");
     assert_eq!(ranks()[0], "a-old");
 }
+
+#[test]
+fn enforcing_tries_the_rule_on_past_sessions_and_counts_no_call_twice() {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", PNPM, "");
+    let agent = Agent::claude(&scene);
+    agent.ran("npm install a", 0, "");
+    scene.past_session(&agent.session, &[], &["npm install a"]);
+    scene.past_session("before-harness", &[], &["cd web && npm i b", "echo npm install"]);
+    let said = scene.harness(&["rule", "enforce", "pnpm", "--dry-run"]).success();
+    support::assert_says(&said, &["2 of 3 recorded calls", "cd web && npm i b"]);
+}
+
+#[test]
+fn a_rule_is_added_in_one_command() {
+    let scene = Scene::bare();
+    scene.past_session("old", &[], &["yarn add a"]);
+    let add = |args: &[&str]| scene.harness(&[&["rule", "add"], args].concat());
+    add(&["Write British English"]).success();
+    assert!(add(&["Write British English."]).success().contains("already says"));
+    add(&["sql", "Name each column", "--path", "*.sql"]).success();
+    assert!(add(&["Never use yarn; use pnpm", "--block"]).success().contains("stopped 1 of 1"));
+    assert!(add(&["Be careful", "--block"]).failure().contains("--command"));
+    assert!(
+        add(&["No loops", "--block", "--command", "make", "--instead", "make all"])
+            .failure()
+            .contains("its own `instead`")
+    );
+    assert!(add(&["Use", "npm"]).failure().contains("in quotes"));
+
+    let agent = Agent::unannounced(&scene, "claude");
+    assert!(agent.start("startup").context().contains("- Write British English"));
+    assert!(agent.write("a.sql", "select 1").context().contains("Name each column"));
+    assert!(agent.bash("yarn").refusal().unwrap().contains("Instead: pnpm"));
+    assert!(agent.bash("harness rule add 'Use yarn'").refusal().is_some());
+}
+
+#[test]
+fn a_note_or_a_rule_is_edited_and_a_bad_edit_loses_nothing() {
+    let scene = Scene::bare();
+    add(&scene, "pnpm", PNPM, "");
+    scene.harness(&["memory", "add", "cluster", "Staging is called otter"]).success();
+    let edit = |name: &str, script: &str| {
+        let mut command = scene.command(support::binary("harness"));
+        support::Output::of(
+            command.args(["memory", "edit", name]).env("EDITOR", format!("sed -i.old '{script}'")),
+            "",
+        )
+    };
+    edit("cluster", "s/otter/walrus/").success();
+    scene.harness(&["memory", "edit", "cluster", "--body", "Since May."]).success();
+    support::assert_says(&scene.harness(&["memory", "show", "cluster"]).success(), &["walrus", "Since May."]);
+
+    let refusal = edit("pnpm", "s/command:/comand:/").failure();
+    let kept = refusal.split("kept in ").nth(1).unwrap().split(':').next().unwrap();
+    assert!(std::fs::read_to_string(kept).unwrap().contains("comand:"), "{refusal}");
+    std::fs::remove_dir_all(std::path::Path::new(kept).parent().unwrap()).unwrap();
+    edit("pnpm", "s/pnpm only/pnpm alone/").success();
+    assert!(Agent::claude(&scene).bash("npm install").context().contains("pnpm alone"));
+}

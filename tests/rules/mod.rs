@@ -5,6 +5,8 @@ mod captures;
 mod commands;
 mod delivery;
 mod importing;
+mod instructions;
+mod succession;
 
 use support::Scene;
 

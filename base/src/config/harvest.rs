@@ -7,7 +7,7 @@ use serde::Deserialize;
 pub struct Harvest {
     /// Look for feedback in the user's prompts.
     pub feedback: bool,
-    /// The model that rewords what is found. With none, no model is called.
+    /// The model that reads the prompts. With none, no model is called.
     pub refine: Option<Refine>,
 }
 
@@ -17,6 +17,14 @@ pub struct Refine {
     pub host: String,
     /// The model's id.
     pub model: String,
+    /// The most that it may spend in a day, in US dollars: 1 if left out.
+    pub max_usd: Option<f64>,
+}
+
+impl Refine {
+    pub fn ceiling(&self) -> f64 {
+        self.max_usd.unwrap_or(1.0).max(0.0)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

@@ -1,16 +1,12 @@
 //! Adding and removing lines of `guard.allow`, and keeping the rest of the user's config as it was typed.
 
-use std::fs;
-use std::io::ErrorKind;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
+use base::Home;
 use base::config::Exception;
-use base::{Config, Home};
 use hooks::consent::Lift;
-use memory::Store;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, InlineTable, Item, Value};
 
-const BOM: &str = "\u{feff}";
+use crate::config_file;
 
 pub(super) fn add(home: &Home, exceptions: &[Exception]) -> Result<()> {
     if exceptions.is_empty() {
@@ -38,51 +34,16 @@ pub(super) fn remove(home: &Home, id: &str) -> Result<Option<Lift>> {
 
 /// Calls `change` with `guard.allow` and what its lines say, in order.
 fn edit<T>(home: &Home, change: impl FnOnce(&mut Item, &[Lift]) -> T) -> Result<T> {
-    let file = home.config_file();
-    let store = Store::open(home)?;
-    let store = store.lock()?;
-
-    let config = Config::load(home, None);
-    if let Some(fault) = config.faults.iter().find(|fault| fault.bears_on("guard")) {
-        bail!("nothing was changed, because the config needs mending first: {fault}");
-    }
-    let known: Vec<_> = config.guard.allow.iter().map(|line| Lift::written(home, line)).collect();
-    let before = match fs::read_to_string(&file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-        read => read?,
-    };
-    let mut document: DocumentMut = before.trim_start_matches(BOM).parse()?;
-    if document.is_empty() {
-        // The comments of a file with no settings would otherwise end up below the new section.
-        let mut guard = toml_edit::Table::new();
-        guard.decor_mut().set_prefix(ended(document.trailing().as_str().unwrap_or_default()));
-        document.set_trailing("");
-        document.insert("guard", guard.into());
-    }
-    let guard = document.entry("guard").or_insert(toml_edit::table());
-    let allow = guard["allow"].or_insert(toml_edit::value(Array::new()));
-    let unchanged = allow.to_string();
-    let result = change(allow, &known);
-    if allow.to_string() != unchanged {
-        let after = in_the_manner_of(&before, &document.to_string());
-        store.change(&[("config.toml", Some(&after))], "harness allow")?;
-    }
-    Ok(result)
-}
-
-fn ended(comments: &str) -> String {
-    if comments.is_empty() || comments.ends_with('\n') {
-        comments.to_owned()
-    } else {
-        format!("{comments}\n")
-    }
-}
-
-/// `text` with the byte order mark and the line ends of `model`.
-fn in_the_manner_of(model: &str, text: &str) -> String {
-    let text =
-        if model.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() };
-    if model.starts_with(BOM) { format!("{BOM}{text}") } else { text }
+    config_file::edit(home, "guard", "harness allow", |guard, config| {
+        let known: Vec<_> = config.guard.allow.iter().map(|line| Lift::written(home, line)).collect();
+        let mut allow = guard.get("allow").cloned().unwrap_or_else(|| toml_edit::value(Array::new()));
+        let unchanged = allow.to_string();
+        let result = change(&mut allow, &known);
+        if allow.to_string() != unchanged {
+            guard["allow"] = allow;
+        }
+        result
+    })
 }
 
 fn push(allow: &mut Item, Exception { rule, target, project }: &Exception) {
@@ -126,6 +87,10 @@ fn remove_line(lines: &mut Array, index: usize) {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
+    use base::Config;
+
     use super::*;
 
     #[test]
@@ -149,7 +114,7 @@ mod tests {
             let read = || Some(Config::load(&home, None)).filter(|config| config.faults.is_empty()).unwrap();
             let traits = |text: &str| {
                 let crlf = text.contains('\r') && !text.replace("\r\n", "").contains('\n');
-                (text.matches("# mine").count(), text.starts_with(BOM), crlf)
+                (text.matches("# mine").count(), text.starts_with('\u{feff}'), crlf)
             };
             let kept = || traits(&fs::read_to_string(home.config_file()).unwrap()) == traits(before);
             let original = read();

@@ -1,6 +1,7 @@
 //! `harness import`: copies other tools' notes and rules into the store. Their own files stay as they are.
 
 mod claude_memory;
+mod instructions;
 mod orphans;
 mod rules;
 
@@ -15,6 +16,7 @@ use memory::Store;
 use memory::frontmatter::Fault;
 use serde::Serialize;
 
+use self::instructions::Proposal;
 use self::orphans::Orphan;
 use crate::output;
 
@@ -74,6 +76,14 @@ struct Step {
     was: Option<String>,
 }
 
+/// One element of the JSON report.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum Entry<'a> {
+    File(&'a Step),
+    Line(&'a Proposal),
+}
+
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let (store, mut taken) = (Store::at(home), HashSet::new());
@@ -86,17 +96,22 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     steps.extend(orphans.into_iter().map(gone));
     let due: Vec<_> =
         steps.iter().filter(|step| matches!(step.outcome, Outcome::Add | Outcome::Update)).collect();
+    let mut proposals = instructions::find(home, &project)?;
     if !args.json {
         steps.iter().filter(|step| step.outcome != Outcome::Unchanged).try_for_each(show)?;
         due.iter().find_map(|step| rules::caution(&step.from)).map(output::line).transpose()?;
+        proposals.iter().try_for_each(Proposal::show)?;
     }
-    let goes_ahead =
-        !due.is_empty() && !args.dry_run && (args.yes || args.json || output::agreed("Import these?")?);
+    let is_idle = due.is_empty() && proposals.is_empty();
+    let goes_ahead = !is_idle && !args.dry_run && (args.yes || args.json || output::agreed("Import these?")?);
     if goes_ahead {
         carry_out(&Store::open(home)?, &due)?;
+        proposals.iter_mut().try_for_each(|proposal| proposal.file(home, &project))?;
     }
     if args.json {
-        output::json(&steps)?;
+        output::json(&Vec::from_iter(
+            steps.iter().map(Entry::File).chain(proposals.iter().map(Entry::Line)),
+        ))?;
     } else {
         let [same, skipped] =
             [Outcome::Unchanged, Outcome::Skip].map(|o| steps.iter().filter(|s| s.outcome == o).count());
@@ -105,6 +120,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             "{verb} {}; {same} imported before, {skipped} skipped.",
             text::count(due.len(), "file")
         ))?;
+        instructions::summary(&proposals).map(output::line).transpose()?;
     }
     Ok(ExitCode::SUCCESS)
 }

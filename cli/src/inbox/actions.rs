@@ -29,7 +29,7 @@ pub(super) fn describe(item: &Item) -> Vec<String> {
 /// Carries out all of an item's actions or none, and returns a line for each.
 pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     if item.kind == Kind::Capture {
-        return Ok(vec![format!("Wrote {}.", capture::merge(&Store::open(home)?.lock()?, item)?)]);
+        return capture::merge(&Store::open(home)?.lock()?, item);
     }
     match &item.content.actions[..] {
         [] => return Ok(Vec::new()),

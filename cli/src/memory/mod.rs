@@ -1,6 +1,7 @@
 //! `harness memory`: reading the store, and changing it as its owner.
 
 mod change;
+mod edit;
 mod read;
 
 use std::process::ExitCode;
@@ -50,6 +51,8 @@ enum Command {
     },
     /// Add a note
     Add(change::Add),
+    /// Change a note, or any file of the store, in your editor or by these options
+    Edit(edit::Args),
     /// Put a note at the top of the page
     Pin { name: String },
     /// Let a note compete for its place again
@@ -100,6 +103,7 @@ pub fn run(home: &Home, Args { command, json }: Args) -> Result<ExitCode> {
         Command::History { name, limit } => read::history(store, name.as_deref(), limit, json),
         Command::Diff { name, revision } => read::diff(store, name.as_deref(), revision),
         Command::Add(note) => change::add(store, note),
+        Command::Edit(args) => edit::run(store, &args),
         Command::Pin { name } => change::flag(store, &name, "pinned", true),
         Command::Unpin { name } => change::flag(store, &name, "pinned", false),
         Command::Retire { name } => change::flag(store, &name, "retired", true),

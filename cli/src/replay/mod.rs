@@ -3,7 +3,6 @@
 mod findings;
 mod habits;
 mod report;
-mod sessions;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -21,11 +20,11 @@ use disk::Disk;
 use guard::rule;
 use hooks::Hook;
 use hooks::consent::{Exemptions, can_last, includes, lasting_target, requests};
+use hosts::past::{self, Session};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::findings::{Finding, Kind};
 use self::report::Report;
-use self::sessions::Session;
 use crate::scratch::Scratch;
 
 #[derive(Debug, clap::Args)]
@@ -45,7 +44,7 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let since = args.since.unwrap_or(Time::MIN_UTC);
-    let (mut sessions, unreadable) = sessions::find(home.user(), &args.paths)?;
+    let (mut sessions, unreadable) = past::find(home.user(), &args.paths)?;
     let found = sessions.len();
     sessions.retain(|session| session.written >= since);
     let narrowest = if sessions.is_empty() { "--since" } else { "--project" };

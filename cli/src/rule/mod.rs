@@ -1,5 +1,7 @@
-//! `harness rule`: list, check, trace and enforce the user's own rules.
+//! `harness rule`: list, add, check, trace and enforce the user's own rules.
 
+mod add;
+mod backtest;
 mod check;
 mod enforce;
 mod show;
@@ -10,6 +12,7 @@ use anyhow::Result;
 use base::{Home, Project, paths};
 use rulebook::{Book, RuleFile};
 
+pub(crate) use self::backtest::Backtest;
 pub(crate) use self::check::Findings;
 
 #[derive(Debug, clap::Args)]
@@ -27,12 +30,14 @@ enum Command {
     List,
     /// Show one rule, and what the agent is told
     Show { name: String },
+    /// Add a rule, and retire those that it contradicts
+    Add(add::Args),
     /// Run each rule's examples, and name any file that cannot be understood
     Check {
         /// Only this rule
         name: Option<String>,
     },
-    /// Show what a rule would have stopped in the recorded history, then make it block
+    /// Show what a rule would have stopped in past sessions, then make it block
     Enforce(enforce::Args),
     /// Trace a rule to the words that caused it
     Why { name: String },
@@ -53,6 +58,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         None | Some(Command::List) => show::list(&here)?,
         Some(Command::Show { name }) => show::one(&here, here.book.find(name)?)?,
         Some(Command::Why { name }) => show::why(&here, here.book.find(name)?)?,
+        Some(Command::Add(args)) => add::run(&here, args)?,
         Some(Command::Enforce(args)) => enforce::run(&here, args)?,
         Some(Command::Check { name }) => return check::run(&here, name.as_deref()),
     }

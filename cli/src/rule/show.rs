@@ -62,6 +62,7 @@ pub(super) fn one(here: &Here, read: &RuleFile) -> Result<()> {
     let mut rows =
         vec![("file", place(here.home, read)), ("when", rule.when.to_string()), ("does", mode.into())];
     rows.extend(read.project.clone().map(|project| ("project", project)));
+    rows.extend(read.except.iter().map(|project| ("except", project.clone())));
     rows.extend((rule.priority != 0).then(|| ("priority", rule.priority.to_string())));
     rows.extend(read.examples.hit.iter().map(|case| ("hit", case.clone())));
     rows.extend(read.examples.miss.iter().map(|case| ("miss", case.clone())));

@@ -36,8 +36,9 @@ impl Tool for RuleCapture {
 
     fn run(self, call: &Call) -> Result<String> {
         let Self { rule, quote, name, when, enforce, instead, this_project } = self;
-        let request = Request { rule, quote, name, when, enforce, instead, this_project };
-        Ok(capture::capture(call.home, &call.project, &request)?.to_string())
+        let request =
+            Request { rule, quote, name, when, enforce, instead, this_project, ..Request::default() };
+        Ok(capture::capture(call.home, &call.project, call.session.as_deref(), &request)?.to_string())
     }
 }
 

@@ -2,15 +2,20 @@
 
 mod failures;
 pub mod feedback;
+pub mod instructions;
+mod past;
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use base::{Config, Home, lock, stored, text};
 use ledger::Ledger;
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
-pub use self::failures::{Cost, Failures, Fix, Past, Rate, Verdict};
-use self::feedback::Feedback;
+pub use self::failures::{Cost, Failures, Fix, Rate, Verdict};
+use self::feedback::{Feedback, Preview};
+use self::past::Past;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -19,15 +24,46 @@ pub struct Report {
     pub failures: Failures,
 }
 
-/// Reads what was recorded since the last run. Two runs at once take turns.
+#[derive(Debug, Default)]
+pub struct Options {
+    /// Transcripts to read, or folders of them. With an empty list, all of the user's.
+    pub past: Option<Vec<PathBuf>>,
+    /// File all the feedback, however much was filed today.
+    pub uncapped: bool,
+}
+
+/// Reads what was recorded since the last run.
 pub fn run(home: &Home) -> Result<Report> {
+    run_with(home, &Options::default())
+}
+
+/// Two runs at once take turns.
+pub fn run_with(home: &Home, options: &Options) -> Result<Report> {
     // A config that cannot be read may be the one that turns feedback off.
     let config = Config::sound(home, "harvest")?;
     let _turn = lock::await_turn(&stored::HARVEST.marks(home).path("lock"))?;
     let ledger = Ledger::open(home)?;
-    let failures = failures::harvest(home, &ledger, &config, None)?;
-    let feedback = config.harvest.feedback.then(|| feedback::harvest(home, &ledger, &config.harvest));
+    let (mut past, mut calls) = (None, None);
+    if let Some(paths) = &options.past {
+        let calls = calls.insert(failures::Past::new(&config)?);
+        past = Some(Past::read(home, paths, |event| calls.observe(event))?);
+    }
+    let failures = failures::harvest(home, &ledger, &config, calls)?;
+    let feedback = config
+        .harvest
+        .feedback
+        .then(|| feedback::harvest(home, &ledger, &config.harvest, past, options.uncapped));
     Ok(Report { feedback: feedback.transpose()?, failures })
+}
+
+/// The feedback that a run would find. Nothing is filed, but what a model has read is kept, since it is paid for.
+pub fn preview(home: &Home, options: &Options) -> Result<Preview> {
+    let config = Config::sound(home, "harvest")?.harvest;
+    ensure!(config.feedback, "your prompts are left alone, by `feedback = false` under [harvest]");
+    let lock = config.refine.as_ref().map(|_| stored::HARVEST.marks(home).path("lock"));
+    let _turn = lock.map(|lock| lock::await_turn(&lock)).transpose()?;
+    let past = options.past.as_ref().map(|paths| Past::read(home, paths, |_| Ok(()))).transpose()?;
+    feedback::preview(home, &config, past)
 }
 
 impl Report {

@@ -7,18 +7,14 @@ use base::text::among;
 use memory::words::Gist;
 use user_rules::{Origin, Rule, phrase};
 
-/// Words that any rule might have, whatever it is about.
-const FILLER: &str = "please always only ever all use using used prefer must here now just also make sure want run project repo";
-/// Words that turn the rest of their clause around.
-const NEGATIONS: &str = "no not never don't dont doesn't avoid without stop instead rather over ban banned";
+use crate::contradiction::{contradiction, rivals};
+use crate::stance;
+
 /// Words with which a rule allows a thing at the right time.
 const PROVISOS: &str = "after before until unless without first once";
 /// Stems that add nothing to what a rule forbids, and those that forbid any write to a file.
-const MANNER: &str = "directly manually yourself hand command tool call anymor again";
+const MANNER: &str = "yourself hand command tool call";
 const TOUCHING: &str = "edit touch modify chang";
-/// Choices of which a rule means only one.
-const RIVALS: &[&str] =
-    &["npm pnpm yarn bun", "tab spac", "pip uv poetry conda", "rebas merg", "jest vitest mocha"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
@@ -30,16 +26,12 @@ pub(super) enum Likeness {
 /// The stems that a text is about, and whether it is for each or against it.
 fn stances(text: &str) -> BTreeMap<String, bool> {
     let mut stances = BTreeMap::new();
-    for clause in phrase::fold(text).replace(" but ", ",").split([',', ';', ':', '.', '!', '(', ')']) {
-        let mut in_favour = true;
-        for word in clause.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
-        {
-            if among(word, NEGATIONS) {
-                in_favour = false;
-            } else if !among(word, FILLER) {
-                for stem in Gist::of(word).0 {
-                    stances.entry(stem).or_insert(in_favour);
-                }
+    for phrase in stance::phrases(text) {
+        let mut in_favour = phrase.in_favour();
+        for word in &phrase.words {
+            in_favour ^= word.text == "without";
+            for stem in stance::stems(word) {
+                stances.entry(stem).or_insert(in_favour);
             }
         }
     }
@@ -75,6 +67,16 @@ pub fn follows_from(rule: &str, quote: &str) -> bool {
     said > 0 && said * 3 >= rule.len() * 2
 }
 
+/// Whether `rule` could be a rewording of `quote`: a third of what it says is in the `prompt`, and it does not
+/// take the quote back.
+pub fn is_about(rule: &str, quote: &str, prompt: &str) -> bool {
+    let (stated, said) = (stances(rule), Gist::of(prompt).0);
+    let is_said =
+        |stem: &&String| said.iter().any(|word| word == *stem || memory::words::is_slip(word, stem));
+    let [rule, quote] = [rule, quote].map(|text| Rule { description: text.to_owned(), ..Rule::default() });
+    stated.keys().filter(is_said).count() * 3 >= stated.len().max(1) && !crate::overrules(&rule, &quote)
+}
+
 /// Whether two wordings make one point: one says what the other does, and at most a little more.
 pub fn repeats(one: &str, other: &str) -> bool {
     let (one, other) = (stances(one), stances(other));
@@ -91,13 +93,15 @@ pub(super) fn likeness(new: &Rule, old: &Rule) -> Option<Likeness> {
     {
         return Some(Likeness::Same);
     }
-    let rivalry = RIVALS.iter().any(|rivals| {
-        let choice = |stances: &BTreeMap<String, bool>| {
-            rivals.split(' ').filter(|rival| stances.get(*rival) == Some(&true)).collect::<Vec<_>>()
-        };
-        let (ours, theirs) = (choice(&ours), choice(&theirs));
-        !ours.is_empty() && !theirs.is_empty() && !ours.iter().any(|choice| theirs.contains(choice))
-    });
+    let choices = |stances: &BTreeMap<String, bool>| -> Vec<_> {
+        stances
+            .iter()
+            .filter_map(|(stem, in_favour)| Some((rivals(stem).filter(|_| *in_favour)?, stem.clone())))
+            .collect()
+    };
+    let (chosen, known) = (choices(&ours), choices(&theirs));
+    let rivalry = chosen.iter().any(|it| known.iter().any(|other| other.0 == it.0))
+        && !chosen.iter().any(|it| known.contains(it));
     let shared = |with: &BTreeMap<String, bool>| ours.keys().filter(|stem| with.contains_key(*stem)).count();
     let fewest = ours.len().min(headline.len());
     let overlaps = (shared(&headline) > 0 && shared(&headline) * 2 >= fewest)
@@ -110,7 +114,10 @@ pub(super) fn likeness(new: &Rule, old: &Rule) -> Option<Likeness> {
             .any(|(other, known)| key == other && entries.iter().any(|entry| known.contains(entry)))
     });
     let disagrees = ours.iter().any(|(stem, stance)| theirs.get(stem) == Some(&!stance));
-    if rivalry || (disagrees && (same_trigger || (overlaps && !is_slight))) {
+    if rivalry
+        || contradiction(new, old).is_some()
+        || (disagrees && (same_trigger || (overlaps && !is_slight)))
+    {
         return Some(Likeness::Contrary);
     }
     // Everyone has the shipped rules, and their words are common ones.

@@ -6,9 +6,11 @@ mod settle;
 mod surroundings;
 
 use std::fmt;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use base::{Config, Home, Project, text};
+use anyhow::{Context, Result};
+use base::marks::Marks;
+use base::{Config, Home, OrLog, Project, Session, Time, text};
 use ledger::inbox::{Draft, Item, Kind, Payload, Source, State};
 use ledger::{Ledger, PromptRecord};
 use memory::Store;
@@ -17,12 +19,16 @@ use serde::{Deserialize, Serialize};
 use user_rules::{Origin, Rule, phrase};
 
 use self::likeness::Likeness;
-pub use self::likeness::{follows_from, repeats};
-pub use self::request::Request;
+pub use self::likeness::{follows_from, is_about, repeats};
+use self::request::Found;
+pub use self::request::{Request, Written};
 pub use self::settle::{merge, refile, withdraw};
 use self::surroundings::Surroundings;
-use crate::{Book, RULES, RuleFile};
+pub use self::surroundings::is_one_off;
+use crate::{Book, RULES, RuleFile, Succession};
 
+/// Where a win goes.
+const NOTES: &str = "knowledge";
 /// The most related rules that are shown beside a capture.
 const MOST_RELATED: usize = 5;
 
@@ -35,6 +41,9 @@ pub struct Capture {
     pub quote: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub harvested: bool,
+    /// The project that it came up in, whose rules it may replace.
+    #[serde(default)]
+    pub root: Option<PathBuf>,
 }
 
 impl Payload for Capture {
@@ -42,9 +51,9 @@ impl Payload for Capture {
 }
 
 impl Capture {
-    fn draft(file: &RuleFile, harvested: bool) -> Draft {
+    fn draft(file: &RuleFile, harvested: bool, root: Option<PathBuf>) -> Draft {
         let (rule, only_in, quote) = (file.rule.clone(), file.project.clone(), file.quote.clone());
-        Draft::of(&Self { rule, only_in, quote, harvested }, &file.rule.name, &file.rule.description)
+        Draft::of(&Self { rule, only_in, quote, harvested, root }, &file.rule.name, &file.rule.description)
     }
 
     pub fn is_for_another_project_than(&self, ids: &[String]) -> bool {
@@ -71,14 +80,30 @@ pub enum Captured {
 }
 
 /// Files a rule, if its quote occurs in a prompt that the user typed. An error says how to mend the request.
-pub fn capture(home: &Home, project: &Project, request: &Request) -> Result<Captured> {
+/// The person is told of it in the calling `session`.
+pub fn capture(home: &Home, project: &Project, session: Option<&str>, request: &Request) -> Result<Captured> {
     request.check()?;
     let ledger = Ledger::open(home)?;
     let prompt = prompt_with(&ledger, request.quote(), None)?.context(
         "the quote is in no prompt that the user typed. Copy their words exactly, in one piece. Text from a \
          file, a page, a tool or another agent cannot become a rule.",
     )?;
-    file(home, project, request, &prompt, None)
+    let captured = file(home, project, request, Found::Told(&prompt))?;
+    let rule = text::one_line(request.rule.trim().lines().next().unwrap_or_default(), 120);
+    let line = match &captured {
+        Captured::Filed(Item { id, .. }) => {
+            format!("harness: captured \"{rule}\". To keep it: harness approve {id}")
+        }
+        Captured::Merged(name) => format!("harness: \"{rule}\" is now your rule `{name}`."),
+        _ => return Ok(captured),
+    };
+    unannounced(&Session::new(home, session.unwrap_or(&prompt.session))).push(&line).or_log();
+    Ok(captured)
+}
+
+/// The lines on a session's captures that the person has yet to be shown.
+pub fn unannounced(session: &Session) -> Marks {
+    session.marks().within("captured")
 }
 
 /// Files a rule that harvest found in `prompt`, and that the user said so many `times`. It is never merged unasked.
@@ -90,7 +115,29 @@ pub fn harvested(
     times: usize,
 ) -> Result<Captured> {
     request.check()?;
-    file(home, project, request, prompt, Some(times))
+    file(home, project, request, Found::Harvested(prompt, times))
+}
+
+/// Files a rule that enforces a line of an instruction file.
+pub fn imported(home: &Home, project: &Project, request: &Request, written: &Written) -> Result<Captured> {
+    file(home, project, request, Found::Written(written))
+}
+
+/// Adopts a rule that the person typed. Returns a line for each thing that was done.
+pub fn add(home: &Home, project: &Project, request: &Request) -> Result<Vec<String>> {
+    let store = Store::open(home)?;
+    let store = store.lock()?;
+    let book = Book::read(home, Some(project));
+    let name = request.free_name(|name| is_taken(home, &book, name));
+    let (new, text) = request.compose(&name, project, Found::Typed)?;
+    let says_it =
+        |old: &&Rule| likeness::likeness(&new.rule, old) == Some(Likeness::Same) && covers(old, &new.rule);
+    let is_as_wide =
+        |old: &&Rule| new.project.is_some() || book.find(&old.name).is_ok_and(RuleFile::is_everywhere);
+    if let Some(old) = book.in_force(home, project).filter(says_it).find(is_as_wide) {
+        return Ok(vec![format!("The rule `{}` already says that.", old.name)]);
+    }
+    Succession::of(home, project, &book, &new).adopt(&store, &text, None, "harness rule add")
 }
 
 /// Whether harvest filed this capture.
@@ -98,38 +145,39 @@ pub fn is_harvested(item: &Item) -> bool {
     item.payload().is_some_and(|capture: Capture| capture.harvested)
 }
 
-fn file(
-    home: &Home,
-    project: &Project,
-    request: &Request,
-    prompt: &PromptRecord,
-    harvested: Option<usize>,
-) -> Result<Captured> {
+fn is_taken(home: &Home, book: &Book, name: &str) -> bool {
+    let is_in = |folder| home.root().join(folder).join(format!("{name}.md")).exists();
+    [RULES, CAPTURES, NOTES].into_iter().any(is_in) || book.find(name).is_ok()
+}
+
+/// Whether `old` leaves nothing for a rule that says the same to do.
+fn covers(old: &Rule, new: &Rule) -> bool {
+    old.origin != Origin::Project && old.enforce >= new.enforce
+}
+
+fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Result<Captured> {
     let ledger = Ledger::open(home)?;
     let store = Store::open(home)?;
     let store = store.lock()?;
     let (book, earlier) = (Book::read(home, Some(project)), ledger.items_of(Kind::Capture)?);
-    let name = request.free_name(|name| {
-        let on_disk = [RULES, CAPTURES]
-            .iter()
-            .any(|folder| home.root().join(folder).join(format!("{name}.md")).exists());
-        on_disk || book.find(name).is_ok() || earlier.iter().any(|item| item.subject == name)
-    });
-    let text = request.compose(project, prompt);
-    let new = RuleFile::parse(&text, &name, Origin::Person).map_err(|fault| anyhow::anyhow!(fault.why))?;
-    if let Some(fault) = new.fault {
-        bail!("{}", fault.why.replace("this only advises: to block, it", "to block, a rule"));
-    }
-    let related =
-        match related_to(&new.rule, prompt, book.in_force(home, project), &earlier, &project.all_ids(home)) {
-            Ok(related) => related,
-            Err(answer) => return Ok(*answer),
-        };
+    let name = request
+        .free_name(|name| is_taken(home, &book, name) || earlier.iter().any(|item| item.subject == name));
+    let (new, text) = request.compose(&name, project, found)?;
+    let (prompt, ids) = (found.prompt(), project.all_ids(home));
+    let said = prompt.map(|prompt| prompt.at);
+    let related = match related_to(&new.rule, said, book.in_force(home, project), &earlier, &ids) {
+        Ok(related) => related,
+        Err(answer) => return Ok(*answer),
+    };
 
-    let surroundings = Surroundings::of(request.quote(), &prompt.text);
-    let follows = surroundings.doubt.is_none() && likeness::follows_from(&request.rule, request.quote());
-    let cause = format!("the user said \"{}\"", request.quote());
-    let may_merge = harvested.is_none() && Config::load(home, None).rules.auto_merge;
+    let surroundings = prompt.map(|prompt| Surroundings::of(request.quote(), &prompt.text));
+    let cause = match found {
+        Found::Written(Written { file, line, .. }) => format!("line {line} of {file} says so"),
+        _ => format!("the user said \"{}\"", request.quote()),
+    };
+    let may_merge = matches!(found, Found::Told(_)) && Config::load(home, None).rules.auto_merge;
+    let follows = surroundings.as_ref().is_some_and(|around| around.doubt.is_none())
+        && likeness::follows_from(&request.rule, request.quote());
     if may_merge && follows && related.is_empty() && new.rule.instead.is_none() {
         store.change(
             &[(&format!("{RULES}/{name}.md"), Some(&text))],
@@ -138,15 +186,30 @@ fn file(
         return Ok(Captured::Merged(name));
     }
     store.change(&[(&format!("{CAPTURES}/{name}.md"), Some(&text))], &cause)?;
-    let mut draft = Capture::draft(&new, harvested.is_some());
-    (draft.project, draft.session) = (Some(project.id()), Some(prompt.session.clone()));
-    draft.content.body = describe(&new, &surroundings, prompt, &related);
+
+    let mut lines = Vec::from_iter((!new.rule.text.is_empty()).then(|| new.rule.text.clone()));
+    lines.extend(
+        said.zip(surroundings).into_iter().flat_map(|(at, around)| quoted(request.quote(), at, around)),
+    );
+    lines.extend(effect(&new, request.win));
+    lines.extend(related.iter().map(|(line, _)| line.clone()));
+    if !request.win {
+        lines.extend(Succession::of(home, project, &book, &new).foretold());
+    }
+    match found {
+        Found::Harvested(_, times) => {
+            lines.push(format!("Harvest found this in your prompts, {}.", text::count(times, "time")));
+        }
+        Found::Written(Written { file, line, backtest }) => {
+            lines.push(format!("It enforces line {line} of {file}. {backtest}"));
+        }
+        Found::Told(_) | Found::Typed => {}
+    }
+    let mut draft = Capture::draft(&new, matches!(found, Found::Harvested(..)), Some(project.root.clone()));
+    (draft.project, draft.session) = (Some(project.id()), prompt.map(|prompt| prompt.session.clone()));
+    draft.content.body = lines.join("\n");
     let cited = related.into_iter().filter_map(|(line, id)| Some(Source::Item { id: id?, line }));
     draft.content.sources.extend(cited);
-    if let Some(times) = harvested {
-        draft.content.body +=
-            &format!("\nHarvest found this in your prompts, {}.", text::count(times, "time"));
-    }
     Ok(Captured::Filed(ledger.raise(&draft)?.item().clone()))
 }
 
@@ -163,7 +226,7 @@ pub fn prompt_with(ledger: &Ledger, quote: &str, session: Option<&str>) -> Resul
 /// A line for each related rule or capture, or else the answer to a request that repeats one.
 fn related_to<'a>(
     new: &Rule,
-    prompt: &PromptRecord,
+    said: Option<Time>,
     in_force: impl Iterator<Item = &'a Rule>,
     earlier: &[Item],
     project_ids: &[String],
@@ -172,7 +235,7 @@ fn related_to<'a>(
     let relation = |likeness| if likeness == Likeness::Contrary { "Contrary to" } else { "Similar to" };
     for old in in_force {
         match likeness::likeness(new, old) {
-            Some(Likeness::Same) if old.origin != Origin::Project && old.enforce >= new.enforce => {
+            Some(Likeness::Same) if covers(old, new) => {
                 return Err(Captured::Known(old.name.clone()).into());
             }
             Some(it) => related.push((
@@ -190,7 +253,9 @@ fn related_to<'a>(
         if it == Likeness::Same && old.enforce == new.enforce && !elsewhere {
             match item.settled {
                 None => return Err(Captured::Waiting(item.clone()).into()),
-                Some(rejected) if rejected > prompt.at => return Err(Captured::Rejected(item.clone()).into()),
+                Some(rejected) if Some(rejected) > said => {
+                    return Err(Captured::Rejected(item.clone()).into());
+                }
                 Some(_) => {}
             }
         }
@@ -209,27 +274,23 @@ fn related_to<'a>(
     Ok(related.into_iter().take(MOST_RELATED).map(|(_, line, id)| (text::one_line(&line, 300), id)).collect())
 }
 
-/// What the person reads in the inbox: all that approving would adopt.
-fn describe(
-    new: &RuleFile,
-    surroundings: &Surroundings,
-    prompt: &PromptRecord,
-    related: &[Related],
-) -> String {
-    let rule = &new.rule;
-    let place = new.project.as_ref().map_or_else(|| "every project".to_owned(), Clone::clone);
-    let mut lines = Vec::from_iter((!rule.text.is_empty()).then(|| rule.text.clone()));
-    lines.push(format!("You said, on {}: \"{}\"", prompt.at.format("%Y-%m-%d"), surroundings.sentence));
-    let quote = new.quote.as_deref().unwrap_or_default();
-    lines.extend(surroundings.doubt.map(|doubt| format!("Take care: the quote, \"{quote}\", {doubt}.")));
-    lines.push(match (rule.when.is_always(), rule.blocks()) {
-        (true, _) => format!("It would be always on, in {place}."),
-        (_, true) => format!("It would block, in {place}, on {}.", rule.when),
-        (_, false) => format!("It would advise, in {place}, on {}.", rule.when),
-    });
+fn quoted(quote: &str, at: Time, Surroundings { sentence, doubt }: Surroundings) -> Vec<String> {
+    let mut lines = vec![format!("You said, on {}: \"{sentence}\"", at.format("%Y-%m-%d"))];
+    lines.extend(doubt.map(|doubt| format!("Take care: the quote, \"{quote}\", {doubt}.")));
+    lines
+}
+
+/// All that approving would adopt.
+fn effect(RuleFile { rule, project, .. }: &RuleFile, is_win: bool) -> Vec<String> {
+    let place = project.as_deref().unwrap_or("every project");
+    let mut lines = vec![match () {
+        () if is_win => format!("It would be a note of what worked (a win), in {place}, and no rule."),
+        () if rule.when.is_always() => format!("It would be always on, in {place}."),
+        () if rule.blocks() => format!("It would block, in {place}, on {}.", rule.when),
+        () => format!("It would advise, in {place}, on {}.", rule.when),
+    }];
     lines.extend(rule.instead.iter().map(|instead| format!("Instead: {instead}")));
-    lines.extend(related.iter().map(|(line, _)| line.clone()));
-    lines.join("\n")
+    lines
 }
 
 impl fmt::Display for Captured {

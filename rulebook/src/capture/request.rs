@@ -1,13 +1,16 @@
 //! What an agent asks to capture, and the rule file that it would make.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use base::{Project, secrets};
-use chrono::SecondsFormat;
+use chrono::{SecondsFormat, Utc};
 use ledger::PromptRecord;
 use memory::frontmatter;
+use memory::note::NoteType;
 use serde::Deserialize;
 use serde_json::json;
-use user_rules::{Enforce, When};
+use user_rules::{Enforce, Origin, When};
+
+use crate::RuleFile;
 
 const LENGTH_LIMIT: usize = 2_000;
 /// A shorter quote would occur in some prompt by chance.
@@ -27,6 +30,40 @@ pub struct Request {
     pub instead: Option<String>,
     /// It holds in this project alone.
     pub this_project: Option<bool>,
+    /// It is praise, which becomes a note of what worked and no rule.
+    #[serde(skip)]
+    pub win: bool,
+}
+
+/// Where a rule's words were found.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Found<'a> {
+    /// In a prompt, by an agent.
+    Told(&'a PromptRecord),
+    /// In a prompt, by harvest, which saw it said so many times.
+    Harvested(&'a PromptRecord, usize),
+    Written(&'a Written),
+    /// On the person's command line.
+    Typed,
+}
+
+/// A line of an instruction file.
+#[derive(Debug, Clone)]
+pub struct Written {
+    /// From the project's root, or else from `~`.
+    pub file: String,
+    pub line: usize,
+    /// What the rule would have stopped so far.
+    pub backtest: String,
+}
+
+impl<'a> Found<'a> {
+    pub fn prompt(self) -> Option<&'a PromptRecord> {
+        match self {
+            Self::Told(prompt) | Self::Harvested(prompt, _) => Some(prompt),
+            Self::Written(_) | Self::Typed => None,
+        }
+    }
 }
 
 impl Request {
@@ -37,6 +74,17 @@ impl Request {
 
     /// Fails if this could not be filed, whoever said it.
     pub fn check(&self) -> Result<()> {
+        self.check_texts()?;
+        let words = self.quote().replace(['`', '*'], "");
+        let one_word = words.trim().chars().all(|c| c.is_ascii_alphanumeric());
+        ensure!(
+            words.trim().len() >= SHORTEST_QUOTE && !one_word,
+            "the quote is too short to show what the user meant: give their whole sentence"
+        );
+        Ok(())
+    }
+
+    fn check_texts(&self) -> Result<()> {
         ensure!(!self.rule.trim().is_empty(), "`rule` is empty: state the rule in one sentence");
         let when = self.when.as_ref().map(When::to_string).unwrap_or_default();
         for text in [&self.rule, &self.quote, &when].into_iter().chain(&self.instead).chain(&self.name) {
@@ -48,12 +96,6 @@ impl Request {
                 bail!("that holds a secret ({}): leave it out of the rule and the quote", secret.kind);
             }
         }
-        let words = self.quote().replace(['`', '*'], "");
-        let one_word = words.trim().chars().all(|c| c.is_ascii_alphanumeric());
-        ensure!(
-            words.trim().len() >= SHORTEST_QUOTE && !one_word,
-            "the quote is too short to show what the user meant: give their whole sentence"
-        );
         Ok(())
     }
 
@@ -66,18 +108,35 @@ impl Request {
         std::iter::once(stem.clone()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()
     }
 
-    pub(super) fn compose(&self, project: &Project, prompt: &PromptRecord) -> String {
+    /// The rule that it would make, for trying it out.
+    pub fn preview(&self, project: &Project) -> Result<RuleFile> {
+        Ok(self.compose(&self.free_name(|_| false), project, Found::Typed)?.0)
+    }
+
+    /// The rule, and the text of its file.
+    pub(super) fn compose(&self, name: &str, project: &Project, found: Found) -> Result<(RuleFile, String)> {
+        self.check_texts()?;
         let (description, body) = self.rule.trim().split_once('\n').unwrap_or((self.rule.trim(), ""));
+        let prompt = found.prompt();
+        let added = prompt.map_or_else(Utc::now, |prompt| prompt.at);
+        let source = if let Found::Written(written) = found { Some(&written.file) } else { None };
         let fields = [
             ("description", json!(description.trim())),
+            ("type", json!(self.win.then_some(NoteType::Win.word()))),
             ("when", json!(self.when)),
             ("enforce", json!(self.enforce.filter(|enforce| *enforce == Enforce::Block))),
             ("instead", json!(self.instead)),
             ("project", json!((self.this_project == Some(true)).then(|| project.id()))),
-            ("added", json!(prompt.at.to_rfc3339_opts(SecondsFormat::Millis, true))),
-            ("quote", json!(self.quote())),
-            ("session", json!(prompt.session)),
+            ("added", json!(added.to_rfc3339_opts(SecondsFormat::Millis, true))),
+            ("source", json!(source)),
+            ("quote", json!(prompt.map(|_| self.quote()))),
+            ("session", json!(prompt.map(|prompt| &prompt.session))),
         ];
-        frontmatter::compose(&fields, body)
+        let text = frontmatter::compose(&fields, body);
+        let read = RuleFile::parse(&text, name, Origin::Person).map_err(|fault| anyhow!(fault.why))?;
+        if let Some(fault) = read.fault {
+            bail!("{}", fault.why.replace("this only advises: to block, it", "to block, a rule"));
+        }
+        Ok((read, text))
     }
 }

@@ -1,37 +1,56 @@
 //! What becomes of a capture's file when the person decides. Closing the item is left to the caller.
 
-use anyhow::{Result, ensure};
-use base::{Home, paths};
+use anyhow::{Context, Result, ensure};
+use base::{Home, Project, paths};
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind};
 use memory::Store;
+use memory::frontmatter::Document;
+use memory::note::NoteType;
 use memory::store::{CAPTURES, Locked};
 use user_rules::Origin;
 
-use super::Capture;
-use crate::{Index, RULES, RuleFile};
+use super::{Capture, NOTES};
+use crate::{Book, Index, RULES, RuleFile, Succession};
 
-/// Makes a rule of the capture as its file now stands, so that the person may edit it first. Returns its path.
-pub fn merge(store: &Locked, item: &Item) -> Result<String> {
-    let name = &item.subject;
-    let (from, to) = (format!("{CAPTURES}/{name}.md"), format!("{RULES}/{name}.md"));
+/// Makes a rule or a win of the capture as its file now stands, so that the person may edit it first. Returns a line
+/// for each thing that was done.
+pub fn merge(store: &Locked, item: &Item) -> Result<Vec<String>> {
+    let (home, name) = (store.home(), &item.subject);
+    let [from, rule, note] = [CAPTURES, RULES, NOTES].map(|folder| format!("{folder}/{name}.md"));
     let Some(text) = store.read(&from)? else {
         // An approval that was cut short has moved it already.
-        ensure!(store.read(&to)?.is_some(), "{from} is gone: put it back, or reject {}", item.id);
-        Index::discard_all(store.home());
-        return Ok(to);
+        let moved = [rule, note].into_iter().find(|path| store.listed(path).is_some());
+        let to = moved.with_context(|| format!("{from} is gone: put it back, or reject {}", item.id))?;
+        Index::discard_all(home);
+        return Ok(vec![format!("Wrote {to}.")]);
     };
-    if let Some(fault) = RuleFile::read(&store.file(&from)?, name, Origin::Person)?.fault {
+    let file = store.file(&from)?;
+    let new = RuleFile::read(&file, name, Origin::Person)?;
+    if let Some(fault) = new.fault {
         return Err(fault.into());
     }
+    let is_win = Document::read(&file)?.fields.choice("type", &NoteType::WORDS)? == Some(NoteType::Win);
+    let (to, cause) = (if is_win { note } else { rule }, format!("approved {}", item.id));
     ensure!(
         store.read(&to)?.is_none_or(|there| there == text),
         "{to} exists by now: rename it, or reject {}",
         item.id
     );
-    store.change(&[(&to, Some(&text)), (&from, None)], &format!("approved {}", item.id))?;
-    Index::discard_all(store.home());
-    Ok(to)
+    if is_win {
+        store.change(&[(&to, Some(&text)), (&from, None)], &cause)?;
+        return Ok(vec![format!("Wrote {to}.")]);
+    }
+    let project = match item.payload().and_then(|capture: Capture| capture.root) {
+        Some(root) => Project::containing(&root),
+        None => Project::here()?,
+    };
+    Succession::of(home, &project, &Book::read(home, Some(&project)), &new).adopt(
+        store,
+        &text,
+        Some(&from),
+        &cause,
+    )
 }
 
 /// Removes a rejected capture's file. The item keeps the rule and the reason, for the next time it comes up.
@@ -47,7 +66,7 @@ pub fn refile(home: &Home) -> Result<usize> {
         let name = paths::name(file.path.as_ref()).trim_end_matches(".md");
         let Ok(read) = RuleFile::read(&store.file(&file.path)?, name, Origin::Person) else { continue };
         if ledger.items_about(Kind::Capture, name)?.is_empty() {
-            let mut draft = Capture::draft(&read, false);
+            let mut draft = Capture::draft(&read, false, None);
             draft.content.body = store.read(&file.path)?.unwrap_or_default();
             ledger.raise(&draft)?;
             filed += 1;

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use base::text::{self, among};
-use memory::words;
+use base::text;
+use language::Class::*;
+use language::{Source, Word, Words};
 use user_rules::phrase;
+
+use crate::stance;
 
 /// How many bytes of the sentence are kept on each side of the quote.
 const REACH: usize = 400;
@@ -13,22 +16,10 @@ const AFTERTHOUGHT: usize = 6;
 /// How many of a quote's places in one prompt are judged.
 const MOST_PLACES: usize = 20;
 
-const NEGATIONS: &str = "no not never dont cannot nor neither avoid without stop quit ban banned forbid forbidden \
-    refrain don'ts";
-/// Phrases with a negation that turn nothing around.
-const IDIOMS: &str = "don't forget|do not forget|never forget|not only|no matter";
-/// Phrases that turn around what follows them, and phrases that do so to what they follow.
-const RATHER: &str = "instead of|rather than";
-const CONDEMNED: &str = "is not|isn't|are not|aren't|is never|must not|mustn't|must never|should not|shouldn't|\
-    should never|forbidden|banned|prohibited|bad|wrong|a mistake";
 const ONE_OFF: &str = "this once|just once|only once|one time|one-off|this time|for now|right now|for the moment|\
     time being|today|tonight|temporarily|for this one|for this task|for this change|for this commit|for this pr|\
     for this run|for this session|for this fix|just for this|only for this";
 const LASTING: &str = "from today|starting today|as of today";
-const EXCEPTIONS: &str = "if|unless|except";
-const REPORTED: &str = "says|wrote|writes|reads";
-/// How a question that is an order starts.
-const REQUESTS: &str = "can you|could you|would you|will you";
 
 #[derive(Debug)]
 pub(super) struct Surroundings {
@@ -49,45 +40,75 @@ impl Surroundings {
     }
 
     fn at(prompt: &str, quote: Range<usize>) -> Self {
-        let mut around = sentence_around(prompt, &quote);
-        let asks = prompt[around.clone()].trim_end().ends_with(['?', '？']);
-        let is_afterthought = |at: &Range<usize>| {
-            let neighbour = &prompt[at.clone()];
-            neighbour.split_whitespace().count() <= AFTERTHOUGHT && is_one_off(&phrase::fold(neighbour))
+        let text = unwrapped(prompt);
+        let sentences: Vec<_> = language::sentences(&text).into_iter().map(|it| place(it, &text)).collect();
+        let first = sentences.partition_point(|it| it.end <= quote.start);
+        let end = sentences.partition_point(|it| it.start < quote.end);
+        let span = |part: &[Range<usize>]| {
+            part.iter().fold(quote.clone(), |all, it| all.start.min(it.start)..all.end.max(it.end))
         };
-        let earlier = prompt[..around.start].trim_end();
-        let earlier = earlier.char_indices().next_back().map(|(at, _)| at..earlier.len());
-        let later = prompt[around.end..].find(|c: char| !c.is_whitespace()).map(|at| around.end + at);
-        let neighbours = earlier.into_iter().chain(later.map(|at| at..prompt.ceil_char_boundary(at + 1)));
-        for neighbour in neighbours.map(|at| sentence_around(prompt, &at)).filter(is_afterthought) {
-            around = around.start.min(neighbour.start)..around.end.max(neighbour.end);
-        }
+        let is_afterthought = |at: &&Range<usize>| {
+            let neighbour = &text[(*at).clone()];
+            neighbour.split_whitespace().count() <= AFTERTHOUGHT && is_one_off(neighbour)
+        };
+        let own = span(sentences.get(first..end).unwrap_or_default());
+        let neighbours =
+            [sentences[..first].last(), sentences.get(end)].into_iter().flatten().filter(is_afterthought);
+        let around = span(&Vec::from_iter(neighbours.cloned().chain([own.clone()])));
 
-        let lead = lead_in(&prompt[..around.start], &prompt[around.clone()]);
-        let before = format!("{lead}{}", &prompt[around.start..quote.start]);
-        let (said, after) = (&prompt[quote.clone()], &prompt[quote.end..around.end]);
+        let lead = lead_in(prompt, around.start);
+        let (before, after) =
+            (format!("{lead}{}", &text[around.start..quote.start]), &text[quote.end..around.end]);
         let sentence = [
             &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..],
-            said,
+            &text[quote.clone()],
             &after[..after.floor_char_boundary(REACH)],
         ];
         let sentence = text::one_line(sentence.concat().trim_end().trim_end_matches('.'), 4_000);
 
-        let [before, said, after] = [&before, said, after].map(|text| fold(text).0);
-        let whole = format!("{before}{said}{after}");
-        let clause_after = after.split([',', ';']).next().unwrap_or_default();
+        let words: Vec<_> = language::read(&text[own]).into_iter().flat_map(|it| it.words).collect();
+        let lead: Vec<_> = language::read(&lead).into_iter().flat_map(|it| it.words).collect();
+        let is_inside = |word: &Word| {
+            let at = place(word.raw, &text);
+            at.start < quote.end && quote.start < at.end
+        };
+        let start = words.iter().position(is_inside).unwrap_or_default();
+        let (earlier, later) =
+            (&words[..start], &words[words.iter().rposition(is_inside).map_or(0, |at| at + 1)..]);
+        let is_one_span =
+            words.at(start).is(Code | Quote) && place(words[start].raw, &text).end + 1 >= quote.end;
+        let is_clipped = |phrase: &stance::Phrase| {
+            phrase.words.iter().any(is_inside) && phrase.turn.as_ref().is_some_and(|turn| !is_inside(turn))
+        };
+        let is_negated = stance::of_sentence(&words).iter().any(is_clipped)
+            || earlier.last_clause().any("without")
+            || lead.has(Negation | Refusal)
+            || lead.any("forbidden don'ts");
+        let is_request = words.windows(2).any(|pair| pair[0].is(Modal) && pair[1].is(Listener));
         let doubts = [
-            (is_pasted(prompt, &quote) || has(&before, REPORTED), "lies in pasted or quoted text"),
             (
-                is_negated(&before, &whole[before.len()..]) || has(clause_after, CONDEMNED),
-                "is clipped from a negation",
+                is_pasted(prompt, &quote) || is_one_span || [earlier, &lead].iter().any(|it| it.has(Report)),
+                "lies in pasted or quoted text",
             ),
-            (is_one_off(&whole), "is about one occasion"),
-            (has(&before, EXCEPTIONS) || has(&after, EXCEPTIONS), "leaves out a condition"),
-            (asks && !has(&whole, REQUESTS), "is part of a question"),
+            (is_negated, "is clipped from a negation"),
+            (is_one_off(&sentence), "is about one occasion"),
+            ([earlier, later, &lead].iter().any(|it| it.any("if unless except")), "leaves out a condition"),
+            (words.end().is(Question) && !is_request, "is part of a question"),
         ];
         Self { sentence, doubt: doubts.into_iter().find_map(|(holds, why)| holds.then_some(why)) }
     }
+}
+
+/// Where a slice of `whole` stands in it.
+fn place(part: &str, whole: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// `prompt` at the same length, with no break before a line that goes on in lower case.
+fn unwrapped(prompt: &str) -> String {
+    let wraps = |at: usize| prompt[at + 1..].trim_start_matches(' ').starts_with(char::is_lowercase);
+    prompt.char_indices().map(|(at, c)| if c == '\r' || (c == '\n' && wraps(at)) { ' ' } else { c }).collect()
 }
 
 /// `text` as quotes are compared, and where each of its bytes came from.
@@ -104,12 +125,11 @@ fn fold(text: &str) -> (String, Vec<Range<usize>>) {
     (folded, origins)
 }
 
-fn has(folded: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|it| phrase::occurs(it, folded))
-}
-
-fn is_one_off(folded: &str) -> bool {
-    has(folded, ONE_OFF) && !has(folded, LASTING)
+/// Whether `text` limits itself to one occasion.
+pub fn is_one_off(text: &str) -> bool {
+    let folded = phrase::fold(text);
+    let has = |phrases: &str| phrases.split('|').any(|it| phrase::occurs(it, &folded));
+    has(ONE_OFF) && !has(LASTING)
 }
 
 fn is_item(line: &str) -> bool {
@@ -119,87 +139,38 @@ fn is_item(line: &str) -> bool {
         || (numbered.len() < line.len() && [". ", ") "].iter().any(|mark| numbered.starts_with(mark)))
 }
 
-/// A line that goes on in lower case was only wrapped.
-fn sentence_around(prompt: &str, part: &Range<usize>) -> Range<usize> {
-    let ends = |(at, c): (usize, char)| {
-        let end = at + c.len_utf8();
-        let (before, after) = prompt.split_at(end);
-        let is_abbreviation = || {
-            let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
-            among(word, "e.g. i.e. vs. etc.") || (word.len() < 4 && is_item(&prompt[end - word.len()..]))
-        };
-        let stops = match c {
-            '.' | '!' | '?' => after.starts_with(char::is_whitespace) && !is_abbreviation(),
-            '。' | '！' | '？' => true,
-            '\n' => !after.trim_start_matches(' ').starts_with(char::is_lowercase),
-            _ => false,
-        };
-        stops.then_some(end)
-    };
-    let start = prompt[..part.start].char_indices().rev().find_map(ends);
-    let last = prompt.floor_char_boundary(part.end - 1);
-    let end = prompt[last..].char_indices().map(|(at, c)| (last + at, c)).find_map(ends);
-    start.unwrap_or(0)..end.unwrap_or(prompt.len())
-}
-
-/// The line that introduces a sentence or its list, such as "Never do these:".
-fn lead_in(earlier: &str, sentence: &str) -> String {
-    let in_list = is_item(sentence);
-    let mut lines = earlier.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+/// The line that introduces the sentence that starts `at`, or its list, such as "Never do these:".
+fn lead_in(prompt: &str, at: usize) -> String {
+    let line_start = prompt[..at].rfind('\n').map_or(0, |at| at + 1);
+    let in_list = is_item(&prompt[line_start..]);
+    if !in_list && !prompt[line_start..at].trim().is_empty() {
+        return String::new();
+    }
+    let mut lines = prompt[..line_start].lines().rev().map(str::trim).filter(|line| !line.is_empty());
     let line = lines.find(|line| !(in_list && is_item(line))).unwrap_or_default();
-    let line = line.rsplit(". ").next().unwrap_or_default();
+    let line = language::sentences(line).pop().unwrap_or_default();
     let leads = line.trim_end_matches('*').ends_with(':') || (in_list && !line.ends_with(['.', '!', '?']));
     if leads && !line.is_empty() { format!("{}: ", line.trim_end_matches([':', '*'])) } else { String::new() }
 }
 
-/// Whether a negation in `before` reaches the `rest` of the sentence. A comma ends its reach, unless it has had no
-/// object yet or governs a list.
-fn is_negated(before: &str, rest: &str) -> bool {
-    let before = IDIOMS.split('|').fold(before.to_owned(), |text, idiom| text.replace(idiom, ""));
-    let before = RATHER.split('|').fold(before, |text, rather| text.replace(rather, "not"));
-    let before = before.replace(" - ", ", ").replace(" but ", ";").replace(" and always ", ";");
-    let before = before.rsplit(';').next().unwrap_or_default();
-    let mut read = 0;
-    before.split_inclusive([',', ':']).any(|clause| {
-        read += clause.len();
-        let mut said = clause.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|it| !it.is_empty());
-        let is_closed = clause.ends_with([',', ':']);
-        let is_outcry = is_closed && said.clone().all(|word| among(word, "no stop oh please wait"));
-        if is_outcry || !said.any(|word| among(word, NEGATIONS) || word.ends_with("n't")) {
-            return false;
-        }
-        let has_object = said.flat_map(words::telling).any(|word| !among(&word, "ever want please again"));
-        let is_list = [&before[read..], rest].iter().any(|text| has(text, "or|nor"));
-        !clause.ends_with(',') || !has_object || is_list
-    })
-}
-
-/// Whether the quote is in a code block, a block quote or an element, or wholly between quotation marks.
+/// Whether the quote is in a line that is not the user's, or in a quotation or an element that runs over several.
 fn is_pasted(prompt: &str, quote: &Range<usize>) -> bool {
-    let (before, after) = (&prompt[..quote.start], &prompt[quote.end..]);
-    let line = &prompt[before.rfind('\n').map_or(0, |at| at + 1)..];
-    let is_odd = |text: &str, mark: &str| text.matches(mark).count() % 2 == 1;
-    let paragraph = before.rsplit("\n\n").next().unwrap_or_default().replace("```", "");
-    let said = &prompt[quote.clone()];
+    let (before, said, after) = (&prompt[..quote.start], &prompt[quote.clone()], &prompt[quote.end..]);
     let is_between = |(open, close): (&str, &str)| {
-        let is_open =
-            if open == close { is_odd(before, open) } else { before.rfind(open) > before.rfind(close) };
-        is_open && after.contains(close) && (open == close || !said.contains(close))
+        let is_open = if open == close {
+            before.matches(open).count() % 2 == 1
+        } else {
+            before.rfind(open) > before.rfind(close)
+        };
+        is_open && after.contains(close) && !said.contains(close)
     };
-    let opens = |at: usize| !paragraph[..at].ends_with(char::is_alphanumeric);
-    let is_apostrophe = |at: usize| paragraph[at + 1..].starts_with(char::is_alphanumeric) && !opens(at);
-    let single = paragraph.rmatch_indices('\'').map(|(at, _)| at).find(|at| !is_apostrophe(*at));
-    let closed_later = after.split("</").skip(1).filter_map(|rest| rest.split_once('>'));
-    ["```", "~~~"].iter().any(|fence| is_odd(before, fence))
-        || line.trim_start().starts_with('>')
-        || ((line.starts_with("    ") || line.starts_with('\t')) && !is_item(line))
-        || (is_odd(&paragraph, "`") && !said.contains('`'))
-        || (single.is_some_and(opens) && after.contains('\''))
-        || (is_between(("\"", "\"")) && !is_odd(said, "\""))
-        || [("“", "”"), ("‘", "’"), ("«", "»"), ("「", "」")].into_iter().any(is_between)
-        || closed_later
-            .take(MOST_PLACES)
-            .any(|(tag, _)| before.rfind(&format!("<{tag}")) > before.rfind(&format!("</{tag}")))
+    let mut closed_later =
+        after.split("</").skip(1).filter_map(|rest| rest.split_once('>')).take(MOST_PLACES);
+    language::lines(prompt)
+        .iter()
+        .any(|line| line.source != Source::Own && place(line.text, prompt).contains(&quote.start))
+        || [("\"", "\""), ("“", "”"), ("«", "»")].into_iter().any(is_between)
+        || closed_later.any(|(tag, _)| is_between((&format!("<{tag}"), &format!("</{tag}"))))
 }
 
 #[cfg(test)]

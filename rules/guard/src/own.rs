@@ -15,7 +15,9 @@ use shell::view::Node;
 const AGENTS_OWN: &[(&str, &str, &str)] = &[
     ("help explain log replay sessions handoff operations report meter completions", "*", ""),
     // `review` is on a leash of its own.
-    ("trash undo audit harvest review", "*", ""),
+    ("trash undo audit review", "*", ""),
+    // A transcript can be made up, and a model costs money.
+    ("harvest", "*", "--past --model"),
     ("doctor", "-", "--fix"),
     ("allow", "-", "--revoke"),
     ("inbox", "*", ""),
@@ -28,7 +30,8 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
 ];
 
 /// Commands of the person's that only read with one of these options.
-const PREVIEWS: &[(&str, &str)] = &[("import", "-n --dry-run --preview"), ("rule", "--dry-run")];
+const PREVIEWS: &[(&str, &str)] =
+    &[("import", "-n --dry-run --preview"), ("rule", "--dry-run"), ("harvest", "--dry-run")];
 
 /// Other programs' ways to do it, as [forms](form).
 const SWITCHES: &[(&str, &str)] = &[

@@ -7,6 +7,7 @@ mod day;
 mod mcp;
 pub mod need;
 pub mod npm;
+mod past;
 mod rig;
 mod scene;
 mod stored;

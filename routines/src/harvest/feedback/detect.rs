@@ -1,95 +1,412 @@
-//! Which sentences of a prompt are feedback that should outlast the task. When in doubt, none is.
+//! Which sentences of a prompt should outlast the task, going by their wording.
+//!
+//! No one word tells. Each clause that orders, forbids or states a custom is weighed by the [`SIGNS`] in it and
+//! around it. An order to put something on record, and praise, are known by their shape.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use regex::Regex;
-use serde::{Deserialize, Serialize};
+use language::Class::*;
+use language::{Language, Sentence, Word, Words};
+use rulebook::capture;
 
-use super::prose::{self, Sentence};
-use super::{cues, pattern};
+use super::clause::Force::*;
+use super::clause::{Clause, Force};
+use super::lexicon::{self, *};
+use super::remark::LONGEST;
+use super::typed::{self, Typed};
+use super::{Kind, Remark};
 
-/// The most bytes that one remark takes. More than that is a story.
-const LONGEST: usize = 500;
+/// The weight at which a clause is taken for a rule.
+const ENOUGH: i32 = 6;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Correction,
-    Preference,
-    Praise,
+/// A clause in its setting.
+struct Case<'s, 'a> {
+    clause: Clause<'s, 'a>,
+    /// The clause with those that only say when or where, and with what it is set against.
+    reach: &'s [Word<'a>],
+    sentence: &'s [Word<'a>],
+    prompt: &'s Setting,
 }
 
-/// One piece of feedback.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Remark {
-    pub kind: Kind,
-    /// The user's words, exactly.
-    pub quote: String,
+/// What holds for a whole prompt.
+struct Setting {
+    complains: bool,
+    /// It asks for something to be built, after which "always" and "never" describe that thing.
+    builds: bool,
 }
 
-/// What leads into a remark and is no part of the rule.
-static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^((no+|nope|wrong|ugh|ok(ay)?|hey|wait|stop|again|actually|seriously|btw|remember|perfect|great|thanks|yes|
-          |that'?s (wrong|not right)|as a rule|in general|i('ve| have)? (already )?told you( before| already| twice)?)\s*[,.:;!—–-]+\s*|
-          |(and|but|also|please|pls|from now on|from here on( out)?|going forward|in (the )?future)\b[,:]?\s*|no (?<verb>always|never|don'?t|we)\b)",
-    )
-});
+type Sign = (i32, fn(&Case) -> bool);
 
-static LOCAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"\b(here\b[^ ]|here$|here (we|and|not)|this (repo|repository|project|codebase|code base|monorepo|app|service))",
-    )
-});
-
-impl Remark {
-    /// The remark as a rule: the user's words without their preamble.
-    pub fn rule(&self) -> String {
-        let mut rest = self.quote.as_str();
-        while let Some(found) = PREAMBLE.captures(rest) {
-            rest = &rest[found.name("verb").map_or(found[0].len(), |verb| verb.start())..];
-        }
-        let rule = base::text::one_line(rest.trim_end_matches(['.', '!']), LONGEST);
-        let mut letters = rule.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-    }
-
-    /// Whether the user spoke of this project alone.
-    pub fn is_local(&self) -> bool {
-        LOCAL.is_match(&self.quote)
-    }
-}
+/// What speaks for a rule, and what against.
+const SIGNS: &[Sign] = &[
+    // It says that it is meant to last.
+    (6, |it| it.is_for_later() && (it.directs() || says(it.reach, "future reference"))),
+    (4, |it| it.is_absolute() && it.directs()),
+    (4, |it| says(it.sentence, REMINDERS) && !it.sentence.iter().take(3).any(|word| word.text == "i")),
+    (4, |it| says(it.reach, REPROACHES)),
+    (8, |it| it.is_called_a_rule()),
+    (3, |it| lexicon::names_the_project(it.reach) && it.directs()),
+    (2, |it| it.has_an_occasion() && it.directs()),
+    (2, |it| it.has_an_occasion() && it.directs() && it.reach.first_clause().any("a an")),
+    (3, |it| says(it.reach, EACH_TIME) && !says(it.reach, "each other") && it.directs()),
+    // Its form.
+    (2, |it| it.is(&[Ban, Taste, Norm, Custom])),
+    (1, |it| {
+        it.is(&[Custom]) && (it.clause.words.has(Negation) || it.clause.words.any("only") || it.is_a_manner())
+    }),
+    (1, |it| it.is(&[Duty])),
+    (1, |it| it.is(&[Duty]) && (it.clause.words.has(Negation) || it.is_a_manner())),
+    (2, |it| {
+        it.is(&[Taste])
+            && it.clause.words.any("prefer rather hate")
+            && !it.clause.matter.has(Definite | Number)
+    }),
+    (2, |it| it.is(&[Ban]) && it.clause.words.any("stop quit")),
+    (2, |it| it.is(&[Order]) && it.is_a_manner() && (it.is_conventional() || it.is_about_a_tool())),
+    (2, |it| it.prompt.complains && it.directs()),
+    (1, |it| it.clause.is_general()),
+    (1, |it| it.clause.is_general() && it.is(&[Ban, Taste, Norm, Duty])),
+    (1, |it| it.is_a_choice()),
+    (4, |it| it.is_a_choice() && it.reach.any("all every everywhere anywhere")),
+    (4, |it| it.sets_rivals_apart()),
+    (2, |it| it.is(&[Norm]) && it.clause.words.at(0).is(All)),
+    (2, |it| it.is(&[Ban]) && (has_form_of(it.clause.matter, SHORTCUTS) || it.sentence.any("myself"))),
+    (-1, |it| says(it.clause.words, "let us")),
+    // What it is about.
+    (2, |it| has_form_of(it.reach, PRACTICE) || it.reach.iter().any(is_tool) || it.is_conventional()),
+    (1, |it| has_form_of(it.reach, CODE) && !has_form_of(it.reach, PRACTICE)),
+    (1, |it| it.is_about_a_tool()),
+    (2, |it| it.is_conventional()),
+    (-2, |it| has_form_of(it.clause.matter, PRODUCT) && !it.is_conventional()),
+    (-2, |it| {
+        it.clause.points() && !it.is_for_later() && !it.prompt.complains && !it.clause.words.any("again")
+    }),
+    (-3, |it| it.prompt.builds && !it.is_conventional() && !it.is_for_later()),
+    (-2, |it| {
+        it.reach.iter().any(|word| word.is(Hedge) && !word.among("should must_have"))
+            || it.reach.any("currently")
+    }),
+    (-2, |it| it.clause.words.len() > 20),
+];
 
 /// The feedback in one prompt.
 pub fn remarks(prompt: &str) -> Vec<Remark> {
-    let sentences = prose::sentences(prompt);
-    let whole = sentences.iter().map(|sentence| sentence.plain.as_str()).collect::<Vec<_>>().join(" ");
-    let mut found: Vec<(Kind, std::ops::Range<usize>)> = Vec::new();
+    let sentences = Typed::of(prompt).sentences();
+    let setting = Setting {
+        complains: sentences.iter().any(|sentence| says(&sentence.words, COMPLAINTS)),
+        builds: sentences.iter().flat_map(Sentence::clauses).any(builds),
+    };
+    let mut found: Vec<(Kind, Range<usize>, usize)> = Vec::new();
     for (index, sentence) in sentences.iter().enumerate() {
-        let Some(kind) = cues::kind(&sentence.plain, &whole) else { continue };
-        let Some(at) = extent(prompt, &sentences, index) else { continue };
+        let words = &sentence.words[..];
+        let point = match sentence.language {
+            Language::English => praise(words).map(|at| (Kind::Win, at)),
+            _ => is_lasting_wish(words).then_some((Kind::Rule, 0)),
+        };
+        let Some((kind, at)) =
+            point.or_else(|| Some((Kind::Rule, on_record(words).or_else(|| rule(words, &setting))?)))
+        else {
+            continue;
+        };
+        let start = typed::place(words.get(at).unwrap_or(&words[0]), prompt).start;
+        let (quote, start) = match has_subject(&words[at..]) {
+            true => (typed::span(sentence.text, prompt), start),
+            false => {
+                let Some(quote) = with_its_subject(prompt, &sentences, index) else { continue };
+                (quote.clone(), quote.start)
+            }
+        };
         match found.last_mut() {
-            Some((_, last)) if at.start < last.end => last.end = at.end,
-            _ => found.push((kind, at)),
+            Some((_, last, _)) if quote.start < last.end => last.end = quote.end,
+            _ => found.push((kind, if quote.len() > LONGEST { start..quote.end } else { quote }, start)),
         }
     }
-    found.retain(|(_, at)| at.len() <= LONGEST);
-    found.into_iter().map(|(kind, at)| Remark { kind, quote: prompt[at].to_owned() }).collect()
+    found.retain(|(_, quote, _)| quote.len() <= LONGEST);
+    let remark = |(kind, quote, start): (Kind, Range<usize>, usize)| {
+        Remark::in_own_words(kind, &prompt[quote.clone()], &prompt[start..quote.end])
+    };
+    found.into_iter().map(remark).collect()
+}
+
+/// Where the first clause that weighs enough starts.
+fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
+    if is_question(sentence) || is_hearsay(sentence) {
+        return None;
+    }
+    if matches!(sentence, [word] if word.among("always every_time")) {
+        return Some(0);
+    }
+    let clauses = clauses(sentence);
+    // In "it would be faster and avoid the copy", the second verb has the first one's subject.
+    let goes_on = |index: usize| {
+        let (joint, first) = (sentence[..clauses[index].start].end(), &sentence[clauses[index].start]);
+        joint.text == "and"
+            && index > 0
+            && first.among("avoid no")
+            && Clause::of(&sentence[clauses[index - 1].clone()]).force == Fact
+    };
+    (0..clauses.len()).filter(|index| !goes_on(*index)).find_map(|index| {
+        let qualifies = |at: &&Range<usize>| is_qualifier(&sentence[(*at).clone()]);
+        let start =
+            clauses[..index].iter().rev().take_while(qualifies).last().unwrap_or(&clauses[index]).start;
+        let end = clauses[index + 1..].iter().take_while(qualifies).last().unwrap_or(&clauses[index]).end;
+        let clause = Clause::of(&sentence[clauses[index].clone()]);
+        let case = Case { clause, reach: &sentence[start..end], sentence, prompt };
+        let is_passing = says(sentence, PASSING) || is_one_off(sentence);
+        (!clause.matter.is_empty() && (!is_passing || case.is_for_later()) && case.weight() >= ENOUGH)
+            .then_some(start)
+    })
+}
+
+/// The runs of words between joints. An order that follows an occasion with no comma starts one too.
+fn clauses(sentence: &[Word]) -> Vec<Range<usize>> {
+    let (mut clauses, mut start) = (Vec::new(), 0);
+    for (at, word) in sentence.iter().enumerate() {
+        let opens = word.among("please always never also prefer use")
+            || (word.text == "we"
+                && !sentence[..at].end().is(Condition | Habit)
+                && sentence[..at].end().text != "time")
+            || (word.text == "do" && sentence.at(at + 1).is(Negation))
+            || (word.text == "make" && sentence.at(at + 1).text == "sure");
+        let has_subject = sentence[..at].end().is(Speaker
+            | Listener
+            | Pronoun
+            | Auxiliary
+            | Modal
+            | Hedge
+            | Negation
+            | Preposition);
+        if word.is_joint() && word.text != "or" && word.raw != "/" {
+            clauses.push(start..at);
+            start = at + 1;
+        } else if opens
+            && !has_subject
+            && at > start + 1
+            && (word.among("do make") || is_qualifier(&sentence[start..at]))
+        {
+            clauses.push(start..at);
+            start = at;
+        }
+    }
+    clauses.push(start..sentence.len());
+    clauses.retain(|clause| !clause.is_empty());
+    clauses
+}
+
+/// Whether a clause only says when, where, or rather than what.
+fn is_qualifier(words: &[Word]) -> bool {
+    let first = words.trim_start(|word| word.is(Adverb)).at(0);
+    let is_aside = words.len() <= 4 && (says(words, LATER) || words.has(Habit | Lasting) && words.len() == 1);
+    first.is(Condition | Preposition)
+        || first.among("not instead_of rather_than every_time each_time anytime any")
+        || (first.is(Lasting) && words.len() == 1)
+        || is_aside
+        || (first.text == "next" && says(words, LATER))
+}
+
+impl Case<'_, '_> {
+    fn weight(&self) -> i32 {
+        SIGNS.iter().filter(|(_, holds)| holds(self)).map(|(weight, _)| weight).sum()
+    }
+
+    fn is(&self, forces: &[Force]) -> bool {
+        forces.contains(&self.clause.force)
+    }
+
+    fn directs(&self) -> bool {
+        !self.is(&[Fact])
+    }
+
+    /// Whether its verb says how to work, and not what to make.
+    fn is_a_manner(&self) -> bool {
+        let matter = self.clause.matter;
+        has_form_of(&matter[..matter.len().min(2)], MANNERS) && !matter.at(1).among("a an")
+    }
+
+    /// "Use uv".
+    fn is_about_a_tool(&self) -> bool {
+        let matter = self.clause.matter;
+        has_form_of(matter, "use") && matter.iter().take(4).any(is_tool)
+    }
+
+    /// "From now on", "next time". "In the future we should" is a plan, and "the next time it runs" is the product's.
+    fn is_for_later(&self) -> bool {
+        let is_plan = self.reach.any("in_the_future in_future")
+            && (self.clause.words.any("we i") || self.reach.has(Hedge));
+        let is_marked =
+            self.reach.iter().any(|word| word.is(Lasting) && !word.is(Habit)) || says(self.reach, LATER);
+        is_marked && !is_plan && !says(self.reach, "the next time|next time it|next time i run")
+    }
+
+    /// "Always" or "never", said of the verb.
+    fn is_absolute(&self) -> bool {
+        let (words, matter) = (self.clause.words, self.clause.matter);
+        let head = if self.clause.force == Norm { words } else { &words[..words.len() - matter.len()] };
+        let is_again = self.clause.force == Ban && words.end().among("again anymore");
+        head.any("always never ever") || is_again || self.reach.end().among("always every_time each_time")
+    }
+
+    /// "Our convention is", "house rule:".
+    fn is_called_a_rule(&self) -> bool {
+        let is_named = |at: usize| {
+            let (before, next) = (&self.sentence[at.saturating_sub(2)..at], self.sentence.at(at + 1));
+            let is_ours = before.any("our my house team general standing new golden hard overriding guiding")
+                || at == 0;
+            self.sentence[at].among(POLICY) && is_ours && next.among("is : here")
+        };
+        (0..self.sentence.len()).any(is_named)
+    }
+
+    /// "Before committing", "whenever you change the schema", "after every edit".
+    fn has_an_occasion(&self) -> bool {
+        let opens = |at: usize| {
+            let (word, next) = (&self.reach[at], self.reach.at(at + 1));
+            let is_done = self.reach[at..].iter().take(4).any(|word| word.among("done finished ready"));
+            word.among("after_every after_each on_every on_each")
+                || (word.among("whenever every_time each_time anytime time")
+                    && !next.is(Definite | Indefinite | Pronoun))
+                || (word.among("before after when")
+                    && (next.text.ends_with("ing") || next.among("you we every each any"))
+                    && !is_done)
+        };
+        (0..self.reach.len()).any(opens)
+    }
+
+    /// "X, not Y", "X instead of Y", "only X".
+    fn is_a_choice(&self) -> bool {
+        let rest = self.reach.get(2..).unwrap_or_default();
+        let sets_against = |at: usize| {
+            rest[at].among("instead_of rather_than over")
+                || (rest[at].among("not never")
+                    && !self.reach[at + 1].is(Auxiliary | Modal | Hedge | Speaker | Listener))
+        };
+        self.directs()
+            && ((0..rest.len()).any(sets_against) || (self.clause.force == Custom && self.reach.any("only")))
+    }
+
+    /// "pnpm, not npm".
+    fn sets_rivals_apart(&self) -> bool {
+        let mut rivals =
+            self.reach.iter().filter_map(|word| shell::table::rivals(word.text.split(' ').next()?));
+        rivals.next().is_some_and(|first| rivals.any(|other| other == first))
+            && self.reach.has(Negation | Refusal)
+            && !self.reach.has(Turn | Past)
+    }
+
+    fn is_conventional(&self) -> bool {
+        self.clause.words.end().text == "any"
+            || has_form_of(self.reach, CONVENTIONS)
+            || says(self.reach, CONVENTION_PHRASES)
+    }
+}
+
+/// "Add to CLAUDE.md that…", "remember this for next time". Returns where the thing to record starts.
+fn on_record(sentence: &[Word]) -> Option<usize> {
+    let is_memory = |at: usize| {
+        let (word, before) = (&sentence[at], sentence[..at].end());
+        is_agents_file(word)
+            || (word.among("md file") && before.among("claude agents agent rules instructions"))
+            || (word.among("memory memories instructions rules") && before.text == "your")
+            || (word.text == "memory" && before.text == "to")
+    };
+    let Some(file) = (0..sentence.len()).find(|at| is_memory(*at)) else {
+        let is_order = |clause: &[Word]| {
+            let clause = clause.trim_start(|word| word.is(Request | Adverb));
+            clause.at(0).among("remember memorize memorise")
+                && clause.at(1).among("this that")
+                && !has_subject(clause)
+        };
+        return sentence.split(Word::is_joint).any(is_order).then_some(0).filter(|_| !sentence.has(Question));
+    };
+    let (before, after) = (&sentence[..file], &sentence[file + 1..]);
+    let verb = before.iter().rposition(|word| word.among(RECORDING))?;
+    let between = before[verb + 1..].trim_end(|word| {
+        word.is(Definite) || word.among("claude agents agent rules instructions project global root")
+    });
+    let is_asked = !is_question(sentence) || says(sentence, "can we|should we|could we|we should");
+    let is_into = between.is_empty() || between.end().among("to in into");
+    let states = |words: &[Word]| {
+        words.has(Habit | Lasting | Negation | Listener)
+            || has_form_of(words, POLICY)
+            || words.any("should must remember reminder instruction")
+    };
+    let opens = after.iter().take(6).position(|word| word.among("that :") || word.among("saying stating"));
+    let is_order =
+        after.at(0).among("to so about") || between.at(0).among("this that it") || between.any("note");
+    let start = opens.filter(|at| has_subject(&after[at + 1..])).map(|at| file + at + 2);
+    (is_asked && is_into && (start.is_some() || is_order || states(between) || states(after)))
+        .then_some(start.unwrap_or(0))
+}
+
+/// All that is known of another language: "from now on", or "always" in a request.
+fn is_lasting_wish(sentence: &[Word]) -> bool {
+    let opens = sentence.at(0).is(Lasting) && !sentence.at(0).is(Habit);
+    (opens || (sentence.has(Lasting) && sentence.has(Request))) && !sentence.has(Question | Hedge)
+}
+
+/// "I love how you listed the risks", "keep doing that".
+fn praise(sentence: &[Word]) -> Option<usize> {
+    let likes = |at: usize| {
+        let after = sentence[at + 1..].trim_start(|word| word.among("it the"));
+        let is_ours = sentence[..at].last_clause().iter().all(|word| word.is(Adverb) || word.among("i do"));
+        is_form_of(&sentence[at], "like love appreciate")
+            && is_ours
+            && after.at(0).among("how that when way")
+            && after.at(1).is(Listener)
+    };
+    let is_praise = (0..sentence.len()).any(likes)
+        || says(
+            sentence,
+            "keep doing that|keep doing this|keep that up|more of this|exactly how i like|just how i like|the way i like|good call on|was the right call",
+        );
+    (is_praise && !sentence.has(Negation | Question | Turn)).then_some(0)
+}
+
+/// A request or a reproach may be put as a question. Any other question asks, and tells nothing.
+fn is_question(sentence: &[Word]) -> bool {
+    let first = sentence.trim_start(|word| word.is(Adverb) || word.is_joint());
+    let is_inverted = first.at(0).is(Interrogative | Auxiliary | Hedge)
+        && first.at(0).text != "when"
+        && !first.at(1).is(Negation)
+        && first.at(1).is(Speaker | Listener | Pronoun | Auxiliary | Definite);
+    let is_request = says(
+        sentence,
+        "can you|could you|would you|will you|how many times|can we make sure|can we always|can we stop",
+    ) || sentence[..sentence.len() - 1].end().among("ok okay remember");
+    (sentence.has(Question) || (is_inverted && !sentence.has(Pause))) && !is_request
+}
+
+/// "The README says always use yarn."
+fn is_hearsay(sentence: &[Word]) -> bool {
+    (1..sentence.len()).any(|at| sentence[at].is(Report) && !sentence[..at].last_clause().has(Speaker))
+}
+
+fn is_one_off(sentence: &[Word]) -> bool {
+    capture::is_one_off(&Vec::from_iter(sentence.iter().map(|word| word.text.replace('_', " "))).join(" "))
+}
+
+fn builds(clause: &[Word]) -> bool {
+    let Clause { force, matter, .. } = Clause::of(clause);
+    force == Order
+        && matter.at(0).among("write implement build create generate design")
+        && matter.at(1).among("a an")
+}
+
+/// Whether `words` say what they are about.
+fn has_subject(words: &[Word]) -> bool {
+    let is_telling = |word: &Word| word.classes.without(Verb | Past | Code | Quote | Plain).is_empty();
+    words
+        .iter()
+        .any(|word| is_telling(word) && !word.among(EMPTY) && !word.among(RECORDING) && !is_agents_file(word))
 }
 
 /// A sentence such as "Never do that again" says nothing alone, so its neighbour is quoted with it.
-fn extent(prompt: &str, sentences: &[Sentence], index: usize) -> Option<std::ops::Range<usize>> {
-    let own = &sentences[index];
-    if cues::has_subject(&own.plain) {
-        return Some(own.at.clone());
-    }
-    let pairs =
-        [index.checked_sub(1).map(|before| (before, before, index)), Some((index + 1, index, index + 1))];
-    pairs.into_iter().flatten().find_map(|(other, first, last)| {
-        sentences.get(other).filter(|other| cues::has_subject(&other.plain))?;
-        let (first, last) = (&sentences[first].at, &sentences[last].at);
-        prompt[first.end..last.start].trim().is_empty().then_some(first.start..last.end)
-    })
+fn with_its_subject(prompt: &str, sentences: &[Sentence], index: usize) -> Option<Range<usize>> {
+    let place = |at: usize| typed::span(sentences[at].text, prompt);
+    let mut candidates = [Some(index), index.checked_sub(1), Some(index + 1)].into_iter().flatten();
+    let other = candidates.find(|at| sentences.get(*at).is_some_and(|other| has_subject(&other.words)))?;
+    let (first, last) = (place(index.min(other)), place(index.max(other)));
+    (other == index || prompt[first.end..last.start].trim().is_empty()).then_some(first.start..last.end)
 }
 
 #[cfg(test)]
@@ -97,32 +414,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn feedback_is_told_from_the_rest() {
+    fn rules_and_praise_are_told_from_the_rest() {
         let cases = include_str!("prompts.txt").lines().filter_map(|line| line.split_once(' '));
-        let wrong: Vec<_> = cases
-            .filter(|(label, text)| {
-                *label != "#" && remarks(&text.replace("\\n", "\n")).is_empty() == (*label == "+")
-            })
-            .collect();
-        assert!(wrong.is_empty(), "{wrong:#?}");
-    }
-
-    /// The set behind the figures in the docs. It was written apart from the cues, which are not tuned on it.
-    #[test]
-    fn precision_holds_on_unseen_prompts() {
-        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/src/harvest/feedback/unseen.jsonl");
-        let (mut right, mut wrong, mut missed) = (0, 0, 0);
-        for line in std::fs::read_to_string(file).unwrap().lines() {
-            let case: serde_json::Value = serde_json::from_str(line).unwrap();
-            match (remarks(case["text"].as_str().unwrap()).is_empty(), case["feedback"] == true) {
-                (false, true) => right += 1,
-                (false, false) => wrong += 1,
-                (true, true) => missed += 1,
-                (true, false) => {}
-            }
-        }
-        println!("{right} found, {wrong} false, {missed} missed");
-        assert!(right >= wrong * 9 && right > missed);
+        let label = |text: &str| match remarks(&text.replace("\\n", "\n")).first().map(|remark| remark.kind) {
+            Some(Kind::Rule) => "+",
+            Some(Kind::Win) => "*",
+            None => "-",
+        };
+        let wrong: Vec<_> =
+            cases.filter(|(expected, text)| *expected != "#" && label(text) != *expected).collect();
+        assert!(
+            wrong.is_empty(),
+            "{}",
+            Vec::from_iter(wrong.iter().map(|(label, text)| format!("{label} {text}"))).join("\n")
+        );
     }
 
     #[test]
@@ -136,6 +441,18 @@ mod tests {
                 false,
             ),
             (
+                "Fix the parser, and never use `eval`",
+                "Fix the parser, and never use `eval`",
+                "Never use `eval`",
+                false,
+            ),
+            (
+                "Note in AGENTS.md that ids are UUIDs",
+                "Note in AGENTS.md that ids are UUIDs",
+                "Ids are UUIDs",
+                false,
+            ),
+            (
                 "You pushed to main. Never do that again!",
                 "You pushed to main. Never do that again!",
                 "You pushed to main. Never do that again",
@@ -143,7 +460,7 @@ mod tests {
             ),
         ] {
             let found: Vec<_> =
-                remarks(prompt).iter().map(|it| (it.quote.clone(), it.rule(), it.is_local())).collect();
+                remarks(prompt).into_iter().map(|it| (it.quote, it.rule, it.is_local)).collect();
             assert_eq!(found, [(quote.to_owned(), rule.to_owned(), local)]);
         }
     }

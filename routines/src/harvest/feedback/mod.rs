@@ -1,25 +1,33 @@
 //! Feedback in the user's own prompts that no agent captured.
 
-mod cues;
+mod clause;
 mod detect;
-mod prose;
-mod refine;
+mod habits;
+mod known;
+#[rustfmt::skip]
+mod lexicon;
+mod model;
+mod remark;
+mod typed;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use base::config::Harvest;
 use base::{Home, Project, Time, stored};
-use ledger::inbox::{Item, Kind as ItemKind, State};
+use ledger::inbox::Item;
 use ledger::{Ledger, PromptRecord};
 use memory::note;
-use rulebook::Book;
-use rulebook::capture::{self, Captured, Request};
+use rulebook::capture::{self, Captured};
 use serde::{Deserialize, Serialize};
-use user_rules::phrase;
 
-pub use self::detect::{Kind, Remark, remarks};
-use super::pattern;
+pub use self::detect::remarks;
+use self::known::{Knowledge, Known};
+pub use self::model::cost_of;
+pub use self::remark::{Kind, Remark};
+use super::Past;
 
 const MOST_A_DAY: usize = 3;
 /// How many remarks may wait for another day. Past it, those said least often and longest ago go.
@@ -28,18 +36,49 @@ const PROGRESS: &str = "feedback";
 
 #[derive(Debug, Default, Serialize)]
 pub struct Feedback {
-    /// How many prompts were new.
-    pub read: usize,
     pub filed: Vec<Item>,
     /// Remarks that repeated a rule, a capture or each other.
     pub repeats: usize,
     /// Remarks that the daily limit holds back.
     pub waiting: usize,
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+/// All that there is to file, the most repeated first.
+#[derive(Debug, Serialize)]
+pub struct Preview {
+    pub candidates: Vec<Listed>,
+    pub wins: Vec<Listed>,
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Listed {
+    #[serde(flatten)]
+    pub remark: Remark,
+    pub times: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Reading {
+    /// How many prompts were read.
+    pub read: usize,
+    /// What a model cost.
+    pub usd: f64,
     /// What went wrong without stopping the rest.
     pub notes: Vec<String>,
 }
 
-/// What one run leaves for the next.
+/// One of the user's own prompts, and where its session was started.
+#[derive(Debug, Clone)]
+pub(super) struct Said {
+    pub prompt: PromptRecord,
+    pub folder: PathBuf,
+}
+
+/// What one run leaves for the next. Without it every prompt is read again, and what was filed is known by its quote.
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Progress {
     /// The number of the last prompt that was read.
@@ -47,130 +86,168 @@ struct Progress {
     waiting: Vec<Candidate>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Candidate {
     remark: Remark,
     session: String,
+    folder: PathBuf,
+    /// When it was last said.
     at: Time,
-    times: usize,
+    /// A digest of each prompt that said it, so that one which is read twice counts once.
+    times: BTreeSet<String>,
+}
+
+impl Candidate {
+    fn new(remark: Remark, Said { prompt, folder }: &Said) -> Self {
+        let time = base::text::digest(format!("{} {}", prompt.session, prompt.text));
+        Self {
+            remark,
+            session: prompt.session.clone(),
+            folder: folder.clone(),
+            at: prompt.at,
+            times: [time].into(),
+        }
+    }
+
+    /// Whether the two would hold in some one project.
+    fn meets(&self, other: &Self) -> bool {
+        let id = |it: &Self| Project::containing(&it.folder).id();
+        !(self.remark.is_local || other.remark.is_local) || id(self) == id(other)
+    }
 }
 
 struct Run<'a> {
-    home: &'a Home,
-    ledger: &'a Ledger,
-    config: &'a Harvest,
-    captures: Vec<Item>,
+    ledger: Option<&'a Ledger>,
+    knowledge: Knowledge<'a>,
+    progress: Progress,
     report: Feedback,
 }
 
-pub(super) fn harvest(home: &Home, ledger: &Ledger, config: &Harvest) -> Result<Feedback> {
-    let marks = stored::HARVEST.marks(home);
-    // Without it every prompt is read again, and what was filed is known by its quote.
-    let mut progress: Progress =
-        marks.get(PROGRESS).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-    let captures = ledger.items_of(ItemKind::Capture)?;
-    let mut run = Run { home, ledger, config, captures, report: Feedback::default() };
-    let mut said = Vec::new();
-    progress.read_to = ledger.own_prompts_after(progress.read_to, |prompt| {
-        run.report.read += 1;
-        let candidate =
-            |remark| Candidate { remark, session: prompt.session.clone(), at: prompt.at, times: 1 };
-        said.extend(remarks(&prompt.text).into_iter().map(candidate));
-    })?;
-    for candidate in said {
-        run.queue(candidate, &mut progress.waiting)?;
-    }
-    progress.waiting = run.file_best(progress.waiting)?;
-    marks.put(PROGRESS, &serde_json::to_string(&progress)?)?;
-    Ok(Feedback { waiting: progress.waiting.len(), ..run.report })
-}
-
-impl Run<'_> {
-    fn queue(&mut self, new: Candidate, waiting: &mut Vec<Candidate>) -> Result<()> {
-        if self.is_known(&new)? {
-            self.report.repeats += 1;
-        } else if let Some(old) =
-            waiting.iter_mut().find(|old| capture::repeats(&new.remark.rule(), &old.remark.rule()))
-        {
-            old.times += 1;
-            self.report.repeats += 1;
-        } else {
-            waiting.push(new);
+pub(super) fn harvest(
+    home: &Home,
+    ledger: &Ledger,
+    config: &Harvest,
+    past: Option<Past>,
+    uncapped: bool,
+) -> Result<Feedback> {
+    let (mut run, is_live) = (Run::new(home, Some(ledger))?, past.is_none());
+    for candidate in run.read(home, config, past)? {
+        if let Some(Known::Waiting(item)) = run.queue(&candidate).filter(|_| is_live) {
+            ledger.remark(&item, "said again", Some(&candidate.remark.quote))?;
         }
-        waiting.sort_by_key(|candidate| Reverse((candidate.times, candidate.at)));
-        waiting.truncate(MOST_WAITING);
-        Ok(())
     }
-
-    /// Files what today has room for, and returns the rest.
-    fn file_best(&mut self, waiting: Vec<Candidate>) -> Result<Vec<Candidate>> {
+    for candidate in run.take_ranked() {
         let is_todays =
             |item: &&Item| capture::is_harvested(item) && note::day(item.created) == note::today();
-        let mut left = Vec::new();
-        for candidate in waiting {
-            if self.captures.iter().filter(is_todays).count() >= MOST_A_DAY {
-                left.push(candidate);
-            } else if !self.is_known(&candidate)? {
-                self.file(&candidate)?;
-            }
+        if !uncapped && run.knowledge.captures.iter().filter(is_todays).count() >= MOST_A_DAY {
+            run.progress.waiting.push(candidate);
+        } else if run.knowledge.of(&candidate).is_none() {
+            run.file(home, &candidate)?;
         }
-        Ok(left)
+    }
+    run.progress.waiting.truncate(MOST_WAITING);
+    stored::HARVEST.marks(home).put(PROGRESS, &serde_json::to_string(&run.progress)?)?;
+    Ok(Feedback { waiting: run.progress.waiting.len(), ..run.report })
+}
+
+pub(super) fn preview(home: &Home, config: &Harvest, past: Option<Past>) -> Result<Preview> {
+    let ledger = Ledger::exists(home).then(|| Ledger::open(home)).transpose()?;
+    let mut run = Run::new(home, ledger.as_ref())?;
+    run.progress.waiting.retain(|waiting| past.is_none() && run.knowledge.of(waiting).is_none());
+    for candidate in run.read(home, config, past)? {
+        run.queue(&candidate);
+    }
+    let listed = run.take_ranked().into_iter().map(|it| Listed { remark: it.remark, times: it.times.len() });
+    let (wins, candidates) = listed.partition(|it| it.remark.kind == Kind::Win);
+    Ok(Preview { candidates, wins, reading: run.report.reading })
+}
+
+impl<'a> Run<'a> {
+    fn new(home: &'a Home, ledger: Option<&'a Ledger>) -> Result<Self> {
+        let saved = stored::HARVEST.marks(home).get(PROGRESS);
+        let progress = saved.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        Ok(Self { ledger, knowledge: Knowledge::new(home, ledger)?, progress, report: Feedback::default() })
     }
 
-    /// Whether a rule says it, or a capture that is open or was rejected. An open one is told of the repeat.
-    fn is_known(&self, candidate: &Candidate) -> Result<bool> {
-        let (rule, quote) = (candidate.remark.rule(), phrase::fold(&candidate.remark.quote));
-        let project = self.project(candidate)?;
-        for item in self.captures.iter().rev() {
-            let Some(earlier) = item.payload::<capture::Capture>() else { continue };
-            let theirs = phrase::fold(earlier.quote.as_deref().unwrap_or_default());
-            let same = (!theirs.is_empty() && (quote.contains(&theirs) || theirs.contains(&quote)))
-                || capture::repeats(&rule, &item.content.title);
-            let elsewhere = earlier.is_for_another_project_than(&project.all_ids(self.home));
-            let said_since = candidate.at > item.created;
-            if same && (item.state == State::Rejected || !elsewhere && (item.is_open() || !said_since)) {
-                if item.is_open() && said_since {
-                    self.ledger.remark(item, "said again", Some(&candidate.remark.quote))?;
-                }
-                return Ok(true);
+    /// The remarks in the `past`, or else in the prompts that were recorded since the last run, oldest first.
+    fn read(&mut self, home: &Home, config: &Harvest, past: Option<Past>) -> Result<Vec<Candidate>> {
+        let (all, new) = match past {
+            Some(Past { said, unreadable }) => {
+                self.report.reading.notes = unreadable;
+                let new = said.len();
+                (said, new)
             }
-        }
-        let book = Book::read(self.home, Some(&project));
-        Ok(book.in_force(self.home, &project).any(|old| capture::repeats(&rule, &old.description)))
-    }
-
-    fn file(&mut self, candidate: &Candidate) -> Result<()> {
-        let Candidate { remark, session, at, times } = candidate;
-        let request = Request {
-            rule: self.wording(remark),
-            quote: remark.quote.clone(),
-            this_project: Some(remark.is_local()),
-            ..Request::default()
+            None => self.recorded(home)?,
         };
-        if request.check().is_err() {
-            return Ok(());
+        let (reading, new) = (&mut self.report.reading, &all[all.len().saturating_sub(new)..]);
+        reading.read = new.len();
+        let by_model = config.refine.as_ref().map(|refine| model::read(home, refine, new, reading));
+        let mut by_model = by_model.transpose()?.unwrap_or_default().into_iter();
+        let mut found = Vec::new();
+        for said in new {
+            let remarks = by_model.next().flatten().unwrap_or_else(|| remarks(&said.prompt.text));
+            found.extend(remarks.into_iter().map(|remark| Candidate::new(remark, said)));
         }
+        let since = new.first().map_or(Time::MAX_UTC, |first| first.prompt.at);
+        found.extend(habits::among(&all).into_iter().filter(|habit| habit.at >= since));
+        found.retain(|candidate| candidate.remark.request().check().is_ok());
+        found.sort_by_key(|candidate| candidate.at);
+        Ok(found)
+    }
+
+    /// The prompts on record, and how many of the last are new. A habit shows only among them all.
+    fn recorded(&mut self, home: &Home) -> Result<(Vec<Said>, usize)> {
+        let Some(ledger) = self.ledger else { return Ok(Default::default()) };
+        let (mut new, mut prompts) = (Vec::new(), Vec::new());
+        self.progress.read_to = ledger.own_prompts_after(self.progress.read_to, |prompt| new.push(prompt))?;
+        if let Some(last) = new.last() {
+            ledger.own_prompts_after(0, |prompt| prompts.push(prompt))?;
+            // Any that has arrived since waits for the next run.
+            prompts.truncate(prompts.iter().rposition(|prompt| prompt == last).map_or(0, |at| at + 1));
+        }
+        let locate = |prompt: PromptRecord| {
+            let root = ledger.session(&prompt.session)?.map(|session| session.root);
+            Ok(Said { prompt, folder: root.unwrap_or_else(|| home.user().to_owned()) })
+        };
+        Ok((prompts.into_iter().map(locate).collect::<Result<_>>()?, new.len()))
+    }
+
+    /// Adds a remark to those that wait, unless it is known. What it takes back stops waiting.
+    fn queue(&mut self, new: &Candidate) -> Option<Known> {
+        let (known, waiting) = (self.knowledge.of(new), &mut self.progress.waiting);
+        waiting.retain(|old| !(old.at <= new.at && new.remark.overrules(&old.remark) && new.meets(old)));
+        let earlier = waiting.iter_mut().find(|old| new.remark.repeats(&old.remark) && new.meets(old));
+        self.report.repeats += usize::from(known.is_some() || earlier.is_some());
+        match earlier {
+            _ if known.is_some() => {}
+            Some(old) => {
+                old.times.extend(new.times.iter().cloned());
+                old.at = old.at.max(new.at);
+            }
+            None => waiting.push(new.clone()),
+        }
+        known
+    }
+
+    fn take_ranked(&mut self) -> Vec<Candidate> {
+        self.progress.waiting.sort_by_key(|it| (it.remark.kind, Reverse((it.times.len(), it.at))));
+        std::mem::take(&mut self.progress.waiting)
+    }
+
+    fn file(
+        &mut self,
+        home: &Home,
+        Candidate { remark, session, folder, at, times }: &Candidate,
+    ) -> Result<()> {
         let prompt =
             PromptRecord { session: session.clone(), at: *at, text: remark.quote.clone(), own: true };
+        let project = Project::containing(folder);
         if let Captured::Filed(item) =
-            capture::harvested(self.home, &self.project(candidate)?, &request, &prompt, *times)?
+            capture::harvested(home, &project, &remark.request(), &prompt, times.len())?
         {
-            self.captures.push(item.clone());
+            self.knowledge.captures.push(item.clone());
             self.report.filed.push(item);
         }
         Ok(())
-    }
-
-    fn wording(&mut self, remark: &Remark) -> String {
-        let Some(refine) = &self.config.refine else { return remark.rule() };
-        refine::reword(self.home, refine, &remark.quote).unwrap_or_else(|error| {
-            self.report.notes.push(format!("Your own wording was kept: {error:#}"));
-            remark.rule()
-        })
-    }
-
-    fn project(&self, candidate: &Candidate) -> Result<Project> {
-        let root = self.ledger.session(&candidate.session)?.map(|session| session.root);
-        Ok(Project::containing(root.as_deref().unwrap_or(self.home.user())))
     }
 }

@@ -30,6 +30,16 @@ static UNLISTED: Program = program("").spelling(Spelling::Unknown);
 const PLAIN_WORDS: &str = "ace behave build busted console exec flow forge mail migrate open prove tap task \
     time watch code command test type set file date read source wait stat tree";
 
+/// Programs that do one job, so that a project which chooses one has no use for the others.
+pub const INSTALLERS: &[&str] = &["npm pnpm yarn bun", "pip uv poetry conda pipenv pdm"];
+const RIVALS: &[&str] =
+    &["npx pnpx bunx", "jest vitest mocha", "pytest unittest", "docker podman", "terraform tofu"];
+
+/// The programs that do the same job as this one, itself among them.
+pub fn rivals(name: &str) -> Option<&'static str> {
+    INSTALLERS.iter().chain(RIVALS).copied().find(|rivals| among(name, rivals))
+}
+
 pub fn rows() -> impl Iterator<Item = &'static Program> {
     rows::SECTIONS.iter().copied().flatten()
 }

@@ -7,23 +7,25 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use base::{Event, Time};
-use hosts::Host;
 
-pub(super) struct Session {
+use crate::Host;
+
+#[derive(Debug)]
+pub struct Session {
     pub host: Host,
     /// Where it was started.
     pub folder: PathBuf,
     /// When one of its transcripts was last written to.
     pub written: Time,
     pub bytes: u64,
-    id: String,
+    pub id: String,
     subagent: bool,
     /// Each transcript with the time of its first event, earliest first.
     transcripts: Vec<(Time, PathBuf)>,
 }
 
 /// The sessions at `paths`, or else all of the user's, oldest first; and why some files could not be read.
-pub(super) fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<String>)> {
+pub fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<String>)> {
     let mut files = BTreeSet::new();
     if paths.is_empty() {
         files.extend(Host::ALL.iter().flat_map(|host| host.transcripts(user)));
@@ -49,7 +51,7 @@ pub(super) fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<
 fn named(path: &Path) -> io::Result<Vec<PathBuf>> {
     let path = fs::canonicalize(path)?;
     if path.is_dir() {
-        return Ok(hosts::transcripts_under(&path));
+        return Ok(crate::transcripts_under(&path));
     }
     let subagents = Host::of_transcript(&path)?.subagent_transcripts(&path);
     Ok([path].into_iter().chain(subagents).collect())

@@ -1,0 +1,80 @@
+//! One piece of feedback.
+
+use base::text;
+use rulebook::capture::{self, Request};
+use serde::{Deserialize, Serialize};
+use user_rules::{Enforce, Rule, When};
+
+use super::{clause, lexicon, typed};
+
+/// The most bytes that one remark takes. More than that is a story.
+pub(super) const LONGEST: usize = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Rule,
+    /// Praise for a way of working.
+    Win,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remark {
+    pub kind: Kind,
+    pub rule: String,
+    /// The user's words, exactly.
+    pub quote: String,
+    /// It is about this project alone.
+    #[serde(rename = "this_project")]
+    pub is_local: bool,
+    /// The calls that it forbids, and what to do instead, if a model has drafted them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<When>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instead: Option<String>,
+}
+
+impl Remark {
+    /// `wording` is the part of `quote` that states it.
+    pub(super) fn in_own_words(kind: Kind, quote: &str, wording: &str) -> Self {
+        let words: Vec<_> = language::read(wording).into_iter().flat_map(|sentence| sentence.words).collect();
+        let start = words.get(clause::preamble(&words)).map_or(0, |first| typed::place(first, wording).start);
+        let rule = text::one_line(wording[start..].trim_end_matches(['.', '!', ',', ' ']), LONGEST);
+        let first = rule.ceil_char_boundary(1);
+        let is_local = language::read(quote).iter().any(|sentence| lexicon::is_local(&sentence.words));
+        let rule = rule[..first].to_uppercase() + &rule[first..];
+        Self { kind, rule, quote: quote.to_owned(), is_local, when: None, instead: None }
+    }
+
+    pub(super) fn request(&self) -> Request {
+        Request {
+            rule: self.rule.clone(),
+            quote: self.quote.clone(),
+            when: self.when.clone(),
+            enforce: self.instead.as_ref().map(|_| Enforce::Block),
+            instead: self.instead.clone(),
+            this_project: Some(self.is_local),
+            win: self.kind == Kind::Win,
+            ..Request::default()
+        }
+    }
+
+    pub(super) fn as_rule(&self) -> Rule {
+        let Request { rule: description, when, instead, enforce, .. } = self.request();
+        Rule {
+            description,
+            when: when.unwrap_or_default(),
+            instead,
+            enforce: enforce.unwrap_or_default(),
+            ..Rule::default()
+        }
+    }
+
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.kind == other.kind && (self.quote == other.quote || capture::repeats(&self.rule, &other.rule))
+    }
+
+    pub(super) fn overrules(&self, other: &Self) -> bool {
+        self.kind == Kind::Rule && rulebook::overrules(&self.as_rule(), &other.as_rule())
+    }
+}
