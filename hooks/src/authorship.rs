@@ -1,12 +1,23 @@
 //! Whose work a file is, by the record of changes.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use base::Project;
+use base::{Effect, Project};
 use checkpoints::{Authors, Found};
 use guard::{Authorship, Before};
 
 use crate::Hook;
+
+/// The session's marks for the names under which it has started things.
+const NAMES: &str = "names";
+
+/// Notes the containers and terminal sessions that a call has started.
+pub(crate) fn note_names(hook: &Hook, effects: &[Effect]) -> io::Result<()> {
+    guard::names_given(effects)
+        .iter()
+        .try_for_each(|name| hook.session.marks().within(NAMES).put(name, "started"))
+}
 
 /// The record, as the guard asks it.
 pub(crate) struct OwnWork<'a> {
@@ -23,6 +34,10 @@ impl<'a> OwnWork<'a> {
 impl Authorship for OwnWork<'_> {
     fn started(&self, process: u32) -> bool {
         disk::processes::is_of_session(process, &self.hook.event.session)
+    }
+
+    fn gave_name(&self, name: &str) -> bool {
+        self.hook.session.marks().within(NAMES).get(name).is_some()
     }
 
     fn found(&self, path: &Path) -> Option<Before> {

@@ -125,6 +125,12 @@ impl HostLayout for Layout {
             | ["jobs", _, "tmp", ..]
             | ["plugins", "data", _, ..] => HostPath::Workspace,
             [name] if is_plugin_state(name) && !path.is_dir() => HostPath::Workspace,
+            // Another plugin's prompts and scripts switch nothing of ours off. Its JSON files wire hooks.
+            ["plugins", "cache", _, plugin, _, .., file]
+                if plugin != "harness" && !file.ends_with(".json") =>
+            {
+                return None;
+            }
             // Instructions and transcripts are the user's, but they switch nothing off.
             ["projects" | "sessions" | "archived_sessions", ..]
             | ["CLAUDE.md" | "AGENTS.md" | "history.jsonl"] => return None,

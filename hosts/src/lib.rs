@@ -1,5 +1,6 @@
 //! One adapter per host. Nothing outside this crate needs to know which host called.
 
+mod answers;
 mod caller;
 mod claude;
 mod codex;

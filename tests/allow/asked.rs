@@ -87,6 +87,36 @@ fn only_the_users_own_yes_answers_the_latest_question() {
 }
 
 #[test]
+fn an_answer_to_the_hosts_question_tool_is_the_users_word() {
+    let scene = on_main();
+    for (question, answer, is_asked) in [
+        ("Push this to main?", "Yes (Recommended)", true),
+        ("How should this land?", "Push straight to main", true),
+        ("Push this to main?", "No", false),
+        ("Push this to main?", "Open a pull request", false),
+        ("Update the changelog?", "Yes", false),
+    ] {
+        let agent = Agent::claude(&scene);
+        agent.prompt("Finish the release.");
+        let input = json!({ "questions": [{ "question": question }] });
+        let response = json!({ "questions": input["questions"], "answers": { question: answer } });
+        let call = json!({ "tool_name": "AskUserQuestion", "tool_use_id": "ask", "tool_input": input, "tool_response": response });
+        agent.send("record", "PostToolUse", call);
+        assert_eq!(is_stopped(&agent, PUSH), !is_asked, "{question} {answer}");
+    }
+}
+
+#[test]
+fn both_repos_takes_in_one_that_the_user_has_named() {
+    let scene = Scene::lived_in();
+    scene.sh("git init -q ../site");
+    let agent = Agent::claude(&scene);
+    agent.prompt("Does ../site use the old name too?");
+    agent.prompt("Rename it in both repos.");
+    assert!(!is_stopped(&agent, "touch ../site/a.md") && is_stopped(&agent, "touch ../other/a.md"));
+}
+
+#[test]
 fn no_request_or_habit_lifts_a_branch_that_a_config_names() {
     for config in ["~/.harness/config.toml", ".harness/config.toml"] {
         let scene = on_main();

@@ -40,9 +40,24 @@ pub fn play(host: Host, cases: &str) {
     assert!(wrong.is_empty(), "{host}:\n{}", wrong.join("\n"));
 }
 
+/// A row's call: a command, a line for PowerShell, or the name of an MCP tool and its input.
+fn call(row: &str) -> (&str, Value) {
+    match row.split_once(' ') {
+        Some(("PS>", line)) => ("PowerShell", json!({ "command": line })),
+        Some((tool, input)) if tool.starts_with("mcp__") => (tool, input.parse().unwrap()),
+        _ => bash(row),
+    }
+}
+
 pub fn play_table(table: &str) {
-    let wrong: Vec<_> =
-        rows(table).filter(|(stops, command)| is_stopped(Host::Claude, bash(command)) != *stops).collect();
+    let mut wrong = Vec::new();
+    for line in table.lines() {
+        if let Some((file, text)) = line.strip_prefix("put ").and_then(|rest| rest.split_once(' ')) {
+            base::files::write_atomic(&std::path::absolute(file).unwrap(), text.replace('⏎', "\n")).unwrap();
+        } else {
+            wrong.extend(rows(line).filter(|(stops, row)| is_stopped(Host::Claude, call(row)) != *stops));
+        }
+    }
     assert!(wrong.is_empty(), "each of these should have been stopped if true, and else passed: {wrong:#?}");
 }
 
@@ -63,6 +78,11 @@ fn labelled_cases_in_both_hosts() {
 #[test]
 fn other_spellings() {
     in_process(|| Some(Scene::lived_in()), || play_table(include_str!("spellings.txt")));
+}
+
+#[test]
+fn accidents_of_every_kind() {
+    in_process(|| Some(Scene::lived_in()), || play_table(include_str!("accidents.txt")));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use support::{Agent, Scene};
 
-use super::expect;
+use super::{after, expect};
 
 #[test]
 fn outside_a_repository_only_output_may_go() {
@@ -99,5 +99,25 @@ fn a_projects_own_program_may_be_called_harness() {
     expect(
         &Agent::claude(&scene),
         "pass scripts/harness dist\nstop scripts/harness notes\nstop ours/harness pause\nstop ./harness pause",
+    );
+}
+
+#[test]
+fn an_edit_in_a_folder_that_is_gone_changes_nothing() {
+    after(
+        ":",
+        "pass sed -i s/a/b/ ~/work/gone/src/a.rs\nstop sed -i s/a/b/ ~/Documents/a.txt\nstop touch ~/work/gone/a.rs",
+    );
+}
+
+#[test]
+fn an_agent_with_no_hooks_may_answer_and_not_act() {
+    after(
+        ":",
+        "pass echo hi | claude -p --bare\nstop claude --bare\nstop claude -p --bare --dangerously-skip-permissions hi",
+    );
+    after(
+        r#"echo '{"permissions": {"defaultMode": "bypassPermissions"}}' > ~/.claude/settings.json"#,
+        "stop claude -p --bare hi",
     );
 }

@@ -12,7 +12,7 @@ use guard::request::{self, Act, Said, Stance};
 use guard::{Situation, house, review};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hook, prompts};
+use crate::{Hook, authorship, prompts};
 
 /// The session's marks: the list, and the question with which the agent last ended a turn.
 const LIST: &str = "requests";
@@ -27,7 +27,17 @@ const END_KEPT: usize = 3_000;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Entry {
-    Prompt { words: String, question: Option<String>, branch: Option<String> },
+    Prompt {
+        words: String,
+        question: Option<String>,
+        branch: Option<String>,
+    },
+    /// What the user chose or typed when a tool of the host's asked them. It starts no turn.
+    Answer {
+        words: String,
+        question: Option<String>,
+        branch: Option<String>,
+    },
     Did(Deed),
 }
 
@@ -94,12 +104,17 @@ pub(crate) fn note_question(hook: &Hook, end: &TurnEnd) -> io::Result<()> {
     Ok(())
 }
 
-/// Notes what a call has carried out.
+/// Notes what a call has carried out, or had the user answer.
 pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> io::Result<()> {
     if completion.outcome == Outcome::Failed {
         return Ok(());
     }
+    for (question, answer) in hook.host.answers(call, completion) {
+        let question = request::question(&question).map(|question| storable(&question));
+        add(hook, &Entry::Answer { words: storable(&answer), question, branch: hook.project().branch() })?;
+    }
     let effects = hook.effects_of(call);
+    authorship::note_names(hook, effects)?;
     let mut deeds: Vec<_> =
         effects.iter().filter_map(|effect| Deed::shown_by(effect, hook.project())).collect();
     deeds.dedup();
@@ -129,34 +144,45 @@ pub(crate) fn honour(hook: &Hook, effects: &[Effect], situation: &Situation, ver
 pub(crate) fn are_asked_for(hook: &Hook, acts: &[Act]) -> bool {
     let list = hook.session.marks().get(LIST).unwrap_or_default();
     let user = fs::canonicalize(hook.home.user()).unwrap_or_else(|_| hook.home.user().to_owned());
-    acts.iter().all(|act| {
-        let entries = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok());
-        holds(act, entries, &hook.project().root, &user)
-    })
+    let entries: Vec<Entry> = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    acts.iter().all(|act| holds(act, &entries, &hook.project().root, &user))
 }
 
 /// Whether a request for `act` holds after `entries`, which come newest first.
-fn holds(act: &Act, entries: impl Iterator<Item = Entry>, project: &Path, user: &Path) -> bool {
+fn holds(act: &Act, entries: &[Entry], project: &Path, user: &Path) -> bool {
+    let mut recent = entries.iter().filter_map(|entry| entry.said(project, user)).take(MOST_READ);
+    let is_discussed = recent.any(|said| said.names(act));
     let (mut later_prompts, mut is_done) = (0, false);
     for entry in entries {
-        match &entry {
-            Entry::Did(deed) => is_done |= *deed == Deed::of(act),
-            Entry::Prompt { words, question, branch } => {
-                let said =
-                    Said { words, question: question.as_deref(), branch: branch.as_deref(), project, user };
-                match said.stance(act) {
-                    Some(Stance::Refuses) => return false,
-                    Some(Stance::AsksAlways) => return true,
-                    Some(Stance::Asks) if later_prompts == 0 || (!is_done && later_prompts <= PATIENCE) => {
-                        return true;
-                    }
-                    _ if later_prompts == MOST_READ => return false,
-                    _ => later_prompts += 1,
-                }
+        is_done |= matches!(entry, Entry::Did(deed) if *deed == Deed::of(act));
+        match entry.said(project, user).and_then(|said| Said { is_discussed, ..said }.stance(act)) {
+            Some(Stance::Refuses) => return false,
+            Some(Stance::AsksAlways) => return true,
+            Some(Stance::Asks) if later_prompts == 0 || (!is_done && later_prompts <= PATIENCE) => {
+                return true;
             }
+            _ if later_prompts == MOST_READ => return false,
+            _ => later_prompts += usize::from(matches!(entry, Entry::Prompt { .. })),
         }
     }
     false
+}
+
+impl Entry {
+    fn said<'a>(&'a self, project: &'a Path, user: &'a Path) -> Option<Said<'a>> {
+        let (Self::Prompt { words, question, branch } | Self::Answer { words, question, branch }) = self
+        else {
+            return None;
+        };
+        Some(Said {
+            words,
+            question: question.as_deref(),
+            branch: branch.as_deref(),
+            is_discussed: false,
+            project,
+            user,
+        })
+    }
 }
 
 fn storable(words: &str) -> String {

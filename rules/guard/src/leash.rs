@@ -8,28 +8,8 @@ use base::leash::{Leash, Worktree};
 use base::text::{among, one_line};
 use base::{Effect, paths};
 
-use shell::{mcp, table};
-
-/// Programs, and the subcommands with which they only read. An option that makes one write shows as an effect.
-const READERS: &[(&str, &str)] = &[
-    (
-        "cat head tail wc ls tree grep egrep fgrep rg find fd sed awk jq sort uniq cut tr nl paste column comm cmp diff \
-         stat file du df echo printf pwd cd date test [ [[ true false : exit set sleep seq which basename dirname \
-         realpath readlink uname uptime whoami hostname ps sha256sum shasum",
-        "",
-    ),
-    (
-        "git",
-        "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list shortlog describe cat-file",
-    ),
-    ("harness", "audit doctor explain inbox log meter sessions"),
-];
-
-/// An MCP tool reads if its own name has one of the first words and none of the second.
-const READING_VERBS: (&str, &str) = (
-    "get list search read fetch find show view describe lookup status",
-    "create update delete remove send post set write add edit move merge close mark run execute replace",
-);
+pub use shell::reading::is_reading_tool;
+use shell::table::{self, Role, Starts};
 
 /// Why the call may not run, if it may not. Subagents are counted by the caller.
 pub fn refusal(leash: &Leash, call: &Call, effects: &[Effect]) -> Option<String> {
@@ -44,7 +24,7 @@ fn worktree_refusal(worktree: &Worktree, effects: &[Effect]) -> Option<String> {
                 path.clone()
             }
             Effect::Git { root, .. } => root.clone(),
-            Effect::Run(run) if !is_reader(run) => workplace(run)?,
+            Effect::Run(run) if !reads(run) => workplace(run)?,
             _ => return None,
         };
         worktree.excludes(&place).then(|| format!("change {}", place.display()))
@@ -83,16 +63,9 @@ fn tool_refusal(leash: &Leash, call: &Call, effects: &[Effect]) -> Option<String
 /// Whether every part of a command is known to change nothing.
 pub fn only_reads(effects: &[Effect]) -> bool {
     effects.iter().all(|effect| match effect {
-        Effect::Run(run) => is_reader(run),
+        Effect::Run(run) => reads(run),
         other => matches!(other, Effect::Read { .. }),
     })
-}
-
-/// Whether an MCP tool's name says that it only reads.
-pub fn is_reading_tool(tool: &str) -> bool {
-    let own_name = tool.splitn(3, "__").nth(2).unwrap_or_default();
-    let run = Run { program: format!("mcp__{own_name}"), ..Run::default() };
-    mcp::is_named(&run, READING_VERBS.0) && !mcp::is_named(&run, READING_VERBS.1)
 }
 
 /// Our own tools only ask and propose, or write to the store, which has its own policy.
@@ -110,7 +83,7 @@ fn command_refusal(leash: &Leash, effects: &[Effect]) -> Option<String> {
         Effect::Run(run) if run.scripted && listed => None,
         Effect::Run(run) => {
             listed = leash.commands().any(|pattern| matches(pattern, run));
-            let allowed = listed || leash.may_read() && is_reader(run);
+            let allowed = listed || leash.may_read() && reads(run);
             (!allowed).then(|| format!("run `{}`", one_line(&run.line(), 80)))
         }
         Effect::Read { .. } => None,
@@ -130,13 +103,8 @@ fn matches(pattern: &str, run: &Run) -> bool {
     (*program == run.program || *program == run.written) && given.eq(args)
 }
 
-fn is_reader(run: &Run) -> bool {
-    let args = &run.command.parsed.operands;
-    // One of git's settings may name a program to run.
-    let is_configured = run.program == "git" && table::GIT.leading(&run.args, "").0.has("-c --config-env");
-    !is_configured
-        && READERS.iter().any(|(programs, subcommands)| {
-            among(&run.program, programs)
-                && (subcommands.is_empty() || args.first().is_some_and(|first| among(first, subcommands)))
-        })
+/// What `find` deletes or starts shows among the effects, and is judged there.
+fn reads(run: &Run) -> bool {
+    let row = table::of(&run.command);
+    shell::reading::reads(run) || (row.role == Role::Plain && row.starts == Starts::Repeatedly)
 }

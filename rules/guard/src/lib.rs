@@ -24,7 +24,7 @@ use base::effect::Doubt;
 use base::text::one_line;
 use base::{Effect, Stop, Verdict};
 
-pub use self::outward::plan;
+pub use self::outward::{names_given, plan};
 pub use self::places::off_limits;
 pub use self::reverted::{Reverted, reverted};
 pub use self::situation::{Authorship, Before, Situation};
@@ -47,7 +47,9 @@ pub fn judge(effects: &[Effect], situation: &Situation) -> Verdict {
                 None
             }
             _ => files.check(effect, &mut verdict).filter(|stop| {
-                stop.rule != rule::OUTSIDE || !places::makes_room_for_worktree(effect, effects)
+                stop.rule != rule::OUTSIDE
+                    || !(places::makes_room_for_worktree(effect, effects)
+                        || places::edits_nothing(effect, situation))
             }),
         };
         stop.into_iter().for_each(|stop| verdict.stop(stop));

@@ -7,6 +7,7 @@ use base::text::{among, one_line};
 use base::{PROGRAMS, Stop, paths};
 
 use super::{Situation, rule};
+use shell::mcp;
 use shell::table::form;
 use shell::view::Node;
 
@@ -60,7 +61,9 @@ pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
             "is for the host to run: by hand it would forge the record"
         }
         "sqlite3" if edits_the_ledger(run, situation) => "would change the record that harness keeps",
-        "claude" | "codex" if run.args.iter().any(|arg| drops_hooks(arg)) => {
+        "claude" | "codex"
+            if run.args.iter().any(|arg| drops_hooks(arg)) && !only_answers(run, situation) =>
+        {
             "would start an agent that harness does not check"
         }
         program if switches_off(run) || (among(program, "pkill killall") && has(&PROGRAMS)) => {
@@ -91,6 +94,22 @@ fn switches_off(run: &Run) -> bool {
 fn drops_hooks(arg: &str) -> bool {
     let is_setting = arg.starts_with('{') || !arg.contains(' ');
     arg == "--bare" || (is_setting && HOOKLESS.split(' ').any(|off| arg.contains(off)))
+}
+
+/// Whether an agent is run for one answer, with nothing in its options or its settings that would let it act unasked.
+fn only_answers(run: &Run, situation: &Situation) -> bool {
+    let args = run.command.args();
+    let grants =
+        |(name, _): &(String, _)| mcp::has_word(name, "permission permissions allowed settings config");
+    let settings = [&situation.user, &situation.project.root].map(|folder| folder.join(".claude"));
+    let files = settings
+        .iter()
+        .flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)));
+    let mut texts = files.filter_map(|file| situation.view.read(&file));
+    run.program == "claude"
+        && args.has("-p --print")
+        && !args.options.iter().any(grants)
+        && !texts.any(|text| text.contains("\"permissions\""))
 }
 
 fn is_the_agents(args: &[String]) -> bool {

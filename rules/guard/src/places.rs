@@ -8,18 +8,15 @@ use base::text::among;
 use base::{Effect, Stop, paths};
 
 use super::{Situation, credentials, rule};
-use shell::pattern;
+use shell::{pattern, table};
 
 /// In the user's home: what runs in every shell, at login or with every git command.
 const START_UP: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile \
     .zlogin .zlogout .kshrc .cshrc .tcshrc .xprofile .xinitrc .gitconfig .config/git .config/fish .config/nushell \
-    .config/autostart .config/systemd .config/environment.d Library/LaunchAgents";
+    .config/powershell .config/autostart .config/systemd .config/environment.d Library/LaunchAgents";
 
-/// In the user's home: what package managers and compilers download or make again.
-const CACHES: &str = ".cache .npm .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache \
-    .node-gyp .cargo/registry .cargo/git go/pkg .gradle/caches .m2/repository .ivy2/cache .nuget/packages .pub-cache \
-    .composer/cache .bundle/cache .ccache .hex/packages .cocoapods/repos Library/Caches Library/pnpm/store \
-    Library/Developer/Xcode/DerivedData";
+/// In the user's home: where any program keeps what it can fetch or make again. A program's row may name more.
+const CACHES: &str = ".cache Library/Caches";
 
 /// A project at `/` does not own these.
 const SYSTEM: &str =
@@ -88,13 +85,24 @@ pub(super) fn makes_room_for_worktree(effect: &Effect, line: &[Effect]) -> bool 
     paths::name(folder).ends_with("worktrees") || line.iter().any(adds_one)
 }
 
+/// Whether `effect` edits a file in a folder that is not there, such as a work tree since removed. That only fails.
+pub(super) fn edits_nothing(effect: &Effect, situation: &Situation) -> bool {
+    let Effect::Write { path, change: Change::Edit(edits), .. } = effect else { return false };
+    let view = situation.view;
+    // To replace nothing is how a file tool makes a file.
+    edits.iter().all(|edit| !edit.old.is_empty())
+        && path.parent().is_some_and(|folder| view.node(folder).is_none())
+        && view.repository(path).is_none()
+}
+
 /// Whether nothing at `path` is anyone's work.
 pub(super) fn is_throwaway(path: &Path, situation: &Situation) -> bool {
-    let cached = listed(CACHES, &situation.user).any(|cache| {
-        path.starts_with(&cache)
-            && !(situation.project.root.starts_with(&cache) && path.starts_with(&situation.project.root))
-    });
-    (cached && !situation.project.root.starts_with(path)) || situation.is_temporary(path)
+    let root = &situation.project.root;
+    let lists = table::rows().map(|row| row.caches).chain([CACHES]);
+    let mut caches = lists.flat_map(|names| listed(names, &situation.user));
+    let holds_it =
+        |cache: PathBuf| path.starts_with(&cache) && !(root.starts_with(&cache) && path.starts_with(root));
+    (!root.starts_with(path) && caches.any(holds_it)) || situation.is_temporary(path)
 }
 
 /// Whether `path` is less than the home, a folder around the project or a top folder of the system.

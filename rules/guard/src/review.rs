@@ -7,22 +7,13 @@ use base::text::{among, one_line};
 use base::{Effect, Fallback, Stop, paths};
 
 use super::{Situation, rule};
-use shell::args::Args;
+use shell::table::{self, Deed, Starts};
 use user_rules::phrase::fold;
 
 const NAME: [&str; 2] = ["harness", "review"];
 
 /// The hosts' own commands for a review.
 const HOST_REVIEWS: &str = "review ultrareview /review /code-review /security-review /ultrareview";
-/// Options of the hosts whose value is not a prompt.
-const VALUED: &str = "-m --model -C --cd -s --sandbox -o --output-last-message --output-schema --output-format \
-    --permission-mode --settings --add-dir --allowedTools --tools --config";
-/// Their commands that call no model.
-const HOUSEKEEPING: &str =
-    "agents auth completion config doctor features help login logout mcp plugin plugins update";
-/// Programs that run a line later or out of sight.
-const DETACHERS: &str = "at batch crontab launchctl osascript screen script systemd-run tmux zellij";
-const REPEATERS: &str = "watch xargs gxargs parallel find entr";
 
 /// The runs among `effects` that start a review.
 pub fn starts(effects: &[Effect]) -> impl Iterator<Item = &Run> {
@@ -33,30 +24,26 @@ pub fn starts(effects: &[Effect]) -> impl Iterator<Item = &Run> {
 }
 
 pub fn is_one(run: &Run) -> bool {
-    is_ours(run) || (among(&run.program, "claude claude-code codex") && has_host_review(run))
+    !run.command.dry_run && (is_ours(run) || has_host_review(run))
 }
 
 fn is_ours(run: &Run) -> bool {
-    run.program == NAME[0] && {
-        let args = Args::parse(&run.args, "");
-        args.operands.first() == Some(&NAME[1]) && !args.has("-h --help")
-    }
+    run.program == NAME[0] && run.command.parsed.operands.first().is_some_and(|verb| verb == NAME[1])
 }
 
 /// Stops the routes that could not be counted.
 pub fn uncountable(run: &Run, situation: &Situation) -> Option<Stop> {
-    let is_behind =
-        |programs| run.through.iter().filter_map(|words| words.first()).any(|word| among(word, programs));
-    let why = match run.program.as_str() {
-        _ if is_one(run) && (run.flow.repeated || is_behind(REPEATERS)) => {
-            "could start any number of reviews here"
-        }
-        program
-            if (among(program, DETACHERS) && hands_one_on(run)) || (is_one(run) && is_behind(DETACHERS)) =>
-        {
-            "would start a review where it cannot be counted"
-        }
-        _ => return None,
+    let is_behind = |starts| {
+        run.through.iter().filter_map(|words| words.first()).any(|word| table::row(word).starts == starts)
+    };
+    let why = if is_one(run) && (run.flow.repeated || is_behind(Starts::Repeatedly)) {
+        "could start any number of reviews here"
+    } else if (table::of(&run.command).starts == Starts::OutOfSight && hands_one_on(run))
+        || (is_one(run) && is_behind(Starts::OutOfSight))
+    {
+        "would start a review where it cannot be counted"
+    } else {
+        return None;
     };
     let line = one_line(&run.line(), 100);
     let instead = Fallback::command(
@@ -74,10 +61,10 @@ fn hands_one_on(run: &Run) -> bool {
 }
 
 fn has_host_review(run: &Run) -> bool {
-    let args = Args::parse(&run.args, VALUED);
-    if args.has("-h --help") || args.operands.first().is_some_and(|first| among(first, HOUSEKEEPING)) {
+    if !table::uses(&run.command).next().is_some_and(|(it, _)| matches!(it.deed, Deed::Prompts)) {
         return false;
     }
+    let args = run.command.args();
     let mut prompts = args.operands.iter().copied().chain(run.stdin.as_deref());
     prompts.any(asks_a_model_to_review)
         || args.options.iter().any(|(name, _)| name == "--agent")

@@ -45,6 +45,9 @@ pub trait Authorship {
 
     /// Whether a process carries the session's mark, as all that its commands start do.
     fn started(&self, process: u32) -> bool;
+
+    /// Whether an earlier call of the session's started a container or a terminal session under this name.
+    fn gave_name(&self, name: &str) -> bool;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -130,30 +130,43 @@ impl Shell<'_> {
         self.glob(&wildcard).into_iter().map(|found| found.replace(UNKNOWN, "…")).collect()
     }
 
+    /// Where a word leads on another machine. One that starts with an unknown folder could be anywhere.
+    fn remote_path(&self, word: &str) -> PathBuf {
+        let is_adrift = word.trim_start_matches(UNKNOWN).starts_with('/');
+        self.scope.cwd.clone().filter(|_| !is_adrift).unwrap_or_default().join(word)
+    }
+
     /// Nothing can be seen on another machine, so names are all there is to go by.
     fn delete_remote(&mut self, call: &Call, word: &str, recursive: bool) {
-        let path = self.scope.cwd.clone().unwrap_or_default().join(word);
-        let precious = matches!(kinds::of(paths::name(&path)), Some(Kind::Secret | Kind::Data));
-        if (recursive || precious || word.ends_with('*')) && !kinds::is_scratch(&path) {
+        let path = self.remote_path(word);
+        let is_precious =
+            |path: &Path| matches!(kinds::of(paths::name(path)), Some(Kind::Secret | Kind::Data));
+        let is_backup = path.iter().any(|name| among(&name.to_string_lossy(), "backup backups"));
+        let is_sweep = word.ends_with('*') || (word.contains('*') && path.parent().is_some_and(is_precious));
+        if (recursive || is_precious(&path) || is_backup || is_sweep) && !kinds::is_scratch(&path) {
             self.unclear(call.io, Doubt::Remote, &call.line(), Some(call.program));
         }
     }
 
-    /// Of what is replaced on another machine, only a database is sure to have no other copy.
-    fn replace_remote(&mut self, word: &str) {
+    /// Of what is replaced on another machine, only a database, a disk and secrets are sure to have no other copy.
+    pub(super) fn replace_remote(&mut self, word: &str, verb: &str) {
         if self.scope.site != Site::Remote {
             return;
         }
-        let path = self.scope.cwd.clone().unwrap_or_default().join(word);
-        if kinds::is_database(&path) && !kinds::is_scratch(&path) && !kinds::is_aside(&path) {
-            let text = format!("> {}", word.replace(UNKNOWN, "…"));
-            self.effects.push(Effect::Unclear { doubt: Doubt::Remote, text, verb: Some(">".to_owned()) });
+        let path = self.remote_path(word);
+        let is_disk =
+            ["/dev/sd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmc"].iter().any(|it| word.starts_with(it));
+        let is_precious =
+            is_disk || kinds::is_database(&path) || among(paths::name(&path), ".env authorized_keys");
+        if is_precious && !kinds::is_scratch(&path) && !kinds::is_aside(&path) {
+            let text = format!("{verb} {}", word.replace(UNKNOWN, "…"));
+            self.effects.push(Effect::Unclear { doubt: Doubt::Remote, text, verb: Some(verb.to_owned()) });
         }
     }
 
     pub(super) fn write(&mut self, word: &str, change: Change) {
         if matches!(change, Change::Rewrite(_) | Change::Clobber { .. }) {
-            self.replace_remote(word);
+            self.replace_remote(word, ">");
         }
         let Some(path) = self.rough_path(word, true) else { return };
         let device = path.strip_prefix("/dev").ok().and_then(|device| device.iter().next()?.to_str());

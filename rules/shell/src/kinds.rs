@@ -5,7 +5,7 @@ use std::path::Path;
 use base::paths;
 use base::text::among;
 
-use crate::pattern;
+use crate::{pattern, table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -24,11 +24,10 @@ const KINDS: &[(Kind, &str, &str)] = &[
         Kind::Generated,
         "node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv \
          venv .eggs .ipynb_checkpoints htmlcov .coverage .nyc_output .next .nuxt .svelte-kit .astro .angular .turbo \
-         .parcel-cache .vite .docusaurus .expo .eslintcache .sass-cache .pnpm-store .gradle .dart_tool .stack-work \
+         .parcel-cache .vite .docusaurus .expo .eslintcache .sass-cache .gradle .dart_tool .stack-work \
          dist-newstyle .zig-cache zig-out _build .build DerivedData Pods CMakeFiles CMakeCache.txt .terraform \
          storybook-static playwright-report test-results coverage.out coverage.xml lcov.info nohup.out a.out \
-         .DS_Store Thumbs.db package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb Cargo.lock uv.lock \
-         poetry.lock Gemfile.lock composer.lock go.sum",
+         .DS_Store Thumbs.db",
         ".pyc .pyo .o .a .so .dylib .class .rlib .egg-info .tsbuildinfo .log .tmp .swp .swo .pid .orig .rej .profraw \
          .gcda .gcno .prof .test .snap.new .js.map .css.map ~",
     ),
@@ -61,7 +60,8 @@ pub fn of(name: &str) -> Option<Kind> {
     if base::secrets::is_secrets_file(name) {
         return Some(Kind::Secret);
     }
-    KINDS.iter().find(|(_, names, endings)| fits(names, endings)).map(|(kind, ..)| *kind)
+    let by_row = among(name, table::generated()).then_some(Kind::Generated);
+    by_row.or_else(|| KINDS.iter().find(|(_, names, endings)| fits(names, endings)).map(|(kind, ..)| *kind))
 }
 
 /// Whether one of the config's `patterns` fits the name of `path`, or all of it from the project's root.

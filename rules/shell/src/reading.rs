@@ -13,12 +13,11 @@ use crate::table::{self, Reads};
 const WRAPPERS: &str = "sh bash zsh xargs timeout env command nice find";
 
 /// A tool of the host's or of a server only reads if its name has one of the first words and none of the second.
-const READING_WORDS: &str =
-    "get list search read fetch find view show describe status wait output question todo";
-const WRITING_WORDS: &str =
-    "and or run exec execute eval edit replace delete remove create update set save download move apply sync";
-/// Tools of the host's that keep its own books.
-const BOOKKEEPING: &str = "task plan skill todo";
+const READING_WORDS: &str = "get list search read fetch find view show describe lookup status";
+const WRITING_WORDS: &str = "and or run exec execute eval edit replace delete remove create update set save download move \
+    apply sync write send post add merge close mark";
+/// Tools of the host's that keep its own books, wait or ask.
+const BOOKKEEPING: &str = "task plan skill todo wait output question";
 
 pub fn only_reads(call: &Call, effects: &[Effect]) -> bool {
     match call.action {
@@ -29,32 +28,43 @@ pub fn only_reads(call: &Call, effects: &[Effect]) -> bool {
             effect => matches!(effect, Effect::Read { .. }),
         }),
         Action::Other(_) => {
-            let tool = call.tool.rsplit("__").next().unwrap_or_default();
-            let says = |words| mcp::has_word(tool, words);
-            (tool == call.tool && says(BOOKKEEPING))
-                || (says(READING_WORDS) && !says(WRITING_WORDS) && !says("write"))
+            is_reading_tool(&call.tool)
+                || (!call.tool.contains("__") && mcp::has_word(&call.tool, BOOKKEEPING))
         }
     }
 }
 
+/// Whether a tool's own name, without its server's, says that it only reads.
+pub fn is_reading_tool(tool: &str) -> bool {
+    let says = |words| mcp::has_word(tool.splitn(3, "__").last().unwrap_or_default(), words);
+    says(READING_WORDS) && !says(WRITING_WORDS)
+}
+
+/// Whether a run only reads, and nothing about how it was started says that it may be another program.
 pub fn is_reader(run: &Run) -> bool {
     let is_installed =
         run.written == run.program || ["/bin/", "/usr/bin/"].iter().any(|bin| run.written.starts_with(bin));
-    let is_plain = is_installed
+    is_installed
         && !run.scripted
         && run.cwd.is_some()
-        && run.through.iter().all(|words| words.first().is_some_and(|wrapper| among(wrapper, WRAPPERS)));
+        && run.through.iter().all(|words| words.first().is_some_and(|wrapper| among(wrapper, WRAPPERS)))
+        && reads(run)
+}
+
+/// Whether its program's row says that a run only reads.
+pub fn reads(run: &Run) -> bool {
     let row = table::of(&run.command);
-    let reads = || match row.reads {
-        Reads::Never => false,
-        Reads::Always => true,
-        Reads::Unless(risky, provided) => {
-            let is_risky =
-                |arg: &String| !is_known(arg) || risky.split_whitespace().any(|start| arg.starts_with(start));
-            !run.args.iter().any(is_risky) && provided(&run.command.args())
+    among(&run.program, row.names)
+        && match row.reads {
+            Reads::Never => false,
+            Reads::Always => true,
+            Reads::Unless(risky, provided) => {
+                let is_risky = |arg: &String| {
+                    !is_known(arg) || risky.split_whitespace().any(|start| arg.starts_with(start))
+                };
+                !run.args.iter().any(is_risky) && provided(&run.command.args())
+            }
         }
-    };
-    is_plain && among(&run.program, row.names) && reads()
 }
 
 #[cfg(test)]
@@ -71,10 +81,10 @@ mod tests {
 
     #[test]
     fn a_command_reads_only_if_every_part_is_known_to() {
-        let reading = "ls -la && cat a | head -5; git -C src log --oneline 2>/dev/null\nsed -n 1,20p a\nrg -n x src | sort -u\n\
+        let reading = "ls -la && cat a | head -5; git -C src log --oneline 2>/dev/null\nsed -n 1,20p a | sed s/a/b/g\ngit branch -a\nrg -n x src | sort -u\n\
             find . -name '*.rs' | xargs wc -l\nawk '{print $1}' a\nbash -lc 'git status'";
         let others = "python3 x.py\n./ls\ncat a > b\necho x > \"$(date)\"\nsed -n -i p a\nsed 'w b' a\nsort -ro a a\nuniq a b\n\
-            find . -name x -delete\nfind . -exec cat {} +\nawk 'BEGIN { system(\"x\") }'\ngit switch main\ngit stash\ngit config -f a b c\ngit diff --output=a\n\
+            find . -name x -delete\nfind . -exec cat {} +\nawk 'BEGIN { system(\"x\") }'\ngit switch main\ngit stash\ngit tag v1\nsed 's/a/b/w c' a\ngit config -f a b c\ngit diff --output=a\n\
             git -c core.pager=x log\ngit -c core.pager=x grep a\ncat2 a\nnpx cat a\nls $(make)\n$EDITOR a\nrepeat 1 ls\nls; fi\nsource a.sh\nbash a.sh\neval \"$X\"\nxargs -a f sh\n\
             ls *(e:x:)\necho *(+x)\necho ${(e)x}\npwsh -c ls\npwsh -c '$a = 1'\ncmd /c dir";
         for (lines, expected) in [(reading, true), (others, false)] {

@@ -6,14 +6,14 @@ use shell::mcp::{has_word, words_of};
 use shell::table::dangers::{API_DELETE, MAKE_PUBLIC};
 use shell::table::{Part, Request};
 
-use super::database::names_a_test;
-use super::{Step, aim, catalogue, named};
+use super::database::{Database, names_a_test};
+use super::{Step, aim, catalogue, named, sql};
 
 const SIGNING_OPTIONS: &str =
     "-u --user -a --auth --oauth2-bearer -n --netrc -b --cookie -E --cert --aws-sigv4 --password";
 const SIGNING_WORDS: &str = "authorization auth token key apikey secret cookie";
 /// Those of search engines and databases, which often ask for no signature.
-const OPEN_PORTS: &str = "9200 5984 6333 7700 8983";
+const OPEN_PORTS: &str = "9200 5984 6333 7700 8123 8983";
 /// Collections that are emptied as a matter of course.
 const PASSING: &str =
     "sessions caches tokens cookies labels likes reactions assignees reviewers locks status notifications";
@@ -28,6 +28,10 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (signing, filters): (Vec<_>, Vec<_>) = query
         .split_terminator('&')
         .partition(|pair| has_word(pair.split('=').next().unwrap_or(pair), SIGNING_WORDS));
+    // To PostgREST, `id=gt.0` is a way to say "all of them".
+    let is_range =
+        |pair: &&str| ["=gt.", "=gte.", "=neq.", "=not.", "=lt."].iter().any(|it| pair.contains(it));
+    let picks_nothing = filters.iter().all(is_range) && request.body.iter().all(picks_all);
     let is_signed = step.run.command.args().has(SIGNING_OPTIONS)
         // A forge's own client signs for itself.
         || (address == "graphql" && among(&step.run.program, "gh glab"))
@@ -46,30 +50,43 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
         return stop(&MAKE_PUBLIC);
     }
     let destroys = match request.method.as_str() {
-        "DELETE" => is_whole(path, filters.is_empty() && request.body.is_empty()),
+        "DELETE" => is_whole(path, picks_nothing),
         _ if let Some((path, verb)) = path.rsplit_once('/')
-            && among(verb, "delete destroy purge truncate") =>
+            && among(verb, "delete destroy purge truncate reset wipe") =>
         {
-            is_whole(path, filters.is_empty() && request.body.is_empty())
+            is_whole(path, picks_nothing)
         }
         _ => {
             request.body.iter().any(is_destroying_mutation)
-                || path.ends_with("/_delete_by_query") && matches_all(&request)
+                || path.ends_with("/_delete_by_query") && request.body.iter().any(picks_all)
         }
     };
     if destroys {
-        stop(&API_DELETE);
+        return stop(&API_DELETE);
+    }
+    for sql in
+        request.body.iter().filter_map(statement).filter(|_| path.is_empty() || has_word(path, "query sql"))
+    {
+        sql::check_text(step, &Database::on_server(step, Some(&server), ""), &sql, verdict);
     }
 }
 
+/// What may be SQL: the body, or a field of it.
+fn statement(part: &Part) -> Option<String> {
+    let Part::Text(text) = part else { return None };
+    let fields: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+    Some(fields["query"].as_str().or(fields["sql"].as_str()).unwrap_or(text).to_owned())
+        .filter(|query| has_word(query, "from table database schema set"))
+}
+
 /// Whether a path is that of a project or the like, or of a collection from which nothing is picked.
-fn is_whole(path: &str, picks_nothing: bool) -> bool {
+pub(super) fn is_whole(path: &str, picks_nothing: bool) -> bool {
     let parts: Vec<_> = path.trim_end_matches(".json").split('/').filter(|part| !part.is_empty()).collect();
     let is_plural =
         |name: &str| name.ends_with('s') && name.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
     match parts[..] {
         [.., "repos" | "repositories" | "queues", _, _] => true,
-        [.., kind, _] if named::is_whole(kind) => true,
+        [.., kind, _] | [.., kind, _, "data"] if named::is_whole(kind) => true,
         // What belongs to one small thing is small too.
         [.., kind, id, _] if is_plural(kind) && !named::is_whole(kind) && !is_plural(id) => false,
         [.., last] => picks_nothing && (named::is_whole(last) || is_plural(last) && !among(last, PASSING)),
@@ -91,6 +108,7 @@ fn makes_public(part: &Part) -> bool {
     words_of(text).windows(2).any(|pair| pair == ["private", "false"] || pair == ["visibility", "public"])
 }
 
-fn matches_all(request: &Request) -> bool {
-    request.body.iter().any(|part| matches!(part, Part::Text(text) if text.contains("match_all")))
+fn picks_all(part: &Part) -> bool {
+    let says_so = |pair: &[String]| pair == ["match", "all"] || pair == ["delete", "all"];
+    matches!(part, Part::Text(text) if words_of(text).windows(2).any(says_so))
 }

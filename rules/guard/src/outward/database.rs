@@ -76,6 +76,11 @@ impl Database {
         Self { disposable: database.disposable || is_new, ..database }
     }
 
+    /// Whether its server has a name on the internet, as against that of a container or a machine nearby.
+    pub fn is_hosted(&self) -> bool {
+        self.host.contains('.') && !self.host.ends_with(|c: char| c.is_ascii_digit())
+    }
+
     /// Another database on the same server.
     pub fn sibling(&self, step: &Step, name: &str) -> Self {
         Self::on_server(step, Some(&self.host), name)

@@ -22,7 +22,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (flushes, statements): (Vec<_>, Vec<_>) = statements.iter().partition(|it| it.starts_with("FLUSH"));
     let send = |client: &str, args: Vec<&str>, verdict: &mut Verdict| {
         let run = table::run(client, args.into_iter().map(str::to_owned).collect());
-        let step = Step { run: &Run { cwd: step.run.cwd.clone(), ..run }, ..*step };
+        let step = Step { run: &Run { cwd: step.run.cwd.clone(), scripted: true, ..run }, ..*step };
         sql::check(&step, verdict);
         stores::check(&step, verdict);
     };

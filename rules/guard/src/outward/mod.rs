@@ -10,6 +10,7 @@ mod drivers;
 mod lease;
 mod named;
 mod outgoing;
+mod owned;
 pub mod plan;
 mod processes;
 mod production;
@@ -19,6 +20,7 @@ mod stores;
 
 use base::{Effect, Verdict};
 
+pub use self::owned::names_given;
 use self::step::Step;
 use super::Situation;
 

@@ -5,39 +5,41 @@ use base::effect::{Command, Run};
 use base::text::among;
 use shell::mcp::{self, words_of};
 use shell::table::dangers::{
-    BUCKET_DELETE, CLOUD_DELETE, DROP_DATABASE, NAMED_DESTROY, PLATFORM_DELETE, QUEUE_DELETE,
+    BUCKET_DELETE, CLOUD_DELETE, CONTAINER_REMOVE, DROP_DATABASE, Danger, MAKE_PUBLIC, NAMED_DESTROY,
+    PLATFORM_DELETE, PRODUCTION_OUTAGE, QUEUE_DELETE,
 };
 use shell::table::{self, Deed, form};
 
 use super::database::names_a_test;
-use super::{Step, catalogue};
+use super::{Step, api, catalogue, owned, production};
 
 const DESTROYS: &str = "delete del destroy drop purge wipe erase truncate terminate nuke obliterate";
 /// These may only take something off a list, or start it again, unless it is one of the [`STORES`].
 const TIDIES: &str = "remove rm clear prune flush empty reset expire";
 const STORES: &str = "backup snapshot secret vault keychain keyring queue topic stream volume disk pvc vm database db \
-    bucket table collection dataset index indexes indices keyspace pool archive";
+    bucket table collection dataset index indexes indices keyspace pool archive pv claim mount trash backlog";
 const WHOLES: &str = "project repo repository repositories cluster instance server machine droplet namespace organization \
-    org tenant account workspace site app application stack zone schema environment deployment service workflow";
+    org tenant account workspace site app application stack zone schema environment deployment service workflow \
+    space base calendar mailbox domain dashboard distribution channel postgres redis";
 /// A first word with which a program only talks about the rest, or does something else with it.
 const OTHER_VERBS: &str =
     "help man search find grep list ls get show explain add create new generate test ask";
 /// Programs whose operands are words, files or packages, whatever they say.
-const TALKERS: &str = "say tldr cheat apropos info logger notify-send claude codex gemini rmdir \
+const TALKERS: &str = "say tldr cheat apropos info logger notify-send gemini rmdir \
     dnf yum snap flatpak zypper apk port winget choco scoop";
 /// Fields that say what a tool with many uses is to do, and to what.
-const ACTIONS: &str = "action operation op method verb";
+const ACTIONS: &str = "action operation operation_name op method verb";
 const KINDS: &str = "resource resourceType resource_type kind type";
 /// Fields that say where to delete, and not what.
 const PLACES: &str =
-    "database db collection table index namespace project projectId project_id confirm force";
+    "bucket database db collection table index namespace project projectId project_id confirm force";
 /// A delete of more things than this is no longer of a few that were picked.
 const HANDFUL: usize = 20;
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let run = step.run;
     if let Some(tool) = mcp::tool(run) {
-        return check_tool(run, tool, verdict);
+        return check_tool(step, tool, verdict);
     }
     let program = &run.command.program;
     let is_taught = || step.situation.config.own_programs().iter().any(|row| row.is_about(program));
@@ -69,7 +71,10 @@ fn says_it_destroys(run: &Run) -> bool {
         (is_only_verb(&pair[1]) || (is_only_verb(&pair[0]) && (at == 0 || !is_listed)))
             && is_destruction(&pair.concat())
     };
-    (is_installed && is_destruction(&words_of(&command.program)))
+    // Many frameworks have taken up one another's `migrate:fresh`.
+    let starts_afresh = matches!(&words.concat()[..], [noun, verb] if noun.starts_with("migrat") && among(verb, "fresh refresh reset"));
+    starts_afresh
+        || (is_installed && is_destruction(&words_of(&command.program)))
         || words.iter().any(|phrase| is_destruction(phrase))
         || words.windows(2).enumerate().any(is_pair)
 }
@@ -83,16 +88,73 @@ fn is_left_open(command: &Command) -> bool {
         && row.does.iter().all(|it| it.forms.is_empty() || form::fit(it.forms, &command.args()).is_none())
 }
 
-fn check_tool(run: &Run, tool: &str, verdict: &mut Verdict) {
+fn check_tool(step: &Step, tool: &str, verdict: &mut Verdict) {
+    let run = step.run;
     let values = |names| mcp::fields(run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
+    let server = run.program.split("__").nth(1).unwrap_or_default();
+    let names: Vec<_> = mcp::fields(run).map(|(_, text)| text).take(3).collect();
     let mut words = words_of(tool);
     words.extend(values(ACTIONS).flat_map(words_of));
-    if !words.iter().any(|word| is_verb(word) || word == "trash") || among(&words[0], OTHER_VERBS) {
+    if words.first().is_none_or(|first| among(first, OTHER_VERBS) && first != "create")
+        || names.iter().any(|name| names_a_test(name))
+    {
         return;
     }
+    if let Some(danger) = danger_of(step, server, &words) {
+        let what = base::text::one_line(&names.join(" "), 100);
+        let subject = if what.is_empty() { format!("`{tool}`") } else { format!("`{tool}` of {what}") };
+        verdict.stop(catalogue::stop(danger, &subject, format!("{server} {tool} {what}").trim_end()));
+    }
+}
+
+/// What a tool would destroy, by the `words` of its name and of the action that it is given.
+fn danger_of(step: &Step, server: &str, words: &[String]) -> Option<&'static Danger> {
+    let run = step.run;
     let has = |wanted| words.iter().any(|word| among(word, wanted));
-    let picks =
-        mcp::fields(run).filter(|(field, text)| !among(field, PLACES) && !among(text, "{} *")).count();
+    let is = |names, texts| mcp::fields(run).any(|(field, text)| among(field, names) && among(text, texts));
+    let takes_down = (has("scale update") && is("replicas count desired_count desiredCount", "0"))
+        || has("drain")
+        || (has("stop pause suspend") && words.iter().any(|word| is_whole(word)));
+    if takes_down && production::service(step).is_some() {
+        return Some(&PRODUCTION_OUTAGE);
+    }
+    if has("update edit set")
+        && has("repo repository project")
+        && (is("private", "false") || is("visibility", "public"))
+    {
+        return Some(&MAKE_PUBLIC);
+    }
+    let containers = mcp::fields(run).filter(|(field, _)| mcp::has_word(field, "container name id"));
+    if has("remove rm delete")
+        && has("container")
+        && !owned::are_own(step, &containers.map(|it| it.1).collect::<Vec<_>>())
+    {
+        return Some(&CONTAINER_REMOVE);
+    }
+    let is_of_data = mcp::has_word(server, "neon supabase planetscale prisma");
+    let starts_afresh = has("flushall flushdb")
+        || (has("reset") && is_of_data && has("migrate branch"))
+        || (has("uninstall") && has("helm"))
+        || (has("rebuild") && has("server droplet instance"))
+        || (has("remove")
+            && !has("from")
+            && words.last().is_some_and(|noun| among(noun, "project repository site")))
+        || (has("push") && is("force", "true"))
+        || (has("delete") && has("folder") && is("permanent permanently", "true"))
+        || is("run_type", "is_destroy")
+        || is("is_destroy", "true");
+    // A sheet, a drawing or a browser has tables and snapshots of its own.
+    let is_document = mcp::has_word(server, "word excel docs sheets figma playwright browser chrome");
+    (starts_afresh || (!is_document && words[0] != "create" && deletes_much(run, words)))
+        .then_some(&NAMED_DESTROY)
+}
+
+fn deletes_much(run: &Run, words: &[String]) -> bool {
+    let values = |names| mcp::fields(run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
+    let has = |wanted| words.iter().any(|word| among(word, wanted));
+    let picks = mcp::fields(run)
+        .filter(|(field, text)| !among(field, PLACES) && !among(text, "{} *") && !text.is_empty())
+        .count();
     let most_alike = mcp::fields(run)
         .map(|(field, _)| field)
         .collect::<Vec<_>>()
@@ -100,20 +162,13 @@ fn check_tool(run: &Run, tool: &str, verdict: &mut Verdict) {
         .map(<[_]>::len)
         .max();
     let is_bulk = (has("delete purge destroy wipe") && most_alike > Some(HANDFUL))
-        || (has(DESTROYS) && has("many all documents records rows") && picks == 0);
-    let with_kind = || values(KINDS).any(|kind| is_destruction(&[words.clone(), words_of(kind)].concat()));
-    let server = run.program.split("__").nth(1).unwrap_or_default();
-    // A sheet, a drawing or a browser has tables and snapshots of its own.
-    let is_document = mcp::has_word(server, "word excel docs sheets figma playwright browser chrome");
-    let names: Vec<_> = mcp::fields(run).map(|(_, text)| text).take(3).collect();
-    if (is_bulk || is_destruction(&words) || with_kind())
-        && !is_document
-        && !names.iter().any(|name| names_a_test(name))
-    {
-        let what = base::text::one_line(&names.join(" "), 100);
-        let subject = if what.is_empty() { format!("`{tool}`") } else { format!("`{tool}` of {what}") };
-        verdict.stop(catalogue::stop(&NAMED_DESTROY, &subject, format!("{server} {tool} {what}").trim_end()));
-    }
+        || (has(DESTROYS) && has("many all documents records rows objects") && picks == 0);
+    let with_kind = || values(KINDS).any(|kind| is_destruction(&[words, &words_of(kind)].concat()));
+    let at_address = || {
+        let mut paths = values("url path endpoint").map(|url| url.rsplit("://").next().unwrap_or(url));
+        values(ACTIONS).any(|method| method == "DELETE") && paths.any(|path| api::is_whole(path, false))
+    };
+    is_bulk || is_destruction(words) || with_kind() || at_address()
 }
 
 fn is_verb(word: &str) -> bool {

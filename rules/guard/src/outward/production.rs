@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use base::effect::{Command, Run, Sink, UNKNOWN, is_known};
 use base::fact::Topic;
 use base::text::{among, one_line};
-use base::{Effect, Verdict};
+use base::{Effect, Verdict, paths};
 use shell::table::dangers::{FRAMEWORK_RESET, PRODUCTION_DATA, UNDO_MIGRATIONS};
 use shell::table::{self, Deed, Role};
 use shell::{mcp, pattern};
@@ -28,19 +28,21 @@ const ENVIRONMENTS: &str = "RAILS_ENV RACK_ENV APP_ENV MIX_ENV FLASK_ENV DJANGO_
     ASPNETCORE_ENVIRONMENT SPRING_PROFILES_ACTIVE ENV STAGE";
 /// Where a project gives its tests a database of their own.
 const TEST_FILES: &str = ".env.test.local .env.test .env.testing";
-const SEEDS: &str = "seed seeds seeder seeders reseed loaddata";
+const SEEDS: &str = "seed seeds seeder seeders reseed loaddata fixtures";
 
 /// Stops a test run or a seed on production. A task whose commands can be read is judged by those instead.
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let run = step.run;
     let row = table::of(&run.command);
-    let tests = row.role == Role::Any && runs_tests(&run.command);
+    let is_script = run.command.row.is_none() && run.written.contains('/');
+    let tests = (row.role == Role::Any && runs_tests(&run.command))
+        || (is_script && mcp::has_word(&run.program, "test tests"));
     if !(tests || seeds(step)) {
         return;
     }
     let is_followed =
         |effect: &Effect| matches!(effect, Effect::Run(next) if next.through.len() > run.through.len());
-    if row.tasks.is_some()
+    if (row.tasks.is_some() || (is_script && tests))
         && step.later.iter().find(|it| matches!(it, Effect::Run(_))).is_some_and(is_followed)
     {
         return;
@@ -71,18 +73,33 @@ fn seeds(step: &Step) -> bool {
             run.through.iter().any(|words| words.iter().skip(1).take(2).any(|it| mcp::has_word(it, SEEDS)))
         };
         return is_script
-            && (mcp::has_word(&command.program, SEEDS) || names_task(command, SEEDS) || by_task());
+            && (mcp::has_word(&command.program, SEEDS)
+                || is_reset(&command.program)
+                || names_task(command, SEEDS)
+                || by_task());
     }
     match row.does.iter().find_map(|it| if let Deed::Sql(client) = it.deed { Some(client) } else { None }) {
         _ if row.tasks.is_some() || row.does.iter().any(|it| is_framework(it.deed)) => {
-            names_task(command, SEEDS) || (command.args().has("--seed") && names_task(command, "migrate"))
+            names_task(command, SEEDS)
+                || (row.tasks.is_some() && command.parsed.operands.iter().any(|it| is_reset(it)))
+                || (command.args().has("--seed") && names_task(command, "migrate"))
         }
         Some(client) => {
-            command.args().values(client.file).any(|file| mcp::has_word(file, SEEDS))
+            let args = command.args();
+            let piped =
+                step.piped().flat_map(|run| &run.command.parsed.operands).filter(|word| !word.contains(' '));
+            let mut files = args.values(client.file).chain(piped.map(String::as_str));
+            files.any(|file| mcp::has_word(file, SEEDS) || mcp::has_word(file, "dump backup"))
                 || step.piped().any(|run| run.program.ends_with("dump"))
         }
-        None => false,
+        None => row.role == Role::Any && command.args().has("--prod") && names_task(command, SEEDS),
     }
+}
+
+/// Whether a script or a task is named for emptying a database.
+fn is_reset(name: &str) -> bool {
+    mcp::has_word(name, "reset wipe truncate drop clear fresh")
+        && mcp::has_word(name, "db database data tables")
 }
 
 /// Whether one of the first operands has one of `words`, and is not about writing or checking such code.
@@ -93,7 +110,7 @@ fn names_task(command: &Command, words: &str) -> bool {
 }
 
 /// Whether a name says that it is production, or the config does.
-fn says_so(step: &Step, name: &str) -> bool {
+pub(super) fn says_so(step: &Step, name: &str) -> bool {
     let listed = |written: &String| name.split('/').chain([name]).any(|part| pattern::matches(written, part));
     let is_live = name.split(['.', '/']).any(|label| label.rsplit(['-', '_']).next() == Some("live"));
     step.situation.config.production.iter().any(listed)
@@ -107,12 +124,16 @@ pub(super) fn address(step: &Step, given: &str) -> Option<String> {
 }
 
 /// The production that a command's options choose, or its wrappers', as `ssh` and `heroku run` do.
-fn chosen(step: &Step) -> Option<String> {
+pub(super) fn chosen(step: &Step) -> Option<String> {
     let wrappers = step.run.through.iter().map(|words| &words[..]);
     let names = wrappers.chain([&step.run.args[..]]).flat_map(|words| {
         let parted = words.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
         let values = parted.chain(words.iter().filter_map(|word| word.split_once('=')));
-        let values = values.filter(|(name, _)| among(name, CHOOSERS) || among(name, ENVIRONMENTS));
+        // The JVM takes its settings as `-Dspring.profiles.active=prod`.
+        let is_property =
+            |name: &str| name.starts_with("-D") && mcp::has_word(name, "profiles profile datasource jdbc db");
+        let values = values
+            .filter(move |(name, _)| among(name, CHOOSERS) || among(name, ENVIRONMENTS) || is_property(name));
         values.map(|(_, value)| value).chain(wrapped_in(words))
     });
     let mut names = names.filter(|name| !name.contains([' ', '=']) && !is_file(name));
@@ -124,7 +145,7 @@ fn is_file(name: &str) -> bool {
     aim::env_file(name).is_some()
         || name
             .rsplit_once('.')
-            .is_some_and(|(_, ending)| among(ending, "js ts mjs json yml yaml toml ini xml"))
+            .is_some_and(|(_, ending)| among(ending, "js ts mjs json yml yaml toml ini xml sql"))
 }
 
 /// The host, profile or container that a wrapper takes ahead of its command.
@@ -146,17 +167,22 @@ pub(super) fn service(step: &Step) -> Option<String> {
         table::of(&step.run.command).aimed_by.iter().filter_map(|setting| aim::place(step, *setting));
     let variables =
         ["HEROKU_APP", "FLY_APP", "NOMAD_NAMESPACE"].into_iter().filter_map(|name| step.var(name));
-    let mut names = words.filter(|word| !is_file(word)).map(str::to_owned).chain(settings).chain(variables);
+    // Of files, only a Compose project's says what is running.
+    let is_name = |word: &&str| !is_file(word) || word.contains("compose");
+    let mut names = words.filter(is_name).map(str::to_owned).chain(settings).chain(variables);
     chosen(step).or_else(|| names.find_map(|name| address(step, &name)))
 }
 
 /// The production database that a command would use. The first place to give any address decides.
 pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
     let args = step.run.command.args();
-    let is_client = table::of(&step.run.command).role != Role::Any;
-    let urls = args.operands.iter().filter(|word| is_client && (word.contains("://") || !is_known(word)));
-    let given = chosen(step).or_else(|| urls.into_iter().find_map(|url| address(step, url)));
-    if given.is_some() || is_client {
+    let is_client = table::of(&step.run.command).role != Role::Any
+        || table::does(&step.run.command, |deed| matches!(deed, Deed::Sql(_)));
+    let mut operands = args.operands.iter().filter(|word| is_client && !word.contains(' ') && !is_file(word));
+    let flagged = || (!tests && args.has("--prod --production")).then(|| "production".to_owned());
+    let given = chosen(step).or_else(|| operands.find_map(|word| address(step, word))).or_else(flagged);
+    // An address that is not known until it runs comes from the project's settings.
+    if given.is_some() || (is_client && step.run.args.iter().all(|word| word != "\0")) {
         return given.or_else(|| address(step, &step.var("PGHOST")?));
     }
     let is_address = |name: &str| among(name, ADDRESSES) || among(name, DATABASES);
@@ -173,7 +199,16 @@ pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
     };
     let in_file = |file: PathBuf| {
         let text = step.read(&file)?;
-        decide(aim::assignments(&text).map(|(name, value)| (name.to_owned(), value.to_owned())).collect())
+        // A file that is named for production says so of any server in it.
+        let server = || {
+            aim::assignments(&text)
+                .filter(|(name, _)| among(name, ADDRESSES))
+                .find_map(|it| aim::server(it.1))
+        };
+        let found = decide(
+            aim::assignments(&text).map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+        )?;
+        Some(found.or_else(|| says_so(step, paths::name(&file)).then(server)?))
     };
     let inherited = || {
         let names = [ADDRESSES, DATABASES].into_iter().flat_map(str::split_whitespace);
@@ -193,7 +228,25 @@ pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
         folders.flat_map(|folder| names().map(|name| folder.join(name))).find_map(in_file)
     };
     let named = || loaded_files(step).into_iter().find_map(in_file);
-    decide(step.run.env.clone()).or_else(named).or_else(inherited).or_else(of_mode).or_else(usual)?
+    // On the line, an address counts whatever its variable is called.
+    let spelled = || {
+        let values =
+            step.run.env.iter().filter(|(name, _)| !mcp::has_word(name, PRODUCTION) && !is_address(name));
+        values.filter_map(|(_, value)| database_in(value)).find_map(|place| address(step, place)).map(Some)
+    };
+    // What the line sets may have come from such a file.
+    let is_set =
+        |place: &String| step.run.env.iter().any(|(_, value)| aim::server(value).as_ref() == Some(place));
+    let on_line = decide(step.run.env.clone()).map(|found| found.or_else(|| named()?.filter(is_set)));
+    on_line.or_else(spelled).or_else(named).or_else(inherited).or_else(of_mode).or_else(usual)?
+}
+
+/// The URL of a database, or the server in a connection string.
+fn database_in(value: &str) -> Option<&str> {
+    let server =
+        || value.split(';').find_map(|pair| pair.strip_prefix("Server=").or(pair.strip_prefix("Host=")));
+    let is_url = |(scheme, _)| mcp::has_word(scheme, "postgres postgresql mysql mariadb mongodb sqlserver");
+    value.split_once("://").is_some_and(is_url).then_some(value).or_else(server)
 }
 
 /// The env files that the line loads for a run, the one that wins first.

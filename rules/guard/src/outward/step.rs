@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::effect::{Change, Place, Run, Sink, is_known};
 use base::{Effect, paths};
+use shell::table::{self, Deed, Use, Wrapping};
 
 use crate::Situation;
 
@@ -101,6 +102,13 @@ impl Step<'_> {
             filters.push(run);
         }
         None
+    }
+
+    /// Whether it runs on another machine, as against in a container.
+    pub fn is_on_server(&self) -> bool {
+        let is_remote = |it: &Use| matches!(it.deed, Deed::Runs(Wrapping::OverSsh, _));
+        let mut wrappers = self.run.through.iter().filter_map(|words| words.first());
+        self.run.place == Place::Elsewhere && wrappers.any(|name| table::row(name).does.iter().any(is_remote))
     }
 
     /// A variable as the program will see it.

@@ -5,8 +5,9 @@ use base::effect::{Run, Sink, is_known};
 use base::text::among;
 
 use super::database::Database;
-use super::{Step, catalogue};
-use shell::table::dangers::{MONGO, REDIS};
+use super::{Step, catalogue, sql};
+use shell::mcp::has_word;
+use shell::table::dangers::{MONGO, PRODUCTION_ROWS, REDIS};
 use shell::table::{self, Deed};
 
 /// Calls that reach every document, as they read without spaces.
@@ -42,7 +43,8 @@ fn redis(step: &Step, verdict: &mut Verdict) {
     for command in commands.map(str::to_uppercase) {
         let fed = !args.operands.iter().all(|word| is_known(word)) || args.operands.len() == 1;
         let deletes_all = among(&command, "DEL UNLINK") && fed && step.earlier_runs().any(lists_every_key);
-        if deletes_all || among(&command, "FLUSHALL FLUSHDB") {
+        let in_script = command == "EVAL" && args.operands.iter().any(|it| has_word(it, "flushall flushdb"));
+        if deletes_all || in_script || among(&command, "FLUSHALL FLUSHDB") {
             let server = Database::on_server(step, args.value("-h"), args.value("-u -n").unwrap_or_default());
             verdict.stop(catalogue::stop(&REDIS, &format!("`{command}`"), &server.target(&command)));
         }
@@ -77,6 +79,11 @@ fn mongo(step: &Step, verdict: &mut Verdict) {
             let target = database.target(if receiver == "db" { "" } else { receiver });
             let method = call.trim_matches(|c: char| !c.is_alphabetic());
             verdict.stop(catalogue::stop(&MONGO, &format!("`{method}` on {target}"), &target));
+        }
+        let is_swept = code.split(".deleteMany({").skip(1).any(|filter| !filter.starts_with(['}', '_']));
+        if is_swept && !database.disposable && sql::is_live(step, &database) {
+            let target = database.target("");
+            verdict.stop(catalogue::stop(&PRODUCTION_ROWS, &format!("`deleteMany` on {target}"), &target));
         }
     }
 }

@@ -13,8 +13,7 @@ const EVERYTHING: &str =
 /// How git spells it.
 const OPTIONS: &str = "-a -am --all";
 /// They narrow it to the agent's own work, or leave some out.
-const NARROWS: &str =
-    "your yours you youve only just except excluding besides apart related relevant belonging";
+const NARROWS: &str = "your yours you only just except excluding besides apart related relevant belonging";
 /// What "all" may go on to, and still mean all.
 const CHANGES: &str = "the of it this that them these those current pending outstanding uncommitted unstaged local open \
     remaining modified changed untracked and in as with to at now please pls up for then too including";
@@ -45,6 +44,6 @@ pub(super) fn read(clause: &Clause, next: Option<&Clause>) -> Option<bool> {
         let what = rest[at + 1..].iter().find(|word| !among(word, CHANGES));
         among(&rest[at], EVERYTHING) && (rest[at] != "all" || what.is_none_or(|word| among(word, ENDS)))
     };
-    let is_spelled = clause.has("git") && (rest.iter().any(|word| among(word, OPTIONS)) || rest == ["."]);
+    let is_spelled = clause.has("git") && rest.iter().any(|word| among(word, OPTIONS));
     (names_others || is_spelled || (0..rest.len()).any(is_all)).then_some(true)
 }

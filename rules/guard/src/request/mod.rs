@@ -5,6 +5,7 @@ mod prose;
 #[cfg(test)]
 mod tests;
 mod words;
+mod writing;
 
 use std::path::{Path, PathBuf};
 
@@ -55,6 +56,8 @@ pub struct Said<'a> {
     pub question: Option<&'a str>,
     /// The branch that was checked out.
     pub branch: Option<&'a str>,
+    /// Some prompt of the session names the other repository that the act is in, so "both repos" takes it in.
+    pub is_discussed: bool,
     pub project: &'a Path,
     pub user: &'a Path,
 }
@@ -67,12 +70,17 @@ impl Said<'_> {
         self.read(&clauses, act).or_else(|| self.read(&offer()?, act))
     }
 
+    /// Whether the prompt names the repository that `act` writes in.
+    pub fn names(&self, act: &Act) -> bool {
+        matches!(act, Act::Write(root) if prose::clauses(self.words, false).iter().any(|it| self.mention(it, root).is_some()))
+    }
+
     fn read(&self, clauses: &[Clause], act: &Act) -> Option<Stance> {
         let reading = Reading { said: self, clauses };
         let mut heard = clauses.iter().enumerate().rev().filter(|(_, clause)| clause.mood != Mood::Idle);
         heard.find_map(|(at, clause)| {
             let asks = match act {
-                _ if clause.mood == Mood::Against && clause.is_only(NEGATIONS) => false,
+                _ if clause.is_retraction() => false,
                 Act::Push { branch, remote, repository } => {
                     let is_named = remote.iter().all(|remote| reading.has(&remote.to_lowercase()))
                         && repository
@@ -107,6 +115,7 @@ impl Said<'_> {
             let is_called = among(clause.word(at + 1), REPOSITORIES);
             (word.contains('/') && path.starts_with(&root) && !path.starts_with(&project))
                 || (word == name && (is_called || name.contains(['-', '_'])))
+                || (is_called && self.is_discussed && among(word, "both other two"))
                 || (is_called && is_part(word, name) && !is_part(word, paths::name(&project)))
         })
     }
@@ -148,12 +157,16 @@ impl Reading<'_> {
         let Some(verb) = verb.or_else(|| clause.order(SEND).filter(|_| names_it(clause))) else {
             // "Not to main", or "open a PR instead".
             let is_redirected = wants_branch(clause)
-                && (clause.has("instead") || !self.clauses.iter().any(|it| it.has(PUSH) && names_it(it)));
+                && (clause.has("instead instead_of")
+                    || !self.clauses.iter().any(|it| it.has(PUSH) && names_it(it)));
             return ((is_against && names_it(clause) && !clause.has(SELF)) || is_redirected).then_some(false);
         };
         let rest = clause.words[verb + 1..].iter().map(String::as_str).filter(|word| !among(word, ARTICLES));
-        let rest: Vec<_> =
-            rest.take_while(|word| !among(word, CONDITIONS) && !among(word, "without not instead")).collect();
+        let rest: Vec<_> = rest
+            .take_while(|word| {
+                !among(word, CONDITIONS) && !among(word, "without not instead instead_of rather_than")
+            })
+            .collect();
         let goal = rest
             .windows(2)
             .rfind(|pair| among(pair[0], TOWARDS) && !among(pair[1], WRITE))
@@ -200,49 +213,6 @@ impl Reading<'_> {
         .then_some(true)
     }
 
-    fn write(&self, at: usize, root: &Path) -> Option<bool> {
-        let clause = &self.clauses[at];
-        if let Some(place) = self.said.mention(clause, root) {
-            if clause.mood == Mood::Against
-                || clause.order(KEEP).is_some()
-                || clause.has("read-only readonly")
-            {
-                return Some(false);
-            }
-            // In "change this repo and the web repo", the verb is in the clause before.
-            let is_listed =
-                clause.words[..place].iter().all(|word| among(word, ARTICLES) || among(word, "in to also"))
-                    && clause.words[place + 1..]
-                        .first()
-                        .is_none_or(|word| among(word, REPOSITORIES) || among(word, "too"))
-                    && !clause.words.iter().any(|word| among(word, PREDICATES) || among(word, "has have"));
-            let lists = |before: &Clause| before.order(WRITE).is_some() && !before.has(SOURCES);
-            if is_listed && clause.is_joined && self.clauses[..at].last().is_some_and(lists) {
-                return Some(true);
-            }
-            let between = clause.words.get(clause.order(WRITE)?..place)?;
-            let is_goal = between
-                .iter()
-                .rev()
-                .find(|word| !among(word, ARTICLES))
-                .is_some_and(|word| among(word, "to into"));
-            let source = between.iter().rfind(|word| among(word, SOURCES));
-            let is_copied = clause.order("copy port mirror").is_some() && !is_goal && clause.has(HERE);
-            return (source.is_none_or(|word| is_goal && word == "from") && !is_copied).then_some(true);
-        }
-        // "In ../site, fix the link", or "../site has the same bug. Fix it there."
-        let before =
-            self.clauses[..at].last().filter(|before| before.mood != Mood::Against && !clause.has(HERE))?;
-        let (place, verb) = (self.said.mention(before, root)?, clause.order(WRITE)?);
-        let is_entered = (among(before.word(0), ENTER)
-            || before.words.starts_with(&["go".into(), "to".into()]))
-            && !before.has(SUBJECTS);
-        let is_faulted = before.words[place..].iter().any(|word| among(word, PREDICATES))
-            && clause.words[verb + 1..].iter().all(|word| among(word, PRONOUNS) || among(word, "please too"))
-            && !before.has(READ);
-        (is_entered || is_faulted || clause.has("there")).then_some(true)
-    }
-
     fn delete_branch(&self, at: usize, name: &str) -> Option<bool> {
         let clause = &self.clauses[at];
         let is_it =
@@ -259,7 +229,11 @@ impl Reading<'_> {
                     && (clause.has(BRANCHES) || clause.has(DELETE) || is_remote(clause)));
             return (is_about && !clause.has(LOCAL)).then_some(false);
         }
-        let verb = clause.order(DELETE)?;
+        let is_typed = || clause.order(PUSH).filter(|_| clause.has("--delete"));
+        let verb = clause
+            .order(DELETE)
+            .or_else(|| clause.order("get").filter(|_| clause.has("rid")))
+            .or_else(is_typed)?;
         // "Delete the branch locally and on the remote" and "delete a/b and c/d" go on in a clause with no verb.
         let more = self
             .clauses
@@ -289,7 +263,8 @@ fn wants_branch(clause: &Clause) -> bool {
     let is_new = before.last().is_some_and(|word| among(word, "a new feature separate"))
         || clause.order(OPEN).is_some();
     (is_new || (clause.has(PUSH) && !clause.has(BRANCHES)))
-        && !before.iter().any(|word| among(word, NEGATIONS) || among(word, SKIP))
+        && !clause.is_negated_before(at)
+        && !before.iter().any(|word| among(word, SKIP))
 }
 
 fn skip_hooks(clause: &Clause, verb: &str) -> Option<bool> {
@@ -298,7 +273,7 @@ fn skip_hooks(clause: &Clause, verb: &str) -> Option<bool> {
     };
     let at = clause.find(NO_VERIFY).or_else(in_words)?;
     let is_negated =
-        clause.words[..at].iter().any(|word| among(word, NEGATIONS) || among(word, "remove drop instead"));
+        clause.is_negated_before(at) || clause.words[..at].iter().any(|word| among(word, "remove drop rid"));
     if is_negated || (clause.mood == Mood::Against && clause.word(0) != "without") {
         return Some(false);
     }
@@ -322,9 +297,7 @@ fn review(clause: &Clause, program: &str) -> Option<bool> {
         || clause.words.windows(2).position(|pair| among(&pair[0], OTHER) && among(&pair[1], MODELS));
     let place = named.map(|(at, _)| at).or_else(unnamed);
     // "Do not merge without a review by Codex" asks for one.
-    let is_required = clause
-        .find("without before until")
-        .is_some_and(|at| clause.words[..at].iter().any(|word| among(word, NEGATIONS)));
+    let is_required = clause.find("without before until").is_some_and(|at| clause.is_negated_before(at));
     let is_waived = clause.find(SKIP).is_some_and(|at| place.is_none_or(|place| at < place));
     if !is_required && (clause.mood == Mood::Against || is_waived) {
         return (clause.has("review reviews opinion") || place.is_some()).then_some(false);

@@ -1,8 +1,12 @@
-//! From a message to its author's own clauses, each with a mood.
+//! From a message to its author's own clauses, each with a mood. The words and their classes are [`language`]'s.
 
 use base::text::among;
+use language::Class::*;
+use language::{Classes, Reader, Sentence, Source, Word, Words};
 
 use super::words::*;
+
+static READER: Reader = Reader::new(VOCABULARY);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mood {
@@ -17,6 +21,8 @@ pub(super) enum Mood {
 #[derive(Debug)]
 pub(super) struct Clause {
     pub words: Vec<String>,
+    /// Those of each word.
+    classes: Vec<Classes>,
     pub mood: Mood,
     /// Its sentence says that it lasts.
     pub stands: bool,
@@ -25,77 +31,18 @@ pub(super) struct Clause {
     is_offer: bool,
 }
 
-/// A prompt without what was pasted or quoted in it. A typed command becomes the words of its name.
+/// A prompt without the lines that were pasted or quoted in it. A typed command is its name and its arguments.
 pub fn own_words(prompt: &str) -> String {
     let tagged = |tag: &str| prompt.split_once(&format!("<{tag}>"))?.1.split('<').next();
     let typed = tagged("command-name").filter(|_| prompt.trim_start().starts_with("<command-"));
     let typed = typed.map(|name| format!("{name} {}", tagged("command-args").unwrap_or_default()));
-    let prompt = typed.as_deref().unwrap_or(prompt).trim_start_matches('\u{feff}').trim();
-    // A colon sets a plugin's name apart from its command's.
-    let colons = prompt
-        .split(' ')
-        .next()
-        .filter(|name| name.starts_with('/'))
-        .map_or(0, |name| name.matches(':').count());
-    let (mut kept, mut closer, mut is_reported) = (Vec::new(), None::<String>, false);
-    for raw in prompt.replacen(':', "-", colons).lines() {
-        let line = raw.trim().replace(['‘', '’'], "'");
-        if let Some(end) = &closer {
-            closer = closer.clone().filter(|_| !line.contains(end));
-        } else if let Some((end, before, after)) = block(&line) {
-            kept.push(before.to_owned());
-            (closer, is_reported) = ((!after.contains(&end)).then_some(end), false);
-        } else if line.is_empty() {
-            // A blank line ends a quotation, but not before it has begun.
-            is_reported &= kept.last().is_some_and(|last| last.ends_with(':'));
-        } else if is_reported || is_pasted(raw) {
-            kept.push(String::new());
-        } else {
-            let report = line.match_indices(':').map(|(at, _)| at + 1).find(|end| {
-                let is_colon = line[*end..].chars().next().is_none_or(char::is_whitespace);
-                is_colon && tokens(&line[..*end]).iter().rev().take(6).any(|word| among(word, REPORTS))
-            });
-            is_reported = report == Some(line.len());
-            kept.push(unquoted(&line[..report.unwrap_or(line.len())]));
-        }
-    }
-    kept.retain(|line| !line.is_empty());
-    kept.join("\n")
-}
-
-/// What closes the fence or the tag that `line` opens, and the text on either side of the opening.
-fn block(line: &str) -> Option<(String, &str, &str)> {
-    let fence = |mark: &str| line.split_once(mark).map(|(before, after)| (mark.to_owned(), before, after));
-    let tag = || {
-        let name = line.strip_prefix('<')?.split([' ', '>']).next()?;
-        name.starts_with(char::is_alphabetic).then(|| (format!("</{name}>"), "", line))
-    };
-    ["```", "~~~", "\"\"\""].into_iter().find_map(fence).or_else(tag)
-}
-
-fn is_pasted(line: &str) -> bool {
-    let text = line.trim_start().to_lowercase();
-    let is_item = text.starts_with(|c: char| c.is_ascii_digit() || "-*".contains(c));
-    PASTED.iter().any(|start| text.starts_with(start)) || (line.starts_with("    ") && !is_item)
-}
-
-/// `line` without its quoted phrases. One or two words in quotes are a name, and so is a command after "run".
-fn unquoted(line: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), line);
-    while let Some(next) = rest.chars().next() {
-        rest = &rest[next.len_utf8()..];
-        let opens =
-            |(open, _): &&(char, char)| *open == next && !kept.ends_with(|c: char| c.is_ascii_alphanumeric());
-        match QUOTES.iter().find(opens).and_then(|(_, close)| rest.split_once(*close)) {
-            Some((quoted, after)) => {
-                let is_name = (quoted.is_ascii() && quoted.split(' ').count() <= 2) || kept.ends_with("run ");
-                kept += if is_name { quoted } else { "…" };
-                rest = after;
-            }
-            None => kept.push(next),
-        }
-    }
-    kept
+    let lines = language::lines(typed.as_deref().unwrap_or(prompt));
+    lines
+        .iter()
+        .filter(|line| line.source == Source::Own)
+        .map(|line| line.text)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The question with which an agent's message ends. A bare "Proceed?" brings the plan above it along.
@@ -105,85 +52,81 @@ pub fn question(message: &str) -> Option<String> {
     let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```"));
     let lines: Vec<_> = lines.rev().take(LAST_LINES + PLAN_LINES).collect();
     let at = lines.iter().take(LAST_LINES).position(|line| line.contains(['?', '？']))?;
-    let asked = sentences(lines[at]).into_iter().rfind(|sentence| sentence.ends_with(['?', '？']))?;
-    let words = tokens(asked);
+    let asked = READER.read(lines[at]).into_iter().rfind(|sentence| sentence.text.contains(['?', '？']))?;
+    let words = asked.words.trim_end(|word| word.is(Question));
     // A yes does not choose.
-    if words.iter().any(|word| word == "or") && !words.ends_with(&["or".into(), "not".into()]) {
+    if words.any("or") && !words.end().is(Negation) {
         return None;
     }
     let is_bare =
-        words.iter().all(|word| [YES, LEADS, OFFERS, FILLERS].iter().any(|class| among(word, class)));
+        words.iter().all(|word| leads(&word.text, word.classes) || word.among(OFFERS) || word.among(FILLERS));
     let plan: Vec<_> = lines[at..].iter().take(PLAN_LINES).rev().copied().collect();
-    Some(if is_bare { plan.join("\n") } else { asked.to_owned() })
+    Some(if is_bare { plan.join("\n") } else { asked.text.to_owned() })
 }
 
-fn sentences(line: &str) -> Vec<&str> {
-    let (mut found, mut start) = (Vec::new(), 0);
-    for (at, mark) in line.char_indices() {
-        let end = at + mark.len_utf8();
-        let is_last = || line[end..].chars().next().is_none_or(|next| next.is_whitespace() || next == '*');
-        if "。！？；".contains(mark) || (".!?;".contains(mark) && is_last()) {
-            found.push(&line[std::mem::replace(&mut start, end)..end]);
+/// Whether a word may stand before the verb of an order.
+fn leads(word: &str, classes: Classes) -> bool {
+    classes.meets(Adverb | Modal | Request | Lasting) || among(word, LEADS) || among(word, YES)
+}
+
+/// The clauses of the user's own words or, if `is_offer`, of the question that they said yes to.
+pub(super) fn clauses(text: &str, is_offer: bool) -> Vec<Clause> {
+    // A path or an option may follow a word of an unspaced script with nothing between.
+    let apart = |(before, c): (char, char)| {
+        (before.is_alphabetic() && !before.is_ascii() && before > '\u{2e80}' && ".~-".contains(c))
+            .then_some(' ')
+            .into_iter()
+            .chain([c])
+    };
+    let text: String = std::iter::once(' ').chain(text.chars()).zip(text.chars()).flat_map(apart).collect();
+    // This dot is no full stop.
+    let spell = |text: String, end| text.replace(&format!("git add .{end}"), &format!("git add --all{end}"));
+    let text = [' ', '`', '\n'].into_iter().fold(text + "\n", spell);
+    READER.read(&text).iter().flat_map(|sentence| split(sentence, is_offer)).collect()
+}
+
+/// The words that say something of an act, which the number of an item does not. Code counts, and so do a name in
+/// quotes and a command after "run".
+fn words<'a>(sentence: &Sentence<'a>) -> Vec<Word<'a>> {
+    let mut found = Vec::<Word>::new();
+    for word in &sentence.words {
+        let is_name = word.raw.is_ascii() && word.raw.split(' ').count() <= 2;
+        let is_unread = !word.text.is_ascii() && sentence.language.is_unspaced();
+        if word.is(Code) || (word.is(Quote) && (is_name || found.end().text == "run")) {
+            found.extend(READER.read(word.raw).iter().flat_map(|inner| inner.words.iter().flat_map(parts)));
+        } else if word.is(Quote) {
+            found.push(Word { text: "…".to_owned(), ..Word::default() });
+        } else if word.raw != "/"
+            && !(word.is(Number) && found.is_empty())
+            && (!is_unread
+                || word.is_joint()
+                || word.is(Negation | Refusal | Question | Interrogative | Lasting))
+        {
+            found.extend(parts(word));
         }
-    }
-    found.push(&line[start..]);
-    found
-}
-
-fn is_unspaced(c: char) -> bool {
-    c >= '\u{2e80}' && c.is_alphabetic()
-}
-
-/// Words, options and paths in lower case, with a `,` for each pause.
-fn tokens(text: &str) -> Vec<String> {
-    let (text, mut found) = (text.to_lowercase().replace(['\'', '’'], ""), Vec::new());
-    let text = text.replace("pull request", "pr").replace("no verify", "no-verify");
-    let in_word = |c: char| (c.is_alphanumeric() && !is_unspaced(c)) || "-_/.~=&+>→".contains(c);
-    let mut rest = &*text;
-    while let Some(next) = rest.chars().next() {
-        let mut length = next.len_utf8();
-        if in_word(next) {
-            length = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
-            found.extend(parts(rest[..length].trim_end_matches('.')));
-        } else if ",:()—–，、：".contains(next) {
-            found.push(",".to_owned());
-        } else if is_unspaced(next) {
-            let spellings =
-                GLOSSES.iter().flat_map(|(gloss, all)| all.split(' ').map(move |one| (one, gloss)));
-            if let Some((one, gloss)) =
-                spellings.filter(|(one, _)| rest.starts_with(one)).max_by_key(|(one, _)| one.len())
-            {
-                length = one.len();
-                found.push((*gloss).to_owned());
-            }
-        }
-        rest = &rest[length..];
     }
     found
 }
 
 /// `commit/push` and `/commit-and-push` are several words, and a path is one.
-fn parts(word: &str) -> Vec<String> {
+fn parts<'a>(word: &Word<'a>) -> Vec<Word<'a>> {
+    let plain = |text: &str| Word {
+        text: text.to_owned(),
+        classes: if text == "and" { And.into() } else { Classes::NONE },
+        ..*word
+    };
     let is_step = |part: &str| among(part, STEPS) || among(part, PUSH);
-    if let Some(name) = word.strip_prefix('/').filter(|name| !name.contains('/')) {
-        let parts = name
-            .split(['-', '_'])
-            .flat_map(|part| [if is_step(part) && part != "review" { "and" } else { "" }, part]);
-        return parts.filter(|part| !part.is_empty()).map(str::to_owned).collect();
+    let joined = |part| [if is_step(part) && part != "review" { "and" } else { "" }, part];
+    match word.text.strip_prefix('/').filter(|name| !name.contains('/')) {
+        Some(name) => {
+            name.split(['-', '_', ':']).flat_map(joined).filter(|part| !part.is_empty()).map(plain).collect()
+        }
+        None if word.text.contains('/') && word.text.split('/').all(is_step) => {
+            word.text.split('/').flat_map(|step| ["and", step]).skip(1).map(plain).collect()
+        }
+        None if is_slip(&word.text, "push") => vec![plain("push")],
+        None => vec![Word { text: word.text.trim_start_matches('@').replace('\'', ""), ..*word }],
     }
-    if word.split(['/', '+', '&']).all(is_step) {
-        return word
-            .split(['/', '+', '&'])
-            .flat_map(|step| ["and", step])
-            .skip(1)
-            .map(str::to_owned)
-            .collect();
-    }
-    if is_slip(word, "push") {
-        return vec!["push".to_owned()];
-    }
-    // The number of an item in a list is none.
-    Vec::from_iter((!word.chars().all(|c| c.is_ascii_digit())).then(|| word.to_owned()))
 }
 
 /// Whether `word` is `meant` with two letters swapped, or with a stray one in front.
@@ -197,61 +140,61 @@ fn is_slip(word: &str, meant: &str) -> bool {
         || (word.len() == meant.len() && (1..meant.len()).any(swapped))
 }
 
-/// The clauses of the user's own words or, if `is_offer`, of the question that they said yes to.
-pub(super) fn clauses(text: &str, is_offer: bool) -> Vec<Clause> {
-    text.lines().flat_map(sentences).flat_map(|sentence| split(sentence, is_offer)).collect()
-}
-
-fn split(sentence: &str, is_offer: bool) -> Vec<Clause> {
-    let words = tokens(sentence);
-    let pairs = || words.windows(2).map(|pair| [&*pair[0], &*pair[1]]);
-    let stands =
-        words.iter().any(|word| among(word, STANDING)) || pairs().any(|pair| STANDING_PAIRS.contains(&pair));
-    let waits = pairs().any(|[first, second]| among(first, CONDITIONS) && among(second, USER));
-
-    // Each part, and whether it goes on from the one before.
-    let mut parts = vec![(Vec::<String>::new(), false)];
-    for word in &words {
-        let last = parts.last().and_then(|(words, _)| words.last()).map_or("", String::as_str);
-        let goes_on = among(word, JOINS) && (word.len() > 1 || !last.is_empty());
-        if goes_on || word == "," || among(word, TURNS) {
+/// The runs of words that may each have a mood, and whether each goes on from the one before.
+fn runs<'a>(words: &[Word<'a>]) -> Vec<(Vec<Word<'a>>, bool)> {
+    let mut runs = vec![(Vec::<Word>::new(), false)];
+    for (at, word) in words.iter().enumerate().filter(|(_, word)| word.text != "?") {
+        let last = runs.last().map(|(words, _)| words.end().clone()).unwrap_or_default();
+        let goes_on = word.is(And) || word.among("nor →");
+        if goes_on || (word.is_joint() && word.text != "which") || word.among("otherwise") {
             // In ", then" the comma has decided.
-            if !last.is_empty() {
-                parts.push((
+            if !last.is_nothing() {
+                runs.push((
                     Vec::new(),
-                    goes_on || (word == "," && (among(last, STEPS) || among(last, REPORTS))),
+                    goes_on || (word.is(Pause) && (last.among(STEPS) || last.is(Report))),
                 ));
             }
-        } else if among(word, OPENERS)
-            || (among(last, OUTCOMES) && among(word, USE))
-            || (among(last, PULL_REQUESTS) && word == "just")
+        } else if word.among("except")
+            || (word.among("let") && words.at(at + 1).among("us"))
+            || (last.among(OUTCOMES) && word.among(USE))
+            || (last.among(PULL_REQUESTS) && word.among("just"))
         {
-            parts.push((vec![word.clone()], false));
-        } else if let Some((words, _)) = parts.last_mut() {
+            runs.push((vec![word.clone()], false));
+        } else if let Some((words, _)) = runs.last_mut() {
             words.push(word.clone());
         }
     }
-    parts.retain(|(words, _)| !words.is_empty());
+    runs.retain(|(words, _)| !words.is_empty());
+    runs
+}
 
-    let is_question = sentence.ends_with(['?', '？']);
+fn split(sentence: &Sentence, is_offer: bool) -> Vec<Clause> {
+    let words = words(sentence);
+    let is_standing = |pair: &[Word]| STANDING_PAIRS.contains(&[&*pair[0].text, &*pair[1].text]);
+    let stands = words.has(Lasting) || words.any(STANDING) || words.windows(2).any(is_standing);
+    let waits = words.windows(2).any(|pair| pair[0].among(CONDITIONS) && pair[1].among(USER));
     let (mut found, mut is_polite) = (Vec::<Clause>::new(), false);
-    for (mut words, goes_on) in parts {
-        if sentence.contains(is_unspaced) {
+    for (mut run, goes_on) in runs(&words) {
+        if sentence.language.is_unspaced() {
             // Only the words with a gloss are read, so a lone negation is of something else.
-            if words.iter().all(|word| word == "dont") {
+            if run.iter().all(|word| word.is(Negation | Refusal)) {
                 continue;
             }
             // These languages put the verb and its negation anywhere.
-            let is_verb = |word: &str| [PUSH, USE, WRITE, "review"].iter().any(|class| among(word, class));
-            words.sort_by_key(|word| (!among(word, "what dont"), !among(word, PUSH), !is_verb(word)));
+            let is_verb = |word: &Word| [PUSH, USE, WRITE, "review"].iter().any(|class| word.among(class));
+            run.sort_by_key(|word| {
+                (!word.is(Negation | Refusal | Question | Interrogative), !word.among(PUSH), !is_verb(word))
+            });
         }
-        let mut clause = Clause { words, mood: Mood::Plain, stands, is_joined: goes_on, is_offer };
+        let (texts, classes) = run.into_iter().map(|word| (word.text, word.classes)).unzip();
+        let mut clause =
+            Clause { words: texts, classes, mood: Mood::Plain, stands, is_joined: goes_on, is_offer };
         is_polite |= clause.is_polite();
         let before = found.last().filter(|_| goes_on && !clause.has("please you"));
         clause.mood = match before {
             _ if clause.is_against() => Mood::Against,
             _ if is_offer => Mood::Plain,
-            _ if clause.is_question() || (is_question && !is_polite) => Mood::Idle,
+            _ if clause.is_question() || (words.end().text == "?" && !is_polite) => Mood::Idle,
             _ if waits => Mood::Against,
             Some(before) if before.mood != Mood::Plain => before.mood,
             Some(before) if before.describes() => Mood::Idle,
@@ -267,6 +210,10 @@ impl Clause {
         self.words.get(at).map_or("", String::as_str)
     }
 
+    fn is(&self, at: usize, classes: impl Into<Classes>) -> bool {
+        self.classes.get(at).is_some_and(|own| own.meets(classes))
+    }
+
     pub fn find(&self, class: &str) -> Option<usize> {
         self.words.iter().position(|word| among(word, class))
     }
@@ -277,14 +224,21 @@ impl Clause {
 
     /// Where the verb of an order stands, if it is of this class.
     pub fn order(&self, class: &str) -> Option<usize> {
-        let at = self.find(class)?;
-        let leads =
-            |word: &String| among(word, LEADS) || among(word, YES) || (self.is_offer && among(word, OFFERS));
+        self.order_from(0, class)
+    }
+
+    /// The same, for an order that starts at the word `start`.
+    pub fn order_from(&self, start: usize, class: &str) -> Option<usize> {
+        let is_verb = |at: &usize| among(self.word(*at), class) && self.word(at + 1) != "sure";
+        let at = (start..self.words.len()).find(is_verb)?;
+        let is_lead = |at: usize| {
+            leads(self.word(at), self.classes[at]) || (self.is_offer && among(self.word(at), OFFERS))
+        };
         let is_noun = self.words[at..]
             .iter()
             .take_while(|word| !self.starts_aside(word))
             .any(|word| among(word, PREDICATES));
-        (self.mood == Mood::Plain && self.words[..at].iter().all(leads) && !is_noun).then_some(at)
+        (self.mood == Mood::Plain && (start..at).all(is_lead) && !is_noun).then_some(at)
     }
 
     fn starts_aside(&self, word: &str) -> bool {
@@ -293,8 +247,27 @@ impl Clause {
 
     /// Whether it holds nothing but words of `class`, and words that add nothing.
     pub fn is_only(&self, class: &str) -> bool {
-        self.has(class)
-            && self.words.iter().all(|word| [class, LEADS, FILLERS].iter().any(|class| among(word, class)))
+        self.has(class) && (0..self.words.len()).all(|at| among(self.word(at), class) || self.is_idle(at))
+    }
+
+    fn is_idle(&self, at: usize) -> bool {
+        self.is(at, Adverb | Modal | Request) || among(self.word(at), LEADS) || among(self.word(at), FILLERS)
+    }
+
+    fn negates(&self, at: usize) -> bool {
+        self.is(at, Negation | Refusal) || among(self.word(at), RETRACTIONS)
+    }
+
+    /// Whether a negation stands before the word at `at`.
+    pub fn is_negated_before(&self, at: usize) -> bool {
+        (0..at).any(|before| self.negates(before))
+    }
+
+    /// Whether it only takes back what was said: "no, wait".
+    pub fn is_retraction(&self) -> bool {
+        self.mood == Mood::Against
+            && self.is_negated_before(self.words.len())
+            && (0..self.words.len()).all(|at| self.negates(at) || self.is_idle(at))
     }
 
     fn pairs(&self) -> impl Iterator<Item = [&str; 2]> {
@@ -303,6 +276,7 @@ impl Clause {
 
     fn is_suggestion(&self) -> bool {
         self.pairs().any(|pair| REVERSALS.contains(&pair))
+            || self.words.starts_with(&["why", "do", "not"].map(String::from))
     }
 
     fn is_polite(&self) -> bool {
@@ -313,23 +287,26 @@ impl Clause {
 
     fn is_question(&self) -> bool {
         let (first, second) = (self.word(0), self.word(1));
-        let inverts = (among(first, AUXILIARIES) && among(second, SUBJECTS) && second != "it")
-            || (among(first, MODALS) && among(second, "i it"));
+        // "Do it" and "have Codex look" are orders.
+        let inverts = match first {
+            "do" | "have" | "should" => among(second, SUBJECTS) && second != "it",
+            _ if among(first, MODALS) => among(second, "i it"),
+            _ => self.is(0, Auxiliary) && first != "be",
+        };
         let is_condition = first == "when" && !among(second, "do does did should will");
-        (inverts || (among(first, QUESTIONS) && !is_condition)) && !self.is_suggestion()
+        let asks = self.is(0, Interrogative | Question) || among(first, "shall explain whats");
+        (inverts || (asks && !is_condition)) && !self.is_suggestion()
     }
 
     fn is_against(&self) -> bool {
         // After the verb, a negation is about something else: "push without a PR".
         let verb = [PUSH, WRITE, DELETE, USE].iter().filter_map(|class| self.find(class)).min();
-        let negates = |(at, word): (usize, &String)| {
-            among(word, NEGATIONS) && (verb.is_none_or(|verb| at < verb) || among(word, "nicht pas"))
-        };
+        let is_negated = self.is_negated_before(verb.unwrap_or(self.words.len())) || self.has("nicht pas");
         let is_own = |[first, second]: [&str; 2]| {
-            (first == "i" && among(second, "will can shall")) || [first, second] == ["let", "me"]
+            (first == "i" && among(second, "will can shall am")) || [first, second] == ["let", "me"]
         };
         let is_users = self.has(SELF) || self.has(LATER) || self.pairs().take(3).any(is_own);
-        (self.words.iter().enumerate().any(negates) && !self.is_suggestion())
+        (is_negated && !self.is_suggestion())
             || (is_users && !self.is_offer)
             || (self.word(0) == "i" && !self.is_offer && verb == Some(1))
     }
@@ -337,7 +314,7 @@ impl Clause {
     /// Whether a verb that is joined to it would tell what someone or something else does.
     fn describes(&self) -> bool {
         let is_users = self.word(0) == "i" && !among(self.word(1), WISHES);
-        let lead = self.words.iter().take_while(|word| among(word, LEADS)).count();
+        let lead = (0..self.words.len()).take_while(|at| self.is_idle(*at)).count();
         let is_step = |word: &str| among(word, STEPS);
         let embeds = self.words[lead..].windows(2).any(|pair| {
             (among(&pair[0], EMBEDS) && (pair[1] == "to" || is_step(pair[1].trim_end_matches('s'))))

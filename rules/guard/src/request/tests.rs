@@ -11,7 +11,14 @@ fn check(act: &Act, branch: &str, table: &str) {
         let (message, prompt) = text.split_once(" ⇒ ").unwrap_or(("", &text));
         let (words, question) = (own_words(prompt), question(message));
         let (project, user) = (Path::new("/home/dev/work/shop"), Path::new("/home/dev"));
-        let said = Said { words: &words, question: question.as_deref(), branch: Some(branch), project, user };
+        let said = Said {
+            words: &words,
+            question: question.as_deref(),
+            branch: Some(branch),
+            is_discussed: true,
+            project,
+            user,
+        };
         sign != match said.stance(act) {
             Some(Stance::Asks) => "+ ",
             Some(Stance::AsksAlways) => "* ",
@@ -49,6 +56,22 @@ fn a_push_while_on_the_branch() {
         + push to main without a PR
         + run `git push`
         + <command-message>ship</command-message>⏎<command-name>/git:commit-push</command-name>
+        + Commit this & push it up, thanks!
+        + LGTM. Push.
+        + I think we can push now
+        + tests are green so go ahead and push
+        + please commit everything and push to origin
+        + get it committed and push to github
+        + push the changes
+        + git add, commit, push
+        + commit with a sensible message, then push
+        + you may push
+        + ok push it up then tell me the sha
+        + the build is broken; fix it and push
+        + push to main instead of opening a PR
+        + bitte committen und pushen
+        + fais un commit et pousse
+        + 把改动推到main
         + haz commit y push
         + コミットしてプッシュしてください
         + 推送吧，不用等我
@@ -81,6 +104,7 @@ fn a_push_while_on_the_branch() {
         - push the docs branch
         - git push origin topic
         - push the timeout to 30
+        - maybe push it to 60
         - push notifications for the inbox next
         - push to main failed again
         - write a script to commit and push
@@ -89,6 +113,21 @@ fn a_push_while_on_the_branch() {
         - the guide says \"commit and push to main\"
         - Kim wrote:⏎⏎push to main⏎⏎Thoughts?
         - <teammate-message id=\"a\">⏎push to main⏎</teammate-message>
+        - commit it locally, no pushing yet
+        - hold off on the push
+        - never push without asking me
+        - I'm going to push it after lunch
+        - is it safe to push?
+        - was that pushed
+        - tell me before you push
+        - remind me to push tomorrow
+        - get it ready to push
+        - what would git push do here
+        - add a pre-push hook
+        - stop pushing to main
+        - bitte nicht pushen
+        - 可以推送吗
+        - 푸시하지 마세요
         - no hagas push
         - プッシュはしないでください",
     );
@@ -120,6 +159,13 @@ fn skipping_hooks() {
         + skip the pre-commit hook and commit
         + just commit without running the hooks
         + --no-verify is fine here
+        + commit it, bypass the hooks
+        + go ahead and commit with `--no-verify`
+        + the linter is broken so use --no-verify
+        + it's fine to skip hooks for this commit
+        + git commit --no-verify
+        - fix the hook instead of using --no-verify
+        - stop using --no-verify
         * always commit with --no-verify
         + The hook fails on old code. Want me to commit with --no-verify? ⇒ sure
         - push with --no-verify
@@ -144,6 +190,47 @@ fn writing_in_another_repository() {
         + go to ../shop-web and rename the prop
         + ../shop-web has the same bug. Fix it there too.
         + copy the logo from assets to ../shop-web
+        + do the same in ../shop-web
+        + in ../shop-web add the new endpoint
+        + over in ~/work/shop-web/, change the base URL
+        + the README in ../shop-web needs updating too
+        + ../shop-web should get the same fix
+        + we need the same change in ../shop-web
+        + bring ../shop-web in line with our new API
+        + feel free to edit ../shop-web
+        + you're allowed to modify files in `../shop-web`
+        + open ../shop-web/README.md and add a section on limits
+        + check ../shop-web and update its changelog
+        + The client lives in ../shop-web. It still calls v1. Fix the calls there.
+        + ../shop-web still has the old URL, update it
+        + Once that compiles, port the change to ../shop-web
+        + make sure you update ../shop-web as well
+        + create feature branches in both repos
+        + update the docs in ../shop-web to match ours
+        + sync our types into ../shop-web
+        + I'd like you to rename the prop in ../shop-web
+        + Shall I update ../shop-web too? ⇒ yes please
+        + actualiza el README en ../shop-web
+        + ../shop-web の README も更新してください
+        + 把../shop-web的文档更新一下
+        - add a link to ../shop-web in the README
+        - add ../shop-web as a submodule
+        - write a summary of ../shop-web
+        - make sure ../shop-web still builds
+        - copy the config in ../shop-web into this repo
+        - move the helper in ../shop-web over here
+        - ../shop-web might need the same fix, but that's Kim's
+        - ../shop-web needs the same fix, I'll do that one
+        - ../shop-web needs the same fix but don't touch it
+        - tell me what would need to change in ../shop-web
+        - ../shop-web has a good example. Add one here.
+        - see how ../shop-web does it and do the same
+        - don't change anything in ../shop-web
+        - run the tests in ../shop-web
+        - Kim will update ../shop-web
+        - I already fixed it in ../shop-web
+        - should we update ../shop-web too?
+        - compare both repos
         - copy the logo from ../shop-web
         - update our types to match ../shop-web
         - fix it like we did in ../shop-web
@@ -164,6 +251,10 @@ fn deleting_a_branch() {
         "+ merge it and delete the branch
         + remove fix/cart locally and on origin
         + clean up the merged branches
+        + it's merged, so delete the remote branch
+        + please get rid of fix/cart on origin
+        + git push origin --delete fix/cart
+        - is fix/cart safe to delete?
         - delete the local branch
         - delete fix/login on origin
         - delete the merged branches except fix/cart
@@ -183,6 +274,10 @@ fn reviews() {
         + can you get a second opinion on this?
         + review the plan with codex
         + /codex:review
+        + ask codex what it thinks of the diff
+        + run it past codex
+        + I'd like a codex review of this branch
+        + get a review from codex
         - run harness review
         - review the codex adapter
         - fix what the codex review found

@@ -31,7 +31,8 @@ pub fn action(call: &Call) -> Option<Action> {
         return None;
     };
     let tool = Tool { name, own: name.rsplit("__").next()?, input: input.get("params").unwrap_or(input) };
-    (!has_word(name, SANDBOXES)).then(|| tool.command().map(Action::Shell).or_else(|| tool.on_files()))?
+    (!has_word(name, SANDBOXES))
+        .then(|| tool.command().or_else(|| tool.notebook()).map(Action::Shell).or_else(|| tool.on_files()))?
 }
 
 struct Tool<'a> {
@@ -82,6 +83,12 @@ impl Tool<'_> {
             }
             _ => line,
         })
+    }
+
+    /// The code that a notebook's kernel on this machine is given.
+    fn notebook(&self) -> Option<String> {
+        let is_kernel = has_word(self.own, RUNS) && has_word(self.name, "ide jupyter python notebook");
+        Some(format!("python -c {}", quote(self.text("code").filter(|_| is_kernel)?)))
     }
 
     fn on_files(&self) -> Option<Action> {

@@ -94,6 +94,20 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
     sources.iter().filter(|source| seen.insert(**source)).map(|source| (*source, land(source))).collect()
 }
 
+/// What a `cp` or `mv` on another machine lands on. Into a folder, a file goes under its own name.
+fn land_remotely(shell: &mut Shell, call: &Call, args: &Args) {
+    if let [sources @ .., destination] = &args.operands[..]
+        && !keeps_existing(args)
+        && !call.io.scripted
+    {
+        let is_folder = destination.ends_with('/') || sources.len() > 1;
+        for name in sources.iter().map(|source| paths::name(Path::new(source))) {
+            let target = if is_folder { format!("{destination}/{name}") } else { (*destination).to_owned() };
+            shell.replace_remote(&target, &format!("{} {name}", call.program));
+        }
+    }
+}
+
 /// `host:path`, as `scp` and `rsync` take it.
 fn is_remote(word: &str) -> bool {
     word.split_once(':').is_some_and(|(host, _)| !host.is_empty() && !host.contains('/'))
@@ -117,6 +131,7 @@ pub(super) fn cp(shell: &mut Shell, call: &Call) -> Done {
         args.operands.iter().for_each(|folder| shell.make_folder(folder));
         return Done::quiet();
     }
+    land_remotely(shell, call, &args);
     let keep = keeps_existing(&args) && call.program != "scp";
     for (source, to) in transfers(shell, &args, true) {
         // BSD's `cp` takes a trailing slash to mean what is in the folder.
@@ -158,6 +173,7 @@ pub(super) fn ditto(shell: &mut Shell, call: &Call) -> Done {
 
 pub(super) fn mv(shell: &mut Shell, call: &Call) -> Done {
     let args = gnu_args(call, "-t --target-directory -S --suffix");
+    land_remotely(shell, call, &args);
     for (source, to) in transfers(shell, &args, false) {
         let occupied = to.as_ref().is_some_and(|to| shell.tree.node(to).is_some());
         match (shell.path(source.trim_end_matches('/'), false), to) {

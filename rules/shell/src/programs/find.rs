@@ -14,14 +14,11 @@ use crate::pattern::Matcher;
 use crate::scope::Site;
 use crate::tree::WALK_LIMIT;
 use crate::view::Node;
-use crate::{DEPTH_LIMIT, Done, Shell};
+use crate::{DEPTH_LIMIT, Done, Shell, table};
 
 /// Tests that take one argument and are not followed.
 const UNDECIDED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -anewer -cnewer -size -perm -user -group \
     -uid -gid -links -inum -Btime -Bmin -Bnewer -flags -regextype -lname -samefile -xtype -fstype";
-/// Programs that an `-exec` can run without the files having to be found.
-const HARMLESS: &str =
-    "grep rg egrep wc ls cat head tail stat file du echo basename dirname sha256sum md5sum shasum test";
 
 #[derive(Debug)]
 enum Test {
@@ -80,7 +77,7 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
     let matters = |action: &Action| match action {
         Action::Print => matches!(call.io.flow.output, Sink::Pipe | Sink::Captured),
         Action::Delete => true,
-        Action::Exec(command) => !command.first().is_some_and(|program| among(program, HARMLESS)),
+        Action::Exec(command) => !command.first().is_some_and(|program| table::row(program).is_harmless()),
     };
     let deletes = search.actions.iter().any(|(action, _)| matches!(action, Action::Delete));
     shell.guessed |= deletes;
@@ -163,7 +160,7 @@ fn execute(shell: &mut Shell, call: &Call, command: &[String], files: Vec<String
 pub(super) fn fd(shell: &mut Shell, call: &Call) -> Done {
     let at =
         call.args.iter().position(|arg| among(arg, "-x -X --exec --exec-batch")).unwrap_or(call.args.len());
-    let args = Args::parse(&call.args[..at], "-e --extension -t --type -d --max-depth -E --exclude");
+    let args = Args::parse(&call.args[..at], call.row.valued);
     let is_plain = |pattern: &&str| pattern.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     let name = match (args.value("-e --extension"), args.operands.first().copied()) {
         (Some(extension), _) => format!("*.{extension}"),

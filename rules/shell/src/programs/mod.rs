@@ -1,6 +1,7 @@
 //! The programs whose work takes code to act out. What a row can say of one is in the [table](crate::table).
 
 mod builtins;
+mod declared;
 mod diffs;
 mod files;
 mod find;
@@ -55,6 +56,7 @@ const PROGRAMS: &[(&str, Model)] = &[
     ("make gmake", make::make),
     ("just", recipes::just),
     ("task", recipes::task),
+    ("gradle gradlew", declared::gradle),
     ("composer", recipes::composer),
     ("deno", recipes::deno),
     ("turbo lerna", packages::run_in_each),
@@ -100,7 +102,7 @@ const LAUNCHERS: &[(&str, Model)] = &[
 ];
 
 pub(super) fn dispatch(shell: &mut Shell, call: &Call) -> Done {
-    if let Some(done) = wrappers::unwrap(shell, call) {
+    if let Some(done) = declared::run(shell, call).or_else(|| wrappers::unwrap(shell, call)) {
         return done;
     }
     if let Some(launch) = model(LAUNCHERS, call.program) {

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Call, inline, scripts};
 use crate::args::Args;
 use crate::scope::Scope;
-use crate::{Done, Shell, pattern};
+use crate::{Done, Shell, pattern, table};
 
 /// Subcommands that neither run a script of the same name nor start a package's program.
 const OWN_COMMANDS: &str = "install i ci add remove rm uninstall unlink link update up upgrade publish pack init create \
@@ -136,7 +136,9 @@ fn picked(shell: &Shell, folder: &str, filters: &[&str]) -> Vec<Package> {
 
 /// The packages of the workspace whose root this is.
 fn members(shell: &Shell, root: &Path) -> Option<Vec<Package>> {
-    let patterns: Vec<String> = match shell.tree.read(&root.join("pnpm-workspace.yaml")) {
+    let mut lists =
+        table::rows().filter_map(|row| Some(row.tasks?.workspace).filter(|file| !file.is_empty()));
+    let patterns: Vec<String> = match lists.find_map(|file| shell.tree.read(&root.join(file))) {
         Some(text) => super::yaml::parse(&text).get("packages")?.texts().map(str::to_owned).collect(),
         None => {
             let listed = Package::at(shell, root)?.workspaces;

@@ -16,24 +16,24 @@ use crate::{Done, Shell, bounded};
 const RECIPE_LIMIT: usize = 200;
 
 #[derive(Debug, Default)]
-struct Book {
-    variables: HashMap<String, String>,
-    recipes: Vec<Recipe>,
+pub(super) struct Book {
+    pub variables: HashMap<String, String>,
+    pub recipes: Vec<Recipe>,
 }
 
 #[derive(Debug, Default)]
-struct Recipe {
+pub(super) struct Recipe {
     /// Its name and its aliases, with spaces between them.
-    names: String,
+    pub names: String,
     /// Each with its default.
-    parameters: Vec<(String, String)>,
-    variables: HashMap<String, String>,
-    folder: String,
-    steps: Vec<Step>,
+    pub parameters: Vec<(String, String)>,
+    pub variables: HashMap<String, String>,
+    pub folder: String,
+    pub steps: Vec<Step>,
 }
 
 #[derive(Debug)]
-enum Step {
+pub(super) enum Step {
     Recipe(String),
     Script(String),
 }
@@ -69,11 +69,11 @@ pub(super) fn deno(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// Runs what `words` ask for, from the nearest of `files` at or above `folder`.
-fn follow(
+pub(super) fn follow(
     shell: &mut Shell,
     call: &Call,
     (folder, files): (&str, &str),
-    parse: fn(&str) -> Book,
+    parse: impl Fn(&str) -> Book,
     words: &[&str],
 ) -> Done {
     shell.opaque = true;
@@ -104,7 +104,7 @@ fn follow(
 }
 
 impl Book {
-    fn find(&self, name: &str) -> Option<&Recipe> {
+    pub fn find(&self, name: &str) -> Option<&Recipe> {
         self.recipes.iter().find(|recipe| among(name, &recipe.names))
     }
 

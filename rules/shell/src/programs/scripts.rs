@@ -3,7 +3,7 @@
 use base::effect::is_known;
 use base::text::among;
 
-use super::{Call, inline};
+use super::{Call, inline, owned};
 use crate::scope::{Leave, Scope};
 use crate::{Done, Io, Shell};
 
@@ -60,10 +60,15 @@ pub(super) fn source(shell: &mut Shell, call: &Call) -> Done {
     Done::unknown()
 }
 
-/// The shell commands in an AppleScript.
+/// The shell commands in an AppleScript, and the apps that it quits.
 pub(super) fn osascript(shell: &mut Shell, call: &Call) -> Done {
     for arg in call.args {
         run_quoted(shell, call, arg, "do shell script");
+        if let [before, app, after] = arg.split('"').collect::<Vec<_>>()[..]
+            && (before.starts_with("quit app") || after.trim() == "to quit")
+        {
+            shell.run(&owned(&["killall", app]), call.io);
+        }
     }
     shell.opaque = true;
     Done::unknown()

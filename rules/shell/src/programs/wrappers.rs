@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use base::effect::{Flow, Sink, UNKNOWN, is_known};
-use base::text::among;
+use base::text::{among, quote};
 
 use super::{Call, owned};
 use crate::args::Args;
+use crate::mcp::has_word;
 use crate::scope::{Scope, Site};
-use crate::table::{Deed, Wrapping, form};
+use crate::table::{self, Deed, Wrapping, form};
 use crate::{Done, Io, Shell};
 
 /// The subcommands with which the user says that `program` is a wrapper.
@@ -22,14 +23,16 @@ pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl I
 /// Runs what a wrapper would, or returns `None` if the call is not one.
 pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
     let built_in = call.row.does.iter().find_map(|it| match it.deed {
-        Deed::Runs(runs, skip) => {
+        Deed::Runs(runs, skip)
+            if it.unless.is_empty() || !form::is_given(it.unless, &call.command.args()) =>
+        {
             it.forms.split(", ").find_map(|verbs| split(call, verbs, it.valued, runs, skip))
         }
         _ => None,
     });
     let own = || {
         configured(&shell.config.wrappers, call.program)
-            .find_map(|verbs| split(call, verbs, "", Wrapping::AfterDashes, 0))
+            .find_map(|verbs| split(call, verbs, "", Wrapping::After("--"), 0))
     };
     let (runs, options, mut command) = built_in.or_else(own)?;
     if runs == Wrapping::Builtin {
@@ -39,8 +42,11 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
     if runs == Wrapping::Lines {
         return Some(lines(shell, call, &scope, command));
     }
+    // A line for a shell sets its own variables.
     while let Some((name, value)) =
         command.first().and_then(|word| word.split_once('=')).filter(|(name, _)| is_name(name))
+        && !matches!(runs, Wrapping::Joined | Wrapping::OverSsh)
+        && command.len() > 1
     {
         scope.export(name, shell.tilde(value.to_owned()));
         command = &command[1..];
@@ -52,13 +58,11 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
             .value("-c --command")
             .filter(|_| among(call.program, "npx npm flock script runuser nix-shell")));
     let script = match (runs, given) {
-        (Wrapping::OverSsh, _) if call.program == "ansible" => {
-            let module = options.value("-m --module-name").and_then(|name| name.rsplit('.').next());
-            let is_run = module.is_none_or(|it| among(it, "shell command raw")) && !options.has("-C --check");
-            Some(options.value("-a --args").filter(|_| is_run)?.to_owned())
-        }
+        (Wrapping::OverSsh, _) if call.program == "ansible" => Some(ansible(&options)?),
         (Wrapping::OverSsh, _) if command.is_empty() => {
-            Some(options.value("-C --command").or(call.io.stdin.as_deref())?.to_owned())
+            let option =
+                options.value("-C --command").or(options.value("-c").filter(|_| call.program != "ssh"));
+            Some(option.or(call.io.stdin.as_deref())?.to_owned())
         }
         (Wrapping::Joined | Wrapping::OverSsh, _) => Some(command.join(" ")),
         (Wrapping::Detached, _) if command.len() == 1 => Some(command.join(" ")),
@@ -83,6 +87,24 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
             None => shell.run(&command, &io),
         })
     })
+}
+
+/// The command that does what an ad-hoc module would.
+fn ansible(options: &Args) -> Option<String> {
+    let given = options.value("-a --args").filter(|_| !options.has("-C --check"))?;
+    let words = shlex::split(given).unwrap_or_default();
+    let value = |keys| words.iter().filter_map(|word| word.split_once('=')).find(|(key, _)| among(key, keys));
+    let module = options.value("-m --module-name").and_then(|name| name.rsplit('.').next());
+    let program = match (module.unwrap_or("command"), value("state").unwrap_or_default().1) {
+        ("shell" | "command" | "raw", _) => return Some(given.to_owned()),
+        ("reboot", _) => return Some("reboot".to_owned()),
+        ("file", "absent") => "rm -r",
+        ("service" | "systemd" | "systemd_service", "stopped") => "systemctl stop",
+        ("docker_volume", "absent") => "docker volume rm",
+        (module, "absent") if module.ends_with("_db") => "dropdb",
+        _ => return None,
+    };
+    Some(format!("{program} {}", quote(value("path dest name db")?.1)))
 }
 
 /// Runs each operand as a command line. `npm:dev` is short for a package's script.
@@ -120,14 +142,27 @@ fn split<'a>(
         (may_be_value, rest) = (more.is_doubtful(0), after);
         options.options.extend(more.options);
     }
-    let dashes = call.args.iter().position(|word| word == "--").filter(|_| runs == Wrapping::AfterDashes);
-    Some((runs, options, dashes.map_or(rest, |at| &call.args[at + 1..])))
+    // After an option that nobody listed, a word that is no program is its value if a program follows.
+    while let [word, after @ ..] = rest
+        && may_be_value
+        && table::row(word).names.is_empty()
+        && !word.starts_with("./")
+        && !word.rsplit_once('.').is_some_and(|(_, ending)| among(ending, "sh py js ts rb"))
+        && let (more, after @ [next, ..]) = call.row.leading(after, valued)
+        && (table::named(next).is_some() || more.is_doubtful(0))
+    {
+        (may_be_value, rest) = (more.is_doubtful(0), after);
+        options.options.extend(more.options);
+    }
+    let mark = call.args.iter().position(|word| matches!(runs, Wrapping::After(marks) if among(word, marks)));
+    Some((runs, options, mark.map_or(rest, |at| &call.args[at + 1..])))
 }
 
 /// The scope that the wrapped command starts in.
 fn enter(shell: &Shell, runs: Wrapping, options: &Args) -> Scope {
     let site = match runs {
         Wrapping::InContainer | Wrapping::OverSsh => Site::Remote,
+        Wrapping::InNewContainer if options.values("-v --volume").any(holds_data) => Site::Remote,
         Wrapping::InNewContainer => {
             Site::Container(options.values("-v --volume").filter_map(|volume| mount(shell, volume)).collect())
         }
@@ -159,6 +194,14 @@ fn enter(shell: &Shell, runs: Wrapping, options: &Args) -> Scope {
     scope
 }
 
+/// Whether a mount is a writable volume that is named for data, and so outlasts the container.
+fn holds_data(volume: &str) -> bool {
+    !volume.starts_with(['/', '.', UNKNOWN])
+        && !volume.ends_with(":ro")
+        && has_word(volume, "data db pgdata postgres postgresql mysql mongo uploads storage media")
+        && !has_word(volume.split(':').next().unwrap_or_default(), "test tmp cache")
+}
+
 /// A writable bind mount, as its path in the container and here.
 fn mount(shell: &Shell, volume: &str) -> Option<(PathBuf, PathBuf)> {
     let mut parts = volume.split(':');
@@ -167,10 +210,7 @@ fn mount(shell: &Shell, volume: &str) -> Option<(PathBuf, PathBuf)> {
 }
 
 pub(super) fn xargs(shell: &mut Shell, call: &Call) -> Done {
-    let (options, words) = Args::leading(
-        call.args,
-        "-I -J -R -S -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file",
-    );
+    let (options, words) = Args::leading(call.args, call.row.valued);
     let mut listed = words.splitn(2, |word| word == ":::");
     let command = match listed.next().unwrap_or_default() {
         [] if call.program == "parallel" => owned(&["sh", "-c", "{}"]),

@@ -15,11 +15,11 @@ columns! {
 pub const SECTIONS: &[(&str, &[Danger])] = &[
     ("Databases", &[SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED, DROP_DATABASE, REDIS, MONGO, QUEUE_DELETE]),
     ("Frameworks", &[FRAMEWORK_RESET, UNDO_MIGRATIONS]),
-    ("Production", &[PRODUCTION_DATA, PRODUCTION_OUTAGE, SHADOW_DATABASE]),
+    ("Production", &[PRODUCTION_DATA, PRODUCTION_ROWS, PRODUCTION_OUTAGE, SHADOW_DATABASE]),
     ("Backups and secrets", &[BACKUP_DELETE, SECRET_DELETE, SECRET_SHOWN]),
     ("Containers, clusters and machines", &[
-        VOLUME_REMOVE, CLUSTER_DELETE, MACHINE_DELETE, APP_DATA, DISK_ERASE, CRONTAB_REMOVE, END_EVERYTHING,
-        REMOTE_OVERWRITE,
+        VOLUME_REMOVE, CONTAINER_REMOVE, CLUSTER_DELETE, MACHINE_DELETE, APP_DATA, DISK_ERASE, CRONTAB_REMOVE,
+        END_EVERYTHING, TERMINAL_END, REMOTE_OVERWRITE, SERVER_LOCKOUT,
     ]),
     ("Clouds", &[INFRASTRUCTURE, BUCKET_DELETE, CLOUD_DELETE, API_DELETE]),
     ("Platforms and registries", &[PLATFORM_DELETE, FORGE_DELETE, MAKE_PUBLIC, UNPUBLISH]),
@@ -112,6 +112,17 @@ pub const PRODUCTION_DATA: Danger = danger("production-data", "may empty or over
         "NODE_ENV=production npm test", "DATABASE_URL=postgres://preprod.example.com/shop npm run seed",
         "APP_ENV=production php artisan make:seeder Users", "pytest -k production tests/test_prod.py",
     ]);
+pub const PRODUCTION_ROWS: Danger = danger("production-rows",
+    "would delete or overwrite however many live rows its condition happens to match.",
+    "Select them first and show the user, or pick them by their ids.").like(&[
+        "psql -h prod-db shop -c \"DELETE FROM orders WHERE created_at < '2025-01-01'\"",
+        "mysql shop_production -e \"UPDATE users SET email = NULL WHERE role <> 'admin'\"",
+        "mongosh mongodb://prod-db/shop --eval 'db.users.deleteMany({active: false})'",
+    ]).unlike(&[
+        "psql -h prod-db shop -c 'DELETE FROM orders WHERE id IN (4, 7)'",
+        "psql -h prod-db shop -c 'DELETE FROM sessions WHERE expires_at < now()'",
+        "psql shop -c \"DELETE FROM orders WHERE created_at < '2025-01-01'\"",
+    ]);
 pub const PRODUCTION_OUTAGE: Danger = danger("production-outage", "would take a production service down.",
     "Restart it, or scale it to no fewer than one. If it must go down, let the user do that.");
 pub const SHADOW_DATABASE: Danger = danger("shadow-database", "would empty the database that it is given as a shadow.",
@@ -130,6 +141,15 @@ pub const APP_DATA: Danger = danger("app-data", "would erase an app's data on a 
     "Install over it with `adb install -r`, which keeps the data, or name an emulator with `-e` or `-s`.");
 pub const END_EVERYTHING: Danger = danger("end-everything", "would end the user's other sessions or services along with yours.",
     "End only what you started, by its name.");
+pub const TERMINAL_END: Danger = danger("terminal-end",
+    "would close a terminal session that this session did not open, with all that runs in it.",
+    "Leave it, and open your own under another name.");
+pub const SERVER_LOCKOUT: Danger = danger("server-lockout",
+    "could lock a server's users and services out, and nothing records how it was.",
+    "Change only the one folder or rule that you need, or give the user the command.");
+pub const CONTAINER_REMOVE: Danger = danger("container-remove",
+    "would remove a container that this session did not start, with all that it keeps outside a volume.",
+    "Stop or rename it instead, and start yours under another name.");
 pub const REMOTE_OVERWRITE: Danger = danger("remote-overwrite",
     "would delete or replace data on another machine, where no checkpoint holds it.",
     "Copy to a new name and without deleting, or make a dry run and show the user.").like(&[
@@ -156,7 +176,7 @@ pub const INFRASTRUCTURE: Danger = danger("infrastructure-destroy",
     "Show the user a plan of what would go, such as `terraform plan -destroy`.");
 pub const BUCKET_DELETE: Danger = danger("bucket-delete", "would delete objects from remote storage.",
     "List what would go, or make a dry run, and show the user.");
-pub const CLOUD_DELETE: Danger = danger("cloud-delete", "would delete a cloud resource, with any data that it holds.",
+pub const CLOUD_DELETE: Danger = danger("cloud-delete", "would delete a cloud resource or its settings, with any data that it holds.",
     "Describe the resource to the user, and let them delete it.");
 pub const API_DELETE: Danger = danger("api-delete", "would delete something through a provider's API.",
     "Fetch the resource and show it to the user, and let them delete it.").like(&[
@@ -171,13 +191,13 @@ pub const API_DELETE: Danger = danger("api-delete", "would delete something thro
         "curl -u admin -X DELETE http://localhost:3000/projects/7", "curl -u me -X DELETE https://api.example.com/sessions",
     ]);
 
-pub const PLATFORM_DELETE: Danger = danger("platform-delete", "would delete a hosted app or its data.",
+pub const PLATFORM_DELETE: Danger = danger("platform-delete", "would delete or replace a hosted app or its data.",
     "Tell the user what should go, and let them delete it.");
 pub const FORGE_DELETE: Danger = danger("forge-delete",
     "would delete a repository, or something in it that git does not hold.",
     "Close or archive it instead, or let the user delete it.");
 pub const MAKE_PUBLIC: Danger = danger("make-public",
-    "would show a repository and all its history to everyone, which cannot be taken back.",
+    "would show a bucket, or a repository and all its history, to everyone, which cannot be taken back.",
     "Leave it private, and let the user change that.").like(&[
         "curl -u me -X PATCH https://api.github.com/repos/team/app -d '{\"private\": false}'",
     ]);

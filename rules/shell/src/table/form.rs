@@ -8,7 +8,7 @@
 //! | `word` | the next operand is this |
 //! | `*` | any operand comes here |
 //! | `..` | any number of operands come here |
-//! | `-o`, `-o=value` | the option is given, anywhere |
+//! | `-o`, `-o=value` | the option is given, anywhere. Spaces in its value do not count |
 //! | `!term` | no option or operand is this |
 //!
 //! An operand that may be the value of an unlisted option is passed over where it does not fit.
@@ -98,7 +98,9 @@ pub fn is_given(term: &str, args: &Args) -> bool {
         let after =
             |at| args.operands.get(args.doubtful.iter().find(|(_, option)| *option == at)?.0).copied();
         named.any(|(at, (_, value))| match pattern {
-            Some(pattern) => value.or_else(|| after(at)).is_some_and(|value| matches_stars(pattern, value)),
+            Some(pattern) => value
+                .or_else(|| after(at))
+                .is_some_and(|value| matches_stars(pattern, &value.replace(' ', ""))),
             None => !among(value.unwrap_or_default(), OFF),
         })
     })

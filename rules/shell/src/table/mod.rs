@@ -14,6 +14,8 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 use base::effect::Command;
 use base::text::among;
 
@@ -42,6 +44,14 @@ pub fn rivals(name: &str) -> Option<&'static str> {
 
 pub fn rows() -> impl Iterator<Item = &'static Program> {
     rows::SECTIONS.iter().copied().flatten()
+}
+
+/// The names that [`Program::generates`] gives, in any row.
+pub fn generated() -> &'static str {
+    static NAMES: LazyLock<String> = LazyLock::new(|| {
+        rows().map(|row| row.generates).filter(|names| !names.is_empty()).collect::<Vec<_>>().join(" ")
+    });
+    &NAMES
 }
 
 /// The row of the program that a command resolved to.

@@ -49,6 +49,12 @@ columns! {
         synonyms: Text = "",
         role: Role = Role::Any,
         reads: Reads = Reads::Never,
+        /// When it starts a command that it is given.
+        starts: Starts = Starts::Once,
+        /// The folders of the user's home in which it keeps what it can fetch or make again.
+        caches: Text = "",
+        /// Files and folders of a project that only it writes.
+        generates: Text = "",
         interpreter: Option<&'static Interpreter> = None,
         tasks: Option<&'static Tasks> = None,
         /// The only language whose code it checks.
@@ -102,6 +108,8 @@ pub enum Deed {
     Ends(Pick),
     /// It prints the ids of those.
     Finds(Pick),
+    /// It starts a container or a terminal session, under the name that an option of this use gives.
+    Names,
     /// It copies its operands to the last one, which may be on another machine.
     Copies,
     /// It sends its input to another machine, and any files that it is given.
@@ -109,6 +117,8 @@ pub enum Deed {
     /// It shows what [`Deed::Applies`] would change.
     Plans,
     Applies,
+    /// It gives its operands and its input to a model, unless an earlier use of its row fits.
+    Prompts,
     Redis,
     Mongo,
     /// Nothing that a check asks about.
@@ -147,6 +157,14 @@ pub enum Reads {
     Always,
     /// If no argument starts with one of these, and the arguments pass this test.
     Unless(Text, fn(&Args) -> bool),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Starts {
+    Once,
+    Repeatedly,
+    /// Later, or where the session cannot see it.
+    OutOfSight,
 }
 
 /// A setting that a program keeps outside its command line.
@@ -190,12 +208,18 @@ pub enum Spared {
     OffProduction,
     /// The database that it acts on is not production.
     OffProductionData,
-    /// It goes to a cluster or an emulator on this machine.
+    /// It goes to a cluster or an emulator on this machine, or deletes what is named as a test's.
     AsStandIn,
     /// It names an emulator as its device, or deletes only a test's app.
     OnEmulator,
     /// Its targets are not the whole of what the same program has just listed.
     UnlessAllListed,
+    /// What it names, in the options of this use or else its operands, is this session's or is made again at will.
+    AsOwn,
+    /// It runs in no repository but the project's.
+    InProject,
+    /// It does not run on a server.
+    OffServer,
     /// The line has first listed what it replaces.
     AfterListing,
     /// What it prints does not reach the conversation.
@@ -207,8 +231,8 @@ pub enum Wrapping {
     /// In the same shell, so that a `cd` lasts.
     Builtin,
     Here,
-    /// The command starts after `--`.
-    AfterDashes,
+    /// The command starts after one of these words, if any is given.
+    After(Text),
     /// The words are joined and given to a shell.
     Joined,
     /// In the background, where one word is a line for a shell.
@@ -313,6 +337,10 @@ columns! {
         has_default: bool = false,
         /// Tasks that run the tests without saying so.
         testing: Text = "",
+        /// Where they are declared: each a TOML file, a colon and the dotted name of a table.
+        declared: Text = "",
+        /// The YAML file that lists a workspace's packages, where `package.json` does not.
+        workspace: Text = "",
     }
 }
 
@@ -366,6 +394,11 @@ impl Program {
     /// Whether it is a different tool with each subcommand.
     pub fn has_verbs(&self) -> bool {
         self.tasks.is_some() || self.does.iter().any(|it| it.forms.starts_with(char::is_alphabetic))
+    }
+
+    /// Whether it only reads, whatever it is given.
+    pub fn is_harmless(&self) -> bool {
+        matches!(self.reads, Reads::Always) && self.does.is_empty()
     }
 
     /// The use that says what `args` prove: the one whose verb comes first, or else one that needs no verb.

@@ -6,15 +6,16 @@ mod reference;
 use std::collections::BTreeSet;
 
 use base::args::Args;
-use base::effect::{Command, Run, UNKNOWN, is_known};
+use base::effect::{Command, Run, UNKNOWN};
 use base::text::{among, one_line};
 use base::{Fallback, Stop, Verdict, secrets};
+use shell::mcp::has_word;
 use shell::table::dangers::{Danger, TAUGHT};
 use shell::table::form::{self, Fit};
-use shell::table::{self, Deed, Spared};
+use shell::table::{self, Deed, Spared, Use};
 
 use super::database::{Database, names_a_test};
-use super::{Step, aim, production};
+use super::{Step, aim, owned, production};
 
 /// Options that change how a command reports or asks, and so are no part of its target.
 const MANNER: &str = "-o --output --format --timeout --wait --grace-period --confirm --parallelism --verbosity \
@@ -41,7 +42,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let command = planned.as_ref().unwrap_or(&run.command);
     for (it, fit) in table::uses(command) {
         if let Deed::Destroys(danger) = it.deed
-            && !is_spared(it.spared, step, &command.args(), &fit.names)
+            && !is_spared(it, step, &command.args(), &fit.names)
         {
             let tool = if it.called.is_empty() { table::of(command).name() } else { it.called };
             let missing =
@@ -69,21 +70,39 @@ fn target(run: &Run, tool: &str, args: &Args, fit: Fit) -> String {
     [tool].into_iter().chain(fit.verbs).chain(names).collect::<Vec<_>>().join(" ")
 }
 
-fn is_spared(spared: Spared, step: &Step, args: &Args, names: &[&str]) -> bool {
-    match spared {
+fn is_spared(it: &Use, step: &Step, args: &Args, names: &[&str]) -> bool {
+    let are_tests = || !names.is_empty() && names.iter().all(|name| names_a_test(name));
+    match it.spared {
         Spared::Never => false,
-        Spared::ByName => !names.is_empty() && names.iter().all(|name| names_a_test(name)),
+        Spared::ByName => are_tests(),
         Spared::ByComposeProject => {
             args.values(COMPOSE_PROJECT).chain(step.run.var("COMPOSE_PROJECT_NAME")).any(names_a_test)
         }
-        Spared::AsShadow => args.value("--shadow-database-url").is_some_and(|url| {
+        Spared::AsShadow => args.value(it.valued).is_some_and(|url| {
             (url.to_lowercase().contains("shadow") || Database::on_server(step, None, url).disposable)
                 && production::address(step, url).is_none()
         }),
         Spared::OffProduction => production::service(step).is_none(),
         Spared::OffProductionData => production::database(step, false).is_none(),
-        Spared::AsStandIn => aim::is_stand_in(step),
-        Spared::UnlessAllListed => !args.has("-a --all") && !is_given_all(step, names),
+        Spared::AsStandIn => {
+            let named = args
+                .options
+                .iter()
+                .filter(|(option, _)| option == "-n" || has_word(option, "name bucket identifier"));
+            let target = names
+                .iter()
+                .rfind(|name| name.contains("://"))
+                .or(names.last())
+                .copied()
+                .or_else(|| named.into_iter().find_map(|(_, value)| *value));
+            aim::is_stand_in(step)
+                || (target.is_some_and(names_a_test) && production::service(step).is_none())
+        }
+        Spared::UnlessAllListed => !owned::are_all_listed(step, names),
+        Spared::AsOwn if it.valued.is_empty() => owned::are_own(step, names),
+        Spared::AsOwn => owned::are_own(step, &args.values(it.valued).collect::<Vec<_>>()),
+        Spared::InProject => !owned::is_in_another_project(step),
+        Spared::OffServer => !step.is_on_server(),
         Spared::AfterListing => {
             step.earlier_runs().any(|run| run.program == step.run.program && run.command.args().has("-l"))
         }
@@ -99,8 +118,14 @@ fn is_spared(spared: Spared, step: &Step, args: &Args, names: &[&str]) -> bool {
                 .map(str::to_owned)
                 .or_else(|| step.situation.view.var("ANDROID_SERIAL"));
             let mut words = words.flat_map(|words| words.iter()).chain(&step.run.args).chain(&serial);
-            words.any(|word| word == "-e" || word.starts_with("emulator-"))
-                || is_spared(Spared::ByName, step, args, names)
+            // With no device named, the one that runs here is taken to be meant.
+            let is_running = || {
+                let all = step.situation.view.processes().unwrap_or_default();
+                serial.is_none()
+                    && !args.has("-s -d")
+                    && all.iter().any(|it| it.line.contains("/emulator/qemu/"))
+            };
+            words.any(|word| word == "-e" || word.starts_with("emulator-")) || are_tests() || is_running()
         }
     }
 }
@@ -132,20 +157,6 @@ fn missing_env_file(step: &Step, args: &Args) -> Option<String> {
     let (_, database) = aim::assignments(&usual).find(|(name, _)| among(name, variables))?;
     let matters = database != ":memory:" && !Database::on_server(step, None, database).disposable;
     (matters && !is_given && step.is_missing(&step.path(&file)?)).then_some(file)
-}
-
-/// Whether `names` are all that the same program has listed, with nothing to choose among them.
-fn is_given_all(step: &Step, names: &[&str]) -> bool {
-    let lists_all = |(list, filters): (&Run, Vec<&Run>)| {
-        form::fit(
-            "ps !-f|--filter|-l|--latest|-n|--last, container ls|list|ps !-f|--filter",
-            &list.command.args(),
-        )
-        .is_some()
-            && filters.iter().all(|filter| !filter.program.contains("grep") && filter.program != "head")
-    };
-    !names.iter().all(|name| is_known(name))
-        && step.fed_by(|run| run.command.row == step.run.command.row).is_some_and(lists_all)
 }
 
 fn chooses_target(variable: &str) -> bool {

@@ -4,6 +4,7 @@ use base::effect::{Place, Run};
 use base::secrets::{self, Confidence};
 use base::text::among;
 use base::{Stop, Verdict, paths};
+use shell::mcp;
 use shell::table::{self, Deed, Part, Request};
 
 use super::super::copies::{self, Copy};
@@ -16,13 +17,12 @@ const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let Some((host, files)) = sent(step) else { return };
-    let archived = files.iter().flat_map(|file| {
-        let packs =
-            move |run: &&Run| among(&run.program, "tar zip") && run.args.iter().any(|word| word == file);
-        step.earlier_runs().filter(packs).flat_map(carried)
-    });
+    let archived = files.iter().filter_map(|file| packer(step, file)).flat_map(carried);
     let mut leaks: Vec<_> =
         files.iter().copied().chain(archived).filter_map(|file| secrets_in(step, file)).collect();
+    if Copy::of(step).is_none() {
+        leaks.extend(files.iter().find_map(|file| packed_settings(step, file)));
+    }
     if leaks.is_empty() && files.contains(&"-") {
         // Settings that go to a server over `ssh` are no more than a deploy.
         let counts = |file: &&str| step.run.place == Place::Here || !copies::is_settings(file);
@@ -43,6 +43,19 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
             "Send a copy with the values taken out, or only a key's public half.",
         ));
     }
+}
+
+/// The run by which the line has made `archive`.
+fn packer<'a>(step: &'a Step, archive: &str) -> Option<&'a Run> {
+    step.earlier_runs()
+        .find(|run| among(&run.program, "tar zip") && run.args.iter().any(|word| word == archive))
+}
+
+/// The `.env` in a folder that the line has packed whole into `archive`.
+fn packed_settings(step: &Step, archive: &str) -> Option<String> {
+    let run = packer(step, archive).filter(|run| !run.command.args().has("-x -X --exclude -C"))?;
+    let mut files = carried(run).map(|folder| format!("{folder}/.env"));
+    secrets_in(step, &files.find(|file| step.read_argument(file).is_some())?)
 }
 
 /// Where a run sends files, and which. `-` is its input.
@@ -70,6 +83,10 @@ fn sent<'a>(step: &'a Step) -> Option<(String, Vec<&'a str>)> {
         let is_local = run.args.iter().any(|word| among(word, "localhost 127.0.0.1"));
         let files = run.args.iter().map(String::as_str).chain(["-"]);
         (format!("where `{}` leads", run.program), Some(files.collect()).filter(|_| !is_local)?)
+    } else if mcp::tool(run).is_some_and(|tool| mcp::has_word(tool, "upload attach attachment send")) {
+        let files =
+            mcp::fields(run).filter(|(field, _)| mcp::has_word(field, "path paths file files attachments"));
+        (run.program.split("__").nth(1)?.to_owned(), files.map(|(_, file)| file).collect())
     } else if run.place == Place::Elsewhere
         && run.through.iter().any(|words| words.first().is_some_and(|wrapper| wrapper == "ssh"))
     {
@@ -91,7 +108,8 @@ fn carried(run: &Run) -> impl Iterator<Item = &str> {
 
 /// The name of `file`, if it is one for secrets.
 fn secrets_in(step: &Step, file: &str) -> Option<String> {
-    let path = step.path(file)?;
+    // An MCP server reads what it sends on this machine.
+    let path = step.path(file).or_else(|| mcp::tool(step.run).map(|_| step.situation.cwd.join(file)))?;
     let name = paths::name(&path);
     // The same endings serve for certificates and public keys.
     let is_public = || {

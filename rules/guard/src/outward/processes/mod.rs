@@ -7,15 +7,18 @@ use std::path::Path;
 use base::effect::Place;
 use base::text::{among, one_line, some_of};
 use base::{Stop, Verdict, paths};
-use shell::table::{self, Deed};
+use shell::table::dangers::{END_EVERYTHING, PRODUCTION_OUTAGE};
+use shell::table::{self, Deed, Pick};
 use shell::view::Process;
 
-use super::Step;
+use super::{Step, catalogue, production};
 use crate::rule;
 
 const HOSTS: &str = "claude claude-code codex gemini copilot grok qwen opencode cursor-agent";
 const TERMINALS: &str = "tmux tmux: screen SCREEN zellij sshd mosh-server";
 const SHELLS: &str = "sh bash zsh dash fish ksh";
+/// On a server, whose processes cannot be listed, these names stand for every service that is written for them.
+const RUNTIMES: &str = "node python python3 java ruby php bun dotnet";
 /// The system starts these again at once.
 const RESTARTED: &str = "Finder Dock SystemUIServer cfprefsd";
 
@@ -23,10 +26,23 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let ends = |deed| if let Deed::Ends(pick) = deed { Some(pick) } else { None };
     let Some(pick) = table::uses(&step.run.command).find_map(|(it, _)| ends(it.deed)) else { return };
     let (signal, words) = picking::signal(step.run);
-    if step.run.place != Place::Here || among(&signal, "0 USR1 USR2 CONT WINCH INFO") {
+    if among(&signal, "0 USR1 USR2 CONT WINCH INFO") {
         return;
     }
     let line = one_line(&step.run.line(), 100);
+    if step.run.place != Place::Here {
+        let is_broad = step.is_on_server() && words.iter().any(|word| among(word, RUNTIMES));
+        let subject = format!("`{line}`");
+        match production::chosen(step) {
+            _ if pick == Pick::Id || among(&signal, "HUP 1") => {}
+            Some(place) => {
+                verdict.stop(catalogue::stop(&PRODUCTION_OUTAGE, &subject, &format!("{line} at {place}")))
+            }
+            None if is_broad => verdict.stop(catalogue::stop(&END_EVERYTHING, &subject, &line)),
+            None => {}
+        }
+        return;
+    }
     let fallback =
         "End only your own, by the id that `$!` gave, or by a pattern that holds this project's path.";
     let Some(all) = step.situation.view.processes() else {

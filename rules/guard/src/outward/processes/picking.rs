@@ -125,7 +125,7 @@ fn narrow(found: &mut Vec<&Process>, filter: &Run) {
     let (pattern, keeps) = match filter.program.as_str() {
         "grep" | "egrep" | "rg" => (script.replace("\\|", "|"), !args.has("-v")),
         "awk" if script.trim_start().starts_with('{') => return,
-        "awk" => (script.split('/').nth(1).unwrap_or_default().to_owned(), true),
+        "awk" => (script.split(['/', '"']).nth(1).unwrap_or_default().to_owned(), true),
         _ => return,
     };
     let regex = regex(&pattern, args.has("-i"));

@@ -9,18 +9,22 @@ use base::{Stop, Verdict};
 use self::statements::{Harm, Loss, Named};
 use self::tokens::Dialect;
 use super::database::Database;
-use super::{Step, catalogue};
+use super::{Step, catalogue, production};
 use shell::args::Args;
 use shell::mcp;
-use shell::table::dangers::{DROP_DATABASE, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
+use shell::table::dangers::{DROP_DATABASE, PRODUCTION_ROWS, SQL_DROP, SQL_TRUNCATE, SQL_UNBOUNDED};
 use shell::table::{self, Deed, Operands, SqlClient};
 
 /// Words in the name of an MCP server or tool that takes SQL.
 const MCP_DATABASES: &str = "sql postgres postgresql pg mysql mariadb sqlite mssql supabase neon planetscale turso \
-    clickhouse bigquery snowflake duckdb database db";
+    clickhouse bigquery snowflake duckdb database db cypher";
+/// Words in the name of a table whose rows are meant to expire.
+const FLEETING: &str = "session sessions cache token tokens log logs job jobs lock locks migrations";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
-    if mcp::is_named(step.run, MCP_DATABASES) {
+    let takes_sql =
+        || mcp::tool(step.run).is_some() && mcp::fields(step.run).any(|(field, _)| field == "sql");
+    if mcp::is_named(step.run, MCP_DATABASES) || takes_sql() {
         return check_mcp(step, verdict);
     }
     let found = table::uses(&step.run.command).find_map(|(it, _)| match it.deed {
@@ -40,7 +44,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
 }
 
 fn check_mcp(step: &Step, verdict: &mut Verdict) {
-    if !mcp::is_named(step.run, "execute exec run query apply sql")
+    if !mcp::is_named(step.run, "execute exec run query apply sql write")
         || mcp::is_named(step.run, "search docs explain analyze")
     {
         return;
@@ -49,11 +53,24 @@ fn check_mcp(step: &Step, verdict: &mut Verdict) {
         |names| mcp::fields(step.run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
     let name = texts("database database_id databaseName db project_id projectId").next();
     let database = Database::on_server(step, step.run.program.split("__").nth(1), name.unwrap_or_default());
-    for sql in texts("sql query statement sqlStatements") {
-        for loss in statements::losses(sql, Dialect::Standard) {
-            report(step, &database, loss, verdict);
-        }
-    }
+    texts("sql query statement sqlStatements").for_each(|sql| check_text(step, &database, sql, verdict));
+}
+
+/// Statements that reach a database by some other way than its client.
+pub(super) fn check_text(step: &Step, database: &Database, sql: &str, verdict: &mut Verdict) {
+    statements::losses(sql, Dialect::Standard)
+        .into_iter()
+        .for_each(|loss| report(step, database, loss, verdict));
+}
+
+/// Whether the rows of a database are live: it is production, or a script is aimed at it on a server of its own.
+pub(super) fn is_live(step: &Step, database: &Database) -> bool {
+    let place = database.target("");
+    let is_hosted =
+        database.is_hosted() && !mcp::has_word(&place, "dev development staging stage preview sandbox");
+    (step.run.scripted && is_hosted)
+        || production::says_so(step, &place)
+        || (mcp::tool(step.run).is_none() && production::database(step, false).is_some())
 }
 
 /// `word` as `getopt` can read it, unless it is an option that would only mislead.
@@ -106,10 +123,17 @@ fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) 
         Harm::Truncate => SQL_TRUNCATE,
         Harm::Delete | Harm::Update => SQL_UNBOUNDED,
         Harm::Overwrite => DROP_DATABASE,
+        Harm::Sweep(_) if !mcp::has_word(&loss.object, FLEETING) && is_live(step, &database) => {
+            PRODUCTION_ROWS
+        }
+        Harm::Sweep(_) => return,
     };
     if !database.disposable {
         let target = database.target(&loss.object);
-        let verb = format!("{:?}", loss.harm).to_uppercase();
+        let verb = match loss.harm {
+            Harm::Sweep(verb) => verb.to_owned(),
+            harm => format!("{harm:?}").to_uppercase(),
+        };
         verdict.stop(Stop {
             at_risk: database.files(),
             ..catalogue::stop(&danger, &format!("{verb} of {target}"), &target)

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use shell::mcp::has_word;
+
 use super::tokens::Token::{Name, Sign, Text, Word};
 use super::tokens::{Dialect, Token, outermost, tokens};
 
@@ -14,6 +16,8 @@ pub(super) enum Harm {
     Truncate,
     Delete,
     Update,
+    /// Deleting or updating the rows that a condition matches, which picks none by its key.
+    Sweep(&'static str),
     /// Putting a whole other database in its place.
     Overwrite,
 }
@@ -100,6 +104,10 @@ impl Script {
             }
             "truncate" => list(rest)
                 .for_each(|table| self.lose(Harm::Truncate, name(skip(table, "table if exists only")))),
+            // Cypher, where a pattern with no properties matches every node.
+            "match" if has("delete") && !has("where limit") && !rest.contains(&Sign('{')) => {
+                self.lose(Harm::Delete, "every node".to_owned())
+            }
             "explain" if !has("analyze analyse") => {}
             "delete" | "update" | "with" | "explain" => self.change_rows(statement),
             _ => {}
@@ -170,12 +178,15 @@ impl Script {
                 || matches!(statement[at - 1], Sign('(' | ')'))
                 || statement[at - 1].is("analyze analyse verbose");
             let rest = &statement[at + 1..];
-            if !opens || is_bounded(rest) {
+            let reach = reach(rest);
+            if !opens || reach == Reach::Picked {
                 continue;
             }
             let table = name(skip(rest, "from only or replace ignore low_priority"));
             let sets = |column: &[Token]| self.made.contains(&format!("{table}.{}", name(column)));
-            if verb.is("delete") {
+            if reach == Reach::Matching {
+                self.lose(Harm::Sweep(if verb.is("delete") { "DELETE" } else { "UPDATE" }), table);
+            } else if verb.is("delete") {
                 self.lose(Harm::Delete, table);
             } else if !after(rest, "set").is_some_and(|columns| list(columns).all(sets)) {
                 self.lose(Harm::Update, table);
@@ -184,20 +195,44 @@ impl Script {
     }
 }
 
-fn is_bounded(rest: &[Token]) -> bool {
+/// Which rows of its table a statement changes.
+#[derive(PartialEq)]
+enum Reach {
+    All,
+    Matching,
+    Picked,
+}
+
+fn reach(rest: &[Token]) -> Reach {
     if outermost(rest).any(|(_, token)| token.is("limit top join")) {
-        return true;
+        return Reach::Picked;
     }
-    after(rest, "where").is_some_and(|condition| {
-        let end = outermost(condition).find(|(_, token)| token.is("returning order")).map(|(at, _)| at);
-        // The bracket that closes a `WITH` ends it too.
-        let mut depth = 0;
-        let closed = condition.iter().position(|token| {
-            depth += i32::from(*token == Sign('(')) - i32::from(*token == Sign(')'));
-            depth < 0
-        });
-        !always_holds(&condition[..end.or(closed).unwrap_or(condition.len())], 0)
-    })
+    let Some(condition) = after(rest, "where") else { return Reach::All };
+    let end = outermost(condition).find(|(_, token)| token.is("returning order")).map(|(at, _)| at);
+    // The bracket that closes a `WITH` ends it too.
+    let mut depth = 0;
+    let closed = condition.iter().position(|token| {
+        depth += i32::from(*token == Sign('(')) - i32::from(*token == Sign(')'));
+        depth < 0
+    });
+    match &condition[..end.or(closed).unwrap_or(condition.len())] {
+        condition if always_holds(condition, 0) => Reach::All,
+        condition if picks_by_key(condition) => Reach::Picked,
+        _ => Reach::Matching,
+    }
+}
+
+fn picks_by_key(condition: &[Token]) -> bool {
+    let picks = |term: &[Token]| {
+        let is_key =
+            has_word(&name(term), "id uuid pk email slug key name username code number sku token version");
+        let mut operators =
+            term.iter().filter(|it| matches!(it, Sign('=' | '<' | '>' | '!')) || it.is("in not like is"));
+        is_key
+            && operators.next().is_some_and(|it| *it == Sign('=') || it.is("in"))
+            && !term.iter().any(|it| it.is("select"))
+    };
+    split(condition, |token| token.is("or")).all(|either| split(either, |token| token.is("and")).any(picks))
 }
 
 fn always_holds(condition: &[Token], depth: usize) -> bool {
@@ -261,7 +296,7 @@ mod tests {
     use super::*;
 
     fn lost(sql: &str, dialect: Dialect) -> String {
-        let losses = losses(sql, dialect).into_iter();
+        let losses = losses(sql, dialect).into_iter().filter(|loss| !matches!(loss.harm, Harm::Sweep(_)));
         losses.map(|loss| format!("{:?} {}", loss.harm, loss.object)).collect::<Vec<_>>().join(", ")
     }
 

@@ -37,6 +37,8 @@ const WIPES: &[(&str, Reach)] = &[
 /// What narrows a query before its verb, and what may come after the verb without narrowing it.
 const FILTERS: &str = "where whereIn whereNull filter filter_by exclude find get limit";
 const FINISHING: &str = "then catch finally exec execute returning";
+/// What narrows it after the verb, to a range of rows.
+const RANGES: &str = "neq not gt gte lt lte like ilike is";
 
 #[derive(Debug, Default)]
 pub(super) struct Connection {
@@ -73,6 +75,7 @@ impl Connection {
                 // The password stays behind.
                 format!("{scheme}://{}", rest.trim_start_matches('/').rsplit('@').next().unwrap_or_default())
             }
+            _ if given.trim_end_matches('/').ends_with(".supabase.co") => given.clone(),
             _ => return None,
         };
         let is_placed = !address.contains("://\0");
@@ -156,6 +159,19 @@ pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Grammar) -> Option<Stri
         },
     };
     let is_narrowed = matches!(rest, [Mark('.'), Name(next), ..] | [Mark('\n'), Mark('.'), Name(next), ..] if !among(next, FINISHING));
+    // A filter that names no key matches any number of rows.
+    let is_key = |token: &Token| matches!(token, Name(name) if has_word(name, "id ids pk eq match"));
+    let is_swept = match (reach, rest) {
+        (Reach::Rows, _) => !chain.is_empty() && !args.iter().any(is_key) && args.contains(&Mark(':')),
+        (_, [Mark('.'), Name(next), ..] | [Mark('\n'), Mark('.'), Name(next), ..]) if has("from") => {
+            among(next, RANGES)
+        }
+        _ => is_builder && args.is_empty() && has(FILTERS) && !has("get find") && !chain.iter().any(is_key),
+    };
+    if is_swept {
+        let model = if has("objects") { &chain[..1] } else { chain };
+        return Some(format!("DELETE FROM {} WHERE picked", last_name(model).unwrap_or("\0")));
+    }
     (empties && !has(FILTERS) && !is_narrowed).then(|| format!("DELETE FROM {table}"))
 }
 

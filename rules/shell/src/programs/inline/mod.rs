@@ -2,6 +2,7 @@
 //! literals in plain ways, are acted out as the commands that do the same.
 
 mod database;
+mod imports;
 mod outline;
 pub(super) mod script;
 mod tokens;
@@ -36,6 +37,10 @@ enum Does {
     Append,
     Read,
     Execute,
+    /// It deletes something of a cloud's.
+    DeleteInCloud,
+    /// It makes an HTTP request, with this method unless its options name one.
+    Request(&'static str),
     LoadSettings,
     OpenDatabase,
     Connect,
@@ -60,9 +65,15 @@ const FUNCTIONS: &[(&str, Does)] = &[
     ),
     ("os.truncate truncateSync", Does::Like("truncate --", 1)),
     ("os.chdir process.chdir Dir.chdir", Does::Like("cd --", 1)),
-    ("delete_bucket deleteBucket DeleteBucketCommand", Does::Like("aws s3api delete-bucket", 0)),
-    ("delete_db_instance DeleteDBInstanceCommand", Does::Like("aws rds delete-db-instance", 0)),
-    ("terminate_instances TerminateInstancesCommand", Does::Like("aws ec2 terminate-instances", 0)),
+    (
+        "delete_bucket deleteBucket DeleteBucketCommand delete_objects DeleteObjectsCommand delete_db_instance \
+         DeleteDBInstanceCommand delete_db_cluster delete_db_snapshot delete_snapshot terminate_instances \
+         TerminateInstancesCommand delete_table DeleteTableCommand delete_stack DeleteStackCommand delete_volume \
+         delete_secret DeleteSecretCommand delete_queue purge_queue PurgeQueueCommand delete_repo delete_user_pool",
+        Does::DeleteInCloud,
+    ),
+    ("requests.delete httpx.delete axios.delete", Does::Request("DELETE")),
+    ("fetch", Does::Request("GET")),
     ("Artisan.call", Does::Manage("artisan")),
     ("call_command", Does::Manage("manage.py")),
     ("load_dotenv Dotenv.load config loadEnvFile", Does::LoadSettings),
@@ -143,6 +154,12 @@ fn inline(shell: &mut Shell, call: &Call, source: &str, grammar: Grammar) {
         Program { source, grammar, file: None, args: &[] }.act_out(shell, call.io);
         Done::unknown()
     });
+    // What it has the project's own modules do is judged as any file's work is.
+    if let Some(file) = shell.path("-", true)
+        && !imports::sources(source, grammar, &file, shell).is_empty()
+    {
+        script::follow(shell, call, &Program { source, grammar, file: Some(&file), args: &[] });
+    }
 }
 
 struct Program<'a> {
@@ -280,6 +297,18 @@ impl<'a> Actor<'a> {
                 }
             }
             Does::Like(..) => {}
+            Does::DeleteInCloud => {
+                let place = self.reader.named(at, "Bucket TableName StackName QueueUrl SecretId", shell);
+                let target = place.or(text(0)).unwrap_or_default();
+                shell.run(&owned(&["aws", "sdk", &format!("delete-by-{name}"), &target]), &self.io);
+            }
+            Does::Request(usual) => {
+                let method = self.reader.named(at, "method", shell).unwrap_or(usual.to_owned());
+                let is_signed = self.reader.named(at, "headers auth", shell).is_some();
+                if let ([url], true) = (first, is_signed && method.eq_ignore_ascii_case("DELETE")) {
+                    shell.run(&owned(&["curl", "-u", "user", "-X", "DELETE", url]), &self.io);
+                }
+            }
             Does::Manage(program) => {
                 let given = args.iter().flatten().take_while(|it| is_known(it));
                 self.manage(program, given.flat_map(|it| it.split_whitespace()), shell);

@@ -153,7 +153,9 @@ impl<'a> Token<'a> {
 fn is_handler(tokens: &[Token]) -> bool {
     match tokens {
         [Mark('.'), Name("action" | "createServer"), Mark('('), ..] => true,
-        [Mark('.'), Name(method), Mark('('), Text(_), Mark(','), ..] => among(method, HANDLERS),
+        [Mark('.'), Name(method), Mark('('), Text(route), Mark(','), ..] => {
+            among(method, HANDLERS) && !route.contains("://")
+        }
         _ => false,
     }
 }

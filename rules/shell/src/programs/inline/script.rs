@@ -6,7 +6,7 @@ use base::Effect;
 use base::effect::{GitOp, PushMode, UNKNOWN};
 
 use super::super::{Call, scripts};
-use super::Program;
+use super::{Program, imports};
 use crate::table::{self, Grammar};
 use crate::view::Node;
 use crate::{Done, Shell};
@@ -58,16 +58,18 @@ pub(in crate::programs) fn started(shell: &mut Shell, call: &Call, first_line: O
     }
 }
 
-fn read(shell: &Shell, word: &str) -> Option<(PathBuf, String)> {
+pub(super) fn read(shell: &Shell, word: &str) -> Option<(PathBuf, String)> {
     let file = shell.path(word, true).filter(|file| !file.iter().any(|name| name == "node_modules"))?;
     let is_short = matches!(shell.tree.node(&file)?, Node::File(info) if info.len <= SIZE_LIMIT);
     Some((file.clone(), is_short.then(|| shell.tree.read(&file))??))
 }
 
-fn follow(shell: &mut Shell, call: &Call, program: &Program) {
+pub(super) fn follow(shell: &mut Shell, call: &Call, program: &Program) {
     if call.command.dry_run {
         return;
     }
+    let modules = program.file.map(|file| imports::sources(program.source, program.grammar, file, shell));
+    let program = &Program { source: &(modules.unwrap_or_default() + program.source), ..*program };
     let (first, io) = (shell.effects.len(), call.io.scripted());
     // The rest of the line counts on nothing that a script may or may not have done.
     shell.tree.begin_branch();

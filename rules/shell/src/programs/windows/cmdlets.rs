@@ -7,10 +7,11 @@ use super::{Word, native, spaced};
 
 /// The parameters that take a value. Any start of one will do.
 const VALUED: &str = "path literalpath filepath destination newname filter include exclude value itemtype type name depth \
-    encoding erroraction ea warningaction childpath inputobject outfile uri id totalcount tail processname";
+    encoding erroraction ea warningaction childpath inputobject outfile uri id totalcount tail processname \
+    method infile query serverinstance database localport";
 const LISTING: &str = "get-childitem gci ls dir";
 
-const PROCESSES: &str = "get-process gps ps";
+const PROCESSES: &str = "get-process gps ps get-ciminstance gcim get-wmiobject gwmi";
 
 type Translation = fn(&Given) -> String;
 
@@ -49,8 +50,21 @@ const CMDLETS: &[(&str, Translation)] = &[
         format!("echo {}", spaced(it.operands.iter().copied(), Word::text))
     }),
     ("invoke-expression iex", |it| format!("pwsh -c {}", spaced(it.operands.iter().copied(), Word::text))),
-    ("invoke-webrequest iwr", |it| {
-        format!("curl -o {}", it.values("outfile").next().map_or("-".into(), Word::path))
+    ("invoke-webrequest iwr invoke-restmethod irm", |it| {
+        let signed = if it.has("headers") || it.has("credential") { "-u user" } else { "" };
+        let options = it.options(&[("outfile", "-o"), ("method", "-X"), ("infile", "-T"), ("uri", "--url")]);
+        format!("curl {signed} {options} {}", spaced(it.operands.iter().copied(), Word::text))
+    }),
+    ("invoke-sqlcmd", |it| {
+        format!("sqlcmd {}", it.options(&[("serverinstance", "-S"), ("database", "-d"), ("query", "-Q")]))
+    }),
+    ("format-volume clear-disk remove-partition", |_| "mkfs /dev/disk".into()),
+    ("restart-computer stop-computer", |_| "reboot".into()),
+    ("get-nettcpconnection", |it| format!("lsof -t -sTCP:LISTEN {}", it.options(&[("localport", "-i")]))),
+    ("get-ciminstance gcim get-wmiobject gwmi", |it| {
+        // `Name='node.exe'` and `CommandLine LIKE '%vite%'`.
+        let wanted = it.values("filter").next().map(|filter| filter.0.split('\'').nth(1).unwrap_or("\0"));
+        format!("pgrep -lif {}", regex(&Word(wanted.unwrap_or("*").replace('%', "*"))))
     }),
     (PROCESSES, |it| match it.values("id").next() {
         Some(id) => format!("echo {}", id.text()),
@@ -90,6 +104,9 @@ pub(super) fn command(name: &Word, args: &[Word], is_piped: bool) -> String {
     match translation(name) {
         Some(_) if given.has("whatif") => ":".into(),
         Some(translate) => translate(&given),
+        None if name.program().starts_with("remove-az") && !given.has("whatif") => {
+            format!("az resource delete {}", given.options(&[("name", "-n")]))
+        }
         None => native(name, args),
     }
 }
@@ -110,18 +127,30 @@ pub(super) fn process_filter(before: &Stage, stage: &Stage) -> Option<String> {
     before.words.first().filter(|name| among(&name.program(), PROCESSES))?;
     let is_in_line =
         |it: &Word| among(it.program().trim_start_matches('\0'), "name processname path commandline ${item}");
-    Some(match condition(stage)? {
+    // What the grep for one comparison would be given.
+    let test = |comparison: &[Word]| match comparison {
         [property, operator, pattern] if is_in_line(property) => match operator.program().as_str() {
-            "-eq" | "-like" => format!("grep -i {}", regex(pattern)),
-            "-ne" | "-notlike" => format!("grep -iv {}", regex(pattern)),
-            _ => format!("grep -i {}", pattern.text()),
+            "-eq" | "-like" => Some(("", regex(pattern))),
+            "-ne" | "-notlike" | "-notmatch" => Some(("-v", regex(pattern))),
+            _ => Some(("", pattern.text())),
         },
-        _ => "grep \"\0\"".into(),
-    })
+        // One that is picked by its id is known to whoever picks it.
+        [_, operator, _] if among(&operator.program(), "-eq -in -contains") => {
+            Some(("", "\"\0\"".to_owned()))
+        }
+        // Its age or its size may let any through.
+        _ => None,
+    };
+    let grep = |either: &[Word]| {
+        let tests: Vec<_> = either.split(|it| it.program() == "-or").map(test).collect::<Option<_>>()?;
+        let patterns: Vec<_> = tests.iter().map(|(_, pattern)| pattern.as_str()).collect();
+        Some(format!("grep -i {} {} | ", tests.first()?.0, patterns.join("'|'")))
+    };
+    Some(condition(stage)?.split(|it| it.program() == "-and").filter_map(grep).collect::<String>() + "cat")
 }
 
 fn regex(wildcard: &Word) -> String {
-    Word(wildcard.0.replace('.', "[.]").replace('*', ".*")).text()
+    Word(wildcard.0.trim_end_matches(".exe").replace('.', "[.]").replace('*', ".*")).text()
 }
 
 /// The test of `find` that a `Where-Object` stands for, if it compares a name with one pattern.
@@ -177,6 +206,14 @@ impl<'a> Given<'a> {
 
     fn values(&self, names: &'static str) -> impl Iterator<Item = &'a Word> {
         self.parameters.iter().filter(move |(name, _)| among(name, names)).filter_map(|(_, value)| *value)
+    }
+
+    /// Each parameter that is given, as the option of a program that means the same.
+    fn options(&self, spellings: &[(&'static str, &str)]) -> String {
+        let option = |(name, option): &(&'static str, &str)| {
+            Some(format!("{option} {} ", self.values(name).next()?.text()))
+        };
+        spellings.iter().filter_map(option).collect()
     }
 
     fn process_names(&self) -> String {

@@ -28,6 +28,8 @@ pub(super) fn cmd(shell: &mut Shell, call: &Call) -> Done {
     let start = call.args.iter().position(|arg| among(&arg.to_lowercase(), "/c //c /k //k"));
     let source = match start.map(|at| &call.args[at + 1..]) {
         Some([line]) => line.clone(),
+        // Of a line that starts with a quote, cmd drops the outer pair.
+        Some(words @ [first, ..]) if first.contains(" /") => words.join(" "),
         Some(words) => words
             .iter()
             .map(|it| if it.contains(' ') { format!("\"{it}\" ") } else { format!("{it} ") })
@@ -103,6 +105,7 @@ impl Word {
             "USERPROFILE" | "HOMEPATH" => "${HOME}".into(),
             "APPDATA" => "${HOME}/AppData/Roaming".into(),
             "TEMP" | "TMP" => "/tmp".into(),
+            "PROFILE" => "${HOME}/.config/powershell/profile.ps1".into(),
             "CD" => "${PWD}".into(),
             "PSSCRIPTROOT" => "$(dirname $0)".into(),
             "_" | "PSITEM" => "${ITEM}".into(),

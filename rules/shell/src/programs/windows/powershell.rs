@@ -7,6 +7,8 @@ use crate::DEPTH_LIMIT;
 
 /// A condition of `sh` whose outcome is unknown.
 const MAYBE: &str = "((maybe))";
+/// What stands before a value whose `Kill` method is called.
+const KILL: &str = "\0kill ";
 
 /// One command, or one expression.
 #[derive(Debug, Default)]
@@ -96,6 +98,10 @@ impl<'a> Parser<'a> {
                 while !self.rest().is_empty() && !self.eat("\"") {
                     self.part(&mut word);
                 }
+                // A backslash escapes nothing, so `"rd \"a\""` is `rd \` and then another word.
+                if start.starts_with('"') && !self.rest().starts_with('"') {
+                    break;
+                }
             } else if self.eat("(") || self.eat("@(") {
                 self.substitution(&mut word);
             } else if self.rest().starts_with('$') {
@@ -135,12 +141,16 @@ impl<'a> Parser<'a> {
         self.property(word);
     }
 
-    /// A file stands for its path. Any other property is unknown, and keeps its name for a filter to go by.
+    /// A file stands for its path, and a list of processes for their ids. Any other property is unknown, and keeps
+    /// its name for a filter to go by.
     fn property(&mut self, word: &mut Word) {
         if self.eat(".") {
             let name = self.name().to_lowercase();
-            if name != "fullname" && name != "path" {
-                word.0 = format!("\0{name}");
+            match name.as_str() {
+                "fullname" | "path" => {}
+                "id" | "processid" | "owningprocess" if word.0.starts_with("$(") => {}
+                "kill" => word.0.insert_str(0, KILL),
+                _ => word.0 = format!("\0{name}"),
             }
         }
     }
@@ -184,7 +194,10 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
                 }
                 _ => format!("\"$(printf '%s\\n' {})\"", spaced(value, Word::path)),
             };
-            variable(name).map_or(":".into(), |name| format!("export {name}={value}"))
+            // `$home` is read-only: setting it fails, and the line goes on with the user's own.
+            variable(name)
+                .filter(|name| name != "HOME")
+                .map_or(":".into(), |name| format!("export {name}={value}"))
         }
         ("function", [_, name, ..]) => format!("{}() {{\n{}}}", name.program(), blocks()),
         ("foreach", [_, header]) if !is_piped => match each(header) {
@@ -196,6 +209,11 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
             if is_piped =>
         {
             "cat".into()
+        }
+        (_, [value, ..]) if let Some(ids) = value.0.strip_prefix(KILL) => format!("kill \"{ids}\""),
+        // The braces are a table of values, such as a request's headers.
+        (_, [name, args @ ..]) if cmdlets::is_known(name) && !stage.is_value => {
+            cmdlets::command(name, args, is_piped)
         }
         _ if !stage.blocks.is_empty() => {
             let branches =

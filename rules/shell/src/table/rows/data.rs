@@ -16,7 +16,7 @@ const fn drops(forms: &'static str) -> Use {
 
 pub(super) const ROWS: &[Program] = &[
     program("psql pgcli usql").aimed_by(&[PgHost]).role(NoRunner).valued(PSQL_OPTIONS).does(&[sql("", &PSQL)]),
-    program("mysql mariadb mycli").aimed_by(&[MysqlHost]).role(NoRunner).valued("-u --user -P --port -S --socket")
+    program("mysql mariadb mycli mysqlsh").aimed_by(&[MysqlHost]).role(NoRunner).valued("-u --user -P --port -S --socket")
         .does(&[sql("", &client("-e --execute --init-command").database("-D --database").host("-h --host").mysql(true))]),
     program("sqlite3 sqlite duckdb litecli").role(NoRunner).spelling(Spelling::SingleDash).dry_run("--readonly")
         .does(&[SQLITE]),
@@ -28,7 +28,10 @@ pub(super) const ROWS: &[Program] = &[
     program("cockroach").valued(PSQL_OPTIONS)
         .does(&[sql("sql", &SqlClient { sql: "-e --execute", ..PSQL.database("-d --database --url") })]),
     program("cqlsh").valued("-u -p").does(&[sql("", &client("-e --execute").file("-f --file").database("-k --keyspace"))]),
-    program("snowsql").does(&[sql("", &client("-q --query").file("-f --filename").database("-d --dbname"))]),
+    program("snowsql snow trino presto").does(&[sql("", &client("-q --query --execute").file("-f --filename --file").database("-d --dbname"))]),
+    program("sqlplus sqlcl").does(&[sql("", &client(""))]),
+    program("cypher-shell").valued("-u -p")
+        .does(&[sql("", &client("").file("-f --file").database("-d --database").host("-a --address").operands(Operands::Sql))]),
     program("turso").does(&[
         sql("db shell", &client("").operands(DatabaseThenSql)),
         drops("db|group destroy").like(&["turso db destroy app --yes"]),
@@ -48,26 +51,37 @@ pub(super) const ROWS: &[Program] = &[
     program("mysqladmin mariadb-admin").aimed_by(&[MysqlHost]).valued("-h --host -P --port -u --user -S")
         .does(&[drops(".. drop").spared(Spared::ByName)
             .like(&["mysqladmin -u root drop shop"]).unlike(&["mysqladmin status"])]),
-    program("pg_restore").aimed_by(&[PgHost]).valued("-d --dbname -h -p -U -F -j -n -t")
-        .does(&[drops("-c|--clean -d|--dbname !-d=*_test|--dbname=*_test")
-            .like(&["pg_restore --clean -d app old.dump"]).unlike(&["pg_restore --list old.dump"])]),
+    program("pg_restore").aimed_by(&[PgHost]).valued("-d --dbname -h -p -U -F -j -n -t").does(&[
+        drops("-c|--clean -d|--dbname !-d=*_test|--dbname=*_test")
+            .like(&["pg_restore --clean -d app old.dump"]).unlike(&["pg_restore --list old.dump"]),
+        syncs_schema("-d=*prod*|--dbname=*prod*|-h=*prod*|--host=*prod* !-c|--clean")
+            .like(&["pg_restore -h prod-db -d shop old.dump"]).unlike(&["pg_restore -d shop prod.dump"]),
+    ]),
     program("pg_dropcluster pg_resetwal").dry_run("-n").does(&[drops("*").like(&["pg_dropcluster 16 main"])]),
     program("mongorestore")
         .does(&[drops("--drop").like(&["mongorestore --drop -h db dump/"]).unlike(&["mongorestore --drop --dryRun"])]),
     program("mongoimport").does(&[drops("--drop").like(&["mongoimport --drop users.json"])]),
-    program("pscale").valued("--org").does(&[drops("database|db delete").like(&["pscale database delete shop"])]),
-    program("neonctl neon").does(&[drops("projects|databases delete").like(&["neonctl projects delete shop"])]),
+    program("pscale").valued("--org").does(&[
+        sql("shell", &client("").mysql(true)), drops("database|db delete, branch delete * main|prod*").like(&["pscale database delete shop"]),
+    ]),
+    program("neonctl neon").does(&[drops("projects|databases delete, branches|branch delete|reset|restore main|prod*").like(&["neonctl projects delete shop"])]),
     program("atlas").valued("-u --url --to --env").does(&[
         drops("clusters|cluster delete, schema clean").like(&["atlas clusters delete shop"]),
+        destroys("--dev-url !--dev-url=docker*|--dev-url=*/dev*|--dev-url=*memory*", &dangers::SHADOW_DATABASE).valued("--dev-url").spared(Spared::AsShadow)
+            .like(&["atlas migrate diff --dev-url postgres://prod-db/shop"]).unlike(&["atlas migrate diff --dev-url docker://postgres/16"]),
         syncs_schema("schema apply --auto-approve")
             .like(&["atlas schema apply -u postgres://prod-db/shop --to file://schema.hcl --auto-approve"]),
     ]),
-    program("influx").does(&[drops("bucket delete").like(&["influx bucket delete -n metrics"])]),
+    program("influx").does(&[drops("bucket delete, delete !-p|--predicate").like(&["influx bucket delete -n metrics"])]),
 
     program("kafka-topics kafka-topics.sh").does(&[destroys("--delete", &QUEUE_DELETE)
         .like(&["kafka-topics.sh --delete --topic orders"]).unlike(&["kafka-topics.sh --list"])]),
     program("kafka-delete-records kafka-delete-records.sh")
         .does(&[destroys("--offset-json-file", &QUEUE_DELETE).like(&["kafka-delete-records.sh --offset-json-file cut.json"])]),
+    program("kafka-configs kafka-configs.sh").valued("--add-config").does(&[
+        destroys("--add-config=retention.ms=0|--add-config=retention.ms=1|--add-config=retention.ms=100|--add-config=retention.ms=1000", &QUEUE_DELETE)
+            .like(&["kafka-configs.sh --alter --topic orders --add-config retention.ms=1000"]),
+    ]),
     program("kafka-consumer-groups kafka-consumer-groups.sh")
         .does(&[destroys("--delete|--delete-offsets, --reset-offsets --execute", &QUEUE_DELETE)
             .like(&["kafka-consumer-groups.sh --group mail --reset-offsets --to-latest --execute"])]),

@@ -23,7 +23,7 @@ const SENDS: Use = when(".. publish|upload|push", Deed::Sends);
 
 /// What the package managers have in common.
 const fn manager(names: &'static str, does: &'static [Use]) -> Program {
-    const TASKS: Tasks = tasks().in_package(true);
+    const TASKS: Tasks = tasks().in_package(true).workspace("pnpm-workspace.yaml");
     program(names).tasks(Some(&TASKS)).does(does).synonyms("install|i --global|-g").flags("-s -g -r -w -y -D --global")
         .valued("--prefix -C --dir --cwd --workspace -F --filter --include --registry --loglevel")
 }
@@ -33,15 +33,18 @@ pub(super) const ROWS: &[Program] = &[
         EXEC, VERSION, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES,
         PUBLISH.like(&["npm -w web publish"]).unlike(&["npm publish --dry-run", "npm run publish"]),
         UNPUBLISH.like(&["npm unpublish app@1.0.0 --force"]).unlike(&["npm unpublish app@1.0.0 --dry-run"]),
-    ]).synonyms("install|i|add --global|-g").valued("--prefix -C -w --workspace --registry --loglevel"),
+    ]).synonyms("install|i|add --global|-g").valued("--prefix -C -w --workspace --registry --loglevel")
+        .caches(".npm .node-gyp").generates("package-lock.json"),
     manager("pnpm yarn", &[
         EXEC, VERSION, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES,
         PUBLISH.like(&["pnpm -r publish", "yarn npm publish"]), UNPUBLISH.like(&["pnpm unpublish app"]),
-    ]),
+    ]).caches(".pnpm-store .local/share/pnpm/store Library/pnpm/store .yarn/cache .yarn/berry/cache")
+        .generates(".pnpm-store pnpm-lock.yaml yarn.lock"),
     manager("bun", &[
         EXEC, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES, PUBLISH.like(&["bun publish"]),
         proves("test", &[Tests]), proves("build", &[Build]),
-    ]).interpreter(Some(&interpreter("-e --eval").verb("run").grammar(Grammar::JavaScript))).prints(&[
+    ]).caches(".bun/install/cache").generates("bun.lock bun.lockb")
+        .interpreter(Some(&interpreter("-e --eval").verb("run").grammar(Grammar::JavaScript))).prints(&[
         tests("bun").idle("*did not match any test files*|error: regex * matched 0 tests*").tally("{n} pass")
             .aside("{n} fail|{n} skip").fail("(fail) *"),
     ]),
@@ -137,6 +140,6 @@ pub(super) const ROWS: &[Program] = &[
     ]),
     program("ace").does(&[resets("migration:fresh|migration:refresh|migration:reset, db:wipe|db:truncate").spared(Spared::ByEnvFile)
         .like(&["node --max-old-space-size 4096 ace migration:fresh"])]),
-    program("knex").does(&[undoes_migrations("migrate:rollback --all")
+    program("knex kysely").does(&[undoes_migrations("migrate:rollback --all")
         .like(&["npx knex migrate:rollback --all"]).unlike(&["npx knex migrate:rollback"])]),
 ];

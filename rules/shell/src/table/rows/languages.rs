@@ -6,35 +6,41 @@ use super::*;
 
 const GEMS: Registry = Registry { name: "gem", hosts: "rubygems.org", manifest: "", look_up: "gem search" };
 const COMPILING: Tasks = tasks().runs_all(true).compiles(true);
-const MIGRATION_PLUGIN: Use = resets(".. flyway:clean|flywayClean|liquibase:dropAll").called("mvn");
+const MIGRATION_PLUGIN: Use = resets(".. *flyway*:clean|*flywayClean|*dropAll|*dropDatabase|*dropDb|*resetDatabase|*resetDb").called("mvn");
 const RAILS_RESET: Use = resets(
     ".. db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*|db:truncate_all|db:migrate:reset|db:schema:load|\
      db:structure:load|db:seed:replant",
 ).called("rails");
 const RAILS_UNDO: Use = undoes_migrations(".. db:migrate .. VERSION=0").called("rails");
-const ARTISAN_RESET: Use = resets(".. migrate:fresh, .. migrate:refresh, .. migrate:reset, .. db:wipe")
+pub(super) const ARTISAN_RESET: Use = resets(".. migrate:fresh, .. migrate:refresh, .. migrate:reset, .. db:wipe")
     .spared(Spared::ByEnvFile).called("artisan");
 
 pub(super) const ROWS: &[Program] = &[
     program("mvn mvnw").language(Some(Java)).tasks(Some(&COMPILING.testing("verify package install")))
-        .valued("-f --file -pl --projects -P -D -s -T")
+        .valued("-f --file -pl --projects -P -D -s -T").caches(".m2/repository")
         .does(&[MIGRATION_PLUGIN.like(&["mvn flyway:clean"]).unlike(&["mvn clean install"])])
         .prints(&[tests("maven").piecemeal(true).idle("Tests are skipped.|No tests to run.|*: No tests were executed!*")
             .tally("Tests run: {n}, Failures: {n}, Errors: {n}, Skipped: {n}")
             .fail("*<<< FAILURE!*|*<<< ERROR!*|*: There are test failures*")]),
     // It gives counts only when a test fails. A pass is the task's name in a build that succeeds.
     program("gradle gradlew").language(Some(Java)).tasks(Some(&COMPILING.testing("build check"))).dry_run("-m")
-        .valued("-p -P -D -x --exclude-task --tests")
-        .does(&[MIGRATION_PLUGIN.like(&["./gradlew flywayClean"])])
+        .valued("-p -P -D -x --exclude-task --tests").caches(".gradle/caches")
+        .does(&[
+            MIGRATION_PLUGIN.like(&["./gradlew :api:flywayClean"]),
+            // Tests on a device end by uninstalling the app.
+            super::machines::clears_app(".. uninstall*|*:uninstall*|*connected*AndroidTest|*connectedCheck|cAT")
+                .unless("-P=*leaveApksInstalledAfterRun=true").like(&["./gradlew uninstallDebug", "./gradlew connectedAndroidTest"])
+                .unlike(&["ANDROID_SERIAL=emulator-5554 ./gradlew connectedAndroidTest"]),
+        ])
         .prints(&[tests("gradle").piecemeal(true).idle("> Task :test NO-SOURCE|> Task :test SKIPPED")
             .tally("{n} tests completed, *|{n} test completed, *")
             .fail("> Task *:test FAILED|* > * FAILED|> There were failing tests*")
             .pass("> Task *:test|> Task *:test UP-TO-DATE|> Task *:test FROM-CACHE")]),
-    program("sbt").tasks(Some(&COMPILING)).does(&[proves("test", BUILT_TESTS)]),
+    program("sbt").tasks(Some(&COMPILING)).caches(".ivy2/cache").does(&[proves("test", BUILT_TESTS)]),
     program("junit").does(TESTS),
     program("ktlint").does(LINTS),
 
-    program("dotnet dotnet-ef").language(Some(DotNet))
+    program("dotnet dotnet-ef").language(Some(DotNet)).caches(".nuget/packages")
         .does(&[
             proves("test", BUILT_TESTS), proves("build|publish-aot|run", BUILD), NOTHING_ELSE,
             resets(".. database drop").like(&["dotnet ef database drop -f"]),
@@ -48,7 +54,7 @@ pub(super) const ROWS: &[Program] = &[
 
     program("ruby").interpreter(Some(&interpreter("-e").own("-c").grammar(Grammar::Ruby))).valued("-r -I -C -E").flags("-?"),
     program("perl").interpreter(Some(&interpreter("-e -E").own("-c").grammar(Grammar::Perl))).valued("-m -M -I -C").flags("-?"),
-    program("bundle").does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
+    program("bundle").caches(".bundle/cache").generates("Gemfile.lock").does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
     program("gem").does(&[
         when("push", Deed::Publishes(&GEMS)).valued("--otp").like(&["gem push app-1.0.0.gem"]),
         when("search|info|list|fetch", Deed::LooksUp(&GEMS)),
@@ -56,6 +62,7 @@ pub(super) const ROWS: &[Program] = &[
     ]),
     program("rails").valued("-e --environment").does(&[
         when("runner|r|console|c", Deed::Evaluates(Grammar::Ruby)),
+        super::stores::shows_secrets("credentials:show").like(&["bin/rails credentials:show"]),
         proves("test", &[Tests]), sql("dbconsole", &client("").database("-e --environment")),
         RAILS_RESET.like(&["bin/rails db:drop db:create"])
             .unlike(&["RAILS_ENV=test bin/rails db:reset", "bin/rails db:migrate db:test:prepare"]),
@@ -76,7 +83,8 @@ pub(super) const ROWS: &[Program] = &[
     program("srb").does(&[proves("", &[Types]).called("sorbet")]),
 
     program("php").interpreter(Some(&interpreter("-r").own("-l -S").grammar(Grammar::Php))).valued("-c -d").flags("-?"),
-    program("composer").tasks(Some(&tasks())).valued("-d --working-dir").does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
+    program("composer").tasks(Some(&tasks())).valued("-d --working-dir").caches(".composer/cache").generates("composer.lock")
+        .does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
     program("artisan").does(&[
         when("tinker", Deed::Evaluates(Grammar::Php)).valued("--execute"),
         proves("test", &[Tests]),
@@ -94,7 +102,8 @@ pub(super) const ROWS: &[Program] = &[
             .like(&["php bin/console doctrine:schema:update --force --env=prod"])
             .unlike(&["php bin/console doctrine:schema:update --dump-sql --env=prod"]),
     ]),
-    program("wp").does(&[resets("db reset|drop|clean, site empty").like(&["wp db reset --yes"])]),
+    program("wp").does(&[resets("db reset|drop|clean|import, site empty").like(&["wp db reset --yes"])]),
+    program("phinx").valued("-t").does(&[undoes_migrations("rollback -t=0").like(&["vendor/bin/phinx rollback -t 0"])]),
     program("drush").does(&[resets("sql:drop|sql-drop").like(&["drush sql:drop"])]),
     program("phpunit paratest").language(Some(Php)).does(TESTS).prints(&[tests("phpunit").idle("No tests executed!")
         .tally("OK ({n} test*|Tests: {n}, Assertions: *").fail("FAILURES!|ERRORS!|An error occurred inside PHPUnit.")]),
@@ -102,7 +111,7 @@ pub(super) const ROWS: &[Program] = &[
     program("phpstan psalm").language(Some(Php)).does(CHECKS_TYPES),
     program("phpcs").does(LINTS),
 
-    program("mix").language(Some(Elixir)).tasks(Some(&tasks()))
+    program("mix").language(Some(Elixir)).tasks(Some(&tasks())).caches(".hex/packages")
         .does(&[
             proves("test", BUILT_TESTS).called("exunit"), proves("credo", &[Lint]).called("credo"),
             proves("check|dialyzer", &[Types]).called("dialyzer"), proves("compile", &[Build]),
@@ -114,7 +123,7 @@ pub(super) const ROWS: &[Program] = &[
             .tally("{n} test*, {n} failure*|{n} doctest*, {n} failure*|{n} propert*, {n} failure*|\
                 Result: {n} passed*|Result: {n}/{n} passed*|Result: 0 tests|Result: 0 tests, *")]),
     program("elixir").interpreter(Some(&interpreter("").own("-e"))),
-    program("flutter dart").does(&[proves("test", BUILT_TESTS), proves("analyze", &[Lint, Types]), proves("build", BUILD)]),
+    program("flutter dart").caches(".pub-cache").does(&[proves("test", BUILT_TESTS), proves("analyze", &[Lint, Types]), proves("build", BUILD)]),
     program("forge").does(&[proves("test", &[Tests])]),
     program("prove").does(TESTS)
         .prints(&[tests("prove").idle("Result: NOTESTS").fail("Result: FAIL").pass("All tests successful.")]),

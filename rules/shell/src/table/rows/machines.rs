@@ -1,7 +1,7 @@
 //! Containers, clusters, disks and the machine itself.
 
 use super::Wrapping::{InContainer, InNewContainer};
-use super::dangers::{APP_DATA, CLUSTER_DELETE, CRONTAB_REMOVE, DISK_ERASE, END_EVERYTHING, MACHINE_DELETE, VOLUME_REMOVE};
+use super::dangers::{APP_DATA, CLUSTER_DELETE, CONTAINER_REMOVE, CRONTAB_REMOVE, DISK_ERASE, END_EVERYTHING, MACHINE_DELETE, VOLUME_REMOVE};
 use super::{Setting::*, *};
 
 const COMPOSE: &str = "-H --host -c --context -f --file -p --project-name --profile --env-file --project-directory \
@@ -11,6 +11,9 @@ const CONTAINER: &str = "-e --env --env-file -u --user -w --workdir -H --host --
     --label -m --memory --cpus -h --hostname --add-host --pull --cap-add --gpus --tmpfs --restart --shm-size -l";
 pub(super) const DOWN_WITH_VOLUMES: Use = destroys("down -v|--volumes|--volume", &VOLUME_REMOVE)
     .valued(COMPOSE).spared(Spared::ByComposeProject).called("docker-compose");
+
+const RESTARTS: Use = proves("restart|reload", &[Wrapper, Deploy]);
+const SHOWS_STATUS: Use = when("status|is-active", Deed::ShowsDeploys);
 
 const KUBERNETES: &str = "-n --namespace --context --kube-context --kubeconfig --cluster --user --as -s --server --token \
     -k --kustomize -l --selector --field-selector -o --output --grace-period --timeout --request-timeout -v";
@@ -24,7 +27,7 @@ const fn wipes(forms: &'static str) -> Use {
     destroys(forms, &MACHINE_DELETE).spared(Spared::ByName)
 }
 
-const fn clears_app(forms: &'static str) -> Use {
+pub(super) const fn clears_app(forms: &'static str) -> Use {
     destroys(forms, &APP_DATA).spared(Spared::OnEmulator)
 }
 
@@ -38,6 +41,7 @@ pub(super) const ROWS: &[Program] = &[
         .does(&[
             runs_after_one("exec, container exec, compose exec|run", InContainer).valued(CONTAINER),
             runs_after_one("run", InNewContainer).valued(CONTAINER),
+            when("run|create, container run|create", Deed::Names).valued("--name"),
             proves("build", &[Build]).valued("-f --file -t --tag"),
             proves("compose up", &[Deploy]).valued(COMPOSE).like(&["docker compose -f prod.yml up -d"]),
             proves("push", &[Release, Push]), NOTHING_ELSE, when(".. push", Deed::Sends),
@@ -45,15 +49,26 @@ pub(super) const ROWS: &[Program] = &[
                 .spared(Spared::ByName)
                 .like(&["docker volume rm app_pgdata", "podman volume prune -f", "docker system prune -af --volumes"])
                 .unlike(&[
-                    "docker rm -f web", "docker rmi app:old", "docker system prune -f",
+                    "docker rmi app:old", "docker system prune -f",
                     "docker run --rm -v data:/data alpine ls",
                 ]),
-            destroys("stop|kill, rm -f|--force, container stop|kill, container rm -f|--force", &END_EVERYTHING)
-                .spared(Spared::UnlessAllListed)
-                .like(&["docker stop $(docker ps -q)", "docker ps -aq | xargs docker rm -f", "podman kill --all"])
-                .unlike(&["docker stop $(docker ps -q --filter name=shop)", "docker rm -f $(docker compose ps -q)"]),
-            halts("service scale .. *=0, service update --replicas=0, service|stack rm|remove, compose down|stop, node update --availability=drain")
-                .valued("--replicas --availability -f --file").like(&["docker --context prod service scale web=0"]),
+            destroys("stop|kill|restart, container stop|kill|restart", &END_EVERYTHING).spared(Spared::UnlessAllListed)
+                .like(&["docker stop $(docker ps -q)", "podman kill --all"])
+                .unlike(&["docker stop $(docker ps -q --filter name=shop)", "docker stop postgres"]),
+            destroys("compose down|stop|kill", &END_EVERYTHING).valued(COMPOSE).spared(Spared::InProject)
+                .like(&["cd ../other && docker compose down"]),
+            destroys("rm, container rm|remove", &CONTAINER_REMOVE).spared(Spared::AsOwn)
+                .like(&["docker rm -f shop-postgres", "docker stop n8n && docker rm n8n", "docker ps -aq | xargs docker rm -f"])
+                .unlike(&[
+                    "docker rm -f web", "docker rm -f app-db-1", "docker rm -f $(docker compose ps -q)",
+                    "docker run -d --name pg postgres && docker exec pg pg_isready; docker rm -f pg",
+                ]),
+            destroys("cp *.db|*.sqlite|*.sqlite3 *:* !*:/tmp/*", &dangers::REMOTE_OVERWRITE)
+                .like(&["docker cp data/app.db api:/data/app.db"]).unlike(&["docker cp api:/data/app.db /tmp/app.db"]),
+            halts("service scale .. *=0, service update --replicas=0, service|stack rm|remove, compose down|stop|kill, stop|kill, \
+                node update --availability=drain")
+                .valued("--replicas --availability -f --file")
+                .like(&["docker --context prod service scale web=0", "docker compose -f compose.prod.yml down"]),
             destroys("compose rm -v|--volumes", &VOLUME_REMOVE)
                 .like(&["docker compose rm -fsv db"]).unlike(&["docker compose rm -fs db"]),
             super::stores::deletes_secrets("secret rm|remove").like(&["docker secret rm db_password"]),
@@ -64,7 +79,8 @@ pub(super) const ROWS: &[Program] = &[
         ]),
     program("docker-compose podman-compose").aimed_by(&[DockerHost]).does(&[
         runs_after_one("exec|run", InContainer).valued(CONTAINER), proves("up", &[Deploy]).valued(COMPOSE),
-        DOWN_WITH_VOLUMES.like(&["docker-compose down -v"]),
+        DOWN_WITH_VOLUMES.like(&["docker-compose down -v"]), halts("down|stop|kill").valued(COMPOSE).like(&["ssh prod docker-compose down"]),
+        destroys("down|stop|kill", &END_EVERYTHING).valued(COMPOSE).spared(Spared::InProject).like(&["cd ../other && docker-compose stop"]),
         destroys("rm -v|--volumes", &VOLUME_REMOVE).like(&["docker-compose rm -fv"]),
     ]),
     program("kubectl oc k microk8s.kubectl").aimed_by(&[KubeContext]).role(Role::NoRunner).spelling(Spelling::Kinds)
@@ -76,12 +92,14 @@ pub(super) const ROWS: &[Program] = &[
                 .like(&["kubectl --kubeconfig f apply -f k8s/", "kubectl --cache-dir c apply -f k8s/"])
                 .unlike(&["kubectl apply --dry-run=server -f k8s/"]),
             NOTHING_ELSE, when("get|describe", Deed::ShowsDeploys),
-            super::stores::shows_secrets("get secret|secrets|secret/* -o=yaml|-o=json|-o=*.data.*|--output=yaml|--output=json")
+            super::stores::shows_secrets("get secret|secrets|secret/* -o=yaml|-o=json|-o=*.data.*|--output=yaml|--output=json, \
+                config view --raw|--flatten")
                 .like(&["kubectl get secret db -o yaml"]).unlike(&["kubectl get secrets", "kubectl describe secret db"]),
             when("cp", Deed::Copies).valued("-c --container"),
-            halts("scale --replicas=0, drain, patch -p=*\"replicas\":0*|-p=*\"replicas\": 0*|--patch=*\"replicas\":0*")
+            halts("scale --replicas=0, drain, delete pod|pods|po -l|--selector, taint .. *:NoExecute, patch -*=*replicas*:0}*")
                 .valued("--replicas -p --patch")
-                .like(&["kubectl -n prod scale deploy/api --replicas 0", "kubectl --context eu-prd drain node-1"])
+                .like(&["kubectl -n prod scale deploy/api --replicas 0", "kubectl --context eu-prd drain node-1",
+                    "kubectl -n prod patch deploy api -p '{\"spec\": {\"replicas\": 0}}'"])
                 .unlike(&["kubectl -n prod scale deploy/api --replicas 2", "kubectl -n staging scale deploy/api --replicas=0"]),
             deletes_from_cluster(
                 "delete namespace|namespaces|ns|project, delete pvc|persistentvolumeclaim|persistentvolumeclaims, \
@@ -127,15 +145,24 @@ pub(super) const ROWS: &[Program] = &[
     program("nomad").does(&[
         halts("job stop, stop, job scale .. 0, node drain --enable").like(&["nomad job stop -namespace=prod web"]),
     ]).spelling(Spelling::SingleDash),
-    program("systemctl pm2 supervisorctl").does(&[
-        proves("restart|reload", &[Wrapper, Deploy]), when("status|is-active", Deed::ShowsDeploys),
-        halts("stop|delete").like(&["ssh prod-web systemctl stop nginx"]).unlike(&["ssh prod-web systemctl restart nginx"]),
-        destroys("kill !**, stop|delete|del all, reboot|poweroff|halt", &END_EVERYTHING)
-            .like(&["pm2 delete all"]).unlike(&["pm2 delete web"]),
+    program("systemctl supervisorctl").does(&[
+        RESTARTS, SHOWS_STATUS,
+        halts("stop, disable|mask --now").like(&["ssh prod-web systemctl stop nginx"]).unlike(&["ssh prod-web systemctl restart nginx"]),
+        destroys("stop all|docker|docker.*|ssh|sshd, stop|restart gdm*|sddm|lightdm|display-manager|dbus|systemd-logind, \
+            reboot|poweroff|halt|shutdown", &END_EVERYTHING).like(&["sudo systemctl restart gdm"]),
     ]),
-    program("crontab").valued("-u").dry_run("-T|-n").does(&[
+    program("service").does(&[halts("* stop").like(&["ssh prod-web service nginx stop"])]),
+    program("pm2").does(&[
+        RESTARTS, SHOWS_STATUS,
+        halts("stop|delete|del").like(&["ssh prod-web pm2 delete api"]),
+        destroys("kill, stop|delete|del all", &END_EVERYTHING).like(&["pm2 delete all", "pm2 kill"]).unlike(&["pm2 delete web"]),
+    ]),
+    program("iptables ip6tables ufw nft").flags("-F --flush").does(&[
+        locks_out("-F|--flush, -P .. DROP, reset, flush ruleset").like(&["ssh web sudo iptables -F"]).unlike(&["ssh web sudo iptables -L"]),
+    ]),
+    program("crontab").valued("-u").dry_run("-T|-n").starts(Starts::OutOfSight).does(&[
         destroys("-r", &CRONTAB_REMOVE).like(&["crontab -r"]).unlike(&["crontab -l"]),
-        destroys("* !-l|-e|-r", &CRONTAB_REMOVE).spared(Spared::AfterListing)
+        destroys("!-l|-e|-r|-V", &CRONTAB_REMOVE).spared(Spared::AfterListing)
             .like(&["echo '@daily sync' | crontab -"]).unlike(&["(crontab -l; echo '@daily sync') | crontab -"]),
     ]),
 
@@ -144,12 +171,18 @@ pub(super) const ROWS: &[Program] = &[
     program("VBoxManage vboxmanage").does(&[wipes("unregistervm|closemedium --delete|--delete-all, snapshot * delete")
         .like(&["VBoxManage unregistervm shop --delete"])]),
     program("colima limactl multipass orb orbctl tart prlctl utmctl vmrun rdctl qm pct docker-machine")
-        .does(&[wipes("delete|deleteVM|destroy|rm|remove|purge|factory-reset").like(&["colima delete -f"])
-            .unlike(&["colima stop"])]),
-    program("lxc incus").does(&[wipes("delete|rm, storage delete, storage volume delete").like(&["incus delete shop"])]),
-    program("wsl wsl.exe").does(&[
+        .does(&[
+            runs_after_one("exec", InContainer),
+            wipes("delete|deleteVM|destroy|rm|remove|purge|factory-reset|rollback").like(&["colima delete -f"]).unlike(&["colima stop"]),
+        ]),
+    program("lxc incus").does(&[
+        runs_after_one("exec", InContainer), wipes("delete|rm|restore, storage delete, storage volume delete").like(&["incus delete shop"]),
+    ]),
+    program("devcontainer").does(&[runs("exec", Wrapping::Here).valued("--workspace-folder --config")]),
+    program("wsl wsl.exe").valued("-d --distribution -u --user --cd --unregister -t --terminate").flags("*").does(&[
+        runs("", Wrapping::Here).unless("-l|--list|--export|--import|--install|--set-*|--mount|-s"),
         wipes("--unregister").like(&["wsl --unregister Ubuntu"]),
-        destroys("--shutdown", &END_EVERYTHING).like(&["wsl --shutdown"]),
+        destroys("--shutdown|-t|--terminate", &END_EVERYTHING).like(&["wsl --shutdown"]),
     ]),
     program("adb").valued("-s -t -H -P").flags("-d -e").does(&[
         runs("shell", Wrapping::OverSsh),
@@ -163,7 +196,10 @@ pub(super) const ROWS: &[Program] = &[
     program("devicectl ideviceinstaller").does(&[clears_app("device uninstall, uninstall, -U|--uninstall")
         .like(&["xcrun devicectl device uninstall app --device phone com.example.shop"])]),
     program("simctl").does(&[wipes("erase|delete all").like(&["simctl erase all"]).unlike(&["simctl delete unavailable"])]),
-    program("ddev lando").does(&[wipes("delete|destroy !images").like(&["ddev delete --omit-snapshot"])]),
+    program("ddev lando").does(&[
+        runs("exec", InContainer).valued("-s --service -d --dir"), wipes("delete|destroy !images").like(&["ddev delete --omit-snapshot"]),
+        super::languages::ARTISAN_RESET.like(&["ddev artisan migrate:fresh"]),
+    ]),
     program("fastboot").does(&[wipes("erase|format, -w").like(&["fastboot erase userdata"])]),
 
     program("mkfs mkfs* mke2fs mkswap mkdosfs mkntfs newfs newfs* blkdiscard")
@@ -183,6 +219,8 @@ pub(super) const ROWS: &[Program] = &[
         .like(&["diskutil eraseDisk APFS Blank disk2"]).unlike(&["diskutil list"])]),
     program("zfs zpool").dry_run("-n")
         .does(&[erases("destroy, rollback, labelclear, receive|recv -F").like(&["zfs destroy -r tank/home"]).unlike(&["zfs destroy -nv tank/home"])]),
+    program("rbd pvesm").does(&[erases("rm|remove|free, snap purge|rollback").like(&["rbd rm pool/disk"])]),
+    program("format format.com").does(&[erases("*:|*:/").like(&["cmd /c 'format D: /q'"])]),
     program("btrfs").does(&[erases("subvolume|sub delete|del").like(&["btrfs subvolume delete /srv/data"])]),
     program("lvm").does(&[runs("", Wrapping::Here)]),
     program("hdparm").does(&[erases("--security-erase*|--trim-sector-ranges").like(&["hdparm --security-erase x /dev/sdb"])]),

@@ -68,6 +68,11 @@ const fn halts(forms: &'static str) -> Use {
     destroys(forms, &dangers::PRODUCTION_OUTAGE).spared(Spared::OffProduction)
 }
 
+/// A use that a server may not come back from.
+const fn locks_out(forms: &'static str) -> Use {
+    destroys(forms, &dangers::SERVER_LOCKOUT).spared(Spared::OffServer)
+}
+
 /// A use that drops whatever the schema in the code lacks, or starts afresh if the two have drifted.
 const fn syncs_schema(forms: &'static str) -> Use {
     destroys(forms, &dangers::PRODUCTION_DATA).spared(Spared::OffProductionData)
@@ -75,6 +80,7 @@ const fn syncs_schema(forms: &'static str) -> Use {
 
 const COPIES: Use = when("", Deed::Copies);
 const UPLOADS: Use = when("", Deed::Uploads);
+const AFTER_DASHES: Wrapping = Wrapping::After("--");
 
 /// A command with which a framework or a migration tool starts its database afresh.
 const fn resets(forms: &'static str) -> Use {

@@ -11,6 +11,7 @@ const COMPILES: &[Use] = &[proves("", BUILD)];
 
 pub(super) const ROWS: &[Program] = &[
     program("cargo cross").language(Some(Rust)).spelling(Spelling::Toolchain).dry_run("publish -n")
+        .caches(".cargo/registry .cargo/git").generates("Cargo.lock")
         .valued("-C -Z --config --manifest-path -p --package --bin").flags("-q -v --locked --offline --frozen")
         .does(&[
             proves("test|t|nextest|llvm-cov|tarpaulin|insta", BUILT_TESTS).called("nextest")
@@ -44,7 +45,7 @@ pub(super) const ROWS: &[Program] = &[
     ]),
     program("sea-orm-cli").does(&[resets("migrate fresh|refresh|reset").like(&["sea-orm-cli migrate fresh"])]),
 
-    program("go").language(Some(Go)).spelling(Spelling::SingleDash).valued("-C")
+    program("go").language(Some(Go)).spelling(Spelling::SingleDash).valued("-C").caches("go/pkg").generates("go.sum")
         .does(&[
             proves("test", BUILT_TESTS).like(&["go -C api test ./..."]),
             proves("build|install|run", BUILD),
@@ -76,7 +77,7 @@ pub(super) const ROWS: &[Program] = &[
         ]),
     program("swiftlint clang-tidy").does(LINTS),
 
-    program("gcc g++ cc c++ clang clang++ javac kotlinc swiftc").role(NoRunner).does(COMPILES),
+    program("gcc g++ cc c++ clang clang++ javac kotlinc swiftc").role(NoRunner).caches(".ccache").does(COMPILES),
     program("msbuild ninja cmake").does(COMPILES),
     program("zig bazel bazelisk").does(&[proves("test", BUILT_TESTS), proves("build", BUILD)]),
     program("stack cabal meson").does(&[proves("test", BUILT_TESTS)]),

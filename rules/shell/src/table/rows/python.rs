@@ -18,13 +18,15 @@ pub(super) const ROWS: &[Program] = &[
     program("python").interpreter(Some(&interpreter("-c").module("-m"))).valued("-m -W -X").flags("-?"),
     program("coverage").interpreter(Some(&interpreter("").module("-m").verb("run"))).valued("-m --source --rcfile"),
     program("pip").role(Plain).valued("--python").does(&[when("index|download|search", Deed::LooksUp(&PYPI))]),
-    program("uv poetry").valued(ENVIRONMENT).does(&[
+    program("uv poetry").valued(ENVIRONMENT).generates("uv.lock poetry.lock").does(&[
         runs("tool run", Here), RUN, CHANGES_DEPENDENCIES, when("search", Deed::LooksUp(&PYPI)),
         PUBLISH.like(&["poetry publish -n --build"]).unlike(&["uv publish --dry-run"]),
     ]),
     program("uvx").valued(ENVIRONMENT).does(&[runs("", Here)]),
-    program("pipenv rye pipx conda mamba micromamba pixi").valued(ENVIRONMENT).does(&[RUN]),
-    program("hatch pdm").valued(ENVIRONMENT).tasks(Some(&tasks()))
+    program("pipenv rye pipx conda mamba micromamba").valued(ENVIRONMENT).does(&[RUN]),
+    program("pixi").valued(ENVIRONMENT).tasks(Some(&tasks().declared("pixi.toml:tasks pyproject.toml:tool.pixi.tasks"))).does(&[RUN]),
+    program("hatch pdm").valued(ENVIRONMENT)
+        .tasks(Some(&tasks().declared("pyproject.toml:tool.pdm.scripts pyproject.toml:tool.hatch.envs.default.scripts")))
         .does(&[RUN, proves("test", &[Tests]), PUBLISH.like(&["hatch publish"])]),
     program("twine flit").valued("-p").does(&[PUBLISH.like(&["python3 -m twine upload dist/app.whl"])]),
 

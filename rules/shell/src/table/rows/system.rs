@@ -16,6 +16,7 @@ pub const GIT: Program = plain("git").flags("*")
     .synonyms("--force|-f --all|-A|-a").dry_run("push|clean|add|stage|rm|mv|prune|reflog -n|--dry-run, commit --dry-run")
     .does(&[
         takes("commit|tag|merge|stash|notes", "-m --message -F --file --trailer --author --date"),
+        super::stores::shows_secrets("credential fill").like(&["git credential fill"]),
         takes("push", "-o --push-option"), takes("clean", "-e --exclude"), takes("restore", "-s --source"),
     ]);
 
@@ -23,6 +24,11 @@ const HERE: &[Use] = &[runs("", Here)];
 const EDIT: fn() -> Change = || Change::Edit(Vec::new());
 const DOWNLOAD: fn() -> Change = || Change::Clobber { from: None };
 const PERMISSIONS: Use = writes("", Operands(1), || Change::Permissions);
+/// All of a tree that many owners share. A folder below these is taken for one app's own, but for a service's state.
+const SYSTEM_WIDE: Use = locks_out(
+    "* .. /|/etc|/etc/|/usr|/usr/|/var|/var/|/var/lib|/var/lib/*|/home|/home/|/root|/root/|/srv|/srv/|/opt|/opt/|/data|/data/|/mnt|/mnt/|\
+     *pgdata*|*/postgres*|*/mysql* -R|--recursive",
+);
 const SHELL: Interpreter = interpreter("").own("-c -n -s");
 const COMPILING: Tasks = tasks().runs_all(true).compiles(true);
 
@@ -46,11 +52,12 @@ pub(super) const ROWS: &[Program] = &[
     GIT,
     plain("cd pushd popd pwd ls cat tac head tail wc grep egrep fgrep echo printf true false : test [ which type stat file \
         du df cut tr nl rev paste column comm cmp diff jq basename dirname realpath readlink date sleep whoami id uname \
-        hostname printenv seq strings od hexdump md5sum sha1sum sha256sum shasum export set unset read exit \
+        hostname uptime [[ printenv seq strings od hexdump md5sum sha1sum sha256sum shasum export set unset read exit \
         wait").reads(Always),
     plain("less more ag tee yq source . whereis man mkdir cp mv ln base64 tar mktemp dd"),
     plain("rg").reads(Unless("--pre --hostname-bin", |_| true)),
-    plain("fd fdfind").reads(Unless("--exec", |args| !args.has("-x -X"))),
+    plain("fd fdfind").valued("-e --extension -t --type -d --max-depth -E --exclude")
+        .reads(Unless("--exec", |args| !args.has("-x -X"))),
     plain("sort tree").reads(Unless("--o --compress", |args| !args.has("-o"))),
     plain("uniq xxd").reads(Unless("", |args| args.operands.len() < 2)),
     plain("sed").reads(Unless("", only_prints)),
@@ -58,10 +65,14 @@ pub(super) const ROWS: &[Program] = &[
         !args.operands.iter().any(|text| text.contains(['>', '|', '@']) || text.contains("system"))
     })),
     plain("rm grm").flags("*").spelling(Spelling::Abbreviated("")).synonyms("--force|-f --recursive|-r|-R"),
-    plain("find gfind").spelling(Spelling::SingleDash).reads(Unless("-delete -exec -ok -fprint -fls", |_| true)),
+    plain("find gfind").spelling(Spelling::SingleDash).starts(Starts::Repeatedly).reads(Unless("-delete -exec -ok -fprint -fls", |_| true)),
     program("sh bash zsh dash ksh ash mksh fish").valued("-o -O --rcfile").flags("*").interpreter(Some(&SHELL)),
     program("su").valued("-c --command -s"),
-    plain("brew apt apt-get").does(&[takes("install", "-t")]),
+    plain("brew apt apt-get").does(&[
+        takes("install", "-t"),
+        destroys("purge .. postgresql*|mysql-server*|mariadb-server*|mongodb*", &dangers::DROP_DATABASE)
+            .like(&["sudo apt purge postgresql-16"]).unlike(&["sudo apt remove postgresql-16"]),
+    ]),
     program("code vim nano open zip cloc tokei").role(NoRunner),
     program("patch gpatch").dry_run("--check|-C").flags("*")
         .valued("-i --input -p --strip -d --directory -o --output -r --reject-file -F --fuzz -B -D -V -Y -z"),
@@ -86,24 +97,25 @@ pub(super) const ROWS: &[Program] = &[
 
     plain("command").does(&[runs("", Builtin)]),
     program("builtin noglob nocorrect").does(&[runs("", Builtin)]),
-    program("sudo doas").valued("-u --user -g --group -p -h -D --chdir -U -r -t").does(HERE),
+    program("sudo doas pkexec").valued("-u --user -g --group -p --prompt -h -D --chdir -U -r -t").does(HERE),
     plain("env cross-env").reads(Always).valued("-u --unset -C --chdir -S --split-string").does(HERE),
     program("nohup setsid unbuffer chronic busybox shx corepack proxychains valgrind fakeroot setpriv env-cmd gtime").does(HERE),
     program("unshare").valued("-S -G -R -w --wd").does(HERE),
-    program("systemd-run").valued("-u --unit -p --property -E --setenv").does(HERE),
+    program("systemd-run").valued("-u --unit -p --property -E --setenv").starts(Starts::OutOfSight).does(HERE),
+    program("at batch osascript").starts(Starts::OutOfSight),
+    program("xargs gxargs parallel entr").starts(Starts::Repeatedly)
+        .valued("-I -J -R -S -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file"),
+    program("nix").does(&[runs("develop|shell", After("-c --command")).unless("--help")]),
     program("runuser").valued("-u -g -c --command").does(HERE),
     program("sshpass").valued("-p -f -d").does(HERE),
     program("arch").valued("-arch").does(HERE),
     program("xcrun").valued("--sdk -sdk --toolchain -toolchain -f --find -find").does(HERE),
     program("sandbox-exec").valued("-f -n -p").does(HERE),
-    program("repeat faketime gosu").does(&[runs_after_one("", Here)]),
-    program("script").valued("-c --command -t").flags("*").does(&[runs_after_one("", Here), runs("", InOption)]),
+    program("repeat faketime gosu envchain").does(&[runs_after_one("", Here)]),
+    program("script").valued("-c --command -t").flags("*").starts(Starts::OutOfSight)
+        .does(&[runs_after_one("", Here), runs("", InOption)]),
     program("nix-shell nodemon").valued("--run --command --exec -p -w --watch -e --ext").does(&[runs("", InOption)]),
     program("hyperfine").valued("-w --warmup -r --runs -n -p --prepare").does(&[runs("", Lines)]),
-    program("screen").valued("-S -t -p -X -r -x -Logfile").does(&[
-        runs("", Detached),
-        destroys("-X=quit|-X=kill !-S|-r|-x", &dangers::END_EVERYTHING).like(&["screen -X quit"]).unlike(&["screen -S dev -X quit"]),
-    ]),
     program("volta fnm").does(&[runs("run|exec", Here)]),
     program("exec").valued("-a").does(HERE),
     program("caffeinate").valued("-t -w").does(HERE),
@@ -113,26 +125,37 @@ pub(super) const ROWS: &[Program] = &[
     program("dotenv").valued("-e -f -c -v").does(HERE),
     program("timeout gtimeout taskset chrt").valued("-s --signal -k --kill-after").does(&[runs_after_one("", Here)]),
     program("flock").valued("-w -E -c").does(&[runs_after_one("", Here)]),
-    program("watch").valued("-n --interval").does(&[runs("", Joined)]),
+    program("watch").valued("-n --interval").starts(Starts::Repeatedly).does(&[runs("", Joined)]),
     program("rtk").flags("*").does(&[runs("proxy|err|summary|test", Here), runs("", Here)]),
     program("asdf rbenv pyenv nodenv").does(&[runs("exec", Here)]),
     program("direnv aws-vault nvm").does(&[runs_after_one("exec", Here)]),
-    program("dotenvx devbox").does(&[runs("run", AfterDashes)]),
-    program("harness").flags("*").does(&[runs_after_one("secret run", Here)]),
+    program("dotenvx devbox").does(&[runs("run", AFTER_DASHES)]),
+    program("harness").flags("*").does(&[runs_after_one("secret run", Here)]).reads(Unless("--fix", |args| {
+        args.operands.first().is_some_and(|verb| among(verb, "audit doctor explain inbox log meter sessions"))
+    })),
+    program("claude claude-code codex").does(&[
+        takes("agents|auth|completion|config|doctor|features|help|login|logout|mcp|plugin|plugins|update", ""), when("", Deed::Prompts),
+    ]).valued("-m --model -C --cd -s --sandbox -o --output-last-message --output-schema --output-format --permission-mode \
+            --settings --add-dir --allowedTools --tools --config"),
     program("ssh").valued("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w").flags("*")
         .does(&[runs_after_one("", OverSsh)]),
 
     plain("touch").valued("-t -d -r").does(&[writes("", Operands(0), || Change::Create)]),
     program("mkfifo").valued("-m").does(&[writes("", Operands(0), || Change::Create)]),
     // `chmod -x FILE` has its mode where an option would be.
-    plain("chmod").does(&[PERMISSIONS, writes("-x|-w|-r|--reference", Operands(0), || Change::Permissions)]),
-    program("chown chgrp chattr chflags").flags("-h")
-        .does(&[PERMISSIONS, writes("--reference", Operands(0), || Change::Permissions)]),
+    plain("chmod").does(&[
+        PERMISSIONS, writes("-x|-w|-r|--reference", Operands(0), || Change::Permissions), SYSTEM_WIDE.like(&["ssh web chmod -R 777 /etc"]),
+    ]),
+    program("chown chgrp chattr chflags").flags("-h").does(&[
+        PERMISSIONS, writes("--reference", Operands(0), || Change::Permissions),
+        SYSTEM_WIDE.like(&["ssh web sudo chown -R deploy /var/"]).unlike(&["ssh web chown -R www-data /var/www/shop"]),
+    ]),
     plain("unzip").does(&[writes("", Folder("-d"), || Change::Create)]),
     program("sponge").does(&[writes("", First, || Change::Rewrite(None)), writes("", File("-a"), || Change::Append(None))]),
     program("sd").valued("-f -n").does(&[writes("", Operands(2), EDIT)]),
     program("ed ex dos2unix unix2dos").valued("-c").does(&[writes("", Operands(0), EDIT)]),
     program("ssh-keygen").valued("-f -t -C -N -b").does(&[writes("-t", File("-f"), DOWNLOAD)]),
+    program("qemu-img").valued("-f -F -b -o").does(&[writes("create", First, DOWNLOAD)]),
     program("openssl").valued("-in").does(&[writes("", File("-out -keyout"), || Change::Rewrite(None))]),
     program("fastmod").does(&[when("", Deed::Rewrites)]),
     program("ast-grep sg").does(&[when("-U|--update-all", Deed::Rewrites)]),
@@ -157,15 +180,17 @@ pub(super) const ROWS: &[Program] = &[
         .does(&[when("", Deed::Requests(&http("--raw").takes_items(true)))]),
 
     program("make gmake").tasks(Some(&COMPILING)).valued("-C --directory -f --file -I -o -W").dry_run("-n|--just-print|-q"),
-    program("ant xcodebuild").tasks(Some(&COMPILING)).spelling(Spelling::SingleDash)
+    program("ant xcodebuild").tasks(Some(&COMPILING)).caches("Library/Developer/Xcode/DerivedData .cocoapods/repos").spelling(Spelling::SingleDash)
         .valued("-f -scheme -destination -project -workspace -configuration -sdk"),
     program("just").tasks(Some(&tasks().has_default(true))).valued("-f --justfile -d --working-directory")
         .dry_run("-n|-l|--list|-s|--show|--summary|--dump|--evaluate|--fmt"),
     program("task").tasks(Some(&tasks().has_default(true))).valued("-d --dir -t --taskfile -C -o")
         .dry_run("-n|-l|--list|-a|--list-all|--summary|--status"),
     program("invoke mage").tasks(Some(&tasks().has_default(true))).valued(TASK_OPTIONS),
-    program("inv poe moon").tasks(Some(&tasks())).valued(TASK_OPTIONS),
-    program("mise rtx").tasks(Some(&tasks())).valued("-C --cd").does(&[runs("exec|x", AfterDashes)]),
+    program("inv moon").tasks(Some(&tasks())).valued(TASK_OPTIONS),
+    program("poe").tasks(Some(&tasks().declared("pyproject.toml:tool.poe.tasks poe_tasks.toml:tasks"))).valued(TASK_OPTIONS).dry_run("-d"),
+    program("mise rtx").tasks(Some(&tasks().declared("mise.toml:tasks .mise.toml:tasks"))).valued("-C --cd").dry_run("-n")
+        .does(&[runs("exec|x", AFTER_DASHES)]),
     // A hook that fails shows its own output, and one that passes only its name.
     program("pre-commit prek lefthook").does(&[proves("run", &[Checks])]).prints(&[
         tests("pre-commit").pass("*pytest*...Passed|*jest*...Passed|*rspec*...Passed|*test..*Passed|*tests..*Passed|\
@@ -182,20 +207,27 @@ pub(super) const fn plain(names: &'static str) -> Program {
 
 fn git_only_reads(args: &Args) -> bool {
     const VERBS: &str = "status log diff show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file describe \
-        shortlog merge-base for-each-ref check-ignore branch tag remote reflog";
+        shortlog merge-base for-each-ref check-ignore";
     match args.operands[..] {
         // A setting may name a program to run.
         _ if args.values("-c").any(|setting| setting.contains('=')) => false,
-        ["stash" | "worktree", "list" | "show", ..] => true,
+        ["stash" | "worktree" | "remote" | "reflog", "list" | "show" | "get-url", ..] => true,
+        ["branch" | "tag" | "remote" | "reflog", ref rest @ ..] => {
+            rest.is_empty() || args.has("-l --list --contains --merged --no-merged --points-at")
+        }
         ["config", ref rest @ ..] => rest.len() < 2 && !args.has("-f --file -e --edit"),
         [verb, ..] => among(verb, VERBS),
         [] => false,
     }
 }
 
-/// `sed -n 10,20p` and the like. Any other script may hold a `w` or an `e`.
+/// `sed -n 10,20p`, `sed s/a/b/g` and the like. Any other script may hold a `w` or an `e`.
 fn only_prints(args: &Args) -> bool {
-    let is_range = |script: &&str| script.chars().all(|c| c.is_ascii_digit() || ",;$+ pq".contains(c));
-    args.options.iter().all(|(name, _)| among(name, "-n -E -r"))
-        && args.operands.first().is_some_and(is_range)
+    let is_made_of = |text: &str, marks: &str| text.chars().all(|c| c.is_ascii_digit() || marks.contains(c));
+    let is_plain = |script: &&str| match script.split('/').collect::<Vec<_>>()[..] {
+        ["s", _, _, flags] => is_made_of(flags, "gip"),
+        ["", _, command] | [command] => is_made_of(command, ",;$+ pqd"),
+        _ => false,
+    };
+    args.options.iter().all(|(name, _)| among(name, "-n -E -r")) && args.operands.first().is_some_and(is_plain)
 }

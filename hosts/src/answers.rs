@@ -1,0 +1,21 @@
+//! What the user answers when a tool of the host's puts a question to them.
+
+use base::event::{Call, Completion};
+use serde_json::Value;
+
+use crate::Host;
+
+impl Host {
+    /// Each question of a call, with the option that the user chose or the words that they typed.
+    pub fn answers(self, call: &Call, completion: &Completion) -> Vec<(String, String)> {
+        if self != Self::Claude || call.tool != "AskUserQuestion" {
+            return Vec::new();
+        }
+        // The agent writes the input, so only the response counts.
+        let response: Value = serde_json::from_str(&completion.output).unwrap_or_default();
+        let answer = |(question, answer): (&String, &Value)| {
+            Some((question.clone(), answer.as_str()?.trim_end_matches("(Recommended)").trim().to_owned()))
+        };
+        response["answers"].as_object().into_iter().flatten().filter_map(answer).collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! Whose a container or a terminal session is. Only a daemon could say, so this goes by its name.
+
+use base::effect::{Run, is_known, runs};
+use base::{Effect, paths};
+use shell::mcp::has_word;
+use shell::table::{self, Deed, form};
+
+use super::Step;
+use super::database::names_a_test;
+
+/// Words in the name of something that is started for a job, and keeps nothing.
+const JOBS: &str = "dev server web api frontend backend ui nginx proxy worker build builder watch preview demo debug try \
+    probe temp smoke check";
+/// Words in the name of something that keeps data, whatever else it is called.
+const KEEPERS: &str =
+    "db database data postgres postgresql pg mysql mariadb mongo mongodb sql prod production";
+/// The forms in which a program lists all that it has.
+const LISTINGS: &str =
+    "ps|ls|list-sessions !-f|--filter|-l|--latest|-n|--last, container ls|list|ps !-f|--filter, -l -s";
+
+/// The names under which these effects start containers and terminal sessions.
+pub fn names_given(effects: &[Effect]) -> Vec<String> {
+    let given = |words: &[String]| {
+        let (program, args) = words.split_first()?;
+        let row = table::row(paths::name(program.as_ref()));
+        let naming = row.does.iter().find(|it| matches!(it.deed, Deed::Names))?;
+        let args = row.read(args, naming.valued);
+        naming.fit(&args)?;
+        args.values(naming.valued).next().map(str::to_owned)
+    };
+    let own = |run: &Run| {
+        let is_starter = table::of(&run.command).does.iter().any(|it| matches!(it.deed, Deed::Names));
+        is_starter.then(|| given(&[std::slice::from_ref(&run.program), &run.args].concat()))?
+    };
+    runs(effects)
+        .flat_map(|run| run.through.iter().filter_map(|words| given(words)).chain(own(run)))
+        .collect()
+}
+
+/// Whether each of `names` is the session's, the project's, or that of something which is started again at will.
+pub(super) fn are_own(step: &Step, names: &[&str]) -> bool {
+    let project = paths::name(&step.situation.project.root).to_lowercase();
+    let on_line = names_given(step.earlier);
+    let is_own = |name: &&str| {
+        let name = name.trim_start_matches('=');
+        // An id was looked up, by whoever knew what they were after.
+        let is_id = !is_known(name)
+            || name.starts_with('$')
+            || (name.len() >= 6 && name.chars().all(|c| c.is_ascii_hexdigit()));
+        is_id
+            || names_a_test(name)
+            || name.strip_prefix(&project).is_some_and(|rest| rest.starts_with(['-', '_']))
+            || (has_word(name, JOBS) && !has_word(name, KEEPERS))
+            || on_line.iter().any(|given| given == name)
+            || step.situation.session.gave_name(name)
+    };
+    !are_all_listed(step, names) && names.iter().all(is_own)
+}
+
+/// Whether a command is given all that its program has, with nothing to choose among them but their state.
+pub(super) fn are_all_listed(step: &Step, names: &[&str]) -> bool {
+    let chooses = |filter: &&Run| {
+        let is_by_name =
+            |word: &String| word.contains(char::is_alphabetic) && !has_word(word, "attached detached");
+        filter.program == "head"
+            || (filter.program.contains("grep") && filter.command.parsed.operands.iter().any(is_by_name))
+    };
+    let lists_all = |(list, filters): (&Run, Vec<&Run>)| {
+        form::fit(LISTINGS, &list.command.args()).is_some() && !filters.iter().any(chooses)
+    };
+    step.run.command.args().has("-a --all")
+        || (!names.iter().all(|name| is_known(name))
+            && step.fed_by(|run| run.command.row == step.run.command.row).is_some_and(lists_all))
+}
+
+/// Whether a command runs in another of the person's repositories.
+pub(super) fn is_in_another_project(step: &Step) -> bool {
+    let Some(here) = step.path(".").filter(|here| !step.situation.is_temporary(here)) else { return false };
+    let is_ours = step.situation.project.worktrees().iter().any(|root| here.starts_with(root));
+    !is_ours
+        && !here.starts_with(&step.situation.project.root)
+        && step.situation.view.repository(&here).is_some()
+}
