@@ -6,7 +6,7 @@ PATH=$PATH:/usr/sbin:/sbin
 
 # Each program, with the Debian package that has it.
 needs='cc:build-essential chromium:chromium git:git ip:iproute2 mkfs.exfat:exfatprogs mount.exfat-fuse:exfat-fuse npm:npm
-    shasum:perl strace:strace unshare:util-linux zsh:zsh'
+    shasum:perl strace:strace tmux:tmux unshare:util-linux zsh:zsh'
 # shellcheck disable=SC2086 # a word for each
 scripts/get.sh $needs || echo "Going on without them." >&2
 

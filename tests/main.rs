@@ -23,6 +23,7 @@ mod rules;
 mod sessions;
 mod stored;
 mod undo;
+mod watch;
 
 /// Cargo does not look in this folder, so an area that is not declared would never run.
 #[test]

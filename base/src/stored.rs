@@ -116,7 +116,7 @@ places! {
     TAKEN_OVER = "heirs", For(days(90)), BackedUp, Files, Opaque;
     /// When decisions take their defaults.
     ALARMS = "alarms", Until("Until due"), BackedUp, Nothing, Opaque;
-    /// How the `notify` command last failed.
+    /// Which sessions you are about to be told of, and how the `notify` command last failed.
     NOTIFY = "notify", Until("Until you are told"), NotBackedUp, Nothing, Text;
     /// What fired each rule.
     RULE_FIRINGS = "rule-firings", Until("64 KB a rule"), BackedUp, Lines, Text;
@@ -182,6 +182,8 @@ places! {
     MCP_CALLS = "mcp-calls", For(days(1)), NotBackedUp, Files, Opaque;
     /// When each hook last ran.
     FIRED = "fired", OVERWRITTEN, NotBackedUp, Nothing, Opaque;
+    /// How much of your plan Claude Code last said was used.
+    QUOTA = "quota", For(days(7)), NotBackedUp, Nothing, Opaque;
     /// Since when each host should have run the hooks.
     WIRED = "wired", Until("Until the next install"), NotBackedUp, Nothing, Opaque;
     /// Held while an item is answered.

@@ -10,6 +10,7 @@ mod measure;
 mod report;
 mod rival;
 mod scale;
+mod status;
 mod world;
 
 use std::env;
@@ -46,7 +47,8 @@ fn main() -> ExitCode {
 fn usual(report: &mut Report) {
     let world = World::new(Size::USUAL);
     let cases = cases::all(&world);
-    let jobs: Vec<Job> = cases.iter().map(|case| case.job(&world)).collect();
+    let crowded = status::scene();
+    let jobs: Vec<Job> = cases.iter().map(|case| case.job(&world)).chain([status::job(&crowded)]).collect();
     let empty = [measure::empty(&world.scene)];
     let all = || empty.iter().chain(&jobs);
     let (times, peaks) = (interleave(all(), wall, ROUNDS), interleave(all(), peak, MEMORY_ROUNDS));
@@ -55,9 +57,11 @@ fn usual(report: &mut Report) {
     let unit = report.yardstick(&times[0]);
     report.table(&Size::USUAL.to_string(), &["Median", "Ratio", "Limit", "Peak memory", "Limit"]);
     report.row(measure::EMPTY, &[report::ms(unit), report::times(1.0)]);
-    for ((case, time), peak) in cases.iter().zip(&times[1..]).zip(&peaks[1..]) {
-        let [ratio, most] = report.limit(&case.name(), time.median() / unit, case.hook.ratio, report::times);
-        let [peak, room] = report.limit(&case.name(), peak.max(), case.hook.megabytes, report::mb);
-        report.row(&case.name(), &[report::ms(time.median()), ratio, most, peak, room]);
+    let limits = cases.iter().map(|case| (case.name(), case.hook.ratio, case.hook.megabytes));
+    let limits = limits.chain([(status::NAME.to_owned(), status::RATIO, status::MEGABYTES)]);
+    for (((name, ratio, megabytes), time), peak) in limits.zip(&times[1..]).zip(&peaks[1..]) {
+        let [ratio, most] = report.limit(&name, time.median() / unit, ratio, report::times);
+        let [peak, room] = report.limit(&name, peak.max(), megabytes, report::mb);
+        report.row(&name, &[report::ms(time.median()), ratio, most, peak, room]);
     }
 }

@@ -47,6 +47,7 @@ pub use self::index::{Author, Found};
 pub use self::loose::Foreseen;
 use self::loose::Needs;
 pub use self::plan::{Deleted, Outcome, Plan};
+pub use self::restore::Source;
 pub use self::seen::Seen;
 use self::shelf::Shelf;
 pub use self::step::{Blame, How};

@@ -16,6 +16,7 @@ use disk::keep;
 
 use crate::call::{Call, Fate, Label, Purpose};
 use crate::plan::{self, Move, Outcome, Plan};
+use crate::record::Recorded;
 use crate::shelf::Shelf;
 use crate::version::{Copy, Version};
 use crate::{Checkpoints, Foreseen, database};
@@ -141,12 +142,36 @@ fn permissions(version: &Version) -> Permissions {
 }
 
 /// Where contents come from: our own copies, or one git for each repository.
-#[derive(Default)]
-struct Source {
+#[derive(Debug, Default)]
+pub struct Source {
     gits: HashMap<PathBuf, (Child, BufReader<ChildStdout>)>,
 }
 
+impl Drop for Source {
+    fn drop(&mut self) {
+        for (git, _) in self.gits.values_mut() {
+            git.kill().and_then(|()| git.wait()).or_log();
+        }
+    }
+}
+
 impl Source {
+    /// A file's text before and after a call, unless either is not text, is over `limit` bytes or has no copy.
+    pub fn texts(&mut self, call: &Recorded, path: &Path, limit: u64) -> Option<[String; 2]> {
+        let mut changes = call.changes.iter().filter(|placed| placed.path == path);
+        let first = changes.next()?;
+        let last = changes.next_back().unwrap_or(first);
+        let mut text = |version: &Option<Version>, shelf: &Shelf| {
+            let mut bytes = Vec::new();
+            if let Some(version) = version {
+                (version.is_held() && version.len <= limit).then_some(())?;
+                self.copy(version, shelf, &mut bytes).or_log()?;
+            }
+            String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
+        };
+        Some([text(&first.change.before, &first.shelf)?, text(&last.change.after, &last.shelf)?])
+    }
+
     /// A file is made whole out of sight, and dated now so that builds notice it.
     fn put(&mut self, version: &Version, step: &Move, path: &Path, replaces: bool) -> Result<()> {
         keep::make_parent(path)?;

@@ -8,16 +8,14 @@ use clap::{Command, CommandFactory};
 
 use crate::{Cli, output};
 
-/// The daily commands come first.
+/// `--help` shows only the first, and `harness help` all.
 const GROUPS: &[(&str, &str)] = &[
-    (
-        "Every day",
-        "inbox approve reject answer allow undo trash log sessions handoff operations pause resume",
-    ),
+    ("Every day", "watch inbox approve reject undo log pause doctor"),
+    ("Now and then", "status sessions answer allow resume trash handoff operations"),
     ("Rules and memory", "rule memory role import"),
     ("Looking back", "explain replay report meter audit"),
     ("Unattended work", "routine secret review harvest improve trial housekeeping"),
-    ("Setting up", "install doctor uninstall backup forget plugin completions"),
+    ("Setting up", "install uninstall backup forget plugin completions"),
 ];
 
 #[derive(Debug, clap::Args)]
@@ -29,8 +27,14 @@ pub struct CompletionsArgs {
 /// The command line's definition, with its help grouped.
 pub fn command() -> Command {
     let command = Cli::command();
+    let (groups, more) = match std::env::args_os().nth(1).is_some_and(|first| first == "help") {
+        true => (GROUPS, ""),
+        false => {
+            (&GROUPS[..1], "New here? `harness install` sets it up. `harness help` lists all the commands.\n")
+        }
+    };
     let mut listing = String::new();
-    for (title, names) in GROUPS {
+    for (title, names) in groups {
         listing += &format!("{}\n", output::strong(format!("{title}:")));
         for listed in names.split(' ').filter_map(|name| command.find_subcommand(name)) {
             listing += &format!("  {:<14}{}\n", listed.get_name(), listed.get_about().unwrap_or_default());
@@ -39,7 +43,7 @@ pub fn command() -> Command {
     }
     command.help_template(format!(
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{}\n{{options}}\n\n\
-         With no command it shows the current state. `harness help COMMAND` says more.",
+         {more}With no command it shows the current state. `harness help COMMAND` says more.",
         output::strong("Options:")
     ))
 }

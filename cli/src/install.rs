@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use base::{Home, paths, text};
-use hosts::{Edit, Host, Setup};
+use hosts::{Edit, Host, Setup, StatusLine};
 
 use crate::output;
 
@@ -20,6 +20,9 @@ pub struct Args {
     /// Write `$HOME` for your home folder, so that the settings can be synced between machines
     #[arg(long)]
     portable: bool,
+    /// Show `harness status --line` in Claude Code's status line, unless you have one of your own
+    #[arg(long)]
+    status_line: bool,
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
@@ -27,6 +30,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if args.portable {
         setups.iter_mut().try_for_each(Setup::make_portable)?;
     }
+    setups.iter_mut().for_each(|setup| setup.wants_status_line = args.status_line);
     let chosen: Vec<_> = setups.iter().filter(|setup| args.host.is_some() || setup.is_present()).collect();
     if chosen.is_empty() {
         let folders: Vec<_> =
@@ -44,12 +48,28 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         for edit in setup.install()? {
             report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
         }
+        offer_status_line(setup)?;
         for fault in setup.faults(None) {
             let lines = format!("  {}\n  {}", fault.problem, fault.fix);
             output::line(output::notable(text::printable(&lines)))?;
         }
         Ok(())
     })
+}
+
+fn offer_status_line(setup: &Setup) -> Result<()> {
+    let line = match (setup.status_line(), setup.wants_status_line) {
+        (Some(StatusLine::Vacant), _) => {
+            "Its status line can show who is blocked and what waits: harness install --status-line".to_owned()
+        }
+        (Some(StatusLine::Users), true) => format!(
+            "Your own status line stays. To add ours, have it pass its input to: {}",
+            text::printable(&setup.status_command())
+        ),
+        (Some(StatusLine::Ours), true) => "Its status line shows who is blocked and what waits.".to_owned(),
+        _ => return Ok(()),
+    };
+    Ok(output::line(format!("  {line}"))?)
 }
 
 /// `only` that host or else both, with the programs that stand beside this one.

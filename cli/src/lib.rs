@@ -18,8 +18,10 @@ mod install;
 mod log;
 mod memory;
 mod meter;
+mod notify;
 mod operations;
 pub mod output;
+mod overview;
 mod pause;
 mod plugin;
 mod replay;
@@ -37,6 +39,7 @@ mod trash;
 mod trial;
 mod undo;
 mod uninstall;
+mod watch;
 
 use std::io;
 use std::process::ExitCode;
@@ -55,7 +58,14 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Wire the hooks and the MCP server into Claude Code and Codex
+    /// See every session and what waits for you, live, and answer it
+    Watch,
+    /// Show whether you are guarded, who is blocked and what waits
+    Status(status::Args),
+    /// Tell the person of the sessions that have just become blocked
+    #[command(hide = true)]
+    Notify,
+    /// Set harness up in Claude Code and Codex
     Install(install::Args),
     /// Take the hooks and the MCP server out again; stored data stays
     Uninstall(uninstall::Args),
@@ -63,25 +73,25 @@ enum Command {
     Plugin(plugin::Args),
     /// Print a completion script for your shell
     Completions(help::CompletionsArgs),
-    /// Check that every hook is wired and works, and say how to mend what is not
+    /// Check that everything works, and say how to mend what does not
     Doctor(doctor::Args),
     /// Show what the guard would make of a command, without running it
     Explain(explain::Args),
     /// Delete files so that they can be brought back
     Trash(trash::Args),
-    /// Bring back what was trashed, or take back what a call or a turn did to files
+    /// Bring back files that an agent changed or deleted
     Undo(undo::Args),
-    /// Let a stopped call through, or list what is waiting and what is lifted
+    /// Let a stopped call through, list what is lifted, or take that back
     Allow(allow::Args),
-    /// Switch the guard and the claim auditor off for a time
+    /// Switch the checks off for a time
     Pause(pause::Args),
     /// End a pause
     Resume(pause::ResumeArgs),
-    /// Go through what waits for you: questions, captured rules, proposals and findings
+    /// Go through what waits for you: stopped calls, questions and proposals
     Inbox(inbox::Args),
-    /// Adopt an inbox item, or agree to a question's default
+    /// Say yes to a stopped call, a proposal or a question's default
     Approve(inbox::ApproveArgs),
-    /// Turn an inbox item down, and say why
+    /// Say no, and why
     Reject(inbox::RejectArgs),
     /// Answer a question in the inbox, or overturn its default
     Answer(inbox::AnswerArgs),
@@ -135,7 +145,14 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            Doctor(_) | Explain(_) | Trash(_) | Undo(_) | Uninstall(_) | Plugin(_) | Completions(_)
+            Status(_)
+                | Doctor(_)
+                | Explain(_)
+                | Trash(_)
+                | Undo(_)
+                | Uninstall(_)
+                | Plugin(_)
+                | Completions(_)
         )
     }
 
@@ -159,6 +176,9 @@ impl Command {
             ledger::remember_ids(home, &here).or_log();
         }
         match self {
+            Self::Watch => watch::run(home),
+            Self::Status(args) => status::run(home, &args),
+            Self::Notify => notify::run(home),
             Self::Install(args) => install::run(home, &args),
             Self::Plugin(args) => plugin::run(&args),
             Self::Completions(args) => help::completions(&args),
@@ -205,7 +225,7 @@ pub fn main() -> ExitCode {
     let outcome = Home::from_env().and_then(|home| {
         base::debug::init(&home, "harness");
         base::secrets::know(std::env::current_dir().ok().as_deref().map(base::secrets::Sources::around));
-        let outcome = command.map_or_else(|| status::run(&home), |command| command.run(&home));
+        let outcome = command.unwrap_or(Command::Status(status::Args::default())).run(&home);
         home.keep_data_out_of_git().or_log();
         outcome
     });

@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use base::text::one_line;
 use base::{Home, Outcome, Project, Receipt, Time};
 use checkpoints::record::{self, Among, Recorded};
-use ledger::{Incident, IncidentKind, Ledger, Logged};
+use ledger::{Incident, IncidentKind, Ledger, Logged, Span};
 use serde::Serialize;
 
-use crate::output;
 use crate::undo::{Changed, summary};
+use crate::{output, sessions};
 
 /// How many calls, and how many incidents, the default view shows.
 const LATELY: u32 = 15;
@@ -23,6 +23,12 @@ pub struct Args {
     /// Everything on record, from every session of every project
     #[arg(long)]
     all: bool,
+    /// Everything of one session, in whichever project; the start of its id will do
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Everything since a date (2027-03-01) or within a time (12h, 30d)
+    #[arg(long, value_name = "WHEN", value_parser = crate::replay::since)]
+    since: Option<Time>,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
@@ -30,7 +36,11 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
-    let recorded = record::read(home, if args.all { Among::All } else { Among::Project(&project.root) });
+    let session = args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
+    let here = Some(&project).filter(|_| !args.all && session.is_none());
+    let span = Span { project: here, session: session.as_deref(), since: args.since };
+    let is_narrowed = session.is_some() || args.since.is_some();
+    let recorded = record::read(home, here.map_or(Among::All, |project| Among::Project(&project.root)));
     let recorded = recorded
         .into_iter()
         .map(|call| ((call.label.session.clone(), call.label.call.clone()), call))
@@ -38,7 +48,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let mut page =
         Page { out: BufWriter::new(Box::new(anstream::stdout())), json: args.json, empty: true, recorded };
     // A crash is kept in a file until the next session starts, since the database may be its cause.
-    let mut crashes = hooks::crashes::waiting(home).into_iter().peekable();
+    let is_wanted = |crash: &Incident| session.is_none() && Some(crash.at) >= args.since;
+    let mut crashes = hooks::crashes::waiting(home).into_iter().filter(is_wanted).peekable();
     let mut add = |logged: Logged| {
         while let Some(crash) = crashes.next_if(|crash| crash.at <= logged.at()) {
             page.add(&Logged::Incident(crash))?;
@@ -47,14 +58,16 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     };
     if Ledger::exists(home) {
         let ledger = Ledger::open(home).context("the log is unreadable")?;
-        if args.all {
-            ledger.timeline(add)?;
+        if args.all || is_narrowed {
+            ledger.timeline(span, add)?;
         } else {
             ledger.lately(&project, LATELY)?.into_iter().try_for_each(&mut add)?;
         }
     }
     crashes.try_for_each(|crash| page.add(&Logged::Incident(crash)))?;
-    page.finish(if args.all {
+    page.finish(if is_narrowed {
+        "Nothing on record matches that."
+    } else if args.all {
         "Nothing is on record yet. Calls appear here once an agent works with the hooks installed."
     } else {
         "Nothing is on record for this project yet. `harness log --all` shows every project."

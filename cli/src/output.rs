@@ -52,6 +52,13 @@ fn escape_controls(json: &str) -> String {
     escaped
 }
 
+/// In the largest whole unit, for where there is little room: "5h".
+pub fn short_time(seconds: u64) -> String {
+    let units = [('d', 86_400), ('h', 3_600), ('m', 60)];
+    let (unit, size) = units.into_iter().find(|(_, size)| seconds >= *size).unwrap_or(('s', 1));
+    format!("{}{unit}", seconds / size)
+}
+
 pub fn good(text: impl Display) -> String {
     paint(AnsiColor::Green.on_default(), text)
 }

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use base::Home;
+use anyhow::{Result, bail};
 use base::text::{ago, one_line};
+use base::{Home, Session, stored};
 use hooks::registry::{self, Status};
 
 use crate::output;
@@ -30,22 +30,49 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// The session whose id is `start`, or starts so.
+pub(crate) fn find(home: &Home, start: &str) -> Result<String> {
+    if Session::new(home, start).started().is_some() {
+        return Ok(start.to_owned());
+    }
+    let (mut ids, wanted) = (stored::SESSIONS.marks(home).names(), start.trim().to_lowercase());
+    ids.retain(|id| !wanted.is_empty() && id.to_lowercase().starts_with(&wanted));
+    match (ids.pop(), ids.len()) {
+        (Some(id), 0) => Ok(id),
+        (Some(_), more) => {
+            bail!("{} sessions start with `{}`: give more of the id", more + 1, one_line(start, 40))
+        }
+        (None, _) => {
+            bail!("no session has the id `{}`; `harness sessions` lists the live ones", one_line(start, 40))
+        }
+    }
+}
+
 fn describe(session: &Status) -> String {
     let state = format!("{:7}", session.state);
     let state = if session.stop.is_some() { output::bad(state) } else { state };
     let branch = session.branch.as_ref().map(|branch| format!(" on {}", one_line(branch, 60)));
+    let terminal = session.terminal.as_ref().map(|it| format!("{}  ", one_line(&it.to_string(), 60)));
     let mut lines = vec![format!(
         "{state}  {:6}  {}{}  {}",
         session.host,
         output::strong(one_line(&session.project, 40)),
         branch.unwrap_or_default(),
-        output::faint(format!("{}  {}", ago(session.last_activity), one_line(&session.id, 40))),
+        output::faint(format!(
+            "{}{}  {}",
+            terminal.unwrap_or_default(),
+            ago(session.last_activity),
+            one_line(&session.id, 40)
+        )),
     )];
     lines.extend(session.focus.iter().map(|focus| one_line(focus, WIDTH)));
     if let Some(stop) = &session.stop {
         lines.push(format!("Stopped: {}", one_line(&stop.call, WIDTH)));
         lines.push(one_line(&stop.reason, 2 * WIDTH));
-        lines.push(format!("To let it through: harness allow {}", stop.code));
+        lines.push(match stop.at_prompt {
+            true => "It asks at its own prompt: answer in that terminal.".to_owned(),
+            false => format!("To let it through: harness allow {}", stop.code),
+        });
     }
     lines.join(&format!("\n{:9}", ""))
 }

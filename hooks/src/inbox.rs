@@ -14,6 +14,8 @@ const NAMED: usize = 3;
 const STALE_NAMED: usize = 5;
 /// How many bytes of context a reply holds before the hosts cut it.
 const ROOM: usize = 9_900;
+/// The mark of a session whose news holds an answer from the person.
+pub(crate) const ANSWERED: &str = "answered";
 
 /// The session's news, as far as it fits after `reply`. Only a decision that has just expired opens the database.
 pub(crate) fn news(hook: &Hook, reply: &Reply) -> Reply {
@@ -24,15 +26,23 @@ pub(crate) fn news(hook: &Hook, reply: &Reply) -> Reply {
     // It is tried again at the next hook, and a broken database is reported by those that write.
     inbox::take_due_defaults(hook.home).or_log();
     let mut news = Reply::context(hook.session.take_news());
-    let Some(waiting) = Waiting::find(hook.home) else { return news };
+    if let Some(waiting) = Waiting::find(hook.home) {
+        let room = news.room(reply.room(ROOM));
+        news.context.extend(project_news(hook, waiting, room));
+    }
+    if !news.context.is_empty() {
+        hook.session.marks().take(ANSWERED);
+    }
+    news
+}
+
+fn project_news(hook: &Hook, waiting: Waiting, room: usize) -> Vec<String> {
     let (event, project) = (hook.event, hook.project().all_ids(hook.home));
     let began =
         if is_arrival(&event.moment) { Some(event.at) } else { hook.session.started().map(Into::into) };
     // A reviewer or a routine would swallow the news, and nobody would act on it.
     let began = began.filter(|_| !hook.host.is_delegated());
-    let reader = Reader { session: &event.session, began, room: news.room(reply.room(ROOM)) };
-    news.context.extend(waiting.take(&project, reader));
-    news
+    waiting.take(&project, Reader { session: &event.session, began, room })
 }
 
 /// Keeps a turn going if an answer came after its last call. It would otherwise wait until the user spoke again.
@@ -42,10 +52,18 @@ pub(crate) fn late_answers(hook: &Hook) -> Reply {
         return Reply::default();
     }
     inbox::take_due_defaults(hook.home).or_log();
-    let Some(waiting) = Waiting::find(hook.home) else { return Reply::default() };
-    let reader = Reader { session: &hook.event.session, began: None, room: ROOM };
-    let paragraphs = waiting.take(&hook.project().all_ids(hook.home), reader);
-    if paragraphs.is_empty() { Reply::default() } else { Reply::block(paragraphs.join("\n\n")) }
+    answers(hook).map(Reply::block).unwrap_or_default()
+}
+
+/// Takes the answers to the session's own stops and questions.
+pub(crate) fn answers(hook: &Hook) -> Option<String> {
+    let session = &hook.session;
+    let mut paragraphs = session.marks().take(ANSWERED).map(|_| session.take_news()).unwrap_or_default();
+    if let Some(waiting) = Waiting::find(hook.home) {
+        let reader = Reader { session: &hook.event.session, began: None, room: ROOM };
+        paragraphs.extend(waiting.take(&hook.project().all_ids(hook.home), reader));
+    }
+    (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
 }
 
 /// When a session starts, names the top of the inbox to the user, and stale decisions to the agent.

@@ -32,6 +32,7 @@ mod rules;
 mod sessions;
 mod situation;
 pub mod upkeep;
+pub mod waiting;
 
 pub use crate::deadline::judge_apart;
 pub use briefing_size::BriefingSize;

@@ -3,7 +3,7 @@
 //! No failure ends the list. One that leaves something unchecked or unrecorded goes to [`Hook::carry_on`], which has
 //! the person told. Any other goes to the debug log.
 
-use base::event::{Call, Completion, Moment, Prompt, Start, TurnEnd};
+use base::event::{Call, Completion, Decision, Moment, Prompt, Start, TurnEnd};
 use base::{OrLog, Reply};
 
 use crate::Hook;
@@ -12,7 +12,7 @@ use crate::guard::{self, Judged, config_change, leash};
 use crate::registry::{self, collisions, company, stops};
 use crate::{
     briefing, challenge, changes, claims, config_faults, deadline, final_message, inbox, operations, plans,
-    prompts, record, review, rules, sessions, upkeep,
+    prompts, record, review, rules, sessions, upkeep, waiting,
 };
 
 /// One hook. A binary links only those that it names, since a hook's time goes to faulting its code in.
@@ -23,6 +23,8 @@ pub struct Program {
     pub(crate) steps: fn(&Hook) -> Reply,
     /// Answers in place of `steps` at the [deadline](crate::deadline), unless they are past their checks by then.
     pub(crate) at_deadline: Option<fn(&Hook) -> Option<Reply>>,
+    /// Runs in place of `steps` when the hook is wired to wake an idle session, and gives the words to wake it with.
+    pub(crate) listener: Option<fn(&Hook) -> Option<String>>,
 }
 
 pub const GUARD: Program = Program {
@@ -41,6 +43,7 @@ pub const GUARD: Program = Program {
         reply.notices.push(notice);
         Some(reply)
     }),
+    listener: None,
 };
 
 pub const RECORD: Program = Program {
@@ -52,6 +55,7 @@ pub const RECORD: Program = Program {
         })
     },
     at_deadline: None,
+    listener: None,
 };
 
 pub const STOP: Program = Program {
@@ -63,6 +67,7 @@ pub const STOP: Program = Program {
         })
     },
     at_deadline: None,
+    listener: Some(waiting::listen),
 };
 
 pub const CONTEXT: Program = Program {
@@ -79,6 +84,7 @@ pub const CONTEXT: Program = Program {
         }),
     },
     at_deadline: None,
+    listener: None,
 };
 
 /// The steps around a moment's `own`. With nothing waiting, none of them opens the database.
@@ -148,6 +154,9 @@ fn before_call(hook: &Hook, call: &Call, judged: Judged) -> Reply {
     let is_open = no_copy.is_some();
     let mut reply = clearance.conclude(no_copy);
     stops::note_reply(hook, call, &met, &reply);
+    if matches!(reply.decision, Some(Decision::Ask(_))) && hook.host.can_ask() {
+        waiting::tell_person(hook).or_log();
+    }
     reply += told;
     rules::record_call(hook, call, &fired, reply.blocks());
     if reply.blocks() {
@@ -186,6 +195,9 @@ fn turn_end(hook: &Hook, end: &TurnEnd) -> Reply {
     checked += rules::announce_captures(hook, None);
     let mut reply = inbox::late_answers(hook);
     reply += checked;
+    if hook.event.agent.is_none() && !reply.blocks() {
+        waiting::tell_person(hook).or_log();
+    }
     reply
 }
 

@@ -1,5 +1,5 @@
 //! A hook as a process. Whatever goes wrong, it exits 0 with no reply and leaves a note of the crash: to a
-//! host, any other exit status can mean "block this call".
+//! host, any other exit status can mean "block this call". Only the listener, which blocks nothing, ever exits 2.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -38,12 +38,15 @@ static JOB: OnceLock<Job> = OnceLock::new();
 /// Runs `program` on standard input.
 pub fn main(program: &'static Program) {
     let name = program.name;
-    let Some((host, root, part)) = arguments(name) else { return };
+    let Some(Arguments { host, root, part, listens }) = arguments(name) else { return };
     let Ok(home) = Home::new(root) else { return };
     debug::init(&home, name);
 
     let (panicked, watched) = (home.clone(), home.clone());
     panic::set_hook(Box::new(move |panic| give_up(&panicked, name, &panic.to_string())));
+    if let Some(listener) = program.listener.filter(|_| listens) {
+        return listen(host, &home, name, listener);
+    }
     let watchdog = thread::Builder::new().stack_size(128 << 10).spawn(move || {
         thread::sleep(DEADLINE);
         if let Some((job, steps)) = JOB.get().zip(program.at_deadline) {
@@ -69,6 +72,17 @@ pub fn main(program: &'static Program) {
     }
 }
 
+/// The host runs this in the background, so it has no deadline.
+fn listen(host: Host, home: &Home, name: &str, listener: fn(&Hook) -> Option<String>) {
+    let Some(Request { event, probe, .. }) = read(host).or_log().flatten() else { return };
+    if let Some(scratch) = probe {
+        stored::FIRED.marks(&home.clone().with_data(scratch)).touch(&fired_mark(host, name)).or_log();
+    } else if let Some(answer) = listener(&Hook::new(host, home, &event)) {
+        writeln!(io::stderr(), "{answer}").or_log();
+        process::exit(hosts::WAKE_STATUS);
+    }
+}
+
 /// When `host` last ran the hook called `name`, probes aside.
 pub fn last_fired(home: &Home, host: Host, name: &str) -> Option<SystemTime> {
     stored::FIRED.marks(home).time(&fired_mark(host, name))
@@ -78,15 +92,23 @@ fn fired_mark(host: Host, name: &str) -> String {
     format!("{}-{name}", host.name())
 }
 
-/// `--host`, `--home` and `--part`, or `None` if there is nothing more to do.
-fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
-    let (mut host, mut home, mut part) = (Host::default(), None, None);
+struct Arguments {
+    host: Host,
+    root: Option<PathBuf>,
+    part: Option<usize>,
+    listens: bool,
+}
+
+/// `None` if there is nothing more to do.
+fn arguments(name: &str) -> Option<Arguments> {
+    let (mut host, mut root, mut part, mut listens) = (Host::default(), None, None, false);
     let mut args = std::env::args_os().skip(1);
     while let Some(arg) = args.next() {
         match arg.to_str() {
             Some("--host") => host = args.next().and_then(|name| name.to_str()?.parse().ok()).unwrap_or(host),
-            Some("--home") => home = args.next().map(PathBuf::from),
+            Some("--home") => root = args.next().map(PathBuf::from),
             Some("--part") => part = args.next().and_then(|number| number.to_str()?.parse().ok()),
+            Some(hosts::LISTEN) => listens = true,
             Some(hosts::FROM_PLUGIN)
                 if Home::new(None).is_ok_and(|home| hosts::plugin_is_shadowed(&home)) =>
             {
@@ -101,7 +123,7 @@ fn arguments(name: &str) -> Option<(Host, Option<PathBuf>, Option<usize>)> {
             _ => {}
         }
     }
-    Some((host, home, part))
+    Some(Arguments { host, root, part, listens })
 }
 
 fn read(host: Host) -> Result<Option<Request>> {

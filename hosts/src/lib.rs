@@ -14,6 +14,7 @@ mod own_memory;
 pub mod past;
 mod plan;
 mod preload;
+pub mod quota;
 mod recall;
 mod reply;
 mod rows;
@@ -39,8 +40,8 @@ pub use crate::plan::presented_plan;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::setup::{
-    Edit, FROM_PLUGIN, Fault, PLUGIN_MANIFEST, Probe, START_PARTS, Setup, Survey, Wired, plugin_files,
-    plugin_is_shadowed,
+    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_MANIFEST, Probe, START_PARTS, Setup, StatusLine, Survey,
+    WAKE_STATUS, Wired, plugin_files, plugin_is_shadowed,
 };
 pub use crate::transcript::transcripts_under;
 

@@ -23,6 +23,11 @@ impl Host {
         inherited.iter().any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
     }
 
+    /// Whether a hook can wait in the background and wake this session. A headless run would wait for that hook.
+    pub fn can_be_woken(self) -> bool {
+        self.can_ask() && !self.is_delegated()
+    }
+
     /// At session start, arranges for any host that this session's commands start to count as delegated.
     pub fn mark_commands(self) -> io::Result<()> {
         match env::var_os("CLAUDE_ENV_FILE").filter(|_| self == Self::Claude) {

@@ -69,13 +69,23 @@ pub struct Usage {
 impl Usage {
     /// Reads every transcript of the user whose home is `user`.
     pub fn of_user(user: &Path) -> Self {
+        Self::of(|host| host.transcripts(user))
+    }
+
+    /// Reads one session's transcript, and those of its subagents.
+    pub fn of_session(host: Host, transcript: &Path) -> Self {
+        let files = || [vec![transcript.to_owned()], host.subagent_transcripts(transcript)].concat();
+        Self::of(|asked| if asked == host { files() } else { Vec::new() })
+    }
+
+    fn of(transcripts: impl Fn(Host) -> Vec<PathBuf>) -> Self {
         let mut usage = Self::default();
-        for file in oldest_first(Host::Claude.transcripts(user)) {
+        for file in oldest_first(transcripts(Host::Claude)) {
             let read = claude::usage::read(&file, &mut usage);
             usage.note(&file, read);
         }
         let mut rollouts = codex::usage::Rollouts::default();
-        for file in oldest_first(Host::Codex.transcripts(user)) {
+        for file in oldest_first(transcripts(Host::Codex)) {
             usage.note(&file, rollouts.read(&file));
         }
         rollouts.add_to(&mut usage);

@@ -31,4 +31,4 @@ pub use repair::Rebuilt;
 pub use sessions::{PromptRecord, SessionRecord};
 pub use spool::{Entry, append, append_all, set_aside};
 pub use tables::{Rows, TABLES};
-pub use timeline::Logged;
+pub use timeline::{Logged, Span};

@@ -21,16 +21,38 @@ impl Logged {
     }
 }
 
+/// A part of the record. The default is all of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Span<'a> {
+    pub project: Option<&'a Project>,
+    pub session: Option<&'a str>,
+    pub since: Option<Time>,
+}
+
 const IN_PROJECT: &str =
     "session IN (SELECT id FROM sessions WHERE project IN (SELECT value FROM json_each(:ids)))";
+/// A session that was under way at install time is known only by where its calls ran.
+const UNANNOUNCED: &str = "session NOT IN (SELECT id FROM sessions)";
+const RAN_HERE: &str = "instr(cwd || '/', :folder || '/') = 1";
 
 impl Ledger {
-    /// Hands `visit` everything on record, oldest first, holding one receipt at a time.
-    pub fn timeline(&self, mut visit: impl FnMut(Logged) -> Result<()>) -> Result<()> {
-        let mut incident_query = self.db.prepare("SELECT * FROM incidents ORDER BY at")?;
-        let mut incidents = incident_query.query_map([], incidents::incident)?.peekable();
-        let mut receipt_query = self.db.prepare("SELECT * FROM receipts ORDER BY at, rowid")?;
-        for receipt in receipt_query.query_map([], receipts::receipt)? {
+    /// Hands `visit` everything in `span`, oldest first, holding one receipt at a time.
+    pub fn timeline(&self, span: Span, mut visit: impl FnMut(Logged) -> Result<()>) -> Result<()> {
+        let ids = span.project.map(|it| serde_json::to_string(&it.all_ids(&self.home))).transpose()?;
+        let folder = span.project.map(|project| project.root.to_string_lossy());
+        let params = named_params! {
+            ":ids": ids, ":folder": folder, ":session": span.session, ":since": span.since.map(columns::micros),
+        };
+        let select = |table: &str, is_here: &str| {
+            self.db.prepare(&format!(
+                "SELECT * FROM {table} WHERE (:session IS NULL OR session = :session) AND (:since IS NULL OR at >= :since)
+                 AND (:folder IS NULL OR {IN_PROJECT} OR {UNANNOUNCED} AND {is_here}) ORDER BY at, rowid"
+            ))
+        };
+        let (mut incident_query, mut receipt_query) =
+            (select("incidents", "TRUE")?, select("receipts", RAN_HERE)?);
+        let mut incidents = incident_query.query_map(params, incidents::incident)?.peekable();
+        for receipt in receipt_query.query_map(params, receipts::receipt)? {
             let receipt = receipt?;
             while let Some(incident) =
                 incidents.next_if(|next| !matches!(next, Ok(next) if next.at > receipt.at))
@@ -53,14 +75,12 @@ impl Ledger {
     pub fn lately(&self, project: &Project, most: u32) -> Result<Vec<Logged>> {
         let (ids, folder) =
             (serde_json::to_string(&project.all_ids(&self.home))?, project.root.to_string_lossy());
-        // A session that was under way at install time is known only by where its calls ran.
-        let ran_here = "instr(cwd || '/', :folder || '/') = 1 AND session NOT IN (SELECT id FROM sessions)";
         let mut calls = self.db.prepare(&format!(
-            "SELECT * FROM receipts NOT INDEXED WHERE {IN_PROJECT} OR {ran_here} ORDER BY rowid DESC LIMIT :most"
+            "SELECT * FROM receipts NOT INDEXED WHERE {IN_PROJECT} OR {RAN_HERE} AND {UNANNOUNCED}
+             ORDER BY rowid DESC LIMIT :most"
         ))?;
         let mut incidents = self.db.prepare(&format!(
-            "SELECT * FROM incidents WHERE {IN_PROJECT} OR session NOT IN (SELECT id FROM sessions)
-             ORDER BY at DESC LIMIT :most"
+            "SELECT * FROM incidents WHERE {IN_PROJECT} OR {UNANNOUNCED} ORDER BY at DESC LIMIT :most"
         ))?;
         let calls = calls
             .query_map(named_params! { ":ids": ids, ":folder": folder, ":most": most }, |row| {

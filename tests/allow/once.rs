@@ -15,11 +15,11 @@ fn allowed(scene: &Scene) -> Agent<'_> {
 }
 
 #[test]
-fn exactly_that_call_passes_once_and_can_be_undone() {
+fn that_loss_passes_once_and_can_be_undone() {
     let scene = Scene::lived_in();
     let agent = allowed(&scene);
     assert!(agent.prompt("Go on.").context().contains("the user allowed"));
-    assert!(denied(&agent.bash("rm -r notes")) && denied(&Agent::claude(&scene).bash(DELETE)));
+    assert!(denied(&agent.bash("rm -r notes .env")) && denied(&Agent::claude(&scene).bash(DELETE)));
 
     assert!(agent.bash(DELETE).is_silent());
     assert!(denied(&agent.bash(DELETE)));

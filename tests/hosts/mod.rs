@@ -14,6 +14,7 @@ mod real_hosts {
     mod rules;
     mod sessions;
     mod tools;
+    mod watch;
     mod week;
 
     use support::{Rig, Scene, offline};

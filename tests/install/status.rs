@@ -16,16 +16,19 @@ fn the_next_step_follows_the_state() {
     scene.harness(&["install"]).success();
     says("guarded, no call seen yet");
     Agent::claude(&scene).bash("rm -rf ~");
-    says("`harness allow` shows");
+    says("`harness watch` shows who is blocked");
     scene.harness(&["install", "--host", "codex"]).success();
     says("Start `codex` and trust");
 }
 
 #[test]
-fn help_starts_with_the_daily_commands_and_bash_takes_the_completions() {
+fn help_shows_only_the_daily_commands_and_bash_takes_the_completions() {
     let scene = Scene::bare();
     let help = scene.harness(&["--help"]).success();
-    assert!(help.find("  inbox").unwrap() < help.find("  install").unwrap(), "{help}");
+    let commands =
+        |help: &str| help.lines().filter(|line| line.starts_with("  ") && !line.contains("  -")).count();
+    assert!(help.contains("  watch") && help.contains("`harness help`") && commands(&help) == 8, "{help}");
+    assert_says(&scene.harness(&["help"]).success(), &["  watch", "  housekeeping"]);
     scene.write("completions", scene.harness(&["completions", "bash"]).success());
     assert!(scene.sh("bash -c '. ./completions; complete -p harness'").contains("_harness"));
 }

@@ -89,9 +89,8 @@ fn an_exception_covers_one_table_however_it_is_spelled() {
     let scene = Scene::lived_in();
     let answer = Agent::claude(&scene).bash("psql -d app -c 'TRUNCATE cache'");
     assert_snapshot!(scene.tidy(answer.refusal().unwrap()).replace(&answer.code(), "CODE"), @r"
-    harness: TRUNCATE of cache in app would delete every row.
+    harness: [CODE] TRUNCATE of cache in app would delete every row. Only the user can lift it: `$BIN/harness allow CODE`, in another terminal or after `!`.
     Delete only the rows that you mean, with a WHERE clause.
-    Only the user can let it through, by running `$BIN/harness allow CODE` in another terminal or after `!`.
     ");
     scene.harness(&["allow", &answer.code(), "--always"]).success();
     assert_passed(&scene, &["echo 'truncate table public.Cache' | psql postgres://localhost/app"]);

@@ -17,15 +17,14 @@ fn a_block_holds_every_time_until_the_person_allows_it() {
     let scene = enforced();
     let agent = Agent::codex(&scene);
     let answer = agent.bash("npm i left-pad");
-    let (denial, code) = answer.refusal().unwrap().split_once(" allow ").unwrap();
-    insta::assert_snapshot!(scene.tidy(denial), @r"
-    harness: `npm i left-pad` breaks the user's rule `pnpm`: pnpm only. The lockfile is pnpm's.
+    let code = answer.code();
+    insta::assert_snapshot!(scene.tidy(answer.refusal().unwrap()).replace(&code, "CODE"), @r"
+    harness: [CODE] `npm i left-pad` breaks the user's rule `pnpm`: pnpm only. The lockfile is pnpm's. Only the user can lift it: `$BIN/harness allow CODE`, in another terminal or after `!`.
     Instead: pnpm add
-    Only the user can let it through, by running `$BIN/harness
     ");
     assert!(agent.bash("npm install").refusal().is_some() && agent.bash("pnpm add left-pad").is_silent());
 
-    scene.harness(&["allow", &code[..6], "--session"]).success();
+    scene.harness(&["allow", &code, "--session"]).success();
     assert_eq!(agent.bash("npm install other").refusal(), None);
     assert!(Agent::claude(&scene).bash("npm install other").refusal().is_some());
 }

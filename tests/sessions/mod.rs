@@ -17,7 +17,8 @@ use support::{Agent, Answer, Scene, assert_says};
 /// One field of each element of a command's JSON listing.
 fn listed(scene: &Scene, command: &str, field: &str) -> Vec<Value> {
     let listing = scene.harness(&[command, "--json"]).json();
-    listing.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    let rows = listing.as_array().unwrap().iter().filter(|row| row["kind"] != "stop");
+    rows.map(|row| row[field].clone()).collect()
 }
 
 /// Makes every marker file under a folder of `data/` this old.

@@ -29,7 +29,10 @@ fn its_home_opens_whole() {
     let run = |line: &str| scene.harness(&line.split(' ').collect::<Vec<_>>());
 
     assert_says(&run("log --all").success(), &["cargo test walrus", "rm -rf notes", "make spooled"]);
-    assert_eq!(column(&run("inbox --json").json(), "kind"), ["capture", "decision", "operation", "proposal"]);
+    assert_eq!(
+        column(&run("inbox --json").json(), "kind"),
+        ["capture", "decision", "operation", "proposal", "stop"]
+    );
     assert_says(&run("operations --json").success(), &["shop.test"]);
     assert_says(&run("memory search cluster").success(), &["The cluster is called walrus"]);
     assert_says(&run("memory search --all staging").success(), &["journal/handoffs/"]);

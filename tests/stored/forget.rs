@@ -37,7 +37,7 @@ fn a_session_goes_and_its_neighbour_stays() {
         assert!(outside_git(&scene, "narwhal").contains(file), "{file}");
     }
     assert_eq!(scene.stored::<String>("SELECT DISTINCT session FROM receipts"), ["9f8e7d6c-kept"]);
-    assert_eq!(scene.harness(&["inbox", "--json"]).json().as_array().unwrap().len(), 3);
+    assert_eq!(scene.harness(&["inbox", "--json"]).json().as_array().unwrap().len(), 4);
 }
 
 #[test]

@@ -121,9 +121,8 @@ fn work_is_not_destroyed_with_no_copy_until_the_user_waives_it() {
     let agent = Agent::claude(&scene);
     let answer = agent.bash("./generate > draft.md");
     assert_snapshot!(scene.tidy(answer.refusal().unwrap()).replace(&answer.code(), "CODE"), @r"
-    harness: This could not be undone, because no copy of draft.md can be kept: 1.5 MB is over the limit of 1.0 MB.
+    harness: [CODE] This could not be undone, because no copy of draft.md can be kept: 1.5 MB is over the limit of 1.0 MB. Only the user can lift it: `$BIN/harness allow CODE`, in another terminal or after `!`.
     Move it to the trash first: `$BIN/harness trash draft.md`.
-    Only the user can let it through, by running `$BIN/harness allow CODE` in another terminal or after `!`.
     ");
     scene.harness(&["allow", &answer.code()]).success();
     assert_eq!(agent.does("./generate > draft.md", ":").refusal(), None);

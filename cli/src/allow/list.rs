@@ -38,7 +38,7 @@ pub(super) fn print(home: &Home, json: bool) -> Result<()> {
     })?;
     // Oldest first, so that the latest is next to the prompt.
     for pending in listing.pending.iter().rev() {
-        describe(home, pending, false)?;
+        describe(home, pending)?;
     }
     Ok(lifted(home, &listing)?)
 }
@@ -63,21 +63,19 @@ fn lifted(home: &Home, Listing { grants, exceptions, pauses, .. }: &Listing) -> 
         ))?;
     }
     for running in pauses {
-        output::line(format_args!("\nPaused until {} in {}.", pause::end(running), place(&running.project)))?;
+        let session = running.session.as_ref().map(|id| format!("session {} of ", text::one_line(id, 40)));
+        let place = session.unwrap_or_default() + &place(&running.project);
+        output::line(format_args!("\nPaused until {} in {place}.", pause::end(running)))?;
     }
     Ok(())
 }
 
-/// Shows a stopped call, in `full` or in a few lines.
-pub(super) fn describe(home: &Home, pending: &Pending, full: bool) -> io::Result<()> {
+fn describe(home: &Home, pending: &Pending) -> io::Result<()> {
     let folder = text::one_line(&paths::abbreviate(&pending.cwd, home.user()), 200);
     let (tool, when) = (text::one_line(&pending.tool, 60), output::ago(pending.at));
     output::line(format_args!("{}  {tool} in {folder}, {when}", output::strong(&pending.code)))?;
-    let call = if full { text::printable(&pending.call) } else { text::one_line(&pending.call, 100) };
-    for line in call.lines() {
-        output::line(format_args!("    {line}"))?;
-    }
-    for stop in pending.stops.iter().take(if full { usize::MAX } else { LISTED }) {
+    output::line(format_args!("    {}", text::one_line(&pending.call, 100)))?;
+    for stop in pending.stops.iter().take(LISTED) {
         output::line(format_args!("  {}", output::notable(text::one_line(&stop.reason, 600))))?;
     }
     Ok(())

@@ -1,21 +1,27 @@
 //! `harness inbox`, `approve`, `reject` and `answer`: all that waits for the person, and settling it.
 
 mod actions;
-mod settle;
-mod show;
+pub(crate) mod keys;
+pub(crate) mod settle;
+pub(crate) mod show;
+pub(crate) mod stop;
 mod walk;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use base::Home;
+use hooks::consent::Pending;
+use hooks::registry;
 use ledger::Ledger;
-use ledger::inbox::{Item, Step};
+use ledger::inbox::{Item, Kind, Step};
 use serde::Serialize;
 
 use self::settle::Choice;
+use crate::allow::yes::Lasting;
 use crate::output;
+use crate::overview::Overview;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -34,18 +40,20 @@ pub struct Args {
 
 #[derive(Debug, clap::Args)]
 pub struct ApproveArgs {
-    /// An id from `harness inbox`
-    id: String,
+    /// Ids from `harness inbox`, or the code in a denial
+    #[arg(required = true, value_name = "ID", value_delimiter = ',')]
+    ids: Vec<String>,
+    #[command(flatten)]
+    lasting: Lasting,
 }
 
 #[derive(Debug, clap::Args)]
 pub struct RejectArgs {
-    /// An id from `harness inbox`
-    id: String,
-    /// Why. An agent that brings it up again is told.
-    why: Vec<String>,
-    /// The same, as an option
-    #[arg(long, conflicts_with = "why")]
+    /// Ids from `harness inbox`, and then why. An agent that brings it up again is told.
+    #[arg(required = true, value_name = "ID")]
+    words: Vec<String>,
+    /// Why, as an option
+    #[arg(long)]
     reason: Option<String>,
 }
 
@@ -69,43 +77,116 @@ struct WithHistory {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let ledger = Ledger::open(home)?;
-    let items = || if args.all { ledger.all_items() } else { ledger.open_items() };
-    // An agent may read the inbox. Given a terminal, it could press the keys too.
-    let attended = io::stdin().is_terminal() && io::stdout().is_terminal() && !hosts::is_agents_command();
-    match &args.id {
-        Some(id) => {
-            let item = find(&ledger, id)?;
-            let whole = WithHistory { history: ledger.item_history(&item)?, item };
-            if args.json { output::json(&whole)? } else { show::whole(&whole.item, &whole.history)? }
+    if let Some(id) = &args.id {
+        let item = find(home, id)?;
+        let history =
+            if item.kind == Kind::Stop { Vec::new() } else { Ledger::open(home)?.item_history(&item)? };
+        if args.json {
+            output::json(&WithHistory { item, history })?
+        } else {
+            show::whole(home, &item, &history)?
         }
-        None if args.json => output::json(&items()?)?,
-        None if args.all => show::list(&items()?)?,
-        None if attended && !args.list => walk::walk(home, &ledger)?,
-        None => show::list(&items()?).and_then(|()| show::recent_defaults(&ledger))?,
+        return Ok(ExitCode::SUCCESS);
+    }
+    let ledger = Ledger::open(home)?;
+    let mut items = Overview::new(home, if args.all { Vec::new() } else { ledger.open_items()? }).items;
+    if args.all {
+        items.splice(0..0, ledger.all_items()?);
+    }
+    match args {
+        Args { json: true, .. } => output::json(&items)?,
+        Args { all: true, .. } => show::list(&items)?,
+        Args { list: false, .. } if is_attended() => walk::walk(home, &ledger, &items)?,
+        _ => show::list(&items).and_then(|()| show::recent_defaults(&ledger))?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn approve(home: &Home, args: &ApproveArgs) -> Result<ExitCode> {
-    choose(home, &args.id, Choice::Approve)
+/// An agent may read the inbox. Given a terminal, it could press the keys too.
+pub(crate) fn is_attended() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !hosts::is_agents_command()
 }
 
-pub fn reject(home: &Home, args: &RejectArgs) -> Result<ExitCode> {
-    choose(home, &args.id, Choice::Reject(args.reason.clone().unwrap_or_else(|| args.why.join(" "))))
+pub fn approve(home: &Home, args: &ApproveArgs) -> Result<ExitCode> {
+    let items = find_all(home, &args.ids)?;
+    let Some(reach) = args.lasting.reach() else { return choose(home, &items, &Choice::Approve) };
+    for item in &items {
+        ensure!(
+            item.kind == Kind::Stop,
+            "--session and --always are for stops, and {} is a {}",
+            item.id,
+            item.kind
+        );
+    }
+    // A yes can be made to last after it was given.
+    each(items.iter().filter_map(Item::payload), |pending| {
+        stop::settle(home, &pending, stop::Answer::Yes(reach))
+    })
+}
+
+pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<ExitCode> {
+    let is_id = |id: String| {
+        let is_numbered =
+            id.strip_prefix(['d', 'o', 'c', 'p', 'f']).is_some_and(|rest| rest.parse::<u32>().is_ok());
+        is_numbered || Pending::find(home, &id).is_some()
+    };
+    let are_ids = |word: &&String| reason.is_some() || word.split_terminator(',').map(as_meant).all(is_id);
+    let (ids, why) = words.split_at(words.iter().take_while(are_ids).count().max(1));
+    let ids: Vec<_> = ids.iter().flat_map(|word| word.split(',')).map(str::to_owned).collect();
+    choose(home, &find_all(home, &ids)?, &Choice::Reject(reason.clone().unwrap_or_else(|| why.join(" "))))
 }
 
 pub fn answer(home: &Home, args: &AnswerArgs) -> Result<ExitCode> {
     let value = args.value.join(" ");
-    choose(home, &args.id, if args.other { Choice::OwnWords(value) } else { Choice::Option(value) })
+    choose(
+        home,
+        &[find(home, &args.id)?],
+        &if args.other { Choice::OwnWords(value) } else { Choice::Option(value) },
+    )
 }
 
-fn choose(home: &Home, id: &str, choice: Choice) -> Result<ExitCode> {
-    let ledger = Ledger::open(home)?;
-    show::settled(&settle::settle(home, &ledger, &find(&ledger, id)?, choice)?)?;
+fn choose(home: &Home, items: &[Item], choice: &Choice) -> Result<ExitCode> {
+    each(items.iter(), |item| settle::settle(home, item, choice.clone()))
+}
+
+/// One item that cannot be settled holds up no other.
+fn each<T>(
+    items: impl Iterator<Item = T>,
+    settle: impl Fn(T) -> Result<settle::Settled>,
+) -> Result<ExitCode> {
+    let mut errors = Vec::new();
+    for item in items {
+        match settle(item) {
+            Ok(settled) => settled.print()?,
+            Err(error) => errors.push(ledger::describe(&error)),
+        }
+    }
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
     Ok(ExitCode::SUCCESS)
 }
 
-fn find(ledger: &Ledger, id: &str) -> Result<Item> {
-    ledger.item(id).map_err(|error| anyhow!("{error}; `harness inbox --all` lists them"))
+/// All are looked up before any is settled, so that a slip in one id changes nothing.
+fn find_all(home: &Home, ids: &[String]) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for id in ids.iter().filter(|id| ids.len() == 1 || !id.is_empty()) {
+        let item = find(home, id)?;
+        if !items.contains(&item) {
+            items.push(item);
+        }
+    }
+    Ok(items)
+}
+
+fn find(home: &Home, id: &str) -> Result<Item> {
+    let id = as_meant(id);
+    if let Some(pending) = Pending::find(home, &id) {
+        let blocks = registry::blocking_stop(home, &pending.session).is_some_and(|stop| stop.code == id);
+        return Ok(stop::item(home, &pending, blocks));
+    }
+    Ledger::open(home)?.item(&id).map_err(|error| anyhow!("{error}; `harness inbox --all` lists them"))
+}
+
+/// An id without what gets copied along with it from a sentence.
+pub(crate) fn as_meant(id: &str) -> String {
+    id.trim().trim_end_matches(['`', '.', ',']).to_lowercase()
 }

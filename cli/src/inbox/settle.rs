@@ -1,18 +1,24 @@
 //! What the person may do with each kind of item, in each state.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
-use base::{Home, lock, stored, text};
+use base::{Home, OrLog, Session, lock, stored, text};
+use hooks::consent::Pending;
+use hooks::{registry, waiting};
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind, State};
 use ledger::operations::Operation;
 
-use super::actions;
+use super::{actions, stop};
+use crate::allow::yes::Reach;
+use crate::overview;
 
 /// The most characters of an answer or a reason, so that the agent gets all of it.
 const WORDS_LIMIT: usize = 1_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     Approve,
     /// With the reason, which may be empty.
     Reject(String),
@@ -21,14 +27,48 @@ pub(super) enum Choice {
 }
 
 #[derive(Debug)]
-pub(super) struct Settled {
+pub(crate) struct Settled {
     pub item: Item,
     /// A line for each thing that was done.
     pub done: Vec<String>,
+    /// A line for each session that is told, on when it will hear.
+    pub told: Vec<String>,
+    /// One of them that will not go on until it is spoken to.
+    pub asleep: Option<String>,
+}
+
+impl Settled {
+    /// Wakes those of the `sessions` that are idle, where their host allows it.
+    pub(super) fn new(
+        home: &Home,
+        item: Item,
+        done: Vec<String>,
+        sessions: impl Iterator<Item = String>,
+    ) -> Self {
+        let (mut told, mut asleep) = (Vec::new(), None);
+        let live = registry::statuses(home);
+        for id in sessions.collect::<BTreeSet<_>>() {
+            let Some(session) = live.iter().find(|session| session.id == id) else {
+                told.push("The agent hears at its next step.".to_owned());
+                continue;
+            };
+            let (wakes, who) = (waiting::wake(&Session::new(home, &id)).or_log(), overview::name(session));
+            told.push(if session.state == "working" {
+                format!("{who} hears at its next step.")
+            } else if wakes == Some(true) {
+                format!("{who} is woken, and goes on.")
+            } else {
+                asleep = Some(id);
+                let place = session.terminal.as_ref().map_or("its terminal".to_owned(), ToString::to_string);
+                format!("{who} is idle: go to {}, and tell it to go on.", text::one_line(&place, 60))
+            });
+        }
+        Self { item, done, told, asleep }
+    }
 }
 
 /// Settles `item` as the person saw it. If what approving does fails, the item stays open.
-pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) -> Result<Settled> {
+pub(crate) fn settle(home: &Home, item: &Item, choice: Choice) -> Result<Settled> {
     // A default can be overturned, and a word on an operation corrected.
     let correctable = item.state == State::Defaulted || item.kind == Kind::Operation;
     ensure!(item.is_open() || correctable, "{} is already {}", item.id, item.outcome());
@@ -38,8 +78,12 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
 
     // The ledger lets only one win. The lock keeps the loser from changing any file first.
     let _lock = lock::take(&stored::INBOX_LOCK.path(home)).context("cannot lock the inbox")?;
-    ledger.ensure_unchanged(item)?;
     let note = Some(note).filter(|note| !note.is_empty());
+    if item.kind == Kind::Stop {
+        return settle_stop(home, item, state, note);
+    }
+    let ledger = Ledger::open(home)?;
+    ledger.ensure_unchanged(item)?;
     let mut done = Vec::new();
     match state {
         State::Approved => done = actions::carry_out(home, item)?,
@@ -52,13 +96,37 @@ pub(super) fn settle(home: &Home, ledger: &Ledger, item: &Item, choice: Choice) 
         Operation::find(home, &item.subject)
             .and_then(|operation| operation.contradiction().map(|it| it.to_string())),
     );
-    Ok(Settled { item, done })
+    let askers = if item.terms().is_some() { ledger.askers(&item)? } else { Vec::new() };
+    Ok(Settled::new(home, item, done, askers.into_iter().flatten()))
+}
+
+fn settle_stop(
+    home: &Home,
+    Item { id, session, .. }: &Item,
+    state: State,
+    note: Option<&str>,
+) -> Result<Settled> {
+    let pending = Pending::find(home, id).filter(|pending| !pending.answered);
+    let pending = pending.with_context(|| format!("{id} has just been settled"))?;
+    let is_at_prompt = |status: &registry::Status| {
+        Some(&status.id) == session.as_ref()
+            && status.stop.as_ref().is_some_and(|it| it.at_prompt && it.code == *id)
+    };
+    if let Some(status) = registry::statuses(home).into_iter().find(is_at_prompt) {
+        bail!(
+            "{} is asking you about {id} at its own prompt: answer it there",
+            overview::name_and_place(&status)
+        );
+    }
+    let reach = Reach::ALL.into_iter().find(|reach| state == State::Answered && note == Some(reach.word()));
+    stop::settle(home, &pending, reach.map_or(stop::Answer::No(note), stop::Answer::Yes))
 }
 
 fn outcome(item: &Item, choice: Choice) -> Result<(State, String)> {
     let (id, options) = (&item.id, &item.content.options);
     Ok(match choice {
         Choice::Reject(reason) if item.kind != Kind::Operation => (State::Rejected, reason),
+        Choice::Approve if item.kind == Kind::Stop => (State::Answered, Reach::Once.word().to_owned()),
         Choice::Approve if options.is_empty() => (State::Approved, String::new()),
         _ if options.is_empty() => {
             bail!("{id} is a {}: use `harness approve {id}` or `harness reject {id}`", item.kind)

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use base::text::{count, one_line, printable};
-use base::{Time, paths};
+use base::{Home, Time, paths};
 use chrono::{Local, TimeDelta, Utc};
 use ledger::Ledger;
 use ledger::inbox::{Impact, Item, Kind, State, Step, Terms, Tier};
 
-use super::actions;
 use super::settle::Settled;
+use super::{actions, stop};
 use crate::output::{self, bad, faint, good, notable, strong};
 
 /// How long a default is pointed out after it was taken.
@@ -20,7 +20,7 @@ pub(super) fn list(items: &[Item]) -> Result<()> {
     if items.is_empty() {
         return Ok(output::line("Nothing waits for you.")?);
     }
-    items.iter().try_for_each(row)?;
+    rows(items)?;
     Ok(output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?)
 }
 
@@ -34,19 +34,23 @@ pub(super) fn recent_defaults(ledger: &Ledger) -> Result<()> {
             "\n{number} lately took the default. `harness answer ID VALUE` overturns one."
         ))?;
     }
-    items.iter().try_for_each(row)
+    rows(&items)
 }
 
-fn row(item: &Item) -> Result<()> {
+fn rows(items: &[Item]) -> Result<()> {
+    let width = items.iter().map(|item| item.id.len()).fold(5, usize::max);
+    items.iter().try_for_each(|item| row(item, width))
+}
+
+fn row(item: &Item, width: usize) -> Result<()> {
     let Item { id, kind, content, .. } = item;
-    let (id, title) = (strong(format!("{id:<5}")), one_line(&content.title, 200));
+    let (id, title) = (strong(format!("{id:<width$}")), one_line(&content.title, 200));
     Ok(output::line(format!("{id} {kind:<9} {title}  {}", labels(item)))?)
 }
 
 /// One item with all that is known of it, and the commands that settle it.
-pub(super) fn whole(item: &Item, history: &[Step]) -> Result<()> {
-    card(item)?;
-    output::line("")?;
+pub(super) fn whole(home: &Home, item: &Item, history: &[Step]) -> Result<()> {
+    output::line(card(home, item) + if history.is_empty() { "" } else { "\n" })?;
     for Step { at, what, note } in history {
         let note = one_line(note.as_deref().unwrap_or_default(), 100);
         output::line(faint(format!("{}  {what} {note}", date(*at)).trim_end()))?;
@@ -56,6 +60,9 @@ pub(super) fn whole(item: &Item, history: &[Step]) -> Result<()> {
         (_, State::Defaulted) => format!("To overturn it: harness answer {id} VALUE"),
         (Kind::Operation, State::Answered) => format!("To correct it: harness answer {id} VALUE"),
         _ if !item.is_open() => return Ok(()),
+        (Kind::Stop, _) => {
+            format!("harness approve {id} [--session | --always]  or  harness reject {id} [WHY]")
+        }
         (Kind::Operation, _) => format!("harness answer {id} VALUE"),
         _ if item.content.options.is_empty() => {
             format!("harness approve {id}  or  harness reject {id} [WHY]")
@@ -66,7 +73,7 @@ pub(super) fn whole(item: &Item, history: &[Step]) -> Result<()> {
 }
 
 /// All that the person needs to settle an item.
-pub(super) fn card(item: &Item) -> Result<()> {
+pub(crate) fn card(home: &Home, item: &Item) -> String {
     let (content, terms) = (&item.content, item.terms());
     let heading = format!(
         "{} {}  {}\n{}",
@@ -86,17 +93,26 @@ pub(super) fn card(item: &Item) -> Result<()> {
         content.diff.lines().map(diff_line).collect::<Vec<_>>().join("\n"),
         options.collect::<Vec<_>>().join("\n"),
         terms.filter(|_| item.is_open()).map(|terms| consequence(&terms)).unwrap_or_default(),
+        item.payload()
+            .filter(|_| item.is_open())
+            .map(|it| faint(stop::consequence(home, &it)))
+            .unwrap_or_default(),
         actions::describe(item).iter().map(|action| printable(action)).collect::<Vec<_>>().join("\n"),
     ];
     let paragraphs: Vec<_> = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()).collect();
-    Ok(output::line(paragraphs.join("\n\n"))?)
+    paragraphs.join("\n\n")
 }
 
-pub(super) fn settled(Settled { item, done }: &Settled) -> Result<()> {
-    done.iter().try_for_each(|line| output::line(printable(line)))?;
-    let told =
-        if item.terms().is_some() { faint("  (the agent hears at its next step)") } else { String::new() };
-    Ok(output::line(format!("{} {}{told}", strong(&item.id), good(one_line(&item.outcome(), 200))))?)
+impl Settled {
+    pub fn outcome(&self) -> String {
+        format!("{} {}", strong(&self.item.id), good(one_line(&self.item.outcome(), 200)))
+    }
+
+    pub fn print(&self) -> Result<()> {
+        self.done.iter().try_for_each(|line| output::line(printable(line)))?;
+        output::line(self.outcome())?;
+        Ok(self.told.iter().try_for_each(output::line)?)
+    }
 }
 
 fn labels(item: &Item) -> String {
@@ -114,7 +130,7 @@ fn labels(item: &Item) -> String {
 }
 
 /// The last word of a project's id, be it a remote, a git directory or a folder.
-fn project_name(id: &str) -> &str {
+pub(crate) fn project_name(id: &str) -> &str {
     paths::name(Path::new(id.trim_end_matches("/.git")))
 }
 
@@ -130,7 +146,7 @@ fn consequence(terms: &Terms) -> String {
     notable(format!("This {verb}, so it waits for you."))
 }
 
-fn diff_line(line: &str) -> String {
+pub(crate) fn diff_line(line: &str) -> String {
     let line = printable(line);
     match line.chars().next() {
         Some('+') => good(line),

@@ -143,7 +143,7 @@ impl Bench<'_> {
 
     fn read_receipts(&mut self, ledger: &Ledger, seen: &HashSet<String>) -> Result<()> {
         let mut roots = HashMap::new();
-        ledger.timeline(|logged| {
+        ledger.timeline(Default::default(), |logged| {
             let Logged::Call(receipt) = logged else { return Ok(()) };
             let (session, cwd) = (&receipt.session, &receipt.cwd);
             if seen.contains(session) {

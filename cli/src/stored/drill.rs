@@ -43,7 +43,7 @@ fn compare(root: &Path) -> Result<Manifest> {
 fn read_ledger(home: &Home) -> Result<Vec<String>> {
     let ledger = Ledger::open(home)?;
     ledger.verify()?;
-    ledger.timeline(|_| Ok(()))?;
+    ledger.timeline(Default::default(), |_| Ok(()))?;
     ledger.all_sessions()?;
     ledger.find_own_prompt(|_| false)?;
     ledger.all_items()?.iter().try_for_each(|item| ledger.item_history(item).map(drop))?;

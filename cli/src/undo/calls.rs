@@ -194,9 +194,11 @@ impl Undo<'_> {
         }
         self.conclude(&conflicts, redo)?;
         if let Some(turns) = args.turn.filter(|_| !is_beside && !conflicts.is_empty()) {
+            let session = args.session.as_ref().map(|id| format!(" --session {}", base::text::quote(id)));
             output::line(format_args!(
-                "To put the old versions beside it: {} undo --turn {turns} --beside",
-                situation.harness
+                "To put the old versions beside it: {} undo --turn {turns}{} --beside",
+                situation.harness,
+                session.unwrap_or_default()
             ))?;
         }
         ensure!(lost.is_empty(), "there is no copy of {}", situation.show_some(&lost));

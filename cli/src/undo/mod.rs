@@ -18,6 +18,7 @@ use hooks::with_situation;
 
 pub(crate) use self::list::{Changed, summary};
 use crate::dry_run::dry_run;
+use crate::sessions;
 
 /// An id may be cut down to this length.
 const SHORTEST_ID: usize = 6;
@@ -34,6 +35,9 @@ pub struct Args {
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "1", conflicts_with_all = ["list", "json"])]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     turn: Option<u16>,
+    /// With --turn, take back this session's turns, and no other's
+    #[arg(long, value_name = "ID", requires = "turn")]
+    session: Option<String>,
     /// Where a path holds newer work, put the old version beside it
     #[arg(long, conflicts_with_all = ["list", "json"])]
     beside: bool,
@@ -102,8 +106,10 @@ impl Undo<'_> {
 
         let mut calls = record::read(home, Among::Project(root));
         // An agent takes back its own session's work. Another's takes its id.
-        if let Some(session) =
-            record::undoing_session(home, root).filter(|_| !self.args.list && !self.args.json)
+        let named = self.args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
+        if let Some(session) = named
+            .or_else(|| record::undoing_session(home, root))
+            .filter(|_| !self.args.list && !self.args.json)
         {
             calls.retain(|call| call.label.session == session);
         }

@@ -2,6 +2,7 @@
 //! while. The guard reads none of it until it has something to stop.
 
 mod exception;
+mod grant;
 mod pause;
 mod pending;
 mod records;

@@ -13,6 +13,9 @@ use crate::Hook;
 pub struct Pause {
     /// The project's id. Absent means every project.
     pub project: Option<String>,
+    /// The one session of the project that it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
     pub until: Time,
 }
 
@@ -34,12 +37,18 @@ impl Pause {
         records(home).all().into_iter().filter(|pause| pause.until > now).collect()
     }
 
+    /// Whether it holds for `session`, which works in `project`.
+    pub fn holds_for(&self, home: &Home, project: &Project, session: &str) -> bool {
+        self.session.as_ref().map_or_else(|| self.covers(home, project), |own| own == session)
+    }
+
+    /// Whether it holds for some or all of the sessions in `project`.
     pub fn covers(&self, home: &Home, project: &Project) -> bool {
         self.project.as_ref().is_none_or(|own| project.goes_by(home, own))
     }
 
     fn name(&self) -> &str {
-        self.project.as_deref().unwrap_or("everywhere")
+        self.session.as_deref().or(self.project.as_deref()).unwrap_or("everywhere")
     }
 }
 
@@ -48,8 +57,10 @@ fn records(home: &Home) -> Records<'_, Pause> {
 }
 
 impl Hook<'_> {
-    /// Whether the person has paused the checks in this project.
+    /// Whether the person has paused the checks for this session.
     pub fn paused(&self) -> bool {
-        Pause::running(self.home).iter().any(|pause| pause.covers(self.home, self.project()))
+        Pause::running(self.home)
+            .iter()
+            .any(|pause| pause.holds_for(self.home, self.project(), &self.event.session))
     }
 }

@@ -1,14 +1,17 @@
-//! A stopped call that waits for the person, and the grant that lets it through once.
+//! A stopped call that waits for the person.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::slice;
 
 use anyhow::Result;
 use base::event::Call;
-use base::{Fallback, Home, OrLog, Stop, Time, receipt, secrets, stored, text};
+use base::{Effect, Fallback, Home, Stop, Time, receipt, secrets, stored, text};
 use chrono::TimeDelta;
+use ledger::inbox::{Kind, Payload};
 use serde::{Deserialize, Serialize};
+use shell::view::Blind;
 
 use super::exception::includes;
 use super::records::{Records, code};
@@ -16,8 +19,8 @@ use crate::Hook;
 
 /// A second try at the same loss counts as a repeat for this long.
 const REPEAT_WINDOW: TimeDelta = TimeDelta::minutes(30);
-/// The most paths at risk that are stored with a stop. They serve only to recognise a repeat.
-const PATHS_KEPT: usize = 100;
+/// The most paths at risk that are stored with a stop.
+pub(super) const PATHS_KEPT: usize = 100;
 
 /// Its text is redacted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,15 +35,20 @@ pub struct Pending {
     /// The command, or the paths.
     pub call: String,
     pub stops: Vec<Stop>,
+    /// Where its programs run.
+    #[serde(default)]
+    pub(super) folders: Vec<PathBuf>,
     /// The same only for the very same call, in the same folder and session.
-    fingerprint: String,
-    /// The person has said yes to it.
-    answered: bool,
+    pub(super) fingerprint: String,
+    /// It waits no longer.
+    pub answered: bool,
+}
+
+impl Payload for Pending {
+    const KIND: Kind = Kind::Stop;
 }
 
 impl Pending {
-    pub const GRANT_LIFETIME: Duration = stored::GRANTS.lifetime();
-
     pub(crate) fn new(hook: &Hook, call: &Call, stops: &[Stop]) -> Self {
         let event = hook.event;
         let fingerprint = text::digest(format!("{:?}", (&event.session, &event.cwd, &call.action)));
@@ -55,6 +63,7 @@ impl Pending {
             tool: call.tool.clone(),
             call: text::clip(&secrets::redact(&receipt::subject(&call.action)), 8_000, 2_000).into_owned(),
             stops: stops.iter().map(storable).collect(),
+            folders: folders(hook, call),
             fingerprint,
             answered: false,
         }
@@ -72,49 +81,18 @@ impl Pending {
         all
     }
 
-    /// The calls that have a grant and have not used it.
-    pub fn granted(home: &Home) -> Vec<Self> {
-        grants(home).all()
-    }
-
-    pub(crate) fn file(&self, home: &Home) -> Result<()> {
+    /// The same loss in other words keeps its code, so that the person is asked once.
+    pub(crate) fn file(&mut self, home: &Home) -> Result<()> {
+        let is_same =
+            |old: &Self| self.is_covered_by(slice::from_ref(old)) && old.is_covered_by(slice::from_ref(self));
+        if let Some(earlier) = Self::waiting(home).into_iter().find(is_same) {
+            self.code = earlier.code;
+        }
         stopped(home).put(&self.code, self)
     }
 
     pub fn mark_answered(&self, home: &Home) -> Result<()> {
-        Self { answered: true, ..self.clone() }.file(home)
-    }
-
-    pub fn grant(&self, home: &Home) -> Result<()> {
-        grants(home).put(&self.fingerprint, self)
-    }
-
-    pub fn revoke(home: &Home, code: &str) -> Option<Self> {
-        let grant = Self::granted(home).into_iter().find(|grant| grant.code == code)?;
-        grants(home).take(&grant.fingerprint)
-    }
-
-    /// Uses up the grant for this call, if there is one that covers all its stops, and returns its stops. A
-    /// host may show the same call again, unwrapped, so the grant is left for that alone.
-    pub(crate) fn redeem(&self, home: &Home, call: &Call) -> Option<Vec<Stop>> {
-        let grants = grants(home);
-        let take = |grants: &Records<Self>, name: &str| {
-            grants.get(name).filter(|grant| grant.covers(self))?;
-            grants.take(name).filter(|grant| grant.covers(self))
-        };
-        let unwrapped = |id: &str| format!("{} {id}", self.session);
-        if let Some(grant) = call.parent.as_ref().and_then(|parent| take(&spent(home), &unwrapped(parent))) {
-            return Some(grant.stops);
-        }
-        let grant = take(&grants, &self.fingerprint)?;
-        spent(home).put(&unwrapped(&call.id), &grant).or_log();
-        Some(grant.stops)
-    }
-
-    fn covers(&self, other: &Self) -> bool {
-        let granted =
-            |stop: &Stop| self.stops.iter().any(|own| own.rule == stop.rule && own.target == stop.target);
-        other.stops.iter().all(granted)
+        stopped(home).put(&self.code, &Self { answered: true, ..self.clone() })
     }
 
     /// Whether the session was lately stopped from the same loss, and has had no yes since.
@@ -137,6 +115,15 @@ fn same_loss(a: &Stop, b: &Stop) -> bool {
     a.target == b.target || first.iter().any(|a| second.iter().any(|b| includes(a, b) || includes(b, a)))
 }
 
+fn folders(hook: &Hook, call: &Call) -> Vec<PathBuf> {
+    let folder = |effect| match effect {
+        Effect::Run(run) if !text::among(&run.program, "cd pushd popd") => Some(run.cwd.unwrap_or_default()),
+        _ => None,
+    };
+    let effects = shell::effects(&call.action, &hook.event.cwd, &Blind, &Default::default());
+    effects.into_iter().filter_map(folder).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
 fn storable(stop: &Stop) -> Stop {
     let clean = |text: &str| secrets::redact(text).into_owned();
     let at_risk = stop.at_risk.iter().take(PATHS_KEPT).map(|path| clean(&path.to_string_lossy()).into());
@@ -151,14 +138,6 @@ fn storable(stop: &Stop) -> Stop {
 
 fn stopped(home: &Home) -> Records<'_, Pending> {
     Records::new(home, stored::STOPPED)
-}
-
-fn grants(home: &Home) -> Records<'_, Pending> {
-    Records::new(home, stored::GRANTS)
-}
-
-fn spent(home: &Home) -> Records<'_, Pending> {
-    Records::new(home, stored::SPENT)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use guard::Situation;
 
 use crate::consent::Exemptions;
 
-/// The most stops that are spelled out. `harness allow` shows them all.
+/// The most stops that are spelled out. The inbox shows them all.
 const LISTED: usize = 3;
 
 const REPEAT: &str = "You were already stopped from this. Do not try it another way: stop and ask the user.";
@@ -24,29 +24,32 @@ pub(super) fn truthful(stops: &[Stop], exemptions: &Exemptions, situation: &Situ
     stops.iter().map(mended).collect()
 }
 
-/// `code` is absent when it could not be stored, and so would not work.
+/// `code` is absent when it could not be stored, and so would not work. It leads the first line, since Claude Code
+/// shows the person only that line, and only 200 characters of it.
 pub(super) fn text(stops: &[Stop], repeat: bool, harness: &str, code: Option<&str>) -> String {
+    let yes = match code {
+        Some(code) => {
+            format!("Only the user can lift it: `{harness} allow {code}`, in another terminal or after `!`.")
+        }
+        None => format!(
+            "harness cannot write its own folder, so it cannot be allowed: ask the user to run `{harness} doctor`."
+        ),
+    };
     let (listed, rest) = stops.split_at(stops.len().min(LISTED));
     let mut lines = Vec::new();
     for (index, stop) in listed.iter().enumerate() {
         let said_later = listed[index + 1..].iter().any(|later| later.fallback.text == stop.fallback.text);
-        lines.push(match (said_later, listed.len()) {
-            (true, _) => stop.reason.clone(),
-            (false, 1) => format!("{}\n{}", stop.reason, stop.fallback.text),
-            (false, _) => format!("{} {}", stop.reason, stop.fallback.text),
-        });
+        let (first, more) = stop.reason.split_once('\n').unwrap_or((&stop.reason, ""));
+        lines.push(if index == 0 { format!("{first} {yes}") } else { first.to_owned() });
+        lines.extend(more.lines().map(str::to_owned));
+        lines.extend((!said_later).then(|| stop.fallback.text.clone()));
     }
     if !rest.is_empty() {
         lines.push(format!("The call is stopped for {} too.", text::count(rest.len(), "more reason")));
     }
     lines.extend(repeat.then(|| REPEAT.to_owned()));
-    lines.push(match code {
-        Some(code) => format!(
-            "Only the user can let it through, by running `{harness} allow {code}` in another terminal or after `!`."
-        ),
-        None => format!("harness cannot write its own folder, so it cannot be allowed: ask the user to run `{harness} doctor`."),
-    });
-    text::printable(&format!("harness: {}", lines.join("\n")))
+    let label = code.map(|code| format!("[{code}] ")).unwrap_or_default();
+    text::printable(&format!("harness: {label}{}", lines.join("\n")))
 }
 
 #[cfg(test)]
@@ -60,11 +63,11 @@ mod tests {
         assert_eq!(
             text(&stops, false, "harness", Some("abc123")).lines().collect::<Vec<_>>(),
             [
-                "harness: Loses 1.",
+                "harness: [abc123] Loses 1. Only the user can lift it: `harness allow abc123`, in another terminal or after `!`.",
                 "Loses 2.",
-                "Loses 3. Stash first.",
+                "Loses 3.",
+                "Stash first.",
                 "The call is stopped for 37 more reasons too.",
-                "Only the user can let it through, by running `harness allow abc123` in another terminal or after `!`.",
             ]
         );
     }

@@ -77,7 +77,7 @@ impl<'a> Clearance<'a> {
 
 fn refuse(hook: &Hook, call: &Call, stops: &[Stop]) -> Decision {
     let stops = with_situation(hook, |situation| denial::truthful(stops, &Exemptions::of(hook), situation));
-    let pending = Pending::new(hook, call, &stops);
+    let mut pending = Pending::new(hook, call, &stops);
     let repeat =
         pending.is_repeat(hook.home) && !stops.iter().all(|stop| rule::has(&stop.rule, Trait::Reworded));
     let code = pending.file(hook.home).or_log().map(|()| pending.code.as_str());

@@ -74,6 +74,19 @@ impl Setup {
         self.settings_faults(project).into_iter().chain(of_parts).collect()
     }
 
+    /// Whether a session in `project` would run the hooks, going by the settings alone.
+    pub fn guards(&self, project: Option<&Path>) -> bool {
+        let is_wired = || {
+            let settings = settings::load(&self.hooks_file()).unwrap_or_default();
+            // An install beside an old version leaves the newer events out.
+            let rows = ROWS.iter().filter(|row| row.is_sent_by(self.host, true)).collect();
+            self.flaws(GAPS, rows, &settings).is_empty()
+                && our_handlers(&settings).iter().all(|handler| handler.program().is_file())
+                && (self.host != Host::Codex || self.trust_faults().is_empty())
+        };
+        (is_wired() || self.has_plugin()) && self.settings_faults(project).is_empty()
+    }
+
     /// The faults that keep any hook from running, be it wired by `install` or by the plugin.
     pub fn settings_faults(&self, project: Option<&Path>) -> Vec<Fault> {
         let mut files = self.host.user_settings(&self.folder);

@@ -25,6 +25,14 @@ pub(super) struct Definition {
     #[serde(skip_serializing_if = "Option::is_none")]
     args: Option<Vec<String>>,
     timeout: u32,
+    #[serde(rename = "asyncRewake", skip_serializing_if = "std::ops::Not::not")]
+    wakes: bool,
+}
+
+impl Definition {
+    pub fn new(row: &Row, host: Host, command: String, args: Option<Vec<String>>) -> Self {
+        Self { r#type: "command", command, args, timeout: row.timeout(host), wakes: row.listens() }
+    }
 }
 
 /// Adds what is missing, mends what differs and drops what is wired twice.
@@ -64,7 +72,7 @@ pub(super) fn definition(setup: &Setup, row: &Row) -> Definition {
     } else {
         (setup.shell_line([&program].into_iter().chain(&args)), None)
     };
-    Definition { r#type: "command", command, args, timeout: row.timeout(setup.host) }
+    Definition::new(row, setup.host, command, args)
 }
 
 fn wire(document: &mut Document, row: &Row, group: Group, original: &mut Original) -> Result<()> {

@@ -11,6 +11,7 @@ mod plugin;
 mod portable;
 mod probe;
 mod server;
+mod status_line;
 mod survey;
 mod table;
 mod unseen;
@@ -26,8 +27,9 @@ use self::original::Original;
 pub use self::plugin::{FROM_PLUGIN, PLUGIN_MANIFEST, plugin_files, plugin_is_shadowed};
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
+pub use self::status_line::StatusLine;
 pub use self::survey::Survey;
-pub use self::table::START_PARTS;
+pub use self::table::{LISTEN, START_PARTS, WAKE_STATUS};
 use self::table::{ROWS, Row};
 use crate::{Host, claude};
 
@@ -46,8 +48,12 @@ const PARTS: &[Part] = &[
     Part {
         name: "hooks",
         file: Setup::hooks_file,
-        add: |setup, text, original| permission::add(setup, &hooks::add(setup, text, original)?, original),
-        remove: |_, text, original| hooks::remove(&permission::remove(text, original)?, original),
+        add: |setup, text, original| {
+            status_line::add(setup, &permission::add(setup, &hooks::add(setup, text, original)?, original)?)
+        },
+        remove: |_, text, original| {
+            hooks::remove(&permission::remove(&status_line::remove(text, original)?, original)?, original)
+        },
         check: check::hooks,
     },
     Part {
@@ -71,6 +77,8 @@ pub struct Setup {
     /// The host's version takes neither `args` nor the newer events.
     old: bool,
     portable: bool,
+    /// The person has asked for the status line.
+    pub wants_status_line: bool,
 }
 
 impl Setup {
@@ -83,6 +91,7 @@ impl Setup {
             programs: programs.to_owned(),
             old: host == Host::Claude && claude::version::is_old(),
             portable: false,
+            wants_status_line: false,
         };
         if setup.is_wired_portably() {
             setup.go_portable();

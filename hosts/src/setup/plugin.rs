@@ -6,6 +6,7 @@ use base::Home;
 use serde_json::{Value, json};
 
 use super::Setup;
+use super::hooks::Definition;
 use super::table::{ROWS, our_handlers};
 use crate::{Host, SERVER, settings};
 
@@ -22,9 +23,8 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
     let program = |name: &str| format!("${{CLAUDE_PLUGIN_ROOT}}/bin/harness-{name}");
     let mut hooks: BTreeMap<_, Vec<Value>> = BTreeMap::new();
     for row in ROWS.iter().filter(|row| row.is_sent_by(Host::Claude, false)) {
-        let (args, timeout) = ([&[FROM_PLUGIN], row.extra].concat(), row.timeout(Host::Claude));
-        let handler =
-            json!({ "type": "command", "command": program(row.hook), "args": args, "timeout": timeout });
+        let args = [FROM_PLUGIN].iter().chain(row.extra).map(|&word| word.into()).collect();
+        let handler = Definition::new(row, Host::Claude, program(row.hook), Some(args));
         hooks.entry(row.event).or_default().push(json!({ "hooks": [handler] }));
     }
     let author = json!({ "name": SERVER });

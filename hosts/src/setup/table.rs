@@ -16,8 +16,16 @@ const TIMEOUT: u32 = 10;
 /// The most that Codex allows once a turn or session is over.
 const CODEX_CLOSING_TIMEOUT: u32 = 3;
 
+/// A person may well answer the next morning.
+const LISTENING_TIMEOUT: u32 = 16 * 3_600;
+
 /// All that a hook takes.
-const OPTIONS: &str = "--host --home --part --plugin";
+const OPTIONS: &str = "--host --home --part --plugin --listen";
+
+/// Has a hook wait in the background for the person's answer.
+pub const LISTEN: &str = "--listen";
+/// The exit status by which that hook wakes its session. What it wrote on standard error goes to the agent.
+pub const WAKE_STATUS: i32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Sent {
@@ -58,6 +66,7 @@ pub(crate) const ROWS: &[Row] = &[
     row("PostToolUseFailure", "record", Sent::ByClaude),
     row("PostToolBatch", "record", Sent::ByRecentClaude),
     row("Stop", "stop", Sent::Everywhere),
+    Row { extra: &[LISTEN], ..row("Stop", "stop", Sent::ByRecentClaude) },
     row("SubagentStop", "stop", Sent::Everywhere),
     row("SessionStart", "context", Sent::Everywhere),
     part(&["--part", "2"]),
@@ -78,19 +87,27 @@ impl Row {
         }
     }
 
+    pub fn listens(&self) -> bool {
+        self.extra == [LISTEN]
+    }
+
     pub fn timeout(&self, host: Host) -> u32 {
         match (host, self.event) {
             (Host::Codex, "SessionEnd" | "Interrupt") => CODEX_CLOSING_TIMEOUT,
+            _ if self.listens() => LISTENING_TIMEOUT,
             _ => TIMEOUT,
         }
     }
 
     /// Whether `handler` stands for this row, wherever its program and home are.
     pub fn is_wired_as(&self, handler: &Handler) -> bool {
+        if handler.event != self.event {
+            return false;
+        }
         let words = handler.words();
         let options = words.get(1..).unwrap_or_default().chunks(2);
         let extra = options.filter(|option| option[0] != "--host" && option[0] != "--home").flatten();
-        handler.event == self.event && hook_of(handler) == Some(self.hook) && extra.eq(self.extra)
+        extra.eq(self.extra) && hook_of(handler) == Some(self.hook)
     }
 }
 

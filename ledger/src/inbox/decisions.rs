@@ -3,7 +3,7 @@
 
 use anyhow::{Result, ensure};
 use base::news::News;
-use base::{Time, secrets, text};
+use base::{OrLog, Session, Time, secrets, text};
 use chrono::Utc;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,13 @@ const MOST_OPEN: usize = 3;
 const ASKED_AGAIN: &str = "also asked by";
 /// The line of history that names a session which asked again, and was given the default.
 const GIVEN_DEFAULT: &str = "default given to";
+/// The mark of a session that has asked what cannot default.
+const ASKED: &str = "has-question";
+
+/// Whether the session has asked what cannot default, since the last call of this. It opens no database.
+pub fn take_asked(session: &Session) -> bool {
+    session.marks().take(ASKED).is_some()
+}
 
 /// What acting on an answer would do, the least grave first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -121,6 +128,11 @@ impl Item {
     pub fn terms(&self) -> Option<Terms> {
         self.payload()
     }
+
+    /// Whether it is a question that only the person can settle.
+    pub fn cannot_default(&self) -> bool {
+        self.terms().is_some_and(|terms| terms.impact != Impact::Reversible)
+    }
 }
 
 impl Ledger {
@@ -142,6 +154,11 @@ impl Ledger {
         transaction.commit()?;
         if let (Asked::Filed(item) | Asked::AlreadyOpen(item), false) = (&asked, was_urgent) {
             notify::interrupt(&self.home, item);
+        }
+        if let (Asked::Filed(item) | Asked::AlreadyOpen(item), Some(session)) = (&asked, &question.session)
+            && item.cannot_default()
+        {
+            Session::new(&self.home, session).marks().touch(ASKED).or_log();
         }
         Ok(asked)
     }
@@ -229,7 +246,8 @@ impl Ledger {
         Ok(settled.clone())
     }
 
-    fn askers(&self, item: &Item) -> Result<Vec<Option<String>>> {
+    /// The sessions that have asked a question.
+    pub fn askers(&self, item: &Item) -> Result<Vec<Option<String>>> {
         let later = self.item_history(item)?.into_iter().filter(|step| step.what == ASKED_AGAIN);
         Ok([item.session.clone()].into_iter().chain(later.map(|step| step.note)).collect())
     }

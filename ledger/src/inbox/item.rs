@@ -23,6 +23,8 @@ const TEXT_KEPT: (usize, usize) = (200_000, 20_000);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    /// A call that the guard stopped. The guard opens no database, so it is kept as a mark: see [`Item::unfiled`].
+    Stop,
     /// A question from an agent.
     Decision,
     /// An outward call whose outcome is unknown.
@@ -39,7 +41,7 @@ pub enum Kind {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
-    /// Money or an emergency. Nothing else may interrupt.
+    /// Money or an emergency. It interrupts as soon as it is filed.
     Urgent,
     High,
     #[default]
@@ -171,7 +173,7 @@ pub struct Draft {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Item {
-    /// The kind's initial and a number, such as `d12`.
+    /// The kind's initial and a number, such as `d12`. A stop has its code.
     pub id: String,
     pub kind: Kind,
     pub state: State,
@@ -305,6 +307,32 @@ pub fn amended(text: &str, old: &str, new: &str) -> Option<String> {
 }
 
 impl Item {
+    /// An item that is kept outside the ledger.
+    pub fn unfiled(id: String, draft: Draft, state: State, created: Time) -> Self {
+        let Draft { kind, subject, project, session, content } = draft;
+        Self {
+            id,
+            kind,
+            state,
+            content,
+            note: None,
+            subject,
+            project,
+            session,
+            created,
+            confirmed: created,
+            settled: None,
+            number: 0,
+            revision: 0,
+            cause_gone: false,
+        }
+    }
+
+    /// Its place in the inbox: the most pressing first, and stale decisions last.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.state == State::Stale, self.content.tier, self.kind)
+    }
+
     /// Whether it still waits for the person.
     pub fn is_open(&self) -> bool {
         matches!(self.state, State::Open | State::Stale)

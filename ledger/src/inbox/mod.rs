@@ -13,12 +13,12 @@ mod read;
 mod tests;
 mod write;
 
-pub use self::decisions::{Asked, Impact, Question, Terms};
+pub use self::decisions::{Asked, Impact, Question, Terms, take_asked};
 pub use self::expiry::take_due_defaults;
 pub use self::item::{
     Action, Branch, Content, Draft, Item, Kind, Payload, Source, State, Step, Tier, amended,
 };
-pub use self::notify::notify_failure;
+pub use self::notify::{notify, notify_failure};
 pub use self::read::{glance, peek};
 pub use self::write::Raised;
 #[cfg(doc)]

@@ -1,4 +1,4 @@
-//! Interrupting the person, through their own command. Only urgent items do.
+//! Interrupting the person, through their own command.
 
 use std::io::{Seek, Write};
 use std::os::unix::process::CommandExt;
@@ -8,6 +8,7 @@ use std::thread;
 use anyhow::Result;
 use base::marks::Marks;
 use base::{Config, Home, OrLog, files, secrets, stored, text};
+use serde::Serialize;
 
 use super::{Item, Tier};
 
@@ -21,17 +22,22 @@ fn marks(home: &Home) -> Marks {
     stored::NOTIFY.marks(home)
 }
 
-/// Starts the `notify` command if `item` is urgent. A failure never costs the item.
 pub(super) fn interrupt(home: &Home, item: &Item) {
     if item.content.tier == Tier::Urgent
         && let Some(command) = Config::load(home, None).inbox.notify
-        && let Err(error) = start(home, &command, item)
     {
+        notify(home, &command, item);
+    }
+}
+
+/// Starts the person's `notify` command. A failure never costs the item.
+pub fn notify(home: &Home, command: &str, item: &impl Serialize) {
+    if let Err(error) = start(home, command, item) {
         marks(home).put(FAILED, &format!("{error:#}")).or_log();
     }
 }
 
-fn start(home: &Home, command: &str, item: &Item) -> Result<()> {
+fn start(home: &Home, command: &str, item: &impl Serialize) -> Result<()> {
     files::create_private_dir(marks(home).folder())?;
     // A file, since a pipe would hold us up if the command were slow to read.
     let mut input = tempfile::tempfile_in(home.data())?;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use base::{Home, OrLog, secrets, text};
 use rusqlite::{Connection, OpenFlags, Params, params};
 
-use super::{Item, Kind, State, Step};
+use super::{Item, Kind, Step};
 use crate::{Ledger, columns, connection, spool};
 
 /// The open items, for a hook: unlike [`Ledger::open`], it does not wait for a writer.
@@ -35,10 +35,10 @@ impl Ledger {
         item.with_context(|| format!("no item has the id `{}`", text::one_line(id, 40)))
     }
 
-    /// What waits for the person: the most pressing first, then the oldest, and stale decisions last.
+    /// What waits for the person, by [rank](Item::rank) and then the oldest first.
     pub fn open_items(&self) -> Result<Vec<Item>> {
         let mut items = self.select("state = 'open'", [])?;
-        items.sort_by_key(|item| (item.state == State::Stale, item.content.tier, item.kind));
+        items.sort_by_key(Item::rank);
         Ok(items)
     }
 

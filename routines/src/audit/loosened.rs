@@ -37,7 +37,7 @@ pub(super) const EXCEPTIONS: Detector = Detector {
     scan: |site| Ok(exceptions(site).into_iter().chain(pauses(site)).collect()),
     canary: |site| {
         site.plant(".harness/config.toml", "guard.allow = [{ rule = 'push-protected', target = 'main' }]")?;
-        Pause { project: None, until: site.now + TimeDelta::hours(1) }.begin(&site.home)?;
+        Pause { project: None, session: None, until: site.now + TimeDelta::hours(1) }.begin(&site.home)?;
         Ok(&["push-protected", "paused"])
     },
 };
@@ -117,8 +117,8 @@ fn exceptions(site: &Site) -> Option<Draft> {
 }
 
 fn pauses(site: &Site) -> impl Iterator<Item = Draft> {
-    Pause::running(&site.home).into_iter().map(|Pause { project, until }| {
-        let place = project.as_deref().unwrap_or("every project");
+    Pause::running(&site.home).into_iter().map(|Pause { project, session, until }| {
+        let place = session.map(|id| format!("session {id}")).or(project).unwrap_or("every project".into());
         let title = format!("The checks are paused in {place}, until {}", until.format("%Y-%m-%d %H:%M UTC"));
         finding(
             Tier::Normal,

@@ -93,6 +93,14 @@ impl Default for Tally {
 }
 
 impl Tally {
+    pub fn of(responses: &[Response], prices: &Prices) -> Self {
+        let mut tally = Self::default();
+        for Response { model, tokens, fast, .. } in responses {
+            tally.add(*tokens, prices.cost(model, *tokens, *fast));
+        }
+        tally
+    }
+
     fn add(&mut self, tokens: Tokens, cost: Option<f64>) {
         self.cost_usd = match (self.cost_usd.filter(|_| self.responses > 0), cost) {
             (Some(sum), Some(cost)) => Some(sum + cost),

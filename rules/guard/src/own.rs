@@ -14,7 +14,7 @@ use shell::view::Node;
 /// What the agent may run: a command, the subcommands that only read, and the options that make it do more.
 /// `*` is any first operand, and `-` is none.
 const AGENTS_OWN: &[(&str, &str, &str)] = &[
-    ("help explain log replay sessions handoff operations report meter completions", "*", ""),
+    ("help status explain log replay sessions handoff operations report meter completions", "*", ""),
     // `review` is on a leash of its own.
     ("trash undo audit review", "*", ""),
     // A transcript can be made up, and a model costs money.

@@ -11,6 +11,7 @@ mod past;
 mod rig;
 mod scene;
 mod stored;
+mod tmux;
 
 pub use agent::{Agent, Answer, command_report, write_call};
 pub use mcp::ToolResult;
@@ -19,3 +20,4 @@ pub use rig::{
     with_mounts,
 };
 pub use scene::{Output, Scene, assert_says, binary};
+pub use tmux::{Pane, Tmux, eventually};

@@ -12,6 +12,8 @@ use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs};
 
+use serde_json::{Value, json};
+
 pub use self::model::{Model, Step};
 pub use self::npm::ccusage;
 pub use self::offline::{in_process, offline, offline_after, on_case_blind_volume, with_mounts};
@@ -82,6 +84,32 @@ impl<'a> Rig<'a> {
             RealHost::Codex => command.args(unsandboxed),
             RealHost::CodexCodeMode => command.args(unsandboxed).args(["--model", responses::CODE_MODEL]),
         };
+        command
+    }
+
+    /// A session at its terminal interface that starts on `prompt`, with its own prompts and sandbox off.
+    pub fn interactive(&self, host: RealHost, prompt: &str) -> Command {
+        let mut command = self.command(if host == RealHost::Claude { "claude" } else { "codex" });
+        let project = self.scene.project.to_string_lossy();
+        if host == RealHost::Claude {
+            let file = self.scene.path("~/.claude.json");
+            let mut state: Value =
+                fs::read(&file).map_or(json!({}), |json| serde_json::from_slice(&json).unwrap());
+            if state["hasCompletedOnboarding"] != true {
+                state["hasCompletedOnboarding"] = json!(true);
+                state["customApiKeyResponses"]["approved"] = json!(["dummy"]);
+                state["projects"][&*project]["hasTrustDialogAccepted"] = json!(true);
+                fs::write(file, state.to_string()).unwrap();
+            }
+            let settings = json!({ "skipDangerousModePermissionPrompt": true }).to_string();
+            command.args(["--settings", &settings, "--permission-mode", "bypassPermissions"]);
+        } else {
+            let config = self.scene.read("~/.codex/config.toml");
+            let trust = format!("\n[projects.{project:?}]\ntrust_level = \"trusted\"\n");
+            self.scene.write("~/.codex/config.toml", config.replace(&trust, "") + &trust);
+            command.arg("--dangerously-bypass-approvals-and-sandbox");
+        }
+        command.arg(prompt);
         command
     }
 

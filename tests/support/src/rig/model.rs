@@ -12,6 +12,8 @@ use super::{messages, responses};
 
 /// Words of the request with which each host compacts a conversation.
 const ASKS_FOR_SUMMARY: [&str; 2] = ["<summary> block", "CONTEXT CHECKPOINT COMPACTION"];
+/// Words of the request with which Codex's terminal interface names a session.
+const ASKS_FOR_TITLE: &str = "single-line task title";
 
 /// One response of the model. Each host gets it as a call to its own tool for the job.
 #[derive(Debug, Clone)]
@@ -112,6 +114,9 @@ fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
 fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
     // A request with no tools is the host's own, for a title or the like, unless it is a routine's that has none.
     if body["tools"].as_array().is_some_and(Vec::is_empty) && !body.to_string().contains("unattended run") {
+        return None;
+    }
+    if body.to_string().contains(ASKS_FOR_TITLE) {
         return None;
     }
     let conversation = body[api.conversation].as_array()?;

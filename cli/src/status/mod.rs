@@ -1,16 +1,30 @@
-//! `harness` with no command: how things stand, and the most useful thing to do next. It changes nothing.
+//! `harness status`, and `harness` with no command: how things stand, and the most useful thing to do next.
+
+pub(crate) mod line;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use base::text::{count, one_line};
+use base::text::{count, one_line, some_of};
 use base::{Config, Home, Project};
-use hooks::consent::{Pause, Pending};
+use hooks::consent::Pause;
 use hosts::{Fault, Setup};
 use ledger::Ledger;
+use serde_json::json;
 
+use crate::overview::{self, Overview};
 use crate::{doctor, install, output};
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Args {
+    /// Print one short line, for a status bar or a prompt
+    #[arg(long)]
+    line: bool,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
 
 const FIRST_STEPS: &str = "`harness replay` shows what would have been stopped in your past sessions, and \
     `harness install` wires the hooks.";
@@ -31,27 +45,45 @@ enum Urgency {
     Unguarded,
 }
 
-pub fn run(home: &Home) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    if args.line {
+        return line::run(home, args.json);
+    }
     let setups = install::setups(None, home)?;
     let project = Project::here().ok();
     let root = project.as_ref().map(|project| &*project.root);
+    let (items, database) = match Ledger::exists(home).then(|| Ledger::open(home)?.open_items()).transpose() {
+        Ok(items) => (items.unwrap_or_default(), None),
+        Err(error) => (Vec::new(), Some(database(&error))),
+    };
+    let overview = Overview::new(home, items);
+    let mut brief = line::Brief::new(home, &overview, project.as_ref(), None)?;
     let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home, root)).collect();
-    lines.extend(
-        [store(home), config(home, root), pauses(home), stops(home), inbox(home)].into_iter().flatten(),
-    );
-    for Line { label, state, .. } in &lines {
-        output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
-    }
+    // These checks go deeper than those of the short line.
+    brief.guarded &=
+        lines.iter().all(|line| line.step.as_ref().is_none_or(|step| step.0 != Urgency::Unguarded));
+    let quota = line::quota(&brief.quota).map(|quota| Line::new("Quota", quota));
+    lines.extend([store(home), config(home, root), pauses(home), sessions(&overview)].into_iter().flatten());
+    lines.extend([database.or_else(|| inbox(home, &overview)), quota].into_iter().flatten());
     let usual = match setups.iter().any(Setup::is_present) {
         true => "`harness log` shows what the agents did lately.",
         false => install::NO_HOST,
     };
     let next = lines.iter().rev().filter_map(|line| line.step.as_ref()).max_by_key(|(urgency, _)| *urgency);
-    output::line(format!(
-        "\n{}\n{}",
-        next.map_or(usual, |(_, step)| step),
-        output::faint("`harness --help` lists the commands.")
-    ))?;
+    let next = next.map_or(usual, |(_, step)| step);
+    if args.json {
+        let plain =
+            |line: &Line| (line.label.clone(), anstream::adapter::strip_str(&line.state).to_string().into());
+        let mut all = json!(brief);
+        (all["lines"], all["next"]) =
+            (serde_json::Value::Object(lines.iter().map(plain).collect()), next.into());
+        output::json(&all)?;
+    } else {
+        for Line { label, state, .. } in &lines {
+            output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
+        }
+        output::line(format!("\n{next}\n{}", output::faint("`harness --help` lists the commands.")))?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -110,19 +142,28 @@ fn pauses(home: &Home) -> Option<Line> {
     (running > 0).then(|| line.then(Urgency::Waiting, "`harness resume` switches the checks back on."))
 }
 
-fn stops(home: &Home) -> Option<Line> {
-    let waiting = Pending::waiting(home).len();
-    let line = Line::new("Stopped", format!("{} that you could let through", count(waiting, "call")));
-    (waiting > 0).then(|| line.then(Urgency::Waiting, "`harness allow` shows the stopped calls."))
+fn sessions(overview: &Overview) -> Option<Line> {
+    let live = format!("{} live", overview.sessions.len());
+    let blocked: Vec<_> = overview.blocked().map(overview::name_and_place).collect();
+    if blocked.is_empty() {
+        return (!overview.sessions.is_empty()).then(|| Line::new("Sessions", live));
+    }
+    let blocked = output::bad(format!("{} blocked: {}", blocked.len(), some_of(blocked.into_iter(), 3)));
+    let line = Line::new("Sessions", format!("{live}, {blocked}"));
+    Some(line.then(Urgency::Waiting, "`harness watch` shows who is blocked, and takes your answer."))
 }
 
-fn inbox(home: &Home) -> Option<Line> {
-    let open = Ledger::exists(home).then(|| Ledger::open(home)?.open_items())?;
-    Some(match open.map(|items| items.len()) {
-        Ok(0) => Line::new("Inbox", "empty"),
-        Ok(open) => Line::new("Inbox", format!("{} waiting", count(open, "item")))
-            .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
-        Err(error) => Line::new("Database", output::bad(one_line(&ledger::describe(&error), 200)))
-            .then(Urgency::Unguarded, DOCTOR),
-    })
+fn inbox(home: &Home, overview: &Overview) -> Option<Line> {
+    match overview.items.len() {
+        0 => Ledger::exists(home).then(|| Line::new("Inbox", "empty")),
+        open => Some(
+            Line::new("Inbox", format!("{} waiting", count(open, "item")))
+                .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
+        ),
+    }
+}
+
+fn database(error: &anyhow::Error) -> Line {
+    Line::new("Database", output::bad(one_line(&ledger::describe(error), 200)))
+        .then(Urgency::Unguarded, DOCTOR)
 }

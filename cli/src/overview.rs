@@ -1,0 +1,61 @@
+//! The live sessions beside all that waits for the person, and so who is blocked on what.
+
+use base::Home;
+use base::text::one_line;
+use hooks::consent::Pending;
+use hooks::registry::{self, Status};
+use hosts::Host;
+use hosts::quota::{self, Viewer, Window};
+use ledger::inbox::Item;
+
+use crate::inbox::stop;
+
+#[derive(Debug, Default)]
+pub(crate) struct Overview {
+    pub sessions: Vec<Status>,
+    /// The most pressing first.
+    pub items: Vec<Item>,
+}
+
+impl Overview {
+    /// Adds the stops to the ledger's open `items`.
+    pub fn new(home: &Home, mut items: Vec<Item>) -> Self {
+        let sessions = registry::statuses(home);
+        let blocks =
+            |code: &str| sessions.iter().flat_map(|session| &session.stop).any(|stop| stop.code == code);
+        items.extend(Pending::waiting(home).iter().rev().map(|it| stop::item(home, it, blocks(&it.code))));
+        items.sort_by_key(Item::rank);
+        Self { sessions, items }
+    }
+
+    /// The stop, or the question that cannot default, on which a session has come to rest.
+    pub fn blocker(&self, session: &Status) -> Option<&Item> {
+        self.items.iter().find(|item| match &session.stop {
+            Some(stop) => item.id == stop.code,
+            None => {
+                session.state == "idle" && item.session.as_ref() == Some(&session.id) && item.cannot_default()
+            }
+        })
+    }
+
+    pub fn blocked(&self) -> impl Iterator<Item = &Status> {
+        self.sessions.iter().filter(|session| self.blocker(session).is_some())
+    }
+
+    pub fn quota(&self, home: &Home, viewer: Option<&Viewer>) -> Vec<Window> {
+        quota::windows(home, viewer, self.sessions.iter().filter_map(|it| it.transcript.clone()).collect())
+    }
+}
+
+/// "Codex in app".
+pub(crate) fn name(session: &Status) -> String {
+    let host = session.host.parse::<Host>().map_or_else(|_| session.host.clone(), |host| host.to_string());
+    one_line(&format!("{host} in {}", session.project), 80)
+}
+
+/// "Codex in app (tmux pane %3)".
+pub(crate) fn name_and_place(session: &Status) -> String {
+    let place =
+        session.terminal.as_ref().map(|terminal| format!(" ({})", one_line(&terminal.to_string(), 60)));
+    name(session) + &place.unwrap_or_default()
+}

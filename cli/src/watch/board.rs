@@ -1,0 +1,91 @@
+//! How things stand at one moment: a row for each session, and then one for each item.
+
+use anyhow::Result;
+use base::text::one_line;
+use base::{Home, Project, Session};
+use hooks::consent::Pause;
+use hooks::registry::Status;
+use hooks::waiting;
+use ledger::Ledger;
+use ledger::inbox::Item;
+
+use crate::output::bad;
+use crate::overview::Overview;
+use crate::status::line::Brief;
+
+/// Those that need the person come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    Blocked,
+    /// It has its answer, and will not hear it until it is spoken to.
+    Answered,
+    Working,
+    Idle,
+}
+
+#[derive(Debug)]
+pub(super) struct Seat {
+    pub session: Status,
+    pub state: State,
+    pub blocker: Option<Item>,
+    /// One that is its own, or its project's.
+    pub pause: Option<Pause>,
+}
+
+#[derive(Debug)]
+pub(super) struct Board {
+    pub headline: String,
+    pub seats: Vec<Seat>,
+    pub items: Vec<Item>,
+}
+
+impl Board {
+    pub fn read(home: &Home) -> Result<Self> {
+        // Stops are kept outside the database, and can be answered without it.
+        let (items, fault) = match Ledger::exists(home).then(|| Ledger::open(home)?.open_items()).transpose()
+        {
+            Ok(items) => (items.unwrap_or_default(), String::new()),
+            Err(error) => (Vec::new(), format!("  {}", bad(one_line(&ledger::describe(&error), 200)))),
+        };
+        let (overview, pauses) = (Overview::new(home, items), Pause::running(home));
+        let seat = |session: &Status| {
+            let blocker = overview.blocker(session).cloned();
+            let state = match session.state {
+                _ if blocker.is_some() => State::Blocked,
+                "working" => State::Working,
+                _ if waiting::is_answered(&Session::new(home, &session.id)) => State::Answered,
+                _ => State::Idle,
+            };
+            let holds =
+                |pause: &&Pause| pause.holds_for(home, &Project::containing(&session.root), &session.id);
+            Seat { session: session.clone(), state, blocker, pause: pauses.iter().find(holds).cloned() }
+        };
+        let mut seats: Vec<_> = overview.sessions.iter().map(seat).collect();
+        // Not by activity, which would shuffle the rows at every call.
+        seats.sort_by_cached_key(|Seat { session: it, state, .. }| {
+            (*state, it.project.clone(), it.branch.clone(), it.id.clone())
+        });
+        let headline = Brief::new(home, &overview, Project::here().ok().as_ref(), None)?.line() + &fault;
+        Ok(Self { headline, seats, items: overview.items })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.seats.iter().map(|seat| &*seat.session.id).chain(self.items.iter().map(|item| &*item.id))
+    }
+
+    /// The item in a row, or the one that its session waits on.
+    pub fn item(&self, row: usize) -> Option<&Item> {
+        match row.checked_sub(self.seats.len()) {
+            Some(index) => self.items.get(index),
+            None => self.seats[row].blocker.as_ref(),
+        }
+    }
+
+    /// The session in a row, or the one that its item came from.
+    pub fn seat(&self, row: usize) -> Option<&Seat> {
+        self.seats.get(row).or_else(|| {
+            let id = self.item(row)?.session.as_ref()?;
+            self.seats.iter().find(|seat| seat.session.id == *id)
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! `harness status --line` as Claude Code's status line. It has room for one, and the user's own always stays.
+
+use std::path::Path;
+
+use anyhow::Result;
+use base::paths;
+use serde_json::{Value, json};
+
+use super::Setup;
+use super::containers::remove_with_containers;
+use super::original::Original;
+use crate::settings::document::Document;
+use crate::settings::handlers::split;
+use crate::{Host, settings};
+
+const KEY: &str = "statusLine";
+const HOME: &str = "HARNESS_HOME=";
+const ARGUMENTS: [&str; 2] = ["status", "--line"];
+/// In seconds. Without it, an idle session would not show that another has become blocked.
+const REFRESH: u32 = 5;
+
+/// Whose status line a host shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StatusLine {
+    Vacant,
+    Ours,
+    Users,
+}
+
+impl StatusLine {
+    /// A line with anything more in it is the user's own.
+    fn of(setting: Option<&Value>) -> Self {
+        let Some(setting) = setting else { return Self::Vacant };
+        let words = split(setting["command"].as_str().unwrap_or_default());
+        match words.iter().skip_while(|word| word.starts_with(HOME)).collect::<Vec<_>>().split_first() {
+            Some((program, rest))
+                if paths::name(Path::new(program)) == "harness"
+                    && rest.iter().map(|word| word.as_str()).eq(ARGUMENTS) =>
+            {
+                Self::Ours
+            }
+            _ => Self::Users,
+        }
+    }
+}
+
+impl Setup {
+    /// `None` for a host that cannot run a command there.
+    pub fn status_line(&self) -> Option<StatusLine> {
+        let settings = || settings::load(&self.hooks_file()).unwrap_or_default();
+        (self.host == Host::Claude).then(|| StatusLine::of(settings().get(KEY)))
+    }
+
+    pub fn status_command(&self) -> String {
+        let spell = |path: &Path| self.shell_line([&path.display().to_string()]);
+        let home = (!self.home.is_default()).then(|| format!("{HOME}{} ", spell(self.home.root())));
+        format!(
+            "{}{} {}",
+            home.unwrap_or_default(),
+            spell(&self.programs.join("harness")),
+            ARGUMENTS.join(" ")
+        )
+    }
+}
+
+/// One that is there already follows the programs, should they have moved.
+pub(super) fn add(setup: &Setup, text: &str) -> Result<String> {
+    let (mut document, command) = (Document::new(text)?, setup.status_command());
+    match StatusLine::of(document.get(&[KEY]).as_ref()) {
+        StatusLine::Vacant if setup.wants_status_line && setup.host == Host::Claude => {
+            let setting = json!({ "type": "command", "command": command, "refreshInterval": REFRESH });
+            document.append(&[], Some(KEY), &setting)?;
+        }
+        StatusLine::Ours => document.replace(&[KEY, "command"], &command)?,
+        _ => {}
+    }
+    Ok(document.into_text())
+}
+
+pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
+    let mut document = Document::new(text)?;
+    if StatusLine::of(document.get(&[KEY]).as_ref()) == StatusLine::Ours {
+        remove_with_containers(&mut document, &[KEY], original)?;
+    }
+    Ok(document.into_text())
+}
