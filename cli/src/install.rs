@@ -49,7 +49,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
         }
         offer_status_line(setup)?;
-        for fault in setup.faults(None) {
+        for fault in setup.faults(None).into_iter().chain(setup.skill_faults()) {
             let lines = format!("  {}\n  {}", fault.problem, fault.fix);
             output::line(output::notable(text::printable(&lines)))?;
         }

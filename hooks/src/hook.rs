@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use base::event::Call;
 use base::{Config, Effect, Event, Home, OrLog, Project, Session};
 use checkpoints::{Checkpoints, Seen};
-use hosts::Host;
+use hosts::{Host, Variant};
 use ledger::{Entry, Incident, IncidentKind};
 use rulebook::Index;
 use shell::view::Blind;
@@ -101,7 +101,13 @@ impl<'a> Hook<'a> {
     }
 
     pub fn rules(&self) -> &Index {
-        self.rules.get_or_init(|| Index::load(self.home, self.project()))
+        self.rules
+            .get_or_init(|| self.rules_on_trial().unwrap_or_else(|| Index::load(self.home, self.project())))
+    }
+
+    /// The rules of the version of the store that is being measured, in a session that a check has started.
+    pub(crate) fn rules_on_trial(&self) -> Option<Index> {
+        Variant::of_hook(self.home, self.host).map(|home| Index::unsaved(&home, self.project()))
     }
 
     /// What a step gave. If it failed, the other steps go on, and the next session start tells of a crash.

@@ -89,6 +89,9 @@ pub(crate) fn announce_captures(hook: &Hook, call: Option<&Call>) -> Reply {
 
 /// The index of the rule files as they are now, and a notice of any new faults in them.
 fn refresh(hook: &Hook) -> (Index, Reply) {
+    if let Some(index) = hook.rules_on_trial() {
+        return (index, Reply::default());
+    }
     let (index, faults) = Index::refresh(hook.home, hook.project());
     let notice = faults.first().map(|fault| {
         let (count, first) = (text::count(faults.len(), "fault"), text::one_line(&fault.to_string(), 400));

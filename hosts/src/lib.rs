@@ -23,6 +23,7 @@ mod setup;
 mod subagent;
 mod transcript;
 pub mod usage;
+mod variant;
 mod wire;
 
 use std::fmt;
@@ -40,10 +41,11 @@ pub use crate::plan::presented_plan;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::setup::{
-    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_MANIFEST, Probe, START_PARTS, Setup, StatusLine, Survey,
+    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_MANIFEST, Probe, SKILLS, START_PARTS, Setup, StatusLine, Survey,
     WAKE_STATUS, Wired, plugin_files, plugin_is_shadowed,
 };
 pub use crate::transcript::transcripts_under;
+pub use crate::variant::{Sign, Variant, Withheld};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Host {

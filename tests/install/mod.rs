@@ -4,6 +4,7 @@ mod config_change;
 mod config_faults;
 mod doctor;
 mod server;
+mod skills;
 mod status;
 mod unseen;
 mod wiring;

@@ -53,10 +53,12 @@ fn later_edits_stay_and_lost_trust_is_named() {
     insta::assert_snapshot!(scene.harness(&["uninstall"]).success(), @r"
     Claude Code: hooks not in ~/.claude/settings.json
     Claude Code: MCP server not in ~/.claude.json
+    Claude Code: skills not in ~/.claude/skills/harness-skills
     Codex: hooks removed from ~/.codex/hooks.json
       Your own Stop hooks moved up, and Codex trusts a hook by its position.
       They will not run until you trust them again: type /hooks in Codex.
     Codex: MCP server removed from ~/.codex/config.toml
+    Codex: skills removed from ~/.codex/skills/harness-skills
     Your config and stored data stay in ~/.harness.
     ");
     assert_eq!(settings(&scene, CODEX), json!({ "hooks": { "Stop": [own] } }));

@@ -97,7 +97,7 @@ fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratc
     let mut section =
         Section::new(format!("{} ({})", setup.host, paths::abbreviate(&setup.folder, home.user())));
     section.faults = setup.faults(project.map(|project| &*project.root));
-    section.faults.extend(setup.unseen_sessions());
+    section.faults.extend(setup.unseen_sessions().into_iter().chain(setup.skill_faults()));
     let hooks = setup.as_wired();
     let mut broken: Vec<_> = hooks.iter().filter_map(|hook| scratch.probe(hook, home).err()).collect();
     broken.sort_by(|one, other| one.problem.cmp(&other.problem));
@@ -136,7 +136,7 @@ fn unwired(setup: &Setup, project: Option<&Project>) -> Section {
     let mut section = Section { notes: vec![note], ..Section::new(setup.host.to_string()) };
     if setup.has_plugin() {
         section.faults = setup.settings_faults(project.map(|project| &*project.root));
-        section.faults.extend(setup.unseen_sessions());
+        section.faults.extend(setup.unseen_sessions().into_iter().chain(setup.skill_faults()));
     }
     section
 }

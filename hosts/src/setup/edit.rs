@@ -34,16 +34,18 @@ struct Contents {
 
 impl Setup {
     pub fn install(&self) -> Result<Vec<Edit>> {
-        let edits: Vec<_> = PARTS.iter().map(|part| self.add(part)).collect::<Result<_>>()?;
+        let mut edits: Vec<_> = PARTS.iter().map(|part| self.add(part)).collect::<Result<_>>()?;
         if edits.iter().any(|edit| edit.changed) {
             self.host.expect_hooks_from_now(&self.home).or_log();
         }
+        edits.extend(self.add_skills()?);
         Ok(edits)
     }
 
     pub fn uninstall(&self) -> Result<Vec<Edit>> {
         // Last in, first out, so that a folder is empty when its turn comes. One broken file holds up no other.
-        let edits: Vec<_> = PARTS.iter().rev().map(|part| self.remove(part)).collect();
+        let mut edits = vec![self.remove_skills()];
+        edits.extend(PARTS.iter().rev().map(|part| self.remove(part)));
         edits.into_iter().rev().collect()
     }
 
