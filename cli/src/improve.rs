@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
-use base::Home;
+use anyhow::{Context, Result, ensure};
 use base::text::{count, one_line, printable};
+use base::{Home, Project};
 use indicatif::ProgressBar;
+use routines::improve::draft::{self, Case, Drafted};
 use routines::improve::{self, Attempt, Outcome, Progress, Summary};
 
 use crate::output;
@@ -20,6 +21,8 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    /// Draft a config and a golden set, from the project's checks and the failures on record
+    Init(Target),
     /// Measure a baseline, try each idea in a worktree, and put the survivors in the inbox
     Run(Target),
     /// List what has been tried, and why each idea was kept or dropped
@@ -28,9 +31,9 @@ enum Command {
 
 #[derive(Debug, clap::Args)]
 struct Target {
-    /// The TOML file that names the proposer, the coder and the checks
+    /// The TOML file that names the proposer, the coder and the checks [default: improve.toml, at the top of the repository]
     #[arg(long, value_name = "FILE")]
-    config: PathBuf,
+    config: Option<PathBuf>,
     /// The repository [default: the one that holds the config, or else the current one]
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
@@ -40,19 +43,37 @@ struct Target {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+    let (Command::Init(target) | Command::Run(target) | Command::History(target)) = &args.command;
+    let Target { config, repo, json } = target;
+    let project = || match repo {
+        Some(folder) => {
+            let real = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
+            Ok(Project::containing(&real))
+        }
+        None => Project::here(),
+    };
+    let config = &config.clone().map_or_else(|| project().map(|it| it.root.join(draft::CONFIG)), Ok)?;
+    let is_init = matches!(args.command, Command::Init(_));
+    ensure!(
+        is_init || config.exists(),
+        "there is no {}: `harness improve init` drafts one",
+        config.display()
+    );
     match &args.command {
-        Command::Run(Target { config, repo, json }) => {
+        Command::Init(_) => {
+            let drafted = draft::draft(home, &project()?, config)?;
+            if *json { output::json(&drafted) } else { output::line(printable(&next_steps(&drafted))) }?;
+        }
+        Command::Run(_) => {
             let summary =
                 with_progress(*json, |progress| improve::run(home, config, repo.as_deref(), progress))?;
             if *json { output::json(&summary) } else { output::line(closing(&summary)) }?;
         }
-        Command::History(Target { config, repo, json }) => {
-            match improve::history(home, config, repo.as_deref())? {
-                attempts if *json => output::json(&attempts)?,
-                attempts if attempts.is_empty() => output::line("Nothing has been tried with this config.")?,
-                attempts => attempts.iter().try_for_each(|attempt| output::line(row(attempt)))?,
-            }
-        }
+        Command::History(_) => match improve::history(home, config, repo.as_deref())? {
+            attempts if *json => output::json(&attempts)?,
+            attempts if attempts.is_empty() => output::line("Nothing has been tried with this config.")?,
+            attempts => attempts.iter().try_for_each(|attempt| output::line(row(attempt)))?,
+        },
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -69,6 +90,30 @@ pub(crate) fn with_progress<T>(json: bool, work: impl FnOnce(&dyn Fn(Progress)) 
     });
     spinner.finish_and_clear();
     result
+}
+
+fn next_steps(Drafted { config, checks, golden }: &Drafted) -> String {
+    let case = |Case { file, command, held_out, enabled, .. }: &Case| {
+        let note = match (enabled, held_out) {
+            (false, _) => " (off, until you say that it is safe to repeat)",
+            (true, true) => " (held out)",
+            (true, false) => "",
+        };
+        format!("  {file}: {}{note}", one_line(command, 100))
+    };
+    let mut lines = vec![format!(
+        "Wrote {}, with {} of the project's own.",
+        config.display(),
+        count(checks.len(), "check")
+    )];
+    lines.extend(checks.iter().map(|check| format!("  {check}")));
+    lines.push(match golden.len() {
+        0 => "No other failure is on record here, so there is no golden set yet.".to_owned(),
+        cases => format!("The golden set has {} that failed for your agents.", count(cases, "command")),
+    });
+    lines.extend(golden.iter().map(case));
+    lines.push("Nothing was run. Read these files, commit them, and then: harness improve run".to_owned());
+    lines.join("\n")
 }
 
 fn closing(Summary { attempts, spent, out_of_budget }: &Summary) -> String {

@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use base::{Home, OrLog, reserve, text};
+use base::{Config, Home, OrLog, Project, reserve, text};
 use checkpoints::Checkpoints;
 use disk::keep::{self, Trash};
 use guard::Situation;
@@ -41,6 +41,17 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         })
     })
+}
+
+/// Trashes what the person has agreed to in the inbox, as far as it is still there, and says so.
+pub(crate) fn approved(home: &Home, paths: &[PathBuf]) -> Result<String> {
+    let paths: Vec<_> = paths.iter().filter_map(|path| locate(path).ok()).collect();
+    let Some(folder) = paths.first().and_then(|path| path.parent()) else {
+        return Ok("It is gone already.".into());
+    };
+    let entry = Trash { home, root: &Project::containing(folder).root, config: &Config::follow(home, None) }
+        .trash(&paths)?;
+    Ok(format!("Moved it to the trash. To bring it back: harness undo {}", entry.id()))
 }
 
 /// The place that `written` names, if it may be trashed.

@@ -42,7 +42,7 @@ enum Command {
         /// A date, or a time from now such as 30d
         #[arg(long, value_name = "WHEN", value_parser = review_date)]
         review: NaiveDate,
-        /// How many times each check runs with it, and without
+        /// How many times each check runs with it, and without, before more are taken for what is in doubt
         #[arg(long, value_name = "N")]
         repeats: Option<usize>,
     },
@@ -131,9 +131,10 @@ fn show(home: &Home, trial: &Trial, json: bool) -> Result<()> {
         .map_or_else(|| format!("Hypothesis: {}", trial.hypothesis), |(it, _)| it.content.body);
     let checks: String = trial.checks().map(|(name, run)| format!("  {name}: {run}\n")).collect();
     let (folder, file) = (trial.folder.display(), home.root().join(trial.path()));
-    let (repeats, subject, file) = (trial.repeats, &trial.subject, file.display());
+    let (repeats, subject, file) = (trial.repeats.first, &trial.subject, file.display());
+    let most = trial.repeats.most;
     Ok(output::line(printable(&format!(
-        "{body}\n\nThese run in {folder}, {repeats} times with {subject} and {repeats} without:\n{checks}\
+        "{body}\n\nThese run in {folder}, {repeats} times with {subject} and {repeats} without, or up to {most} while in doubt:\n{checks}\
          To change anything, edit {file}."
     )))?)
 }

@@ -28,7 +28,7 @@ fn a_check_may_pass_or_fail_after_a_setup() {
     let scene = repository(&format!("setup = 'touch built'\n{check}"));
     scene.write(".gitignore", "built\n");
     commit(&scene);
-    assert_eq!(attempt(&scene, &["echo 11 > score"]), ["proposed: score 0 ± 0 → 1 ± 0"]);
+    assert_eq!(attempt(&scene, &["echo 11 > score"]), ["proposed: score 0 of 6 → 6 of 6"]);
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn the_example_keeps_one_idea_of_five() {
             "rejected: it changed a protected path: train.txt",
             "rejected: no diff",
             "1 of 5 ideas passed",
+            "The proposer's review: It adds a word",
             "+prize",
         ],
     );
@@ -95,7 +96,7 @@ fn a_held_out_check_decides_and_is_never_seen() {
     assert_says(&scene.harness(&["inbox", "p1"]).success(), &["sealed", "held out"]);
 
     attempt(&scene, &[]);
-    let seen = scene.read("~/proposer") + &scene.read("~/coder");
+    let seen = scene.read("~/proposer") + &scene.read("~/proposerverdict") + &scene.read("~/coder");
     assert!(seen.contains("echo 1 > other") && !seen.contains("sealed"), "{seen}");
     scene.harness(&["approve", "p1"]).success();
     assert_eq!(scene.sh("git diff --name-only HEAD^"), "score\n");
@@ -126,6 +127,39 @@ fn the_proposer_and_the_coder_get_what_they_need() {
         &scene.harness(&["improve", "history", "--config", "improve.toml"]).success(),
         &["Too risky"],
     );
+}
+
+#[test]
+fn the_proposer_reviews_a_survivor_before_the_person_does() {
+    let scene = repository(SCORE);
+    assert_says(&attempt(&scene, &["echo 11 > score"])[0], &["proposed"]);
+    assert_says(&scene.read("~/proposerverdict"), &["Try echo 11 > score", "10 ± 0  11 ± 0", "+11"]);
+    assert_says(&scene.harness(&["inbox", "p1"]).success(), &["The proposer has not reviewed it"]);
+
+    scene.write(
+        "~/ideasverdict.json",
+        "So {it} is:\n```json\n{\"keep\": false, \"why\": \"It is {fitted}.\"}\n```",
+    );
+    let outcomes = attempt(&scene, &["echo 12 > score"]);
+    assert_eq!(outcomes, ["rejected: it passed the gate, but not the proposer's review: It is {fitted}."]);
+    assert_eq!((scene.inbox().len(), branches(&scene)), (1, 2));
+}
+
+#[test]
+fn rounds_go_on_until_one_has_nothing_new_or_the_budget_ends() {
+    let scene = repository(&format!("rounds = 5\nbudget = {{ ideas = 2 }}\n{SCORE}"));
+    let answers_the_last = r#"case $(cat) in *'Try 11'*) next=12 ;; *'Try 9'*) next=11 ;; *) next=9 ;; esac
+        echo "[{\"title\": \"Try $next\", \"task\": \"echo $next > score\"}]""#;
+    scene.write("~/proposer.sh", answers_the_last);
+    scene.write(
+        "improve.toml",
+        scene.read("improve.toml").replace("\"cat >", "\"exec sh ~/proposer.sh; cat >"),
+    );
+    let first = scene.harness(&RUN).success();
+    assert_says(&first, &["10 ± 0 → 9 ± 0", "for round 2", "10 ± 0 → 11 ± 0", "`ideas` is used up"]);
+    let second = scene.harness(&RUN).success();
+    assert_says(&second, &["for round 3", "10 ± 0 → 12 ± 0", "for round 4", "skipped"]);
+    assert!(!second.contains("round 5") && !second.contains("Baseline"), "{second}");
 }
 
 #[test]

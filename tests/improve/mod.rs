@@ -2,8 +2,10 @@
 
 mod adopting;
 mod checks;
+mod drafting;
 mod ideas;
 mod resuming;
+mod sampling;
 mod trials;
 
 use serde_json::{Value, json};
@@ -13,7 +15,7 @@ const RUN: [&str; 4] = ["improve", "run", "--config", "improve.toml"];
 
 /// The proposer and the coder keep what they are told in the home. The coder runs the first line of its task.
 const WORKERS: &str = r#"
-proposer = { command = "cat > ~/proposer; ls >> ~/proposer; cat ~/ideas.json" }
+proposer = { command = "cat > ~/proposer$HARNESS_PASS; ls >> ~/proposer; cat ~/ideas$HARNESS_PASS.json" }
 coder = { command = "./coder.sh" }
 repeats = 3
 "#;

@@ -53,6 +53,19 @@ fn a_new_commit_makes_a_killed_run_start_over() {
 }
 
 #[test]
+fn a_run_that_the_first_release_left_carries_on() {
+    let scene = repository("");
+    let config = "budget = { ideas = 1 }\nproposer = { command = 'cat > ~/proposer; ls >> ~/proposer; cat ~/ideas.json' }\n\
+        coder = { command = './coder.sh' }\nrepeats = 3\n";
+    scene.write("improve.toml", format!("{config}{SCORE}"));
+    attempt(&scene, &[]);
+    let state = include_str!("state-0.1.0.json").replace("$BASE", scene.sh("git rev-parse HEAD").trim());
+    scene.write(scene.sh("ls ~/.harness/data/improve/*/state").trim(), state);
+    assert_eq!(attempt(&scene, &[]), ["proposed: score 10 ± 0 → 12 ± 0"]);
+    assert_says(&scene.harness(&["improve", "history"]).success(), &["rejected  Lower", "proposed  Raise"]);
+}
+
+#[test]
 fn a_run_stops_at_its_budget_and_the_next_carries_on() {
     let scene = repository(&format!("budget = {{ ideas = 1 }}\n{SCORE}"));
     propose(&scene, &["echo 11 > score", "echo 12 > score"]);

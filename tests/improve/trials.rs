@@ -26,7 +26,7 @@ fn what_helps_is_kept_once_its_date_has_come() {
     scene.write(file, scene.read(file).replace(&date, "2020-01-01").replace('\n', "\r\n"));
     assert_says(&scene.harness(&["trial"]).success(), &["due since 2020-01-01", "It helps"]);
 
-    assert_says(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 ± 0 → 1 ± 0"]);
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 of 6 → 6 of 6"]);
     scene.harness(&["approve", "p1"]).success();
     assert!(scene.path(RULE).exists());
     assert_says(&scene.harness(&["trial", "run"]).success(), &["No trial is due"]);
@@ -83,6 +83,58 @@ fn a_trial_written_by_hand_may_have_a_judge_and_its_faults_are_named() {
 }
 
 #[test]
+fn the_installed_guard_lacks_the_rule_on_one_side_and_only_while_the_trial_runs() {
+    let scene = Scene::bare();
+    scene.write(
+        RULE,
+        "---\ndescription: pnpm only\nwhen: {command: [npm install]}\nenforce: block\ninstead: Use pnpm\n---\n",
+    );
+    let call =
+        json!({ "tool_name": "Bash", "tool_input": { "command": "npm install" }, "tool_use_id": "one" });
+    scene.write("~/call", support::Agent::claude(&scene).payload("PreToolUse", call).to_string());
+    let guard =
+        format!("{} --home ~/.harness < ~/call | grep -q deny", support::binary("harness-guard").display());
+    add(&scene, "rule/pnpm", &format!("echo $HARNESS_VARIANT > ~/last; {guard}"), "2020-01-01").success();
+    assert_says(&scene.harness(&["trial", "run"]).success(), &["Keep rule/pnpm: check-1 0 of 6 → 6 of 6"]);
+
+    // What a killed trial would leave.
+    scene.sh("mkdir ~/.harness/data/leashes/$(cat ~/last); printf ~/none > ~/.harness/data/leashes/$(cat ~/last)/root");
+    scene.sh(&format!("export HARNESS_VARIANT=$(cat ~/last); {guard}"));
+}
+
+#[test]
+fn a_trial_that_cannot_tell_is_extended_and_never_cut() {
+    let scene = with_rule();
+    add(&scene, "rule/pnpm", &format!("{HAS_RULE} || [ $HARNESS_REPEAT = 1 ]"), "2020-01-01").success();
+    let file = "~/.harness/policies/trials/rule-pnpm.md";
+    scene.write(file, scene.read(file).replace("repeats:", "max_repeats: 4\nrepeats:"));
+    let shown = scene.harness(&["trial", "run"]).success();
+    assert_says(
+        &shown,
+        &["Extend the trial of rule/pnpm: too close to call: check-1 1 of 4 → 4 of 4", "unsure"],
+    );
+    scene.harness(&["approve", "p1"]).success();
+    assert!(scene.path(RULE).exists());
+    assert_says(&scene.harness(&["trial"]).success(), &["review on"]);
+}
+
+#[test]
+fn a_hosts_own_skill_is_cut_into_the_trash() {
+    let scene = Scene::bare();
+    let files = ["~/.claude/skills/pdf/SKILL.md", ".agents/skills/pdf/SKILL.md"];
+    files.iter().for_each(|file| scene.write(file, "---\ndescription: Reads PDFs\n---\n"));
+    assert_says(&add(&scene, "skill/df", "echo 5", "2020-01-01").failure(), &["there is no skill `df`"]);
+    add(&scene, "skill/pdf", "echo 5", "2020-01-01").success();
+    scene.harness(&["trial", "run"]).success();
+    assert_says(&scene.harness(&["inbox", "p1"]).success(), &["Cut skill/pdf", ".claude/skills/pdf"]);
+    let done = scene.harness(&["approve", "p1"]).success();
+    assert!(!files.iter().any(|file| scene.path(file).exists()));
+    let id = done.split_once("harness undo ").unwrap().1.split_whitespace().next().unwrap();
+    scene.harness(&["undo", id]).success();
+    assert!(files.iter().all(|file| scene.path(file).exists()));
+}
+
+#[test]
 fn housekeeping_only_reminds() {
     let scene = with_rule();
     add(&scene, "rule/pnpm", "touch ran", "2020-01-01").success();
@@ -101,6 +153,6 @@ fn the_scheduler_measures_a_trial_once_and_leaves_a_broken_one_for_a_day() {
     for _ in 0..2 {
         scene.harness(&["routine", "tick"]).success();
     }
-    assert_eq!((scene.read("ran").len(), scene.read("broke").len()), (2 * 3, 1));
+    assert_eq!((scene.read("ran").len(), scene.read("broke").len()), (2 * 6, 1));
     assert_says(&scene.harness(&["inbox"]).success(), &["Keep rule/pnpm", "could not be measured"]);
 }

@@ -20,6 +20,12 @@ pub(super) fn describe(item: &Item) -> Vec<String> {
             format!("Approving changes {path}, and keeps what was added since.")
         }
         Action::Adopt(branch) => adopt::describe(branch),
+        Action::Trash { paths } => {
+            format!(
+                "Approving moves {} to the trash.",
+                text::some_of(paths.iter().map(|it| it.display().to_string()), 9)
+            )
+        }
     };
     let mut lines: Vec<_> = item.content.actions.iter().filter(|_| item.is_open()).map(line).collect();
     lines.dedup();
@@ -34,6 +40,7 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     match &item.content.actions[..] {
         [] => return Ok(Vec::new()),
         [Action::Adopt(branch)] => return Ok(vec![adopt::approve(home, item, branch)?]),
+        [Action::Trash { paths }] => return Ok(vec![crate::trash::approved(home, paths)?]),
         _ => {}
     }
     let store = Store::open(home)?;
@@ -69,6 +76,7 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
                 continue;
             }
             Action::Adopt(branch) => bail!("{} cannot be adopted together with other changes", branch.name),
+            Action::Trash { .. } => bail!("nothing can be trashed together with other changes"),
         };
         // A file that already reads as it should is no obstacle, so an approval that was cut short can be repeated.
         ensure!(now.as_ref().map(text::digest) == *unchanged || now == new, changed(path));

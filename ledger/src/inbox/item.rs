@@ -96,6 +96,10 @@ pub enum Action {
     },
     /// Adopts a commit in a git repository. It is its item's only action.
     Adopt(Branch),
+    /// Moves folders outside the store to the trash. It is its item's only action.
+    Trash {
+        paths: Vec<PathBuf>,
+    },
 }
 
 /// A change that waits on a branch.

@@ -7,11 +7,12 @@ use ledger::inbox::{Action, Branch, Draft, Kind, Payload};
 use serde::Serialize;
 
 use super::config::Adoption;
-use super::gate::Gate;
+use super::gate::Ruling;
 use super::ideas::Idea;
 use super::run::Runner;
 use super::scores::{self, Score};
 use super::state::{Attempt, Outcome};
+use super::weighing::Review;
 use super::worker::CODER;
 use super::{Progress, prompts};
 use crate::git;
@@ -53,6 +54,7 @@ impl Runner<'_> {
         let attempt = Attempt { at, idea: idea.clone(), outcome, why, held_out, item, conditions };
         if outcome != Outcome::Skipped {
             self.budget.count_idea();
+            self.run.has_tried = true;
             self.state.attempts.push(attempt.clone());
         }
         self.settled.push(attempt);
@@ -83,7 +85,7 @@ impl Runner<'_> {
         git::ask(&self.site.project.root, &["update-ref", &format!("refs/heads/{branch}"), &commit])?;
         self.run.commit = Some(commit.clone());
         self.save()?;
-        self.weigh(idea, branch, &commit, label)
+        self.try_out(idea, branch, &commit, label)
     }
 
     /// The coder's work as one commit, or why it is not worth measuring.
@@ -118,44 +120,55 @@ impl Runner<'_> {
         tree.commit(base, &self.limits.hidden, message.trim_end()).map(Ok)
     }
 
-    /// Measures a fresh checkout, so that only what would be merged counts. Each stage is for survivors of the last:
-    /// the targets, the other checks, and then those held out.
-    fn weigh(&mut self, idea: &Idea, branch: &str, commit: &str, label: &str) -> Result<Verdict> {
-        let tree = self.trees.add("measured", commit, None)?;
-        let (bench, checks, mut scores) = (self.prepare(&tree)?, &self.config.checks, Vec::new());
-        let gate =
-            Gate { targets: checks.iter().filter(|check| idea.aims_at(check)).count(), checks: checks.len() };
-        for (targeted, held_out) in [(true, false), (false, false), (false, true)] {
-            for check in checks.iter().filter(|it| (idea.aims_at(it), it.held_out) == (targeted, held_out)) {
-                let after = match self.measure(check, &bench, label, |run| &mut run.readings) {
-                    Ok(after) => after.sample,
-                    Err(error) => return Ok(Verdict { held_out, ..self.broken(&error)? }),
-                };
-                scores.push(Score::new(
-                    gate,
-                    check,
-                    targeted,
-                    self.run.baseline[&check.name].sample.clone(),
-                    after,
-                ));
+    fn try_out(&mut self, idea: &Idea, branch: &str, commit: &str, label: &str) -> Result<Verdict> {
+        let mut scores = Vec::new();
+        let ruling = self.weigh(idea, commit, label, &mut scores);
+        let held_out = scores.iter().any(|score| score.held_out);
+        let (outcome, ruling) = match ruling {
+            Ok(Ruling::Better) => return self.put_forward(idea, branch, commit, &scores),
+            Ok(ruling @ Ruling::NoBetter) => (Outcome::Rejected, ruling),
+            Ok(ruling @ Ruling::Undecided) => (Outcome::Undecided, ruling),
+            Err(error) => return Ok(Verdict { held_out, ..self.broken(&error)? }),
+        };
+        Ok(Verdict { held_out, ..Verdict::new(outcome, scores::reason(ruling, &scores)) })
+    }
+
+    /// A review that could not be had costs no survivor its place.
+    fn put_forward(&mut self, idea: &Idea, branch: &str, commit: &str, scores: &[Score]) -> Result<Verdict> {
+        let diff =
+            git::ask(&self.site.project.root, &[&DIFF[..], &[&self.run.conditions.base, commit]].concat())?;
+        let review = match self.review(idea, commit, &diff, scores) {
+            Ok(Review { keep: true, why }) => format!("The proposer's review: {why}"),
+            Ok(Review { keep: false, why }) => {
+                let why = format!("it passed the gate, but not the proposer's review: {why}");
+                return Ok(Verdict::new(Outcome::Rejected, why));
             }
-            if !scores::pass(&scores) {
-                return Ok(Verdict { held_out, ..Verdict::new(Outcome::Rejected, scores::reason(&scores)) });
+            Err(error) => {
+                self.budget.ensure_left()?;
+                format!("The proposer has not reviewed it: {error:#}.")
             }
-        }
-        let item = Some(self.file(idea, branch, commit, &scores)?);
-        Ok(Verdict { item, ..Verdict::new(Outcome::Proposed, scores::reason(&scores)) })
+        };
+        let item = Some(self.file(idea, branch, commit, scores, diff, &review)?);
+        Ok(Verdict { item, ..Verdict::new(Outcome::Proposed, scores::reason(Ruling::Better, scores)) })
     }
 
     /// Puts a survivor in the inbox, and gives its id.
-    fn file(&self, idea: &Idea, branch: &str, commit: &str, scores: &[Score]) -> Result<String> {
+    fn file(
+        &self,
+        idea: &Idea,
+        branch: &str,
+        commit: &str,
+        scores: &[Score],
+        diff: String,
+        review: &str,
+    ) -> Result<String> {
         let project = &self.site.project;
         let mut draft = Draft::of(&Improvement { scores }, format!("improve/{branch}"), &idea.title);
         draft.project = (!self.is_home()).then(|| project.id());
         let reason = idea.reason.as_ref().unwrap_or(&idea.task).trim();
-        draft.content.body = format!("{reason}\n\n{}", scores::table(scores, ["before", "after"]));
-        draft.content.diff =
-            git::ask(&project.root, &[&DIFF[..], &[&self.run.conditions.base, commit]].concat())?;
+        draft.content.body =
+            format!("{reason}\n\n{}\n\n{review}", scores::table(scores, ["before", "after"]));
+        draft.content.diff = diff;
         draft.content.actions.push(Action::Adopt(Branch {
             repository: project.root.clone(),
             name: branch.to_owned(),

@@ -9,7 +9,7 @@ use base::{secrets, text};
 use serde::{Deserialize, Serialize};
 
 use super::bench::{self, Bench};
-use super::gate::{FEWEST_REPEATS, MOST_REPEATS, Sample};
+use super::gate::Sample;
 use super::worker::{self, JUDGE, Worker};
 
 pub const TIMEOUT: Duration = Duration::from_mins(10);
@@ -64,8 +64,13 @@ impl Measured {
         if self.is_scored == Some(true) {
             return self.sample.to_string();
         }
-        let (passed, all) = (self.sample.0.iter().sum::<f64>(), self.sample.0.len());
-        format!("{} ({passed} of {all} runs)", if passed == all as f64 { "passing" } else { "failing" })
+        let (passed, all) = (self.sample.passes(), self.sample.runs());
+        let state = match passed {
+            0 => "failing",
+            _ if passed == all => "passing",
+            _ => "flaky",
+        };
+        format!("{state} ({passed} of {all} runs passed)")
     }
 
     fn add(&mut self, value: f64, trace: &str) {
@@ -79,7 +84,7 @@ impl Measured {
 impl Check {
     /// Runs it once more, and adds the reading to `measured`.
     pub fn read(&self, bench: &Bench, measured: &mut Measured) -> Result<()> {
-        let bench = bench.with("HARNESS_REPEAT", measured.sample.0.len() + 1);
+        let bench = bench.with("HARNESS_REPEAT", measured.sample.runs() + 1);
         let reading = bench.shell(&self.run, "", self.timeout).and_then(|done| match &self.judge {
             Some(judge) => {
                 measured.is_scored = Some(true);
@@ -152,11 +157,7 @@ fn number(printed: &str) -> Option<f64> {
 }
 
 /// Fails unless the gate can work with these checks.
-pub fn validate(checks: &[Check], repeats: usize) -> Result<()> {
-    ensure!(
-        (FEWEST_REPEATS..=MOST_REPEATS).contains(&repeats),
-        "`repeats` must be from {FEWEST_REPEATS} to {MOST_REPEATS}: noise cannot be measured with fewer"
-    );
+pub fn validate(checks: &[Check]) -> Result<()> {
     ensure!(checks.iter().any(|check| !check.held_out), "there must be a check that is not held out");
     for (index, Check { name, run, weight, judge, signals, .. }) in checks.iter().enumerate() {
         ensure!(!name.trim().is_empty() && !run.trim().is_empty(), "every check needs a `name` and a `run`");

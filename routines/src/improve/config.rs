@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use base::{Project, files, text};
 use serde::Deserialize;
 
 use super::budget::Allowance;
 use super::check::{self, Check};
-use super::gate::REPEATS;
+use super::gate::Repeats;
 use super::worker::Worker;
 
 #[derive(Debug, Deserialize)]
@@ -21,8 +21,11 @@ pub struct Config {
     pub protect: Option<Vec<String>>,
     /// Run in each new worktree, for what git does not hold.
     pub setup: Option<String>,
-    #[serde(default = "repeats")]
-    pub repeats: usize,
+    repeats: Option<usize>,
+    max_repeats: Option<usize>,
+    /// How many times the proposer is asked, at most.
+    #[serde(default = "one")]
+    pub rounds: usize,
     #[serde(default)]
     pub budget: Allowance,
     #[serde(default)]
@@ -39,8 +42,8 @@ pub enum Adoption {
     PullRequest,
 }
 
-fn repeats() -> usize {
-    REPEATS
+fn one() -> usize {
+    1
 }
 
 fn origin() -> String {
@@ -83,17 +86,24 @@ impl Site {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             anyhow!("{name}, line {}: {}", before.split('\n').count(), error.message())
         })?;
-        check::validate(&config.checks, config.repeats)
-            .and_then(|()| config.budget.validate())
-            .with_context(|| name.to_string())?;
-        // A run that is given more budget carries on.
+        config.validate().with_context(|| name.to_string())?;
+        // A run that is given more budget or more rounds carries on.
         let mut table: toml::Table = toml::from_str(&text)?;
-        table.remove("budget");
+        table.retain(|key, _| !matches!(key, "budget" | "rounds"));
         Ok((config, text::digest(table.to_string())))
     }
 }
 
 impl Config {
+    fn validate(&self) -> Result<()> {
+        ensure!(self.rounds > 0, "`rounds` must be above 0");
+        self.repeats().and(check::validate(&self.checks)).and(self.budget.validate())
+    }
+
+    pub fn repeats(&self) -> Result<Repeats> {
+        Repeats::new(self.repeats, self.max_repeats)
+    }
+
     /// The checks that the proposer and the coder may know of.
     pub fn open_checks(&self) -> impl Iterator<Item = &Check> + Clone {
         self.checks.iter().filter(|check| !check.held_out)

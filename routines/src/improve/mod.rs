@@ -1,7 +1,8 @@
 //! Trying ideas on a git repository, and proposing those that pass a statistical gate.
 //!
 //! A [`run`] measures a baseline, asks a proposer for ideas, and gives each to a coder in a worktree of its own. The
-//! [`gate`] compares the checks before and after. What survives waits in the inbox until the person [`adopt`]s it.
+//! [`gate`] compares the checks before and after. What survives it and the proposer's review waits in the inbox until
+//! the person [`adopt`]s it.
 
 pub mod adopt;
 mod attempt;
@@ -9,6 +10,7 @@ pub(crate) mod bench;
 pub(crate) mod budget;
 pub(crate) mod check;
 mod config;
+pub mod draft;
 pub(crate) mod gate;
 mod ideas;
 mod kept;
@@ -18,6 +20,7 @@ mod run;
 pub(crate) mod scores;
 mod state;
 mod trees;
+mod weighing;
 pub(crate) mod worker;
 
 pub use self::kept::{forget, history, roots};

@@ -1,12 +1,12 @@
 //! One run, from the baseline to the last idea. Every step is saved, so a run that is cut short carries on.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use base::text::count;
 use base::{Home, files};
+use hosts::Variant;
 use ledger::Ledger;
 use memory::Store;
 use serde::Serialize;
@@ -15,6 +15,7 @@ use super::bench::{self, Bench};
 use super::budget::{Budget, Spent};
 use super::check::{Check, Measured};
 use super::config::{Config, Site};
+use super::gate::Repeats;
 use super::kept::Kept;
 use super::limits::Limits;
 use super::state::{Attempt, Conditions, Run, State};
@@ -32,10 +33,18 @@ pub struct Summary {
     pub out_of_budget: Option<&'static str>,
 }
 
+/// The version that a reading is of.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Side {
+    Baseline,
+    Idea,
+}
+
 pub(super) struct Runner<'a> {
     pub home: &'a Home,
     pub site: &'a Site,
     pub config: &'a Config,
+    pub repeats: Repeats,
     pub kept: Kept,
     pub limits: Limits,
     pub ledger: Ledger,
@@ -69,8 +78,24 @@ pub fn run(
     let run = take_up(&site, &mut state, Conditions { base, config: digest }, progress);
     let (budget, limits) = (&Budget::new(config.budget, run.spent), Limits::of(&site, &config));
     let (site, config, trees, settled) = (&site, &config, &trees, Vec::new());
-    Runner { home, site, config, kept, limits, ledger, budget, trees, into, state, run, settled, progress }
-        .finish()
+    let repeats = config.repeats()?;
+    Runner {
+        home,
+        site,
+        config,
+        repeats,
+        kept,
+        limits,
+        ledger,
+        budget,
+        trees,
+        into,
+        state,
+        run,
+        settled,
+        progress,
+    }
+    .finish()
 }
 
 fn scratch(state: &mut State) -> Result<PathBuf> {
@@ -137,8 +162,22 @@ impl<'a> Runner<'a> {
     }
 
     fn work(&mut self) -> Result<()> {
-        if self.run.ideas.is_none() {
+        if self.run.ideas.is_none() && self.run.rounds == 0 {
             self.measure_baseline()?;
+        }
+        loop {
+            self.round()?;
+            self.run.rounds += 1;
+            if self.run.rounds >= self.config.rounds || !self.run.has_tried {
+                return Ok(());
+            }
+            (self.run.ideas, self.run.has_tried) = (None, false);
+            self.save()?;
+        }
+    }
+
+    fn round(&mut self) -> Result<()> {
+        if self.run.ideas.is_none() {
             self.propose()?;
         }
         while let Some(idea) = self.run.idea().cloned() {
@@ -153,9 +192,13 @@ impl<'a> Runner<'a> {
         self.warn(&tree)?;
         let bench = self.prepare(&tree)?;
         for check in &self.config.checks {
-            let measured = self
-                .measure(check, &bench, "Baseline", |run| &mut run.baseline)
+            let runs = self.repeats.first;
+            (1..=runs)
+                .try_for_each(|repeat| {
+                    self.measure(check, Side::Baseline, &bench, "Baseline", (repeat, runs))
+                })
                 .context("there is no baseline, so nothing was tried")?;
+            let measured = &self.run.baseline[&check.name];
             let held_out = if check.held_out { " (held out)" } else { "" };
             self.say(format!("Baseline of {}{held_out}: {}", check.name, measured.summary()));
         }
@@ -176,43 +219,54 @@ impl<'a> Runner<'a> {
 
     fn propose(&mut self) -> Result<()> {
         (self.progress)(Progress::Doing("Asking the proposer".into()));
-        let tree = self.trees.add("proposer", &self.run.conditions.base, None)?;
-        tree.hide(&self.limits.hidden)?;
-        // A command has no conversation to resume, so it gets a folder to keep one in.
-        let notes = &self.kept.notes;
-        files::create_private_dir(notes)?;
-        let (bench, prompt) =
-            (self.bench(&tree).with("HARNESS_NOTES", notes.display()), self.proposer_prompt(&tree)?);
-        let ideas =
-            ideas::parse(&self.config.proposer.ask(&bench, PROPOSER, &prompt, &mut self.state.session)?)?;
-        self.say(format!("The proposer has {}.", count(ideas.len(), "idea")));
+        let tree = self.proposers_tree(&self.run.conditions.base)?;
+        let ideas = ideas::parse(&self.ask_proposer(&tree, None, &self.proposer_prompt(&tree)?)?)?;
+        let round = (self.config.rounds > 1).then(|| format!(" for round {}", self.run.rounds + 1));
+        self.say(format!("The proposer has {}{}.", count(ideas.len(), "idea"), round.unwrap_or_default()));
         self.run.ideas = Some(ideas.into());
         self.save()
     }
 
-    /// Takes the readings of a check that are still missing from one of the run's two sets.
+    /// Always in the same folder, by which a host finds the conversation.
+    pub(super) fn proposers_tree(&self, commit: &str) -> Result<Tree<'a>> {
+        let tree = self.trees.add("proposer", commit, None)?;
+        tree.hide(&self.limits.hidden).map(|_| tree)
+    }
+
+    pub(super) fn ask_proposer(&mut self, tree: &Tree, pass: Option<&str>, prompt: &str) -> Result<String> {
+        // A command has no conversation to resume, so it gets a folder to keep one in.
+        files::create_private_dir(&self.kept.notes)?;
+        let bench = self.bench(tree).with("HARNESS_NOTES", self.kept.notes.display());
+        let bench = pass.map(|pass| bench.with("HARNESS_PASS", pass)).unwrap_or(bench);
+        self.config.proposer.ask(&bench, PROPOSER, prompt, &mut self.state.session)
+    }
+
+    /// Takes reading number `repeat` of `runs`, unless the run has it.
     pub(super) fn measure(
         &mut self,
         check: &Check,
+        side: Side,
         bench: &Bench<'a>,
         label: &str,
-        set: fn(&mut Run) -> &mut BTreeMap<String, Measured>,
-    ) -> Result<Measured> {
+        (repeat, runs): (usize, usize),
+    ) -> Result<()> {
+        let is_home = self.is_home();
         let blank = self.run.baseline.get(&check.name).map(Measured::anew).unwrap_or_default();
-        let mut measured = set(&mut self.run).get(&check.name).cloned().unwrap_or(blank);
-        let (repeats, bench) = (self.config.repeats, self.for_checks(bench));
-        for repeat in measured.sample.0.len() + 1..=repeats {
-            (self.progress)(Progress::Doing(format!("{label}: {}, run {repeat} of {repeats}", check.name)));
-            check.read(&bench, &mut measured)?;
-            set(&mut self.run).insert(check.name.clone(), measured.clone());
-            self.save()?;
+        let set = match side {
+            Side::Baseline => &mut self.run.baseline,
+            Side::Idea => &mut self.run.readings,
+        };
+        let measured = set.entry(check.name.clone()).or_insert(blank);
+        if measured.sample.runs() >= repeat {
+            return Ok(());
         }
-        Ok(measured)
-    }
-
-    /// When the repository is the harness home, a check must see the version under test as the home.
-    fn for_checks(&self, bench: &Bench<'a>) -> Bench<'a> {
-        if self.is_home() { bench.with("HARNESS_HOME", bench.folder.display()) } else { bench.clone() }
+        (self.progress)(Progress::Doing(format!("{label}: {}, run {repeat} of {runs}", check.name)));
+        // When the repository is the harness home, a check and its sessions must get the version under test.
+        let variant = is_home.then(|| Variant::hold(self.home, &bench.folder)).transpose()?;
+        let mut bench = bench.clone();
+        bench.env.extend(variant.iter().flat_map(Variant::env));
+        check.read(&bench, measured)?;
+        self.save()
     }
 
     fn bench(&self, tree: &Tree) -> Bench<'a> {

@@ -41,7 +41,13 @@ pub struct Run {
     pub conditions: Conditions,
     pub spent: Spent,
     pub baseline: BTreeMap<String, Measured>,
-    /// The ideas that are left, once the proposer has answered. The first is under way.
+    /// How many rounds are over.
+    #[serde(default)]
+    pub rounds: usize,
+    /// Whether this round has tried an idea, and so has something to teach the next.
+    #[serde(default)]
+    pub has_tried: bool,
+    /// The ideas that are left of this round, once the proposer has answered. The first is under way.
     pub ideas: Option<VecDeque<Idea>>,
     /// How many ideas are settled.
     pub settled: usize,
@@ -73,8 +79,10 @@ pub enum Outcome {
     Adopted,
     /// The person said no.
     Declined,
-    /// The gate said no.
+    /// The gate said no, or the proposer on seeing the work.
     Rejected,
+    /// The gate could not tell. It may be tried again.
+    Undecided,
     /// Something broke, and nothing is known of the idea's worth.
     Error,
     /// It had been tried before.
@@ -112,7 +120,7 @@ impl State {
             match attempt.outcome {
                 Outcome::Proposed | Outcome::Declined => true,
                 Outcome::Rejected => attempt.conditions == *conditions,
-                Outcome::Adopted | Outcome::Error | Outcome::Skipped => false,
+                Outcome::Adopted | Outcome::Undecided | Outcome::Error | Outcome::Skipped => false,
             }
         })
     }
@@ -125,6 +133,8 @@ impl Run {
             conditions,
             spent: Spent::default(),
             baseline: BTreeMap::new(),
+            rounds: 0,
+            has_tried: false,
             ideas: None,
             settled: 0,
             commit: None,
@@ -156,6 +166,7 @@ impl fmt::Display for Outcome {
             Self::Adopted => "adopted",
             Self::Declined => "declined",
             Self::Rejected => "rejected",
+            Self::Undecided => "undecided",
             Self::Error => "error",
             Self::Skipped => "skipped",
         })

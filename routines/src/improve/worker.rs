@@ -121,6 +121,12 @@ impl Worker {
     }
 }
 
+/// The last JSON object in an answer that is a `T`.
+pub fn object_in<T: DeserializeOwned>(answer: &str) -> Option<T> {
+    let from = |(start, _)| T::deserialize(&mut serde_json::Deserializer::from_str(&answer[start..])).ok();
+    answer.rmatch_indices('{').take(200).find_map(from)
+}
+
 /// The JSON array in an answer. Models put words and fences around it, and scripts print logs before it.
 pub fn list_in<T: DeserializeOwned>(answer: &str) -> Result<Vec<T>> {
     let (mut empty, mut fault) = (None, None);

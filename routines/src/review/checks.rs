@@ -29,9 +29,7 @@ pub(super) fn run(
     config: &config::Review,
     progress: &dyn Fn(&str),
 ) -> Result<Vec<String>> {
-    let name = project.name();
-    let set = [&*name, "*"].into_iter().find_map(|name| config.checks.get(name));
-    let checks = set.cloned().unwrap_or_else(|| usual(copy.root()));
+    let (name, checks) = (project.name(), of(project, copy.root(), config));
     if checks.is_empty() {
         progress(&format!(
             "No build or test is known for {name}. Name them under [review.checks] in config.toml."
@@ -54,6 +52,12 @@ pub(super) fn run(
         );
     }
     copy.reset().map(|()| checks)
+}
+
+/// The checks that the config names for `project`, or else those that its files at `root` imply.
+pub(crate) fn of(project: &Project, root: &Path, config: &config::Review) -> Vec<String> {
+    let set = [&*project.name(), "*"].into_iter().find_map(|name| config.checks.get(name));
+    set.cloned().unwrap_or_else(|| usual(root))
 }
 
 fn usual(root: &Path) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! `harness review`: another model's look at the current change, in a copy that is thrown away.
 
 mod change;
-mod checks;
+pub(crate) mod checks;
 mod copy;
 mod findings;
 mod panel;

@@ -3,6 +3,7 @@
 //! A trial is a file in `policies/trials/`, which only the person may write, since it names commands to run.
 
 mod review;
+mod sides;
 mod subject;
 
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ use serde_json::json;
 pub use self::review::{remind, review, review_due};
 pub use self::subject::Subject;
 use crate::improve::check::{self, Check};
-use crate::improve::gate::REPEATS;
+use crate::improve::gate::Repeats;
 use crate::improve::scores::Score;
 use crate::improve::worker::{Worker, Written};
 
@@ -34,14 +35,14 @@ pub struct Trial {
     pub review: NaiveDate,
     /// Where the checks run.
     pub folder: PathBuf,
-    pub repeats: usize,
+    pub repeats: Repeats,
     checks: Vec<Check>,
 }
 
 /// What the inbox keeps of a trial's result.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Measured {
-    /// `keep` or `cut`.
+    /// `keep`, `cut`, or `extend` for one that is undecided.
     pub verdict: String,
     review: NaiveDate,
     #[serde(skip_deserializing)]
@@ -94,7 +95,7 @@ pub fn find(home: &Home, name: &str) -> Result<Trial> {
 }
 
 pub fn add(home: &Home, new: &NewTrial) -> Result<Trial> {
-    new.subject.files(home)?;
+    new.subject.removal(home, new.folder)?;
     let name = new.subject.to_string().replace('/', "-");
     let (store, path) = (Store::open(home)?, path_of(&name));
     ensure!(
@@ -135,17 +136,19 @@ fn path_of(name: &str) -> String {
 
 impl Trial {
     fn of(home: &Home, name: &str, Document { fields, body }: Document) -> Result<Self, Fault> {
-        refuse_unknown(&fields, "subject review folder repeats checks")?;
+        refuse_unknown(&fields, "subject review folder repeats max_repeats checks")?;
         let missing = |key: &str| fields.fault(key, format!("a trial needs a `{key}`"));
         let subject =
             fields.parsed("subject", "rule/NAME, skill/NAME or routine/NAME", |it| it.parse().ok())?;
         let folder = paths::expand_home(fields.text("folder")?.unwrap_or("~").as_ref(), home.user());
-        let repeats = fields.parsed("repeats", "a whole number", |it| it.parse().ok())?.unwrap_or(REPEATS);
+        let number = |key| fields.parsed(key, "a whole number", |it| it.parse().ok());
+        let repeats = Repeats::new(number("repeats")?, number("max_repeats")?);
+        let repeats = repeats.map_err(|why| fields.fault("repeats", why.to_string()))?;
         let checks = fields.maps("checks")?.iter().map(check_of).collect::<Result<Vec<_>, _>>()?;
         if checks.is_empty() {
             return Err(fields.fault("checks", "a trial needs `checks`, each with a `name` and a `run`"));
         }
-        check::validate(&checks, repeats).map_err(|why| fields.fault("checks", why.to_string()))?;
+        check::validate(&checks).map_err(|why| fields.fault("checks", why.to_string()))?;
         if body.trim().is_empty() {
             return Err(
                 fields.fault("subject", "a trial needs a hypothesis that its checks could prove wrong")

@@ -1,29 +1,31 @@
 //! Measuring a trial with and without its subject, and proposing to keep or cut it.
 
-use std::fs;
-use std::path::Path;
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use base::{Home, OrLog, files, lock, stored};
+use base::{Home, OrLog, lock, stored};
+use chrono::{Local, TimeDelta};
 use ledger::Ledger;
-use ledger::inbox::{Draft, Item, Kind, Tier};
-use memory::Store;
-use memory::store::Class;
+use ledger::inbox::{Action, Draft, Item, Kind, Tier};
+use memory::{Store, frontmatter};
+use serde_json::json;
 
 use super::Trial;
-use super::subject::Cut;
+use super::sides::{self, Sides};
+use super::subject::Removal;
 use crate::finding::finding;
 use crate::improve::Progress;
 use crate::improve::bench::Bench;
 use crate::improve::budget::{Allowance, Budget, Spent};
 use crate::improve::check::Measured;
-use crate::improve::gate::Gate;
+use crate::improve::gate::{Gate, Ruling};
 use crate::improve::scores::{self, Score};
 
 /// How long the scheduler leaves a trial alone once it has tried it, so that a broken one does not spend all day.
 const RETRY_AFTER: Duration = Duration::from_hours(24);
-const SIDES: [&str; 2] = ["without", "with"];
+/// How much longer a trial gets that could not be decided.
+const EXTENSION: TimeDelta = TimeDelta::days(30);
 /// How the subjects of reminders begin.
 const WAITING: &str = "trial-waiting/";
 
@@ -67,9 +69,9 @@ pub fn review_due(home: &Home) -> Result<()> {
 pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result<Item> {
     let lock = stored::TRIALS.marks(home).path(&format!("{}-lock", trial.name));
     let _lock = lock::if_free(&lock)?.with_context(|| format!("{} is being measured already", trial.name))?;
-    let draft = trial.subject.files(home).and_then(|cuts| {
-        let scores = measure(home, trial, &cuts, progress)?;
-        proposal(home, trial, &cuts, &scores)
+    let draft = trial.subject.removal(home, &trial.folder).and_then(|removal| {
+        let (ruling, scores) = measure(home, trial, &removal, progress)?;
+        proposal(home, trial, &removal, ruling, scores)
     });
     let ledger = Ledger::open(home)?;
     ledger.resolve(Kind::Finding, &format!("{WAITING}{}", trial.name))?;
@@ -88,66 +90,91 @@ pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result
 }
 
 /// The two sides take turns, so that a drift in the machine or the model falls on both.
-fn measure(home: &Home, trial: &Trial, cuts: &[Cut], progress: &dyn Fn(Progress)) -> Result<Vec<Score>> {
-    let scratch = tempfile::Builder::new().prefix("harness-trial-").tempdir()?;
-    let budget = Budget::new(Allowance::default(), Spent::default());
+fn measure(
+    home: &Home,
+    trial: &Trial,
+    removal: &Removal,
+    progress: &dyn Fn(Progress),
+) -> Result<(Ruling, Vec<Score>)> {
+    let (sides, budget) =
+        (Sides::new(home, trial, removal)?, Budget::new(Allowance::default(), Spent::default()));
     let bench = Bench { home, budget: &budget, folder: trial.folder.clone(), env: Vec::new() };
-    let homes = SIDES.map(|side| scratch.path().join(side));
-    copy_store(home, &homes[0], cuts).and_then(|()| copy_store(home, &homes[1], &[]))?;
-    let gate = Gate { targets: trial.checks.len(), checks: trial.checks.len() };
-    let mut scores = Vec::new();
-    for check in &trial.checks {
-        let mut sides = [Measured::default(), Measured::default()];
-        for (repeat, side) in (1..=trial.repeats).flat_map(|repeat| [(repeat, 1), (repeat, 0)]) {
-            let name = SIDES[side];
+    let mut readings: HashMap<_, _> =
+        trial.checks.iter().map(|check| (&check.name, (check, <[Measured; 2]>::default()))).collect();
+    let mut scores: Vec<_> = trial.checks.iter().map(|check| Score::of(check, true)).collect();
+    let gate = Gate { targets: scores.len(), checks: scores.len(), repeats: trial.repeats };
+    let ruling = gate.decide(&mut scores, |score, runs| {
+        let (check, measured) = readings.get_mut(&score.check).context("no such check")?;
+        for (repeat, side) in (score.after.runs() + 1..=runs).flat_map(|repeat| [(repeat, 1), (repeat, 0)]) {
+            let name = sides::NAMES[side];
             progress(Progress::Doing(format!(
-                "{}: {} {name} it, run {repeat} of {}",
-                trial.name, check.name, trial.repeats
+                "{}: {} {name} it, run {repeat} of {runs}",
+                trial.name, check.name
             )));
-            sides[side].is_scored = sides[side].is_scored.or(sides[1 - side].is_scored);
-            let bench = bench.with("HARNESS_HOME", homes[side].display()).with("HARNESS_TRIAL", name);
-            check.read(&bench, &mut sides[side]).with_context(|| format!("{name} it"))?;
+            measured[side].is_scored = measured[side].is_scored.or(measured[1 - side].is_scored);
+            check
+                .read(&sides.bench(side, &bench), &mut measured[side])
+                .with_context(|| format!("{name} it"))?;
         }
-        let [without, with] = sides.map(|side| side.sample);
-        scores.push(Score::new(gate, check, true, without, with));
+        score.take(&measured[0], &measured[1]);
+        Ok(())
+    });
+    let was_cut_short = budget.exhausted().is_some() && scores.iter().all(|score| score.after.runs() > 0);
+    let ruling = ruling.or_else(|error| if was_cut_short { Ok(Ruling::Undecided) } else { Err(error) })?;
+    if ruling != Ruling::Better {
+        sides.ensure_unlike()?;
     }
-    Ok(scores)
+    Ok((ruling, scores))
 }
 
-/// Links are copied as the files that they lead to, so that nothing done to the copy reaches the original.
-fn copy_store(home: &Home, to: &Path, cuts: &[Cut]) -> Result<()> {
-    let tops =
-        Class::ALL.map(Class::folder).into_iter().chain(["config.toml"]).map(|top| home.root().join(top));
-    files::create_private_dir(to)?;
-    for new in tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true)).flatten() {
-        let copy = to.join(new.path().strip_prefix(home.root())?);
-        if new.file_type().is_file() && !cuts.iter().any(|(path, _)| to.join(path) == copy) {
-            files::create_private_dir(&copy.with_file_name(""))?;
-            fs::copy(new.path(), copy).with_context(|| format!("cannot copy {}", new.path().display()))?;
+fn proposal(
+    home: &Home,
+    trial: &Trial,
+    removal: &Removal,
+    ruling: Ruling,
+    scores: Vec<Score>,
+) -> Result<Draft> {
+    let (verb, verdict, ending) = match ruling {
+        Ruling::Better => ("Keep", "keep", "Approving closes the trial, and changes nothing."),
+        Ruling::NoBetter => {
+            ("Cut", "cut", "Rejecting keeps it. For another trial, give it a later `review` date.")
         }
-    }
-    let mut written = cuts.iter().filter_map(|(path, text)| Some((to.join(path), (*text)?)));
-    Ok(written.try_for_each(|(file, text)| files::write_atomic(&file, text))?)
-}
-
-fn proposal(home: &Home, trial: &Trial, cuts: &[Cut], scores: &[Score]) -> Result<Draft> {
-    let keep = scores::pass(scores);
-    let (verb, ending) = if keep {
-        ("Keep", "Approving closes the trial, and changes nothing.")
-    } else {
-        ("Cut", "Rejecting keeps it. For another trial, give it a later `review` date.")
+        Ruling::Undecided => (
+            "Extend the trial of",
+            "extend",
+            "It stays either way. Approving sets a later date for another measurement, and rejecting closes the trial.",
+        ),
     };
-    let title = format!("{verb} {}: {}", trial.subject, scores::reason(scores));
-    let measured =
-        super::Measured { verdict: verb.to_lowercase(), review: trial.review, scores: scores.to_vec() };
+    let title = format!("{verb} {}: {}", trial.subject, scores::reason(ruling, &scores));
+    let body =
+        format!("Hypothesis: {}\n\n{}\n\n{ending}", trial.hypothesis, scores::table(&scores, sides::NAMES));
+    let measured = super::Measured { verdict: verdict.to_owned(), review: trial.review, scores };
     let mut draft = Draft::of(&measured, trial.topic(), title);
-    let table = scores::table(scores, SIDES);
-    draft.content.body = format!("Hypothesis: {}\n\n{table}\n\n{ending}", trial.hypothesis);
-    for (path, after) in cuts.iter().filter(|_| !keep) {
-        match Store::at(home).read(path) {
-            Ok(before) => draft.content.change_file(path, before.as_deref(), *after),
-            Err(_) => draft.content.body += &format!("\n{path} is not text, and is left for you to remove."),
+    draft.content.body = body;
+    match (ruling, removal) {
+        (Ruling::Better, _) => {}
+        (Ruling::Undecided, _) => extend(home, trial, &mut draft)?,
+        (Ruling::NoBetter, Removal::Hosts(paths)) => {
+            draft.content.actions.push(Action::Trash { paths: paths.clone() })
+        }
+        (Ruling::NoBetter, Removal::Stored(cuts)) => {
+            for (path, after) in cuts {
+                match Store::at(home).read(path) {
+                    Ok(before) => draft.content.change_file(path, before.as_deref(), *after),
+                    Err(_) => {
+                        draft.content.body += &format!("\n{path} is not text, and is left for you to remove.")
+                    }
+                }
+            }
         }
     }
     Ok(draft)
+}
+
+fn extend(home: &Home, trial: &Trial, draft: &mut Draft) -> Result<()> {
+    let (path, date) = (trial.path(), trial.review.max(Local::now().date_naive()) + EXTENSION);
+    let before = Store::at(home).read(&path)?.with_context(|| format!("{path} is gone"))?;
+    let after = frontmatter::with_field(path.as_ref(), &before, "review", &json!(date))?;
+    draft.content.change_file(&path, Some(&before), Some(&after));
+    Ok(())
 }

@@ -1,37 +1,46 @@
-//! Whether a difference between two sets of readings is more than their noise.
+//! Whether a change is better, taking readings until they can tell.
 //!
-//! Each check gets a one-sided Welch's t-test. The chance of a false alarm is shared out among the checks, so adding
-//! checks does not let more through by luck.
+//! A change is kept once a target has gained and no check may have dropped. A check that leaves this in doubt is run
+//! as often again, on both sides. The chance of a false alarm is shared out among the checks, so adding checks does
+//! not let more through by luck.
+
+mod sample;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use statrs::distribution::{ContinuousCDF, StudentsT};
-use statrs::statistics::Statistics;
+use anyhow::{Result, ensure};
+use serde::Serialize;
 
-/// Enough to see a gain of three standard deviations nine times in ten, among several checks.
-pub const REPEATS: usize = 8;
+pub use self::sample::Sample;
+use super::scores::Score;
+
 /// With two, a check that passes at random would look certain one time in sixteen.
-pub const FEWEST_REPEATS: usize = 3;
-pub const MOST_REPEATS: usize = 1_000;
+const FEWEST_REPEATS: usize = 3;
+const MOST_REPEATS: usize = 1_000;
 
-/// How often luck may pass for a gain on any target. It is low because a run tries many ideas.
-const FALSE_GAIN: f64 = 0.01;
-/// How often luck may pass for a drop on any check. It is higher because a missed drop costs more than a lost idea.
-const FALSE_DROP: f64 = 0.03;
-/// Below this share of the readings' size, a difference comes from rounding.
-const ROUNDING: f64 = 1e-12;
+/// How often, at one look, luck may pass for a gain on any target, or for a drop on any check.
+const FALSE_ALARM: f64 = 0.01;
+/// A difference of pass rates that must be ruled out before the two count as alike.
+const MATERIAL: f64 = 0.2;
 
-/// The readings of one check on one version.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sample(pub Vec<f64>);
+/// How sure the gate must be that there is no difference.
+#[derive(Clone, Copy)]
+struct Care {
+    /// The standard errors by which a [`MATERIAL`] difference of pass rates is ruled out.
+    errors: f64,
+    /// A difference of scores that luck would give less often than this is worth more runs.
+    suggestive: f64,
+}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shift {
-    Gain,
-    WithinNoise,
-    Drop,
+/// A missed drop costs more than a lost idea.
+const FOR_A_DROP: Care = Care { errors: 2.33, suggestive: 0.3 };
+const FOR_A_GAIN: Care = Care { errors: 1.0, suggestive: 0.1 };
+
+/// How often a check runs on each version: at first, and at most.
+#[derive(Debug, Clone, Copy)]
+pub struct Repeats {
+    pub first: usize,
+    pub most: usize,
 }
 
 /// The gate for a change that aims at `targets` of `checks` checks.
@@ -39,72 +48,107 @@ pub enum Shift {
 pub struct Gate {
     pub targets: usize,
     pub checks: usize,
+    pub repeats: Repeats,
 }
 
-impl Sample {
-    pub fn mean(&self) -> f64 {
-        self.0.iter().mean()
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shift {
+    Gain,
+    #[default]
+    WithinNoise,
+    Drop,
+    /// The ruling turns on it, and its readings cannot tell yet.
+    Unsure,
+}
+
+/// What a check's readings neither show nor rule out.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Doubt {
+    gain: bool,
+    drop: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ruling {
+    Better,
+    NoBetter,
+    /// The most runs that are allowed could not tell.
+    Undecided,
+}
+
+impl Repeats {
+    /// Eight see a gain of three standard deviations nine times in ten, among several checks. It can take 128 to tell
+    /// a pass rate of 95% from one of 75%.
+    pub fn new(first: Option<usize>, most: Option<usize>) -> Result<Self> {
+        let first = first.unwrap_or(8);
+        let most = most.unwrap_or(first.max(128));
+        ensure!(
+            (FEWEST_REPEATS..=MOST_REPEATS).contains(&first),
+            "`repeats` must be from {FEWEST_REPEATS} to {MOST_REPEATS}: noise cannot be measured with fewer"
+        );
+        ensure!(
+            (first..=MOST_REPEATS).contains(&most),
+            "`max_repeats` must be from {first}, the `repeats`, to {MOST_REPEATS}"
+        );
+        Ok(Self { first, most })
     }
 
-    /// The standard deviation.
-    pub fn spread(&self) -> f64 {
-        if self.is_steady() { 0.0 } else { self.0.iter().std_dev() }
-    }
-
-    fn is_steady(&self) -> bool {
-        self.0.windows(2).all(|pair| pair[0] == pair[1])
-    }
-
-    /// The variance of the mean, and its part in the degrees of freedom.
-    fn uncertainty(&self) -> (f64, f64) {
-        let size = self.0.len() as f64;
-        let variance = self.spread().powi(2) / size;
-        (variance, variance.powi(2) / (size - 1.0))
+    fn after(self, runs: usize) -> usize {
+        (2 * runs).clamp(self.first, self.most)
     }
 }
 
 impl Gate {
-    pub fn shift(self, before: &Sample, after: &Sample) -> Shift {
-        let difference = after.mean() - before.mean();
-        let luck = || chance_of(difference.abs(), before, after);
-        if difference.abs() <= ROUNDING * before.mean().abs() {
-            Shift::WithinNoise
-        } else if difference > 0.0 && luck() < FALSE_GAIN / self.targets as f64 {
-            Shift::Gain
-        // A test that always passed and now fails at times must not hide behind noise that the change brought in.
-        } else if difference < 0.0 && (before.is_steady() || luck() < FALSE_DROP / self.checks as f64) {
-            Shift::Drop
-        } else {
-            Shift::WithinNoise
+    /// `read` brings both sides of a score up to so many runs. Scores that have been read before are taken as they are.
+    pub fn decide(
+        self,
+        scores: &mut [Score],
+        mut read: impl FnMut(&mut Score, usize) -> Result<()>,
+    ) -> Result<Ruling> {
+        let mut read_on = |score: &mut Score| {
+            read(score, self.repeats.after(score.after.runs())).map(|()| self.assess(score))
+        };
+        scores.iter_mut().filter(|score| score.after.runs() == 0).try_for_each(&mut read_on)?;
+        while scores.iter().all(|score| score.shift != Shift::Drop) {
+            let has_gained = scores.iter().any(Score::is_targeted_gain);
+            let mut open: Vec<_> = scores.iter_mut().collect();
+            open.retain(|score| if has_gained { score.doubt.drop } else { score.doubt.gain });
+            open.iter_mut().for_each(|score| score.shift = Shift::Unsure);
+            match open.into_iter().min_by_key(|score| score.after.runs()) {
+                Some(score) if score.after.runs() < self.repeats.most => read_on(score)?,
+                Some(_) => return Ok(Ruling::Undecided),
+                None if has_gained => return Ok(Ruling::Better),
+                None => break,
+            }
         }
+        Ok(Ruling::NoBetter)
     }
-}
 
-/// Whether a change may be kept, given each check's shift and whether it was a target.
-pub fn passes(shifts: impl Iterator<Item = (Shift, bool)> + Clone) -> bool {
-    shifts.clone().any(|shift| shift == (Shift::Gain, true))
-        && shifts.into_iter().all(|(shift, _)| shift != Shift::Drop)
-}
+    fn assess(self, score: &mut Score) {
+        let Score { before, after, targeted, .. } = &*score;
+        (score.shift, score.doubt) = if after.luck_above(before) < FALSE_ALARM / self.targets as f64 {
+            (Shift::Gain, Doubt::default())
+        } else if before.luck_above(after) < FALSE_ALARM / self.checks as f64 {
+            (Shift::Drop, Doubt::default())
+        } else {
+            let gain = *targeted && self.may_lead(after, before, FOR_A_GAIN);
+            (Shift::WithinNoise, Doubt { gain, drop: self.may_lead(before, after, FOR_A_DROP) })
+        };
+    }
 
-/// How often noise alone would move the mean this far in one direction.
-fn chance_of(distance: f64, before: &Sample, after: &Sample) -> f64 {
-    let ((one, its_part), (other, other_part)) = (before.uncertainty(), after.uncertainty());
-    let variance = one + other;
-    // With no noise there is no distribution, and any difference is real.
-    StudentsT::new(0.0, variance.sqrt(), variance.powi(2) / (its_part + other_part))
-        .map_or(0.0, |noise| noise.sf(distance))
-}
-
-/// `mean ± spread`, to four figures of the mean, or to as many as show the spread.
-impl fmt::Display for Sample {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (mean, spread) = (self.mean(), self.spread());
-        if self.is_steady() {
-            return f.pad(&format!("{} ± 0", (mean * 1e9).round() / 1e9));
+    /// Whether more runs might show that `one` is above `other`.
+    fn may_lead(self, one: &Sample, other: &Sample, care: Care) -> bool {
+        let runs = one.runs().min(other.runs());
+        if !(one.is_pass_or_fail() && other.is_pass_or_fail()) {
+            // After the most runs, a mere hint is of a difference too small to matter.
+            let suggestive = if runs < self.repeats.most { care.suggestive } else { FALSE_ALARM };
+            // A score that never varied must not be let down by noise that only the other side has.
+            return one.luck_above(other) < suggestive || one.is_steady() && one.is_above(other);
         }
-        let places = |number: f64, figures: f64| (figures - 1.0 - number.abs().log10().floor()) as usize;
-        let places = places(mean.abs().max(spread), 4.0).max(places(spread, 1.0));
-        f.pad(&format!("{mean:.places$} ± {spread:.places$}"))
+        let is_spotless = other.passes() == other.runs() && runs >= self.repeats.after(self.repeats.first);
+        let never_led = runs >= self.repeats.most && !one.is_above(other);
+        one.passes() > 0 && !is_spotless && !never_led && one.lead_at_most(other, care.errors) > MATERIAL
     }
 }
 
@@ -114,6 +158,7 @@ impl fmt::Display for Shift {
             Self::Gain => "gain",
             Self::WithinNoise => "within noise",
             Self::Drop => "drop",
+            Self::Unsure => "unsure",
         })
     }
 }
