@@ -47,6 +47,11 @@ impl Overview {
     }
 }
 
+/// Whether the host itself is asking about `item`, so that no answer given elsewhere would reach it.
+pub(crate) fn asks_at_prompt(session: &Status, item: &Item) -> bool {
+    session.stop.as_ref().is_some_and(|stop| stop.at_prompt && stop.code == item.id)
+}
+
 /// "Codex in app".
 pub(crate) fn name(session: &Status) -> String {
     let host = session.host.parse::<Host>().map_or_else(|_| session.host.clone(), |host| host.to_string());

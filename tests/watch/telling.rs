@@ -38,6 +38,19 @@ fn blocked_sessions_share_one_message_and_none_is_repeated() {
     assert_eq!(heard.lines().count(), 2, "{heard}");
 }
 
+#[test]
+fn a_session_at_its_hosts_own_prompt_is_named_and_is_answered_there() {
+    let mut scene = Scene::lived_in();
+    scene.write("~/.harness/config.toml", "[guard]\nask = true\n[inbox]\nnotify = 'cat >>~/heard'\n");
+    scene.env.push(("CLAUDE_CODE_SESSION_ATTENDED", "1".into()));
+    Agent::claude(&scene).bash("rm -rf notes");
+    let message: Value = serde_json::from_str(&wait_for(&scene, "~/heard", "\n")).unwrap();
+    assert_says(
+        &scene.harness(&["approve", message["id"].as_str().unwrap()]).failure(),
+        &["answer it there"],
+    );
+}
+
 /// A scene in which the desktop's notifier is `script`.
 fn with_notifier(script: &str) -> Scene {
     let mut scene = Scene::lived_in();

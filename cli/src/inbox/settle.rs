@@ -100,19 +100,11 @@ pub(crate) fn settle(home: &Home, item: &Item, choice: Choice) -> Result<Settled
     Ok(Settled::new(home, item, done, askers.into_iter().flatten()))
 }
 
-fn settle_stop(
-    home: &Home,
-    Item { id, session, .. }: &Item,
-    state: State,
-    note: Option<&str>,
-) -> Result<Settled> {
+fn settle_stop(home: &Home, item: &Item, state: State, note: Option<&str>) -> Result<Settled> {
+    let id = &item.id;
     let pending = Pending::find(home, id).filter(|pending| !pending.answered);
     let pending = pending.with_context(|| format!("{id} has just been settled"))?;
-    let is_at_prompt = |status: &registry::Status| {
-        Some(&status.id) == session.as_ref()
-            && status.stop.as_ref().is_some_and(|it| it.at_prompt && it.code == *id)
-    };
-    if let Some(status) = registry::statuses(home).into_iter().find(is_at_prompt) {
+    if let Some(status) = registry::statuses(home).into_iter().find(|it| overview::asks_at_prompt(it, item)) {
         bail!(
             "{} is asking you about {id} at its own prompt: answer it there",
             overview::name_and_place(&status)

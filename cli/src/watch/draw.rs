@@ -164,8 +164,12 @@ fn keys(app: &App) -> String {
         Mode::Page(page) if page.undoes.is_some() => vec![hint("y", "undo it"), hint("n", "leave it")],
         Mode::Page(_) => vec![hint("↑↓", "scroll"), hint("u", "undo the latest turn"), hint("q", "back")],
         Mode::Board => {
-            let mut keys = app.board.item(app.row).map(keys::offered).unwrap_or_default();
+            let item = app.board.item(app.row);
+            let mut keys = item.map(keys::offered).unwrap_or_default();
             if let Some(seat) = app.board.seat(app.row) {
+                if item.is_some_and(|item| overview::asks_at_prompt(&seat.session, item)) {
+                    keys = vec![notable("Answer it at its own prompt.")];
+                }
                 let pause = hint("p", if seat.pause.is_some() { "resume" } else { "pause" });
                 keys.extend([hint("g", "go to"), hint("c", "changes"), hint("u", "undo"), pause]);
             }

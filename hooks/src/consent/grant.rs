@@ -13,7 +13,7 @@ use super::pending::{PATHS_KEPT, Pending};
 use super::records::Records;
 
 /// The ways to lose uncommitted work. A yes to one is a yes to losing the same files by another.
-const LOSES_WORK: [&str; 3] = [rule::DELETE, rule::OVERWRITE, rule::DISCARD];
+const LOSES_WORK: [&str; 4] = [rule::DELETE, rule::OVERWRITE, rule::DISCARD, rule::OTHERS_WORK];
 
 impl Pending {
     pub const GRANT_LIFETIME: Duration = stored::GRANTS.lifetime();
@@ -120,9 +120,9 @@ fn files(stop: &Stop) -> Option<&[PathBuf]> {
     (is_whole && LOSES_WORK.contains(&&*stop.rule)).then_some(&stop.at_risk)
 }
 
-/// A reason, less the commands that it quotes.
+/// A reason, less the commands that it quotes. That of an unknown outcome says how long ago it was, and its target says all.
 fn prose(stop: &Stop) -> impl Iterator<Item = &str> {
-    stop.reason.split('`').step_by(2)
+    stop.reason.split('`').step_by(2).filter(|_| stop.rule != rule::UNKNOWN_OUTCOME)
 }
 
 fn grants(home: &Home) -> Records<'_, Pending> {

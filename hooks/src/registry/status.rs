@@ -43,17 +43,21 @@ pub struct Unresolved {
 
 /// The live sessions: those that are blocked first, then the most recently active.
 pub fn statuses(home: &Home) -> Vec<Status> {
-    let mut all: Vec<_> = Member::all(home).filter_map(|member| status(home, member)).collect();
+    let stops = Pending::waiting(home);
+    let mut all: Vec<_> = Member::all(home).filter_map(|member| status(home, member, &stops)).collect();
     all.sort_by_key(|status| (status.stop.is_none(), Reverse(status.last_activity)));
     all
 }
 
-fn status(home: &Home, member: Member) -> Option<Status> {
-    let stop = stops::blocking(home, &member).map(|(stop, at_prompt)| Unresolved::of(stop, at_prompt));
+fn status(home: &Home, member: Member, waiting: &[Pending]) -> Option<Status> {
+    let stop =
+        stops::blocking(home, &member, waiting).map(|(stop, at_prompt)| Unresolved::of(stop, at_prompt));
     let patience = if stop.is_some() { LONGEST_WAIT } else { Session::SILENCE };
+    // Its root is a real path already, which spares the status line most of its system calls.
+    let tree = Project::repository_at(&member.root).unwrap_or_else(|| Project::containing(&member.root));
     member.is_live_within(home, patience).then(|| Status {
-        project: Project::containing(&member.root).name(),
-        branch: member.branch(),
+        project: tree.name(),
+        branch: tree.branch(),
         focus: focus(&Session::new(home, &member.id)),
         state: match (&stop, member.rests(home)) {
             (Some(_), _) => "blocked",

@@ -29,22 +29,23 @@ fn waiting(home: &Home, session: &str) -> Vec<Pending> {
 
 /// The stop that a session is blocked on.
 pub fn blocking_stop(home: &Home, session: &str) -> Option<Pending> {
-    blocking(home, &Member::find(home, session)?).map(|(stop, _)| stop)
+    let stops = Some(waiting(home, session)).filter(|stops| !stops.is_empty())?;
+    blocking(home, &Member::find(home, session)?, &stops).map(|(stop, _)| stop)
 }
 
 /// The same, and whether it waits at the host's prompt. Any other blocks only a session that has ended its turn, and
 /// that the user has not spoken to since.
-pub(super) fn blocking(home: &Home, member: &Member) -> Option<(Pending, bool)> {
-    let stops = Some(waiting(home, &member.id)).filter(|stops| !stops.is_empty())?;
+pub(super) fn blocking(home: &Home, member: &Member, waiting: &[Pending]) -> Option<(Pending, bool)> {
+    let mut stops = waiting.iter().filter(|stop| stop.session == member.id);
+    let latest = stops.clone().next()?;
     let session = Session::new(home, &member.id);
     let asked = asked(&session);
     let prompts: Vec<_> = asked.names().iter().filter_map(|call| asked.get(call)).collect();
-    if let Some(stop) = stops.iter().find(|stop| prompts.iter().any(|mark| mark.starts_with(&stop.code))) {
+    if let Some(stop) = stops.find(|stop| prompts.iter().any(|mark| mark.starts_with(&stop.code))) {
         return Some((stop.clone(), true));
     }
     let prompted = session.marks().time(PROMPT).map(Time::from);
-    let latest = stops.into_iter().next().filter(|stop| Some(stop.at) > prompted && member.rests(home))?;
-    Some((latest, false))
+    (Some(latest.at) > prompted && member.rests(home)).then(|| (latest.clone(), false))
 }
 
 /// Takes note of the guard's `reply` to a call that met `stops`.
