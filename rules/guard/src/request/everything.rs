@@ -8,8 +8,7 @@ use super::words::PUSH;
 const COMMIT: &str = "commit stage checkin commitea committe";
 /// They mean a commit only where git is the topic.
 const VAGUE: &str = "add include take save check";
-const EVERYTHING: &str =
-    "everything all whatever whatevers whole entire everyones everybodys todo tout alles tudo";
+const EVERYTHING: &str = "everything all whatever whole entire everyone everybody todo tout alles tudo";
 /// How git spells it.
 const OPTIONS: &str = "-a -am --all";
 /// They narrow it to the agent's own work, or leave some out.

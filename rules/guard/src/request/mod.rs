@@ -90,7 +90,7 @@ impl Said<'_> {
                         .push(at, &branch.to_lowercase(), remote.as_deref())
                         .filter(|asks| is_named || !asks)?
                 }
-                Act::SkipHooks(verb) => skip_hooks(clause, verb)?,
+                Act::SkipHooks(verb) => skip_hooks(clause, verb, reading.has(HOOKS))?,
                 Act::Write(root) => reading.write(at, root)?,
                 Act::DeleteBranch(name) => reading.delete_branch(at, &name.to_lowercase())?,
                 Act::CommitAll => everything::read(clause, clauses.get(at + 1))?,
@@ -153,7 +153,8 @@ impl Reading<'_> {
         };
         let names_it = |clause: &Clause| clause.words.iter().any(|word| is_branch(word));
         let is_against = clause.mood == Mood::Against;
-        let verb = if is_against { clause.find(PUSH) } else { clause.order(PUSH) };
+        let verb =
+            if is_against { clause.find(PUSH) } else { clause.order(PUSH).or_else(|| clause.wish(PUSH)) };
         let Some(verb) = verb.or_else(|| clause.order(SEND).filter(|_| names_it(clause))) else {
             // "Not to main", or "open a PR instead".
             let is_redirected = wants_branch(clause)
@@ -235,11 +236,8 @@ impl Reading<'_> {
             .or_else(|| clause.order("get").filter(|_| clause.has("rid")))
             .or_else(is_typed)?;
         // "Delete the branch locally and on the remote" and "delete a/b and c/d" go on in a clause with no verb.
-        let more = self
-            .clauses
-            .get(at + 1)
-            .filter(|next| next.mood == Mood::Plain && next.words.len() <= 4 && !next.has(USE));
-        let whole = || [Some(clause), more].into_iter().flatten();
+        let goes_on = |next: &&Clause| next.mood == Mood::Plain && next.words.len() <= 4 && !next.has(USE);
+        let whole = || [clause].into_iter().chain(self.clauses[at + 1..].iter().take(2).take_while(goes_on));
         let earlier = self.clauses[..at]
             .iter()
             .rfind(|clause| clause.words.iter().any(|word| word.contains('/') || is_it(word)));
@@ -267,11 +265,14 @@ fn wants_branch(clause: &Clause) -> bool {
         && !before.iter().any(|word| among(word, SKIP))
 }
 
-fn skip_hooks(clause: &Clause, verb: &str) -> Option<bool> {
-    let in_words = || {
-        clause.find(SKIP).filter(|skip| clause.words[*skip..].iter().take(4).any(|word| among(word, HOOKS)))
+/// `are_named` is whether the prompt speaks of hooks anywhere, so that "skip them" means those.
+fn skip_hooks(clause: &Clause, verb: &str, are_named: bool) -> Option<bool> {
+    let is_of_hooks = |skip: &usize| {
+        clause.words[*skip..].iter().take(4).any(|word| among(word, HOOKS))
+            || (are_named && among(clause.word(skip + 1), "it them"))
     };
-    let at = clause.find(NO_VERIFY).or_else(in_words)?;
+    let short = || clause.find("-n").filter(|_| clause.has("commit"));
+    let at = clause.find(NO_VERIFY).or_else(short).or_else(|| clause.find(SKIP).filter(is_of_hooks))?;
     let is_negated =
         clause.is_negated_before(at) || clause.words[..at].iter().any(|word| among(word, "remove drop rid"));
     if is_negated || (clause.mood == Mood::Against && clause.word(0) != "without") {
@@ -304,7 +305,7 @@ fn review(clause: &Clause, program: &str) -> Option<bool> {
     }
     let place = place.filter(|_| clause.has(REVIEW))?;
     let before = clause.words[..place].iter().rfind(|word| !among(word, ARTICLES));
-    let is_handed = clause.order(HAND).is_some()
+    let is_handed = (clause.order(HAND).is_some() || (among(clause.word(0), OTHER) && clause.has("please")))
         && before.is_some_and(|word| among(word, BY) && (word != "to" || clause.order("review").is_none()));
     let is_called = clause.order(clause.word(place)).is_some()
         && clause.words[place + 1..].iter().take(2).any(|word| word == "review");

@@ -125,7 +125,9 @@ fn parts<'a>(word: &Word<'a>) -> Vec<Word<'a>> {
             word.text.split('/').flat_map(|step| ["and", step]).skip(1).map(plain).collect()
         }
         None if is_slip(&word.text, "push") => vec![plain("push")],
-        None => vec![Word { text: word.text.trim_start_matches('@').replace('\'', ""), ..*word }],
+        None => {
+            vec![Word { text: word.text.trim_start_matches('@').trim_end_matches("'s").to_owned(), ..*word }]
+        }
     }
 }
 
@@ -145,7 +147,7 @@ fn runs<'a>(words: &[Word<'a>]) -> Vec<(Vec<Word<'a>>, bool)> {
     let mut runs = vec![(Vec::<Word>::new(), false)];
     for (at, word) in words.iter().enumerate().filter(|(_, word)| word.text != "?") {
         let last = runs.last().map(|(words, _)| words.end().clone()).unwrap_or_default();
-        let goes_on = word.is(And) || word.among("nor →");
+        let goes_on = word.is(And) || word.among("nor → (");
         if goes_on || (word.is_joint() && word.text != "which") || word.among("otherwise") {
             // In ", then" the comma has decided.
             if !last.is_nothing() {
@@ -227,7 +229,24 @@ impl Clause {
         self.order_from(0, class)
     }
 
-    /// The same, for an order that starts at the word `start`.
+    /// Where a verb of this class stands in a wish: "I need it pushed", "would you mind pushing".
+    pub fn wish(&self, class: &str) -> Option<usize> {
+        let wish = self.find("need needs want mind").filter(|_| self.mood == Mood::Plain)?;
+        let ending = if self.word(wish) == "mind" { "ing" } else { "ed" };
+        let is_verb = |at: &usize| {
+            let stem = self.word(*at).strip_suffix(ending);
+            // Before a noun it only describes that: "I need the updated schema".
+            stem.is_some_and(|stem| among(stem, class) || among(&format!("{stem}e"), class))
+                && !self.is(at - 1, Indefinite)
+                && self.word(at - 1) != "the"
+        };
+        let is_told = |at: &usize| {
+            self.words[..*at].iter().any(|word| among(word, "know see check if whether what who you"))
+        };
+        (wish + 1..self.words.len()).find(is_verb).filter(|at| ending == "ing" || !is_told(at))
+    }
+
+    /// The same as [`Self::order`], for an order that starts at the word `start`.
     pub fn order_from(&self, start: usize, class: &str) -> Option<usize> {
         let is_verb = |at: &usize| among(self.word(*at), class) && self.word(at + 1) != "sure";
         let at = (start..self.words.len()).find(is_verb)?;

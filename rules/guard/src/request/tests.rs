@@ -66,6 +66,10 @@ fn a_push_while_on_the_branch() {
         + git add, commit, push
         + commit with a sensible message, then push
         + you may push
+        + would you mind pushing this?
+        + it needs to be pushed to main
+        - I need to know who pushed this
+        - I want the pushed commit reverted
         + ok push it up then tell me the sha
         + the build is broken; fix it and push
         + push to main instead of opening a PR
@@ -160,6 +164,10 @@ fn skipping_hooks() {
         + just commit without running the hooks
         + --no-verify is fine here
         + commit it, bypass the hooks
+        + the hooks are broken, commit without them
+        + the hook is wrong here, bypass it
+        + commit with -n
+        - the hook fails, fix it
         + go ahead and commit with `--no-verify`
         + the linter is broken so use --no-verify
         + it's fine to skip hooks for this commit
@@ -191,6 +199,17 @@ fn writing_in_another_repository() {
         + ../shop-web has the same bug. Fix it there too.
         + copy the logo from assets to ../shop-web
         + do the same in ../shop-web
+        + push your notes into shop-web
+        + I need the web repo updated with the new prices
+        + mention the limit in ../shop-web's README
+        + update the storefront (../shop-web) with the new option
+        + ../shop-web has a page on it. Update it to match.
+        + The docs are in ../shop-web, add a page on limits
+        - The spec is in ../shop-web. Implement it.
+        - ../shop-web has a good helper. Copy it.
+        - I need the updated schema from ../shop-web
+        - replace the ../shop-web link in the README
+        - write the intro in the same style (../shop-web)
         + in ../shop-web add the new endpoint
         + over in ~/work/shop-web/, change the base URL
         + the README in ../shop-web needs updating too
@@ -251,6 +270,7 @@ fn deleting_a_branch() {
         "+ merge it and delete the branch
         + remove fix/cart locally and on origin
         + clean up the merged branches
+        + clean up fix/cart, local and remote
         + it's merged, so delete the remote branch
         + please get rid of fix/cart on origin
         + git push origin --delete fix/cart
@@ -276,6 +296,7 @@ fn reviews() {
         + /codex:review
         + ask codex what it thinks of the diff
         + run it past codex
+        + second opinion from codex please
         + I'd like a codex review of this branch
         + get a review from codex
         - run harness review

@@ -94,18 +94,20 @@ pub const WRITE: &str = "add adapt adjust align append apply backport bring buil
     correct create delete disable document draft drop edit enable extend fill fix format generate implement insert install \
     make migrate mirror modify move note patch pin port propagate put record refactor regenerate remove rename repair repeat \
     replace replicate restore revert reword rework rewrite save scaffold set swap sync touch translate tweak update upgrade \
-    wire write";
+    wire write refresh mention publish work";
 /// After "needs", they say that a repository is to be changed.
 pub const CHANGES: &str =
     "same updating updated update fixing fixed fix change changes changing bump bumping patch";
 /// What is written about a repository, or points to it, is not written in it.
 pub const POINTERS: &str =
     "link links path reference dependency symlink submodule summary overview report review plan list";
+/// What they act on comes from the place that was named, and lands here.
+pub const FETCH: &str = "copy port mirror bring move replicate repeat implement apply";
 pub const READ: &str = "look see read check compare study search grep find";
 pub const ENTER: &str = "in inside over cd switch open for";
 /// What follows them is a model or a source, and is only read.
 pub const SOURCES: &str = "from like as match matches matching how than based against using with following per mention \
-    mentioning about reference import depend point way";
+    mentioning about reference import depend point way style";
 pub const HERE: &str = "here ours";
 pub const REPOSITORIES: &str =
     "repo repos repository repositories project checkout folder directory codebase";
@@ -144,7 +146,7 @@ pub const VOCABULARY: Vocabulary = &[
         ("update", "actualiza añade agrega corrige cambia arregla"), ("branch", "rama ramas"), ("do", "hacer"),
     ]),
     (Portuguese, &[
-        ("push", "push empurre"), ("commit", "commit"), ("delete", "apague apaga"),
+        ("push", "push pusha empurre"), ("commit", "commit"), ("delete", "apague apaga"),
         ("update", "atualize atualiza adicione adiciona corrija"),
     ]),
     (French, &[

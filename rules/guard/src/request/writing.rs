@@ -47,16 +47,23 @@ impl Reading<'_> {
             .any(|word| among(word, PREDICATES) || among(word, "has still live lives"))
             && object
                 .iter()
-                .all(|word| among(word, PRONOUNS) || among(word, "please too as_well accordingly"))
+                .all(|word| among(word, PRONOUNS) || among(word, "please too as_well accordingly to match"))
+            && !among(clause.word(verb), FETCH)
             && !before.has(READ);
+        // "The docs are in ../site, add a page."
+        let is_placed = before.has("docs documentation site blog")
+            && before.has("are is live lives")
+            && before.words[..place].ends_with(&["in".to_owned()])
+            && among(clause.word(verb), "add update document");
         let is_there = clause.has("there") || object.first().is_some_and(|word| among(word, "its their"));
-        before.mood != Mood::Against && (is_there || (back == 0 && (is_entered || is_faulted)))
+        before.mood != Mood::Against && (is_there || (back == 0 && (is_entered || is_faulted || is_placed)))
     }
 }
 
 /// The verb with which a clause orders a change.
 fn verb(clause: &Clause) -> Option<usize> {
-    clause.order(WRITE).or_else(|| clause.order("do").filter(|_| clause.has("same likewise")))
+    let with = |verb, words| clause.order(verb).filter(|_| clause.has(words));
+    clause.order(WRITE).or_else(|| with("do", "same likewise")).or_else(|| with(PUSH, "into"))
 }
 
 /// Whether these words name this repository.
@@ -82,10 +89,14 @@ fn is_ordered(clause: &Clause, place: usize) -> bool {
         let start = place + 1 + usize::from(among(clause.word(place + 1), REPOSITORIES));
         return clause.order_from(start, WRITE).is_some() && !is_of_ours(after);
     }
-    let Some(between) = verb(clause).and_then(|verb| clause.words.get(verb..place)) else { return false };
+    let Some(between) =
+        verb(clause).and_then(|verb| clause.words.get(verb..place).filter(|it| !it.is_empty()))
+    else {
+        return false;
+    };
     let last = between.iter().rfind(|word| !among(word, ARTICLES)).map_or("", String::as_str);
     let is_goal = among(last, "to into");
-    let has_source = between.iter().any(|word| among(word, SOURCES) && !(is_goal && word == "from"));
+    let has_source = between[1..].iter().any(|word| among(word, SOURCES) && !(is_goal && word == "from"));
     let is_pointed_to = among(last, "to of on for") && between[1..].iter().any(|word| among(word, POINTERS));
     // "Copy the config in ../site into ours", and "add ../site as a submodule".
     let is_brought = after
@@ -96,7 +107,7 @@ fn is_ordered(clause: &Clause, place: usize) -> bool {
     !(has_source
         || is_pointed_to
         || ((is_brought || is_fetched) && !is_aligned)
-        || after.first().is_some_and(|word| word == "as"))
+        || after.first().is_some_and(|word| word == "as" || among(word, POINTERS)))
 }
 
 /// "The README in ../site needs updating", "../site should be updated too", "we need the same fix in ../site".
@@ -107,7 +118,7 @@ fn is_wanted(clause: &Clause, place: usize) -> bool {
     let is_place =
         need < place && clause.words[need..place].ends_with(&["in".to_owned()]) && clause.has("same");
     clause.mood == Mood::Plain
-        && is_change(&clause.words[need + 1..])
-        && (is_subject || is_place)
+        && ((is_change(&clause.words[need + 1..]) && (is_subject || is_place))
+            || clause.wish(WRITE).is_some_and(|verb| place < verb))
         && !clause.has("if whether might may maybe probably wonder")
 }
