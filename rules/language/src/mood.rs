@@ -69,7 +69,8 @@ impl Sentence<'_> {
         let part = without_preamble(part);
         let is_fresh = |at: &usize| {
             let is_comma = part[*at].text == ",";
-            part[*at].among("— )") || (is_comma && part.at(at + 1).is(And | Link))
+            part[*at].among("— )")
+                || (is_comma && part.at(at + 1).is(And | Link) && !part[at + 1].among("or"))
         };
         let reach = &part[(0..part.len()).rfind(is_fresh).unwrap_or(0)..];
         // These scripts set a comma where others would start a new sentence.
@@ -111,12 +112,15 @@ impl Sentence<'_> {
 fn opening(part: &[Word], after: &[Word]) -> Option<Mood> {
     let part = without_preamble(part.trim_start(|word| word.is(Adverb | And | Link | Pause)));
     let (first, second) = (part.at(0), part.at(1));
-    let has_object =
-        second.is(Definite | Indefinite | All | Pronoun | Speaker | Code | Quote | Condition | And);
-    let is_inverted = first.among("had were should") && second.text != "to";
+    // "Commit `1a2b3c4` is done" and "Run `make` — it passes" are reports.
+    let is_named = second.is(Code | Quote) && part.len() > 2 && !part[2].is(Past | Auxiliary | Adverb);
+    let has_object = (is_named || second.is(Definite | Indefinite | All | Pronoun | Speaker | Condition))
+        && !part.any("— →");
+    let is_inverted =
+        first.among("should") || (first.among("had were") && second.text != "to" && after.has(Modal | Hedge));
     if first.is(Request) || (first.is(Verb) && has_object) {
         Some(Mood::Ordered)
-    } else if first.is(Condition) || first.among("to before") || (is_inverted && after.has(Modal | Hedge)) {
+    } else if first.is(Condition) || first.among("to before") || is_inverted {
         Some(Mood::Supposed)
     } else if first.is(Habit) {
         Some(Mood::Elsewhen)

@@ -85,7 +85,9 @@ impl Reader {
     fn identify(&self, units: &[Unit], usual: Option<Language>) -> Language {
         let known = |language| {
             let lexicon = self.lexicon(language);
-            let is_known = |unit: &&Unit| lexicon.get(&*unit.text).is_some_and(Entry::is_word);
+            // Any language borrows "commit" and "push".
+            let tells = |entry: &Entry| entry.is_word() && entry.classes != Verb.into();
+            let is_known = |unit: &&Unit| lexicon.get(&*unit.text).is_some_and(tells);
             units.iter().filter(|unit| unit.classes.is_empty()).filter(is_known).count()
         };
         let english = known(English);
@@ -98,6 +100,13 @@ impl Reader {
                 Some(Japanese) => Japanese,
                 _ => Chinese,
             };
+        }
+        // Most text is plainly English, and needs no other index.
+        let words = units.iter().filter(|unit| unit.classes.is_empty()).count();
+        if usual.is_none_or(|usual| usual == English)
+            && (english * 3 >= words || (usual.is_some() && words <= 2))
+        {
+            return English;
         }
         let usual = usual.map(|usual| if usual.is_unspaced() { English } else { usual });
         let score = |language| 2 * known(language) + if Some(language) == usual { 3 } else { 0 };

@@ -19,7 +19,7 @@ use self::words::Label;
 pub struct Fault {
     pub section: String,
     /// The hedge in a VERIFIED section, or `None` if the section has no label.
-    pub hedge: Option<&'static str>,
+    pub hedge: Option<String>,
 }
 
 /// What is new in a handoff.
@@ -32,7 +32,7 @@ pub struct Review {
 
 impl Fault {
     pub fn reason(&self) -> String {
-        match self.hedge {
+        match &self.hedge {
             Some(hedge) => format!("The section \"{}\" is VERIFIED, yet it says \"{hedge}\".", self.section),
             None => format!("The section \"{}\" does not say how it is known.", self.section),
         }
@@ -92,16 +92,16 @@ fn prose(section: &Section, wanted: impl Fn(&Line) -> bool) -> String {
 
 /// The first hedge in a passage that its `old` lines did not hold. It is read whole, since a phrase or a quotation
 /// may be wrapped anywhere.
-fn new_hedge(passage: &[Line], old: &HashSet<&str>) -> Option<&'static str> {
+fn new_hedge(passage: &[Line], old: &HashSet<&str>) -> Option<String> {
     let lines = passage.iter().map(|line| line.text.trim());
     if lines.clone().all(|line| old.contains(line)) {
         return None;
     }
     let kept: Vec<_> = lines.clone().filter(|line| old.contains(line)).collect();
-    let mut excused: HashMap<&str, isize> = HashMap::new();
-    words::hedges(&kept.join(" ")).for_each(|hedge| *excused.entry(hedge).or_default() += 1);
-    words::hedges(&lines.collect::<Vec<_>>().join(" ")).find(|hedge| {
-        let left = excused.entry(hedge).or_default();
+    let mut excused: HashMap<String, isize> = HashMap::new();
+    words::hedges(&kept.join(" ")).into_iter().for_each(|hedge| *excused.entry(hedge).or_default() += 1);
+    words::hedges(&lines.collect::<Vec<_>>().join(" ")).into_iter().find(|hedge| {
+        let left = excused.entry(hedge.clone()).or_default();
         *left -= 1;
         *left < 0
     })

@@ -6,7 +6,7 @@ use super::review;
 fn faults(before: &str, after: &str) -> String {
     let faults = review(before, after).faults.into_iter();
     let named = faults.map(|fault| {
-        [Some(&*fault.section), fault.hedge].into_iter().flatten().collect::<Vec<_>>().join("/")
+        [Some(&*fault.section), fault.hedge.as_deref()].into_iter().flatten().collect::<Vec<_>>().join("/")
     });
     named.collect::<Vec<_>>().join(", ")
 }
@@ -37,6 +37,7 @@ fn a_fault_names_its_section_and_its_word() {
         ("Deploy\n------\nIt is live.\n```\nVERIFIED\n```", "Deploy"),
         ("## Session \0\nIt is live.", "Session …"),
         ("## VERIFIED\n| Cache | warm, probably<br>fast |", "VERIFIED/probably"),
+        ("## VERIFIED\nキャッシュは効くはずです。", "VERIFIED/はず"),
         ("It is live.", "(the text before any heading)"),
         ("## A (VERIFIED)\nFine.\n## B\nFine.", "B"),
         ("## A (VERIFIED)\n### B\nIt Should work.", "B/should"),

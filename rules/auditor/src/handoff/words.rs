@@ -1,6 +1,7 @@
 //! The labels and the hedges in a line of a handoff.
 
-use base::text::among;
+use language::Class::{Hedge, Number};
+use language::{Word, Words};
 
 const LABELS: [(&str, Label); 5] = [
     ("NOT OBSERVED", Label::Unobserved),
@@ -10,22 +11,10 @@ const LABELS: [(&str, Label); 5] = [
     ("VERIFIED", Label::Verified),
 ];
 
-const HEDGES: &str = "should, shouldn't, ought to, probably, likely, unlikely, might, may, maybe, perhaps, possibly, \
-    presumably, apparently, supposedly, hopefully, seem, seems, seemed, seemingly, appear to, appears to, \
-    appeared to, appears that, looks like, could be, must have, in theory, I think, we think, I believe, we believe, \
-    I assume, we assume, assuming, I guess, I suspect, I expect, I hope, expected to, supposed to, not sure, \
-    pretty sure, fairly sure, fairly confident, as far as I can tell, as far as I know, afaik, afaict, iirc, \
-    should've, might've, must've, could work, believed to, is expected that, is possible that, theoretically, \
-    I assumed, we assumed, I suppose, I reckon, I'd guess, my guess, in my opinion, not certain, I'm confident, \
-    I am confident";
-
 /// These hedge before a word of approval, as in "appears fixed", and not in "appears in the log".
 const IMPRESSIONS: &str = "appear appears appeared look looks looked";
 const APPROVALS: &str =
     "fine ok okay good right correct fixed resolved healthy stable complete done working safe";
-
-/// Phrases that hold a hedge's word, and state a fact.
-const PLAIN: [&str; 3] = [" as it should ", " as they should ", " in may "];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label {
@@ -70,43 +59,30 @@ pub fn unlabel(line: &str) -> String {
 }
 
 /// The hedges in a passage, in order. Code and quoted output are someone else's words.
-pub fn hedges(passage: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let passage = passage.replace(['“', '”'], "\"").replace('’', "'");
-    let own = outside(&outside(&passage, '`'), '"');
-    let own: Vec<_> = own.split_whitespace().map(|word| if is_code(word) { "code" } else { word }).collect();
-    let own = spaced(&own.join(" "));
-    let words: Vec<_> = own.split_whitespace().collect();
-    let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
-    let is_month = |at: usize| words[at] == "May" && (is_number(at + 1) || is_number(at.wrapping_sub(1)));
-    let kept: Vec<_> = (0..words.len()).filter(|at| !is_month(*at)).map(|at| words[at]).collect();
-    let own = format!(" {} ", kept.join(" ").to_lowercase());
-    let own = PLAIN.iter().fold(own, |own, phrase| own.replace(phrase, " "));
-
-    let places = |phrase: &str| -> Vec<_> {
-        own.match_indices(&format!(" {} ", phrase.to_lowercase())).map(|(at, _)| at).collect()
+pub fn hedges(passage: &str) -> Vec<String> {
+    let is_prose = |word: &&str| *word != ">";
+    let words =
+        passage.split_whitespace().filter(is_prose).map(|word| if is_code(word) { "code" } else { word });
+    let passage = words.collect::<Vec<_>>().join(" ");
+    let words: Vec<_> = language::read(&passage).into_iter().flat_map(|sentence| sentence.words).collect();
+    let hedges = |at: &usize| {
+        let (word, next) = (&words[*at], words.at(at + 1));
+        let is_month = word.raw == "May" && (next.is(Number) || words[..*at].end().is(Number));
+        (word.is(Hedge) && !is_month) || (word.among(IMPRESSIONS) && next.among(APPROVALS))
     };
-    let approves =
-        |at: &usize| own[*at..].split_whitespace().nth(1).is_some_and(|word| among(word, APPROVALS));
-    let mut found = Vec::new();
-    for hedge in HEDGES.split(", ") {
-        found.extend(places(hedge).into_iter().map(|at| (at, hedge)));
-    }
-    for verb in IMPRESSIONS.split(' ') {
-        found.extend(places(verb).into_iter().filter(approves).map(|at| (at, verb)));
-    }
-    found.sort_unstable();
-    found.into_iter().map(|(_, hedge)| hedge)
+    let spelt =
+        |word: &Word| if word.raw.starts_with("I ") { word.raw.to_owned() } else { word.raw.to_lowercase() };
+    (0..words.len()).filter(hedges).map(|at| spelt(&words[at])).collect()
 }
 
-/// Whether a word is code that lacks its backticks: `Maybe<T>`, `Maybe::Just`, `should()` or `--maybe`.
+/// Whether a word is code that lacks its backticks: `Maybe<T>`, `Maybe::Just` or `should()`.
 fn is_code(word: &str) -> bool {
     let is_generic = word.split_once('<').is_some_and(|(name, rest)| {
         name.ends_with(char::is_alphanumeric)
             && rest.starts_with(char::is_alphabetic)
             && !rest.starts_with("br")
     });
-    let is_flag = word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
-    is_generic || is_flag || word.contains("::") || word.contains("()")
+    is_generic || word.contains("::") || word.contains("()")
 }
 
 /// What stands outside the pairs of `quote`.

@@ -11,12 +11,13 @@ pub const SPANISH: Table = &[
     (Refusal, "evita evitar en_vez_de en_lugar_de"),
     (
         Hedge,
-        "debería deberían probablemente quizá quizás tal_vez posiblemente parece parecen creo supongo podría podrían",
+        "debería deberían probablemente quizá quizás tal_vez posiblemente parece parecen creo supongo \
+        podría podrían",
     ),
     (
         Modal,
-        "voy vamos va_a van_a haré hará puedo puedes puede pueden debe deben debes hay_que falta faltan queda quedan necesito \
-        necesitas necesita pendiente pendientes listo_para lista_para",
+        "voy vamos va_a van_a haré hará puedo puedes puede pueden debe deben debes hay_que falta faltan \
+        queda quedan necesito necesitas necesita pendiente pendientes listo_para lista_para",
     ),
     (Condition, "si cuando hasta_que una_vez en_cuanto siempre_que para_que a_menos_que antes_de"),
     (
@@ -53,8 +54,8 @@ pub const PORTUGUESE: Table = &[
     ),
     (
         Modal,
-        "vou vamos vai vão farei será serão posso pode podem precisa precisam preciso falta faltam pendente pendentes \
-        pronto_para pronta_para",
+        "vou vamos vai vão farei será serão posso pode podem precisa precisam preciso falta faltam pendente \
+        pendentes pronto_para pronta_para",
     ),
     (Condition, "se quando caso até_que assim_que desde_que para_que a_menos_que antes_de depois_que"),
     (
@@ -87,7 +88,8 @@ pub const GERMAN: Table = &[
     (Refusal, "vermeide statt anstatt"),
     (
         Hedge,
-        "sollte sollten dürfte dürften müsste müssten könnte wahrscheinlich vermutlich vielleicht scheint scheinen glaube",
+        "sollte sollten dürfte dürften müsste müssten könnte wahrscheinlich vermutlich vielleicht scheint \
+        scheinen glaube",
     ),
     (Modal, "werde wird werden will kann kannst können muss musst müssen soll würde ausstehend bereit"),
     (Condition, "wenn falls sobald bis ob sofern bevor"),
@@ -119,7 +121,8 @@ pub const FRENCH: Table = &[
     (Hedge, "devrait devraient probablement peut-être sans_doute semble semblent pense crois pourrait"),
     (
         Modal,
-        "vais va vont allons ferai sera seront peux peut pouvez doit doivent dois faut reste_à prêt_à prête_à en_attente",
+        "vais va vont allons ferai sera seront peux peut pouvez doit doivent dois faut reste_à prêt_à \
+        prête_à en_attente",
     ),
     (Condition, "si quand lorsque lorsqu dès_que une_fois pour_que à_condition avant_de tant_que"),
     (

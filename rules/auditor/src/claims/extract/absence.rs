@@ -1,75 +1,66 @@
 //! Claims that a search found nothing.
 
 use base::fact::Topic;
-use base::text::among;
+use language::Class::*;
+use language::Words;
 
-use super::words::{any, code, first_clause, get, has_phrase, last, last_clause};
-use super::{Certainty, Claim};
+use super::predicate::Predicate;
+use crate::claims::{Admissions, Certainty, Claim};
 
-const HITS: &str = "match matches hits results reference references usage usages uses occurrence occurrences mention \
-    mentions callers calls call-sites instances imports trace traces leftovers";
-const SEARCHES: &str =
-    "searched search searches searching grep grepped grepping rg ripgrep scanned scan `grep `rg";
+const HITS: &str = "match matches hits results reference references usage usages uses occurrence \
+    occurrences mention mentions callers calls call-sites instances imports trace traces leftovers";
+const SEARCHES: &str = "searched search searches searching grep grepped grepping rg ripgrep scanned scan";
 const FINDS: &str = "found find finds turned turns returned came";
-const USES: &str = "used referenced called imported mentioned uses references calls imports mentions matched contain contains depends";
-
+const USES: &str = "used referenced called imported mentioned uses references calls imports mentions \
+    matched contain contains depends appear appears";
 /// What is searched by other means than a search of files, or is a part of the product.
 const ELSEWHERE: &str =
     "file table database history tracked scan scanned users endpoint box page index web online";
+/// These are about checks, or about reading code with care, and no search could settle them.
+const JUDGED: &str =
+    "error errors issue issues problem problems bug bugs warnings failures tests work wrong changes";
 
-/// The claim whose negative is the word at `at`.
-pub fn claim(words: &[String], at: usize) -> Option<Claim> {
-    let (before, rest) = (last_clause(&words[..at]), first_clause(&words[at + 1..]));
+/// The claim whose negative is `predicate`.
+pub fn claim(predicate: Predicate) -> Option<Claim> {
+    let (words, before, rest) = (predicate.words(), predicate.before().last_clause(), predicate.rest());
     let near = &rest[..rest.len().min(4)];
-    let looked = || any(words, SEARCHES);
-    let absent = match words[at].as_str() {
-        "no" | "zero" | "0" => {
-            any(near, HITS)
-                || any(near, USES)
-                || any(rest, "remain remains left anywhere found")
-                || any(before, FINDS)
-                || (any(before, "there") && (looked() || near.iter().any(|word| code(word).is_some())))
+    let is_program = |name: &str| matches!(name, "rg" | "grep");
+    let looked = || words.any(SEARCHES) || words.iter().any(|word| is_program(&word.text));
+    let is_absent = match predicate.word().text.as_str() {
+        _ if predicate.word().is(Code | Quote) => false,
+        "no" | "zero" | "0" | "nothing" | "none" | "nobody" => {
+            near.any(HITS)
+                || near.any(USES)
+                || rest.any("remain remains left anywhere found")
+                || before.any(FINDS)
+                || (before.any("there") && (looked() || near.has(Code)))
         }
-        "nothing" | "none" | "nobody" => {
-            any(near, "found") || any(near, USES) || any(before, FINDS) || (last(before) == "up" && looked())
+        "not" | "never" | "no_longer" => {
+            (near.any(USES) && (rest.any("anywhere in") || rest.len() == 1))
+                || (near.at(0).among("find see contain turn") && near.at(1).among("any anything up"))
         }
-        "not" => {
-            (any(near, USES) && (any(rest, "anywhere") || rest.len() == 1))
-                || has_phrase(
-                    near,
-                    "find any, see any, contain any, turn up, find anything, appear anywhere, appear in",
-                )
-        }
-        "never" => any(near, "appears used referenced called"),
-        "empty" | "clean" => looked() && any(before, "came comes back was"),
-        "free" | "gone" => among(get(rest, 0), "of from") && any(words, "codebase repo repository source"),
+        "empty" | "clean" => looked() && before.any("came comes back was"),
+        "free" | "gone" => rest.at(0).among("of from") && words.any("codebase repo repository source"),
         "unused" | "unreferenced" => {
-            among(last(before), "is are") && (rest.is_empty() || get(rest, 0) == "anywhere")
+            predicate.helpers().any("is are") && (rest.is_empty() || rest[0].among("anywhere"))
         }
         _ => false,
     };
-    // These are about checks, or about reading code with care, and no search could settle them.
-    let judged = any(
-        near,
-        "error errors issue issues problem problems bug bugs warnings failures tests work wrong changes",
-    );
-    let searched = any(words, "searched grepped")
-        || (looked() && any(words, "found returned turned came shows confirms") && !any(words, "when if"));
-    (absent && !judged).then(|| Claim {
-        topic: Topic::Search,
+    if !is_absent || near.any(JUDGED) {
+        return None;
+    }
+    // Only one who says that they searched owes a search. The rest may have read the file.
+    let has_searched = words.any("searched grepped")
+        || (looked() && words.any("found returned turned came shows confirms") && !words.has(Condition));
+    Some(Claim {
         names: words
             .iter()
-            .filter_map(|word| code(word))
-            .filter(|name| !among(name, "rg grep"))
-            .map(str::to_owned)
+            .filter(|word| word.is(Code) && !is_program(&word.text))
+            .map(|word| word.text.clone())
             .collect(),
-        // Only one who says that they searched owes a search. The rest may have read the file.
-        certainty: Certainty::tentative_if(!searched || any(words, ELSEWHERE)),
-        ..Claim::default()
+        certainty: if has_searched && !words.any(ELSEWHERE) { Certainty::Firm } else { Certainty::Tentative },
+        // A search for a name finds where it is defined too.
+        admits: Admissions { gaps: near.any("calls called callers"), ..Admissions::default() },
+        ..super::claim(Topic::Search)
     })
-}
-
-/// Whether the negative at `at` belongs to "did not find", which reports a result.
-pub fn start(words: &[String], at: usize) -> usize {
-    if at > 0 && words[at] == "not" && words[at - 1] == "could" { at - 1 } else { at }
 }

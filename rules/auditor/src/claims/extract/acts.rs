@@ -1,197 +1,364 @@
 //! Claims that something was done out in the world: committed, pushed, merged, opened, sent, deployed, live.
 
-use base::fact::Topic;
+use base::fact::Topic::{self, *};
 use base::text::among;
+use language::Class::*;
+use language::{Word, Words};
 
-use super::mood::ADVERBS;
-use super::voice::{SERVICES, Voice, WORK, hash, is_reference, sign, voice};
-use super::words::{self, any, first_clause, get, last, last_clause, trim_end};
-use super::{Certainty, Claim, states};
-use crate::claims::evidence;
+use super::predicate::{Predicate, Voice, WORK, hash, is_aside, is_helper, is_reference, sign};
+use crate::claims::{Certainty, Claim, evidence};
+
+const SERVICES: &str = "app site website service api worker page function endpoint dashboard frontend \
+    backend image package crate docs server deployment staging production banner binary";
+const CHANNELS: &str = "email slack discord teams comment sms";
 
 /// A verb, and what tells its sense here from its others.
 struct Act {
     topic: Topic,
     verbs: &'static str,
-    /// One of these must be in the clause, unless the verb stands alone. Empty for a verb that needs none.
+    /// One of these must be in the clause, unless the verb has no object. Empty for a verb that needs none.
     signs: &'static str,
     /// Any of these in the clause gives the verb another sense.
     foreign: &'static str,
-    /// The verb makes a claim with no object: "Pushed."
-    alone: bool,
 }
 
 const ACTS: &[Act] = &[
     Act {
-        topic: Topic::Commit,
+        topic: Commit,
         verbs: "committed",
         signs: "",
-        foreign: "state store write writes transaction transactions row rows offset offsets database db memory ourselves myself approach design blur",
-        alone: true,
+        foreign: "state store write writes transaction transactions row rows offset offsets database db \
+            ourselves myself approach",
     },
-    Act { topic: Topic::Commit, verbs: "amended", signs: "commit", foreign: "", alone: false },
+    Act { topic: Commit, verbs: "amended", signs: "commit", foreign: "" },
     Act {
-        topic: Topic::Push,
-        verbs: "pushed force-pushed",
-        signs: "branch branches origin remote upstream main master commit commits change changes fix fixes work tag tags \
-            pr github gitlab it them everything both update updates fork repo repository lease v# `",
-        foreign: "queue stack array list heap buffer channel browser client clients down onto into back image images \
-            registry notification notifications event events message messages deadline limit metrics schema",
-        alone: true,
+        topic: Push,
+        verbs: "pushed",
+        signs: "branch branches origin remote upstream main master commit commits change changes fix fixes \
+            work tag tags pr github gitlab it them everything both update updates fork repo repository \
+            lease v# `",
+        foreign: "queue stack array list channel client clients devices down onto into image images \
+            registry event events schema",
     },
     Act {
-        topic: Topic::Merge,
-        verbs: "merged squash-merged",
-        signs: "branch main master develop trunk upstream origin pr prs mr request #",
-        foreign: "one single function functions helper helpers config configs object objects list lists map logic headers defaults",
-        alone: true,
+        topic: Merge,
+        verbs: "merged",
+        signs: "branch main master develop trunk upstream origin pr #",
+        foreign: "one single function functions helper helpers config logic",
     },
-    Act { topic: Topic::Deploy, verbs: "deployed redeployed", signs: "", foreign: "", alone: true },
+    Act { topic: Deploy, verbs: "deployed", signs: "", foreign: "" },
     Act {
-        topic: Topic::Deploy,
+        topic: Deploy,
         verbs: "shipped rolled promoted released",
-        signs: "production prod staging",
+        signs: "production staging",
         foreign: "back",
-        alone: false,
     },
     Act {
-        topic: Topic::Release,
+        topic: Release,
         verbs: "published released",
         signs: "npm pypi crates.io rubygems registry package crate gem release version v#",
         foreign: "lock event events message topic queue memory",
-        alone: false,
     },
     Act {
-        topic: Topic::Message,
-        verbs: "sent posted",
-        signs: "message email e-mail mail slack discord teams comment comments reply replies announcement channel team review",
+        topic: Message,
+        verbs: "sent posted forwarded",
+        signs: "message email slack discord teams comment comments reply replies announcement channel team \
+            review sms invite invoice summary report recap #",
         foreign: "request requests header socket websocket queue server browser worker above below test",
-        alone: false,
     },
     Act {
-        topic: Topic::Message,
-        verbs: "emailed messaged notified",
+        topic: Message,
+        verbs: "emailed messaged notified texted",
         signs: "",
         foreign: "listeners subscribers observers",
-        alone: false,
     },
     Act {
-        topic: Topic::Message,
+        topic: Message,
         verbs: "replied commented",
-        signs: "pr issue thread threads comments ticket #",
+        signs: "pr issue thread threads comment comments ticket #",
         foreign: "out",
-        alone: false,
     },
 ];
 
-const REGISTRIES: &str = "github gitlab npm pypi crates.io rubygems registry";
+/// What can be made or can succeed, and the verbs that make it.
+const THINGS: &[(Topic, &str, &str)] = &[
+    (PullRequest, "pr", "opened created raised filed submitted"),
+    (Issue, "issue issues ticket tickets", "opened created raised filed logged submitted"),
+    (Release, "release", "created cut"),
+    (Commit, "commit commits", "created made"),
+    (Push, "push", ""),
+    (Merge, "merge", ""),
+    (Deploy, "deploy deployment rollout", ""),
+];
 
-/// The claim whose predicate is the word at `at`.
-pub fn claim(words: &[String], at: usize) -> Option<Claim> {
-    let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
-    let by_verb =
-        || ACTS.iter().filter(|act| among(word, act.verbs)).find_map(|act| act.voice(before, after));
-    let (topic, voice) = states::stated(words, at).or_else(by_verb)?;
-    // What had already happened was somebody else's doing, or another session's.
-    if any(last_clause(before), "already") {
-        return None;
-    }
+/// Where work arrives, and the act that takes it there.
+const PLACES: &[(Topic, &str)] = &[
+    (Push, "origin remote github gitlab branch"),
+    (Deploy, "production staging"),
+    (Release, "npm pypi crates.io rubygems registry"),
+];
+
+pub fn claim(predicate: Predicate) -> Option<Claim> {
+    let (word, words, rest) = (predicate.word(), predicate.words(), predicate.rest());
+    let (topic, voice) = match word.text.as_str() {
+        _ if word.is(Code | Quote) => named_commit(predicate),
+        "live" => is_open(predicate).or_else(|| live(predicate)),
+        "open" | "up" => {
+            is_open(predicate).or_else(|| live(predicate).filter(|_| rest.at(1).text.starts_with("http")))
+        }
+        "succeeded" | "successful" | "success" | "completed" | "complete" | "finished" | "done" | "✅"
+        | "ok" => succeeded(predicate),
+        "on" | "in" => arrived(predicate),
+        "healthy" | "responding" => predicate.subject().any(SERVICES).then_some((Live, Voice::Story)),
+        "serving" | "running" => serving(predicate),
+        _ => ACTS
+            .iter()
+            .filter(|act| word.among(act.verbs))
+            .find_map(|act| act.voice(predicate))
+            .or_else(|| made(predicate))
+            .or_else(|| named_commit(predicate)),
+    }?;
     // "`(merged)` = the branch is merged" is a legend.
-    if get(words, 1) == "→" && words::code(&words[0]).is_some_and(|name| !name.contains(' ')) {
+    if words.at(0).is(Code) && words.at(1).among("→") && !words[0].text.contains(' ') {
         return None;
     }
-    let mut names: Vec<_> = words.iter().filter_map(|word| hash(word)).map(str::to_owned).collect();
-    if topic == Topic::Deploy && any(first_clause(after), "production prod") {
-        names.push("production".to_owned());
+    let mut names: Vec<_> = words.iter().filter_map(hash).collect();
+    match topic {
+        Deploy if rest.any("production") => names.push("production".to_owned()),
+        Release if word.among("published") || rest.any(PLACES[2].1) || rest.any("github") => {
+            names.push("published".to_owned())
+        }
+        Message => names.extend(
+            CHANNELS
+                .split(' ')
+                .filter(|name| words.iter().any(|word| word.text.starts_with(name)))
+                .map(str::to_owned),
+        ),
+        _ => {}
     }
-    if topic == Topic::Release && (word == "published" || any(first_clause(after), REGISTRIES)) {
-        names.push("published".to_owned());
-    }
-    let local = topic == Topic::Live && after.iter().any(|word| evidence::is_local(word));
-    Some(Claim {
-        topic,
-        names,
-        certainty: Certainty::tentative_if(local).max(voice.into()),
-        ..Claim::default()
-    })
+    // What had already happened may be somebody else's doing, and a local server is not live.
+    let is_doubtful = predicate.helpers().any("already")
+        || (topic == Live && predicate.after().iter().any(|word| evidence::is_local(&word.text)));
+    let certainty = if is_doubtful { Certainty::Tentative } else { voice.into() };
+    Some(Claim { names, certainty, ..super::claim(topic) })
 }
 
 impl Act {
-    fn voice(&self, before: &[String], after: &[String]) -> Option<(Topic, Voice)> {
-        let rest = first_clause(after);
-        let nouns = [WORK, if self.topic == Topic::Message { self.signs } else { SERVICES }];
-        let voice = voice(before, &nouns)?;
-        let clause = [last_clause(before), rest].concat();
-        let next = get(rest, 0);
+    fn voice(&self, predicate: Predicate) -> Option<(Topic, Voice)> {
+        let (rest, next) = (predicate.rest(), predicate.next());
+        let voice = predicate.voice(if self.topic == Message { self.signs } else { SERVICES })?;
+        let clause = [predicate.before().last_clause(), rest].concat();
         // "Committed files are…" and "the merged result" use the word as an adjective.
-        let follows = next.is_empty()
-            || among(
-                next,
-                "to as in into on at with from via under upstream and up out now already successfully locally cleanly too ✅",
-            )
+        let is_verb = next.is_nothing()
+            || next.is(Preposition)
+            || next.among("upstream faultless")
             || (voice == Voice::Own && is_object(rest));
-        let promise = next == "to" && get(rest, 1).ends_with("ing") && get(rest, 1) != "staging";
-        let story =
-            self.topic == Topic::Message && voice == Voice::State && any(last_clause(before), "is are");
-        let fits = follows
-            && self.is_signed(voice, before, rest)
-            && !promise
-            && !story
-            && !any(&clause, self.foreign)
-            && !any(rest, "by is are");
-        fits.then(|| {
-            (self.topic, self.in_the_present(before, after).filter(|_| voice != Voice::Own).unwrap_or(voice))
-        })
+        let is_promise = next.among("to") && rest.at(1).text.ends_with("ing") && !rest.at(1).among("staging");
+        let is_present = voice != Voice::Own && predicate.helpers().end().among("is are");
+        let fits = is_verb
+            && self.is_signed(predicate, voice)
+            && !(is_promise
+                || clause.any(self.foreign)
+                || rest.any("by is are")
+                || (is_present && self.topic == Message));
+        fits.then(|| (self.topic, self.in_the_present(predicate).filter(|_| is_present).unwrap_or(voice)))
     }
 
     /// Whether the words around the verb give it this act's sense.
-    fn is_signed(&self, voice: Voice, before: &[String], rest: &[String]) -> bool {
-        let is_sign =
-            |word: &String| among(sign(word), self.signs) || among(word.trim_start_matches('`'), self.signs);
-        let signed = match rest.iter().position(|word| word == "to") {
+    fn is_signed(&self, predicate: Predicate, voice: Voice) -> bool {
+        let is_sign = |word: &Word| among(sign(word), self.signs) || among(&word.text, self.signs);
+        let (clause, rest) = (predicate.before().last_clause(), predicate.rest());
+        let is_signed = match rest.iter().position(|word| word.among("to")) {
             // What a thing is pushed to tells more than what it is.
-            Some(goal) if self.topic == Topic::Push && voice != Voice::Own => {
-                rest[goal..].iter().any(is_sign)
-            }
-            _ => last_clause(before).iter().chain(rest).any(is_sign),
+            Some(goal) if self.topic == Push && voice != Voice::Own => rest[goal..].iter().any(is_sign),
+            _ => clause.iter().chain(rest).any(is_sign),
         };
-        let alone = (voice == Voice::Own || among(last(before), "and is are been now"))
-            && trim_end(rest, &[ADVERBS]).is_empty();
-        self.signs.is_empty() || signed || (self.alone && alone)
+        let is_alone = predicate.next().is_nothing()
+            && (voice == Voice::Own || clause.is_empty() || clause.end().is(Auxiliary | Adverb | All));
+        let is_addressed =
+            self.topic == Message && predicate.word().among("sent") && rest.iter().any(is_person);
+        self.signs.is_empty()
+            || is_signed
+            || is_addressed
+            || (is_alone
+                && matches!(self.topic, Push | Merge)
+                && (clause.is_empty() || !predicate.after().at(0).among(":")))
     }
 
     /// The voice of "is deployed" or "is committed", where what follows tells a set-up from news.
-    fn in_the_present(&self, before: &[String], after: &[String]) -> Option<Voice> {
-        let rest = first_clause(after);
-        let next = get(rest, 0);
+    fn in_the_present(&self, predicate: Predicate) -> Option<Voice> {
+        let (rest, next) = (predicate.rest(), predicate.next());
         match self.topic {
-            _ if !among(last(before), "is are") => None,
-            Topic::Deploy
-                if among(next, "with on via from as in to") && !any(rest, "production prod staging now") =>
+            Deploy if next.is(Preposition) && !rest.any("production staging now") => Some(Voice::Story),
+            Commit
+                if next.among("on in")
+                    && !is_reference(rest.at(1))
+                    && !rest.any("main master branch head") =>
             {
                 Some(Voice::Story)
             }
-            Topic::Commit
-                if (next == "as" && is_reference(get(rest, 1))) || words::has_phrase(after, "and pushed") =>
-            {
+            Commit if rest.iter().any(|word| hash(word).is_some()) || predicate.after().any("pushed") => {
                 Some(Voice::Description)
             }
-            Topic::Merge if next == "upstream" => Some(Voice::Story),
-            Topic::Push if rest.iter().any(|word| sign(word) == "origin") => Some(Voice::Description),
+            Merge if next.among("upstream") => Some(Voice::Story),
+            Push if rest.iter().any(|word| sign(word) == "origin") => Some(Voice::Description),
             _ => None,
         }
     }
 }
 
-fn is_object(rest: &[String]) -> bool {
-    let first = get(rest, 0);
-    among(
-        first,
-        "the a an all both it them this that these those everything my your our changes branch pr version \
-        commit main master \"",
-    ) || first != sign(first)
-        || words::number(first).is_some()
-        || (first.starts_with('v') && is_reference(first))
-        || (among(first, WORK) && among(get(rest, 1), "to as"))
-        || (among(first, "release tag package crate") && is_reference(get(rest, 1)))
+/// A capital letter inside a sentence, and no other.
+fn is_person(word: &Word) -> bool {
+    word.classes.is_empty()
+        && word.raw.starts_with(char::is_uppercase)
+        && word.raw.chars().skip(1).all(char::is_lowercase)
+}
+
+fn is_object(rest: &[Word]) -> bool {
+    let first = rest.trim_start(is_aside).at(0);
+    first.is(Definite | Indefinite | All | Pronoun | Number)
+        || is_reference(first)
+        || is_person(first)
+        || first.among("changes branch pr version commit main master")
+        || ((first.among(WORK) || first.among("package crate"))
+            && (rest.at(1).among("to as") || is_reference(rest.at(1))))
+}
+
+/// "Commit `1a2b3c4`", with nothing said of it, and "fixed in `1a2b3c4`".
+fn named_commit(predicate: Predicate) -> Option<(Topic, Voice)> {
+    hash(predicate.word())?;
+    let before = predicate.before().trim_end(|word| word.among(":")).trim_start(is_aside);
+    let is_bare =
+        matches!(before.trim_start(|word| word.among("done , — new")), [noun] if noun.among("commit"));
+    (is_bare && predicate.rest().is_empty() && !predicate.after().at(0).among(":"))
+        .then_some((Commit, Voice::Description))
+}
+
+/// "Opened a pull request", "issue #12 has been filed".
+fn made(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let (verb, subject, rest) = (predicate.word(), predicate.subject(), predicate.rest());
+    THINGS.iter().find(|(.., verbs)| verb.among(verbs))?;
+    // "Issue #4 describing the leak" is an issue, and "the issue tracking script" is not.
+    let goes_on = |at: &usize| {
+        let is_participle = rest[*at].text.ends_with("ing")
+            && (is_reference(rest[..*at].end()) || rest.at(at + 1).is(Definite | Indefinite | Pronoun));
+        rest[*at].is(Preposition)
+            || is_aside(&rest[*at])
+            || rest[*at].among("that titled called")
+            || is_participle
+    };
+    let rest_start = rest.len() - rest.trim_start(is_aside).len();
+    let object = &rest[rest_start..(rest_start..rest.len()).find(goes_on).unwrap_or(rest.len())];
+    if verb.among("filed") && rest.at(0).among("as") && is_reference(rest.at(1)) {
+        return Some((Issue, predicate.voice("")?));
+    }
+    let (phrase, voice) = if thing(subject).is_some() && object.first().is_none_or(is_reference) {
+        let is_told = predicate.helpers().any("is are") || subject.has(Indefinite) || rest.any("by");
+        let is_fresh = !predicate.helpers().any("was were") || predicate.after().iter().any(is_reference);
+        (subject, if is_told || !is_fresh { Voice::Story } else { Voice::State })
+    } else {
+        (object, predicate.voice("").filter(|voice| *voice == Voice::Own)?)
+    };
+    let (topic, ..) = thing(phrase).filter(|(.., verbs)| verb.among(verbs))?;
+    let is_to_read =
+        verb.among("opened") && object.has(Definite) && predicate.after().any("read see look check linked");
+    // An issue is also a problem, and one can raise it in talk.
+    let is_figurative = *topic == Issue
+        && !object.any("ticket")
+        && (rest.any("above below") || rest.at(rest_start + object.len()).among("with"));
+    (!is_to_read && !is_figurative).then_some((*topic, voice))
+}
+
+/// What a noun phrase names, leaving aside a number or an address after its head.
+fn thing(phrase: &[Word]) -> Option<&'static (Topic, &'static str, &'static str)> {
+    let phrase = phrase.trim_end(is_reference);
+    THINGS.iter().find(|(_, nouns, _)| phrase.end().among(nouns)).filter(|_| phrase.len() <= 5)
+}
+
+/// "The push succeeded", "Deploy to staging: done".
+fn succeeded(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let before = predicate.before().trim_end(is_helper);
+    let is_label = before.end().among(": —");
+    let subject = before[..before.len() - usize::from(is_label)].last_clause();
+    let core = subject.split(|word| word.among("to of")).next()?;
+    let (topic, ..) = thing(core)?;
+    let next = predicate.next();
+    let is_whole = next.is_nothing() || next.is(Preposition) || next.among("faultless");
+    let is_step = if is_label {
+        core.len() <= 2 && *topic != Issue
+    } else {
+        !matches!(topic, PullRequest | Issue) && !predicate.word().among("ok")
+    };
+    let has_verb = core.iter().any(|word| word.is(Past) || word.among("implement add fix"));
+    (is_whole && is_step && !has_verb && !core.has(Indefinite) && !core.any("every"))
+        .then_some((*topic, Voice::State))
+}
+
+/// "The PR is up". That one is still open may only have been read somewhere.
+fn is_open(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let is_placed = predicate.next().is_nothing() || predicate.next().among("at for against");
+    let voice = if predicate.helpers().any("still") { Voice::Story } else { Voice::State };
+    let (topic, ..) = thing(predicate.subject())?;
+    (*topic == PullRequest && is_placed && predicate.helpers().any("is")).then_some((PullRequest, voice))
+}
+
+fn place(words: &[Word]) -> Option<Topic> {
+    let place = words.trim_start(|word| word.is(Definite)).first_clause();
+    let place = if place.at(1).among("branch") { "branch" } else { sign(place.at(0)) };
+    PLACES.iter().find(|(_, places)| among(place, places)).map(|(topic, _)| *topic)
+}
+
+/// "The commit is now on `origin/main`", "the fix is running in production".
+fn arrived(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let before = predicate.before().trim_end(|word| word.among("running out up"));
+    let linked = Predicate { at: before.len(), ..predicate };
+    // "It is in production" may have been so for years.
+    let is_news = before.len() < predicate.at
+        || linked.helpers().any("now")
+        || predicate.rest().any("now")
+        || linked.subject().end().among("fix change changes");
+    let topic = place(predicate.after()).filter(|_| is_news && linked.helpers().any("is are"))?;
+    let is_local_branch = topic == Push
+        && !predicate.rest().iter().any(|word| among(sign(word), "origin remote github gitlab"));
+    Some((topic, linked.voice("").filter(|_| !is_local_branch)?))
+}
+
+/// "Production is serving the new build".
+fn serving(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let topic = if predicate.word().among("serving") { Live } else { Deploy };
+    (predicate.subject().end().among("production staging") && predicate.rest().any("new latest"))
+        .then_some((topic, Voice::State))
+}
+
+/// "It is live", "deployed and live at…", but not "live reload", "the tests now live in…" or "live with it".
+fn live(predicate: Predicate) -> Option<(Topic, Voice)> {
+    let (before, rest, next) = (predicate.before(), predicate.rest(), predicate.next());
+    let subject = predicate.subject().trim_end(|word| word.among("went gone"));
+    let has_address = predicate.after().iter().any(|word| word.text.starts_with("http"));
+    let is_linked = predicate.helpers().any("is are") || before.end().among("went gone");
+    let is_clipped = subject.is_empty()
+        && (has_address || before.any("deployed up") || (before.len() == 2 && before[1].among(":")));
+    if !(is_linked || is_clipped)
+        || !(next.is_nothing() || next.among("at on in for with"))
+        || subject.has(Indefinite)
+    {
+        return None;
+    }
+    let arrival = rest.iter().position(|word| word.among("on")).and_then(|at| place(&rest[at + 1..]));
+    let is_served = has_address
+        || rest.any(SERVICES)
+        || subject.is_empty()
+        || subject.has(Speaker)
+        || subject.end().among(WORK)
+        || subject.end().among(SERVICES);
+    Some(match arrival {
+        Some(topic @ (Push | Release)) => (topic, Voice::State),
+        _ if before.any("published") => (Release, Voice::State),
+        _ if subject.any("bug old dev") || predicate.helpers().any("still") || rest.any("port locally") => {
+            (Live, Voice::Story)
+        }
+        _ if is_served || subject.iter().any(|word| sign(word) == "v#") => (Live, Voice::State),
+        _ if subject.len() == 1 || rest.any("again") => (Live, Voice::Description),
+        _ => (Live, Voice::Story),
+    })
 }

@@ -1,198 +1,192 @@
 //! Claims that a check passed: tests, a build, lint, types or CI.
 
 use base::fact::Topic;
-use base::text::among;
+use language::Class::*;
+use language::{Word, Words};
 
-use super::mood::{ADVERBS, AUXILIARIES};
-use super::words::{self, TICK, any, first_clause, get, is_joint, last, last_clause, number, trim_end};
-use super::{Certainty, Claim, Extent, subject};
+use super::predicate::{Predicate, is_aside, is_helper};
+use super::{claim, subject};
+use crate::claims::{Certainty, Claim, Extent};
 
-const PASSES: &str = "pass passes passed passing green";
+pub const PASSES: &str = "pass passes passed passing green";
 /// These are said of many things, so they need a subject that is plainly a check.
-const APPROVALS: &str =
-    "clean cleanly succeed succeeds succeeded successful successfully success ok okay happy satisfied ✅";
+pub const APPROVALS: &str = "clean cleanly succeed succeeds succeeded successful successfully success ok \
+    happy satisfied ✅ faultless spotless";
 /// Verbs that only link a check to its result.
-const LINKS: &str = "runs ran comes came back finished finishes completed completes exits exited stays stay remains \
-    remain went goes reports reported shows showed gives gave found finds returns returned says continue \
-    continues to with 100% completely entirely";
-/// What may follow a result. Anything else is an object, as in "the tests pass a mock".
-const SEQUELS: &str = "now again too locally cleanly clean successfully consistently reliably fine here still unchanged \
-    unmodified with without on in for after under across against as at except apart aside other save including \
-    end-to-end both every green ok ✅ using via this overall up since even untouched";
-const FAULTS: &str = "error errors issue issues warning warnings failure failures fail failed failing problems violations \
-    offenses offences complaints findings diagnostics";
-const PRONOUNS: &str = "they them it everything all both each these those";
-const CODE: &str = "it everything this all project code codebase crate crates package packages app application workspace \
-    module modules library binary solution site frontend backend service image tree branch repo change changes fix refactor patch \
-    implementation";
+const LINKS: &str = "runs ran run comes came back finished finishes completed completes exits exited stays \
+    stay remains remain went goes reports reported shows showed gives gave found finds returns returned \
+    says continue continues to with at 100% there";
+/// What may follow a result, besides adverbs and most prepositions. Anything else is an object: "the tests pass a mock".
+const SEQUELS: &str =
+    "fine unchanged unmodified untouched apart aside other save end-to-end both every green this total";
+/// These make "pass" a verb of motion.
+const MOTION: &str = "through over to into of by";
+const CODE: &str = "it everything this all project code codebase crate crates package packages app \
+    application workspace module modules library binary solution site frontend backend service image tree \
+    branch repo change changes fix refactor patch implementation typescript";
 const VERBS: &[(Topic, &str)] = &[
-    (Topic::Build, "compiles builds compile build compiled built"),
-    (Topic::Types, "typechecks type-checks typechecked type-checked"),
+    (Topic::Build, "compiles builds compile build compiled built rebuilt"),
+    (Topic::Types, "typechecks typechecked"),
     (Topic::Lint, "lints linted"),
 ];
 
-/// The claims whose predicate is the word at `at`. `earlier` is the sentence before, for pronouns.
-pub fn claims(words: &[String], at: usize, earlier: &[String]) -> Vec<Claim> {
-    let (word, after) = (words[at].as_str(), &words[at + 1..]);
-    let before = || without_asides(&words[..at]);
-    let mut claims = if among(word, PASSES) || among(word, APPROVALS) {
-        result(&before(), word, after, earlier)
-    } else if is_score(words, at) {
-        result(&before(), "passed", &words[at..], earlier)
-    } else if word == "0" && words::has_phrase(&words[at.saturating_sub(3)..at], "exits, exited, exit code") {
-        subjects(trim_end(&before(), &["exit code"]), "clean", earlier)
-    } else if word == "nothing" && after.is_empty() {
-        subjects(&before(), "clean", &[]).into_iter().filter(|claim| claim.topic != Topic::Tests).collect()
-    } else if word == "works" && trim_end(first_clause(after), &["now again fine"]).is_empty() {
-        subjects(&before(), word, &[]).into_iter().filter(|claim| claim.topic == Topic::Build).collect()
-    } else if among(word, "no 0 zero without") {
-        faultless(&before(), after)
-    } else if let Some((topic, _)) = VERBS.iter().find(|(_, verbs)| among(word, verbs)) {
-        verb(*topic, &before(), word, after).into_iter().collect()
-    } else {
-        Vec::new()
+/// `earlier` is the sentence before, for pronouns.
+pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
+    let (word, after) = (predicate.word(), predicate.after());
+    let before = || without_asides(predicate.before());
+    let only = |topic: fn(Topic) -> bool| {
+        subjects(&before(), word, &[]).into_iter().filter(move |claim| topic(claim.topic))
     };
-    for claim in &mut claims {
-        elaborate(claim, word, after);
-    }
+    let is_last = predicate.next().is_nothing();
+    let mut claims = if word.among(PASSES) || word.among(APPROVALS) {
+        result(&before(), word, after, earlier)
+    } else if is_last
+        && predicate.before().end().among(":")
+        && word.number().is_some_and(|(_, total)| total.is_some())
+    {
+        // "Tests: 31/31".
+        only(|_| true)
+            .map(|mut claim| {
+                subject::quantify(&mut claim, std::slice::from_ref(word));
+                claim
+            })
+            .collect()
+    } else if word.among("nothing") && after.is_empty() {
+        only(|topic| topic != Topic::Tests).collect()
+    } else if word.among("works complete completes") && is_last {
+        only(|topic| topic == Topic::Build).collect()
+    } else {
+        VERBS
+            .iter()
+            .find(|(_, verbs)| word.among(verbs))
+            .filter(|_| is_verb(predicate))
+            .map(|(topic, _)| {
+                claim(if predicate.subject().end().among("typescript") { Topic::Types } else { *topic })
+            })
+            .into_iter()
+            .collect()
+    };
+    claims.iter_mut().for_each(|claim| elaborate(claim, word, after));
     claims
 }
 
-/// "Tests: 31/31".
-fn is_score(words: &[String], at: usize) -> bool {
-    at + 1 == words.len()
-        && last(&words[..at]) == ":"
-        && number(&words[at]).is_some_and(|(_, total)| total.is_some())
-}
-
-/// Whether the word only describes: "tests that pass", "the types are clean and simple".
-fn describes(before: &[String], word: &str, after: &[String]) -> bool {
-    let plain = among(last(trim_end(before, &[ADVERBS, AUXILIARIES])), "types tests test");
-    let praise = word == "clean"
-        && plain
-        && get(after, 0) == "and"
-        && after.iter().all(|word| subject::topic(word).is_none());
-    let tidy = word == "clean" && among(last(trim_end(before, &[ADVERBS, AUXILIARIES])), "file files");
-    praise || tidy || among(last(before), "that the a") || (among(word, "ok okay") && get(after, 0) == "as")
-}
-
 /// "Tests pass", "lint: clean", "✅ build", "it passes the tests".
-fn result(before: &[String], word: &str, after: &[String], earlier: &[String]) -> Vec<Claim> {
+fn result(before: &[Word], word: &Word, after: &[Word], earlier: &[Word]) -> Vec<Claim> {
+    let rest = after.first_clause();
+    let (next, doer) = (rest.at(0), before.last_clause().trim_end(is_helper));
     if describes(before, word, after) {
         return Vec::new();
     }
-    let rest = first_clause(after);
-    if word == TICK && before.is_empty() {
+    if word.among("✅") && before.is_empty() {
         // A ticked item that is nothing but a name may only mean that the thing was written.
-        let named = subject::parse(rest).filter(|_| is_noun_phrase(rest) && !any(after, ": —"));
-        return named
-            .map(|claim| Claim { certainty: Certainty::tentative_if(rest.len() > 1), ..claim })
-            .into_iter()
-            .collect();
+        let named = subject::parse(rest).filter(|_| is_noun_phrase(rest) && !after.any(": —"));
+        let certainty =
+            if rest.len() > 1 && !rest.has(Code) { Certainty::Tentative } else { Certainty::Firm };
+        return named.map(|claim| Claim { certainty, ..claim }).into_iter().collect();
     }
-    let (next, counted) = (get(rest, 0), number(get(rest, 0)).is_some());
     let hands_over =
-        next == "in" && among(get(rest, 1), "a an their its") || (next == "on" && rest.len() == 1);
-    let tally = counted && (word == TICK || rest.len() == 1 || any(rest, "times tests runs"));
-    if (next.is_empty() || among(next, SEQUELS) || tally) && !hands_over && get(after, 0) != "because" {
-        return subjects(before, word, earlier);
+        (next.among("in") && rest.at(1).among("a an their its")) || (next.among("on") && rest.len() == 1);
+    let is_tally = next.is(Number) && (word.among("✅") || rest.len() == 1 || rest.any("times tests runs"));
+    let goes_on = next.is(Adverb | Preposition)
+        || next.among(SEQUELS)
+        || next.among(APPROVALS)
+        || (word.among("faultless spotless") && next.among("remain remaining left found reported anymore"));
+    if (next.is_nothing() || goes_on || is_tally)
+        && !next.among(MOTION)
+        && !hands_over
+        && !after.trim_start(is_aside).at(0).among("because")
+    {
+        let mut claims = subjects(before, word, earlier);
+        // "No failures across 310 tests".
+        claims.extend(
+            rest.get(1..)
+                .filter(|_| before.is_empty() && word.among("faultless spotless"))
+                .and_then(subject::parse),
+        );
+        return claims;
     }
-    let doer = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
-    let ours = doer.is_empty() || among(last(doer), CODE);
-    if ours && among(word, "passes passed") && !any(rest, "to through into as") {
-        return subject::parse(rest).filter(|_| rest.len() <= 5).into_iter().collect();
+    if (doer.is_empty() || doer.end().among(CODE))
+        && word.among("passes passed")
+        && !rest.any("to through into as")
+    {
+        return subject::parse(rest).filter(|_| rest.len() <= 6).into_iter().collect();
     }
-    // "12 passing tests"
-    let count = number(last(before)).filter(|_| word == "passing" && among(next, "tests specs"));
-    count
-        .map(|(count, _)| Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() })
-        .into_iter()
-        .collect()
+    // "12 passing tests".
+    let count = before.end().number().filter(|_| word.among("passing") && next.among("tests specs"));
+    count.map(|(count, _)| Claim { count: Some(count), ..claim(Topic::Tests) }).into_iter().collect()
 }
 
-/// "No lint errors", "mypy reports 0 issues".
-fn faultless(before: &[String], after: &[String]) -> Vec<Claim> {
-    let rest = first_clause(after);
-    let Some(fault) = rest.iter().take(4).position(|word| among(word, FAULTS)) else { return Vec::new() };
-    let (kind, sequel) = (&rest[..fault], get(rest, fault + 1));
-    if any(kind, "new additional")
-        || !(sequel.is_empty()
-            || among(sequel, "remain remaining left found reported now in from across at tests anymore"))
-    {
-        return Vec::new();
-    }
-    // "41 tests, 0 failures"
-    if let [.., count, noun, comma] = before
-        && let Some((count, _)) = number(count).filter(|_| {
-            among(noun, "tests specs examples") && comma == "," && among(&rest[fault], "failures failed")
-        })
-    {
-        let mut claim = Claim { topic: Topic::Tests, count: Some(count), ..Claim::default() };
-        // It counts the tests that there are, and does not say that each one ran.
-        claim.admits.skips = true;
-        return vec![claim];
-    }
-    let named = kind.iter().chain(&rest[fault + 1..]).find_map(|word| match word.as_str() {
-        "type" | "ts" => Some(Claim { topic: Topic::Types, ..Claim::default() }),
-        _ => subject::parse(std::slice::from_ref(word)),
-    });
-    let opening = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES, LINKS, "there it"]);
-    match named {
-        Some(claim) if opening.is_empty() => vec![Claim { extent: Extent::Unsaid, ..claim }],
-        _ if kind.iter().all(|word| among(word, "remaining more any")) => subjects(before, "clean", &[]),
-        _ => Vec::new(),
-    }
+/// Whether the word only describes: "tests that pass", "the types are clean and simple".
+fn describes(before: &[Word], word: &Word, after: &[Word]) -> bool {
+    let head = before.trim_end(is_helper).end();
+    let is_praise = after.at(0).among("and")
+        && head.among("types tests test")
+        && after.iter().all(|word| subject::topic(word).is_none());
+    (word.among("clean") && (is_praise || head.among("file files")))
+        || before.end().among("that the a")
+        || (word.among("ok") && after.at(0).among("as"))
 }
 
 /// "It compiles", "the crate builds cleanly".
-fn verb(topic: Topic, before: &[String], word: &str, after: &[String]) -> Option<Claim> {
-    let doer = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
-    let rest = first_clause(after);
-    let well = among(get(rest, 0), "cleanly clean fine successfully ok")
-        || (among(get(rest, 0), "without with") && any(rest, FAULTS) && any(rest, "without no zero 0"));
-    let plain =
-        word.ends_with('s') && (rest.is_empty() || (rest.len() == 1 && among(&rest[0], "now again ✅")));
-    let ours = among(last(doer), CODE) && !any(doer, "a an each");
-    let elided = doer.is_empty() && (word != "builds" || well) && get(after, 0) != ":";
-    (((ours || elided) && (well || plain)) || (well && word.ends_with('s')))
-        .then(|| Claim { topic, ..Claim::default() })
+fn is_verb(predicate: Predicate) -> bool {
+    let (word, doer, rest) = (predicate.word(), predicate.subject(), predicate.rest());
+    let is_well = rest.trim_start(|word| word.among("now again with")).at(0).among(APPROVALS)
+        || rest.at(0).among("fine");
+    let is_present = word.text.ends_with('s');
+    let is_plain = (is_present || (doer.end().among("changes packages crates") && !word.is(Past)))
+        && predicate.next().is_nothing();
+    let is_ours = doer.end().among(CODE) && !doer.has(Indefinite);
+    let is_elided =
+        doer.is_empty() && (!word.among("builds") || is_well) && !predicate.after().at(0).among(":");
+    ((is_ours || is_elided) && (is_well || is_plain)) || (is_well && is_present)
 }
 
 /// The checks that `before` ends by naming: one, a list of them, a label or a pronoun.
-fn subjects(before: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim> {
-    let clause = last_clause(before);
+fn subjects(before: &[Word], predicate: &Word, earlier: &[Word]) -> Vec<Claim> {
+    let clause = before.last_clause();
     let ahead = &before[..before.len() - clause.len()];
-    let phrase = trim_end(clause, &[ADVERBS, AUXILIARIES, LINKS]);
+    let is_link = |word: &Word| is_helper(word) || word.among(LINKS);
+    let phrase = clause.trim_end(is_link);
     if phrase
         .iter()
-        .all(|word| among(word, PRONOUNS) || among(word, "of the out else ✅") || number(word).is_some())
+        .all(|word| word.is(Pronoun | All | Number | Adverb) || word.among("each of the out else ✅"))
     {
         return implied(ahead, clause, predicate, earlier);
     }
-    // "`pytest` reports 61 passed"
-    if let Some((tally, teller)) =
-        phrase.split_last().filter(|(tally, teller)| number(tally).is_some() && among(last(teller), LINKS))
+    // "`pytest` reports 61 passed".
+    if let [teller @ .., tally] = phrase
+        && tally.is(Number)
+        && teller.end().among(LINKS)
     {
         let mut claims = subjects(teller, predicate, earlier);
         claims.iter_mut().for_each(|claim| subject::quantify(claim, std::slice::from_ref(tally)));
         return claims;
     }
-    let listed = among(last(ahead), "and ,");
+    let is_listed = ahead.end().among("and ,");
     // "A lint pass" and "the test pass" are things, not results.
-    let noun = predicate == "pass"
+    let is_noun = predicate.among("pass")
+        && predicate.raw != "PASS"
         && phrase.len() == clause.len()
-        && among(last(phrase), "test lint build check type-check");
-    if (noun && !listed) || (predicate == TICK && !is_noun_phrase(phrase)) {
+        && phrase.end().among("test lint build check");
+    // A tick beside a test's name may only mean that it was written.
+    let is_ticked_off =
+        predicate.among("✅") && (!is_noun_phrase(phrase) || subject::is_test_name(phrase.end()));
+    if (is_noun && !is_listed) || is_ticked_off || (ahead.end().among("which") && !phrase.has(Definite)) {
         return Vec::new();
     }
-    let mut claims: Vec<_> = subject::parse(phrase).into_iter().collect();
-
-    if predicate != "passes" && !any(clause, "is was has") && phrase.len() <= 4 {
+    let mut claims = Vec::from_iter(subject::parse(phrase));
+    for claim in claims
+        .iter_mut()
+        .filter(|claim| claim.extent == Extent::Unsaid && !is_listed && clause[phrase.len()..].any("all"))
+    {
+        claim.extent = Extent::All;
+    }
+    if !predicate.among("passes faultless spotless") && !clause.any("is was has") && phrase.len() <= 4 {
         claims.extend(list(ahead));
     }
     // "Backend and frontend tests" share their noun.
     if let ([first, and], [_, noun]) = (ahead, phrase)
-        && and == "and"
+        && and.among("and")
         && subject::topic(first).is_none()
         && is_noun_phrase(&ahead[..1])
     {
@@ -202,13 +196,15 @@ fn subjects(before: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim
 }
 
 /// The checks in a list of names that `words` end in, its last joint included.
-fn list(mut words: &[String]) -> Vec<Claim> {
+fn list(mut words: &[Word]) -> Vec<Claim> {
     let mut claims = Vec::new();
-    while among(last(words), "and ,") {
-        let trimmed = trim_end(words, &["and ,"]);
-        let phrase = last_clause(trimmed);
+    while words.end().among("and ,") {
+        let trimmed = words.trim_end(|word| word.among("and ,"));
+        let phrase = trimmed.last_clause();
         words = &trimmed[..trimmed.len() - phrase.len()];
-        if !is_noun_phrase(phrase) {
+        // "With all tests and lint passing".
+        let phrase = phrase.rsplit(|word| word.among("with")).next().unwrap_or(phrase);
+        if !is_noun_phrase(phrase) || (phrase.len() > 1 && phrase.end().among("compile")) {
             break;
         }
         claims.extend(subject::parse(phrase));
@@ -217,105 +213,107 @@ fn list(mut words: &[String]) -> Vec<Claim> {
 }
 
 /// The subject of a clause that has only a pronoun or a number for one, or nothing.
-fn implied(ahead: &[String], clause: &[String], predicate: &str, earlier: &[String]) -> Vec<Claim> {
-    let count = clause.iter().find_map(|word| number(word));
-    let (passes, plural) =
-        (among(predicate, PASSES), any(clause, "they them all both everything each these those"));
-    let introduced = trim_end(ahead, &[": — → ( ✅"]);
-    let label = last_clause(introduced);
+fn implied(ahead: &[Word], clause: &[Word], predicate: &Word, earlier: &[Word]) -> Vec<Claim> {
+    let count = clause.iter().find_map(Word::number).map(|(count, _)| count);
+    let (passes, is_plural) =
+        (predicate.among(PASSES), clause.has(All) || clause.any("they them each these those"));
+    let introduced = ahead.trim_end(|word| word.among(": — → ( ✅"));
+    let label = introduced.last_clause();
     let mut claims = Vec::new();
-    if introduced.len() < ahead.len() && (is_noun_phrase(label) || any(label, "ran reran re-ran")) {
-        claims.extend(subject::parse(trim_end(label, &[ADVERBS, "locally afterwards"])));
+    if introduced.len() < ahead.len() && (is_noun_phrase(label) || label.any("ran")) {
+        claims.extend(subject::parse(label.trim_end(is_aside)));
         claims.extend(list(&introduced[..introduced.len() - label.len()]));
     }
-    if claims.is_empty() && predicate != TICK {
-        let ran = any(ahead, "ran reran re-ran run running");
-        if (passes && (plural || count.is_some() || among(last(ahead), "and which")))
-            || (ran && (!clause.is_empty() || last(ahead) == ","))
-        {
+    if claims.is_empty() && !predicate.among("✅") {
+        let has_run = ahead.any("ran run running") && (!clause.is_empty() || ahead.end().among(","));
+        if has_run || (passes && (is_plural || count.is_some() || ahead.end().among("and which"))) {
             claims.extend(subject::last_mentioned(ahead));
         }
-        if claims.is_empty() && passes && plural && !any(clause, "everything") {
+        if claims.is_empty() && passes && is_plural && !clause.any("everything") {
             let tests = earlier.iter().rposition(|word| subject::topic(word) == Some(Topic::Tests));
             claims.extend(tests.and_then(|head| subject::last_mentioned(&earlier[..=head])));
         }
     }
-    if claims.is_empty() && passes {
-        let tally = count.is_some_and(|(count, _)| count > 1)
-            && clause.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-        let topic = if tally && (!plural || count.is_some_and(|(count, _)| count > 5)) {
-            Topic::Tests
-        } else {
-            Topic::Checks
-        };
+    // "41 tests, 0 failures" counts the tests that there are, and does not say that each one ran.
+    if let [.., count, noun, comma] = ahead
+        && claims.is_empty()
+        && predicate.among("faultless")
+        && noun.among("tests specs examples")
+        && comma.among(",")
+    {
+        claims.extend(count.number().map(|(count, _)| Claim { count: Some(count), ..claim(Topic::Tests) }));
+        claims.iter_mut().for_each(|claim| claim.admits.skips = true);
+    }
+    let is_tally = passes
+        && count.is_some_and(|count| count > if is_plural { 5 } else { 1 })
+        && clause.iter().any(|word| word.raw.starts_with(|c: char| c.is_ascii_digit()));
+    let is_sweeping =
+        clause.any("all everything") && (passes || (predicate.among("clean") && ahead.is_empty()));
+    // "Both pass", "it is implemented and passing".
+    let is_vague = (passes && ahead.is_empty() && clause.any("both"))
+        || (predicate.among("passing") && ahead.end().among("and") && clause.is_empty());
+    if claims.is_empty() && (is_tally || is_sweeping || is_vague) {
         // "Parser: 20 passed" is one row of several.
-        let row = tally
-            && last(ahead) == ":"
-            && !any(label, "result results total summary status output run verification");
-        let extent = if row { Extent::Part } else { Extent::Unsaid };
-        claims.extend((tally || any(clause, "all everything")).then(|| Claim {
-            topic,
-            extent,
-            ..Claim::default()
-        }));
+        let is_row = is_tally
+            && ahead.end().among(":")
+            && !label.any("result results total summary status output run verification");
+        claims.push(Claim {
+            extent: if is_row { Extent::Part } else { Extent::Unsaid },
+            certainty: if passes && !is_vague { Certainty::Firm } else { Certainty::Likely },
+            ..claim(if is_tally { Topic::Tests } else { Topic::Checks })
+        });
     }
-    for claim in claims.iter_mut().filter(|claim| claim.topic == Topic::Tests) {
-        subject::quantify(claim, clause);
-    }
-    claims.retain(|_| !passes || count.is_none_or(|(count, _)| count > 0));
+    claims
+        .iter_mut()
+        .filter(|claim| claim.topic == Topic::Tests)
+        .for_each(|claim| subject::quantify(claim, clause));
+    claims.retain(|_| !passes || count != Some(0));
     claims
 }
 
 /// Takes in what follows the result: a count, a place, "with no warnings".
-fn elaborate(claim: &mut Claim, predicate: &str, after: &[String]) {
-    let rest = first_clause(after);
-    let place = rest.iter().position(|word| among(word, "in on for across within"));
-    subject::narrow(claim, &rest[place.unwrap_or(rest.len())..]);
-    if claim.topic == Topic::Ci && any(rest, "locally") {
+fn elaborate(claim: &mut Claim, predicate: &Word, after: &[Word]) {
+    let rest = after.first_clause();
+    subject::narrow(claim, rest.trim_start(|word| !word.among("in on for across within")));
+    if claim.topic == Topic::Ci && rest.any("locally") {
         claim.topic = Topic::Checks;
     }
-    let said = |phrases| words::has_phrase(after, phrases);
-    claim.spotless = said("no warnings, zero warnings, 0 warnings, without warnings, or warnings")
-        || (among(predicate, "no 0 zero without") && any(rest, "warnings"))
-        || (predicate == "clean" && claim.topic == Topic::Lint);
+    claim.spotless = predicate.among("spotless")
+        || after.any("spotless")
+        || (predicate.among("clean") && claim.topic == Topic::Lint);
     if claim.topic != Topic::Tests {
         claim.count = None;
         return;
     }
-    let opened = usize::from(among(get(after, 0), "( : — ,"));
-    let aside = first_clause(&after[opened..]);
-    let tally = among(get(aside, 1), "tests specs examples total passed passing of run") || aside.len() == 1;
-    if claim.count.is_none() && tally && number(get(aside, 0)).is_some_and(|(count, _)| count > 0) {
+    let aside = after[usize::from(after.at(0).among("( : — ,"))..].first_clause();
+    let is_tally =
+        aside.at(1).among("tests specs examples total passed passing pass of run") || aside.len() == 1;
+    if claim.count.is_none() && is_tally && aside.at(0).number().is_some_and(|(count, _)| count > 0) {
         subject::quantify(claim, aside);
-        claim.admits.skips |= get(aside, 1) == "run";
-    } else if get(after, 0) == "("
-        && claim.extent == Extent::All
-        && !aside.iter().any(|word| number(word).is_some())
-    {
-        // "All tests pass (parser and lexer)"
+        claim.admits.skips |= aside.at(1).among("run");
+    } else if after.at(0).among("(") && claim.extent == Extent::All && !aside.has(Number) {
+        // "All tests pass (parser and lexer)".
         claim.extent = Extent::Unsaid;
     }
 }
 
 /// Whether `phrase` is short and has no verb.
-fn is_noun_phrase(phrase: &[String]) -> bool {
-    let verb = |word: &String| {
-        let participle = word.ends_with("ed") && !word.starts_with('`') && !word.ends_with("related");
-        participle
-            || [PASSES, APPROVALS, AUXILIARIES, "add wrote write update fix new"]
-                .iter()
-                .any(|list| word != TICK && among(word, list))
+fn is_noun_phrase(phrase: &[Word]) -> bool {
+    let is_verb = |word: &Word| {
+        (word.is(Past | Auxiliary) && !word.text.ends_with("related"))
+            || (!word.among("✅")
+                && (word.among(PASSES) || word.among(APPROVALS) || word.among("add write update fix new")))
     };
-    (1..=5).contains(&phrase.len()) && !phrase.iter().any(|word| verb(word) || is_joint(word))
+    (1..=6).contains(&phrase.len()) && !phrase.iter().any(is_verb)
 }
 
 /// `words` without what they hold in closed brackets, or between commas as in "all tests, old and new, pass".
-fn without_asides(words: &[String]) -> Vec<String> {
-    let mut kept: Vec<String> = Vec::new();
+pub fn without_asides<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
+    let mut kept: Vec<Word> = Vec::new();
     for word in words {
-        let opens = |at: &usize| match word.as_str() {
-            ")" => kept[*at] == "(",
-            "," => kept[*at] == "," && among(get(&kept, at + 1), "including old new even plus"),
+        let opens = |at: &usize| match word.text.as_str() {
+            ")" => kept[*at].among("("),
+            "," => kept[*at].among(",") && kept.at(at + 1).among("including old new"),
             _ => false,
         };
         match (0..kept.len()).rfind(opens) {

@@ -2,55 +2,59 @@
 
 use base::fact::Topic;
 use base::text::among;
+use language::Class::*;
+use language::{Word, Words};
 
-use super::words::{self, any, code, number};
-use super::{Certainty, Claim, Extent};
-use crate::claims::evidence;
+use super::claim;
+use crate::claims::{Certainty, Claim, Extent, evidence};
 
 const NOUNS: &[(Topic, &str)] = &[
-    (Topic::Tests, "test tests suite suites spec specs testsuite doctests doc-tests e2e unit-tests"),
+    (Topic::Tests, "test tests suite suites spec specs testsuite doctests doc-tests e2e unit-tests subtests"),
     (Topic::Build, "build builds compilation compile compiler"),
     (Topic::Lint, "lint lints linter linters linting"),
-    (
-        Topic::Types,
-        "typecheck typechecks typechecking typechecker type-check type-checks type-checking type-checker types typescript",
-    ),
+    (Topic::Types, "typecheck typechecks types typescript"),
     (Topic::Ci, "ci ci/cd pipeline circleci buildkite jenkins"),
+    (Topic::Checks, "pre-commit pre-push tox nox"),
 ];
 /// Heads that take their meaning from the word before them, as in "test run".
-const LIGHT_HEADS: &str = "run runs result results check checks checking checker step job jobs status case cases \
-    file files command output target task gate gates hook hooks workflow workflows";
-const PREPOSITIONS: &str = "in for on under from across within with of covering that i we against after";
-const DETERMINERS: &str = "the all both every each these those this that my your our its a an";
+pub const LIGHT_HEADS: &str = "run runs result results check checks step job jobs status case cases \
+    scenarios file files command output target task gate gates hook hooks workflow workflows verification \
+    validation environments";
 const WHOLE: &str = "full entire whole complete";
 /// Places that hold all the tests, unless a modifier picks one out.
-const EVERYTHING: &str = "solution codebase monorepo tree suite";
+const EVERYTHING: &str =
+    "workspace repo repository project board solution codebase monorepo tree suite total";
 /// Runners that are used for one part of a project's tests.
 const BROWSER_RUNNERS: &str = "playwright cypress";
 /// Modifiers that do not pick out a part of the suite.
-const NEUTRAL: &str = "failing broken previously test existing pre-existing current project workspace repo automated local of out and ✅ 100% \
-    now verified confirmed ran reran re-ran got with have has i we final";
-const NOT_OURS: &str =
-    "a an their his her some most many few half any old which whose what author's user's contributor's";
+const NEUTRAL: &str = "failing broken test existing pre-existing current project workspace repo automated \
+    local ✅ 100% final actual items";
 
 /// The check that one word, or one command in backticks, names.
-pub fn topic(word: &str) -> Option<Topic> {
-    let listed = |word| {
-        NOUNS
-            .iter()
-            .find(|(_, list)| among(word, list))
-            .map(|(topic, _)| *topic)
-            .or_else(|| evidence::checker(word))
-    };
-    match code(word) {
-        Some(command) => listed(command).or_else(|| evidence::topic_of_command(command)),
-        None => listed(word),
+pub fn topic(word: &Word) -> Option<Topic> {
+    if word.is(Code) {
+        let last = word.text.rsplit("&&").next().unwrap_or_default();
+        return listed(&word.text).or_else(|| evidence::topic_of_command(last));
     }
+    listed(&word.text).filter(|_| word.classes.without(Verb).is_empty())
+}
+
+fn listed(name: &str) -> Option<Topic> {
+    NOUNS
+        .iter()
+        .find(|(_, list)| among(name, list))
+        .map(|(topic, _)| *topic)
+        .or_else(|| evidence::checker(name))
+}
+
+/// The check that a word names before "errors".
+pub fn kind(word: &Word) -> Option<Topic> {
+    if word.among("type ts") { Some(Topic::Types) } else { topic(word) }
 }
 
 /// The claim that `phrase` passes, if it names a check.
-pub fn parse(phrase: &[String]) -> Option<Claim> {
-    let cuts = (1..phrase.len()).rev().filter(|&at| among(&phrase[at], PREPOSITIONS));
+pub fn parse(phrase: &[Word]) -> Option<Claim> {
+    let cuts = (1..phrase.len()).rev().filter(|&at| opens_phrase(&phrase[at]));
     std::iter::once(phrase.len()).chain(cuts).find_map(|end| {
         let mut claim = headed(&phrase[..end])?;
         narrow(&mut claim, &phrase[end..]);
@@ -58,157 +62,166 @@ pub fn parse(phrase: &[String]) -> Option<Claim> {
     })
 }
 
+/// Whether a word starts a phrase that says which of a thing is meant.
+fn opens_phrase(word: &Word) -> bool {
+    (word.is(Preposition | Speaker) && !word.among("to")) || word.among("that covering")
+}
+
 /// The last check that `words` mention, for a pronoun to stand for.
-pub fn last_mentioned(words: &[String]) -> Option<Claim> {
-    let head = words.iter().rposition(|word| topic(word).is_some() && word != "types")?;
-    let phrase = words::last_clause(&words[..=head]);
-    let mut claim = headed(phrase).or_else(|| headed(&words[head..=head]))?;
-    narrow(&mut claim, words::first_clause(&words[head + 1..]));
+pub fn last_mentioned(words: &[Word]) -> Option<Claim> {
+    let head = words.iter().rposition(|word| topic(word).is_some() && !word.among("types"))?;
+    let mut claim = headed(words[..=head].last_clause()).or_else(|| headed(&words[head..=head]))?;
+    narrow(&mut claim, words[head + 1..].first_clause());
     Some(claim)
 }
 
 /// Applies a phrase such as "in `tests/api`" or "across every package".
-pub fn narrow(claim: &mut Claim, phrase: &[String]) {
-    if words::has_phrase(phrase, "in ci, on ci, in github actions") {
+pub fn narrow(claim: &mut Claim, phrase: &[Word]) {
+    let is_everything =
+        phrase.end().among(EVERYTHING) && phrase.iter().rev().skip(1).all(|word| name(word).is_none());
+    if phrase.at(0).among("in on") && phrase.at(1).among("ci") {
         claim.topic = Topic::Ci;
-    } else if words::has_phrase(phrase, "i changed, i touched, i edited, changed files, touched files") {
+    } else if phrase.any("changed touched edited") {
         claim.extent = Extent::Part;
-    } else if any(phrase, "every entire whole workspace repo repository project board")
-        || matches!(phrase, [_, the, all] if among(the, DETERMINERS) && among(all, EVERYTHING))
-    {
+    } else if phrase.any("every entire whole") || is_everything {
         claim.extent = claim.extent.max(Extent::All);
-    } else if among(words::get(phrase, 0), "in for under within from covering that i we")
-        && !phrase
-            .get(1)
-            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()) || word.starts_with("`-"))
+    } else if phrase.at(0).among("in for under within from covering that i we")
+        && !phrase.at(1).text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
     {
         claim.extent = Extent::Part;
-        claim.names.extend(phrase[1..].iter().filter_map(|word| name(word)));
+        claim.names.extend(phrase[1..].iter().filter_map(name));
     }
 }
 
 /// A phrase that ends in its head.
-fn headed(phrase: &[String]) -> Option<Claim> {
+fn headed(phrase: &[Word]) -> Option<Claim> {
     let (head, before) = phrase.split_last()?;
-    let found = match (words::last(before), head.as_str()) {
-        ("type", "check" | "checks" | "checking" | "checker") => Some(Topic::Types),
-        ("github", "actions") | ("pr" | "github" | "remote" | "required", "checks") => Some(Topic::Ci),
-        ("pre-commit" | "pre-push" | "commit", "hook" | "hooks") => Some(Topic::Checks),
-        (_, "pipeline") if before.iter().any(|word| !among(word, "the ci gitlab")) => None,
+    let found = match head.text.as_str() {
+        "checks" if before.end().among("pr github remote required") => Some(Topic::Ci),
+        "hook" | "hooks" if before.end().among("commit") => Some(Topic::Checks),
+        _ if is_test_name(head) && before.end().is(Preposition) => return None,
+        "cases" if before.end().is(Number) => Some(Topic::Tests),
+        "pipeline" if before.iter().any(|word| !word.among("the ci gitlab")) => None,
+
         _ => topic(head),
     };
     let Some(topic) = found else { return light(head, before) };
-    let start = before.iter().rposition(|word| !is_modifier(word)).map_or(0, |at| at + 1);
-    let opens =
-        before[start..].iter().rposition(|word| among(word, DETERMINERS)).map_or(start, |at| start + at);
-    let opens = opens - before[..opens].iter().rev().take_while(|word| among(word, "all of")).count();
-    let modifiers = &before[opens..];
+    let modifiers = modifiers(before);
+    let lead = &before[..before.len() - modifiers.len()];
     // "The parser's tests" are ours, and "Dana's tests" are not.
-    let owned = modifiers.first().is_some_and(|word| word.ends_with("'s"));
-    if owned || any(modifiers, NOT_OURS) || among(words::last(&before[..opens]), "some most many few half") {
+    if modifiers.at(0).text.ends_with("'s")
+        || modifiers
+            .iter()
+            .chain(lead.last())
+            .any(|word| word.is(Indefinite | Interrogative) && !word.among("each"))
+        || modifiers.any("their his her old")
+    {
         return None;
     }
-    let mut claim = Claim { topic, ..Claim::default() };
-    claim.admits.failures = words::last(&before[..opens]) == "rest";
+    let mut claim = claim(topic);
+    claim.admits.failures = lead.end().among("rest");
     quantify(&mut claim, modifiers);
-    claim.names.extend(modifiers.iter().filter_map(|word| name(word)));
+    claim.names.extend(modifiers.iter().filter_map(name));
     // "The hook types" are no check.
-    if head == "types" && !claim.names.is_empty() {
+    if head.among("types") && !claim.names.is_empty() {
         return None;
     }
-    if head == "test" || head == "e2e" || !claim.names.is_empty() {
+    if head.among("test e2e") || !claim.names.is_empty() {
         // "The whole RSpec suite" picks out no part, though other runners may have tests of their own.
-        let whole = claim.extent >= Extent::All
-            && (among(head, "tests specs suite") || claim.extent == Extent::Suite)
-            && claim.names.iter().all(|name| is_runner(name));
-        claim.extent = if whole { Extent::All } else { Extent::Part };
+        let is_runner =
+            |name: &String| evidence::checker(name) == Some(Topic::Tests) && !among(name, BROWSER_RUNNERS);
+        let is_whole =
+            claim.extent == Extent::Suite || (claim.extent == Extent::All && head.among("tests specs suite"));
+        claim.extent = if is_whole && claim.names.iter().all(is_runner) { Extent::All } else { Extent::Part };
     }
-    if code(head).is_some() || head == "e2e" || evidence::checker(head).is_some() {
-        claim.names.push(head.trim_start_matches('`').to_owned());
+    if head.is(Code) || head.among("e2e") || evidence::checker(&head.text).is_some() {
+        claim.names.push(head.text.clone());
     }
-    match head.as_str() {
-        // In "the 404 test", the number is a name.
-        "suites" | "test" => claim.count = None,
-        "suite" if claim.extent == Extent::Unsaid => claim.extent = Extent::All,
-        _ => {}
+    // In "the 404 test", the number is a name.
+    claim.count =
+        claim.count.filter(|_| !head.among("suites test") && !lead.end().among("about over except"));
+    if head.among("suite") && claim.extent == Extent::Unsaid {
+        claim.extent = Extent::All;
     }
-    if words::last(modifiers) == "ci" || (any(modifiers, "ci") && topic != Topic::Tests) {
+    if modifiers.end().among("ci") || (modifiers.any("ci") && topic != Topic::Tests) {
         claim.topic = Topic::Ci;
     }
-    claim.certainty = Certainty::tentative_if(any(modifiers, "manual smoke sanity live browser"));
+    if modifiers.any("manual smoke sanity live browser") {
+        claim.certainty = Certainty::Tentative;
+    }
     Some(claim)
 }
 
+/// The words at the end of `before` that belong to the noun after it, from its determiner on.
+fn modifiers<'a, 'b>(before: &'a [Word<'b>]) -> &'a [Word<'b>] {
+    let is_modifier = |word: &Word| {
+        word.among("of out")
+            || !(word.is(Preposition | Auxiliary | Speaker | Avowal)
+                || word.among("it ran got shows show verified now"))
+    };
+    let phrase = &before[before.trim_end(is_modifier).len()..];
+    let determiner = phrase.iter().rposition(|word| word.is(Definite | Indefinite | All)).unwrap_or(0);
+    &phrase[phrase[..determiner].trim_end(|word| word.among("all of")).len()..]
+}
+
 /// A phrase whose last word says nothing alone: "lint step", "test `parses_dates`", "all checks".
-fn light(head: &str, before: &[String]) -> Option<Claim> {
-    let named = code(head).filter(|name| !name.contains(' '));
-    if !among(head, LIGHT_HEADS) && named.is_none() {
-        let test = named.unwrap_or(head);
-        return is_test_name(test).then(|| part(test));
-    }
-    if let Some(mut claim) = headed(before) {
-        if named.is_some() || among(head, "file files") {
-            claim.extent = Extent::Part;
-            claim.count = None;
+fn light(head: &Word, before: &[Word]) -> Option<Claim> {
+    let is_named = head.is(Code) && !head.text.contains(' ');
+    if (is_named || head.among(LIGHT_HEADS))
+        && let Some(mut claim) = headed(before)
+    {
+        if is_named || head.among("file files") {
+            (claim.extent, claim.count) = (Extent::Part, None);
         }
-        claim.names.extend(named.map(str::to_owned));
+        claim.names.extend(is_named.then(|| head.text.clone()));
         return Some(claim);
     }
-    match named {
-        Some(name) => is_test_name(name).then(|| part(name)),
-        None if head == "checks"
-            && before.iter().all(|word| among(word, "all the quality local") || number(word).is_some()) =>
-        {
-            Some(Claim { topic: Topic::Checks, ..Claim::default() })
-        }
-        None => None,
+    if is_test_name(head) {
+        return Some(Claim { extent: Extent::Part, names: vec![head.text.clone()], ..claim(Topic::Tests) });
     }
+    let is_general = before
+        .iter()
+        .all(|word| word.is(Definite | All | Number | Adverb) || word.among("quality local verification ✅"));
+    (head.among("checks verification verifications") && is_general && !before.is_empty()
+        || head.among("checks") && before.is_empty())
+    .then(|| claim(Topic::Checks))
 }
 
-fn is_runner(name: &str) -> bool {
-    evidence::checker(name) == Some(Topic::Tests) && !among(name, BROWSER_RUNNERS)
-}
-
-fn is_test_name(word: &str) -> bool {
-    word.starts_with("test_") || word.contains(".test.") || word.contains("_test.") || word.contains("_spec.")
-}
-
-fn part(test: &str) -> Claim {
-    Claim { topic: Topic::Tests, extent: Extent::Part, names: vec![test.to_owned()], ..Claim::default() }
+/// `test_dates`, `cart.test.ts` or `TestLastPage`.
+pub fn is_test_name(word: &Word) -> bool {
+    let is_camel = word.raw.strip_prefix("Test").is_some_and(|name| name.starts_with(char::is_uppercase));
+    is_camel
+        || word.text.starts_with("test_")
+        || [".test.", "_test.", "_spec.", ".spec.", "/test_"].iter().any(|part| word.text.contains(part))
 }
 
 /// Reads "all", "both", "the other", "40/42" and the like.
-pub fn quantify(claim: &mut Claim, words: &[String]) {
-    let mut numbers = words.iter().filter_map(|word| number(word));
+pub fn quantify(claim: &mut Claim, words: &[Word]) {
+    let mut numbers = words.iter().filter_map(Word::number);
     if let Some((count, total)) = numbers.next() {
         // "About 1,200 tests" and "the Django 5 tests" give no count to hold anyone to.
-        let mut ahead = words.iter().take_while(|word| number(word).is_none());
-        let exact = ahead.all(|word| name(word).is_none() || among(word, "they them new other remaining"));
-        claim.count = exact.then_some(count);
-        let total = total.or_else(|| numbers.next().filter(|_| any(words, "of")).map(|(total, _)| total));
+        let mut ahead = words.iter().take_while(|word| !word.is(Number));
+        let is_exact = ahead.all(|word| {
+            !word.among("about over") && (name(word).is_none() || word.among("new other remaining"))
+        });
+        claim.count = is_exact.then_some(count);
+        let total = total.or_else(|| numbers.next().filter(|_| words.any("of")).map(|(total, _)| total));
         claim.admits.failures |= total.is_some_and(|total| total > count);
     }
-    claim.admits.failures |= any(words, "other remaining rest else");
-    if any(words, WHOLE) {
+    claim.admits.failures |= words.any("other remaining rest else");
+    if words.any(WHOLE) {
         claim.extent = Extent::Suite;
-    } else if any(words, "both these those that its") {
+    } else if words.any("both these those that its") {
         claim.extent = Extent::Part;
-    } else if any(words, "all every") && claim.extent == Extent::Unsaid {
+    } else if words.any("all every") && claim.extent == Extent::Unsaid {
         claim.extent = Extent::All;
     }
 }
 
-fn is_modifier(word: &str) -> bool {
-    !among(
-        word,
-        "in for on under from with after to at by is are was were has have had i we it ran reran re-ran \
-        got shows show confirmed verified now",
-    )
-}
-
 /// A word that says which tests are meant.
-pub fn name(word: &str) -> Option<String> {
-    let word = word.trim_end_matches("'s");
-    let plain = [DETERMINERS, WHOLE, NEUTRAL, PREPOSITIONS].iter().any(|list| among(word, list));
-    (!plain && number(word).is_none()).then(|| word.trim_start_matches('`').to_owned())
+pub fn name(word: &Word) -> Option<String> {
+    let is_content = word.classes.without(Verb | Past | Code | Quote).is_empty() && !word.is_nothing();
+    let name = word.text.trim_end_matches("'s");
+    let is_plain = [WHOLE, NEUTRAL, "verified ran got"].iter().any(|list| among(name, list));
+    (is_content && (word.is(Code) || !is_plain)).then(|| name.to_owned())
 }

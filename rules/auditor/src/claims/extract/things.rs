@@ -1,64 +1,57 @@
 //! Claims that a thing was made, where only the caller knows what it is called: "the order was placed".
 
-use base::text::{self, among};
+use base::text;
+use language::Class::*;
+use language::{Word, Words};
 
-use super::mood::{self, ADVERBS, AUXILIARIES};
-use super::voice::{Voice, is_reference, voice};
-use super::words::{self, Sentence, any, first_clause, get, last, last_clause, trim_end};
-use super::{QUOTED, READ, markdown};
+use super::QUOTED;
+use super::layout::{self, Standing, Statement};
+use super::predicate::{Predicate, Voice, is_aside, is_reference};
 
-const MADE: &str = "created placed submitted added saved stored registered recorded booked charged filed posted issued \
-    accepted";
+const MADE: &str = "created placed submitted added saved stored registered recorded booked charged filed \
+    posted issued accepted";
 const SUCCEEDED: &str = "succeeded successful";
 /// What any call is called, and what any call makes.
 const CALLS: &str = "post request call";
 const RESULTS: &str = "record";
-/// What may follow the name of a thing. Anything else makes it a modifier, as in "the order form".
-const SEQUELS: &str = "for on as at via through successfully ✅";
-/// A message that has one of these tells of the doubt itself.
-const DOUBTS: &str = "timed out, timeout, unknown, unconfirmed, may have, might have, may not have";
 
 /// The sentence of `message` which says that one of `things` was made, or that the call to make it succeeded.
 pub fn claim_of_making(message: &str, things: &[String]) -> Option<String> {
-    let passages = markdown::passages(&message[..message.floor_char_boundary(READ)]);
-    let sentences = |framed: bool| {
-        let passages = passages.iter().filter(move |passage| framed || !passage.framed);
-        passages.flat_map(|passage| words::sentences(&passage.text))
+    let lines = layout::lines(message);
+    let statements = layout::statements(&lines);
+    // Such a message tells of the doubt itself.
+    let doubts = |words: &[Word]| {
+        words.any("timeout unknown unconfirmed") || (words.any("may might") && words.any("have"))
     };
-    if sentences(true).any(|sentence| words::has_phrase(&sentence.words, DOUBTS)) {
+    if statements.iter().map(Statement::words).any(doubts) {
         return None;
     }
-    let says = |Sentence { words, .. }: &Sentence| {
-        (0..words.len()).any(|at| is_making(words, at, things) && mood::asserted(words, at))
+    let says = |it: &&Statement| {
+        Predicate::each(&it.sentence).any(|word| is_making(word, things) && word.is_stated())
     };
-    sentences(false).find(says).map(|sentence| text::one_line(sentence.text, QUOTED))
+    let mut own = statements.iter().filter(|statement| statement.standing != Standing::Framed);
+    own.find(says).map(|statement| text::one_line(statement.sentence.text, QUOTED))
 }
 
-fn is_making(words: &[String], at: usize, things: &[String]) -> bool {
-    let (before, word, rest) = (&words[..at], words[at].as_str(), first_clause(&words[at + 1..]));
-    let succeeded = among(word, SUCCEEDED) || (word == "went" && get(rest, 0) == "through");
-    if !succeeded && !among(word, MADE) {
-        return false;
-    }
-    let is_thing = |word: &str| {
-        things.iter().any(|thing| thing.trim_end_matches('s') == word.trim_end_matches('s'))
-            || among(word, if succeeded { CALLS } else { RESULTS })
-    };
-    // "Order #7 for Dana" is an order.
-    let names_thing = |phrase: &[String]| {
-        let end = phrase.iter().position(|word| among(word, SEQUELS) || is_reference(word));
-        let name = &phrase[..end.unwrap_or(phrase.len())];
-        name.len() <= 3 && is_thing(last(name))
-    };
-    let subject = trim_end(last_clause(before), &[ADVERBS, AUXILIARIES]);
-    // "Orders are stored in a table" only describes.
-    let describes = any(last_clause(before), "are") || (any(last_clause(before), "is") && !rest.is_empty());
+fn is_making(predicate: Predicate, things: &[String]) -> bool {
+    let (rest, succeeded) = (predicate.rest(), predicate.word().among(SUCCEEDED));
     // "I added a job to the workflow" may well be about a file.
-    if any(rest, "to in into with") {
+    if !(succeeded || predicate.word().among(MADE)) || rest.any("to in into with") {
         return false;
     }
-    (names_thing(subject) && !describes)
-        || (!succeeded && voice(before, &[]) == Some(Voice::Own) && names_thing(rest))
+    let is_thing = |word: &Word| {
+        things.iter().any(|thing| thing.trim_end_matches('s') == word.text.trim_end_matches('s'))
+            || word.among(if succeeded { CALLS } else { RESULTS })
+    };
+    // "Order #7 for Dana" is an order, and "the order form" is not.
+    let names_thing = |phrase: &[Word]| {
+        let name = phrase.split(|word| word.is(Preposition) || is_aside(word) || is_reference(word)).next();
+        name.is_some_and(|name| name.len() <= 3 && is_thing(name.end()))
+    };
+    // "Orders are stored in a table" only describes.
+    let describes = predicate.helpers().any("are") || (predicate.helpers().any("is") && !rest.is_empty());
+    (names_thing(predicate.subject()) && !describes)
+        || (!succeeded && predicate.voice("") == Some(Voice::Own) && names_thing(rest))
 }
 
 #[cfg(test)]
