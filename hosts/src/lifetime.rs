@@ -27,10 +27,16 @@ impl Host {
         self == Self::Codex && (line.split(' ').nth(1) == Some("app-server") || is_served())
     }
 
+    /// Whether the host's own program goes by this name. Its releases may have the platform in theirs.
+    pub fn is_program(self, name: &str) -> bool {
+        let is_release = |rest: &str| rest.starts_with("-x86_64") || rest.starts_with("-aarch64");
+        name.strip_prefix(self.name()).is_some_and(|rest| matches!(rest, "" | ".exe") || is_release(rest))
+    }
+
     /// Whether a process may be a window onto such a daemon.
     pub fn is_client(self, name: &str, line: &str) -> bool {
         let is_headless = |verb| among(verb, "app-server exec e review mcp mcp-server sandbox login");
-        name.starts_with(self.name()) && !line.split(' ').nth(1).is_some_and(is_headless)
+        self.is_program(name) && !line.split(' ').nth(1).is_some_and(is_headless)
     }
 
     /// Whether the session goes on in another work tree after this call.

@@ -1,6 +1,6 @@
 //! The other open sessions and their work, as the guard asks of them.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::BTreeMap;
 use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,8 @@ use base::effect::GitOp;
 use base::event::Call;
 use base::marks::Marks;
 use base::{Effect, OrLog, Time, Verdict, paths, receipt};
-use checkpoints::{Authors, hands};
+use checkpoints::Authors;
+use checkpoints::hands::{self, Hand};
 use guard::Situation;
 use guard::others::{self, Changed, Company};
 
@@ -63,14 +64,18 @@ pub(crate) fn note_staged(hook: &Hook, effects: &[Effect]) {
 }
 
 impl Others<'_> {
-    /// A session that started this one has handed its work over, as to a subagent.
+    /// A session that started this one has handed its work over, as to a subagent. One that rests in this one's window
+    /// is the chat that the user has left.
     fn live(&self) -> &[Member] {
         self.live.get_or_init(|| {
-            let mut live = Member::live(self.hook.home);
-            live.retain(|it| it.id != self.hook.event.session);
-            let callers =
-                if live.is_empty() { Vec::new() } else { disk::processes::sessions_of(parent_id()) };
-            live.retain(|it| !callers.contains(&it.id));
+            let home = self.hook.home;
+            let (own, mut live): (Vec<_>, Vec<_>) =
+                Member::live(home).into_iter().partition(|it| it.id == self.hook.event.session);
+            let callers = LazyCell::new(|| disk::processes::sessions_of(parent_id()));
+            let is_left = |other: &Member| {
+                own.iter().any(|own| own.seat.is_same_window(&other.seat)) && other.rests(home)
+            };
+            live.retain(|other| !callers.contains(&other.id) && !is_left(other));
             live
         })
     }
@@ -80,7 +85,7 @@ impl Others<'_> {
     }
 
     /// `hands`, with those of cleared sessions put down to the ones that carry on for them.
-    fn inherited(&self, mut hands: Vec<(PathBuf, hands::Hand)>) -> Vec<(PathBuf, hands::Hand)> {
+    fn inherited(&self, mut hands: Vec<(PathBuf, Hand)>) -> Vec<(PathBuf, Hand)> {
         let mut heirs = BTreeMap::new();
         for (_, hand) in &mut hands {
             let heir =
@@ -104,7 +109,7 @@ impl Company for Others<'_> {
     fn in_turn_at(&self, root: &Path) -> Option<String> {
         let home = self.hook.home;
         // Its subagents may work elsewhere, and go on when it rests.
-        let calls = std::cell::LazyCell::new(|| hands::under_way(home, root));
+        let calls = LazyCell::new(|| hands::under_way(home, root));
         let is_writing = |other: &Member| {
             calls.iter().any(|(by, named)| *by == other.id && named.iter().any(|it| it.starts_with(root)))
         };
@@ -117,7 +122,7 @@ impl Company for Others<'_> {
             return Vec::new();
         }
         let home = self.hook.home;
-        let is_theirs = |(path, hand): &(PathBuf, hands::Hand)| wanted(path) && self.is_other(&hand.session);
+        let is_theirs = |(path, hand): &(PathBuf, Hand)| wanted(path) && self.is_other(&hand.session);
         // A fresh look costs as much as a checkpoint.
         let may_be = self.inherited(hands::last_seen(home, root)).iter().any(is_theirs)
             || hands::under_way(home, root).iter().any(|(session, _)| self.is_other(session));

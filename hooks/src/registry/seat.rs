@@ -82,6 +82,13 @@ impl Seat {
         if self.is_shared { self.client } else { Some(self.process) }
     }
 
+    /// Whether both are known to be shown in one window, which shows one session at a time.
+    pub fn is_same_window(&self, other: &Self) -> bool {
+        self.is_host
+            && self.window().is_some()
+            && (self.window(), &self.namespace) == (other.window(), &other.namespace)
+    }
+
     /// Whether the session is still open, if the processes show that. A daemon finishes the turn of a window that
     /// has been closed.
     pub fn is_open(&self, rests: impl FnOnce() -> bool) -> Option<bool> {
@@ -105,7 +112,7 @@ fn host_process(hook: &Hook) -> Option<(u32, String)> {
         true => (above, terminals::parent_and_line(above)?.1),
         false => (parent_id(), line),
     };
-    program(&line).starts_with(hook.host.name()).then_some((id, line))
+    hook.host.is_program(&program(&line)).then_some((id, line))
 }
 
 /// Nothing that a daemon tells a hook names its client. It is the one whose terminal has just been typed in, and
