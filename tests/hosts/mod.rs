@@ -13,6 +13,7 @@ mod real_hosts {
     mod routines;
     mod rules;
     mod sessions;
+    mod terminals;
     mod tools;
     mod watch;
     mod week;

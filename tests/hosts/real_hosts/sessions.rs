@@ -4,10 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
-use serde_json::{Value, json};
-use support::{Output, RealHost, Rig, Step, assert_says, need};
+use serde_json::json;
+use support::{Output, RealHost, Rig, Step, assert_says};
 
 use super::wired;
 
@@ -68,51 +67,6 @@ fn claude_code_is_told_when_it_writes_to_the_checkout_that_it_has_left() {
         let heard = rig.run(RealHost::Claude, [enter, Step::shell("echo x >>README.md"), stray]);
         assert!(!heard[2].contains("main checkout"), "{heard:#?}");
         assert_says(&heard[3], &["writes to the main checkout", "worktrees/two/README.md"]);
-    });
-}
-
-#[track_caller]
-fn eventually(what: &str, is_so: impl Fn() -> bool) {
-    let nap = || thread::sleep(Duration::from_millis(200));
-    assert!((0..300).any(|_| is_so() || (nap(), false).1), "never saw {what}");
-}
-
-#[test]
-fn under_codexs_daemon_each_session_has_its_own_pane_until_that_is_closed() {
-    if need::TMUX.is_lacking() {
-        return;
-    }
-    wired(|rig| {
-        rig.trust_hooks();
-        let config = rig.scene.read("~/.codex/config.toml").replace("daemon_auto_start = false", "");
-        let trust = format!("[projects.{:?}]\ntrust_level = 'trusted'", rig.scene.project);
-        // For the older model, it would open on an offer of a newer one.
-        rig.scene
-            .write("~/.codex/config.toml", format!("{}\n{trust}", config.replace("gpt-5.5", "gpt-6-sol")));
-        let socket = rig.scene.path("~/tmux");
-        let tmux =
-            |args: &[&str]| Output::of(rig.command("tmux").arg("-S").arg(&socket).args(args), "").success();
-        let shows = |pane, words| eventually(words, || tmux(&["capture-pane", "-pt", pane]).contains(words));
-        let panes = || {
-            let sessions = rig.harness(&["sessions", "--json"]).json();
-            let pane =
-                |it: &Value| format!("{} in {}", it["focus"], it["terminal"]["pane"]["id"]).replace('"', "");
-            sessions.as_array().unwrap().iter().map(pane).collect::<Vec<_>>()
-        };
-        for (open, pane, task) in [("new-session", "%0", "first"), ("new-window", "%1", "second")] {
-            tmux(&[open, "-d", "codex"]);
-            shows(pane, "GPT-6");
-            tmux(&["send-keys", "-t", pane, task]);
-            shows(pane, task);
-            thread::sleep(Duration::from_secs(1));
-            tmux(&["send-keys", "-t", pane, "Enter"]);
-            shows(pane, "Worked for");
-        }
-        assert_eq!(panes(), ["second in %1", "first in %0"]);
-        tmux(&["kill-pane", "-t", "%1"]);
-        // The daemon's own goodbye takes a minute.
-        thread::sleep(Duration::from_secs(5));
-        assert_eq!(panes(), ["first in %0"]);
     });
 }
 
