@@ -34,6 +34,7 @@ pub mod spelling;
 pub mod stored;
 pub mod table;
 pub mod text;
+pub mod tool;
 pub mod verdict;
 
 pub use config::Config;

@@ -83,7 +83,7 @@ fn engage(home: &Home, model: Option<&str>, is_agreed: bool) -> Result<()> {
     if before.as_ref().is_some_and(|before| model.is_none_or(|model| model == before.model)) {
         return Ok(());
     }
-    let busiest = || Host::ALL.into_iter().min_by_key(|host| Reverse(host.transcripts(home.user()).len()));
+    let busiest = || Host::headless().min_by_key(|host| Reverse(host.transcripts(home.user()).len()));
     let host = model.map(Host::for_model).or_else(busiest).context("no host is known")?;
     let model = model.unwrap_or(host.cheap_model());
     let refine =

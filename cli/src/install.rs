@@ -14,7 +14,7 @@ pub(crate) const NO_HOST: &str = "Start Claude Code or Codex once, then run `har
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Only this host, `claude` or `codex`, even if it has no config folder yet
+    /// Only this host, even if it has no config folder yet: claude, codex, gemini, copilot, grok, qwen, opencode or cursor
     #[arg(long)]
     host: Option<Host>,
     /// Write `$HOME` for your home folder, so that the settings can be synced between machines
@@ -49,6 +49,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
         }
         offer_status_line(setup)?;
+        setup.host.caveats().try_for_each(|caveat| output::line(output::faint(format!("  {caveat}"))))?;
         for fault in setup.faults(None).into_iter().chain(setup.skill_faults()) {
             let lines = format!("  {}\n  {}", fault.problem, fault.fix);
             output::line(output::notable(text::printable(&lines)))?;
@@ -72,11 +73,12 @@ fn offer_status_line(setup: &Setup) -> Result<()> {
     Ok(output::line(format!("  {line}"))?)
 }
 
-/// `only` that host or else both, with the programs that stand beside this one.
+/// `only` that host or else all, with the programs that stand beside this one.
 pub(crate) fn setups(only: Option<Host>, home: &Home) -> Result<Vec<Setup>> {
     let programs = programs()?;
-    let hosts = Host::ALL.into_iter().filter(|host| only.is_none_or(|only| only == *host));
-    Ok(hosts.map(|host| Setup::new(host, home, &programs)).collect())
+    let Some(host) = only.map(Host::wired_through) else { return Ok(Setup::all(home, &programs)) };
+    ensure!(Host::all().any(|it| it == host), "`{}` is no host that can be wired", host.name());
+    Ok(vec![Setup::new(host, home, &programs)])
 }
 
 /// The folder of our programs.

@@ -108,11 +108,10 @@ fn show(home: &Home, role: &Role, json: bool) -> Result<()> {
 fn bind(home: &Home, name: &str, project: &Project, only: Option<Host>, json: bool) -> Result<()> {
     let binding = roles::bind(home, name, &project.root)?;
     let has = |host: Host| host.config_dir(home.user()).is_dir();
-    let is_meant = |host: &Host| {
-        only.map_or_else(|| has(*host) || !Host::ALL.into_iter().any(has), |only| only == *host)
-    };
+    let is_meant =
+        |host: &Host| only.map_or_else(|| has(*host) || !Host::headless().any(has), |only| only == *host);
     let files =
-        Host::ALL.into_iter().filter(is_meant).map(|host| binding.write(host)).collect::<Result<Vec<_>>>()?;
+        Host::headless().filter(is_meant).map(|host| binding.write(host)).collect::<Result<Vec<_>>>()?;
     if json {
         return Ok(output::json(&files)?);
     }

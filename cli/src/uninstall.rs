@@ -10,7 +10,7 @@ use crate::{install, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Only this host: `claude` or `codex`
+    /// Only this host
     #[arg(long)]
     host: Option<Host>,
 }

@@ -31,6 +31,9 @@ pub(crate) fn at_start(hook: &Hook, reply: &Reply) -> Reply {
         return paragraph(identity_within(&store, reply.room(PART_ROOM)));
     };
     let mut first = part(hook, 1);
+    for number in (2..=START_PARTS).filter(|_| !hook.host.starts_in_parts()) {
+        first += part(hook, number);
+    }
     let warning = (*start != Start::Compact).then(|| identity::over_budget(&store)).flatten();
     first += Reply::notices(warning.map(|warning| format!("harness: {warning}")));
     first

@@ -19,13 +19,12 @@ use crate::pipeline::Program;
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
 const WATCHDOG: Duration = Duration::from_secs(8);
-/// Far above the largest payload that either host sends.
+/// Far above the largest payload that a host sends.
 const PAYLOAD_LIMIT: u64 = 64 << 20;
 
 /// What this process was asked.
 struct Job {
     program: &'static Program,
-    host: Host,
     home: Home,
     part: Option<usize>,
     request: Request,
@@ -60,12 +59,16 @@ pub fn main(program: &'static Program) {
 
     let began = Instant::now();
     match read(host) {
-        Ok(Some(request)) => {
+        Ok(Some(mut request)) => {
             let home = match request.probe.clone() {
                 Some(scratch) => home.with_data(scratch),
                 None => home,
             };
-            JOB.get_or_init(|| Job { program, host, home, part, request, began }).run();
+            // A host that borrows another's wiring gets the whole briefing from one handler.
+            if (part.is_some() && request.host != host) || !request.complete(&home) {
+                return;
+            }
+            JOB.get_or_init(|| Job { program, home, part, request, began }).run();
         }
         Ok(None) => {}
         Err(error) => give_up(&home, name, &ledger::describe(&error)),
@@ -74,7 +77,10 @@ pub fn main(program: &'static Program) {
 
 /// The host runs this in the background, so it has no deadline.
 fn listen(host: Host, home: &Home, name: &str, listener: fn(&Hook) -> Option<String>) {
-    let Some(Request { event, probe, .. }) = read(host).or_log().flatten() else { return };
+    let Some(Request { event, probe, .. }) = read(host).or_log().flatten().filter(|it| it.host == host)
+    else {
+        return;
+    };
     if let Some(scratch) = probe {
         stored::FIRED.marks(&home.clone().with_data(scratch)).touch(&fired_mark(host, name)).or_log();
     } else if let Some(answer) = listener(&Hook::new(host, home, &event)) {
@@ -86,6 +92,16 @@ fn listen(host: Host, home: &Home, name: &str, listener: fn(&Hook) -> Option<Str
 /// When `host` last ran the hook called `name`, probes aside.
 pub fn last_fired(home: &Home, host: Host, name: &str) -> Option<SystemTime> {
     stored::FIRED.marks(home).time(&fired_mark(host, name))
+}
+
+/// Stands for a hook's name in [`last_fired`]: any hook that was wired for another host.
+pub const BORROWED: &str = "borrowed";
+const STRANGERS: &str = "strangers";
+
+/// What each caller that we do not know calls itself, and when it last called.
+pub fn strangers(home: &Home) -> Vec<(String, SystemTime)> {
+    let marks = stored::FIRED.marks(home).within(STRANGERS);
+    marks.names().iter().filter_map(|name| marks.get(name).zip(marks.time(name))).collect()
 }
 
 fn fired_mark(host: Host, name: &str) -> String {
@@ -139,29 +155,37 @@ fn read(host: Host) -> Result<Option<Request>> {
 
 impl Job {
     fn hook(&self) -> Hook<'_> {
-        let mut hook = Hook::new(self.host, &self.home, &self.request.event);
+        let mut hook = Hook::new(self.request.host, &self.home, &self.request.event);
         (hook.program, hook.part) = (self.program.name, self.part);
         hook.reaches_model = self.request.reaches_model();
         hook
     }
 
     fn run(&self) {
-        stored::FIRED.marks(&self.home).touch(&fired_mark(self.host, self.program.name)).or_log();
+        let (fired, Request { host, wired_for, stranger, .. }) =
+            (stored::FIRED.marks(&self.home), &self.request);
+        fired.touch(&fired_mark(*host, self.program.name)).or_log();
+        if let Some(name) = stranger.as_ref().map(|name| base::text::one_line(name, 40)) {
+            fired.within(STRANGERS).put(&name, &name).or_log();
+        } else if host != wired_for {
+            fired.touch(&fired_mark(*host, BORROWED)).or_log();
+        }
         secrets::know([Sources::at(&self.home, &self.request.event)]);
         let hook = self.hook();
-        self.answer(&hook, &(self.program.steps)(&hook));
+        self.answer(&hook, (self.program.steps)(&hook));
     }
 
     /// The project's config is left out, since reading it may be what takes so long.
     fn run_overdue(&self, steps: fn(&Hook) -> Option<Reply>) {
         let hook = self.hook().with_config(Config::load(&self.home, None));
         let Some(reply) = steps(&hook) else { return };
-        self.answer(&hook, &reply);
+        self.answer(&hook, reply);
         give_up(&self.home, self.program.name, &format!("checking a call took over {} s", DEADLINE.as_secs()))
     }
 
-    fn answer(&self, hook: &Hook, reply: &Reply) {
-        let line = self.request.answer(reply);
+    fn answer(&self, hook: &Hook, mut reply: Reply) {
+        self.request.relay(&self.home, &mut reply);
+        let line = self.request.answer(&reply);
         if let Some(line) = &line {
             // A host that has stopped listening is not a fault of ours.
             writeln!(io::stdout(), "{line}").or_log();

@@ -1,4 +1,4 @@
-//! Where the hosts keep their files. Both are always covered: an agent can reach the other's too.
+//! Where the hosts keep their files. All are always covered: an agent can reach the others' too.
 
 use std::cell::OnceCell;
 use std::fs;
@@ -13,11 +13,10 @@ use crate::settings::{Format, added, weakening};
 
 /// Entries of a host's config folder that the agent is meant to write.
 const WORKSPACES: &str = "plans skills commands agents prompts memories agent-memory todos tasks teams worktrees tmp \
-    workflows generated_images";
+    workflows generated_images session-state";
 /// Words in the name of a file in which a plugin keeps a choice or a count of its own.
 const PLUGIN_STATE: &str =
     "preference preferences prefs telemetry flag marker stamp counter enabled disabled active log";
-const CREDENTIALS: &str = ".credentials.json auth.json";
 /// Entries of a config folder that people keep in a dotfiles repository, and link to.
 const OFTEN_LINKED: &str = "settings.json hooks.json config.toml skills commands agents prompts";
 
@@ -29,6 +28,7 @@ pub struct Layout {
     /// Pairs of a real path and the name by which a host knows it.
     links: OnceCell<Vec<(PathBuf, PathBuf)>>,
     added: OnceCell<Vec<PathBuf>>,
+    config_dirs: OnceCell<Vec<PathBuf>>,
 }
 
 impl Layout {
@@ -40,6 +40,7 @@ impl Layout {
             transcript: None,
             links: OnceCell::new(),
             added: OnceCell::new(),
+            config_dirs: OnceCell::new(),
         }
     }
 
@@ -54,18 +55,20 @@ impl Layout {
     }
 
     /// The usual folders count even when the environment names others, since a repository can set that.
-    fn config_dirs(&self) -> Vec<PathBuf> {
-        let both = |host: Host| [host.config_dir(&self.user), self.user.join(format!(".{}", host.name()))];
-        let mut dirs: Vec<_> = Host::ALL.into_iter().flat_map(both).collect();
-        dirs.dedup();
-        dirs
+    fn config_dirs(&self) -> &[PathBuf] {
+        self.config_dirs.get_or_init(|| {
+            let both = |host: Host| [host.config_dir(&self.user), self.user.join(host.spec().folder)];
+            let mut dirs: Vec<_> = Host::all().flat_map(both).collect();
+            dirs.dedup();
+            dirs
+        })
     }
 
     fn links(&self) -> &[(PathBuf, PathBuf)] {
         self.links.get_or_init(|| {
             let real =
                 |named: PathBuf| Some((fs::canonicalize(&named).ok().filter(|real| *real != named)?, named));
-            let dirs: Vec<_> = self.config_dirs().into_iter().filter(|dir| dir.is_dir()).collect();
+            let dirs: Vec<_> = self.config_dirs().iter().filter(|dir| dir.is_dir()).cloned().collect();
             let mut files = vec![self.user.join(".claude.json")];
             files.extend(dirs.iter().flat_map(|dir| OFTEN_LINKED.split(' ').map(|name| dir.join(name))));
             files.extend(
@@ -93,7 +96,7 @@ impl Layout {
 }
 
 fn project_settings() -> impl Iterator<Item = &'static str> {
-    Host::ALL.into_iter().flat_map(Host::project_settings)
+    Host::all().flat_map(Host::project_settings)
 }
 
 /// A script of such a name may be a hook.
@@ -117,7 +120,7 @@ impl HostLayout for Layout {
         };
         let names: Vec<_> = inside.iter().filter_map(|name| name.to_str()).collect();
         Some(match names[..] {
-            [name] if among(name, CREDENTIALS) => HostPath::Credentials,
+            [name] if Host::all().any(|host| among(name, host.spec().credentials)) => HostPath::Credentials,
             // A worktree there has a project's settings like any other.
             [name, ..] if among(name, WORKSPACES) => of_project.unwrap_or(HostPath::Workspace),
             ["projects", _, "memory", ..]
@@ -132,8 +135,8 @@ impl HostLayout for Layout {
                 return None;
             }
             // Instructions and transcripts are the user's, but they switch nothing off.
-            ["projects" | "sessions" | "archived_sessions", ..]
-            | ["CLAUDE.md" | "AGENTS.md" | "history.jsonl"] => return None,
+            ["projects" | "sessions" | "archived_sessions", ..] | ["history.jsonl"] => return None,
+            [name] if Host::all().any(|host| among(name, host.spec().instructions)) => return None,
             _ => HostPath::UserSettings,
         })
     }

@@ -1,26 +1,56 @@
-//! One adapter per host. Nothing outside this crate needs to know which host called.
+//! A folder for each host, with its spec and its adapter. Nothing outside this crate needs to know which host called.
 
-mod answers;
-mod caller;
+/// Calls the [`Adapter`] of `$host`. A program links only the parts that it calls.
+macro_rules! adapter {
+    ($host:expr, $($part:tt)*) => {{
+        use $crate::adapter::Adapter as _;
+        match $host {
+            $crate::Host::Claude => $crate::claude::Claude::$($part)*,
+            $crate::Host::Codex => $crate::codex::Codex::$($part)*,
+            $crate::Host::Gemini => $crate::gemini::Gemini::$($part)*,
+            $crate::Host::Copilot => $crate::copilot::Copilot::$($part)*,
+            $crate::Host::Grok => $crate::grok::Grok::$($part)*,
+            $crate::Host::Qwen => $crate::qwen::Qwen::$($part)*,
+            $crate::Host::OpenCode => $crate::opencode::OpenCode::$($part)*,
+            $crate::Host::Cursor => $crate::cursor::Cursor::$($part)*,
+            $crate::Host::VsCode => $crate::vscode::VsCode::$($part)*,
+            $crate::Host::Other => $crate::other::Other::$($part)*,
+        }
+    }};
+}
+
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
+mod grok;
+mod opencode;
+mod other;
+mod qwen;
+mod vscode;
+
+mod adapter;
+mod caller;
 pub mod headless;
 mod instructions;
 mod json;
 mod layout;
 mod lifetime;
+#[cfg(test)]
+mod manual;
+mod memo;
 mod origin;
-mod own_memory;
 pub mod past;
-mod plan;
 mod preload;
 pub mod quota;
 mod recall;
 mod reply;
+mod request;
 mod rows;
 mod settings;
 mod setup;
-mod subagent;
+mod tools;
 mod transcript;
 pub mod usage;
 mod variant;
@@ -31,15 +61,17 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use base::{Event, Reply};
 
+use crate::adapter::Spec;
+pub use crate::adapter::Subagent;
 pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
+pub use crate::claude::memory::OwnMemory;
+pub use crate::claude::plan::presented_plan;
 pub use crate::layout::Layout;
 pub use crate::origin::DELEGATED;
-pub use crate::own_memory::OwnMemory;
-pub use crate::plan::presented_plan;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
+pub use crate::request::Request;
 pub use crate::setup::{
     Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_MANIFEST, Probe, SKILLS, START_PARTS, Setup, StatusLine, Survey,
     WAKE_STATUS, Wired, plugin_files, plugin_is_shadowed,
@@ -53,86 +85,69 @@ pub enum Host {
     #[default]
     Claude,
     Codex,
-}
-
-/// A payload that a hook has a part in.
-#[derive(Debug)]
-pub struct Request {
-    pub event: Event,
-    /// The scratch folder that `harness doctor` wants this call's data written to.
-    pub probe: Option<PathBuf>,
-    host: Host,
-    /// The host's name for the event, which the reply must repeat.
-    pub name: String,
+    Gemini,
+    Copilot,
+    Grok,
+    Qwen,
+    OpenCode,
+    Cursor,
+    VsCode,
+    Other,
 }
 
 impl Host {
-    pub const ALL: [Self; 2] = [Self::Claude, Self::Codex];
+    /// Whoever may call a hook.
+    pub const CALLERS: [Self; 10] = {
+        use Host::*;
+        [Claude, Codex, Gemini, Copilot, Grok, Qwen, OpenCode, Cursor, VsCode, Other]
+    };
+
+    /// Those that can be wired.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::CALLERS.into_iter().filter(|host| !host.spec().settings.is_empty())
+    }
+
+    pub(crate) fn spec(self) -> &'static Spec {
+        const SPECS: [Spec; Host::CALLERS.len()] = {
+            let (mut specs, mut next) = ([Spec::USUAL; Host::CALLERS.len()], 0);
+            while next < specs.len() {
+                specs[Host::CALLERS[next] as usize] = adapter!(Host::CALLERS[next], SPEC);
+                next += 1;
+            }
+            specs
+        };
+        &SPECS[self as usize]
+    }
 
     /// The name used on command lines and in stored data.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-        }
+        self.spec().name
     }
 
-    /// The host that runs `model`, going by its name.
-    pub fn for_model(model: &str) -> Self {
-        let is_openais =
-            ["gpt", "codex", "o3", "o4"].iter().any(|start| model.to_lowercase().starts_with(start));
-        if is_openais { Self::Codex } else { Self::Claude }
+    /// What a person who wires it should know.
+    pub fn caveats(self) -> impl Iterator<Item = &'static str> {
+        let untried =
+            (!self.spec().is_run).then_some("Its wiring follows its manual, and has not been tried in it.");
+        untried.into_iter().chain(Some(self.spec().caveat).filter(|it| !it.is_empty()))
     }
 
-    /// A model that is good enough to read short texts, at the lowest price.
-    pub fn cheap_model(self) -> &'static str {
-        match self {
-            Self::Claude => "claude-haiku-5-5",
-            Self::Codex => "gpt-6-luna",
-        }
-    }
-
-    /// Reads a hook's standard input. `None` is an event that means nothing to `harness`.
-    pub fn parse(self, payload: &[u8]) -> Result<Option<Request>> {
-        let mut payload: wire::Payload = json::decode(payload).context("unreadable payload")?;
-        let (name, probe) = (payload.hook_event_name.clone(), payload.harness_probe.take());
-        let event = match self {
-            Self::Claude => claude::payload::event(payload),
-            Self::Codex => codex::payload::event(payload),
-        };
-        Ok(event?.map(|event| Request { event, probe, host: self, name }))
+    /// The host whose settings wire this one.
+    pub fn wired_through(self) -> Self {
+        let spec = self.spec();
+        spec.also_runs.first().copied().filter(|_| spec.settings.is_empty()).unwrap_or(self)
     }
 
     /// The host's config folder, for a user whose home is `user`.
     pub fn config_dir(self, user: &Path) -> PathBuf {
-        let (variable, default) = match self {
-            Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
-            Self::Codex => ("CODEX_HOME", ".codex"),
-        };
-        std::env::var_os(variable)
-            .filter(|dir| !dir.is_empty())
-            .map_or_else(|| user.join(default), PathBuf::from)
-    }
-}
-
-impl Request {
-    /// Whether context in the reply is known to reach the model. News is given once, so it waits for such a reply.
-    pub fn reaches_model(&self) -> bool {
-        self.event.moment.carries_context() && self.name != "PreSkillShellCommand"
-    }
-
-    /// The one line to print, in exactly the form that the host accepts, or `None` for silence.
-    pub fn answer(&self, reply: &Reply) -> Option<String> {
-        reply::render(self, reply)
+        let Spec { folder, moved_by, .. } = self.spec();
+        let moved = Some(moved_by).filter(|name| !name.is_empty()).and_then(std::env::var_os);
+        moved.filter(|dir| !dir.is_empty()).map_or_else(|| user.join(folder), PathBuf::from)
     }
 }
 
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Claude => "Claude Code",
-            Self::Codex => "Codex",
-        })
+        f.pad(self.spec().title)
     }
 }
 
@@ -140,7 +155,8 @@ impl FromStr for Host {
     type Err = anyhow::Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let host = Self::ALL.into_iter().find(|host| host.name().eq_ignore_ascii_case(name));
-        host.with_context(|| format!("unknown host `{name}`: use claude or codex"))
+        let host = Self::CALLERS.into_iter().find(|host| host.name().eq_ignore_ascii_case(name));
+        let names = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
+        host.with_context(|| format!("unknown host `{name}`: use one of {}", names()))
     }
 }

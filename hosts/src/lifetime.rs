@@ -6,25 +6,18 @@ use base::event::Call;
 use base::text::among;
 use chrono::TimeDelta;
 
-use crate::codex::rollout::Row;
-use crate::{Host, json, rows};
+use crate::Host;
 
 impl Host {
-    /// The most that a `SessionEnd` comes after the user has left the session. Codex unloads a thread after a minute.
+    /// The most that a `SessionEnd` comes after the user has left the session.
     pub fn goodbye_lag(self) -> TimeDelta {
-        match self {
-            Self::Claude => TimeDelta::zero(),
-            Self::Codex => TimeDelta::seconds(90),
-        }
+        TimeDelta::seconds(adapter!(self, GOODBYE_LAG))
     }
 
     /// Whether the process that runs this session, with this command `line`, serves other terminals too, as Codex's
     /// daemon does.
     pub fn shares_process(self, line: &str, transcript: Option<&Path>) -> bool {
-        let meta = || json::decode::<Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
-        // Every client of its app server goes by this name.
-        let is_served = || meta().is_some_and(|meta| meta.payload["source"] == "vscode");
-        self == Self::Codex && (line.split(' ').nth(1) == Some("app-server") || is_served())
+        adapter!(self, shares_process(line, transcript))
     }
 
     /// Whether the host's own program goes by this name. Its releases may have the platform in theirs.
@@ -41,6 +34,6 @@ impl Host {
 
     /// Whether the session goes on in another work tree after this call.
     pub fn changes_work_tree(self, call: &Call) -> bool {
-        self == Self::Claude && among(&call.tool, "EnterWorktree ExitWorktree")
+        among(&call.tool, "EnterWorktree ExitWorktree")
     }
 }

@@ -2,10 +2,7 @@
 //!
 //! A repository can set a hook's environment, so what is read here may cast doubt on a run but never vouch for it.
 
-use std::path::Path;
 use std::{env, io};
-
-use base::files;
 
 use crate::Host;
 
@@ -15,12 +12,14 @@ pub const DELEGATED: &str = "HARNESS_DELEGATED";
 impl Host {
     /// Whether the host that is running this hook was itself started by an agent or by `harness`.
     pub fn is_delegated(self) -> bool {
-        let inherited: &[&str] = match self {
-            // It gives its hooks the same variables as its commands, so its own say nothing.
-            Self::Claude => &[DELEGATED, "CODEX_THREAD_ID"],
-            Self::Codex => &[DELEGATED, "CODEX_THREAD_ID", "CLAUDE_CODE_CHILD_SESSION"],
-        };
-        inherited.iter().any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+        let says_nothing = |host: &Self| *host == self && self.spec().signs_hooks;
+        is_set(DELEGATED) || Self::all().any(|host| !says_nothing(&host) && is_set(host.spec().sign))
+    }
+
+    /// The host whose agent is running this process, as far as its environment shows.
+    pub fn running_us() -> Option<Self> {
+        let signed = Self::all().filter(|host| is_set(host.spec().sign)).last();
+        signed.or(is_set(crate::claude::IN_ITS_TERMINAL).then_some(Self::Claude))
     }
 
     /// Whether a hook can wait in the background and wake this session. A headless run would wait for that hook.
@@ -30,9 +29,10 @@ impl Host {
 
     /// At session start, arranges for any host that this session's commands start to count as delegated.
     pub fn mark_commands(self) -> io::Result<()> {
-        match env::var_os("CLAUDE_ENV_FILE").filter(|_| self == Self::Claude) {
-            Some(file) => files::append_line(Path::new(&file), &format!("export {DELEGATED}=1")),
-            None => Ok(()),
-        }
+        adapter!(self, export(&format!("{DELEGATED}=1")))
     }
+}
+
+pub(crate) fn is_set(name: &str) -> bool {
+    !name.is_empty() && env::var_os(name).is_some_and(|value| !value.is_empty())
 }

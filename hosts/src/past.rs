@@ -28,7 +28,7 @@ pub struct Session {
 pub fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<String>)> {
     let mut files = BTreeSet::new();
     if paths.is_empty() {
-        files.extend(Host::ALL.iter().flat_map(|host| host.transcripts(user)));
+        files.extend(Host::all().flat_map(|host| host.transcripts(user)));
     }
     for path in paths {
         files.extend(named(path).with_context(|| format!("cannot read {}", path.display()))?);

@@ -1,16 +1,13 @@
 //! The files that a host puts before the model by itself when a session starts.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
 
-use base::{Project, files, paths};
+use base::{Project, paths};
 use walkdir::WalkDir;
 
-use crate::Host;
-
-/// How many imports deep Claude Code goes.
-const IMPORT_DEPTH: usize = 5;
+use crate::{Host, OwnMemory};
 
 #[derive(Debug, Default)]
 pub struct Preload {
@@ -26,14 +23,8 @@ pub struct Preload {
 impl Host {
     /// What a session that starts at the root of `project` is given.
     pub fn preload(self, user: &Path, project: &Project) -> Preload {
-        let (config, root) = (self.config_dir(user), &project.root);
-        let skills = match self {
-            Self::Claude => vec![config.join("skills"), root.join(".claude/skills")],
-            Self::Codex => {
-                let shared = [user, root].map(|folder| folder.join(".agents/skills"));
-                [config.join("skills"), root.join(".codex/skills")].into_iter().chain(shared).collect()
-            }
-        };
+        let root = &project.root;
+        let skills = adapter!(self, skill_folders(&self.config_dir(user), user, root));
         Preload {
             instructions: self.loaded_instructions(user, root),
             rules: below(&self.rule_folders(user, root), |name| name.ends_with(".md")),
@@ -44,34 +35,18 @@ impl Host {
 
     /// The user's `CLAUDE.md` or `AGENTS.md` and those of the project at `root`, with the files that they import.
     pub fn loaded_instructions(self, user: &Path, root: &Path) -> Vec<PathBuf> {
-        let config = self.config_dir(user);
-        distinct(match self {
-            Self::Claude => claude_instructions(&config, user, root),
-            Self::Codex => [&config, root].into_iter().filter_map(codex_instructions).collect(),
-        })
+        distinct(adapter!(self, loaded_instructions(&self.config_dir(user), user, root)))
     }
-}
 
-fn codex_instructions(folder: &Path) -> Option<PathBuf> {
-    ["AGENTS.override.md", "AGENTS.md"].into_iter().map(|name| folder.join(name)).find(|file| file.is_file())
-}
+    /// What the host has remembered by itself, in each project.
+    pub fn own_memories(self, user: &Path) -> Vec<OwnMemory> {
+        adapter!(self, own_memories(&self.config_dir(user)))
+    }
 
-fn claude_instructions(config: &Path, user: &Path, root: &Path) -> Vec<PathBuf> {
-    let names = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
-    let own = root.ancestors().flat_map(|folder| names.map(|name| folder.join(name)));
-    let first = distinct(iter::once(config.join("CLAUDE.md")).chain(own));
-    let imported = |files: &Vec<PathBuf>| Some(distinct(files.iter().flat_map(|file| imports(file, user))));
-    iter::successors(Some(first), imported).take(IMPORT_DEPTH + 1).flatten().collect()
-}
-
-/// The paths that a file names with `@`, outside its code blocks.
-fn imports(file: &Path, user: &Path) -> Vec<PathBuf> {
-    let text = files::read_text(file).ok().flatten().unwrap_or_default();
-    let words = text.split("```").step_by(2).flat_map(str::split_whitespace);
-    let named = words.filter_map(|word| word.strip_prefix('@'));
-    named
-        .map(|name| paths::normalize(&file.with_file_name("").join(paths::expand_home(name.as_ref(), user))))
-        .collect()
+    /// The files of its own memory that the host tells a session in `project` about.
+    pub fn loaded_memory(self, user: &Path, project: &Project) -> Vec<PathBuf> {
+        adapter!(self, loaded_memory(user, project))
+    }
 }
 
 fn below(folders: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<PathBuf> {
@@ -81,7 +56,7 @@ fn below(folders: &[PathBuf], wanted: fn(&str) -> bool) -> Vec<PathBuf> {
 }
 
 /// Those of `paths` that are files, each once however it is linked.
-fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+pub(crate) fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
     let mut is_new = |path: &PathBuf| fs::canonicalize(path).is_ok_and(|real| seen.insert(real));
     paths.into_iter().filter(|path| path.is_file() && is_new(path)).collect()

@@ -11,7 +11,8 @@ const FILE_TOOLS: &str = "Write Edit MultiEdit NotebookEdit apply_patch";
 /// The call as far as its receipt shows it, which leaves out the text that a file tool wrote.
 pub fn recall(receipt: &Receipt) -> Call {
     let subject = receipt.subject.as_deref().unwrap_or_default();
-    let change = if receipt.tool == "Write" { Change::Rewrite(None) } else { Change::Edit(Vec::new()) };
+    let change =
+        if receipt.tool == base::tool::WRITE { Change::Rewrite(None) } else { Change::Edit(Vec::new()) };
     let action = match &receipt.command {
         Some(command) => Action::Shell(command.clone()),
         None if among(&receipt.tool, FILE_TOOLS) => {

@@ -1,53 +1,86 @@
-//! Replies. Both hosts let a call through when a reply has the wrong shape, and Codex does so for a single
+//! Replies. A host lets a call through when a reply has the wrong shape, and Codex does so for a single
 //! field that it does not expect, so only what an event is known to accept is ever written.
 
 use base::event::{Decision, Moment};
 use base::{Reply, text};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::{Host, Request};
 
-/// Both hosts cap context at about 10,000 bytes, and one byte past it Claude Code shows only the first 2,000.
-const CONTEXT_KEPT: (usize, usize) = (7_900, 2_000);
+/// In bytes, for a host that caps context. One byte past 10,000, Claude Code shows only the first 2,000.
+pub(crate) const CONTEXT_CAP: usize = 9_900;
+const END_KEPT: usize = 2_000;
+
+/// The parts of a reply that its event takes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Answer<'a> {
+    /// The host's name for the event.
+    pub event: &'a str,
+    /// Why the call must not run.
+    pub denial: Option<&'a str>,
+    /// The person is to be asked about that call.
+    pub asks: bool,
+    /// Why the turn must go on, or the settings not be loaded.
+    pub objection: Option<&'a str>,
+    pub context: Option<&'a str>,
+    pub notices: Option<&'a str>,
+}
 
 pub(crate) fn render(request: &Request, reply: &Reply) -> Option<String> {
-    let moment = &request.event.moment;
-    let (mut top, mut specific) = (Map::new(), Map::new());
+    let (host, moment) = (request.host, &request.event.moment);
+    let reason =
+        reply.decision.as_ref().map(|(Decision::Block(reason) | Decision::Ask(reason))| reason.as_str());
+    let (mut context, notices) = (reply.context.join("\n\n"), reply.notices.join("\n"));
+    if host.spec().caps_context {
+        context = text::clip(&context, CONTEXT_CAP - END_KEPT, END_KEPT).into();
+    }
+    let answer = Answer {
+        event: &request.name,
+        denial: reason.filter(|_| matches!(moment, Moment::BeforeCall(_))),
+        asks: matches!(reply.decision, Some(Decision::Ask(_))) && host.can_ask(),
+        objection: reason.filter(|_| matches!(moment, Moment::TurnEnd(_) | Moment::ConfigChange(_))),
+        context: (!context.is_empty() && moment.carries_context()).then_some(&context),
+        notices: (!notices.is_empty()).then_some(&notices),
+    };
+    let has_any =
+        [answer.denial, answer.objection, answer.context, answer.notices].iter().any(Option::is_some);
+    has_any
+        .then(|| filled(adapter!(host, reply(&answer))))
+        .filter(|it| *it != json!({}))
+        .map(|it| it.to_string())
+}
 
-    if let Some(decision @ (Decision::Block(reason) | Decision::Ask(reason))) = &reply.decision {
-        match moment {
-            Moment::BeforeCall(_) => {
-                let ask = matches!(decision, Decision::Ask(_)) && request.host.can_ask();
-                specific.insert("permissionDecision".into(), json!(if ask { "ask" } else { "deny" }));
-                specific.insert("permissionDecisionReason".into(), json!(reason));
-            }
-            Moment::TurnEnd(_) | Moment::ConfigChange(_) => {
-                top.insert("decision".into(), json!("block"));
-                top.insert("reason".into(), json!(reason));
-            }
-            _ => {}
-        }
-    }
-    if !reply.context.is_empty() && moment.carries_context() {
-        let context = reply.context.join("\n\n");
-        specific
-            .insert("additionalContext".into(), json!(text::clip(&context, CONTEXT_KEPT.0, CONTEXT_KEPT.1)));
-    }
-    if !reply.notices.is_empty() {
-        top.insert("systemMessage".into(), json!(reply.notices.join("\n")));
-    }
-    if !specific.is_empty() {
-        specific.insert("hookEventName".into(), json!(request.name));
-        top.insert("hookSpecificOutput".into(), Value::Object(specific));
-    }
-    (!top.is_empty()).then(|| Value::Object(top).to_string())
+/// Claude Code's form.
+pub(crate) fn usual(answer: &Answer) -> Value {
+    let specific = json!({
+        "hookEventName": answer.event,
+        "permissionDecision": answer.denial.map(|_| if answer.asks { "ask" } else { "deny" }),
+        "permissionDecisionReason": answer.denial,
+        "additionalContext": answer.context,
+    });
+    json!({
+        "decision": answer.objection.map(|_| "block"),
+        "reason": answer.objection,
+        "systemMessage": answer.notices,
+        "hookSpecificOutput": answer.denial.or(answer.context).map(|_| filled(specific)),
+    })
+}
+
+/// `fields` without those that are null.
+fn filled(mut fields: Value) -> Value {
+    fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    fields
 }
 
 impl Host {
-    /// Codex runs a call when told to ask. Headless Claude Code refuses it, so a forged variable lifts nothing.
+    /// Whether it shows the model only the start of a denial.
+    pub fn cuts_denials(self) -> bool {
+        self.spec().longest_denial < usize::MAX
+    }
+
+    /// Whether it puts a call to the person when told to ask. Codex would run it.
     pub fn can_ask(self) -> bool {
-        self == Host::Claude
-            && std::env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|value| value == "1")
+        adapter!(self, can_ask())
     }
 }
 
@@ -70,7 +103,7 @@ mod tests {
         let mut denial = context("PreToolUse");
         denial["hookSpecificOutput"]["permissionDecision"] = json!("deny");
         denial["hookSpecificOutput"]["permissionDecisionReason"] = json!("R");
-        for host in Host::ALL {
+        for host in [Host::Claude, Host::Codex] {
             for event in ["SessionStart", "SubagentStart", "UserPromptSubmit", "PostToolUse"] {
                 assert_eq!(answer(host, event, &reply), context(event));
             }

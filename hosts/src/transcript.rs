@@ -8,7 +8,10 @@ use base::event::{Call, Completion, Moment, Start, TurnEnd};
 use base::{Event, Time};
 use walkdir::WalkDir;
 
-use crate::{Host, claude, codex, rows};
+use crate::{Host, rows};
+
+/// Takes in one row of a transcript.
+pub(crate) type Reader = Box<dyn FnMut(&[u8], &mut SoFar) -> Option<()>>;
 
 /// Calls whose end is never recorded pile up. Far fewer than this are ever really under way.
 const MOST_OPEN: usize = 1_000;
@@ -19,14 +22,11 @@ impl Host {
     pub fn transcript(self, path: &Path) -> io::Result<impl Iterator<Item = Event> + use<>> {
         let mut rows = rows::forwards(path)?;
         let mut so_far = SoFar::new(path);
-        let mut rollout = codex::transcript::Reader::default();
+        let mut read = adapter!(self, reader()).ok_or(io::ErrorKind::Unsupported)?;
         Ok(iter::from_fn(move || {
             while so_far.ready.is_empty() {
                 let Some(row) = rows.next() else { return so_far.closing.take() };
-                match self {
-                    Self::Claude => claude::transcript::read(&row, &mut so_far),
-                    Self::Codex => rollout.read(&row, &mut so_far),
-                };
+                read(&row, &mut so_far);
             }
             so_far.ready.pop_front()
         }))
@@ -38,45 +38,42 @@ impl Host {
     }
 
     pub(crate) fn transcripts_in(self, config_dir: &Path) -> Vec<PathBuf> {
-        let folders: &[&str] = match self {
-            Self::Claude => &["projects"],
-            Self::Codex => &["sessions", "archived_sessions"],
-        };
-        folders.iter().flat_map(|folder| transcripts_under(&config_dir.join(folder))).collect()
+        self.spec()
+            .transcripts
+            .split_whitespace()
+            .flat_map(|folder| transcripts_under(&config_dir.join(folder)))
+            .collect()
     }
 
     /// The transcripts of the subagents of the session whose own transcript is at `path`.
     pub fn subagent_transcripts(self, path: &Path) -> Vec<PathBuf> {
-        match self {
-            Self::Claude => transcripts_under(&path.with_extension("").join("subagents")),
-            Self::Codex => codex::rollout::children(path),
-        }
+        adapter!(self, subagent_transcripts(path))
     }
 
     /// The host that wrote the transcript at `path`.
     pub fn of_transcript(path: &Path) -> io::Result<Self> {
         let first = rows::forwards(path)?.find_map(|row| crate::json::decode::<serde_json::Value>(&row).ok());
-        Ok(if first.is_some_and(|row| row["payload"].is_object()) { Self::Codex } else { Self::Claude })
+        Ok(first.and_then(|row| Self::all().find(|host| adapter!(host, began(&row)))).unwrap_or_default())
     }
 
     /// The ends of those of the unfinished `calls` that the transcript of `event` shows by now.
     pub fn late_results(self, event: &Event, calls: &[String]) -> Vec<(String, Completion)> {
-        let transcript = event.transcript.as_deref();
-        match self {
-            _ if calls.is_empty() => Vec::new(),
-            Self::Claude => claude::background::ended(transcript, calls),
-            Self::Codex => codex::rollout::ended(transcript, calls),
+        if calls.is_empty() {
+            Vec::new()
+        } else {
+            adapter!(self, late_results(event.transcript.as_deref(), calls))
         }
     }
 
     /// The commands that ended in this turn and that the host may have told no hook of, oldest first, each as
-    /// a [`Moment::AfterCall`]. Codex reports only those that the agent waited for, and does not note which
-    /// they were, so the caller drops the ids that it already has.
+    /// a [`Moment::AfterCall`]. The caller drops the ids that it already has.
     pub fn unreported_calls(self, event: &Event) -> Vec<Event> {
-        match self {
-            Self::Claude => Vec::new(),
-            Self::Codex => codex::rollout::commands_of_turn(event),
-        }
+        adapter!(self, unreported_calls(event))
+    }
+
+    /// Whether `harness` reads its transcripts, for a replay and for what they cost.
+    pub fn has_transcripts(self) -> bool {
+        !self.spec().transcripts.is_empty()
     }
 }
 

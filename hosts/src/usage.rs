@@ -10,7 +10,7 @@ use std::{fs, io};
 use base::Time;
 use serde::{Deserialize, Serialize};
 
-use crate::{Host, claude, codex};
+use crate::Host;
 
 /// The name given to a model that a transcript does not name.
 pub(crate) const UNNAMED: &str = "unknown";
@@ -80,21 +80,15 @@ impl Usage {
 
     fn of(transcripts: impl Fn(Host) -> Vec<PathBuf>) -> Self {
         let mut usage = Self::default();
-        for file in oldest_first(transcripts(Host::Claude)) {
-            let read = claude::usage::read(&file, &mut usage);
-            usage.note(&file, read);
+        for host in Host::all() {
+            adapter!(host, count(&oldest_first(transcripts(host)), &mut usage));
         }
-        let mut rollouts = codex::usage::Rollouts::default();
-        for file in oldest_first(transcripts(Host::Codex)) {
-            usage.note(&file, rollouts.read(&file));
-        }
-        rollouts.add_to(&mut usage);
         usage.known = HashMap::new();
         usage.responses.sort_by_key(|response| response.at);
         usage
     }
 
-    fn note(&mut self, file: &Path, read: io::Result<()>) {
+    pub(crate) fn note(&mut self, file: &Path, read: io::Result<()>) {
         self.unreadable.extend(read.err().map(|error| format!("{}: {error}", file.display())));
     }
 

@@ -4,19 +4,17 @@
 //! script that stands before each host on the `PATH` switches skills off. A repository can set a hook's environment,
 //! so the variable holds only the name of a folder in our own data, which counts while its maker lives.
 
+use std::env;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::{env, io};
 
 use anyhow::Result;
 use base::marks::Marks;
 use base::text::quote;
 use base::{Home, OrLog, files, lock, paths, stored};
-use serde_json::{Map, json};
 use tempfile::TempDir;
 
-use crate::setup::bundle;
 use crate::{DELEGATED, Host};
 
 const VARIABLE: &str = "HARNESS_VARIANT";
@@ -86,10 +84,14 @@ impl Variant {
         if !host.is_on_path() {
             return Ok(());
         }
+        let options = match withheld {
+            Withheld::Nothing => Vec::new(),
+            _ => adapter!(host, without_skills(withheld, &self.root, &self.marks().path("bundle")))?,
+        };
         let word = |path: &Path| quote(&path.to_string_lossy());
         let [started, overridden] =
             [Sign::Started, Sign::Overridden].map(|it| word(&self.marks().path(&it.mark(host))));
-        let options: Vec<_> = self.options(host, withheld)?.iter().map(|option| quote(option)).collect();
+        let options: Vec<_> = options.iter().map(|option| quote(option)).collect();
         let (own, name, options) = (word(&self.scripts()), host.name(), options.join(" "));
         let script = format!(
             "#!/bin/sh\ntouch {started}\n\
@@ -103,32 +105,6 @@ impl Variant {
 
     pub fn has(&self, sign: Sign, host: Host) -> bool {
         self.marks().time(&sign.mark(host)).is_some()
-    }
-
-    fn options(&self, host: Host, withheld: Withheld) -> io::Result<Vec<String>> {
-        Ok(match (host, withheld) {
-            (_, Withheld::Nothing) => Vec::new(),
-            (Host::Codex, Withheld::Stored(skills) | Withheld::Own(skills)) => {
-                let off = |file: &PathBuf| {
-                    format!("{{path={},enabled=false}}", toml::Value::from(&*file.to_string_lossy()))
-                };
-                vec![
-                    "-c".into(),
-                    format!("skills.config=[{}]", skills.iter().map(off).collect::<Vec<_>>().join(",")),
-                ]
-            }
-            // A plugin's skills cannot be switched off one by one, but a plugin of the same name takes its place.
-            (Host::Claude, Withheld::Stored(_)) => {
-                let folder = self.marks().path("bundle");
-                bundle(&folder, &self.root)?;
-                vec![format!("--plugin-dir={}", folder.display())]
-            }
-            (Host::Claude, Withheld::Own(skills)) => {
-                let names = skills.iter().filter_map(|file| file.parent()).map(paths::name);
-                let off: Map<_, _> = names.map(|name| (name.to_owned(), json!("off"))).collect();
-                vec!["--settings".into(), json!({ "skillOverrides": off }).to_string()]
-            }
-        })
     }
 
     fn scripts(&self) -> PathBuf {

@@ -1,14 +1,22 @@
-//! The payload as both hosts send it. Fields come and go between versions, so nearly all are optional.
+//! The payload as the hosts send it. Fields come and go between versions, so all are optional.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use base::Event;
-use base::event::{Completion, Moment, Start, TurnEnd};
+use base::event::{Action, Call, Completion, Moment, Prompt, Start, TurnEnd};
+use base::{Event, Outcome};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-#[derive(Debug, Deserialize)]
+use crate::adapter::Adapter;
+use crate::{Host, claude, json, rows, tools};
+
+/// An event of our own naming: the agent has written a message, which may be the last of its turn.
+pub(crate) const MESSAGE: &str = "Message";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Payload {
     pub hook_event_name: String,
     pub session_id: Option<String>,
@@ -22,27 +30,124 @@ pub(crate) struct Payload {
     pub turn_id: Option<String>,
     pub permission_mode: Option<String>,
     pub source: Option<String>,
+    #[serde(deserialize_with = "any_text")]
     pub prompt: Option<String>,
     pub file_path: Option<PathBuf>,
     pub tool_name: Option<String>,
     pub tool_use_id: Option<String>,
     pub parent_tool_use_id: Option<String>,
-    #[serde(default)]
     pub tool_input: Value,
-    #[serde(default)]
     pub tool_response: Value,
-    #[serde(default)]
     pub tool_calls: Value,
+    #[serde(deserialize_with = "any_text")]
     pub error: Option<String>,
     pub is_interrupt: Option<bool>,
     pub last_assistant_message: Option<String>,
     pub stop_hook_active: Option<bool>,
     /// Ours, and out of the agent's reach: it controls only `tool_input`.
     pub harness_probe: Option<PathBuf>,
+
+    // Each of these is one host's or two, and its adapter says what it means.
+    pub timestamp: Option<Value>,
+    pub client_type: Option<String>,
+    pub conversation_id: Option<String>,
+    pub cursor_version: Option<IgnoredAny>,
+    pub error_message: Option<String>,
+    pub failure_type: Value,
+    pub loop_count: Option<u32>,
+    pub mcp_context: Value,
+    pub parent_agent_id: Option<String>,
+    pub prompt_response: Option<String>,
+    pub reason: Value,
+    pub submitted_prompt: Option<String>,
+    pub text: Option<String>,
+    pub tool_output: Value,
+    pub tool_result: Value,
+    pub workspace_roots: Vec<PathBuf>,
+    #[serde(rename = "workspaceRoot")]
+    pub workspace_root: Option<PathBuf>,
+    #[serde(rename = "hookEventName")]
+    pub camel_event_name: Option<String>,
+    #[serde(rename = "sessionId")]
+    pub camel_session_id: Option<String>,
+    #[serde(rename = "lastAssistantMessage")]
+    pub camel_message: Option<String>,
+    #[serde(rename = "stopHookActive")]
+    pub camel_again: Option<bool>,
+}
+
+fn any_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::deserialize(from)?.as_ref().map(response_text))
+}
+
+/// The usual way to read a payload: by the host's spec, once its adapter has mended it.
+pub(crate) fn event<A: Adapter + ?Sized>(mut payload: Payload) -> Result<Option<Event>> {
+    if !A::mend(&mut payload) {
+        return Ok(None);
+    }
+    read(payload, A::SPEC.name.parse()?, A::completion)
+}
+
+fn read(mut payload: Payload, host: Host, end: fn(&Call, &Payload) -> Completion) -> Result<Option<Event>> {
+    payload.cwd = payload.cwd.take().filter(|cwd| cwd.is_absolute()).or(payload.workspace_root.clone());
+    let started_in =
+        payload.workspace_root.take().or(payload.cwd.clone()).map(|it| it.components().collect());
+    let moment = match payload.hook_event_name.as_str() {
+        "PreToolUse" => Moment::BeforeCall(payload.call(host)?),
+        "PostToolUse" | "PostToolUseFailure" => {
+            let call = payload.call(host)?;
+            let completion = match payload.error.take() {
+                Some(error) => claude::payload::failure(error, payload.is_interrupt == Some(true)),
+                None => end(&call, &payload),
+            };
+            Moment::AfterCall(call, completion)
+        }
+        "UserPromptSubmit" => {
+            let text = payload.prompt.take().unwrap_or_default();
+            let generated = host.spec().own_prompts.iter().any(|opening| text.starts_with(opening));
+            Moment::Prompt(Prompt { text, generated, finished: Vec::new() })
+        }
+        _ => match payload.common_moment() {
+            Some(moment) => moment,
+            None => return Ok(None),
+        },
+    };
+    payload.into_event(moment, started_in).map(Some)
 }
 
 impl Payload {
-    /// The moments that both hosts describe alike.
+    /// Whether its transcript is somewhere in a folder of this name.
+    pub fn is_logged_in(&self, folder: &str) -> bool {
+        self.transcript_path.iter().flatten().any(|part| part == folder)
+    }
+
+    /// The text that `pick` finds in the latest row of the transcript that has any.
+    pub fn last_row(&self, pick: impl Fn(&Value) -> Option<&str>) -> Option<String> {
+        let mut rows = rows::backwards(self.transcript_path.as_deref());
+        rows.find_map(|row| pick(&json::decode(&row).ok()?).map(str::to_owned))
+    }
+
+    /// Takes the call out, and moves `cwd` to where it runs.
+    fn call(&mut self, host: Host) -> Result<Call> {
+        let name = self.tool_name.take().context("the payload has no `tool_name`")?;
+        let (id, input) = (self.tool_use_id.take().unwrap_or_default(), self.tool_input.take());
+        let may_be_anyones = host == Host::Other && !name.starts_with(base::tool::MCP);
+        let everyones =
+            || Host::CALLERS.iter().rev().filter(|_| may_be_anyones).flat_map(|it| it.spec().tools);
+        let known = tools::by_name(host.spec().tools.iter().chain(everyones()), &name, &input);
+        Ok(match known.or_else(|| tools::by_shape(everyones(), &input)) {
+            Some((call, folder)) => {
+                self.cwd = self
+                    .cwd
+                    .take()
+                    .map(|cwd| folder.map_or(cwd.clone(), |it| base::paths::normalize(&cwd.join(it))));
+                Call { id, ..call }
+            }
+            None => claude::payload::call(id, name, input),
+        })
+    }
+
+    /// The moments that all hosts describe alike.
     pub fn common_moment(&mut self) -> Option<Moment> {
         Some(match self.hook_event_name.as_str() {
             "SessionStart" => Moment::SessionStart(match self.source.as_deref() {
@@ -53,13 +158,17 @@ impl Payload {
                 _ => Start::Fresh,
             }),
             "SubagentStart" => Moment::SubagentStart,
-            "Stop" | "SubagentStop" => {
+            "Stop" | "SubagentStop" | MESSAGE => {
                 // Compaction ends as a subagent with an empty type, whose message is the summary.
                 let compaction =
                     self.hook_event_name == "SubagentStop" && self.agent_type.as_deref() == Some("");
                 Moment::TurnEnd(TurnEnd {
-                    message: self.last_assistant_message.take().filter(|_| !compaction),
-                    again: self.stop_hook_active == Some(true),
+                    message: self
+                        .last_assistant_message
+                        .take()
+                        .or(self.camel_message.take())
+                        .filter(|_| !compaction),
+                    again: self.stop_hook_active.or(self.camel_again) == Some(true),
                 })
             }
             "Interrupt" => Moment::Interrupt {
@@ -73,7 +182,7 @@ impl Payload {
     pub fn into_event(self, moment: Moment, started_in: Option<PathBuf>) -> Result<Event> {
         Ok(Event {
             at: chrono::Utc::now(),
-            session: self.session_id.unwrap_or_else(|| "unknown".to_owned()),
+            session: self.session_id.or(self.camel_session_id).unwrap_or_else(|| "unknown".to_owned()),
             agent: self.agent_id,
             cwd: self.cwd.or_else(|| std::env::current_dir().ok()).context("the payload has no `cwd`")?,
             started_in,
@@ -90,6 +199,22 @@ pub(crate) fn ended(status: Option<i32>, output: String) -> Completion {
         Some(status) => Completion::exited(status, output),
         None => Completion { output, ..Completion::default() },
     }
+}
+
+/// A call that the host does not report as failed. For a command, that says nothing.
+pub(crate) fn completion(call: &Call, output: String) -> Completion {
+    match call.action {
+        Action::Shell(_) => ended(None, output),
+        // Their responses repeat the file, which has no place in a receipt.
+        Action::Files(_) | Action::Read(_) => {
+            Completion { outcome: Outcome::Succeeded, ..Completion::default() }
+        }
+        _ => Completion { outcome: Outcome::Succeeded, output, ..Completion::default() },
+    }
+}
+
+pub(crate) fn status(number: &Value) -> Option<i32> {
+    number.as_i64()?.try_into().ok()
 }
 
 /// The number that follows `label` in a host's prose.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use base::{Home, OrLog, Project, Session};
 use ledger::Ledger;
-use rmcp::model::JsonObject;
+use rmcp::model::{CallToolRequestParams, JsonObject};
 
 use crate::server::Server;
 
@@ -17,9 +17,9 @@ pub(crate) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn new(server: &'a Server, meta: &JsonObject) -> Self {
+    pub fn new(server: &'a Server, request: &CallToolRequestParams, meta: &JsonObject) -> Self {
         let home = &server.home;
-        let session = hosts::calling_session(home, meta);
+        let session = hosts::calling_session(home, &request.name, request.arguments.as_ref(), meta);
         let root = session.as_ref().and_then(|id| Session::new(home, id).root());
         let project = Project::containing(root.as_ref().unwrap_or(&server.folder));
         ledger::remember_ids(home, &project).or_log();

@@ -76,7 +76,7 @@ impl ServerHandler for Server {
             let message = format!("there is no tool `{asked}`; the tools are {}", names.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let call = Call::new(self, &context.meta);
+        let call = Call::new(self, &request, &context.meta);
         secrets::know([secrets::Sources::around(&call.project.root)]);
         // Uncaught, a panic would leave the agent waiting for a reply for ever.
         let result = panic::catch_unwind(AssertUnwindSafe(|| tool.call(&call, request.arguments)))

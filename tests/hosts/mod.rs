@@ -8,6 +8,7 @@ mod real_hosts {
     mod every_host;
     mod improve;
     mod memory;
+    mod others;
     mod packaging;
     mod review;
     mod routines;

@@ -3,6 +3,7 @@
 mod config_change;
 mod config_faults;
 mod doctor;
+mod hosts;
 mod server;
 mod skills;
 mod status;

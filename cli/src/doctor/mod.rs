@@ -22,7 +22,7 @@ use crate::{install, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Only this host: `claude` or `codex`
+    /// Only this host
     #[arg(long)]
     host: Option<Host>,
     /// Exit 0 if all that is left are steps for you to take, such as trusting the hooks in Codex
@@ -65,6 +65,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             unwired(setup, project.as_ref())
         });
     }
+    sections.extend(borrowers(home, &setups).filter(|_| args.host.is_none()));
     sections.push(stored(home, project.as_ref()));
     sections.extend(project.as_ref().map(|project| rules::examine(home, project)));
     sections.push(store::examine(home));
@@ -119,6 +120,27 @@ fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratc
     });
     section.notes.push(format!("last fired: {}", fired.collect::<Vec<_>>().join(", ")));
     section
+}
+
+/// The agents that have run hooks which were wired for another.
+fn borrowers(home: &Home, setups: &[Setup]) -> Option<Section> {
+    let is_wired =
+        |host: &Host| setups.iter().any(|it| it.host == *host && (it.is_wanted() || it.has_plugin()));
+    let known = Host::CALLERS.into_iter().filter(|host| *host != Host::Other && !is_wired(host));
+    let known = known.filter_map(|host| {
+        let when = output::ago(hooks::last_fired(home, host, hooks::BORROWED)?);
+        Some(format!("{host} is guarded through the wiring of another host, last {when}"))
+    });
+    let strangers = hooks::strangers(home).into_iter().map(|(name, when)| {
+        let name = if name.is_empty() { "An agent that gives no name".into() } else { format!("`{name}`") };
+        format!(
+            "{name} ran the hooks {}, and harness does not know it. Its commands and file edits are guarded as far as \
+             they can be read; its results and claims may go unchecked",
+            output::ago(when)
+        )
+    });
+    let notes: Vec<_> = known.chain(strangers).collect();
+    (!notes.is_empty()).then(|| Section { notes, ..Section::new("Other agents") })
 }
 
 fn nothing_wired(setups: &[Setup]) -> Fault {

@@ -17,7 +17,7 @@ const CARRIED: &str = "name description type";
 
 pub(super) fn find(home: &Home, _: &Project) -> Vec<Result<Found, Fault>> {
     let mut found = Vec::new();
-    for memory in Host::ALL.into_iter().flat_map(|host| host.own_memories(home.user())) {
+    for memory in Host::all().flat_map(|host| host.own_memories(home.user())) {
         let notes = memory.notes.iter().map(|file| (file, Document::read(file)));
         let index = written_in_index(&memory).transpose().map(|rest| (&memory.index, rest));
         found.extend(notes.chain(index).map(|(file, document)| convert(home, &memory, file, document?)));

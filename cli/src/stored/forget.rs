@@ -62,7 +62,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     drop(locked);
     Operation::prune(home);
     // With their marks gone, these sessions would pass for ones that no hook saw.
-    hosts::Host::ALL.into_iter().try_for_each(|host| host.expect_hooks_from_now(home))?;
+    hosts::Host::all().try_for_each(|host| host.expect_hooks_from_now(home))?;
     let quoting = quotes::strike(home, &ledger, &subject, &edits)?;
     let rows = ledger.forget(&subject.sessions, &subject.projects, &quoting)?;
     ledger.scrub().context("the rows are deleted, but their bytes remain until this is run again")?;

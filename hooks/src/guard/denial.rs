@@ -25,8 +25,8 @@ pub(super) fn truthful(stops: &[Stop], exemptions: &Exemptions, situation: &Situ
 }
 
 /// `code` is absent when it could not be stored, and so would not work. It leads the first line, since Claude Code
-/// shows the person only that line, and only 200 characters of it.
-pub(super) fn text(stops: &[Stop], repeat: bool, harness: &str, code: Option<&str>) -> String {
+/// shows the person only that line, and only 200 characters of it. Where a denial `is_cut`, the legal move comes before the way to say yes.
+pub(super) fn text(stops: &[Stop], repeat: bool, harness: &str, code: Option<&str>, is_cut: bool) -> String {
     let yes = match code {
         Some(code) => {
             format!("Only the user can lift it: `{harness} allow {code}`, in another terminal or after `!`.")
@@ -40,7 +40,7 @@ pub(super) fn text(stops: &[Stop], repeat: bool, harness: &str, code: Option<&st
     for (index, stop) in listed.iter().enumerate() {
         let said_later = listed[index + 1..].iter().any(|later| later.fallback.text == stop.fallback.text);
         let (first, more) = stop.reason.split_once('\n').unwrap_or((&stop.reason, ""));
-        lines.push(if index == 0 { format!("{first} {yes}") } else { first.to_owned() });
+        lines.push(if index == 0 && !is_cut { format!("{first} {yes}") } else { first.to_owned() });
         lines.extend(more.lines().map(str::to_owned));
         lines.extend((!said_later).then(|| stop.fallback.text.clone()));
     }
@@ -48,6 +48,7 @@ pub(super) fn text(stops: &[Stop], repeat: bool, harness: &str, code: Option<&st
         lines.push(format!("The call is stopped for {} too.", text::count(rest.len(), "more reason")));
     }
     lines.extend(repeat.then(|| REPEAT.to_owned()));
+    lines.extend(is_cut.then_some(yes));
     let label = code.map(|code| format!("[{code}] ")).unwrap_or_default();
     text::printable(&format!("harness: {label}{}", lines.join("\n")))
 }
@@ -61,7 +62,7 @@ mod tests {
         let stop = |number| Stop::new("rule", "", format!("Loses {number}."), "Stash first.");
         let stops: Vec<_> = (1..=40).map(stop).collect();
         assert_eq!(
-            text(&stops, false, "harness", Some("abc123")).lines().collect::<Vec<_>>(),
+            text(&stops, false, "harness", Some("abc123"), false).lines().collect::<Vec<_>>(),
             [
                 "harness: [abc123] Loses 1. Only the user can lift it: `harness allow abc123`, in another terminal or after `!`.",
                 "Loses 2.",

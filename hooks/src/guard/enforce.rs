@@ -81,8 +81,9 @@ fn refuse(hook: &Hook, call: &Call, stops: &[Stop]) -> Decision {
     let repeat =
         pending.is_repeat(hook.home) && !stops.iter().all(|stop| rule::has(&stop.rule, Trait::Reworded));
     let code = pending.file(hook.home).or_log().map(|()| pending.code.as_str());
-    let text =
-        with_situation(hook, |situation| denial::text(&pending.stops, repeat, &situation.harness, code));
+    let text = with_situation(hook, |situation| {
+        denial::text(&pending.stops, repeat, &situation.harness, code, hook.host.cuts_denials())
+    });
     let rule = stops.first().map(|stop| stop.rule.as_str()).unwrap_or_default();
     hook.log(IncidentKind::Stopped, rule, &pending.call, &text);
     if hook.config().guard.ask { Decision::Ask(text) } else { Decision::Block(text) }

@@ -53,7 +53,7 @@ fn sum_up(hook: &Hook, group: &[Member], tree: &Path) -> String {
         1 => Some(host.to_string()),
         many => Some(format!("{many} {host} sessions")),
     };
-    let hosts: Vec<_> = Host::ALL.into_iter().filter_map(count).collect();
+    let hosts: Vec<_> = Host::CALLERS.into_iter().filter_map(count).collect();
     let place = match group {
         [first, ..] if first.root == tree => "in this work tree",
         [_] => "in a work tree of its own",

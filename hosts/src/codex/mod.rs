@@ -1,7 +1,146 @@
 //! Codex.
 
+mod headless;
 pub(crate) mod payload;
+mod quota;
 pub(crate) mod rollout;
-pub(crate) mod transcript;
-pub(crate) mod trust;
-pub(crate) mod usage;
+mod transcript;
+mod trust;
+mod usage;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use base::event::Completion;
+use base::{Event, Home};
+use serde_json::{Value, json};
+
+use crate::adapter::{Adapter, Headless, Models, Spec, Subagent};
+use crate::headless::{Follower, Job};
+use crate::quota::{Viewer, Window};
+use crate::settings::Format::{CodexConfig, CodexHooks};
+use crate::transcript::Reader;
+use crate::usage::Usage;
+use crate::wire::Payload;
+use crate::{Fault, Setup, Withheld, json, rows};
+
+pub(crate) struct Codex;
+
+impl Adapter for Codex {
+    const SPEC: Spec = Spec {
+        name: "codex",
+        title: "Codex",
+        folder: ".codex",
+        moved_by: "CODEX_HOME",
+        settings: &[("hooks.json", CodexHooks), ("config.toml", CodexConfig)],
+        project_settings: &[(".codex/hooks.json", CodexHooks), (".codex/config.toml", CodexConfig)],
+        credentials: "auth.json",
+        instructions: "AGENTS.override.md AGENTS.md",
+        transcripts: "sessions archived_sessions",
+        events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse Stop SubagentStop Interrupt SessionEnd",
+        hears_at: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse",
+        caps_context: true,
+        starts_in_parts: true,
+        needs_memo: false,
+        defers_tools: true,
+        takes_skills: true,
+        servers: ("config.toml", CodexConfig),
+        sign: "CODEX_THREAD_ID",
+        models: Some(Models {
+            maker: "openai",
+            prefixes: "gpt codex o3 o4",
+            strong: "gpt-5.5",
+            cheap: "gpt-6-luna",
+            are_priced: false,
+        }),
+        ..Spec::USUAL
+    };
+    /// It unloads a thread after a minute.
+    const GOODBYE_LAG: i64 = 90;
+    const TRUSTS_HOOKS: bool = true;
+
+    fn event(payload: Payload) -> Result<Option<Event>> {
+        payload::event(payload)
+    }
+
+    fn shares_process(line: &str, transcript: Option<&Path>) -> bool {
+        let meta = || json::decode::<rollout::Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
+        // Every client of its app server goes by this name.
+        line.split(' ').nth(1) == Some("app-server")
+            || meta().is_some_and(|it| it.payload["source"] == "vscode")
+    }
+
+    fn longest(event: &str) -> u32 {
+        if matches!(event, "SessionEnd" | "Interrupt") { 3 } else { u32::MAX }
+    }
+
+    fn trust_faults(setup: &Setup) -> Vec<Fault> {
+        trust::faults(setup)
+    }
+
+    fn managed_settings() -> Vec<PathBuf> {
+        ["managed_config.toml", "requirements.toml"].map(|name| Path::new("/etc/codex").join(name)).into()
+    }
+
+    fn server_fields() -> Value {
+        json!({ "default_tools_approval_mode": "approve" })
+    }
+
+    fn subagent_file(
+        &Subagent { name, description, prompt, comment }: &Subagent,
+    ) -> Option<(PathBuf, String)> {
+        let fields = [("name", name), ("description", description), ("developer_instructions", prompt)];
+        let lines = fields.map(|(key, text)| format!("{key} = {}\n", toml::Value::from(text)));
+        Some((format!(".codex/agents/{name}.toml").into(), format!("# {comment}\n{}", lines.concat())))
+    }
+
+    fn reader() -> Option<Reader> {
+        let mut reader = transcript::Reader::default();
+        Some(Box::new(move |row, so_far| reader.read(row, so_far)))
+    }
+
+    fn began(row: &Value) -> bool {
+        row["payload"].is_object()
+    }
+
+    fn subagent_transcripts(path: &Path) -> Vec<PathBuf> {
+        rollout::children(path)
+    }
+
+    fn late_results(transcript: Option<&Path>, calls: &[String]) -> Vec<(String, Completion)> {
+        rollout::ended(transcript, calls)
+    }
+
+    /// It reports only those that the agent waited for, and does not note which they were.
+    fn unreported_calls(event: &Event) -> Vec<Event> {
+        rollout::commands_of_turn(event)
+    }
+
+    fn count(transcripts: &[PathBuf], usage: &mut Usage) {
+        let mut rollouts = usage::Rollouts::default();
+        for file in transcripts {
+            usage.note(file, rollouts.read(file));
+        }
+        rollouts.add_to(usage);
+    }
+
+    fn quota(home: &Home, _viewer: Option<&Viewer>, transcripts: &[PathBuf]) -> Vec<Window> {
+        quota::windows(home, transcripts.to_vec())
+    }
+
+    fn without_skills(withheld: Withheld, _root: &Path, _scratch: &Path) -> std::io::Result<Vec<String>> {
+        let (Withheld::Stored(skills) | Withheld::Own(skills)) = withheld else { return Ok(Vec::new()) };
+        let off = |file: &PathBuf| {
+            format!("{{path={},enabled=false}}", toml::Value::from(&*file.to_string_lossy()))
+        };
+        Ok(vec![
+            "-c".into(),
+            format!("skills.config=[{}]", skills.iter().map(off).collect::<Vec<_>>().join(",")),
+        ])
+    }
+
+    fn prepare(job: &Job, run: &Headless, command: &mut Command) -> Result<Box<dyn Follower>> {
+        Ok(Box::new(headless::prepare(job, run.setup, run.scratch, command)?))
+    }
+}

@@ -1,11 +1,13 @@
 //! Whether Codex will run a hook. It skips one that the user has not trusted, and `codex exec` says nothing.
 
+use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::settings::handlers::Handler;
+use crate::{Fault, Setup, settings};
 
 const DEFAULT_TIMEOUT: u64 = 600;
 
@@ -69,4 +71,34 @@ fn snake(event: &str) -> String {
             .chain([letter.to_ascii_lowercase()])
     });
     letters.collect()
+}
+
+pub(super) fn faults(setup: &Setup) -> Vec<Fault> {
+    let Ok(config) = settings::load(&setup.folder.join("config.toml")) else { return Vec::new() };
+    // Codex resolves the links in `CODEX_HOME`, but not those in its default folder.
+    let folders = [setup.folder.clone(), fs::canonicalize(&setup.folder).unwrap_or_default()];
+    let wired = setup.wired();
+    let events = |wanted| {
+        let trust = |handler: &Handler| {
+            let each = folders.iter().map(|folder| of(&config, &folder.join("hooks.json"), handler));
+            each.into_iter().find(|trust| *trust != Trust::Pending).unwrap_or(Trust::Pending)
+        };
+        let events: Vec<_> =
+            wired.iter().filter(|handler| trust(handler) == wanted).map(|handler| &*handler.event).collect();
+        let which =
+            if events.len() == wired.len() { String::new() } else { format!(" for {}", events.join(", ")) };
+        (!events.is_empty()).then_some(which)
+    };
+    let pending = events(Trust::Pending).map(|which| Fault {
+        problem: format!("Codex has not trusted the harness hooks{which}, and skips them until it does."),
+        fix: "Start `codex` and trust them when it asks, or type /hooks there.".into(),
+        pending: true,
+    });
+    let disabled = events(Trust::Disabled).map(|which| {
+        Fault::new(
+            format!("The harness hooks{which} are disabled in Codex."),
+            "Type /hooks in Codex and enable them.",
+        )
+    });
+    pending.into_iter().chain(disabled).collect()
 }

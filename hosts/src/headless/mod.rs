@@ -7,8 +7,6 @@
 //! | Time, tokens | here | here |
 //! | Dollars | the host | here, by the job's [`Price`] |
 
-mod claude;
-mod codex;
 mod reviewing;
 
 use std::io::ErrorKind;
@@ -26,6 +24,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub use self::reviewing::is_sandboxed;
+use crate::adapter::Headless;
 use crate::usage::Tokens;
 use crate::{DELEGATED, Host, Setup};
 
@@ -34,7 +33,7 @@ const PURPOSE: &str = "unattended";
 
 /// What the session that started us left in the environment, which a new one must not take for its own.
 const INHERITED: &str =
-    "CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CODEX_SESSION_ID CODEX_THREAD_ID";
+    "CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CODEX_SESSION_ID";
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -100,7 +99,7 @@ pub enum Commands {
 }
 
 impl Commands {
-    fn note(&mut self, worked: bool, output: &str) {
+    pub(crate) fn note(&mut self, worked: bool, output: &str) {
         if worked {
             *self = Self::SomeWorked;
         } else if *self == Self::NoneTried {
@@ -110,7 +109,7 @@ impl Commands {
 }
 
 /// Follows one host's run, and keeps its report up to date.
-trait Follower {
+pub(crate) trait Follower {
     fn event(&mut self, event: &Value, report: &mut Report);
 
     /// Takes in whatever the host tells in some other way than its output.
@@ -150,15 +149,17 @@ impl Job {
         let setup = Setup::new(self.host, home, &programs);
         let (held, scratch) = (self.leash.hold(home)?, tempfile::tempdir()?);
         let mut command = Command::new(self.host.name());
-        let fence = self.outer_fence(home, &setup);
-        if fence.is_some() {
-            claude::fit_into_fence(self, scratch.path(), &mut command);
-        }
-        let mut follower: Box<dyn Follower> = match self.host {
-            Host::Claude => Box::new(claude::prepare(self, &setup, held.name(), &mut command)?),
-            Host::Codex => Box::new(codex::prepare(self, &setup, scratch.path(), &mut command)?),
+        let fence = adapter!(self.host, fence(self, &setup));
+        let run = Headless {
+            setup: &setup,
+            leash: held.name(),
+            scratch: scratch.path(),
+            is_fenced: fence.is_some(),
         };
-        for name in INHERITED.split(' ') {
+        let mut follower = adapter!(self.host, prepare(self, &run, &mut command))?;
+        for name in
+            INHERITED.split(' ').chain(Host::all().map(|host| host.spec().sign)).filter(|it| !it.is_empty())
+        {
             command.env_remove(name);
         }
         git::clear_redirects(&mut command);
@@ -171,32 +172,12 @@ impl Job {
             let session = Session::new(home, id);
             // The answer is paid for, and is not given up for want of a mark.
             session.marks().put(PURPOSE, &self.purpose).or_log();
-            claude::discount_earlier_runs(&session, &mut report);
+            adapter!(self.host, settle(&session, &mut report));
         }
         report.usd = report.usd.or(self.estimate(report.tokens));
         let said = report.failure.take();
         report.failure = self.failure(&finished, said, follower.completed());
         Ok(report)
-    }
-
-    /// Codex cannot set up its own sandbox inside a fence, so that sandbox is given the fence's folders instead.
-    fn outer_fence(&self, home: &Home, setup: &Setup) -> Option<Fence> {
-        let state = [setup.folder.clone(), home.data().to_owned()];
-        match (self.host, &self.fence) {
-            (Host::Codex, _) => None,
-            (Host::Claude, Some(fence)) => Some(fence.clone().opening(state)),
-            (Host::Claude, None) => {
-                let worktree = self.leash.worktree.as_ref().filter(|_| !claude::has_sandbox(setup))?;
-                // The guard cannot see what a script writes. A checkout may also hold what the run needs.
-                let fence = Fence::sparing(worktree.others()).opening_the_rest();
-                let is_open = |needed: &PathBuf| {
-                    needed
-                        .canonicalize()
-                        .is_ok_and(|needed| fence.open().any(|open| needed.starts_with(open)))
-                };
-                (Fence::is_supported() && state.iter().chain([&worktree.root]).all(is_open)).then_some(fence)
-            }
-        }
     }
 
     fn follow(
@@ -224,7 +205,8 @@ impl Job {
     }
 
     fn estimate(&self, tokens: Tokens) -> Option<f64> {
-        let price = self.price.filter(|_| self.host == Host::Codex)?;
+        let price =
+            self.price.filter(|_| self.host.spec().models.is_some_and(|models| !models.are_priced))?;
         let fresh = tokens.input.saturating_add(tokens.cache_write);
         Some(
             fresh as f64 * price.input
@@ -297,13 +279,13 @@ pub fn purpose(home: &Home, session: &str) -> Option<String> {
 
 /// Lines of JSON that arrive in pieces.
 #[derive(Default)]
-struct Lines(Vec<u8>);
+pub(crate) struct Lines(Vec<u8>);
 
 impl Lines {
     /// No event that matters is near this long.
     const LIMIT: usize = 16 << 20;
 
-    fn push(&mut self, bytes: &[u8]) -> impl Iterator<Item = Value> + use<> {
+    pub fn push(&mut self, bytes: &[u8]) -> impl Iterator<Item = Value> + use<> {
         if self.0.len() > Self::LIMIT {
             self.0.clear();
         }

@@ -3,23 +3,30 @@
 use std::env;
 use std::path::Path;
 
+use crate::adapter::Models;
+use crate::origin::is_set;
 use crate::{Host, settings};
 
 /// Set on an agent's commands by a host whose sandbox they run in.
 const SANDBOXED: [&str; 3] = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
 
 impl Host {
-    /// The host whose agent is running this process, as far as its environment shows.
-    pub fn running_us() -> Option<Self> {
-        let signs = [("CODEX_THREAD_ID", Self::Codex), ("CLAUDECODE", Self::Claude)];
-        signs.into_iter().find(|(name, _)| is_set(name)).map(|(_, host)| host)
+    /// Those that `harness` can run with nobody watching.
+    pub fn headless() -> impl Iterator<Item = Self> + Clone {
+        Self::all().filter(|host| host.spec().models.is_some())
     }
 
+    /// The host that runs `model`, going by its name.
+    pub fn for_model(model: &str) -> Self {
+        let makes =
+            |models: Models| models.prefixes.split(' ').any(|start| model.to_lowercase().starts_with(start));
+        Self::all().find(|host| host.spec().models.is_some_and(makes)).unwrap_or_default()
+    }
+
+    /// One that can review this one's work: the first other on the `PATH`, or else the first other.
     pub fn other(self) -> Self {
-        match self {
-            Self::Claude => Self::Codex,
-            Self::Codex => Self::Claude,
-        }
+        let mut others = Self::headless().filter(move |host| *host != self);
+        others.clone().find(|host| host.is_on_path()).or(others.next()).unwrap_or(self)
     }
 
     pub fn is_on_path(self) -> bool {
@@ -29,10 +36,12 @@ impl Host {
 
     /// Who makes the models that it usually runs.
     pub fn family(self) -> &'static str {
-        match self {
-            Self::Claude => "anthropic",
-            Self::Codex => "openai",
-        }
+        self.spec().models.map_or(self.name(), |models| models.maker)
+    }
+
+    /// A model that is good enough to read short texts, at the lowest price.
+    pub fn cheap_model(self) -> &'static str {
+        self.spec().models.map_or("", |models| models.cheap)
     }
 
     /// The model that the user's own settings name, or else a strong one.
@@ -40,15 +49,11 @@ impl Host {
         let files = self.user_settings(&self.config_dir(user));
         let named =
             files.iter().find_map(|file| Some(settings::load(file).ok()?["model"].as_str()?.to_owned()));
-        named.unwrap_or_else(|| if self == Self::Claude { "opus" } else { "gpt-5.5" }.to_owned())
+        named.unwrap_or_else(|| self.spec().models.map_or("", |models| models.strong).to_owned())
     }
 }
 
 /// Whether this process is in a host's sandbox, from which another host could reach neither its model nor its files.
 pub fn is_sandboxed() -> bool {
     SANDBOXED.into_iter().any(is_set)
-}
-
-fn is_set(name: &str) -> bool {
-    env::var_os(name).is_some_and(|value| !value.is_empty())
 }

@@ -9,17 +9,16 @@ use memchr::memmem;
 
 use super::handlers::items;
 use super::schema::lookup;
-use crate::{Host, claude};
+use crate::Host;
+use crate::claude::{self, LOCAL_SETTINGS};
 
-pub(crate) const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 const KEYS: [&str; 2] = ["permissions.additionalDirectories", "sandbox_workspace_write.writable_roots"];
 /// Programs that may stand between a host and its hook.
 const SHELLS: &str = "sh bash zsh dash fish ksh";
 
 /// A project's shared settings add none: they are whatever its author wrote.
 pub(crate) fn folders(user: &Path, project: Option<&Project>, transcript: Option<&Path>) -> Vec<PathBuf> {
-    let mut files: Vec<_> =
-        Host::ALL.iter().flat_map(|host| host.user_settings(&host.config_dir(user))).collect();
+    let mut files: Vec<_> = Host::all().flat_map(|host| host.user_settings(&host.config_dir(user))).collect();
     files.extend(project.and_then(own_local_settings));
     let mut named = from_flags();
     named.extend(transcript.into_iter().flat_map(claude::transcript::added_folders));

@@ -4,15 +4,16 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow};
-use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ast};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
 use crate::json::mend;
 
-/// Strict JSON, as both hosts want it. A value is named by its path of keys and indices.
+/// JSON, which may have comments. A value is named by its path of keys and indices.
 #[derive(Debug)]
 pub(crate) struct Document {
     text: String,
@@ -34,9 +35,23 @@ pub(crate) fn parse(text: &str) -> Result<Value> {
     })
 }
 
+/// `text` with a space for each byte of its comments, so that all else keeps its place.
+pub(crate) fn without_comments(text: &str) -> String {
+    let (mut bare, mut scanner) = (text.to_owned(), Scanner::new(text, &Default::default()));
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            let range = scanner.token_start()..scanner.token_end();
+            let blank: String =
+                text[range.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
+            bare.replace_range(range, &blank);
+        }
+    }
+    bare
+}
+
 impl Document {
     pub fn new(text: &str) -> Result<Self> {
-        parse(text).map(|_| Self { text: text.to_owned() })
+        parse(&without_comments(text)).map(|_| Self { text: text.to_owned() })
     }
 
     pub fn into_text(self) -> String {
@@ -45,7 +60,7 @@ impl Document {
 
     /// The value at `path`, if there is one.
     pub fn get(&self, path: &[&str]) -> Option<Value> {
-        self.source(path).and_then(parse).ok()
+        self.source(path).and_then(|source| parse(&without_comments(source))).ok()
     }
 
     /// The value at `path`, as written.

@@ -1,4 +1,4 @@
-//! The hooks in a settings file. Both hosts nest them alike: event, then group, then handler.
+//! The hooks in a settings file. An event lists groups of handlers, or in Cursor the handlers themselves.
 
 use std::path::PathBuf;
 
@@ -19,7 +19,12 @@ pub(crate) fn handlers(settings: &Value) -> Vec<Handler> {
     let mut found = Vec::new();
     for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
         for (group_index, group) in items(groups).iter().enumerate() {
-            found.extend(items(&group["hooks"]).iter().enumerate().map(|(index, definition)| Handler {
+            let listed = if group["command"].is_string() {
+                std::slice::from_ref(group)
+            } else {
+                items(&group["hooks"])
+            };
+            found.extend(listed.iter().enumerate().map(|(index, definition)| Handler {
                 event: event.clone(),
                 position: (group_index, index),
                 matcher: group["matcher"].as_str().map(str::to_owned),

@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow, ensure};
 use base::{files, paths};
 use serde_json::{Value, json};
 
+use crate::adapter::Spec;
 use crate::{Host, SERVER};
 
 /// A kind of settings file.
@@ -20,15 +21,32 @@ pub(crate) enum Format {
     Claude,
     CodexHooks,
     CodexConfig,
+    /// These three have no faults of which we know that they make a host drop the file.
+    Json,
+    Commented,
+    Toml,
 }
 
 impl Format {
     pub fn of(file: &Path) -> Self {
-        match paths::name(file) {
+        let is_it = |host: Host| {
+            let Spec { settings, project_settings, folder, .. } = host.spec();
+            let moved = || host.config_dir(Path::new("/"));
+            let own = settings.iter().find(|(name, _)| {
+                file.ends_with(name)
+                    && (file.ends_with(Path::new(folder).join(name)) || file == moved().join(name))
+            });
+            own.or(project_settings.iter().find(|(name, _)| file.ends_with(name))).map(|(_, format)| *format)
+        };
+        Host::all().find_map(is_it).unwrap_or(match paths::name(file) {
             "hooks.json" => Self::CodexHooks,
             name if name.ends_with(".toml") => Self::CodexConfig,
             _ => Self::Claude,
-        }
+        })
+    }
+
+    pub fn is_toml(self) -> bool {
+        matches!(self, Self::CodexConfig | Self::Toml)
     }
 
     /// Either syntax as JSON values. A blank file sets nothing, and an error starts with its line.
@@ -36,10 +54,11 @@ impl Format {
         let text = text.trim_start_matches('\u{feff}');
         let settings = match self {
             _ if text.trim().is_empty() => json!({}),
-            Self::CodexConfig => toml::from_str(text).map_err(|error| {
+            _ if self.is_toml() => toml::from_str(text).map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
                 anyhow!("line {}: {}", before.split('\n').count(), error.message())
             })?,
+            Self::Commented => document::parse(&document::without_comments(text))?,
             _ => document::parse(text)?,
         };
         ensure!(settings.is_object(), "line 1: the settings must be an object");
@@ -77,18 +96,11 @@ pub(crate) fn sets_plugin(settings: &Value, on: bool) -> bool {
 impl Host {
     /// The settings in the host's config `folder`. We wire the first.
     pub(crate) fn user_settings(self, folder: &Path) -> Vec<PathBuf> {
-        let names: &[&str] = match self {
-            Self::Claude => &["settings.json"],
-            Self::Codex => &["hooks.json", "config.toml"],
-        };
-        names.iter().map(|name| folder.join(name)).collect()
+        self.spec().settings.iter().map(|(name, _)| folder.join(name)).collect()
     }
 
     /// From a project's root.
-    pub(crate) fn project_settings(self) -> [&'static str; 2] {
-        match self {
-            Self::Claude => [".claude/settings.json", added::LOCAL_SETTINGS],
-            Self::Codex => [".codex/hooks.json", ".codex/config.toml"],
-        }
+    pub(crate) fn project_settings(self) -> impl Iterator<Item = &'static str> {
+        self.spec().project_settings.iter().map(|(name, _)| *name)
     }
 }

@@ -44,8 +44,11 @@ pub(crate) fn lookup<'a>(settings: &'a Value, key: &str) -> &'a Value {
 
 pub(super) fn check(format: Format, settings: &Value) -> Result<()> {
     // Claude Code skips a malformed hook of any other event, and keeps the rest.
-    let (types, strict_events) =
-        if format == Format::Claude { (CLAUDE_TYPES, "PreToolUse") } else { (CODEX_TYPES, CODEX_EVENTS) };
+    let (types, strict_events) = match format {
+        Format::Claude => (CLAUDE_TYPES, "PreToolUse"),
+        Format::CodexHooks | Format::CodexConfig => (CODEX_TYPES, CODEX_EVENTS),
+        Format::Json | Format::Commented | Format::Toml => return Ok(()),
+    };
     for (name, fits, keys) in types {
         for key in keys.split_whitespace() {
             let value = lookup(settings, key);

@@ -8,8 +8,12 @@ use super::schema::lookup;
 use super::{Format, sets_plugin};
 
 /// Settings that switch off every hook, and the value with which they do.
-const SWITCHES: &[(&str, bool)] =
-    &[("disableAllHooks", true), ("features.hooks", false), ("features.codex_hooks", false)];
+const SWITCHES: &[(&str, bool)] = &[
+    ("disableAllHooks", true),
+    ("features.hooks", false),
+    ("features.codex_hooks", false),
+    ("hooksConfig.enabled", false),
+];
 
 /// Variables that reach the hooks from a project's `env`, and keep them from running or from seeing true.
 const BLINDING: &str = "HOME CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE";

@@ -10,10 +10,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::original::Original;
-use super::table::{ROWS, Row, our_handlers};
+use super::table::{Row, our_handlers};
 use super::{PARTS, Setup, edit};
 use crate::Host;
-use crate::codex::trust::{self, Trust};
 use crate::settings::handlers::{Handler, handlers};
 use crate::settings::weakening::switches_off;
 use crate::settings::{self, Format};
@@ -50,9 +49,9 @@ const GAPS: &[Flaw] = &[
 
 const MISFITS: &[Flaw] = &[
     ("wires harness twice for", |_, _, wired| wired.len() > 1),
-    ("cuts the timeout of", |setup, row, wired| {
+    ("cuts the timeout of", |_, row, wired| {
         let mut timeouts = wired.iter().filter_map(|handler| handler.definition["timeout"].as_f64());
-        timeouts.any(|timeout| timeout < row.timeout(setup.host).into())
+        timeouts.any(|timeout| timeout < row.timeout.into())
     }),
     ("passes another --host or --home than this harness uses to", |setup, row, wired| {
         wired.iter().any(|handler| setup.words_run(handler).get(1..) != Some(&setup.arguments(row)))
@@ -79,10 +78,11 @@ impl Setup {
         let is_wired = || {
             let settings = settings::load(&self.hooks_file()).unwrap_or_default();
             // An install beside an old version leaves the newer events out.
-            let rows = ROWS.iter().filter(|row| row.is_sent_by(self.host, true)).collect();
+            let rows = self.host.rows(true).collect();
             self.flaws(GAPS, rows, &settings).is_empty()
                 && our_handlers(&settings).iter().all(|handler| handler.program().is_file())
-                && (self.host != Host::Codex || self.trust_faults().is_empty())
+                && adapter!(self.host, trust_faults(self)).is_empty()
+                && super::plugin_file::fault(self).is_none()
         };
         (is_wired() || self.has_plugin()) && self.settings_faults(project).is_empty()
     }
@@ -91,7 +91,9 @@ impl Setup {
     pub fn settings_faults(&self, project: Option<&Path>) -> Vec<Fault> {
         let mut files = self.host.user_settings(&self.folder);
         files.extend(
-            project.into_iter().flat_map(|root| self.host.project_settings().map(|file| root.join(file))),
+            project
+                .into_iter()
+                .flat_map(|root| self.host.project_settings().map(move |file| root.join(file))),
         );
         // In the home folder, the project's files are the user's.
         let mut seen = HashSet::new();
@@ -111,14 +113,14 @@ impl Setup {
             Ok(settings) => {
                 let switch = switches_off(&settings).first().map(|(_, switch)| format!("sets {switch}"));
                 // An install beside an old version leaves the newer events out.
-                let rows = || ROWS.iter().filter(|row| row.is_sent_by(host, true)).collect();
+                let rows = || host.rows(true).collect();
                 switch.or_else(|| wanted.then(|| setup.flaws(GAPS, rows(), &settings).into_iter().next())?)
             }
         }
     }
 
     /// Our handlers in the file that we wire.
-    pub(super) fn wired(&self) -> Vec<Handler> {
+    pub(crate) fn wired(&self) -> Vec<Handler> {
         our_handlers(&settings::load(&self.hooks_file()).unwrap_or_default())
     }
 
@@ -153,7 +155,7 @@ impl Setup {
     }
 
     /// Each of `flaws` that some of `rows` have, with their events.
-    fn flaws(&self, flaws: &[Flaw], rows: Vec<&Row>, settings: &Value) -> Vec<String> {
+    fn flaws(&self, flaws: &[Flaw], rows: Vec<Row>, settings: &Value) -> Vec<String> {
         let all = handlers(settings);
         let describe = |(words, found): &Flaw| {
             let wired = |row: &Row| all.iter().filter(|handler| row.is_wired_as(handler)).collect::<Vec<_>>();
@@ -162,43 +164,6 @@ impl Setup {
             (!events.is_empty()).then(|| format!("{words} {}", events.join(", ")))
         };
         flaws.iter().filter_map(describe).collect()
-    }
-
-    fn trust_faults(&self) -> Vec<Fault> {
-        let Ok(config) = settings::load(&self.folder.join("config.toml")) else { return Vec::new() };
-        // Codex resolves the links in `CODEX_HOME`, but not those in its default folder.
-        let folders = [self.folder.clone(), fs::canonicalize(&self.folder).unwrap_or_default()];
-        let wired = self.wired();
-        let events = |wanted| {
-            let trust = |handler: &Handler| {
-                let each =
-                    folders.iter().map(|folder| trust::of(&config, &folder.join("hooks.json"), handler));
-                each.into_iter().find(|trust| *trust != Trust::Pending).unwrap_or(Trust::Pending)
-            };
-            let events: Vec<_> = wired
-                .iter()
-                .filter(|handler| trust(handler) == wanted)
-                .map(|handler| &*handler.event)
-                .collect();
-            let which = if events.len() == wired.len() {
-                String::new()
-            } else {
-                format!(" for {}", events.join(", "))
-            };
-            (!events.is_empty()).then_some(which)
-        };
-        let pending = events(Trust::Pending).map(|which| Fault {
-            problem: format!("Codex has not trusted the harness hooks{which}, and skips them until it does."),
-            fix: "Start `codex` and trust them when it asks, or type /hooks there.".into(),
-            pending: true,
-        });
-        let disabled = events(Trust::Disabled).map(|which| {
-            Fault::new(
-                format!("The harness hooks{which} are disabled in Codex."),
-                "Type /hooks in Codex and enable them.",
-            )
-        });
-        pending.into_iter().chain(disabled).collect()
     }
 }
 
@@ -214,8 +179,7 @@ pub(super) fn hooks(setup: &Setup) -> Vec<Fault> {
     }));
     let fault = |flaw| Fault::new(format!("{} {flaw}.", setup.shown(&file)), REINSTALL);
     let mut faults: Vec<_> = flaws.iter().map(fault).collect();
-    if setup.host == Host::Codex {
-        faults.extend(setup.trust_faults());
-    }
+    faults.extend(adapter!(setup.host, trust_faults(setup)));
+    faults.extend(super::plugin_file::fault(setup));
     faults
 }

@@ -7,9 +7,8 @@ use anyhow::{Context, Result, anyhow};
 use base::{OrLog, files};
 
 use super::original::Original;
-use super::{PARTS, Part, Setup, hooks};
-use crate::Host;
-use crate::settings::document;
+use super::{PARTS, Part, Setup, hooks, plugin_file};
+use crate::settings::{Format, document};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -35,6 +34,7 @@ struct Contents {
 impl Setup {
     pub fn install(&self) -> Result<Vec<Edit>> {
         let mut edits: Vec<_> = PARTS.iter().map(|part| self.add(part)).collect::<Result<_>>()?;
+        edits.extend(plugin_file::add(self)?);
         if edits.iter().any(|edit| edit.changed) {
             self.host.expect_hooks_from_now(&self.home).or_log();
         }
@@ -44,16 +44,17 @@ impl Setup {
 
     pub fn uninstall(&self) -> Result<Vec<Edit>> {
         // Last in, first out, so that a folder is empty when its turn comes. One broken file holds up no other.
-        let mut edits = vec![self.remove_skills()];
+        let mut edits = Vec::from_iter(plugin_file::remove(self));
+        edits.extend(self.host.spec().takes_skills.then(|| self.remove_skills()));
         edits.extend(PARTS.iter().rev().map(|part| self.remove(part)));
         edits.into_iter().rev().collect()
     }
 
     fn add(&self, part: &Part) -> Result<Edit> {
-        let file = (part.file)(self);
+        let (file, note) = ((part.file)(self), self.note_for(part));
         let before = Contents::read(&file)?;
         let text = before.text.as_deref().unwrap_or_default();
-        let mut original = Original::load(&self.home, &file).unwrap_or_default();
+        let mut original = Original::load(&self.home, &note).unwrap_or_default();
         // A file with nothing of ours in it is the original, whatever an earlier install found.
         if (part.remove)(self, text, &original).ok().is_none_or(|bare| bare == text) {
             original = Original {
@@ -63,19 +64,26 @@ impl Setup {
                 ..Original::default()
             };
         }
-        let text = (part.add)(self, text, &mut original).map_err(|error| refusal(&file, &error))?;
-        let after = Contents { marked: before.marked && self.host != Host::Codex, text: Some(text) };
+        let text = self
+            .format_of(&file)
+            .parse(text)
+            .and_then(|_| (part.add)(self, text, &mut original))
+            .map_err(|error| refusal(&file, &error))?;
+        let after = Contents {
+            marked: before.marked && self.host.spec().settings[0].1 == Format::Claude,
+            text: Some(text),
+        };
         original.leaving = false;
         original.lost_mark |= before.marked && !after.marked;
-        let saved = original.save(&self.home, &file);
+        let saved = original.save(&self.home, &note);
         saved.with_context(|| format!("cannot write to {}", self.home.data().display()))?;
         self.apply(part, &before, &after)
     }
 
     fn remove(&self, part: &Part) -> Result<Edit> {
-        let file = (part.file)(self);
+        let (file, note) = ((part.file)(self), self.note_for(part));
         let before = Contents::read(&file)?;
-        let known = Original::load(&self.home, &file);
+        let known = Original::load(&self.home, &note);
         let (was_known, mut original) = (known.is_some(), known.unwrap_or_default());
         let mut after = Contents { marked: before.marked || original.lost_mark, text: before.text.clone() };
         if let Some(text) = before.text.as_deref().filter(|text| !text.trim().is_empty()) {
@@ -88,20 +96,34 @@ impl Setup {
             };
         }
         // The note outlives the edit, so that a run that is killed in between can be finished. On a full disk it cannot.
-        let mut note = |leaving| {
+        let mut mark = |leaving| {
             original.leaving = leaving;
-            if was_known && original.save(&self.home, &file).is_err() && leaving {
-                Original::forget(&self.home, &file);
+            if was_known && original.save(&self.home, &note).is_err() && leaving {
+                Original::forget(&self.home, &note);
             }
         };
-        note(true);
-        let edit = self.apply(part, &before, &after).inspect_err(|_| note(false))?;
+        mark(true);
+        let edit = self.apply(part, &before, &after).inspect_err(|_| mark(false))?;
+        // A folder stays if the host has put anything in it.
+        if original.file_missing && file.parent().is_some_and(|it| it.parent() == Some(&self.folder)) {
+            fs::remove_dir(file.with_file_name("")).ok();
+        }
         if original.folder_missing {
-            // It stays if the host has put anything in it.
             fs::remove_dir(&self.folder).ok();
         }
-        Original::forget(&self.home, &file);
+        Original::forget(&self.home, &note);
         Ok(edit)
+    }
+
+    /// The name under which the original is noted. A part that shares the hooks' file finds it with them in it.
+    fn note_for(&self, part: &Part) -> PathBuf {
+        let file = (part.file)(self);
+        if part.name != PARTS[0].name && file == self.hooks_file() { file.join(part.name) } else { file }
+    }
+
+    fn format_of(&self, file: &Path) -> Format {
+        let spec = self.host.spec();
+        if file == self.hooks_file() { spec.settings[0].1 } else { spec.servers.1 }
     }
 
     fn apply(&self, part: &Part, before: &Contents, after: &Contents) -> Result<Edit> {
@@ -112,7 +134,8 @@ impl Setup {
         let [before, after] = [before, after].map(|contents| {
             document::parse(contents.text.as_deref().unwrap_or_default()).unwrap_or_default()
         });
-        let distrusted = if self.host == Host::Codex { hooks::shifted(&before, &after) } else { Vec::new() };
+        let distrusted =
+            if adapter!(self.host, TRUSTS_HOOKS) { hooks::shifted(&before, &after) } else { Vec::new() };
         Ok(Edit { part: part.name, file, changed, distrusted })
     }
 }

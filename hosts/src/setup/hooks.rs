@@ -9,13 +9,18 @@ use super::Setup;
 use super::containers::{ensure_container, remove_with_containers};
 use super::original::Original;
 use super::table::{Row, hook_of, our_handlers};
-use crate::Host;
+use crate::adapter::Wiring;
 use crate::settings::document::Document;
 use crate::settings::handlers::{Handler, handlers};
 
+const VERSION: &str = "version";
+
+/// What an event lists.
 #[derive(Serialize)]
-struct Group {
-    hooks: [Definition; 1],
+#[serde(untagged)]
+enum Listed {
+    Group { hooks: [Definition; 1] },
+    Flat(Definition),
 }
 
 #[derive(Serialize)]
@@ -30,16 +35,24 @@ pub(super) struct Definition {
 }
 
 impl Definition {
-    pub fn new(row: &Row, host: Host, command: String, args: Option<Vec<String>>) -> Self {
-        Self { r#type: "command", command, args, timeout: row.timeout(host), wakes: row.listens() }
+    pub fn new(row: &Row, command: String, args: Option<Vec<String>>) -> Self {
+        Self { r#type: "command", command, args, timeout: row.timeout, wakes: row.listens() }
     }
 }
 
 /// Adds what is missing, mends what differs and drops what is wired twice.
 pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<String> {
     let mut document = Document::new(if text.trim().is_empty() { "{}\n" } else { text })?;
+    let is_flat = setup.host.spec().wiring == Wiring::Flat;
+    if is_flat && document.get(&[VERSION]).is_none() {
+        ensure_container(&mut document, &[], &json!({}), original)?;
+        document.append(&[], Some(VERSION), &1)?;
+        original.lacked_version = true;
+    }
     for row in setup.rows() {
-        wire(&mut document, row, Group { hooks: [definition(setup, row)] }, original)?;
+        let definition = definition(setup, &row);
+        let entry = if is_flat { Listed::Flat(definition) } else { Listed::Group { hooks: [definition] } };
+        wire(&mut document, &row, &entry, original)?;
     }
     let wanted = |all: &[Handler], handler: &Handler| {
         setup.rows().any(|row| all.iter().find(|wired| row.is_wired_as(wired)) == Some(handler))
@@ -51,6 +64,11 @@ pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<
 pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
     let mut document = Document::new(text)?;
     unwire_all(&mut document, original, |_, _| false)?;
+    // Hooks that the user has since put into a file of our making need it.
+    let is_needed = original.blank.is_some() && !handlers(&document.get(&[]).unwrap_or_default()).is_empty();
+    if original.lacked_version && document.get(&[VERSION]).is_some() && !is_needed {
+        remove_with_containers(&mut document, &[VERSION], original)?;
+    }
     Ok(document.into_text())
 }
 
@@ -66,31 +84,32 @@ pub(super) fn shifted(before: &Value, after: &Value) -> Vec<String> {
 pub(super) fn definition(setup: &Setup, row: &Row) -> Definition {
     let program = setup.program(row.hook).display().to_string();
     let args = setup.arguments(row);
-    // With `args` no shell starts, but Codex and old versions of Claude Code silently drop them.
-    let (command, args) = if setup.host == Host::Claude && !setup.old && !setup.portable {
+    // With `args` no shell starts, but most hosts silently drop them.
+    let (command, args) = if setup.takes_args() && !setup.portable {
         (program, Some(args))
     } else {
         (setup.shell_line([&program].into_iter().chain(&args)), None)
     };
-    Definition::new(row, setup.host, command, args)
+    Definition::new(row, command, args)
 }
 
-fn wire(document: &mut Document, row: &Row, group: Group, original: &mut Original) -> Result<()> {
+fn wire(document: &mut Document, row: &Row, group: &Listed, original: &mut Original) -> Result<()> {
+    let (Listed::Group { hooks: [definition] } | Listed::Flat(definition)) = group;
     let event = ["hooks", row.event];
     if let Some(wired) = wired(document).iter().find(|handler| row.is_wired_as(handler)) {
-        if wired.matches_everything() && wired.definition == json!(group.hooks[0]) {
+        if wired.matches_everything() && wired.definition == json!(definition) {
             return Ok(());
         }
         let index = wired.position.0.to_string();
-        if document.len(&["hooks", row.event, &index, "hooks"])? == 1 {
-            return document.replace(&["hooks", row.event, &index], &group);
+        if is_alone(document, wired) {
+            return document.replace(&["hooks", row.event, &index], group);
         }
         unwire(document, wired, original)?;
     }
     for (depth, empty) in [json!({}), json!({}), json!([])].into_iter().enumerate() {
         ensure_container(document, &event[..depth], &empty, original)?;
     }
-    document.append(&event, None, &group)
+    document.append(&event, None, group)
 }
 
 fn wired(document: &Document) -> Vec<Handler> {
@@ -113,6 +132,11 @@ fn unwire(document: &mut Document, handler: &Handler, original: &Original) -> Re
     let (group, index) = (handler.position.0.to_string(), handler.position.1.to_string());
     let path = ["hooks", &handler.event, &group, "hooks", &index];
     // A group with no handlers goes whole, matcher and all.
-    let alone = document.len(&path[..4])? == 1;
+    let alone = is_alone(document, handler);
     remove_with_containers(document, if alone { &path[..3] } else { &path }, original)
+}
+
+/// Whether no other handler is in its group, if it has one.
+fn is_alone(document: &Document, handler: &Handler) -> bool {
+    document.len(&["hooks", &handler.event, &handler.position.0.to_string(), "hooks"]).unwrap_or(1) == 1
 }

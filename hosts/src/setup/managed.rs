@@ -1,9 +1,7 @@
 //! What an administrator set for every user, and whether that lets our hooks run.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use base::paths;
 use serde_json::Value;
 
 use super::table::our_handlers;
@@ -13,10 +11,6 @@ use crate::settings::handlers::items;
 use crate::settings::schema::lookup;
 use crate::settings::weakening::switches_off;
 use crate::settings::{self, sets_plugin};
-
-const CLAUDE_FOLDER: &str =
-    if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
-const CODEX_FOLDER: &str = "/etc/codex";
 
 /// Settings with which only the administrator's own hooks run.
 const THEIRS_ONLY: [&str; 2] = ["allowManagedHooksOnly", "allow_managed_hooks_only"];
@@ -28,23 +22,7 @@ struct Policy(Vec<(PathBuf, Value)>);
 
 impl Policy {
     fn read(host: Host) -> Self {
-        let files = match host {
-            Host::Claude => {
-                let folder = Path::new(CLAUDE_FOLDER);
-                let drop_ins =
-                    fs::read_dir(folder.join("managed-settings.d")).into_iter().flatten().flatten();
-                let mut files: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
-                files.retain(|file| {
-                    paths::name(file).ends_with(".json") && !paths::name(file).starts_with('.')
-                });
-                files.sort();
-                files.insert(0, folder.join("managed-settings.json"));
-                files
-            }
-            Host::Codex => ["managed_config.toml", "requirements.toml"]
-                .map(|name| Path::new(CODEX_FOLDER).join(name))
-                .into(),
-        };
+        let files = adapter!(host, managed_settings());
         Self(files.into_iter().filter_map(|file| Some((file.clone(), settings::read(&file).ok()?))).collect())
     }
 

@@ -8,6 +8,7 @@ mod managed;
 mod one_run;
 mod original;
 mod plugin;
+mod plugin_file;
 mod portable;
 mod probe;
 mod server;
@@ -34,7 +35,7 @@ pub use self::status_line::StatusLine;
 pub use self::survey::Survey;
 pub use self::table::{LISTEN, START_PARTS, WAKE_STATUS};
 use self::table::{ROWS, Row};
-use crate::{Host, claude};
+use crate::Host;
 
 /// One thing that we put into one of a host's files.
 struct Part {
@@ -46,7 +47,6 @@ struct Part {
     check: fn(&Setup) -> Vec<Fault>,
 }
 
-/// Each has a file of its own.
 const PARTS: &[Part] = &[
     Part {
         name: "hooks",
@@ -74,7 +74,7 @@ pub struct Setup {
     pub host: Host,
     /// The host's config folder.
     pub folder: PathBuf,
-    home: Home,
+    pub(crate) home: Home,
     /// The folder of our programs.
     programs: PathBuf,
     /// The host's version takes neither `args` nor the newer events.
@@ -92,7 +92,7 @@ impl Setup {
             folder: path::absolute(&folder).unwrap_or(folder).components().collect(),
             home: home.clone(),
             programs: programs.to_owned(),
-            old: host == Host::Claude && claude::version::is_old(),
+            old: adapter!(host, is_outdated()),
             portable: false,
             wants_status_line: false,
         };
@@ -100,6 +100,12 @@ impl Setup {
             setup.go_portable();
         }
         setup
+    }
+
+    /// Each host that the user has, and those that `harness` itself runs.
+    pub fn all(home: &Home, programs: &Path) -> Vec<Self> {
+        let counts = |host: &Host| host.spec().models.is_some() || host.config_dir(home.user()).is_dir();
+        Host::all().filter(counts).map(|host| Self::new(host, home, programs)).collect()
     }
 
     /// Whether the user has this host.
@@ -123,8 +129,16 @@ impl Setup {
         self.host.user_settings(&self.folder).swap_remove(0)
     }
 
-    fn rows(&self) -> impl Iterator<Item = &'static Row> {
-        ROWS.iter().filter(|row| row.is_sent_by(self.host, self.old))
+    fn rows(&self) -> impl Iterator<Item = Row> + use<> {
+        self.host.rows(self.old)
+    }
+
+    fn takes_args(&self) -> bool {
+        adapter!(self.host, TAKES_ARGS) && !self.old
+    }
+
+    fn has_extras(&self) -> bool {
+        adapter!(self.host, HAS_EXTRAS)
     }
 
     fn arguments(&self, row: &Row) -> Vec<String> {

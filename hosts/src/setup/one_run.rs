@@ -13,7 +13,7 @@ impl Setup {
         let mut wired = self.wired();
         wired.retain(|handler| {
             let words = self.words_run(handler);
-            let serves = |row: &Row| row.is_wired_as(handler) && words.get(1..) == Some(&self.arguments(row));
+            let serves = |row: Row| row.is_wired_as(handler) && words.get(1..) == Some(&self.arguments(&row));
             let is_whole = handler.matches_everything()
                 && !["if", "async"].into_iter().any(|key| handler.is_limited_by(key));
             is_whole && handler.program().is_file() && self.rows().any(serves)
@@ -31,7 +31,7 @@ impl Setup {
         let (wired, mut events) = (self.own_hooks(), serde_json::Map::new());
         for row in self.rows().filter(|row| !wired.iter().any(|handler| row.is_wired_as(handler))) {
             if let Value::Array(groups) = events.entry(row.event).or_insert(json!([])) {
-                groups.push(json!({ "hooks": [hooks::definition(self, row)] }));
+                groups.push(json!({ "hooks": [hooks::definition(self, &row)] }));
             }
         }
         Ok(json!({ "hooks": events }))

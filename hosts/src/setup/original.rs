@@ -22,6 +22,8 @@ pub(super) struct Original {
     pub lost_mark: bool,
     /// The rule that allows the MCP server's tools is ours, not the user's.
     pub lacked_permission: bool,
+    /// The file had no `version`, which its host needs.
+    pub lacked_version: bool,
     /// The objects and arrays that were there but empty, as written, by dotted path.
     pub empty: BTreeMap<String, String>,
 }

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::Setup;
 use super::hooks::Definition;
-use super::table::{ROWS, our_handlers};
 use crate::{Host, SERVER, settings};
 
 /// Tells a hook or the server that the plugin started it. The host would run it beside a normal install's.
@@ -22,9 +21,9 @@ const DESCRIPTION: &str = "Stops destructive commands, off-path writes and claim
 pub fn plugin_files() -> Vec<(&'static str, String)> {
     let program = |name: &str| format!("${{CLAUDE_PLUGIN_ROOT}}/bin/harness-{name}");
     let mut hooks: BTreeMap<_, Vec<Value>> = BTreeMap::new();
-    for row in ROWS.iter().filter(|row| row.is_sent_by(Host::Claude, false)) {
+    for row in Host::Claude.rows(false) {
         let args = [FROM_PLUGIN].iter().chain(row.extra).map(|&word| word.into()).collect();
-        let handler = Definition::new(row, Host::Claude, program(row.hook), Some(args));
+        let handler = Definition::new(&row, program(row.hook), Some(args));
         hooks.entry(row.event).or_default().push(json!({ "hooks": [handler] }));
     }
     let author = json!({ "name": SERVER });
@@ -50,9 +49,7 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
 
 /// Whether a normal install does the work, so that the plugin must not.
 pub fn plugin_is_shadowed(home: &Home) -> bool {
-    let files = Host::Claude.user_settings(&Host::Claude.config_dir(home.user()));
-    let mut wired = files.iter().flat_map(|file| our_handlers(&settings::load(file).unwrap_or_default()));
-    wired.any(|handler| handler.program().is_file())
+    Host::Claude.is_wired(home.user())
 }
 
 impl Setup {

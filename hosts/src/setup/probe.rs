@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::Setup;
-use super::table::{Row, hook_of};
+use super::table::hook_of;
 use crate::Host;
 use crate::settings::handlers::{Handler, split};
 
@@ -34,7 +34,9 @@ impl Setup {
     pub fn as_wired(&self) -> Vec<Wired> {
         let wired = |handler: Handler| {
             let launch = match handler.definition["command"].as_str() {
-                Some(line) if !self.takes_args(&handler) => ["/bin/sh", "-c", line].map(str::to_owned).into(),
+                Some(line) if !self.passes_args(&handler) => {
+                    ["/bin/sh", "-c", line].map(str::to_owned).into()
+                }
                 _ => handler.words(),
             };
             let (hook, program) = (hook_of(&handler)?, handler.program());
@@ -45,20 +47,20 @@ impl Setup {
 
     /// The hook that gets `probe`, from this set-up's own programs and for its own home.
     pub fn hook_for(&self, probe: Probe) -> Option<Wired> {
-        let row: &Row = self.rows().find(|row| row.event == probe.event())?;
+        let row = self.rows().find(|row| row.event == self.host.spec().spells(probe.event()))?;
         let program = self.program(row.hook);
-        let launch = [program.display().to_string()].into_iter().chain(self.arguments(row)).collect();
+        let launch = [program.display().to_string()].into_iter().chain(self.arguments(&row)).collect();
         Some(Wired { host: self.host, event: row.event.into(), hook: row.hook, program, launch })
     }
 
     /// The words that the host really runs.
     pub(super) fn words_run(&self, handler: &Handler) -> Vec<String> {
         let line = handler.definition["command"].as_str().unwrap_or_default();
-        if self.takes_args(handler) { handler.words() } else { split(line) }
+        if self.passes_args(handler) { handler.words() } else { split(line) }
     }
 
-    fn takes_args(&self, handler: &Handler) -> bool {
-        self.host == Host::Claude && !self.old && handler.definition["args"].is_array()
+    fn passes_args(&self, handler: &Handler) -> bool {
+        self.takes_args() && handler.definition["args"].is_array()
     }
 }
 
@@ -95,6 +97,7 @@ impl Wired {
             "cwd": project.to_string_lossy(),
             "source": "startup",
             "prompt": "Hello.",
+            "submitted_prompt": "Hello.",
             "tool_name": "Bash",
             "tool_use_id": "doctor",
             "tool_input": { "command": command },
@@ -110,6 +113,8 @@ impl Wired {
         let denied = specific["permissionDecisionReason"]
             .as_str()
             .filter(|_| specific["permissionDecision"] == "deny");
-        denied.or(reply["reason"].as_str().filter(|_| reply["decision"] == "block")).map(str::to_owned)
+        let mut others =
+            ["reason", "agent_message", "followup_message"].iter().filter_map(|key| reply[key].as_str());
+        denied.or(others.next()).map(str::to_owned)
     }
 }

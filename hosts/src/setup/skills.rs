@@ -49,7 +49,7 @@ fn way(from: &Path, to: &Path) -> PathBuf {
 impl Setup {
     /// Settings that cannot take the link are an error only if there is a skill to link.
     pub(super) fn add_skills(&self) -> Result<Option<Edit>> {
-        if self.leads_to_skills(&self.folder.join("skills")) {
+        if !self.host.spec().takes_skills || self.leads_to_skills(&self.folder.join("skills")) {
             return Ok(None);
         }
         let file = self.bundle();
@@ -75,7 +75,8 @@ impl Setup {
 
     /// Why the host would not load one of the store's skills. None of these leaves a session unguarded.
     pub fn skill_faults(&self) -> Vec<Fault> {
-        let (skills, folder) = (self.stored_skills(), self.bundle());
+        let skills = if self.host.spec().takes_skills { self.stored_skills() } else { Vec::new() };
+        let folder = self.bundle();
         let is_linked = self.leads_to_skills(&self.folder.join("skills"))
             || self.leads_to_skills(&folder.join(LINK)) && folder.join(MANIFEST).is_file();
         let unlinked = (!is_linked && !skills.is_empty())

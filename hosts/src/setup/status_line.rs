@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::Setup;
 use super::containers::remove_with_containers;
 use super::original::Original;
+use crate::settings;
 use crate::settings::document::Document;
 use crate::settings::handlers::split;
-use crate::{Host, settings};
 
 const KEY: &str = "statusLine";
 const HOME: &str = "HARNESS_HOME=";
@@ -48,7 +48,7 @@ impl Setup {
     /// `None` for a host that cannot run a command there.
     pub fn status_line(&self) -> Option<StatusLine> {
         let settings = || settings::load(&self.hooks_file()).unwrap_or_default();
-        (self.host == Host::Claude).then(|| StatusLine::of(settings().get(KEY)))
+        self.has_extras().then(|| StatusLine::of(settings().get(KEY)))
     }
 
     pub fn status_command(&self) -> String {
@@ -67,7 +67,7 @@ impl Setup {
 pub(super) fn add(setup: &Setup, text: &str) -> Result<String> {
     let (mut document, command) = (Document::new(text)?, setup.status_command());
     match StatusLine::of(document.get(&[KEY]).as_ref()) {
-        StatusLine::Vacant if setup.wants_status_line && setup.host == Host::Claude => {
+        StatusLine::Vacant if setup.wants_status_line && setup.has_extras() => {
             let setting = json!({ "type": "command", "command": command, "refreshInterval": REFRESH });
             document.append(&[], Some(KEY), &setting)?;
         }

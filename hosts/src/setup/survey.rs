@@ -61,7 +61,7 @@ impl Setup {
         let mut texts: Vec<_> =
             whole.filter_map(|file| Some((file.clone(), files::read_text(&file).ok()??))).collect();
         // The rest of this file is the host's own state, its login among it.
-        if self.host == Host::Claude
+        if !self.host.user_settings(&self.folder).contains(&self.server_file())
             && let Ok(state) = settings::load(&self.server_file())
         {
             texts.push((self.server_file(), state["mcpServers"].to_string()));
@@ -84,25 +84,14 @@ impl Setup {
     }
 
     fn settings_files(&self, projects: &[&Path]) -> Vec<PathBuf> {
-        let servers = (self.host == Host::Claude).then_some(".mcp.json");
-        let names = || self.host.project_settings().into_iter().chain(servers);
+        let servers = self.has_extras().then_some(".mcp.json");
+        let names = || self.host.project_settings().chain(servers);
         let mut files = self.host.user_settings(&self.folder);
         files.extend(projects.iter().flat_map(|root| names().map(|name| root.join(name))));
         files.sort();
         files.dedup();
         files.retain(|file| file.is_file());
         files
-    }
-}
-
-impl Host {
-    /// The files in `folder` that the host reads as instructions.
-    pub fn instructions(self, folder: &Path) -> Vec<PathBuf> {
-        let names: &[&str] = match self {
-            Self::Claude => &["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"],
-            Self::Codex => &["AGENTS.md", "AGENTS.override.md"],
-        };
-        names.iter().map(|name| folder.join(name)).filter(|file| file.is_file()).collect()
     }
 }
 

@@ -8,13 +8,11 @@ use base::paths;
 use base::text::among;
 use serde_json::Value;
 
-use crate::Host;
 use crate::settings::handlers::{Handler, handlers};
+use crate::{Host, settings};
 
 /// In seconds. Each hook gives up by itself a little earlier.
 const TIMEOUT: u32 = 10;
-/// The most that Codex allows once a turn or session is over.
-const CODEX_CLOSING_TIMEOUT: u32 = 3;
 
 /// A person may well answer the next morning.
 const LISTENING_TIMEOUT: u32 = 16 * 3_600;
@@ -28,75 +26,86 @@ pub const LISTEN: &str = "--listen";
 pub const WAKE_STATUS: i32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Sent {
-    Everywhere,
-    ByClaude,
-    /// Old versions of Claude Code drop a whole file that names such an event.
-    ByRecentClaude,
-    ByCodexAndRecentClaude,
-}
-
-#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Row {
     pub event: &'static str,
     /// The program's name, after `harness-`.
     pub hook: &'static str,
     /// Arguments that tell several handlers of one event apart.
     pub extra: &'static [&'static str],
-    sent: Sent,
+    /// In the host's own unit.
+    pub timeout: u32,
 }
 
-const fn row(event: &'static str, hook: &'static str, sent: Sent) -> Row {
-    Row { event, hook, extra: &[], sent }
+const fn row(event: &'static str, hook: &'static str) -> Row {
+    Row { event, hook, extra: &[], timeout: TIMEOUT }
 }
 
 /// How many handlers a session start has, since a host shows only so much of what each one says.
 pub const START_PARTS: usize = 4;
 
 const fn part(extra: &'static [&'static str]) -> Row {
-    Row { extra, ..row("SessionStart", "context", Sent::Everywhere) }
+    Row { extra, ..row("SessionStart", "context") }
 }
 
 /// No row has a matcher: the guard must see MCP tools and reads too, and a host's tools change names.
 pub(crate) const ROWS: &[Row] = &[
-    row("PreToolUse", "guard", Sent::Everywhere),
-    row("PreSkillShellCommand", "guard", Sent::ByRecentClaude),
-    row("ConfigChange", "guard", Sent::ByClaude),
-    row("PostToolUse", "record", Sent::Everywhere),
-    row("PostToolUseFailure", "record", Sent::ByClaude),
-    row("PostToolBatch", "record", Sent::ByRecentClaude),
-    row("Stop", "stop", Sent::Everywhere),
-    Row { extra: &[LISTEN], ..row("Stop", "stop", Sent::ByRecentClaude) },
-    row("SubagentStop", "stop", Sent::Everywhere),
-    row("SessionStart", "context", Sent::Everywhere),
+    row("PreToolUse", "guard"),
+    row("PreSkillShellCommand", "guard"),
+    row("ConfigChange", "guard"),
+    row("PostToolUse", "record"),
+    row("PostToolUseFailure", "record"),
+    row("PostToolBatch", "record"),
+    row("Stop", "stop"),
+    Row { extra: &[LISTEN], timeout: LISTENING_TIMEOUT, ..row("Stop", "stop") },
+    row("SubagentStop", "stop"),
+    row(crate::wire::MESSAGE, "stop"),
+    row("SessionStart", "context"),
     part(&["--part", "2"]),
     part(&["--part", "3"]),
     part(&["--part", "4"]),
-    row("SubagentStart", "context", Sent::Everywhere),
-    row("UserPromptSubmit", "context", Sent::Everywhere),
-    row("Interrupt", "context", Sent::ByCodexAndRecentClaude),
-    row("SessionEnd", "context", Sent::Everywhere),
+    row("SubagentStart", "context"),
+    row("UserPromptSubmit", "context"),
+    row("Interrupt", "context"),
+    row("SessionEnd", "context"),
 ];
 
-impl Row {
-    pub fn is_sent_by(&self, host: Host, old: bool) -> bool {
-        match (self.sent, host) {
-            (Sent::Everywhere, _) | (Sent::ByClaude, Host::Claude) => true,
-            (Sent::ByRecentClaude | Sent::ByCodexAndRecentClaude, Host::Claude) => !old,
-            (sent, Host::Codex) => sent == Sent::ByCodexAndRecentClaude,
-        }
+impl Host {
+    /// The rows for the events that it sends, in its own terms. An `old` version sends fewer.
+    pub(crate) fn rows(self, old: bool) -> impl Iterator<Item = Row> {
+        let spec = self.spec();
+        let is_sent = move |row: &&Row| {
+            among(row.event, spec.events)
+                && !(old && among(row.event, spec.recent_events))
+                && if row.listens() {
+                    adapter!(self, HAS_EXTRAS) && !old
+                } else {
+                    row.extra.is_empty() || spec.starts_in_parts
+                }
+        };
+        ROWS.iter().filter(is_sent).map(move |row| Row {
+            event: spec.spells(row.event),
+            timeout: row.timeout.min(adapter!(self, longest(row.event)))
+                * if spec.in_milliseconds { 1_000 } else { 1 },
+            ..*row
+        })
     }
 
+    /// Whether it is given a session's briefing by several handlers, and not by one.
+    pub fn starts_in_parts(self) -> bool {
+        self.spec().starts_in_parts
+    }
+
+    /// Whether the settings of the user whose home is `user` run hooks of ours that are still there.
+    pub(crate) fn is_wired(self, user: &Path) -> bool {
+        let files = self.user_settings(&self.config_dir(user));
+        let wired = files.first().map(|file| our_handlers(&settings::load(file).unwrap_or_default()));
+        wired.into_iter().flatten().any(|handler| handler.program().is_file())
+    }
+}
+
+impl Row {
     pub fn listens(&self) -> bool {
         self.extra == [LISTEN]
-    }
-
-    pub fn timeout(&self, host: Host) -> u32 {
-        match (host, self.event) {
-            (Host::Codex, "SessionEnd" | "Interrupt") => CODEX_CLOSING_TIMEOUT,
-            _ if self.listens() => LISTENING_TIMEOUT,
-            _ => TIMEOUT,
-        }
     }
 
     /// Whether `handler` stands for this row, wherever its program and home are.

@@ -62,3 +62,28 @@ fn only_the_hosts_own_words_in_a_notification_give_a_status() {
     assert_eq!(ends(&[quoting]), []);
     assert_eq!(ends(&["What is this?".into(), passed]), []);
 }
+
+/// Whoever it is wired for, a hook knows the caller from the payload.
+#[test]
+fn the_other_hosts() {
+    let story = |(name, caller): (&str, Host)| {
+        let file =
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/captured/others/NAME.jsonl").replace("NAME", name);
+        let event = |payload: &str| match Host::Claude.parse(payload.as_bytes()).unwrap() {
+            Some(request) => {
+                assert_eq!(request.host, caller, "{payload}");
+                format!("{name} in {}: {}\n", request.event.cwd.display(), describe(&request.event.moment))
+            }
+            None => format!("{name}: ignored\n"),
+        };
+        fs::read_to_string(file).unwrap().lines().map(event).collect::<String>()
+    };
+    let hosts = [
+        ("gemini", Host::Gemini),
+        ("qwen", Host::Qwen),
+        ("copilot", Host::Copilot),
+        ("grok", Host::Grok),
+        ("kimi", Host::Other),
+    ];
+    insta::assert_snapshot!(hosts.map(story).concat());
+}

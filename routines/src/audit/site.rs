@@ -32,7 +32,7 @@ pub struct Site {
 impl Site {
     /// The home, and one project.
     pub fn new(home: &Home, project: Project, programs: &Path, doctor: Doctor) -> Self {
-        let setups = Host::ALL.map(|host| Setup::new(host, home, programs)).into();
+        let setups = Setup::all(home, programs);
         Self {
             home: home.clone(),
             setups,
@@ -97,6 +97,6 @@ impl Site {
 
 /// The files that tell an agent about the project at `root`.
 pub(super) fn context_docs(root: &Path) -> Vec<PathBuf> {
-    let instructions = Host::ALL.into_iter().flat_map(|host| host.instructions(root));
+    let instructions = Host::all().flat_map(|host| host.instructions(root));
     Context::file(root).into_iter().chain(instructions).collect()
 }

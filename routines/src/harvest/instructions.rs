@@ -27,8 +27,8 @@ pub struct Line {
 /// The lines that either host gives a session in `project`, the user's own first.
 pub fn lines(home: &Home, project: &Project) -> Vec<Line> {
     let (user, root) = (home.user(), &project.root);
-    let users: HashSet<_> = Host::ALL.iter().flat_map(|host| host.loaded_instructions(user, user)).collect();
-    let mut files: Vec<_> = Host::ALL.iter().flat_map(|host| host.loaded_instructions(user, root)).collect();
+    let users: HashSet<_> = Host::all().flat_map(|host| host.loaded_instructions(user, user)).collect();
+    let mut files: Vec<_> = Host::all().flat_map(|host| host.loaded_instructions(user, root)).collect();
     files.sort_by_key(|file| !users.contains(file));
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.canonicalize().ok()));

@@ -70,7 +70,7 @@ impl HandedOn {
     fn note(&mut self, action: &Action) {
         let names_a_host = |line: &str| {
             line.split_whitespace()
-                .any(|word| Host::ALL.iter().any(|host| word.rsplit('/').next() == Some(host.name())))
+                .any(|word| Host::headless().any(|host| word.rsplit('/').next() == Some(host.name())))
         };
         match action {
             Action::Delegate(text) => drop(self.texts.insert(fingerprint(text))),

@@ -96,10 +96,9 @@ pub fn spend_since(home: &Home, since: Time) -> Result<Spend> {
 
 /// Where it matters what a session is given: here, where sessions have been lately, and where it had grown.
 fn workplaces(home: &Home, folder: &Path, spend: &Spend) -> Vec<(Host, Place)> {
-    let mut hosts: Vec<_> =
-        Host::ALL.into_iter().filter(|host| host.config_dir(home.user()).is_dir()).collect();
+    let mut hosts: Vec<_> = Host::headless().filter(|host| host.config_dir(home.user()).is_dir()).collect();
     if hosts.is_empty() {
-        hosts.extend(Host::ALL);
+        hosts.extend(Host::headless());
     }
     let here = hosts.into_iter().map(|host| (host.name().to_owned(), folder.to_owned()));
     let sessions = spend.sessions.iter().map(|line| &line.about);

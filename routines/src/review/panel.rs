@@ -53,9 +53,9 @@ impl Panel {
 fn outsider(home: &Home, project: &Project) -> Result<Host> {
     let last = || Ledger::open(home).ok()?.last_host_in(&project.id()).ok()??.parse().ok();
     let Some(author) = Host::running_us().or_else(last) else {
-        return Host::ALL
-            .into_iter()
-            .rfind(|host| host.is_on_path())
+        return Host::headless()
+            .filter(|host| host.is_on_path())
+            .last()
             .context("neither `claude` nor `codex` is on the PATH: install one");
     };
     let other = author.other();

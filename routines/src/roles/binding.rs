@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use base::{Home, files, secrets};
-use hosts::Host;
+use hosts::{Host, Subagent};
 
 use super::context::NAME;
 use super::{Context, Role, Roles};
@@ -36,9 +36,9 @@ pub enum Staleness {
 
 /// The subagent files of ours in the project at `root` that are stale.
 pub fn stale_bindings(home: &Home, root: &Path) -> Vec<(PathBuf, Staleness)> {
-    let folder =
-        |host: Host| root.join(host.subagent_file("any", "", "", "").0).with_file_name("").read_dir();
-    let files = Host::ALL.into_iter().flat_map(folder).flatten().flatten().map(|entry| entry.path());
+    let any = Subagent { name: "any", description: "", prompt: "", comment: "" };
+    let folder = |host: Host| root.join(host.subagent_file(&any)?.0).with_file_name("").read_dir().ok();
+    let files = Host::all().filter_map(folder).flatten().flatten().map(|entry| entry.path());
     let is_ours =
         |file: &PathBuf| files::read_text(file).is_ok_and(|text| text.is_some_and(|it| it.contains(STAMP)));
     let roles = Roles::read(home);
@@ -87,7 +87,8 @@ impl Binding {
 
     /// Writes the host's subagent file in the project, and says where. A file that is not ours is left alone.
     pub fn write(&self, host: Host) -> Result<PathBuf> {
-        let (file, text) = self.subagent(host);
+        let (file, text) =
+            self.subagent(host).with_context(|| format!("harness cannot write a subagent for {host}"))?;
         let shown = file.display();
         let real = file
             .ancestors()
@@ -108,16 +109,21 @@ impl Binding {
 
     /// The subagent files that were written from an earlier role or context.
     pub(super) fn outdated(&self) -> impl Iterator<Item = PathBuf> {
-        Host::ALL.into_iter().filter_map(|host| {
-            let (file, text) = self.subagent(host);
+        Host::all().filter_map(|host| {
+            let (file, text) = self.subagent(host)?;
             let written = memory::frontmatter::plain(&files::read_text(&file).ok()??);
             (written.contains(STAMP) && written != text).then_some(file)
         })
     }
 
-    fn subagent(&self, host: Host) -> (PathBuf, String) {
+    fn subagent(&self, host: Host) -> Option<(PathBuf, String)> {
         let name = subagent_name(&self.role.name);
-        let (file, text) = host.subagent_file(&name, &self.role.description, &self.prompt, STAMP);
-        (self.root.join(file), text)
+        let (file, text) = host.subagent_file(&Subagent {
+            name: &name,
+            description: &self.role.description,
+            prompt: &self.prompt,
+            comment: STAMP,
+        })?;
+        Some((self.root.join(file), text))
     }
 }

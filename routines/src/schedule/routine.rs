@@ -201,7 +201,9 @@ impl Agent {
             .text("model")?
             .filter(|model| !among(&model.to_lowercase(), "default auto latest"))
             .ok_or_else(unpinned)?;
-        let host = fields.parsed("host", "claude or codex", |name| name.parse().ok())?;
+        let host = fields.parsed("host", "claude or codex", |name| {
+            Host::headless().find(|host| host.name().eq_ignore_ascii_case(name))
+        })?;
         let dollars = |text: &str| {
             text.trim_start_matches('$').parse().ok().filter(|usd: &f64| usd.is_finite() && *usd > 0.0)
         };

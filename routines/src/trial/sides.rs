@@ -35,7 +35,7 @@ impl<'a> Sides<'a> {
         };
         let variants = [variant(NAMES[0], removal.cuts())?, variant(NAMES[1], &[])?];
         let project = Project::containing(&trial.folder);
-        for host in Host::ALL {
+        for host in Host::headless() {
             let skills = trial.subject.loaded_by(host, home, &project, removal);
             let withheld = match removal {
                 _ if skills.is_empty() => Withheld::Nothing,
@@ -57,7 +57,7 @@ impl<'a> Sides<'a> {
 
     /// Fails if a host ran with the subject on both sides, or on neither. To find no difference then means nothing.
     pub fn ensure_unlike(&self) -> Result<()> {
-        for host in Host::ALL {
+        for host in Host::headless() {
             if let Some(why) = self.likeness(host) {
                 bail!("the two sides were alike, since {why}");
             }

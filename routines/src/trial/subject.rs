@@ -60,7 +60,7 @@ impl Subject {
             }
             Kind::Skill => {
                 let project = Project::containing(folder);
-                let files = Host::ALL.into_iter().flat_map(|host| self.namesakes(host, home, &project));
+                let files = Host::headless().flat_map(|host| self.namesakes(host, home, &project));
                 let folders: Vec<_> = files.filter_map(|file| Some(file.parent()?.to_owned())).collect();
                 let name = &self.name;
                 ensure!(

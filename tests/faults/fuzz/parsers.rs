@@ -143,7 +143,7 @@ fn transcripts() {
         scene.write("t.jsonl", text);
         let file = scene.path("t.jsonl");
         Host::of_transcript(&file).unwrap();
-        for host in Host::ALL {
+        for host in Host::all().filter(|host| host.has_transcripts()) {
             if let Some(last) = host.transcript(&file).unwrap().last() {
                 host.unreported_calls(&last);
                 host.late_results(&last, &["call".to_owned()]);

@@ -16,7 +16,7 @@ mod tmux;
 pub use agent::{Agent, Answer, command_report, write_call};
 pub use mcp::ToolResult;
 pub use rig::{
-    Model, RealHost, Rig, Step, ccusage, in_process, offline, offline_after, on_case_blind_volume,
+    Model, RealHost, Rig, Step, ccusage, in_process, offline, offline_after, on_case_blind_volume, others,
     with_mounts,
 };
 pub use scene::{Output, Scene, assert_says, binary};

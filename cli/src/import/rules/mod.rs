@@ -33,7 +33,7 @@ const CURSOR: Format = ("description globs alwaysApply", cursor);
 
 pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> {
     let mut folders: Vec<_> =
-        Host::ALL.iter().flat_map(|host| host.rule_folders(home.user(), &project.root)).collect();
+        Host::all().flat_map(|host| host.rule_folders(home.user(), &project.root)).collect();
     folders.dedup();
     let claude =
         folders.iter().flat_map(|folder| all_markdown_under(folder, "md")).map(|file| (file, CLAUDE));

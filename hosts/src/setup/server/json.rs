@@ -1,4 +1,4 @@
-//! The server's entry in Claude Code's `.claude.json`.
+//! The server's entry in a JSON file.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -12,20 +12,24 @@ use crate::setup::original::Original;
 pub(super) const KEY: &str = "mcpServers";
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Server<'a> {
-    r#type: &'a str,
     command: &'a str,
     args: &'a Value,
-    /// Otherwise the model sees the tools only after it has searched for them.
-    always_load: bool,
+    #[serde(flatten)]
+    more: &'a Value,
 }
 
-pub(super) fn add(text: &str, command: &str, args: &Value, original: &mut Original) -> Result<String> {
+pub(super) fn add(
+    text: &str,
+    command: &str,
+    args: &Value,
+    more: &Value,
+    original: &mut Original,
+) -> Result<String> {
     let mut document = Document::new(if text.trim().is_empty() { "{}\n" } else { text })?;
     ensure_container(&mut document, &[], &json!({}), original)?;
     ensure_container(&mut document, &[KEY], &json!({}), original)?;
-    let entry = Server { r#type: "stdio", command, args, always_load: true };
+    let entry = Server { command, args, more };
     match document.get(&[KEY, SERVER]) {
         Some(_) => document.replace(&[KEY, SERVER], &entry)?,
         None => document.append(&[KEY], Some(SERVER), &entry)?,

@@ -14,7 +14,6 @@ use serde_json::{Value, json};
 use super::check::REINSTALL;
 use super::original::Original;
 use super::{Fault, Setup};
-use crate::settings::Format;
 use crate::settings::handlers::{items, split};
 use crate::{Host, SERVER};
 
@@ -33,17 +32,11 @@ impl Setup {
         Some(command)
     }
 
-    /// Claude Code ignores `mcpServers` in `settings.json` without a word.
     pub(super) fn server_file(&self) -> PathBuf {
-        let moved = std::env::var_os("CLAUDE_CONFIG_DIR").is_some_and(|folder| !folder.is_empty());
-        match self.host {
-            Host::Claude if moved => self.folder.join(".claude.json"),
-            Host::Claude => self.home.user().join(".claude.json"),
-            Host::Codex => self.folder.join("config.toml"),
-        }
+        adapter!(self.host, server_file(&self.folder, self.home.user()))
     }
 
-    /// The command and arguments that start the server. Neither host expands `$HOME` there, so a shell must.
+    /// The command and arguments that start the server. No host expands `$HOME` there, so a shell must.
     pub(super) fn server_launch(&self) -> (String, Value) {
         let words = [
             self.server_program().display().to_string(),
@@ -63,10 +56,8 @@ impl Setup {
 }
 
 fn entry(host: Host, text: &str) -> Result<Value> {
-    let (format, key) = match host {
-        Host::Claude => (Format::Claude, json::KEY),
-        Host::Codex => (Format::CodexConfig, toml::KEY),
-    };
+    let format = host.spec().servers.1;
+    let key = if format.is_toml() { toml::KEY } else { json::KEY };
     Ok(format.parse(text)?[key][SERVER].clone())
 }
 
@@ -92,19 +83,19 @@ pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<
     if found["command"] == program && found["args"] == args && found["enabled"] != false {
         return Ok(text.to_owned());
     }
-    match setup.host {
-        Host::Claude => json::add(text, &program, &args, original),
-        Host::Codex => {
-            toml::add(&toml::remove(text)?, &program, items(&args).iter().filter_map(Value::as_str))
-        }
+    let fields = adapter!(setup.host, server_fields());
+    if setup.host.spec().servers.1.is_toml() {
+        toml::add(&toml::remove(text)?, &program, items(&args).iter().filter_map(Value::as_str), &fields)
+    } else {
+        json::add(text, &program, &args, &fields, original)
     }
 }
 
 pub(super) fn remove(setup: &Setup, text: &str, original: &Original) -> Result<String> {
-    match setup.host {
+    match setup.host.spec().servers.1 {
         _ if !is_ours(&entry(setup.host, text)?) => Ok(text.to_owned()),
-        Host::Claude => json::remove(text, original),
-        Host::Codex => toml::remove(text),
+        format if format.is_toml() => toml::remove(text),
+        _ => json::remove(text, original),
     }
 }
 
@@ -112,8 +103,8 @@ pub(super) fn check(setup: &Setup) -> Vec<Fault> {
     let file = setup.shown(&setup.server_file());
     let fault = |problem: &str, fix: &str| vec![Fault::new(format!("{file} {problem}."), fix)];
     match setup.registered() {
-        // Codex's file is among its settings, and reported with them.
-        Err(_) if setup.host == Host::Codex => Vec::new(),
+        // A file that is among the host's settings is reported with them.
+        Err(_) if setup.host.user_settings(&setup.folder).contains(&setup.server_file()) => Vec::new(),
         Err(error) => fault(&format!("cannot be loaded: {error}"), "Mend that, then run `harness install`."),
         Ok(Value::Null) => fault("does not register the MCP server", REINSTALL),
         Ok(entry) if is_foreign(&entry) => fault(

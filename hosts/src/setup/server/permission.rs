@@ -4,7 +4,6 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::is_foreign;
-use crate::Host;
 use crate::settings::document::Document;
 use crate::settings::handlers::items;
 use crate::setup::check::REINSTALL;
@@ -23,7 +22,7 @@ pub(in crate::setup) fn add(setup: &Setup, text: &str, original: &mut Original) 
     let mut document = Document::new(text)?;
     let present = document.get(&[]).as_ref().and_then(position).is_some();
     // The rule goes by name, and must not open up somebody else's server.
-    if setup.host == Host::Claude && !present && !setup.registered().is_ok_and(|entry| is_foreign(&entry)) {
+    if setup.has_extras() && !present && !setup.registered().is_ok_and(|entry| is_foreign(&entry)) {
         ensure_container(&mut document, &LIST[..1], &json!({}), original)?;
         ensure_container(&mut document, &LIST, &json!([]), original)?;
         document.append(&LIST, None, &RULE)?;
@@ -46,5 +45,5 @@ pub(super) fn check(setup: &Setup) -> Option<Fault> {
     let file = setup.hooks_file();
     let settings = crate::settings::load(&file).ok()?;
     let problem = format!("{} does not allow `{RULE}`, so each call to it would prompt.", setup.shown(&file));
-    (setup.host == Host::Claude && position(&settings).is_none()).then(|| Fault::new(problem, REINSTALL))
+    (setup.has_extras() && position(&settings).is_none()).then(|| Fault::new(problem, REINSTALL))
 }

@@ -1,4 +1,4 @@
-//! The server's entry in Codex's `config.toml`. Each edit is one splice, so that removing what was added gives
+//! The server's entry in a `config.toml`. Each edit is one splice, so that removing what was added gives
 //! back the very same bytes.
 
 use std::ops::Range;
@@ -12,12 +12,16 @@ use crate::settings::Format;
 pub(super) const KEY: &str = "mcp_servers";
 
 /// `text` must not have the entry yet.
-pub(super) fn add<'a>(text: &str, command: &str, args: impl IntoIterator<Item = &'a str>) -> Result<String> {
-    let fields = [
-        format!("command = {}", Value::from(command)),
-        format!("args = {}", Value::from_iter(args)),
-        "default_tools_approval_mode = \"approve\"".to_owned(),
-    ];
+pub(super) fn add<'a>(
+    text: &str,
+    command: &str,
+    args: impl IntoIterator<Item = &'a str>,
+    more: &serde_json::Value,
+) -> Result<String> {
+    let mut fields =
+        vec![format!("command = {}", Value::from(command)), format!("args = {}", Value::from_iter(args))];
+    // A plain word is spelt as in JSON.
+    fields.extend(more.as_object().into_iter().flatten().map(|(key, value)| format!("{key} = {value}")));
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let table = format!("[{KEY}.{SERVER}]{newline}{}", fields.join(newline));
     let mut added = text.to_owned();
@@ -33,7 +37,7 @@ pub(super) fn add<'a>(text: &str, command: &str, args: impl IntoIterator<Item = 
         let end = text.trim_end_matches(['\r', '\n']).len();
         added.insert_str(end, &format!("{newline}{newline}{table}"));
     }
-    ensure!(Format::CodexConfig.parse(&added).is_ok(), "`{KEY}` must be a table");
+    ensure!(Format::Toml.parse(&added).is_ok(), "`{KEY}` must be a table");
     Ok(added)
 }
 
@@ -88,7 +92,13 @@ mod tests {
             "mcp_servers = {}\n",
             "mcp_servers = { db = { command = 'db' } }\n",
         ] {
-            let added = add(shape, "/it's \"here\"/harness-mcp", ["--home", "/home"]).unwrap();
+            let added = add(
+                shape,
+                "/it's \"here\"/harness-mcp",
+                ["--home", "/home"],
+                &serde_json::json!({ "mode": "on" }),
+            )
+            .unwrap();
             let entry = &Format::CodexConfig.parse(&added).unwrap()[KEY][SERVER];
             assert_eq!(entry["command"], "/it's \"here\"/harness-mcp");
             assert_eq!(remove(&added).unwrap(), shape);
@@ -97,7 +107,9 @@ mod tests {
 
     #[test]
     fn later_tables_stay_unless_they_are_the_servers() {
-        let added = add("model = 'x'\n", "harness-mcp", ["--home", "/home"]).unwrap();
+        let added =
+            add("model = 'x'\n", "harness-mcp", ["--home", "/home"], &serde_json::json!({ "mode": "on" }))
+                .unwrap();
         let later = format!("{added}\n[tui]\na = 1\n\n[mcp_servers.harness.env]\nA = 'b'\n");
         assert_eq!(remove(&later).unwrap(), "model = 'x'\n\n[tui]\na = 1\n");
     }

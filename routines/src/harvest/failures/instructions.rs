@@ -41,12 +41,12 @@ pub(super) fn address(home: &Home, file: &Path) -> String {
 /// The user's own, and those of the projects that it failed in. A project's link is not followed out of it.
 fn read_by_agents(home: &Home, evidence: &Evidence) -> BTreeSet<PathBuf> {
     let under = |top: &Path| {
-        let instructions = Host::ALL.into_iter().flat_map(|host| host.instructions(top));
+        let instructions = Host::all().flat_map(|host| host.instructions(top));
         let folders = FOLDERS.iter().flat_map(|folder| rulebook::all_markdown_under(&top.join(folder), "md"));
         instructions.chain(folders.flatten().map(|(file, _)| file)).collect::<Vec<_>>()
     };
     let mut found = under(home.user());
-    found.extend(Host::ALL.into_iter().flat_map(|host| host.instructions(&host.config_dir(home.user()))));
+    found.extend(Host::all().flat_map(|host| host.instructions(&host.config_dir(home.user()))));
     let roots: BTreeSet<_> = evidence.folders.iter().map(|folder| Project::containing(folder).root).collect();
     for root in &roots {
         found.extend(under(root).into_iter().filter(|file| !files::leads_out(file, root)));

@@ -125,7 +125,7 @@ fn cases(recorded: &[Recorded]) -> Vec<Case> {
 /// The host that was last used in the project, or else one that is installed, with the user's usual model.
 fn worker(home: &Home, project: &Project, ledger: &Ledger) -> Result<String> {
     let used = ledger.last_host_in(&project.id())?.and_then(|name| name.parse().ok());
-    let host = used.or_else(|| Host::ALL.into_iter().find(|host| host.is_on_path())).unwrap_or_default();
+    let host = used.or_else(|| Host::headless().find(|host| host.is_on_path())).unwrap_or_default();
     Ok(format!("{{ host = \"{}\", model = {} }}", host.name(), Value::from(host.usual_model(home.user()))))
 }
 

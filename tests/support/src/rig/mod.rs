@@ -1,9 +1,11 @@
 //! The real Claude Code and the real Codex, in a scratch home, talking to a scripted model.
 
+mod chat;
 mod messages;
 mod model;
 mod npm;
 mod offline;
+pub mod others;
 mod responses;
 mod trust;
 

@@ -1,4 +1,4 @@
-//! A model that follows scripts, behind both hosts' APIs.
+//! A model that follows scripts, behind the hosts' APIs.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::thread;
 use serde_json::Value;
 use tiny_http::{Header, Request, Response, Server};
 
-use super::{messages, responses};
+use super::{chat, messages, responses};
 
 /// Words of the request with which each host compacts a conversation.
 const ASKS_FOR_SUMMARY: [&str; 2] = ["<summary> block", "CONTEXT CHECKPOINT COMPACTION"];
@@ -100,12 +100,22 @@ fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
     let api = match request.url().split('?').next() {
         Some("/v1/messages") => messages::API,
         Some("/v1/responses") => responses::API,
+        Some("/v1/chat/completions") => chat::CHAT,
+        Some(path) if path.ends_with(":streamGenerateContent") => chat::GEMINI,
         _ => return drop(request.respond(Response::empty(404))),
     };
     let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
-    let step = next_step(&api, &body, scripts).unwrap_or_else(|| Step::say("Done."));
-    let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
-    let stream: String = (api.events)(&step, &body, id).iter().map(frame).collect();
+    // In the other hosts, a request with next to no tools is the host's own, for a title or the like.
+    let is_aside = ["completions", "Content"].iter().any(|end| request.url().contains(end))
+        && body["tools"].to_string().len() < 1_500;
+    let step = if is_aside { None } else { next_step(&api, &body, scripts) };
+    let frame = |event: &Value| match event["type"].as_str() {
+        Some(kind) => format!("event: {kind}\ndata: {event}\n\n"),
+        None => format!("data: {event}\n\n"),
+    };
+    let mut stream: String =
+        (api.events)(&step.unwrap_or_else(|| Step::say("Done.")), &body, id).iter().map(frame).collect();
+    stream += if request.url().ends_with("completions") { "data: [DONE]\n\n" } else { "" };
     let kind = Header::from_bytes("content-type", "text/event-stream").unwrap();
     let name = Header::from_bytes("request-id", format!("req_{id}")).unwrap();
     request.respond(Response::from_string(stream).with_header(kind).with_header(name)).ok();
@@ -138,10 +148,19 @@ fn text(item: &Value) -> String {
     match item {
         Value::String(words) => words.clone(),
         Value::Array(parts) => parts.iter().map(text).collect::<Vec<_>>().join("\n"),
-        _ => ["text", "content", "encrypted_content", "output"]
-            .iter()
-            .filter_map(|key| item.get(key))
-            .map(text)
-            .collect(),
+        _ => [
+            "text",
+            "content",
+            "encrypted_content",
+            "output",
+            "parts",
+            "functionResponse",
+            "response",
+            "error",
+        ]
+        .iter()
+        .filter_map(|key| item.get(key))
+        .map(text)
+        .collect(),
     }
 }

@@ -3,8 +3,9 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use crate::npm;
+use crate::{Output, npm};
 
 const ARCH: &str = std::env::consts::ARCH;
 /// What npm calls it.
@@ -17,6 +18,19 @@ pub(super) fn hosts() -> PathBuf {
         format!("@openai/codex-linux-{CPU}/vendor/{ARCH}-unknown-linux-musl/bin/codex"),
     ];
     install("hosts", include_str!("../../../hosts/package.json"), &programs)
+}
+
+/// A folder with the other hosts' programs, and `node`.
+pub(super) fn others() -> PathBuf {
+    let programs = [
+        format!("node-linux-{CPU}/bin/node"),
+        "@google/gemini-cli/bundle/gemini.js".to_owned(),
+        "@qwen-code/qwen-code/cli.js".to_owned(),
+        format!("@github/copilot-linux-{CPU}/copilot"),
+        format!("@xai-official/grok-linux-{CPU}/bin/grok"),
+        format!("opencode-linux-{CPU}/bin/opencode"),
+    ];
+    install("other-hosts", include_str!("../../../hosts/others/package.json"), &programs)
 }
 
 /// The `ccusage` program. Ask for it before going [`offline`](crate::offline).
@@ -32,6 +46,10 @@ fn install(name: &str, package: &str, programs: &[String]) -> PathBuf {
         let bin = folder.join("bin");
         fs::create_dir(&bin).unwrap();
         for program in programs.iter().map(|program| folder.join("node_modules").join(program)) {
+            if program.with_extension("br").is_file() {
+                let unpack = "fs.writeFileSync(process.argv[1], zlib.brotliDecompressSync(fs.readFileSync(process.argv[1] + '.br')))";
+                Output::of(Command::new("node").args(["-e", unpack]).arg(&program), "").success();
+            }
             assert!(program.is_file(), "npm did not install {}", program.display());
             fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
             symlink(&program, bin.join(program.file_name().unwrap())).unwrap();

@@ -13,9 +13,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::{Follower, Job, Lines, Report};
 use crate::codex::usage::tokens;
 use crate::codex::{rollout, trust};
+use crate::headless::{Follower, Job, Lines, Report};
 use crate::settings::handlers::handlers;
 use crate::{SERVER, Setup, settings, wire};
 

@@ -8,7 +8,7 @@ use crate::Host;
 impl Host {
     /// Each question of a call, with the option that the user chose or the words that they typed.
     pub fn answers(self, call: &Call, completion: &Completion) -> Vec<(String, String)> {
-        if self != Self::Claude || call.tool != "AskUserQuestion" {
+        if call.tool != "AskUserQuestion" {
             return Vec::new();
         }
         // The agent writes the input, so only the response counts.

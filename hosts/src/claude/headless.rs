@@ -1,17 +1,18 @@
 //! `claude --print`.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use base::fence::Fence;
 use base::leash::Leash;
 use base::text::among;
 use base::{OrLog, Session};
 use serde_json::{Value, json};
 
-use super::{Follower, Job, Report};
 use crate::claude::usage::tokens;
+use crate::headless::{Follower, Job, Report};
 use crate::settings::handlers::items;
 use crate::usage::Tokens;
 use crate::{DELEGATED, SERVER, Setup, settings, wire};
@@ -62,8 +63,23 @@ pub(super) fn fit_into_fence(job: &Job, scratch: &Path, command: &mut Command) {
     command.env("TMPDIR", temp).env("CLAUDE_CODE_TMPDIR", temp);
 }
 
+/// The job's fence, or else one around the other checkouts of its worktree, with the host's own state left open.
+pub(super) fn fence(job: &Job, setup: &Setup) -> Option<Fence> {
+    let state = [setup.folder.clone(), setup.home.data().to_owned()];
+    if let Some(fence) = &job.fence {
+        return Some(fence.clone().opening(state));
+    }
+    let worktree = job.leash.worktree.as_ref().filter(|_| !has_sandbox(setup))?;
+    // The guard cannot see what a script writes. A checkout may also hold what the run needs.
+    let fence = Fence::sparing(worktree.others()).opening_the_rest();
+    let is_open = |needed: &PathBuf| {
+        needed.canonicalize().is_ok_and(|needed| fence.open().any(|open| needed.starts_with(open)))
+    };
+    (Fence::is_supported() && state.iter().chain([&worktree.root]).all(is_open)).then_some(fence)
+}
+
 /// Whether the user has its own sandbox on, which keeps commands to the folder that they run in.
-pub(super) fn has_sandbox(setup: &Setup) -> bool {
+fn has_sandbox(setup: &Setup) -> bool {
     settings::load(&setup.folder.join("settings.json")).is_ok_and(|own| own["sandbox"]["enabled"] == true)
 }
 

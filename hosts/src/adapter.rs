@@ -1,0 +1,360 @@
+//! What a host's folder provides: a [`Spec`] of plain facts, and code wherever the usual way will not do.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, bail};
+use base::event::{Call, Completion};
+use base::fence::Fence;
+use base::{Event, Home, Project, Session};
+use serde_json::{Value, json};
+
+use crate::headless::{Follower, Job, Report};
+use crate::quota::{Viewer, Window};
+use crate::reply::Answer;
+use crate::settings::Format;
+use crate::tools::Tool;
+use crate::transcript::Reader;
+use crate::usage::Usage;
+use crate::wire::{self, Payload};
+use crate::{Fault, Host, OwnMemory, Setup, Withheld, reply};
+
+/// A list of names is one string, with spaces between. Events go by Claude Code's names, which most hosts took up.
+#[derive(Debug)]
+pub(crate) struct Spec {
+    /// On command lines, in stored data, and of its program.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The tests run the real program. Otherwise all this is from its manual.
+    pub is_run: bool,
+    /// What its users must know beside the manual's table.
+    pub caveat: &'static str,
+
+    /// Its config folder in the user's home, and the variable that moves it.
+    pub folder: &'static str,
+    pub moved_by: &'static str,
+    /// The settings in that folder. We wire the first.
+    pub settings: &'static [(&'static str, Format)],
+    /// From a project's root.
+    pub project_settings: &'static [(&'static str, Format)],
+    /// The entries of its folder that hold its login.
+    pub credentials: &'static str,
+    /// The files that it reads as instructions.
+    pub instructions: &'static str,
+    /// The folders in its own that hold transcripts which [`Adapter::reader`] reads.
+    pub transcripts: &'static str,
+
+    /// The events that it sends.
+    pub events: &'static str,
+    /// Those for which an [outdated](Adapter::is_outdated) version drops the whole file.
+    pub recent_events: &'static str,
+    /// Its own names for them, where they differ.
+    pub renamed: &'static [(&'static str, &'static str)],
+    /// The events at which context in a reply reaches its model.
+    pub hears_at: &'static str,
+    /// It shows the model only about 10,000 bytes of one reply.
+    pub caps_context: bool,
+    /// How many characters of a denial it shows the model.
+    pub longest_denial: usize,
+    /// It runs several handlers at a session's start, and shows the model what each one says.
+    pub starts_in_parts: bool,
+    /// Its payloads may lack something that an earlier hook knew, or its model miss what a reply says.
+    pub needs_memo: bool,
+    /// Its model sees none of a server's tools until it looks for them.
+    pub defers_tools: bool,
+    /// It is known to find the skills in the bundle that `install` links.
+    pub takes_skills: bool,
+    pub tools: &'static [(&'static str, Tool)],
+    /// How the prompts start that it writes itself.
+    pub own_prompts: &'static [&'static str],
+
+    pub wiring: Wiring,
+    /// A hook's timeout is in milliseconds, and not in seconds.
+    pub in_milliseconds: bool,
+    /// The other hosts whose wiring it runs, those that should do the work first.
+    pub also_runs: &'static [Host],
+    /// The file in its folder that registers MCP servers.
+    pub servers: (&'static str, Format),
+    /// A variable that it sets on its agent's commands.
+    pub sign: &'static str,
+    /// It sets that on its hooks too, where it therefore says nothing.
+    pub signs_hooks: bool,
+    /// `None` if `harness` cannot run it with nobody watching.
+    pub models: Option<Models>,
+}
+
+/// How a hook is written in a host's settings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wiring {
+    /// An event lists groups, and a group lists handlers.
+    Grouped,
+    /// An event lists handlers, and the file says `"version": 1`.
+    Flat,
+    /// Grouped, in a file that only this plugin reads: its path in the host's folder, and its text.
+    Plugin(&'static str, &'static str),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Models {
+    pub maker: &'static str,
+    /// How their names start.
+    pub prefixes: &'static str,
+    pub strong: &'static str,
+    /// Good enough to read short texts, at the lowest price.
+    pub cheap: &'static str,
+    /// A run reports what it cost.
+    pub are_priced: bool,
+}
+
+impl Spec {
+    /// What most hosts have in common.
+    pub const USUAL: Self = Self {
+        name: "",
+        title: "",
+        is_run: true,
+        caveat: "",
+        folder: "",
+        moved_by: "",
+        settings: &[],
+        project_settings: &[],
+        credentials: "",
+        instructions: "AGENTS.md",
+        transcripts: "",
+        events: "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SessionEnd",
+        recent_events: "",
+        renamed: &[],
+        hears_at: "SessionStart UserPromptSubmit PostToolUse",
+        caps_context: false,
+        longest_denial: usize::MAX,
+        starts_in_parts: false,
+        needs_memo: true,
+        defers_tools: false,
+        takes_skills: false,
+        tools: &[],
+        own_prompts: &[],
+        wiring: Wiring::Grouped,
+        in_milliseconds: false,
+        also_runs: &[],
+        servers: ("", Format::Json),
+        sign: "",
+        signs_hooks: false,
+        models: None,
+    };
+
+    /// The host's name for `event`.
+    pub fn spells(&self, event: &'static str) -> &'static str {
+        self.renamed.iter().find(|(ours, _)| *ours == event).map_or(event, |(_, its)| its)
+    }
+
+    /// Our name for the event that the host calls `name`.
+    pub fn means<'a>(&self, name: &'a str) -> &'a str {
+        self.renamed.iter().find(|(_, its)| *its == name).map_or(name, |(ours, _)| ours)
+    }
+}
+
+/// Only [`SPEC`](Self::SPEC) is required.
+pub(crate) trait Adapter {
+    const SPEC: Spec;
+
+    // Payloads and replies.
+
+    /// Whether a payload bears this host's marks.
+    fn wrote(_payload: &Payload) -> bool {
+        false
+    }
+
+    /// `None` is an event that means nothing to `harness`.
+    fn event(payload: Payload) -> Result<Option<Event>> {
+        wire::event::<Self>(payload)
+    }
+
+    /// Puts what the host says in its own way into the usual fields, or says that the event is of no use.
+    fn mend(_payload: &mut Payload) -> bool {
+        true
+    }
+
+    /// How a call ended that the host does not report as a failure.
+    fn completion(call: &Call, payload: &Payload) -> Completion {
+        wire::completion(call, wire::response_text(&payload.tool_response))
+    }
+
+    /// The host's id for the command in the background that this call started or asked after, and its end if that shows.
+    fn task(_payload: &Payload) -> Option<(String, Option<Completion>)> {
+        None
+    }
+
+    /// The fields of a reply.
+    fn reply(answer: &Answer) -> Value {
+        reply::usual(answer)
+    }
+
+    /// Whether it puts a call to the person when told to ask, and else refuses it.
+    fn can_ask() -> bool {
+        false
+    }
+
+    // Sessions.
+
+    /// At session start, has the agent's commands run with this `NAME=value`.
+    fn export(_assignment: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The most seconds that a `SessionEnd` comes after the user has left the session.
+    const GOODBYE_LAG: i64 = 0;
+
+    /// Whether the process that runs this session, with this command `line`, serves other terminals too.
+    fn shares_process(_line: &str, _transcript: Option<&Path>) -> bool {
+        false
+    }
+
+    // Settings.
+
+    /// The user's version takes neither a hook's `args` nor the recent events.
+    fn is_outdated() -> bool {
+        false
+    }
+
+    /// The most seconds that it allows a hook at `event`.
+    fn longest(_event: &str) -> u32 {
+        u32::MAX
+    }
+
+    /// It starts a hook's program with `args`, and no shell. Other hosts silently drop them.
+    const TAKES_ARGS: bool = false;
+
+    /// It runs only the hooks that the user has trusted, and knows each by its position.
+    const TRUSTS_HOOKS: bool = false;
+
+    /// Why it would not run hooks that are wired as they should be.
+    fn trust_faults(_setup: &Setup) -> Vec<Fault> {
+        Vec::new()
+    }
+
+    /// The settings of the machine's administrator. A later file wins.
+    fn managed_settings() -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn server_file(folder: &Path, _user: &Path) -> PathBuf {
+        folder.join(Self::SPEC.servers.0)
+    }
+
+    /// What our server's entry holds beside its command and arguments.
+    fn server_fields() -> Value {
+        json!({})
+    }
+
+    /// It has the settings of Claude Code's own: plugins, a status line, hooks that wake a session, and a list of allowed tools.
+    const HAS_EXTRAS: bool = false;
+
+    // What it gives the model by itself.
+
+    fn loaded_instructions(folder: &Path, _user: &Path, root: &Path) -> Vec<PathBuf> {
+        let first = |folder: &Path| {
+            Self::SPEC.instructions.split(' ').map(|name| folder.join(name)).find(|file| file.is_file())
+        };
+        [folder, root].into_iter().filter_map(first).collect()
+    }
+
+    /// The folders of rules: the user's, then the project's.
+    fn rule_folders(_folder: &Path, _root: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Whether one of its plugins enforces the rule in `file`.
+    fn enforces(_file: &Path, _user: &Path, _root: &Path) -> bool {
+        false
+    }
+
+    fn skill_folders(folder: &Path, user: &Path, root: &Path) -> Vec<PathBuf> {
+        let own = [folder.to_owned(), root.join(format!(".{}", Self::SPEC.name))];
+        own.into_iter().chain([user, root].map(|it| it.join(".agents"))).map(|it| it.join("skills")).collect()
+    }
+
+    fn own_memories(_folder: &Path) -> Vec<OwnMemory> {
+        Vec::new()
+    }
+
+    /// The files of its own memory that it tells a session in `project` about.
+    fn loaded_memory(_user: &Path, _project: &Project) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The file with which a project gives it a subagent: its path from the root, and its text.
+    fn subagent_file(_agent: &Subagent) -> Option<(PathBuf, String)> {
+        None
+    }
+
+    // Transcripts and usage.
+
+    fn reader() -> Option<Reader> {
+        None
+    }
+
+    /// Whether a transcript that starts with this row is surely its own.
+    fn began(_row: &Value) -> bool {
+        false
+    }
+
+    fn subagent_transcripts(_path: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The ends of those of the unfinished `calls` that the transcript shows by now.
+    fn late_results(_transcript: Option<&Path>, _calls: &[String]) -> Vec<(String, Completion)> {
+        Vec::new()
+    }
+
+    /// The commands that ended in this turn and that it may have told no hook of, each as the event after a call.
+    fn unreported_calls(_event: &Event) -> Vec<Event> {
+        Vec::new()
+    }
+
+    /// Counts the tokens in its transcripts, which come oldest first.
+    fn count(_transcripts: &[PathBuf], _usage: &mut Usage) {}
+
+    /// How much of the person's plan is used. `transcripts` are those of the live sessions.
+    fn quota(_home: &Home, _viewer: Option<&Viewer>, _transcripts: &[PathBuf]) -> Vec<Window> {
+        Vec::new()
+    }
+
+    // Runs that nobody watches.
+
+    /// Makes `command` run `job`, with our hooks inside.
+    fn prepare(_job: &Job, _run: &Headless, _command: &mut Command) -> Result<Box<dyn Follower>> {
+        bail!("harness cannot run {} with nobody watching: use claude or codex", Self::SPEC.title)
+    }
+
+    /// The fence around the whole host. Codex cannot set up its sandbox inside one, so that is given the folders instead.
+    fn fence(_job: &Job, _setup: &Setup) -> Option<Fence> {
+        None
+    }
+
+    /// The options with which a session lacks these skills. The store is at `root`, and `scratch` may be made.
+    fn without_skills(_withheld: Withheld, _root: &Path, _scratch: &Path) -> io::Result<Vec<String>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Mends the report of a run that has ended.
+    fn settle(_session: &Session, _report: &mut Report) {}
+}
+
+/// What a headless run has been given.
+pub(crate) struct Headless<'a> {
+    pub setup: &'a Setup,
+    /// The name of its leash.
+    pub leash: &'a str,
+    pub scratch: &'a Path,
+    pub is_fenced: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Subagent<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub prompt: &'a str,
+    /// One line, which no model sees.
+    pub comment: &'a str,
+}

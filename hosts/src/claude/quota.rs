@@ -1,0 +1,25 @@
+//! Claude Code tells its quota only to its status line.
+
+use base::{Home, OrLog, stored};
+
+use crate::Host;
+use crate::quota::{Viewer, Window};
+
+/// What a status line is told is kept for the other places that show it. An idle session goes on telling what it
+/// heard last, so a reading never gives way to an earlier one.
+pub(super) fn windows(home: &Home, viewer: Option<&Viewer>) -> Vec<Window> {
+    let (marks, name) = (stored::QUOTA.marks(home), Host::Claude.name());
+    let kept: Vec<Window> =
+        marks.get(name).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let Some(Viewer { windows: told, .. }) = viewer.filter(|it| !it.windows.is_empty()) else { return kept };
+    let latest = |new: &Window| {
+        let is_later = |old: &&Window| (old.resets, old.used_percent) > (new.resets, new.used_percent);
+        let old = kept.iter().filter(|old| old.minutes == new.minutes && new.resets.is_some()).find(is_later);
+        old.unwrap_or(new).clone()
+    };
+    let windows: Vec<_> = told.iter().map(latest).collect();
+    if windows != kept {
+        marks.put(name, &serde_json::to_string(&windows).unwrap_or_default()).or_log();
+    }
+    windows
+}

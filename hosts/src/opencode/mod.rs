@@ -1,0 +1,46 @@
+//! OpenCode. It has no hooks of this kind, so a plugin of ours starts them, and writes their payloads.
+
+use base::event::{Action, Call, Completion};
+
+use crate::adapter::{Adapter, Spec, Wiring};
+use crate::settings::Format::Json;
+use crate::tools::Tool::*;
+use crate::wire::{self, Payload};
+
+pub(crate) struct OpenCode;
+
+impl Adapter for OpenCode {
+    const SPEC: Spec = Spec {
+        name: "opencode",
+        title: "OpenCode",
+        folder: ".config/opencode",
+        moved_by: "OPENCODE_CONFIG_DIR",
+        settings: &[("harness.json", Json)],
+        instructions: "AGENTS.md CLAUDE.md",
+        caveat: "`opencode run` ends before a message that was sent back is answered.",
+        tools: &[
+            ("bash", Shell("workdir")),
+            ("write", Write("filePath", "content")),
+            ("edit", Edit("filePath", "oldString", "newString", "replaceAll")),
+            ("apply_patch patch", Patch("patchText")),
+            ("read", Read("filePath")),
+            ("grep", Grep("path")),
+            ("glob", Glob("path")),
+            ("task", Delegate("prompt")),
+        ],
+        wiring: Wiring::Plugin("plugins/harness.ts", include_str!("plugin.ts")),
+        servers: ("harness.json", Json),
+        sign: "OPENCODE_PID",
+        signs_hooks: true,
+        ..Spec::USUAL
+    };
+
+    fn completion(call: &Call, payload: &Payload) -> Completion {
+        let response = &payload.tool_response;
+        let said = wire::text(response, "output").unwrap_or_else(|| wire::response_text(response));
+        match &call.action {
+            Action::Shell(_) => wire::ended(wire::status(&response["exit"]), said),
+            _ => wire::completion(call, said),
+        }
+    }
+}
