@@ -68,8 +68,9 @@ fn it_is_for_a_person_at_a_terminal_of_any_size() {
     assert_says(&scene.harness(&["watch"]).failure(), &["needs you at a terminal"]);
     block(&Agent::claude(&scene), "rm -rf notes");
     let Some(tmux) = Tmux::start(&scene, 80, 24) else { return };
+    (0..9).for_each(|_| drop(Agent::codex(&scene)));
     let screen = watch(&tmux, &scene);
-    screen.expect(&["● blocked"]);
+    screen.expect(&["● blocked", "Sessions, 7 of 10", "[u] undo"]);
     tmux.run(&["resize-window", "-t", &screen.id, "-x", "3", "-y", "2"]);
     screen.expect(&["har\n"]);
     tmux.run(&["resize-window", "-t", &screen.id, "-x", "200", "-y", "50"]);

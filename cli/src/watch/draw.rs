@@ -28,7 +28,7 @@ const GAP: u16 = 2;
 const MARGINS: u16 = 5;
 
 pub(super) fn draw(frame: &mut Frame, app: &mut App) {
-    let foot = wrapped(&[app.said.clone(), vec![keys(app)]].concat().join("\n"));
+    let foot = wrapped(&[app.said.clone(), vec![keys(app, frame.area().width)]].concat().join("\n"));
     let height = lines(&foot, frame.area().width).min(frame.area().height / 3).max(1);
     let [top, middle, bottom] = Layout::vertical([Length(1), Fill(1), Length(height)]).areas(frame.area());
     frame.render_widget(text(&format!("{}  {}", strong("harness"), app.board.headline)), top);
@@ -90,7 +90,7 @@ fn sessions(frame: &mut Frame, area: Rect, app: &App) {
     };
     let seats = &app.board.seats;
     let total: f64 = seats.iter().map(|seat| app.costs.of(&seat.session.id).priced()).sum();
-    let mut block = framed("Sessions");
+    let mut block = listing("Sessions", seats.len(), area.height.saturating_sub(3));
     if total > 0.0 {
         block = block.title(
             Line::styled(format!(" {} so far ", figures::dollars(total)), Style::reset()).right_aligned(),
@@ -122,7 +122,8 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
             faint(format!("{:>3}", age(item.created))),
         ]
     };
-    let (items, block) = (&app.board.items, framed("Inbox"));
+    let (items, block) =
+        (&app.board.items, listing("Inbox", app.board.items.len(), area.height.saturating_sub(2)));
     if items.is_empty() {
         return frame.render_widget(wrapped(&faint("Nothing waits for you.")).block(block), area);
     }
@@ -156,7 +157,7 @@ fn about(app: &App, Seat { session, state, pause, .. }: &Seat) -> String {
     paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-fn keys(app: &App) -> String {
+fn keys(app: &App, width: u16) -> String {
     let keys = match &app.mode {
         Mode::Writing(_, writing, words) => {
             return format!("{} {}▏", strong(writing.prompt()), printable(words));
@@ -177,7 +178,15 @@ fn keys(app: &App) -> String {
             keys
         }
     };
-    keys.join("  ")
+    // A line breaks only between two keys.
+    let mut lines: Vec<String> = Vec::new();
+    for key in keys {
+        match lines.last_mut().filter(|last| line(last).width() + 2 + line(&key).width() <= width.into()) {
+            Some(last) => *last += &format!("  {key}"),
+            None => lines.push(key),
+        }
+    }
+    lines.join("\n")
 }
 
 /// Every column is as wide as its text, but the one at `elastic`, which is cut to what is left of `area`.
@@ -207,6 +216,11 @@ fn scrolled(frame: &mut Frame, area: Rect, app: &mut App, title: &str, body: Par
         block = block.title_bottom(line(&more).right_aligned());
     }
     frame.render_widget(body.scroll((app.scroll, 0)).block(block), area);
+}
+
+/// The frame of a list, which says so if it has no `room` for all its rows.
+fn listing(title: &str, rows: usize, room: u16) -> Block<'static> {
+    if rows > room.into() { framed(&format!("{title}, {room} of {rows}")) } else { framed(title) }
 }
 
 fn framed(title: &str) -> Block<'static> {
