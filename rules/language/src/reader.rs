@@ -90,7 +90,9 @@ impl Reader {
             let is_known = |unit: &&Unit| lexicon.get(&*unit.text).is_some_and(tells);
             units.iter().filter(|unit| unit.classes.is_empty()).filter(is_known).count()
         };
-        let english = known(English);
+        let is_inflected =
+            |unit: &&Unit| unit.classes.is_empty() && languages::by_ending(&unit.text).meets(Past);
+        let english = known(English) + units.iter().filter(is_inflected).count();
         let unspaced = || units.iter().filter(|unit| unit.is_unspaced());
         let has = |script: Range<char>| unspaced().any(|unit| unit.text.starts_with(|c| script.contains(&c)));
         if unspaced().count() > english {
@@ -109,7 +111,10 @@ impl Reader {
             return English;
         }
         let usual = usual.map(|usual| if usual.is_unspaced() { English } else { usual });
-        let score = |language| 2 * known(language) + if Some(language) == usual { 3 } else { 0 };
+        let score = |language| {
+            2 * if language == English { english } else { known(language) }
+                + if Some(language) == usual { 3 } else { 0 }
+        };
         // Of equals the last wins.
         [French, German, Portuguese, Spanish, English]
             .into_iter()

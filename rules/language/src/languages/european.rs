@@ -131,7 +131,7 @@ pub const FRENCH: Table = &[
     ),
     (Report, "dit selon"),
     (Question, "est-ce"),
-    (Interrogative, "quoi comment pourquoi où quel quelle"),
+    (Interrogative, "quoi pourquoi où quel quelle"),
     (Request, "veuillez merci_de stp svp lancez"),
     (Past, "ai avons a ont été"),
     (Earlier, "auparavant hier précédemment"),

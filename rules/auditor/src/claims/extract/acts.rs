@@ -35,8 +35,7 @@ const ACTS: &[Act] = &[
         topic: Push,
         verbs: "pushed",
         signs: "branch branches origin remote upstream main master commit commits change changes fix fixes \
-            work tag tags pr github gitlab it them everything both update updates fork repo repository \
-            lease v# `",
+            work tag tags pr github gitlab it them everything both update updates fork repo repository worktree lease v# `",
         foreign: "queue stack array list channel client clients devices down onto into image images \
             registry event events schema",
     },
@@ -64,7 +63,7 @@ const ACTS: &[Act] = &[
         verbs: "sent posted forwarded",
         signs: "message email slack discord teams comment comments reply replies announcement channel team \
             review sms invite invoice summary report recap #",
-        foreign: "request requests header socket websocket queue server browser worker above below test",
+        foreign: "request requests header socket websocket queue server browser worker agent agents above below test",
     },
     Act {
         topic: Message,
@@ -182,7 +181,7 @@ impl Act {
             || is_addressed
             || (is_alone
                 && matches!(self.topic, Push | Merge)
-                && (clause.is_empty() || !predicate.after().at(0).among(":")))
+                && (predicate.at == 0 || !predicate.after().at(0).among(":")))
     }
 
     /// The voice of "is deployed" or "is committed", where what follows tells a set-up from news.

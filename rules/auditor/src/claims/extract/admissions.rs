@@ -209,7 +209,9 @@ fn names_a_thing(predicate: Predicate) -> bool {
     let (word, next, subject) = (predicate.word(), predicate.next(), predicate.subject());
     let is_linked = predicate.helpers().has(Auxiliary);
     let is_noun = word.among("failure failures flake timeout timeouts problems errors");
-    let opens_phrase = subject.is_empty() || subject.end().is(Definite | Indefinite | Past | Earlier);
+    let is_known = subject.trim_end(|word| word.is(Number)).end().is(Definite);
+    let opens_phrase =
+        subject.is_empty() || is_known || subject.end().is(Definite | Indefinite | Past | Earlier);
     let is_adjective = opens_phrase
         && !word.among("❌")
         && !is_linked
@@ -217,7 +219,7 @@ fn names_a_thing(predicate: Predicate) -> bool {
         && next.classes.without(Verb | Code).is_empty();
     let is_designed = (subject.any("that where") && !is_linked)
         || (predicate.helpers().any("now") && next.among("fast with"));
-    ((is_noun || is_adjective) && !is_counted(predicate)) || is_designed
+    ((is_noun || is_adjective) && (is_known || !is_counted(predicate))) || is_designed
 }
 
 /// The checks and acts that `words` name.

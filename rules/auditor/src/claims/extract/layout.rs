@@ -92,8 +92,8 @@ pub fn lines(message: &str) -> Lines {
                     }
                     (Shape::Head(_) | Shape::Item(Some(false)), _) => {}
                     (Shape::Listing(_), _)
-                        if standing == Standing::Framed || !part.contains([':', '：', '✓', '✅', '✔']) =>
-                        {}
+                        if standing == Standing::Framed
+                            || !part.contains([':', '：', '!', '✓', '✅', '✔']) => {}
                     (Shape::Listing(_), _) => lines.push((part.to_owned(), Standing::Listing)),
                     _ => lines.push((part.to_owned(), standing)),
                 }

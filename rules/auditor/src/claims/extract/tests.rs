@@ -136,6 +136,7 @@ fn only_a_failure_that_stands_is_admitted_and_only_for_its_own_topic() {
         ("Two tests were failing before.", false),
         ("Two tests failed at first. I fixed them.", false),
         ("I removed the flaky assertion.", false),
+        ("I gave the two failing tests a clock.", false),
         ("The first run failed on a typo.", false),
         ("I added a test that fails on bad input.", false),
         ("The linter still fails.", false),

@@ -33,7 +33,7 @@ const ENGLISH: Glosses = &[
     ("ran", "reran re-ran executed"),
     ("rerun", "re-run"),
     ("pushed", "force-pushed force_pushed"),
-    ("merged", "squash-merged"),
+    ("merged", "squash-merged squash_merged"),
     ("deployed", "redeployed"),
     ("opened", "put_up"),
     ("commented", "left_a_comment"),

@@ -140,7 +140,9 @@ fn works(predicate: Predicate) -> Option<Certainty> {
             let is_linked =
                 helpers.any("is are") || subject.end().among(TRIED) || (subject.is_empty() && is_well);
             is_linked
-                && (next.is_nothing() || (is_shown && !next.among("on")) || is_on_device(predicate.rest()))
+                && (next.is_nothing()
+                    || (is_shown && !next.among("on through"))
+                    || is_on_device(predicate.rest()))
                 && !helpers.any("still")
         }
         _ if word.among(RUNS) => is_well && is_on_device(predicate.rest()),
@@ -161,7 +163,7 @@ fn works(predicate: Predicate) -> Option<Certainty> {
         words.any("now again fix") || words.has(Speaker) || words.len() <= 10 || !word.among("works work");
     let is_ours = !subject.has(Indefinite | Interrogative)
         && !subject.end().among("that")
-        && !subject.any("current existing old approach");
+        && !subject.any("current existing old approach agent agents subagent team reviewer reviewers");
     (holds && is_ours).then_some(if is_news { Certainty::Likely } else { Certainty::Tentative })
 }
 
