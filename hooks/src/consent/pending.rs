@@ -9,6 +9,7 @@ use anyhow::Result;
 use base::event::Call;
 use base::{Effect, Fallback, Home, Stop, Time, receipt, secrets, stored, text};
 use chrono::TimeDelta;
+use guard::rule::{OTHERS_COMMIT, OTHERS_TREE};
 use ledger::inbox::{Kind, Payload};
 use serde::{Deserialize, Serialize};
 use shell::view::Blind;
@@ -107,6 +108,12 @@ impl Pending {
 
 /// The paths at risk are more exact than a target, which may be a whole repository.
 fn same_loss(a: &Stop, b: &Stop) -> bool {
+    // These name a work tree, and lose none of the files in it.
+    let is_apart =
+        |stop: &Stop| [OTHERS_COMMIT, OTHERS_TREE].contains(&&*stop.rule) && stop.at_risk.is_empty();
+    if a.rule != b.rule && (is_apart(a) || is_apart(b)) {
+        return false;
+    }
     let places = |stop: &Stop| match &stop.at_risk[..] {
         [] => vec![stop.target.clone()],
         paths => paths.iter().map(|path| path.display().to_string()).collect(),
@@ -154,6 +161,8 @@ mod tests {
         assert!(same_loss(&reset, &stop("/app/src", &[])));
         assert!(same_loss(&stop("/app/notes/a.md", &[]), &stop("/app/notes", &[])));
         assert!(!same_loss(&reset, &stop("/app/.env", &["/app/.env"])));
+        let commit = Stop::new(OTHERS_COMMIT, "/app", "", "");
+        assert!(same_loss(&commit, &commit) && !same_loss(&commit, &reset));
         assert!(!same_loss(&stop("release", &[]), &stop("release/2", &[])));
     }
 }
