@@ -87,18 +87,19 @@ fn the_review_is_told_of_the_day_within_bounds() {
             "1 failed",
             "me: Add the login page",
             "changed login.rs",
+            "0 files uncommitted",
             "Which font?",
             "$3.00",
         ],
     );
 
-    for _ in 0..12 {
+    for _ in 0..20 {
         let agent = Agent::claude(&desk.scene);
         (0..6).for_each(|turn| drop(agent.prompt(&format!("{turn} {}", "Go on. ".repeat(100)))));
     }
     let told = run(&desk, "evening-review", "Fine.");
-    assert!(told.len() < 14_000, "{}", told.len());
-    assert_says(&told, &["13 sessions in app", "There was no room for", "Which font?"]);
+    assert!(told.len() < 15_000, "{}", told.len());
+    assert_says(&told, &["21 sessions in app", "There was no room for", "Which font?"]);
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! What happened lately, as a plan or a review is told it. Each part has its own room, so none crowds out another.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use base::event::Moment;
 use base::text::{clip, count, one_line, some_of};
 use base::{Home, Project, Time};
 use checkpoints::record::{self, Among};
 use chrono::Local;
+use hosts::Host;
 use ledger::inbox::{Item, Kind};
 use ledger::{Ledger, Worked};
 use memory::{Store, handoffs};
@@ -18,7 +21,7 @@ type Entries = fn(&Period) -> Result<Vec<String>>;
 
 /// Each part's heading, its most bytes, and its entries with the most telling first.
 const PARTS: &[(&str, usize, Entries)] = &[
-    ("Sessions, with what the person asked for", 8_000, sessions),
+    ("Sessions, with what the person asked for and the agent said last", 10_000, sessions),
     ("Handoffs, in the agents' words", 6_000, handed_off),
     ("Changes", 4_000, changes),
     ("Decisions", 2_000, |period| period.items(|kind| kind == Kind::Decision)),
@@ -27,8 +30,10 @@ const PARTS: &[(&str, usize, Entries)] = &[
 ];
 
 /// How many of a session's prompts are shown, half from each end.
-const PROMPTS: usize = 6;
-/// How many of a project's commits or files.
+const PROMPTS: usize = 4;
+/// The fewest bytes of a later prompt that is shown.
+const TELLING: usize = 16;
+/// How many of a project's commits or files, and of how many sessions the last words are read.
 const NAMED: usize = 12;
 
 struct Period<'a> {
@@ -131,22 +136,38 @@ fn sessions(period: &Period) -> Result<Vec<String>> {
     let totals = totals.iter().map(|(name, sessions)| format!("{} in {name}", count(*sessions, "session")));
     let mut entries =
         Vec::from_iter((totals.len() > 0).then(|| format!("In all: {}.", some_of(totals, NAMED))));
-    for session in &period.sessions {
+    let transcripts: Vec<_> = Host::all().flat_map(|host| host.transcripts(period.home.user())).collect();
+    for (session, rank) in period.sessions.iter().zip(0..) {
         let mut prompts = period.ledger.own_prompts_of(&session.id, period.since)?;
+        // "Yes" and "go on" say nothing by themselves.
+        let first = prompts.first().cloned();
+        prompts.retain(|prompt| prompt.len() >= TELLING || Some(prompt) == first.as_ref());
         if prompts.len() > PROMPTS {
             let gap = format!("({} more)", prompts.len() - PROMPTS);
             prompts.splice(PROMPTS / 2..prompts.len() - PROMPTS / 2, [gap]);
         }
         let prompts: String =
             prompts.iter().map(|prompt| format!("\n  > {}", one_line(prompt, 140))).collect();
+        let said = (rank < NAMED).then(|| last_words(session, &transcripts)).flatten();
+        let said = said
+            .map(|said| format!("\n  Agent: {}", one_line(&clip(&said, 200, 200), 440)))
+            .unwrap_or_default();
         let (calls, Worked { host, failed, .. }) = (count(session.calls, "call"), session);
         entries.push(format!(
-            "{}, in {host}, until {}: {calls}, {failed} failed.{prompts}",
+            "{}, in {host}, until {}: {calls}, {failed} failed.{prompts}{said}",
             name(session),
             clock(session.last)
         ));
     }
     Ok(entries)
+}
+
+/// The agent's latest final message, which says where the work stands if no handoff does.
+fn last_words(session: &Worked, transcripts: &[PathBuf]) -> Option<String> {
+    let is_its =
+        |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(&session.id));
+    let events = session.host.parse::<Host>().ok()?.transcript(transcripts.iter().find(is_its)?).ok()?;
+    events.filter_map(|event| if let Moment::TurnEnd(end) = event.moment { end.message } else { None }).last()
 }
 
 /// The latest of each branch.
@@ -185,17 +206,25 @@ fn changes(period: &Period) -> Result<Vec<String>> {
         let listed: String = commits.iter().take(NAMED).map(|commit| format!("\n  {commit}")).collect();
         format!("{}: {}.{listed}", project.name(), count(commits.len(), "commit"))
     });
-    let files = period.projects.iter().filter_map(|project| {
+    let files = period.projects.iter().map(|project| {
         let calls = record::read(period.home, Among::Project(&project.root));
         let changed = calls.iter().filter(|call| call.at() >= period.since).flat_map(|call| call.files());
         let changed: BTreeSet<_> =
             changed.filter_map(|(_, path)| path.strip_prefix(&project.root).ok()).collect();
         let named = changed.iter().map(|path| one_line(&path.to_string_lossy(), 80));
-        let branch = project.branch().map(|branch| format!(" on {branch}")).unwrap_or_default();
-        (!changed.is_empty())
-            .then(|| format!("{}{branch}: agents changed {}.", project.name(), some_of(named, NAMED)))
+        let named =
+            if changed.is_empty() { "no file that was seen".to_owned() } else { some_of(named, NAMED) };
+        let status = lines(project, &["status", "--short", "--branch"]);
+        let now = status.split_first().map(|(branch, files)| {
+            format!(
+                " It is now on {}, with {} uncommitted.",
+                branch.trim_start_matches("## "),
+                count(files.len(), "file")
+            )
+        });
+        format!("{}: agents changed {named}.{}", project.name(), now.unwrap_or_default())
     });
-    Ok(commits.chain(files).collect())
+    Ok(files.chain(commits).collect())
 }
 
 fn spend(period: &Period) -> Result<Vec<String>> {

@@ -48,7 +48,7 @@ impl Gaps {
     pub fn request(&self) -> Option<(String, Value)> {
         let headings: Vec<_> = self.0.iter().map(|gap| format!("\"{}\"", gap.heading)).collect();
         let request = format!(
-            "The person has written nothing about themselves under {}. In `question` you may ask one thing that belongs under \
+            "The person has written nothing about themselves under {}. In `question` you may ask, for them to answer later, one thing that belongs under \
              such a `heading`, if the answer would have changed this plan or their agents' work. Give its `text`, and two to four \
              `options`. The one that they pick is saved as their own words, so make each a whole sentence in the first person. \
              To ask nothing, leave `text` empty.",

@@ -31,7 +31,12 @@ fn what_monday_teaches_holds_for_the_week(rig: &Rig, host: RealHost) {
         "when": { "command": ["npm install"] }, "enforce": "block", "instead": "pnpm add",
     });
     let capture = Step::Call("mcp__harness__rule_capture".into(), capture);
-    say(rig, host, CORRECTION, habits().into_iter().chain([capture]));
+    say(
+        rig,
+        host,
+        CORRECTION,
+        habits().into_iter().chain([capture, Step::say("The manual is half written.")]),
+    );
     assert_eq!(scene.read("ran"), "slim\nslim\nnpm\nslim\n");
     rig.harness(&["harvest"]).success();
     let inbox = scene.inbox();
@@ -52,7 +57,7 @@ fn what_monday_teaches_holds_for_the_week(rig: &Rig, host: RealHost) {
     rig.harness(&["routine", "run", "morning-plan"]).success();
     assert_says(
         &rig.model.heard("Write today's plan")[0],
-        &["3 sessions in app", CORRECTION, "approved: `slim git`"],
+        &["3 sessions in app", "Agent: The manual is half written.", CORRECTION, "approved: `slim git`"],
     );
     let heard = rig.run(host, habits());
     assert_says(&heard[0], &["Finish the manual."]);

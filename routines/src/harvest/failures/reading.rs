@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use auditor::claims;
-use base::effect::{Run, UNKNOWN, is_known};
+use base::effect::{Place, Run, UNKNOWN, is_known};
 use base::event::{Action, Call, Completion, Moment};
 use base::fact::{Finding, Topic};
 use base::text::{among, one_line};
@@ -144,6 +144,8 @@ fn of_command(runs: &[&Run], receipt: &Receipt, line: &str, config: &Config) -> 
     let complaint =
         if has_failed { complaint(receipt) } else { may_be_hidden.then(top)?.filter(|it| it.opens)? };
     let Blame { layer, refused } = blame::blame(runs, &complaint)?;
+    // What a container or another machine lacks, this one may have.
+    let refused = refused.filter(|_| layer.run.place == Place::Here);
     let is_shown = refused.is_some() && !only_looks(&layer.run.program);
     let mut tool = (has_failed || is_shown).then(|| layer.tool())?;
     let mut lead = layer.lead();
