@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use base::text::one_line;
 use base::{Home, Outcome, Project, Receipt, Time};
 use checkpoints::record::{self, Among, Recorded};
+use chrono::{TimeDelta, Utc};
 use ledger::{Incident, IncidentKind, Ledger, Logged, Span};
 use serde::Serialize;
 
@@ -37,9 +38,13 @@ pub struct Args {
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let session = args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
-    let here = Some(&project).filter(|_| !args.all && session.is_none());
-    let span = Span { project: here, session: session.as_deref(), since: args.since };
-    let is_narrowed = session.is_some() || args.since.is_some();
+    // Routines run in the harness home, where no agent works. What they want is the day, in every project.
+    let is_home = project.root.starts_with(home.root());
+    let since =
+        args.since.or((is_home && !args.all && session.is_none()).then(|| Utc::now() - TimeDelta::days(1)));
+    let here = Some(&project).filter(|_| !args.all && !is_home && session.is_none());
+    let span = Span { project: here, session: session.as_deref(), since };
+    let is_narrowed = session.is_some() || since.is_some();
     let recorded = record::read(home, here.map_or(Among::All, |project| Among::Project(&project.root)));
     let recorded = recorded
         .into_iter()
@@ -48,7 +53,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let mut page =
         Page { out: BufWriter::new(Box::new(anstream::stdout())), json: args.json, empty: true, recorded };
     // A crash is kept in a file until the next session starts, since the database may be its cause.
-    let is_wanted = |crash: &Incident| session.is_none() && Some(crash.at) >= args.since;
+    let is_wanted = |crash: &Incident| session.is_none() && Some(crash.at) >= since;
     let mut crashes = hooks::crashes::waiting(home).into_iter().filter(is_wanted).peekable();
     let mut add = |logged: Logged| {
         while let Some(crash) = crashes.next_if(|crash| crash.at <= logged.at()) {

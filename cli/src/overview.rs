@@ -7,8 +7,12 @@ use hooks::registry::{self, Status};
 use hosts::Host;
 use hosts::quota::{self, Viewer, Window};
 use ledger::inbox::Item;
+use memory::Store;
+use memory::plan::Plan;
 
 use crate::inbox::stop;
+
+const PLAN_LINES: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct Overview {
@@ -50,6 +54,16 @@ impl Overview {
 /// Whether the host itself is asking about `item`, so that no answer given elsewhere would reach it.
 pub(crate) fn asks_at_prompt(session: &Status, item: &Item) -> bool {
     session.stop.as_ref().is_some_and(|stop| stop.at_prompt && stop.code == item.id)
+}
+
+/// The priorities of today's plan, a line each.
+pub(crate) fn plan(home: &Home) -> Vec<String> {
+    let plan = Plan::today(&Store::at(home));
+    plan.iter()
+        .flat_map(Plan::opening)
+        .take(PLAN_LINES)
+        .map(|line| one_line(&line.replace("**", ""), 200))
+        .collect()
 }
 
 /// "Codex in app".

@@ -233,3 +233,30 @@ fn a_skills_failure_is_noted_in_the_skill() {
     approved(&scene);
     assert_says(&scene.read(skill), &["Run export.py.\n\n`report/export.py` often fails", "Add `--legacy`"]);
 }
+
+#[test]
+fn failures_in_old_transcripts_are_found_kept_open_and_measured_against() {
+    let scene = Scene::bare();
+    for session in ["a", "b", "c"] {
+        let calls = [
+            ("cat -A a.txt", true, "Exit code 1\ncat: illegal option -- A"),
+            ("od -c a.txt", false, "0000000"),
+        ];
+        let rows = calls.into_iter().enumerate().flat_map(|(number, (command, failed, output))| {
+            let id = format!("{session}{number}");
+            let call = json!({ "type": "tool_use", "id": id, "name": "Bash", "input": { "command": command } });
+            let result = json!({ "type": "tool_result", "tool_use_id": id, "is_error": failed, "content": output });
+            [("assistant", call), ("user", result)].map(|(role, block)| {
+                let (at, message) = (format!("2020-01-01T10:00:0{number}Z"), json!({ "role": role, "content": [block] }));
+                format!("{}\n", json!({ "type": role, "sessionId": session, "cwd": scene.path(""), "timestamp": at, "message": message }))
+            })
+        });
+        scene.write(&format!("~/.claude/projects/app/{session}.jsonl"), rows.collect::<String>());
+    }
+    assert_says(&scene.harness(&["harvest", "--past"]).success(), &["`cat` failed 3 times"]);
+    let agent = approved(&scene);
+    assert_says(agent.bash("cat -A b.txt").refusal().unwrap(), &["od -c"]);
+    assert!(agent.bash("cat b.txt").is_silent());
+    let fixes = &scene.harness(&["harvest", "--json"]).json()["failures"]["fixes"];
+    assert_eq!(fixes[0]["before"], json!({ "failures": 3, "calls": 6 }));
+}

@@ -93,6 +93,9 @@ fn the_review_is_told_of_the_day_within_bounds() {
         ],
     );
 
+    desk.scene.write(&file("own"), "---\nmodel: claude-sonnet-4-5\ninput: [harness log]\n---\nReview.\n");
+    assert_says(&run(&desk, "own", "Fine."), &["login.rs"]);
+
     for _ in 0..20 {
         let agent = Agent::claude(&desk.scene);
         (0..6).for_each(|turn| drop(agent.prompt(&format!("{turn} {}", "Go on. ".repeat(100)))));
@@ -106,6 +109,10 @@ fn the_review_is_told_of_the_day_within_bounds() {
 fn the_person_is_shown_the_plan_and_a_session_its_part() {
     let desk = desk();
     plan(&desk, json!({}));
+    assert_says(
+        &desk.scene.harness(&[]).success(),
+        &["Plan         1. app: Ship the login page.\n             2. site"],
+    );
     assert_says(&desk.harness("report -o -").success(), &["Ship the login page.", "Ask Kim."]);
     let start = || Agent::unannounced(&desk.scene, "claude").start("startup").context().to_owned();
     let told = start();
@@ -113,7 +120,7 @@ fn the_person_is_shown_the_plan_and_a_session_its_part() {
     assert!(!told.contains("footer") && !told.contains("Kim"), "{told}");
 
     desk.scene.sh(&format!("touch -t 202001011200 {TODAY}"));
-    assert!(!start().contains("login"));
+    assert!(!start().contains("login") && !desk.scene.harness(&[]).success().contains("login"));
 }
 
 #[test]

@@ -80,3 +80,13 @@ fn it_is_for_a_person_at_a_terminal_of_any_size() {
     let agents = watch(&tmux, &scene);
     agents.expect_flag("pane_dead");
 }
+
+#[test]
+fn the_days_plan_shows_once_it_is_written() {
+    let scene = Scene::bare();
+    let Some(tmux) = Tmux::start(&scene, 80, 24) else { return };
+    let screen = watch(&tmux, &scene);
+    screen.expect(&["No session is live."]);
+    scene.write("~/.harness/state/today.md", "<!-- plan -->\n1. **app**: Ship it.\n<!-- end of plan -->\n");
+    screen.expect(&["Plan", "1. app: Ship it.", "No session is live."]);
+}

@@ -64,7 +64,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         lines.iter().all(|line| line.step.as_ref().is_none_or(|step| step.0 != Urgency::Unguarded));
     let quota = line::quota(&brief.quota).map(|quota| Line::new("Quota", quota));
     lines.extend([store(home), config(home, root), pauses(home), sessions(&overview)].into_iter().flatten());
-    lines.extend([database.or_else(|| inbox(home, &overview)), quota].into_iter().flatten());
+    lines.extend([database.or_else(|| inbox(home, &overview)), quota, plan(home)].into_iter().flatten());
     let usual = match setups.iter().any(Setup::is_present) {
         true => "`harness log` shows what the agents did lately.",
         false => install::NO_HOST,
@@ -80,6 +80,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         output::json(&all)?;
     } else {
         for Line { label, state, .. } in &lines {
+            let state = state.replace('\n', &format!("\n{:13}", ""));
             output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
         }
         output::line(format!("\n{next}\n{}", output::faint("`harness --help` lists the commands.")))?;
@@ -161,6 +162,15 @@ fn inbox(home: &Home, overview: &Overview) -> Option<Line> {
                 .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
         ),
     }
+}
+
+fn plan(home: &Home) -> Option<Line> {
+    let priorities = Some(overview::plan(home).join("\n")).filter(|lines| !lines.is_empty())?;
+    let file = base::paths::abbreviate(&home.root().join(memory::rotation::TODAY), home.user());
+    Some(Line::new(
+        "Plan",
+        format!("{priorities}\n{}", output::faint(format!("The rest, and room for feedback: {file}"))),
+    ))
 }
 
 fn database(error: &anyhow::Error) -> Line {

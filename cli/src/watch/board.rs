@@ -10,7 +10,7 @@ use ledger::Ledger;
 use ledger::inbox::Item;
 
 use crate::output::bad;
-use crate::overview::Overview;
+use crate::overview::{self, Overview};
 use crate::status::line::Brief;
 
 /// Those that need the person come first.
@@ -35,6 +35,7 @@ pub(super) struct Seat {
 #[derive(Debug)]
 pub(super) struct Board {
     pub headline: String,
+    pub plan: Vec<String>,
     pub seats: Vec<Seat>,
     pub items: Vec<Item>,
 }
@@ -66,7 +67,7 @@ impl Board {
             (*state, it.project.clone(), it.branch.clone(), it.id.clone())
         });
         let headline = Brief::new(home, &overview, Project::here().ok().as_ref(), None)?.line() + &fault;
-        Ok(Self { headline, seats, items: overview.items })
+        Ok(Self { headline, plan: overview::plan(home), seats, items: overview.items })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {

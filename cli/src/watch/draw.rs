@@ -1,4 +1,4 @@
-//! The screen: a headline, the sessions, the inbox beside a card, and the keys.
+//! The screen: a headline, today's plan, the sessions, the inbox beside a card, and the keys.
 
 use ansi_to_tui::IntoText;
 use base::text::{one_line, printable};
@@ -46,6 +46,16 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App) {
 
 fn board(frame: &mut Frame, area: Rect, app: &mut App) {
     let fit = |rows: usize, most: u16| u16::try_from(rows).unwrap_or(most).min(most);
+    let plan = &app.board.plan;
+    let [top, area] = Layout::vertical([
+        Length(if plan.is_empty() { 0 } else { fit(plan.len() + 2, area.height / 4) }),
+        Fill(1),
+    ])
+    .areas(area);
+    frame.render_widget(
+        Paragraph::new(text(&plan.join("\n"))).block(framed("Plan").padding(Padding::horizontal(1))),
+        top,
+    );
     let (seats, items) = (app.board.seats.len(), app.board.items.len());
     let [above, below] = Layout::vertical([Length(fit(seats + 3, area.height / 2)), Fill(1)]).areas(area);
     let [list, card] = match area.width >= WIDE {

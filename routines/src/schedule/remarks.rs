@@ -168,12 +168,11 @@ impl<'a> Remarks<'a> {
             Request { rule: text.clone(), quote: remark.to_owned(), this_project, ..Request::default() };
         let written = PromptRecord::new("", at, remark, true);
         Ok(
-            match capture::harvested(
+            match capture::remarked(
                 self.home,
                 &project.context("no project has that name")?,
                 &request,
                 &written,
-                1,
             )? {
                 capture::Captured::Filed(item) => Some(format!("{}: {}", item.id, item.content.title)),
                 _ => None,

@@ -118,6 +118,17 @@ pub fn harvested(
     file(home, project, request, Found::Harvested(prompt, times))
 }
 
+/// Files a rule that was made of a remark under the day's plan.
+pub fn remarked(
+    home: &Home,
+    project: &Project,
+    request: &Request,
+    remark: &PromptRecord,
+) -> Result<Captured> {
+    request.check()?;
+    file(home, project, request, Found::Remarked(remark))
+}
+
 /// Files a rule that enforces a line of an instruction file.
 pub fn imported(home: &Home, project: &Project, request: &Request, written: &Written) -> Result<Captured> {
     file(home, project, request, Found::Written(written))
@@ -202,6 +213,9 @@ fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Resu
         }
         Found::Written(Written { file, line, backtest }) => {
             lines.push(format!("It enforces line {line} of {file}. {backtest}"));
+        }
+        Found::Remarked(_) => {
+            lines.push("That was under the plan's Feedback, and the plan's model worded the rule.".into())
         }
         Found::Told(_) | Found::Typed => {}
     }

@@ -42,6 +42,8 @@ pub(super) enum Found<'a> {
     Told(&'a PromptRecord),
     /// In a prompt, by harvest, which saw it said so many times.
     Harvested(&'a PromptRecord, usize),
+    /// Under the day's plan, which is taken for a prompt.
+    Remarked(&'a PromptRecord),
     Written(&'a Written),
     /// On the person's command line.
     Typed,
@@ -60,7 +62,7 @@ pub struct Written {
 impl<'a> Found<'a> {
     pub fn prompt(self) -> Option<&'a PromptRecord> {
         match self {
-            Self::Told(prompt) | Self::Harvested(prompt, _) => Some(prompt),
+            Self::Told(prompt) | Self::Harvested(prompt, _) | Self::Remarked(prompt) => Some(prompt),
             Self::Written(_) | Self::Typed => None,
         }
     }
