@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use base::text::among;
 use language::Class::*;
-use language::{Word, Words};
+use language::{Sentence, Word, Words, span};
 use shell::table;
 use user_rules::When;
 
@@ -13,7 +13,7 @@ use crate::stance::{self, Phrase};
 
 /// Stems that say to run a thing or to write it in code, and those that say to change a file.
 const USING: &str = "call invok execut install add leav pass command flag option statement packag dependenci dependency dep \
-    manager management script tool cod anywher yourself hand anyth instead bar plain raw system";
+    manager management logg debugg tool cod anywher yourself hand anyth instead bar plain raw system";
 const TOUCHING: &str = "edit hand-edit modify modifi chang touch writ overwrit updat alter";
 const FILES: &str = "fil folder directory directori dir generat auto autogenerat content";
 /// What makes a sentence less than a ban.
@@ -26,6 +26,7 @@ const ACTS: &[(&str, &[&str])] = &[
     ("forc push", &["git push --force"]),
     ("forc main push", &["git push --force * main"]),
     ("forc master push", &["git push --force * master"]),
+    ("forc main master push", &["git push --force * main", "git push --force * master"]),
     ("main push", &["git push * main"]),
     ("master push", &["git push * master"]),
     ("main master push", &["git push * main", "git push * master"]),
@@ -48,7 +49,7 @@ impl Ban {
     pub fn in_words(text: &str) -> Option<Self> {
         let (mut when, mut instead, mut choice) = (When::default(), None, None);
         for sentence in language::read(text) {
-            let phrases = stance::of_sentence(&sentence.words);
+            let phrases = stance::of_sentence(&with_commands(&sentence));
             let asked = || phrases.iter().filter(|phrase| !phrase.is_reason);
             let words = || asked().flat_map(|phrase| &phrase.words);
             let is_outright =
@@ -61,7 +62,9 @@ impl Ban {
                 if phrase.in_favour() {
                     instead = instead.or_else(|| remedy(phrase));
                     choice = choice.or_else(|| installer(phrase, &sentence.words));
-                } else if let Some(more) = forbidden(phrase, asked().any(|it| it.words.any("use run"))) {
+                } else if let Some(more) =
+                    forbidden(phrase, asked().any(|it| it.words.any("use uses run only")))
+                {
                     join(&mut when, more);
                 }
             }
@@ -92,6 +95,30 @@ impl Ban {
     }
 }
 
+/// A sentence's words, with a command that has no backticks around it as one piece of code.
+fn with_commands<'a>(sentence: &Sentence<'a>) -> Vec<Word<'a>> {
+    let is_argument = |word: &&Word| {
+        word.classes.without(Verb | Plain).is_empty()
+            && (word.among("install add") || !is_plain(std::slice::from_ref(word), ""))
+    };
+    let (mut words, mut rest) = (Vec::<Word>::new(), &sentence.words[..]);
+    while let [first, after @ ..] = rest {
+        let is_run = words.end().among("run use") && first.classes.is_empty() && is_program(&first.text);
+        let count = if is_run { after.iter().take_while(is_argument).count() } else { 0 };
+        let raw =
+            &sentence.text[span(first.raw, sentence.text).start..span(rest[count].raw, sentence.text).end];
+        // "Never run npm scripts" names no subcommand.
+        let is_command = count > 0 && !after[..count].iter().any(|word| word.text.ends_with('s'));
+        words.push(if is_command {
+            Word { text: raw.to_lowercase(), raw, classes: Code.into() }
+        } else {
+            first.clone()
+        });
+        rest = &after[if is_command { count } else { 0 }..];
+    }
+    words
+}
+
 /// `content` narrows every other trigger, so it cannot share a rule with them.
 fn join(when: &mut When, more: When) {
     if when.is_always() {
@@ -111,15 +138,23 @@ fn forbidden(phrase: &Phrase, is_about_use: bool) -> Option<When> {
     }
     let (named, rest): (Vec<_>, Vec<_>) = words.iter().cloned().partition(is_named);
     let says = |verbs: &str| rest.iter().flat_map(stance::stems).any(|stem| among(&stem, verbs));
-    let names = || named.iter().map(|word| word.raw.trim());
-    if named.is_empty() {
-        let idle = |stem: &String| among(stem, USING) || among(stem, "branch straight");
-        let stems: BTreeSet<_> = rest.iter().flat_map(stance::stems).filter(|stem| !idle(stem)).collect();
-        let (_, commands) = ACTS.iter().find(|(act, _)| stems.iter().eq(act.split(' ')))?;
+    let names = || named.iter().flat_map(|word| alternatives(word.raw.trim()));
+    let idle = |stem: &String| among(stem, USING) || among(stem, "branch straight");
+    let stems: BTreeSet<_> = words.iter().flat_map(stance::stems).filter(|stem| !idle(stem)).collect();
+    let act = ACTS
+        .iter()
+        .find(|(act, _)| stems.iter().eq(act.split(' ')) && !names().any(|name| name.contains(' ')));
+    if let Some((_, commands)) = act {
         return Some(When {
             command: commands.iter().map(|it| (*it).to_owned()).collect(),
             ..When::default()
         });
+    }
+    // "It is Go, not Python" sets two things apart, and bans neither.
+    let lacks_a_verb =
+        rest.is_empty() && !is_about_use && phrase.turn.as_ref().is_some_and(|turn| turn.text == "not");
+    if named.is_empty() || lacks_a_verb {
+        return None;
     }
     if says(TOUCHING) && is_plain(&rest, &format!("{TOUCHING} {FILES}")) && names().all(is_path) {
         return Some(When { path: names().map(str::to_owned).collect(), ..When::default() });
@@ -134,12 +169,19 @@ fn forbidden(phrase: &Phrase, is_about_use: bool) -> Option<When> {
         return Some(When { command, ..When::default() });
     }
     let patterns: Option<Vec<_>> = names().map(in_code).collect();
-    let content = patterns.filter(|_| is_about_use || says("call add leav") || rest.is_empty())?.join("|");
+    let content =
+        patterns.filter(|_| is_about_use || says("call add leav statement") || rest.is_empty())?.join("|");
     Some(When { path: vec!["**".into(), "!*.md".into()], content: Some(content), ..When::default() })
 }
 
+/// "npm/yarn" names two programs.
+fn alternatives(name: &str) -> Vec<&str> {
+    if name.split('/').all(is_program) { name.split('/').collect() } else { vec![name] }
+}
+
 fn is_named(word: &Word) -> bool {
-    let is_program = word.text != "git" && word.classes.is_empty() && is_program(&word.text);
+    let is_program =
+        !word.among("git touch install pre-commit") && word.classes.is_empty() && is_program(&word.text);
     word.is(Code) || (!word.is(Quote) && (is_program || word.text.starts_with("--") || is_path(&word.text)))
 }
 
@@ -178,16 +220,22 @@ fn command(name: &str, is_run: bool) -> Option<String> {
 fn in_code(name: &str) -> Option<String> {
     let name = name.strip_suffix(')').filter(|call| call.ends_with('(')).unwrap_or(name);
     let edge = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
-    (name.len() > 3 && name.contains(['.', '(', '@', '!']) && !is_path(name)).then(|| {
+    (name.len() > 3 && name.contains(['.', '(', '@', '!', ' ']) && !is_path(name)).then(|| {
         format!("{}{}{}", edge(name.chars().next()), regex::escape(name), edge(name.chars().next_back()))
     })
 }
 
 /// What a phrase says to use.
 fn remedy(phrase: &Phrase) -> Option<String> {
-    let offers = phrase.words.any("use run edit only instead") || phrase.words.has(Habit);
+    let offers = phrase.words.any("use uses run edit only instead") || phrase.words.has(Habit);
     let named = phrase.words.iter().find(|word| is_named(word)).filter(|_| offers)?;
-    Some(if phrase.words.any("edit") { format!("Edit {}", named.raw) } else { named.raw.to_owned() })
+    Some(if phrase.words.any("edit") {
+        format!("Edit {}", named.raw)
+    } else if named.is(Code) {
+        named.raw.to_owned()
+    } else {
+        named.text.clone()
+    })
 }
 
 /// The one installer that a phrase says to use, and its rivals.
@@ -229,6 +277,12 @@ mod tests {
                 "Never use `console.log`; use `logger.info`",
                 r"path **, !*.md; content \bconsole\.log\b / logger.info",
             ),
+            ("Never run terraform apply", "command terraform apply / Do it"),
+            ("Use pnpm (not npm/yarn)", "command npm, yarn / pnpm"),
+            ("Never push to `main`", "command git push * main / Do it"),
+            ("Do not touch generated files (`*.pb.go`, `gen/`)", "path *.pb.go, gen/ / Leave it"),
+            ("This is a Go project, not Python", ""),
+            ("Never use python for scripts", ""),
             ("Never push without asking", ""),
             ("Never run `make reset` in production", ""),
             ("In CI, never use npm", ""),

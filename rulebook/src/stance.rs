@@ -105,10 +105,17 @@ impl Phrase<'_> {
         let is_list = || items.take(8).any(|item| item.any("or nor"));
         let starts_anew =
             after.at(0).is(Habit | Negation | Auxiliary | Speaker) || after.at(0).among("use prefer run");
+        let is_code_alone = after.at(0).is(Code) && (after.at(1).is_joint() || after.at(1).is_nothing());
         match joint.text.as_str() {
             "or" => true,
             "and" => !(starts_anew || (self.in_favour() && after.at(0).is(Verb))),
-            "," => lacks_object || joint.raw == "/" || (!self.in_favour() && is_list()),
+            "(" => !self.in_favour() && is_code_alone,
+            "," => {
+                lacks_object
+                    || (is_code_alone && self.words.end().is(Code))
+                    || joint.raw == "/"
+                    || (!self.in_favour() && is_list())
+            }
             ":" => lacks_object,
             _ => false,
         }

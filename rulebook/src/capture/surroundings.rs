@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::text;
 use language::Class::*;
-use language::{Source, Word, Words};
+use language::{Source, Word, Words, span};
 use user_rules::phrase;
 
 use crate::stance;
@@ -41,20 +41,20 @@ impl Surroundings {
 
     fn at(prompt: &str, quote: Range<usize>) -> Self {
         let text = unwrapped(prompt);
-        let sentences: Vec<_> = language::sentences(&text).into_iter().map(|it| place(it, &text)).collect();
+        let sentences: Vec<_> = language::sentences(&text).into_iter().map(|it| span(it, &text)).collect();
         let first = sentences.partition_point(|it| it.end <= quote.start);
         let end = sentences.partition_point(|it| it.start < quote.end);
-        let span = |part: &[Range<usize>]| {
+        let stretch = |part: &[Range<usize>]| {
             part.iter().fold(quote.clone(), |all, it| all.start.min(it.start)..all.end.max(it.end))
         };
         let is_afterthought = |at: &&Range<usize>| {
             let neighbour = &text[(*at).clone()];
             neighbour.split_whitespace().count() <= AFTERTHOUGHT && is_one_off(neighbour)
         };
-        let own = span(sentences.get(first..end).unwrap_or_default());
+        let own = stretch(sentences.get(first..end).unwrap_or_default());
         let neighbours =
             [sentences[..first].last(), sentences.get(end)].into_iter().flatten().filter(is_afterthought);
-        let around = span(&Vec::from_iter(neighbours.cloned().chain([own.clone()])));
+        let around = stretch(&Vec::from_iter(neighbours.cloned().chain([own.clone()])));
 
         let lead = lead_in(prompt, around.start);
         let (before, after) =
@@ -69,14 +69,14 @@ impl Surroundings {
         let words: Vec<_> = language::read(&text[own]).into_iter().flat_map(|it| it.words).collect();
         let lead: Vec<_> = language::read(&lead).into_iter().flat_map(|it| it.words).collect();
         let is_inside = |word: &Word| {
-            let at = place(word.raw, &text);
+            let at = span(word.raw, &text);
             at.start < quote.end && quote.start < at.end
         };
         let start = words.iter().position(is_inside).unwrap_or_default();
         let (earlier, later) =
             (&words[..start], &words[words.iter().rposition(is_inside).map_or(0, |at| at + 1)..]);
         let is_one_span =
-            words.at(start).is(Code | Quote) && place(words[start].raw, &text).end + 1 >= quote.end;
+            words.at(start).is(Code | Quote) && span(words[start].raw, &text).end + 1 >= quote.end;
         let is_clipped = |phrase: &stance::Phrase| {
             phrase.words.iter().any(is_inside) && phrase.turn.as_ref().is_some_and(|turn| !is_inside(turn))
         };
@@ -97,12 +97,6 @@ impl Surroundings {
         ];
         Self { sentence, doubt: doubts.into_iter().find_map(|(holds, why)| holds.then_some(why)) }
     }
-}
-
-/// Where a slice of `whole` stands in it.
-fn place(part: &str, whole: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 /// `prompt` at the same length, with no break before a line that goes on in lower case.
@@ -168,7 +162,7 @@ fn is_pasted(prompt: &str, quote: &Range<usize>) -> bool {
         after.split("</").skip(1).filter_map(|rest| rest.split_once('>')).take(MOST_PLACES);
     language::lines(prompt)
         .iter()
-        .any(|line| line.source != Source::Own && place(line.text, prompt).contains(&quote.start))
+        .any(|line| line.source != Source::Own && span(line.text, prompt).contains(&quote.start))
         || [("\"", "\""), ("“", "”"), ("«", "»")].into_iter().any(is_between)
         || closed_later.any(|(tag, _)| is_between((&format!("<{tag}"), &format!("</{tag}"))))
 }

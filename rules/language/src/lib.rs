@@ -41,3 +41,9 @@ pub enum Source {
     /// A code block.
     Code,
 }
+
+/// Where a line, a sentence or a word as it was written stands in the text that it was read from.
+pub fn span(part: &str, whole: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}

@@ -4,12 +4,14 @@ use serde_json::json;
 use support::{RealHost, Rig, Step};
 
 use super::every_host::in_every_host;
+use super::routines::Model;
 use super::wired;
 
 in_every_host!(
     each_rule_reaches_the_model_at_its_moment,
     a_subagent_gets_the_rules_and_the_identity_but_no_page,
     all_of_it_is_given_again_after_compaction,
+    a_model_finds_a_rule_in_a_past_session_and_the_next_one_keeps_to_it,
 );
 
 fn add(rig: &Rig, name: &str, head: &str) {
@@ -81,4 +83,24 @@ fn all_of_it_is_given_again_after_compaction(rig: &Rig, host: RealHost) {
     let heard = rig.run(host, [log(), log(), Step::Overflow, log(), log()]);
     let start = "always identity note";
     assert_eq!(told(&heard), [start, "command", "", start, "command", ""], "{:#?}", &heard[1..]);
+}
+
+fn a_model_finds_a_rule_in_a_past_session_and_the_next_one_keeps_to_it(rig: &Rig, host: RealHost) {
+    const QUOTE: &str = "touch is a bad habit of yours";
+    rig.scene.past_session("before", &[&format!("hm, {QUOTE}")], &[]);
+    let model = Model::of(host);
+    let rule = json!({
+        "message": 1, "quote": QUOTE, "rule": "Do not use touch", "kind": "rule", "this_project": false,
+        "when": { "command": ["touch"], "path": [] }, "instead": "Write the file",
+    });
+    rig.model.on("Find the standing rules", [model.answers(json!({ "rules": [rule] }))]);
+    let said = rig.harness(&["harvest", "--past", "--model", model.0, "--yes"]).success();
+    assert!(said.contains("Do not use touch"), "{said}");
+    rig.harness(&["approve", "c1"]).success();
+
+    let heard = rig.run(host, [Step::shell("touch made")]);
+    assert!(heard[1].contains("Instead: Write the file") && !rig.scene.path("made").exists(), "{heard:#?}");
+    // The host has left a transcript of the reading, whose prompt is not the user's.
+    let again = rig.harness(&["harvest", "--past", "--dry-run", "--json"]).json();
+    assert_eq!(again["read"], 2, "{again}");
 }

@@ -16,6 +16,7 @@ const LEAD_INS: &[&str] = &[
     "will you",
     "make sure to",
     "make sure that",
+    "make sure you",
     "make sure",
     "be sure to",
     "remember to",
@@ -117,8 +118,8 @@ impl<'s, 'a> Clause<'s, 'a> {
             let is_outcry = first.text == "no"
                 && (second.is(Habit | Speaker | Listener | Auxiliary | Negation)
                     || second.among("use remove revert just keep make add"));
-            let is_idle =
-                (is_aside(first) && first.text != "do") || first.among("ok okay oh yes yeah btw fyi hmm ugh");
+            let is_idle = (is_aside(first) && first.text != "do")
+                || first.among("ok okay oh yes yeah btw fyi hmm ugh out");
             rest = match LEAD_INS.iter().find_map(|lead| starts_with(rest, lead)) {
                 Some(after) => after,
                 None if is_idle || is_outcry => &rest[1..],
@@ -183,6 +184,7 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
             (is_plain_verb(verb) || verb.text == "to" || words.any("do")).then_some(Force::Ban)
         }
         "stop" | "quit" => verb.text.ends_with("ing").then_some(Force::Ban),
+        "prefer" => return (Force::Taste, words),
         "avoid" => Some(Force::Ban),
         "no" if !verb.is_nothing() && !verb.among("problem worries idea luck change changes errors") => {
             (!rest.has(Auxiliary | Past)).then_some(Force::Ban)
@@ -195,7 +197,14 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
             let verb = rest[1..].trim_start(|word| {
                 is_aside(word) || word.is(Negation) || word.among("to allowed supposed_to")
             });
-            return (if verb.at(0).is(Definite | Indefinite) { Force::Fact } else { Force::Duty }, verb);
+            return (
+                if verb.at(0).is(Definite | Indefinite) || verb.at(0).among("get see") {
+                    Force::Fact
+                } else {
+                    Force::Duty
+                },
+                verb,
+            );
         }
         "you" => (is_habitual && is_plain_verb(verb)).then_some(Force::Order),
         "we" if verb.text == "are" => has_form_of(rest, lexicon::CONVENTIONS).then_some(Force::Custom),
@@ -209,11 +218,13 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
         }
         "i" => {
             let verb = rest.trim_start(|word| word.among("would much") || is_aside(word));
-            let dislikes =
-                verb.at(0).among("want like") && (forbids || is_habitual) && !verb.at(1).is(Definite);
+            let dislikes = verb.at(0).among("want like")
+                && (forbids || is_habitual || verb.at(1).text == "every")
+                && !verb.at(1).is(Definite);
             let likes = verb.at(0).among("prefer rather hate dislike")
                 || (verb.at(0).text == "like" && verb.at(1).among("my our to") && !words.any("would"));
-            (likes || dislikes || (words.at(1).is(Habit) && is_act(verb.at(0)))).then_some(Force::Taste)
+            (likes || dislikes || (words.at(1).is(Habit | Negation) && is_act(verb.at(0))))
+                .then_some(Force::Taste)
         }
         _ if words.at(1).among("should must") || words.at(2).among("should must") => None,
         _ if is_act(first) || (is_habitual && is_plain_verb(first)) => return (Force::Order, words),
@@ -231,7 +242,8 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
             && !subject.has(Definite | Pronoun | Interrogative | Condition | Speaker | Auxiliary)
     };
     (
-        if modal.is_some_and(|at| is_a_kind(&words[..at]) && !words[at..].any("pass fail work green")) {
+        if modal.is_some_and(|at| is_a_kind(&words[..at]) && !words[at..].end().among("pass fail work green"))
+        {
             Force::Norm
         } else {
             Force::Fact

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use language::Class::*;
-use language::{Language, Sentence, Word, Words};
+use language::{Language, Sentence, Word, Words, span};
 use rulebook::capture;
 
 use super::clause::Force::*;
@@ -43,18 +43,27 @@ const SIGNS: &[Sign] = &[
     (6, |it| it.is_for_later() && (it.directs() || says(it.reach, "future reference"))),
     (4, |it| it.is_absolute() && it.directs()),
     (4, |it| says(it.sentence, REMINDERS) && !it.sentence.iter().take(3).any(|word| word.text == "i")),
+    (1, |it| says(it.sentence, REMINDERS) && it.is(&[Duty, Ban, Custom, Norm])),
     (4, |it| says(it.reach, REPROACHES)),
     (8, |it| it.is_called_a_rule()),
     (3, |it| lexicon::names_the_project(it.reach) && it.directs()),
     (2, |it| it.has_an_occasion() && it.directs()),
     (2, |it| it.has_an_occasion() && it.directs() && it.reach.first_clause().any("a an")),
     (3, |it| says(it.reach, EACH_TIME) && !says(it.reach, "each other") && it.directs()),
+    (2, |it| says(it.reach, GATES) && (it.is(&[Duty, Norm]) || says(it.reach, "make sure"))),
     // Its form.
     (2, |it| it.is(&[Ban, Taste, Norm, Custom])),
     (1, |it| {
         it.is(&[Custom]) && (it.clause.words.has(Negation) || it.clause.words.any("only") || it.is_a_manner())
     }),
     (1, |it| it.is(&[Duty])),
+    (2, |it| it.is(&[Duty, Taste]) && it.clause.words.has(Negation) && it.clause.words.has(Listener)),
+    (2, |it| it.is(&[Taste]) && it.clause.words.any("generally usually every")),
+    (4, |it| it.is(&[Ban]) && has_form_of(&it.clause.matter[..it.clause.matter.len().min(3)], CONDUCT)),
+    (1, |it| it.is(&[Ban]) && it.is_a_manner() && it.clause.is_general()),
+    (1, |it| it.is(&[Custom]) && it.clause.words.has(Negation) && it.clause.is_general()),
+    (-2, |it| it.is(&[Custom]) && it.clause.matter.at(1).is(Definite) && !has_form_of(it.reach, PRACTICE)),
+    (-1, |it| it.is(&[Norm]) && it.clause.words.any("too also now")),
     (1, |it| it.is(&[Duty]) && (it.clause.words.has(Negation) || it.is_a_manner())),
     (2, |it| {
         it.is(&[Taste])
@@ -62,7 +71,7 @@ const SIGNS: &[Sign] = &[
             && !it.clause.matter.has(Definite | Number)
     }),
     (2, |it| it.is(&[Ban]) && it.clause.words.any("stop quit")),
-    (2, |it| it.is(&[Order]) && it.is_a_manner() && (it.is_conventional() || it.is_about_a_tool())),
+    (2, |it| it.is(&[Order]) && (it.is_a_manner() && it.is_conventional() || it.is_about_a_tool())),
     (2, |it| it.prompt.complains && it.directs()),
     (1, |it| it.clause.is_general()),
     (1, |it| it.clause.is_general() && it.is(&[Ban, Taste, Norm, Duty])),
@@ -110,7 +119,7 @@ pub fn remarks(prompt: &str) -> Vec<Remark> {
         };
         let start = typed::place(words.get(at).unwrap_or(&words[0]), prompt).start;
         let (quote, start) = match has_subject(&words[at..]) {
-            true => (typed::span(sentence.text, prompt), start),
+            true => (span(sentence.text, prompt), start),
             false => {
                 let Some(quote) = with_its_subject(prompt, &sentences, index) else { continue };
                 (quote.clone(), quote.start)
@@ -152,7 +161,7 @@ fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
         let end = clauses[index + 1..].iter().take_while(qualifies).last().unwrap_or(&clauses[index]).end;
         let clause = Clause::of(&sentence[clauses[index].clone()]);
         let case = Case { clause, reach: &sentence[start..end], sentence, prompt };
-        let is_passing = says(sentence, PASSING) || is_one_off(sentence);
+        let is_passing = says(sentence, PASSING) || case.reach.any("yet") || is_one_off(sentence);
         (!clause.matter.is_empty() && (!is_passing || case.is_for_later()) && case.weight() >= ENOUGH)
             .then_some(start)
     })
@@ -226,7 +235,10 @@ impl Case<'_, '_> {
     /// "Use uv".
     fn is_about_a_tool(&self) -> bool {
         let matter = self.clause.matter;
-        has_form_of(matter, "use") && matter.iter().take(4).any(is_tool)
+        let is_means = |at: usize| matter[at].among("with via through") && is_tool(matter.at(at + 1));
+        let is_chosen =
+            matter.iter().take(4).any(is_tool) || (self.is_a_choice() && self.reach.iter().any(is_tool));
+        (has_form_of(matter, "use") && is_chosen) || (matter.any("run") && (0..matter.len()).any(is_means))
     }
 
     /// "From now on", "next time". "In the future we should" is a plan, and "the next time it runs" is the product's.
@@ -251,7 +263,8 @@ impl Case<'_, '_> {
         let is_named = |at: usize| {
             let (before, next) = (&self.sentence[at.saturating_sub(2)..at], self.sentence.at(at + 1));
             let is_ours = before.any("our my house team general standing new golden hard overriding guiding")
-                || at == 0;
+                || at == 0
+                || (before.end().text == "the" && self.sentence[at].text == "convention");
             self.sentence[at].among(POLICY) && is_ours && next.among("is : here")
         };
         (0..self.sentence.len()).any(is_named)
@@ -326,13 +339,15 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
     let is_asked = !is_question(sentence) || says(sentence, "can we|should we|could we|we should");
     let is_into = between.is_empty() || between.end().among("to in into");
     let states = |words: &[Word]| {
-        words.has(Habit | Lasting | Negation | Listener)
+        words.has(Habit | Lasting | Negation | Listener | Speaker | Quote)
             || has_form_of(words, POLICY)
             || words.any("should must remember reminder instruction")
     };
     let opens = after.iter().take(6).position(|word| word.among("that :") || word.among("saying stating"));
-    let is_order =
-        after.at(0).among("to so about") || between.at(0).among("this that it") || between.any("note");
+    let is_order = after.at(0).among("so so_that about")
+        || (after.at(0).text == "to" && after.at(1).among("use run say ask avoid prefer keep make"))
+        || between.at(0).among("this that it")
+        || between.any("note");
     let start = opens.filter(|at| has_subject(&after[at + 1..])).map(|at| file + at + 2);
     (is_asked && is_into && (start.is_some() || is_order || states(between) || states(after)))
         .then_some(start.unwrap_or(0))
@@ -402,7 +417,7 @@ fn has_subject(words: &[Word]) -> bool {
 
 /// A sentence such as "Never do that again" says nothing alone, so its neighbour is quoted with it.
 fn with_its_subject(prompt: &str, sentences: &[Sentence], index: usize) -> Option<Range<usize>> {
-    let place = |at: usize| typed::span(sentences[at].text, prompt);
+    let place = |at: usize| span(sentences[at].text, prompt);
     let mut candidates = [Some(index), index.checked_sub(1), Some(index + 1)].into_iter().flatten();
     let other = candidates.find(|at| sentences.get(*at).is_some_and(|other| has_subject(&other.words)))?;
     let (first, last) = (place(index.min(other)), place(index.max(other)));

@@ -18,18 +18,22 @@ pub const ACTS: &str = "ask amend squash rebase force stage branch include exclu
 
 /// What people lay down habits about: how work is done, and not what is built.
 pub const PRACTICE: &str = "commit push pr pull-request branch merge rebase squash stage main master worktree release \
-    changelog changeset ci deploy review test spec coverage lint linter formatter formatting typecheck build script \
+    patch changelog changeset ci deploy review test spec coverage lint linter formatter formatting typecheck build script \
     dependency import comment docstring doc documentation readme naming convention migration lockfile secret subagent \
     ticket git permission approval assume assumption guess summary fallback workaround hack abstraction assertion \
     temp temporary production prod staging legacy generated venv environment";
 /// What code is made of, which habits and tasks are both about.
 pub const CODE: &str = "code file folder directory function class variable constant enum string type export helper log \
     logging exception error fixture package library version tag schema command cli tool skill issue style format duplicate \
-    ask explain answer reply plan verify change text";
+    ask explain answer reply plan verify change text logic todo";
+/// How an agent behaves towards the person.
+pub const CONDUCT: &str = "guess assume ask say claim lie apologize apologise flatter verbose invent speculate";
+/// The moments at which work is checked.
+pub const GATES: &str = "before commit|before committing|before you commit|before we commit|before push|before you push|before we push";
 /// Verbs for going around a check.
 pub const SHORTCUTS: &str = "skip disable suppress bypass silence swallow";
 /// Verbs that say how to work.
-pub const MANNERS: &str = "use follow match stick prefer keep be stay write answer reply respond speak talk name prefix spell";
+pub const MANNERS: &str = "use follow match stick prefer keep be stay write answer reply respond speak talk name prefix spell put leave";
 
 /// What is hardly ever said of one task alone.
 pub const CONVENTIONS: &str = "co-author co-authored co-authored-by coauthor coauthored emoji em-dash emdash tdd \
@@ -40,7 +44,7 @@ pub const CONVENTIONS: &str = "co-author co-authored co-authored-by coauthor coa
 pub const CONVENTION_PHRASES: &str = "em dash|conventional commit|force push|to main|to master|on main|on master|\
     feature branch|commit message|magic number|magic string|type hint|any type|as any|default export|inline style|\
     inline import|git add|dev server|draft pr|test first|tests first|small commit|atomic commit|breaking change|\
-    without asking|without my|without permission|without checking|unless i|until i|ask me|ask first|ask before|let me commit|\
+    without asking|without my|without me|without permission|without checking|unless i|until i|ask me|ask first|ask before|let me commit|\
     strong type|generated with|claude attribution|branch name|pr title|pr description|existing pattern|\
     existing style|existing test style|existing convention|code style|use tabs|prefer tabs|with tabs|two spaces|four spaces|\
     2 spaces|4 spaces|where possible|wherever possible|whenever possible|wherever we can|yourself|mention claude|root cause";
@@ -66,7 +70,7 @@ pub const COMPLAINTS: &str = "why did you|why are you|why do you|why would you|w
     you forgot|you always|you never|you did not|you should have|you should not have|not ask|how many times|i keep|\
     last time|you broke|not how we|wtf|you were supposed|you are supposed|you are not supposed|who told|you just|again and again";
 /// What ties a sentence to the moment, besides the phrases for one occasion.
-pub const PASSING: &str = "yet|this one|this case|this task|this pr|this branch|this session|this change|this commit|this file|\
+pub const PASSING: &str = "this one|this case|this task|this pr|this branch|this session|this change|this commit|this file|\
     this test|this function|this feature|this ticket|this issue|this step|this phase|at this point|at the moment|never mind|\
     nevermind|what if|kidding|at some point|eventually|someday|anything else|not change anything|not make any change|\
     not implement|not write any code|not edit anything|not fix|not do anything|no code change|not start";
@@ -78,7 +82,7 @@ pub const HANDING_OVER: &str = "feedback following below excerpt snippet transcr
 pub const RECORDING: &str = "add put update write note document record save store mention include capture codify reflect \
     state specify append edit remember";
 /// What follows "we" or "always" in a report, and no custom.
-pub const STATIVE: &str = "have has had get got see saw seen heard been know knew think thought need want seem look mean hope guess \
+pub const STATIVE: &str = "have has had get got see saw seen heard been know knew think thought need want seem look mean hope \
     wonder feel understand remember recall find lose hit fail end go come agree mind like show display render redirect return \
     fire retry";
 /// Words that a sentence can be made of without saying what it is about.

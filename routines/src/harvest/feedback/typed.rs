@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use language::Class::*;
-use language::{Sentence, Source, Word, Words};
+use language::{Sentence, Source, Word, Words, span};
 use user_rules::phrase;
 
 use super::lexicon;
@@ -39,12 +39,6 @@ pub(super) fn place(word: &Word, whole: &str) -> Range<usize> {
         true => whole.floor_char_boundary(at.start.saturating_sub(1))..whole.ceil_char_boundary(at.end + 1),
         false => at,
     }
-}
-
-/// Where a slice of `whole` stands in it.
-pub(super) fn span(part: &str, whole: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
 }
 
 impl<'a> Typed<'a> {
