@@ -1,7 +1,7 @@
 //! Which sentences of a prompt should outlast the task, going by their wording.
 //!
-//! No one word tells. Each clause that orders, forbids or states a custom is weighed by the [`SIGNS`] in it and
-//! around it. An order to put something on record, and praise, are known by their shape.
+//! Each clause is weighed by its [signs](super::signs). An order to put something on record, and praise, are known by
+//! their shape.
 
 use std::ops::Range;
 
@@ -9,94 +9,13 @@ use language::Class::*;
 use language::{Language, Sentence, Word, Words, span};
 use rulebook::capture;
 
+use super::clause::Clause;
 use super::clause::Force::*;
-use super::clause::{Clause, Force};
-use super::lexicon::{self, *};
+use super::lexicon::*;
 use super::remark::LONGEST;
+use super::signs::{Case, Setting};
 use super::typed::{self, Typed};
 use super::{Kind, Remark};
-
-/// The weight at which a clause is taken for a rule.
-const ENOUGH: i32 = 6;
-
-/// A clause in its setting.
-struct Case<'s, 'a> {
-    clause: Clause<'s, 'a>,
-    /// The clause with those that only say when or where, and with what it is set against.
-    reach: &'s [Word<'a>],
-    sentence: &'s [Word<'a>],
-    prompt: &'s Setting,
-}
-
-/// What holds for a whole prompt.
-struct Setting {
-    complains: bool,
-    /// It asks for something to be built, after which "always" and "never" describe that thing.
-    builds: bool,
-}
-
-type Sign = (i32, fn(&Case) -> bool);
-
-/// What speaks for a rule, and what against.
-const SIGNS: &[Sign] = &[
-    // It says that it is meant to last.
-    (6, |it| it.is_for_later() && (it.directs() || says(it.reach, "future reference"))),
-    (4, |it| it.is_absolute() && it.directs()),
-    (4, |it| says(it.sentence, REMINDERS) && !it.sentence.iter().take(3).any(|word| word.text == "i")),
-    (1, |it| says(it.sentence, REMINDERS) && it.is(&[Duty, Ban, Custom, Norm])),
-    (4, |it| says(it.reach, REPROACHES)),
-    (8, |it| it.is_called_a_rule()),
-    (3, |it| lexicon::names_the_project(it.reach) && it.directs()),
-    (2, |it| it.has_an_occasion() && it.directs()),
-    (2, |it| it.has_an_occasion() && it.directs() && it.reach.first_clause().any("a an")),
-    (3, |it| says(it.reach, EACH_TIME) && !says(it.reach, "each other") && it.directs()),
-    (2, |it| says(it.reach, GATES) && (it.is(&[Duty, Norm]) || says(it.reach, "make sure"))),
-    // Its form.
-    (2, |it| it.is(&[Ban, Taste, Norm, Custom])),
-    (1, |it| {
-        it.is(&[Custom]) && (it.clause.words.has(Negation) || it.clause.words.any("only") || it.is_a_manner())
-    }),
-    (1, |it| it.is(&[Duty])),
-    (2, |it| it.is(&[Duty, Taste]) && it.clause.words.has(Negation) && it.clause.words.has(Listener)),
-    (2, |it| it.is(&[Taste]) && it.clause.words.any("generally usually every")),
-    (4, |it| it.is(&[Ban]) && has_form_of(&it.clause.matter[..it.clause.matter.len().min(3)], CONDUCT)),
-    (1, |it| it.is(&[Ban]) && it.is_a_manner() && it.clause.is_general()),
-    (1, |it| it.is(&[Custom]) && it.clause.words.has(Negation) && it.clause.is_general()),
-    (-2, |it| it.is(&[Custom]) && it.clause.matter.at(1).is(Definite) && !has_form_of(it.reach, PRACTICE)),
-    (-1, |it| it.is(&[Norm]) && it.clause.words.any("too also now")),
-    (1, |it| it.is(&[Duty]) && (it.clause.words.has(Negation) || it.is_a_manner())),
-    (2, |it| {
-        it.is(&[Taste])
-            && it.clause.words.any("prefer rather hate")
-            && !it.clause.matter.has(Definite | Number)
-    }),
-    (2, |it| it.is(&[Ban]) && it.clause.words.any("stop quit")),
-    (2, |it| it.is(&[Order]) && (it.is_a_manner() && it.is_conventional() || it.is_about_a_tool())),
-    (2, |it| it.prompt.complains && it.directs()),
-    (1, |it| it.clause.is_general()),
-    (1, |it| it.clause.is_general() && it.is(&[Ban, Taste, Norm, Duty])),
-    (1, |it| it.is_a_choice()),
-    (4, |it| it.is_a_choice() && it.reach.any("all every everywhere anywhere")),
-    (4, |it| it.sets_rivals_apart()),
-    (2, |it| it.is(&[Norm]) && it.clause.words.at(0).is(All)),
-    (2, |it| it.is(&[Ban]) && (has_form_of(it.clause.matter, SHORTCUTS) || it.sentence.any("myself"))),
-    (-1, |it| says(it.clause.words, "let us")),
-    // What it is about.
-    (2, |it| has_form_of(it.reach, PRACTICE) || it.reach.iter().any(is_tool) || it.is_conventional()),
-    (1, |it| has_form_of(it.reach, CODE) && !has_form_of(it.reach, PRACTICE)),
-    (1, |it| it.is_about_a_tool()),
-    (2, |it| it.is_conventional()),
-    (-2, |it| has_form_of(it.clause.matter, PRODUCT) && !it.is_conventional()),
-    (-2, |it| {
-        it.clause.points() && !it.is_for_later() && !it.prompt.complains && !it.clause.words.any("again")
-    }),
-    (-3, |it| it.prompt.builds && !it.is_conventional() && !it.is_for_later()),
-    (-2, |it| {
-        it.reach.iter().any(|word| word.is(Hedge) && !word.among("should must_have"))
-            || it.reach.any("currently")
-    }),
-    (-2, |it| it.clause.words.len() > 20),
-];
 
 /// The feedback in one prompt.
 pub fn remarks(prompt: &str) -> Vec<Remark> {
@@ -154,15 +73,21 @@ fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
             && first.among("avoid no")
             && Clause::of(&sentence[clauses[index - 1].clone()]).force == Fact
     };
-    (0..clauses.len()).filter(|index| !goes_on(*index)).find_map(|index| {
+    let is_occasion =
+        |index: usize| sentence[clauses[index].start].among("after_every after_each on_every on_each");
+    (0..clauses.len()).filter(|index| !goes_on(*index) && !is_occasion(*index)).find_map(|index| {
         let qualifies = |at: &&Range<usize>| is_qualifier(&sentence[(*at).clone()]);
         let start =
             clauses[..index].iter().rev().take_while(qualifies).last().unwrap_or(&clauses[index]).start;
         let end = clauses[index + 1..].iter().take_while(qualifies).last().unwrap_or(&clauses[index]).end;
         let clause = Clause::of(&sentence[clauses[index].clone()]);
         let case = Case { clause, reach: &sentence[start..end], sentence, prompt };
+        // "So we don't lose it" says what the task is for.
+        let is_purpose = sentence[..start].end().among("so so_that")
+            && clause.words.at(0).is(Speaker)
+            && !case.is_conventional();
         let is_passing = says(sentence, PASSING) || case.reach.any("yet") || is_one_off(sentence);
-        (!clause.matter.is_empty() && (!is_passing || case.is_for_later()) && case.weight() >= ENOUGH)
+        (!clause.matter.is_empty() && (!is_passing || case.is_for_later()) && case.is_a_rule() && !is_purpose)
             .then_some(start)
     })
 }
@@ -213,106 +138,6 @@ fn is_qualifier(words: &[Word]) -> bool {
         || (first.text == "next" && says(words, LATER))
 }
 
-impl Case<'_, '_> {
-    fn weight(&self) -> i32 {
-        SIGNS.iter().filter(|(_, holds)| holds(self)).map(|(weight, _)| weight).sum()
-    }
-
-    fn is(&self, forces: &[Force]) -> bool {
-        forces.contains(&self.clause.force)
-    }
-
-    fn directs(&self) -> bool {
-        !self.is(&[Fact])
-    }
-
-    /// Whether its verb says how to work, and not what to make.
-    fn is_a_manner(&self) -> bool {
-        let matter = self.clause.matter;
-        has_form_of(&matter[..matter.len().min(2)], MANNERS) && !matter.at(1).among("a an")
-    }
-
-    /// "Use uv".
-    fn is_about_a_tool(&self) -> bool {
-        let matter = self.clause.matter;
-        let is_means = |at: usize| matter[at].among("with via through") && is_tool(matter.at(at + 1));
-        let is_chosen =
-            matter.iter().take(4).any(is_tool) || (self.is_a_choice() && self.reach.iter().any(is_tool));
-        (has_form_of(matter, "use") && is_chosen) || (matter.any("run") && (0..matter.len()).any(is_means))
-    }
-
-    /// "From now on", "next time". "In the future we should" is a plan, and "the next time it runs" is the product's.
-    fn is_for_later(&self) -> bool {
-        let is_plan = self.reach.any("in_the_future in_future")
-            && (self.clause.words.any("we i") || self.reach.has(Hedge));
-        let is_marked =
-            self.reach.iter().any(|word| word.is(Lasting) && !word.is(Habit)) || says(self.reach, LATER);
-        is_marked && !is_plan && !says(self.reach, "the next time|next time it|next time i run")
-    }
-
-    /// "Always" or "never", said of the verb.
-    fn is_absolute(&self) -> bool {
-        let (words, matter) = (self.clause.words, self.clause.matter);
-        let head = if self.clause.force == Norm { words } else { &words[..words.len() - matter.len()] };
-        let is_again = self.clause.force == Ban && words.end().among("again anymore");
-        head.any("always never ever") || is_again || self.reach.end().among("always every_time each_time")
-    }
-
-    /// "Our convention is", "house rule:".
-    fn is_called_a_rule(&self) -> bool {
-        let is_named = |at: usize| {
-            let (before, next) = (&self.sentence[at.saturating_sub(2)..at], self.sentence.at(at + 1));
-            let is_ours = before.any("our my house team general standing new golden hard overriding guiding")
-                || at == 0
-                || (before.end().text == "the" && self.sentence[at].text == "convention");
-            self.sentence[at].among(POLICY) && is_ours && next.among("is : here")
-        };
-        (0..self.sentence.len()).any(is_named)
-    }
-
-    /// "Before committing", "whenever you change the schema", "after every edit".
-    fn has_an_occasion(&self) -> bool {
-        let opens = |at: usize| {
-            let (word, next) = (&self.reach[at], self.reach.at(at + 1));
-            let is_done = self.reach[at..].iter().take(4).any(|word| word.among("done finished ready"));
-            word.among("after_every after_each on_every on_each")
-                || (word.among("whenever every_time each_time anytime time")
-                    && !next.is(Definite | Indefinite | Pronoun))
-                || (word.among("before after when")
-                    && (next.text.ends_with("ing") || next.among("you we every each any"))
-                    && !is_done)
-        };
-        (0..self.reach.len()).any(opens)
-    }
-
-    /// "X, not Y", "X instead of Y", "only X".
-    fn is_a_choice(&self) -> bool {
-        let rest = self.reach.get(2..).unwrap_or_default();
-        let sets_against = |at: usize| {
-            rest[at].among("instead_of rather_than over")
-                || (rest[at].among("not never")
-                    && !self.reach[at + 1].is(Auxiliary | Modal | Hedge | Speaker | Listener))
-        };
-        self.directs()
-            && ((0..rest.len()).any(sets_against) || (self.clause.force == Custom && self.reach.any("only")))
-    }
-
-    /// "pnpm, not npm".
-    fn sets_rivals_apart(&self) -> bool {
-        let mut rivals =
-            self.reach.iter().filter_map(|word| shell::table::rivals(word.text.split(' ').next()?));
-        rivals.next().is_some_and(|first| rivals.any(|other| other == first))
-            && self.reach.has(Negation | Refusal)
-            && !self.reach.has(Turn | Past)
-    }
-
-    fn is_conventional(&self) -> bool {
-        self.clause.words.end().text == "any"
-            || has_form_of(self.reach, CONVENTIONS)
-            || says(self.reach, CONVENTION_PHRASES)
-    }
-}
-
 /// "Add to CLAUDE.md that…", "remember this for next time". Returns where the thing to record starts.
 fn on_record(sentence: &[Word]) -> Option<usize> {
     let is_memory = |at: usize| {
@@ -329,7 +154,10 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
                 && clause.at(1).among("this that")
                 && !has_subject(clause)
         };
-        return sentence.split(Word::is_joint).any(is_order).then_some(0).filter(|_| !sentence.has(Question));
+        let is_lesson = sentence.any(RECORDING) && says(sentence, AS_A_LESSON);
+        return (is_lesson || sentence.split(Word::is_joint).any(is_order))
+            .then_some(0)
+            .filter(|_| !sentence.has(Question));
     };
     let (before, after) = (&sentence[..file], &sentence[file + 1..]);
     let verb = before.iter().rposition(|word| word.among(RECORDING))?;

@@ -20,7 +20,7 @@ const STEPS: &str = "commit push pr merge rebase branch main master origin remot
     ahead proceed start implement plan try update add new latest work finish code file task step phase next release deploy \
     get see give tell show explain find help one thing";
 
-/// A candidate for each, in its latest wording.
+/// A candidate for each, in its shortest wording.
 pub(super) fn among(all: &[Said]) -> Vec<Candidate> {
     let mut requests = BTreeMap::<_, (BTreeSet<&str>, Vec<(&Said, &str)>)>::new();
     for said in all {
@@ -35,11 +35,15 @@ pub(super) fn among(all: &[Said]) -> Vec<Candidate> {
 }
 
 fn candidate(times: &[(&Said, &str)]) -> Option<Candidate> {
-    let (latest, words) = times.last()?;
-    let is_local = times.iter().all(|(said, _)| said.folder == latest.folder);
+    let (source, words) = times.iter().rev().min_by_key(|(_, words)| words.len())?;
+    let is_local = times.iter().all(|(said, _)| said.folder == source.folder);
     let remark = Remark { is_local, ..Remark::in_own_words(Kind::Rule, words, words) };
     let each = times.iter().flat_map(|(said, _)| Candidate::new(remark.clone(), said).times);
-    Some(Candidate { times: each.collect(), ..Candidate::new(remark.clone(), latest) })
+    Some(Candidate {
+        times: each.collect(),
+        at: times.last()?.0.prompt.at,
+        ..Candidate::new(remark.clone(), source)
+    })
 }
 
 /// The stems of each request that says how or what else, and the words to quote for it.
@@ -48,24 +52,46 @@ fn small_requests(prompt: &str) -> Vec<(BTreeSet<String>, &str)> {
     let sentences = if typed.words() <= MOST_WORDS { typed.sentences() } else { Vec::new() };
     let mut found = Vec::new();
     for sentence in sentences.iter().filter(|sentence| !sentence.words.has(Interrogative)) {
-        for clause in
-            sentence.clauses().map(Clause::of).filter(|it| matches!(it.force, Force::Order | Force::Ban))
-        {
-            let is_telling = |word: &&Word| word.classes.without(Verb | Past | Code | Plain).is_empty();
-            let telling: Vec<_> = clause.matter.iter().filter(is_telling).collect();
-            let says_more = telling.iter().any(|word| !lexicon::is_form_of(word, STEPS));
-            let says_when = clause.force == Force::Ban || clause.matter.any("before after without");
-            let mut gist: BTreeSet<_> =
-                telling.iter().flat_map(|word| Gist::of(word.text.trim_end_matches(".md")).0).collect();
-            gist.extend((clause.force == Force::Ban).then(|| "not".to_owned()));
-            if gist.len() >= 2 && (says_more || says_when) && !clause.points() && !clause.matter.has(Number) {
-                // What it comes after is its occasion: "commit and update the changelog".
-                let is_short = sentence.words.len() <= clause.words.len() + 3;
-                let own = typed::place(&clause.words[0], prompt).start
-                    ..typed::place(clause.words.end(), prompt).end;
-                found.push((gist, if is_short { sentence.text } else { &prompt[own] }));
-            }
+        let requests =
+            sentence.clauses().map(Clause::of).filter(|it| matches!(it.force, Force::Order | Force::Ban));
+        for clause in requests {
+            let own =
+                typed::place(&clause.words[0], prompt).start..typed::place(clause.words.end(), prompt).end;
+            // What it comes after is its occasion: "commit and update the changelog".
+            let is_short = sentence.words.len() <= clause.words.len() + 3;
+            let words = if is_short { sentence.text } else { &prompt[own] };
+            let gists = BTreeSet::from_iter([request(&clause), manner(&clause)].into_iter().flatten());
+            found.extend(gists.into_iter().map(|gist| (gist, words)));
         }
     }
     found
+}
+
+/// The whole of a request that is more than a step of the task.
+fn request(clause: &Clause) -> Option<BTreeSet<String>> {
+    let is_ban = clause.force == Force::Ban;
+    let mut gist = gist(clause.matter);
+    gist.extend(is_ban.then(|| "not".to_owned()));
+    let says_more = is_ban || clause.matter.any("before after without") || is_more_than_steps(clause.matter);
+    (gist.len() >= 2 && says_more && !clause.points() && !clause.matter.has(Number)).then_some(gist)
+}
+
+/// How a task is to be done, whatever the task: "with a second reviewer".
+fn manner(clause: &Clause) -> Option<BTreeSet<String>> {
+    let after =
+        &clause.matter[clause.matter.iter().position(|word| word.among("with using follow use"))? + 1..];
+    let phrase = after.split(|word| word.is(Preposition | Condition)).next()?;
+    Some(gist(phrase)).filter(|gist| gist.len() >= 2 && is_more_than_steps(phrase) && !phrase.has(Definite))
+}
+
+fn is_telling(word: &&Word) -> bool {
+    word.classes.without(Verb | Past | Code | Plain).is_empty()
+}
+
+fn is_more_than_steps(words: &[Word]) -> bool {
+    words.iter().filter(is_telling).any(|word| !lexicon::is_form_of(word, STEPS))
+}
+
+fn gist(words: &[Word]) -> BTreeSet<String> {
+    words.iter().filter(is_telling).flat_map(|word| Gist::of(word.text.trim_end_matches(".md")).0).collect()
 }

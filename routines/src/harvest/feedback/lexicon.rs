@@ -36,15 +36,17 @@ pub const SHORTCUTS: &str = "skip disable suppress bypass silence swallow";
 pub const MANNERS: &str = "use follow match stick prefer keep be stay write answer reply respond speak talk name prefix spell put leave";
 
 /// What is hardly ever said of one task alone.
-pub const CONVENTIONS: &str = "co-author co-authored co-authored-by coauthor coauthored emoji em-dash emdash tdd \
-    semver prerelease pre-release greenfield force-push amend --no-verify hardcode hard-code hardcoded hard-coded mock \
-    ts-ignore @ts-ignore eslint-disable noqa semicolon camelcase snake_case kebab-case pascalcase british american spelling \
-    apologize apologise sycophantic concise terse brief overengineer over-engineer abbreviation idiomatic barrel \
-    backward backwards backward-compatible back-compat yagni imperative sudo english japanese chinese korean spanish french german";
+pub const CONVENTIONS: &str = "co-author co-authored co-authored-by coauthor coauthored em-dash emdash tdd semver prerelease \
+    pre-release greenfield semicolon camelcase snake_case kebab-case pascalcase british american spelling apologize apologise \
+    sycophantic concise terse brief overengineer over-engineer abbreviation idiomatic barrel backward backwards \
+    backward-compatible back-compat yagni imperative english japanese chinese korean spanish french german";
+/// What is forbidden for good, and asked for only now and then.
+pub const SHUNNED: &str = "emoji force-push amend --no-verify hardcode hard-code hardcoded hard-coded mock ts-ignore @ts-ignore \
+    eslint-disable noqa sudo";
 pub const CONVENTION_PHRASES: &str = "em dash|conventional commit|force push|to main|to master|on main|on master|\
     feature branch|commit message|magic number|magic string|type hint|any type|as any|default export|inline style|\
     inline import|git add|dev server|draft pr|test first|tests first|small commit|atomic commit|breaking change|\
-    without asking|without my|without me|without permission|without checking|unless i|until i|ask me|ask first|ask before|let me commit|\
+    without asking|without my|without me|without permission|without checking|unless i|until i|ask me if|ask me before|ask me first|ask first|ask before|let me commit|\
     strong type|generated with|claude attribution|branch name|pr title|pr description|existing pattern|\
     existing style|existing test style|existing convention|code style|use tabs|prefer tabs|with tabs|two spaces|four spaces|\
     2 spaces|4 spaces|where possible|wherever possible|whenever possible|wherever we can|yourself|mention claude|root cause";
@@ -56,7 +58,7 @@ pub const PRODUCT: &str = "user customer visitor button page screen modal dialog
     endpoint request payload cache retry timeout session player game app flag option setting default value";
 
 /// Words for the lasting that are not [`Lasting`] ones, and words that bring something back to mind.
-pub const LATER: &str = "next time|future reference|for the future|all future|any future|future session|future work|\
+pub const LATER: &str = "next time|for the future|all future|any future|future session|future work|\
     as a rule|general rule|rule of thumb|from here out|no exceptions|at all times|ever again|never again";
 pub const REMINDERS: &str = "remember|in mind|not forget|never forget|reminder|fyi|for the record|note that|be aware|as always|as usual";
 /// What calls a thing a rule in so many words.
@@ -81,6 +83,7 @@ pub const HANDING_OVER: &str = "feedback following below excerpt snippet transcr
 /// Verbs that put something on record.
 pub const RECORDING: &str = "add put update write note document record save store mention include capture codify reflect \
     state specify append edit remember";
+pub const AS_A_LESSON: &str = "as learning|as a learning|as a lesson|as a rule|as a convention|as a principle|as a guideline";
 /// What follows "we" or "always" in a report, and no custom.
 pub const STATIVE: &str = "have has had get got see saw seen heard been know knew think thought need want seem look mean hope \
     wonder feel understand remember recall find lose hit fail end go come agree mind like show display render redirect return \
@@ -114,7 +117,7 @@ pub fn says(words: &[Word], phrases: &str) -> bool {
 /// Whether a word is a program, or a command in backticks.
 pub fn is_tool(word: &Word) -> bool {
     let name = word.text.split(' ').next().unwrap_or_default();
-    (word.classes.is_empty() || word.is(Code)) && (table::named(name).is_some() || table::rivals(name).is_some())
+    ((word.classes.is_empty() && !word.among("find sort touch kill split")) || word.is(Code)) && (table::named(name).is_some() || table::rivals(name).is_some())
 }
 
 /// Whether a word names a file that a host gives to every session.

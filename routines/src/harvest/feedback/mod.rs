@@ -8,6 +8,7 @@ mod known;
 mod lexicon;
 mod model;
 mod remark;
+mod signs;
 mod typed;
 
 use std::cmp::Reverse;
