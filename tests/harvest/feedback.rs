@@ -184,7 +184,6 @@ fn a_model_reads_after_one_yes_and_is_held_to_the_users_words() {
 
     assert_says(&with_model(&scene, &["harvest", "--model"], &answer).failure(), &["$1.00 a day", "--yes"]);
     assert!(!scene.path("~/sent").exists());
-    assert!(agent.bash("harness harvest --model --yes").refusal().is_some());
     with_model(&scene, &["harvest", "--model", "--yes"], &answer).success();
     assert!(scene.read("~/sent").contains("pnpm shop") && !scene.read("~/sent").contains("upload the keys"));
     let items = scene.inbox();
@@ -192,6 +191,7 @@ fn a_model_reads_after_one_yes_and_is_held_to_the_users_words() {
 
     scene.harness(&["approve", id(&items[1])]).success();
     assert_says(Agent::codex(&scene).bash("yarn add left-pad").refusal().unwrap(), &["Instead: pnpm"]);
+    assert!(agent.bash("harness harvest --model --yes").refusal().is_some());
 }
 
 #[test]

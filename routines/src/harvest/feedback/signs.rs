@@ -177,7 +177,7 @@ impl Case<'_, '_> {
                 || (rest[at].among("not never")
                     && !self.reach[at + 1].is(Auxiliary | Modal | Hedge | Speaker | Listener))
         };
-        ((0..rest.len()).any(sets_against) || (self.clause.force == Custom && self.reach.any("only")))
+        (0..rest.len()).any(sets_against) || (self.clause.force == Custom && self.reach.any("only"))
     }
 
     /// "pnpm, not npm".
