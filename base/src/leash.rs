@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::{Home, Project, Session, files, paths, stored};
+use crate::{Home, Project, Session, files, paths, stored, tool};
 
 /// A session's mark that names its leash.
 const WORN: &str = "leash";
@@ -90,16 +90,16 @@ impl Leash {
     }
 
     pub fn may_read(&self) -> bool {
-        ["Read", "Grep", "Glob", "Bash"].iter().any(|tool| self.lists(tool))
+        [tool::READ, tool::GREP, tool::GLOB, tool::SHELL].iter().any(|tool| self.lists(tool))
     }
 
     pub fn may_edit(&self) -> bool {
-        !self.read_only && (self.lists("Edit") || self.lists("Write"))
+        !self.read_only && (self.lists(tool::EDIT) || self.lists(tool::WRITE))
     }
 
     /// Whether any command at all may be run.
     pub fn may_run_anything(&self) -> bool {
-        !self.read_only && self.lists("Bash")
+        !self.read_only && self.lists(tool::SHELL)
     }
 
     /// What stands in each `Bash(…)`.

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use base::effect::{Change, Doubt, GitOp, Place, Push, PushMode, UNKNOWN};
 use base::event::{Action, Call};
-use base::{Effect, Home, Stop, text};
+use base::{Effect, Home, Stop, text, tool};
 use guard::Situation;
 use hooks::consent::Lifted;
 use hooks::guard::Judged;
@@ -63,8 +63,12 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         [line, flag] if flag == "--json" && (args.json || line.contains(' ')) => (line.clone(), true),
         words => (words.iter().map(|word| text::quote(word)).collect::<Vec<_>>().join(" "), args.json),
     };
-    let call =
-        Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(command.clone()) };
+    let call = Call {
+        id: String::new(),
+        parent: None,
+        tool: tool::SHELL.into(),
+        action: Action::Shell(command.clone()),
+    };
     dry_run(home, |hook, exemptions| {
         let Judged { effects, mut verdict, fired, .. } =
             judge_apart(hook, &call, |host, home, event| Hook::unrecorded(host, home, event));

@@ -190,7 +190,7 @@ fn harvest(store: &Store) -> Result<String> {
 
 fn close_out(store: &Store) -> Result<String> {
     let (home, programs) = (store.home(), crate::install::programs()?);
-    let site = routines::audit::Site::new(
+    let site = routines::audit::Audited::new(
         home,
         base::Project::containing(home.root()),
         &programs,

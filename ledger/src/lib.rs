@@ -7,6 +7,7 @@ mod activity;
 pub mod challenge;
 mod columns;
 mod connection;
+mod diff;
 mod facts;
 mod health;
 pub mod inbox;
@@ -22,6 +23,7 @@ mod spool;
 mod tables;
 mod timeline;
 
+pub use crate::diff::diff;
 pub use activity::{Activity, Worked, remember_ids};
 pub use connection::Ledger;
 pub use health::{Health, describe};

@@ -48,9 +48,9 @@ fn a_healthy_session_logs_its_answers_and_no_error() {
 fn an_error_that_is_passed_over_is_logged_with_its_place() {
     let scene = debugged();
     let agent = Agent::claude(&scene);
-    scene.write("~/.harness/data/written", "a file, where the folder should be");
-    assert!(agent.write("new.txt", "Hello.").is_silent());
-    assert_says(&scene.read(LOG), &["hooks/src/registry/writers.rs:", "Not a directory"]);
+    scene.write("~/.harness/data/handed-on", "a file, where the folder should be");
+    assert!(agent.before("Agent", serde_json::json!({ "prompt": "Look around." })).is_silent());
+    assert_says(&scene.read(LOG), &["hooks/src/pipeline.rs:", "Not a directory"]);
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use base::Config;
 use hosts::Setup;
-use routines::audit::{Doctor, Examined, Site};
+use routines::audit::{Audited, Doctor, Examined};
 
 use super::{Scratch, config_fault, nothing_wired, rules, store, stored, wired};
 
 pub(crate) const FOR_AUDIT: Doctor = Doctor { wiring, files };
 
-fn wiring(site: &Site) -> Result<Examined> {
+fn wiring(site: &Audited) -> Result<Examined> {
     let (scratch, mut examined) = (Scratch::new()?, Examined::new());
     for setup in site.setups.iter().filter(|setup| setup.is_wanted()) {
         let mut faults = wired(setup, &site.home, None, &scratch).faults;
@@ -23,7 +23,7 @@ fn wiring(site: &Site) -> Result<Examined> {
     Ok(examined)
 }
 
-fn files(site: &Site) -> Result<Examined> {
+fn files(site: &Audited) -> Result<Examined> {
     let mut examined = vec![
         ("Memory".into(), store::examine(&site.home).faults),
         ("Home".into(), stored(&site.home, None).faults),

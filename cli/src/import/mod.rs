@@ -79,7 +79,7 @@ struct Step {
 /// One element of the JSON report.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-enum Entry<'a> {
+enum Listed<'a> {
     File(&'a Step),
     Line(&'a Proposal),
 }
@@ -110,7 +110,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     if args.json {
         output::json(&Vec::from_iter(
-            steps.iter().map(Entry::File).chain(proposals.iter().map(Entry::Line)),
+            steps.iter().map(Listed::File).chain(proposals.iter().map(Listed::Line)),
         ))?;
     } else {
         let [same, skipped] =

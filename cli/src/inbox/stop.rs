@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base::text::one_line;
-use base::{Home, Session, paths, reserve};
+use base::{Home, Session, paths, reserve, tool};
 use hooks::consent::Pending;
 use ledger::inbox::{Draft, Item, State, Tier};
 
@@ -20,7 +20,7 @@ pub(crate) enum Answer<'a> {
 /// A stop that its session is blocked on is pressing. From any other, the agent has moved on.
 pub(crate) fn item(home: &Home, pending: &Pending, blocks: bool) -> Item {
     // A file tool's path or an MCP tool's input says little without the tool's name.
-    let call = if pending.tool == "Bash" {
+    let call = if pending.tool == tool::SHELL {
         pending.call.clone()
     } else {
         format!("{} {}", pending.tool, pending.call)

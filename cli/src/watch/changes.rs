@@ -1,7 +1,6 @@
 //! What a session did to files, and taking its latest turn back.
 
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use base::text::{ago, count, one_line, printable};
@@ -9,7 +8,6 @@ use base::{Home, Session, paths, secrets};
 use checkpoints::Source;
 use checkpoints::record::{self, Among, Recorded};
 use hooks::registry::Status;
-use similar::TextDiff;
 
 use crate::inbox::show::diff_line;
 use crate::install;
@@ -53,9 +51,10 @@ fn heading(call: &Recorded) -> String {
 }
 
 fn diff([old, new]: &[String; 2]) -> Vec<String> {
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(old, new);
-    let diff = diff.unified_diff().missing_newline_hint(false).to_string();
-    secrets::redact(&diff).lines().map(|line| diff_line(&line[..line.floor_char_boundary(500)])).collect()
+    secrets::redact(&ledger::diff(old, new))
+        .lines()
+        .map(|line| diff_line(&line[..line.floor_char_boundary(500)]))
+        .collect()
 }
 
 /// What undoing the latest turn would do.

@@ -26,7 +26,7 @@ const END_KEPT: usize = 3_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Entry {
+enum Heard {
     Prompt {
         words: String,
         question: Option<String>,
@@ -90,7 +90,7 @@ pub(crate) fn hear(hook: &Hook, prompt: &Prompt, is_users_own: bool) -> io::Resu
     }
     let words = if is_users_own { request::own_words(&prompt.text) } else { String::new() };
     let (question, branch) = (hook.session.marks().take(QUESTION), hook.project().branch());
-    add(hook, &Entry::Prompt { words: storable(&words), question, branch })
+    add(hook, &Heard::Prompt { words: storable(&words), question, branch })
 }
 
 /// Keeps the question that the next prompt may answer.
@@ -111,14 +111,14 @@ pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> i
     }
     for (question, answer) in hook.host.answers(call, completion) {
         let question = request::question(&question).map(|question| storable(&question));
-        add(hook, &Entry::Answer { words: storable(&answer), question, branch: hook.project().branch() })?;
+        add(hook, &Heard::Answer { words: storable(&answer), question, branch: hook.project().branch() })?;
     }
     let effects = hook.effects_of(call);
     authorship::note_names(hook, effects)?;
     let mut deeds: Vec<_> =
         effects.iter().filter_map(|effect| Deed::shown_by(effect, hook.project())).collect();
     deeds.dedup();
-    deeds.into_iter().try_for_each(|deed| add(hook, &Entry::Did(deed)))
+    deeds.into_iter().try_for_each(|deed| add(hook, &Heard::Did(deed)))
 }
 
 /// Takes the notes that the hooks would have, of an event from a transcript.
@@ -144,17 +144,17 @@ pub(crate) fn honour(hook: &Hook, effects: &[Effect], situation: &Situation, ver
 pub(crate) fn are_asked_for(hook: &Hook, acts: &[Act]) -> bool {
     let list = hook.session.marks().get(LIST).unwrap_or_default();
     let user = fs::canonicalize(hook.home.user()).unwrap_or_else(|_| hook.home.user().to_owned());
-    let entries: Vec<Entry> = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let entries: Vec<Heard> = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
     acts.iter().all(|act| holds(act, &entries, &hook.project().root, &user))
 }
 
 /// Whether a request for `act` holds after `entries`, which come newest first.
-fn holds(act: &Act, entries: &[Entry], project: &Path, user: &Path) -> bool {
+fn holds(act: &Act, entries: &[Heard], project: &Path, user: &Path) -> bool {
     let mut recent = entries.iter().filter_map(|entry| entry.said(project, user)).take(MOST_READ);
     let is_discussed = recent.any(|said| said.names(act));
     let (mut later_prompts, mut is_done) = (0, false);
     for entry in entries {
-        is_done |= matches!(entry, Entry::Did(deed) if *deed == Deed::of(act));
+        is_done |= matches!(entry, Heard::Did(deed) if *deed == Deed::of(act));
         match entry.said(project, user).and_then(|said| Said { is_discussed, ..said }.stance(act)) {
             Some(Stance::Refuses) => return false,
             Some(Stance::AsksAlways) => return true,
@@ -162,13 +162,13 @@ fn holds(act: &Act, entries: &[Entry], project: &Path, user: &Path) -> bool {
                 return true;
             }
             _ if later_prompts == MOST_READ => return false,
-            _ => later_prompts += usize::from(matches!(entry, Entry::Prompt { .. })),
+            _ => later_prompts += usize::from(matches!(entry, Heard::Prompt { .. })),
         }
     }
     false
 }
 
-impl Entry {
+impl Heard {
     fn said<'a>(&'a self, project: &'a Path, user: &'a Path) -> Option<Said<'a>> {
         let (Self::Prompt { words, question, branch } | Self::Answer { words, question, branch }) = self
         else {
@@ -189,6 +189,6 @@ fn storable(words: &str) -> String {
     text::clip(&secrets::redact(words), END_KEPT, END_KEPT).into_owned()
 }
 
-fn add(hook: &Hook, entry: &Entry) -> io::Result<()> {
+fn add(hook: &Hook, entry: &Heard) -> io::Result<()> {
     files::append_line(&hook.session.marks().path(LIST), &serde_json::to_string(entry)?)
 }

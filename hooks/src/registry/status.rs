@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use base::{Home, Project, Session, Time};
+use base::{Home, Project, Session, Time, tool};
 use serde::Serialize;
 
 use super::member::{LONGEST_WAIT, Member, focus};
@@ -78,7 +78,7 @@ fn status(home: &Home, member: Member, waiting: &[Pending]) -> Option<Status> {
 impl Unresolved {
     fn of(pending: Pending, at_prompt: bool) -> Self {
         // An MCP tool's input says little without its name.
-        let tool = if pending.tool.starts_with("mcp__") { &pending.tool } else { "" };
+        let tool = if pending.tool.starts_with(tool::MCP) { &pending.tool } else { "" };
         Self {
             call: format!("{tool} {}", pending.call).trim_start().to_owned(),
             reason: pending.stops.into_iter().next().unwrap_or_default().reason,

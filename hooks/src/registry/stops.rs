@@ -5,7 +5,7 @@ use std::path::Path;
 use base::effect::Run;
 use base::event::{Action, Call, Decision, Moment};
 use base::marks::Marks;
-use base::{Effect, Home, OrLog, Outcome, Receipt, Reply, Session, Stop, Time};
+use base::{Effect, Home, OrLog, Outcome, Receipt, Reply, Session, Stop, Time, tool};
 use shell::view::Blind;
 
 use super::member::{Member, PROMPT};
@@ -129,7 +129,8 @@ fn gets_past(receipt: &Receipt, pending: &Pending) -> bool {
         let same_tool = receipt.tool == pending.tool && paths().any(|path| pending.call.contains(path));
         let is_target =
             |path| pending.stops.iter().any(|stop| receipt.cwd.join(path) == Path::new(&stop.target));
-        return same_tool || (receipt.output.is_empty() && receipt.tool != "Read" && paths().any(is_target));
+        return same_tool
+            || (receipt.output.is_empty() && receipt.tool != tool::READ && paths().any(is_target));
     };
     let suggested = pending.stops.iter().flat_map(|stop| &stop.fallback.commands);
     let moves: Vec<_> = suggested.flat_map(|line| deeds(line, &pending.cwd)).collect();

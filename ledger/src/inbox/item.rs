@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use base::{Time, secrets, text};
@@ -10,7 +9,6 @@ use chrono::TimeDelta;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use similar::TextDiff;
 
 use crate::columns;
 
@@ -255,9 +253,9 @@ impl Content {
     fn show_change(&mut self, path: &str, before: Option<&str>, after: Option<&str>) {
         let name = |text: Option<&str>| text.map_or("/dev/null", |_| path);
         let [old, new] = [before, after].map(Option::unwrap_or_default);
-        // Past the timeout the diff is still right, only longer.
-        let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
-        self.diff += &diff.unified_diff().header(name(before), name(after)).to_string();
+        if old != new {
+            self.diff += &format!("--- {}\n+++ {}\n{}", name(before), name(after), crate::diff(old, new));
+        }
     }
 
     /// Whether the person would see no difference.

@@ -7,16 +7,16 @@ use base::{Home, Project, files};
 use hosts::Setup;
 use ledger::inbox::Draft;
 
-use super::{Detector, Site};
+use super::{Audited, Detector};
 
-pub(super) fn prove(detector: &Detector, real: &Site) -> Result<()> {
+pub(super) fn prove(detector: &Detector, real: &Audited) -> Result<()> {
     let scratch =
         tempfile::Builder::new().prefix("harness-canary-").tempdir().context("no folder for its canary")?;
     let user = scratch.path().canonicalize()?;
     let root = user.join("project");
     // The temporary folder may itself lie in a repository.
     files::write_atomic(&root.join(".git/HEAD"), "ref: refs/heads/main\n")?;
-    let mut site = Site {
+    let mut site = Audited {
         home: Home::at(user.clone(), user.join(".harness")),
         setups: Vec::new(),
         projects: vec![Project::containing(&root)],
@@ -42,7 +42,7 @@ pub(super) fn token() -> String {
     ["ghp", "Zq8Lw3Xn7Vb2Kd9Rt4Ys6Hm1Jc5Pf0GaEu3N"].join("_")
 }
 
-impl Site {
+impl Audited {
     /// Writes a file of the made-up user's, such as `.harness/config.toml` or `project/CONTEXT.md`.
     pub(super) fn plant(&self, path: &str, text: &str) -> Result<PathBuf> {
         let file = self.home.user().join(path);
@@ -66,9 +66,9 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let home = Home::at(dir.path().into(), dir.path().join(".harness"));
         let doctor = Doctor { wiring: |_| Ok(Vec::new()), files: |_| Ok(Vec::new()) };
-        let site = Site {
+        let site = Audited {
             setups: Vec::new(),
-            ..Site::new(&home, Project::containing(dir.path()), dir.path(), doctor)
+            ..Audited::new(&home, Project::containing(dir.path()), dir.path(), doctor)
         };
         site.plant(".harness/knowledge/leak.md", &token()).unwrap();
         let open_after = |detector: Detector| {

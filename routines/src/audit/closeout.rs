@@ -14,7 +14,7 @@ use memory::store::Class;
 use walkdir::WalkDir;
 
 use super::site::context_docs;
-use super::{Detector, Site, links, listing};
+use super::{Audited, Detector, links, listing};
 use crate::finding::{finding, quoting};
 use crate::git;
 
@@ -76,7 +76,7 @@ pub(super) const DETECTORS: &[Detector] = &[
     },
 ];
 
-fn stale_context(site: &Site, project: &Project) -> Vec<Draft> {
+fn stale_context(site: &Audited, project: &Project) -> Vec<Draft> {
     let root = &project.root;
     let stale = |file: PathBuf| {
         let dead = links::dead_in_project(&file, root, site.home.user());
@@ -91,7 +91,7 @@ fn stale_context(site: &Site, project: &Project) -> Vec<Draft> {
 }
 
 /// How far the project has moved on since the file was last changed, if that is too far.
-fn left_behind(site: &Site, root: &Path, file: &Path) -> Option<String> {
+fn left_behind(site: &Audited, root: &Path, file: &Path) -> Option<String> {
     let path = file.strip_prefix(root).ok()?.to_str()?;
     let stated =
         || Some(Document::read(file).ok()?.fields.date("updated").ok()??.and_hms_opt(23, 59, 59)?.and_utc());
@@ -111,7 +111,7 @@ fn left_behind(site: &Site, root: &Path, file: &Path) -> Option<String> {
         .then(|| format!("it was last changed on {}, {} ago", note::day(changed), count(commits, "commit")))
 }
 
-fn old_questions(site: &Site) -> Result<Vec<Draft>> {
+fn old_questions(site: &Audited) -> Result<Vec<Draft>> {
     let ids: Vec<_> = site.projects.iter().map(Project::id).collect();
     let mut open = ledger::inbox::peek(&site.home)?;
     open.retain(|item| item.kind == Kind::Decision && site.now - item.created > WEEK);
@@ -128,7 +128,7 @@ fn old_questions(site: &Site) -> Result<Vec<Draft>> {
 }
 
 /// Copies that were made before an edit, and then forgotten.
-fn spare_copies(site: &Site) -> Result<Vec<Draft>> {
+fn spare_copies(site: &Audited) -> Result<Vec<Draft>> {
     let within = |folder: &Path, depth| {
         let entries = WalkDir::new(folder).max_depth(depth).into_iter();
         let entries =
@@ -157,7 +157,7 @@ fn spare_copies(site: &Site) -> Result<Vec<Draft>> {
 }
 
 /// Someone who has never taken one is not told to.
-fn overdue_backup(site: &Site) -> Option<Draft> {
+fn overdue_backup(site: &Audited) -> Option<Draft> {
     let folder = site.home.backups();
     let backups = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir());
     let latest = backups.filter_map(|backup| modified(&backup)).max()?;
@@ -173,7 +173,7 @@ fn is_spare(path: &Path) -> bool {
     name.ends_with('~') || undated.rsplit_once('.').is_some_and(|(_, ending)| among(ending, SPARE_ENDINGS))
 }
 
-fn due_reviews(site: &Site) -> Vec<Draft> {
+fn due_reviews(site: &Audited) -> Vec<Draft> {
     let due = |file: PathBuf| {
         let fields = Document::read(&file).ok()?.fields.flatten("metadata");
         let field = REVIEW_FIELDS

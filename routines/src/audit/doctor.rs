@@ -5,16 +5,16 @@ use base::text::one_line;
 use hosts::Fault;
 use ledger::inbox::{Draft, Tier};
 
-use super::{Detector, Site, listing};
+use super::{Audited, Detector, listing};
 use crate::finding::finding;
 
 /// The doctor is a command, and lends its checks to the audit.
 #[derive(Clone, Copy)]
 pub struct Doctor {
     /// The hosts' settings, and the hooks as they run.
-    pub wiring: fn(&Site) -> Result<Examined>,
+    pub wiring: fn(&Audited) -> Result<Examined>,
     /// The config, the database, the rules and the memory.
-    pub files: fn(&Site) -> Result<Examined>,
+    pub files: fn(&Audited) -> Result<Examined>,
 }
 
 /// The name of each thing examined, with its faults.

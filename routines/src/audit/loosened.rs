@@ -12,7 +12,7 @@ use hooks::consent::{Lift, Pause};
 use hosts::Survey;
 use ledger::inbox::{Draft, Tier};
 
-use super::{Detector, Site, listing};
+use super::{Audited, Detector, listing};
 use crate::finding::finding;
 
 const IF_MEANT: &str = "If you mean it so, reject this finding. It comes back only if the list changes.";
@@ -42,7 +42,7 @@ pub(super) const EXCEPTIONS: Detector = Detector {
     },
 };
 
-fn settings(site: &Site) -> Result<Vec<Draft>> {
+fn settings(site: &Audited) -> Result<Vec<Draft>> {
     let own = (site.home.config_file(), Tier::Normal, beyond_defaults(&Config::load(&site.home, None)));
     let surveys = site.setups.iter().flat_map(|setup| setup.survey(&site.roots()));
     let of_hosts = surveys.map(|survey| {
@@ -87,7 +87,7 @@ fn beyond_defaults(config: &Config) -> Vec<String> {
 }
 
 /// What the file forbade at some earlier audit, and does not now.
-fn dropped_limits(site: &Site, survey: &Survey) -> Vec<String> {
+fn dropped_limits(site: &Audited, survey: &Survey) -> Vec<String> {
     let (marks, name) = (limits_seen(site), site.show(&survey.file));
     let earlier = marks.get(&name).unwrap_or_default();
     let now: Vec<_> = survey.limits.iter().map(|limit| secrets::redact(limit)).collect();
@@ -100,11 +100,11 @@ fn dropped_limits(site: &Site, survey: &Survey) -> Vec<String> {
     earlier.difference(&now).map(|limit| format!("no longer has {limit}")).collect()
 }
 
-fn limits_seen(site: &Site) -> Marks {
+fn limits_seen(site: &Audited) -> Marks {
     stored::AUDIT.marks(&site.home).within("limits")
 }
 
-fn exceptions(site: &Site) -> Option<Draft> {
+fn exceptions(site: &Audited) -> Option<Draft> {
     let describe = |line| {
         let Lift { id, rule, target, project, .. } = Lift::written(&site.home, line);
         format!("{id}: {rule} on {target}, in {}", project.as_deref().unwrap_or("every project"))
@@ -116,7 +116,7 @@ fn exceptions(site: &Site) -> Option<Draft> {
     (!entries.is_empty()).then(|| finding(Tier::Low, format!("{}lasting", EXCEPTIONS.subjects), title, body))
 }
 
-fn pauses(site: &Site) -> impl Iterator<Item = Draft> {
+fn pauses(site: &Audited) -> impl Iterator<Item = Draft> {
     Pause::running(&site.home).into_iter().map(|Pause { project, session, until }| {
         let place = session.map(|id| format!("session {id}")).or(project).unwrap_or("every project".into());
         let title = format!("The checks are paused in {place}, until {}", until.format("%Y-%m-%d %H:%M UTC"));

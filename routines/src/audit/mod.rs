@@ -23,7 +23,7 @@ use serde::Serialize;
 
 pub use self::doctor::{Doctor, Examined};
 pub use self::secrets::SECRET_SUBJECTS;
-pub use self::site::Site;
+pub use self::site::Audited;
 use crate::finding::finding;
 
 /// Where a detector that does not work is reported.
@@ -34,9 +34,9 @@ struct Detector {
     name: &'static str,
     /// The start of each of its findings' subjects. Whoever else raises these findings uses the same.
     subjects: &'static str,
-    scan: fn(&Site) -> Result<Vec<Draft>>,
+    scan: fn(&Audited) -> Result<Vec<Draft>>,
     /// Puts faults into a made-up site, and gives words that a finding must then have, one set for each fault.
-    canary: fn(&mut Site) -> Result<&'static [&'static str]>,
+    canary: fn(&mut Audited) -> Result<&'static [&'static str]>,
 }
 
 const SWEEP: &[Detector] = &[
@@ -81,17 +81,17 @@ pub struct Finding {
 }
 
 /// Runs every detector of the sweep.
-pub fn sweep(site: &Site) -> Vec<Outcome> {
+pub fn sweep(site: &Audited) -> Vec<Outcome> {
     SWEEP.iter().map(|detector| detector.run(site)).collect()
 }
 
 /// The scan for the end of a task. It changes nothing.
-pub fn close_out(site: &Site) -> Vec<Outcome> {
+pub fn close_out(site: &Audited) -> Vec<Outcome> {
     closeout::DETECTORS.iter().map(|detector| detector.run(site)).collect()
 }
 
 /// Files the loose ends of the site's projects, and says how many wait. An old question is in the inbox already.
-pub fn file_loose_ends(site: &Site) -> Result<usize> {
+pub fn file_loose_ends(site: &Audited) -> Result<usize> {
     let (ledger, mut waiting) = (Ledger::open(&site.home)?, 0);
     let open = ledger.open_items()?;
     for detector in closeout::DETECTORS.iter().filter(|detector| detector.name != closeout::QUESTIONS) {
@@ -113,7 +113,7 @@ pub fn file_loose_ends(site: &Site) -> Result<usize> {
 }
 
 /// Brings the inbox up to date with a sweep, and gives each finding its id.
-pub fn file(site: &Site, outcomes: &mut [Outcome]) -> Result<()> {
+pub fn file(site: &Audited, outcomes: &mut [Outcome]) -> Result<()> {
     let ledger = Ledger::open(&site.home)?;
     site.remember()?;
     for outcome in outcomes.iter_mut() {
@@ -139,7 +139,7 @@ pub fn file(site: &Site, outcomes: &mut [Outcome]) -> Result<()> {
 }
 
 impl Detector {
-    fn run(&self, site: &Site) -> Outcome {
+    fn run(&self, site: &Audited) -> Outcome {
         let canary = canary::prove(self, site);
         let canary_fired = canary.is_ok();
         let (mut drafts, error) = match (self.scan)(site) {

@@ -8,7 +8,7 @@ use memory::Store;
 use memory::store::Class;
 
 use super::site::context_docs;
-use super::{Detector, Site, links, listing};
+use super::{Audited, Detector, links, listing};
 use crate::finding::{finding, quoting};
 
 /// Housekeeping raises the same findings.
@@ -35,7 +35,7 @@ pub(super) const POINTERS: Detector = Detector {
     },
 };
 
-fn scan(site: &Site) -> Result<Vec<Draft>> {
+fn scan(site: &Audited) -> Result<Vec<Draft>> {
     let (user, roots, mut drafts) = (site.home.user(), site.roots(), Vec::new());
     let mut report = |file: &Path, dead: Vec<String>| {
         let (source, file) = (site.source(file), site.show(file));

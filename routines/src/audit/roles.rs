@@ -4,7 +4,7 @@ use base::text::quote;
 use hosts::Host;
 use ledger::inbox::{Draft, Tier};
 
-use super::{Detector, Site};
+use super::{Audited, Detector};
 use crate::finding::finding;
 use crate::roles::{self, Staleness};
 
@@ -26,7 +26,7 @@ pub(super) const ROLES: Detector = Detector {
     },
 };
 
-fn stale_bindings(site: &Site) -> Vec<Draft> {
+fn stale_bindings(site: &Audited) -> Vec<Draft> {
     let stale = site.projects.iter().flat_map(|project| roles::stale_bindings(&site.home, &project.root));
     let draft = |(file, staleness): (std::path::PathBuf, _)| {
         let file = site.show(&file);

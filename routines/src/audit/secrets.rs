@@ -10,7 +10,7 @@ use ledger::inbox::{Draft, Tier};
 use memory::Store;
 use memory::store::Class;
 
-use super::{Detector, Site, canary, listing};
+use super::{Audited, Detector, canary, listing};
 use crate::finding::{finding, quoting};
 use crate::roles::Context;
 
@@ -33,7 +33,7 @@ pub(super) const SECRETS: Detector = Detector {
     },
 };
 
-fn scan(site: &Site) -> Result<Vec<Draft>> {
+fn scan(site: &Audited) -> Result<Vec<Draft>> {
     let (store, roots) = (Store::at(&site.home), site.roots());
     let stored = Class::ALL.into_iter().flat_map(|class| store.list(class.folder()));
     let mut ours: Vec<_> = stored.map(|file| site.home.root().join(file.path)).collect();
@@ -50,7 +50,7 @@ fn scan(site: &Site) -> Result<Vec<Draft>> {
 }
 
 /// It gives the place and the kind, and never the value.
-fn leak(site: &Site, file: &Path, text: &str) -> Option<Draft> {
+fn leak(site: &Audited, file: &Path, text: &str) -> Option<Draft> {
     let (mut line, mut counted) = (1, 0);
     let found = secrets::find(text).into_iter().filter(|secret| secret.confidence >= Confidence::Likely);
     let places = found.map(|secret| {

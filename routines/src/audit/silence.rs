@@ -7,7 +7,7 @@ use ledger::inbox::{Draft, Tier};
 use ledger::{Entry, Incident, IncidentKind, Ledger};
 use rulebook::{Book, RuleFile, firings};
 
-use super::{Detector, Site};
+use super::{Audited, Detector};
 use crate::finding::finding;
 
 /// How long a rule has to fire for the first time.
@@ -37,7 +37,7 @@ pub(super) const CRASHES: Detector = Detector {
 };
 
 /// The person's own rules only: a repository's are not theirs to prune.
-fn idle_rules(site: &Site) -> Vec<Draft> {
+fn idle_rules(site: &Audited) -> Vec<Draft> {
     let idle = |RuleFile { rule, file, retired, .. }: &RuleFile| {
         let had_its_chance = !retired && !rule.when.is_always() && site.now - rule.added > RULE_GRACE;
         let file = file.as_ref().filter(|_| had_its_chance && firings::of(&site.home, rule).is_empty())?;
@@ -54,7 +54,7 @@ fn idle_rules(site: &Site) -> Vec<Draft> {
     Book::read(&site.home, None).files.iter().filter_map(idle).collect()
 }
 
-fn crashes(site: &Site) -> Result<Vec<Draft>> {
+fn crashes(site: &Audited) -> Result<Vec<Draft>> {
     let crashes = hooks::crashes::lately(&site.home, Some(&Ledger::open(&site.home)?), site.now)?;
     let of_one_hook = |(title, Incident { rule: hook, at, detail, .. })| {
         let body = format!(

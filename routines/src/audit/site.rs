@@ -19,7 +19,7 @@ use crate::roles::Context;
 /// How long after its last session a project is still swept.
 const RECENT: TimeDelta = TimeDelta::days(90);
 
-pub struct Site {
+pub struct Audited {
     pub home: Home,
     pub setups: Vec<Setup>,
     pub projects: Vec<Project>,
@@ -29,7 +29,7 @@ pub struct Site {
     pub now: Time,
 }
 
-impl Site {
+impl Audited {
     /// The home, and one project.
     pub fn new(home: &Home, project: Project, programs: &Path, doctor: Doctor) -> Self {
         let setups = Setup::all(home, programs);

@@ -52,12 +52,12 @@ fn origin() -> String {
 
 /// A config file, and the repository that it is to improve.
 #[derive(Debug)]
-pub struct Site {
+pub struct Improved {
     pub file: PathBuf,
     pub project: Project,
 }
 
-impl Site {
+impl Improved {
     /// The repository is the one at `repository`, or else the one that holds the file, or else the current one.
     pub fn find(file: &Path, repository: Option<&Path>) -> Result<Self> {
         let real =

@@ -8,7 +8,7 @@ use base::marks::Marks;
 use base::{Home, lock, stored};
 use ledger::Ledger;
 
-use super::config::Site;
+use super::config::Improved;
 use super::state::{Attempt, State};
 
 const STATE: &str = "state";
@@ -25,7 +25,7 @@ pub(super) struct Kept {
 }
 
 impl Kept {
-    pub fn of(home: &Home, site: &Site) -> Self {
+    pub fn of(home: &Home, site: &Improved) -> Self {
         let key = site.key();
         Self {
             marks: stored::IMPROVE.marks(home).within(&key),
@@ -38,7 +38,7 @@ impl Kept {
     }
 
     /// The right to run the loop, which lasts as long as the file.
-    pub fn begin(&self, site: &Site) -> Result<File> {
+    pub fn begin(&self, site: &Improved) -> Result<File> {
         let running = lock::if_free(&self.marks.path(RUNNING))?;
         let running =
             running.with_context(|| format!("a run of {} is under way already", site.file.display()))?;
@@ -55,7 +55,7 @@ impl Kept {
 
 /// Every attempt that is remembered of a config, oldest first.
 pub fn history(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Vec<Attempt>> {
-    let kept = Kept::of(home, &Site::find(file, repository)?);
+    let kept = Kept::of(home, &Improved::find(file, repository)?);
     Ok(State::load(&kept.state(), &Ledger::open(home)?)?.attempts)
 }
 

@@ -9,7 +9,7 @@ use disk::Disk;
 use shell::table;
 
 use super::check::Check;
-use super::config::{Config, Site};
+use super::config::{Config, Improved};
 use super::worker::Worker;
 
 /// Programs besides the table's interpreters whose first file is the real program.
@@ -24,7 +24,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn of(site: &Site, config: &Config) -> Self {
+    pub fn of(site: &Improved, config: &Config) -> Self {
         let root = &site.project.root;
         let own: Vec<_> = inside(root, &site.file).collect();
         let programs = |check: &Check| {

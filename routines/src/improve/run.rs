@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::bench::{self, Bench};
 use super::budget::{Budget, Spent};
 use super::check::{Check, Measured};
-use super::config::{Config, Site};
+use super::config::{Config, Improved};
 use super::gate::Repeats;
 use super::kept::Kept;
 use super::limits::Limits;
@@ -42,7 +42,7 @@ pub(super) enum Side {
 
 pub(super) struct Runner<'a> {
     pub home: &'a Home,
-    pub site: &'a Site,
+    pub site: &'a Improved,
     pub config: &'a Config,
     pub repeats: Repeats,
     pub kept: Kept,
@@ -65,7 +65,7 @@ pub fn run(
     repository: Option<&Path>,
     progress: &dyn Fn(Progress),
 ) -> Result<Summary> {
-    let site = Site::find(file, repository)?;
+    let site = Improved::find(file, repository)?;
     let ((config, digest), kept) = (site.read()?, Kept::of(home, &site));
     let _running = kept.begin(&site)?;
 
@@ -106,7 +106,7 @@ fn scratch(state: &mut State) -> Result<PathBuf> {
 }
 
 /// The branch that is checked out, and its commit.
-fn starting_point(home: &Home, site: &Site, progress: &dyn Fn(Progress)) -> Result<(String, String)> {
+fn starting_point(home: &Home, site: &Improved, progress: &dyn Fn(Progress)) -> Result<(String, String)> {
     let root = &site.project.root;
     if super::adopt::is_home(home, root) {
         Store::open(home)?.lock()?.commit_hand_edits();
@@ -125,7 +125,7 @@ fn starting_point(home: &Home, site: &Site, progress: &dyn Fn(Progress)) -> Resu
 }
 
 /// The unfinished run if its baseline still holds, or else a new one.
-fn take_up(site: &Site, state: &mut State, conditions: Conditions, progress: &dyn Fn(Progress)) -> Run {
+fn take_up(site: &Improved, state: &mut State, conditions: Conditions, progress: &dyn Fn(Progress)) -> Run {
     match state.unfinished.take() {
         Some(run) if run.conditions == conditions => {
             progress(Progress::Done(format!(

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::leash::{Leash, Worktree};
-use base::{secrets, text};
+use base::{secrets, text, tool};
 use hosts::Host;
 use hosts::headless::Job;
 use serde::Deserialize;
@@ -45,10 +45,14 @@ pub struct Role {
     read_only: bool,
 }
 
-pub const PROPOSER: Role = Role { name: "proposer", tools: &["Read", "Grep", "Glob"], read_only: true };
+pub const PROPOSER: Role =
+    Role { name: "proposer", tools: &[tool::READ, tool::GREP, tool::GLOB], read_only: true };
 pub const JUDGE: Role = Role { name: "judge", tools: &[], read_only: true };
-pub const CODER: Role =
-    Role { name: "coder", tools: &["Read", "Grep", "Glob", "Edit", "Write", "Bash"], read_only: false };
+pub const CODER: Role = Role {
+    name: "coder",
+    tools: &[tool::READ, tool::GREP, tool::GLOB, tool::EDIT, tool::WRITE, tool::SHELL],
+    read_only: false,
+};
 
 impl Default for Written {
     fn default() -> Self {

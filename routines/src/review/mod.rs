@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::leash::Leash;
-use base::{Config, Home, Project, config, files, text};
+use base::{Config, Home, Project, config, files, text, tool};
 use hosts::Host;
 use hosts::headless::{self, Ceilings, Commands, Job, Report};
 use hosts::usage::Tokens;
@@ -26,7 +26,7 @@ use self::panel::{Member, Panel};
 use crate::meter;
 
 /// It may change the copy as it likes.
-const TOOLS: [&str; 6] = ["Bash", "Edit", "Glob", "Grep", "Read", "Write"];
+const TOOLS: [&str; 6] = [tool::SHELL, tool::EDIT, tool::GLOB, tool::GREP, tool::READ, tool::WRITE];
 
 #[derive(Debug, Default)]
 pub struct Request {

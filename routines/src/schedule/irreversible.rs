@@ -5,7 +5,7 @@ use std::path::Path;
 use base::effect::{GitOp, Run};
 use base::event::{Action, Call, Moment};
 use base::text::one_line;
-use base::{Effect, Event, Home, paths};
+use base::{Effect, Event, Home, paths, tool};
 use guard::leash;
 use guard::rule;
 use hooks::Hook;
@@ -43,8 +43,12 @@ pub(super) fn analyse(home: &Home, routine: &Routine, line: &str) -> Judged {
         turn: None,
         moment,
     };
-    let call =
-        Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(line.to_owned()) };
+    let call = Call {
+        id: String::new(),
+        parent: None,
+        tool: tool::SHELL.into(),
+        action: Action::Shell(line.to_owned()),
+    };
     judge(&Hook::unrecorded(Host::default(), home, &event), &call)
 }
 
@@ -66,8 +70,10 @@ pub(super) fn of_commands(home: &Home, routine: &Routine) -> Vec<Act> {
 pub(super) fn of_tools(home: &Home, routine: &Routine) -> Vec<Act> {
     let of_tool = |tool: &String| match tool.strip_prefix("Bash(").and_then(|rest| rest.strip_suffix(')')) {
         Some(pattern) => of_line(home, routine, pattern.trim_end_matches(['*', ':'])),
-        None if tool == "Bash" && routine.kind != Kind::Tasks => vec![act("shell", "may run any command")],
-        None if tool.starts_with("mcp__")
+        None if tool == tool::SHELL && routine.kind != Kind::Tasks => {
+            vec![act("shell", "may run any command")]
+        }
+        None if tool.starts_with(tool::MCP)
             && !tool.starts_with("mcp__harness")
             && !leash::is_reading_tool(tool) =>
         {

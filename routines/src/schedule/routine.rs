@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base::text::among;
-use base::{Home, paths};
+use base::{Home, paths, tool};
 use hosts::Host;
 use memory::frontmatter::{Document, Fault, Fields};
 use memory::store::Class;
@@ -231,10 +231,10 @@ fn tools(fields: &Fields) -> Result<Vec<String>, Fault> {
     let spell = |tool: &str| {
         let (name, rest) = tool.split_at(tool.find('(').unwrap_or(tool.len()));
         match TOOLS.split(' ').find(|known| known.eq_ignore_ascii_case(name)) {
-            Some(known) if rest.is_empty() || known == "Bash" && rest.ends_with(')') => {
+            Some(known) if rest.is_empty() || known == tool::SHELL && rest.ends_with(')') => {
                 Ok(format!("{known}{rest}"))
             }
-            None if tool.starts_with("mcp__") => Ok(tool.to_owned()),
+            None if tool.starts_with(tool::MCP) => Ok(tool.to_owned()),
             _ => Err(fields.fault(
                 "tools",
                 format!(

@@ -6,7 +6,7 @@ use base::effect::{GitOp, Run};
 use base::event::{Action, Call};
 use base::leash::{Leash, Worktree};
 use base::text::{among, one_line};
-use base::{Effect, paths};
+use base::{Effect, paths, tool};
 
 pub use shell::reading::is_reading_tool;
 use shell::table::{self, Role, Starts};
@@ -47,7 +47,7 @@ fn tool_refusal(leash: &Leash, call: &Call, effects: &[Effect]) -> Option<String
     let what = match &call.action {
         Action::Shell(_) | Action::AsIf(_) => command_refusal(leash, effects)?,
         Action::Files(_) if !leash.may_edit() => "change files".to_owned(),
-        Action::Other(_) if call.tool.starts_with("mcp__") && !allows_mcp(leash, &call.tool) => {
+        Action::Other(_) if call.tool.starts_with(tool::MCP) && !allows_mcp(leash, &call.tool) => {
             format!("call {}", call.tool)
         }
         _ => return None,

@@ -9,7 +9,7 @@ use base::text::among;
 
 use super::expand::Expanded;
 use super::programs::{self, Call};
-use super::scope::{Leave, Site};
+use super::scope::{Leave, Machine};
 use super::syntax::{Assignment, Node, Redirect, Value, Word};
 use super::{Done, Io, Shell, Status, pattern, table, words};
 
@@ -66,7 +66,7 @@ impl Shell<'_> {
 
     /// Adds a call to the effects, as a program that really starts.
     pub(super) fn announce(&mut self, call: &Call) {
-        let here = self.scope.site == Site::Here;
+        let here = self.scope.site == Machine::Here;
         let (env, stdin) = (self.scope.exported(), call.io.stdin.as_deref().filter(|text| *text != "\0"));
         // A loop would otherwise keep thousands of copies of one long text.
         let texts = call

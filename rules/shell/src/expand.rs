@@ -4,7 +4,7 @@ use base::effect::{Flow, Sink, UNKNOWN, is_known};
 use base::text::among;
 
 use super::pattern::{self, Matcher};
-use super::scope::Site;
+use super::scope::Machine;
 use super::syntax::{Part, Word};
 use super::{Io, Shell, TEXT_LIMIT, bounded, words, zsh};
 
@@ -86,8 +86,8 @@ impl Shell<'_> {
         }
         let literal = || vec![pattern::unescape(pattern)];
         let cwd = self.scope.cwd.as_deref().or(pattern.starts_with('/').then_some("/".as_ref()));
-        let Some(cwd) =
-            cwd.filter(|_| self.scope.site == Site::Here && pattern::is_wild(pattern) && is_known(pattern))
+        let Some(cwd) = cwd
+            .filter(|_| self.scope.site == Machine::Here && pattern::is_wild(pattern) && is_known(pattern))
         else {
             return literal();
         };
@@ -152,7 +152,7 @@ impl Shell<'_> {
             _ if name == "#" || among(name, SHELL_VARIABLES) => unknown(),
             _ => match name.parse::<usize>() {
                 Ok(number) => positional.get(number.saturating_sub(1)).map(|word| vec![word.clone()]),
-                Err(_) if self.scope.site != Site::Here => unknown(),
+                Err(_) if self.scope.site != Machine::Here => unknown(),
                 Err(_) => self
                     .view
                     .var(name)

@@ -8,7 +8,7 @@ use base::text::among;
 use base::{Effect, paths};
 
 use super::programs::Call;
-use super::scope::Site;
+use super::scope::Machine;
 use super::tree::Planned;
 use super::{Io, Shell, pattern};
 use crate::kinds::{self, Kind};
@@ -31,9 +31,9 @@ impl Shell<'_> {
         let start = if word.starts_with('/') { Path::new("/") } else { self.scope.cwd.as_deref()? };
         let follow = follow || word.ends_with('/') || word.ends_with("/.");
         match &self.scope.site {
-            Site::Here => Some(self.tree.resolve(start, Path::new(word), follow)),
-            Site::Remote => None,
-            Site::Container(mounts) => {
+            Machine::Here => Some(self.tree.resolve(start, Path::new(word), follow)),
+            Machine::Remote => None,
+            Machine::Container(mounts) => {
                 let inside = paths::normalize(&start.join(word));
                 let (there, here) = mounts.iter().find(|(there, _)| inside.starts_with(there))?;
                 Some(paths::rebase(&inside, there, here))
@@ -81,7 +81,7 @@ impl Shell<'_> {
 
     /// Deletes what `word` names. A folder survives unless the delete is `recursive`.
     pub(super) fn delete(&mut self, call: &Call, word: &str, recursive: bool) {
-        if self.scope.site == Site::Remote {
+        if self.scope.site == Machine::Remote {
             return self.delete_remote(call, word, recursive);
         }
         // A filter that could not be followed leaves all of its input, a candidate on each line.
@@ -94,7 +94,7 @@ impl Shell<'_> {
                     self.unknown_target(call)
                 }
                 Some(path) if recursive || !self.tree.is_folder(&path) => self.remove(path),
-                None if self.scope.site == Site::Here && !word.is_empty() => self.unknown_target(call),
+                None if self.scope.site == Machine::Here && !word.is_empty() => self.unknown_target(call),
                 _ => {}
             }
         }
@@ -150,7 +150,7 @@ impl Shell<'_> {
 
     /// Of what is replaced on another machine, only a database, a disk and secrets are sure to have no other copy.
     pub(super) fn replace_remote(&mut self, word: &str, verb: &str) {
-        if self.scope.site != Site::Remote {
+        if self.scope.site != Machine::Remote {
             return;
         }
         let path = self.remote_path(word);

@@ -10,7 +10,7 @@ use super::syntax::Node;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scope {
-    pub site: Site,
+    pub site: Machine,
     /// `None` when it is unknown.
     pub cwd: Option<PathBuf>,
     /// Where `cd -` and `popd` lead.
@@ -38,7 +38,7 @@ pub(super) type Saved = Vec<(String, Option<Variable>)>;
 
 /// Whose files a shell's paths name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum Machine {
     #[default]
     Here,
     /// Another machine or a running container.

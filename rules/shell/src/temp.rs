@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use crate::Shell;
-use crate::scope::Site;
+use crate::scope::Machine;
 use crate::syntax::Part;
 
 impl Shell<'_> {
@@ -25,7 +25,7 @@ impl Shell<'_> {
                 && self.view.node(&Path::new("/").join(top)).is_none()
         };
         if name != "TMPDIR"
-            || self.scope.site != Site::Here
+            || self.scope.site != Machine::Here
             || self.scope.variables.contains_key(name)
             || self.variable(name).is_some()
             || !rest.strip_prefix('/').and_then(|rest| rest.split('/').next()).is_some_and(is_new)

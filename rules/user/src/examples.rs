@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base::effect::Change;
 use base::event::{Action, Call, FileOp};
-use base::{Effect, config};
+use base::{Effect, config, tool};
 use serde::Serialize;
 
 use super::{Occasion, Rule, Site, content};
@@ -27,7 +27,7 @@ impl Examples {
         let circular = rule.instead.iter().filter(|instead| {
             rule.blocks()
                 && !rule.when.command.is_empty()
-                && bench.calls("Bash", Action::Shell((*instead).clone()))
+                && bench.calls(tool::SHELL, Action::Shell((*instead).clone()))
         });
         (missed.map(|case| format!("`{case}` should fire it, and does not")))
             .chain(fired.map(|case| format!("`{case}` should not fire it, and does")))
@@ -61,9 +61,9 @@ impl Bench<'_> {
         let regex = when.content.as_ref().filter(|_| bare).and_then(|pattern| content::compile(pattern).ok());
 
         regex.is_some_and(|regex| regex.is_match(case))
-            || self.calls("Bash", command)
+            || self.calls(tool::SHELL, command)
             || !Occasion::prompt(case, self.site).hits(self.rule).is_empty()
-            || (named && !when.paths().is_empty() && self.calls("Write", write))
+            || (named && !when.paths().is_empty() && self.calls(tool::WRITE, write))
             || (named && self.calls(name, Action::Other(text.into())))
     }
 

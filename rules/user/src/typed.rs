@@ -2,6 +2,7 @@
 //! could never fire is named.
 
 use base::text::among;
+use base::tool;
 
 use super::When;
 
@@ -25,7 +26,10 @@ impl When {
                     meant.path.extend(globs(glob));
                 }
                 // A server's name stands for all its tools.
-                None if entry.starts_with("mcp__") && !entry[5..].contains("__") && !entry.contains('*') => {
+                None if entry.starts_with(tool::MCP)
+                    && !entry[5..].contains("__")
+                    && !entry.contains('*') =>
+                {
                     meant.tool.push(entry + "__*");
                 }
                 _ => meant.tool.push(entry.replace(".*", "*")),

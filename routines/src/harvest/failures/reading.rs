@@ -7,7 +7,7 @@ use base::effect::{Place, Run, UNKNOWN, is_known};
 use base::event::{Action, Call, Completion, Moment};
 use base::fact::{Finding, Topic};
 use base::text::{among, one_line};
-use base::{Config, Effect, Event, Outcome, Receipt};
+use base::{Config, Effect, Event, Outcome, Receipt, tool};
 use serde::{Deserialize, Serialize};
 use shell::view::Blind;
 
@@ -90,10 +90,13 @@ pub(super) fn read(receipt: &Receipt, config: &Config) -> Reading {
 
 fn other(receipt: &Receipt, input: &str) -> Reading {
     let named = || Some(serde_json::from_str::<serde_json::Value>(input).ok()?["skill"].as_str()?.to_owned());
-    let skill = named().filter(|_| receipt.tool == "Skill");
+    let skill = named().filter(|_| receipt.tool == tool::SKILL);
     let name = skill.as_ref().map_or_else(|| receipt.tool.clone(), |skill| format!("Skill {skill}"));
-    let tool =
-        Tool { custom: skill.is_some() || name.starts_with("mcp__"), name, skill: skill.map(PathBuf::from) };
+    let tool = Tool {
+        custom: skill.is_some() || name.starts_with(tool::MCP),
+        name,
+        skill: skill.map(PathBuf::from),
+    };
     let tools = vec![tool.name.clone()];
     let failure = (receipt.outcome == Outcome::Failed)
         .then(|| failure(tool, receipt, &complaint(receipt), None, among(&receipt.tool, BROWSING)));

@@ -5,6 +5,7 @@ use base::effect::Run;
 use base::event::Action;
 use base::operation::{Attempt, Source};
 use base::text::among;
+use base::tool;
 
 use super::{Setting, Write, names_idempotency_key, take_idempotency_key};
 use crate::claims;
@@ -79,7 +80,7 @@ fn names_any(calls: &[String], run: &Run) -> bool {
 }
 
 fn server(run: &Run) -> Option<&str> {
-    Some(run.program.strip_prefix("mcp__")?.rsplit_once("__")?.0)
+    Some(run.program.strip_prefix(tool::MCP)?.rsplit_once("__")?.0)
 }
 
 fn source(run: &Run) -> Source {

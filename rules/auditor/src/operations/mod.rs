@@ -13,7 +13,7 @@ use base::effect::{Place, Run, is_known, runs};
 use base::event::{Action, Call};
 use base::operation::{Attempt, Position, Source};
 use base::text::{self, among};
-use base::{Effect, Project, secrets};
+use base::{Effect, Project, secrets, tool};
 use serde_json::Value;
 
 pub use self::ending::{ending, shows_nothing, was_answered};
@@ -118,7 +118,7 @@ fn visit(run: &Run, setting: Setting) -> Option<Visit> {
 }
 
 fn position(run: &Run, late: bool) -> Position {
-    let is_tool = run.program.starts_with("mcp__");
+    let is_tool = run.program.starts_with(tool::MCP);
     Position { late, masked: !(run.flow.vouched || is_tool), detached: run.flow.background }
 }
 
@@ -144,8 +144,11 @@ fn attempt(run: &Run, write: Write, declared: Option<String>, late: bool, call: 
 fn words(content: &[String]) -> Vec<String> {
     const KEPT: usize = 8;
     // A tool's name is part of its identity, and not of what it sends.
-    let sent: Vec<_> =
-        content.iter().filter(|part| !part.starts_with("mcp__")).map(|part| secrets::redact(part)).collect();
+    let sent: Vec<_> = content
+        .iter()
+        .filter(|part| !part.starts_with(tool::MCP))
+        .map(|part| secrets::redact(part))
+        .collect();
     let words = sent.iter().flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '.'));
     words.filter(|word| (1..=40).contains(&word.len())).take(KEPT).map(str::to_owned).collect()
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 pub use self::tools::action;
 
-const PREFIX: &str = "mcp__";
+const PREFIX: &str = base::tool::MCP;
 
 pub fn run(call: &Call) -> Option<Run> {
     let Action::Other(input) = &call.action else { return None };

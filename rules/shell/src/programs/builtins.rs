@@ -8,7 +8,7 @@ use base::{Effect, paths};
 
 use super::Call;
 use crate::args::Args;
-use crate::scope::{Leave, Site, Variable};
+use crate::scope::{Leave, Machine, Variable};
 use crate::view::Node;
 use crate::{Done, Shell, Status};
 
@@ -24,7 +24,7 @@ pub(super) fn cd(shell: &mut Shell, call: &Call) -> Done {
     if call.program == "pushd" {
         shell.scope.stack.push(from.clone());
     }
-    let visible = to.as_deref().filter(|_| shell.scope.site == Site::Here && !shell.view.is_blind());
+    let visible = to.as_deref().filter(|_| shell.scope.site == Machine::Here && !shell.view.is_blind());
     let exists = visible.map(|folder| shell.tree.is_folder(folder));
     if exists == Some(false) && !visible.is_some_and(|folder| was_named(shell, folder)) {
         shell.scope.stranded = shell.scope.stranded.take().or(from.clone());
@@ -48,7 +48,7 @@ fn was_named(shell: &Shell, folder: &Path) -> bool {
 impl Shell<'_> {
     /// Where a `cd` to `word` leads, in the terms of the place that the shell runs in.
     pub(crate) fn folder(&self, word: &str) -> Option<std::path::PathBuf> {
-        if self.scope.site == Site::Here {
+        if self.scope.site == Machine::Here {
             return self.path(word, true);
         }
         is_known(word).then(|| paths::normalize(&self.scope.cwd.clone().unwrap_or_default().join(word)))

@@ -11,7 +11,7 @@ use regex_lite::{Regex, RegexBuilder};
 use super::{Call, owned};
 use crate::args::Args;
 use crate::pattern::Matcher;
-use crate::scope::Site;
+use crate::scope::Machine;
 use crate::tree::WALK_LIMIT;
 use crate::view::Node;
 use crate::{DEPTH_LIMIT, Done, Shell, table};
@@ -97,7 +97,7 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
         if unwalked || (search.found() == found && !is_link) {
             // One stand-in says where the search is aimed, which matters off the path even if nothing is there.
             let name = search.name.as_deref().unwrap_or("*");
-            let name = if unwalked && shell.scope.site != Site::Remote {
+            let name = if unwalked && shell.scope.site != Machine::Remote {
                 name.replace('*', "\0") + "\0"
             } else {
                 name.replace('*', "…")
@@ -115,7 +115,7 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
             Action::Print => done.text.extend(files.iter().flat_map(|file| [file, "\n"])),
             // It removes a folder only once that is empty.
             Action::Delete => {
-                files.iter().for_each(|file| shell.delete(call, file, shell.scope.site == Site::Remote))
+                files.iter().for_each(|file| shell.delete(call, file, shell.scope.site == Machine::Remote))
             }
             Action::Exec(command) => {
                 done = done.then(shell.subshell(call.io, |shell| execute(shell, call, &command, files)))

@@ -8,7 +8,7 @@ use base::text::{among, quote};
 use super::{Call, owned};
 use crate::args::Args;
 use crate::mcp::has_word;
-use crate::scope::{Scope, Site};
+use crate::scope::{Machine, Scope};
 use crate::table::{self, Deed, Wrapping, form};
 use crate::{Done, Io, Shell};
 
@@ -161,11 +161,11 @@ fn split<'a>(
 /// The scope that the wrapped command starts in.
 fn enter(shell: &Shell, runs: Wrapping, options: &Args) -> Scope {
     let site = match runs {
-        Wrapping::InContainer | Wrapping::OverSsh => Site::Remote,
-        Wrapping::InNewContainer if options.values("-v --volume").any(holds_data) => Site::Remote,
-        Wrapping::InNewContainer => {
-            Site::Container(options.values("-v --volume").filter_map(|volume| mount(shell, volume)).collect())
-        }
+        Wrapping::InContainer | Wrapping::OverSsh => Machine::Remote,
+        Wrapping::InNewContainer if options.values("-v --volume").any(holds_data) => Machine::Remote,
+        Wrapping::InNewContainer => Machine::Container(
+            options.values("-v --volume").filter_map(|volume| mount(shell, volume)).collect(),
+        ),
         _ => {
             let mut scope = shell.scope.child();
             let folders = if runs == Wrapping::Detached {

@@ -16,7 +16,7 @@ use base::{Effect, Project, paths};
 use super::Call;
 use crate::args::Args;
 use crate::saves::Step;
-use crate::scope::{Scope, Site};
+use crate::scope::{Machine, Scope};
 use crate::tree::Planned;
 use crate::view::GitConfig;
 use crate::{Done, Shell};
@@ -157,7 +157,7 @@ impl<'a> Git<'a, '_> {
     }
 
     fn unclear(&mut self) {
-        let doubt = if self.shell.scope.site == Site::Here { Doubt::Target } else { Doubt::Remote };
+        let doubt = if self.shell.scope.site == Machine::Here { Doubt::Target } else { Doubt::Remote };
         self.shell.unclear(self.call.io, doubt, &self.call.line(), Some(&format!("git {}", self.verb)));
     }
 
