@@ -26,6 +26,11 @@ fn a_backup_is_a_whole_home_without_snapshots_or_trash() {
         ["log --all --json", "inbox --json", "memory list --json", "operations --json"]
             .map(|line| scene.harness(&line.split(' ').collect::<Vec<_>>()).success())
     };
+    // A stop waits for a day at most, and is not backed up.
+    let items = scene.harness(&["inbox", "--json"]).json();
+    for stop in items.as_array().unwrap().iter().filter(|item| item["kind"] == "stop") {
+        scene.harness(&["reject", stop["id"].as_str().unwrap()]).success();
+    }
     let notes_and_rows = listings();
 
     let said = scene.harness(&["backup", "--drill"]).success();
