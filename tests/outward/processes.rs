@@ -43,7 +43,7 @@ fn a_pattern_is_judged_by_what_it_matches_now() {
             "pwsh -c 'Get-Process | Where-Object { $_.Name -like \"*NAME*\" } | Stop-Process'",
             "pwsh -c 'Stop-Process -Name none,NAME'",
             "pwsh -c 'Get-Process NAME | Where-Object { $_.Id -ne $PID } | ForEach-Object { $_.Kill() }'",
-            "pwsh -c 'Get-Process | ? { $_.Name -eq \"none\" -or $_.Name -eq \"NAME\" } | % { Stop-Process $_.Id }'",
+            "pwsh -c 'Get-Process | ? { $_.Name -eq \"no-such-server\" -or $_.Name -eq \"NAME\" } | % { Stop-Process $_.Id }'",
             "pwsh -c 'gcim Win32_Process | ? CommandLine -match NAME | % { Stop-Process -Id $_.ProcessId }'",
             "osascript -e 'quit app \"NAME\"'",
             "ps -C NAME -o pid= | xargs kill",

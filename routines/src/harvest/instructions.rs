@@ -55,7 +55,9 @@ fn statements(markdown: &str) -> Vec<(usize, String)> {
     for passage in &passages {
         let own = letters(&passage.text);
         let opens_it = |line: &String| !line.is_empty() && (own.starts_with(line) || line.starts_with(&own));
-        at += lines[at..].iter().take(LOOKED_AHEAD).position(opens_it).unwrap_or_default();
+        let ahead = || lines[at..].iter().take(LOOKED_AHEAD);
+        let whole = ahead().position(|line| !own.is_empty() && *line == own);
+        at += whole.or_else(|| ahead().position(opens_it)).unwrap_or_default();
         if passage.source == Source::Code || matches!(passage.shape, Shape::Head(_) | Shape::Row(_)) {
             continue;
         }
@@ -102,14 +104,14 @@ mod tests {
 
     #[test]
     fn statements_stand_alone_and_know_their_lines() {
-        let markdown = "# Tools\r\n\r\n**Never** use\r\n`npm`.\r\n\r\n```\r\nNever run `ls`\r\n```\r\n<!-- Never run `cat` -->\r\n\r\n\
+        let markdown = "# Tools\r\n\r\nIn this repository and in all of its packages, **never** ever use\r\n`npm`.\r\n\r\n```\r\nNever run `ls`\r\n```\r\n<!-- Never run `cat` -->\r\n\r\n\
             ## Never\r\n\r\n- ❌ Edit `dist/`\r\n- `yarn`\r\n- Don't force push\r\n\r\n## Dos and don'ts\r\n\r\n1. Run `make`\r\n";
         let found = statements(markdown);
         assert_eq!(
             Vec::from_iter(found.iter().map(|(number, text)| (*number, text.as_str()))),
             [
                 (1, "Tools"),
-                (3, "Never use `npm`."),
+                (3, "In this repository and in all of its packages, never ever use `npm`."),
                 (11, "Never"),
                 (13, "Never edit `dist/`"),
                 (14, "Never use `yarn`"),

@@ -149,9 +149,11 @@ impl Outline {
         let (mut passage, mut lead) = (String::new(), None);
         while let Some(line) = lines.next() {
             passage.extend([line, " "]);
-            // A line that goes on in lower case was only wrapped.
-            let wraps =
-                !line.ends_with(':') && lines.peek().is_some_and(|next| next.starts_with(char::is_lowercase));
+            // A line that goes on in lower case was only wrapped, and so was a full one that goes on with code.
+            let is_full = line.len() >= 60 && line.ends_with(|c: char| c.is_lowercase() || c == ',');
+            let goes_on =
+                |next: &&str| next.starts_with(char::is_lowercase) || (is_full && next.starts_with('`'));
+            let wraps = !line.ends_with(':') && lines.peek().is_some_and(goes_on);
             if wraps && !matches!(shape, Shape::Listing(_)) {
                 continue;
             }
