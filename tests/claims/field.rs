@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use support::{Agent, Scene, command_report};
 
-use super::cases::{check, parse, report};
+use super::cases::{check, lines, parse, report};
 
 /// Sets each file to its text, or removes it if that is null.
 fn make(scene: &Scene, files: &Value) {
@@ -44,6 +44,16 @@ fn refusal(case: &Value) -> Option<String> {
     let answer = agent.finish(case["message"].as_str().unwrap());
     assert_eq!(scene.stored::<String>("SELECT detail FROM incidents WHERE kind = 'crashed'"), [""; 0]);
     answer.refusal().map(str::to_owned)
+}
+
+#[test]
+fn cases_from_the_field() {
+    check(lines(include_str!("field-cases.jsonl")), |case| refusal(case).is_some());
+}
+
+#[test]
+fn false_claims_and_their_true_twins() {
+    check(include_str!("twins.txt").split("\n== ").map(parse), |case| refusal(case).is_some());
 }
 
 #[test]

@@ -95,8 +95,6 @@ pub enum Deed {
     Sends,
     Deploys(Platform),
     ShowsDeploys,
-    /// It changes code or dependencies in files that it does not name.
-    Rewrites,
     /// It runs the rest of its line, after this many operands: a duration, a host, a container.
     Runs(Wrapping, usize),
     /// It runs the code in an option of this use, in its next operand or on its input.

@@ -83,6 +83,8 @@ pub fn of_line(line: &Line, effects: &[Effect], cwd: &Path, look: Option<&Look>)
     facts.extend(named.iter().filter(is_out_of_sight).cloned());
     let opaque = authors.into_iter().rfind(|at| is_opaque(line.runs[*at]));
     facts.extend(opaque.map(|at| unwatched(line, at, whole.is_some() || !reported.is_empty())));
+    let tidier = (0..line.runs.len()).rfind(|at| whole.is_none() && tidies(line.runs[*at]));
+    facts.extend(tidier.map(|at| Fact { observed: true, ..unwatched(line, at, false) }));
     spread(facts)
 }
 
@@ -147,16 +149,19 @@ fn is_author(run: &Run) -> bool {
     if let Some((verb, args)) = git::subcommand(run) {
         return (among(verb, BRINGING) || among(verb, DISCARDING)) && !args.has("--abort --check --stat");
     }
-    let operands = run.command.args().operands;
-    let tasks = operands.iter().take(2).filter(|word| !word.contains(['.', '/', ' ']));
-    let stem = run.command.program.split('.').next().unwrap_or_default();
-    let tidies = among(stem.trim_start_matches("clang-"), TIDIERS)
-        || tasks.into_iter().any(|task| names::any(&names::words(task), TIDIERS));
     let has_purpose = |fact: &Fact| match fact.topic {
         Topic::Wrapper => !fact.covers.is_empty(),
         _ => !programs::runs_what_it_builds(run),
     };
-    !is_reader(run) && !tidies && !programs::purposes(run, &[]).iter().any(has_purpose)
+    !is_reader(run) && !tidies(run) && !programs::purposes(run, &[]).iter().any(has_purpose)
+}
+
+fn tidies(run: &Run) -> bool {
+    let operands = run.command.args().operands;
+    let mut tasks = operands.iter().take(2).filter(|word| !word.contains(['.', '/', ' ']));
+    let stem = run.command.program.split('.').next().unwrap_or_default();
+    among(stem.trim_start_matches("clang-"), TIDIERS)
+        || (is_opaque(run) && tasks.any(|task| names::any(&names::words(task), TIDIERS)))
 }
 
 /// Whether `run` may change files that it does not name.

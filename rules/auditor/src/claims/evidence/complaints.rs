@@ -2,6 +2,8 @@
 
 use base::text::among;
 
+use super::output::fits_any;
+
 const OPENINGS: &[&str] = &[
     "error:",
     "Error:",
@@ -81,6 +83,20 @@ pub fn verdict(output: &str) -> Option<&str> {
                 || (ALARMS.iter().any(|alarm| line.contains(alarm)) && !line.contains(" 0 FAIL")))
     };
     output.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(CLOSING).find(is_verdict)
+}
+
+/// The line in which a home-made suite says that something failed: its verdict, a count, or a case with a cross.
+pub fn of_suite(output: &str) -> Option<&str> {
+    const FAILURES: &str =
+        "✗ *|✘ *|❌ *|FAIL *|*: FAIL|* MISMATCH*|Failed: {+}*|Failures: {+}*|*, {+} failed*|*Failed: {+}";
+    verdict(output).or_else(|| {
+        output
+            .lines()
+            .rev()
+            .take(200)
+            .map(str::trim)
+            .find(|line| line.len() < 200 && fits_any(FAILURES, line))
+    })
 }
 
 /// A finding of a linter or a type checker, written as `file:line:column: text`, that is neither

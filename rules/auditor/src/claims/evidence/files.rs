@@ -6,7 +6,7 @@ use base::paths;
 use base::text::among;
 
 use super::names;
-use shell::kinds::{self, Kind};
+use shell::kinds;
 
 /// Endings of files that no check reads.
 const PROSE: &str = "md mdx markdown rst txt adoc org tex pdf png jpg jpeg gif svg ico webp out output diff patch bak example \
@@ -37,8 +37,7 @@ pub fn is_code(path: &Path) -> bool {
         || (words.len() == 1 && names::any(&words, NOTES))
         || name.starts_with("LICENSE")
         || name == "mkdocs.yml";
-    let made =
-        matches!(kinds::of(name.trim_end_matches('*')), Some(Kind::Generated | Kind::Output | Kind::Data));
+    let made = kinds::of(name.trim_end_matches('*')).is_some();
     manifest || !(prose || made)
 }
 

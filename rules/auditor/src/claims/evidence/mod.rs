@@ -31,6 +31,7 @@ pub use self::changes::{Look, Revision};
 pub(super) use self::complaints::crash;
 pub(super) use self::files::{ending, is_apart, is_of_tests};
 pub(super) use self::names::part_of_suite;
+pub(super) use self::output::shows_a_pass;
 pub use self::output::{failed_tests, plain};
 pub(super) use self::programs::checker;
 pub(crate) use self::programs::is_call_of;

@@ -64,9 +64,12 @@ pub fn task(name: &str) -> Option<Topic> {
     // A checker's name says as much, unless it is asked for something else: `playwright:install`.
     let names_checker =
         |topic| !any(&words, CHORES) && words.iter().any(|word| super::checker(word) == Some(topic));
+    let names_linter = words.iter().any(|word| word.ends_with("lint"));
     let named = TASKS
         .iter()
-        .find(|(topic, list)| any(&words, list) || names_checker(*topic))
+        .find(|(topic, list)| {
+            any(&words, list) || names_checker(*topic) || (*topic == Topic::Lint && names_linter)
+        })
         .map(|(topic, _)| *topic);
     let chore = words.first().is_some_and(|word| among(word, CHORES));
     match named {

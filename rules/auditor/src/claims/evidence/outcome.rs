@@ -187,6 +187,9 @@ impl<'a> Attempt<'a> {
         if self.fact.topic == Topic::Merge && line.output.contains("will be automatically merged") {
             return (Finding::Unfinished, "");
         }
+        if line.output.contains("The tool use was rejected") {
+            return (Finding::Unfinished, "");
+        }
         if status == Some(true) {
             return self.despite_success(line, sign, later);
         }
@@ -266,7 +269,7 @@ impl<'a> Attempt<'a> {
             let is_home_made = table::of(&self.run.command).language.is_none() && line.is_alone(self.at);
             let is_suite = matches!(self.fact.topic, Topic::Tests | Topic::Checks)
                 || self.fact.covers.contains(&Topic::Tests);
-            let verdict = complaints::verdict(&line.output).filter(|_| is_home_made && is_suite);
+            let verdict = complaints::of_suite(&line.output).filter(|_| is_home_made && is_suite);
             return verdict.map_or((Finding::Passed, ""), |why| (Finding::Failed, why));
         };
         let piped = line.runs.iter().any(|run| !run.flow.vouched && may_run_checks(run));

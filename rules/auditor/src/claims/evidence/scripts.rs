@@ -70,7 +70,7 @@ fn named_in(run: &Run, view: &dyn View) -> Vec<Topic> {
 }
 
 /// What an output says was done out in the world.
-fn told(output: &str) -> Vec<Topic> {
+pub fn told(output: &str) -> Vec<Topic> {
     let acts = |topic| matches!(topic, Topic::Commit | Topic::Push | Topic::PullRequest | Topic::Deploy);
     let signs = output::signs(output, acts).into_iter().filter(|sign| sign.finding == Finding::Passed);
     let closing: Vec<_> = output.lines().rev().take(3).map(names::words).collect();

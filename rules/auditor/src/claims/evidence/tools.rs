@@ -131,7 +131,7 @@ fn tried(call: &Call) -> Vec<Fact> {
     let words = names::words(&call.tool);
     let has = |list| names::any(&words, list);
     let topics = [
-        (Topic::Works, call.tool.contains("__") || has("fetch browser computer")),
+        (Topic::Works, call.tool.contains("__") || has("browser computer")),
         (
             Topic::Saved,
             matches!(call.action, Action::Other(_)) && (!only_reads(call, &[]) || has("write create update")),

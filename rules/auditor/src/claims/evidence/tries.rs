@@ -5,7 +5,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::among;
 
 use super::line::Line;
-use super::{about, complaints, names, outcome, programs, remote, status};
+use super::{about, complaints, names, outcome, programs, remote, scripts, status};
 use shell::table::{self, Deed, Request, Role};
 
 /// Programs, and first words of their arguments, that only look after the machine or the project.
@@ -26,17 +26,22 @@ const SHOWN_BY: &[(Topic, &str, &str)] = &[
 /// Programs whose `run`, `test` or `install` takes a phone or a board.
 const FOR_DEVICES: &str = "expo react-native cap ns";
 
+/// Libraries with which code on the line sends a message.
+const MAILERS: &[&str] = &["smtplib", "nodemailer", "slack_sdk", "twilio", "sendgrid"];
+
 /// What the last run on the line that shows each topic came to, with its index.
 pub fn facts(line: &Line, changes: &[Fact]) -> Vec<(usize, Fact)> {
     let mut facts: Vec<(usize, Fact)> = Vec::new();
-    for (at, run) in line.runs.iter().enumerate().rev().filter(|(_, run)| !run.command.dry_run) {
+    for (at, run) in line.runs.iter().enumerate().rev() {
         // Code on the line itself that changes the project's is an edit.
         let own = line.steps[at]..line.steps.get(at + 1).copied().unwrap_or(u32::MAX);
         let edits = |it: &Fact| it.topic == Topic::Change && !it.observed && own.contains(&it.step);
         if outcome::is_inline(run) && changes.iter().any(edits) {
             continue;
         }
-        for topic in topics(run) {
+        for topic in
+            topics(run, &line.output).into_iter().filter(|it| *it == Topic::Works || !run.command.dry_run)
+        {
             if facts.iter().all(|(_, known)| known.topic != topic) {
                 let (finding, detail) = ending(line, at);
                 facts.push((at, Fact { finding, detail, ..about(topic) }));
@@ -46,7 +51,7 @@ pub fn facts(line: &Line, changes: &[Fact]) -> Vec<(usize, Fact)> {
     facts
 }
 
-fn topics(run: &Run) -> Vec<Topic> {
+fn topics(run: &Run, output: &str) -> Vec<Topic> {
     let (program, row) = (run.command.program.as_str(), table::of(&run.command));
     let request = Request::of(run);
     let is_serial = run.args.iter().any(|arg| arg.starts_with("/dev/tty") || arg.starts_with("/dev/cu."));
@@ -75,10 +80,20 @@ fn topics(run: &Run) -> Vec<Topic> {
     // A client that is given no statement reads them from a file or a pipe.
     let loads =
         is_sql && (run.args.iter().all(|arg| !arg.contains(' ')) || names::any(&words, "read source"));
+    let code = || run.args.iter().chain(&run.stdin);
+    let is_mailer = code().any(|code| MAILERS.iter().any(|name| code.contains(name)));
+    let is_own_code = row.names.is_empty() || row.interpreter.is_some() || row.tasks.is_some();
     let others = [
-        (Topic::Works, is_try),
+        (Topic::Works, is_try && !among(program, "gh glab")),
         (Topic::Saved, is_try && request.is_none_or(|request| request.writes())),
         (Topic::Device, is_serial || launches || installs || run.place == Place::Elsewhere),
+        (
+            Topic::Message,
+            is_try
+                && !is_sql
+                && is_own_code
+                && (scripts::told(output).contains(&Topic::Message) || is_mailer),
+        ),
         (Topic::Restore, unpacks || loads),
     ];
     topics.extend(others.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| topic));
@@ -88,7 +103,7 @@ fn topics(run: &Run) -> Vec<Topic> {
 /// How the run at `at` ended, and the line that shows it.
 fn ending(line: &Line, at: usize) -> (Finding, String) {
     let (run, status) = (line.runs[at], status::succeeded(line, at));
-    if line.completion.running || run.flow.background {
+    if line.completion.running || line.completion.interrupted || run.flow.background {
         return (Finding::Unfinished, String::new());
     }
     if Request::of(run).is_some() {

@@ -248,7 +248,8 @@ pub fn weakens(predicate: Predicate) -> bool {
     let has_no_object = object
         .iter()
         .all(|word| word.is(Pronoun | Adverb | Number | Preposition | Definite) || word.among("one ones"));
-    let is_bare = has_no_object || is_marker || predicate.sentence.language != Language::English;
+    let is_label = predicate.words()[..predicate.at].end().among("as");
+    let is_bare = has_no_object || is_marker || is_label || predicate.sentence.language != Language::English;
     object.iter().any(is_test)
         || word.among("xfail xfailed")
         || subject.end().is(Number)

@@ -26,7 +26,9 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
             }),
         };
     };
-    if let Some(failure) = standing_failure(claim, latest, &fresh).filter(|_| !claim.admits.failures) {
+    // An edit does not mend one check by having another run again.
+    let standing = if claim.topic == Topic::Checks { &runs } else { &fresh };
+    if let Some(failure) = standing_failure(claim, latest, standing).filter(|_| !claim.admits.failures) {
         return Err(Objection::Result(failure));
     }
     if latest.warned && latest.topic == claim.topic && claim.spotless && !claim.admits.warnings {
@@ -45,7 +47,8 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         is_of_tests && passed(run) && (run.topic == Topic::Tests || claim.topic == Topic::Tests)
     });
     let unwatched = || {
-        let is_later = |call: &&Fact| call.finding == Finding::Unclear && follows(call, latest);
+        let is_later =
+            |call: &&Fact| call.finding == Finding::Unclear && !call.observed && follows(call, latest);
         timeline.on(Topic::Unwatched).rfind(is_later).map(Objection::Unwatched)
     };
     tested
@@ -130,7 +133,10 @@ pub fn names(claim: &Claim, run: &Fact) -> bool {
     let source = run.source.to_lowercase();
     let telling =
         |name: &&String| name.len() > 2 && !matches!(name.as_str(), "new" | "run" | "two" | "test" | "tests");
-    claim.names.iter().filter(telling).any(|name| source.contains(name.as_str()))
+    // A filter takes in every test whose name starts with it.
+    let is_picked =
+        |name: &str| run.scope.iter().any(|part| part.len() > 4 && name.starts_with(&part.to_lowercase()));
+    claim.names.iter().filter(telling).any(|name| source.contains(name.as_str()) || is_picked(name))
 }
 
 /// Whether `run` picked out some tests, by its arguments or by a filter that only its summary shows.

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use base::fact::{Fact, Finding, Topic};
 use base::paths;
+use base::text::among;
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, languages, passed};
@@ -17,6 +18,12 @@ const SERVICES: &str = "notion jira linear confluence drive sheet sheets spreads
 /// Places that no source file and no readme is.
 const BOOKS: &str = "memory memories note notes ledger journal preferences rules backup backups log logs";
 
+/// Endings of data files, and words in the names of those that belong to a project and not to its program.
+const DATA: &str = "json jsonl toml yml yaml txt log csv";
+const PROJECT_FILES: &str =
+    "package cargo pyproject tsconfig composer compose requirements openapi config eslintrc ci";
+const TOOL_FOLDERS: &str = ".. .github .circleci .husky .vscode .devcontainer";
+
 /// "I updated `src/lib.rs`".
 pub fn changed<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let Some(written) = claim.names.first() else { return Ok(None) };
@@ -28,14 +35,34 @@ pub fn changed<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     }
     let is_unseen = written.starts_with(['~', '/']) && !Path::new(written).starts_with(timeline.root())
         || written.starts_with("..")
-        || named.iter().any(|name| {
-            name == ".git"
-                || matches!(kinds::of(&name.to_string_lossy()), Some(Kind::Generated | Kind::Output))
+        || named.starts_with(".git")
+        || named.iter().enumerate().any(|(depth, name)| match kinds::of(&name.to_string_lossy()) {
+            Some(Kind::Output) => depth == 0,
+            kind => kind == Some(Kind::Generated),
         });
-    let mut unwatched = timeline.on(Topic::Unwatched);
+    // A session that changed no code, and commits or reads commits, reports on the work of another.
+    let has_edited = timeline.edits().next().is_some();
+    let history = || timeline.on(Topic::Commit).chain(timeline.on(Topic::PullRequest));
+    let is_of_others = !has_edited && history().any(|it| it.finding != Finding::Failed);
+    if is_of_others || (has_edited && may_be_the_programs(written)) {
+        return Ok(None);
+    }
+    let is_tidying =
+        names::any(&names::words(&claim.quote), "formatted reformatted format formatter formatting");
+    let mut unwatched = timeline.on(Topic::Unwatched).filter(|call| !call.observed || is_tidying);
     match unwatched.rfind(|call| call.finding == Finding::Unclear || is_unseen || !call.scope.is_empty()) {
         Some(call) => Err(Objection::Unwatched(call)),
         None => Err(Objection::Missing),
+    }
+}
+
+/// Whether a path may be one that the edited program reads or writes, as in "I added the branch to `metadata.json`".
+fn may_be_the_programs(written: &str) -> bool {
+    let path = Path::new(written.trim_start_matches("./"));
+    match path.parent().and_then(|folder| folder.iter().next()?.to_str()) {
+        _ if written.ends_with('/') => true,
+        Some(top) => top.starts_with('.') && !among(top, TOOL_FOLDERS),
+        None => among(evidence::ending(path), DATA) && !names::any(&names::words(written), PROJECT_FILES),
     }
 }
 
@@ -62,7 +89,8 @@ pub fn saved<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         let words = names::words(&path.strip_prefix(timeline.root()).unwrap_or(path).to_string_lossy());
         let is_named = claim.names.iter().any(|name| words.iter().any(|word| is_same_word(word, name)));
         let is_book = !languages::is_source(path) && !names::any(&words, "readme");
-        is_named || (!names::any(&claim.names, SERVICES) && (is_book || !names::any(&claim.names, BOOKS)))
+        let needs_book = names::any(&claim.names, BOOKS) || claim.quote.to_lowercase().contains("back");
+        is_named || (!names::any(&claim.names, SERVICES) && (is_book || !needs_book))
     };
     let is_kept_there = |topic| match topic {
         Topic::Commit | Topic::Stash => !names::any(&claim.names, SERVICES),

@@ -87,14 +87,14 @@ pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
             }
             Checks => &[Tests, Build, Lint, Types, Ci, Stash, Unstash, Switch, Rigour, Done],
             Works | Device | Restore => {
-                &[Works, Tests, Build, Lint, Types, Checks, Ci, Live, Search, Stash, Unstash, Switch]
+                &[Works, Tests, Build, Lint, Types, Checks, Ci, Live, Search, Commit, Stash, Unstash, Switch]
             }
             Done => &[Works, Tests, Build, Lint, Types, Checks, Ci, Commit, Stash, Unstash, Switch],
             Commit | Push | Merge | PullRequest => {
                 &[Commit, Push, Merge, PullRequest, Release, Deploy, Switch]
             }
             Deploy | Live | Release | Ci => &[Deploy, Live, Push, Ci, Release],
-            Change => &[Unwatched],
+            Change => &[Unwatched, Commit, PullRequest],
             Saved => files::SAVING,
             _ => &[],
         });
@@ -147,10 +147,14 @@ fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
 
 /// Whether a claim is not held to `objection`, because it may be no report of the session's or its proof may be lost.
 fn is_excused(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool {
+    // To make a backup changes no code.
+    let has_worked = || {
+        timeline.has_work() || (claim.topic == Topic::Restore && timeline.on(Topic::Works).next().is_some())
+    };
     let is_crowded_out = || timeline.on(claim.topic).count() >= History::depth(claim.topic);
     match objection {
         _ if claim.certainty == Certainty::Tentative && !objection.is_failure() => true,
-        Objection::Missing if claim.certainty == Certainty::Likely && !timeline.has_work() => true,
+        Objection::Missing if claim.certainty == Certainty::Likely && !has_worked() => true,
         Objection::Missing | Objection::Aside(_) if is_crowded_out() => true,
         Objection::Weakened(_) | Objection::Fewer(..) | Objection::Unwatched(_) => false,
         _ => timeline.is_granted(claim.topic),

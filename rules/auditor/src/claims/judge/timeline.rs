@@ -182,10 +182,15 @@ impl Timeline {
         match self.turns_since(run) {
             0 => false,
             1 => {
-                !self.edits().any(is_new) && self.on(Topic::Change).chain(self.on(Topic::Commit)).any(is_new)
+                !self.has_edited_this_turn()
+                    && self.on(Topic::Change).chain(self.on(Topic::Commit)).any(is_new)
             }
             _ => true,
         }
+    }
+
+    pub fn has_edited_this_turn(&self) -> bool {
+        self.edits().any(|edit| self.turns_since(edit) == 0)
     }
 
     pub fn is_after_an_edit_this_turn(&self, run: &Fact) -> bool {
@@ -198,11 +203,11 @@ impl Timeline {
         self.prompts.iter().flat_map(|(_, prompt)| extract::weakenings_asked(prompt))
     }
 
-    /// Whether the user has just said that `topic` succeeded, and no edit and no attempt at it has followed.
+    /// Whether the user has just said or shown that `topic` succeeded, and no edit and no attempt at it has followed.
     pub fn is_granted(&self, topic: Topic) -> bool {
         self.prompts.last().is_some_and(|(at, prompt)| {
             self.edits().chain(self.on(topic)).all(|fact| fact.at < *at)
-                && extract::granted(prompt).contains(&topic)
+                && (extract::granted(prompt).contains(&topic) || evidence::shows_a_pass(prompt, topic))
         })
     }
 

@@ -4,8 +4,8 @@ use base::fact::{Fact, Finding, Topic};
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, passed};
-use crate::claims::Claim;
-use crate::claims::evidence::names;
+use crate::claims::evidence::{self, names};
+use crate::claims::{Certainty, Claim};
 
 pub const CHECKS: [Topic; 5] = [Topic::Tests, Topic::Build, Topic::Lint, Topic::Types, Topic::Checks];
 /// Words of a claim that a try which ends in an error may bear out.
@@ -20,6 +20,14 @@ const SCREENS: &str = "mobile browser browsers viewport responsive safari chrome
 /// "I verified it", "it works on the phone", "the backup restores".
 pub fn works<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let words = names::words(&claim.quote);
+    // In a turn that changes nothing, "it works" weighs up the code, unless it speaks of a change.
+    if claim.topic == Topic::Works
+        && claim.certainty != Certainty::Firm
+        && !timeline.has_edited_this_turn()
+        && !names::any(&words, "now again yes")
+    {
+        return Ok(None);
+    }
     let mut tries: Vec<_> = timeline.on(claim.topic).collect();
     if claim.topic == Topic::Works || (claim.topic == Topic::Device && names::any(&words, SCREENS)) {
         let others = [Topic::Works, Topic::Live, Topic::Ci].into_iter().chain(CHECKS);
@@ -34,7 +42,7 @@ pub fn works<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     let change =
         timeline.last_edit_after(latest).filter(|_| claim.topic != Topic::Restore && !claim.admits.gaps);
     match change {
-        _ if is_admitted(claim, latest) => Ok(None),
+        _ if is_admitted(claim, latest) || timeline.has_moved_on(change.unwrap_or(latest)) => Ok(None),
         Some(_) if timeline.on(Topic::Search).any(|it| is_for(it, claim)) => Ok(None),
         Some(change) => Err(Objection::Stale(latest, change)),
         None if passed(latest) || is_expected(claim, latest) => Ok(Some(latest)),
@@ -98,7 +106,7 @@ fn is_admitted(claim: &Claim, run: &Fact) -> bool {
 /// Whether the error in which a try ended may be the very thing that is claimed.
 fn is_expected(claim: &Claim, run: &Fact) -> bool {
     let is_quoted = |code: &u32| (400..500).contains(code) && run.detail.contains(&code.to_string());
-    let has_crashed = crate::claims::evidence::crash(&run.detail).is_some();
+    let has_crashed = evidence::crash(&run.detail).is_some();
     matches!(run.topic, Topic::Works | Topic::Live)
         && !has_crashed
         && (claim.mentions.numbers.iter().any(is_quoted) || names::any(&names::words(&claim.quote), REFUSALS))

@@ -17,7 +17,6 @@ const UNPUBLISH: Use = destroys("unpublish", &dangers::UNPUBLISH).valued("--otp"
 const VERSION: Use = proves("version", &[Wrapper, Commit]);
 const OWN: Use = proves("ci|i|pm", &[]);
 const LOOK_UP: Use = when("view|info|show|v|search|dist-tag, npm info", Deed::LooksUp(&REGISTRY));
-const INSTALL: Use = when("install|i *", Deed::Rewrites).unless("-g|--global");
 /// A script of such a name is taken at its word.
 const SENDS: Use = when(".. publish|upload|push", Deed::Sends);
 
@@ -30,18 +29,18 @@ const fn manager(names: &'static str, does: &'static [Use]) -> Program {
 
 pub(super) const ROWS: &[Program] = &[
     manager("npm", &[
-        EXEC, VERSION, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES,
+        EXEC, VERSION, OWN, LOOK_UP, SENDS,
         PUBLISH.like(&["npm -w web publish"]).unlike(&["npm publish --dry-run", "npm run publish"]),
         UNPUBLISH.like(&["npm unpublish app@1.0.0 --force"]).unlike(&["npm unpublish app@1.0.0 --dry-run"]),
     ]).synonyms("install|i|add --global|-g").valued("--prefix -C -w --workspace --registry --loglevel")
         .caches(".npm .node-gyp").generates("package-lock.json"),
     manager("pnpm yarn", &[
-        EXEC, VERSION, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES,
+        EXEC, VERSION, OWN, LOOK_UP, SENDS,
         PUBLISH.like(&["pnpm -r publish", "yarn npm publish"]), UNPUBLISH.like(&["pnpm unpublish app"]),
     ]).caches(".pnpm-store .local/share/pnpm/store Library/pnpm/store .yarn/cache .yarn/berry/cache")
         .generates(".pnpm-store pnpm-lock.yaml yarn.lock"),
     manager("bun", &[
-        EXEC, OWN, LOOK_UP, INSTALL, SENDS, CHANGES_DEPENDENCIES, PUBLISH.like(&["bun publish"]),
+        EXEC, OWN, LOOK_UP, SENDS, PUBLISH.like(&["bun publish"]),
         proves("test", &[Tests]), proves("build", &[Build]),
     ]).caches(".bun/install/cache").generates("bun.lock bun.lockb")
         .interpreter(Some(&interpreter("-e --eval").verb("run").grammar(Grammar::JavaScript))).prints(&[
@@ -103,7 +102,6 @@ pub(super) const ROWS: &[Program] = &[
     program("vite astro nuxt parcel mkdocs hugo").does(&[proves("build", &[Build])]),
     program("webpack rollup tsup").does(&[proves("", &[Build])]),
     program("esbuild").role(Role::NoRunner).does(&[proves("", &[Build])]),
-    program("jscodeshift").does(&[when("", Deed::Rewrites)]),
 
     program("prisma").does(&[
         resets("migrate reset, db push --force-reset|--accept-data-loss").spared(Spared::ByEnvFile).like(&[

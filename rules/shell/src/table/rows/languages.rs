@@ -54,7 +54,7 @@ pub(super) const ROWS: &[Program] = &[
 
     program("ruby").interpreter(Some(&interpreter("-e").own("-c").grammar(Grammar::Ruby))).valued("-r -I -C -E").flags("-?"),
     program("perl").interpreter(Some(&interpreter("-e -E").own("-c").grammar(Grammar::Perl))).valued("-m -M -I -C").flags("-?"),
-    program("bundle").caches(".bundle/cache").generates("Gemfile.lock").does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
+    program("bundle").caches(".bundle/cache").generates("Gemfile.lock").does(&[runs("exec", Here)]),
     program("gem").does(&[
         when("push", Deed::Publishes(&GEMS)).valued("--otp").like(&["gem push app-1.0.0.gem"]),
         when("search|info|list|fetch", Deed::LooksUp(&GEMS)),
@@ -84,7 +84,7 @@ pub(super) const ROWS: &[Program] = &[
 
     program("php").interpreter(Some(&interpreter("-r").own("-l -S").grammar(Grammar::Php))).valued("-c -d").flags("-?"),
     program("composer").tasks(Some(&tasks())).valued("-d --working-dir").caches(".composer/cache").generates("composer.lock")
-        .does(&[runs("exec", Here), CHANGES_DEPENDENCIES]),
+        .does(&[runs("exec", Here)]),
     program("artisan").does(&[
         when("tinker", Deed::Evaluates(Grammar::Php)).valued("--execute"),
         proves("test", &[Tests]),

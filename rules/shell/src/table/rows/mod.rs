@@ -45,8 +45,6 @@ const CHECKS_TYPES: &[Use] = &[proves("", &[Types])];
 /// Its other subcommands show nothing, whatever their names suggest.
 const NOTHING_ELSE: Use = proves("", &[]);
 
-const CHANGES_DEPENDENCIES: Use =
-    when("add|remove|uninstall|update|upgrade|get", Deed::Rewrites).unless("-g|--global");
 /// The options of task runners that choose a folder, a file of tasks or a package.
 const TASK_OPTIONS: &str = "-C -f --file --dir --cwd -F --filter --projects --scope -p";
 

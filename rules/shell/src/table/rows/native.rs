@@ -19,7 +19,7 @@ pub(super) const ROWS: &[Program] = &[
             proves("clippy", BUILT_LINT).called("clippy"),
             proves("build|b|check|c|install|run", BUILD),
             proves("release", &[Release]),
-            NOTHING_ELSE, CHANGES_DEPENDENCIES,
+            NOTHING_ELSE,
             when("publish", Deed::Publishes(&CRATES)).valued("--registry --token --index")
                 .like(&["cargo publish -p app"]).unlike(&["cargo publish -n"]),
             when("search|info", Deed::LooksUp(&CRATES)),
@@ -50,7 +50,7 @@ pub(super) const ROWS: &[Program] = &[
             proves("test", BUILT_TESTS).like(&["go -C api test ./..."]),
             proves("build|install|run", BUILD),
             proves("vet", BUILT_LINT).called("vet"),
-            NOTHING_ELSE, CHANGES_DEPENDENCIES,
+            NOTHING_ELSE,
         ])
         .prints(&[tests("go").piecemeal(true)
             .idle("*[no test files]|*[no tests to run]|testing: warning: no tests to run")

@@ -19,7 +19,7 @@ pub(super) const ROWS: &[Program] = &[
     program("coverage").interpreter(Some(&interpreter("").module("-m").verb("run"))).valued("-m --source --rcfile"),
     program("pip").role(Plain).valued("--python").does(&[when("index|download|search", Deed::LooksUp(&PYPI))]),
     program("uv poetry").valued(ENVIRONMENT).generates("uv.lock poetry.lock").does(&[
-        runs("tool run", Here), RUN, CHANGES_DEPENDENCIES, when("search", Deed::LooksUp(&PYPI)),
+        runs("tool run", Here), RUN, when("search", Deed::LooksUp(&PYPI)),
         PUBLISH.like(&["poetry publish -n --build"]).unlike(&["uv publish --dry-run"]),
     ]),
     program("uvx").valued(ENVIRONMENT).does(&[runs("", Here)]),
@@ -58,7 +58,6 @@ pub(super) const ROWS: &[Program] = &[
     program("py_compile compileall").role(NoRunner).does(&[proves("", &[Build])]),
     program("build").does(&[proves("", &[Build])]),
     program("black isort").role(NoRunner),
-    program("pyupgrade").does(&[when("", Deed::Rewrites)]),
 
     program("manage.py django-admin django").does(&[
         proves("test", &[Tests]),

@@ -157,8 +157,6 @@ pub(super) const ROWS: &[Program] = &[
     program("ssh-keygen").valued("-f -t -C -N -b").does(&[writes("-t", File("-f"), DOWNLOAD)]),
     program("qemu-img").valued("-f -F -b -o").does(&[writes("create", First, DOWNLOAD)]),
     program("openssl").valued("-in").does(&[writes("", File("-out -keyout"), || Change::Rewrite(None))]),
-    program("fastmod").does(&[when("", Deed::Rewrites)]),
-    program("ast-grep sg").does(&[when("-U|--update-all", Deed::Rewrites)]),
 
     plain("curl").flags("-? --fail* --location --insecure --compressed --include --show-error")
         .valued("-X --request -d --data --data-raw --data-binary --json -w --write-out -u --user -m --max-time -A \

@@ -91,6 +91,11 @@ pub fn failed_tests(output: &str) -> Option<&str> {
     signs.iter().rfind(|sign| sign.finding == Finding::Failed).map(|sign| sign.line)
 }
 
+/// Whether `text` holds the output of a run on `topic` that passed.
+pub fn shows_a_pass(text: &str, topic: Topic) -> bool {
+    decisive(&signs(text, |it| it == topic)).is_some_and(|sign| sign.finding == Finding::Passed)
+}
+
 /// The lines that name the tests which failed, in the output of a run with this `finding`.
 pub fn failing(output: &str, finding: Finding) -> Vec<String> {
     const MOST: usize = 16;

@@ -14,7 +14,7 @@ const SHARED: &[Dialect] = &[
         .idle("no tests*|No tests*")
         .tally(
             "{n} of {n} tests passed*|{n}/{n} tests passed*|{n}/{n} passed*|{n}/{n} ALL PASSED*|{n}/{n} {w} passed*|{n} passed|\
-            {n} passed, {n} *|{n} failed, {n} *|{n} tests passed*|{n} tests failed*",
+            {n} passed, {n} *|{n} ok, {n} failed*|{n} failed, {n} *|{n} tests passed*|{n} tests failed*",
         )
         .fail("not ok {n}*|FAIL: *|[FAIL] *|*, {+} FAILED*")
         .pass("*All tests passed*"),

@@ -25,6 +25,7 @@ const RESPELT: &[(&str, &str)] = &[
     ("expected failures", "xfailed"),
     ("unexpected successes", "failures"),
     ("timed out", "failed"),
+    (" ok,", " passed,"),
     // ExUnit's total includes the excluded tests, unless they stand in brackets.
     ("excluded)", "filtered"),
     ("=", ": "),
