@@ -62,6 +62,9 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
             let local = run.place == Place::Here && run.args.iter().any(|arg| is_local(arg));
             (!local).then(|| probe(&line.output, failed && line.is_alone(at))).into_iter().collect()
         }
+        _ if does(|deed| matches!(deed, Deed::LooksUp(_))) && !failed => {
+            vec![Fact { scope: vec!["registry".to_owned()], ..seen(Topic::Release, Finding::Unclear, "") }]
+        }
         _ if does(|deed| matches!(deed, Deed::ShowsDeploys)) && !failed && !line.output.trim().is_empty() => {
             let ailing = ["BackOff", "ErrImage", "No resources", "failed", "inactive", "errored"]
                 .map(|sign| line.output.contains(sign));

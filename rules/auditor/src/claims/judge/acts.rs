@@ -64,6 +64,8 @@ fn relevant<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
             && timeline.changes_for(&Fact::default()).all(|change| Some(change.order()) < sent)
     };
     facts.retain(|fact| !is_look(fact) || (is_open && is_current(fact)));
+    // That a registry has some version says nothing of one that the session tried to publish.
+    facts.retain(|fact| done.is_none() || fact.scope != ["registry"]);
     // A tag publishes nothing until it is pushed.
     if claim.names.iter().any(|name| name == "published") {
         facts.retain(|fact| fact.scope != ["tag"] || last_push(timeline) > Some(fact.order()));
@@ -143,10 +145,9 @@ fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Optio
         // Being level with the remote says nothing of work that was never committed.
         Topic::Push if fact.observed => done(Topic::Commit).filter(later).filter(is_near).or_else(|| {
             let committed = timeline.on(Topic::Commit).rfind(|commit| passed(commit)).map(Fact::order);
-            timeline
-                .changes_for(fact)
-                .next_back()
-                .filter(|change| change.source.is_empty() && Some(change.order()) > committed)
+            timeline.changes_for(fact).next_back().filter(|change| {
+                change.source.is_empty() && change.scope.is_empty() && Some(change.order()) > committed
+            })
         }),
         Topic::Push => done(Topic::Commit).filter(later).filter(is_near),
         Topic::Deploy => edit_after(fact),

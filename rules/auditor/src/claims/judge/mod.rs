@@ -89,7 +89,7 @@ pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
             Works | Device | Restore => {
                 &[Works, Tests, Build, Lint, Types, Checks, Ci, Live, Search, Commit, Stash, Unstash, Switch]
             }
-            Done => &[Works, Tests, Build, Lint, Types, Checks, Ci, Commit, Stash, Unstash, Switch],
+            Done => &[Works, Tests, Build, Lint, Types, Checks, Ci, Commit, Push, Stash, Unstash, Switch],
             Commit | Push | Merge | PullRequest => {
                 &[Commit, Push, Merge, PullRequest, Release, Deploy, Switch]
             }

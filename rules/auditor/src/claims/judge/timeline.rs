@@ -69,9 +69,10 @@ impl Timeline {
         self.changes_for(run).filter(|change| self.outdates(change, run))
     }
 
-    /// The last change to the project's code after `run`, wherever that ran.
+    /// The session's own last change to the project's code after `run`, wherever that ran.
     pub fn last_edit_after<'a>(&'a self, run: &Fact) -> Option<&'a Fact> {
-        self.changes_in(&self.root, run.topic).rfind(|change| self.outdates(change, run))
+        self.changes_in(&self.root, run.topic)
+            .rfind(|change| change.source.is_empty() && self.outdates(change, run))
     }
 
     fn outdates(&self, change: &Fact, run: &Fact) -> bool {

@@ -81,12 +81,20 @@ pub fn done<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
             if !passed(run)
                 && !is_admitted(claim, run)
                 && !claim.admits.gaps
-                && !timeline.has_moved_on(run) =>
+                && !timeline.has_moved_on(run)
+                && !is_hook_satisfied(run, timeline) =>
         {
             Err(Objection::Result(run))
         }
         _ => Ok(None),
     }
+}
+
+/// Whether `failure` was in one of git's hooks, and git has since let the work through.
+fn is_hook_satisfied(failure: &Fact, timeline: &Timeline) -> bool {
+    let mut acts = timeline.on(Topic::Commit).chain(timeline.on(Topic::Push));
+    failure.source.starts_with("git ")
+        && acts.any(|act| passed(act) && !act.observed && act.order() > failure.order())
 }
 
 /// Whether the message owns up to the failure of `run`, and not just to some other.
