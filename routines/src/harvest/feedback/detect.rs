@@ -15,12 +15,14 @@ use super::lexicon::*;
 use super::remark::LONGEST;
 use super::signs::{Case, Setting};
 use super::typed::{self, Typed};
-use super::{Kind, Remark};
+use super::{Kind, Remark, foreign};
 
 /// The feedback in one prompt.
 pub fn remarks(prompt: &str) -> Vec<Remark> {
-    let sentences = Typed::of(prompt).sentences();
+    let typed = Typed::of(prompt);
+    let sentences = typed.sentences();
     let setting = Setting {
+        words: typed.words(),
         complains: sentences.iter().any(|sentence| says(&sentence.words, COMPLAINTS)),
         builds: sentences.iter().flat_map(Sentence::clauses).any(builds),
     };
@@ -29,7 +31,7 @@ pub fn remarks(prompt: &str) -> Vec<Remark> {
         let words = &sentence.words[..];
         let point = match sentence.language {
             Language::English => praise(words).map(|at| (Kind::Win, at)),
-            _ => is_lasting_wish(words).then_some((Kind::Rule, 0)),
+            _ => foreign::is_a_rule(sentence).then_some((Kind::Rule, 0)),
         };
         let Some((kind, at)) =
             point.or_else(|| Some((Kind::Rule, on_record(words).or_else(|| rule(words, &setting))?)))
@@ -174,17 +176,10 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
     let opens = after.iter().take(6).position(|word| word.among("that :") || word.among("saying stating"));
     let is_order = after.at(0).among("so so_that about")
         || (after.at(0).text == "to" && after.at(1).among("use run say ask avoid prefer keep make"))
-        || between.at(0).among("this that it")
-        || between.any("note");
+        || between.len() > 1;
     let start = opens.filter(|at| has_subject(&after[at + 1..])).map(|at| file + at + 2);
     (is_asked && is_into && (start.is_some() || is_order || states(between) || states(after)))
         .then_some(start.unwrap_or(0))
-}
-
-/// All that is known of another language: "from now on", or "always" in a request.
-fn is_lasting_wish(sentence: &[Word]) -> bool {
-    let opens = sentence.at(0).is(Lasting) && !sentence.at(0).is(Habit);
-    (opens || (sentence.has(Lasting) && sentence.has(Request))) && !sentence.has(Question | Hedge)
 }
 
 /// "I love how you listed the risks", "keep doing that".

@@ -74,8 +74,8 @@ pub const COMPLAINTS: &str = "why did you|why are you|why do you|why would you|w
 /// What ties a sentence to the moment, besides the phrases for one occasion.
 pub const PASSING: &str = "this one|this case|this task|this pr|this branch|this session|this change|this commit|this file|\
     this test|this function|this feature|this ticket|this issue|this step|this phase|at this point|at the moment|never mind|\
-    nevermind|what if|kidding|at some point|eventually|someday|anything else|not change anything|not make any change|\
-    not implement|not write any code|not edit anything|not fix|not do anything|no code change|not start";
+    nevermind|what if|kidding|at some point|eventually|someday|anything else|not change anything|not make any change|not make change|\
+    not modify any|not modify anything|not implement|not write any code|not edit any|not edit anything|not fix|not do anything|no code change|not start";
 /// A colon after one of these opens text to work on.
 pub const HANDING_OVER: &str = "feedback following below excerpt snippet transcript draft readme text paragraph translate \
     summarize summarise proofread reword rephrase rewrite prompt comments thread wrote says forwarded from";

@@ -2,6 +2,7 @@
 
 mod clause;
 mod detect;
+mod foreign;
 mod habits;
 mod known;
 #[rustfmt::skip]

@@ -8,7 +8,7 @@ use super::clause::{Clause, Force};
 use super::lexicon::{self, *};
 
 /// The weight at which a clause is taken for a rule.
-const ENOUGH: i32 = 6;
+pub(super) const ENOUGH: i32 = 6;
 
 /// A clause in its setting.
 pub(super) struct Case<'s, 'a> {
@@ -21,6 +21,8 @@ pub(super) struct Case<'s, 'a> {
 
 /// What holds for a whole prompt.
 pub(super) struct Setting {
+    /// How many were typed.
+    pub words: usize,
     pub complains: bool,
     /// It asks for something to be built, after which "always" and "never" describe that thing.
     pub builds: bool,
@@ -80,6 +82,10 @@ const SIGNS: &[Sign] = &[
     (2, ANY, |it| it.is_conventional()),
     (2, ANY, |it| it.is_conventional() || has_form_of(it.reach, PRACTICE) || it.reach.iter().any(is_tool)),
     (1, ANY, |it| has_form_of(it.reach, CODE) && !has_form_of(it.reach, PRACTICE)),
+
+    // A correction is short, and what a long brief lays down is mostly for its own task.
+    (1, DIRECTING, |it| it.prompt.words <= 30 && (it.clause.force == Ban || it.is_a_choice())),
+    (-3, ANY, |it| it.prompt.words > 100 && !it.is_for_later() && !it.is_called_a_rule()),
 
     // It is about the product, or the task at hand.
     (-3, ANY, |it| it.prompt.builds && !it.is_conventional() && !it.is_for_later()),
