@@ -8,7 +8,7 @@ use base::{Config, Home};
 use memory::Store;
 use toml_edit::{DocumentMut, Item, Table};
 
-const BOM: &str = "\u{feff}";
+pub(crate) const BOM: &str = "\u{feff}";
 
 /// Calls `change` with a section and the config as it stands, and saves what it changed.
 pub(crate) fn edit<T>(

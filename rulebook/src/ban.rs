@@ -97,14 +97,21 @@ impl Ban {
 
 /// A sentence's words, with a command that has no backticks around it as one piece of code.
 fn with_commands<'a>(sentence: &Sentence<'a>) -> Vec<Word<'a>> {
-    let is_argument = |word: &&Word| {
-        word.classes.without(Verb | Plain).is_empty()
-            && (word.among("install add") || !is_plain(std::slice::from_ref(word), ""))
+    // After "run", a word that means something else in prose is an argument too.
+    let is_argument = |word: &Word, follows_run: bool| {
+        let is_free = word.classes.without(Verb | Plain).is_empty()
+            || follows_run
+                && !word.is(Code | Quote | Definite | Number | Question)
+                && !stance::is_proviso(word)
+                && !word.among(SOFTENING);
+        word.among("install add up down") || is_free && !is_plain(std::slice::from_ref(word), "")
     };
     let (mut words, mut rest) = (Vec::<Word>::new(), &sentence.words[..]);
     while let [first, after @ ..] = rest {
-        let is_run = words.end().among("run use") && first.classes.is_empty() && is_program(&first.text);
-        let count = if is_run { after.iter().take_while(is_argument).count() } else { 0 };
+        let follows_run = words.end().among("run");
+        let is_run = words.end().among("run use") && first.classes.is_empty() && is_program(&first.text)
+            || follows_run && !first.is(Code | Quote) && table::row(&first.text).has_verbs();
+        let count = after.iter().take_while(|word| is_run && is_argument(word, follows_run)).count();
         let raw =
             &sentence.text[span(first.raw, sentence.text).start..span(rest[count].raw, sentence.text).end];
         // "Never run npm scripts" names no subcommand.
@@ -278,6 +285,11 @@ mod tests {
                 r"path **, !*.md; content \bconsole\.log\b / logger.info",
             ),
             ("Never run terraform apply", "command terraform apply / Do it"),
+            ("Never run terraform destroy", "command terraform destroy / Do it"),
+            ("Never run make clean.", "command make clean / Do it"),
+            ("Never run docker compose down", "command docker compose down / Do it"),
+            ("Never run make clean in production", ""),
+            ("Never run terraform destroy without asking", ""),
             ("Use pnpm (not npm/yarn)", "command npm, yarn / pnpm"),
             ("Never push to `main`", "command git push * main / Do it"),
             ("Do not touch generated files (`*.pb.go`, `gen/`)", "path *.pb.go, gen/ / Leave it"),

@@ -11,7 +11,7 @@ use ledger::Ledger;
 use ledger::inbox::{Action, Draft, Kind, State};
 use memory::{Store, frontmatter};
 use serde_json::json;
-use user_rules::Origin;
+use user_rules::{Origin, Rule};
 
 use crate::capture::likeness;
 use crate::firings::{self, Firing};
@@ -22,19 +22,19 @@ const BREACHES: usize = 3;
 const WINDOW: TimeDelta = TimeDelta::days(14);
 const SUBJECT: &str = "enforce/";
 
-/// Sets `enforce: block` in a rule's file, and `instead` if one is given. It holds from the next call.
-pub fn enforce(home: &Home, read: &RuleFile, instead: Option<&str>) -> Result<()> {
+/// Sets `enforce: block` in a rule's file, and the `when` and `instead` of `new`. It holds from the next call.
+pub fn enforce(home: &Home, read: &RuleFile, new: &Rule) -> Result<()> {
     let file = read.file.as_deref().context("a shipped rule cannot be enforced")?;
     if read.rule.origin == Origin::Person {
         crate::keep_dates(home)?;
         let store = Store::open(home)?;
         let store = store.lock()?;
         let path = file.strip_prefix(home.root())?.to_string_lossy();
-        store.change(&[(&path, Some(&blocking(file, instead)?))], "harness rule enforce")?;
+        store.change(&[(&path, Some(&blocking(file, &read.rule, new)?))], "harness rule enforce")?;
         Ledger::open(home)?.resolve(Kind::Proposal, &format!("{SUBJECT}{}", read.rule.name))?;
     } else {
         let modified = fs::metadata(file)?.modified()?;
-        files::write_atomic(file, blocking(file, instead)?)?;
+        files::write_atomic(file, blocking(file, &read.rule, new)?)?;
         // The file's date is the rule's rank.
         File::open(file)?.set_modified(modified)?;
     }
@@ -42,11 +42,12 @@ pub fn enforce(home: &Home, read: &RuleFile, instead: Option<&str>) -> Result<()
     Ok(())
 }
 
-fn blocking(file: &Path, instead: Option<&str>) -> Result<String> {
+fn blocking(file: &Path, old: &Rule, new: &Rule) -> Result<String> {
     let mut text = files::read_text(file)?.with_context(|| format!("{} is gone", file.display()))?;
-    for (key, value) in [("enforce", "block")].into_iter().chain(instead.map(|instead| ("instead", instead)))
-    {
-        text = frontmatter::with_field(file, &text, key, &json!(value))?;
+    let when = (new.when != old.when).then(|| ("when", json!(new.when)));
+    let instead = (new.instead != old.instead).then(|| ("instead", json!(new.instead)));
+    for (key, value) in when.into_iter().chain([("enforce", json!("block"))]).chain(instead) {
+        text = frontmatter::with_field(file, &text, key, &value)?;
     }
     Ok(text)
 }
@@ -74,7 +75,9 @@ pub fn propose_enforcement(home: &Home) -> Result<usize> {
 /// The calls that went ahead against a rule. One that says how to do a thing is not broken by doing it.
 fn breaches(home: &Home, read: &RuleFile) -> Vec<Firing> {
     let rule = &read.rule;
-    if !likeness::forbids_its_trigger(rule) || rule.blocks() || read.retired {
+    // A call to a program that is missing from the path may have found it elsewhere.
+    let may_have_worked = rule.description.contains(": command not found");
+    if may_have_worked || !likeness::forbids_its_trigger(rule) || rule.blocks() || read.retired {
         return Vec::new();
     }
     let since = rule.added.max(Utc::now() - WINDOW);
@@ -100,7 +103,11 @@ fn proposal(read: &RuleFile, subject: String, breaches: &[Firing]) -> Result<Dra
         ));
         let unchanged = files::read_text(file)?.map(text::digest);
         let path = format!("{RULES}/{name}.{}", file.extension().unwrap_or_default().display());
-        draft.content.actions.push(Action::Replace { path, text: blocking(file, None)?, unchanged });
+        draft.content.actions.push(Action::Replace {
+            path,
+            text: blocking(file, &read.rule, &read.rule)?,
+            unchanged,
+        });
     } else {
         lines.push(format!("To block, it must name a legal move: run `{command} --instead 'WHAT TO DO'`."));
     }

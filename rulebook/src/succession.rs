@@ -1,13 +1,15 @@
 //! Newer feedback wins: what adopting a rule does to those that it contradicts.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use base::{Home, Project, text};
+use base::{Home, Project, files, paths, text};
 use memory::store::Locked;
 use memory::{frontmatter, note};
 use serde_json::json;
-use user_rules::Origin;
+use user_rules::{Origin, Rule};
 
-use crate::contradiction::{Contradiction, contradiction};
+use crate::contradiction::{Contradiction, contradiction, overrules};
 use crate::{Book, Index, RULES, RuleFile};
 
 /// A new rule, and the fate of each that it contradicts in one project.
@@ -15,6 +17,8 @@ use crate::{Book, Index, RULES, RuleFile};
 pub struct Succession<'a> {
     new: &'a RuleFile,
     old: Vec<(&'a RuleFile, Fate<'a>)>,
+    /// A line for each file that a retired rule was imported from, and that still says it.
+    leftovers: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -26,17 +30,21 @@ enum Fate<'a> {
     Wider,
     /// It was said after the new one was.
     Later,
+    /// It was said later, and takes back the new one's block, which rank alone would not lift.
+    Overrules,
     /// It is the repository's, and blocks. Rank lifts no block.
     NotOurs,
 }
 
 impl<'a> Succession<'a> {
     pub fn of(home: &Home, project: &Project, book: &'a Book, new: &'a RuleFile) -> Self {
+        let is_later = |old: &RuleFile| old.rule.added > new.rule.added;
         let fate = |old: &RuleFile, extent| match (old.rule.origin, &new.project, &old.project) {
-            (Origin::Person, ..) if extent == Contradiction::Part => Some(Fate::Wider),
-            (Origin::Person, ..) if old.quote.is_some() && old.rule.added > new.rule.added => {
-                Some(Fate::Later)
+            (Origin::Person, ..) if is_later(old) && new.rule.blocks() && overrules(&old.rule, &new.rule) => {
+                Some(Fate::Overrules)
             }
+            (Origin::Person, ..) if extent == Contradiction::Part => Some(Fate::Wider),
+            (Origin::Person, ..) if is_later(old) => Some(Fate::Later),
             (Origin::Person, Some(only), None) => Some(Fate::RetiredIn(only)),
             (Origin::Person, ..) => Some(Fate::Retired),
             // Advice that is not the person's is outranked already.
@@ -46,7 +54,10 @@ impl<'a> Succession<'a> {
         let in_force =
             book.files.iter().filter(|old| old.applies_in(&names) && old.rule.name != new.rule.name);
         let judge = |old: &'a RuleFile| Some((old, fate(old, contradiction(&new.rule, &old.rule)?)?));
-        Self { new, old: in_force.filter_map(judge).collect() }
+        let old: Vec<_> = in_force.filter_map(judge).collect();
+        let retired = old.iter().filter(|(_, fate)| matches!(fate, Fate::Retired | Fate::RetiredIn(_)));
+        let leftovers = retired.filter_map(|(old, _)| leftover(home, project, &old.rule)).collect();
+        Self { new, old, leftovers }
     }
 
     /// What approving would do, a line for each old rule.
@@ -63,14 +74,14 @@ impl<'a> Succession<'a> {
         cause: &str,
     ) -> Result<Vec<String>> {
         let to = format!("{RULES}/{}.md", self.new.rule.name);
-        let mut edits = vec![(to.clone(), Some(text.to_owned()))];
+        let mut edits = vec![(to.clone(), Some(self.overruled(to.as_ref(), text)?))];
         for (old, fate) in &self.old {
             let (key, value) = match fate {
                 Fate::Retired => ("retired", json!(true)),
                 Fate::RetiredIn(project) => {
                     ("except", json!([&old.except[..], &[(*project).to_owned()]].concat()))
                 }
-                Fate::Wider | Fate::Later | Fate::NotOurs => continue,
+                Fate::Wider | Fate::Later | Fate::Overrules | Fate::NotOurs => continue,
             };
             let file = old.file.as_deref().context("a shipped rule has no file")?;
             let path = file.strip_prefix(store.home().root())?.to_string_lossy().into_owned();
@@ -83,6 +94,19 @@ impl<'a> Succession<'a> {
         store.change(&edits, cause)?;
         Index::discard_all(store.home());
         Ok([vec![format!("Wrote {to}.")], self.lines("Retired")].concat())
+    }
+
+    /// The new rule's `text`, switched off wherever a later rule takes its block back.
+    fn overruled(&self, file: &Path, text: &str) -> Result<String> {
+        let later = self.old.iter().find(|(_, fate)| matches!(fate, Fate::Overrules));
+        let (key, value) = match (later.map(|(later, _)| &later.project), &self.new.project) {
+            (None, _) => return Ok(text.to_owned()),
+            (Some(Some(only)), None) => {
+                ("except", json!([&self.new.except[..], std::slice::from_ref(only)].concat()))
+            }
+            _ => ("retired", json!(true)),
+        };
+        Ok(frontmatter::with_field(file, text, key, &value)?)
     }
 
     fn lines(&self, retires: &str) -> Vec<String> {
@@ -98,11 +122,33 @@ impl<'a> Succession<'a> {
                     text::quote(&old.rule.name)
                 ),
                 Fate::Later => format!("You said otherwise later, so the rule {rule} stays, and wins."),
+                Fate::Overrules => format!(
+                    "You said otherwise later, so the rule {rule} stays, and this blocks nothing where that holds."
+                ),
                 Fate::NotOurs => {
                     format!("The repository's rule {rule} still blocks: change it in .harness/rules/.")
                 }
             }
         };
-        self.old.iter().map(line).collect()
+        self.old.iter().map(line).chain(self.leftovers.iter().cloned()).collect()
     }
+}
+
+/// Where the file that `rule` was imported from still says it, since the hosts go on reading that.
+fn leftover(home: &Home, project: &Project, rule: &Rule) -> Option<String> {
+    let source = rule.source.as_ref()?;
+    let text = files::read_text(&project.root.join(paths::expand_home(source, home.user()))).ok()??;
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let (own, lines) = (letters(&rule.description), Vec::from_iter(text.lines().map(letters)));
+    let says_it = |at: &usize| {
+        // A statement may be wrapped, or be an item under "Never".
+        let wrapped = lines[*at..].iter().flat_map(|line| line.chars()).take(own.chars().count());
+        let is_item = |lead| own.strip_prefix(lead) == Some(lines[*at].as_str());
+        !lines[*at].is_empty() && (wrapped.eq(own.chars()) || is_item("never") || is_item("neveruse"))
+    };
+    let number = (0..lines.len()).find(says_it)? + 1;
+    Some(format!(
+        "Line {number} of {} still says it, and agents read that: change it there.",
+        source.display()
+    ))
 }

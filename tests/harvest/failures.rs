@@ -90,8 +90,25 @@ fn a_test_runner_that_cannot_start_is_no_red_test() {
     assert_eq!(items.len(), 1);
     assert_eq!(items[0]["detail"]["worked"], "python3 -m pytest -q");
     let agent = approved(&scene);
-    assert_says(agent.bash("pytest -x tests").refusal().unwrap(), &["Put `python3 -m` in front"]);
+    assert_says(agent.bash("pytest -x tests").context(), &["Put `python3 -m` in front"]);
     assert!(agent.bash("python3 -m pytest -x").is_silent());
+}
+
+#[test]
+fn a_missing_program_stops_no_call_that_may_find_it() {
+    let scene = Scene::bare();
+    repeat(&scene, 3, |agent, _| {
+        agent.ran("python -m pytest", 127, "bash: python: command not found");
+        agent.ran("python3 -m pytest", 0, "3 passed in 0.1s");
+    });
+    let agent = approved(&scene);
+    assert!(agent.bash("python3 -m pytest").is_silent());
+    assert_says(agent.bash("python -m pytest").context(), &["Use `python3`"]);
+    for call in
+        [".venv/bin/python -m pytest", "uv run python x.py", ". .venv/bin/activate && python -m pytest"]
+    {
+        assert!(agent.bash(call).refusal().is_none(), "{call}");
+    }
 }
 
 #[test]
@@ -169,7 +186,7 @@ fn a_wrapper_that_refuses_is_blamed_and_stopped_and_the_file_that_taught_it_is_c
         scene.write("package.json", r#"{"scripts": {"lint": "biome check"}}"#);
         scene.write(
             "AGENTS.md",
-            format!("Test with `{wrapper} bun run test`.\r\nPush with `{wrapper} git push`.\r\n"),
+            format!("\u{feff}Test with `{wrapper} bun run test`.\r\nPush with `{wrapper} git push`.\r\n"),
         );
         let error = format!("error: unrecognized subcommand 'bun'\n\nUsage: {wrapper} [OPTIONS] <COMMAND>");
         repeat(&scene, 3, |agent, turn| {
@@ -182,15 +199,15 @@ fn a_wrapper_that_refuses_is_blamed_and_stopped_and_the_file_that_taught_it_is_c
             titles(&harvest(&scene)),
             [format!("`{wrapper} bun` failed 3 times: error: unrecognized subcommand 'bun'")]
         );
-        scene.write("AGENTS.md", scene.read("AGENTS.md") + "Be brief.\r\n");
+        scene.sh(r"printf 'Be brief.\r\n' >> AGENTS.md");
 
         let agent = approved(&scene);
         let refusal = format!("Leave out \"{wrapper}\", as in `bun run test`");
         assert_says(agent.bash(&format!("cd . && {wrapper} bun run lint")).refusal().unwrap(), &[&refusal]);
         assert!(agent.bash(&format!("{wrapper} git status; bun run lint")).is_silent());
         assert_eq!(
-            scene.read("AGENTS.md"),
-            format!("Test with `bun run test`.\r\nPush with `{wrapper} git push`.\r\nBe brief.\r\n")
+            std::fs::read_to_string(scene.path("AGENTS.md")).unwrap(),
+            format!("\u{feff}Test with `bun run test`.\r\nPush with `{wrapper} git push`.\r\nBe brief.\r\n")
         );
     }
 }

@@ -27,6 +27,8 @@ fn a_draft_has_the_projects_checks_and_what_failed_and_runs_as_it_is() {
     }
     agents[0].ran("cd web && pytest ../tests/b.py", 1, "=== 2 failed in 0.1s ===");
     agents[0].ran("pytest tests/c.py", 1, "=== 3 failed in 0.1s ===");
+    agents[0].ran("mypy .", 127, "bash: mypy: command not found");
+    agents[0].ran("python3 -m pytest", 1, "/usr/bin/python3: No module named pytest");
     agents[0].ran("ruff check", 0, "All checks passed!");
 
     insta::assert_snapshot!(scene.tidy(&scene.harness(&INIT).success()), @r"
@@ -42,7 +44,11 @@ fn a_draft_has_the_projects_checks_and_what_failed_and_runs_as_it_is() {
     let config = scene.read("improve.toml");
     assert_says(
         &config,
-        &["proposer = { host = \"claude\"", "files = [\"tests/\"]", "# run = \"bash golden/04"],
+        &[
+            "proposer = { host = \"claude\"",
+            "files = [\"*Makefile\", \"tests/\"]",
+            "# run = \"bash golden/04",
+        ],
     );
     assert_says(&scene.harness(&INIT).failure(), &["improve.toml exists already"]);
 
@@ -73,4 +79,15 @@ fn with_nothing_to_go_by_nothing_is_written() {
     Agent::claude(&scene).ran("pnpm vitest run", 0, " Tests  3 passed (3)");
     scene.harness(&INIT).success();
     assert_says(&scene.read("improve.toml"), &["setup = \"pnpm install", "run = \"pnpm vitest run\""]);
+}
+
+#[test]
+fn what_the_checks_run_is_protected_and_what_they_test_is_not() {
+    let scene = repository("");
+    scene.write("Makefile", "test:\n\t./test.sh\n\tsh ci.sh\n");
+    scene.write("test.sh", "#!/bin/sh\nsh app.sh\n");
+    scene.sh("rm improve.toml; echo true > app.sh; echo true > ci.sh; chmod +x test.sh");
+    commit(&scene);
+    scene.harness(&INIT).success();
+    assert_says(&scene.read("improve.toml"), &[r#"files = ["*Makefile", "ci.sh", "test.sh"]"#]);
 }

@@ -224,3 +224,26 @@ fn a_note_or_a_rule_is_edited_and_a_bad_edit_loses_nothing() {
     edit("pnpm", "s/pnpm only/pnpm alone/").success();
     assert!(Agent::claude(&scene).bash("npm install").context().contains("pnpm alone"));
 }
+
+#[test]
+fn new_words_for_a_rule_say_what_still_fires_it() {
+    let scene = Scene::bare();
+    scene.harness(&["rule", "add", "Never use wget", "--block"]).success();
+    let said = scene.harness(&["memory", "edit", "never-use-wget", "Never use aria2c"]).success();
+    support::assert_says(&said, &["It still blocks on command wget"]);
+}
+
+#[test]
+fn a_rule_with_no_trigger_is_enforced_by_its_words() {
+    let scene = Scene::bare();
+    add(
+        &scene,
+        "down",
+        "description: never run `docker compose down`, use `docker compose stop` instead",
+        "",
+    );
+    scene.harness(&["rule", "enforce", "down", "--yes"]).success();
+    let agent = Agent::claude(&scene);
+    assert!(agent.bash("docker compose down").refusal().unwrap().contains("Instead: docker compose stop"));
+    assert!(agent.bash("docker compose stop").refusal().is_none());
+}

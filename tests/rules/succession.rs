@@ -69,3 +69,29 @@ fn a_block_that_cannot_be_retired_is_named() {
     scene.write(".harness/rules/ours.md", format!("---\n{PNPM}\nenforce: block\n---\n"));
     assert_says(&scene.harness(&["rule", "add", NPM]).success(), &["`project/ours`", "still blocks"]);
 }
+
+/// A ban on pip waits as `c1`.
+fn imported() -> Scene {
+    let scene = Scene::bare();
+    scene.write("AGENTS.md", "# Tools\n\n- Don't use `pip install`;\n  use `uv add`.\n");
+    scene.harness(&["import"]).success();
+    scene
+}
+
+#[test]
+fn an_older_block_gives_way_to_a_rule_that_was_typed_since() {
+    let scene = imported();
+    scene.harness(&["rule", "add", "Use pip, not uv", "--here"]).success();
+    assert_says(&scene.harness(&["approve", "c1"]).success(), &["You said otherwise later"]);
+    let agent = Agent::unannounced(&scene, "claude");
+    assert_says(agent.start("startup").context(), &["Use pip, not uv"]);
+    assert!(agent.bash("pip install requests").refusal().is_none());
+}
+
+#[test]
+fn the_file_that_still_says_a_retired_rule_is_named() {
+    let scene = imported();
+    scene.harness(&["approve", "c1"]).success();
+    let said = scene.harness(&["rule", "add", "Use pip, not uv", "--here"]).success();
+    assert_says(&said, &["Retired the rule", "Line 3 of AGENTS.md still says it"]);
+}

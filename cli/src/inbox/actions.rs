@@ -1,6 +1,7 @@
 //! What approving an item does. To add a kind of action, give [`Action`] a variant and both functions an arm.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +10,8 @@ use ledger::inbox::{Action, Item, Kind, amended};
 use memory::Store;
 use routines::improve::adopt;
 use rulebook::{Index, capture};
+
+use crate::config_file::BOM;
 
 /// A line for each thing that approving an open item would do.
 pub(super) fn describe(item: &Item) -> Vec<String> {
@@ -65,14 +68,13 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
                 (path, Some(start.to_owned()), Some(format!("{text}{added}")), unchanged)
             }
             Action::Amend { path, old, new } => {
-                let read = || {
-                    files::read_text(&home.root().join(path)).with_context(|| format!("cannot read {path}"))
-                };
+                let file = home.root().join(path);
+                let read = || files::read_text(&file).with_context(|| format!("cannot read {path}"));
                 let now = edits.remove(path.as_str()).map_or_else(read, Ok)?;
-                edits.insert(
-                    path,
-                    Some(now.and_then(|now| amended(&now, old, new)).with_context(|| changed(path))?),
-                );
+                let text = now.and_then(|now| amended(now.trim_start_matches(BOM), old, new));
+                let text = text.with_context(|| changed(path))?;
+                let is_marked = fs::read(&file).is_ok_and(|bytes| bytes.starts_with(BOM.as_bytes()));
+                edits.insert(path, Some(if is_marked { format!("{BOM}{text}") } else { text }));
                 continue;
             }
             Action::Adopt(branch) => bail!("{} cannot be adopted together with other changes", branch.name),

@@ -40,10 +40,26 @@ pub(super) fn run(store: &Store, args: &Args) -> Result<()> {
     };
     let back = text::quote(name_of(&path));
     Ok(output::line(text::printable(&if changed {
-        format!("Updated {path}. To take that back: harness memory rollback {back}")
+        let triggers = kept_triggers(store, &path, &old, &args.name).unwrap_or_default();
+        format!("Updated {path}. To take that back: harness memory rollback {back}{triggers}")
     } else {
         format!("{path} is unchanged.")
     }))?)
+}
+
+/// A line on what fires a rule, if its words changed and that did not.
+fn kept_triggers(store: &Store, path: &str, old: &str, name: &str) -> Option<String> {
+    let new = store.read(path).ok()?.filter(|_| path.starts_with(RULES))?;
+    let [old, new] = [old, &new].map(|text| RuleFile::parse(text, name, Origin::Person).ok());
+    let (old, new) = (old?.rule, new?.rule);
+    let does = if new.blocks() { "blocks" } else { "advises" };
+    (old.description != new.description && old.when == new.when && !new.when.is_always()).then(|| {
+        format!(
+            "\nIt still {does} on {}. To change its `when`: harness memory edit {}",
+            new.when,
+            text::quote(name)
+        )
+    })
 }
 
 fn by_options(file: &Path, old: &str, Args { description, body, kind, .. }: &Args) -> Result<String> {

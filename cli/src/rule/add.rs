@@ -88,7 +88,7 @@ fn request(args: &Args) -> Result<Request> {
         instead = instead.or_else(|| Some(ban.as_ref()?.instead.clone()));
         if when.is_always() {
             when = ban
-                .context("its words name no call to stop: give --command, --path, --tool or --content")?
+                .context("its words name no call to stop: put the command in backticks, or give --command, --path, --tool or --content")?
                 .when;
         }
         ensure!(instead.is_some(), "to block, a rule must say what the agent may do: give --instead");

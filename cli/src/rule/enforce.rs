@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use base::Config;
 use base::text::{one_line, printable, quote};
-use rulebook::RuleFile;
+use rulebook::{Ban, RuleFile};
 use serde::Serialize;
 use user_rules::{Enforce, Rule};
 
@@ -36,9 +36,13 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     let read = here.book.find(&args.name)?;
     let name = &read.rule.name;
     let instead = args.instead.as_deref().map(str::trim).filter(|instead| !instead.is_empty());
+    let words = [&read.rule.description].into_iter().chain(&read.quote);
+    let ban = words.filter(|_| read.rule.when.is_always()).find_map(|words| Ban::in_words(words));
+    let (when, remedy) = ban.map(|ban| (ban.when, ban.instead)).unzip();
     let rule = Rule {
         enforce: Enforce::Block,
-        instead: instead.map(str::to_owned).or(read.rule.instead.clone()),
+        when: when.unwrap_or_else(|| read.rule.when.clone()),
+        instead: instead.map(str::to_owned).or(read.rule.instead.clone()).or(remedy),
         ..read.rule.clone()
     };
     if let Some(obstacle) = rule.obstacle_to_blocking().filter(|_| !rule.when.watches_calls()) {
@@ -49,6 +53,9 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     let backtest = Backtest::of_each(here.home, &here.project, &[blocking])?.remove(0);
     let mut preview = Preview { backtest, enforced: false };
     if !here.json {
+        if rule.when != read.rule.when {
+            output::line(printable(&format!("By its words, it would block on {}.", rule.when)))?;
+        }
         output::line(printable(&preview.backtest.describe(LISTED)))?;
     }
     let due = !read.rule.blocks() || instead.is_some();
@@ -64,7 +71,7 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
         preview.enforced = args.yes || here.json || output::agreed("Enforce it?")?;
     }
     if preview.enforced {
-        rulebook::enforce(here.home, read, instead)?;
+        rulebook::enforce(here.home, read, &rule)?;
     }
     let outcome = match () {
         () if preview.enforced => {

@@ -5,6 +5,8 @@ pub mod feedback;
 pub mod instructions;
 mod past;
 
+pub(crate) use self::failures::signature::lacks_a_program;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};

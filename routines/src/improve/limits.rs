@@ -1,10 +1,11 @@
 //! What a change may not touch, and what the proposer and the coder may not see. Both are lists of git pathspecs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use base::effect::{self, Run};
 use base::event::Action;
 use base::text::among;
-use base::{Effect, config, paths};
+use base::{config, paths};
 use disk::Disk;
 use shell::table;
 
@@ -59,20 +60,27 @@ fn patterns(written: &[String]) -> Vec<String> {
 
 /// The repository's files that a command line starts. What those start in turn may be the very thing to improve.
 fn programs_in(root: &Path, line: &str) -> Vec<String> {
+    let runs = runs_in(root, line);
+    runs.iter().filter(|run| !run.scripted).flat_map(files_of).flat_map(|file| inside(root, &file)).collect()
+}
+
+/// All that a command line may run, with what its scripts and recipes do.
+pub(super) fn runs_in(root: &Path, line: &str) -> Vec<Run> {
     let (disk, guard) = (Disk::default(), config::Guard::default());
     let effects = |line| shell::effects(&Action::Shell(line), root, &disk, &guard);
     // The analysis skips what would not run on this disk, but it may run in a fresh worktree.
     let unconditional = line.replace("||", ";").replace("&&", ";");
-    let mut programs = Vec::new();
-    for effect in [line.to_owned(), unconditional].into_iter().flat_map(effects) {
-        let Effect::Run(run) = effect else { continue };
-        let Some(cwd) = run.cwd.as_ref().filter(|_| !run.scripted) else { continue };
-        let is_interpreter = table::row(&run.program).interpreter.is_some() || among(&run.program, READERS);
-        let own = Some(&run.written).filter(|written| written.contains('/'));
-        let script = run.args.iter().find(|arg| is_interpreter && cwd.join(arg).is_file());
-        programs.extend(own.into_iter().chain(script).flat_map(|word| inside(root, &cwd.join(word))));
-    }
-    programs
+    let effects: Vec<_> = [line.to_owned(), unconditional].into_iter().flat_map(effects).collect();
+    effect::runs(&effects).cloned().collect()
+}
+
+/// The program of a run, if it is named by its path, and the script that it is given.
+pub(super) fn files_of(run: &Run) -> Vec<PathBuf> {
+    let Some(cwd) = &run.cwd else { return Vec::new() };
+    let is_interpreter = table::row(&run.program).interpreter.is_some() || among(&run.program, READERS);
+    let own = Some(&run.written).filter(|written| written.contains('/'));
+    let script = run.args.iter().find(|arg| is_interpreter && cwd.join(arg).is_file());
+    own.into_iter().chain(script).map(|word| cwd.join(word)).collect()
 }
 
 /// Pathspecs for a file and for what it links to, as far as they are in the repository.

@@ -19,8 +19,8 @@ pub(super) struct Change<'a> {
     /// The one project that it happened in.
     project: Option<Project>,
     name: String,
-    /// The text of a rule that blocks, if one can be made that stops no call which is known to work.
-    block: Option<String>,
+    /// The text of a rule that names the way round, if one can be made that fires on no call which is known to work.
+    detour: Option<String>,
 }
 
 impl<'a> Change<'a> {
@@ -28,30 +28,32 @@ impl<'a> Change<'a> {
         let (tool, subject) = (&evidence.trouble.tool, evidence.trouble.subject());
         let name = format!("{}-fails-{}", rulebook::slug(tool), &text::digest(subject)[..4]);
         let project = only_project(evidence.folders.iter().map(PathBuf::as_path));
-        let change = Self { home, evidence, project, name, block: None };
-        Self { block: change.blocking(config), ..change }
+        let change = Self { home, evidence, project, name, detour: None };
+        Self { detour: change.detour(config), ..change }
     }
 
     /// Whether the call cannot work, and agents have agreed on what does.
     pub fn is_sure(&self) -> bool {
-        self.block.is_some() && self.evidence.remedy().is_some_and(|(_, times)| times > 1)
+        self.detour.is_some() && self.evidence.remedy().is_some_and(|(_, times)| times > 1)
     }
 
     pub fn blocking_rule(&self) -> Option<String> {
-        Some(RuleFile::parse(self.block.as_ref()?, &self.name, Origin::Person).ok()?.rule.id())
+        let rule = RuleFile::parse(self.detour.as_ref()?, &self.name, Origin::Person).ok()?.rule;
+        rule.blocks().then(|| rule.id())
     }
 
     /// Puts it into `draft`, and says in a sentence what it is.
     pub fn propose(&self, draft: &mut Draft) -> String {
         draft.project = self.project.as_ref().map(Project::id);
         let place = if self.project.is_some() { "in this project" } else { "in every project" };
-        if let Some(rule) = &self.block {
+        if let Some(rule) = &self.detour {
             add_file(self.home, draft, &format!("{RULES}/{}.md", self.name), rule);
             let mended = if self.is_sure() { instructions::mend(self.home, self.evidence, draft) } else { 0 };
             let too = format!(" It also corrects {} that taught it.", text::count(mended, "file"));
             let too = if mended > 0 { &too } else { "" };
+            let does = if self.blocking_rule().is_some() { "stops" } else { "advises on" };
             return format!(
-                "The fix: a rule that stops the call {place}, and tells the agent what works.{too}"
+                "The fix: a rule that {does} the call {place}, and tells the agent what works.{too}"
             );
         }
         let skill = self.evidence.skill.as_ref().filter(|it| it.is_absolute()).map(|it| it.join("SKILL.md"));
@@ -75,11 +77,13 @@ impl<'a> Change<'a> {
     }
 
     /// The rule's own matcher decides. Where `python` would also stop `python3`, the exact name is asked for.
-    fn blocking(&self, config: &Config) -> Option<String> {
+    fn detour(&self, config: &Config) -> Option<String> {
         let Evidence { trigger, innocent, guilty, tally, .. } = self.evidence;
         let (remedy, times) = tally.refused.as_ref().and(self.evidence.remedy())?;
+        // A missing program may be found by its path, in an environment or through a runner, so that only advises.
+        let is_missing = trigger.len() == 1;
         let fields = [
-            ("enforce", json!("block")),
+            ("enforce", json!((!is_missing).then_some("block"))),
             ("instead", json!(remedy.advice(times))),
             ("examples", json!({ "hit": [typed(guilty)], "miss": [remedy.example] })),
         ];

@@ -11,7 +11,7 @@ mod reading;
 mod remedy;
 mod saved;
 mod scripts;
-mod signature;
+pub(super) mod signature;
 
 use std::fmt;
 

@@ -134,6 +134,13 @@ pub(super) fn is_misuse(complaint: &str) -> bool {
     misuse().is_match(complaint)
 }
 
+/// Whether what went wrong is that a program is not installed, be it one that `make` or `python -m` was to start.
+pub(crate) fn lacks_a_program(output: &str) -> bool {
+    static SHAPE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^make.* error 127$|^\S*python[\d.]*: no module named"));
+    SHAPE.is_match(output) || Complaint::of(output).is_some_and(|it| it.missing.is_some())
+}
+
 pub(super) fn is_blameless(output: &str) -> bool {
     static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(BLAMELESS));
     SHAPE.is_match(output)

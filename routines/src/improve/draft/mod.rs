@@ -1,5 +1,6 @@
 //! A first config and golden set for a repository, from its checks and from what failed in its sessions.
 
+mod protected;
 mod recorded;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use serde::Serialize;
 use toml::Value;
 
 use self::recorded::Recorded;
-use crate::{git, review};
+use crate::review;
 
 /// The config's usual name, at the top of the repository.
 pub const CONFIG: &str = "improve.toml";
@@ -33,8 +34,6 @@ const SETUPS: &[(&str, &str)] = &[
     ("uv.lock", "uv sync --locked"),
     ("Gemfile.lock", "bundle install"),
 ];
-/// Where tests are kept. An idea that could change them would pass by doing so.
-const TESTS: &str = "tests/ test/ spec/ */tests/* *__tests__/* *.test.* *.spec.* *_test.* test_*.py";
 
 #[derive(Debug, Serialize)]
 pub struct Drafted {
@@ -110,7 +109,7 @@ fn cases(recorded: &[Recorded]) -> Vec<Case> {
         command: it.command.clone(),
         held_out: it.is_check && number.is_multiple_of(HELD_OUT),
         enabled: it.is_check,
-        // A missing program is a failure to mend, and a number at the end of the output is no score.
+        // Any exit code is a plain failure, and a number at the end of the output is no score.
         script: format!(
             "# Failed {}, in {}: {}\n(\n{}\n) >&2 || exit 1\n",
             count(it.failures, "time"),
@@ -144,12 +143,10 @@ impl Drafted {
         )
     }
 
-    /// A `[[check]]` for each check and each case. The first protects the tests.
+    /// A `[[check]]` for each check and each case. The first protects the files of them all.
     fn tables(&self, root: &Path) -> Result<String> {
-        let mut tests = Vec::new();
-        for pattern in TESTS.split(' ') {
-            tests.extend((!git::files(root, &["--", pattern])?.is_empty()).then_some(pattern));
-        }
+        let cases = self.golden.iter().filter(|case| case.enabled).map(|case| &case.command);
+        let tests = protected::globs(root, self.checks.iter().chain(cases).map(String::as_str))?;
         let mut files = (!tests.is_empty())
             .then(|| format!("files = {}   # no idea may change these\n", Value::from(tests)));
         let mut table = |name: &str, run: &str| {

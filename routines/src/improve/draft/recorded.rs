@@ -17,6 +17,8 @@ use ledger::Ledger;
 use regex::Regex;
 use shell::view::Blind;
 
+use crate::harvest::lacks_a_program;
+
 const WINDOW: TimeDelta = TimeDelta::days(30);
 const CHECKS: [Topic; 5] = [Topic::Tests, Topic::Build, Topic::Lint, Topic::Types, Topic::Checks];
 /// Of each topic, in one session.
@@ -100,6 +102,8 @@ impl Recorded {
         self.is_check = is_check && run.env.is_empty() && !rewrites;
         match fact.map(|fact| fact.finding) {
             Some(Finding::Passed) => self.passes += 1,
+            // No change to the project would install it.
+            _ if lacks_a_program(&receipt.output) => {}
             Some(Finding::Failed | Finding::Broken) | None => {
                 self.failures += 1;
                 self.sessions.insert(receipt.session.clone());
