@@ -20,7 +20,7 @@ use crate::output::{self, faint, notable, strong};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Read past sessions: these transcripts or folders, or else all of yours from both hosts
+    /// Read past sessions: these transcripts or folders, or else all of yours from Claude Code and Codex
     #[arg(long, value_name = "PATH", num_args = 0..)]
     past: Option<Vec<PathBuf>>,
     /// Only list the feedback that it finds
@@ -89,7 +89,7 @@ fn engage(home: &Home, model: Option<&str>, is_agreed: bool) -> Result<()> {
     let refine =
         Refine { host: host.name().into(), model: model.into(), max_usd: before.and_then(|it| it.max_usd) };
     let terms = format!(
-        "{model} would read what you type to both hosts, less pasted text and secrets, through your {host}, with no tools. \
+        "{model} would read what you type to your agents, less pasted text and secrets, through your {host}, with no tools. \
          That costs about ${:.2} for 1,000 prompts, and stops at ${:.2} a day.",
         feedback::cost_of(home, model, 1_000),
         refine.ceiling()

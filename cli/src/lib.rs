@@ -48,7 +48,7 @@ use anyhow::Result;
 use base::{Config, Home, OrLog, Project};
 use clap::{FromArgMatches, Parser, Subcommand};
 
-/// Checks behind Claude Code and Codex, for running them with permission prompts off.
+/// Checks behind coding agents, for running them with permission prompts off.
 #[derive(Debug, Parser)]
 #[command(name = "harness", version)]
 struct Cli {
@@ -65,7 +65,7 @@ enum Command {
     /// Tell the person of the sessions that have just become blocked
     #[command(hide = true)]
     Notify,
-    /// Set harness up in Claude Code and Codex
+    /// Set harness up in each agent that you have
     Install(install::Args),
     /// Take the hooks and the MCP server out again; stored data stays
     Uninstall(uninstall::Args),

@@ -127,7 +127,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 
 fn gone(Orphan { from, to, field, .. }: Orphan) -> Step {
     let advice =
-        format!("{to} is now given to both hosts. Delete it, or remove its `{field}:` line to keep it");
+        format!("{to} is now given to every host. Delete it, or remove its `{field}:` line to keep it");
     let (text, digest) = Default::default();
     Step { outcome: Outcome::Gone, from, to: Some(to), lost: vec![advice], text, digest, was: None }
 }

@@ -29,7 +29,7 @@ use crate::scratch::Scratch;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Transcripts, or folders of them [default: all of yours, from both hosts]
+    /// Transcripts, or folders of them [default: all of yours, from Claude Code and Codex]
     paths: Vec<PathBuf>,
     /// Only the sessions of the project in this folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, default_missing_value = ".")]
