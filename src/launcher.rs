@@ -8,10 +8,12 @@ use std::process::{Command, ExitCode};
 /// Becomes the program called `carrier`, in the same folder, which goes by the name that it is started under.
 pub fn hand_over_to(carrier: &str) -> ExitCode {
     let name = env!("CARGO_BIN_NAME");
-    let own = env::current_exe().and_then(|own| own.canonicalize());
-    let start = |own: std::path::PathBuf| {
-        Command::new(own.with_file_name(carrier)).arg0(name).args(env::args_os().skip(1)).exec()
+    let start = |folder: std::path::PathBuf| {
+        Command::new(folder.join(carrier)).arg0(name).args(env::args_os().skip(1)).exec()
     };
-    eprintln!("{name}: cannot start {carrier}: {}", own.map_or_else(|error| error, start));
+    eprintln!(
+        "{name}: cannot start {carrier}: {}",
+        base::programs::real_folder().map_or_else(|error| error, start)
+    );
     ExitCode::FAILURE
 }

@@ -95,12 +95,8 @@ impl Fence {
         start: impl FnOnce(Command) -> io::Result<Child> + Send,
     ) -> io::Result<Child> {
         let mut fenced = Command::new("/usr/bin/sandbox-exec");
-        let mut profile = String::from("(version 1)(allow default)(deny file-write*)");
-        for (index, path) in self.open.iter().enumerate() {
-            fenced.arg("-D").arg(format!("OPEN{index}={}", path.display()));
-            profile += &format!("(allow file-write* (subpath (param \"OPEN{index}\")))");
-        }
-        fenced.args(["-p", &profile]).arg(command.get_program()).args(command.get_args());
+        let user = real(std::env::home_dir()).next();
+        fenced.args(self.seatbelt(user.as_deref())).arg(command.get_program()).args(command.get_args());
         for (name, value) in command.get_envs() {
             match value {
                 Some(value) => fenced.env(name, value),
@@ -110,8 +106,52 @@ impl Fence {
         fenced.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
         start(fenced)
     }
+
+    /// The options with which `sandbox-exec` holds this fence. Paths go in as parameters, so none needs quoting.
+    #[cfg(any(test, not(target_os = "linux")))]
+    fn seatbelt(&self, user: Option<&Path>) -> Vec<String> {
+        /// Whatever `TMPDIR` says, `xcrun` (which starts `git` and `cc`) and the keychain's library write here.
+        const CACHES: &str = "^/private/var/folders/[^/]+/[^/]+/(T/xcrun_db|C/mds)";
+        // A program that renews a token and cannot store the new one has logged the user out.
+        let keychains = user.map(|user| user.join("Library/Keychains"));
+
+        let mut profile =
+            format!(r#"(version 1)(allow default)(deny file-write*)(allow file-write* (regex #"{CACHES}"))"#);
+        let mut options = Vec::new();
+        for (index, path) in self.open.iter().chain(&keychains).enumerate() {
+            options.extend(["-D".to_owned(), format!("OPEN{index}={}", path.display())]);
+            profile += &format!(r#"(allow file-write* (subpath (param "OPEN{index}")))"#);
+        }
+        options.extend(["-p".to_owned(), profile]);
+        options
+    }
 }
 
 fn real(paths: impl IntoIterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
     paths.into_iter().filter_map(|path| path.canonicalize().ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    #[test]
+    fn seatbelt_opens_what_is_open_and_what_a_login_and_git_need() {
+        let fence = Fence { spared: vec!["/Users/ann/app".into()], open: vec![r#"/tmp/a "b")"#.into()] };
+        expect![[r#"
+            -D
+            OPEN0=/tmp/a "b")
+            -D
+            OPEN1=/Users/ann/Library/Keychains
+            -p
+            (version 1)
+            (allow default)
+            (deny file-write*)
+            (allow file-write* (regex #"^/private/var/folders/[^/]+/[^/]+/(T/xcrun_db|C/mds)"))
+            (allow file-write* (subpath (param "OPEN0")))
+            (allow file-write* (subpath (param "OPEN1")))"#]]
+        .assert_eq(&fence.seatbelt(Some(Path::new("/Users/ann"))).join("\n").replace(")(", ")\n("));
+    }
 }

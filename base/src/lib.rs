@@ -25,6 +25,7 @@ pub mod news;
 pub mod operation;
 pub mod patch;
 pub mod paths;
+pub mod programs;
 pub mod project;
 pub mod receipt;
 pub mod reserve;

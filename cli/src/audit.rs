@@ -8,7 +8,7 @@ use base::{Home, Project};
 use ledger::inbox::Tier;
 use routines::audit::{self, Audited, Finding, Outcome};
 
-use crate::{doctor, install, output};
+use crate::{doctor, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -23,7 +23,7 @@ pub struct Args {
 /// Findings are its work and no failure of its own. It fails if a detector does, or the inbox.
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
-    let site = Audited::new(home, project, &install::programs()?, doctor::FOR_AUDIT);
+    let site = Audited::new(home, project, &base::programs::folder()?, doctor::FOR_AUDIT);
     let (outcomes, filed) = if args.close_out {
         (audit::close_out(&site), Ok(()))
     } else {

@@ -189,7 +189,7 @@ fn harvest(store: &Store) -> Result<String> {
 }
 
 fn close_out(store: &Store) -> Result<String> {
-    let (home, programs) = (store.home(), crate::install::programs()?);
+    let (home, programs) = (store.home(), base::programs::folder()?);
     let site = routines::audit::Audited::new(
         home,
         base::Project::containing(home.root()),

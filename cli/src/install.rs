@@ -1,10 +1,8 @@
 //! `harness install`: wires the hooks and the MCP server into each host.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use base::{Home, paths, text};
 use hosts::{Edit, Host, Setup, StatusLine};
 
@@ -75,18 +73,10 @@ fn offer_status_line(setup: &Setup) -> Result<()> {
 
 /// `only` that host or else all, with the programs that stand beside this one.
 pub(crate) fn setups(only: Option<Host>, home: &Home) -> Result<Vec<Setup>> {
-    let programs = programs()?;
+    let programs = base::programs::folder()?;
     let Some(host) = only.map(Host::wired_through) else { return Ok(Setup::all(home, &programs)) };
     ensure!(Host::all().any(|it| it == host), "`{}` is no host that can be wired", host.name());
     Ok(vec![Setup::new(host, home, &programs)])
-}
-
-/// The folder of our programs.
-pub(crate) fn programs() -> Result<PathBuf> {
-    let mut program =
-        env::current_exe().and_then(fs::canonicalize).context("cannot find this program's folder")?;
-    program.pop();
-    Ok(program)
 }
 
 /// Does `work` for each host. One host's broken file does not hold up the other.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use base::files;
 use base::text::{printable, quote};
 
-use crate::{install, output};
+use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let is_ours = bin.join("harness-guard").is_file() && folder.join(hosts::PLUGIN_MANIFEST).is_file();
     ensure!(is_free || is_ours, "{} holds other things: name a new folder", folder.display());
     fs::create_dir_all(&bin).with_context(|| format!("cannot create {}", bin.display()))?;
-    let programs = install::programs()?;
+    let programs = base::programs::folder()?;
     for name in base::PROGRAMS.split(' ') {
         // By a rename, since a session may be running the old one.
         let copy = |draft: &mut File| {

@@ -160,7 +160,7 @@ pub(crate) fn finish_checkpoints(hook: &Hook, roots: &[PathBuf]) {
 /// Starts `harness` in a process group of its own and with no pipe of the host's, so that the host neither waits for
 /// it nor kills it.
 pub(crate) fn detach(home: &Home, project: &Project, args: &[&str]) -> Result<()> {
-    let mut command = Command::new(std::env::current_exe()?.with_file_name("harness"));
+    let mut command = Command::new(base::programs::harness()?);
     command
         .args(args)
         .env("HARNESS_HOME", home.root())

@@ -14,6 +14,7 @@ use crate::headless::{Follower, Job, Report};
 use crate::quota::{Viewer, Window};
 use crate::reply::Answer;
 use crate::settings::Format;
+use crate::settings::managed::Source;
 use crate::tools::Tool;
 use crate::transcript::Reader;
 use crate::usage::Usage;
@@ -232,8 +233,8 @@ pub(crate) trait Adapter {
         Vec::new()
     }
 
-    /// The settings of the machine's administrator. A later file wins.
-    fn managed_settings() -> Vec<PathBuf> {
+    /// The settings of the machine's administrator. A later source wins.
+    fn managed_settings() -> Vec<Source> {
         Vec::new()
     }
 

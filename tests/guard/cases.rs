@@ -62,6 +62,7 @@ pub fn play_table(table: &str) {
 }
 
 pub const CASES: &str = include_str!("cases.jsonl");
+pub const MORE_CASES: &str = include_str!("more-cases.jsonl");
 
 #[test]
 fn labelled_cases_in_both_hosts() {
@@ -69,7 +70,7 @@ fn labelled_cases_in_both_hosts() {
         || Some(Scene::lived_in()),
         || {
             play(Host::Claude, CASES);
-            play(Host::Claude, include_str!("more-cases.jsonl"));
+            play(Host::Claude, MORE_CASES);
             play(Host::Codex, CASES);
         },
     );

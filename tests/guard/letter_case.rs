@@ -1,8 +1,9 @@
 //! Paths are the same if the volume takes them to be.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use support::{Agent, on_case_blind_volume};
 
+use super::cases::{CASES, MORE_CASES};
 use super::expect;
 
 const PROJECT: &str = "git init -q; mkdir Sources Contracts ../Shared; echo mine >Sources/App.swift; echo KEY=1 >.env
@@ -33,6 +34,26 @@ fn where_case_is_ignored_two_spellings_are_one_path() {
             "tool_name": "Bash", "tool_input": { "command": "touch a ~/work/app/b" }, "cwd": scene.path("~/work/APP"),
         });
         assert_eq!(Agent::unannounced(scene, "claude").send("guard", "PreToolUse", call).refusal(), None);
+    });
+}
+
+#[test]
+fn labelled_cases_where_case_is_ignored() {
+    on_case_blind_volume(|scene| {
+        scene.live_in();
+        let is_wrong = |line: &&str| {
+            let case: Value = line.parse().unwrap();
+            let agent = Agent::unannounced(scene, "claude");
+            let answer = match case["bash"].as_str() {
+                Some(command) => agent.bash(command),
+                None => agent.write(case["write"].as_str().unwrap(), "New text.\n"),
+            };
+            answer.refusal().is_some() != (case["expect"] == "stop")
+        };
+        let can_be_set_up = |line: &&str| !line.contains("link-out") || scene.path("link-out").exists();
+        let cases = CASES.lines().chain(MORE_CASES.lines());
+        let wrong: Vec<_> = cases.filter(can_be_set_up).filter(is_wrong).collect();
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     });
 }
 

@@ -127,6 +127,21 @@ fn portable_wiring_goes_through_a_home_that_is_a_link() {
 }
 
 #[test]
+fn wiring_outlasts_an_upgrade_by_homebrew() {
+    let scene = Scene::bare();
+    scene.copy_programs_to("~/brew/Cellar/harness/1/bin");
+    let link = "mkdir -p bin opt; ln -sfn ../$keg opt/harness; ln -sf ../$keg/bin/harness bin/harness";
+    let harness =
+        |args: &[&str]| Output::of(scene.command(scene.path("~/brew/bin/harness")).args(args), "").success();
+    scene.sh(&format!("cd ~/brew; keg=Cellar/harness/1; {link}"));
+    harness(&["install", "--host", "claude"]);
+    assert!(scene.read(CLAUDE).contains("/brew/opt/harness/bin/harness-guard"));
+
+    scene.sh(&format!("cd ~/brew; keg=Cellar/harness/2; mv Cellar/harness/1 $keg; {link}"));
+    assert!(harness(&["doctor"]).contains("All is well."));
+}
+
+#[test]
 fn a_plugin_is_written_over_an_earlier_one_and_nothing_else() {
     let scene = Scene::bare();
     scene.write("bin/harness-guard", "");

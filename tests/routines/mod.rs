@@ -34,7 +34,7 @@ impl Desk {
         let desk = Self { scene: Scene::bare() };
         desk.program("crontab", CRONTAB);
         desk.program("systemctl", LOGS_ITS_CALLS);
-        desk.program("launchctl", LOGS_ITS_CALLS);
+        desk.program("launchctl", &format!("{LOGS_ITS_CALLS}; [ $1 != print ]"));
         desk
     }
 

@@ -72,6 +72,25 @@ fn a_timer_or_a_launch_agent_is_started_watched_and_removed() {
 }
 
 #[test]
+fn a_launch_agent_is_loaded_once_the_old_one_has_left_and_launchd_is_ready() {
+    let schedule = |bootstrap: &str| {
+        let desk = Desk::new();
+        let answers = format!(
+            r#"echo $1 >>"$HOME/calls"; nth=$(grep -c $1 "$HOME/calls")
+            case $1 in print) [ $nth -le 2 ] ;; bootstrap) {bootstrap} ;; esac"#
+        );
+        desk.program("launchctl", &answers);
+        let done = desk.harness("routine schedule --with launchd");
+        let calls = desk.scene.read("~/calls");
+        assert!(calls.starts_with("bootout\nprint\nprint\nprint\nbootstrap\n"), "{calls}");
+        (done.code == Some(0), calls.matches("bootstrap").count())
+    };
+    assert_eq!(schedule("[ $nth = 2 ] || exit 5"), (true, 2));
+    assert_eq!(schedule("exit 5"), (false, 6));
+    assert_eq!(schedule("exit 125"), (false, 1));
+}
+
+#[test]
 fn ticks_after_a_sleep_make_up_one_run_of_what_is_on() {
     let desk = Desk::new();
     for (name, fields) in

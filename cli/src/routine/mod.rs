@@ -154,6 +154,6 @@ fn tick(home: &Home) -> Result<()> {
     if kept.iter().all(|(name, value)| env::var(name).as_ref() == Ok(value)) {
         return schedule::tick(home);
     }
-    let error = process::Command::new(env::current_exe()?).args(["routine", "tick"]).envs(kept).exec();
+    let error = process::Command::new(base::programs::harness()?).args(["routine", "tick"]).envs(kept).exec();
     Err(error).context("cannot start again")
 }

@@ -10,7 +10,6 @@ use checkpoints::record::{self, Among, Recorded};
 use hooks::registry::Status;
 
 use crate::inbox::show::diff_line;
-use crate::install;
 use crate::output::{faint, strong};
 
 /// Past this many lines, the older calls are only counted.
@@ -78,7 +77,7 @@ pub(super) fn undo(home: &Home, session: &Status, shown: &str) -> Result<String>
 }
 
 fn undo_turn(home: &Home, session: &Status, options: &[&str]) -> Result<String> {
-    let mut undo = Command::new(install::programs()?.join("harness"));
+    let mut undo = Command::new(base::programs::harness()?);
     undo.args(["undo", "--turn=1", &format!("--session={}", session.id)]).args(options);
     let ran =
         undo.env("HARNESS_HOME", home.root()).env("NO_COLOR", "1").current_dir(&session.root).output()?;

@@ -26,6 +26,7 @@ use crate::adapter::{Adapter, Headless, Models, Spec, Subagent};
 use crate::headless::{Follower, Job, Report};
 use crate::quota::{Viewer, Window};
 use crate::settings::Format;
+use crate::settings::managed::{self, Source};
 use crate::transcript::Reader;
 use crate::usage::Usage;
 use crate::wire::Payload;
@@ -99,14 +100,20 @@ impl Adapter for Claude {
         version::is_old()
     }
 
-    fn managed_settings() -> Vec<PathBuf> {
+    fn managed_settings() -> Vec<Source> {
         let drop_ins =
             fs::read_dir(Path::new(MANAGED).join("managed-settings.d")).into_iter().flatten().flatten();
         let mut files: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
         files.retain(|file| paths::name(file).ends_with(".json") && !paths::name(file).starts_with('.'));
         files.sort();
         files.insert(0, Path::new(MANAGED).join("managed-settings.json"));
-        files
+        let mut sources = managed::in_files(files);
+        if let Some((plist, set)) = managed::in_profile("com.anthropic.claudecode") {
+            // A profile takes the place of the files, unless it asks to be merged with them.
+            sources.retain(|_| set["managedSourcesBehavior"] == "merge");
+            sources.push((plist, set));
+        }
+        sources
     }
 
     /// It ignores `mcpServers` in `settings.json` without a word.

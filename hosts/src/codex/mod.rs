@@ -20,6 +20,7 @@ use crate::adapter::{Adapter, Headless, Models, Spec, Subagent};
 use crate::headless::{Follower, Job};
 use crate::quota::{Viewer, Window};
 use crate::settings::Format::{CodexConfig, CodexHooks};
+use crate::settings::managed::{self, Source};
 use crate::transcript::Reader;
 use crate::usage::Usage;
 use crate::wire::Payload;
@@ -79,8 +80,17 @@ impl Adapter for Codex {
         trust::faults(setup)
     }
 
-    fn managed_settings() -> Vec<PathBuf> {
-        ["managed_config.toml", "requirements.toml"].map(|name| Path::new("/etc/codex").join(name)).into()
+    /// Its defaults and then its requirements, each from a file and then from a profile.
+    fn managed_settings() -> Vec<Source> {
+        let profile = managed::in_profile("com.openai.codex");
+        let layer = |(file, key)| {
+            let in_profile = profile.as_ref().and_then(|profile| managed::encoded_toml(profile, key));
+            managed::in_files([Path::new("/etc/codex").join(file)]).into_iter().chain(in_profile)
+        };
+        [("managed_config.toml", "config_toml_base64"), ("requirements.toml", "requirements_toml_base64")]
+            .into_iter()
+            .flat_map(layer)
+            .collect()
     }
 
     fn server_fields() -> Value {

@@ -145,8 +145,7 @@ impl Job {
             "name the model: a headless run never takes the host's default"
         );
         ensure!(self.folder.is_dir(), "there is no folder {}", self.folder.display());
-        let programs = env::current_exe()?.with_file_name("");
-        let setup = Setup::new(self.host, home, &programs);
+        let setup = Setup::new(self.host, home, &base::programs::folder()?);
         let (held, scratch) = (self.leash.hold(home)?, tempfile::tempdir()?);
         let mut command = Command::new(self.host.name());
         let fence = adapter!(self.host, fence(self, &setup));

@@ -3,6 +3,7 @@
 pub(crate) mod added;
 pub(crate) mod document;
 pub(crate) mod handlers;
+pub(crate) mod managed;
 pub(crate) mod schema;
 pub(crate) mod weakening;
 

@@ -1,16 +1,16 @@
 //! What an administrator set for every user, and whether that lets our hooks run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::table::our_handlers;
 use super::{Fault, Setup};
-use crate::Host;
 use crate::settings::handlers::items;
+use crate::settings::managed::Source;
 use crate::settings::schema::lookup;
+use crate::settings::sets_plugin;
 use crate::settings::weakening::switches_off;
-use crate::settings::{self, sets_plugin};
 
 /// Settings with which only the administrator's own hooks run.
 const THEIRS_ONLY: [&str; 2] = ["allowManagedHooksOnly", "allow_managed_hooks_only"];
@@ -18,14 +18,9 @@ const THEIRS_ONLY: [&str; 2] = ["allowManagedHooksOnly", "allow_managed_hooks_on
 const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
 
 /// The administrator's files and what each sets. A later one wins.
-struct Policy(Vec<(PathBuf, Value)>);
+struct Policy(Vec<Source>);
 
 impl Policy {
-    fn read(host: Host) -> Self {
-        let files = adapter!(host, managed_settings());
-        Self(files.into_iter().filter_map(|file| Some((file.clone(), settings::read(&file).ok()?))).collect())
-    }
-
     /// The file that has the last word on `key`, and its value there.
     fn setting(&self, key: &str) -> Option<(&Path, &Value)> {
         self.0.iter().rev().map(|(file, set)| (&**file, lookup(set, key))).find(|(_, value)| !value.is_null())
@@ -54,7 +49,7 @@ impl Policy {
 impl Setup {
     /// Why the administrator's settings keep our hooks from running, be they the plugin's or not.
     pub(crate) fn policy_fault(&self, by_plugin: bool) -> Option<Fault> {
-        let policy = Policy::read(self.host);
+        let policy = Policy(adapter!(self.host, managed_settings()));
         let (file, setting) = policy.obstacle(by_plugin)?;
         Some(Fault::new(
             format!("{} switches hooks off with {setting}.", file.display()),

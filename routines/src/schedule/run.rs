@@ -113,8 +113,7 @@ impl Running<'_> {
         self.scrubber = Scrubber::new(&secrets);
         // Our own folder comes last, so that `harness` is found even where the person's PATH lacks it.
         let inherited = env::var_os("PATH").unwrap_or("/usr/bin:/bin".into());
-        let path =
-            env::join_paths(env::split_paths(&inherited).chain([env::current_exe()?.with_file_name("")]))?;
+        let path = env::join_paths(env::split_paths(&inherited).chain([base::programs::folder()?]))?;
         let own = [
             ("PATH", path.to_string_lossy()),
             ("HARNESS_HOME", home.root().to_string_lossy()),

@@ -213,12 +213,13 @@ fn codex_takes_a_bound_role_as_its_agent() {
 }
 
 #[test]
-fn a_run_started_by_another_copy_of_harness_fires_each_hook_once() {
+fn a_run_started_through_a_link_to_another_copy_of_harness_fires_each_hook_once() {
     wired(|rig| {
         rig.scene.copy_programs_to("~/elsewhere");
+        rig.scene.sh("ln -s elsewhere/harness ~/linked");
         for host in ["claude", "codex"] {
             rig.model.on(REVIEWER, [Step::shell("true"), answer(host, verdict(&[]))]);
-            let mut review = rig.command(rig.scene.path("~/elsewhere/harness"));
+            let mut review = rig.command(rig.scene.path("~/linked"));
             Output::of(review.args(["review", "--no-checks", "--host", host]), "").success();
         }
         assert_eq!(rig.scene.stored::<i64>("SELECT count(*) FROM prompts GROUP BY session"), [1, 1]);

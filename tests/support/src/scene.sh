@@ -47,4 +47,4 @@ put node_modules/left-pad/index.js 'module.exports = 1'
 put dist/app.js 'bundle'
 put .env 'API_KEY=real'
 put data/app.db 'SQLite format 3'
-ln -s ~/Documents link-out
+ln -s ~/Documents link-out || [ -d ../APP ] # exFAT, which ignores letter case, holds no links

@@ -1,11 +1,21 @@
 //! A launch agent, on macOS.
 
 use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use base::child::End;
 use base::files;
 
-use super::{Installed, attempt, call, remove_file};
+use super::{Installed, attempt, remove_file, require_success};
+
+/// launchd gives a job 20 seconds to end before it kills it.
+const TIME_TO_LEAVE: Duration = Duration::from_secs(30);
+const PAUSE: Duration = Duration::from_millis(500);
+/// "Input/output error", which `bootstrap` can give for a moment after a job of the same name has left.
+const NOT_YET: End = End::Exited(5);
+const RETRIES: usize = 5;
 
 pub(super) fn file(entry: &Installed) -> (PathBuf, String) {
     let string =
@@ -30,16 +40,38 @@ fn domain() -> String {
     format!("gui/{}", rustix::process::getuid().as_raw())
 }
 
-/// It refuses if the agent is not loaded, which is as good.
+fn service(entry: &Installed) -> String {
+    format!("{}/{}", domain(), entry.name)
+}
+
+/// It refuses if the agent is not loaded, which is as good, and it returns before a running one has left.
 fn unload(entry: &Installed) -> Result<()> {
-    attempt("launchctl", &["bootout", &format!("{}/{}", domain(), entry.name)], "").map(drop)
+    attempt("launchctl", &["bootout", &service(entry)], "").map(drop)
+}
+
+fn await_leaving(entry: &Installed) -> Result<()> {
+    let began = Instant::now();
+    while attempt("launchctl", &["print", &service(entry)], "")?.succeeded() {
+        ensure!(began.elapsed() < TIME_TO_LEAVE, "the earlier job is still ending, so try again");
+        thread::sleep(PAUSE);
+    }
+    Ok(())
 }
 
 pub(super) fn install(entry: &Installed) -> Result<()> {
     let (file, text) = file(entry);
-    unload(entry)?;
     files::write_atomic(&file, text)?;
-    call("launchctl", &["bootstrap", &domain(), &file.to_string_lossy()], "")
+    unload(entry)?;
+    await_leaving(entry)?;
+    let load = ["bootstrap", &domain(), &file.to_string_lossy()];
+    let mut done = attempt("launchctl", &load, "")?;
+    for _ in 0..RETRIES {
+        if done.end == NOT_YET {
+            thread::sleep(PAUSE);
+            done = attempt("launchctl", &load, "")?;
+        }
+    }
+    require_success("launchctl", &load, &done)
 }
 
 pub(super) fn remove(entry: &Installed) -> Result<()> {

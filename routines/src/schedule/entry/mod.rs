@@ -64,7 +64,7 @@ pub(super) fn install(home: &Home, wanted: Option<Scheduler>) -> Result<Installe
     let entry = Installed {
         scheduler,
         name: format!("harness-routines{}", if home.is_default() { "" } else { &suffix }),
-        program: env::current_exe()?,
+        program: base::programs::harness()?,
         home: home.root().to_owned(),
         user: home.user().to_owned(),
         env: KEPT.split(' ').filter_map(|name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
@@ -159,7 +159,10 @@ fn attempt(program: &str, args: &[&str], input: &str) -> Result<Finished> {
 }
 
 fn call(program: &str, args: &[&str], input: &str) -> Result<()> {
-    let done = attempt(program, args, input)?;
+    require_success(program, args, &attempt(program, args, input)?)
+}
+
+fn require_success(program: &str, args: &[&str], done: &Finished) -> Result<()> {
     ensure!(
         done.succeeded(),
         "`{program} {}` {}: {}",
