@@ -7,7 +7,7 @@ usage() {
 Usage: install.sh [--prefix DIR] [--no-wire] [--portable]
 
   --prefix DIR  put the programs in DIR/bin (default: ~/.local)
-  --no-wire     only build and copy; leave Claude Code and Codex as they are
+  --no-wire     only build and copy; leave your agents' settings as they are
   --portable    wire with $HOME in the paths, for settings that are synced between machines
 END
 }
@@ -71,6 +71,10 @@ trap 'exit 1' HUP INT TERM
 # A release brings its programs with it.
 if [ -f "$checkout/bin/harness" ] && [ ! -f "$checkout/Cargo.toml" ]; then
     cp -R -- "$checkout/bin" "$staging/"
+    # macOS will not start what a browser downloaded, and the mark goes with each copy. A file without it is an error.
+    if [ "$(uname -s)" = Darwin ]; then
+        xattr -d com.apple.quarantine "$staging"/bin/* 2>/dev/null || true
+    fi
 else
     build
 fi

@@ -45,11 +45,12 @@ check "new user"
 
 step "the release tarball, with no Rust"
 tarball=$(scripts/release.sh "$target/dist")
-(cd "$target/dist" && shasum -c SHA256SUMS)
 tar -xzf "$tarball" -C "$scratch"
 release=$scratch/$(basename "$tarball" .tar.gz)
 as_user "no rust" env PATH=/usr/bin:/bin "$release/install.sh"
 check "no rust"
+
+.ci/downloads.sh "$tarball"
 
 step "an upgrade in place, which changes no wiring"
 wiring() { cat "$scratch/new user"/{.claude/settings.json,.claude.json,.codex/hooks.json,.codex/config.toml}; }

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Builds a release for this machine into DIR (default: target/dist): a tarball that installs with no Rust and is also a
-# Claude Code plugin, and its checksum.
+# Usage: release.sh [DIR [PROGRAMS]]
+# Makes this machine's tarball in DIR (default: target/dist), which installs with no Rust and is also a Claude Code
+# plugin. It builds the programs, unless it is given a folder that holds them. package.sh makes the rest of a release.
 set -eu
 
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
@@ -10,13 +11,14 @@ out=$(CDPATH='' cd -- "$out" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf -- "$work"' EXIT
 
-"$checkout/install.sh" --prefix "$work/built" --no-wire >/dev/null
-name=$("$work/built/bin/harness" --version | tr ' ' -)-$(rustc --print host-tuple)
-"$work/built/bin/harness" plugin "$work/$name" >/dev/null
+[ $# -gt 1 ] || "$checkout/install.sh" --prefix "$work/built" --no-wire >/dev/null
+harness=${2:-$work/built/bin}/harness
+version=$("$harness" --version)
+name=harness-${version#* }-$(rustc --print host-tuple)
+"$harness" plugin "$work/$name" >/dev/null
 (cd "$checkout" && cp -R install.sh LICENSE settings.json.example docs "$work/$name/")
 chmod -R a+rX "$work/$name"
 
-tar -czf "$out/$name.tar.gz" -C "$work" "$name"
-cd "$out"
-shasum -a 256 harness-*.tar.gz >SHA256SUMS
+# Without this, the tar of macOS adds a file of attributes beside each.
+COPYFILE_DISABLE=1 tar -czf "$out/$name.tar.gz" -C "$work" "$name"
 echo "$out/$name.tar.gz"
