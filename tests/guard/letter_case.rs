@@ -43,6 +43,8 @@ fn labelled_cases_where_case_is_ignored() {
         scene.live_in();
         let is_wrong = |line: &&str| {
             let case: Value = line.parse().unwrap();
+            // Each is the first call of the only session.
+            std::fs::remove_dir_all(scene.path("~/.harness/data")).ok();
             let agent = Agent::unannounced(scene, "claude");
             let answer = match case["bash"].as_str() {
                 Some(command) => agent.bash(command),
