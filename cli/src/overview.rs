@@ -3,7 +3,7 @@
 use base::Home;
 use base::text::one_line;
 use hooks::consent::Pending;
-use hooks::registry::{self, Status};
+use hooks::registry::{self, State, Status};
 use hosts::Host;
 use hosts::quota::{self, Viewer, Window};
 use ledger::inbox::Item;
@@ -24,7 +24,7 @@ pub(crate) struct Overview {
 impl Overview {
     /// Adds the stops to the ledger's open `items`.
     pub fn new(home: &Home, mut items: Vec<Item>) -> Self {
-        let sessions = registry::statuses(home);
+        let sessions = registry::statuses_given(home, &items);
         let blocks =
             |code: &str| sessions.iter().flat_map(|session| &session.stop).any(|stop| stop.code == code);
         items.extend(Pending::waiting(home).iter().rev().map(|it| stop::item(home, it, blocks(&it.code))));
@@ -34,16 +34,11 @@ impl Overview {
 
     /// The stop, or the question that cannot default, on which a session has come to rest.
     pub fn blocker(&self, session: &Status) -> Option<&Item> {
-        self.items.iter().find(|item| match &session.stop {
-            Some(stop) => item.id == stop.code,
-            None => {
-                session.state == "idle" && item.session.as_ref() == Some(&session.id) && item.cannot_default()
-            }
-        })
+        self.items.iter().find(|item| Some(&item.id) == session.blocker.as_ref())
     }
 
-    pub fn blocked(&self) -> impl Iterator<Item = &Status> {
-        self.sessions.iter().filter(|session| self.blocker(session).is_some())
+    pub fn that_are(&self, state: State) -> impl Iterator<Item = &Status> {
+        self.sessions.iter().filter(move |session| session.state == state)
     }
 
     pub fn quota(&self, home: &Home, viewer: Option<&Viewer>) -> Vec<Window> {

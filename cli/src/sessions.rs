@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use base::text::{ago, one_line};
 use base::{Home, Session, stored};
-use hooks::registry::{self, Status};
+use hooks::registry::{self, State, Status};
 
 use crate::output;
 
@@ -49,12 +49,12 @@ pub(crate) fn find(home: &Home, start: &str) -> Result<String> {
 }
 
 fn describe(session: &Status) -> String {
-    let state = format!("{:7}", session.state);
-    let state = if session.stop.is_some() { output::bad(state) } else { state };
+    let state = format!("{:8}", session.state.word());
+    let state = if session.state.needs_person() { output::bad(state) } else { state };
     let branch = session.branch.as_ref().map(|branch| format!(" on {}", one_line(branch, 60)));
     let terminal = session.terminal.as_ref().map(|it| format!("{}  ", one_line(&it.to_string(), 60)));
     let mut lines = vec![format!(
-        "{state}  {:6}  {}{}  {}",
+        "{state} {:6}  {}{}  {}",
         session.host,
         output::strong(one_line(&session.project, 40)),
         branch.unwrap_or_default(),
@@ -73,6 +73,10 @@ fn describe(session: &Status) -> String {
             true => "It asks at its own prompt: answer in that terminal.".to_owned(),
             false => format!("To let it through: harness allow {}", stop.code),
         });
+    } else if let Some(id) = &session.blocker {
+        lines.push(format!("It has a question: harness inbox {id}"));
+    } else if session.state == State::Answered {
+        lines.push("It has your answer. Go to its terminal, and tell it to go on.".to_owned());
     }
     lines.join(&format!("\n{:9}", ""))
 }

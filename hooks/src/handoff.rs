@@ -102,12 +102,13 @@ fn key(entry: &Handoff) -> String {
     text::digest(entry.text.trim())
 }
 
-/// The entry that a session starts with, and whether it is its own. A session that goes on after a clear or a
-/// compaction gets its own, and never that of another which is still open. Any other gets the branch's latest.
+/// The entry that a session starts with, and whether it is its own. A session that goes on after a clear, a
+/// compaction or a resume gets its own, and never that of another which is still open. Any other gets the branch's latest.
 fn choose(hook: &Hook) -> Option<(Handoff, bool)> {
     let tree = registry::work_tree(hook);
     let entries = handoffs::entries(&Store::at(hook.home), &tree).or_log().filter(|it| !it.is_empty())?;
-    let goes_on = matches!(hook.event.moment, Moment::SessionStart(Start::Clear | Start::Compact));
+    let goes_on =
+        matches!(hook.event.moment, Moment::SessionStart(Start::Clear | Start::Compact | Start::Resume));
     let own_of = |id: &str| Session::new(hook.home, id).marks().get(OWN);
     let author = registry::predecessor(hook).unwrap_or_else(|| hook.event.session.clone());
     let own = own_of(&author).filter(|_| goes_on);

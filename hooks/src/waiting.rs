@@ -44,7 +44,7 @@ pub fn wake(session: &Session) -> io::Result<bool> {
 }
 
 /// Whether the person has answered, and the agent has yet to hear it.
-pub fn is_answered(session: &Session) -> bool {
+pub(crate) fn is_answered(session: &Session) -> bool {
     session.marks().time(inbox::ANSWERED).is_some()
 }
 

@@ -87,3 +87,44 @@ fn only_the_address_in_use_counts_however_it_is_put_together() {
         assert!(denied(&agent.bash(reset)), "{reset}");
     }
 }
+
+#[test]
+fn a_yes_for_one_machine_or_container_covers_no_other() {
+    let scene = Scene::lived_in();
+    scene.write("~/.harness/config.toml", "[[programs]]\nname = 'acme'\ndestroys = ['db drop']\n");
+    for (allowed, others, reworded) in [
+        (
+            "ssh staging dropdb app",
+            &["ssh prod dropdb app", "ssh -p 2222 staging dropdb app", "dropdb app"][..],
+            "ssh -t -o BatchMode=yes staging 'dropdb app'",
+        ),
+        (
+            "docker compose exec web acme db drop",
+            &[
+                "ssh prod-db acme db drop",
+                "kubectl --context prod exec api -- acme db drop",
+                "docker compose exec billing acme db drop",
+                "ssh box docker compose exec web acme db drop",
+                "DOCKER_HOST=ssh://box docker compose exec web acme db drop",
+            ],
+            "docker compose exec -u root web acme db drop",
+        ),
+        (
+            "kubectl exec api -- dropdb app",
+            &[
+                "kubectl -n shop exec api -- dropdb app",
+                "kubectl config use-context eu-1 && kubectl exec api -- dropdb app",
+            ],
+            "kubectl exec -it api -- dropdb app",
+        ),
+        ("ssh staging rm -rf /srv/app", &["ssh web rm -rf /srv/app"], "ssh staging 'rm -rf /srv/app'"),
+        ("ssh staging pkill node", &["ssh web pkill node"], "ssh staging 'pkill node'"),
+    ] {
+        for reach in [&[][..], &["--session"], &["--always"]] {
+            let agent = Agent::claude(&scene);
+            scene.harness(&[&["approve", &agent.bash(allowed).code()], reach].concat()).success();
+            others.iter().for_each(|other| assert!(denied(&agent.bash(other)), "{other} {reach:?}"));
+            assert!(!denied(&agent.bash(reworded)), "{reworded} {reach:?}");
+        }
+    }
+}

@@ -23,6 +23,8 @@ fn a_row_teaches_what_a_program_destroys() {
                 "python3 -u tools/acme deck drop",
                 "acme cache clear --all",
                 "acme rm invoices",
+                "acme rm draft-1 real",
+                "acme rm real draft-1",
             ],
         );
         assert_passed(
@@ -35,8 +37,23 @@ fn a_row_teaches_what_a_program_destroys() {
                 "acme --fast check deck drop",
                 "acme cache clear",
                 "acme rm draft-1",
+                "acme rm draft-1 draft-2",
                 "echo acme deck drop",
             ],
+        );
+    }
+}
+
+#[test]
+fn a_script_is_known_as_a_module_too() {
+    for config in [OWN, PROJECTS] {
+        let scene = Scene::bare();
+        scene.write(config, "[[programs]]\nname = 'wipe.py'\ndestroys = ['all']\n");
+        let runs = ["python tools/wipe.py all", "python -m tools.wipe all", "uv run python3 -m wipe all"];
+        assert_stopped(&scene, "taught-destroy", &runs);
+        assert_passed(
+            &scene,
+            &["python -m tools.wipe one", "python -m wipe.report all", "python list.py all"],
         );
     }
 }

@@ -37,6 +37,18 @@ fn after_a_clear_or_a_compaction_a_session_gets_its_own_handoff() {
 }
 
 #[test]
+fn a_resumed_session_keeps_its_own_handoff() {
+    let scene = scene();
+    let [parser, docs] = [(); 2].map(|()| Agent::claude(&scene));
+    hand_over(&parser, "the parser");
+    hand_over(&docs, "the docs");
+    end(&parser);
+    // Its own is in the conversation that it resumes.
+    assert!(!parser.start("resume").context().contains("Finish"));
+    assert_says(&clear(&parser).1, &["Finish the parser"]);
+}
+
+#[test]
 fn a_resume_is_told_only_what_has_changed() {
     let scene = scene();
     let note = |name: &str, words: &str| {
@@ -60,8 +72,11 @@ fn a_resume_is_told_only_what_has_changed() {
     scene.sh("rm ~/.harness/knowledge/dropped.md");
     hand_over(&other, "the docs");
     let heard = resume();
-    assert_says(&heard, &["The port is 8080", "do not rely on them: dropped", "Finish the docs"]);
+    assert_says(&heard, &["The port is 8080", "do not rely on them: dropped"]);
+    assert!(!heard.contains("Finish the docs"), "{heard}");
     assert!(!whole.iter().any(|words| heard.contains(words)), "{heard}");
     assert_eq!(resume(), "");
+    end(&other);
+    assert_says(&resume(), &["Finish the docs"]);
     assert_says(agent.start("compact").context(), &["I write compilers", "Tabs are wrong", "rule_capture"]);
 }

@@ -180,12 +180,21 @@ fn the_branch_stays_under_a_session_that_is_at_work() {
         "git checkout -",
         "git switch --detach HEAD~1",
         "gh pr checkout 7",
+        "git rebase --autostash feature/login main",
+        "git symbolic-ref HEAD refs/heads/main",
+        "git symbolic-ref HEAD refs/heads/unborn",
+        "git bisect start HEAD HEAD~1",
+        "git bisect start && git bisect bad && git bisect good main",
     ];
     let others = [
         "git checkout feature/login",
         "git branch docs",
         "git checkout no-such-thing",
         "git reset README.md",
+        "git rebase main feature/login",
+        "git symbolic-ref --short HEAD",
+        "git bisect log",
+        "git bisect reset",
     ];
     check(&agent, THEIRS, &switches, &others);
 
@@ -200,6 +209,34 @@ fn the_branch_stays_under_a_session_that_is_at_work() {
 }
 
 #[test]
+fn a_yes_to_a_stash_is_no_yes_to_a_loss() {
+    let scene = scene();
+    let (_owner, agent) = two(&scene);
+    let (stash, overwrite) = ("git stash push src/main.rs", "echo >src/main.rs");
+    let code = agent.bash(stash).code();
+    assert_ne!(agent.bash(overwrite).code(), code);
+    for reach in [&[][..], &["--session"]] {
+        scene.harness(&[&["approve", &code], reach].concat()).success();
+        check(&agent, THEIRS, &[overwrite, "rm src/main.rs"], &[stash]);
+    }
+}
+
+#[test]
+fn a_first_switch_is_no_repeat_of_a_stopped_commit() {
+    let scene = scene();
+    let (_owner, agent) = two(&scene);
+    let is_repeat = |line| agent.bash(line).refusal().unwrap().contains("already stopped");
+    assert_eq!(["git add -A", "git switch main", "git switch main"].map(is_repeat), [false, false, true]);
+}
+
+#[test]
+fn a_work_tree_beside_the_project_may_be_moved_if_nobody_is_in_it() {
+    let scene = scene();
+    scene.sh("git worktree add -q ../two -b two && echo new >../two/new.md");
+    check(&Agent::claude(&scene), "", &[], &["git worktree move ../two ../three"]);
+}
+
+#[test]
 fn a_work_tree_stays_under_a_session_that_is_at_work() {
     let scene = scene();
     scene.sh("git worktree add -q .claude/worktrees/two -b two");
@@ -209,6 +246,8 @@ fn a_work_tree_stays_under_a_session_that_is_at_work() {
     owner.send("record", "PostToolUse", json!({ "tool_name": "EnterWorktree", "cwd": tree }));
     let removals = [
         "git worktree remove two",
+        "git worktree move two ../moved",
+        "git worktree move .claude/worktrees/two .claude/worktrees/three",
         "git worktree remove --force .claude/worktrees/two",
         "rm -rf .claude/worktrees",
         "harness trash .claude/worktrees/two",

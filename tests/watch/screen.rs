@@ -90,3 +90,18 @@ fn the_days_plan_shows_once_it_is_written() {
     scene.write("~/.harness/state/today.md", "<!-- plan -->\n1. **app**: Ship it.\n<!-- end of plan -->\n");
     screen.expect(&["Plan", "1. app: Ship it.", "No session is live."]);
 }
+
+#[test]
+fn after_an_answer_the_cursor_goes_to_the_next_blocked_session() {
+    let scene = Scene::lived_in();
+    let Some(tmux) = Tmux::start(&scene, 120, 30) else { return };
+    for (host, session, command) in [("codex", "a", "git reset --hard"), ("claude", "b", "rm -rf notes")] {
+        let agent = Agent { scene: &scene, host, session: session.into() };
+        agent.start("startup");
+        block(&agent, command);
+    }
+    let screen = watch(&tmux, &scene);
+    screen.expect(&["2 blocked"]);
+    screen.press(&["Home", "1"]);
+    screen.expect(&["Codex in app is idle", "◆ answered", "notes/ideas.md", "[2] this session"]);
+}

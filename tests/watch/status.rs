@@ -61,6 +61,24 @@ fn it_gives_who_is_blocked_what_waits_and_the_quota() {
 }
 
 #[test]
+fn the_line_and_the_list_agree_on_a_sessions_state() {
+    let scene = Scene::lived_in();
+    let agent = Agent::codex(&scene);
+    let is = |state: &str| {
+        assert_eq!(scene.harness(&["sessions", "--json"]).json()[0]["state"], state);
+        assert_says(&line(&scene, &json!(null)), &[&format!("1 {state} in app")]);
+        assert_says(&scene.harness(&["status"]).success(), &[&format!("1 {state}: Codex in app")]);
+    };
+    scene.harness(&["approve", &block(&agent, "rm -rf notes")]).success();
+    is("answered");
+    agent.prompt("Go on.");
+    agent.tool("decision_ask", question("Announce it?", "publishes")).unwrap();
+    agent.finish("I have asked.");
+    is("blocked");
+    assert_says(&scene.harness(&["sessions"]).success(), &["harness inbox d1"]);
+}
+
+#[test]
 fn install_offers_the_line_and_leaves_the_users_own() {
     let scene = Scene::bare();
     let settings = || serde_json::from_str::<Value>(&scene.read(SETTINGS)).unwrap();

@@ -90,6 +90,7 @@ fn several_ids_are_settled_at_once_and_a_slip_settles_none() {
     scene.tool("decision_ask", question("Fourth?", "reversible")).unwrap();
     let code = block(&agent, "rm -rf notes");
     scene.harness(&["reject", "d1", "d9"]).failure();
+    assert_says(&scene.harness(&["reject", &code, "aa0dd"]).failure(), &["no item has the id `aa0dd`"]);
     scene.harness(&["approve", "d1", "--always"]).failure();
     assert_eq!(inbox(&scene).len(), 5);
 

@@ -131,7 +131,16 @@ pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<
         is_numbered || Pending::find(home, &id).is_some()
     };
     let are_ids = |word: &&String| reason.is_some() || word.split_terminator(',').map(as_meant).all(is_id);
-    let (ids, why) = words.split_at(words.iter().take_while(are_ids).count().max(1));
+    // With no other word beside it, a mistyped code is no reason. A digit tells it from a word such as "added".
+    let is_like_a_code = |word: &String| {
+        let word = as_meant(word);
+        (4..=8).contains(&word.len())
+            && word.chars().all(|c| c.is_ascii_hexdigit())
+            && word.contains(|c: char| c.is_ascii_digit())
+    };
+    let has_no_reason = words.iter().skip(1).all(|word| are_ids(&word) || is_like_a_code(word));
+    let count = if has_no_reason { words.len() } else { words.iter().take_while(are_ids).count().max(1) };
+    let (ids, why) = words.split_at(count);
     let ids: Vec<_> = ids.iter().flat_map(|word| word.split(',')).map(str::to_owned).collect();
     choose(home, &find_all(home, &ids)?, &Choice::Reject(reason.clone().unwrap_or_else(|| why.join(" "))))
 }

@@ -46,14 +46,14 @@ impl Settled {
         sessions: impl Iterator<Item = String>,
     ) -> Self {
         let (mut told, mut asleep) = (Vec::new(), None);
-        let live = registry::statuses(home);
+        let live = registry::statuses_given(home, &[]);
         for id in sessions.collect::<BTreeSet<_>>() {
             let Some(session) = live.iter().find(|session| session.id == id) else {
                 told.push("The agent hears at its next step.".to_owned());
                 continue;
             };
             let (wakes, who) = (waiting::wake(&Session::new(home, &id)).or_log(), overview::name(session));
-            told.push(if session.state == "working" {
+            told.push(if session.state == registry::State::Working {
                 format!("{who} hears at its next step.")
             } else if wakes == Some(true) {
                 format!("{who} is woken, and goes on.")
@@ -104,7 +104,9 @@ fn settle_stop(home: &Home, item: &Item, state: State, note: Option<&str>) -> Re
     let id = &item.id;
     let pending = Pending::find(home, id).filter(|pending| !pending.answered);
     let pending = pending.with_context(|| format!("{id} has just been settled"))?;
-    if let Some(status) = registry::statuses(home).into_iter().find(|it| overview::asks_at_prompt(it, item)) {
+    if let Some(status) =
+        registry::statuses_given(home, &[]).into_iter().find(|it| overview::asks_at_prompt(it, item))
+    {
         bail!(
             "{} is asking you about {id} at its own prompt: answer it there",
             overview::name_and_place(&status)

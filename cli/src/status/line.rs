@@ -1,6 +1,7 @@
 //! `harness status --line`. It runs every few seconds in each session, so it reads only settings, marks and the
 //! inbox, and starts no process.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::mpsc;
@@ -11,7 +12,7 @@ use anyhow::Result;
 use base::text::some_of;
 use base::{Home, Project, Time};
 use hooks::consent::Pause;
-use hooks::registry::Status;
+use hooks::registry::{State, Status};
 use hosts::quota::{Viewer, Window};
 use serde::Serialize;
 
@@ -33,6 +34,7 @@ pub(crate) struct Brief {
     paused_until: Option<Time>,
     sessions: usize,
     blocked: Vec<Status>,
+    answered: Vec<Status>,
     /// How many items are open. Absent if the inbox cannot be read.
     waiting: Option<usize>,
     pub quota: Vec<Window>,
@@ -85,7 +87,8 @@ impl Brief {
             exposed: if exposed.len() < setups.len() { exposed } else { Vec::new() },
             paused_until,
             sessions: overview.sessions.len(),
-            blocked: overview.blocked().cloned().collect(),
+            blocked: overview.that_are(State::Blocked).cloned().collect(),
+            answered: overview.that_are(State::Answered).cloned().collect(),
             waiting: Some(overview.items.len()),
             quota: overview.quota(home, viewer),
         })
@@ -99,20 +102,23 @@ impl Brief {
             None if self.guarded => good("guarded"),
             None => bad(format!("{} not guarded", self.exposed.join(" and ")).trim_start()),
         };
-        let mut projects: Vec<_> = self.blocked.iter().map(|session| inert(&session.project)).collect();
-        projects.sort();
-        projects.dedup();
-        let blocked = (!projects.is_empty())
-            .then(|| bad(format!("{} blocked in {}", self.blocked.len(), some_of(projects.into_iter(), 3))));
+        let (blocked, answered) = (tally(&self.blocked).map(bad), tally(&self.answered).map(notable));
         let waiting = match self.waiting {
             Some(0) => None,
             Some(open) => Some(notable(format!("{open} waiting"))),
             None => Some(bad("inbox unreadable")),
         };
         let parts: Vec<_> =
-            [Some(guard), blocked, waiting, quota(&self.quota)].into_iter().flatten().collect();
+            [Some(guard), blocked, answered, waiting, quota(&self.quota)].into_iter().flatten().collect();
         parts.join(&faint(" · "))
     }
+}
+
+/// "2 blocked in api, shop", for `sessions` that are in one state.
+fn tally(sessions: &[Status]) -> Option<String> {
+    let state = sessions.first()?.state.word();
+    let projects: BTreeSet<_> = sessions.iter().map(|session| inert(&session.project)).collect();
+    Some(format!("{} {state} in {}", sessions.len(), some_of(projects.into_iter(), 3)))
 }
 
 /// "claude 5h 14% 7d 3% · codex 5h 70%".

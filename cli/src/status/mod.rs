@@ -9,6 +9,7 @@ use anyhow::Result;
 use base::text::{count, one_line, some_of};
 use base::{Config, Home, Project};
 use hooks::consent::Pause;
+use hooks::registry::State;
 use hosts::{Fault, Setup};
 use ledger::Ledger;
 use serde_json::json;
@@ -145,12 +146,17 @@ fn pauses(home: &Home) -> Option<Line> {
 
 fn sessions(overview: &Overview) -> Option<Line> {
     let live = format!("{} live", overview.sessions.len());
-    let blocked: Vec<_> = overview.blocked().map(overview::name_and_place).collect();
-    if blocked.is_empty() {
+    let named = |state: State| {
+        let names: Vec<_> = overview.that_are(state).map(overview::name_and_place).collect();
+        (!names.is_empty())
+            .then(|| format!("{} {}: {}", names.len(), state.word(), some_of(names.into_iter(), 3)))
+    };
+    let waiting = [named(State::Blocked).map(output::bad), named(State::Answered).map(output::notable)];
+    let waiting: Vec<_> = waiting.into_iter().flatten().collect();
+    if waiting.is_empty() {
         return (!overview.sessions.is_empty()).then(|| Line::new("Sessions", live));
     }
-    let blocked = output::bad(format!("{} blocked: {}", blocked.len(), some_of(blocked.into_iter(), 3)));
-    let line = Line::new("Sessions", format!("{live}, {blocked}"));
+    let line = Line::new("Sessions", format!("{live}, {}", waiting.join(", ")));
     Some(line.then(Urgency::Waiting, "`harness watch` shows who is blocked, and takes your answer."))
 }
 

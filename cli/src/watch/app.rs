@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use base::Home;
 use base::text::{one_line, printable};
-use hooks::registry::Status;
+use hooks::registry::{State, Status};
 use ledger::inbox::Item;
 use ledger::inbox::State::Rejected;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::board::{Board, Seat, State};
+use super::board::{Board, Seat};
 use super::costs::Costs;
 use super::{changes, pane};
 use crate::inbox::keys::{self, Press, Writing};
@@ -192,7 +192,7 @@ impl<'a> App<'a> {
         Ok(())
     }
 
-    /// The cursor goes on to a session that has to be spoken to, or else to the next that is blocked.
+    /// The cursor goes on to the next session that is blocked, or else to one that has to be spoken to.
     fn settle(&mut self, item: &Item, choice: Choice) -> Result<()> {
         let settled = settle::settle(self.home, item, choice)?;
         let last = settled.done.last().filter(|_| settled.item.state != Rejected);
@@ -201,7 +201,7 @@ impl<'a> App<'a> {
         let next = |board: &Board| {
             let asleep =
                 board.seats.iter().position(|seat| Some(&seat.session.id) == settled.asleep.as_ref());
-            asleep.or(board.seats.iter().position(|seat| seat.state == State::Blocked))
+            board.seats.iter().position(|seat| seat.session.state == State::Blocked).or(asleep)
         };
         let was_seat = self.row < self.board.seats.len();
         self.reread(|board| next(board).filter(|_| was_seat));

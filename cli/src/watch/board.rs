@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use base::text::one_line;
-use base::{Home, Project, Session};
+use base::{Home, Project};
 use hooks::consent::Pause;
 use hooks::registry::Status;
-use hooks::waiting;
 use ledger::Ledger;
 use ledger::inbox::Item;
 
@@ -13,20 +12,9 @@ use crate::output::bad;
 use crate::overview::{self, Overview};
 use crate::status::line::Brief;
 
-/// Those that need the person come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum State {
-    Blocked,
-    /// It has its answer, and will not hear it until it is spoken to.
-    Answered,
-    Working,
-    Idle,
-}
-
 #[derive(Debug)]
 pub(super) struct Seat {
     pub session: Status,
-    pub state: State,
     pub blocker: Option<Item>,
     /// One that is its own, or its project's.
     pub pause: Option<Pause>,
@@ -51,20 +39,14 @@ impl Board {
         let (overview, pauses) = (Overview::new(home, items), Pause::running(home));
         let seat = |session: &Status| {
             let blocker = overview.blocker(session).cloned();
-            let state = match session.state {
-                _ if blocker.is_some() => State::Blocked,
-                "working" => State::Working,
-                _ if waiting::is_answered(&Session::new(home, &session.id)) => State::Answered,
-                _ => State::Idle,
-            };
             let holds =
                 |pause: &&Pause| pause.holds_for(home, &Project::containing(&session.root), &session.id);
-            Seat { session: session.clone(), state, blocker, pause: pauses.iter().find(holds).cloned() }
+            Seat { session: session.clone(), blocker, pause: pauses.iter().find(holds).cloned() }
         };
         let mut seats: Vec<_> = overview.sessions.iter().map(seat).collect();
         // Not by activity, which would shuffle the rows at every call.
-        seats.sort_by_cached_key(|Seat { session: it, state, .. }| {
-            (*state, it.project.clone(), it.branch.clone(), it.id.clone())
+        seats.sort_by_cached_key(|Seat { session: it, .. }| {
+            (it.state, it.project.clone(), it.branch.clone(), it.id.clone())
         });
         let headline = Brief::new(home, &overview, Project::here().ok().as_ref(), None)?.line() + &fault;
         Ok(Self { headline, plan: overview::plan(home), seats, items: overview.items })

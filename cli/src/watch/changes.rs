@@ -7,7 +7,7 @@ use base::text::{ago, count, one_line, printable};
 use base::{Home, Session, paths, secrets};
 use checkpoints::Source;
 use checkpoints::record::{self, Among, Recorded};
-use hooks::registry::Status;
+use hooks::registry::{State, Status};
 
 use crate::inbox::show::diff_line;
 use crate::output::{faint, strong};
@@ -58,7 +58,7 @@ fn diff([old, new]: &[String; 2]) -> Vec<String> {
 
 /// What undoing the latest turn would do.
 pub(super) fn preview(home: &Home, session: &Status) -> Result<String> {
-    ensure!(session.state != "working", "it is at work; interrupt it first");
+    ensure!(session.state != State::Working, "it is at work; interrupt it first");
     undo_turn(home, session, &["--dry-run"])
 }
 

@@ -3,6 +3,7 @@
 use ansi_to_tui::IntoText;
 use base::text::{one_line, printable};
 use base::{Time, paths};
+use hooks::registry::State;
 use ledger::inbox::{Item, Tier};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length, Percentage};
@@ -15,7 +16,7 @@ use ratatui::widgets::{
 use routines::meter::figures;
 
 use super::app::{App, Mode};
-use super::board::{Seat, State};
+use super::board::Seat;
 use crate::inbox::keys::{self, hint};
 use crate::inbox::show;
 use crate::output::{bad, faint, good, notable, short_time, strong};
@@ -77,8 +78,8 @@ fn board(frame: &mut Frame, area: Rect, app: &mut App) {
 }
 
 fn sessions(frame: &mut Frame, area: Rect, app: &App) {
-    let cells = |Seat { session, state, pause, .. }: &Seat| {
-        let state = match state {
+    let cells = |Seat { session, pause, .. }: &Seat| {
+        let state = match session.state {
             State::Blocked => bad("● blocked"),
             State::Answered => notable("◆ answered"),
             State::Working => good("▶ working"),
@@ -146,10 +147,10 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
 }
 
 /// The card of a session that waits on no item.
-fn about(app: &App, Seat { session, state, pause, .. }: &Seat) -> String {
+fn about(app: &App, Seat { session, pause, .. }: &Seat) -> String {
     let tally = app.costs.of(&session.id);
     let paragraphs = [
-        (*state == State::Answered)
+        (session.state == State::Answered)
             .then(|| notable("It has your answer. Go to its terminal, and tell it to go on.")),
         pause.as_ref().map(|pause| notable(format!("Its checks are paused until {}.", pause::end(pause)))),
         session.focus.as_deref().map(|focus| strong(one_line(focus, 300))),

@@ -19,5 +19,5 @@ pub(crate) use self::member::{focus, work_tree};
 pub(crate) use self::presence::{follow, has_crashed_since};
 pub use self::seat::{Pane, Terminal};
 pub(crate) use self::shared::check_shared;
-pub use self::status::{Status, statuses};
+pub use self::status::{State, Status, statuses, statuses_given};
 pub use self::stops::blocking_stop;

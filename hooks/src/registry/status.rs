@@ -1,15 +1,43 @@
-//! Each session as the person sees it. Listing them opens no database and starts no process.
+//! Each session as the person sees it. Listing them starts no process.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use base::{Home, Project, Session, Time, tool};
+use base::{Home, OrLog, Project, Session, Time, tool};
+use ledger::inbox::{self, Item};
 use serde::Serialize;
 
 use super::member::{LONGEST_WAIT, Member, focus};
 use super::seat::Terminal;
 use super::stops;
 use crate::consent::Pending;
+use crate::waiting::is_answered;
+
+/// Those that need the person come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Blocked,
+    /// It has its answer, and will not hear it until it is spoken to.
+    Answered,
+    Working,
+    Idle,
+}
+
+impl State {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Blocked => "blocked",
+            Self::Answered => "answered",
+            Self::Working => "working",
+            Self::Idle => "idle",
+        }
+    }
+
+    pub fn needs_person(self) -> bool {
+        matches!(self, Self::Blocked | Self::Answered)
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Status {
@@ -22,8 +50,10 @@ pub struct Status {
     pub branch: Option<String>,
     pub focus: Option<String>,
     pub last_activity: Time,
-    /// `working`, `idle` or `blocked`.
-    pub state: &'static str,
+    pub state: State,
+    /// The id of the stop, or of the question that cannot default, on which it is blocked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocker: Option<String>,
     /// The stop that a blocked session waits on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Unresolved>,
@@ -41,29 +71,41 @@ pub struct Unresolved {
     pub at_prompt: bool,
 }
 
-/// The live sessions: those that are blocked first, then the most recently active.
+/// The live sessions: those that need the person first, then the most recently active.
 pub fn statuses(home: &Home) -> Vec<Status> {
+    statuses_given(home, &inbox::peek(home).or_log().unwrap_or_default())
+}
+
+/// The same, by the ledger's `open` items. It opens no database.
+pub fn statuses_given(home: &Home, open: &[Item]) -> Vec<Status> {
     let stops = Pending::waiting(home);
-    let mut all: Vec<_> = Member::all(home).filter_map(|member| status(home, member, &stops)).collect();
-    all.sort_by_key(|status| (status.stop.is_none(), Reverse(status.last_activity)));
+    let mut all: Vec<_> = Member::all(home).filter_map(|member| status(home, member, &stops, open)).collect();
+    all.sort_by_key(|status| (status.state.min(State::Working), Reverse(status.last_activity)));
     all
 }
 
-fn status(home: &Home, member: Member, waiting: &[Pending]) -> Option<Status> {
+fn status(home: &Home, member: Member, waiting: &[Pending], open: &[Item]) -> Option<Status> {
+    let (session, rests) = (Session::new(home, &member.id), member.rests(home));
     let stop =
         stops::blocking(home, &member, waiting).map(|(stop, at_prompt)| Unresolved::of(stop, at_prompt));
-    let patience = if stop.is_some() { LONGEST_WAIT } else { Session::SILENCE };
+    let question =
+        open.iter().find(|it| rests && it.session.as_ref() == Some(&member.id) && it.cannot_default());
+    let blocker = stop.as_ref().map(|stop| &stop.code).or(question.map(|item| &item.id)).cloned();
+    let state = match blocker {
+        Some(_) => State::Blocked,
+        None if !rests => State::Working,
+        None if is_answered(&session) => State::Answered,
+        None => State::Idle,
+    };
+    let patience = if state.needs_person() { LONGEST_WAIT } else { Session::SILENCE };
     // Its root is a real path already, which spares the status line most of its system calls.
     let tree = Project::repository_at(&member.root).unwrap_or_else(|| Project::containing(&member.root));
     member.is_live_within(home, patience).then(|| Status {
         project: tree.name(),
         branch: tree.branch(),
-        focus: focus(&Session::new(home, &member.id)),
-        state: match (&stop, member.rests(home)) {
-            (Some(_), _) => "blocked",
-            (None, true) => "idle",
-            (None, false) => "working",
-        },
+        focus: focus(&session),
+        state,
+        blocker,
         stop,
         id: member.id,
         host: member.host,

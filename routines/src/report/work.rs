@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use base::Home;
-use hooks::registry::{self, Status};
+use hooks::registry::{self, State, Status};
 use maud::{Markup, html};
 
 use super::parts::{Content, Section, Tone, entry, list, recorded, when};
@@ -17,7 +17,7 @@ pub(super) fn sessions(home: &Home, meter: &Result<Meter>) -> Section {
         let is_over = |line: &&Line<Session>| live.iter().all(|status| status.id != line.about.session);
         let mut over: Vec<_> = metered.iter().filter(is_over).collect();
         over.sort_by_key(|line| Reverse(line.about.last));
-        let blocked = live.iter().filter(|status| status.stop.is_some()).count();
+        let blocked = live.iter().filter(|status| status.state == State::Blocked).count();
         let all: Vec<_> = live
             .iter()
             .map(|status| current(status, used(status)))
@@ -49,8 +49,8 @@ fn current(status: &Status, used: Option<&Line<Session>>) -> Markup {
         }
         p.faint { "Session " (recorded(&status.id)) }
     };
-    let tone = if status.stop.is_some() { Tone::Notable } else { Tone::Good };
-    entry((tone, status.state), line, when(status.last_activity), more)
+    let tone = if status.state.needs_person() { Tone::Notable } else { Tone::Good };
+    entry((tone, status.state.word()), line, when(status.last_activity), more)
 }
 
 fn past(used: &Line<Session>) -> Markup {

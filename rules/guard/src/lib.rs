@@ -67,7 +67,7 @@ pub fn judge(effects: &[Effect], situation: &Situation) -> Verdict {
 }
 
 fn unclear(doubt: Doubt, text: &str, verb: Option<&str>, situation: &Situation) -> Option<Stop> {
-    let text = one_line(text, 120);
+    let (target, text) = (one_line(text, 600), one_line(text, 120));
     let (rule, reason, fallback) = match (doubt, verb) {
         (Doubt::Size, _) => (
             rule::TOO_COMPLEX,
@@ -96,5 +96,5 @@ fn unclear(doubt: Doubt, text: &str, verb: Option<&str>, situation: &Situation) 
             situation.mention_trash("List the targets first and spell them out, or give them to", "."),
         ),
     };
-    Some(Stop::new(rule, text, reason, fallback))
+    Some(Stop::new(rule, target, reason, fallback))
 }

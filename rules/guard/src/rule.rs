@@ -72,7 +72,8 @@ rules! {
     SECRET_OUTGOING = "secret-outgoing", "A secret in a commit, a package, a post or an upload" => Outward;
     PRIVATE_NAME = "private-name", "A private name in one of those" => Outward;
     UNKNOWN_OUTCOME = "unknown-outcome", "Repeating a call that [may have happened](operations.md)" => Outward;
-    OTHERS_WORK = "others-work", "Removing, overwriting or stashing [another session's](sessions.md#keeping-out-of-each-others-work) uncommitted work";
+    OTHERS_WORK = "others-work", "Removing or overwriting [another session's](sessions.md#keeping-out-of-each-others-work) uncommitted work";
+    OTHERS_STASH = "others-stash", "Stashing that work";
     OTHERS_COMMIT = "others-commit", "Staging or committing its files along with one's own";
     OTHERS_TREE = "others-tree", "Switching the branch under it, or removing its work tree";
     SHARED_FILE = "shared-file", "Any change but an addition to a file that [sessions share](sessions.md)";

@@ -159,7 +159,7 @@ impl Shell<'_> {
         let is_precious =
             is_disk || kinds::is_database(&path) || among(paths::name(&path), ".env authorized_keys");
         if is_precious && !kinds::is_scratch(&path) && !kinds::is_aside(&path) {
-            let text = format!("{verb} {}", word.replace(UNKNOWN, "…"));
+            let text = self.with_destinations(&format!("{verb} {word}"));
             self.effects.push(Effect::Unclear { doubt: Doubt::Remote, text, verb: Some(verb.to_owned()) });
         }
     }

@@ -40,6 +40,7 @@ use base::effect::{Doubt, Flow, UNKNOWN};
 use base::event::Action;
 use base::{Effect, config};
 
+pub use self::programs::destination;
 use self::scope::Scope;
 use self::tree::Tree;
 pub use self::view::View;
@@ -165,11 +166,18 @@ impl<'a> Shell<'a> {
     /// the script, and most are full of targets that only running them would show.
     fn unclear(&mut self, io: &Io, doubt: Doubt, text: &str, verb: Option<&str>) {
         self.guessed |= verb.is_some();
-        let effect =
-            Effect::Unclear { doubt, text: text.replace(UNKNOWN, "…"), verb: verb.map(str::to_owned) };
+        let text =
+            if doubt == Doubt::Remote { self.with_destinations(text) } else { text.replace(UNKNOWN, "…") };
+        let effect = Effect::Unclear { doubt, text, verb: verb.map(str::to_owned) };
         if !io.scripted && self.effects.last() != Some(&effect) {
             self.effects.push(effect);
         }
+    }
+
+    /// `text`, after the machines and containers that it runs in.
+    fn with_destinations(&self, text: &str) -> String {
+        let places = self.running.iter().filter_map(|words| destination(words));
+        places.chain([text.replace(UNKNOWN, "…")]).collect::<Vec<_>>().join(" ")
     }
 
     /// Whether the line may take up this much more. Once it may not, it is too big.

@@ -131,7 +131,9 @@ impl Check<'_> {
         let at_risk: Vec<_> = lost.iter().map(|it| it.file.path.clone()).collect();
         let target = paths::around(&at_risk).to_string_lossy().into_owned();
         let reason = format!("This would {verb} {}.", self.describe(lost));
-        lead_with(Stop { at_risk, ..Stop::new(rule::OTHERS_WORK, target, reason, instead) }, verdict);
+        // A stash can be had back, so a yes to it is no yes to the others.
+        let rule = if harm == Harm::Stash { rule::OTHERS_STASH } else { rule::OTHERS_WORK };
+        lead_with(Stop { at_risk, ..Stop::new(rule, target, reason, instead) }, verdict);
     }
 }
 

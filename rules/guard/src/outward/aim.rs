@@ -1,11 +1,11 @@
-//! Where a command is aimed when its own words do not say: by variables, env files and its tool's current context.
+//! Where a command is aimed when its own words do not say: by its wrappers, variables, env files and its tool's current context.
 //!
 //! Whatever is not on this machine becomes part of a stop's target, so that a yes for one place covers no other.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use base::effect::is_known;
+use base::effect::{Run, is_known};
 use base::text::{among, one_line};
 use base::{Stop, paths};
 
@@ -51,6 +51,7 @@ pub(super) fn place(step: &Step, setting: Setting) -> Option<String> {
 pub(super) fn bind(step: &Step, stop: Stop) -> Stop {
     let settings = table::of(&step.run.command).aimed_by.iter();
     let mut places: BTreeSet<_> = settings.filter_map(|setting| place(step, *setting)).collect();
+    places.extend(destinations(step));
     places.extend(step.run.args.iter().filter(|word| among(word, REMOTE_FLAGS)).cloned());
     // An address that is not known until it runs has come from the project's settings too.
     if among(&stop.rule, FRAMEWORK_RULES)
@@ -68,6 +69,17 @@ pub(super) fn bind(step: &Step, stop: Stop) -> Stop {
         reason: format!("{} It is aimed at {places}.", stop.reason),
         ..stop
     }
+}
+
+/// The machines and containers that `step` runs in, and the context in which the first is looked up.
+fn destinations(step: &Step) -> Vec<String> {
+    let hops = step.run.through.iter().filter_map(|words| Some((words, shell::destination(words)?)));
+    let (wrappers, way): (Vec<_>, Vec<_>) = hops.unzip();
+    let Some((written, args)) = wrappers.first().and_then(|words| words.split_first()) else { return way };
+    let (cwd, env) = (Some(step.situation.cwd.to_path_buf()), step.run.env.clone());
+    let run = Run { cwd, env, ..table::run(written, args.to_vec()) };
+    let (wrapper, settings) = (Step { run: &run, ..*step }, table::of(&run.command).aimed_by);
+    settings.iter().filter_map(|setting| place(&wrapper, *setting)).chain([way.join(" ")]).collect()
 }
 
 fn is_of_data(stop: &Stop) -> bool {

@@ -21,6 +21,7 @@ use base::effect::{Command, Run, UNKNOWN};
 use base::text::{among, quote};
 
 pub(super) use self::git::Repository;
+pub use self::wrappers::destination;
 use super::{Done, Io, Shell};
 use crate::table::{self, Deed, Program};
 

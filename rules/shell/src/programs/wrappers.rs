@@ -1,16 +1,51 @@
 //! Programs that run the rest of their line.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use base::effect::{Flow, Sink, UNKNOWN, is_known};
+use base::effect::{Command, Flow, Sink, UNKNOWN, is_known};
 use base::text::{among, quote};
 
 use super::{Call, owned};
 use crate::args::Args;
 use crate::mcp::has_word;
 use crate::scope::{Machine, Scope};
-use crate::table::{self, Deed, Wrapping, form};
+use crate::table::{self, Deed, Program, Wrapping, form};
 use crate::{Done, Io, Shell};
+
+/// Variables that say which device, daemon or cluster a wrapper goes to.
+const DESTINATIONS: &str = "ANDROID_SERIAL DOCKER_HOST DOCKER_CONTEXT KUBECONFIG";
+/// Options that say what a wrapper runs, or as whom, and not where.
+const MANNER: &str = "-u --user -w --workdir -C --command -m --module-name --token --access-token --password";
+
+/// How a wrapper runs its command, its own options and operands, and the command.
+type Wrapped<'a> = (Wrapping, Args<'a>, &'a [String]);
+
+/// The machine or container that a wrapper with these `words` takes its command to, such as `ssh web`.
+pub fn destination(words: &[String]) -> Option<String> {
+    let (written, args) = words.split_first()?;
+    let program = written.rsplit('/').next()?;
+    let command = table::read(program, args, &[]);
+    let (runs, own, _) = built_in(table::of(&command), args, &command)?;
+    // A value with a space is a command, and one with `=` a variable or a setting.
+    let choice = |(name, value): &(String, Option<&str>)| {
+        let value = value.filter(|it| !it.contains([' ', '=']) && !among(name, MANNER))?;
+        Some(format!("{name} {value}"))
+    };
+    let choices: BTreeSet<_> = own.options.iter().filter_map(choice).collect();
+    let parts = [program].into_iter().chain(choices.iter().map(String::as_str)).chain(own.operands);
+    matches!(runs, Wrapping::InContainer | Wrapping::InNewContainer | Wrapping::OverSsh)
+        .then(|| parts.collect::<Vec<_>>().join(" ").replace(UNKNOWN, "…"))
+}
+
+fn built_in<'a>(row: &Program, args: &'a [String], command: &Command) -> Option<Wrapped<'a>> {
+    row.does.iter().find_map(|it| match it.deed {
+        Deed::Runs(runs, skip) if it.unless.is_empty() || !form::is_given(it.unless, &command.args()) => {
+            it.forms.split(", ").find_map(|verbs| split(row, args, verbs, it.valued, runs, skip))
+        }
+        _ => None,
+    })
+}
 
 /// The subcommands with which the user says that `program` is a wrapper.
 pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl Iterator<Item = &'a str> {
@@ -22,19 +57,11 @@ pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl I
 
 /// Runs what a wrapper would, or returns `None` if the call is not one.
 pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
-    let built_in = call.row.does.iter().find_map(|it| match it.deed {
-        Deed::Runs(runs, skip)
-            if it.unless.is_empty() || !form::is_given(it.unless, &call.command.args()) =>
-        {
-            it.forms.split(", ").find_map(|verbs| split(call, verbs, it.valued, runs, skip))
-        }
-        _ => None,
-    });
     let own = || {
         configured(&shell.config.wrappers, call.program)
-            .find_map(|verbs| split(call, verbs, "", Wrapping::After("--"), 0))
+            .find_map(|verbs| split(call.row, call.args, verbs, "", Wrapping::After("--"), 0))
     };
-    let (runs, options, mut command) = built_in.or_else(own)?;
+    let (runs, options, mut command) = built_in(call.row, call.args, call.command).or_else(own)?;
     if runs == Wrapping::Builtin {
         return (!options.has("-v -V")).then(|| shell.run(command, call.io));
     }
@@ -122,23 +149,26 @@ fn is_name(word: &str) -> bool {
     !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// The wrapper's own options and the command, if the call has these `verbs` and `skip` more operands before one.
+/// Parts `args`, if they have these `verbs` and `skip` more operands before a command.
 fn split<'a>(
-    call: &Call<'a>,
+    row: &Program,
+    args: &'a [String],
     verbs: &str,
     valued: &str,
     runs: Wrapping,
     skip: usize,
-) -> Option<(Wrapping, Args<'a>, &'a [String])> {
-    let (mut options, mut rest) = call.row.leading(call.args, valued);
+) -> Option<Wrapped<'a>> {
+    let (mut options, mut rest) = row.leading(args, valued);
     let mut may_be_value = options.is_doubtful(0);
     let mut wanted = verbs.split_whitespace().chain(std::iter::repeat_n("*", skip)).peekable();
     while wanted.peek().is_some() {
         let (word, after) = rest.split_first()?;
-        if wanted.next_if(|term| form::is_one_of(term, word)).is_none() && !may_be_value {
-            return None;
+        match wanted.next_if(|term| form::is_one_of(term, word)) {
+            None if !may_be_value => return None,
+            None | Some("*") => options.operands.push(word),
+            Some(_) => {}
         }
-        let (more, after) = call.row.leading(after, valued);
+        let (more, after) = row.leading(after, valued);
         (may_be_value, rest) = (more.is_doubtful(0), after);
         options.options.extend(more.options);
     }
@@ -148,14 +178,15 @@ fn split<'a>(
         && table::row(word).names.is_empty()
         && !word.starts_with("./")
         && !word.rsplit_once('.').is_some_and(|(_, ending)| among(ending, "sh py js ts rb"))
-        && let (more, after @ [next, ..]) = call.row.leading(after, valued)
+        && let (more, after @ [next, ..]) = row.leading(after, valued)
         && (table::named(next).is_some() || more.is_doubtful(0))
     {
+        options.operands.push(word);
         (may_be_value, rest) = (more.is_doubtful(0), after);
         options.options.extend(more.options);
     }
-    let mark = call.args.iter().position(|word| matches!(runs, Wrapping::After(marks) if among(word, marks)));
-    Some((runs, options, mark.map_or(rest, |at| &call.args[at + 1..])))
+    let mark = args.iter().position(|word| matches!(runs, Wrapping::After(marks) if among(word, marks)));
+    Some((runs, options, mark.map_or(rest, |at| &args[at + 1..])))
 }
 
 /// The scope that the wrapped command starts in.
@@ -180,9 +211,7 @@ fn enter(shell: &Shell, runs: Wrapping, options: &Args) -> Scope {
         }
     };
     let mut scope = Scope { site, murky: true, ..Scope::default() };
-    // It says which device the command runs on.
-    if let Some((name, value)) = shell.scope.exported().into_iter().find(|(name, _)| name == "ANDROID_SERIAL")
-    {
+    for (name, value) in shell.scope.exported().into_iter().filter(|(name, _)| among(name, DESTINATIONS)) {
         scope.export(&name, value);
     }
     if runs != Wrapping::OverSsh {

@@ -31,20 +31,38 @@ pub struct Fit<'a> {
     pub values: Vec<&'a str>,
     /// The operand that the form's last word stands for.
     pub last: Option<&'a str>,
+    /// How many operands there are up to the form's last word without a wildcard.
+    spelled: usize,
 }
 
 /// How `args` fit the first of `forms` that they do.
 pub fn fit<'a>(forms: &'a str, args: &Args<'a>) -> Option<Fit<'a>> {
+    forms.split(", ").find_map(|form| fit_unless(form, args, |term, _| is_given(term, args)))
+}
+
+/// Like [`fit`], for a use that destroys each thing that it names: `rm * !draft-*` spares only a run that names
+/// nothing but drafts. Without a wildcard, as in `secrets !list`, an exception is a subcommand.
+pub fn fit_any_named<'a>(forms: &'a str, args: &Args<'a>) -> Option<Fit<'a>> {
     forms.split(", ").find_map(|form| {
-        let terms = || form.split_whitespace();
-        let holds = |term: &str| {
-            term.strip_prefix('!').map_or_else(|| is_given(term, args), |term| !is_given(term, args))
-        };
-        let is_condition = |term: &&str| term.starts_with(['-', '!']);
-        let words =
-            terms().filter(|term| !is_condition(term)).map(|term| Some(term).filter(|it| *it != ".."));
-        leads(words, args, is_one_of).filter(|_| terms().filter(is_condition).all(holds))
+        fit_unless(form, args, |term, fit| {
+            let named = &args.operands[fit.spelled..];
+            let spared = named.iter().filter(|operand| is_one_of(term, operand)).count();
+            let is_partial = form.contains('*') && (1..named.len()).contains(&spared);
+            term.split('|').any(|it| (it.starts_with('-') || !is_partial) && is_given(it, args))
+        })
     })
+}
+
+/// How `args` fit one `form`, unless one of its `!` terms `excepts` them.
+fn fit_unless<'a>(form: &'a str, args: &Args<'a>, excepts: impl Fn(&str, &Fit) -> bool) -> Option<Fit<'a>> {
+    let terms = || form.split_whitespace();
+    let is_condition = |term: &&str| term.starts_with(['-', '!']);
+    let words = terms().filter(|term| !is_condition(term)).map(|term| Some(term).filter(|it| *it != ".."));
+    let fit = leads(words, args, is_one_of)?;
+    let holds =
+        |term: &str| term.strip_prefix('!').map_or_else(|| is_given(term, args), |term| !excepts(term, &fit));
+    let fits = terms().filter(is_condition).all(holds);
+    fits.then_some(fit)
 }
 
 /// How the operands start with `terms`, where `fits` compares one term with one operand and `None` is `..`.
@@ -62,16 +80,19 @@ pub fn leads<'a>(
                 skipping = true;
                 continue;
             };
-            let operand = loop {
+            let (at, operand) = loop {
                 let (at, operand) = operands.next()?;
                 match (fits(term, operand), args.is_doubtful(at)) {
-                    (true, doubtful) if !(doubtful && wary && term.contains('*')) => break operand,
+                    (true, doubtful) if !(doubtful && wary && term.contains('*')) => break (at, operand),
                     _ if skipping => fit.names.push(operand),
                     (_, true) => fit.values.push(operand),
                     (_, false) => return None,
                 }
             };
             (skipping, fit.last) = (false, Some(operand));
+            if !term.contains('*') {
+                fit.spelled = at + 1;
+            }
             match term.split('|').next() {
                 Some("*") => fit.names.push(operand),
                 first => fit.verbs.push(first.filter(|_| !term.contains('*')).unwrap_or(operand)),

@@ -22,9 +22,17 @@ const MOST_LEADING: usize = 24;
 pub fn resolve(program: &str, args: &[String], taught: &[&Taught]) -> Command {
     let position = super::position(program);
     match super::at(position).script(args) {
-        Some((script, from)) => Command { from, ..read(paths::name(script.as_ref()), &args[from..], taught) },
+        Some((script, from)) => Command { from, ..read(&script_name(script, taught), &args[from..], taught) },
         None => read_by(position, program, args, taught),
     }
+}
+
+/// A module such as `tools.wipe` goes by its file's name, if that is how it was `taught`.
+fn script_name(script: &str, taught: &[&Taught]) -> String {
+    let name = paths::name(script.as_ref());
+    let file = format!("{}.py", name.rsplit('.').next().unwrap_or(name));
+    let is_taught = |name: &str| taught.iter().any(|row| row.is_about(name));
+    if is_taught(&file) && !is_taught(name) { file } else { name.to_owned() }
 }
 
 /// Like [`resolve`], with no look past an interpreter.

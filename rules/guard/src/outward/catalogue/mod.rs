@@ -50,11 +50,16 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
             report(danger, tool, &command.args(), fit, missing.flatten());
         }
     }
-    for row in config.programs.iter().filter(|row| row.is_about(&run.command.program)) {
+    // Which script an interpreter runs may take the row to tell.
+    for row in config.programs.iter().filter(|row| run.command.from > 0 || row.is_about(&run.command.program))
+    {
         let command = table::resolve(&run.program, &run.args, &[config.own_programs(), vec![row]].concat());
         let args = command.args();
-        if let Some(fit) =
-            row.destroys.iter().find_map(|forms| form::fit(forms, &args)).filter(|_| !command.dry_run)
+        if let Some(fit) = row
+            .destroys
+            .iter()
+            .find_map(|forms| form::fit_any_named(forms, &args))
+            .filter(|_| !command.dry_run && row.is_about(&command.program))
         {
             report(&TAUGHT, &command.program, &args, fit, None);
         }

@@ -11,7 +11,7 @@ use shell::table::dangers::{END_EVERYTHING, PRODUCTION_OUTAGE};
 use shell::table::{self, Deed, Pick};
 use shell::view::Process;
 
-use super::{Step, catalogue, production};
+use super::{Step, aim, catalogue, production};
 use crate::rule;
 
 const HOSTS: &str = "claude claude-code codex gemini copilot grok qwen opencode cursor-agent";
@@ -38,7 +38,9 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
             Some(place) => {
                 verdict.stop(catalogue::stop(&PRODUCTION_OUTAGE, &subject, &format!("{line} at {place}")))
             }
-            None if is_broad => verdict.stop(catalogue::stop(&END_EVERYTHING, &subject, &line)),
+            None if is_broad => {
+                verdict.stop(aim::bind(step, catalogue::stop(&END_EVERYTHING, &subject, &line)))
+            }
             None => {}
         }
         return;

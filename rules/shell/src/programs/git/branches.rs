@@ -138,6 +138,30 @@ pub(super) fn update_ref(git: &mut Git) -> Option<Done> {
     None
 }
 
+pub(super) fn symbolic_ref(git: &mut Git) -> Option<Done> {
+    let ["HEAD", name] = git.args("-m").operands[..] else { return super::describe(git) };
+    let name = name.trim_start_matches("refs/heads/");
+    let (to, new) = if git.is_branch(name) { (name, None) } else { ("HEAD", Some(name.to_owned())) };
+    git.emit(GitOp::Switch { to: to.to_owned(), new });
+    git.switch_to(name);
+    None
+}
+
+pub(super) fn bisect(git: &mut Git) -> Option<Done> {
+    let args = git.args("--term-new --term-bad --term-old --term-good");
+    let mark = git.project.as_ref().and_then(|project| Some(project.git_dir()?.join("BISECT_START")));
+    let checks_out = match args.operands[..args.before_dashes.unwrap_or(args.operands.len())] {
+        ["start", _, _, ..] => !args.has("--no-checkout"),
+        ["reset", ..] => mark.is_some_and(|mark| git.shell.view.node(&mark).is_some()),
+        [verb, ..] => among(verb, "good bad old new skip next run replay"),
+        [] => false,
+    };
+    if checks_out {
+        git.emit(GitOp::Switch { to: UNKNOWN.into(), new: None });
+    }
+    None
+}
+
 pub(super) fn merge(git: &mut Git) -> Option<Done> {
     let args = git.args("-m -F -s --strategy -X --strategy-option --onto -x --exec");
     git.shell.opaque = true;
@@ -147,6 +171,13 @@ pub(super) fn merge(git: &mut Git) -> Option<Done> {
     if git.verb == "merge" {
         args.operands.iter().for_each(|name| git.emit(GitOp::Merge { name: (*name).to_owned() }));
     } else {
+        // A rebase first checks out the branch that it is given after its upstream.
+        if let Some(branch) =
+            args.operands.get(usize::from(!args.has("--root"))).filter(|_| git.verb == "rebase")
+        {
+            git.emit(GitOp::Switch { to: (*branch).to_owned(), new: None });
+            git.switch_to(branch);
+        }
         git.emit(GitOp::Replay);
     }
     None

@@ -63,13 +63,15 @@ const VERBS: &[(&str, Verb)] = &[
     ("checkout switch", branches::checkout),
     ("branch", branches::branch),
     ("update-ref", branches::update_ref),
+    ("symbolic-ref", branches::symbolic_ref),
+    ("bisect", branches::bisect),
     ("merge rebase pull am cherry-pick revert", branches::merge),
     ("reflog gc prune filter-branch filter-repo", branches::prune),
     ("push", push::push),
     ("clone init", create),
     ("remote", remote),
     ("config", config),
-    ("rev-parse symbolic-ref", describe),
+    ("rev-parse", describe),
     ("ls-files diff", list_files),
 ];
 

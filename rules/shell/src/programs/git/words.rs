@@ -7,7 +7,7 @@ use crate::Done;
 use crate::programs::owned;
 
 /// Git's own commands that nothing is made of. No alias can take their names, so git need not be asked.
-pub(super) const OTHER_VERBS: &str = "annotate archive bisect blame bundle cat-file check-attr check-ignore \
+pub(super) const OTHER_VERBS: &str = "annotate archive blame bundle cat-file check-attr check-ignore \
     check-mailmap check-ref-format cherry commit-tree count-objects describe diff-files diff-index diff-tree difftool \
     fetch for-each-ref format-patch fsck grep hash-object help lfs log ls-remote ls-tree maintenance merge-base \
     merge-tree mergetool name-rev notes patch-id range-diff repack rerere rev-list shortlog show show-branch show-ref \

@@ -249,9 +249,9 @@ pub(super) fn worktree(git: &mut Git) -> Option<Done> {
             git.shell.repositories.entry(path.clone()).or_default().branch = branch;
             git.emit(GitOp::AddWorktree { path });
         }
-        ["remove", folder] => {
+        [verb @ "remove", folder] | [verb @ "move", folder, _] => {
             git.shell.guessed |= !is_known(folder);
-            let forced = args.has("-f --force");
+            let forced = verb == "remove" && args.has("-f --force");
             let named =
                 git.project.iter().flat_map(base::Project::worktrees).find(|root| root.ends_with(folder));
             // Git refuses the main work tree, and anything that is not a work tree.
@@ -260,6 +260,9 @@ pub(super) fn worktree(git: &mut Git) -> Option<Done> {
                     && matches!(git.shell.tree.node(&root.join(".git")), Some(Node::File(_)))
             };
             match named.or_else(|| git.shell.path(folder, true)) {
+                Some(path) if verb == "move" && is_linked(&path) => {
+                    git.shell.effects.push(Effect::MoveAway { path })
+                }
                 Some(root) if is_linked(&root) => git.remove_worktree(root, forced),
                 None if forced => git.unclear(),
                 _ => {}
