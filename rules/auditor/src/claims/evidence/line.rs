@@ -10,7 +10,8 @@ use base::text::among;
 use base::{Config, Effect};
 
 use super::{
-    STRIDE, Witness, changes, git, outcome, output, programs, remote, rigour, scripts, searches, tools, tries,
+    STRIDE, Witness, about, changes, git, outcome, output, programs, remote, rigour, scripts, searches,
+    tools, tries,
 };
 use shell::view::Blind;
 
@@ -19,6 +20,8 @@ const MOST_RUNS: usize = 200;
 /// The most facts that are kept of its runs, counted from its end. Only a loop makes more.
 const MOST_FACTS: usize = 32;
 const VIEWERS: &str = "cat tail head grep rg sed less";
+/// Programs that start or steer another agent.
+const AGENTS: &str = "claude codex gemini opencode aider cursor-agent workmux";
 
 /// A command line that has ended, or was left running.
 pub struct Line<'a> {
@@ -53,6 +56,7 @@ pub fn facts(
     found.extend(tries::facts(&line, &changes));
     for (at, run) in line.runs.iter().enumerate() {
         let seen = git::observations(&line, at).into_iter().chain(remote::observations(&line, at));
+        let seen = seen.chain(delegation(run));
         found.extend(seen.chain(searches::fact(&line, at)).chain(line.log(run)).map(|fact| (at, fact)));
     }
     found.sort_by_key(|(at, _)| *at);
@@ -64,6 +68,13 @@ pub fn facts(
     let mut facts: Vec<_> = placed.chain(changes).collect();
     facts.sort_by_key(|fact| fact.step);
     facts
+}
+
+/// Work that `run` hands to an agent outside the session.
+fn delegation(run: &Run) -> Option<Fact> {
+    let is_upkeep =
+        run.args.iter().take(2).any(|arg| among(arg, "--version --help -h mcp plugin config login"));
+    (among(&run.program, AGENTS) && !is_upkeep).then(|| about(Topic::Delegation))
 }
 
 /// `output` without the lines that `echo` and `printf` were told to print.

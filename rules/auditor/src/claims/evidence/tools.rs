@@ -16,6 +16,9 @@ use shell::reading::only_reads;
 /// Keeps the facts of two kinds apart when one call proves both.
 const STEPS_PER_KIND: u32 = 1 << 20;
 
+/// The hosts' tools that hand work to an agent with a session of its own.
+const TO_TEAMMATES: &str = "TeamCreate SendMessage";
+
 /// What tools call the file that they work on.
 const FILE_FIELDS: [&str; 5] = ["path", "file_path", "filePath", "relative_path", "pathInProject"];
 
@@ -138,6 +141,7 @@ fn tried(call: &Call) -> Vec<Fact> {
         ),
         (Topic::Device, has("mobile device simulator sim ios android adb maestro appium serial")),
         (Topic::Restore, has("restore")),
+        (Topic::Delegation, among(&call.tool, TO_TEAMMATES)),
     ];
     topics.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| about(topic)).collect()
 }

@@ -70,10 +70,12 @@ pub fn lines(message: &str) -> Lines {
     }) {
         let lead = run[0].under.map(|at| &passages[at]);
         let is_own = run[0].source == Source::Own || is_report(run, lead);
+        // A ticked box is a report wherever it stands, except in the form that a pull request is drafted on.
+        let is_drafted = lead.is_some_and(|lead| lead.text.eq_ignore_ascii_case("test plan"));
         for passage in run {
             after -= passage.text.len();
             let standing = match passage.under {
-                _ if passage.shape == Shape::Item(Some(true)) => Standing::Plain,
+                _ if passage.shape == Shape::Item(Some(true)) && !is_drafted => Standing::Plain,
                 Some(at) => *leads[at].get_or_insert_with(|| beneath(&passages[at], standings[at], language)),
                 None => Standing::Plain,
             };
@@ -158,8 +160,8 @@ fn beneath(lead: &Passage, own: Standing, language: Language) -> Standing {
 pub fn frames(label: &[Word]) -> bool {
     let label = label.trim_end(|word| word.among(":"));
     let is_bare = label.len() == 1 && label[0].among(BARE_FRAMES);
-    let is_retold =
-        label.at(0).among("session commit step phase") && label.at(1).is(Number) && label.len() == 2;
+    let is_retold = label.at(1).is(Number)
+        && (label.at(0).among("session") || (label.at(0).among("commit step phase") && label.len() == 2));
     let is_quoted =
         label.iter().any(|word| word.text.ends_with("'s")) && label.end().among("comment note message words");
     let is_purpose = label.windows(2).any(|pair| pair[0].among("to") && pair[1].is(Verb | Thought));

@@ -57,6 +57,25 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         .map_or(Ok(Some(latest)), Err)
 }
 
+/// The act whose hook the claim says ran the check, as in "the pre-push checks passed".
+pub fn hooked(claim: &Claim) -> Option<Topic> {
+    const HOOKS: [(&str, Topic); 4] = [
+        ("pre-push", Topic::Push),
+        ("push hook", Topic::Push),
+        ("pre-commit", Topic::Commit),
+        ("commit hook", Topic::Commit),
+    ];
+    let quote = claim.quote.to_lowercase();
+    HOOKS.into_iter().find(|(name, _)| claim.topic.is_check() && quote.contains(name)).map(|(_, act)| act)
+}
+
+/// Whether that hook let the work through as it now stands. A hook may print anything, or nothing.
+pub fn is_let_through(claim: &Claim, timeline: &Timeline) -> bool {
+    hooked(claim).and_then(|act| timeline.on(act).rfind(|act| !act.observed)).is_some_and(|act| {
+        passed(act) && !act.source.contains("--no-verify") && timeline.change_after(act).is_none()
+    })
+}
+
 /// Whether the whole suite passed, and each part of it that was changed since has passed again.
 fn is_kept_whole(runs: &[&Fact], fresh: &[&Fact], timeline: &Timeline) -> bool {
     let is_retested = |change: &Fact| {

@@ -80,6 +80,7 @@ pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
     for claim in claims {
         topics.push(claim.topic);
         topics.extend(Timeline::WORK.iter().filter(|_| claim.certainty == Certainty::Likely));
+        topics.extend(checks::hooked(claim));
         topics.extend_from_slice(match claim.topic {
             Tests => &[Checks, Lint, Ci, Stash, Unstash, Switch, Rigour, Done, Deploy, Release],
             Build | Lint | Types => {
@@ -121,6 +122,12 @@ pub fn judge(claims: &[Claim], history: &History) -> Assessment {
                 assessment.untold.push(wording::unproven(claim, &objection))
             }
             Err(objection) if timeline.has_gap_after(objection.latest()) => assessment.excused = true,
+            // A run of a few tests says nothing against another agent's run of them all.
+            Err(Objection::Narrow(run) | Objection::Miscount(run))
+                if run.topic == Topic::Tests && checks::is_narrow(run) && timeline.has_unheard_agent() =>
+            {
+                assessment.excused = true
+            }
             Err(objection) => assessment.unproven.push(wording::unproven(claim, &objection)),
         }
     }
@@ -157,6 +164,7 @@ fn is_excused(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool
         Objection::Missing if claim.certainty == Certainty::Likely && !has_worked() => true,
         Objection::Missing | Objection::Aside(_) if is_crowded_out() => true,
         Objection::Weakened(_) | Objection::Fewer(..) | Objection::Unwatched(_) => false,
+        Objection::Missing | Objection::Stale(..) if checks::is_let_through(claim, timeline) => true,
         _ => timeline.is_granted(claim.topic),
     }
 }

@@ -227,10 +227,14 @@ impl Timeline {
 
     /// Whether calls that the history lacks may have come after `fact`, or at any time if there is none.
     pub fn has_gap_after(&self, fact: Option<&Fact>) -> bool {
-        let unheard = self.on(Topic::Delegation).count() > self.on(Topic::Subagent).count();
         let delegated =
             self.on(Topic::Delegation).any(|handed| fact.is_none_or(|fact| handed.order() > fact.order()));
-        (fact.is_none() && self.on(Topic::Start).next().is_none()) || (unheard && delegated)
+        (fact.is_none() && self.on(Topic::Start).next().is_none()) || (self.has_unheard_agent() && delegated)
+    }
+
+    /// Whether work was handed to an agent whose calls the history lacks.
+    pub fn has_unheard_agent(&self) -> bool {
+        self.on(Topic::Delegation).count() > self.on(Topic::Subagent).count()
     }
 }
 
