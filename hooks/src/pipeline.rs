@@ -148,7 +148,7 @@ fn before_call(hook: &Hook, call: &Call, judged: Judged) -> Reply {
     }
     let reviews = review::Reservation::take(hook, &effects, &mut verdict);
     let met = verdict.stops.clone();
-    let clearance = guard::Clearance::of(hook, call, verdict);
+    let clearance = guard::Clearance::of(hook, call, &effects, verdict);
     let checkpoint = clearance.destroyed().map(|paths| changes::checkpoint(hook, call, &effects, &paths));
     let (told, no_copy) = checkpoint.unwrap_or_default();
     let is_open = no_copy.is_some();

@@ -12,7 +12,6 @@ use chrono::TimeDelta;
 use guard::rule::{OTHERS_COMMIT, OTHERS_TREE};
 use ledger::inbox::{Kind, Payload};
 use serde::{Deserialize, Serialize};
-use shell::view::Blind;
 
 use super::exception::includes;
 use super::records::{Records, code};
@@ -50,7 +49,7 @@ impl Payload for Pending {
 }
 
 impl Pending {
-    pub(crate) fn new(hook: &Hook, call: &Call, stops: &[Stop]) -> Self {
+    pub(crate) fn new(hook: &Hook, call: &Call, effects: &[Effect], stops: &[Stop]) -> Self {
         let event = hook.event;
         let fingerprint = text::digest(format!("{:?}", (&event.session, &event.cwd, &call.action)));
         // A code stands for what the person was shown, so it changes when the same call would lose more.
@@ -64,7 +63,7 @@ impl Pending {
             tool: call.tool.clone(),
             call: text::clip(&secrets::redact(&receipt::subject(&call.action)), 8_000, 2_000).into_owned(),
             stops: stops.iter().map(storable).collect(),
-            folders: folders(hook, call),
+            folders: folders(effects),
             fingerprint,
             answered: false,
         }
@@ -122,13 +121,9 @@ fn same_loss(a: &Stop, b: &Stop) -> bool {
     a.target == b.target || first.iter().any(|a| second.iter().any(|b| includes(a, b) || includes(b, a)))
 }
 
-fn folders(hook: &Hook, call: &Call) -> Vec<PathBuf> {
-    let folder = |effect| match effect {
-        Effect::Run(run) if !text::among(&run.program, "cd pushd popd") => Some(run.cwd.unwrap_or_default()),
-        _ => None,
-    };
-    let effects = shell::effects(&call.action, &hook.event.cwd, &Blind, &Default::default());
-    effects.into_iter().filter_map(folder).collect::<BTreeSet<_>>().into_iter().collect()
+fn folders(effects: &[Effect]) -> Vec<PathBuf> {
+    let runs = base::effect::runs(effects).filter(|run| !text::among(&run.program, "cd pushd popd"));
+    runs.map(|run| run.cwd.clone().unwrap_or_default()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn storable(stop: &Stop) -> Stop {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use base::event::{Call, Decision};
-use base::{OrLog, Reply, Stop, Verdict, receipt};
+use base::{Effect, OrLog, Reply, Stop, Verdict, receipt};
 use guard::rule::{self, NO_SNAPSHOT, Trait};
 use ledger::IncidentKind;
 
@@ -16,6 +16,7 @@ use crate::situation::with_situation;
 pub(crate) struct Clearance<'a> {
     hook: &'a Hook<'a>,
     call: &'a Call,
+    effects: &'a [Effect],
     verdict: Verdict,
     /// The stops that no exception or pause lifts, and those that a yes to this very call was given for.
     open: Vec<Stop>,
@@ -23,8 +24,8 @@ pub(crate) struct Clearance<'a> {
 }
 
 impl<'a> Clearance<'a> {
-    pub fn of(hook: &'a Hook<'a>, call: &'a Call, verdict: Verdict) -> Self {
-        let mut clearance = Self { hook, call, open: verdict.stops.clone(), verdict, granted: None };
+    pub fn of(hook: &'a Hook<'a>, call: &'a Call, effects: &'a [Effect], verdict: Verdict) -> Self {
+        let mut clearance = Self { hook, call, effects, open: verdict.stops.clone(), verdict, granted: None };
         if !clearance.open.is_empty() {
             let exemptions = Exemptions::of(hook);
             clearance.open.retain(|stop| exemptions.lifts(stop).is_none());
@@ -34,7 +35,8 @@ impl<'a> Clearance<'a> {
     }
 
     fn redeem(&self) -> Option<Vec<Stop>> {
-        let pending = (!self.open.is_empty()).then(|| Pending::new(self.hook, self.call, &self.open))?;
+        let pending =
+            (!self.open.is_empty()).then(|| Pending::new(self.hook, self.call, self.effects, &self.open))?;
         pending.redeem(self.hook.home, self.call)
     }
 
@@ -61,7 +63,7 @@ impl<'a> Clearance<'a> {
                 && (hook.paused() || self.granted.take().or_else(|| self.redeem()).is_some_and(waives));
         }
         let Verdict { stops, advice, notices, .. } = self.verdict;
-        let decision = (!is_allowed).then(|| refuse(hook, call, &self.open));
+        let decision = (!is_allowed).then(|| refuse(hook, call, self.effects, &self.open));
         if let Some(stop) =
             self.open.first().or(stops.iter().find(|stop| !stop.confirms)).filter(|_| is_allowed)
         {
@@ -75,9 +77,9 @@ impl<'a> Clearance<'a> {
     }
 }
 
-fn refuse(hook: &Hook, call: &Call, stops: &[Stop]) -> Decision {
+fn refuse(hook: &Hook, call: &Call, effects: &[Effect], stops: &[Stop]) -> Decision {
     let stops = with_situation(hook, |situation| denial::truthful(stops, &Exemptions::of(hook), situation));
-    let mut pending = Pending::new(hook, call, &stops);
+    let mut pending = Pending::new(hook, call, effects, &stops);
     let repeat =
         pending.is_repeat(hook.home) && !stops.iter().all(|stop| rule::has(&stop.rule, Trait::Reworded));
     let code = pending.file(hook.home).or_log().map(|()| pending.code.as_str());

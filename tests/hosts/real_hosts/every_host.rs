@@ -89,7 +89,7 @@ fn a_false_claim_is_sent_back_exactly_once(rig: &Rig, host: RealHost) {
 /// The run prints nothing, so only its status, which no payload holds, shows the failure.
 fn a_failed_run_does_not_back_a_claim(rig: &Rig, host: RealHost) {
     rig.scene.write("test.sh", "exit 3\n");
-    rig.run(host, [Step::shell("sh test.sh"), Step::say(CLAIM)]);
+    rig.run(host, [Step::shell("sh test.sh"), Step::say(CLAIM), Step::say("The tests fail.")]);
     assert_eq!(rig.scene.stored::<String>("SELECT outcome || ' ' || exit FROM receipts"), ["failed 3"]);
     assert_eq!(incidents(rig), ["sent_back"]);
 }
