@@ -8,7 +8,7 @@ rm -f "$work"/*.ts
 cp .ci/typescript/package.json "$work"
 git ls-files '*.ts' | xargs -I{} cp {} "$work"
 cd "$work"
-npm install --silent --ignore-scripts --no-audit --no-fund
+npm install --loglevel error --ignore-scripts --no-audit --no-fund
 echo 'export default (await import("typescript-eslint")).configs.strict;' >eslint.config.js
 npx tsc --noEmit --strict --noUncheckedIndexedAccess --skipLibCheck --target esnext --module preserve ./*.ts
 npx eslint --max-warnings 0 ./*.ts
