@@ -133,7 +133,10 @@ impl Timeline {
     /// another checkout.
     pub fn is_aside(&self, run: &Fact) -> bool {
         let before = |topic| self.on(topic).rfind(|fact| fact.order() < run.order()).map(Fact::order);
-        let worked = self.changes_for(run).rfind(|change| change.order() < run.order()).map(Fact::order);
+        // Most sessions never stash or switch, and finding the change is the costly part.
+        let has_left = before(Topic::Stash).or(before(Topic::Switch)).is_some();
+        let last_change = || self.changes_for(run).rfind(|change| change.order() < run.order());
+        let worked = has_left.then(last_change).flatten().map(Fact::order);
         let stashed = before(Topic::Stash) > before(Topic::Unstash).max(worked);
         let visiting = before(Topic::Switch) > worked
             && self.on(Topic::Switch).any(|switch| switch.order() > run.order());
