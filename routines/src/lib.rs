@@ -6,6 +6,7 @@ mod git;
 pub mod harvest;
 pub mod improve;
 pub mod meter;
+mod recalled;
 pub mod report;
 pub mod review;
 pub mod roles;

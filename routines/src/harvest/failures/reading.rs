@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use auditor::claims;
 use base::effect::{Place, Run, UNKNOWN, is_known};
-use base::event::{Action, Call, Completion, Moment};
+use base::event::{Action, Completion};
 use base::fact::{Finding, Topic};
 use base::text::{among, one_line};
-use base::{Config, Effect, Event, Outcome, Receipt, tool};
+use base::{Config, Effect, Outcome, Receipt, tool};
 use serde::{Deserialize, Serialize};
 use shell::view::Blind;
 
@@ -15,6 +14,7 @@ use super::blame::{self, Blame, Layer, Tool};
 use super::scripts::{self, Script};
 use super::signature::{self, Complaint};
 use crate::meter::estimated_tokens;
+use crate::recalled;
 
 /// Programs that only hold a line together.
 const GLUE: &str = "cd pushd popd echo printf true false : set export unset sleep exit wait pwd tee";
@@ -201,25 +201,13 @@ fn failure(
 /// Whether a check ran and found fault with the code, which is what it is for. One that could not start is not
 /// that, and neither is a script that only has a check's name.
 fn is_red_check(receipt: &Receipt, line: &str, custom: bool, config: &Config) -> bool {
-    let action = Action::Shell(line.to_owned());
-    let call = Call { id: receipt.call.clone(), parent: None, tool: receipt.tool.clone(), action };
     let completion = Completion {
         outcome: receipt.outcome,
         exit: receipt.exit,
         output: receipt.output.clone(),
         ..Completion::default()
     };
-    let event = Event {
-        at: receipt.at,
-        session: receipt.session.clone(),
-        agent: None,
-        cwd: receipt.cwd.clone(),
-        started_in: None,
-        transcript: None,
-        turn: None,
-        moment: Moment::AfterCall(call, completion),
-    };
-    claims::facts(&event, config, Default::default()).iter().any(|fact| {
+    recalled::facts(receipt, line, completion, config).iter().any(|fact| {
         let is_check = fact.topic.is_check() || fact.topic == Topic::Ci;
         let surely = !custom || fact.topic == Topic::Tests || !fact.tool.is_empty();
         is_check && surely && !matches!(fact.finding, Finding::Passed | Finding::Broken)

@@ -6,18 +6,18 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use auditor::claims;
 use base::effect::{self, Run};
-use base::event::{Action, Call, Completion, Moment};
+use base::event::{Action, Completion};
 use base::fact::{Fact, Finding, Topic};
 use base::text::{among, quote};
-use base::{Config, Event, Home, Outcome, Project, Receipt};
+use base::{Config, Home, Outcome, Project, Receipt};
 use chrono::{TimeDelta, Utc};
 use ledger::Ledger;
 use regex::Regex;
 use shell::view::Blind;
 
 use crate::harvest::lacks_a_program;
+use crate::recalled;
 
 const WINDOW: TimeDelta = TimeDelta::days(30);
 const CHECKS: [Topic; 5] = [Topic::Tests, Topic::Build, Topic::Lint, Topic::Types, Topic::Checks];
@@ -120,19 +120,8 @@ impl Recorded {
 
 /// By its words alone: a push whose hook ran the tests prints what they do.
 fn is_check(receipt: &Receipt, config: &Config) -> bool {
-    let action = Action::Shell(receipt.command.clone().unwrap_or_default());
-    let call = Call { id: receipt.call.clone(), parent: None, tool: receipt.tool.clone(), action };
-    let event = Event {
-        at: receipt.at,
-        session: receipt.session.clone(),
-        agent: None,
-        cwd: receipt.cwd.clone(),
-        started_in: None,
-        transcript: None,
-        turn: None,
-        moment: Moment::AfterCall(call, Completion { outcome: Outcome::Succeeded, ..Completion::default() }),
-    };
-    let facts = claims::facts(&event, config, Default::default());
+    let passed = Completion { outcome: Outcome::Succeeded, ..Completion::default() };
+    let facts = recalled::facts(receipt, receipt.command.as_deref().unwrap_or_default(), passed, config);
     !facts.is_empty() && facts.iter().all(|fact| fact.topic.is_check())
 }
 
