@@ -12,6 +12,7 @@ mod hosts;
 mod improve;
 mod inbox;
 mod install;
+mod manual;
 mod memory;
 mod meter;
 mod outward;

@@ -99,11 +99,11 @@ const fn days(count: u64) -> Duration {
 
 places! {
     /// The database. A backup has it copy itself.
-    LEDGER = "ledger.db", Until("See above"), NotBackedUp, Rows, Opaque;
+    LEDGER = "ledger.db", Until("As `[retention]` says"), NotBackedUp, Rows, Opaque;
     /// What has yet to reach the database.
-    SPOOL = "spool", Until("Until it has"), BackedUp, Files, Opaque;
+    SPOOL = "spool", Until("Until written"), BackedUp, Files, Opaque;
     /// Crashes that you have yet to be told of.
-    CRASHES = "crashes", Until("Until you are"), BackedUp, Nothing, Text;
+    CRASHES = "crashes", Until("Until you are told"), BackedUp, Nothing, Text;
     /// Databases that were set aside.
     CORRUPT = "corrupt", For(days(90)), NotBackedUp, Folders, Opaque;
     /// Outward calls that are unsafe to repeat.
@@ -142,7 +142,7 @@ places! {
     UPFRONT = "upfront", For(days(365)), BackedUp, Files, Opaque;
     /// The state of each improvement loop.
     IMPROVE = "improve", Until("Until its project is forgotten"), BackedUp, Loops, Foreign;
-    /// Its proposer's notes.
+    /// The notes of each loop's proposer.
     IMPROVE_NOTES = "improve-notes", Until("Until its project is forgotten"), BackedUp, Loops, Foreign;
     /// Each routine's runs and latest output.
     ROUTINES = "routines", Until("The latest 30 runs"), BackedUp, Runs, Text;
@@ -162,9 +162,9 @@ places! {
     TRASH = "trash", Until("See [undo](undo.md)"), NotBackedUp, Entries, Foreign;
     /// Stops, whose codes `harness allow` takes.
     STOPPED = "stopped", For(days(1)), NotBackedUp, Files, Text;
-    /// Your leave to make a call once.
+    /// Your permission to make a call once.
     GRANTS = "grants", For(Duration::from_mins(30)), NotBackedUp, Files, Text;
-    /// Such leave that has been used.
+    /// Permissions that have been used.
     SPENT = "spent", For(GRANTS.lifetime()), NotBackedUp, Files, Text;
     /// Exceptions for one session, which may be resumed after it ends.
     LIFTED = "lifted", For(days(7)), NotBackedUp, Files, Text;
@@ -267,13 +267,18 @@ mod tests {
                 For(lifetime) => crate::text::length_of_time(lifetime),
                 Until(words) => words.to_owned(),
             };
-            let backed_up = if place.backup == BackedUp || *place == LEDGER { "Yes" } else { "No" };
+            let backed_up = if place.backup == BackedUp { "Yes" } else { "No" };
             format!("| `{}` |{} | {kept} | {backed_up} |\n", place.name, place.holds.trim_end_matches('.'))
         };
         let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/stored.md");
         let page = fs::read_to_string(file).unwrap();
         let (before, rest) = page.split_once(HEAD).unwrap();
-        let (rows, after) = (PLACES.iter().map(row).collect::<String>(), rest.split_once("\n\n").unwrap().1);
+        // The others are bookkeeping, which nobody needs to look up.
+        let is_shown = |place: &&Place| {
+            matches!(place.content, Text | Foreign) || [SPOOL, CORRUPT, DELETED, WATCHED].contains(place)
+        };
+        let rows: String = PLACES.iter().filter(is_shown).map(row).collect();
+        let after = rest.split_once("\n\n").unwrap().1;
         expect_test::expect_file![file].assert_eq(&format!("{before}{HEAD}{rows}\n{after}"));
     }
 }

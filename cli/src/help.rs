@@ -77,44 +77,40 @@ mod tests {
         assert_eq!(shown, grouped);
     }
 
-    /// What `--help` adds to an argument's own words.
-    fn values(arg: &clap::Arg) -> String {
-        let choices = arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
-        let defaults = arg.get_default_values().iter().map(|value| value.display().to_string()).collect();
-        let lists: [(_, Vec<_>); 2] = [("one of", choices), ("default", defaults)];
-        let shown = lists.iter().filter(|(_, list)| arg.get_action().takes_values() && !list.is_empty());
-        shown.map(|(label, list)| format!(" [{label}: {}]", list.join(", "))).collect()
+    /// An argument as a synopsis writes it: in brackets, unless it is required.
+    fn spelled(arg: &clap::Arg) -> String {
+        let plain = arg.to_string().replace(['<', '>'], "");
+        if arg.is_required_set() || plain.starts_with('[') { plain } else { format!("[{plain}]") }
     }
 
-    fn describe(command: &mut Command, page: &mut String) {
-        let usage = command.render_usage().to_string();
-        let usage = usage.lines().next().unwrap().trim_start_matches("Usage: ");
-        *page += &format!("\n### `{usage}`\n\n{}.\n", command.get_about().unwrap());
+    fn describe(command: &Command, page: &mut String) {
+        let name = command.get_bin_name().unwrap();
         // An option that a whole family takes is listed once, with its head.
-        let is_head = command.get_bin_name().is_some_and(|name| name.split(' ').count() == 2);
+        let is_head = name.split(' ').count() == 2;
         let own = command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help");
         let own = own.filter(|arg| is_head || !arg.is_global_set());
-        let rows = own.filter_map(|arg| Some(format!("- `{arg}`: {}{}\n", arg.get_help()?, values(arg))));
-        let rows: String = rows.collect();
-        if !rows.is_empty() {
-            *page += &format!("\n{rows}");
-        }
-        for inner in command.get_subcommands_mut().filter(|it| !it.is_hide_set() && it.get_name() != "help") {
+        let args: String = own
+            .map(|arg| format!("{} {}", if arg.is_last_set() { " --" } else { "" }, spelled(arg)))
+            .collect();
+        let (indent, last) = (if is_head { "" } else { "  " }, command.get_name());
+        *page += &format!("{indent}- `{last}{args}`: {}.\n", command.get_about().unwrap());
+        for inner in command.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "help") {
             describe(inner, page);
         }
     }
 
     #[test]
     fn the_reference_is_current() {
+        const MARK: &str =
+            "<!-- The rest is generated from the command line's definition. See testing.md. -->\n";
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md");
+        let mut page = std::fs::read_to_string(file).unwrap().split_once(MARK).unwrap().0.to_owned() + MARK;
         let mut command = Cli::command();
         command.build();
-        let mut page =
-            "# Commands\n\n<!-- Generated from the command line's definition. See testing.md. -->\n"
-                .to_owned();
         for (title, names) in GROUPS {
-            page += &format!("\n## {title}\n");
-            names.split(' ').for_each(|name| describe(command.find_subcommand_mut(name).unwrap(), &mut page));
+            page += &format!("\n## {title}\n\n");
+            names.split(' ').for_each(|name| describe(command.find_subcommand(name).unwrap(), &mut page));
         }
-        expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md")].assert_eq(&page);
+        expect_file![file].assert_eq(&page);
     }
 }

@@ -94,7 +94,7 @@ impl Browser {
         self.call("Emulation.setDeviceMetricsOverride", screen);
     }
 
-    /// Leaves a picture in the build folder, for a person to look at.
+    /// Leaves a picture in the build folder, for a person to look at. The light one is `docs/report.png`.
     pub fn photograph(&mut self, scene: &Scene, name: &str) {
         scene.write("~/picture", self.call("Page.captureScreenshot", json!({}))["data"].as_str().unwrap());
         let file = format!("{}/report-{name}.png", env!("CARGO_TARGET_TMPDIR"));

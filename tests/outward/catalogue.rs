@@ -1,25 +1,67 @@
 //! Data and infrastructure.
 
+use std::collections::BTreeSet;
+use std::fs;
+
+use expect_test::expect_file;
 use insta::assert_snapshot;
+use shell::table::dangers::{Danger, SECTIONS};
+use shell::table::{self, Deed};
 use support::{Agent, Scene};
 
 use super::{assert_passed, assert_stopped};
 
-const REFERENCE: &str = include_str!("../../docs/catalogue.md");
+/// The commands that a danger's rule must stop, and those that no rule may.
+fn examples(danger: &Danger) -> [Vec<&'static str>; 2] {
+    let uses = table::rows().flat_map(|row| row.does);
+    let uses = uses.filter(|it| matches!(it.deed, Deed::Destroys(of) if of.id == danger.id));
+    let (like, unlike): (Vec<_>, Vec<_>) =
+        uses.map(|it| (it.like, it.unlike)).chain([(danger.like, danger.unlike)]).unzip();
+    [like.concat(), unlike.concat()]
+}
 
 #[test]
-fn every_example_in_the_reference_holds() {
+fn every_example_in_the_table_holds() {
     let scene = Scene::lived_in();
-    let entries: Vec<_> = REFERENCE.split("\n### `").skip(1).collect();
-    assert!(!entries.is_empty());
-    for entry in entries {
-        let examples = |heading| {
-            let lines = entry.split_once(heading).unwrap().1.lines();
-            lines.take_while(|line| !matches!(*line, "" | "```")).collect::<Vec<_>>()
-        };
-        assert_stopped(&scene, entry.split_once('`').unwrap().0, &examples("# Stopped\n"));
-        assert_passed(&scene, &examples("# Passed\n"));
+    let mut ids = BTreeSet::new();
+    for danger in SECTIONS.iter().flat_map(|(_, dangers)| *dangers) {
+        let [stopped, passed] = examples(danger);
+        assert!(ids.insert(danger.id) && !stopped.is_empty() && !passed.is_empty(), "{}", danger.id);
+        assert_stopped(&scene, danger.id, &stopped);
+        assert_passed(&scene, &passed);
     }
+}
+
+/// The two examples that are most alike, which show best where a rule draws its line.
+fn closest_pair(danger: &Danger) -> (&'static str, &'static str) {
+    let distance = |&(stopped, passed): &(&str, &str)| {
+        let [ours, theirs] = [stopped, passed].map(|line| BTreeSet::from_iter(line.split(' ')));
+        (100 * (&ours ^ &theirs).len() / (&ours | &theirs).len(), stopped.len() + passed.len())
+    };
+    let [stopped, passed] = examples(danger);
+    let pairs = stopped.iter().flat_map(|stopped| passed.iter().map(|passed| (*stopped, *passed)));
+    // A pipe would end a cell of the table.
+    let pairs = pairs.filter(|(stopped, passed)| !stopped.contains('|') && !passed.contains('|'));
+    pairs.min_by_key(distance).unwrap()
+}
+
+#[test]
+fn the_page_is_current() {
+    const MARK: &str = "<!-- The rest is generated from rules/shell/src/table. See testing.md. -->\n";
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/catalogue.md");
+    let mut page = fs::read_to_string(file).unwrap().split_once(MARK).unwrap().0.to_owned() + MARK;
+    for (title, dangers) in SECTIONS {
+        page += &format!("\n### {title}\n\n| Rule | Stopped | Passes |\n|---|---|---|\n");
+        for danger in *dangers {
+            let (stopped, passed) = closest_pair(danger);
+            page += &format!("| `{}` | `{stopped}` | `{passed}` |\n", danger.id);
+        }
+    }
+    let rows = table::rows().filter(|row| row.does.iter().any(|it| matches!(it.deed, Deed::Destroys(_))));
+    let names = BTreeSet::from_iter(rows.filter_map(|row| row.names.split(' ').next()));
+    page += "\n### Programs that it knows\n\nBesides the clients of SQL databases, Redis and MongoDB: ";
+    page += &format!("`{}`\n", Vec::from_iter(names).join("`, `"));
+    expect_file![file].assert_eq(&page);
 }
 
 #[test]

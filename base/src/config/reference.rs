@@ -8,13 +8,7 @@ use expect_test::expect_file;
 
 use super::Config;
 
-const PREFACE: &str = "Every key is optional, in `~/.harness/config.toml`. One string will do for a list of one.\n\n\
-    A bad value or an unknown key costs only itself, and in `guard.allow` its line. A file that cannot be parsed keeps the \
-    last good one in force; if no hook has seen one, the protections that can be made out in it count. Each running session \
-    tells you at its next step, `harness doctor` names the line, and nothing expires until your file is mended.\n\n\
-    A project's `.harness/config.toml` can only tighten: it adds protected branches and paths, private names, production, kinds of \
-    claim, shared and handoff files and operations (without `verify`), and may make `claims.mode` stricter. Its \
-    `[[programs]]` only add stops: their options bear on nothing but their own `destroys`, and they prove nothing.\n";
+const MARK: &str = "<!-- The rest is generated from base/src/config. See testing.md. -->\n";
 
 struct Field {
     name: String,
@@ -57,37 +51,43 @@ fn default(section: &str, key: &str) -> Option<String> {
     } else {
         first.replace(',', "")
     };
-    (!crate::text::among(&value, "[] {} None")).then(|| format!("`{value}`"))
+    (!crate::text::among(&value, "[] {} None")).then(|| format!(" = {value}"))
 }
 
-fn rows(structs: &BTreeMap<String, Vec<Field>>, of: &Field, section: &str, prefix: &str) -> String {
+/// The keys under a field, as a list. Those of a struct that is in `listed` are not given again.
+fn keys<'a>(
+    structs: &'a BTreeMap<String, Vec<Field>>,
+    listed: &mut BTreeMap<&'a str, &'a str>,
+    of: &'a Field,
+    depth: usize,
+) -> String {
     let mut names = of.rust_type.split(|c: char| !c.is_alphanumeric());
-    let Some(fields) = names.find_map(|name| structs.get(name)) else { return String::new() };
-    let row = |field: &Field| {
-        let key = format!("{prefix}{}", field.name);
-        assert!(!field.comment.is_empty(), "`{section}.{key}` needs a comment");
-        let own =
-            format!("| `{key}` | {} | {} |\n", default(section, &key).unwrap_or_default(), field.comment);
-        let inner = if field.rust_type.starts_with("BTreeMap") { ".NAME." } else { "." };
-        own + &rows(structs, field, section, &format!("{key}{inner}"))
+    let Some((name, fields)) = names.find_map(|name| structs.get_key_value(name)) else {
+        return String::new();
     };
-    fields.iter().map(row).collect()
+    let indent = "  ".repeat(depth);
+    if let Some(earlier) = listed.insert(name, &of.name) {
+        return format!("{indent}- It takes the same keys as `{earlier}`.\n");
+    }
+    let line = |field: &'a Field| {
+        let Field { name, comment, .. } = field;
+        assert!(!comment.is_empty(), "`{}.{name}` needs a comment", of.name);
+        let default = default(&of.name, name).unwrap_or_default();
+        format!("{indent}- `{name}{default}`: {comment}\n{}", keys(structs, listed, field, depth + 1))
+    };
+    fields.iter().map(line).collect()
 }
 
 #[test]
 fn the_page_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let structs = structs(&root.join("src/config"));
-    let mut page =
-        format!("# Config\n\n<!-- Generated from base/src/config. See testing.md. -->\n\n{PREFACE}");
+    let (structs, file) = (structs(&root.join("src/config")), root.join("../docs/config.md"));
+    let mut page = fs::read_to_string(&file).unwrap().split_once(MARK).unwrap().0.to_owned() + MARK;
     for section in &structs["Config"] {
         let name = &section.name;
         let header =
             if section.rust_type.starts_with("Vec") { format!("[[{name}]]") } else { format!("[{name}]") };
-        page += &format!(
-            "\n## `{header}`\n\n| Key | Default | Meaning |\n|---|---|---|\n{}",
-            rows(&structs, section, name, "")
-        );
+        page += &format!("\n## `{header}`\n\n{}", keys(&structs, &mut BTreeMap::new(), section, 0));
     }
-    expect_file![root.join("../docs/config.md")].assert_eq(&page);
+    expect_file![file].assert_eq(&page);
 }

@@ -1,8 +1,5 @@
 //! Stops the uses that the table of programs, or the config, says destroy data or infrastructure.
 
-#[cfg(test)]
-mod reference;
-
 use std::collections::BTreeSet;
 
 use base::args::Args;
