@@ -1,12 +1,15 @@
 //! A model that follows scripts, behind the hosts' APIs.
 
 use std::collections::VecDeque;
+use std::io::BufReader;
+use std::net::TcpListener;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread;
 
+use oxhttp::Server;
+use oxhttp::model::{Body, Request, Response};
 use serde_json::Value;
-use tiny_http::{Header, Request, Response, Server};
 
 use super::{chat, messages, responses};
 
@@ -70,14 +73,12 @@ pub struct Model {
 impl Model {
     /// Serves until the test's process ends.
     pub(super) fn start() -> Self {
-        let server = Server::http("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", server.server_addr()), scripts: Arc::default() };
-        let scripts = Arc::clone(&model.scripts);
-        thread::spawn(move || {
-            for (id, request) in server.incoming_requests().enumerate() {
-                answer(request, id, &mut scripts.lock().unwrap());
-            }
-        });
+        let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let model = Self { url: format!("http://{free}"), scripts: Arc::default() };
+        let (scripts, ids) = (Arc::clone(&model.scripts), AtomicUsize::new(0));
+        let server =
+            Server::new(move |request| answer(request, ids.fetch_add(1, Ordering::Relaxed), &scripts));
+        server.bind(free).spawn().unwrap();
         model
     }
 
@@ -96,29 +97,29 @@ impl Model {
     }
 }
 
-fn answer(mut request: Request, id: usize, scripts: &mut [Script]) {
-    let api = match request.url().split('?').next() {
-        Some("/v1/messages") => messages::API,
-        Some("/v1/responses") => responses::API,
-        Some("/v1/chat/completions") => chat::CHAT,
-        Some(path) if path.ends_with(":streamGenerateContent") => chat::GEMINI,
-        _ => return drop(request.respond(Response::empty(404))),
+fn answer(request: &mut Request<Body>, id: usize, scripts: &Mutex<Vec<Script>>) -> Response<Body> {
+    let path = request.uri().path().to_owned();
+    let api = match &*path {
+        "/v1/messages" => messages::API,
+        "/v1/responses" => responses::API,
+        "/v1/chat/completions" => chat::CHAT,
+        _ if path.ends_with(":streamGenerateContent") => chat::GEMINI,
+        _ => return Response::builder().status(404).body(Body::empty()).unwrap(),
     };
-    let body: Value = serde_json::from_reader(request.as_reader()).unwrap();
+    let body: Value = serde_json::from_reader(BufReader::new(request.body_mut())).unwrap();
     // In the other hosts, a request with next to no tools is the host's own, for a title or the like.
-    let is_aside = ["completions", "Content"].iter().any(|end| request.url().contains(end))
+    let is_aside = ["completions", "Content"].iter().any(|end| path.ends_with(end))
         && body["tools"].to_string().len() < 1_500;
-    let step = if is_aside { None } else { next_step(&api, &body, scripts) };
+    let step = if is_aside { None } else { next_step(&api, &body, &mut scripts.lock().unwrap()) };
     let frame = |event: &Value| match event["type"].as_str() {
         Some(kind) => format!("event: {kind}\ndata: {event}\n\n"),
         None => format!("data: {event}\n\n"),
     };
     let mut stream: String =
         (api.events)(&step.unwrap_or_else(|| Step::say("Done.")), &body, id).iter().map(frame).collect();
-    stream += if request.url().ends_with("completions") { "data: [DONE]\n\n" } else { "" };
-    let kind = Header::from_bytes("content-type", "text/event-stream").unwrap();
-    let name = Header::from_bytes("request-id", format!("req_{id}")).unwrap();
-    request.respond(Response::from_string(stream).with_header(kind).with_header(name)).ok();
+    stream += if path.ends_with("completions") { "data: [DONE]\n\n" } else { "" };
+    let response = Response::builder().header("content-type", "text/event-stream");
+    response.header("request-id", format!("req_{id}")).body(stream.into()).unwrap()
 }
 
 fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
@@ -162,5 +163,31 @@ fn text(item: &Value) -> String {
         .filter_map(|key| item.get(key))
         .map(text)
         .collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+    use std::time::Duration;
+
+    use super::*;
+
+    /// A server with a pool of threads can leave one host's request behind another's idle connection.
+    #[test]
+    fn connections_that_open_together_and_stay_open_are_all_answered() {
+        for _ in 0..10 {
+            let model = Model::start();
+            let connect = |_| TcpStream::connect(model.url.trim_start_matches("http://")).unwrap();
+            let connections: Vec<_> = (0..16).map(connect).collect();
+            for mut connection in &connections {
+                let mut status = [0; 12];
+                connection.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+                connection.write_all(b"GET / HTTP/1.1\r\nhost: model\r\n\r\n").unwrap();
+                connection.read_exact(&mut status).unwrap();
+                assert_eq!(&status, b"HTTP/1.1 404");
+            }
+        }
     }
 }
