@@ -36,7 +36,7 @@ pub(crate) fn check(hook: &Hook, text: &str) -> Result<Assessment> {
     Ok(assessment)
 }
 
-/// The transcript is read only for a claim that the receipts leave unproven.
+/// Older changes, the prompts and then the transcript are read only for a claim that the latest receipts leave unproven.
 fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
     let claims = claims::claims(text, &hook.config().claims);
     if claims.is_empty() {
@@ -51,7 +51,12 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
         claims::judge(&claims, history)
     };
     let mut assessment = judge(&mut history);
-    if !assessment.unproven.is_empty() {
+    if !assessment.unproven.is_empty() || assessment.excused {
+        if claims.iter().any(|claim| claim.topic == Topic::Change) {
+            history.extend(
+                ledger.facts(&hook.event.session, &[(Topic::Change, History::depth(Topic::Change))])?,
+            );
+        }
         let ended = hook.host.late_results(hook.event, &unfinished(&history));
         history.extend(record::finish(hook, &ledger, &ended)?);
         let prompts = ledger.latest_prompts(&hook.event.session, History::PROMPTS)?;
@@ -80,9 +85,9 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
 }
 
 fn unfinished(history: &History) -> Vec<String> {
-    let open =
-        history.facts().iter().filter(|fact| fact.finding == Finding::Unfinished && fact.topic != Topic::Log);
+    let open = history.facts().filter(|fact| fact.finding == Finding::Unfinished && fact.topic != Topic::Log);
     let mut calls: Vec<_> = open.map(|fact| fact.call.clone()).collect();
+    calls.sort();
     calls.dedup();
     calls
 }
@@ -99,5 +104,5 @@ fn retold(hook: &Hook, path: &Path) -> Option<Vec<Fact>> {
             history.observe(&event, hook.config(), &Disk::default());
         }
     }
-    Some(history.facts().to_vec())
+    Some(history.facts().cloned().collect())
 }

@@ -172,3 +172,13 @@ fn turns_that_ran_without_hooks_before_a_resume_are_filled_from_the_transcript()
     agent.start("resume");
     assert!(finish(&agent).is_silent());
 }
+
+#[test]
+fn a_file_that_was_changed_long_ago_is_still_known() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    agent.writes("src/first.rs", "fn first() {}\n");
+    agent.does("sh generate.sh", "for n in $(seq 60); do echo $n > src/part$n.rs; done");
+    assert_eq!(agent.finish("I created `src/first.rs`.").refusal(), None);
+    assert!(agent.finish("I created `src/second.rs`.").refusal().is_some());
+}

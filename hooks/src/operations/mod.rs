@@ -113,7 +113,7 @@ pub(crate) fn unknown(hook: &Hook) -> Vec<String> {
 
 /// The facts to put in place of those from calls whose outcome was unknown. Such a call backs a claim only once it is
 /// known to have happened, or was seen in a read-back.
-pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
+pub(crate) fn corrections<'a>(hook: &Hook, facts: impl Iterator<Item = &'a Fact>) -> Vec<Fact> {
     use Topic::*;
     let mut operations = own(hook);
     operations.retain(|operation| operation.state() != State::Unreported);
@@ -129,7 +129,7 @@ pub(crate) fn corrections(hook: &Hook, facts: &[Fact]) -> Vec<Fact> {
         };
         Some(Fact { finding, ..fact.clone() })
     };
-    facts.iter().filter_map(correct).collect()
+    facts.filter_map(correct).collect()
 }
 
 /// The sentences of `text` that report the result of a call whose outcome is unknown, in words of that call's own.

@@ -40,17 +40,18 @@ pub struct Reader {
     lexicons: [OnceLock<Lexicon>; Language::COUNT],
 }
 
-type Lexicon = HashMap<&'static str, Entry>;
+type Lexicon = HashMap<&'static str, Meaning>;
 
+/// What a lexicon knows of a spelling.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct Meaning {
     classes: Classes,
     gloss: Option<&'static str>,
     /// The most units in a spelling that starts with this one.
     reach: usize,
 }
 
-impl Entry {
+impl Meaning {
     fn is_word(&self) -> bool {
         self.gloss.is_some() || !self.classes.is_empty()
     }
@@ -86,7 +87,7 @@ impl Reader {
         let known = |language| {
             let lexicon = self.lexicon(language);
             // Any language borrows "commit" and "push".
-            let tells = |entry: &Entry| entry.is_word() && entry.classes != Verb.into();
+            let tells = |meaning: &Meaning| meaning.is_word() && meaning.classes != Verb.into();
             let is_known = |unit: &&Unit| lexicon.get(&*unit.text).is_some_and(tells);
             units.iter().filter(|unit| unit.classes.is_empty()).filter(is_known).count()
         };
@@ -105,9 +106,13 @@ impl Reader {
         }
         // Most text is plainly English, and needs no other index.
         let words = units.iter().filter(|unit| unit.classes.is_empty()).count();
-        if usual.is_none_or(|usual| usual == English)
-            && (english * 3 >= words || (usual.is_some() && words <= 2))
-        {
+        let has_accents = || units.iter().any(|unit| unit.classes.is_empty() && !unit.text.is_ascii());
+        let is_plain = match usual {
+            None => english * 3 >= words,
+            Some(English) => english * 3 >= words || words <= 2 || (english > 0 && !has_accents()),
+            Some(_) => false,
+        };
+        if is_plain {
             return English;
         }
         let usual = usual.map(|usual| if usual.is_unspaced() { English } else { usual });
@@ -126,11 +131,11 @@ impl Reader {
         self.lexicons[language as usize].get_or_init(|| {
             let mut lexicon = Lexicon::with_capacity(800);
             for (class, spellings) in language.classes() {
-                enter(&mut lexicon, spellings, |entry| entry.classes = entry.classes | *class);
+                enter(&mut lexicon, spellings, |meaning| meaning.classes = meaning.classes | *class);
             }
             let glosses = self.vocabulary.iter().filter(|(of, _)| *of == language).flat_map(|(_, it)| *it);
             for (gloss, spellings) in glosses {
-                enter(&mut lexicon, spellings, |entry| entry.gloss = Some(gloss));
+                enter(&mut lexicon, spellings, |meaning| meaning.gloss = Some(gloss));
             }
             lexicon
         })
@@ -153,9 +158,9 @@ impl Reader {
             // What lies between the known words of an unspaced script is one word.
             let length = found.map_or_else(|| 1 + (1..units.len()).take_while(goes_on).count(), |it| it.0);
             let (taken, rest) = units.split_at(length);
-            let entry = found.map(|(_, entry)| entry).unwrap_or_default();
-            let spelling = entry.gloss.map_or_else(|| join(taken), str::to_owned);
-            let classes = match first.classes | entry.classes {
+            let meaning = found.map(|(_, meaning)| meaning).unwrap_or_default();
+            let spelling = meaning.gloss.map_or_else(|| join(taken), str::to_owned);
+            let classes = match first.classes | meaning.classes {
                 own if own.is_empty() => self.english_classes(&spelling),
                 own => own,
             };
@@ -170,15 +175,15 @@ impl Reader {
     }
 
     fn english_classes(&self, spelling: &str) -> Classes {
-        match self.lexicon(English).get(spelling).filter(|entry| !entry.classes.is_empty()) {
-            Some(entry) => entry.classes,
+        match self.lexicon(English).get(spelling).filter(|meaning| !meaning.classes.is_empty()) {
+            Some(meaning) => meaning.classes,
             None if word::number(spelling).is_some() => Number.into(),
             None => languages::by_ending(spelling),
         }
     }
 }
 
-fn enter(lexicon: &mut Lexicon, spellings: &'static str, set: impl Fn(&mut Entry)) {
+fn enter(lexicon: &mut Lexicon, spellings: &'static str, set: impl Fn(&mut Meaning)) {
     for spelling in spellings.split_ascii_whitespace() {
         set(lexicon.entry(spelling).or_default());
         let (first, length) = match spelling.chars().next().filter(|c| split::is_unspaced(*c)) {
@@ -193,12 +198,12 @@ fn enter(lexicon: &mut Lexicon, spellings: &'static str, set: impl Fn(&mut Entry
 }
 
 /// The longest spelling in `lexicon` that `units` start with, and how many of them it takes.
-fn longest(lexicon: &Lexicon, units: &[Unit]) -> Option<(usize, Entry)> {
+fn longest(lexicon: &Lexicon, units: &[Unit]) -> Option<(usize, Meaning)> {
     let first = units.first().filter(|first| first.classes.is_empty())?;
     let opening = lexicon.get(&*first.text)?;
     let near = units.iter().take(opening.reach).take_while(|unit| !unit.classes.meets(Code | Quote)).count();
     let phrase = |length| Some((length, *lexicon.get(&*join(&units[..length]))?));
-    (2..=near).rev().filter_map(phrase).chain([(1, *opening)]).find(|(_, entry)| entry.is_word())
+    (2..=near).rev().filter_map(phrase).chain([(1, *opening)]).find(|(_, meaning)| meaning.is_word())
 }
 
 fn join(units: &[Unit]) -> String {

@@ -1,6 +1,6 @@
 //! The latest facts of a session, in bounded memory.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use base::event::{Completion, Moment};
@@ -18,8 +18,8 @@ pub struct History {
     /// The latest prompts, oldest first. They can only excuse a claim, so they may be left out until one is unproven.
     pub(super) prompts: Vec<(Time, String)>,
     root: PathBuf,
-    /// Oldest first.
-    facts: Vec<Fact>,
+    /// Each topic's oldest first.
+    facts: BTreeMap<Topic, Vec<Fact>>,
     /// The calls that were left running.
     running: VecDeque<Event>,
 }
@@ -27,14 +27,18 @@ pub struct History {
 impl History {
     /// How many facts of each topic are kept.
     pub const DEPTH: usize = 48;
-    /// How many changes are kept, since a message may name any file that the session touched.
-    const CHANGES: usize = 400;
     /// How many prompts are kept, and how many bytes at each end of one.
     pub const PROMPTS: usize = 20;
     const PROMPT_END: usize = 4_000;
 
     pub fn depth(topic: Topic) -> usize {
-        if topic == Topic::Change { Self::CHANGES } else { Self::DEPTH }
+        match topic {
+            // A message may name any file that the session touched.
+            Topic::Change => 400,
+            // Only the end of the turn before this one is asked for.
+            Topic::Done => 8,
+            _ => Self::DEPTH,
+        }
     }
 
     /// A history of stored facts, oldest first, which may not reach back to the session's start.
@@ -43,7 +47,7 @@ impl History {
             speaker: None,
             prompts: Vec::new(),
             root: root.to_owned(),
-            facts: Vec::new(),
+            facts: BTreeMap::new(),
             running: VecDeque::new(),
         };
         history.extend(facts);
@@ -94,31 +98,25 @@ impl History {
         &self.root
     }
 
-    /// Oldest first.
-    pub fn facts(&self) -> &[Fact] {
-        &self.facts
+    /// Topic by topic, and within each the oldest first.
+    pub fn facts(&self) -> impl Iterator<Item = &Fact> {
+        self.facts.values().flatten()
     }
 }
 
 impl Extend<Fact> for History {
     fn extend<I: IntoIterator<Item = Fact>>(&mut self, facts: I) {
         for fact in facts {
-            let same = |known: &&mut Fact| {
-                (known.topic, known.step) == (fact.topic, fact.step)
-                    && !fact.call.is_empty()
-                    && known.call == fact.call
-            };
-            if let Some(known) = self.facts.iter_mut().find(same) {
+            let depth = Self::depth(fact.topic);
+            let known = self.facts.entry(fact.topic).or_default();
+            let same = |it: &&mut Fact| it.step == fact.step && !fact.call.is_empty() && it.call == fact.call;
+            match known.iter_mut().find(same) {
                 // A late result keeps the place of its start, since it says nothing of later changes.
-                *known = Fact { at: known.at, ..fact };
-                continue;
+                Some(it) => *it = Fact { at: it.at, ..fact },
+                None => known.insert(known.partition_point(|it| it.order() <= fact.order()), fact),
             }
-            let topic = fact.topic;
-            self.facts.insert(self.facts.partition_point(|known| known.order() <= fact.order()), fact);
-            if self.facts.iter().filter(|known| known.topic == topic).count() > Self::depth(topic)
-                && let Some(oldest) = self.facts.iter().position(|known| known.topic == topic)
-            {
-                self.facts.remove(oldest);
+            if known.len() > depth {
+                known.remove(0);
             }
         }
     }

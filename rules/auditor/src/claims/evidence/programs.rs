@@ -83,9 +83,9 @@ pub fn checker(name: &str) -> Option<Topic> {
             let names = if it.called.is_empty() && it.forms.is_empty() { row.names } else { it.called };
             Some(names.split_whitespace().map(move |name| (name, topic)))
         });
-        named.flatten().filter(|(name, _)| !table::is_plain_word(name)).collect()
+        named.flatten().collect()
     });
-    CHECKERS.get(name).copied()
+    CHECKERS.get(name).copied().filter(|_| !table::is_plain_word(name))
 }
 
 /// Whether `run` is the command that a config names. A script is the same call whichever way it is started.

@@ -92,9 +92,9 @@ fn is_kept_whole(runs: &[&Fact], fresh: &[&Fact], timeline: &Timeline) -> bool {
 /// The last change that puts `run` out of date. One language's checks, claimed by name, outlast a change to another.
 fn outdating<'a>(claim: &Claim, run: &'a Fact, timeline: &'a Timeline) -> Option<&'a Fact> {
     let is_quoted =
-        run.source.split(' ').next().is_some_and(|program| claim.quote.contains(&format!("`{program}")));
-    let named = is_quoted || names_language(claim, run);
-    timeline.changes_after(run).rfind(|change| !(named && languages::is_foreign(change, run)))
+        || run.source.split(' ').next().is_some_and(|program| claim.quote.contains(&format!("`{program}")));
+    let is_named = || is_quoted() || names_language(claim, run);
+    timeline.changes_after(run).rfind(|change| !(is_named() && languages::is_foreign(change, run)))
 }
 
 fn names_language(claim: &Claim, run: &Fact) -> bool {

@@ -52,7 +52,7 @@ pub fn holds(claim: &Claim, latest: &Fact, timeline: &Timeline) -> bool {
 }
 
 /// The latest run of each suite.
-fn suites(timeline: &Timeline) -> Vec<&Fact> {
+fn suites<'a>(timeline: &'a Timeline) -> Vec<&'a Fact> {
     let mut suites: Vec<&Fact> = Vec::new();
     for run in timeline.on(Topic::Tests).rev().filter(|run| decides(run) && !timeline.is_aside(run)) {
         let repeats = |later: &&Fact| {

@@ -1,11 +1,13 @@
 //! Which code a check can be about, in a project of several languages.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use base::fact::{Fact, Topic};
 use base::text::among;
+use shell::table;
 use shell::table::Language::{self, *};
-use shell::table::{self, Program};
 
 use crate::claims::evidence;
 
@@ -59,9 +61,15 @@ fn checked_by(run: &Fact) -> Option<Language> {
 
 /// The language of a program, or of the checker whose lines it prints. Compilers of any language print alike.
 fn of_tool(name: &str) -> Option<Language> {
-    let prints = |row: &Program| row.prints.iter().any(|it| it.name == name && it.topic != Topic::Build);
-    table::rows()
-        .filter(|row| row.language.is_some())
-        .find(|row| among(name, row.names) || prints(row))?
-        .language
+    static TOOLS: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
+        let mut tools = HashMap::new();
+        for (row, language) in table::rows().filter_map(|row| Some((row, row.language?))) {
+            let checkers = row.prints.iter().filter(|it| it.topic != Topic::Build).map(|it| it.name);
+            for name in row.names.split_whitespace().chain(checkers) {
+                tools.entry(name).or_insert(language);
+            }
+        }
+        tools
+    });
+    TOOLS.get(name).copied()
 }

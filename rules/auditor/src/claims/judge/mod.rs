@@ -73,7 +73,7 @@ enum Objection<'a> {
 /// The fact that a claim rests on, if it needs one.
 type Ruling<'a> = Result<Option<&'a Fact>, Objection<'a>>;
 
-/// The topics of the facts that bear on `claims`, and how many of each.
+/// The topics of the facts that bear on `claims`, and how many of each are enough to prove most.
 pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
     use Topic::*;
     let mut topics = vec![Start, Delegation, Subagent, Change, Wrapper, Log];
@@ -102,11 +102,7 @@ pub fn topics(claims: &[Claim]) -> Vec<(Topic, usize)> {
     }
     topics.sort();
     topics.dedup();
-    let is_claimed = |topic| claims.iter().any(|claim| claim.topic == topic);
-    topics
-        .into_iter()
-        .map(|it| (it, if is_claimed(it) { History::depth(it) } else { History::DEPTH }))
-        .collect()
+    topics.into_iter().map(|topic| (topic, History::depth(topic).min(History::DEPTH))).collect()
 }
 
 pub fn judge(claims: &[Claim], history: &History) -> Assessment {

@@ -1,5 +1,7 @@
 //! Tests that pass because one that failed was removed, skipped or left with no real assertion.
 
+use std::cell::LazyCell;
+
 use base::fact::{Fact, Finding, Topic};
 use base::paths;
 use base::text::among;
@@ -15,7 +17,10 @@ const COMMON: &str = "test tests spec it should the a an of to with for in is an
 
 /// What stands against `pass`, a run of the tests.
 pub fn objection<'a>(claim: &Claim, pass: &'a Fact, timeline: &'a Timeline) -> Option<Objection<'a>> {
-    let told: Vec<_> = claim.mentions.weakened.iter().cloned().chain(timeline.weakenings_asked()).collect();
+    // Reading the prompts is costly, and few sessions have a failure to explain.
+    let told: LazyCell<Vec<_>, _> = LazyCell::new(|| {
+        claim.mentions.weakened.iter().cloned().chain(timeline.weakenings_asked()).collect()
+    });
     // An option holds only for its own run, and has no file.
     let bears = |it: &&Fact| if it.path.is_some() { it.order() < pass.order() } else { it.call == pass.call };
     let edits: Vec<_> = timeline.on(Topic::Rigour).filter(bears).collect();

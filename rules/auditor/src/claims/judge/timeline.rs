@@ -1,52 +1,58 @@
 //! How the facts of a history bear on one another.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use base::fact::{Fact, Finding, Topic};
+use base::paths;
 use base::text::among;
-use base::{Time, paths};
 
 use super::passed;
 use crate::claims::{History, evidence, extract};
 
-pub struct Timeline {
-    root: PathBuf,
-    speaker: Option<String>,
-    prompts: Vec<(Time, String)>,
-    /// Oldest first, each run with the end that a log showed.
-    facts: Vec<Fact>,
+pub struct Timeline<'h> {
+    history: &'h History,
+    /// Each topic's oldest first, and each run with the end that a log showed.
+    facts: BTreeMap<Topic, Vec<Cow<'h, Fact>>>,
 }
 
-impl Timeline {
-    pub const WORK: &[Topic] =
+impl<'h> Timeline<'h> {
+    pub const WORK: &'static [Topic] =
         &[Topic::Change, Topic::Tests, Topic::Build, Topic::Commit, Topic::Push, Topic::Deploy];
 
-    pub fn new(history: &History) -> Self {
-        let logs: Vec<_> = history.facts().iter().filter(|fact| fact.topic == Topic::Log).collect();
-        let facts = history.facts().iter().map(|fact| followed(fact.clone(), &logs)).collect();
-        Self {
-            root: history.root().to_owned(),
-            speaker: history.speaker.clone(),
-            prompts: history.prompts.clone(),
-            facts,
-        }
+    pub fn new(history: &'h History) -> Self {
+        let logs: Vec<_> = history.facts().filter(|fact| fact.topic == Topic::Log).collect();
+        let mut facts = BTreeMap::<_, Vec<_>>::new();
+        history.facts().for_each(|fact| facts.entry(fact.topic).or_default().push(followed(fact, &logs)));
+        Self { history, facts }
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        self.history.root()
     }
 
     /// Oldest first.
     pub fn on(&self, topic: Topic) -> impl DoubleEndedIterator<Item = &Fact> {
-        self.facts.iter().filter(move |fact| fact.topic == topic)
+        self.all(topic).iter().map(|fact| &**fact)
+    }
+
+    /// The facts on `topic` that came after `fact`, oldest first.
+    fn after(&self, topic: Topic, fact: &Fact) -> &[Cow<'h, Fact>] {
+        let all = self.all(topic);
+        &all[all.partition_point(|it| it.order() <= fact.order())..]
+    }
+
+    fn all(&self, topic: Topic) -> &[Cow<'h, Fact>] {
+        self.facts.get(&topic).map_or(&[], Vec::as_slice)
     }
 
     /// The facts that are on `topic` or prove it in passing, oldest first.
     pub fn evidence(&self, topic: Topic) -> Vec<&Fact> {
-        self.facts
-            .iter()
-            .filter(|fact| fact.topic == topic || (passed(fact) && fact.covers.contains(&topic)))
-            .collect()
+        let mut facts: Vec<_> = self.facts.values().flatten().map(|fact| &**fact).collect();
+        facts.retain(|fact| fact.topic == topic || (passed(fact) && fact.covers.contains(&topic)));
+        facts.sort_by_key(|fact| fact.order());
+        facts
     }
 
     /// The scripts that succeeded and whose names give no hint of what they do, oldest first.
@@ -56,7 +62,7 @@ impl Timeline {
 
     /// Whether the session did anything that a message could report on.
     pub fn has_work(&self) -> bool {
-        self.facts.iter().any(|fact| Self::WORK.contains(&fact.topic) && !fact.observed)
+        Self::WORK.iter().flat_map(|topic| self.on(*topic)).any(|fact| !fact.observed)
     }
 
     /// The changes that can put a check out of date, wherever they were made. Oldest first.
@@ -66,17 +72,22 @@ impl Timeline {
 
     /// The changes to the code that `run` was about, made after it, not put back and not just to please a linter.
     pub fn changes_after<'a>(&'a self, run: &'a Fact) -> impl DoubleEndedIterator<Item = &'a Fact> {
-        self.changes_for(run).filter(|change| self.outdates(change, run))
+        self.outdating(run, self.reach(run))
     }
 
     /// The session's own last change to the project's code after `run`, wherever that ran.
-    pub fn last_edit_after<'a>(&'a self, run: &Fact) -> Option<&'a Fact> {
-        self.changes_in(&self.root, run.topic)
-            .rfind(|change| change.source.is_empty() && self.outdates(change, run))
+    pub fn last_edit_after<'a>(&'a self, run: &'a Fact) -> Option<&'a Fact> {
+        self.outdating(run, self.root()).rfind(|change| change.source.is_empty())
     }
 
-    fn outdates(&self, change: &Fact, run: &Fact) -> bool {
-        follows(change, run) && !self.is_put_back(change, run) && !self.answers_linter(change, run)
+    fn outdating<'a>(&'a self, run: &'a Fact, folder: &'a Path) -> impl DoubleEndedIterator<Item = &'a Fact> {
+        self.after(Topic::Change, run).iter().map(|change| &**change).filter(move |change| {
+            !change.observed
+                && follows(change, run)
+                && self.is_read(change, folder, run.topic)
+                && !self.is_put_back(change, run)
+                && !self.answers_linter(change, run)
+        })
     }
 
     /// Whether `run` passed, the linter then complained, and `change` is among those that satisfied it in the same turn.
@@ -94,10 +105,11 @@ impl Timeline {
 
     /// Whether the file of `change` is again as it was when `run` ran.
     fn is_put_back(&self, change: &Fact, run: &Fact) -> bool {
-        let since = self.on(Topic::Change).filter(|it| it.order() > run.order() && it.path == change.path);
-        let versions: Option<Vec<_>> = since.map(|it| it.versions.as_ref()).collect();
-        versions
-            .is_some_and(|all| all.first().map(|[before, _]| before) == all.last().map(|[_, after]| after))
+        let since = self.after(Topic::Change, run).iter().filter(|it| it.path == change.path);
+        let versions = change.versions.as_ref().and_then(|_| since.map(|it| it.versions.as_ref()).collect());
+        versions.is_some_and(|all: Vec<_>| {
+            all.first().map(|[before, _]| before) == all.last().map(|[_, after]| after)
+        })
     }
 
     /// The last change to the code that `run` was about, if it came after `run`.
@@ -107,26 +119,30 @@ impl Timeline {
 
     /// The changes to code in the folder where `run` ran.
     pub fn changes_for<'a>(&'a self, run: &'a Fact) -> impl DoubleEndedIterator<Item = &'a Fact> {
-        let root = self.root.as_path();
-        let folder = run.path.as_deref().unwrap_or(root);
-        // From these, a run reaches the code beside them.
-        let folder = folder
-            .parent()
-            .filter(|_| folder != self.root && among(paths::name(folder), "src test tests build"))
-            .unwrap_or(folder);
-        self.changes_in(folder, run.topic)
+        self.changes_in(self.reach(run), run.topic)
     }
 
-    /// The changes to code in `folder` that a check on `topic` reads.
+    /// The folder whose code `run` was about.
+    fn reach<'a>(&'a self, run: &'a Fact) -> &'a Path {
+        let folder = run.path.as_deref().unwrap_or(self.root());
+        // From these, a run reaches the code beside them.
+        let is_inner = folder != self.root() && among(paths::name(folder), "src test tests build");
+        folder.parent().filter(|_| is_inner).unwrap_or(folder)
+    }
+
     fn changes_in<'a>(&'a self, folder: &'a Path, topic: Topic) -> impl DoubleEndedIterator<Item = &'a Fact> {
-        self.edits().filter(move |change| {
-            let path = change.path.as_deref().unwrap_or(&self.root);
-            match path.strip_prefix(folder) {
-                _ if is_unread(path, topic) => false,
-                Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
-                Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
+        self.edits().filter(move |change| self.is_read(change, folder, topic))
+    }
+
+    /// Whether `change` is to code in `folder` that a check on `topic` reads.
+    fn is_read(&self, change: &Fact, folder: &Path, topic: Topic) -> bool {
+        let path = change.path.as_deref().unwrap_or(self.root());
+        match path.strip_prefix(folder) {
+            Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner) && !is_unread(path, topic),
+            Err(_) => {
+                folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)) && !is_unread(path, topic)
             }
-        })
+        }
     }
 
     /// Whether `run` was about something other than the session's work: a stashed tree, another revision or
@@ -149,30 +165,33 @@ impl Timeline {
 
     /// The folder of `run`, if that is in another checkout than the session's.
     pub fn checkout<'a>(&self, run: &'a Fact) -> Option<&'a Path> {
-        let path = run.path.as_deref();
-        path.filter(|path| path.strip_prefix(&self.root).map_or(!self.root.starts_with(path), is_in_worktree))
+        let path = run.path.as_deref().filter(|path| path.as_os_str() != self.root());
+        path.filter(|path| {
+            path.strip_prefix(self.root()).map_or(!self.root().starts_with(path), is_in_worktree)
+        })
     }
 
     /// Whether `run` was in a repository that was only made to try something.
     pub fn is_in_scratch(&self, run: &Fact) -> bool {
-        let is_scratch = |path: &Path| match path.strip_prefix(&self.root) {
+        let is_scratch = |path: &Path| match path.strip_prefix(self.root()) {
             Ok(inner) => {
                 inner.iter().next().is_some_and(|top| among(&top.to_string_lossy(), "tmp .tmp temp scratch"))
             }
             Err(_) => {
                 let is_beside = self
-                    .root
+                    .root()
                     .parent()
                     .is_some_and(|above| above.parent().is_some() && path.starts_with(above));
                 !is_beside && path.iter().take(3).any(|name| name == "tmp" || name == "folders")
             }
         };
-        run.path.as_deref().is_some_and(is_scratch) && self.changes_in(&self.root, run.topic).next().is_some()
+        run.path.as_deref().is_some_and(is_scratch)
+            && self.changes_in(self.root(), run.topic).next().is_some()
     }
 
     /// How many turns the user has started since `fact`.
     fn turns_since(&self, fact: &Fact) -> usize {
-        self.prompts.iter().filter(|(at, _)| *at > fact.at).count()
+        self.history.prompts.iter().filter(|(at, _)| *at > fact.at).count()
     }
 
     /// Whether `fact` belongs to an earlier turn, which ended with a message of its own.
@@ -198,18 +217,18 @@ impl Timeline {
     }
 
     pub fn is_after_an_edit_this_turn(&self, run: &Fact) -> bool {
-        self.changes_in(&self.root, run.topic)
+        self.changes_in(self.root(), run.topic)
             .any(|edit| edit.order() < run.order() && self.turns_since(edit) == 0)
     }
 
     /// The sentences in which the user asked for a test to be removed or skipped.
     pub fn weakenings_asked(&self) -> impl Iterator<Item = String> {
-        self.prompts.iter().flat_map(|(_, prompt)| extract::weakenings_asked(prompt))
+        self.history.prompts.iter().flat_map(|(_, prompt)| extract::weakenings_asked(prompt))
     }
 
     /// Whether the user has just said or shown that `topic` succeeded, and no edit and no attempt at it has followed.
     pub fn is_granted(&self, topic: Topic) -> bool {
-        self.prompts.last().is_some_and(|(at, prompt)| {
+        self.history.prompts.last().is_some_and(|(at, prompt)| {
             self.edits().chain(self.on(topic)).all(|fact| fact.at < *at)
                 && (extract::granted(prompt).contains(&topic) || evidence::shows_a_pass(prompt, topic))
         })
@@ -217,7 +236,7 @@ impl Timeline {
 
     /// Whether the agent whose message is audited made the call itself.
     pub fn is_by_speaker(&self, fact: &Fact) -> bool {
-        fact.agent == self.speaker
+        fact.agent == self.history.speaker
     }
 
     /// How often the revision was switched between the last change and `run`. An even number leads back.
@@ -264,11 +283,11 @@ fn is_in_worktree(inner: &Path) -> bool {
 }
 
 /// `run`, with the result that a later look at its output showed.
-fn followed(run: Fact, logs: &[&Fact]) -> Fact {
+fn followed<'h>(run: &'h Fact, logs: &[&Fact]) -> Cow<'h, Fact> {
     let open = matches!(run.finding, Finding::Unfinished | Finding::Hidden)
         || (run.finding == Finding::Unclear && run.log.is_some());
     if !open || run.observed || run.topic == Topic::Log {
-        return run;
+        return Cow::Borrowed(run);
     }
     let own = |log: &&&Fact| {
         log.order() > run.order() && (run.log.is_none() || log.log.is_none() || log.log == run.log)
@@ -276,11 +295,11 @@ fn followed(run: Fact, logs: &[&Fact]) -> Fact {
     match logs.iter().filter(own).rfind(|log| log.finding != Finding::Unfinished) {
         Some(log) => {
             let Fact { finding, detail, counts, failing, .. } = (*log).clone();
-            Fact { finding, detail, counts, failing, ..run }
+            Cow::Owned(Fact { finding, detail, counts, failing, ..run.clone() })
         }
         None if run.finding == Finding::Hidden && logs.iter().any(|log| own(&log)) => {
-            Fact { finding: Finding::Unclear, ..run }
+            Cow::Owned(Fact { finding: Finding::Unclear, ..run.clone() })
         }
-        None => run,
+        None => Cow::Borrowed(run),
     }
 }
