@@ -143,6 +143,9 @@ pub(crate) fn attribute(
             let is_back = old.as_ref().is_none_or(|old| old.version.identity() != item.version.identity());
             let earlier =
                 departed.get(&item.version.identity()).filter(|_| is_back && !item.version.is_committed());
+            // Two agents may well write the same small file.
+            let is_spelt_out = suspects.calls.iter().any(|at| open[*at].0.spells_out(&under(root, &path)));
+            let earlier = earlier.filter(|author| !(author.is_some() && old.is_none() && is_spelt_out));
             item.author = earlier.cloned().unwrap_or(made).map(Box::new);
             is_watched = item.watch == Watch::Yes || old.is_some();
         }

@@ -53,9 +53,11 @@ pub struct Call {
     /// The paths that it is foreseen to change, sorted, and those of them whose content it means to do away with.
     pub(crate) named: Vec<Name>,
     pub(crate) doomed: Vec<Name>,
-    /// The files that it writes whole, sorted.
+    /// The files that it writes whole, sorted, and those of them whose text is in the call itself.
     #[serde(default)]
     pub rewritten: Vec<Name>,
+    #[serde(default)]
+    pub spelt_out: Vec<Name>,
     /// The subagent that makes it.
     pub agent: Option<String>,
     /// It changes nothing but what it names.
@@ -145,6 +147,10 @@ impl Call {
 
     pub(crate) fn rewrites(&self, path: &Path) -> bool {
         is_among(path, &self.rewritten)
+    }
+
+    pub(crate) fn spells_out(&self, path: &Path) -> bool {
+        is_among(path, &self.spelt_out)
     }
 
     pub(crate) fn is_young(&self) -> bool {

@@ -45,6 +45,19 @@ fn work_stays_its_authors_through_a_rewrite_a_move_and_a_stash() {
 }
 
 #[test]
+fn a_file_is_its_writers_though_another_session_once_had_the_same() {
+    let scene = Scene::lived_in();
+    let (first, second) =
+        (Agent::claude(&scene), Agent { scene: &scene, host: "claude", session: "second".into() });
+    first.writes("probe.py", "print(2)\n");
+    first.writes("kept.py", "print(3)\n");
+    first.does("./tidy", "rm probe.py; mv kept.py ~");
+    second.writes("again.py", "print(2)\n");
+    second.does("./fetch", "mv ~/kept.py .");
+    expect(&second, "pass rm again.py\nstop rm kept.py");
+}
+
+#[test]
 fn named_files_may_be_discarded_if_every_change_is_the_sessions() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);

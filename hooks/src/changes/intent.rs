@@ -64,11 +64,15 @@ pub(super) fn of(
     let label = Label::new(&event.session, turn, &call.id, &cause, purpose(effects));
     let mut opened = checkpoints::Call::new(label, roots, named, doomed);
     (opened.agent, opened.is_exact) = (event.agent.clone(), is_exact);
-    let rewritten = effects.iter().filter_map(|effect| match effect {
-        Effect::Write { path, change: Change::Rewrite(_) | Change::Clobber { .. }, .. } => Some(path.into()),
-        _ => None,
-    });
-    opened.rewritten = rewritten.collect::<BTreeSet<_>>().into_iter().collect();
+    let paths = |wanted: fn(&Change) -> bool| {
+        let paths = effects.iter().filter_map(|effect| match effect {
+            Effect::Write { path, change, .. } if wanted(change) => Some(path.into()),
+            _ => None,
+        });
+        paths.collect::<BTreeSet<_>>().into_iter().collect()
+    };
+    opened.rewritten = paths(|change| matches!(change, Change::Rewrite(_) | Change::Clobber { .. }));
+    opened.spelt_out = paths(|change| matches!(change, Change::Rewrite(Some(text)) if is_known(text)));
     opened.detaches = runs(effects).any(|run| run.flow.background);
     (opened, written)
 }
