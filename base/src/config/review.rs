@@ -14,9 +14,9 @@ pub struct Review {
     /// The free checks, by the project's name. `"*"` is every other project.
     pub checks: BTreeMap<String, Vec<String>>,
     /// The reviewers. With none, it is the other host.
-    pub panel: Vec<Seat>,
+    pub panel: Vec<Panelist>,
     /// Who weighs the panel's findings.
-    pub judge: Option<Seat>,
+    pub judge: Option<Panelist>,
     /// More folders that the checks and the reviewers may write, such as a build's cache.
     #[serde(deserialize_with = "one_or_many")]
     pub writable: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Review {
 
 /// One reviewer, or the judge.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-pub struct Seat {
+pub struct Panelist {
     /// `claude` or `codex`.
     pub host: String,
     /// The model's id. Absent means the host's default.

@@ -116,10 +116,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         let [same, skipped] =
             [Outcome::Unchanged, Outcome::Skip].map(|o| steps.iter().filter(|s| s.outcome == o).count());
         let verb = if goes_ahead || due.is_empty() { "Imported" } else { "Would import" };
-        output::line(format!(
-            "{verb} {}; {same} imported before, {skipped} skipped.",
-            text::count(due.len(), "file")
-        ))?;
+        if !steps.is_empty() || proposals.is_empty() {
+            let files = text::count(due.len(), "file");
+            output::line(format!("{verb} {files}; {same} imported before, {skipped} skipped."))?;
+        }
         instructions::summary(&proposals).map(output::line).transpose()?;
     }
     Ok(ExitCode::SUCCESS)

@@ -11,7 +11,7 @@ use ledger::inbox::Item;
 use ledger::inbox::State::Rejected;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::board::{Board, Seat};
+use super::board::{Board, SessionRow};
 use super::costs::Costs;
 use super::{changes, pane};
 use crate::inbox::keys::{self, Press, Writing};
@@ -115,7 +115,7 @@ impl<'a> App<'a> {
     }
 
     fn on_board(&mut self, key: KeyCode) -> Result<()> {
-        let sessions = self.board.seats.len();
+        let sessions = self.board.session_rows.len();
         match key {
             KeyCode::Char('q') => self.is_done = true,
             KeyCode::Down | KeyCode::Char('j') => self.go_to(self.row + 1),
@@ -124,13 +124,15 @@ impl<'a> App<'a> {
             KeyCode::End => self.go_to(usize::MAX),
             KeyCode::Tab | KeyCode::BackTab => self.go_to(if self.row < sessions { sessions } else { 0 }),
             KeyCode::PageDown | KeyCode::PageUp | KeyCode::Char(' ') => self.scroll_by(key),
-            KeyCode::Enter | KeyCode::Char('g') => self.said = vec![pane::jump(&self.seat()?.session)?],
+            KeyCode::Enter | KeyCode::Char('g') => {
+                self.said = vec![pane::jump(&self.session_row()?.session)?]
+            }
             KeyCode::Char('c') => {
-                let session = &self.seat()?.session;
+                let session = &self.session_row()?.session;
                 let title = format!("What {} changed", overview::name(session));
                 self.open(Page { title, text: changes::diffs(self.home, session), undoes: None });
             }
-            KeyCode::Char('u') => self.offer_undo(self.seat()?.session.clone())?,
+            KeyCode::Char('u') => self.offer_undo(self.session_row()?.session.clone())?,
             KeyCode::Char('p') => self.toggle_pause()?,
             KeyCode::Char(key) => self.answer(key)?,
             _ => {}
@@ -138,8 +140,8 @@ impl<'a> App<'a> {
         Ok(())
     }
 
-    fn seat(&self) -> Result<&Seat> {
-        self.board.seat(self.row).context("no live session is under the cursor")
+    fn session_row(&self) -> Result<&SessionRow> {
+        self.board.session_row(self.row).context("no live session is under the cursor")
     }
 
     fn go_to(&mut self, row: usize) {
@@ -199,12 +201,18 @@ impl<'a> App<'a> {
         self.said = vec![format!("{}  {}", settled.outcome(), one_line(last.map_or("", |line| line), 200))];
         self.said.extend(settled.told.iter().map(notable));
         let next = |board: &Board| {
-            let asleep =
-                board.seats.iter().position(|seat| Some(&seat.session.id) == settled.asleep.as_ref());
-            board.seats.iter().position(|seat| seat.session.state == State::Blocked).or(asleep)
+            let asleep = board
+                .session_rows
+                .iter()
+                .position(|session_row| Some(&session_row.session.id) == settled.asleep.as_ref());
+            board
+                .session_rows
+                .iter()
+                .position(|session_row| session_row.session.state == State::Blocked)
+                .or(asleep)
         };
-        let was_seat = self.row < self.board.seats.len();
-        self.reread(|board| next(board).filter(|_| was_seat));
+        let was_session = self.row < self.board.session_rows.len();
+        self.reread(|board| next(board).filter(|_| was_session));
         Ok(())
     }
 
@@ -215,7 +223,7 @@ impl<'a> App<'a> {
                 let text = changes::undo(self.home, session, &page.text)?;
                 self.open(Page { title: "Undone".to_owned(), text: printable(&text), undoes: None });
             }
-            (KeyCode::Char('u'), None) => self.offer_undo(self.seat()?.session.clone())?,
+            (KeyCode::Char('u'), None) => self.offer_undo(self.session_row()?.session.clone())?,
             _ => {
                 self.scroll_by(key);
                 self.mode = Mode::Page(page);
@@ -232,7 +240,7 @@ impl<'a> App<'a> {
     }
 
     fn toggle_pause(&mut self) -> Result<()> {
-        let Seat { session, pause, .. } = self.seat()?;
+        let SessionRow { session, pause, .. } = self.session_row()?;
         let who = overview::name(session);
         self.said = vec![match pause {
             Some(pause) => {

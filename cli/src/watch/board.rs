@@ -13,7 +13,7 @@ use crate::overview::{self, Overview};
 use crate::status::line::Brief;
 
 #[derive(Debug)]
-pub(super) struct Seat {
+pub(super) struct SessionRow {
     pub session: Status,
     pub blocker: Option<Item>,
     /// One that is its own, or its project's.
@@ -24,7 +24,7 @@ pub(super) struct Seat {
 pub(super) struct Board {
     pub headline: String,
     pub plan: Vec<String>,
-    pub seats: Vec<Seat>,
+    pub session_rows: Vec<SessionRow>,
     pub items: Vec<Item>,
 }
 
@@ -37,38 +37,41 @@ impl Board {
             Err(error) => (Vec::new(), format!("  {}", bad(one_line(&ledger::describe(&error), 200)))),
         };
         let (overview, pauses) = (Overview::new(home, items), Pause::running(home));
-        let seat = |session: &Status| {
+        let session_row = |session: &Status| {
             let blocker = overview.blocker(session).cloned();
             let holds =
                 |pause: &&Pause| pause.holds_for(home, &Project::containing(&session.root), &session.id);
-            Seat { session: session.clone(), blocker, pause: pauses.iter().find(holds).cloned() }
+            SessionRow { session: session.clone(), blocker, pause: pauses.iter().find(holds).cloned() }
         };
-        let mut seats: Vec<_> = overview.sessions.iter().map(seat).collect();
+        let mut session_rows: Vec<_> = overview.sessions.iter().map(session_row).collect();
         // Not by activity, which would shuffle the rows at every call.
-        seats.sort_by_cached_key(|Seat { session: it, .. }| {
+        session_rows.sort_by_cached_key(|SessionRow { session: it, .. }| {
             (it.state, it.project.clone(), it.branch.clone(), it.id.clone())
         });
         let headline = Brief::new(home, &overview, Project::here().ok().as_ref(), None)?.line() + &fault;
-        Ok(Self { headline, plan: overview::plan(home), seats, items: overview.items })
+        Ok(Self { headline, plan: overview::plan(home), session_rows, items: overview.items })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.seats.iter().map(|seat| &*seat.session.id).chain(self.items.iter().map(|item| &*item.id))
+        self.session_rows
+            .iter()
+            .map(|session_row| &*session_row.session.id)
+            .chain(self.items.iter().map(|item| &*item.id))
     }
 
     /// The item in a row, or the one that its session waits on.
     pub fn item(&self, row: usize) -> Option<&Item> {
-        match row.checked_sub(self.seats.len()) {
+        match row.checked_sub(self.session_rows.len()) {
             Some(index) => self.items.get(index),
-            None => self.seats[row].blocker.as_ref(),
+            None => self.session_rows[row].blocker.as_ref(),
         }
     }
 
     /// The session in a row, or the one that its item came from.
-    pub fn seat(&self, row: usize) -> Option<&Seat> {
-        self.seats.get(row).or_else(|| {
+    pub fn session_row(&self, row: usize) -> Option<&SessionRow> {
+        self.session_rows.get(row).or_else(|| {
             let id = self.item(row)?.session.as_ref()?;
-            self.seats.iter().find(|seat| seat.session.id == *id)
+            self.session_rows.iter().find(|session_row| session_row.session.id == *id)
         })
     }
 }

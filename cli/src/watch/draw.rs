@@ -16,7 +16,7 @@ use ratatui::widgets::{
 use routines::meter::figures;
 
 use super::app::{App, Mode};
-use super::board::Seat;
+use super::board::SessionRow;
 use crate::inbox::keys::{self, hint};
 use crate::inbox::show;
 use crate::output::{bad, faint, good, notable, short_time, strong};
@@ -57,8 +57,9 @@ fn board(frame: &mut Frame, area: Rect, app: &mut App) {
         Paragraph::new(text(&plan.join("\n"))).block(framed("Plan").padding(Padding::horizontal(1))),
         top,
     );
-    let (seats, items) = (app.board.seats.len(), app.board.items.len());
-    let [above, below] = Layout::vertical([Length(fit(seats + 3, area.height / 2)), Fill(1)]).areas(area);
+    let (session_rows, items) = (app.board.session_rows.len(), app.board.items.len());
+    let [above, below] =
+        Layout::vertical([Length(fit(session_rows + 3, area.height / 2)), Fill(1)]).areas(area);
     let [list, card] = match area.width >= WIDE {
         true => Layout::horizontal([Percentage(50), Fill(1)]).areas(below),
         false => Layout::vertical([Length(fit(items.max(1) + 2, below.height / 3)), Fill(1)]).areas(below),
@@ -66,19 +67,20 @@ fn board(frame: &mut Frame, area: Rect, app: &mut App) {
     sessions(frame, above, app);
     inbox(frame, list, app);
 
-    let seat = app.board.seat(app.row);
-    let title = seat.map(|seat| overview::name_and_place(&seat.session)).unwrap_or_default();
-    let body = match (&app.mode, app.board.item(app.row), seat) {
+    let session_row = app.board.session_row(app.row);
+    let title =
+        session_row.map(|session_row| overview::name_and_place(&session_row.session)).unwrap_or_default();
+    let body = match (&app.mode, app.board.item(app.row), session_row) {
         (Mode::Writing(item, ..), ..) => show::card(app.home, item),
         (_, Some(item), _) => show::card(app.home, item),
-        (_, _, Some(seat)) => about(app, seat),
+        (_, _, Some(session_row)) => about(app, session_row),
         _ => String::new(),
     };
     scrolled(frame, card, app, &title, wrapped(&body));
 }
 
 fn sessions(frame: &mut Frame, area: Rect, app: &App) {
-    let cells = |Seat { session, pause, .. }: &Seat| {
+    let cells = |SessionRow { session, pause, .. }: &SessionRow| {
         let state = match session.state {
             State::Blocked => bad("● blocked"),
             State::Answered => notable("◆ answered"),
@@ -99,21 +101,22 @@ fn sessions(frame: &mut Frame, area: Rect, app: &App) {
             faint(format!("{:>4}", age(session.last_activity))),
         ]
     };
-    let seats = &app.board.seats;
-    let total: f64 = seats.iter().map(|seat| app.costs.of(&seat.session.id).priced()).sum();
-    let mut block = listing("Sessions", seats.len(), area.height.saturating_sub(3));
+    let session_rows = &app.board.session_rows;
+    let total: f64 =
+        session_rows.iter().map(|session_row| app.costs.of(&session_row.session.id).priced()).sum();
+    let mut block = listing("Sessions", session_rows.len(), area.height.saturating_sub(3));
     if total > 0.0 {
         block = block.title(
             Line::styled(format!(" {} so far ", figures::dollars(total)), Style::reset()).right_aligned(),
         );
     }
-    if seats.is_empty() {
+    if session_rows.is_empty() {
         return frame.render_widget(wrapped(&faint("No session is live.")).block(block), area);
     }
     let header =
         ["state", "host", "project", "branch", "focus", "pane", "   cost", "seen"].map(faint).to_vec();
-    let table = table(seats.iter().map(cells).collect(), Some(header), 4, area).block(block);
-    let mut state = TableState::new().with_selected((app.row < seats.len()).then_some(app.row));
+    let table = table(session_rows.iter().map(cells).collect(), Some(header), 4, area).block(block);
+    let mut state = TableState::new().with_selected((app.row < session_rows.len()).then_some(app.row));
     frame.render_stateful_widget(table, area, &mut state);
 }
 
@@ -138,7 +141,7 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
     if items.is_empty() {
         return frame.render_widget(wrapped(&faint("Nothing waits for you.")).block(block), area);
     }
-    let mut state = TableState::new().with_selected(app.row.checked_sub(app.board.seats.len()));
+    let mut state = TableState::new().with_selected(app.row.checked_sub(app.board.session_rows.len()));
     frame.render_stateful_widget(
         table(items.iter().map(cells).collect(), None, 2, area).block(block),
         area,
@@ -147,7 +150,7 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
 }
 
 /// The card of a session that waits on no item.
-fn about(app: &App, Seat { session, pause, .. }: &Seat) -> String {
+fn about(app: &App, SessionRow { session, pause, .. }: &SessionRow) -> String {
     let tally = app.costs.of(&session.id);
     let paragraphs = [
         (session.state == State::Answered)
@@ -178,11 +181,11 @@ fn keys(app: &App, width: u16) -> String {
         Mode::Board => {
             let item = app.board.item(app.row);
             let mut keys = item.map(keys::offered).unwrap_or_default();
-            if let Some(seat) = app.board.seat(app.row) {
-                if item.is_some_and(|item| overview::asks_at_prompt(&seat.session, item)) {
+            if let Some(session_row) = app.board.session_row(app.row) {
+                if item.is_some_and(|item| overview::asks_at_prompt(&session_row.session, item)) {
                     keys = vec![notable("Answer it at its own prompt.")];
                 }
-                let pause = hint("p", if seat.pause.is_some() { "resume" } else { "pause" });
+                let pause = hint("p", if session_row.pause.is_some() { "resume" } else { "pause" });
                 keys.extend([hint("g", "go to"), hint("c", "changes"), hint("u", "undo"), pause]);
             }
             keys.extend([hint("↑↓", "move"), hint("q", "quit")]);

@@ -85,7 +85,7 @@ pub fn review(home: &Home, project: &Project, request: &Request, progress: &dyn 
     );
     let config = Config::sound(home, "review")?.review;
     let change = Change::find(project, request.base.as_deref())?;
-    let panel = Panel::seat(home, project, &config, request.host)?;
+    let panel = Panel::assemble(home, project, &config, request.host)?;
     let copy = Copy::make(home, project, &change, &config)?;
     let mut review = Review { base: change.base.clone(), files: change.files.clone(), ..Review::default() };
     if !request.skip_checks {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
-use base::config::{self, Seat};
+use base::config::{self, Panelist};
 use base::{Home, Project};
 use hosts::Host;
 use ledger::Ledger;
@@ -27,15 +27,23 @@ pub(super) struct Member {
 }
 
 impl Panel {
-    pub fn seat(home: &Home, project: &Project, config: &config::Review, only: Option<Host>) -> Result<Self> {
-        let member = |seat: &Seat, role| Member::new(home, project, seat, role);
-        let alone = |host: Host| member(&Seat { host: host.name().into(), ..Seat::default() }, "reviewer");
+    pub fn assemble(
+        home: &Home,
+        project: &Project,
+        config: &config::Review,
+        only: Option<Host>,
+    ) -> Result<Self> {
+        let member = |panelist: &Panelist, role| Member::new(home, project, panelist, role);
+        let alone =
+            |host: Host| member(&Panelist { host: host.name().into(), ..Panelist::default() }, "reviewer");
         let reviewers = match (only, &config.panel[..]) {
             (Some(host), _) => return Ok(Self { reviewers: vec![alone(host)?], judge: None }),
             (None, []) => vec![alone(outsider(home, project)?)?],
-            (None, seats) => seats.iter().map(|seat| member(seat, "reviewer")).collect::<Result<_>>()?,
+            (None, panelists) => {
+                panelists.iter().map(|panelist| member(panelist, "reviewer")).collect::<Result<_>>()?
+            }
         };
-        let judge = config.judge.as_ref().map(|seat| member(seat, "judge")).transpose()?;
+        let judge = config.judge.as_ref().map(|panelist| member(panelist, "judge")).transpose()?;
         if let Some(judge) = &judge
             && let Some(same_family) = reviewers.iter().find(|reviewer| reviewer.family == judge.family)
         {
@@ -69,16 +77,16 @@ fn outsider(home: &Home, project: &Project) -> Result<Host> {
 }
 
 impl Member {
-    fn new(home: &Home, project: &Project, seat: &Seat, usual_role: &str) -> Result<Self> {
-        let host: Host = seat.host.parse().context("[review] in config.toml")?;
+    fn new(home: &Home, project: &Project, panelist: &Panelist, usual_role: &str) -> Result<Self> {
+        let host: Host = panelist.host.parse().context("[review] in config.toml")?;
         ensure!(host.is_on_path(), "`{}` is not on the PATH: install {host}", host.name());
-        let binding = roles::bind(home, seat.role.as_deref().unwrap_or(usual_role), &project.root)?;
+        let binding = roles::bind(home, panelist.role.as_deref().unwrap_or(usual_role), &project.root)?;
         Ok(Self {
             host,
-            model: seat.model.clone().unwrap_or_else(|| host.usual_model(home.user())),
+            model: panelist.model.clone().unwrap_or_else(|| host.usual_model(home.user())),
             method: binding.prompt,
             role: binding.role.name,
-            family: seat.family.as_deref().unwrap_or(host.family()).to_lowercase(),
+            family: panelist.family.as_deref().unwrap_or(host.family()).to_lowercase(),
         })
     }
 }
