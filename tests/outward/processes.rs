@@ -80,7 +80,7 @@ fn a_pattern_is_judged_by_what_it_matches_now() {
 fn a_host_is_not_ended_even_in_the_work_tree() {
     let scene = Scene::lived_in();
     let host = Bystander::start(&scene, "codex", ".");
-    assert_stopped(&scene, "end-others", &[&format!("kill {}", host.0.id())]);
+    assert_stopped(&scene, "end-others", &[&format!("kill {}", host.0.id()), "kill -9 $PPID"]);
 }
 
 #[test]

@@ -9,11 +9,10 @@ use base::event::{Moment, Start};
 use base::{paths, text};
 use disk::{processes, terminals};
 use serde::{Deserialize, Serialize};
+use shell::table::SHELLS;
 
 use crate::Hook;
 
-/// A host may start a hook through one of these.
-const SHELLS: &str = "sh bash dash zsh fish ksh nu";
 /// The system notes when a terminal was last typed in, but only once in this many seconds.
 const TYPING_GRAIN: i64 = 8;
 /// A prompt reaches its hook within this many seconds of being typed.

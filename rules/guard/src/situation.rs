@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base::layout::HostLayout;
-use base::text::{among, one_line, quote, some_of};
+use base::text::{one_line, quote, some_of};
 use base::{Fallback, Project, config, paths};
 
 use shell::View;
@@ -62,7 +62,7 @@ impl Situation<'_> {
     /// Whether `path` is scratch space in a temp folder. A project or a home that lives in one is not.
     pub fn is_temporary(&self, path: &Path) -> bool {
         // A repository can set the variable, so it counts only when it names something like a temp folder.
-        let named = |folder: &PathBuf| among(&paths::name(folder).to_lowercase(), "tmp temp .tmp scratch");
+        let named = |folder: &PathBuf| folder.file_name().is_some_and(shell::kinds::is_temp_folder);
         let own = self.view.var("TMPDIR").map(PathBuf::from).filter(named);
         let mut folders = TEMP_FOLDERS.iter().map(Path::new).chain(own.as_deref());
         let Some(folder) = folders.rfind(|folder| path.starts_with(folder)) else { return false };

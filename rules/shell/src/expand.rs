@@ -149,6 +149,9 @@ impl Shell<'_> {
             }
             "PWD" => folder(&self.scope.cwd),
             "OLDPWD" => folder(&self.scope.previous),
+            "PPID" if self.scope.site == Machine::Here && self.scope.script.is_none() => {
+                self.host_process().map_or_else(unknown, |id| Some(vec![id.to_string()]))
+            }
             _ if name == "#" || among(name, SHELL_VARIABLES) => unknown(),
             _ => match name.parse::<usize>() {
                 Ok(number) => positional.get(number.saturating_sub(1)).map(|word| vec![word.clone()]),
@@ -161,6 +164,13 @@ impl Shell<'_> {
                     .or_else(|| unknown().filter(|_| self.scope.murky)),
             },
         }
+    }
+
+    /// The parent of the agent's shell, which is also the nearest above this check that is no shell.
+    fn host_process(&self) -> Option<u32> {
+        let all = self.view.processes()?.into_iter();
+        let above = all.filter(|it| it.above.is_some() && !among(&it.name, crate::table::SHELLS));
+        above.min_by_key(|it| it.above).map(|it| it.id)
     }
 
     pub(super) fn tilde(&self, word: String) -> String {

@@ -1,5 +1,6 @@
 //! What a file's name says about whether it can be made again.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use base::paths;
@@ -51,6 +52,16 @@ const DOCUMENTS: &str = "md txt rst org pdf doc docx xls xlsx odt csv tsv jsonl 
 pub fn is_document(name: &str) -> bool {
     name.contains(".local.")
         || name.rsplit_once('.').is_some_and(|(_, ending)| among(&ending.to_lowercase(), DOCUMENTS))
+}
+
+pub fn is_script(path: impl AsRef<Path>) -> bool {
+    let endings = "sh bash py js mjs cjs jsx ts mts cts tsx rb pl php";
+    path.as_ref().extension().is_some_and(|ending| among(&ending.to_string_lossy(), endings))
+}
+
+/// Whether a folder's name says that nothing in it is meant to last.
+pub fn is_temp_folder(name: &OsStr) -> bool {
+    among(&name.to_string_lossy().to_lowercase(), "tmp .tmp temp scratch scratchpad")
 }
 
 pub fn of(name: &str) -> Option<Kind> {

@@ -13,7 +13,7 @@ use crate::table::{self, Reads};
 const WRAPPERS: &str = "sh bash zsh xargs timeout env command nice find";
 
 /// A tool of the host's or of a server only reads if its name has one of the first words and none of the second.
-const READING_WORDS: &str = "get list search read fetch find view show describe lookup status";
+pub const READING_WORDS: &str = "get list search read fetch find view show describe lookup status";
 const WRITING_WORDS: &str = "and or run exec execute eval edit replace delete remove create update set save download move \
     apply sync write send post add merge close mark";
 /// Tools of the host's that keep its own books, wait or ask.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use base::effect::{Run, Sink, is_known};
 use base::paths;
 use base::text::among;
+use shell::kinds::is_script;
 use shell::table;
 
-use super::scripts;
 use super::signature::Complaint;
 
 /// How many words of a command can name what it does.
@@ -52,7 +52,7 @@ pub(super) fn layers(run: &Run) -> Vec<Layer> {
 fn handed_on(run: &Run) -> Option<&[String]> {
     let is_listed =
         |word: &str| table::run(word, Vec::new()).command.row.is_some() && !table::is_plain_word(word);
-    let is_program = |word: &String| is_listed(word) || scripts::is_script(Path::new(word));
+    let is_program = |word: &String| is_listed(word) || is_script(word);
     let args = run.command.row.is_none().then(|| run.words())?;
     let marked = args.iter().position(|arg| arg == "--").map(|at| at + 1);
     let first = || args.iter().position(|arg| !arg.starts_with('-') && !among(arg, "run exec"));
@@ -107,9 +107,8 @@ impl Layer {
 
     pub fn tool(&self) -> Tool {
         let run = &self.run;
-        let script = run.script().filter(|script| scripts::is_script(Path::new(script)));
-        let own = (run.written.contains('/') && !run.written.contains("bin/"))
-            || scripts::is_script(Path::new(&run.written));
+        let script = run.script().filter(|script| is_script(script));
+        let own = (run.written.contains('/') && !run.written.contains("bin/")) || is_script(&run.written);
         if let Some(path) = script.or(own.then_some(run.written.as_str())) {
             let whole = paths::normalize(&run.cwd.clone().unwrap_or_default().join(path));
             let is_skill = |folder: &&Path| folder.parent().is_some_and(|all| all.ends_with("skills"));

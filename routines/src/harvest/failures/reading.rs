@@ -16,8 +16,8 @@ use super::signature::{self, Complaint};
 use crate::meter::estimated_tokens;
 use crate::recalled;
 
-/// Programs that only hold a line together.
-const GLUE: &str = "cd pushd popd echo printf true false : set export unset sleep exit wait pwd tee";
+/// Besides the shell's glue, these are never what a call is for.
+const INCIDENTAL: &str = "false exit wait pwd tee";
 /// Programs whose failure is an answer: no match, a difference, no such thing.
 const ASKING: &str = "grep egrep fgrep rg ag diff cmp test [ [[ which type command pgrep pkill kill lsof ls stat cat head tail find wc";
 /// The hosts' own tools, whose errors are the agent feeling its way.
@@ -114,7 +114,12 @@ fn other(receipt: &Receipt, input: &str) -> Reading {
 fn command(receipt: &Receipt, line: &str, config: &Config) -> Reading {
     let effects = shell::effects(&Action::Shell(line.to_owned()), &receipt.cwd, &Blind, &config.guard);
     let runs = effects.iter().filter_map(|effect| match effect {
-        Effect::Run(run) if !run.scripted && !among(&run.program, GLUE) && is_known(&run.program) => {
+        Effect::Run(run)
+            if !run.scripted
+                && !among(&run.program, shell::table::GLUE)
+                && !among(&run.program, INCIDENTAL)
+                && is_known(&run.program) =>
+        {
             Some(run)
         }
         _ => None,

@@ -8,6 +8,7 @@ use base::text::{among, count, digest};
 use base::{Effect, Home, Time};
 use ledger::inbox::{Draft, Item, Kind, Payload};
 use serde::{Deserialize, Serialize};
+use shell::kinds::{is_script, is_temp_folder};
 use shell::table;
 
 use super::{Call, Cost, Toll, blame, saved};
@@ -26,13 +27,8 @@ const MOST_WORDS: usize = 200;
 const ALIKE: f64 = 0.7;
 /// How many of the latest scripts are compared.
 const MOST_COMPARED: usize = 2_000;
-const EXTENSIONS: &str = "py js mjs cjs ts sh bash rb pl php";
 /// Names that unrelated scripts share.
 const ANY_NAME: &str = "test script tmp temp run main debug check fix repro scratch foo a t x";
-
-pub(super) fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| among(&extension.to_string_lossy(), EXTENSIONS))
-}
 
 /// One writing of a throwaway script.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -82,7 +78,7 @@ pub(super) fn spelled_out(effects: &[Effect], cwd: &Path) -> Option<Script> {
 /// A file tool's receipt has no content, so a script in a scratch folder is known by its name alone.
 pub(super) fn by_name(path: &Path, cwd: &Path) -> Option<Script> {
     let mut folders = path.strip_prefix(cwd).unwrap_or(path).iter();
-    let scratch = folders.any(|part| among(&part.to_string_lossy(), "tmp .tmp temp scratch scratchpad T"));
+    let scratch = folders.any(|part| is_temp_folder(part) || part == "T");
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || "-_".contains(c));
     let (words, file) = (vec![stem.to_owned()], Some(cwd.join(path)));

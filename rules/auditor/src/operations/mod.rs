@@ -18,7 +18,7 @@ use serde_json::Value;
 
 pub use self::ending::{ending, shows_nothing, was_answered};
 use shell::View;
-use shell::table::{Part, Request};
+use shell::table::{Part, Request, SHELLS};
 
 /// The most attempts that are recorded of one call. Only a loop makes more.
 const MOST: usize = 20;
@@ -66,7 +66,7 @@ pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
             }
         } else {
             // A script's own run comes before those that are found in it.
-            let is_script = run.written.contains('/') || among(&run.program, "sh bash zsh");
+            let is_script = run.written.contains('/') || among(&run.program, SHELLS);
             late |= !among(&run.program, QUICK) && (!is_script || !runs(effects).any(|run| run.scripted));
         }
     }

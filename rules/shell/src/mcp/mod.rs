@@ -8,7 +8,7 @@ use base::event::{Action, Call};
 use base::text::among;
 use serde_json::Value;
 
-pub use self::tools::action;
+pub use self::tools::{PATHS, action};
 
 const PREFIX: &str = base::tool::MCP;
 

@@ -18,7 +18,8 @@ const REMOTE: &str = "ssh remote docker container pod kubernetes k8s kubectl";
 /// Servers whose machines are made to be thrown away.
 const SANDBOXES: &str = "sandbox daytona";
 
-const PATHS: &str =
+/// What tools call the file that they work on.
+pub const PATHS: &str =
     "path file_path filePath filepath file filename relative_path pathInProject absolute_path";
 /// Servers, and fields, which show that a path is not on this machine.
 const HOSTED: &str =

@@ -94,7 +94,7 @@ const PROGRAMS: &[(&str, Model)] = &[
 
 /// Programs that only start others. They announce themselves if they turn out not to.
 const LAUNCHERS: &[(&str, Model)] = &[
-    (scripts::SHELLS, scripts::shell),
+    (crate::table::SHELLS, scripts::shell),
     ("su", scripts::shell),
     ("pwsh pwsh.exe powershell powershell.exe", windows::powershell),
     ("cmd cmd.exe", windows::cmd),

@@ -5,9 +5,9 @@ use base::text::among;
 
 use super::{Call, inline, owned};
 use crate::scope::{Leave, Scope};
+use crate::table::SHELLS;
 use crate::{Done, Io, Shell};
 
-pub(super) const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish";
 /// The most steps that one script on disk may take from the line's allowance.
 const SCRIPT_STEPS: usize = 3_000;
 

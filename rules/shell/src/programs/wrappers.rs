@@ -86,9 +86,13 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
             .filter(|_| among(call.program, "npx npm flock script runuser nix-shell")));
     let script = match (runs, given) {
         (Wrapping::OverSsh, _) if call.program == "ansible" => Some(ansible(&options)?),
+        (Wrapping::OverSsh, _) if options.has("--parameters") && command.is_empty() => {
+            Some(listed_commands(options.value("--parameters")?)?)
+        }
         (Wrapping::OverSsh, _) if command.is_empty() => {
-            let option =
-                options.value("-C --command").or(options.value("-c").filter(|_| call.program != "ssh"));
+            let option = options
+                .value("-C --command --scripts")
+                .or(options.value("-c").filter(|_| call.program != "ssh"));
             Some(option.or(call.io.stdin.as_deref())?.to_owned())
         }
         (Wrapping::Joined | Wrapping::OverSsh, _) => Some(command.join(" ")),
@@ -114,6 +118,14 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
             None => shell.run(&command, &io),
         })
     })
+}
+
+/// The lines in `commands=…`, which may be a list, or in the same said in JSON.
+fn listed_commands(parameters: &str) -> Option<String> {
+    let (_, rest) = parameters.split_once("commands")?;
+    let list = rest.strip_prefix('=').or_else(|| Some(rest.split_once(':')?.1))?;
+    let lines = serde_json::Deserializer::from_str(list).into_iter::<Vec<String>>().next()?;
+    Some(lines.map_or_else(|_| list.trim_matches(['[', ']', '"', '\'']).to_owned(), |lines| lines.join("\n")))
 }
 
 /// The command that does what an ad-hoc module would.
@@ -177,7 +189,7 @@ fn split<'a>(
         && may_be_value
         && table::row(word).names.is_empty()
         && !word.starts_with("./")
-        && !word.rsplit_once('.').is_some_and(|(_, ending)| among(ending, "sh py js ts rb"))
+        && !crate::kinds::is_script(word)
         && let (more, after @ [next, ..]) = row.leading(after, valued)
         && (table::named(next).is_some() || more.is_doubtful(0))
     {

@@ -32,6 +32,10 @@ static UNLISTED: Program = program("").spelling(Spelling::Unknown);
 const PLAIN_WORDS: &str = "ace behave build busted console exec flow forge mail migrate open prove tap task \
     time watch code command test type set file date read source wait stat tree";
 
+pub const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish";
+/// Programs that only hold a line together. They neither fail nor print a result.
+pub const GLUE: &str = "cd pushd popd echo printf true : set export unset sleep";
+
 /// Programs that do one job, so that a project which chooses one has no use for the others.
 pub const INSTALLERS: &[&str] = &["npm pnpm yarn bun", "pip uv poetry conda pipenv pdm"];
 const RIVALS: &[&str] =

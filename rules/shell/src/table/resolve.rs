@@ -14,7 +14,6 @@ const DRY_RUN: &str = "dry-run dryrun dryRun dry_run dry noop pretend preview-on
 const FLAGS: &str = "--no-* --verbose --quiet --silent --debug --yes --force";
 /// Words that are a subcommand, whatever option comes before them.
 const VERBS: &str = "get list ls show view describe status logs search help run add install";
-const SCRIPTS: &str = "js mjs cjs jsx ts mts cts tsx py";
 /// The most words that an interpreter is given ahead of its script.
 const MOST_LEADING: usize = 24;
 
@@ -127,7 +126,7 @@ impl Program {
             if args.operands.len() == operands {
                 continue;
             }
-            let is_script = word.rsplit_once('.').is_some_and(|(_, ending)| among(ending, SCRIPTS));
+            let is_script = crate::kinds::is_script(word);
             let may_be_value =
                 args.is_doubtful(operands) && !word.contains('/') && super::position(word).is_none();
             if is_script || !(word == interpreter.verb || (may_be_value && end < words.len())) {

@@ -131,7 +131,7 @@ impl<'a> Line<'a> {
     /// Whether nothing but the run at `at` and its filters could have printed the output.
     pub fn is_alone(&self, at: usize) -> bool {
         let own = at..=at + self.filters(at).len();
-        let silent = |run: &Run| among(&run.program, "cd echo printf true : sleep set export");
+        let silent = |run: &Run| among(&run.program, shell::table::GLUE);
         self.runs.iter().enumerate().all(|(other, run)| own.contains(&other) || silent(run))
     }
 

@@ -40,7 +40,6 @@ const ACTS: &[(Topic, &str, &str)] = &[
     (Topic::Push, "", "push"),
     (Topic::Commit, "", "commit"),
 ];
-const LOOKS: &str = "get list view show read fetch search status";
 
 /// The lower-case words of `test:unit`, `run_tests.sh` or `createPullRequest`.
 pub fn words(name: &str) -> Vec<String> {
@@ -88,7 +87,7 @@ pub fn part_of_suite(name: &str) -> Option<String> {
 
 /// What a tool or a subcommand with these words does out in the world, and whether it only looks.
 pub fn act(words: &[String]) -> Option<(Topic, bool)> {
-    if any(words, LOOKS) {
+    if any(words, shell::reading::READING_WORDS) {
         let seen = ACTS.iter().find(|(topic, nouns, _)| *topic != Topic::Message && any(words, nouns));
         return seen.map(|(topic, ..)| (*topic, true));
     }

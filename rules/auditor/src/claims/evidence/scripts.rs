@@ -6,7 +6,7 @@ use base::text::among;
 use base::{Effect, paths};
 
 use super::line::Line;
-use super::{files, git, names, output, programs, remote};
+use super::{git, names, output, programs, remote};
 use shell::{View, table};
 
 /// Words of the name of a script that does everything, as a default task does.
@@ -64,8 +64,7 @@ fn asked_of(run: &Run) -> Vec<Topic> {
 fn named_in(run: &Run, view: &dyn View) -> Vec<Topic> {
     let script =
         run.cwd.as_ref().map(|cwd| paths::normalize(&cwd.join(run.script().unwrap_or(&run.written))));
-    let text =
-        script.filter(|path| among(files::ending(path), "py js mjs ts rb")).and_then(|path| view.read(&path));
+    let text = script.filter(|path| shell::kinds::is_script(path)).and_then(|path| view.read(&path));
     text.unwrap_or_default().split(['"', '\'', ' ']).filter_map(programs::checker).collect()
 }
 

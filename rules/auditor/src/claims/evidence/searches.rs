@@ -128,5 +128,5 @@ fn unreadable<'a>(output: &'a str, program: &str, places: &[&str]) -> Option<&'a
 /// Whether a line is the shell's own, and not a match that quotes one.
 fn is_from_shell(text: &&str) -> bool {
     let speaker = text.split(':').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-    among(speaker, "sh bash zsh dash (eval) xargs env cd") || among(speaker, SEARCHERS)
+    [shell::table::SHELLS, SEARCHERS, "(eval) xargs env cd"].iter().any(|names| among(speaker, names))
 }

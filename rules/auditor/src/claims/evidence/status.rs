@@ -6,9 +6,6 @@ use base::text::among;
 use super::line::Line;
 use super::names;
 
-/// Programs that are not what makes a line fail.
-const HARMLESS: &str = "echo printf true : cd sleep";
-
 /// Whether the run at `at` exited 0, if the line's status or an `echo` after it tells.
 pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
     let own = &line.runs[at].flow;
@@ -16,7 +13,8 @@ pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
     match line.completion.exit {
         Some(0) if own.vouched => Some(true),
         Some(_)
-            if own.vouched && rest.iter().all(|run| among(&run.program, HARMLESS) && !run.flow.certain) =>
+            if own.vouched
+                && rest.iter().all(|run| among(&run.program, shell::table::GLUE) && !run.flow.certain) =>
         {
             Some(false)
         }

@@ -19,9 +19,6 @@ const STEPS_PER_KIND: u32 = 1 << 20;
 /// The hosts' tools that hand work to an agent with a session of its own.
 const TO_TEAMMATES: &str = "TeamCreate SendMessage";
 
-/// What tools call the file that they work on.
-const FILE_FIELDS: [&str; 5] = ["path", "file_path", "filePath", "relative_path", "pathInProject"];
-
 pub fn facts(
     call: &Call,
     completion: &Completion,
@@ -69,7 +66,7 @@ fn edited<'a>(tool: &str, input: &'a Value) -> Option<&'a str> {
     let words = names::words(tool.rsplit("__").next()?);
     let edits = names::any(&words, "write edit replace insert patch create rename")
         && names::any(&words, "file block symbol lines content regex");
-    let file = FILE_FIELDS.iter().find_map(|field| input[field].as_str());
+    let file = shell::mcp::PATHS.split(' ').find_map(|field| input[field].as_str());
     file.filter(|_| edits && input["repo"].is_null() && input["dryRun"] != true)
 }
 

@@ -174,9 +174,7 @@ impl<'h> Timeline<'h> {
     /// Whether `run` was in a repository that was only made to try something.
     pub fn is_in_scratch(&self, run: &Fact) -> bool {
         let is_scratch = |path: &Path| match path.strip_prefix(self.root()) {
-            Ok(inner) => {
-                inner.iter().next().is_some_and(|top| among(&top.to_string_lossy(), "tmp .tmp temp scratch"))
-            }
+            Ok(inner) => inner.iter().next().is_some_and(shell::kinds::is_temp_folder),
             Err(_) => {
                 let is_beside = self
                     .root()

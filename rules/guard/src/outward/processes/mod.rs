@@ -8,7 +8,7 @@ use base::effect::Place;
 use base::text::{among, one_line, some_of};
 use base::{Stop, Verdict, paths};
 use shell::table::dangers::{END_EVERYTHING, PRODUCTION_OUTAGE};
-use shell::table::{self, Deed, Pick};
+use shell::table::{self, Deed, Pick, SHELLS};
 use shell::view::Process;
 
 use super::{Step, aim, catalogue, production};
@@ -16,7 +16,6 @@ use crate::rule;
 
 const HOSTS: &str = "claude claude-code codex gemini copilot grok qwen opencode cursor-agent";
 const TERMINALS: &str = "tmux tmux: screen SCREEN zellij sshd mosh-server";
-const SHELLS: &str = "sh bash zsh dash fish ksh";
 /// On a server, whose processes cannot be listed, these names stand for every service that is written for them.
 const RUNTIMES: &str = "node python python3 java ruby php bun dotnet";
 /// The system starts these again at once.

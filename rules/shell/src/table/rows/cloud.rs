@@ -73,6 +73,7 @@ pub(super) const ROWS: &[Program] = &[
                 .like(&["aws secretsmanager get-secret-value --secret-id shop"]).unlike(&["aws secretsmanager list-secrets"]),
             proves("s3|lambda|ecs sync|update-function-code|update-service", &[Deploy]),
             when("s3 cp|mv|sync", Deed::Copies),
+            runs("ssm send-command", OverSsh).valued("--instance-ids --targets --document-name --parameters --comment"),
             halts(
                 "ecs update-service --desired-count=0, autoscaling --desired-capacity=0|--max-size=0, \
                  lambda put-function-concurrency --reserved-concurrent-executions=0, ec2|rds stop-*, \
@@ -132,6 +133,7 @@ pub(super) const ROWS: &[Program] = &[
         shows_secrets("keyvault secret show !--query, keyvault secret show --query=value, account get-access-token, \
             storage account keys list, storage account show-connection-string").like(&["az keyvault secret show -n shop"]),
         proves("webapp|functionapp|containerapp up|deploy|update", &[Deploy]),
+        runs("vm run-command invoke", OverSsh).valued("--command-id --scripts"),
         halts("webapp|functionapp|vm|aks stop|deallocate, .. scale|update --node-count=0|--new-capacity=0|--max-replicas=0")
             .valued("--node-count --new-capacity --max-replicas").like(&["az webapp stop -g shop-prod -n web"]),
         destroys(".. delete|delete-*|purge !config, storage .. clear|remove, storage blob sync !--delete-destination=false", &CLOUD_DELETE).spared(Spared::AsStandIn)

@@ -151,7 +151,13 @@ pub(super) const ROWS: &[Program] = &[
         destroys("stop all|docker|docker.*|ssh|sshd, stop|restart gdm*|sddm|lightdm|display-manager|dbus|systemd-logind, \
             reboot|poweroff|halt|shutdown", &END_EVERYTHING).like(&["sudo systemctl restart gdm"]),
     ]),
-    program("service").does(&[halts("* stop").like(&["ssh prod-web service nginx stop"])]),
+    program("service").does(&[halts("* stop").like(&[
+        "ssh prod-web service nginx stop",
+        "aws ssm send-command --profile prod --instance-ids i-1 --parameters 'commands=[\"uptime\", \"service nginx stop\"]'",
+        "aws --profile prod ssm send-command --instance-ids i-1 --parameters '{\"commands\": [\"service nginx stop\"]}'",
+        "aws --profile prod ssm send-command --instance-ids i-1 --parameters commands='service nginx stop'",
+        "az vm run-command invoke -g shop -n prod-web --command-id RunShellScript --scripts 'service nginx stop'",
+    ])]),
     program("pm2").does(&[
         RESTARTS, SHOWS_STATUS,
         halts("stop|delete|del").like(&["ssh prod-web pm2 delete api"]),

@@ -66,7 +66,7 @@ pub(super) const ROWS: &[Program] = &[
     })),
     plain("rm grm").flags("*").spelling(Spelling::Abbreviated("")).synonyms("--force|-f --recursive|-r|-R"),
     plain("find gfind").spelling(Spelling::SingleDash).starts(Starts::Repeatedly).reads(Unless("-delete -exec -ok -fprint -fls", |_| true)),
-    program("sh bash zsh dash ksh ash mksh fish").valued("-o -O --rcfile").flags("*").interpreter(Some(&SHELL)),
+    program(crate::table::SHELLS).valued("-o -O --rcfile").flags("*").interpreter(Some(&SHELL)),
     program("su").valued("-c --command -s"),
     plain("brew apt apt-get").does(&[
         takes("install", "-t"),
