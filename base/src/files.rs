@@ -15,6 +15,20 @@ pub const DRAFT: &str = ".draft-";
 
 /// The text of a regular file, without its byte order mark, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let Some(mut file) = open_text(path)? else { return Ok(None) };
+    let mut text = String::new();
+    file.read_to_string(&mut text)?;
+    Ok(Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)))
+}
+
+/// What can be read of a file that [`read_text`] refuses for its encoding.
+pub fn read_lossy(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    open_text(path).ok()??.read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn open_text(path: &Path) -> io::Result<Option<File>> {
     // Asking first keeps a FIFO from blocking the open.
     let metadata = match fs::metadata(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -28,9 +42,7 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
     if metadata.len() > TEXT_LIMIT {
         return Err(io::Error::other(format!("larger than the limit of {} MB", TEXT_LIMIT >> 20)));
     }
-    let mut text = String::new();
-    File::open(path)?.read_to_string(&mut text)?;
-    Ok(Some(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)))
+    File::open(path).map(Some)
 }
 
 /// The digest of a file of any size.

@@ -142,7 +142,10 @@ impl Config {
                 let read = Source { file, text: &text }.read();
                 (text, read)
             }
-            Err(error) => (String::new(), Err(ConfigFault::new(file, error.to_string(), Cost::File))),
+            Err(error) => (
+                files::read_lossy(file).unwrap_or_default(),
+                Err(ConfigFault::new(file, error.to_string(), Cost::File)),
+            ),
         };
         if keep && read.is_ok() && last_good() != text {
             copies.put(&name, &text).or_log();

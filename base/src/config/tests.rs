@@ -105,6 +105,9 @@ fn with_no_good_version_the_protections_that_can_be_made_out_count() {
     let config = saved(&home, format!("{PROTECTIVE}[claims]\nmode = \"warn\n"));
     assert_eq!(config.guard.protected_branches, ["main", "master", "release"]);
     assert!(config.guard.writable.is_empty() && config.faults[0].cost == Cost::File);
+    let latin = saved(&home, [b"# caf\xe9\n", PROTECTIVE.as_bytes()].concat());
+    assert_eq!(latin.guard.protected_branches, config.guard.protected_branches);
+    assert!(latin.faults[0].to_string().contains("UTF-8"));
 }
 
 #[test]
