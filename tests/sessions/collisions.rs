@@ -30,6 +30,19 @@ fn an_edit_after_anothers_warns_once_and_the_other_hears_of_it() {
 }
 
 #[test]
+fn a_file_that_several_have_changed_is_named_once() {
+    let scene = scene();
+    let reader = Agent::codex(&scene);
+    for task in ["First task", "Second task"] {
+        let writer = Agent::claude(&scene);
+        writer.prompt(task);
+        edit(&writer, "src/main.rs");
+    }
+    let warning = edit(&reader, "src/main.rs");
+    assert!(warning.contains("Second task") && warning.matches("src/main.rs").count() == 1, "{warning}");
+}
+
+#[test]
 fn a_scripts_edit_counts_on_both_sides() {
     let scene = scene();
     let (claude, codex) = (Agent::claude(&scene), Agent::codex(&scene));

@@ -97,6 +97,9 @@ fn warning(hook: &Hook, mut writes: Vec<Write>, advice: &str) -> Reply {
     writes.retain(|(path, other, at)| {
         !carries_on_from(hook, other, *at) && is_news(&hook.session, other, path)
     });
+    // A file is named once, with its latest writer.
+    writes.sort_by(|a, b| (&a.0, b.2).cmp(&(&b.0, a.2)));
+    writes.dedup_by(|earlier, latest| earlier.0 == latest.0);
     let line = |(path, other, at): &Write| {
         format!(
             "{} was changed {} by {}.",
