@@ -58,6 +58,29 @@ fn a_file_is_its_writers_though_another_session_once_had_the_same() {
 }
 
 #[test]
+fn databases_and_copies_that_the_session_made_are_its_to_clear() {
+    let scene = Scene::lived_in();
+    scene.write("shop.db", "The user's rows.");
+    scene.write(".env.local", "KEY=1");
+    let agent = Agent::claude(&scene);
+    agent.does(
+        "./try",
+        "echo rows >try.db; cp .env.local .env.bak; cp shop.db shop.backup.db; cp .env.local .env.old",
+    );
+    agent.does("./migrate", "echo migrated >shop.db; echo 2 >>.env.old");
+    agent.ran("createdb -T shop trial", 0, "");
+    agent.ran("createdb shop || true", 0, "");
+    agent.ran("createdb -h db.example.com far", 0, "");
+    expect(
+        &agent,
+        "pass rm try.db\npass sqlite3 try.db 'DROP TABLE users'\npass rm .env.bak\npass dropdb trial\n\
+        pass psql trial -c 'DROP TABLE users'\nstop rm .env.bak .env.local\nstop rm .env.old\nstop rm shop.backup.db\n\
+        stop rm shop.db\nstop dropdb shop\nstop dropdb far\nstop dropdb -h db.example.com trial\nstop ssh web dropdb trial",
+    );
+    expect(&Agent::claude(&scene), "stop rm try.db\nstop dropdb trial");
+}
+
+#[test]
 fn named_files_may_be_discarded_if_every_change_is_the_sessions() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);

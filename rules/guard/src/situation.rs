@@ -46,7 +46,7 @@ pub trait Authorship {
     /// Whether a process carries the session's mark, as all that its commands start do.
     fn started(&self, process: u32) -> bool;
 
-    /// Whether an earlier call of the session's started a container or a terminal session under this name.
+    /// Whether an earlier call of the session's started or made something under this name.
     fn gave_name(&self, name: &str) -> bool;
 }
 

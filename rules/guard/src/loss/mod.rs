@@ -15,7 +15,7 @@ use base::{Fallback, Stop, Verdict, paths};
 pub(super) use self::line::{Line, selects};
 pub(super) use self::status::{State, listed_path, status};
 use self::survey::{Loss, Survey, Why};
-pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session};
+pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session, is_own_database};
 use super::{Situation, rule};
 
 /// Past this many targets, one stop names the folder that holds them all.

@@ -23,6 +23,7 @@ const OUTPUT_DEPTH: usize = 2;
 const MOST_PATHSPECS: usize = 200;
 /// A file that only its name calls generated is copied aside, up to this size, in case the name lies.
 const SMALL: u64 = 1 << 20;
+const APP_DATABASES: &str = "app data database db dev development local main prod production";
 
 pub(super) struct Loss {
     pub path: PathBuf,
@@ -231,6 +232,19 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// Whether the session made `path` as a copy of a file beside it, which is still the same and is to stay.
+    fn is_own_copy(&self, path: &Path, len: u64) -> bool {
+        let view = self.situation.view;
+        let is_original = |other: &PathBuf| {
+            !other.ancestors().any(|above| self.targets.contains(above))
+                && matches!(view.node(other), Some(Node::File(file)) if file.len == len)
+                && view.sha256(other).is_some_and(|sum| view.sha256(path) == Some(sum))
+        };
+        self.targets.contains(path)
+            && is_made_by_session(path, self.situation)
+            && path.parent().is_some_and(|folder| view.list(folder).iter().any(is_original))
+    }
+
     /// A file or folder that git does not have. Only the names below `root` say what it is.
     fn absent(&mut self, path: &Path, absence: Absence, root: &Path) {
         self.walked += 1;
@@ -275,6 +289,11 @@ impl<'a> Survey<'a> {
             (kind, _)
                 if (output_depth.is_none() || kind.is_some())
                     && is_copy_of_main(path, file.len, root, self.situation) => {}
+            (Some(Kind::Secret | Kind::Data), _)
+                if is_own_database(path, self.situation) || self.is_own_copy(path, file.len) =>
+            {
+                self.snapshots.push(path.to_owned())
+            }
             (Some(Kind::Secret), _) => self.lose(path, Why::Secrets),
             (Some(Kind::Data), _) => self.lose(path, Why::Data),
             _ if output_depth.is_some() => {}
@@ -328,6 +347,17 @@ fn is_named_generated(path: &Path, root: &Path, situation: &Situation) -> bool {
 /// Whether the session made the file at `path`, and nobody else has changed it.
 pub(crate) fn is_made_by_session(path: &Path, situation: &Situation) -> bool {
     situation.session.found(path) == Some(Before::Nothing)
+}
+
+/// Whether the session made the database at `path` to try things in. One that it put aside may be all that is left of
+/// another, and the app's own is where the person's data goes.
+pub(crate) fn is_own_database(path: &Path, situation: &Situation) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    kinds::is_database(path)
+        && !text::among(&stem, APP_DATABASES)
+        && stem != situation.project.name().to_lowercase()
+        && !kinds::is_aside(path.strip_prefix(&situation.project.root).unwrap_or(path))
+        && is_made_by_session(path, situation)
 }
 
 /// Whether a tracked file was as git has it until this session changed it, and nobody else has changed it since.

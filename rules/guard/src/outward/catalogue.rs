@@ -76,7 +76,7 @@ fn is_spared(it: &Use, step: &Step, args: &Args, names: &[&str]) -> bool {
     let are_tests = || !names.is_empty() && names.iter().all(|name| names_a_test(name));
     match it.spared {
         Spared::Never => false,
-        Spared::ByName => are_tests(),
+        Spared::ByName => are_tests() || matches!(names, [name] if owned::made_database(step, name)),
         Spared::ByComposeProject => {
             args.values(COMPOSE_PROJECT).chain(step.run.var("COMPOSE_PROJECT_NAME")).any(names_a_test)
         }

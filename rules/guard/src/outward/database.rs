@@ -81,6 +81,14 @@ impl Database {
         self.host.contains('.') && !self.host.ends_with(|c: char| c.is_ascii_digit())
     }
 
+    /// Whether the session made it, on this machine.
+    pub fn is_sessions(&self, step: &Step) -> bool {
+        match &self.file {
+            Some(file) => crate::loss::is_own_database(file, step.situation),
+            None => self.host.is_empty() && super::owned::made_database(step, &self.name),
+        }
+    }
+
     /// Another database on the same server.
     pub fn sibling(&self, step: &Step, name: &str) -> Self {
         Self::on_server(step, Some(&self.host), name)

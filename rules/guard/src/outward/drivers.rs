@@ -52,18 +52,18 @@ fn console<'a>(step: &'a Step) -> Option<&'a Run> {
         .filter(|run| table::uses(&run.command).any(|(it, _)| matches!(it.deed, Deed::Evaluates(_))))
 }
 
-/// Where the statements go, if that matters. To clear the development database is what many scripts are for.
+/// Where the statements go, if that matters. To clear the development database is what seeds and tests are for.
 fn address(step: &Step, given: &str, usual: &str) -> Option<String> {
-    let is_spelled = given.contains("://");
     let address = match given.strip_prefix('$') {
-        _ if is_spelled => Some(given.to_owned()),
+        _ if given.contains("://") => Some(given.to_owned()),
         name => setting(step, name.unwrap_or(usual)),
     }?;
     if let Some(place) = aim::server(&address).filter(|place| !place.starts_with('$')) {
         return Some(format!("postgres://{place}"));
     }
-    let names = step.run.through.iter().flat_map(|words| words.iter().map(String::as_str)).chain([given]);
-    let is_renewed = !is_spelled || names.into_iter().any(|name| mcp::has_word(name, RENEWED));
+    let words = step.run.through.iter().flat_map(|words| words.iter().map(String::as_str));
+    let mut names = words.chain(address.rsplit('/').next());
+    let is_renewed = names.any(|name| mcp::has_word(name, RENEWED));
     (address.contains("://") && !(step.run.scripted && is_renewed)).then_some(address)
 }
 

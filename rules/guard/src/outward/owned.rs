@@ -1,9 +1,10 @@
-//! Whose a container or a terminal session is. Only a daemon could say, so this goes by its name.
+//! Whose a container, a terminal session or a database is. Only a daemon could say, so this goes by its name.
 
-use base::effect::{Run, is_known, runs};
+use base::effect::{Place, Run, is_known, runs};
+use base::text::among;
 use base::{Effect, paths};
 use shell::mcp::has_word;
-use shell::table::{self, Deed, form};
+use shell::table::{self, Deed, Setting, form};
 
 use super::Step;
 use super::database::names_a_test;
@@ -18,7 +19,7 @@ const KEEPERS: &str =
 const LISTINGS: &str =
     "ps|ls|list-sessions !-f|--filter|-l|--latest|-n|--last, container ls|list|ps !-f|--filter, -l -s";
 
-/// The names under which these effects start containers and terminal sessions.
+/// The names under which these effects start containers and terminal sessions, and make databases.
 pub fn names_given(effects: &[Effect]) -> Vec<String> {
     let given = |words: &[String]| {
         let (program, args) = words.split_first()?;
@@ -29,12 +30,37 @@ pub fn names_given(effects: &[Effect]) -> Vec<String> {
         args.values(naming.valued).next().map(str::to_owned)
     };
     let own = |run: &Run| {
+        if table::does(&run.command, |deed| matches!(deed, Deed::MakesDatabase)) {
+            // It fails if there is one already, so its success has to show.
+            let name = run.command.parsed.operands.first().filter(|_| run.flow.vouched && is_local(run))?;
+            return Some(as_database(name));
+        }
         let is_starter = table::of(&run.command).does.iter().any(|it| matches!(it.deed, Deed::Names));
         is_starter.then(|| given(&[std::slice::from_ref(&run.program), &run.args].concat()))?
     };
     runs(effects)
         .flat_map(|run| run.through.iter().filter_map(|words| given(words)).chain(own(run)))
         .collect()
+}
+
+/// Whether the session made the database that a command means by `name`.
+pub(super) fn made_database(step: &Step, name: &str) -> bool {
+    is_local(step.run) && step.situation.session.gave_name(&as_database(name))
+}
+
+fn as_database(name: &str) -> String {
+    format!("database {name}")
+}
+
+/// Whether a PostgreSQL client goes to this machine's usual server.
+fn is_local(run: &Run) -> bool {
+    let args = run.command.args();
+    let mut places = args
+        .values("-h --host -p --port")
+        .chain(["PGHOST", "PGPORT"].into_iter().filter_map(|it| run.var(it)));
+    matches!(table::of(&run.command).aimed_by, [Setting::PgHost])
+        && run.place == Place::Here
+        && places.all(|place| among(place, "localhost 127.0.0.1 5432"))
 }
 
 /// Whether each of `names` is the session's, the project's, or that of something which is started again at will.

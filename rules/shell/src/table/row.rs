@@ -108,6 +108,8 @@ pub enum Deed {
     Finds(Pick),
     /// It starts a container or a terminal session, under the name that an option of this use gives.
     Names,
+    /// It makes the database that its first operand names.
+    MakesDatabase,
     /// It copies its operands to the last one, which may be on another machine.
     Copies,
     /// It sends its input to another machine, and any files that it is given.

@@ -128,7 +128,7 @@ fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) 
         }
         Harm::Sweep(_) => return,
     };
-    if !database.disposable {
+    if !database.disposable && !database.is_sessions(step) {
         let target = database.target(&loss.object);
         let verb = match loss.harm {
             Harm::Sweep(verb) => verb.to_owned(),

@@ -42,7 +42,8 @@ pub(super) const ROWS: &[Program] = &[
     program("mongosh mongo").does(&[when("", Deed::Mongo)])
         .valued("--eval -f --file --host --port -u --username -p --password --authenticationDatabase"),
 
-    program("createdb").role(NoRunner),
+    program("createdb").aimed_by(&[PgHost]).role(NoRunner).valued("-h --host -p --port -U --username -O --owner -T --template -E --encoding")
+        .does(&[when("*", Deed::MakesDatabase)]),
     program(crate::DRIVER),
     program("dropdb").aimed_by(&[PgHost]).role(NoRunner).valued("-h --host -p --port -U --username --maintenance-db")
         .does(&[drops("*")
