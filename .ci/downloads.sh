@@ -4,11 +4,8 @@ set -euo pipefail
 tarball=$(realpath "$1")
 cd "$(dirname "$0")/.."
 
-step() { printf '\n== %s\n' "$1"; }
-fail() { echo "$1" >&2; exit 1; }
+. .ci/common.sh
 
-scratch=$(realpath "$(mktemp -d)")
-trap 'jobs -p | xargs -r kill || true; rm -rf "$scratch"' EXIT
 dist=$scratch/dist
 own=$(rustc --print host-tuple)
 stem=$(basename "$tarball" "-$own.tar.gz")
@@ -72,7 +69,8 @@ for target in "${!machines[@]}"; do
         fail "for $target the formula has: $found"
 done
 
-step "npm, from a registry of these files on loopback"
+step "npm, from a registry of these files on loopback, over the first release's home"
+old_home npm
 python3 -u -m http.server --bind 127.0.0.1 --directory "$dist" 0 >"$scratch/served" 2>/dev/null &
 until registry=$(grep -so 'http://[0-9.:]*' "$scratch/served"); do kill -0 $! && sleep 0.2 || exit; done
 mkdir "$dist/${package%/*}"
@@ -91,6 +89,7 @@ guard=$(grep -om1 '/[^"]*/harness-guard' "$scratch/npm/.claude/settings.json")
 [[ $(file --brief "$guard") == ELF* ]] || fail "the hooks run $guard, which is no native program"
 [[ $guard != *"${stem#harness-}"* ]] || fail "the hooks run $guard, which an upgrade would remove"
 as_user npm harness doctor
+check_old_home npm harness
 npm_install mac --prefix "$scratch/mac" --os darwin --cpu arm64
 stand_in "$scratch/mac/bin/uname" 'echo Darwin'
 [[ $(as_user mac node_modules/.bin/harness) == aarch64-apple-darwin ]] || fail "npm gave a Mac another's programs"

@@ -3,14 +3,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-step() { printf '\n== %s\n' "$1"; }
-fail() { echo "$1" >&2; exit 1; }
+. .ci/common.sh
 
 checkout=$PWD
 target=$(realpath "${CARGO_TARGET_DIR:-target}")
 pinned_hosts=$target/$(rustc --print host-tuple)/debug/hosts/bin
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 
 # Runs a command as a new user with both hosts, away from the checkout. Rust's own folders stay where they are, and
 # nothing else may lead back to the real home or to this machine's hosts.
@@ -58,7 +55,8 @@ before=$(wiring)
 as_user "new user" "$release/install.sh" >/dev/null
 [[ $(wiring) == "$before" ]] || fail "the wiring changed"
 
-step "cargo install --git"
+step "cargo install --git, over the first release's home"
+old_home cargo
 # From a repository of the files as they stand, committed or not.
 mkdir "$scratch/source"
 git ls-files -z | tar -c --null -T - | tar -x -C "$scratch/source"
@@ -70,3 +68,4 @@ as_user cargo env RUSTFLAGS="-C target-feature=+crt-static" \
 as_user cargo .local/bin/harness install
 as_user cargo .local/bin/harness doctor --allow-pending
 check cargo
+check_old_home cargo .local/bin/harness
