@@ -59,6 +59,18 @@ pub(crate) fn head(root: &Path) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }
 
+/// The name and address of each remote in the `config` of the repository at `root`.
+pub(crate) fn remotes(root: &Path, config: &Path) -> Option<Vec<(String, String)>> {
+    let mut git = configured(root).ok()?;
+    git.args(["config", "--includes", "--file"]).arg(config).args(["--get-regexp", r"^remote\..*\.url$"]);
+    let output = output_within(&mut git, PATIENCE).ok()?;
+    let remote = |line: &str| {
+        let (name, url) = line.strip_prefix("remote.")?.split_once(".url ")?;
+        Some((name.to_owned(), url.to_owned()))
+    };
+    Some(String::from_utf8_lossy(&output.stdout).lines().filter_map(remote).collect())
+}
+
 /// Has any git that `command` starts go by its own folder, even when we run inside a git hook.
 pub fn clear_redirects(command: &mut Command) {
     for name in REDIRECTS {

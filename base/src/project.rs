@@ -1,4 +1,4 @@
-//! Which project a folder belongs to. Every hook needs that, so it is read from `.git` without starting git.
+//! Which project a folder belongs to. Every hook needs that, so it is read from `.git` where that is plain.
 //! What git would do in a repository is for git to say: the rules ask it through their `View`.
 
 use std::os::unix::fs::MetadataExt;
@@ -53,10 +53,7 @@ impl Project {
     /// The same for every clone and work tree: the normalised remote, else the common git directory, else
     /// the folder.
     pub fn id(&self) -> String {
-        match self
-            .setting(|section| section == "remote \"origin\"", "url")
-            .or_else(|| self.setting(|section| section.starts_with("remote "), "url"))
-        {
+        match self.remote() {
             Some(url) => normalize_remote(&url),
             None => self.common_dir().unwrap_or_else(|| self.root.clone()).display().to_string(),
         }
@@ -161,17 +158,34 @@ impl Project {
         Some(head.strip_prefix("refs/heads/")?.to_owned())
     }
 
-    fn setting(&self, section: impl Fn(&str) -> bool, key: &str) -> Option<String> {
-        let config = files::read_text(&self.common_dir()?.join("config")).ok()??;
-        let mut inside = false;
-        config.lines().map(str::trim).find_map(|line| {
-            if let Some(header) = line.strip_prefix('[') {
-                inside = section(header.trim_end_matches(']'));
-            }
-            let (name, value) = line.split_once('=').filter(|_| inside)?;
-            name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"').to_owned())
-        })
+    /// The address of `origin`, or else of the first remote. Git is started only where the config is not as it writes it.
+    fn remote(&self) -> Option<String> {
+        let file = self.common_dir()?.join("config");
+        let config = files::read_text(&file).ok()??;
+        let remotes = plain_remotes(&config).or_else(|| git::remotes(&self.root, &file))?;
+        remotes.iter().find(|(name, _)| name == "origin").or(remotes.first()).map(|(_, url)| url.clone())
     }
+}
+
+/// Each remote's name and address as far as `origin`, unless an include or an unusual spelling comes first.
+fn plain_remotes(config: &str) -> Option<Vec<(String, String)>> {
+    let (mut remotes, mut remote) = (Vec::new(), None);
+    for line in config.lines().map(str::trim).filter(|line| !line.starts_with(['#', ';'])) {
+        let lower = line.to_lowercase();
+        if line.starts_with('[') {
+            remote = line.strip_prefix("[remote \"").and_then(|rest| rest.strip_suffix("\"]"));
+            if remote.is_none() && (lower.starts_with("[remote") || lower.starts_with("[include")) {
+                return None;
+            }
+        } else if let Some(name) = remote.filter(|_| lower.starts_with("url")) {
+            let url = line.strip_prefix("url = ").filter(|url| !url.contains(['"', '\\', '#', ';']))?;
+            remotes.push((name.to_owned(), url.trim().to_owned()));
+            if name == "origin" {
+                break;
+            }
+        }
+    }
+    Some(remotes)
 }
 
 fn real(path: &Path) -> PathBuf {
@@ -197,6 +211,24 @@ fn normalize_remote(url: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_config_that_was_edited_by_hand_names_the_same_project() {
+        let dir = tempfile::tempdir().unwrap();
+        assert!(git::sealed(dir.path()).unwrap().args(["init", "-q"]).status().unwrap().success());
+        let plain = "[remote \"origin\"]\n\turl = https://example.com/app\n";
+        fs::write(dir.path().join(".git/more"), plain).unwrap();
+        for config in [
+            plain,
+            "[remote \"fork\"]\n\turl = https://example.com/fork\n[include]\n\tpath = more\n",
+            "[Remote \"origin\"] ; ours\r\nURL=https://example.com/app\r\n",
+            "[remote \"origin\"]\n\turl = \"https://example.com/app\" # was elsewhere\n",
+            "[remote.origin] url = https://example.com/app\n",
+        ] {
+            fs::write(dir.path().join(".git/config"), config).unwrap();
+            assert_eq!(Project::containing(dir.path()).id(), "example.com/app", "{config}");
+        }
+    }
 
     #[test]
     fn every_spelling_of_a_remote_is_one_project() {
