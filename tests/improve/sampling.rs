@@ -17,8 +17,8 @@ fn an_apparent_drop_is_run_again_on_both_sides_and_only_a_real_one_rejects() {
     let scene = flaky("");
     let outcomes = attempt(&scene, &["echo 11 > score; echo 2 > fails"]);
     assert_eq!(outcomes, ["proposed: score 0 of 6 → 6 of 6"]);
-    assert_eq!(["10", "11"].map(|side| scene.read("~/flaky").matches(side).count()), [24, 24]);
-    assert_says(scene.inbox()[0]["body"].as_str().unwrap(), &["23 of 24  23 of 24  within noise"]);
+    assert_eq!(["10", "11"].map(|side| scene.read("~/flaky").matches(side).count()), [48, 48]);
+    assert_says(scene.inbox()[0]["body"].as_str().unwrap(), &["47 of 48  47 of 48  within noise"]);
 
     let outcomes = attempt(&scene, &["echo 11 > score; echo '.*[02468]' > fails"]);
     assert_eq!(outcomes, ["rejected: a drop beyond the noise: flaky 23 of 24 → 12 of 24"]);

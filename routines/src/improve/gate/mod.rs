@@ -20,21 +20,20 @@ const MOST_REPEATS: usize = 1_000;
 
 /// How often, at one look, luck may pass for a gain on any target, or for a drop on any check.
 const FALSE_ALARM: f64 = 0.01;
-/// A difference of pass rates that must be ruled out before the two count as alike.
-const MATERIAL: f64 = 0.2;
 
 /// How sure the gate must be that there is no difference.
 #[derive(Clone, Copy)]
 struct Care {
-    /// The standard errors by which a [`MATERIAL`] difference of pass rates is ruled out.
+    /// A difference of pass rates that must be ruled out before the two count as alike, and by how many standard errors.
+    margin: f64,
     errors: f64,
     /// A difference of scores that luck would give less often than this is worth more runs.
     suggestive: f64,
 }
 
 /// A missed drop costs more than a lost idea.
-const FOR_A_DROP: Care = Care { errors: 2.33, suggestive: 0.3 };
-const FOR_A_GAIN: Care = Care { errors: 1.0, suggestive: 0.1 };
+const FOR_A_DROP: Care = Care { margin: 0.12, errors: 2.33, suggestive: 0.3 };
+const FOR_A_GAIN: Care = Care { margin: 0.2, errors: 1.0, suggestive: 0.1 };
 
 /// How often a check runs on each version: at first, and at most.
 #[derive(Debug, Clone, Copy)]
@@ -78,11 +77,11 @@ pub enum Ruling {
 }
 
 impl Repeats {
-    /// Eight see a gain of three standard deviations nine times in ten, among several checks. It can take 128 to tell
-    /// a pass rate of 95% from one of 75%.
+    /// Eight see a gain of three standard deviations nine times in ten, among several checks. It can take 256 to tell
+    /// a pass rate of 95% from one of 80%.
     pub fn new(first: Option<usize>, most: Option<usize>) -> Result<Self> {
         let first = first.unwrap_or(8);
-        let most = most.unwrap_or(first.max(128));
+        let most = most.unwrap_or(first.max(256));
         ensure!(
             (FEWEST_REPEATS..=MOST_REPEATS).contains(&first),
             "`repeats` must be from {FEWEST_REPEATS} to {MOST_REPEATS}: noise cannot be measured with fewer"
@@ -148,7 +147,7 @@ impl Gate {
         }
         let is_spotless = other.passes() == other.runs() && runs >= self.repeats.after(self.repeats.first);
         let never_led = runs >= self.repeats.most && !one.is_above(other);
-        one.passes() > 0 && !is_spotless && !never_led && one.lead_at_most(other, care.errors) > MATERIAL
+        one.passes() > 0 && !is_spotless && !never_led && one.lead_at_most(other, care.errors) > care.margin
     }
 }
 

@@ -61,13 +61,15 @@ fn a_fix_is_kept_beside_flaky_checks() {
 
 #[test]
 fn a_fix_that_breaks_another_check_is_not_kept() {
-    for rate in [0.0, 0.5, 0.7, 0.75] {
+    for rate in [0.0, 0.5, 0.7, 0.8] {
         assert!(kept(&format!("a fix, and 95% to {rate}"), &beside_ten(0.0, 1.0, rate), 1) < 0.05);
     }
-    assert!(kept("a fix, and 100% to 75%", &[(PASSES, 0.0, 1.0), (PASSES, 1.0, 0.75)], 1) < 0.05);
-    // Smaller breaks, which the docs give as the limit.
-    assert!(kept("a fix, and 95% to 80%", &beside_ten(0.0, 1.0, 0.8), 1) < 0.3);
-    assert!(kept("a fix, and 95% to 85%", &beside_ten(0.0, 1.0, 0.85), 1) < 0.7);
+    for (before, after) in [(1.0, 0.8), (0.8, 0.65)] {
+        let name = format!("a fix, and {before} to {after}");
+        assert!(kept(&name, &[(PASSES, 0.0, 1.0), (PASSES, before, after)], 1) < 0.05);
+    }
+    // A smaller break, which the docs give as the limit.
+    assert!(kept("a fix, and 95% to 85%", &beside_ten(0.0, 1.0, 0.85), 1) < 0.2);
 }
 
 #[test]
