@@ -91,7 +91,10 @@ impl Ban {
                 .all(|it| theirs.iter().any(|wider| format!("{it} ").starts_with(&format!("{wider} "))))
         };
         let When { command, path, content, .. } = &self.when;
-        covered(command, &other.command) && covered(path, &other.path) && *content == other.content
+        covered(command, &other.command)
+            && covered(path, &other.path)
+            && *content == other.content
+            && other.folder.is_none()
     }
 }
 

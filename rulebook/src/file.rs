@@ -137,10 +137,11 @@ fn when(top: &Fields) -> Result<When, Fault> {
         return Err(top.fault(key, format!("`{key}` belongs under `when:`, indented")));
     }
     let fields = top.map("when")?;
-    if let Some(key) = fields.unknown(&TRIGGERS.as_flattened().join(" ")).first() {
-        return Err(
-            fields.fault(key, format!("`when` takes command, path, tool, prompt and content, not `{key}`"))
-        );
+    if let Some(key) = fields.unknown(&format!("{} folder", TRIGGERS.as_flattened().join(" "))).first() {
+        return Err(fields.fault(
+            key,
+            format!("`when` takes command, path, tool, prompt, content and folder, not `{key}`"),
+        ));
     }
     let [command, path, tool, prompt, content] = TRIGGERS.map(|spellings| either(&fields, spellings));
     // In a list, a comma belongs to its phrase.
@@ -160,6 +161,7 @@ fn when(top: &Fields) -> Result<When, Fault> {
             [] | [_] => content.into_iter().next(),
             several => Some(format!("(?:{})", several.join(")|(?:"))),
         },
+        folder: fields.text("folder")?.map(str::to_owned),
     }
     .as_meant();
     if when.is_always() && fields.keys().next().is_some() {

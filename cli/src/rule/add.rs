@@ -82,7 +82,7 @@ fn request(args: &Args) -> Result<Request> {
     ensure!(name.is_none() || rule.trim().contains(' '), "put the rule in quotes, as one argument");
     let [command, path, tool, prompt] = [command, path, tool, prompt].map(Clone::clone);
     let (mut when, mut instead) =
-        (When { command, path, tool, prompt, content: content.clone() }, args.instead.clone());
+        (When { command, path, tool, prompt, content: content.clone(), folder: None }, args.instead.clone());
     if args.block {
         let ban = Ban::in_words(rule);
         instead = instead.or_else(|| Some(ban.as_ref()?.instead.clone()));

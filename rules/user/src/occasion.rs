@@ -107,7 +107,12 @@ impl<'a> Occasion<'a> {
         let aimed = |part: &Part| match &part.what {
             What::Command(program, args, readings) => {
                 let written = commands.iter().find(|(_, pattern)| pattern.covers(readings, part.run))?.0;
-                Some((written.clone(), format!("`{}`", text::one_line(&line(program, args), 120))))
+                let is_there = |folder: &String| {
+                    let folder = self.site.root.join(paths::expand_home(folder.as_ref(), self.site.user));
+                    part.run.is_some_and(|run| run.cwd == Some(paths::normalize(&folder)))
+                };
+                let act = || format!("`{}`", text::one_line(&line(program, args), 120));
+                when.folder.as_ref().is_none_or(is_there).then(|| (written.clone(), act()))
             }
             What::Write(path, _) => (!globs.is_empty() && path::matches(&globs, path, &self.site))
                 .then(|| (path.display().to_string(), format!("Writing {}", self.show(path)))),

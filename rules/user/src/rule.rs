@@ -64,6 +64,9 @@ pub struct When {
     /// A regex that narrows the match to the text being written or sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
+    /// Narrows `command` to runs in one folder, given from the top of the project.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
 }
 
 impl Rule {
@@ -118,6 +121,7 @@ impl When {
             ("tool", &self.tool),
             ("prompt", &self.prompt),
             ("content", self.content.as_slice()),
+            ("folder", self.folder.as_slice()),
         ];
         lists.into_iter().filter(|(_, entries)| !entries.is_empty())
     }
@@ -134,6 +138,7 @@ impl When {
             "command" => command::fault(entry),
             "path" => shell::pattern::PathGlob::fault(entry),
             "content" => content::fault(entry),
+            "folder" if self.command.is_empty() => Some("`folder` needs a `command`".to_owned()),
             _ => None,
         };
         self.entries().find_map(|(key, entries)| {

@@ -294,3 +294,12 @@ fn a_trigger_that_would_be_slow_is_refused() {
         assert!(serde_json::from_value::<When>(when.clone()).unwrap().fault().is_some(), "{when}");
     }
 }
+
+#[test]
+fn a_folder_narrows_a_command_to_runs_there() {
+    let at = |folder| rule(json!({ "command": "npm test", "folder": folder }));
+    check(&at("."), &["npm test", "cd web && cd .. && npm test"], &["cd web && npm test"]);
+    for spelling in ["web", "./web/", "~/app/web"] {
+        check(&at(spelling), &["cd web && npm test"], &["npm test", "cd web/src && npm test"]);
+    }
+}

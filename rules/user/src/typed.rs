@@ -12,7 +12,7 @@ const REGEX_SIGNS: [&str; 5] = [r"\s", r"\b", r"\w", r"\d", r"\."];
 impl When {
     /// With each entry that lists several split, and a host's permission patterns under the keys that they mean.
     pub fn as_meant(self) -> Self {
-        let mut meant = Self { content: self.content, ..Self::default() };
+        let mut meant = Self { content: self.content, folder: self.folder, ..Self::default() };
         meant.command.extend(self.command.iter().flat_map(|entry| commands(entry)));
         meant.path.extend(self.path.iter().flat_map(|entry| globs(entry)));
         meant.prompt.extend(self.prompt.iter().flat_map(|entry| split(entry, |rest| rest.starts_with('|'))));
