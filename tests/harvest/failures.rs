@@ -111,6 +111,68 @@ fn a_missing_program_stops_no_call_that_may_find_it() {
     }
 }
 
+const NO_MANIFEST: &str = "npm error code ENOENT\nnpm error syscall open\nnpm error path /app/package.json\n\
+    npm error enoent Could not read package.json: Error: ENOENT: no such file or directory";
+
+#[test]
+fn a_command_that_works_after_a_cd_is_stopped_in_the_wrong_folder_alone() {
+    for (command, exit, error) in [
+        ("npm test", 254, NO_MANIFEST),
+        ("npm test 2>&1 | tail -20", 0, NO_MANIFEST),
+        ("cargo test", 101, "error: could not find `Cargo.toml` in `/app` or any parent directory"),
+        ("make lint", 2, "make: *** No rule to make target 'lint'.  Stop."),
+        (
+            "python3 manage.py migrate",
+            2,
+            "python3: can't open file '/app/manage.py': No such file or directory",
+        ),
+        ("./up.sh", 127, "bash: ./up.sh: No such file or directory"),
+    ] {
+        let scene = Scene::bare();
+        scene.write("web/notes.txt", "");
+        let right = format!("cd web && {command}");
+        repeat(&scene, 3, |agent, _| {
+            agent.ran(command, exit, error);
+            agent.ran("ls", 0, "web");
+            agent.ran(&right, 0, "ok");
+        });
+        let agent = approved(&scene);
+        assert_says(agent.bash(command).refusal().expect(command), &["as in `cd web && "]);
+        assert!(agent.bash(&right).is_silent(), "{right}");
+        assert!(agent.bash("npm test --prefix web").is_silent());
+    }
+}
+
+#[test]
+fn the_right_folder_is_learnt_from_a_host_whose_folder_follows_the_cd() {
+    let scene = Scene::bare();
+    scene.sh("git init -q . && mkdir web");
+    let ran = |agent: &Agent, folder: &str, command: &str, exit, output| {
+        let (event, mut report) = support::command_report(command, exit, output);
+        report["cwd"] = json!(scene.path(folder));
+        agent.send("record", event, report);
+    };
+    repeat(&scene, 3, |agent, turn| {
+        let command = format!("pytest tests/test_{turn}.py");
+        ran(agent, "web", &command, 4, "ERROR: file or directory not found: tests/x.py");
+        ran(agent, "", &format!("cd .. && {command}"), 0, "1 passed in 0.1s");
+    });
+    let agent = approved(&scene);
+    assert!(agent.bash("pytest tests").is_silent());
+    assert_says(agent.bash("cd web && pytest tests").context(), &["run it in the project's top folder"]);
+}
+
+#[test]
+fn a_folder_in_which_the_command_has_worked_is_not_the_wrong_one() {
+    let scene = Scene::bare();
+    repeat(&scene, 3, |agent, _| {
+        agent.ran("npm test", 254, NO_MANIFEST);
+        agent.ran("cd web && npm test", 0, "ok");
+    });
+    Agent::claude(&scene).ran("npm test", 0, "ok");
+    assert!(harvest(&scene).is_empty());
+}
+
 #[test]
 fn scattered_errors_point_at_the_text() {
     let scene = Scene::bare();

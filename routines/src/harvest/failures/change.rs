@@ -11,7 +11,7 @@ use user_rules::Origin;
 
 use super::evidence::Evidence;
 use super::instructions;
-use super::remedy::typed;
+use super::remedy::{Move, cd, typed};
 
 pub(super) struct Change<'a> {
     home: &'a Home,
@@ -27,9 +27,10 @@ impl<'a> Change<'a> {
     pub fn new(home: &'a Home, config: &Config, evidence: &'a Evidence) -> Self {
         let (tool, subject) = (&evidence.trouble.tool, evidence.trouble.subject());
         let name = format!("{}-fails-{}", rulebook::slug(tool), &text::digest(subject)[..4]);
-        let project = only_project(evidence.folders.iter().map(PathBuf::as_path));
+        let home_of_move = evidence.moved().map(|moved| Project::containing(&moved.root));
+        let project = home_of_move.or_else(|| only_project(evidence.folders.iter().map(PathBuf::as_path)));
         let change = Self { home, evidence, project, name, detour: None };
-        Self { detour: change.detour(config), ..change }
+        Self { detour: change.detour(config).or_else(|| change.redirection(config)), ..change }
     }
 
     /// Whether the call cannot work, and agents have agreed on what does.
@@ -89,15 +90,38 @@ impl<'a> Change<'a> {
         ];
         let mut exact = self.when();
         exact["content"] = json!(format!(r"(?m)^{}\s", regex::escape(trigger.first()?)));
-        let root = self.project.as_ref().map_or(self.home.user(), |project| &project.root);
-        let holds = |text: &String| {
-            RuleFile::parse(text, &self.name, Origin::Person).is_ok_and(|mut file| {
-                file.examples.miss.extend(innocent.values().map(|words| typed(words)));
-                let failures = file.examples.failures(&file.rule, root, self.home.user(), &config.guard);
-                file.fault.is_none() && failures.is_empty()
-            })
-        };
+        let holds = |text: &String| self.holds(text, innocent.values().map(|words| typed(words)), config);
         [self.when(), exact].map(|when| self.rule(when, &fields, "")).into_iter().find(holds)
+    }
+
+    /// A rule for the wrong folder alone. Other arguments may name the right one, so it stops only the very command
+    /// that failed, and where that varies it advises.
+    fn redirection(&self, config: &Config) -> Option<String> {
+        let Evidence { guilty, varies, .. } = self.evidence;
+        let (Move { from, to, .. }, (remedy, times)) = self.evidence.moved().zip(self.evidence.remedy())?;
+        let mut when = self.when();
+        when["folder"] = json!(from);
+        if !varies {
+            let args: String = guilty[1..].iter().map(|arg| format!(" {}", regex::escape(arg))).collect();
+            (when["command"], when["content"]) = (json!([typed(guilty)]), json!(format!(r"(?m)^\S+{args}$")));
+        }
+        let [hit, miss] = [from, to].map(|folder| format!("{} && {}", cd(folder), typed(guilty)));
+        let fields = [
+            ("enforce", json!((!varies).then_some("block"))),
+            ("instead", json!(remedy.advice(times))),
+            ("examples", json!({ "hit": [hit], "miss": [miss] })),
+        ];
+        Some(self.rule(when, &fields, "")).filter(|text| self.holds(text, [], config))
+    }
+
+    /// Whether the rule in `text` is sound, does as its examples say, and lets the `innocent` commands by.
+    fn holds(&self, text: &str, innocent: impl IntoIterator<Item = String>, config: &Config) -> bool {
+        let root = self.project.as_ref().map_or(self.home.user(), |project| &project.root);
+        RuleFile::parse(text, &self.name, Origin::Person).is_ok_and(|mut file| {
+            file.examples.miss.extend(innocent);
+            let failures = file.examples.failures(&file.rule, root, self.home.user(), &config.guard);
+            file.fault.is_none() && failures.is_empty()
+        })
     }
 
     fn rule(&self, when: Value, more: &[(&str, Value)], body: &str) -> String {
@@ -120,6 +144,9 @@ impl<'a> Change<'a> {
         let Evidence { trouble, trigger, tally, samples, .. } = self.evidence;
         match &trouble.signature {
             Some(said) if tally.refused.is_some() => format!("`{}` fails with \"{said}\".", typed(trigger)),
+            Some(said) if self.evidence.moved().is_some() => {
+                format!("In the wrong folder, `{}` fails with \"{said}\".", trouble.tool)
+            }
             Some(said) => format!("`{}` often fails with \"{said}\".", trouble.tool),
             None => {
                 let errors: Vec<_> = samples.iter().map(|(.., said)| format!("\"{said}\"")).collect();

@@ -6,14 +6,15 @@ use std::path::PathBuf;
 
 use base::Time;
 
-use super::remedy::{self, Remedy};
+use super::reading::{Attempt, Reading};
+use super::remedy::{self, Move, Remedy};
 use super::{Call, Cost, DOZEN, Failure, Rate, SAMPLES, SCATTERED_RATE, SESSIONS, Trouble};
 
 /// How many calls after a failure can still be an attempt at the same thing.
 const REACH: usize = 8;
 /// How many different ways round one trouble are counted. Past that, those that were seen once make room.
 const MOST_REMEDIES: usize = 1_000;
-/// In how many sessions a program must have refused one word. That is no matter of luck, so it takes no dozen.
+/// In how many sessions a program must have refused one word, or one folder. That is no matter of luck, so it takes no dozen.
 const REFUSALS: usize = 3;
 /// How many folders, and how many calls that look like the failing one and worked, are kept.
 const MOST_KEPT: usize = 50;
@@ -27,6 +28,8 @@ pub(super) struct Tally {
     lead: Vec<String>,
     /// The word that all of them were refused for.
     pub refused: Option<String>,
+    /// How often the same command then worked in another folder.
+    moves: usize,
 }
 
 impl Tally {
@@ -48,19 +51,37 @@ impl Tally {
     }
 
     fn recurs(&self) -> bool {
-        self.is_many() || self.refused.is_some() && self.sessions >= REFUSALS
+        self.is_many() || (self.refused.is_some() || self.moves > 1) && self.sessions >= REFUSALS
     }
 }
 
 /// How often each tool failed with each signature, and in all the ways that could count as scattered.
 #[derive(Debug, Default)]
-pub(super) struct Suspects(BTreeMap<Trouble, Tally>);
+pub(super) struct Suspects {
+    tallies: BTreeMap<Trouble, Tally>,
+    /// The latest failures, with their sessions.
+    lately: VecDeque<(String, Reading)>,
+}
 
 impl Suspects {
     pub fn count(&mut self, call: &Call) {
-        let Some(failure) = &call.reading.failure else { return };
+        let Some(failure) = &call.reading.failure else { return self.count_moves(call) };
         for trouble in Trouble::scattered(failure).into_iter().chain([Trouble::uniform(failure)]) {
-            self.0.entry(trouble).or_default().add(call, failure);
+            self.tallies.entry(trouble).or_default().add(call, failure);
+        }
+        self.lately.truncate(REACH - 1);
+        self.lately.push_front((call.session.clone(), call.reading.clone()));
+    }
+
+    fn count_moves(&mut self, call: &Call) {
+        let is_ended = |(session, failed): &(String, Reading)| {
+            call.reading.worked
+                && *session == call.session
+                && remedy::other_folder(failed, &call.reading).is_some()
+        };
+        let ended = self.lately.iter().position(is_ended).and_then(|at| self.lately.remove(at)?.1.failure);
+        if let Some(failure) = ended {
+            self.tallies.entry(Trouble::uniform(&failure)).or_default().moves += 1;
         }
     }
 }
@@ -76,8 +97,11 @@ pub(super) struct Evidence {
     pub trigger: Vec<String>,
     /// Commands that have all of those words, and worked. Each stands for all that start as it does.
     pub innocent: BTreeMap<Vec<String>, Vec<String>>,
-    /// The words of the latest command that failed.
+    /// The folders that they worked in.
+    pub worked_in: BTreeSet<PathBuf>,
+    /// The words of the latest command that failed, and whether any other was different.
     pub guilty: Vec<String>,
+    pub varies: bool,
     pub signatures: HashSet<String>,
     pub skill: Option<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
@@ -99,11 +123,18 @@ impl Evidence {
         most.map(|(times, _, remedy)| (remedy, *times))
     }
 
+    /// The change of folder that ends the failures, unless the command has also worked without it.
+    pub fn moved(&self) -> Option<&Move> {
+        let moved = self.remedy()?.0.moved.as_ref()?;
+        (!self.worked_in.contains(&moved.root.join(&moved.from))).then_some(moved)
+    }
+
     fn add_failure(&mut self, call: &Call, failure: &Failure) {
         self.tally.add(call, failure);
         self.wasted.add(call);
         self.signatures.insert(failure.signature.clone());
         self.skill = self.skill.take().or_else(|| failure.skill.clone());
+        self.varies |= !self.guilty.is_empty() && self.guilty != failure.words;
         self.guilty.clone_from(&failure.words);
         self.folders.extend((self.folders.len() < MOST_KEPT).then(|| failure.cwd.clone()));
         self.samples.push(((call.at, call.number), call.reading.shown.clone(), failure.said.clone()));
@@ -126,13 +157,15 @@ impl Evidence {
         }
     }
 
-    fn add_success(&mut self, words: &[String]) {
+    fn add_success(&mut self, Attempt { words, moved_to, .. }: &Attempt, call: &Call) {
         let place = |wanted| words.iter().position(|word: &String| word.rsplit('/').next() == Some(wanted));
         let places: Option<Vec<_>> = self.trigger.iter().map(|word| place(word.as_str())).collect();
         if let Some(last) = places.and_then(|places| places.into_iter().max())
             && self.innocent.len() < MOST_KEPT
         {
             self.innocent.entry(words[..=last].to_vec()).or_insert_with(|| words.to_vec());
+            let folder = moved_to.as_ref().or(call.reading.cwd.as_ref());
+            self.worked_in.extend(folder.filter(|_| self.worked_in.len() < MOST_KEPT).cloned());
         }
     }
 }
@@ -162,19 +195,21 @@ impl Inquiry {
         let open = |(trouble, suspect): (Trouble, Tally)| Evidence {
             fixed: fixed(&trouble),
             trouble,
-            tally: Tally::default(),
+            tally: Tally { moves: suspect.moves, ..Tally::default() },
             calls: 0,
             signatures: HashSet::new(),
             trigger: suspect.lead.into_iter().chain(suspect.refused).collect(),
             innocent: BTreeMap::new(),
+            worked_in: BTreeSet::new(),
             guilty: Vec::new(),
+            varies: false,
             skill: None,
             folders: BTreeSet::new(),
             wasted: Cost::default(),
             remedies: HashMap::new(),
             samples: Vec::new(),
         };
-        let evidence = suspects.0.into_iter().filter(|(_, tally)| tally.recurs()).map(open).collect();
+        let evidence = suspects.tallies.into_iter().filter(|(_, tally)| tally.recurs()).map(open).collect();
         Self { evidence, uses: HashMap::new(), session: String::new(), recent: HashMap::new() }
     }
 
@@ -195,7 +230,7 @@ impl Inquiry {
             solve(recent, &call, &mut self.evidence);
             for attempt in call.reading.attempts.iter().filter(|attempt| attempt.vouched) {
                 let refusals = self.evidence.iter_mut().filter(|it| it.trouble.signature.is_some());
-                refusals.for_each(|it| it.add_success(&attempt.words));
+                refusals.for_each(|it| it.add_success(attempt, &call));
             }
         }
         if recent.len() == REACH {

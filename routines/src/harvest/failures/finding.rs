@@ -91,6 +91,7 @@ pub(super) fn draft(
 fn cause(evidence: &Evidence, skill: Option<&str>) -> String {
     let owner = skill.map(|skill| format!("the skill `{skill}`"));
     match (&evidence.trouble.signature, &evidence.tally.refused, &evidence.trigger[..]) {
+        _ if evidence.moved().is_some() => "agents run it in the wrong folder.".to_owned(),
         (Some(_), Some(_), [program]) => format!("`{program}` is not installed, and agents expect it."),
         (Some(_), Some(word), [lead @ .., _]) => {
             format!("`{}` does not take `{word}`, and agents expect it to.", lead.join(" "))

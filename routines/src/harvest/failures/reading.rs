@@ -33,6 +33,8 @@ const KEPT: (usize, usize, usize) = (8, 16, 80);
 pub(super) struct Reading {
     /// The call, on one line.
     pub shown: String,
+    /// Where the host says that it ran, if it is a command.
+    pub cwd: Option<PathBuf>,
     /// None, if how the call ended is unknown.
     pub tools: Vec<String>,
     pub attempts: Vec<Attempt>,
@@ -50,6 +52,8 @@ pub(super) struct Attempt {
     pub words: Vec<String>,
     /// If the call worked, so did this.
     pub vouched: bool,
+    /// The folder that the line had moved to by then.
+    pub moved_to: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -128,10 +132,12 @@ fn command(receipt: &Receipt, line: &str, config: &Config) -> Reading {
     let layers: Vec<_> = runs.iter().map(|run| blame::layers(run)).collect();
     let attempt = |(run, layers): (&&Run, &Vec<Layer>)| {
         let (tool, words) = (layers.last()?.tool().name, kept(layers.first()?));
-        Some(Attempt { tool, words, vouched: run.flow.vouched })
+        let moved_to = run.cwd.clone().filter(|cwd| *cwd != receipt.cwd);
+        Some(Attempt { tool, words, vouched: run.flow.vouched, moved_to })
     };
     Reading {
         shown: one_line(line, WIDTH),
+        cwd: Some(receipt.cwd.clone()),
         tools: layers.iter().flatten().map(|layer| layer.tool().name).collect(),
         attempts: runs.iter().zip(&layers).filter_map(attempt).take(KEPT.0).collect(),
         failure: of_command(&runs, receipt, line, config),
@@ -154,7 +160,8 @@ fn of_command(runs: &[&Run], receipt: &Receipt, line: &str, config: &Config) -> 
     let Blame { layer, refused } = blame::blame(runs, &complaint)?;
     // What a container or another machine lacks, this one may have.
     let refused = refused.filter(|_| layer.run.place == Place::Here);
-    let is_shown = refused.is_some() && !only_looks(&layer.run.program);
+    let is_lost = signature::finds_no_project(&complaint.said);
+    let is_shown = (refused.is_some() || is_lost) && !only_looks(&layer.run.program);
     let mut tool = (has_failed || is_shown).then(|| layer.tool())?;
     let mut lead = layer.lead();
     match &refused {
@@ -163,6 +170,7 @@ fn of_command(runs: &[&Run], receipt: &Receipt, line: &str, config: &Config) -> 
             lead.clear();
         }
         Some(refused) => lead.truncate(lead.iter().position(|word| word == refused).unwrap_or(lead.len())),
+        None if is_lost => {}
         None if [line, &layer.run.line()]
             .iter()
             .any(|line| is_red_check(receipt, line, tool.custom, config)) =>

@@ -1,11 +1,13 @@
 //! How an agent got round a failure: the call that finally worked, and how it differs from the one that did not.
 
 use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
 
+use base::Project;
 use base::text::quote;
 
-use super::reading::{self, Attempt};
-use super::{Call, Trouble};
+use super::reading::{self, Attempt, Reading};
+use super::{Call, Failure, Trouble};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Remedy {
@@ -17,11 +19,67 @@ pub(super) struct Remedy {
     pub added: Vec<String>,
     /// The difference is at the start of the command.
     pub leads: bool,
+    /// The difference is in where it ran.
+    pub moved: Option<Move>,
+}
+
+/// A folder in which a command fails, and one in which it works, both from the top of their project.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Move {
+    pub root: PathBuf,
+    pub from: PathBuf,
+    pub to: PathBuf,
+}
+
+/// The other folder in which `success` ran the very command that `failed`, if it did.
+pub(super) fn other_folder<'a>(failed: &Reading, success: &'a Reading) -> Option<&'a Path> {
+    let failure = failed.failure.as_ref().filter(|failure| !failure.words.is_empty())?;
+    let is_it = |attempt: &&Attempt| attempt.words.ends_with(&failure.words);
+    failed.attempts.iter().find(is_it).filter(|attempt| attempt.moved_to.is_none())?;
+    let again = success.attempts.iter().find(is_it)?;
+    // A host whose folder follows a `cd` may report the one that the line ended in, so a new one settles it.
+    success.cwd.as_deref().filter(|cwd| *cwd != failure.cwd).or(again.moved_to.as_deref())
+}
+
+impl Move {
+    fn new(from: &Path, to: &Path) -> Option<Self> {
+        let root = Project::containing(from).root;
+        let within = |folder: &Path| {
+            let inside = folder.canonicalize().unwrap_or(folder.into()).strip_prefix(&root).ok()?.to_owned();
+            Some(if inside.as_os_str().is_empty() { ".".into() } else { inside })
+        };
+        Some(Self { from: within(from)?, to: within(to)?, root })
+    }
+
+    /// The `cd` that makes the move.
+    fn step(&self) -> String {
+        let [from, to] = [&self.from, &self.to]
+            .map(|folder| Vec::from_iter(folder.components().filter(|part| *part != Component::CurDir)));
+        let shared = from.iter().zip(&to).take_while(|(ours, theirs)| ours == theirs).count();
+        let up = from[shared..].iter().map(|_| Component::ParentDir);
+        cd(&up.chain(to[shared..].iter().copied()).collect::<PathBuf>())
+    }
+}
+
+pub(super) fn cd(folder: &Path) -> String {
+    format!("cd {}", quote(&folder.to_string_lossy()))
+}
+
+/// A folder of a project, in words.
+fn place(folder: &Path) -> String {
+    match folder.to_string_lossy().as_ref() {
+        "." => "the project's top folder".to_owned(),
+        folder => format!("the project's folder \"{folder}\""),
+    }
 }
 
 /// How `success` did the work of `failed`, if it did.
 pub(super) fn between(trouble: &Trouble, failed: &Call, success: &Call) -> Option<Remedy> {
-    let tried = &failed.reading.failure.as_ref()?.words;
+    let Failure { words: tried, cwd, .. } = failed.reading.failure.as_ref()?;
+    if let Some(moved) = other_folder(&failed.reading, &success.reading).and_then(|to| Move::new(cwd, to)) {
+        let example = format!("{} && {}", moved.step(), typed(tried));
+        return Some(Remedy { example, moved: Some(moved), ..Remedy::default() });
+    }
     let is_new = |attempt: &&Attempt| !failed.reading.attempts.iter().any(|old| old.words == attempt.words);
     let shared = |attempt: &&Attempt| attempt.words.iter().filter(|word| tried.contains(word)).count();
     // Of equals, the first.
@@ -60,11 +118,15 @@ impl Remedy {
             dropped: old[..old.len() - end].to_vec(),
             added: new[..new.len() - end].to_vec(),
             leads: start == 0,
+            moved: None,
         }
     }
 
     /// The same for each use of one way round, whatever it was used on. Only what should be run is in backticks.
     pub fn gist(&self) -> String {
+        if let Some(Move { from, to, .. }) = &self.moved {
+            return format!("Leave {} and run it in {}", place(from), place(to));
+        }
         match (typed(&self.dropped), typed(&self.added)) {
             (dropped, added) if dropped.is_empty() && added.is_empty() => String::new(),
             (dropped, added) if added.is_empty() => format!("Leave out \"{dropped}\""),

@@ -21,11 +21,15 @@ const COMPLAINTS: &[&str] = &[
 
 /// Lines that follow any error, or lead up to it.
 const BOILERPLATE: &str = r"^(at |file .*, line |traceback|hint:|usage:|warning:|node\.js v|raise |throw |\[… )|complete log of this run|
-    |exited with code|exit (code|status) \d+$|^npm (error|err!)( code \S+)?$";
+    |exited with code|exit (code|status) \d+$|^npm (error|err!)( (code|syscall|errno|path) \S+)?$";
 
 /// Failures that say nothing of the tool: the call was called off, or met work that is in the way.
 const BLAMELESS: &str = r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit|
     |cancelled: parallel tool call|want to proceed with this tool use|\bhook\b.* denied this tool|\bcd:.*no such file";
+
+/// How a build tool says that its project is not in this folder.
+const NO_PROJECT: &str = r"(\bno|not?|n't|cannot) (find |read )?(a )?\W?(package\.json|cargo\.toml|go\.mod|pyproject\.toml)|go\.mod file not found|
+    |missing script|script not found|no rule to make target|no makefile found|file or directory not found|no importer manifest";
 
 /// How the shells say that a program is not installed.
 const MISSING: &str = r"command not found: (\S+)|([^\s:]+): (?:command )?not found$";
@@ -132,6 +136,11 @@ fn misuse() -> &'static Regex {
 /// Whether the tool was called wrongly, or is not there.
 pub(super) fn is_misuse(complaint: &str) -> bool {
     misuse().is_match(complaint)
+}
+
+pub(super) fn finds_no_project(complaint: &str) -> bool {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(NO_PROJECT));
+    SHAPE.is_match(complaint)
 }
 
 /// Whether what went wrong is that a program is not installed, be it one that `make` or `python -m` was to start.
