@@ -106,6 +106,23 @@ fn the_review_is_told_of_the_day_within_bounds() {
 }
 
 #[test]
+fn the_longer_reviews_are_told_of_old_goals_idle_plans_and_the_rules_in_force() {
+    let desk = desk();
+    for (file, text) in
+        [("identity/goals", "Ship the shop."), ("plans/blog", "Draft it."), ("plans/shop", "Add a cart.")]
+    {
+        desk.scene.write(&format!("~/.harness/{file}.md"), text);
+    }
+    desk.scene.sh("cd ~/.harness && touch -t 202001151200 identity/goals.md plans/blog.md");
+    let [weekly, monthly] = ["weekly-review", "monthly-review"].map(|name| run(&desk, name, "Fine."));
+    for told in [&weekly, &monthly] {
+        assert_says(told, &["Add a cart.", "plans/blog.md (last changed 2020-01-15)", "hand-over-state"]);
+        assert!(!told.contains("Draft it."));
+    }
+    assert_says(&monthly, &["Ship the shop."]);
+}
+
+#[test]
 fn the_person_is_shown_the_plan_and_a_session_its_part() {
     let desk = desk();
     plan(&desk, json!({}));

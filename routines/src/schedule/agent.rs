@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use base::Home;
 use base::leash::{Leash, Worktree};
 use hosts::headless::{Ceilings, Job, Report, object};
 use serde_json::{Value, json};
 
 use super::run::Running;
-use super::{Agent, Routine, given};
+use super::{Agent, given};
 use crate::meter;
 
 /// The field that holds the sentinel, in an answer that is JSON.
@@ -27,31 +26,14 @@ pub(super) struct Ask<'a> {
     pub read_only: bool,
 }
 
-impl Agent {
-    /// The job with the routine's whole allowance.
-    fn job(&self, home: &Home, routine: &Routine, prompt: String, folder: &Path) -> Job {
-        let name = routine.name.clone();
-        let mut job = Job::new(self.host, &self.model, &format!("routine {name}"), prompt, folder);
-        job.leash = Leash {
-            tools: self.tools.clone(),
-            fan_out: self.fan_out,
-            routine: Some(name),
-            ..Leash::default()
-        };
-        job.ceilings =
-            Ceilings { time: routine.timeout, usd: Some(self.max_usd), tokens: Some(self.max_tokens) };
-        job.price = meter::price(home, &self.model);
-        job
-    }
-}
-
 impl Running<'_> {
     /// The report of a turn that reached its end.
     pub fn ask(&mut self, agent: &Agent, ask: Ask) -> Result<Report> {
         // The guard lets no agent work in the harness home.
         let empty = tempfile::tempdir()?;
         let folder = ask.worktree.or(self.routine.folder.as_deref()).unwrap_or(empty.path());
-        let mut job = agent.job(self.home, self.routine, given::prompt(self, agent, &ask)?, folder);
+        let (name, prompt) = (&self.routine.name, given::prompt(self, agent, &ask)?);
+        let mut job = Job::new(agent.host, &agent.model, &format!("routine {name}"), prompt, folder);
         let usd = agent.max_usd - self.run.usd.unwrap_or_default();
         ensure!(usd > 0.0, "it reached the ceiling of ${:.2}", agent.max_usd);
         ensure!(self.run.tokens < agent.max_tokens, "it reached the ceiling of {} tokens", agent.max_tokens);
@@ -60,9 +42,15 @@ impl Running<'_> {
             usd: Some(usd),
             tokens: Some(agent.max_tokens - self.run.tokens),
         };
-        (job.leash.read_only, job.env) = (ask.read_only, self.env.clone());
+        job.leash = Leash {
+            tools: agent.tools.clone(),
+            fan_out: agent.fan_out,
+            routine: Some(name.clone()),
+            read_only: ask.read_only,
+            worktree: ask.worktree.map(Worktree::at),
+        };
+        (job.price, job.env) = (meter::price(self.home, &agent.model), self.env.clone());
         job.schema = ask.fields.map(|fields| self.schema(fields));
-        job.leash.worktree = ask.worktree.map(Worktree::at);
 
         let report = job.run(self.home)?;
         self.run.tokens += report.tokens.total();

@@ -17,6 +17,8 @@ use crate::roles;
 /// The most bytes of all the memory together, and of each file or command.
 const ROOM: usize = 200 << 10;
 const EACH: usize = 40 << 10;
+/// How many plans from before the lookback are named.
+const MOST_IDLE: usize = 20;
 /// How much further back a digest goes in order to reach the last run, as over a weekend.
 const CATCH_UP: TimeDelta = TimeDelta::days(7);
 
@@ -88,12 +90,24 @@ fn memory(store: &Store, agent: &Agent, audience: &Audience) -> Result<Vec<Strin
     let since = agent.lookback.map_or(Time::MIN_UTC, |lookback| Utc::now() - lookback);
     let (mut parts, mut seen, mut room, mut left_out) = (Vec::new(), HashSet::new(), ROOM, 0);
     for listed in &agent.memory {
-        let paths =
-            files(store, listed, since, audience).with_context(|| format!("`{listed}` in `memory`"))?;
-        if paths.is_empty() {
+        let dated = files(store, listed, audience).with_context(|| format!("`{listed}` in `memory`"))?;
+        // Goals hold however long ago they were written, and a plan that has stood still is news.
+        let (recent, older): (Vec<_>, Vec<_>) = dated
+            .into_iter()
+            .partition(|(modified, path)| *modified >= since || path.starts_with("identity/"));
+        let idle: Vec<_> = older.iter().filter(|(_, path)| path.starts_with("plans/")).collect();
+        if !idle.is_empty() {
+            let named =
+                idle.iter().map(|(modified, path)| format!("{path} (last changed {})", note::day(*modified)));
+            parts.push(quoted(
+                "memory",
+                listed,
+                &format!("Idle, and not shown: {}.", text::some_of(named, MOST_IDLE)),
+            ));
+        } else if recent.is_empty() {
             parts.push(quoted("memory", listed, "(nothing)"));
         }
-        for path in paths.into_iter().filter(|path| seen.insert(path.clone())) {
+        for (_, path) in recent.into_iter().filter(|(_, path)| seen.insert(path.clone())) {
             let part = quoted("memory", &path, &store.read(&path)?.unwrap_or("(nothing)".into()));
             match room.checked_sub(part.len()) {
                 Some(left) => {
@@ -110,8 +124,9 @@ fn memory(store: &Store, agent: &Agent, audience: &Audience) -> Result<Vec<Strin
     Ok(parts)
 }
 
-/// The files that one entry of `memory` stands for, newest first. Another project's must be named one by one.
-fn files(store: &Store, listed: &str, since: Time, audience: &Audience) -> Result<Vec<String>> {
+/// The files that one entry of `memory` stands for, newest first. One that is named by itself is never too old, and
+/// another project's must be so named.
+fn files(store: &Store, listed: &str, audience: &Audience) -> Result<Vec<(Time, String)>> {
     let folder = listed.trim_end_matches('/');
     let mut dated: Vec<_> = if let Some(word) = listed.strip_prefix("type:").map(str::trim) {
         ensure!(note::NoteType::WORDS.iter().any(|(known, _)| *known == word), "no note has that type");
@@ -130,11 +145,11 @@ fn files(store: &Store, listed: &str, since: Time, audience: &Audience) -> Resul
             .map(|file| (file.modified, file.path))
             .collect()
     } else {
-        return Ok(vec![memory::resolve(store, listed)?]);
+        return Ok(vec![(Time::MAX_UTC, memory::resolve(store, listed)?)]);
     };
     dated.retain(|(_, path)| audience.sees_stored(store, path));
     dated.sort();
-    Ok(dated.into_iter().rev().filter(|(modified, _)| *modified >= since).map(|(_, path)| path).collect())
+    Ok(dated.into_iter().rev().collect())
 }
 
 /// A command that fails is material too: `harness doctor` fails just when it has something to say.
