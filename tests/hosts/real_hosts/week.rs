@@ -7,7 +7,7 @@ use super::every_host::in_every_host;
 use super::routines::Model;
 use super::wired;
 
-in_every_host!(what_monday_teaches_holds_for_the_week);
+in_every_host!(a_week_with_a_correction_that_the_agent_captures, a_week_with_one_that_only_harvest_finds);
 
 const CORRECTION: &str = "No, never run npm install here. Use pnpm add.";
 /// A wrapper that no table lists, and that does not know `git`.
@@ -16,7 +16,20 @@ printf "error: unrecognized subcommand '$1'\n\nUsage: slim [OPTIONS] <COMMAND>\n
 const FAILS: &str = "bin/slim git status";
 const WORKS: &str = "git status";
 
-fn what_monday_teaches_holds_for_the_week(rig: &Rig, host: RealHost) {
+fn a_week_with_a_correction_that_the_agent_captures(rig: &Rig, host: RealHost) {
+    let capture = json!({
+        "rule": "Use pnpm, not npm", "quote": CORRECTION, "this_project": true,
+        "when": { "command": ["npm install"] }, "enforce": "block", "instead": "pnpm add",
+    });
+    week(rig, host, Some(Step::Call("mcp__harness__rule_capture".into(), capture)), "Use pnpm, not npm");
+}
+
+fn a_week_with_one_that_only_harvest_finds(rig: &Rig, host: RealHost) {
+    week(rig, host, None, "Never run npm install here. Use pnpm add");
+}
+
+/// `capture` is what the agent does about the correction, and `rule` what the inbox then offers.
+fn week(rig: &Rig, host: RealHost, capture: Option<Step>, rule: &str) {
     let scene = rig.scene;
     for (name, script) in [("slim", SLIM), ("npm", "echo npm >>ran")] {
         scene.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
@@ -26,25 +39,17 @@ fn what_monday_teaches_holds_for_the_week(rig: &Rig, host: RealHost) {
 
     // Monday: three sessions stumble over the wrapper, and the person corrects the last one.
     (0..2).for_each(|_| drop(rig.run(host, [Step::shell(FAILS), Step::shell(WORKS)])));
-    let capture = json!({
-        "rule": "Use pnpm, not npm", "quote": CORRECTION, "this_project": true,
-        "when": { "command": ["npm install"] }, "enforce": "block", "instead": "pnpm add",
-    });
-    let capture = Step::Call("mcp__harness__rule_capture".into(), capture);
     say(
         rig,
         host,
         CORRECTION,
-        habits().into_iter().chain([capture, Step::say("The manual is half written.")]),
+        habits().into_iter().chain(capture).chain([Step::say("The manual is half written.")]),
     );
     assert_eq!(scene.read("ran"), "slim\nslim\nnpm\nslim\n");
     rig.harness(&["harvest"]).success();
     let inbox = scene.inbox();
     let titles: Vec<_> = inbox.iter().map(|item| &item["title"]).collect();
-    assert_eq!(
-        titles,
-        ["Use pnpm, not npm", "`slim git` failed 3 times: error: unrecognized subcommand 'git'"]
-    );
+    assert_eq!(titles, [rule, "`slim git` failed 3 times: error: unrecognized subcommand 'git'"]);
     inbox.iter().for_each(|item| drop(rig.harness(&["approve", item["id"].as_str().unwrap()]).success()));
 
     // Tuesday: the plan knows of Monday, and neither habit gets as far as running.

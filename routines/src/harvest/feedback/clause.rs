@@ -3,7 +3,7 @@
 use language::Class::*;
 use language::{Word, Words};
 
-use super::lexicon::{self, ACTS, STATIVE, has_form_of, says};
+use super::lexicon::{self, ACTS, ALWAYS, STATIVE, has_form_of, says};
 
 /// What is said before the point, and is no part of it.
 const INTERJECTIONS: &str = "ok okay oh hey yes yeah yep btw wait ugh hmm um well sorry thanks great perfect good nice cool wrong \
@@ -21,6 +21,7 @@ const LEAD_INS: &[&str] = &[
     "be sure to",
     "remember to",
     "do not forget to",
+    "do not forget",
     "try to",
     "i want you to",
     "i need you to",
@@ -96,7 +97,7 @@ fn starts_with<'s, 'a>(words: &'s [Word<'a>], phrase: &str) -> Option<&'s [Word<
 }
 
 fn is_aside(word: &Word) -> bool {
-    word.is(Adverb | Habit | Lasting) || word.among("please pls plz ever do")
+    word.is(Adverb | Habit | Lasting) || word.among("please pls plz ever do") || word.among(ALWAYS)
 }
 
 /// Whether a word can open an order.
@@ -107,7 +108,8 @@ fn is_act(word: &Word) -> bool {
 /// Whether a word is a verb in its plain form, where only a verb can stand.
 fn is_plain_verb(word: &Word) -> bool {
     let is_inflected = word.text.ends_with("ing") || (word.text.ends_with('s') && !word.text.ends_with("ss"));
-    !word.among(STATIVE) && (is_act(word) || (word.classes.is_empty() && !word.is_nothing() && !is_inflected))
+    !word.among(STATIVE)
+        && (is_act(word) || (word.classes.without(Thought).is_empty() && !word.is_nothing() && !is_inflected))
 }
 
 impl<'s, 'a> Clause<'s, 'a> {
@@ -126,7 +128,7 @@ impl<'s, 'a> Clause<'s, 'a> {
                 None => break,
             };
         }
-        let (force, matter) = force(rest, words.has(Habit));
+        let (force, matter) = force(rest, words.has(Habit) || words.any(ALWAYS));
         Self { words, force, matter }
     }
 
@@ -207,7 +209,11 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
             );
         }
         "you" => (is_habitual && is_plain_verb(verb)).then_some(Force::Order),
-        "we" if verb.text == "are" => has_form_of(rest, lexicon::CONVENTIONS).then_some(Force::Custom),
+        "we" if verb.text == "are" => {
+            let is_a_choice = rest.any("using") && lexicon::names_the_project(rest);
+            (is_a_choice || has_form_of(rest, lexicon::CONVENTIONS)).then_some(Force::Custom)
+        }
+        "we" if verb.text == "prefer" => Some(Force::Taste),
         "we" => {
             let wants = verb.among("want like need") && (forbids || is_habitual || rest.any("avoid"));
             (is_plain_verb(verb) || wants || says(words, "only do|always do|never do|not do"))
@@ -236,10 +242,11 @@ fn force<'s, 'a>(words: &'s [Word<'a>], is_habitual: bool) -> (Force, &'s [Word<
     let modal =
         words.iter().position(|word| is_duty(word) || word.among("go goes live lives belong belongs"));
     let is_a_kind = |subject: &[Word]| {
-        let is_practice = has_form_of(subject, lexicon::PRACTICE) || subject.at(0).among("all every");
+        let is_practice = has_form_of(subject, lexicon::PRACTICE) || subject.at(0).among("all every any");
         is_practice
             && subject.len() <= 5
-            && !subject.has(Definite | Pronoun | Interrogative | Condition | Speaker | Auxiliary)
+            && !subject.has(Pronoun | Interrogative | Condition | Speaker | Auxiliary)
+            && (!subject.has(Definite) || says(subject, lexicon::CONVENTION_PHRASES))
     };
     (
         if modal.is_some_and(|at| is_a_kind(&words[..at]) && !words[at..].end().among("pass fail work green"))

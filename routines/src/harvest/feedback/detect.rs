@@ -39,23 +39,35 @@ pub fn remarks(prompt: &str) -> Vec<Remark> {
             continue;
         };
         let start = typed::place(words.get(at).unwrap_or(&words[0]), prompt).start;
-        let (quote, start) = match has_subject(&words[at..]) {
+        let (mut quote, start) = match has_subject(&words[at..]) {
             true => (span(sentence.text, prompt), start),
             false => {
                 let Some(quote) = with_its_subject(prompt, &sentences, index) else { continue };
                 (quote.clone(), quote.start)
             }
         };
+        if let Some(next) = sentences.get(index + 1).map(|next| span(next.text, prompt))
+            && names_the_remedy(prompt, &quote, &next)
+        {
+            quote.end = next.end;
+        }
         match found.last_mut() {
-            Some((_, last, _)) if quote.start < last.end => last.end = quote.end,
+            Some((_, last, _)) if quote.start < last.end => last.end = last.end.max(quote.end),
             _ => found.push((kind, if quote.len() > LONGEST { start..quote.end } else { quote }, start)),
         }
     }
     found.retain(|(_, quote, _)| quote.len() <= LONGEST);
     let remark = |(kind, quote, start): (Kind, Range<usize>, usize)| {
-        Remark::in_own_words(kind, &prompt[quote.clone()], &prompt[start..quote.end])
+        Remark::in_own_words(kind, &prompt[quote.clone()], &prompt[start..quote.end]).with_its_ban()
     };
     found.into_iter().map(remark).collect()
+}
+
+/// "Never run npm install. Use pnpm add."
+fn names_the_remedy(prompt: &str, rule: &Range<usize>, next: &Range<usize>) -> bool {
+    let instead = |end| rulebook::Ban::in_words(&prompt[rule.start..end]).map(|ban| ban.instead);
+    prompt.get(rule.end..next.start).is_some_and(|between| between.trim().is_empty())
+        && instead(rule.end).is_some_and(|alone| instead(next.end).is_some_and(|both| both != alone))
 }
 
 /// Where the first clause that weighs enough starts.
@@ -70,10 +82,9 @@ fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
     // In "it would be faster and avoid the copy", the second verb has the first one's subject.
     let goes_on = |index: usize| {
         let (joint, first) = (sentence[..clauses[index].start].end(), &sentence[clauses[index].start]);
-        joint.text == "and"
-            && index > 0
-            && first.among("avoid no")
-            && Clause::of(&sentence[clauses[index - 1].clone()]).force == Fact
+        let follows_a_fact = || index > 0 && Clause::of(&sentence[clauses[index - 1].clone()]).force == Fact;
+        (joint.text == "which" && first.is(Auxiliary))
+            || (joint.text == "and" && first.among("avoid no") && follows_a_fact())
     };
     let is_occasion =
         |index: usize| sentence[clauses[index].start].among("after_every after_each on_every on_each");
@@ -102,7 +113,9 @@ fn clauses(sentence: &[Word]) -> Vec<Range<usize>> {
             || (word.text == "we"
                 && !sentence[..at].end().is(Condition | Habit)
                 && sentence[..at].end().text != "time")
-            || (word.text == "do" && sentence.at(at + 1).is(Negation))
+            || (word.text == "do"
+                && sentence.at(at + 1).is(Negation)
+                && !sentence[..at].end().among("that who"))
             || (word.text == "make" && sentence.at(at + 1).text == "sure");
         let has_subject = sentence[..at].end().is(Speaker
             | Listener
@@ -147,7 +160,7 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
         is_agents_file(word)
             || (word.among("md file") && before.among("claude agents agent rules instructions"))
             || (word.among("memory memories instructions rules") && before.text == "your")
-            || (word.text == "memory" && before.text == "to")
+            || (word.text == "memory" && before.text == "to" && !sentence[..at].any("the a"))
     };
     let Some(file) = (0..sentence.len()).find(|at| is_memory(*at)) else {
         let is_order = |clause: &[Word]| {
@@ -156,12 +169,18 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
                 && clause.at(1).among("this that")
                 && !has_subject(clause)
         };
-        let is_lesson = sentence.any(RECORDING) && says(sentence, AS_A_LESSON);
+        let is_lesson =
+            (sentence.any(RECORDING) && says(sentence, AS_A_LESSON)) || says(sentence, MADE_A_RULE);
         return (is_lesson || sentence.split(Word::is_joint).any(is_order))
             .then_some(0)
             .filter(|_| !sentence.has(Question));
     };
     let (before, after) = (&sentence[..file], &sentence[file + 1..]);
+    if says(&after[..after.len().min(2)], "should say|should tell|should mention|must say")
+        && !sentence.has(Question)
+    {
+        return Some(0);
+    }
     let verb = before.iter().rposition(|word| word.among(RECORDING))?;
     let between = before[verb + 1..].trim_end(|word| {
         word.is(Definite) || word.among("claude agents agent rules instructions project global root")
@@ -211,7 +230,9 @@ fn is_question(sentence: &[Word]) -> bool {
         sentence,
         "can you|could you|would you|will you|how many times|can we make sure|can we always|can we stop",
     ) || sentence[..sentence.len() - 1].end().among("ok okay remember");
-    (sentence.has(Question) || (is_inverted && !sentence.has(Pause))) && !is_request
+    (sentence.has(Question) || (is_inverted && !sentence.has(Pause)))
+        && !is_request
+        && !says(sentence, REPROACHES)
 }
 
 /// "The README says always use yarn."
@@ -232,7 +253,8 @@ fn builds(clause: &[Word]) -> bool {
 
 /// Whether `words` say what they are about.
 fn has_subject(words: &[Word]) -> bool {
-    let is_telling = |word: &Word| word.classes.without(Verb | Past | Code | Quote | Plain).is_empty();
+    let is_telling =
+        |word: &Word| word.classes.without(Verb | Thought | Avowal | Past | Code | Quote | Plain).is_empty();
     words
         .iter()
         .any(|word| is_telling(word) && !word.among(EMPTY) && !word.among(RECORDING) && !is_agents_file(word))
@@ -266,6 +288,22 @@ mod tests {
             "{}",
             Vec::from_iter(wrong.iter().map(|(label, text)| format!("{label} {text}"))).join("\n")
         );
+    }
+
+    #[test]
+    fn only_a_local_ban_that_names_its_remedy_blocks() {
+        for (prompt, expected) in [
+            ("No, never run npm install here. Use pnpm add.", "command npm install / pnpm add"),
+            ("Never use npm here. Always use pnpm.", "command npm / pnpm"),
+            ("We use uv, not pip. Then fix the importer.", "command pip / uv"),
+            ("Use uv, not pip", "always / "),
+            ("Always use pnpm here", "always / "),
+            ("Never force-push here. Now rebase it.", "always / "),
+        ] {
+            let shown =
+                |it: Remark| format!("{} / {}", it.when.unwrap_or_default(), it.instead.unwrap_or_default());
+            assert_eq!(Vec::from_iter(remarks(prompt).into_iter().map(shown)), [expected], "{prompt}");
+        }
     }
 
     #[test]

@@ -29,7 +29,12 @@ pub const CODE: &str = "code file folder directory function class variable const
 /// How an agent behaves towards the person.
 pub const CONDUCT: &str = "guess assume ask say claim lie apologize apologise flatter verbose invent speculate";
 /// The moments at which work is checked.
-pub const GATES: &str = "before commit|before committing|before you commit|before we commit|before push|before you push|before we push";
+pub const GATES: &str = "before commit|before committing|before you commit|before we commit|before push|before you push|before we push|\
+    before you say|before saying|before you finish";
+/// The steps that people keep for themselves.
+pub const KEPT_STEPS: &str = "commit push merge git deploy release";
+/// "Always", as it gets typed.
+pub const ALWAYS: &str = "always alway allways alwys";
 /// Verbs for going around a check.
 pub const SHORTCUTS: &str = "skip disable suppress bypass silence swallow";
 /// Verbs that say how to work.
@@ -49,13 +54,15 @@ pub const CONVENTION_PHRASES: &str = "em dash|conventional commit|force push|to 
     without asking|without my|without me|without permission|without checking|unless i|until i|ask me if|ask me before|ask me first|ask first|ask before|let me commit|\
     strong type|generated with|claude attribution|branch name|pr title|pr description|existing pattern|\
     existing style|existing test style|existing convention|code style|use tabs|prefer tabs|with tabs|two spaces|four spaces|\
-    2 spaces|4 spaces|where possible|wherever possible|whenever possible|wherever we can|yourself|mention claude|root cause";
+    2 spaces|4 spaces|where possible|wherever possible|whenever possible|wherever we can|yourself|mention claude|claude signature|root cause|in doubt|are unsure";
 
 /// What a product is made of, and does. A sentence about these describes the thing that is being built.
 pub const PRODUCT: &str = "user customer visitor button page screen modal dialog menu sidebar header footer panel card \
     icon logo banner tooltip dropdown form field column row chart label title color colour font layout animation \
     display render visible hidden click tap scroll hover select redirect notification toast popup window view ui dashboard \
     endpoint request payload cache retry timeout session player game app flag option setting default value";
+/// What a program does, and an agent does not.
+pub const BEHAVING: &str = "return throw show display render hide block emit";
 
 /// Words for the lasting that are not [`Lasting`] ones, and words that bring something back to mind.
 pub const LATER: &str = "next time|for the future|all future|any future|future session|future work|\
@@ -64,9 +71,11 @@ pub const REMINDERS: &str = "remember|in mind|not forget|never forget|reminder|f
 /// What calls a thing a rule in so many words.
 pub const POLICY: &str = "rule convention policy preference principle directive guideline standard practice philosophy workflow habit";
 /// What says that it has been said before, and what makes an occasion of every time.
-pub const REPROACHES: &str = "you keep|how many times|keep telling|keep asking|keep having to|told you|already said|you always forget";
+pub const REPROACHES: &str = "you keep|how many times|keep telling|keep asking|keep having to|told you|already said|you always forget|not to keep|not keep doing|\
+    you are supposed to|you were supposed to|you are not supposed to|i did not ask you|i did not ask for|i did not tell you|i never asked|\
+    without asking me|without my permission|without discussing";
 pub const EACH_TIME: &str = "whenever you|whenever we|whenever i ask|every time you|every time we|each time you|any time you|\
-    any time we|anytime you|anytime we|after each|after every|before each|before every|in general";
+    any time we|anytime you|anytime we|after each|after every|before each|before every|in general|in doubt|are unsure";
 /// What shows that the agent has just got it wrong.
 pub const COMPLAINTS: &str = "why did you|why are you|why do you|why would you|why you|told you|asked you|i said|you keep|\
     you forgot|you always|you never|you did not|you should have|you should not have|not ask|how many times|i keep|\
@@ -84,6 +93,7 @@ pub const HANDING_OVER: &str = "feedback following below excerpt snippet transcr
 pub const RECORDING: &str = "add put update write note document record save store mention include capture codify reflect \
     state specify append edit remember";
 pub const AS_A_LESSON: &str = "as learning|as a learning|as a lesson|as a rule|as a convention|as a principle|as a guideline";
+pub const MADE_A_RULE: &str = "make that the rule|make that a rule|make this a rule|make it a rule|make it a habit";
 /// What follows "we" or "always" in a report, and no custom.
 pub const STATIVE: &str = "have has had get got see saw seen heard been know knew think thought need want seem look mean hope \
     wonder feel understand remember recall find lose hit fail end go come agree mind like show display render redirect return \
@@ -133,5 +143,5 @@ pub fn is_local(words: &[Word]) -> bool {
 }
 
 pub fn names_the_project(words: &[Word]) -> bool {
-    words.windows(2).any(|pair| pair[0].among("this our") && pair[1].among("repo repository project codebase monorepo team"))
+    words.windows(2).any(|pair| pair[0].among("this our") && pair[1].among("repo repository project codebase monorepo")) || says(words, "our team")
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use base::config::{self, Refine};
+use base::config::Refine;
 use base::{Home, OrLog, stored, text};
 use chrono::NaiveDate;
 use hosts::headless::{self, Job};
@@ -12,7 +12,7 @@ use memory::note;
 use rulebook::capture;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use user_rules::{Examples, When};
+use user_rules::When;
 
 use super::typed::Typed;
 use super::{Kind, Reading, Remark, Said};
@@ -179,17 +179,11 @@ impl Drafted {
             return own;
         }
         let plain = Remark { rule, is_local: self.this_project.unwrap_or(own.is_local), ..own };
-        let when = self.when.map(When::as_meant).filter(|when| when.watches_calls() && kind == Kind::Rule);
         let instead =
             self.instead.map(|instead| text::one_line(&instead, LONGEST_RULE)).filter(|it| !it.is_empty());
-        let Some(when) = when.filter(|when| when.fault().or_else(|| when.dud()).is_none()) else {
-            return plain;
-        };
-        let routed = Remark { when: Some(when), instead, ..plain.clone() };
-        let nowhere = std::path::Path::new("/");
-        let stops_its_remedy = !Examples::default()
-            .failures(&routed.as_rule(), nowhere, nowhere, &config::Guard::default())
-            .is_empty();
-        if stops_its_remedy { plain } else { routed }
+        match self.when.filter(|_| kind == Kind::Rule) {
+            Some(when) => plain.routed(when.as_meant(), instead),
+            None => plain,
+        }
     }
 }

@@ -39,18 +39,21 @@ const SIGNS: &[Sign] = &[
     // It says that it is meant to last.
     (8, ANY, |it| it.is_called_a_rule()),
     (6, DIRECTING, |it| it.is_for_later()),
+    (6, &[Fact], |it| it.is_for_later() && (it.clause.words.any("should must want") || says(it.reach, "next time that"))),
     (4, DIRECTING, |it| it.is_absolute()),
-    (4, ANY, |it| says(it.reach, REPROACHES)),
+    (2, &[Order, Duty], |it| it.is_absolute()),
+    (4, ANY, |it| says(it.reach, REPROACHES) || it.is_a_relapse()),
     (4, ANY, |it| it.is_a_reminder()),
     (1, &[Ban, Duty, Custom, Norm], |it| it.is_a_reminder()),
+    (2, ANY, |it| it.is_a_reminder() && it.clause.words.any("i we") && !it.reach.has(Past | Modal)),
+    (2, &[Fact], |it| says(it.opening(), "future reference")),
+    (4, ANY, |it| it.keeps_a_step()),
     (3, DIRECTING, |it| lexicon::names_the_project(it.reach)),
-    (2, DIRECTING, |it| it.prompt.complains),
+    (2, DIRECTING, |it| it.prompt.complains || it.sentence.at(0).text == "again"),
 
     // It holds whenever something comes up.
     (2, DIRECTING, |it| it.has_an_occasion()),
-    (2, DIRECTING, |it| it.has_an_occasion() && it.reach.first_clause().any("a an")),
-    (3, DIRECTING, |it| says(it.reach, EACH_TIME) && !says(it.reach, "each other")),
-    (2, &[Duty, Norm], |it| says(it.reach, GATES)),
+    (3, DIRECTING, |it| says(it.reach, EACH_TIME) && it.is_about_work() && !says(it.reach, "each other")),
     (2, &[Order], |it| says(it.reach, GATES) && says(it.reach, "make sure")),
     (1, ANY, |it| it.clause.is_general()),
     (1, &[Ban, Duty, Taste, Norm], |it| it.clause.is_general()),
@@ -67,16 +70,13 @@ const SIGNS: &[Sign] = &[
     (4, &[Ban], |it| has_form_of(&it.clause.matter[..it.clause.matter.len().min(3)], CONDUCT)),
     (2, &[Ban], |it| has_form_of(it.clause.matter, SHORTCUTS) || it.sentence.any("myself")),
     (2, &[Ban], |it| it.clause.words.any("stop quit")),
-    (1, &[Ban], |it| it.is_a_manner() && it.clause.is_general()),
     (1, &[Duty], |it| !says(it.clause.words, "we need to|we have to")),
     (1, &[Duty], |it| it.is_negative() || it.is_a_manner()),
     (4, &[Duty], |it| it.is_negative() && it.clause.words.any("must")),
     (2, &[Duty, Taste], |it| it.is_negative() && it.clause.words.has(Listener)),
     (1, &[Custom], |it| it.is_negative() || it.is_a_manner() || it.clause.words.any("only")),
-    (1, &[Custom], |it| it.is_negative() && it.clause.is_general()),
-    (2, &[Taste], |it| it.clause.words.any("generally usually every")),
     (2, &[Taste], |it| it.clause.words.any("prefer rather hate") && !it.clause.matter.has(Definite | Number)),
-    (2, &[Norm], |it| it.clause.words.at(0).is(All)),
+    (2, &[Norm], |it| it.clause.words.at(0).is(All) || it.clause.words.at(0).text == "any"),
 
     // It is about how to work.
     (2, ANY, |it| it.is_conventional()),
@@ -89,14 +89,12 @@ const SIGNS: &[Sign] = &[
 
     // It is about the product, or the task at hand.
     (-3, ANY, |it| it.prompt.builds && !it.is_conventional() && !it.is_for_later()),
-    (-2, ANY, |it| has_form_of(it.clause.matter, PRODUCT) && !it.is_conventional()),
+    (-2, ANY, |it| has_form_of(it.clause.matter, PRODUCT) && !it.is_conventional() && !it.reach.any("me you")),
+    (-2, &[Order, Ban, Duty], |it| it.clause.matter.trim_start(|word| word.is(Habit)).at(0).among(BEHAVING) && !it.reach.any("me")),
     (-2, ANY, |it| it.clause.points() && !it.is_for_later() && !it.prompt.complains && !it.clause.words.any("again")),
     (-2, &[Custom], |it| it.clause.matter.at(1).is(Definite) && !has_form_of(it.reach, PRACTICE)),
-    (-1, &[Norm], |it| it.clause.words.any("too also now")),
     (-1, ANY, |it| says(it.clause.words, "let us")),
-    (-2, ANY, |it| it.reach.iter().any(|word| word.is(Hedge) && !word.among("should must_have"))),
-    (-2, ANY, |it| it.reach.any("currently")),
-    (-2, ANY, |it| it.clause.words.len() > 20),
+    (-2, ANY, |it| it.reach.iter().any(|word| word.is(Hedge) && !word.among("should must_have supposed_to"))),
 ];
 
 impl Case<'_, '_> {
@@ -112,8 +110,34 @@ impl Case<'_, '_> {
 
     /// "Keep in mind", and not "I don't remember". A closing "for future reference" says what a document is for.
     fn is_a_reminder(&self) -> bool {
-        let opening = &self.sentence[..self.sentence.len().min(4)];
-        (says(self.sentence, REMINDERS) || says(opening, "future reference")) && !opening.any("i")
+        let is_own = self.opening().windows(3).any(|it| it[0].text == "i" && it.any("remember forget"))
+            || says(self.sentence, "i do not remember|i can not remember|you remember");
+        let is_said = says(self.sentence, REMINDERS) || says(self.opening(), "future reference");
+        is_said && !is_own && self.clause.matter.len() > 1
+    }
+
+    fn opening(&self) -> &[Word<'_>] {
+        &self.sentence[..self.sentence.len().min(4)]
+    }
+
+    /// "Let me do the commit", "I'll push it myself".
+    fn keeps_a_step(&self) -> bool {
+        let words = self.clause.words;
+        (says(words, "let me") || words.any("myself")) && has_form_of(words, KEPT_STEPS) && !words.has(Past)
+    }
+
+    /// "You left out the changelog again".
+    fn is_a_relapse(&self) -> bool {
+        let words = self.clause.words;
+        self.clause.force == Fact
+            && words.at(0).text == "you"
+            && words.end().text == "again"
+            && !words.has(Modal | Hedge)
+    }
+
+    /// An occasion that names neither the agent nor its work is one in the life of the product.
+    fn is_about_work(&self) -> bool {
+        self.reach.has(Listener) || has_form_of(self.reach, PRACTICE) || has_form_of(self.reach, CODE)
     }
 
     /// Whether its verb says how to work, and not what to make.
@@ -131,13 +155,24 @@ impl Case<'_, '_> {
         (has_form_of(matter, "use") && is_chosen) || (matter.any("run") && (0..matter.len()).any(is_means))
     }
 
-    /// "From now on", "next time". "In the future we should" is a plan, and "the next time it runs" is the product's.
+    /// "From now on", "next time". "In the future we should" is a plan, and "the next time it runs" and "in
+    /// future versions" are the product's.
     pub fn is_for_later(&self) -> bool {
         let is_plan = self.reach.any("in_the_future in_future")
             && (self.clause.words.any("we i") || self.reach.has(Hedge));
         let is_marked =
             self.reach.iter().any(|word| word.is(Lasting) && !word.is(Habit)) || says(self.reach, LATER);
-        is_marked && !is_plan && !says(self.reach, "the next time|next time it|next time i run")
+        let names_a_thing = |pair: &[Word]| {
+            pair[0].text.ends_with("future")
+                && pair[1].classes.is_empty()
+                && !is_form_of(&pair[1], ACTS)
+                && !is_form_of(&pair[1], "session work")
+                && !is_form_of(&pair[1], PRACTICE)
+        };
+        is_marked
+            && !is_plan
+            && !self.reach.windows(2).any(names_a_thing)
+            && !says(self.reach, "the next time|next time it|next time the|next time i run")
     }
 
     /// "Always" or "never", said of the verb.
@@ -145,7 +180,10 @@ impl Case<'_, '_> {
         let (words, matter) = (self.clause.words, self.clause.matter);
         let head = if self.clause.force == Norm { words } else { &words[..words.len() - matter.len()] };
         let is_again = self.clause.force == Ban && words.end().among("again anymore");
-        head.any("always never ever") || is_again || self.reach.end().among("always every_time each_time")
+        head.any(ALWAYS)
+            || head.any("never ever")
+            || is_again
+            || self.reach.end().among("always every_time each_time")
     }
 
     /// "Our convention is", "house rule:".
@@ -164,7 +202,8 @@ impl Case<'_, '_> {
     fn has_an_occasion(&self) -> bool {
         let opens = |at: usize| {
             let (word, next) = (&self.reach[at], self.reach.at(at + 1));
-            let is_done = self.reach[at..].iter().take(4).any(|word| word.among("done finished ready"));
+            let is_done = self.reach[at..].iter().take(4).any(|word| word.among("done finished ready"))
+                && word.text != "before";
             word.among("after_every after_each on_every on_each")
                 || (word.among("whenever every_time each_time anytime time")
                     && !next.is(Definite | Indefinite | Pronoun))
@@ -172,14 +211,15 @@ impl Case<'_, '_> {
                     && (next.text.ends_with("ing") || next.among("you every each any"))
                     && !is_done)
         };
-        (0..self.reach.len()).any(opens)
+        (0..self.reach.len()).any(opens) && self.is_about_work()
     }
 
     /// "X, not Y", "X instead of Y", "only X".
     fn is_a_choice(&self) -> bool {
         let rest = self.reach.get(2..).unwrap_or_default();
         let sets_against = |at: usize| {
-            rest[at].among("instead_of rather_than over")
+            rest[at].among("instead_of rather_than")
+                || (rest[at].text == "over" && self.reach.any("prefer use choose pick favor favour"))
                 || (rest[at].among("not never")
                     && !self.reach[at + 1].is(Auxiliary | Modal | Hedge | Speaker | Listener))
         };

@@ -23,6 +23,7 @@ const GENERATED: &[&str] = &[
     "Base directory for this skill",
     "You are a",
     "Operation stopped by hook",
+    "Stop hook feedback",
 ];
 
 #[derive(Debug)]
