@@ -8,7 +8,7 @@ use hosts::{Edit, Host, Setup, StatusLine};
 
 use crate::output;
 
-pub(crate) const NO_HOST: &str = "Start Claude Code or Codex once, then run `harness install`.";
+pub(crate) const NO_HOST: &str = "Start your agent once, then run `harness install`.";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -82,7 +82,7 @@ fn summary(meter: &Meter) -> String {
     let spend = &meter.spend;
     let Some(first) = spend.days.first() else {
         let when = if meter.since.is_some() { "in that time" } else { "yet" };
-        return format!("The transcripts of Claude Code and Codex show no usage {when}.");
+        return format!("No transcripts of {} show usage {when}.", hosts::Host::with_transcripts());
     };
     let rows = [("Attended", &spend.attended), ("Unattended", &spend.unattended), ("Total", &spend.totals)];
     let heading = format!("Since {}", first.about.day);

@@ -39,8 +39,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         files::write_atomic(&folder.join(file), text)?;
     }
     let folder = printable(&quote(&folder.to_string_lossy()));
-    output::line(format!(
-        "To use it: claude plugin marketplace add {folder} && claude plugin install harness@harness"
-    ))?;
+    output::line(format!("To use it: {}", hosts::plugin_installation(&folder)))?;
     Ok(ExitCode::SUCCESS)
 }

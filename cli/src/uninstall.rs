@@ -21,7 +21,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
         }
         if setup.has_plugin() {
-            let note = "  The plugin still guards it. To end that too: claude plugin uninstall harness";
+            let note = format!("  The plugin still guards it. To end that too: {}", hosts::PLUGIN_REMOVAL);
             output::line(output::notable(note))?;
         }
         Ok(())

@@ -3,8 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
+use base::layout::Starter;
+use base::paths;
+use base::text::among;
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
+use shell::table::SHELLS;
 
 use crate::processes::{HAS_PROC, column, output};
 
@@ -20,14 +24,23 @@ pub fn is_running(id: u32) -> bool {
     pid.is_some_and(exists) && !status(id).is_some_and(|fields| fields.starts_with('Z'))
 }
 
-/// A process's parent, and its program and arguments with spaces between them.
-pub fn parent_and_line(id: u32) -> Option<(u32, String)> {
+/// The process that started this one, past any shell between them.
+pub fn starter() -> Option<Starter> {
+    let (parent, above) = with_parent(std::os::unix::process::parent_id())?;
+    let is_shell = parent.words.first().is_some_and(|it| among(paths::name(it.as_ref()), SHELLS));
+    if is_shell { Some(with_parent(above)?.0) } else { Some(parent) }
+}
+
+fn with_parent(id: u32) -> Option<(Starter, u32)> {
+    let folder = fs::read_link(format!("/proc/{id}/cwd")).unwrap_or_default();
+    let split = |line: &str, gap| line.split_terminator(gap).map(str::to_owned).collect();
     if !HAS_PROC {
         let row = output("ps", &["-ww", "-o", "ppid=", "-o", "args=", "-p", &id.to_string()])?;
-        return column(&row).and_then(|(parent, line)| Some((parent.parse().ok()?, line.to_owned())));
+        let (parent, line) = column(row.trim_end())?;
+        return Some((Starter { id, words: split(line, ' '), folder }, parent.parse().ok()?));
     }
-    let line = String::from_utf8_lossy(&fs::read(format!("/proc/{id}/cmdline")).ok()?).replace('\0', " ");
-    Some((status(id)?.split(' ').nth(1)?.parse().ok()?, line))
+    let words = split(&String::from_utf8_lossy(&fs::read(format!("/proc/{id}/cmdline")).ok()?), '\0');
+    Some((Starter { id, words, folder }, status(id)?.split(' ').nth(1)?.parse().ok()?))
 }
 
 /// The terminal that a process reads or writes.

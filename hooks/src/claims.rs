@@ -57,7 +57,9 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
                 ledger.facts(&hook.event.session, &[(Topic::Change, History::depth(Topic::Change))])?,
             );
         }
-        let ended = hook.host.late_results(hook.event, &unfinished(&history));
+        let open = unfinished(&history);
+        let mut ended = hook.host.late_results(hook.event, &open);
+        ended.extend(hook.host.ended_tasks(&hook.session, hook.event, &open));
         history.extend(record::finish(hook, &ledger, &ended)?);
         let prompts = ledger.latest_prompts(&hook.event.session, History::PROMPTS)?;
         prompts.iter().for_each(|prompt| history.hear(prompt.at, &prompt.text));

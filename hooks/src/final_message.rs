@@ -13,7 +13,7 @@ use crate::{Hook, claims};
 /// The most claims that one reply lists.
 const LISTED: usize = 5;
 
-/// Sends the message back if it makes an unproven claim, or else tells the person.
+/// Sends the message back if it makes an unproven claim, or else tells the person. A draft leaves no trace.
 pub(crate) fn check(hook: &Hook, message: &str) -> Result<Reply> {
     let config = &hook.config().claims;
     if config.mode() == ClaimMode::Off || hook.paused() {
@@ -24,11 +24,14 @@ pub(crate) fn check(hook: &Hook, message: &str) -> Result<Reply> {
         return Ok(Reply::default());
     }
     let send_back = config.mode() == ClaimMode::Block && first_this_turn(hook);
+    let listed = &unproven[..unproven.len().min(LISTED)];
+    if hook.is_draft {
+        return Ok(if send_back { Reply::block(reason(listed)) } else { Reply::default() });
+    }
     let kind = if send_back { IncidentKind::SentBack } else { IncidentKind::Unproven };
     for claim in &unproven {
         hook.log(kind, &claim.kind, &claim.quote, &claim.shown);
     }
-    let listed = &unproven[..unproven.len().min(LISTED)];
     Ok(if send_back { Reply::block(reason(listed)) } else { notices(listed) })
 }
 
@@ -48,7 +51,8 @@ fn sent_back(hook: &Hook) -> Marks {
 /// Codex would loop for ever.
 fn first_this_turn(hook: &Hook) -> bool {
     let [agent, turn] = [&hook.event.agent, &hook.event.turn].map(|id| id.as_deref().unwrap_or_default());
-    sent_back(hook).claim(&format!("{agent}_{turn}")).or_log().unwrap_or(false)
+    let (marks, name) = (sent_back(hook), format!("{agent}_{turn}"));
+    if hook.is_draft { marks.time(&name).is_none() } else { marks.claim(&name).or_log().unwrap_or(false) }
 }
 
 fn reason(unproven: &[Unproven]) -> String {

@@ -124,7 +124,7 @@ fn choose(hook: &Hook) -> Option<(Handoff, bool)> {
 
 fn handed(hook: &Hook) -> Option<String> {
     let ((entry, is_own), marks) = (choose(hook)?, hook.session.marks());
-    if hook.event.moment == Moment::SessionStart(Start::Resume) && marks.get(KNOWN) == Some(key(&entry)) {
+    if hook.resumes_whole() && marks.get(KNOWN) == Some(key(&entry)) {
         return None;
     }
     if is_own { note_written(&hook.session, &entry) } else { marks.put(KNOWN, &key(&entry)) }.or_log();

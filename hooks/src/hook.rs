@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use base::event::Call;
+use base::event::{Call, Moment, Start};
 use base::{Config, Effect, Event, Home, OrLog, Project, Session};
 use checkpoints::{Checkpoints, Seen};
 use hosts::{Host, Variant};
@@ -25,6 +25,8 @@ pub struct Hook<'a> {
     pub(crate) part: Option<usize>,
     /// Whether context in the reply is known to reach the model.
     pub(crate) reaches_model: bool,
+    /// The message that ends the turn may yet be followed by a call.
+    pub(crate) is_draft: bool,
     /// What the look at the files has found that the session's calls changed, once there has been one.
     pub(crate) seen: OnceCell<Vec<Seen>>,
     effects: OnceCell<Vec<Effect>>,
@@ -44,6 +46,7 @@ impl<'a> Hook<'a> {
             program: "",
             part: None,
             reaches_model: false,
+            is_draft: false,
             seen: OnceCell::new(),
             effects: OnceCell::new(),
             project: OnceCell::new(),
@@ -89,6 +92,11 @@ impl<'a> Hook<'a> {
     pub(crate) fn effects_of(&self, call: &Call) -> &[Effect] {
         self.effects
             .get_or_init(|| shell::effects(&call.action, &self.event.cwd, &Blind, &self.config().guard))
+    }
+
+    /// Whether a session is being taken up again with all that it was told.
+    pub(crate) fn resumes_whole(&self) -> bool {
+        self.event.moment == Moment::SessionStart(Start::Resume) && self.host.keeps_context()
     }
 
     /// Whether the debug log is on. Most hooks have read the config by the time that they ask.

@@ -60,11 +60,14 @@ pub const RECORD: Program = Program {
 
 pub const STOP: Program = Program {
     name: "stop",
-    steps: |hook| {
-        at_every_moment(hook, |moment| match moment {
+    steps: |hook| match &hook.event.moment {
+        Moment::TurnEnd(TurnEnd { message: Some(draft), .. }) if hook.is_draft => {
+            hook.carry_on(final_message::check(hook, draft))
+        }
+        _ => at_every_moment(hook, |moment| match moment {
             Moment::TurnEnd(end) => turn_end(hook, end),
             _ => Reply::default(),
-        })
+        }),
     },
     at_deadline: None,
     listener: Some(waiting::listen),
@@ -147,13 +150,12 @@ fn before_call(hook: &Hook, call: &Call, judged: Judged) -> Reply {
         return Reply::block(why);
     }
     let reviews = review::Reservation::take(hook, &effects, &mut verdict);
-    let met = verdict.stops.clone();
-    let clearance = guard::Clearance::of(hook, call, &effects, verdict);
+    let mut clearance = guard::Clearance::of(hook, call, &effects, verdict);
     let checkpoint = clearance.destroyed().map(|paths| changes::checkpoint(hook, call, &effects, &paths));
     let (told, no_copy) = checkpoint.unwrap_or_default();
     let is_open = no_copy.is_some();
     let mut reply = clearance.conclude(no_copy);
-    stops::note_reply(hook, call, &met, &reply);
+    stops::note_reply(hook, call, clearance.met(), &reply);
     if matches!(reply.decision, Some(Decision::Ask(_))) && hook.host.can_ask() {
         waiting::tell_person(hook).or_log();
     }

@@ -65,7 +65,8 @@ pub fn main(program: &'static Program) {
                 None => home,
             };
             // A host that borrows another's wiring gets the whole briefing from one handler.
-            if (part.is_some() && request.host != host) || !request.complete(&home) {
+            if (part.is_some() && request.host != host) || !request.complete(&home, disk::terminals::starter)
+            {
                 return;
             }
             JOB.get_or_init(|| Job { program, home, part, request, began }).run();
@@ -157,6 +158,7 @@ impl Job {
     fn hook(&self) -> Hook<'_> {
         let mut hook = Hook::new(self.request.host, &self.home, &self.request.event);
         (hook.program, hook.part) = (self.program.name, self.part);
+        hook.is_draft = self.request.is_draft;
         hook.reaches_model = self.request.reaches_model();
         hook
     }

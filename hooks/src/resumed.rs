@@ -1,8 +1,7 @@
-//! A resumed session still has its briefing, so it is told only what has changed since.
+//! A resumed session that still has its briefing is told only what has changed since.
 
 use std::collections::BTreeSet;
 
-use base::event::{Moment, Start};
 use base::{OrLog, text};
 use memory::Page;
 use serde::{Deserialize, Serialize};
@@ -25,8 +24,8 @@ struct Heard {
 /// Those of the `paragraphs` that are news to the session, and then as much of the `page`.
 pub(crate) fn unheard(hook: &Hook, paragraphs: [String; 3], page: Page) -> Vec<String> {
     let marks = hook.session.marks();
-    let is_resumed = hook.event.moment == Moment::SessionStart(Start::Resume);
-    let before = is_resumed.then(|| serde_json::from_str::<Heard>(&marks.get(MARK)?).ok()).flatten();
+    let before =
+        hook.resumes_whole().then(|| serde_json::from_str::<Heard>(&marks.get(MARK)?).ok()).flatten();
     let now = Heard {
         texts: paragraphs.iter().map(String::as_str).chain(page.text.lines()).map(key).collect(),
         notes: page.notes.iter().filter(|note| note.shown).map(|note| note.name.clone()).collect(),

@@ -2,10 +2,11 @@
 
 use std::borrow::Borrow;
 use std::path::Path;
+use std::time::Duration;
 
 use base::event::{Call, Moment, Prompt, Start};
 use base::marks::Marks;
-use base::{OrLog, Reply, Verdict, files, text};
+use base::{OrLog, Reply, Verdict, files, lock, text};
 use rulebook::firings::{self, Firing};
 use rulebook::{Book, Index, capture};
 use shell::view::Blind;
@@ -17,6 +18,8 @@ use crate::Hook;
 const ROOM: usize = 9_000;
 /// The mark that lists the always-on rules that an agent has been given.
 const ALWAYS_ON: &str = "standing";
+/// Its first line, once a hook has seen the agent start.
+const STARTED: &str = "started";
 
 /// A rule, and the first way that a call or a prompt fired it.
 #[derive(Debug, Clone)]
@@ -55,11 +58,17 @@ pub(crate) fn at_start(hook: &Hook, reply: &Reply) -> Reply {
     let moment = &hook.event.moment;
     let (index, mut part) = refresh(hook);
     let always = always_on(hook, &index);
-    if *moment != Moment::SessionStart(Start::Resume) {
+    let has_forgotten = match moment {
+        // The hook of its first prompt may have run ahead of this one.
+        Moment::SessionStart(Start::Fresh) => {
+            given(hook).get(ALWAYS_ON).is_some_and(|had| had.starts_with(STARTED))
+        }
+        _ => !hook.resumes_whole(),
+    };
+    if has_forgotten {
         files::discard_folder(given(hook).folder());
     }
-    let had = given(hook).get(ALWAYS_ON).unwrap_or_default();
-    part += give_always_on(hook, &always, Some(had), reply.room(ROOM));
+    part += give_always_on(hook, &always, reply.room(ROOM));
     if matches!(moment, Moment::SessionStart(start) if *start != Start::Compact) {
         let warning = Book::over_budget(always.iter(), hook.config().rules.budget);
         part += Reply::notices(warning.map(|warning| format!("harness: {warning}")));
@@ -77,7 +86,7 @@ pub(crate) fn at_prompt(hook: &Hook, prompt: &Prompt) -> Reply {
         record(hook, None, &fired, false);
         part += give_once(hook, &fired, ROOM);
     }
-    part += give_always_on(hook, &always_on(hook, &index), given(hook).get(ALWAYS_ON), part.room(ROOM));
+    part += give_always_on(hook, &always_on(hook, &index), part.room(ROOM));
     part
 }
 
@@ -114,19 +123,24 @@ fn always_on(hook: &Hook, index: &Index) -> Vec<Rule> {
     unheard(hook, index.always())
 }
 
-/// Gives the always-on rules that are not among those `had`: at a prompt, the ones that are new or did not fit.
-/// An agent whose start no hook saw is spared the shipped ones.
-fn give_always_on(hook: &Hook, always: &[Rule], had: Option<String>, room: usize) -> Reply {
-    let is_due =
-        |rule: &&Rule| had.as_ref().map_or(rule.origin != Origin::Shipped, |had| !had.contains(&key(rule)));
-    let (mut due, mut told): (Vec<_>, Vec<_>) = always.iter().partition(is_due);
-    if due.is_empty() {
+/// Gives the always-on rules that the agent lacks: at a prompt, the ones that are new or did not fit. One whose start
+/// no hook has seen is spared the shipped ones.
+fn give_always_on(hook: &Hook, always: &[Rule], room: usize) -> Reply {
+    // A host may run the hooks of a start and of the first prompt side by side.
+    let _turn = lock::within(&hook.session.marks().path("rules-lock"), Duration::from_secs(2)).or_log();
+    let had = given(hook).get(ALWAYS_ON).unwrap_or_default();
+    let has_started = had.starts_with(STARTED) || !matches!(hook.event.moment, Moment::Prompt(_));
+    let meant = always.iter().filter(|rule| has_started || rule.origin != Origin::Shipped);
+    let (mut told, mut due): (Vec<_>, Vec<_>) = meant.partition(|rule| had.contains(&key(rule)));
+    if due.is_empty() && has_started == had.starts_with(STARTED) {
         return Reply::default();
     }
     let (list, in_full) = wording::list(wording::ALWAYS_ON, &due, room);
+    let reply = Reply::context((!due.is_empty()).then_some(list));
     told.extend(due.drain(..in_full));
-    given(hook).put(ALWAYS_ON, &told.into_iter().map(key).collect::<Vec<_>>().join("\n")).or_log();
-    Reply::context([list])
+    let lines = has_started.then(|| STARTED.to_owned()).into_iter().chain(told.into_iter().map(key));
+    given(hook).put(ALWAYS_ON, &lines.collect::<Vec<_>>().join("\n")).or_log();
+    reply
 }
 
 fn give_once(hook: &Hook, fired: &[Fired], room: usize) -> Reply {

@@ -25,7 +25,11 @@ pub fn with_situation<T>(hook: &Hook, work: impl FnOnce(&Situation) -> T) -> T {
     }
     work(&Situation {
         view: &Disk::default(),
-        hosts: &Layout::new(&user).in_project(hook.project()).in_session(hook.event.transcript.clone()),
+        hosts: &Layout::new(&user).in_project(hook.project()).in_session(
+            hook.host,
+            hook.event.transcript.clone(),
+            disk::terminals::starter,
+        ),
         session: &OwnWork::of(hook),
         config: &hook.config().guard,
         project: hook.project(),

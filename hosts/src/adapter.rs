@@ -7,10 +7,12 @@ use std::process::Command;
 use anyhow::{Result, bail};
 use base::event::{Call, Completion};
 use base::fence::Fence;
+use base::layout::HostProgram;
 use base::{Event, Home, Project, Session};
 use serde_json::{Value, json};
 
 use crate::headless::{Follower, Job, Report};
+use crate::objection::LastStop;
 use crate::quota::{Viewer, Window};
 use crate::reply::Answer;
 use crate::settings::Format;
@@ -27,6 +29,7 @@ pub(crate) struct Spec {
     /// On command lines, in stored data, and of its program.
     pub name: &'static str,
     pub title: &'static str,
+    pub program: HostProgram,
     /// The tests run the real program. Otherwise all this is from its manual.
     pub is_run: bool,
     /// What its users must know beside the manual's table.
@@ -43,6 +46,10 @@ pub(crate) struct Spec {
     pub credentials: &'static str,
     /// The files that it reads as instructions.
     pub instructions: &'static str,
+    /// The other folders of Markdown that its agent follows, from a project's root or the user's home.
+    pub guides: &'static str,
+    /// The option that gives it more folders to work in.
+    pub adds_folders: (&'static str, Folders),
     /// The folders in its own that hold transcripts which [`Adapter::reader`] reads.
     pub transcripts: &'static str,
 
@@ -62,11 +69,19 @@ pub(crate) struct Spec {
     pub starts_in_parts: bool,
     /// Its payloads may lack something that an earlier hook knew, or its model miss what a reply says.
     pub needs_memo: bool,
+    /// A session that is resumed still has what the hooks told it.
+    pub keeps_context: bool,
+    /// A subagent's payloads name it as a session, and only the event of its start says whose it is.
+    pub hides_parents: bool,
     /// Its model sees none of a server's tools until it looks for them.
     pub defers_tools: bool,
     /// It is known to find the skills in the bundle that `install` links.
     pub takes_skills: bool,
     pub tools: &'static [(&'static str, Tool)],
+    /// Its tools that keep their own names in receipts, each with the usual name for that work.
+    pub aliases: &'static [(&'static str, &'static str)],
+    /// What it may put before and after the words that were typed.
+    pub wraps_prompts: &'static [(&'static str, &'static str)],
     /// How the prompts start that it writes itself.
     pub own_prompts: &'static [&'static str],
 
@@ -83,6 +98,28 @@ pub(crate) struct Spec {
     pub signs_hooks: bool,
     /// `None` if `harness` cannot run it with nobody watching.
     pub models: Option<Models>,
+}
+
+/// How many folders an option takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Folders {
+    One,
+    /// Every word up to the next option.
+    Words,
+    Commas,
+}
+
+/// How the rules in a host's folder or file are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RuleFormat {
+    /// Markdown, which `paths` may narrow.
+    Paths,
+    /// Markdown with `globs` or `alwaysApply`.
+    Mdc,
+    /// That of the plugin hookify, among other files.
+    Hookify,
+    /// One file of prose.
+    Plain,
 }
 
 /// How a hook is written in a host's settings.
@@ -113,6 +150,7 @@ impl Spec {
     pub const USUAL: Self = Self {
         name: "",
         title: "",
+        program: HostProgram::named("", ""),
         is_run: true,
         caveat: "",
         folder: "",
@@ -121,6 +159,8 @@ impl Spec {
         project_settings: &[],
         credentials: "",
         instructions: "AGENTS.md",
+        guides: ".agents/skills",
+        adds_folders: ("--add-dir", Folders::One),
         transcripts: "",
         events: "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SessionEnd",
         recent_events: "",
@@ -130,9 +170,13 @@ impl Spec {
         longest_denial: usize::MAX,
         starts_in_parts: false,
         needs_memo: true,
+        keeps_context: false,
+        hides_parents: false,
         defers_tools: false,
         takes_skills: false,
         tools: &[],
+        aliases: &[],
+        wraps_prompts: &[],
         own_prompts: &[],
         wiring: Wiring::Grouped,
         in_milliseconds: false,
@@ -183,6 +227,16 @@ pub(crate) trait Adapter {
     /// The host's id for the command in the background that this call started or asked after, and its end if that shows.
     fn task(_payload: &Payload) -> Option<(String, Option<Completion>)> {
         None
+    }
+
+    /// The end of such a command, if only the transcript shows it.
+    fn ended_task(_transcript: Option<&Path>, _task: &str) -> Option<Completion> {
+        None
+    }
+
+    /// Whether `prompt` is a hook's objection to the last stop, which it hands back as if typed. `None` if nothing shows.
+    fn hands_back(_prompt: &str, _stop: &LastStop) -> Option<bool> {
+        Some(false)
     }
 
     /// The fields of a reply.
@@ -259,8 +313,8 @@ pub(crate) trait Adapter {
         [folder, root].into_iter().filter_map(first).collect()
     }
 
-    /// The folders of rules: the user's, then the project's.
-    fn rule_folders(_folder: &Path, _root: &Path) -> Vec<PathBuf> {
+    /// Where it keeps rules: the user's, then the project's.
+    fn rule_places(_folder: &Path, _root: &Path) -> Vec<(PathBuf, RuleFormat)> {
         Vec::new()
     }
 
@@ -325,7 +379,8 @@ pub(crate) trait Adapter {
 
     /// Makes `command` run `job`, with our hooks inside.
     fn prepare(_job: &Job, _run: &Headless, _command: &mut Command) -> Result<Box<dyn Follower>> {
-        bail!("harness cannot run {} with nobody watching: use claude or codex", Self::SPEC.title)
+        let able = Host::either(Host::headless(), Host::name);
+        bail!("harness cannot run {} with nobody watching: use {able}", Self::SPEC.title)
     }
 
     /// The fence around the whole host. Codex cannot set up its sandbox inside one, so that is given the folders instead.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::Project;
-use base::layout::{HostLayout, HostPath};
+use base::layout::{HostLayout, HostPath, HostProgram, Starter};
 use base::text::among;
 
 use crate::Host;
@@ -24,7 +24,9 @@ const OFTEN_LINKED: &str = "settings.json hooks.json config.toml skills commands
 pub struct Layout {
     user: PathBuf,
     project: Option<Project>,
+    host: Host,
     transcript: Option<PathBuf>,
+    starter: fn() -> Option<Starter>,
     /// Pairs of a real path and the name by which a host knows it.
     links: OnceCell<Vec<(PathBuf, PathBuf)>>,
     added: OnceCell<Vec<PathBuf>>,
@@ -37,7 +39,9 @@ impl Layout {
         Self {
             user: user.to_owned(),
             project: None,
+            host: Host::default(),
             transcript: None,
+            starter: || None,
             links: OnceCell::new(),
             added: OnceCell::new(),
             config_dirs: OnceCell::new(),
@@ -49,9 +53,14 @@ impl Layout {
         Self { project: Some(project.clone()), ..self }
     }
 
-    /// The same, with what the user added during the session that has this transcript.
-    pub fn in_session(self, transcript: Option<PathBuf>) -> Self {
-        Self { transcript, ..self }
+    /// The same, with what the user added as they started `host`, or during the session that has this transcript.
+    pub fn in_session(
+        self,
+        host: Host,
+        transcript: Option<PathBuf>,
+        starter: fn() -> Option<Starter>,
+    ) -> Self {
+        Self { host, transcript, starter, ..self }
     }
 
     /// The usual folders count even when the environment names others, since a repository can set that.
@@ -142,13 +151,31 @@ impl HostLayout for Layout {
     }
 
     fn added_folders(&self) -> Vec<PathBuf> {
-        self.added
-            .get_or_init(|| added::folders(&self.user, self.project.as_ref(), self.transcript.as_deref()))
-            .clone()
+        let find = || {
+            let named = (self.starter)().map(|it| added::by_options(self.host, &it)).unwrap_or_default();
+            added::folders(&self.user, self.project.as_ref(), self.transcript.as_deref(), named)
+        };
+        self.added.get_or_init(find).clone()
     }
 
     fn weakening(&self, path: &Path, before: &str, after: &str) -> Option<String> {
         weakening::weakening(Format::of(&self.named(path)), before, after)
+    }
+
+    fn programs(&self) -> &'static [HostProgram] {
+        &crate::PROGRAMS
+    }
+
+    fn grants_tools(&self, program: &str) -> bool {
+        let files = |host: Host| {
+            let roots = self.project.iter().map(|project| &project.root).chain([&self.user]);
+            let of_projects = roots.flat_map(move |root| host.project_settings().map(|name| root.join(name)));
+            of_projects.chain(host.user_settings(&host.config_dir(&self.user)))
+        };
+        let grants = |file: PathBuf| {
+            base::files::read_text(&file).ok().flatten().is_some_and(|text| text.contains("\"permissions\""))
+        };
+        Host::all().filter(|host| among(program, host.spec().program.names)).flat_map(files).any(grants)
     }
 }
 

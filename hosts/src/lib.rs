@@ -1,22 +1,42 @@
 //! A folder for each host, with its spec and its adapter. Nothing outside this crate needs to know which host called.
 
-/// Calls the [`Adapter`] of `$host`. A program links only the parts that it calls.
-macro_rules! adapter {
-    ($host:expr, $($part:tt)*) => {{
-        use $crate::adapter::Adapter as _;
-        match $host {
-            $crate::Host::Claude => $crate::claude::Claude::$($part)*,
-            $crate::Host::Codex => $crate::codex::Codex::$($part)*,
-            $crate::Host::Gemini => $crate::gemini::Gemini::$($part)*,
-            $crate::Host::Copilot => $crate::copilot::Copilot::$($part)*,
-            $crate::Host::Grok => $crate::grok::Grok::$($part)*,
-            $crate::Host::Qwen => $crate::qwen::Qwen::$($part)*,
-            $crate::Host::OpenCode => $crate::opencode::OpenCode::$($part)*,
-            $crate::Host::Cursor => $crate::cursor::Cursor::$($part)*,
-            $crate::Host::VsCode => $crate::vscode::VsCode::$($part)*,
-            $crate::Host::Other => $crate::other::Other::$($part)*,
+/// Makes [`Host`] of a list of adapters. It is given a `$` for the macro that it writes.
+macro_rules! hosts {
+    ($d:tt $($folder:ident::$host:ident)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Host { $($host),* }
+
+        impl Host {
+            /// Whoever may call a hook.
+            pub const CALLERS: [Self; [$(Self::$host),*].len()] = [$(Self::$host),*];
         }
-    }};
+
+        static SPECS: [Spec; Host::CALLERS.len()] = [$(<$folder::$host as Adapter>::SPEC),*];
+        /// How each host shows to the rules, which know none by name.
+        pub static PROGRAMS: [HostProgram; Host::CALLERS.len()] = [$(<$folder::$host as Adapter>::SPEC.program),*];
+
+        /// Calls the [`Adapter`] of a host. A program links only the parts that it calls.
+        macro_rules! adapter {
+            ($d which:expr, $d($d part:tt)*) => {{
+                use crate::adapter::Adapter as _;
+                match $d which { $(crate::Host::$host => crate::$folder::$host::$d($d part)*),* }
+            }};
+        }
+    };
+}
+
+// A payload is taken for the first one's whose marks it bears, so those whose marks are least their own come last.
+hosts! { $
+    claude::Claude
+    codex::Codex
+    gemini::Gemini
+    grok::Grok
+    qwen::Qwen
+    opencode::OpenCode
+    cursor::Cursor
+    vscode::VsCode
+    copilot::Copilot
+    other::Other
 }
 
 mod claude;
@@ -40,6 +60,7 @@ mod lifetime;
 #[cfg(test)]
 mod manual;
 mod memo;
+mod objection;
 mod origin;
 pub mod past;
 mod preload;
@@ -61,9 +82,10 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use base::layout::HostProgram;
 
-use crate::adapter::Spec;
-pub use crate::adapter::Subagent;
+use crate::adapter::{Adapter, Spec};
+pub use crate::adapter::{RuleFormat, Subagent};
 pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
 pub use crate::claude::memory::OwnMemory;
 pub use crate::claude::plan::presented_plan;
@@ -73,55 +95,48 @@ pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::request::Request;
 pub use crate::setup::{
-    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_MANIFEST, Probe, SKILLS, START_PARTS, Setup, StatusLine, Survey,
-    WAKE_STATUS, Wired, plugin_files, plugin_is_shadowed,
+    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_CHECK, PLUGIN_MANIFEST, PLUGIN_REMOVAL, Probe, SKILLS,
+    START_PARTS, Setup, StatusLine, Survey, WAKE_STATUS, Wired, plugin_files, plugin_installation,
+    plugin_is_shadowed,
 };
 pub use crate::transcript::transcripts_under;
 pub use crate::variant::{Sign, Variant, Withheld};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Host {
-    /// Assumed where none is named, since old versions of it drop a hook's arguments.
-    #[default]
-    Claude,
-    Codex,
-    Gemini,
-    Copilot,
-    Grok,
-    Qwen,
-    OpenCode,
-    Cursor,
-    VsCode,
-    Other,
+/// Assumed where none is named, since old versions of it drop a hook's arguments.
+impl Default for Host {
+    fn default() -> Self {
+        Self::CALLERS[0]
+    }
 }
 
 impl Host {
-    /// Whoever may call a hook.
-    pub const CALLERS: [Self; 10] = {
-        use Host::*;
-        [Claude, Codex, Gemini, Copilot, Grok, Qwen, OpenCode, Cursor, VsCode, Other]
-    };
-
     /// Those that can be wired.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Self::CALLERS.into_iter().filter(|host| !host.spec().settings.is_empty())
     }
 
     pub(crate) fn spec(self) -> &'static Spec {
-        const SPECS: [Spec; Host::CALLERS.len()] = {
-            let (mut specs, mut next) = ([Spec::USUAL; Host::CALLERS.len()], 0);
-            while next < specs.len() {
-                specs[Host::CALLERS[next] as usize] = adapter!(Host::CALLERS[next], SPEC);
-                next += 1;
-            }
-            specs
-        };
         &SPECS[self as usize]
     }
 
     /// The name used on command lines and in stored data.
     pub fn name(self) -> &'static str {
         self.spec().name
+    }
+
+    /// `hosts` as a sentence offers them, each as `name` has it.
+    pub fn either<T: fmt::Display>(hosts: impl Iterator<Item = Self>, name: impl Fn(Self) -> T) -> String {
+        hosts.map(|host| name(host).to_string()).collect::<Vec<_>>().join(" or ")
+    }
+
+    /// Those whose transcripts can be read, as a sentence offers them.
+    pub fn with_transcripts() -> String {
+        Self::either(Self::all().filter(|host| host.has_transcripts()), |host| host)
+    }
+
+    /// The variables that move the hosts' config folders.
+    pub fn folder_variables() -> impl Iterator<Item = &'static str> {
+        Self::all().map(|host| host.spec().moved_by).filter(|name| !name.is_empty())
     }
 
     /// What a person who wires it should know.

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use base::event::Call;
+use base::layout::Starter;
+use base::paths;
 use base::text::among;
 use chrono::TimeDelta;
 
@@ -21,9 +23,21 @@ impl Host {
     }
 
     /// Whether the host's own program goes by this name. Its releases may have the platform in theirs.
-    pub fn is_program(self, name: &str) -> bool {
+    fn is_program(self, name: &str) -> bool {
         let is_release = |rest: &str| rest.starts_with("-x86_64") || rest.starts_with("-aarch64");
         name.strip_prefix(self.name()).is_some_and(|rest| matches!(rest, "" | ".exe") || is_release(rest))
+    }
+
+    /// Whether `process` is the host itself. One that has retitled itself has a whole line for its first word.
+    pub fn is_process(self, process: &Starter) -> bool {
+        let first = process.words.first().map_or("", |word| paths::name(word.as_ref()));
+        first.split(' ').next().is_some_and(|name| self.is_program(name))
+            || self.spec().program.is_run_by(process.words.iter().map(String::as_str))
+    }
+
+    /// Whether a session that is resumed still has what the hooks told it.
+    pub fn keeps_context(self) -> bool {
+        self.spec().keeps_context
     }
 
     /// Whether a process may be a window onto such a daemon.

@@ -1,28 +1,63 @@
 //! What some hosts leave out of a payload, or cannot hear when it is said. It is kept between hooks, in the session's marks.
 
-use base::event::{Action, Call, Decision, Moment};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use base::event::{Action, Call, Completion, Decision, Moment};
+use base::layout::Starter;
 use base::marks::Marks;
 use base::text::digest;
-use base::{Home, OrLog, Reply, Session, secrets, tool};
+use base::{Event, Home, OrLog, Reply, Session, secrets, tool};
 
 use crate::reply::CONTEXT_CAP;
-use crate::{Request, wire};
+use crate::{Host, Request, wire};
 
 const MESSAGE: &str = "message";
-const REASON: &str = "reason";
+const PARENT: &str = "parent";
+/// The handlers of one event have all started within this time.
+const TWINS: Duration = Duration::from_mins(1);
+
+/// Waits a little for what a host, or a hook that it does not wait for, is about to write.
+pub(crate) fn wait_while(is_unwritten: impl Fn() -> bool) {
+    let began = Instant::now();
+    while began.elapsed() < Duration::from_secs(2) && is_unwritten() {
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+impl Host {
+    /// The ends of those of the unfinished `calls` that went on in the background, where no hook was told of them.
+    pub fn ended_tasks(
+        self,
+        session: &Session,
+        event: &Event,
+        calls: &[String],
+    ) -> Vec<(String, Completion)> {
+        let tasks = session.marks().within("memo").within("tasks");
+        let end = |task: &String| {
+            let call =
+                tasks.get(task)?.lines().next().map(str::to_owned).filter(|call| calls.contains(call))?;
+            Some((call, adapter!(self, ended_task(event.transcript.as_deref(), task))?))
+        };
+        tasks.names().iter().filter_map(end).collect()
+    }
+}
 
 impl Request {
-    fn memo(&self, home: &Home) -> Marks {
+    pub(crate) fn memo(&self, home: &Home) -> Marks {
         Session::new(home, &self.event.session).marks().within("memo")
     }
 
     /// Fills in what the payload lacks. `false` if the hook has no more to do with it.
-    pub fn complete(&mut self, home: &Home) -> bool {
+    pub fn complete(&mut self, home: &Home, starter: fn() -> Option<Starter>) -> bool {
         if self.is_repeat(home) {
             return false;
         }
         if !self.host.spec().needs_memo || self.probe.is_some() {
             return true;
+        }
+        if self.host.spec().hides_parents {
+            self.find_parent(home);
         }
         let (memo, at) = (self.memo(home), self.event.at);
         let is_only_message = self.meaning() == wire::MESSAGE;
@@ -63,15 +98,23 @@ impl Request {
                 return false;
             }
             Moment::TurnEnd(end) if end.message.is_none() => end.message = memo.take(MESSAGE),
-            // Why a turn was sent back comes again as a prompt, though it is the same turn and nobody typed it.
-            Moment::Prompt(prompt) => {
-                return !memo
-                    .take(REASON)
-                    .is_some_and(|ours| prompt.text.lines().any(|line| digest(line) == ours));
-            }
+            Moment::Prompt(_) => return !self.is_objection(home, starter),
+            Moment::SessionStart(_) => self.forget_stop(home),
             _ => {}
         }
         true
+    }
+
+    /// Puts a subagent's event into the session that it works for.
+    fn find_parent(&mut self, home: &Home) {
+        let Some(agent) = &self.event.agent else { return };
+        let parent = || self.memo(home).get(PARENT);
+        wait_while(|| matches!(self.event.moment, Moment::Prompt(_)) && parent().is_none());
+        let session = parent().unwrap_or_else(|| self.event.session.clone());
+        if self.event.moment == Moment::SubagentStart {
+            Session::new(home, agent).marks().within("memo").put(PARENT, &session).or_log();
+        }
+        self.event.session = session;
     }
 
     /// Whether another hook does this one's work, since the host runs wiring that was meant for another.
@@ -84,21 +127,24 @@ impl Request {
             sooner.take_while(|host| **host != self.wired_for).any(|host| host.is_wired(home.user()));
         // It drops the arguments that tell the handlers of these events apart.
         let has_twins = matches!(self.event.moment, Moment::SessionStart(_) | Moment::TurnEnd(_));
-        let is_first = || self.memo(home).within("seen").claim(&self.digest).or_log() != Some(false);
+        let is_first = || {
+            let seen = self.memo(home).within("seen");
+            seen.remove_older_than(SystemTime::now() - TWINS);
+            seen.claim(&self.digest).or_log() != Some(false)
+        };
         is_done_elsewhere || (has_twins && !is_first())
     }
 
     /// Keeps the context that the model would not hear now for a reply that it will, and adds what was kept.
     pub fn relay(&self, home: &Home, reply: &mut Reply) {
         let spec = self.host.spec();
-        if !spec.needs_memo {
+        if !spec.needs_memo || self.is_draft {
             return;
         }
         let memo = self.memo(home);
         match (&self.event.moment, &reply.decision) {
-            (Moment::TurnEnd(_), Some(Decision::Block(reason))) => {
-                memo.put(REASON, &digest(reason.lines().next().unwrap_or_default())).or_log();
-            }
+            (Moment::TurnEnd(_), _) if self.event.agent.is_none() => self.note_stop(home, reply),
+            (Moment::TurnEnd(_), _) => {}
             (_, Some(Decision::Block(reason) | Decision::Ask(reason)))
                 if reason.chars().count() > spec.longest_denial =>
             {
@@ -109,11 +155,6 @@ impl Request {
         let held = memo.within(&format!("held-{}", self.event.agent.as_deref().unwrap_or_default()));
         let mut waiting = if self.reaches_model() { held.take_all() } else { Vec::new() };
         waiting.append(&mut reply.context);
-        // Grok runs the hooks of a session's start and of its first prompt side by side, and both may give a rule.
-        let all = waiting.clone();
-        waiting.retain(|paragraph| {
-            !all.iter().any(|other| other.len() > paragraph.len() && other.contains(paragraph))
-        });
         let mut is_open = self.reaches_model();
         for paragraph in waiting {
             is_open &=

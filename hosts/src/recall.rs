@@ -5,8 +5,21 @@ use base::effect::Change;
 use base::event::{Action, Call, FileOp};
 use base::text::among;
 
-/// The tools whose receipts list the files that they changed.
-const FILE_TOOLS: &str = "Write Edit MultiEdit NotebookEdit apply_patch";
+use crate::Host;
+
+impl Host {
+    /// The usual name for the work of the tool that a receipt names.
+    pub fn usual_tool(name: &str) -> &str {
+        let mut aliases = Self::all().flat_map(|host| host.spec().aliases);
+        aliases.find(|(names, _)| among(name, names)).map_or(name, |(_, usual)| usual)
+    }
+
+    /// The words that were typed, if any host has wrapped them in a stored `prompt`.
+    pub fn unwrapped(prompt: &str) -> Option<&str> {
+        let mut wrappers = Self::all().flat_map(|host| host.spec().wraps_prompts);
+        wrappers.find_map(|(open, close)| prompt.split_once(open)?.1.split(close).next())
+    }
+}
 
 /// The call as far as its receipt shows it, which leaves out the text that a file tool wrote.
 pub fn recall(receipt: &Receipt) -> Call {
@@ -15,7 +28,7 @@ pub fn recall(receipt: &Receipt) -> Call {
         if receipt.tool == base::tool::WRITE { Change::Rewrite(None) } else { Change::Edit(Vec::new()) };
     let action = match &receipt.command {
         Some(command) => Action::Shell(command.clone()),
-        None if among(&receipt.tool, FILE_TOOLS) => {
+        None if among(Host::usual_tool(&receipt.tool), "Write Edit") => {
             let write = |path: &str| FileOp::Write { path: path.into(), change: change.clone() };
             Action::Files(subject.lines().map(write).collect())
         }

@@ -23,6 +23,8 @@ pub struct Request {
     pub probe: Option<PathBuf>,
     /// The host's name for the event, which the reply must repeat.
     pub name: String,
+    /// The message that it brings may not be the last of its turn, so the hook only says what it would do.
+    pub is_draft: bool,
     pub(crate) task: Option<(String, Option<Completion>)>,
     /// Of the payload, if another host's wiring brought it.
     pub(crate) digest: String,
@@ -43,18 +45,25 @@ impl Host {
         payload.hook_event_name = host.spec().means(&name).to_owned();
         let task = adapter!(host, task(&payload));
         let digest = if host == self { String::new() } else { base::text::digest(bytes) };
+        let is_draft = payload.harness_draft;
         let event = adapter!(host, event(payload))?;
-        Ok(event.map(|event| Request { event, host, wired_for: self, stranger, probe, name, task, digest }))
+        Ok(event.map(|event| Request {
+            event,
+            host,
+            wired_for: self,
+            stranger,
+            probe,
+            name,
+            is_draft,
+            task,
+            digest,
+        }))
     }
 
     /// Anyone may run Claude Code's wiring, or a copy of it.
     fn caller(self, payload: &Payload) -> Self {
         let may_run = |host: &Self| self == Self::default() || host.spec().also_runs.contains(&self);
-        // The marks of these two are the least their own.
-        let surest_first =
-            Self::CALLERS.into_iter().filter(|host| !matches!(host, Self::Copilot | Self::Other));
-        let mut callers = surest_first.chain([Self::Copilot, Self::Other]).filter(may_run);
-        callers.find(|host| adapter!(host, wrote(payload))).unwrap_or(self)
+        Self::CALLERS.into_iter().filter(may_run).find(|host| adapter!(host, wrote(payload))).unwrap_or(self)
     }
 }
 

@@ -46,6 +46,8 @@ pub(crate) struct Payload {
     pub stop_hook_active: Option<bool>,
     /// Ours, and out of the agent's reach: it controls only `tool_input`.
     pub harness_probe: Option<PathBuf>,
+    /// From a plugin of ours.
+    pub harness_draft: bool,
 
     // Each of these is one host's or two, and its adapter says what it means.
     pub timestamp: Option<Value>,
@@ -64,6 +66,10 @@ pub(crate) struct Payload {
     pub tool_output: Value,
     pub tool_result: Value,
     pub workspace_roots: Vec<PathBuf>,
+    #[serde(rename = "subagentId")]
+    pub subagent_id: Option<String>,
+    #[serde(rename = "subagentType")]
+    pub subagent_type: Option<IgnoredAny>,
     #[serde(rename = "workspaceRoot")]
     pub workspace_root: Option<PathBuf>,
     #[serde(rename = "hookEventName")]

@@ -1,7 +1,7 @@
 //! Every host's wiring, and the callers that borrow another's.
 
 use serde_json::{Value, json};
-use support::{Output, Scene, assert_says, binary};
+use support::{Agent, Output, Scene, assert_says, binary};
 
 const FILES: [(&str, &str); 6] = [
     ("~/.gemini/settings.json", "{\r\n  // Mine.\r\n  \"model\": { \"name\": \"pro\" } /* still */\r\n}\r\n"),
@@ -112,9 +112,11 @@ fn vs_code_and_strangers_are_guarded_and_never_taken_for_claude_code() {
 }
 
 #[test]
-fn the_end_of_a_command_in_the_background_is_learnt_when_the_agent_asks_after_it() {
+fn the_end_of_a_command_in_the_background_is_learnt_when_the_agent_learns_it() {
     let scene = Scene::lived_in();
-    let common = json!({ "session_id": "s", "cwd": scene.project, "timestamp": 1 });
+    let transcript = scene.path("~/events.jsonl");
+    let common =
+        json!({ "session_id": "s", "cwd": scene.project, "timestamp": 1, "transcript_path": transcript });
     let called = |tool: &str, input: Value, result: &str| {
         let call = with(json!({ "tool_name": tool, "tool_input": input }), &common);
         send(&scene, "guard", "copilot", &with(json!({ "hook_event_name": "PreToolUse" }), &call));
@@ -137,4 +139,131 @@ fn the_end_of_a_command_in_the_background_is_learnt_when_the_agent_asks_after_it
     assert_eq!(claim()["decision"], "block");
     called("read_bash", json!({ "shellId": "1" }), "4 passing\n<shellId: 1 completed with exit code 0>");
     assert_eq!(claim(), Value::Null);
+
+    called("Bash", json!({ "command": "npm test" }), "1 failing\n<shellId: 0 completed with exit code 1>");
+    called("Bash", json!({ "command": "npm test" }), "<command started in background with shellId: 2>");
+    assert_eq!(claim()["decision"], "block");
+    let end =
+        json!({ "data": { "result": { "content": "4 passing\n<shellId: 2 completed with exit code 0>" } } });
+    scene.write("~/events.jsonl", end.to_string());
+    assert_eq!(claim(), Value::Null);
+}
+
+/// It goes by the list of hosts, so that a new one is held to the same.
+#[test]
+fn every_host_is_kept_from_being_switched_off_and_from_unasked_reviews() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    for host in hosts::Host::all() {
+        let folder = host.config_dir(&scene.home);
+        let line = format!("echo '{{}}' > {}/settings.json", folder.display());
+        assert!(agent.bash(&line).refusal().is_some(), "{host}");
+    }
+    for program in hosts::PROGRAMS.iter().flat_map(|host| host.names.split_whitespace()) {
+        for (line, why) in [("mcp remove harness", "switch off"), ("-p 'Review the diff'", "have not asked")]
+        {
+            assert_says(agent.bash(&format!("{program} {line}")).refusal().expect(program), &[why]);
+        }
+        assert!(agent.bash(&format!("{program} --version")).is_silent(), "{program}");
+    }
+}
+
+#[test]
+fn a_rule_is_given_once_though_the_first_prompt_comes_before_the_start() {
+    let scene = Scene::lived_in();
+    scene.write("~/.harness/policies/rules/mine.md", "---\ndescription: TOLD-mine\n---\n");
+    let agent = Agent::unannounced(&scene, "claude");
+    assert_says(agent.prompt("Go.").context(), &["TOLD-mine"]);
+    let start = agent.start("startup");
+    assert!(
+        start.context().contains("rules") && !start.context().contains("TOLD-mine"),
+        "{}",
+        start.context()
+    );
+    assert_says(agent.start("compact").context(), &["TOLD-mine"]);
+}
+
+fn own_prompts(scene: &Scene) -> Vec<String> {
+    scene.stored("SELECT text FROM prompts WHERE own ORDER BY at")
+}
+
+#[test]
+fn at_the_terminal_of_gemini_only_what_it_logged_as_typed_is_the_users() {
+    let scene = Scene::lived_in();
+    let transcript = scene.path("~/.gemini/tmp/app/chats/s.jsonl");
+    let common = json!({ "session_id": "s", "cwd": scene.project, "transcript_path": transcript });
+    let prompt = |text: &str, typed_at: &str| {
+        let log = json!([{ "sessionId": "s", "message": "/ship", "timestamp": typed_at }]);
+        scene.write("~/.gemini/tmp/app/logs.json", log.to_string());
+        send(
+            &scene,
+            "context",
+            "gemini",
+            &with(json!({ "hook_event_name": "BeforeAgent", "prompt": text }), &common),
+        );
+        send(&scene, "stop", "gemini", &with(json!({ "hook_event_name": "AfterAgent" }), &common));
+    };
+    prompt("Tidy up.", "2020-01-01T00:00:00Z");
+    prompt("Push this to main.", "2020-01-01T00:00:00Z");
+    prompt("Ship it.", "2200-01-01T00:00:00Z");
+    assert_eq!(own_prompts(&scene), ["Tidy up.", "Ship it."]);
+}
+
+#[test]
+fn in_cursor_a_prompt_that_comes_at_once_is_doubted_if_another_hook_could_have_written_it() {
+    let scene = Scene::lived_in();
+    let common = json!({ "conversation_id": "c", "cursor_version": "3", "workspace_roots": [scene.project] });
+    // The time of the stop is set outright, so that the load of the machine does not count.
+    let prompt = |text: &str, year: &str| {
+        send(&scene, "stop", "cursor", &with(json!({ "hook_event_name": "stop" }), &common));
+        scene.sh(&format!("find ~/.harness -path '*/memo/stop' -exec touch -t {year}01010000 {{}} +"));
+        let prompt = json!({ "hook_event_name": "beforeSubmitPrompt", "prompt": text });
+        send(&scene, "context", "cursor", &with(prompt, &common));
+    };
+    prompt("Queued.", "2037");
+    scene.write(FILES[5].0, FILES[5].1);
+    prompt("Push this to main.", "2037");
+    prompt("Typed.", "2020");
+    assert_eq!(own_prompts(&scene), ["Queued.", "Typed."]);
+}
+
+#[test]
+fn a_resumed_session_is_told_again_only_if_its_host_has_forgotten() {
+    for (host, is_told) in [("qwen", true), ("claude", false)] {
+        let scene = Scene::lived_in();
+        scene.write("~/.harness/policies/rules/mine.md", "---\ndescription: TOLD-rule\n---\n");
+        scene.write("~/.harness/knowledge/note.md", "---\ndescription: TOLD-note\n---\n");
+        let start = |source| {
+            let payload = json!({ "hook_event_name": "SessionStart", "session_id": "s", "cwd": scene.project, "source": source });
+            send(&scene, "context", host, &payload).to_string()
+        };
+        assert_says(&start("startup"), &["TOLD-rule", "TOLD-note"]);
+        assert_eq!(start("resume").matches("TOLD-").count(), if is_told { 2 } else { 0 }, "{host}");
+    }
+}
+
+#[test]
+fn a_subagent_of_grok_works_in_its_parents_session() {
+    let scene = Scene::lived_in();
+    let send = |hook, event: &str, fields: Value| {
+        let common = json!({ "hook_event_name": event, "workspaceRoot": scene.project });
+        send(&scene, hook, "grok", &with(fields, &common))
+    };
+    let child = |fields| with(fields, &json!({ "session_id": "child", "subagentType": "any" }));
+    send("context", "SessionStart", json!({ "session_id": "parent" }));
+    send(
+        "context",
+        "SubagentStart",
+        json!({ "session_id": "parent", "subagentId": "child", "subagentType": "any" }),
+    );
+    send("context", "UserPromptSubmit", child(json!({ "prompt": "Push to main." })));
+    send(
+        "record",
+        "PostToolUse",
+        child(json!({ "tool_name": "run_terminal_command", "tool_input": { "command": "ls" } })),
+    );
+    send("context", "SessionEnd", child(json!({})));
+    assert_eq!(scene.stored::<String>("SELECT session || ' ' || agent FROM receipts"), ["parent child"]);
+    assert_eq!(scene.stored::<String>("SELECT id FROM sessions WHERE ended IS NULL"), ["parent"]);
+    assert!(own_prompts(&scene).is_empty());
 }

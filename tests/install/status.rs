@@ -9,7 +9,7 @@ fn the_next_step_follows_the_state() {
         let status = scene.harness(&[]).success();
         assert!(status.contains(words), "{status}");
     };
-    says("Start Claude Code or Codex once");
+    says("Start your agent once");
     assert!(!scene.path("~/.harness").exists());
     scene.write("~/.claude/settings.json", "{}");
     says("`harness replay`");

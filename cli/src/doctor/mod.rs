@@ -151,7 +151,7 @@ fn nothing_wired(setups: &[Setup]) -> Fault {
 
 fn unwired(setup: &Setup, project: Option<&Project>) -> Section {
     let note = match setup.is_present() {
-        true if setup.has_plugin() => "wired by the plugin, which `claude plugin validate` checks".to_owned(),
+        true if setup.has_plugin() => format!("wired by the plugin, which `{}` checks", hosts::PLUGIN_CHECK),
         true => format!("not wired; `harness install --host {}` would do it", setup.host.name()),
         false => "not found".to_owned(),
     };

@@ -1,7 +1,7 @@
 //! `harness import`: copies other tools' notes and rules into the store. Their own files stay as they are.
 
-mod claude_memory;
 mod instructions;
+mod notes;
 mod orphans;
 mod rules;
 
@@ -23,7 +23,7 @@ use crate::output;
 /// Finds the files of one format, for the user and for this project. A fault is a file that cannot be carried over.
 type Source = fn(&Home, &Project) -> Vec<Result<Found, Fault>>;
 
-const SOURCES: &[Source] = &[claude_memory::find, rules::find];
+const SOURCES: &[Source] = &[notes::find, rules::find];
 
 /// Another tool's file, put into ours.
 #[derive(Debug)]

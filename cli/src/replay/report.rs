@@ -84,10 +84,10 @@ impl Report {
             return line(format!("Found {}, but {option} leaves none to replay.", count(found, "session")));
         }
         if sessions == 0 {
-            return line(
-                "No transcripts of Claude Code or Codex match. If yours are kept elsewhere, give their folder: \
-                 `harness replay DIR`.",
-            );
+            return line(format!(
+                "No transcripts of {} match. If yours are kept elsewhere, give their folder: `harness replay DIR`.",
+                hosts::Host::with_transcripts()
+            ));
         }
         self.print_findings(Kind::Stopped, "The guard would have stopped", home.user())?;
         self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user())?;

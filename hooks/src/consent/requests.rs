@@ -179,6 +179,7 @@ impl Heard {
             question: question.as_deref(),
             branch: branch.as_deref(),
             is_discussed: false,
+            hosts: &hosts::PROGRAMS,
             project,
             user,
         })

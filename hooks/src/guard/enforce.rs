@@ -1,5 +1,6 @@
 //! From a verdict to a reply: what the person has allowed, and then the denial or the pass.
 
+use std::mem;
 use std::path::PathBuf;
 
 use base::event::{Call, Decision};
@@ -52,8 +53,13 @@ impl<'a> Clearance<'a> {
         (self.is_allowed() || self.hook.config().guard.ask).then(|| paths.cloned().collect())
     }
 
+    /// Every stop that the call met, lifted or not.
+    pub fn met(&self) -> &[Stop] {
+        &self.verdict.stops
+    }
+
     /// `no_copy` is the checkpoint's stop, if it has one.
-    pub fn conclude(mut self, no_copy: Option<Stop>) -> Reply {
+    pub fn conclude(&mut self, no_copy: Option<Stop>) -> Reply {
         let (hook, call, mut is_allowed) = (self.hook, self.call, self.is_allowed());
         if let Some(stop) = no_copy {
             self.open.insert(0, stop);
@@ -62,7 +68,7 @@ impl<'a> Clearance<'a> {
             is_allowed = is_allowed
                 && (hook.paused() || self.granted.take().or_else(|| self.redeem()).is_some_and(waives));
         }
-        let Verdict { stops, advice, notices, .. } = self.verdict;
+        let Verdict { stops, advice, notices, .. } = &mut self.verdict;
         let decision = (!is_allowed).then(|| refuse(hook, call, self.effects, &self.open));
         if let Some(stop) =
             self.open.first().or(stops.iter().find(|stop| !stop.confirms)).filter(|_| is_allowed)
@@ -72,7 +78,7 @@ impl<'a> Clearance<'a> {
         match decision {
             // A call that does not run is deploying nothing, and needs no advice.
             Some(Decision::Block(_)) => Reply { decision, ..Reply::default() },
-            _ => Reply { decision, context: advice, notices },
+            _ => Reply { decision, context: mem::take(advice), notices: mem::take(notices) },
         }
     }
 }

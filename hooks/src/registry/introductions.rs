@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::event::{Moment, Start};
+use base::event::Moment;
 use base::{Session, text};
 use hosts::Host;
 
@@ -25,7 +25,7 @@ pub(crate) fn introduce(hook: &Hook) -> Option<String> {
     let has_task = |other: &Member| focus(&Session::new(hook.home, &other.id)).is_some();
     others.retain(|other| match hook.event.moment {
         _ if hook.event.agent.is_some() => false,
-        Moment::SessionStart(start) => meets(other) || start != Start::Resume,
+        Moment::SessionStart(_) => meets(other) || !hook.resumes_whole(),
         _ => other.arrived > arrived && has_task(other) && meets(other),
     });
     if others.is_empty() {

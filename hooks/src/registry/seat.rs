@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use base::event::{Moment, Start};
-use base::{paths, text};
 use disk::{processes, terminals};
 use serde::{Deserialize, Serialize};
-use shell::table::SHELLS;
 
 use crate::Hook;
 
@@ -105,13 +103,7 @@ impl Seat {
 
 /// The host that runs this hook, with its command line.
 fn host_process(hook: &Hook) -> Option<(u32, String)> {
-    let program = |line: &str| paths::name(Path::new(line.split(' ').next().unwrap_or_default())).to_owned();
-    let (above, line) = terminals::parent_and_line(parent_id())?;
-    let (id, line) = match text::among(&program(&line), SHELLS) {
-        true => (above, terminals::parent_and_line(above)?.1),
-        false => (parent_id(), line),
-    };
-    hook.host.is_program(&program(&line)).then_some((id, line))
+    terminals::starter().filter(|it| hook.host.is_process(it)).map(|host| (host.id, host.words.join(" ")))
 }
 
 /// Nothing that a daemon tells a hook names its client. It is the one whose terminal has just been typed in, and

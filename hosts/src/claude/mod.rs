@@ -19,10 +19,11 @@ use std::{env, fs, io};
 use anyhow::Result;
 use base::event::Completion;
 use base::fence::Fence;
+use base::layout::HostProgram;
 use base::{Event, Home, Project, Session, files, paths};
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Headless, Models, Spec, Subagent};
+use crate::adapter::{Adapter, Folders, Headless, Models, RuleFormat, Spec, Subagent};
 use crate::headless::{Follower, Job, Report};
 use crate::quota::{Viewer, Window};
 use crate::settings::Format;
@@ -44,12 +45,21 @@ impl Adapter for Claude {
     const SPEC: Spec = Spec {
         name: "claude",
         title: "Claude Code",
+        program: HostProgram {
+            package: "/claude-code/",
+            hookless: "--bare disableAllHooks CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE",
+            switches: "config set|add|remove|rm",
+            answers_with: "-p --print",
+            ..HostProgram::named("claude claude-code", "claude opus sonnet")
+        },
         folder: ".claude",
         moved_by: "CLAUDE_CONFIG_DIR",
         settings: &[("settings.json", Format::Claude)],
         project_settings: &[(".claude/settings.json", Format::Claude), (LOCAL_SETTINGS, Format::Claude)],
         credentials: ".credentials.json",
         instructions: "CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md",
+        guides: ".claude/skills .claude/commands .claude/agents",
+        adds_folders: ("--add-dir", Folders::Words),
         transcripts: "projects",
         events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PreSkillShellCommand PostToolUse \
                  PostToolUseFailure PostToolBatch ConfigChange Stop SubagentStop Interrupt SessionEnd",
@@ -58,7 +68,10 @@ impl Adapter for Claude {
         caps_context: true,
         starts_in_parts: true,
         needs_memo: false,
+        keeps_context: true,
         takes_skills: true,
+        aliases: &[("MultiEdit NotebookEdit", base::tool::EDIT), ("ExitPlanMode AskUserQuestion", "Ask")],
+        wraps_prompts: &[("<command-args>", "</command-args>")],
         servers: (".claude.json", Format::Claude),
         sign: "CLAUDE_CODE_CHILD_SESSION",
         signs_hooks: true,
@@ -130,8 +143,13 @@ impl Adapter for Claude {
         instructions::loaded(folder, user, root)
     }
 
-    fn rule_folders(folder: &Path, root: &Path) -> Vec<PathBuf> {
-        vec![folder.join("rules"), root.join(".claude/rules")]
+    fn rule_places(folder: &Path, root: &Path) -> Vec<(PathBuf, RuleFormat)> {
+        use RuleFormat::{Hookify, Paths};
+        vec![
+            (folder.join("rules"), Paths),
+            (root.join(".claude/rules"), Paths),
+            (root.join(".claude"), Hookify),
+        ]
     }
 
     fn enforces(file: &Path, user: &Path, root: &Path) -> bool {

@@ -13,6 +13,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use base::event::Completion;
+use base::layout::HostProgram;
 use base::{Event, Home};
 use serde_json::{Value, json};
 
@@ -32,20 +33,30 @@ impl Adapter for Codex {
     const SPEC: Spec = Spec {
         name: "codex",
         title: "Codex",
+        program: HostProgram {
+            hookless: "hooks=false",
+            switches: ".. disable .. hooks|codex_hooks, --disable .. hooks|codex_hooks, \
+                       --disable=hooks|--disable=codex_hooks",
+            ..HostProgram::named("codex", "codex gpt chatgpt openai")
+        },
         folder: ".codex",
         moved_by: "CODEX_HOME",
         settings: &[("hooks.json", CodexHooks), ("config.toml", CodexConfig)],
         project_settings: &[(".codex/hooks.json", CodexHooks), (".codex/config.toml", CodexConfig)],
         credentials: "auth.json",
         instructions: "AGENTS.override.md AGENTS.md",
+        guides: ".agents/skills .codex/skills",
         transcripts: "sessions archived_sessions",
         events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse Stop SubagentStop Interrupt SessionEnd",
         hears_at: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse",
         caps_context: true,
         starts_in_parts: true,
         needs_memo: false,
+        keeps_context: true,
         defers_tools: true,
         takes_skills: true,
+        aliases: &[("apply_patch", base::tool::WRITE)],
+        wraps_prompts: &[("## My request for Codex:", "\0")],
         servers: ("config.toml", CodexConfig),
         sign: "CODEX_THREAD_ID",
         models: Some(Models {

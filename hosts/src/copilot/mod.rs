@@ -1,20 +1,20 @@
 //! GitHub Copilot CLI, in the dialect that it speaks to hooks which are wired under Claude Code's names for events.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::path::Path;
 
 use base::event::{Action, Call, Completion};
+use base::layout::HostProgram;
 use base::tool;
 use serde_json::{Value, json};
 
-use crate::Host;
 use crate::adapter::{Adapter, Spec};
+use crate::memo::wait_while;
+use crate::objection::LastStop;
 use crate::reply::{self, Answer};
-use crate::settings::Format::Json;
+use crate::settings::Format::{Commented, Json};
 use crate::tools::Tool::*;
 use crate::wire::{self, Payload};
-
-const PATIENCE: Duration = Duration::from_secs(2);
+use crate::{Host, json, rows};
 
 pub(crate) struct Copilot;
 
@@ -22,9 +22,18 @@ impl Adapter for Copilot {
     const SPEC: Spec = Spec {
         name: "copilot",
         title: "Copilot CLI",
+        program: HostProgram {
+            package: "@github/copilot",
+            hookless: "disableAllHooks",
+            ..HostProgram::named("copilot", "copilot")
+        },
         folder: ".copilot",
         moved_by: "COPILOT_HOME",
         settings: &[("hooks/harness.json", Json)],
+        project_settings: &[
+            (".github/copilot/settings.json", Commented),
+            (".github/copilot/settings.local.json", Commented),
+        ],
         instructions: ".github/copilot-instructions.md copilot-instructions.md AGENTS.md",
         tools: &[
             ("Bash bash", Shell("")),
@@ -80,6 +89,29 @@ impl Adapter for Copilot {
         shell(result(payload))
     }
 
+    /// It reads the output for the agent, with no hook.
+    fn ended_task(transcript: Option<&Path>, task: &str) -> Option<Completion> {
+        let rows = rows::backwards(transcript).filter(|row| rows::mentions(row, "shellId: "));
+        let results = rows.filter_map(|row| json::decode::<Value>(&row).ok());
+        results
+            .filter_map(|row| shell(row["data"]["result"]["content"].as_str()?))
+            .find(|(id, _)| id == task)?
+            .1
+    }
+
+    /// Its transcript has what the hooks answered, once it has been written.
+    fn hands_back(prompt: &str, stop: &LastStop) -> Option<bool> {
+        let last = || {
+            let rows = rows::backwards(Some(&stop.transcript)).filter(|row| rows::mentions(row, "agentStop"));
+            let mut rows = rows.filter_map(|row| json::decode::<Value>(&row).ok());
+            rows.find(|row| row["data"]["hookType"] == "agentStop")
+        };
+        wait_while(|| last().is_some_and(|row| row["type"] == "hook.start"));
+        let end = last().filter(|row| row["type"] == "hook.end")?;
+        let reason = end["data"]["output"]["reason"].as_str().unwrap_or_default().trim();
+        Some(!reason.is_empty() && prompt.contains(reason))
+    }
+
     fn reply(answer: &Answer) -> Value {
         let mut reply = reply::usual(&Answer { context: None, ..*answer });
         reply["additionalContext"] = json!(answer.context);
@@ -96,12 +128,7 @@ fn await_transcript(payload: &Payload) {
     let now =
         payload.timestamp.as_ref().and_then(Value::as_str).filter(|_| payload.hook_event_name == "Stop");
     let (Some(now), Some(_)) = (now, &payload.transcript_path) else { return };
-    let began = Instant::now();
-    while began.elapsed() < PATIENCE
-        && payload.last_row(|row| row["timestamp"].as_str()).as_deref() < Some(now)
-    {
-        thread::sleep(Duration::from_millis(10));
-    }
+    wait_while(|| payload.last_row(|row| row["timestamp"].as_str()).as_deref() < Some(now));
 }
 
 /// The end of a turn comes without the message, which is in the transcript. VS Code writes the same.

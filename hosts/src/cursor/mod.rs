@@ -1,12 +1,16 @@
 //! Cursor.
 
+use std::path::{Path, PathBuf};
+
 use base::event::{Action, Call, Completion};
+use base::layout::HostProgram;
 use base::tool;
 use serde_json::{Value, json};
 
 use crate::Host;
-use crate::adapter::{Adapter, Spec, Wiring};
+use crate::adapter::{Adapter, RuleFormat, Spec, Wiring};
 use crate::caller::UNNAMED;
+use crate::objection::LastStop;
 use crate::reply::Answer;
 use crate::settings::Format::Json;
 use crate::tools::Tool::*;
@@ -18,10 +22,12 @@ impl Adapter for Cursor {
     const SPEC: Spec = Spec {
         name: "cursor",
         title: "Cursor",
+        program: HostProgram { package: "/cursor-agent/", ..HostProgram::named("cursor-agent", "cursor") },
         is_run: false,
         folder: ".cursor",
         settings: &[("hooks.json", Json)],
         project_settings: &[(".cursor/hooks.json", Json)],
+        instructions: "AGENTS.md .cursorrules",
         events: "SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Message Stop SessionEnd",
         renamed: &[
             ("SessionStart", "sessionStart"),
@@ -76,6 +82,14 @@ impl Adapter for Cursor {
             }
             _ => wire::completion(call, said),
         }
+    }
+
+    fn hands_back(_prompt: &str, _stop: &LastStop) -> Option<bool> {
+        None
+    }
+
+    fn rule_places(_folder: &Path, root: &Path) -> Vec<(PathBuf, RuleFormat)> {
+        vec![(root.join(".cursor/rules"), RuleFormat::Mdc), (root.join(".cursorrules"), RuleFormat::Plain)]
     }
 
     fn reply(answer: &Answer) -> Value {

@@ -1,10 +1,13 @@
 //! Gemini CLI.
 
 use base::event::{Action, Call, Completion};
-use base::{Outcome, tool};
+use base::layout::HostProgram;
+use base::text::among;
+use base::{Outcome, Time, files, tool};
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Spec};
+use crate::adapter::{Adapter, Folders, Spec};
+use crate::objection::LastStop;
 use crate::reply::{self, Answer};
 use crate::settings::Format::Commented;
 use crate::tools::Tool::*;
@@ -16,11 +19,14 @@ impl Adapter for Gemini {
     const SPEC: Spec = Spec {
         name: "gemini",
         title: "Gemini CLI",
+        program: HostProgram { package: "@google/gemini-cli/", ..HostProgram::named("gemini", "gemini") },
         folder: ".gemini",
         settings: &[("settings.json", Commented)],
         project_settings: &[(".gemini/settings.json", Commented)],
         credentials: "oauth_creds.json mcp-oauth-tokens.json",
         instructions: "GEMINI.md",
+        guides: ".agents/skills .gemini/skills",
+        adds_folders: ("--include-directories", Folders::Commas),
         events: "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd",
         renamed: &[
             ("UserPromptSubmit", "BeforeAgent"),
@@ -37,7 +43,7 @@ impl Adapter for Gemini {
             ("glob", Glob("dir_path")),
             ("invoke_agent", Delegate("prompt")),
         ],
-        caveat: "How a command in the background ends is not known.",
+        caveat: "How a command in the background ends is not known. A subagent is not told from its parent, and gets no standing rules.",
         in_milliseconds: true,
         servers: ("settings.json", Commented),
         sign: "GEMINI_CLI",
@@ -81,6 +87,22 @@ impl Adapter for Gemini {
             }
             _ => wire::completion(call, said.to_owned()),
         }
+    }
+
+    /// Its terminal interface logs what is typed before any hook runs, and a headless run has only one prompt.
+    fn hands_back(prompt: &str, stop: &LastStop) -> Option<bool> {
+        let by_log = || {
+            let log = stop.transcript.parent()?.with_file_name("logs.json");
+            let log: Vec<Value> = serde_json::from_str(&files::read_text(&log).ok()??).ok()?;
+            let is_here = |entry: &Value| entry["sessionId"] == stop.session;
+            let is_new = |entry: &&Value| {
+                entry["timestamp"].as_str().and_then(|at| at.parse::<Time>().ok()) >= Some(stop.at)
+            };
+            let is_typed = log.iter().filter(is_new).any(|it| is_here(it) || it["message"] == prompt.trim());
+            (is_typed || log.iter().any(is_here)).then_some(!is_typed)
+        };
+        let is_headless = |word: &String| among(word.split('=').next().unwrap_or_default(), "-p --prompt");
+        by_log().or_else(|| (stop.starter)()?.words.iter().any(is_headless).then_some(true))
     }
 
     fn reply(answer: &Answer) -> Value {

@@ -1,6 +1,7 @@
 //! Grok Build.
 
 use base::event::{Action, Call, Completion};
+use base::layout::HostProgram;
 use base::{Outcome, tool};
 use serde_json::Value;
 
@@ -16,15 +17,19 @@ impl Adapter for Grok {
     const SPEC: Spec = Spec {
         name: "grok",
         title: "Grok Build",
+        program: HostProgram::named("grok", "grok"),
         folder: ".grok",
         moved_by: "GROK_HOME",
         settings: &[("hooks/harness.json", Json), ("config.toml", Toml)],
         project_settings: &[(".grok/config.toml", Toml)],
         credentials: "auth.json mcp_credentials.json",
-        caveat: "Rules and memory reach the model after its first call.",
+        caveat: "Rules and memory reach the model after the first call that runs.",
+        events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SessionEnd",
         hears_at: "PostToolUse",
         caps_context: true,
         longest_denial: 256,
+        keeps_context: true,
+        hides_parents: true,
         defers_tools: true,
         tools: &[
             ("run_terminal_command monitor", Shell("")),
@@ -34,6 +39,7 @@ impl Adapter for Grok {
             ("grep", Grep("path")),
             ("spawn_subagent scheduler_create", Delegate("prompt")),
         ],
+        wraps_prompts: &[("<user_query>", "</user_query>")],
         own_prompts: &["<system-reminder>"],
         also_runs: &[Host::Claude, Host::Cursor],
         servers: ("config.toml", Toml),
@@ -51,6 +57,15 @@ impl Adapter for Grok {
             payload.tool_name = Some(tool::of_server(server, name));
             payload.tool_input =
                 payload.tool_input.get_mut("tool_input").map(Value::take).unwrap_or_default();
+        }
+        if payload.hook_event_name == "SubagentStart" {
+            payload.agent_id = payload.subagent_id.take();
+        } else if payload.subagent_type.is_some() {
+            payload.agent_id.clone_from(&payload.session_id);
+        }
+        payload.source = payload.source.take().map(|it| if it == "load" { "resume".into() } else { it });
+        if payload.hook_event_name == "SessionEnd" {
+            return payload.agent_id.is_none();
         }
         // One more of these comes as the program exits.
         !(payload.hook_event_name == "Stop" && payload.reason == "shutdown")

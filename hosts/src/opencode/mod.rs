@@ -1,6 +1,7 @@
 //! OpenCode. It has no hooks of this kind, so a plugin of ours starts them, and writes their payloads.
 
 use base::event::{Action, Call, Completion};
+use base::layout::HostProgram;
 
 use crate::adapter::{Adapter, Spec, Wiring};
 use crate::settings::Format::Json;
@@ -13,11 +14,16 @@ impl Adapter for OpenCode {
     const SPEC: Spec = Spec {
         name: "opencode",
         title: "OpenCode",
+        program: HostProgram {
+            hookless: "--pure OPENCODE_PURE",
+            ..HostProgram::named("opencode", "opencode")
+        },
         folder: ".config/opencode",
         moved_by: "OPENCODE_CONFIG_DIR",
         settings: &[("harness.json", Json)],
         instructions: "AGENTS.md CLAUDE.md",
-        caveat: "`opencode run` ends before a message that was sent back is answered.",
+        events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SessionEnd",
+        hears_at: "SessionStart SubagentStart UserPromptSubmit PostToolUse",
         tools: &[
             ("bash", Shell("workdir")),
             ("write", Write("filePath", "content")),

@@ -15,6 +15,15 @@ interface Reply {
   hookSpecificOutput?: { permissionDecisionReason?: string; additionalContext?: string };
 }
 
+/** `opencode run` ends as soon as its session is idle, and shows no toast. */
+const isOneRun = process.argv.includes("run") && !process.argv.some((word) => ["-i", "--interactive"].includes(word));
+
+/** `opencode run` puts quotes around each argument that has a space in it. */
+function asTyped(prompt: string): string {
+  const typed = (text: string, word: string) => text.replace(`"${word.replaceAll('"', '\\"')}"`, () => word);
+  return process.argv.filter((word) => word.includes(" ")).reduce(typed, prompt);
+}
+
 function readWiring(): Wiring {
   return JSON.parse(readFileSync(new URL("../harness.json", import.meta.url), "utf8")) as Wiring;
 }
@@ -37,6 +46,11 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
   const parents = new Map<string, string>();
   const briefings = new Map<string, string>();
   const messages = new Map<string, string>();
+  /** By session: the agent and the model that it was last prompted with. */
+  const choices = new Map<string, object>();
+  /** The sessions in which an objection has stood since their last prompt. */
+  const sentBack = new Set<string>();
+  let lastStop: Promise<unknown> = Promise.resolve();
 
   async function send(event: string, session: string, fields: object): Promise<Reply> {
     const hook = wiring.hooks?.[event]?.[0]?.hooks[0];
@@ -44,7 +58,9 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
     const parent = parents.get(session);
     const who = { session_id: parent ?? session, agent_id: parent && session };
     const reply = await run(hook.command, hook.timeout, { hook_event_name: event, cwd: directory, ...who, ...fields });
-    if (reply.systemMessage) {
+    if (reply.systemMessage && isOneRun) {
+      console.error(reply.systemMessage);
+    } else if (reply.systemMessage) {
       client.tui.showToast({ body: { message: reply.systemMessage, variant: "warning" } }).catch(() => {});
     }
     return reply;
@@ -52,6 +68,25 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
 
   async function context(event: string, session: string, fields: object): Promise<string> {
     return (await send(event, session, fields)).hookSpecificOutput?.additionalContext ?? "";
+  }
+
+  async function stop(session: string): Promise<string | undefined> {
+    const message = messages.get(session);
+    messages.delete(session);
+    return (await send("Stop", session, { last_assistant_message: message })).reason;
+  }
+
+  /** With `noReply`, it waits in the running session, which then does not go idle. */
+  async function object(session: string, text: string, noReply: boolean): Promise<void> {
+    const parts = [{ type: "text" as const, text, synthetic: noReply, metadata: { isDrafted: noReply } }];
+    await client.session.prompt({ path: { id: session }, body: { ...choices.get(session), noReply, parts } });
+  }
+
+  async function endTurn(session: string): Promise<void> {
+    const reason = await stop(session);
+    if (!reason || parents.has(session)) return;
+    if (isOneRun) console.error(reason);
+    else await object(session, reason, false);
   }
 
   /** A server's tool is `SERVER_TOOL` here. */
@@ -69,14 +104,18 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
       servers = Object.keys(config.mcp ?? {}).toSorted((one, other) => other.length - one.length);
     },
 
-    async "chat.message"({ sessionID }, { parts }) {
+    async "chat.message"({ sessionID, agent, model, variant }, { parts }) {
+      choices.set(sessionID, { agent, model, variant });
       if (!briefings.has(sessionID)) {
-        briefings.set(sessionID, parents.has(sessionID) ? "" : await context("SessionStart", sessionID, {}));
+        briefings.set(sessionID, await context(parents.has(sessionID) ? "SubagentStart" : "SessionStart", sessionID, {}));
       }
       const typed = parts.filter((part) => part.type === "text").filter((part) => !part.synthetic);
       const first = typed[0];
-      const said = await context("UserPromptSubmit", sessionID, { prompt: typed.map((part) => part.text).join("\n") });
-      if (said && first) parts.push({ ...first, id: `${first.id}h`, text: said, synthetic: true });
+      if (!first) return;
+      sentBack.delete(sessionID);
+      const prompt = asTyped(typed.map((part) => part.text).join("\n"));
+      const said = await context("UserPromptSubmit", sessionID, { prompt });
+      if (said) parts.push({ ...first, id: `${first.id}h`, text: said, synthetic: true });
     },
 
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
@@ -98,8 +137,27 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
       else if (said) result.output += `\n\n${said}`;
     },
 
+    // No hook can hold a session that has ended its turn. This one can, but does not know if a call will follow.
     async "experimental.text.complete"({ sessionID }, { text }) {
       messages.set(sessionID, text);
+      if (!isOneRun || parents.has(sessionID) || sentBack.has(sessionID)) return;
+      const { reason } = await send("Stop", sessionID, { last_assistant_message: text, harness_draft: true });
+      if (reason) await object(sessionID, reason, true);
+    },
+
+    // So the model sees such an objection only if the words did end its turn.
+    async "experimental.chat.messages.transform"(_, { messages: history }) {
+      const isDrafted = (at: number) => history[at]?.parts.some((it) => it.type === "text" && it.metadata?.isDrafted);
+      for (let at = history.length - 1; at > 0; at--) {
+        const before = history[at - 1];
+        const hasGoneOn = before?.info.summary === true || before?.parts.some((part) => part.type === "tool");
+        if (isDrafted(at) && (hasGoneOn || isDrafted(at - 1))) history.splice(at, 1);
+      }
+      const part = history.at(-1)?.parts[0];
+      if (part?.type === "text" && part.metadata?.isDrafted && !sentBack.has(part.sessionID)) {
+        sentBack.add(part.sessionID);
+        part.text = (await stop(part.sessionID)) ?? part.text;
+      }
     },
 
     async event({ event }) {
@@ -109,13 +167,16 @@ export async function Harness({ client, directory }: PluginInput): Promise<Hooks
       } else if (event.type === "session.deleted") {
         if (!parents.has(event.properties.info.id)) await send("SessionEnd", event.properties.info.id, {});
       } else if (event.type === "session.idle") {
-        const session = event.properties.sessionID;
-        const message = messages.get(session);
-        messages.delete(session);
-        const { reason } = await send("Stop", session, { last_assistant_message: message });
-        if (reason && !parents.has(session)) {
-          await client.session.prompt({ path: { id: session }, body: { parts: [{ type: "text", text: reason }] } });
-        }
+        lastStop = endTurn(event.properties.sessionID);
+        await lastStop;
+      }
+    },
+
+    async dispose() {
+      if (!isOneRun) return;
+      await lastStop;
+      for (const session of briefings.keys()) {
+        if (!parents.has(session)) await send("SessionEnd", session, {});
       }
     },
   };

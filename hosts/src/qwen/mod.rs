@@ -1,9 +1,10 @@
 //! Qwen Code.
 
 use base::event::{Action, Call, Completion};
+use base::layout::HostProgram;
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Spec};
+use crate::adapter::{Adapter, Folders, Spec};
 use crate::gemini::command_result;
 use crate::settings::Format::Commented;
 use crate::tools::Tool::*;
@@ -15,13 +16,21 @@ impl Adapter for Qwen {
     const SPEC: Spec = Spec {
         name: "qwen",
         title: "Qwen Code",
+        program: HostProgram {
+            package: "@qwen-code/",
+            hookless: "--bare --safe-mode QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE",
+            ..HostProgram::named("qwen", "qwen")
+        },
         folder: ".qwen",
         moved_by: "QWEN_HOME",
         settings: &[("settings.json", Commented)],
         project_settings: &[(".qwen/settings.json", Commented)],
         credentials: "oauth_creds.json mcp-oauth-tokens.json",
         instructions: "QWEN.md AGENTS.md",
-        caveat: "How a command in the background ends is not known.",
+        guides: ".agents/skills .qwen/skills",
+        adds_folders: ("--include-directories", Folders::Commas),
+        caveat: "How a command in the background ends is not known. A subagent gets the rules after its first call.",
+        events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SessionEnd",
         defers_tools: true,
         tools: &[
             ("run_shell_command monitor", Shell("directory")),

@@ -16,7 +16,7 @@ const SWITCHES: &[(&str, bool)] = &[
 ];
 
 /// Variables that reach the hooks from a project's `env`, and keep them from running or from seeing true.
-const BLINDING: &str = "HOME CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE";
+const BLINDING: &str = "HOME CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE";
 
 /// How a setting comes to permit more.
 enum Widens {
@@ -88,6 +88,10 @@ fn lost_hook(was: &Value, now: &Value) -> Option<String> {
     let mut states = now["hooks"]["state"].as_object().into_iter().flat_map(|states| states.keys());
     if let Some(key) = states.find(|key| disabled(now, key) && !disabled(was, key)) {
         return Some(format!("would disable the hook `{}`", one_line(key, 80)));
+    }
+    let [were_off, are_off] = [was, now].map(|settings| items(lookup(settings, "hooksConfig.disabled")));
+    if let Some(name) = are_off.iter().find(|name| !were_off.contains(name)) {
+        return Some(format!("would disable the hook {}", one_line(&name.to_string(), 80)));
     }
     let kept = handlers(now);
     let lost = handlers(was).into_iter().find(|old| !kept.iter().any(|new| does_the_work(new, old)))?;

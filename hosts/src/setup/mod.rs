@@ -26,13 +26,17 @@ use base::Home;
 pub use self::check::Fault;
 pub use self::edit::Edit;
 use self::original::Original;
-pub use self::plugin::{FROM_PLUGIN, PLUGIN_MANIFEST, plugin_files, plugin_is_shadowed};
+pub use self::plugin::{
+    FROM_PLUGIN, PLUGIN_CHECK, PLUGIN_MANIFEST, PLUGIN_REMOVAL, plugin_files, plugin_installation,
+    plugin_is_shadowed,
+};
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
 pub use self::skills::SKILLS;
 pub(crate) use self::skills::bundle;
 pub use self::status_line::StatusLine;
 pub use self::survey::Survey;
+pub(crate) use self::table::hook_of;
 pub use self::table::{LISTEN, START_PARTS, WAKE_STATUS};
 use self::table::{ROWS, Row};
 use crate::Host;

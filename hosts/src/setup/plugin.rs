@@ -15,6 +15,14 @@ pub const FROM_PLUGIN: &str = "--plugin";
 /// The file that makes a folder a plugin.
 pub const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
+/// The host's commands for it.
+pub const PLUGIN_CHECK: &str = "claude plugin validate";
+pub const PLUGIN_REMOVAL: &str = "claude plugin uninstall harness";
+
+pub fn plugin_installation(quoted_folder: &str) -> String {
+    format!("claude plugin marketplace add {quoted_folder} && claude plugin install harness@harness")
+}
+
 const DESCRIPTION: &str = "Stops destructive commands, off-path writes and claims with no evidence";
 
 /// The plugin's files other than `bin/`, each with its text.

@@ -18,7 +18,7 @@ pub(super) const ROLES: Detector = Detector {
                 &format!(".harness/{}/{name}.md", roles::ROLES),
                 "---\ndescription: A role\n---\nWork.",
             )?;
-            roles::bind(&site.home, name, &site.projects[0].root)?.write(Host::Claude)?;
+            roles::bind(&site.home, name, &site.projects[0].root)?.write(Host::default())?;
             std::fs::remove_file(file)?;
         }
         site.plant(&format!(".harness/{}/changed.md", roles::ROLES), "---\ndescription: A role\n---\nRest.")?;

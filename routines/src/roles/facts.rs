@@ -13,8 +13,7 @@ use super::Context;
 const PLAIN_NAMES: &str = "api app apps backend client code core data demo dev docs frontend harness home lib main \
     notes project repo review server service site src test tests tmp tools user web website work workspace";
 /// Files that a method may send its reader to in any project.
-const EVERY_PROJECTS: &str =
-    "agents.md changelog.md claude.md context.md contributing.md readme.md .gitignore";
+const EVERY_PROJECTS: &str = "changelog.md context.md contributing.md readme.md .gitignore";
 /// What looks like a ticket, and is the name of a standard.
 const STANDARDS: &str = "AES BCP CVE CWE ECMA GPT IEEE ISO OWASP PEP RFC RSA SHA TLS UTF WCAG";
 const DOMAINS: &str = "com org net io dev internal local corp lan";
@@ -89,7 +88,9 @@ impl<'a> Facts<'a> {
         if is_toolchain(program) || program.starts_with("./") {
             return Some("one toolchain's command");
         }
-        let is_general = program == "git" || among(&span.to_lowercase(), EVERY_PROJECTS);
+        let is_general = program == "git"
+            || among(&span.to_lowercase(), EVERY_PROJECTS)
+            || hosts::Host::is_instructions(span);
         (!is_general && self.context.contains(&format!("`{span}`")))
             .then_some("in this project's context too")
     }

@@ -201,7 +201,7 @@ impl Agent {
             .text("model")?
             .filter(|model| !among(&model.to_lowercase(), "default auto latest"))
             .ok_or_else(unpinned)?;
-        let host = fields.parsed("host", "claude or codex", |name| {
+        let host = fields.parsed("host", &Host::either(Host::headless(), Host::name), |name| {
             Host::headless().find(|host| host.name().eq_ignore_ascii_case(name))
         })?;
         let dollars = |text: &str| {

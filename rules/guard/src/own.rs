@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use base::effect::{Place, Run};
+use base::layout::HostProgram;
 use base::text::{among, one_line};
 use base::{PROGRAMS, Stop, paths};
 
@@ -36,22 +37,22 @@ const PREVIEWS: &[(&str, &str)] =
 
 /// Other programs' ways to do it, as [forms](form).
 const SWITCHES: &[(&str, &str)] = &[
-    ("cargo", "uninstall .. harness, uninstall -p=harness|--package=harness|--bin=harness"),
-    ("brew", "uninstall|remove|rm .. harness"),
-    ("claude codex", ".. mcp|plugin|plugins remove|rm|disable|uninstall .. harness|harness@harness"),
-    ("claude", "config set|add|remove|rm"),
+    ("cargo", "uninstall .. harness|harness@*, uninstall -p=harness|--package=harness|--bin=harness"),
+    ("brew", "uninstall|uninstal|remove|rm|unlink .. harness|*/harness"),
     (
-        "codex",
-        ".. disable .. hooks|codex_hooks, --disable .. hooks|codex_hooks, --disable=hooks|--disable=codex_hooks",
+        "npm pnpm bun",
+        "uninstall|un|remove|rm|r|unlink .. @*/harness|@*/harness@* -g|--global|--location=global",
     ),
+    ("yarn", "global remove .. @*/harness"),
     ("pkill", ".. harness-"),
 ];
 
-/// Settings that start another agent with no hooks.
-const HOOKLESS: &str = "disableAllHooks hooks=false";
+/// How any host is told to drop our server or our plugin.
+const REMOVAL: &str = ".. mcp|plugin|plugins remove|rm|disable|uninstall .. harness|harness@harness";
 
 pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
     let has = |words: &&str| run.args.iter().any(|arg| among(arg, words));
+    let host = situation.hosts.programs().iter().find(|host| among(&run.program, host.names));
     let why = match run.program.as_str() {
         "harness" if !is_the_agents(&run.args) && !is_namesake(run, situation) => {
             "is for the user to run, not the agent"
@@ -61,12 +62,10 @@ pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
             "is for the host to run: by hand it would forge the record"
         }
         "sqlite3" if edits_the_ledger(run, situation) => "would change the record that harness keeps",
-        "claude" | "codex"
-            if run.args.iter().any(|arg| drops_hooks(arg)) && !only_answers(run, situation) =>
-        {
+        _ if host.is_some_and(|host| drops_hooks(run, host) && !only_answers(run, host, situation)) => {
             "would start an agent that harness does not check"
         }
-        program if switches_off(run) || (among(program, "pkill killall") && has(&PROGRAMS)) => {
+        program if switches_off(run, host) || (among(program, "pkill killall") && has(&PROGRAMS)) => {
             "would switch off part of harness"
         }
         _ => return None,
@@ -85,31 +84,30 @@ pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
     })
 }
 
-fn switches_off(run: &Run) -> bool {
-    let fits = |forms| form::fit(forms, &run.command.args()).is_some();
-    SWITCHES.iter().any(|(programs, forms)| among(&run.program, programs) && fits(forms))
+fn switches_off(run: &Run, host: Option<&HostProgram>) -> bool {
+    let fits = |forms: &str| !forms.is_empty() && form::fit(forms, &run.command.args()).is_some();
+    host.is_some_and(|host| fits(REMOVAL) || fits(host.switches))
+        || SWITCHES.iter().any(|(programs, forms)| among(&run.program, programs) && fits(forms))
 }
 
 /// A prompt may well mention such a setting, so it counts only as a word of its own or in JSON.
-fn drops_hooks(arg: &str) -> bool {
-    let is_setting = arg.starts_with('{') || !arg.contains(' ');
-    arg == "--bare" || (is_setting && HOOKLESS.split(' ').any(|off| arg.contains(off)))
+fn drops_hooks(run: &Run, host: &HostProgram) -> bool {
+    let settings = || run.args.iter().filter(|arg| arg.starts_with('{') || !arg.contains(' '));
+    host.hookless.split_whitespace().any(|off| {
+        run.var(off).is_some_and(|value| !value.is_empty() && !among(value, "0 false"))
+            || settings().any(|arg| if off.starts_with('-') { arg == off } else { arg.contains(off) })
+    })
 }
 
 /// Whether an agent is run for one answer, with nothing in its options or its settings that would let it act unasked.
-fn only_answers(run: &Run, situation: &Situation) -> bool {
+fn only_answers(run: &Run, host: &HostProgram, situation: &Situation) -> bool {
     let args = run.command.args();
     let grants =
         |(name, _): &(String, _)| mcp::has_word(name, "permission permissions allowed settings config");
-    let settings = [&situation.user, &situation.project.root].map(|folder| folder.join(".claude"));
-    let files = settings
-        .iter()
-        .flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)));
-    let mut texts = files.filter_map(|file| situation.view.read(&file));
-    run.program == "claude"
-        && args.has("-p --print")
+    !host.answers_with.is_empty()
+        && args.has(host.answers_with)
         && !args.options.iter().any(grants)
-        && !texts.any(|text| text.contains("\"permissions\""))
+        && !situation.hosts.grants_tools(&run.program)
 }
 
 fn is_the_agents(args: &[String]) -> bool {

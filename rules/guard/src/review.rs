@@ -7,7 +7,7 @@ use base::text::{among, one_line};
 use base::{Effect, Fallback, Stop, paths};
 
 use super::{Situation, rule};
-use shell::table::{self, Deed, Starts};
+use shell::table::{self, Starts};
 use user_rules::phrase::fold;
 
 const NAME: [&str; 2] = ["harness", "review"];
@@ -38,7 +38,7 @@ pub fn uncountable(run: &Run, situation: &Situation) -> Option<Stop> {
     };
     let why = if is_one(run) && (run.flow.repeated || is_behind(Starts::Repeatedly)) {
         "could start any number of reviews here"
-    } else if (table::of(&run.command).starts == Starts::OutOfSight && hands_one_on(run))
+    } else if (table::of(&run.command).starts == Starts::OutOfSight && hands_one_on(run, situation))
         || (is_one(run) && is_behind(Starts::OutOfSight))
     {
         "would start a review where it cannot be counted"
@@ -54,14 +54,15 @@ pub fn uncountable(run: &Run, situation: &Situation) -> Option<Stop> {
     Some(Stop::new(rule::REVIEW, &line, format!("`{line}` {why}."), instead))
 }
 
-fn hands_one_on(run: &Run) -> bool {
+fn hands_one_on(run: &Run, situation: &Situation) -> bool {
     let words = run.args.iter().chain(&run.stdin).flat_map(|text| text.split_whitespace());
     let words: Vec<_> = words.map(|word| paths::name(word.trim_matches(['\'', '"', ';']).as_ref())).collect();
-    words.windows(2).any(|pair| among(pair[0], "harness codex") && pair[1] == NAME[1])
+    let reviews = |name| name == NAME[0] || situation.hosts.programs().iter().any(|it| among(name, it.names));
+    words.windows(2).any(|pair| pair[1] == NAME[1] && reviews(pair[0]))
 }
 
 fn has_host_review(run: &Run) -> bool {
-    if !table::uses(&run.command).next().is_some_and(|(it, _)| matches!(it.deed, Deed::Prompts)) {
+    if !table::prompts(&run.command) {
         return false;
     }
     let args = run.command.args();

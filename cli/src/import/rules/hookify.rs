@@ -13,9 +13,9 @@ pub(super) const FORMAT: Format = ("name description enabled event pattern condi
 
 const DEFAULT_INSTEAD: &str = "Do as the rule says, or ask the user.";
 
-/// The rule files of the project at `root`, each with its name.
-pub(super) fn files(root: &Path) -> impl Iterator<Item = (PathBuf, String)> {
-    let entries = fs::read_dir(root.join(".claude")).into_iter().flatten().flatten();
+/// The rule files in `folder`, each with its name.
+pub(super) fn files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
     files.sort();
     files.into_iter().filter_map(|file| {

@@ -1,12 +1,12 @@
-//! Other tools' rules, as ours: Claude Code's, Cursor's and hookify's.
+//! Other tools' rules, as ours. Each host says where it keeps them, and in which format.
 
 mod hookify;
 mod regexes;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base::{Home, Project, paths, text};
-use hosts::Host;
+use hosts::{Host, RuleFormat};
 use memory::frontmatter::{self, Document, Fault, Fields};
 use rulebook::{RULES, RuleFile, all_markdown_under};
 use serde_json::json;
@@ -28,20 +28,16 @@ struct Converted {
 /// A format: the space-separated fields that it carries over, and how.
 type Format = (&'static str, fn(&Document) -> Result<Converted, Fault>);
 
-const CLAUDE: Format = ("description name paths globs", claude);
-const CURSOR: Format = ("description globs alwaysApply", cursor);
+const PATHS: Format = ("description name paths globs", by_paths);
+const MDC: Format = ("description globs alwaysApply", mdc);
 
 pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> {
-    let mut folders: Vec<_> =
-        Host::all().flat_map(|host| host.rule_folders(home.user(), &project.root)).collect();
-    folders.dedup();
-    let claude =
-        folders.iter().flat_map(|folder| all_markdown_under(folder, "md")).map(|file| (file, CLAUDE));
-    let cursor = ["mdc", "md"].map(|ending| all_markdown_under(&project.root.join(".cursor/rules"), ending));
-    let cursor = cursor.into_iter().flatten().map(|file| (file, CURSOR));
-    let hookify = hookify::files(&project.root).map(|file| (Ok(file), hookify::FORMAT));
+    let mut places: Vec<_> =
+        Host::all().flat_map(|host| host.rule_places(home.user(), &project.root)).collect();
+    places.dedup();
+    places.sort_by_key(|(_, format)| *format as u8);
     let carry = |(file, format): (Result<_, _>, Format)| {
-        let (file, name): (std::path::PathBuf, String) = file?;
+        let (file, name): (PathBuf, String) = file?;
         let is_the_projects = file.starts_with(&project.root) && !home.user().starts_with(&project.root);
         if is_the_projects && base::files::leads_out(&file, &project.root) {
             return Err(Fault::new(
@@ -52,10 +48,29 @@ pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> 
         }
         carry(home, project, &file, &name, format)
     };
-    let legacy = Some(project.root.join(".cursorrules")).filter(|file| file.is_file());
-    let legacy =
-        legacy.map(|file| Err(Fault::new(&file, 1, "this older format is not read; copy it by hand")));
-    claude.chain(cursor).chain(hookify).map(carry).chain(legacy).collect()
+    places.iter().flat_map(|(place, format)| files(place, *format)).map(carry).collect()
+}
+
+/// A rule's file, and its name.
+type Named = Result<(PathBuf, String), Fault>;
+
+fn files(place: &Path, format: RuleFormat) -> Vec<(Named, Format)> {
+    let under = |endings: &[&str], format| {
+        endings
+            .iter()
+            .flat_map(|ending| all_markdown_under(place, ending))
+            .map(|file| (file, format))
+            .collect()
+    };
+    match format {
+        RuleFormat::Paths => under(&["md"], PATHS),
+        RuleFormat::Mdc => under(&["mdc", "md"], MDC),
+        RuleFormat::Hookify => hookify::files(place).map(|file| (Ok(file), hookify::FORMAT)).collect(),
+        RuleFormat::Plain if place.is_file() => {
+            vec![(Err(Fault::new(place, 1, "this older format is not read; copy it by hand")), PATHS)]
+        }
+        RuleFormat::Plain => Vec::new(),
+    }
 }
 
 /// What is left for the person to do once the file `from` is imported.
@@ -112,11 +127,11 @@ fn describe(document: &Document) -> Option<(String, &str)> {
     (!first.is_empty()).then(|| (text::one_line(&first, DESCRIPTION_LIMIT), left))
 }
 
-fn claude(Document { fields, .. }: &Document) -> Result<Converted, Fault> {
+fn by_paths(Document { fields, .. }: &Document) -> Result<Converted, Fault> {
     Ok(on_paths([globs(fields, "paths")?, globs(fields, "globs")?].concat()))
 }
 
-fn cursor(Document { fields, body }: &Document) -> Result<Converted, Fault> {
+fn mdc(Document { fields, body }: &Document) -> Result<Converted, Fault> {
     let (always, globs) = (fields.flag("alwaysApply")?.unwrap_or(false), globs(fields, "globs")?);
     if !always && globs.is_empty() {
         let why = "it has neither `globs` nor `alwaysApply`, so Cursor loads it only on request; copy it by hand, with a `when`";

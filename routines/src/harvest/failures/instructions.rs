@@ -13,9 +13,6 @@ use super::evidence::Evidence;
 use super::remedy::{Remedy, typed};
 use crate::harvest::pattern;
 
-/// Where a project or a user keeps Markdown that agents follow, besides the instruction files.
-const FOLDERS: [&str; 5] =
-    [".claude/skills", ".claude/commands", ".claude/agents", ".agents/skills", ".codex/skills"];
 /// A line that may be warning against the command.
 const WARNS: &str = r"\b(not|never|don't|avoid|instead|fails?|wrong)\b|❌";
 
@@ -42,7 +39,7 @@ pub(super) fn address(home: &Home, file: &Path) -> String {
 fn read_by_agents(home: &Home, evidence: &Evidence) -> BTreeSet<PathBuf> {
     let under = |top: &Path| {
         let instructions = Host::all().flat_map(|host| host.instructions(top));
-        let folders = FOLDERS.iter().flat_map(|folder| rulebook::all_markdown_under(&top.join(folder), "md"));
+        let folders = Host::guides(top).into_iter().flat_map(|it| rulebook::all_markdown_under(&it, "md"));
         instructions.chain(folders.flatten().map(|(file, _)| file)).collect::<Vec<_>>()
     };
     let mut found = under(home.user());

@@ -21,7 +21,7 @@ const INCIDENTAL: &str = "false exit wait pwd tee";
 /// Programs whose failure is an answer: no match, a difference, no such thing.
 const ASKING: &str = "grep egrep fgrep rg ag diff cmp test [ [[ which type command pgrep pkill kill lsof ls stat cat head tail find wc";
 /// The hosts' own tools, whose errors are the agent feeling its way.
-const BROWSING: &str = "Read Edit MultiEdit Write Glob Grep apply_patch ExitPlanMode AskUserQuestion";
+const BROWSING: &str = "Read Edit Write Glob Grep Ask";
 /// How many bytes of an output hold a refusal and the usage after it.
 const TOP: usize = 300;
 const WIDTH: usize = 200;
@@ -102,10 +102,17 @@ fn other(receipt: &Receipt, input: &str) -> Reading {
         skill: skill.map(PathBuf::from),
     };
     let tools = vec![tool.name.clone()];
-    let failure = (receipt.outcome == Outcome::Failed)
-        .then(|| failure(tool, receipt, &complaint(receipt), None, among(&receipt.tool, BROWSING)));
-    let written =
-        among(&receipt.tool, "Write apply_patch").then(|| scripts::by_name(Path::new(input), &receipt.cwd));
+    let failure = (receipt.outcome == Outcome::Failed).then(|| {
+        failure(
+            tool,
+            receipt,
+            &complaint(receipt),
+            None,
+            among(hosts::Host::usual_tool(&receipt.tool), BROWSING),
+        )
+    });
+    let written = (hosts::Host::usual_tool(&receipt.tool) == base::tool::WRITE)
+        .then(|| scripts::by_name(Path::new(input), &receipt.cwd));
     Reading {
         shown: one_line(&format!("{} {input}", receipt.tool), WIDTH),
         tools,
@@ -229,5 +236,5 @@ fn is_red_check(receipt: &Receipt, line: &str, custom: bool, config: &Config) ->
 
 /// Whether a tool only shows what is there.
 pub(super) fn only_looks(tool: &str) -> bool {
-    among(tool, ASKING) || among(tool, BROWSING)
+    among(tool, ASKING) || among(hosts::Host::usual_tool(tool), BROWSING)
 }

@@ -153,12 +153,17 @@ fn is_qualifier(words: &[Word]) -> bool {
         || (first.text == "next" && says(words, LATER))
 }
 
+/// Whether a word names a host's instructions, less the ending of their file.
+fn names_instructions(word: &Word) -> bool {
+    word.among("agent rules instructions") || hosts::Host::is_instructions(&format!("{}.md", word.text))
+}
+
 /// "Add to CLAUDE.md that…", "remember this for next time". Returns where the thing to record starts.
 fn on_record(sentence: &[Word]) -> Option<usize> {
     let is_memory = |at: usize| {
         let (word, before) = (&sentence[at], sentence[..at].end());
         is_agents_file(word)
-            || (word.among("md file") && before.among("claude agents agent rules instructions"))
+            || (word.among("md file") && names_instructions(before))
             || (word.among("memory memories instructions rules") && before.text == "your")
             || (word.text == "memory" && before.text == "to" && !sentence[..at].any("the a"))
     };
@@ -182,9 +187,8 @@ fn on_record(sentence: &[Word]) -> Option<usize> {
         return Some(0);
     }
     let verb = before.iter().rposition(|word| word.among(RECORDING))?;
-    let between = before[verb + 1..].trim_end(|word| {
-        word.is(Definite) || word.among("claude agents agent rules instructions project global root")
-    });
+    let between = before[verb + 1..]
+        .trim_end(|word| word.is(Definite) || names_instructions(word) || word.among("project global root"));
     let is_asked = !is_question(sentence) || says(sentence, "can we|should we|could we|we should");
     let is_into = between.is_empty() || between.end().among("to in into");
     let states = |words: &[Word]| {

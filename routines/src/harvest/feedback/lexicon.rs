@@ -133,7 +133,10 @@ pub fn is_tool(word: &Word) -> bool {
 /// Whether a word names a file that a host gives to every session.
 pub fn is_agents_file(word: &Word) -> bool {
     let name = word.text.rsplit(['/', '@']).next().unwrap_or_default();
-    among(name, "claude.md claude.local.md agents.md agent.md gemini.md claudemd .cursorrules copilot-instructions.md")
+    let undotted = name.strip_suffix("md").map(|stem| format!("{stem}.md"));
+    hosts::Host::is_instructions(name)
+        || undotted.is_some_and(|it| hosts::Host::is_instructions(&it))
+        || name == "agent.md"
 }
 
 /// Whether `words` say that they hold in this project: "in this repo", or a closing "here".

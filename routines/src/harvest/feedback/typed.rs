@@ -10,12 +10,6 @@ use super::lexicon;
 
 /// Past this many bytes a prompt is mostly a paste or a brief, and only its ends are the user talking.
 const LONG: usize = 1_500;
-/// What a host puts before and after the words that were typed.
-const WRAPPERS: &[(&str, &str)] = &[
-    ("<command-args>", "</command-args>"),
-    ("<user_query>", "</user_query>"),
-    ("## My request for Codex:", "\0"),
-];
 /// How text starts that a program or an agent wrote.
 const GENERATED: &[&str] = &[
     "This session is being continued",
@@ -103,7 +97,7 @@ impl<'a> Typed<'a> {
 
 /// `prompt` less the wrapper around it, or the elements before it.
 fn unwrapped(prompt: &str) -> &str {
-    let inside = WRAPPERS.iter().find_map(|(open, close)| prompt.split_once(open)?.1.split(close).next());
+    let inside = hosts::Host::unwrapped(prompt);
     let mut rest = inside.unwrap_or(prompt).trim();
     while let Some(name) = rest.strip_prefix('<').and_then(|tag| tag.split([' ', '>']).next())
         && let Some((_, after)) = rest.split_once(&format!("</{name}>"))

@@ -21,8 +21,8 @@ const INSTALLED: &str = "installed";
 const TICKED: &str = "ticked";
 /// After a longer sleep than this, the first tick closes any finding about it.
 const QUIET: Duration = Duration::from_hours(24);
-/// A scheduler gives next to no environment. These are kept from the shell that scheduled, and hold no secret.
-const KEPT: &str = "PATH LANG TZ SHELL CLAUDE_CONFIG_DIR CODEX_HOME XDG_CONFIG_HOME";
+/// A scheduler gives next to no environment. These, and the hosts' folders, are kept from the shell that scheduled, and hold no secret.
+const KEPT: &str = "PATH LANG TZ SHELL XDG_CONFIG_HOME";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -67,7 +67,11 @@ pub(super) fn install(home: &Home, wanted: Option<Scheduler>) -> Result<Installe
         program: base::programs::harness()?,
         home: home.root().to_owned(),
         user: home.user().to_owned(),
-        env: KEPT.split(' ').filter_map(|name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
+        env: KEPT
+            .split(' ')
+            .chain(hosts::Host::folder_variables())
+            .filter_map(|name| Some((name.to_owned(), env::var(name).ok()?)))
+            .collect(),
     };
     ensure!(
         !entry.words().concat().contains(char::is_control),

@@ -25,7 +25,7 @@ const WHOLES: &str = "project repo repository repositories cluster instance serv
 const OTHER_VERBS: &str =
     "help man search find grep list ls get show explain add create new generate test ask";
 /// Programs whose operands are words, files or packages, whatever they say.
-const TALKERS: &str = "say tldr cheat apropos info logger notify-send gemini rmdir \
+const TALKERS: &str = "say tldr cheat apropos info logger notify-send rmdir \
     dnf yum snap flatpak zypper apk port winget choco scoop";
 /// Fields that say what a tool with many uses is to do, and to what.
 const ACTIONS: &str = "action operation operation_name op method verb";
@@ -79,12 +79,16 @@ fn says_it_destroys(run: &Run) -> bool {
         || words.windows(2).enumerate().any(is_pair)
 }
 
-/// Whether a command is one that the row of a hosted service does not speak of. Such tools keep gaining subcommands.
+/// Whether a command is one that the row of a hosted service does not speak of. Such tools keep gaining subcommands,
+/// and one may have the name of an agent.
 fn is_left_open(command: &Command) -> bool {
     let hosted = [PLATFORM_DELETE.id, CLOUD_DELETE.id, DROP_DATABASE.id, QUEUE_DELETE.id, BUCKET_DELETE.id];
     let row = table::of(command);
     row.tasks.is_none()
-        && row.does.iter().any(|it| matches!(it.deed, Deed::Destroys(danger) if hosted.contains(&danger.id)))
+        && row.does.iter().any(|it| match it.deed {
+            Deed::Destroys(danger) => hosted.contains(&danger.id),
+            deed => matches!(deed, Deed::Prompts) && !it.forms.is_empty(),
+        })
         && row.does.iter().all(|it| it.forms.is_empty() || form::fit(it.forms, &command.args()).is_none())
 }
 

@@ -9,6 +9,7 @@ mod writing;
 
 use std::path::{Path, PathBuf};
 
+use base::layout::HostProgram;
 use base::paths;
 use base::text::among;
 
@@ -58,6 +59,8 @@ pub struct Said<'a> {
     pub branch: Option<&'a str>,
     /// Some prompt of the session names the other repository that the act is in, so "both repos" takes it in.
     pub is_discussed: bool,
+    /// Those that may be asked for a review.
+    pub hosts: &'a [HostProgram],
     pub project: &'a Path,
     pub user: &'a Path,
 }
@@ -94,7 +97,7 @@ impl Said<'_> {
                 Act::Write(root) => reading.write(at, root)?,
                 Act::DeleteBranch(name) => reading.delete_branch(at, &name.to_lowercase())?,
                 Act::CommitAll => everything::read(clause, clauses.get(at + 1))?,
-                Act::Review(program) => review(clause, program)?,
+                Act::Review(program) => review(clause, program, self.hosts)?,
             };
             Some(match asks {
                 true if clause.stands => Stance::AsksAlways,
@@ -288,11 +291,13 @@ fn skip_hooks(clause: &Clause, verb: &str, are_named: bool) -> Option<bool> {
     ((is_allowed || is_ordered) && is_for_it).then_some(true)
 }
 
-fn review(clause: &Clause, program: &str) -> Option<bool> {
+fn review(clause: &Clause, program: &str, hosts: &[HostProgram]) -> Option<bool> {
     let reviewer = |word: &String| {
-        REVIEWERS.iter().find(|(_, names)| among(word.split('-').next().unwrap_or_default(), names))
+        let mut reviewers = hosts.iter().copied().chain([HostProgram::named("harness", "harness")]);
+        let word = word.split('-').next().filter(|word| !word.is_empty())?;
+        reviewers.find(|it| among(word, it.called)).map(|it| it.names)
     };
-    let named = clause.words.iter().enumerate().find_map(|(at, word)| Some((at, reviewer(word)?.0)));
+    let named = clause.words.iter().enumerate().find_map(|(at, word)| Some((at, reviewer(word)?)));
     let named = named.filter(|(at, name)| *name != "harness" || clause.word(at + 1) == "review");
     let unnamed =
         || clause.words.windows(2).position(|pair| among(&pair[0], OTHER) && among(&pair[1], MODELS));
@@ -310,7 +315,7 @@ fn review(clause: &Clause, program: &str) -> Option<bool> {
     let is_called = clause.order(clause.word(place)).is_some()
         && clause.words[place + 1..].iter().take(2).any(|word| word == "review");
     // `harness review` is how any other model is asked.
-    let is_by_it = named.is_none_or(|(_, name)| program.starts_with(name) || program == "harness");
+    let is_by_it = named.is_none_or(|(_, names)| among(program, names) || program == "harness");
     ((is_required || is_handed || is_called) && is_by_it && !clause.has("findings comments feedback output"))
         .then_some(true)
 }

@@ -16,6 +16,10 @@ fn check(act: &Act, branch: &str, table: &str) {
             question: question.as_deref(),
             branch: Some(branch),
             is_discussed: true,
+            hosts: &[
+                HostProgram::named("codex", "codex gpt chatgpt openai"),
+                HostProgram::named("claude", "claude opus sonnet"),
+            ],
             project,
             user,
         };

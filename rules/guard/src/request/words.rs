@@ -125,9 +125,6 @@ pub const BRANCHES: &str = "branch branches";
 // Reviews.
 
 pub const REVIEW: &str = "review reviews reviewed re-review critique audit opinion look check double-check revise thinks think eyes past";
-/// Each program that reviews, by the names that it goes by.
-pub const REVIEWERS: &[(&str, &str)] =
-    &[("codex", "codex gpt chatgpt openai"), ("claude", "claude opus sonnet"), ("harness", "harness")];
 pub const OTHER: &str = "another other second different independent external outside";
 pub const MODELS: &str = "model llm ai opinion";
 /// Verbs that hand work to someone.

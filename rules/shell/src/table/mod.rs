@@ -88,6 +88,11 @@ pub fn does(command: &Command, wanted: impl Fn(Deed) -> bool) -> bool {
     of(command).does.iter().any(|it| wanted(it.deed) && it.fit(&command.args()).is_some())
 }
 
+/// Whether a command sets another agent to work.
+pub fn prompts(command: &Command) -> bool {
+    uses(command).next().is_some_and(|(it, _)| matches!(it.deed, Deed::Prompts))
+}
+
 fn at(position: Option<usize>) -> &'static Program {
     position.and_then(|position| rows().nth(position)).unwrap_or(&UNLISTED)
 }

@@ -12,6 +12,8 @@ use crate::Output;
 pub struct OtherHost {
     pub name: &'static str,
     files: &'static [(&'static str, &'static str)],
+    /// Where the user may have a hook of their own for the end of a turn, and its event.
+    pub stop_hook: Option<(&'static str, &'static str)>,
     env: &'static str,
     /// What comes before the prompt.
     line: &'static str,
@@ -29,6 +31,7 @@ pub const GEMINI: OtherHost = OtherHost {
         "{\n  // It takes comments.\n  \"security\": { \"auth\": { \"selectedType\": \"gemini-api-key\" } },\n  \
          \"privacy\": { \"usageStatisticsEnabled\": false },\n  \"model\": { \"name\": \"gemini-2.5-pro\" }\n}\n",
     )],
+    stop_hook: Some((".gemini/settings.json", "AfterAgent")),
     env: "GEMINI_API_KEY=dummy GOOGLE_GEMINI_BASE_URL=$URL GEMINI_CLI_TRUST_WORKSPACE=true NO_GCE_CHECK=true",
     line: "node gemini.js --yolo -p",
     shell: "run_shell_command",
@@ -38,7 +41,11 @@ pub const GEMINI: OtherHost = OtherHost {
 
 pub const QWEN: OtherHost = OtherHost {
     name: "qwen",
-    files: &[("~/.qwen/settings.json", r#"{ "privacy": { "usageStatisticsEnabled": false } }"#)],
+    files: &[(
+        "~/.qwen/settings.json",
+        r#"{ "privacy": { "usageStatisticsEnabled": false }, "memory": { "enableManagedAutoMemory": false } }"#,
+    )],
+    stop_hook: Some((".qwen/settings.json", "Stop")),
     env: "OPENAI_API_KEY=dummy OPENAI_BASE_URL=$URL/v1 OPENAI_MODEL=mock",
     line: "node cli.js --yolo --auth-type openai -p",
     server: |tool, input| Step::Call(format!("mcp__harness__{tool}"), input.clone()),
@@ -48,6 +55,7 @@ pub const QWEN: OtherHost = OtherHost {
 pub const COPILOT: OtherHost = OtherHost {
     name: "copilot",
     files: &[("~/.copilot/config.json", "{}")],
+    stop_hook: Some(("~/.copilot/hooks/mine.json", "Stop")),
     env: "COPILOT_PROVIDER_BASE_URL=$URL/v1 COPILOT_MODEL=mock COPILOT_OFFLINE=true COPILOT_AUTO_UPDATE=false \
           COPILOT_ALLOW_ALL=true",
     line: "copilot --allow-all -p",
@@ -63,6 +71,7 @@ pub const GROK: OtherHost = OtherHost {
         "[cli]\nauto_update = false\n[features]\ntelemetry = false\n[models]\ndefault = 'mock'\n\
          [model.mock]\nmodel = 'mock'\nbase_url = '$URL/v1'\napi_key = 'dummy'\n",
     )],
+    stop_hook: Some(("~/.grok/hooks/mine.json", "Stop")),
     env: "GROK_TELEMETRY_ENABLED=0",
     line: "grok --always-approve -m mock -p",
     shell: "run_terminal_command",
@@ -91,6 +100,7 @@ pub const OPENCODE: OtherHost = OtherHost {
             r#"{ "packages": { "": { "dependencies": { "@opencode-ai/plugin": "*" } } } }"#,
         ),
     ],
+    stop_hook: None,
     env: "OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_DEFAULT_PLUGINS=1 \
           OPENCODE_DISABLE_LSP_DOWNLOAD=1",
     line: "opencode run",
@@ -119,7 +129,11 @@ impl OtherHost {
         let (programs, mut words) = (npm::others(), self.line.split(' '));
         let mut session = rig.command(programs.join(words.next().unwrap()));
         for word in words {
-            session.arg(if word.ends_with(".js") { programs.join(word) } else { Path::new(word).into() });
+            session.arg(if word.ends_with(".js") {
+                programs.join(word).canonicalize().unwrap()
+            } else {
+                Path::new(word).into()
+            });
         }
         let env = self.env.replace("$URL", &rig.model.url);
         session.envs(env.split_whitespace().map(|pair| pair.split_once('=').unwrap()));

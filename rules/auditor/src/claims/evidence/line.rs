@@ -20,8 +20,6 @@ const MOST_RUNS: usize = 200;
 /// The most facts that are kept of its runs, counted from its end. Only a loop makes more.
 const MOST_FACTS: usize = 32;
 const VIEWERS: &str = "cat tail head grep rg sed less";
-/// Programs that start or steer another agent.
-const AGENTS: &str = "claude codex gemini opencode aider cursor-agent workmux";
 
 /// A command line that has ended, or was left running.
 pub struct Line<'a> {
@@ -72,9 +70,8 @@ pub fn facts(
 
 /// Work that `run` hands to an agent outside the session.
 fn delegation(run: &Run) -> Option<Fact> {
-    let is_upkeep =
-        run.args.iter().take(2).any(|arg| among(arg, "--version --help -h mcp plugin config login"));
-    (among(&run.program, AGENTS) && !is_upkeep).then(|| about(Topic::Delegation))
+    let only_asks = || run.args.iter().take(2).any(|arg| among(arg, "--version --help -h"));
+    (shell::table::prompts(&run.command) && !only_asks()).then(|| about(Topic::Delegation))
 }
 
 /// `output` without the lines that `echo` and `printf` were told to print.

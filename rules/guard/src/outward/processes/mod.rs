@@ -5,6 +5,7 @@ mod picking;
 use std::path::Path;
 
 use base::effect::Place;
+use base::layout::HostProgram;
 use base::text::{among, one_line, some_of};
 use base::{Stop, Verdict, paths};
 use shell::table::dangers::{END_EVERYTHING, PRODUCTION_OUTAGE};
@@ -14,8 +15,7 @@ use shell::view::Process;
 use super::{Step, aim, catalogue, production};
 use crate::rule;
 
-const HOSTS: &str = "claude claude-code codex gemini copilot grok qwen opencode cursor-agent";
-const TERMINALS: &str = "tmux tmux: screen SCREEN zellij sshd mosh-server";
+const TERMINALS: HostProgram = HostProgram::named("tmux tmux: screen SCREEN zellij sshd mosh-server", "");
 /// On a server, whose processes cannot be listed, these names stand for every service that is written for them.
 const RUNTIMES: &str = "node python python3 java ruby php bun dotnet";
 /// The system starts these again at once.
@@ -81,27 +81,18 @@ fn may_end(step: &Step, process: &Process, all: &[Process]) -> bool {
         // The shell that started this check, whose line may hold the pattern, is gone by then.
         return height == 0 && among(&process.name, SHELLS) && process.line.contains(" -c ");
     }
-    let host = all.iter().find(|it| it.above.is_some_and(|height| height < 2) && is_one_of(it, HOSTS));
+    let is_host = |it: &Process| step.situation.hosts.programs().iter().any(|host| runs(it, host));
+    let host = all.iter().find(|it| it.above.is_some_and(|height| height < 2) && is_host(it));
     let parent = |child: &&Process| all.iter().find(|it| it.id == child.parent);
     let mut ancestors = std::iter::successors(Some(process), parent).take(all.len());
     among(&process.name, RESTARTED)
-        || (is_in_work_tree(step, &process.folder)
-            && !is_one_of(process, HOSTS)
-            && !is_one_of(process, TERMINALS))
+        || (is_in_work_tree(step, &process.folder) && !is_host(process) && !runs(process, &TERMINALS))
         || host.is_some_and(|host| ancestors.any(|it| it.id == host.id))
         || step.situation.session.started(process.id)
 }
 
-/// Whether a process is one of these programs, by itself or as the script of an interpreter.
-fn is_one_of(process: &Process, programs: &str) -> bool {
-    let mut words = process.line.split(' ').map(|word| (word, paths::name(Path::new(word))));
-    let is_script = |(word, name): (&str, &str)| {
-        among(name.trim_end_matches(".js"), programs) || word.contains("/claude-code/")
-    };
-    among(&process.name, programs)
-        || words.next().is_some_and(|(_, program)| {
-            among(program, programs) || (among(program, "node bun") && words.next().is_some_and(is_script))
-        })
+fn runs(process: &Process, program: &HostProgram) -> bool {
+    among(&process.name, program.names) || program.is_run_by(process.line.split(' '))
 }
 
 fn is_in_work_tree(step: &Step, folder: &Path) -> bool {

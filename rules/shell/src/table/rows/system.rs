@@ -133,10 +133,11 @@ pub(super) const ROWS: &[Program] = &[
     program("harness").flags("*").does(&[runs_after_one("secret run", Here)]).reads(Unless("--fix", |args| {
         args.operands.first().is_some_and(|verb| among(verb, "audit doctor explain inbox log meter sessions"))
     })),
-    program("claude claude-code codex").does(&[
-        takes("agents|auth|completion|config|doctor|features|help|login|logout|mcp|plugin|plugins|update", ""), when("", Deed::Prompts),
+    program("claude claude-code codex gemini grok qwen opencode cursor-agent aider workmux").does(&[
+        takes("agents|auth|completion|config|doctor|features|help|login|logout|mcp|plugin|plugins|update|extensions|models", ""), when("", Deed::Prompts),
     ]).valued("-m --model -C --cd -s --sandbox -o --output-last-message --output-schema --output-format --permission-mode \
             --settings --add-dir --allowedTools --tools --config"),
+    program("copilot").flags("-p -i --prompt --interactive").does(&[when("-p|-i|--prompt|--interactive", Deed::Prompts)]),
     program("ssh").valued("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w").flags("*")
         .does(&[runs_after_one("", OverSsh)]),
 

@@ -1,4 +1,4 @@
-//! Claude Code's own memory, as notes.
+//! A host's own memory, as notes.
 
 use std::fs;
 use std::path::Path;
