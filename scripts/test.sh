@@ -17,14 +17,19 @@ if ! git init -h 2>&1 | grep -q ref-format && command -v micromamba >/dev/null; 
     PATH=$git_from_conda/bin:$PATH
 fi
 
-HARNESS_TEST_NOT_RUN=$(mktemp)
-export HARNESS_TEST_NOT_RUN
-trap 'rm -f "$HARNESS_TEST_NOT_RUN"' EXIT
-status=0
-cargo test --workspace --locked --no-fail-fast "$@" || status=$?
+# Many tests spend their time waiting, for a host or for a limit to run out.
+export RUST_TEST_THREADS="${RUST_TEST_THREADS:-$(($(getconf _NPROCESSORS_ONLN) + 2))}"
+
+notes=$(mktemp -d)
+trap 'rm -rf "$notes"' EXIT
+export HARNESS_TEST_NOT_RUN="$notes/not-run"
+{ cargo test --workspace --locked --no-fail-fast "$@" || touch "$notes/failed"; } | tee "$notes/output"
+
+# The failures again, where whoever reads the end will see them.
+sed -n '/^failures:$/,/^test result:/p' "$notes/output"
 
 if [ -s "$HARNESS_TEST_NOT_RUN" ]; then
     printf '\nThese tests are counted above as passed, but did not run:\n'
     sort "$HARNESS_TEST_NOT_RUN"
 fi
-exit "$status"
+[ ! -e "$notes/failed" ]
