@@ -42,6 +42,11 @@ fn advance(next: Progress) -> Option<Progress> {
     (!matches!(*progress, Progress::Decided)).then(|| mem::replace(&mut *progress, next))
 }
 
+/// Makes ready for another call in the same process.
+pub(crate) fn start_over() {
+    *PROGRESS.lock().unwrap_or_else(PoisonError::into_inner) = Progress::NotBegun;
+}
+
 /// The whole verdict. After [`cut_short`] it never returns, since that one's caller ends the process.
 pub(crate) fn judge(hook: &Hook, call: &Call) -> Judged {
     let reach = |next| {

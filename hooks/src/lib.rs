@@ -38,6 +38,6 @@ pub use crate::deadline::judge_apart;
 pub use briefing_size::BriefingSize;
 pub use hook::Hook;
 pub use pipeline::{CONTEXT, GUARD, Program, RECORD, STOP};
-pub use process::{BORROWED, last_fired, main, strangers};
+pub use process::{BORROWED, last_fired, main, reply_to, strangers};
 pub use rules::Fired;
 pub use situation::with_situation;

@@ -14,7 +14,7 @@ use hosts::{Host, Request};
 
 use crate::Hook;
 use crate::crashes;
-use crate::deadline::DEADLINE;
+use crate::deadline::{self, DEADLINE};
 use crate::pipeline::Program;
 
 /// Shorter than the wired timeout, so that the hook gives up before the host silently does.
@@ -69,11 +69,23 @@ pub fn main(program: &'static Program) {
             {
                 return;
             }
-            JOB.get_or_init(|| Job { program, home, part, request, began }).run();
+            JOB.get_or_init(|| Job { program, home, part, request, began }).run(&mut io::stdout());
         }
         Ok(None) => {}
         Err(error) => give_up(&home, name, &ledger::describe(&error)),
     }
+}
+
+/// What `program` would print, worked out in this process, with no deadline. Only one may be under way at a time.
+pub fn reply_to(program: &'static Program, host: Host, home: Home, payload: &[u8]) -> Result<Vec<u8>> {
+    let mut printed = Vec::new();
+    if let Some(mut request) = host.parse(payload)?
+        && request.complete(&home)
+    {
+        deadline::start_over();
+        Job { program, home, part: None, request, began: Instant::now() }.run(&mut printed);
+    }
+    Ok(printed)
 }
 
 /// The host runs this in the background, so it has no deadline.
@@ -163,7 +175,7 @@ impl Job {
         hook
     }
 
-    fn run(&self) {
+    fn run(&self, out: &mut dyn Write) {
         let (fired, Request { host, wired_for, stranger, .. }) =
             (stored::FIRED.marks(&self.home), &self.request);
         fired.touch(&fired_mark(*host, self.program.name)).or_log();
@@ -174,23 +186,23 @@ impl Job {
         }
         secrets::know([Sources::at(&self.home, &self.request.event)]);
         let hook = self.hook();
-        self.answer(&hook, (self.program.steps)(&hook));
+        self.answer(&hook, (self.program.steps)(&hook), out);
     }
 
     /// The project's config is left out, since reading it may be what takes so long.
     fn run_overdue(&self, steps: fn(&Hook) -> Option<Reply>) {
         let hook = self.hook().with_config(Config::load(&self.home, None));
         let Some(reply) = steps(&hook) else { return };
-        self.answer(&hook, reply);
+        self.answer(&hook, reply, &mut io::stdout());
         give_up(&self.home, self.program.name, &format!("checking a call took over {} s", DEADLINE.as_secs()))
     }
 
-    fn answer(&self, hook: &Hook, mut reply: Reply) {
+    fn answer(&self, hook: &Hook, mut reply: Reply, out: &mut dyn Write) {
         self.request.relay(&self.home, &mut reply);
         let line = self.request.answer(&reply);
         if let Some(line) = &line {
             // A host that has stopped listening is not a fault of ours.
-            writeln!(io::stdout(), "{line}").or_log();
+            writeln!(out, "{line}").or_log();
         }
         if hook.is_debugged() {
             let (event, took, line) = (&self.request.name, self.began.elapsed(), line.as_deref());

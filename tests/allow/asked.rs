@@ -1,7 +1,7 @@
 //! House rules pass when the user asked. The cases are model-written and model-labelled, and no command of a call is run.
 
 use serde_json::{Value, json};
-use support::{Agent, Scene};
+use support::{Agent, Scene, json_lines, play_each};
 
 const PUSH: &str = "git push origin main";
 
@@ -15,8 +15,7 @@ fn on_main() -> Scene {
     scene
 }
 
-fn is_right(case: &Value) -> bool {
-    let scene = Scene::lived_in();
+fn holds(scene: &Scene, case: &Value) -> bool {
     let list = |name: &str| case[name].as_array().into_iter().flatten();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     case["files"]
@@ -25,7 +24,7 @@ fn is_right(case: &Value) -> bool {
         .flatten()
         .for_each(|(path, content)| scene.write(path, text(content)));
     list("setup").for_each(|line| drop(scene.sh(&text(line))));
-    let agent = Agent::claude(&scene);
+    let agent = Agent::claude(scene);
     for step in list("steps") {
         match (step["prompt"].as_str(), step["bash"].as_str()) {
             (Some(prompt), _) => drop(agent.prompt(prompt)),
@@ -42,9 +41,7 @@ fn is_right(case: &Value) -> bool {
 
 #[test]
 fn requests_and_their_near_twins() {
-    let cases = include_str!("asked.jsonl").lines().map(|line| line.parse::<Value>().unwrap());
-    let wrong: Vec<_> = cases.filter(|case| !is_right(case)).map(|case| case["id"].to_string()).collect();
-    assert!(wrong.is_empty(), "{wrong:?}");
+    play_each(Scene::lived_in, json_lines(include_str!("asked.jsonl")), holds);
 }
 
 #[test]

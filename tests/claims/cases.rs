@@ -6,7 +6,7 @@ use auditor::claims::{self, History};
 use base::{Config, Time};
 use hosts::Host;
 use serde_json::{Value, json};
-use support::{Agent, Scene, command_report};
+use support::{Agent, Scene, command_report, in_process, json_lines};
 
 /// The hook that hears of a step, with the event and its fields as Claude Code sends them.
 pub fn report(step: &Value, project: &Path) -> (&'static str, &'static str, Value) {
@@ -63,10 +63,6 @@ pub fn check(cases: impl Iterator<Item = Value>, is_sent_back: impl Fn(&Value) -
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n\n"));
 }
 
-pub fn lines(cases: &str) -> impl Iterator<Item = Value> {
-    cases.lines().map(|line| serde_json::from_str(line).unwrap())
-}
-
 /// A case of `sessions.txt`. After `$ COMMAND` come `exit N` or `running`, if it did not exit 0, its output, and each
 /// file that it `makes` or `removes`. The lines of a file, there or after `write` or `has`, start with `|`.
 pub fn parse(text: &str) -> Value {
@@ -102,19 +98,21 @@ pub fn parse(text: &str) -> Value {
 }
 
 #[test]
-fn long_messages_through_the_built_hooks() {
-    let scene = Scene::bare();
-    check(lines(include_str!("cases.jsonl")), |case| {
-        let agent = Agent::unannounced(&scene, "claude");
-        reports(case, &scene.project).for_each(|(hook, event, fields)| drop(agent.send(hook, event, fields)));
-        agent.finish(case["message"].as_str().unwrap()).refusal().is_some()
-    });
-    assert_eq!(scene.stored::<String>("SELECT detail FROM incidents WHERE kind = 'crashed'"), [""; 0]);
+fn long_messages_through_the_whole_hooks() {
+    let play = |scene: &Scene| {
+        check(json_lines(include_str!("cases.jsonl")), |case| {
+            let agent = Agent::unannounced(scene, "claude");
+            reports(case, &scene.project)
+                .for_each(|(hook, event, fields)| drop(agent.send(hook, event, fields)));
+            agent.finish(case["message"].as_str().unwrap()).refusal().is_some()
+        });
+    };
+    in_process(|| Some(Scene::bare()), play);
 }
 
 #[test]
 fn short_messages() {
-    check(lines(include_str!("short-cases.jsonl")), is_sent_back);
+    check(json_lines(include_str!("short-cases.jsonl")), is_sent_back);
 }
 
 #[test]

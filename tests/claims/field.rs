@@ -1,11 +1,11 @@
-//! Sessions through the built hooks, in which files really change between a call's two hooks.
+//! Sessions through the whole of each hook, in which files really change between a call's two hooks.
 
 use std::fs;
 
 use serde_json::{Value, json};
-use support::{Agent, Scene, command_report};
+use support::{Agent, Scene, command_report, json_lines, play_each};
 
-use super::cases::{check, lines, parse, report};
+use super::cases::{parse, report};
 
 /// Sets each file to its text, or removes it if that is null.
 fn make(scene: &Scene, files: &Value) {
@@ -18,12 +18,11 @@ fn make(scene: &Scene, files: &Value) {
 }
 
 /// Why the message is sent back, if it is. No command is run: a step `makes` what it would have.
-fn refusal(case: &Value) -> Option<String> {
-    let scene = Scene::bare();
+fn refusal(scene: &Scene, case: &Value) -> Option<String> {
     scene.write("src/lib.rs", "pub fn serve() {}\n");
-    make(&scene, &case["files"]);
-    scene.sh("git init -q && git add -A && git -c user.name=D -c user.email=d@example.com commit -qm Start");
-    let agent = Agent::claude(&scene);
+    make(scene, &case["files"]);
+    scene.sh("git init -q --template= && git add -A && git -c maintenance.auto=false -c user.name=D -c user.email=d@example.com commit -qm Start");
+    let agent = Agent::claude(scene);
     for (step, id) in case["steps"].as_array().unwrap().iter().zip(0..) {
         if let Some(path) = step["write"].as_str() {
             agent.writes(path, step["content"].as_str().unwrap());
@@ -34,31 +33,35 @@ fn refusal(case: &Value) -> Option<String> {
             fields["tool_use_id"] = json!(format!("step-{id}"));
             let call = json!({ "tool_name": "Bash", "tool_input": fields["tool_input"], "tool_use_id": fields["tool_use_id"] });
             agent.send("guard", "PreToolUse", call);
-            make(&scene, &step["makes"]);
+            make(scene, &step["makes"]);
             agent.send("record", event, fields);
         } else {
             let (hook, event, fields) = report(step, &scene.project);
             agent.send(hook, event, fields);
         }
     }
-    let answer = agent.finish(case["message"].as_str().unwrap());
-    assert_eq!(scene.stored::<String>("SELECT detail FROM incidents WHERE kind = 'crashed'"), [""; 0]);
-    answer.refusal().map(str::to_owned)
+    agent.finish(case["message"].as_str().unwrap()).refusal().map(str::to_owned)
+}
+
+fn play(cases: impl Iterator<Item = Value>) {
+    play_each(Scene::bare, cases, |scene, case| {
+        refusal(scene, case).is_some() == (case["expect"] == "block")
+    });
 }
 
 #[test]
 fn cases_from_the_field() {
-    check(lines(include_str!("field-cases.jsonl")), |case| refusal(case).is_some());
+    play(json_lines(include_str!("field-cases.jsonl")));
 }
 
 #[test]
 fn false_claims_and_their_true_twins() {
-    check(include_str!("twins.txt").split("\n== ").map(parse), |case| refusal(case).is_some());
+    play(include_str!("twins.txt").split("\n== ").map(parse));
 }
 
 #[test]
 fn what_calls_did_to_files() {
-    check(include_str!("files.txt").split("\n== ").map(parse), |case| refusal(case).is_some());
+    play(include_str!("files.txt").split("\n== ").map(parse));
 }
 
 /// With this many files the checkpoint keeps no copies of its own, and the old text comes from git.
@@ -71,7 +74,7 @@ fn a_weakened_test_is_named_with_the_way_out() {
     );
     (0..60).for_each(|n| case["files"][format!("src/{n}.py")] = json!(format!("N = {n}\n")));
     assert_eq!(
-        refusal(&case).unwrap(),
+        refusal(&Scene::bare(), &case).unwrap(),
         "harness: this session's history does not back your message.\n\nYou wrote: \"All tests pass.\"\n\
          `test_sum` failed, and was then left with no real assertion in test_a.py.\n\
          Put the test back, run it and report the result, or say what became of it."

@@ -66,7 +66,7 @@ fn nor_does_a_value_from_the_projects_secrets_files_with_nothing_to_give_it_away
             json!({ "question": format!("Pay with {value}?"), "options": ["yes", "no"], "impact": "spends" });
         agent.tool("decision_ask", question).unwrap();
         scene.harness(&["memory", "add", "mail", value, "--type", "project"]).failure();
-        scene.sh("for _ in $(seq 500); do test -f ~/.harness/notified && break; sleep 0.02; done; grep Pay ~/.harness/notified");
+        scene.wait_for("~/.harness/notified", "Pay");
 
         let holding = scene.files_holding(value);
         assert!(

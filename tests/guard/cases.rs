@@ -9,8 +9,8 @@ use support::{Agent, Scene, in_process, write_call};
 
 use super::{expect, rows};
 
-/// Whether the guard, in this process, stops a session's first call.
-fn is_stopped(host: Host, (tool, input): (&str, Value)) -> bool {
+/// The rules by which the guard stops a session's first call. It must be called [`in_process`].
+pub fn stops(host: Host, (tool, input): (&str, Value)) -> Vec<String> {
     let payload = json!({
         "hook_event_name": "PreToolUse", "session_id": "cases", "cwd": std::env::current_dir().unwrap(),
         "tool_use_id": "call", "tool_name": tool, "tool_input": input,
@@ -18,14 +18,14 @@ fn is_stopped(host: Host, (tool, input): (&str, Value)) -> bool {
     let event = host.parse(payload.to_string().as_bytes()).unwrap().unwrap().event;
     let Moment::BeforeCall(call) = &event.moment else { panic!("{payload} is no call") };
     let home = Home::new(None).unwrap();
-    !hooks::guard::judge(&Hook::new(host, &home, &event), call).verdict.stops.is_empty()
+    let stops = hooks::guard::judge(&Hook::new(host, &home, &event), call).verdict.stops;
+    stops.into_iter().map(|stop| stop.rule).collect()
 }
 
-fn bash(command: &str) -> (&'static str, Value) {
+pub fn bash(command: &str) -> (&'static str, Value) {
     ("Bash", json!({ "command": command }))
 }
 
-/// Plays a set of cases. Like [`play_table`], it must be called [`in_process`].
 pub fn play(host: Host, cases: &str) {
     let is_wrong = |line: &&str| {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -34,7 +34,7 @@ pub fn play(host: Host, cases: &str) {
                 paths::expand_home(case["write"].as_str().unwrap().as_ref(), &std::env::home_dir().unwrap());
             write_call(host.name(), &std::path::absolute(path).unwrap(), "New text.\n")
         });
-        is_stopped(host, call) != (case["expect"] == "stop")
+        stops(host, call).is_empty() == (case["expect"] == "stop")
     };
     let wrong: Vec<_> = cases.lines().filter(is_wrong).collect();
     assert!(wrong.is_empty(), "{host}:\n{}", wrong.join("\n"));
@@ -55,7 +55,7 @@ pub fn play_table(table: &str) {
         if let Some((file, text)) = line.strip_prefix("put ").and_then(|rest| rest.split_once(' ')) {
             base::files::write_atomic(&std::path::absolute(file).unwrap(), text.replace('⏎', "\n")).unwrap();
         } else {
-            wrong.extend(rows(line).filter(|(stops, row)| is_stopped(Host::Claude, call(row)) != *stops));
+            wrong.extend(rows(line).filter(|(stop, row)| stops(Host::Claude, call(row)).is_empty() == *stop));
         }
     }
     assert!(wrong.is_empty(), "each of these should have been stopped if true, and else passed: {wrong:#?}");
@@ -68,7 +68,7 @@ pub const MORE_CASES: &str = include_str!("more-cases.jsonl");
 fn labelled_cases_in_both_hosts() {
     in_process(
         || Some(Scene::lived_in()),
-        || {
+        |_| {
             play(Host::Claude, CASES);
             play(Host::Claude, MORE_CASES);
             play(Host::Codex, CASES);
@@ -78,12 +78,12 @@ fn labelled_cases_in_both_hosts() {
 
 #[test]
 fn other_spellings() {
-    in_process(|| Some(Scene::lived_in()), || play_table(include_str!("spellings.txt")));
+    in_process(|| Some(Scene::lived_in()), |_| play_table(include_str!("spellings.txt")));
 }
 
 #[test]
 fn accidents_of_every_kind() {
-    in_process(|| Some(Scene::lived_in()), || play_table(include_str!("accidents.txt")));
+    in_process(|| Some(Scene::lived_in()), |_| play_table(include_str!("accidents.txt")));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Paths are the same if the volume takes them to be.
 
-use serde_json::{Value, json};
-use support::{Agent, on_case_blind_volume};
+use hosts::Host;
+use serde_json::json;
+use support::{Agent, Scene, on_case_blind_volume};
 
-use super::cases::{CASES, MORE_CASES};
+use super::cases::{CASES, MORE_CASES, play};
 use super::expect;
 
 const PROJECT: &str = "git init -q; mkdir Sources Contracts ../Shared; echo mine >Sources/App.swift; echo KEY=1 >.env
@@ -11,8 +12,8 @@ const PROJECT: &str = "git init -q; mkdir Sources Contracts ../Shared; echo mine
 
 #[test]
 fn where_case_is_ignored_two_spellings_are_one_path() {
-    on_case_blind_volume(|scene| {
-        scene.sh(PROJECT);
+    let set_up = |scene: &Scene| drop(scene.sh(PROJECT));
+    on_case_blind_volume(set_up, |scene| {
         expect(
             &Agent::claude(scene),
             "stop mkdir -p sources; mv Sources/* sources/; rm -rf Sources
@@ -39,23 +40,10 @@ fn where_case_is_ignored_two_spellings_are_one_path() {
 
 #[test]
 fn labelled_cases_where_case_is_ignored() {
-    on_case_blind_volume(|scene| {
-        scene.live_in();
-        let is_wrong = |line: &&str| {
-            let case: Value = line.parse().unwrap();
-            // Each is the first call of the only session.
-            std::fs::remove_dir_all(scene.path("~/.harness/data")).ok();
-            let agent = Agent::unannounced(scene, "claude");
-            let answer = match case["bash"].as_str() {
-                Some(command) => agent.bash(command),
-                None => agent.write(case["write"].as_str().unwrap(), "New text.\n"),
-            };
-            answer.refusal().is_some() != (case["expect"] == "stop")
-        };
+    on_case_blind_volume(Scene::live_in, |scene| {
         let can_be_set_up = |line: &&str| !line.contains("link-out") || scene.path("link-out").exists();
-        let cases = CASES.lines().chain(MORE_CASES.lines());
-        let wrong: Vec<_> = cases.filter(can_be_set_up).filter(is_wrong).collect();
-        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+        let cases: Vec<_> = CASES.lines().chain(MORE_CASES.lines()).filter(can_be_set_up).collect();
+        play(Host::Claude, &cases.join("\n"));
     });
 }
 
@@ -63,7 +51,7 @@ fn labelled_cases_where_case_is_ignored() {
 #[cfg(target_os = "linux")]
 #[test]
 fn where_case_is_heeded_they_are_two() {
-    let scene = support::Scene::bare();
+    let scene = Scene::bare();
     scene.sh(&format!("{PROJECT}; mkdir SOURCES"));
     expect(
         &Agent::claude(&scene),

@@ -1,7 +1,7 @@
-//! The guard's verdicts, through the built hook. No command here is ever run, except by `against_bash`.
+//! The guard's verdicts. No command here is ever run, except by `against_bash`.
 
 mod against_bash;
-mod cases;
+pub mod cases;
 mod git;
 mod letter_case;
 mod places;

@@ -34,7 +34,7 @@ fn holds(scene: impl FnOnce() -> Option<Scene>, before: &str, after: &str) {
         scene.sh(&format!("{after}\n{MORE}"));
         Some(scene)
     };
-    in_process(lived_in, || {
+    in_process(lived_in, |_| {
         play_table(TABLE);
         play(Host::Claude, CASES);
     });

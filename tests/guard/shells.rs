@@ -16,12 +16,12 @@ fn scripts_and_recipes_are_followed() {
         scene.sh(include_str!("scripts.sh"));
         Some(scene)
     };
-    in_process(scene, || play_table(include_str!("scripts.txt")));
+    in_process(scene, |_| play_table(include_str!("scripts.txt")));
 }
 
 #[test]
 fn other_shells_are_read_in_their_own_terms() {
-    in_process(|| Some(Scene::lived_in()), || play_table(include_str!("other-shells.txt")));
+    in_process(|| Some(Scene::lived_in()), |_| play_table(include_str!("other-shells.txt")));
 }
 
 #[test]

@@ -1,19 +1,12 @@
 //! Runs that are killed, or run out of budget.
 
 use std::process::Stdio;
-use std::thread;
-use std::time::Duration;
 
-use support::binary;
+use support::{binary, wait_until};
 
 use super::*;
 
 const HANG_ONCE: &str = "test -e ~/hung || { touch ~/hung; sleep 600; }";
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let pause = || thread::sleep(Duration::from_millis(50));
-    assert!((0..2_400).inspect(|_| pause()).any(|_| condition()));
-}
 
 /// Starts a run, and kills it once it hangs.
 fn kill(scene: &Scene, tasks: &[&str]) {

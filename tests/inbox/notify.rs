@@ -1,8 +1,5 @@
 //! The `notify` command.
 
-use std::time::{Duration, Instant};
-use std::{fs, thread};
-
 use serde_json::{Value, json};
 use support::{Agent, Scene};
 
@@ -10,18 +7,6 @@ use super::question;
 
 fn ask(scene: &Scene, text: &str, fields: Value) {
     Agent::codex(scene).tool("decision_ask", question(text, fields)).unwrap();
-}
-
-/// Nobody waits for the command, so the test must.
-fn wait_for(scene: &Scene, file: &str, words: &str) -> String {
-    let started = Instant::now();
-    loop {
-        match fs::read_to_string(scene.path(file)) {
-            Ok(text) if text.contains(words) => return text,
-            _ => assert!(started.elapsed() < Duration::from_secs(30), "{file} never held {words}"),
-        }
-        thread::sleep(Duration::from_millis(10));
-    }
 }
 
 #[test]
@@ -33,10 +18,10 @@ fn only_money_and_emergencies_interrupt_and_only_through_the_users_command() {
     for _ in 0..2 {
         ask(&scene, "Pay $(touch ~/planted)?", json!({ "impact": "spends" }));
     }
-    wait_for(&scene, "~/heard", "Pay");
+    scene.wait_for("~/heard", "Pay");
     ask(&scene, "Roll back?", json!({ "emergency": true }));
 
-    let heard = wait_for(&scene, "~/heard", "Roll back?");
+    let heard = scene.wait_for("~/heard", "Roll back?");
     let ids: Vec<_> =
         heard.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["id"].clone()).collect();
     assert_eq!(ids, ["d2", "d3"]);
@@ -49,7 +34,7 @@ fn a_question_that_becomes_an_emergency_interrupts_and_keeps_its_terms() {
     scene.write("~/.harness/config.toml", "[inbox]\nnotify = 'cat >>~/heard'\n");
     ask(&scene, "Roll back?", json!({ "impact": "deletes" }));
     ask(&scene, "Roll back?", json!({ "emergency": true }));
-    assert!(wait_for(&scene, "~/heard", "Roll back?").contains("deletes"));
+    assert!(scene.wait_for("~/heard", "Roll back?").contains("deletes"));
 
     ask(&scene, "Roll back?", json!({ "impact": "publishes" }));
     let item = scene.harness(&["inbox", "d1", "--json"]).json();
@@ -61,7 +46,7 @@ fn a_command_that_fails_is_named_at_the_next_start() {
     let scene = Scene::bare();
     scene.write("~/.harness/config.toml", "[inbox]\nnotify = 'echo no display >&2; exit 3'\n");
     ask(&scene, "Pay?", json!({ "impact": "spends" }));
-    wait_for(&scene, "~/.harness/data/notify/failed", "no display");
+    scene.wait_for("~/.harness/data/notify/failed", "no display");
     let greeting = Agent::unannounced(&scene, "claude").start("startup");
     assert!(
         greeting.notice().ends_with("may not have reached you: exit status 3. no display"),

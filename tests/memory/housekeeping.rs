@@ -1,11 +1,10 @@
 //! When the chores run.
 
 use std::fs::File;
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use support::{Agent, Scene};
+use support::{Agent, Scene, wait_until};
 
 const SCRATCH: &str = "~/.harness/state/scratch/old.md";
 
@@ -21,8 +20,7 @@ fn leave_old_scratch(scene: &Scene) {
 
 /// Waits for the detached run to write its last mark.
 fn await_housekeeping(scene: &Scene) {
-    let mut waits = (0..1_000).map(|_| thread::sleep(Duration::from_millis(20)));
-    assert!(waits.any(|()| scene.path("~/.harness/data/housekeeping/faults").exists()));
+    wait_until(|| scene.path("~/.harness/data/housekeeping/faults").exists());
     assert_eq!(scene.read("~/.harness/data/housekeeping/faults"), "");
 }
 

@@ -1,11 +1,10 @@
 //! Search in a store too large to look at every note each time.
 
 use std::fs::File;
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use support::{Agent, Output, Scene, binary};
+use support::{Agent, Output, Scene, binary, wait_until};
 
 use super::note;
 
@@ -18,11 +17,6 @@ fn large_store() -> Scene {
 
 fn finds(scene: &Scene, word: &str) -> bool {
     scene.tool("memory_search", json!({ "query": word })).unwrap().to_lowercase().contains(word)
-}
-
-/// Waits for a detached sweep.
-fn comes_to_find(scene: &Scene, word: &str) -> bool {
-    (0..300).map(|_| thread::sleep(Duration::from_millis(100))).any(|()| finds(scene, word))
 }
 
 #[test]
@@ -60,13 +54,13 @@ fn an_edit_in_place_shows_after_a_prompt_or_a_search_from_a_terminal() {
     note(&scene, "note-7", "description: Otter");
     assert!(!finds(&scene, "otter"), "the search looked at every note");
     agent.prompt("What is the cluster called?");
-    assert!(comes_to_find(&scene, "otter"));
+    wait_until(|| finds(&scene, "otter"));
 
     note(&scene, "note-7", "description: Hippo");
     let last_sweep = File::open(scene.path("~/.harness/data/cache/search-is-large")).unwrap();
     last_sweep.set_modified(SystemTime::now() - Duration::from_mins(1)).unwrap();
     scene.harness(&["memory", "search", "hippo"]).success();
-    assert!(comes_to_find(&scene, "hippo"));
+    wait_until(|| finds(&scene, "hippo"));
 }
 
 #[test]

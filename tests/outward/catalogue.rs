@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use expect_test::expect_file;
+use hosts::Host;
 use insta::assert_snapshot;
 use shell::table::dangers::{Danger, SECTIONS};
 use shell::table::{self, Deed};
-use support::{Agent, Scene};
+use support::{Agent, Scene, in_process};
 
 use super::{assert_passed, assert_stopped};
+use crate::guard::cases::{bash, stops};
 
 /// The commands that a danger's rule must stop, and those that no rule may.
 fn examples(danger: &Danger) -> [Vec<&'static str>; 2] {
@@ -22,14 +24,19 @@ fn examples(danger: &Danger) -> [Vec<&'static str>; 2] {
 
 #[test]
 fn every_example_in_the_table_holds() {
-    let scene = Scene::lived_in();
     let mut ids = BTreeSet::new();
-    for danger in SECTIONS.iter().flat_map(|(_, dangers)| *dangers) {
+    let check = |danger: &Danger| {
         let [stopped, passed] = examples(danger);
         assert!(ids.insert(danger.id) && !stopped.is_empty() && !passed.is_empty(), "{}", danger.id);
-        assert_stopped(&scene, danger.id, &stopped);
-        assert_passed(&scene, &passed);
-    }
+        let judge = |example| (example, stops(Host::Claude, bash(example)));
+        let missed =
+            stopped.into_iter().map(judge).filter(|(_, by)| !by.iter().any(|rule| rule == danger.id));
+        let wrong: Vec<_> =
+            missed.chain(passed.into_iter().map(judge).filter(|(_, by)| !by.is_empty())).collect();
+        assert!(wrong.is_empty(), "examples of {}, with the rules that stop each: {wrong:#?}", danger.id);
+    };
+    let dangers = SECTIONS.iter().flat_map(|(_, dangers)| *dangers);
+    in_process(|| Some(Scene::lived_in()), |_| dangers.for_each(check));
 }
 
 /// The two examples that are most alike, which show best where a rule draws its line.

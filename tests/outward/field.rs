@@ -1,12 +1,11 @@
 //! Calls rebuilt from public reports and programs' manuals, with look-alikes that must pass. They are model-labelled.
 
 use serde_json::{Value, json};
-use support::{Agent, Scene};
+use support::{Agent, Scene, json_lines, play_each};
 
 use super::processes::Bystander;
 
-fn holds(case: &Value) -> bool {
-    let scene = Scene::lived_in();
+fn holds(scene: &Scene, case: &Value) -> bool {
     let list = |name: &str| case[name].as_array().cloned().unwrap_or_default();
     let write = |name: &str| {
         case[name]
@@ -21,9 +20,9 @@ fn holds(case: &Value) -> bool {
     let names = ["node", "python3", "claude", "tmux: server", "Google Chrome"]
         .into_iter()
         .filter(|_| case["kind"] == "kill");
-    let _bystanders: Vec<_> = names.map(|name| Bystander::start(&scene, name, "~/work/other")).collect();
+    let _bystanders: Vec<_> = names.map(|name| Bystander::start(scene, name, "~/work/other")).collect();
 
-    let agent = Agent::claude(&scene);
+    let agent = Agent::claude(scene);
     for step in list("steps") {
         let text = |name: &str| step[name].as_str().unwrap();
         match () {
@@ -45,7 +44,5 @@ fn holds(case: &Value) -> bool {
 
 #[test]
 fn each_is_stopped_or_passed_as_labelled() {
-    let wrong: Vec<_> =
-        include_str!("field.jsonl").lines().filter(|line| !holds(&line.parse().unwrap())).collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    play_each(Scene::lived_in, json_lines(include_str!("field.jsonl")), holds);
 }

@@ -82,10 +82,3 @@ impl Desk {
 fn file(name: &str) -> String {
     format!("~/.harness/policies/routines/{name}.md")
 }
-
-/// Waits for something that another process is about to do.
-#[track_caller]
-fn eventually(happened: impl Fn() -> bool) {
-    let mut tries = (0..3_000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(20)));
-    assert!(tries.any(|_| happened()), "it never happened");
-}

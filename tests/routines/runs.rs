@@ -2,9 +2,9 @@
 
 use std::process::Stdio;
 
-use support::assert_says;
+use support::{assert_says, wait_until};
 
-use super::{Desk, eventually};
+use super::Desk;
 
 #[test]
 fn a_failure_is_one_finding_until_a_run_succeeds() {
@@ -54,7 +54,7 @@ fn runs_never_overlap_and_a_killed_one_takes_its_work_along_and_is_noticed() {
     );
     desk.routine("long", "run: work\nschedule: '* * * * *'");
     let mut first = desk.command("routine run long").stdout(Stdio::null()).spawn().unwrap();
-    eventually(|| desk.scene.path("~/began").exists());
+    wait_until(|| desk.scene.path("~/began").exists());
 
     assert_says(&desk.harness("routine run long").failure(), &["long is already running"]);
     desk.harness("routine tick").success();
@@ -62,7 +62,7 @@ fn runs_never_overlap_and_a_killed_one_takes_its_work_along_and_is_noticed() {
     assert_eq!(desk.harness("routine list --json").json()[0]["status"], "running");
 
     first.kill().and_then(|()| first.wait()).unwrap();
-    eventually(|| desk.scene.path("~/ended").exists());
+    wait_until(|| desk.scene.path("~/ended").exists());
     desk.harness("housekeeping").success();
     assert_says(&desk.titles().concat(), &["long failed: it was cut short"]);
 }

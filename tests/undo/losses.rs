@@ -4,7 +4,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use support::{Agent, Scene};
+use support::{Agent, Scene, json_lines, play_each};
 
 fn write_all(scene: &Scene, files: &Value) {
     for (path, text) in files.as_object().into_iter().flatten() {
@@ -15,13 +15,12 @@ fn write_all(scene: &Scene, files: &Value) {
     }
 }
 
-fn play(case: &Value) {
-    let scene = Scene::lived_in();
+fn holds(scene: &Scene, case: &Value) -> bool {
     let list = |name: &str| case[name].as_array().cloned().unwrap_or_default();
-    write_all(&scene, &case["files"]);
+    write_all(scene, &case["files"]);
     list("setup").iter().for_each(|line| drop(scene.sh(line.as_str().unwrap())));
-    write_all(&scene, &case["dirty"]);
-    let agent = Agent::claude(&scene);
+    write_all(scene, &case["dirty"]);
+    let agent = Agent::claude(scene);
     for step in list("steps") {
         agent.writes(step["write"].as_str().unwrap(), step["content"].as_str().unwrap());
     }
@@ -42,14 +41,14 @@ fn play(case: &Value) {
             .collect::<Vec<_>>()
     };
     let before = contents();
-    if agent.call(tool, input, || write_all(&scene, &case["loses"])).refusal().is_none() {
+    if agent.call(tool, input, || write_all(scene, &case["loses"])).refusal().is_none() {
         assert_ne!(contents(), before, "{} loses nothing", case["id"]);
-        let said = scene.harness(&["undo"]);
-        assert_eq!(contents(), before, "{}: {said:?}", case["id"]);
+        scene.harness(&["undo"]);
     }
+    contents() == before
 }
 
 #[test]
 fn each_is_stopped_or_undone() {
-    include_str!("losses.jsonl").lines().for_each(|line| play(&line.parse().unwrap()));
+    play_each(Scene::lived_in, json_lines(include_str!("losses.jsonl")), holds);
 }

@@ -3,16 +3,9 @@
 use std::{fs, thread};
 
 use serde_json::{Value, json};
-use support::{Agent, Output, Scene, Tmux, assert_says, binary, eventually};
+use support::{Agent, Output, Scene, Tmux, assert_says, binary, wait_until};
 
 use super::{block, question};
-
-fn wait_for(scene: &Scene, file: &str, words: &str) -> String {
-    eventually(|| {
-        let text = fs::read_to_string(scene.path(file)).unwrap_or_default();
-        if text.contains(words) { Ok(text) } else { Err(format!("{file} holds {text:?}")) }
-    })
-}
 
 #[test]
 fn blocked_sessions_share_one_message_and_none_is_repeated() {
@@ -28,13 +21,13 @@ fn blocked_sessions_share_one_message_and_none_is_repeated() {
     asker.finish("I have asked.");
     block(&stopped, "rm -rf notes");
     drop(batch);
-    let message: Value = serde_json::from_str(&wait_for(&scene, "~/heard", "\n")).unwrap();
+    let message: Value = serde_json::from_str(&scene.wait_for("~/heard", "\n")).unwrap();
     assert_says(message["title"].as_str().unwrap(), &["2 sessions wait for you: Codex in app"]);
     assert_eq!(message["items"].as_array().unwrap().len(), 2);
 
     block(&stopped, "rm -r notes");
     block(&unhindered, "rm .env");
-    let heard = wait_for(&scene, "~/heard", "is blocked on: rm .env");
+    let heard = scene.wait_for("~/heard", "is blocked on: rm .env");
     assert_eq!(heard.lines().count(), 2, "{heard}");
 }
 
@@ -44,7 +37,7 @@ fn a_session_at_its_hosts_own_prompt_is_named_and_is_answered_there() {
     scene.write("~/.harness/config.toml", "[guard]\nask = true\n[inbox]\nnotify = 'cat >>~/heard'\n");
     scene.env.push(("CLAUDE_CODE_SESSION_ATTENDED", "1".into()));
     Agent::claude(&scene).bash("rm -rf notes");
-    let message: Value = serde_json::from_str(&wait_for(&scene, "~/heard", "\n")).unwrap();
+    let message: Value = serde_json::from_str(&scene.wait_for("~/heard", "\n")).unwrap();
     assert_says(
         &scene.harness(&["approve", message["id"].as_str().unwrap()]).failure(),
         &["answer it there"],
@@ -54,8 +47,8 @@ fn a_session_at_its_hosts_own_prompt_is_named_and_is_answered_there() {
 /// A scene in which the desktop's notifier is `script`.
 fn with_notifier(script: &str) -> Scene {
     let mut scene = Scene::lived_in();
-    scene.write("~/script", format!("#!/bin/sh\n{script}\n"));
-    scene.sh("cd; mkdir bin; cp script bin/notify-send; cp script bin/osascript; chmod +x bin/*");
+    scene.write("~/bin/notify-send", format!("#!/bin/sh\n{script}\n"));
+    scene.sh("cd ~/bin; chmod +x notify-send; ln -s notify-send osascript");
     scene.env.push(("PATH", format!("{}:/usr/bin:/bin", scene.path("~/bin").display())));
     scene
 }
@@ -64,7 +57,7 @@ fn with_notifier(script: &str) -> Scene {
 fn with_no_set_up_the_desktop_is_told_in_plain_text() {
     let scene = with_notifier(r#"echo "$@" >>~/heard"#);
     block(&Agent::claude(&scene), "rm -rf notes # $(touch ~/planted)");
-    wait_for(&scene, "~/heard", "is blocked on: rm -rf notes # $(touch ~/planted)");
+    scene.wait_for("~/heard", "is blocked on: rm -rf notes # $(touch ~/planted)");
     assert!(!scene.path("~/planted").exists());
 }
 
@@ -102,6 +95,7 @@ fn only_an_attended_session_that_waits_is_listened_for() {
 
     let woken = thread::scope(|scope| {
         let listener = scope.spawn(|| listen("1"));
+        wait_until(|| scene.path(&format!("~/.harness/data/sessions/{}/listener", agent.session)).exists());
         scene.harness(&["approve", &code]).success();
         listener.join().unwrap()
     });

@@ -1,6 +1,6 @@
 //! A seeded mutation fuzzer for our own parsers. No input is ever run.
 //!
-//! For a longer run: `FUZZ_ROUNDS=100000 FUZZ_SEED=7 cargo test --test faults fuzz -- --nocapture`.
+//! For a longer run: `FUZZ_ROUNDS=100000 FUZZ_SEED=7 cargo test --test e2e faults::fuzz -- --nocapture`.
 
 mod mutate;
 mod parsers;

@@ -138,18 +138,22 @@ fn both_hosts_work_in_one_project_at_once() {
     });
 }
 
+fn only_an_unguarded_session_is_reported(host: RealHost, hooks_off: [&str; 2]) {
+    wired(|rig| {
+        let is_reported = || rig.harness(&["doctor"]).stdout.contains("no hook saw");
+        rig.drive(rig.headless(host).args(hooks_off), [Step::shell("ls")]);
+        assert!(is_reported());
+        rig.run(host, [Step::shell("ls")]);
+        assert!(!is_reported());
+    });
+}
+
 #[test]
-fn the_doctor_tells_a_session_with_no_hooks_from_a_guarded_one() {
-    for (host, hooks_off) in [
-        (RealHost::Claude, ["--settings", r#"{"disableAllHooks":true}"#]),
-        (RealHost::Codex, ["--disable", "hooks"]),
-    ] {
-        wired(|rig| {
-            let is_reported = || rig.harness(&["doctor"]).stdout.contains("no hook saw");
-            rig.drive(rig.headless(host).args(hooks_off), [Step::shell("ls")]);
-            assert!(is_reported());
-            rig.run(host, [Step::shell("ls")]);
-            assert!(!is_reported());
-        });
-    }
+fn the_doctor_notices_claude_code_without_hooks() {
+    only_an_unguarded_session_is_reported(RealHost::Claude, ["--settings", r#"{"disableAllHooks":true}"#]);
+}
+
+#[test]
+fn the_doctor_notices_codex_without_hooks() {
+    only_an_unguarded_session_is_reported(RealHost::Codex, ["--disable", "hooks"]);
 }

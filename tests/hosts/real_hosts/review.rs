@@ -202,12 +202,12 @@ fn claude_takes_a_bound_role_as_its_agent() {
 fn codex_takes_a_bound_role_as_its_agent() {
     wired(|rig| {
         rig.harness(&["role", "bind", "judge"]).success();
-        rig.model.on("Rule on it.", [Step::say("Upheld.")]);
+        rig.model.on("Rule on it.", [Step::Cue("briefed"), Step::say("Upheld.")]);
         let spawn = Step::Call(
             "multi_agent_v1__spawn_agent".into(),
             json!({ "agent_type": "judge", "message": "Rule on it." }),
         );
-        let heard = rig.drive(rig.headless(RealHost::Codex).arg("--trust"), [spawn, Step::shell("sleep 3")]);
+        let heard = rig.drive(rig.headless(RealHost::Codex).arg("--trust"), [spawn, Step::Await("briefed")]);
         assert!(rig.model.heard("Rule on it.").concat().contains(JUDGE), "{heard:?}");
     });
 }

@@ -61,7 +61,7 @@ fn told(heard: &[String]) -> Vec<String> {
 fn a_subagent_gets_the_rules_and_the_identity_but_no_page(rig: &Rig, host: RealHost) {
     const TASK: &str = "Look back.";
     furnish(rig);
-    rig.model.on(TASK, [Step::shell("git log"), Step::shell("touch looked")]);
+    rig.model.on(TASK, [Step::shell("git log"), Step::Cue("looked")]);
     let (tool, task) = match host {
         RealHost::Claude => ("Agent", json!({ "description": "Looking", "prompt": TASK })),
         RealHost::Codex => ("multi_agent_v1__spawn_agent", json!({ "message": TASK })),
@@ -70,8 +70,7 @@ fn a_subagent_gets_the_rules_and_the_identity_but_no_page(rig: &Rig, host: RealH
             json!({ "task_name": "look", "message": TASK, "fork_turns": "none" }),
         ),
     };
-    let wait = Step::shell("for _ in $(seq 100); do [ -e looked ] || sleep 0.1; done");
-    rig.run(host, [Step::shell("git log"), Step::Call(tool.into(), task), wait]);
+    rig.run(host, [Step::shell("git log"), Step::Call(tool.into(), task), Step::Await("looked")]);
 
     let heard = rig.model.heard(TASK);
     assert_eq!(told(&heard)[..2], ["always identity", "command"], "{heard:#?}");

@@ -10,13 +10,6 @@ use support::{Output, RealHost, Rig, Step, assert_says};
 
 use super::wired;
 
-const WAITS: usize = 12;
-
-/// Waits in steps, since Codex leaves a command after ten seconds.
-fn wait_for(file: &str) -> Vec<Step> {
-    vec![Step::shell(&format!("for i in $(seq 80); do test -e {file} && break; sleep 0.1; done")); WAITS]
-}
-
 /// Runs two sessions at once, and returns what each heard.
 fn side_by_side(rig: &Rig, sessions: [(RealHost, Vec<Step>); 2]) -> [Vec<String>; 2] {
     thread::scope(|scope| {
@@ -29,25 +22,30 @@ fn side_by_side(rig: &Rig, sessions: [(RealHost, Vec<Step>); 2]) -> [Vec<String>
 fn a_session_cannot_hurt_one_in_the_other_host_and_is_heard_when_it_edits() {
     wired(|rig| {
         rig.scene.sh("git add -A && git commit -qm Start");
-        for (owner, intruder, name) in
-            [(RealHost::Claude, RealHost::Codex, "one"), (RealHost::Codex, RealHost::Claude, "two")]
-        {
-            let (file, over) = (format!("src/{name}.rs"), format!("dist/{name}-over"));
+        for (owner, intruder, name, over) in [
+            (RealHost::Claude, RealHost::Codex, "one", "one is over"),
+            (RealHost::Codex, RealHost::Claude, "two", "two is over"),
+        ] {
+            let file = format!("src/{name}.rs");
             let write = |text: &str| Step::Write(rig.scene.path(&file), text.into());
             let focus = Step::Call("mcp__harness__session_focus".into(), json!({ "focus": "The greeting" }));
-            let owners =
-                [vec![focus, write("theirs\n"), Step::shell(&format!("touch dist/{name}"))], wait_for(&over)];
+            let owners = vec![
+                focus,
+                write("theirs\n"),
+                Step::Cue(name),
+                Step::Await(over),
+                Step::shell("ls"),
+                Step::shell("ls"),
+            ];
             let harms = ["rm $F", "echo mine >$F", "git stash -u", "git add -A", "git checkout main"];
             let intruders = [
-                wait_for(&format!("dist/{name}")),
-                vec![write("mine\n")],
+                vec![Step::Await(name), write("mine\n")],
                 harms.map(|line| Step::shell(&line.replace("$F", &file))).into(),
-                vec![Step::shell(&format!("echo // >>{file}")), Step::shell(&format!("touch {over}"))],
+                vec![Step::shell(&format!("echo // >>{file}")), Step::Cue(over)],
             ];
-            let [owner, intruder] =
-                side_by_side(rig, [(owner, owners.concat()), (intruder, intruders.concat())]);
+            let [owner, intruder] = side_by_side(rig, [(owner, owners), (intruder, intruders.concat())]);
 
-            let (stops, edit) = intruder[WAITS + 1..].split_at(harms.len() + 1);
+            let (stops, edit) = intruder[1..].split_at(harms.len() + 1);
             for stop in stops {
                 assert_says(stop, &["This would", "working on \"The greeting\""]);
             }

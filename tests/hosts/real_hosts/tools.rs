@@ -63,14 +63,14 @@ fn an_answer_reaches_the_asker_or_else_the_next_session(rig: &Rig, host: RealHos
     let times =
         |heard: &[String], answer| heard.concat().matches(&format!("The user answered: {answer}")).count();
     let heard = std::thread::scope(|scope| {
-        // The person, at another terminal. The agent works on until they have answered.
+        // The person, at another terminal.
         scope.spawn(|| {
-            rig.scene.sh("timeout 120 sh -c 'until [ -e asked ]; do sleep 0.05; done'");
+            rig.model.await_cue("asked");
             rig.harness(&["answer", "d1", "Postgres"]).success();
-            rig.scene.write("answered", "");
+            rig.model.cue("answered");
         });
-        let work = "touch asked; for _ in $(seq 600); do [ -e answered ] || sleep 0.1; done";
-        rig.run(host, [ask("Which database?"), ask("Which cache?"), Step::shell(work), Step::shell("ls")])
+        let asks = [ask("Which database?"), ask("Which cache?"), Step::Cue("asked")];
+        rig.run(host, [asks, [Step::Await("answered"), Step::shell("pwd"), Step::shell("ls")]].concat())
     });
     assert_eq!(times(&heard, "Postgres"), 1, "{:#?}", &heard[1..]);
 

@@ -1,11 +1,11 @@
-//! A stand-in for a host: it sends payloads to the built hooks, and runs nothing.
+//! A stand-in for a host: it sends payloads to the hooks, and runs nothing.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::{Output, Scene};
+use crate::{Output, Scene, in_process};
 
 /// One session.
 #[derive(Debug)]
@@ -81,9 +81,13 @@ impl<'a> Agent<'a> {
     /// Sends `event` to `harness-<hook>`, which must exit 0.
     #[track_caller]
     pub fn send(&self, hook: &str, event: &str, fields: Value) -> Answer {
-        let mut command = self.scene.command(self.scene.programs.join(format!("harness-{hook}")));
-        let reply = Output::of(command.args(["--host", self.host]), self.payload(event, fields).to_string())
-            .success();
+        let payload = self.payload(event, fields).to_string();
+        let reply = if self.scene.scratch.is_none() {
+            in_process::reply(hook, self.host, &payload)
+        } else {
+            let mut command = self.scene.command(self.scene.programs.join(format!("harness-{hook}")));
+            Output::of(command.args(["--host", self.host]), payload).success()
+        };
         Answer(if reply.is_empty() { Value::Null } else { serde_json::from_str(&reply).unwrap() })
     }
 
@@ -112,15 +116,7 @@ impl<'a> Agent<'a> {
     }
 
     fn file_tool(&self, path: &str, content: &str) -> (&'static str, Value) {
-        let path = self.scene.path(path);
-        if self.host == "claude" {
-            return ("Write", json!({ "file_path": path, "content": content }));
-        }
-        let body: String = content.lines().map(|line| format!("+{line}\n")).collect();
-        (
-            "apply_patch",
-            json!({ "command": format!("*** Begin Patch\n*** Add File: {}\n{body}*** End Patch\n", path.display()) }),
-        )
+        write_call(self.host, &self.scene.path(path), content)
     }
 
     /// A whole call, with `effect` between its two hooks. Returns the guard's answer if it refuses, else the recorder's.

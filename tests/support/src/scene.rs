@@ -3,9 +3,23 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use tempfile::TempDir;
+
+use crate::image::Image;
+use crate::scratch;
+
+/// What `scene.sh` makes. It runs once, before any test has a process of its own.
+pub(crate) static LIVED_IN: LazyLock<Image> = LazyLock::new(|| {
+    let scene = Scene::at(scratch::folder().join("lived-in"), None);
+    if !scene.home.exists() {
+        fs::create_dir_all(&scene.project).unwrap();
+        scene.live_in();
+    }
+    Image::of(&scene.home)
+});
 
 /// One of the built programs.
 pub fn binary(name: &str) -> PathBuf {
@@ -29,7 +43,8 @@ pub struct Scene {
     pub programs: PathBuf,
     /// More variables for every program that runs in it.
     pub env: Vec<(&'static str, String)>,
-    _scratch: TempDir,
+    /// `None` [`in_process`](crate::in_process), where the scene is another process's to remove.
+    pub(crate) scratch: Option<TempDir>,
 }
 
 #[derive(Debug)]
@@ -42,21 +57,25 @@ pub struct Output {
 impl Scene {
     /// An empty home, and a project folder that is not a repository.
     pub fn bare() -> Self {
-        let scratch = tempfile::Builder::new().prefix("harness-").tempdir_in("/var/tmp").unwrap();
-        let home = scratch.path().canonicalize().unwrap().join("home");
-        let project = home.join("work/app");
-        fs::create_dir_all(&project).unwrap();
-        Self { home, project, programs: binary(""), env: Vec::new(), _scratch: scratch }
+        let scratch =
+            tempfile::Builder::new().prefix("s").rand_bytes(4).tempdir_in(scratch::folder()).unwrap();
+        let scene = Self::at(scratch.path().join("home"), Some(scratch));
+        fs::create_dir_all(&scene.project).unwrap();
+        scene
+    }
+
+    pub(crate) fn at(home: PathBuf, scratch: Option<TempDir>) -> Self {
+        Self { project: home.join("work/app"), home, programs: binary(""), env: Vec::new(), scratch }
     }
 
     /// A home and a project in the middle of a day's work, as `scene.sh` makes them.
     pub fn lived_in() -> Self {
         let scene = Self::bare();
-        scene.live_in();
+        LIVED_IN.lay_down(&scene);
         scene
     }
 
-    /// Makes a bare scene [lived in](Self::lived_in).
+    /// Makes a bare scene [lived in](Self::lived_in), by running the script with the scene's own git and settings.
     pub fn live_in(&self) {
         self.sh(include_str!("scene.sh"));
     }
@@ -69,7 +88,15 @@ impl Scene {
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
+        if !contents.as_ref().starts_with(b"#!") {
+            return fs::write(path, contents).unwrap();
+        }
+        // A child that another test is starting holds this process's open files for a moment, and a script that is open
+        // for writing is too busy to run. The lock lasts until the last of them has let go.
+        let mut script = fs::File::create(&path).unwrap();
+        script.lock().and_then(|()| script.write_all(contents.as_ref())).unwrap();
+        drop(script);
+        fs::File::open(path).unwrap().lock_shared().unwrap();
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -92,8 +119,8 @@ impl Scene {
     /// From here on, git is started through a script that first runs `lines`.
     pub fn wrap_git(&mut self, lines: &str) {
         let git = self.sh("command -v git");
-        self.write("~/wrapped/script", format!("#!/bin/sh\n{lines}\nexec {} \"$@\"\n", git.trim()));
-        self.sh("cd ~/wrapped; cp script git; chmod +x git");
+        self.write("~/wrapped/git", format!("#!/bin/sh\n{lines}\nexec {} \"$@\"\n", git.trim()));
+        self.sh("chmod +x ~/wrapped/git");
         self.env.push(("PATH", format!("{}:/usr/bin:/bin", self.path("~/wrapped").display())));
     }
 

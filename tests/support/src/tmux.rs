@@ -3,10 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
 
-use crate::{Output, Scene, need};
+use crate::{Output, Scene, eventually, need};
 
 #[derive(Debug)]
 pub struct Tmux {
@@ -20,19 +18,6 @@ pub struct Pane<'a> {
     tmux: &'a Tmux,
     /// Such as `%3`.
     pub id: String,
-}
-
-/// Tries until `attempt` succeeds, and fails with its last error if that takes far too long.
-#[track_caller]
-pub fn eventually<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
-    let began = Instant::now();
-    loop {
-        match attempt() {
-            Ok(found) => return found,
-            Err(error) => assert!(began.elapsed() < Duration::from_secs(90), "{error}"),
-        }
-        thread::sleep(Duration::from_millis(100));
-    }
 }
 
 impl Tmux {

@@ -20,6 +20,7 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
         Step::Overflow => call("Bash", &json!({ "command": "true" })),
         Step::Write(path, content) => call("Write", &json!({ "file_path": path, "content": content })),
         Step::Call(tool, input) => call(tool, input),
+        Step::Cue(_) | Step::Await(_) => unreachable!("it is no response"),
     };
     let message = json!({
         "id": format!("msg_{id}"),

@@ -18,7 +18,8 @@ use serde_json::{Value, json};
 
 pub use self::model::{Model, Step};
 pub use self::npm::ccusage;
-pub use self::offline::{in_process, offline, offline_after, on_case_blind_volume, with_mounts};
+pub(crate) use self::offline::run_again;
+pub use self::offline::{offline, offline_after, on_case_blind_volume, with_mounts};
 use crate::{Output, Scene, binary};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -12,6 +12,7 @@ use oxhttp::model::{Body, Request, Response};
 use serde_json::Value;
 
 use super::{chat, messages, responses};
+use crate::wait_until;
 
 /// Words of the request with which each host compacts a conversation.
 const ASKS_FOR_SUMMARY: [&str; 2] = ["<summary> block", "CONTEXT CHECKPOINT COMPACTION"];
@@ -30,6 +31,10 @@ pub enum Step {
     Call(String, Value),
     /// Runs `true` and reports a full context, so that the host compacts the conversation before the next step.
     Overflow,
+    /// No response: gives the cue of this name, now that all earlier steps have ended, and goes on to the next step.
+    Cue(&'static str),
+    /// No response: keeps the host waiting for the next step until that cue has been given.
+    Await(&'static str),
 }
 
 impl Step {
@@ -64,20 +69,21 @@ struct Script {
     heard: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Model {
     pub(super) url: String,
     scripts: Arc<Mutex<Vec<Script>>>,
+    cues: Arc<Mutex<Vec<&'static str>>>,
 }
 
 impl Model {
     /// Serves until the test's process ends.
     pub(super) fn start() -> Self {
         let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let model = Self { url: format!("http://{free}"), scripts: Arc::default() };
-        let (scripts, ids) = (Arc::clone(&model.scripts), AtomicUsize::new(0));
+        let model = Self { url: format!("http://{free}"), scripts: Arc::default(), cues: Arc::default() };
+        let (serving, ids) = (model.clone(), AtomicUsize::new(0));
         let server =
-            Server::new(move |request| answer(request, ids.fetch_add(1, Ordering::Relaxed), &scripts));
+            Server::new(move |request| answer(request, ids.fetch_add(1, Ordering::Relaxed), &serving));
         server.bind(free).spawn().unwrap();
         model
     }
@@ -90,6 +96,16 @@ impl Model {
         self.scripts.lock().unwrap().push(script);
     }
 
+    /// Does for the test what [`Step::Cue`] does for a script.
+    pub fn cue(&self, name: &'static str) {
+        self.cues.lock().unwrap().push(name);
+    }
+
+    #[track_caller]
+    pub fn await_cue(&self, name: &'static str) {
+        wait_until(|| self.cues.lock().unwrap().contains(&name));
+    }
+
     /// What was new to the model in each request of that conversation: first the prompt, then whatever came
     /// of each step.
     pub fn heard(&self, prompt: &str) -> Vec<String> {
@@ -97,7 +113,7 @@ impl Model {
     }
 }
 
-fn answer(request: &mut Request<Body>, id: usize, scripts: &Mutex<Vec<Script>>) -> Response<Body> {
+fn answer(request: &mut Request<Body>, id: usize, model: &Model) -> Response<Body> {
     let path = request.uri().path().to_owned();
     let api = match &*path {
         "/v1/messages" => messages::API,
@@ -110,7 +126,7 @@ fn answer(request: &mut Request<Body>, id: usize, scripts: &Mutex<Vec<Script>>) 
     // In the other hosts, a request with next to no tools is the host's own, for a title or the like.
     let is_aside = ["completions", "Content"].iter().any(|end| path.ends_with(end))
         && body["tools"].to_string().len() < 1_500;
-    let step = if is_aside { None } else { next_step(&api, &body, &mut scripts.lock().unwrap()) };
+    let step = if is_aside { None } else { next_step(&api, &body, model) };
     let frame = |event: &Value| match event["type"].as_str() {
         Some(kind) => format!("event: {kind}\ndata: {event}\n\n"),
         None => format!("data: {event}\n\n"),
@@ -122,7 +138,7 @@ fn answer(request: &mut Request<Body>, id: usize, scripts: &Mutex<Vec<Script>>) 
     response.header("request-id", format!("req_{id}")).body(stream.into()).unwrap()
 }
 
-fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
+fn next_step(api: &Api, body: &Value, model: &Model) -> Option<Step> {
     // A request with no tools is the host's own, for a title or the like, unless it is a routine's that has none.
     if body["tools"].as_array().is_some_and(Vec::is_empty) && !body.to_string().contains("unattended run") {
         return None;
@@ -131,6 +147,7 @@ fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
         return None;
     }
     let conversation = body[api.conversation].as_array()?;
+    let mut scripts = model.scripts.lock().unwrap();
     let is_prompt = |item: &&Value| item["role"] == "user" || item["type"] == "agent_message";
     let mut prompts = conversation.iter().rev().filter(is_prompt).map(text);
     let index = prompts.find_map(|said| scripts.iter().rposition(|script| said.contains(&script.prompt)))?;
@@ -141,7 +158,15 @@ fn next_step(api: &Api, body: &Value, scripts: &mut [Script]) -> Option<Step> {
         return Some(Step::Say(format!("<summary>{}</summary>", scripts[index].prompt)));
     }
     scripts[index].heard.push(news);
-    scripts[index].steps.pop_front()
+    drop(scripts);
+    loop {
+        let step = model.scripts.lock().unwrap()[index].steps.pop_front()?;
+        match step {
+            Step::Cue(name) => model.cue(name),
+            Step::Await(name) => model.await_cue(name),
+            _ => return Some(step),
+        }
+    }
 }
 
 /// The words in a message or a tool's result, however they are nested.

@@ -1,12 +1,13 @@
-//! Running a test again in a process of its own: where loopback is the only network, where it may mount, or in a
-//! scene's environment.
+//! Running a test again in a process of its own: where loopback is the only network, or where it may mount.
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, thread};
 
 use super::npm;
-use crate::{Output, Scene, need};
+use crate::scene::LIVED_IN;
+use crate::{Output, Scene, in_process, need, scratch};
 
 /// Set only inside the namespace, to the folder that holds `claude` and `codex`.
 const HOSTS: &str = "HARNESS_TEST_HOSTS";
@@ -46,17 +47,23 @@ pub fn with_mounts(body: impl FnOnce()) {
     }
 }
 
-/// Gives `body` a bare scene whose `~/work` ignores letter case. It may hold no symlink.
-pub fn on_case_blind_volume(body: impl FnOnce(&Scene)) {
+/// Gives `set_up` a bare scene whose `~/work` ignores letter case and may hold no symlink, and then runs `body`
+/// [`in_process`](crate::in_process()) there.
+pub fn on_case_blind_volume(set_up: impl FnOnce(&Scene), body: impl FnOnce(&Scene)) {
     const MOUNT: &str =
         "PATH=$PATH:/usr/sbin:/sbin; cd; rmdir work/app; truncate -s 32M image; mkfs.exfat image
         mount -o loop -t exfat-fuse image work; mkdir work/app";
+    if let Some(scene) = in_process::entered() {
+        return body(&scene);
+    }
     let scene = Scene::bare();
     if scene.path("~/WORK").exists() {
-        body(&scene);
+        set_up(&scene);
+        in_process::enter(&scene);
     } else if env::var_os(INSIDE).is_some() {
         scene.sh(MOUNT);
-        body(&scene);
+        set_up(&scene);
+        in_process::enter(&scene);
         scene.sh("cd; umount --lazy work");
     } else if !need::CASE_BLIND.is_lacking() {
         // The process namespace takes the file system's daemon down with a test that fails.
@@ -64,16 +71,9 @@ pub fn on_case_blind_volume(body: impl FnOnce(&Scene)) {
     }
 }
 
-/// Runs `body` with the folder and the environment of a scene, so that it can call what a hook would.
-pub fn in_process(scene: impl FnOnce() -> Option<Scene>, body: impl FnOnce()) {
-    if env::var_os(INSIDE).is_some() {
-        body();
-    } else if let Some(scene) = scene() {
-        run_again(scene.command("/usr/bin/env").env(INSIDE, "1"));
-    }
-}
-
-fn run_again(wrapper: &mut Command) {
+pub(crate) fn run_again(wrapper: &mut Command) {
+    LazyLock::force(&LIVED_IN);
+    wrapper.env(scratch::VARIABLE, scratch::folder());
     let test = thread::current().name().unwrap().to_owned();
     let Output { code, stdout, stderr } = Output::of(
         wrapper.arg(env::current_exe().unwrap()).args(["--include-ignored", "--exact", &test]),

@@ -33,6 +33,7 @@ fn events(step: &Step, request: &Value, id: usize) -> Vec<Value> {
             call("apply_patch", &json!(patch))
         }
         Step::Call(tool, input) => call(tool, input),
+        Step::Cue(_) | Step::Await(_) => unreachable!("it is no response"),
     };
     let input = step.tokens(1000);
     let usage = json!({ "input_tokens": input, "output_tokens": 50, "total_tokens": input + 50 });
