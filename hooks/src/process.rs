@@ -80,7 +80,7 @@ pub fn main(program: &'static Program) {
 pub fn reply_to(program: &'static Program, host: Host, home: Home, payload: &[u8]) -> Result<Vec<u8>> {
     let mut printed = Vec::new();
     if let Some(mut request) = host.parse(payload)?
-        && request.complete(&home)
+        && request.complete(&home, disk::terminals::starter)
     {
         deadline::start_over();
         Job { program, home, part: None, request, began: Instant::now() }.run(&mut printed);
