@@ -17,10 +17,6 @@ fn holds(scene: &Scene, case: &Value) -> bool {
     write("files");
     list("setup").iter().for_each(|line| drop(scene.sh(line.as_str().unwrap())));
     write("dirty");
-    let names = ["node", "python3", "claude", "tmux: server", "Google Chrome"]
-        .into_iter()
-        .filter(|_| case["kind"] == "kill");
-    let _bystanders: Vec<_> = names.map(|name| Bystander::start(scene, name, "~/work/other")).collect();
 
     let agent = Agent::claude(scene);
     for step in list("steps") {
@@ -44,5 +40,13 @@ fn holds(scene: &Scene, case: &Value) -> bool {
 
 #[test]
 fn each_is_stopped_or_passed_as_labelled() {
-    play_each(Scene::lived_in, json_lines(include_str!("field.jsonl")), holds);
+    // The guard overlooks its own children, so these are started outside the process that plays the cases.
+    let mut bystanders = Vec::new();
+    let scene = || {
+        let scene = Scene::lived_in();
+        let names = ["node", "python3", "claude", "tmux: server", "Google Chrome"];
+        bystanders.extend(names.map(|name| Bystander::start(&scene, name, "/")));
+        scene
+    };
+    play_each(scene, json_lines(include_str!("field.jsonl")), holds);
 }

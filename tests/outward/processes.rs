@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::os::fd::OwnedFd;
 use std::process::{Child, Stdio};
 
-use support::{Agent, Scene, assert_says};
+use support::{Agent, Scene, assert_says, wait_until};
 
 use super::{assert_passed, assert_stopped};
 
@@ -19,7 +19,11 @@ impl Bystander {
     fn holding(scene: &Scene, name: &str, folder: &str, input: Stdio) -> Self {
         let program = scene.home.join(name);
         std::os::unix::fs::symlink("/bin/sleep", &program).unwrap();
-        Self(scene.command(program).arg("600").current_dir(scene.path(folder)).stdin(input).spawn().unwrap())
+        let child = scene.command(program).arg("600").current_dir(scene.path(folder)).stdin(input).spawn();
+        let started = Self(child.unwrap());
+        // The system shows its name and arguments a moment after it has started.
+        wait_until(|| scene.sh(&format!("ps -ww -o args= -p {}", started.0.id())).trim().ends_with(" 600"));
+        started
     }
 }
 
