@@ -1,10 +1,12 @@
 //! `harness install`: wires the hooks and the MCP server into each host.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use base::{Home, paths, text};
-use hosts::{Edit, Host, Setup, StatusLine};
+use base::child::Bounded;
+use base::{Home, Project, paths, text};
+use hosts::{Edit, Fault, Host, Setup, StatusLine};
 
 use crate::output;
 
@@ -37,7 +39,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     // The person can fill in the identity template before the first session.
     memory::Store::open(home)?;
-    for_each(chosen, |setup| {
+    let wired = for_each(chosen, |setup| {
         for program in
             Setup::hooks().into_iter().map(|hook| setup.program(hook)).chain([setup.server_program()])
         {
@@ -48,12 +50,31 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         }
         offer_status_line(setup)?;
         setup.host.caveats().try_for_each(|caveat| output::line(output::faint(format!("  {caveat}"))))?;
-        for fault in setup.faults(None).into_iter().chain(setup.skill_faults()) {
-            let lines = format!("  {}\n  {}", fault.problem, fault.fix);
-            output::line(output::notable(text::printable(&lines)))?;
-        }
-        Ok(())
-    })
+        setup.faults(None).into_iter().chain(setup.skill_faults()).try_for_each(warn)
+    });
+    if let Some(scheduler) = routines::schedule::entry::take_over(home)? {
+        output::line(format!("Routines: {scheduler} now calls this copy"))?;
+    }
+    other_release_on_path().map(warn).transpose()?;
+    wired
+}
+
+fn warn(fault: Fault) -> Result<()> {
+    let lines = format!("  {}\n  {}", fault.problem, fault.fix);
+    Ok(output::line(output::notable(text::printable(&lines)))?)
+}
+
+/// After an upgrade by another way, plain `harness` may still be the old one, whose `undo` knows nothing of checkpoints.
+pub(crate) fn other_release_on_path() -> Option<Fault> {
+    let mut found = Project::here().ok()?.search_path().into_iter().map(|folder| folder.join("harness"));
+    let first = found.find_map(|program| program.canonicalize().ok())?;
+    // Another maker's program may go by the same name, but not its hooks.
+    let mut ask = Command::new(first.with_file_name("harness-guard"));
+    ask.arg("--version");
+    let said = Bounded::new(ask, Duration::from_secs(10)).run().ok()?.stdout;
+    let version = said.trim().strip_prefix("harness-guard ").filter(|it| *it != env!("CARGO_PKG_VERSION"))?;
+    let problem = format!("Plain `harness` starts release {version}, in {}.", first.parent()?.display());
+    Some(Fault::new(problem, "Delete the six harness programs there, and restart any session that is open."))
 }
 
 fn offer_status_line(setup: &Setup) -> Result<()> {

@@ -32,6 +32,27 @@ fn the_crontab_gets_one_line_that_works_and_keeps_the_rest() {
 }
 
 #[test]
+fn an_install_from_another_folder_takes_the_schedule_over_and_names_an_older_release() {
+    let desk = Desk::new();
+    desk.harness("routine schedule --with cron").success();
+    desk.scene.copy_programs_to("~/new");
+    desk.program("harness", "exit 1");
+    let path = format!("{}:/usr/bin:/bin", desk.scene.path("~/bin").display());
+    let run = |verb| {
+        Output::of(desk.scene.command(desk.scene.path("~/new/harness")).arg(verb).env("PATH", &path), "")
+            .stdout
+    };
+
+    let said = run("install");
+    assert!(said.contains("cron now calls this copy") && !said.contains("Plain `harness`"), "{said}");
+    assert_says(&desk.scene.read("~/crontab"), &["/new/harness routine tick"]);
+    desk.program("harness-guard", "echo harness-guard 0.0.9");
+    for verb in ["install", "doctor"] {
+        assert_says(&run(verb), &["Plain `harness` starts release 0.0.9, in "]);
+    }
+}
+
+#[test]
 fn a_crontab_that_cannot_be_read_is_not_replaced() {
     let desk = Desk::new();
     desk.program("crontab", r#"[ "$1" = -l ] && { echo "not allowed" >&2; exit 1; }; touch ~/replaced"#);

@@ -71,9 +71,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     sections.push(store::examine(home));
     sections.push(data::sizes_of(home));
     sections.push(scratch.demonstrate(&setups));
-    if none_wired {
-        sections.push(Section { faults: vec![nothing_wired(&setups)], ..Section::new("Wiring") });
-    }
+    let faults =
+        none_wired.then(|| nothing_wired(&setups)).into_iter().chain(install::other_release_on_path());
+    let wiring = Section { faults: faults.collect(), ..Section::new("Wiring") };
+    sections.extend(Some(wiring).filter(|it| !it.faults.is_empty()));
 
     if args.json {
         output::json(&sections)?

@@ -73,20 +73,18 @@ pub(super) fn install(home: &Home, wanted: Option<Scheduler>) -> Result<Installe
             .filter_map(|name| Some((name.to_owned(), env::var(name).ok()?)))
             .collect(),
     };
-    ensure!(
-        !entry.words().concat().contains(char::is_control),
-        "a scheduler cannot take a path with a line break in it"
-    );
-    match scheduler {
-        Scheduler::Systemd => systemd::install(&entry),
-        Scheduler::Launchd => launchd::install(&entry),
-        Scheduler::Cron => cron::install(&entry),
-    }
-    .with_context(|| format!("cannot schedule with {scheduler}; --with names another scheduler"))?;
-    marks(home).put(INSTALLED, &serde_json::to_string(&entry)?)?;
+    entry.put(home)?;
     note_tick(home)?;
     earlier.filter(|earlier| earlier.scheduler != scheduler).map_or(Ok(()), |earlier| earlier.remove())?;
     Ok(entry)
+}
+
+/// Has an entry that calls another copy of `harness` call this one, and says in which scheduler.
+pub fn take_over(home: &Home) -> Result<Option<Scheduler>> {
+    let program = base::programs::harness()?;
+    let Some(entry) = installed(home).filter(|entry| entry.program != program) else { return Ok(None) };
+    let entry = Installed { program, ..entry };
+    entry.put(home).map(|()| Some(entry.scheduler))
 }
 
 pub(super) fn remove(home: &Home) -> Result<Option<Scheduler>> {
@@ -122,6 +120,22 @@ impl Installed {
         let (home, program) =
             (format!("HARNESS_HOME={}", self.home.display()), self.program.display().to_string());
         ["/usr/bin/env".into(), home, program, "routine".into(), "tick".into()]
+    }
+
+    fn put(&self, home: &Home) -> Result<()> {
+        ensure!(
+            !self.words().concat().contains(char::is_control),
+            "a scheduler cannot take a path with a line break in it"
+        );
+        match self.scheduler {
+            Scheduler::Systemd => systemd::install(self),
+            Scheduler::Launchd => launchd::install(self),
+            Scheduler::Cron => cron::install(self),
+        }
+        .with_context(|| {
+            format!("cannot schedule with {}; --with names another scheduler", self.scheduler)
+        })?;
+        Ok(marks(home).put(INSTALLED, &serde_json::to_string(self)?)?)
     }
 
     fn remove(&self) -> Result<()> {
