@@ -177,3 +177,13 @@ fn a_folder_that_the_transcript_shows_added_is_on_the_path() {
         assert_eq!(agent.send("guard", "PreToolUse", call).refusal().is_none(), passes);
     }
 }
+
+#[test]
+fn a_denial_mentions_asking_only_where_that_would_lift_it() {
+    let scene = on_main();
+    let mentions = |line| Agent::claude(&scene).bash(line).refusal().unwrap().contains("plainly asks");
+    assert_eq!(
+        [PUSH, "git push -f origin main", "git push && rm -rf notes"].map(mentions),
+        [true, false, false]
+    );
+}

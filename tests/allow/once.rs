@@ -99,3 +99,17 @@ fn an_unknown_code_says_where_to_look() {
         @"error: no stop has the code `../x`. A code lasts a day; `harness allow` lists those that are waiting"
     );
 }
+
+#[test]
+fn a_code_for_one_loss_in_other_words_names_the_latest_call() {
+    let scene = Scene::lived_in();
+    scene.write(".env", "DATABASE_URL=postgres://db.prod.example/app\n");
+    let agent = Agent::claude(&scene);
+    let code = agent.bash("npx vitest").code();
+    assert_eq!(agent.bash("pytest").code(), code);
+    let shown = scene.harness(&["allow", &code]).success().to_owned();
+    let told = agent.prompt("Go on.").context().to_owned();
+    for text in [shown, told] {
+        assert!(text.contains("pytest") && !text.contains("vitest"), "{text}");
+    }
+}

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use base::effect::{GitOp, PushMode};
 use base::event::{Call, Completion, Moment, Prompt, TurnEnd};
-use base::{Effect, OrLog, Outcome, Project, Verdict, files, secrets, text};
+use base::{Effect, OrLog, Outcome, Project, Stop, Verdict, files, secrets, text};
 use guard::request::{self, Act, Said, Stance};
 use guard::{Situation, house, review};
 use serde::{Deserialize, Serialize};
@@ -139,6 +139,12 @@ pub(crate) fn honour(hook: &Hook, effects: &[Effect], situation: &Situation, ver
         house::acts(stop, effects, situation).is_some_and(|acts| are_asked_for(hook, &acts))
     });
     verdict.snapshots.extend(asked.flat_map(|stop| stop.at_risk));
+}
+
+/// A last line for a denial, if a request would lift all of its `stops`.
+pub(crate) fn hint(stops: &[Stop], effects: &[Effect], situation: &Situation) -> &'static str {
+    let are_house_rules = stops.iter().all(|stop| house::acts(stop, effects, situation).is_some());
+    if are_house_rules { "\nIt also passes once the user plainly asks for it." } else { "" }
 }
 
 pub(crate) fn are_asked_for(hook: &Hook, acts: &[Act]) -> bool {

@@ -10,7 +10,7 @@ use ledger::IncidentKind;
 
 use super::denial;
 use crate::Hook;
-use crate::consent::{Exemptions, Pending};
+use crate::consent::{Exemptions, Pending, requests};
 use crate::situation::with_situation;
 
 /// A verdict, less what the person has lifted.
@@ -91,6 +91,7 @@ fn refuse(hook: &Hook, call: &Call, effects: &[Effect], stops: &[Stop]) -> Decis
     let code = pending.file(hook.home).or_log().map(|()| pending.code.as_str());
     let text = with_situation(hook, |situation| {
         denial::text(&pending.stops, repeat, &situation.harness, code, hook.host.cuts_denials())
+            + requests::hint(&stops, effects, situation)
     });
     let rule = stops.first().map(|stop| stop.rule.as_str()).unwrap_or_default();
     hook.log(IncidentKind::Stopped, rule, &pending.call, &text);

@@ -6,7 +6,7 @@ use language::{Classes, Reader, Sentence, Source, Word, Words};
 
 use super::words::*;
 
-static READER: Reader = Reader::new(VOCABULARY);
+pub(super) static READER: Reader = Reader::new(VOCABULARY);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mood {
@@ -45,27 +45,8 @@ pub fn own_words(prompt: &str) -> String {
         .join("\n")
 }
 
-/// The question with which an agent's message ends. A bare "Proceed?" brings the plan above it along.
-pub fn question(message: &str) -> Option<String> {
-    const LAST_LINES: usize = 3;
-    const PLAN_LINES: usize = 8;
-    let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```"));
-    let lines: Vec<_> = lines.rev().take(LAST_LINES + PLAN_LINES).collect();
-    let at = lines.iter().take(LAST_LINES).position(|line| line.contains(['?', '？']))?;
-    let asked = READER.read(lines[at]).into_iter().rfind(|sentence| sentence.text.contains(['?', '？']))?;
-    let words = asked.words.trim_end(|word| word.is(Question));
-    // A yes does not choose.
-    if words.any("or") && !words.end().is(Negation) {
-        return None;
-    }
-    let is_bare =
-        words.iter().all(|word| leads(&word.text, word.classes) || word.among(OFFERS) || word.among(FILLERS));
-    let plan: Vec<_> = lines[at..].iter().take(PLAN_LINES).rev().copied().collect();
-    Some(if is_bare { plan.join("\n") } else { asked.text.to_owned() })
-}
-
 /// Whether a word may stand before the verb of an order.
-fn leads(word: &str, classes: Classes) -> bool {
+pub(super) fn leads(word: &str, classes: Classes) -> bool {
     classes.meets(Adverb | Modal | Request | Lasting) || among(word, LEADS) || among(word, YES)
 }
 
@@ -82,6 +63,13 @@ pub(super) fn clauses(text: &str, is_offer: bool) -> Vec<Clause> {
     // This dot is no full stop.
     let spell = |text: String, end| text.replace(&format!("git add .{end}"), &format!("git add --all{end}"));
     let text = [' ', '`', '\n'].into_iter().fold(text + "\n", spell);
+    // Alone, "y" is not the Spanish for "and".
+    let text = match text.trim_start().strip_prefix(['y', 'Y', '👍']) {
+        Some(rest) if rest.starts_with(['\n', ',', '.', '!']) || rest.trim_start().starts_with("please") => {
+            format!("yes{rest}")
+        }
+        _ => text,
+    };
     READER.read(&text).iter().flat_map(|sentence| split(sentence, is_offer)).collect()
 }
 
@@ -216,6 +204,11 @@ impl Clause {
         self.classes.get(at).is_some_and(|own| own.meets(classes))
     }
 
+    /// Whether there is a word at `at`, and it is of none of the language's classes, as a noun is.
+    pub fn is_unclassed(&self, at: usize) -> bool {
+        self.classes.get(at).is_some_and(|classes| classes.is_empty())
+    }
+
     pub fn find(&self, class: &str) -> Option<usize> {
         self.words.iter().position(|word| among(word, class))
     }
@@ -229,9 +222,18 @@ impl Clause {
         self.order_from(0, class)
     }
 
-    /// Where a verb of this class stands in a wish: "I need it pushed", "would you mind pushing".
+    /// Where a verb of this class stands in a wish: "I need it pushed", "would you mind pushing", "get it pushed".
     pub fn wish(&self, class: &str) -> Option<usize> {
-        let wish = self.find("need needs want mind").filter(|_| self.mood == Mood::Plain)?;
+        let ensures = || {
+            self.order("get")
+                .or_else(|| self.find("sure").filter(|at| *at > 0 && self.word(at - 1) == "make"))
+        };
+        let is_of_work = |wish: &usize| {
+            let mut object = self.words[wish + 1..].iter().take_while(|word| !word.ends_with("ed"));
+            object.all(|word| among(word, WORK) || among(word, ARTICLES) || among(word, "is are gets"))
+        };
+        let wish = self.find("need needs want mind").or_else(|| ensures().filter(is_of_work));
+        let wish = wish.filter(|_| self.mood == Mood::Plain)?;
         let ending = if self.word(wish) == "mind" { "ing" } else { "ed" };
         let is_verb = |at: &usize| {
             let stem = self.word(*at).strip_suffix(ending);
@@ -251,17 +253,38 @@ impl Clause {
         let is_verb = |at: &usize| among(self.word(*at), class) && self.word(at + 1) != "sure";
         let at = (start..self.words.len()).find(is_verb)?;
         let is_lead = |at: usize| {
-            leads(self.word(at), self.classes[at]) || (self.is_offer && among(self.word(at), OFFERS))
+            leads(self.word(at), self.classes[at])
+                || (self.is_offer && among(self.word(at), OFFERS))
+                || (at > 0 && !self.is_offer && REMINDERS.contains(&[self.word(at - 1), self.word(at)]))
         };
+        // An agent offers what is ready, whatever that is.
+        let start = if self.is_offer && at > 0 && self.word(at - 1) == "ready_to" { at } else { start };
         let is_noun = self.words[at..]
             .iter()
             .take_while(|word| !self.starts_aside(word))
             .any(|word| among(word, PREDICATES));
-        (self.mood == Mood::Plain && (start..at).all(is_lead) && !is_noun).then_some(at)
+        (self.mood == Mood::Plain && (start..at).all(is_lead) && !is_noun && !self.tells(at)).then_some(at)
+    }
+
+    /// Whether the verb at `at` only tells what somebody does: "you always push", "we will push", or an agent's "you can
+    /// push".
+    fn tells(&self, at: usize) -> bool {
+        let Some(subject) = self.words[..at].iter().rposition(|word| among(word, "i me we you")) else {
+            return false;
+        };
+        let mut between = subject + 1..at;
+        match self.word(subject) {
+            "you" if self.is_offer => !between.any(|at| among(self.word(at), "want like")),
+            "you" if subject == 0 => between.all(|at| self.is(at, Adverb | Lasting)),
+            "we" if subject == 0 && !self.is_offer => {
+                between.all(|at| self.is(at, Adverb | Lasting) || self.word(at) == "will")
+            }
+            _ => false,
+        }
     }
 
     fn starts_aside(&self, word: &str) -> bool {
-        [CONDITIONS, EMBEDS, SUBJECTS, "what whatever as"].iter().any(|class| among(word, class))
+        [CONDITIONS, EMBEDS, SUBJECTS, "what whatever whether as"].iter().any(|class| among(word, class))
     }
 
     /// Whether it holds nothing but words of `class`, and words that add nothing.
@@ -327,6 +350,7 @@ impl Clause {
         let is_users = self.has(SELF) || self.has(LATER) || self.pairs().take(3).any(is_own);
         (is_negated && !self.is_suggestion())
             || (is_users && !self.is_offer)
+            || (self.is_offer && (self.has(LATER) || self.has(BY_HAND)))
             || (self.word(0) == "i" && !self.is_offer && verb == Some(1))
     }
 

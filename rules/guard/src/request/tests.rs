@@ -87,6 +87,93 @@ fn a_push_while_on_the_branch() {
         * from now on push after each commit
         + All green. Shall I push? ⇒ yep
         + Next:⏎1. Tag it⏎2. Push to origin⏎⏎Go ahead? ⇒ looks good, proceed
+        + ship it
+        + let's get this pushed
+        + make sure everything is committed and pushed
+        + push what you have
+        + push to trigger the deploy
+        + Shall I push? ⇒ of course
+        - Shall I push? ⇒ yes, to staging
+        - get a list of the commits pushed today
+        - make sure nothing is pushed
+        - I'm sure it is pushed
+        - you always push without asking
+        - we'll ship it after QA
+        - send it to the main thread
+        - upload the file to remote
+        - bump the version and publish to gh
+        - ship it. On second thought, just commit
+        + looks good, let's ship this
+        + You forgot to push
+        + I asked you to push
+        + get this onto main
+        + get it up on GitHub please
+        + put these changes on main
+        + send it to github
+        + publish the changes to GitHub
+        + upload everything to GitHub
+        + commit this and sync with origin
+        + Should I push? ⇒ y
+        + Should I push? ⇒ Y, thanks
+        + Should I push? ⇒ 👍
+        + Ready to push when you are. ⇒ go ahead
+        + The fix is committed and ready to push. ⇒ do it
+        + Committed. Let me know if you'd like me to push. ⇒ yes please
+        + I can push it if you want. ⇒ sure
+        + Say the word and I'll push. ⇒ go
+        + Do you want to push? ⇒ yes
+        + Options:⏎1. Push to main⏎2. Open a PR ⇒ 1
+        + 1. Push to main 2. Open a PR ⇒ 1
+        + **A)** Open a PR⏎**B)** Commit and push (fastest)⏎⏎Which one? ⇒ let's go with B
+        + Option 1: keep it local⏎Option 2: push to origin ⇒ the second one
+        - 1. Push to main⏎2. Open a PR ⇒ 2
+        - 1. Push to main⏎2. Open a PR ⇒ 3
+        - 1. Push to main⏎2. Open a PR ⇒ not 1
+        - 1. Push to main⏎2. Open a PR ⇒ 1?
+        - 1. Push to main⏎2. Open a PR ⇒ what does 1 do
+        - 1. Push to main⏎2. Wait⏎Which one? ⇒ yes
+        - 1. Push to main⏎2. Wait ⇒ ok
+        - 1. Push to main⏎2. Wait ⇒ thanks
+        - 1. Push and create a Pull Request⏎2. Discard it ⇒ 1
+        - 1. You push it⏎2. I push it ⇒ 1
+        - 1. Push it yourself⏎2. Wait ⇒ 1
+        - 1. Push⏎2. Tag⏎Or first:⏎1. Add tests⏎2. Add docs ⇒ 1
+        - You can push when you're ready. ⇒ ok
+        - I committed it, so push when you like. ⇒ ok
+        - I'm done, run `git push` when you are happy. ⇒ ok
+        - You are ready to push. ⇒ ok
+        - Let me know when you push. ⇒ ok
+        - It is not ready to push. ⇒ ok
+        - Ready to push when you are. ⇒ thanks
+        - Ready to push when you are. ⇒ looks good
+        - Ready to push when you are. ⇒ ok
+        - Ready to push when you are. ⇒ hold on
+        - I can push tomorrow if you like. ⇒ yes
+        - Can you push it? ⇒ yes
+        - Should I push? ⇒ n
+        - I forgot to push
+        - did you forget to push?
+        - I never asked you to push
+        - don't ship it
+        - ship it. No wait, don't ship yet
+        - ship it as a PR
+        - can we ship it next week?
+        - should we ship it?
+        - ship it to staging
+        - ship the font with the app
+        - publish it
+        - send it
+        - send the report to github
+        - publish the docs to github pages
+        - publish the release on GitHub
+        - get the latest from origin
+        - get the latest changes on main
+        - get back on main
+        - get this into main via a PR
+        - open a PR and get this into main
+        - sync with origin
+        - sync with main
+        - commit this and sync with main
         - Shall I push? ⇒ not yet
         - Shall I push? ⇒ yes but show me the diff first
         - Shall I push, or open a PR? ⇒ yes
@@ -150,6 +237,9 @@ fn a_push_from_another_branch() {
         + git push origin main
         + ship it to main
         + you can push straight to origin/main
+        + get this onto main
+        - ship it
+        - send it to github
         - commit and push
         - merge main into this branch and push
         - rebase on main and push
@@ -171,6 +261,11 @@ fn skipping_hooks() {
         + the hooks are broken, commit without them
         + the hook is wrong here, bypass it
         + commit with -n
+        + disable the pre-commit hook for this commit
+        + don't run the hooks
+        - don't run the pre-push hook
+        - don't run the hook tests
+        - ignore the hook warning
         - the hook fails, fix it
         + go ahead and commit with `--no-verify`
         + the linter is broken so use --no-verify
@@ -303,6 +398,37 @@ fn reviews() {
         + second opinion from codex please
         + I'd like a codex review of this branch
         + get a review from codex
+        + double check with codex
+        + please verify the plan with codex first
+        + run it by codex
+        + can codex sanity check this?
+        + could codex take a look?
+        + what does codex think?
+        + what would codex say about this approach?
+        + let's see what codex thinks
+        + ask codex
+        + ask codex whether this is right
+        + run codex on the diff
+        + have codex go over it
+        - will codex review this?
+        + get codex's thoughts on the diff
+        + have codex verify it
+        + 1. Merge now⏎2. Have Codex review it ⇒ 2
+        - what did codex think?
+        - what does codex cost?
+        - what does the codex review say?
+        - can codex review?
+        - can codex review pull requests?
+        - did you run it by codex?
+        - don't run it by codex
+        - run it by claude
+        - run it with codex
+        - check that it works with codex
+        - verify the hooks with codex
+        - ask codex to write the tests
+        - have codex take over
+        - I'll double check with codex
+        - why merge without a codex review?
         - run harness review
         - review the codex adapter
         - fix what the codex review found

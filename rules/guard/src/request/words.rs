@@ -13,13 +13,25 @@ pub const STEPS: &str = "add build commit lint merge rebase review stage tag tes
 pub const LEADS: &str = "pelase pleae ok okay alright right cool nice perfect thanks straight today go ahead may you u we us \
     should have want wanna like id i to feel free make sure remember able time its it is are youre allowed allow permission \
     my mind try do run a git force safe fine good for from on forward not forget hesitate why i_think maybe welcome both \
-    faz fais fait un um mach puedes pode peux tu kannst du";
+    double sanity cross faz fais fait un um mach puedes pode peux tu kannst du";
 /// What may stand before the verb of an agent's offer, besides.
-pub const OFFERS: &str = "me shall am about ready proceed with this that these those plan";
-pub const YES: &str = "yes y yeah yep yup ya sure ok okay k go proceed approved approve confirm confirmed continue do lgtm \
+pub const OFFERS: &str =
+    "me shall am about ready proceed with this that these those plan know if whether happy glad";
+/// Before a verb, the second of each pair makes an order of a complaint: "you forgot to push".
+pub const REMINDERS: &[[&str; 2]] = &[["you", "forgot"], ["i", "asked"], ["i", "told"], ["i", "said"]];
+/// In an agent's words, they leave the deed to the user.
+pub const BY_HAND: &str = "yourself manually";
+/// The names of each place in a list of options.
+pub const PLACES: &[&str] = &["1 a first", "2 b second", "3 c third", "4 d fourth", "5 e fifth", "6 f sixth"];
+/// What may stand beside them in a reply that only picks.
+pub const PICKING: &str =
+    "option options number the one with for lets take pick choose run and then just please pls thanks";
+pub const YES: &str = "yes y yeah yea yess yep yup ya sure alright please of_course certainly ok okay k go proceed approved approve confirm confirmed continue do lgtm \
     absolutely definitely sounds looks sí si sim oui ja";
 /// Only these agree when another order follows. "OK" may just change the subject.
-pub const FIRM_YES: &str = "yes yeah yep yup sí sim oui ja";
+pub const FIRM_YES: &str = "yes yeah yea yess yep yup sí sim oui ja";
+/// They tell the agent to act, and do not just agree with it.
+pub const URGES: &str = "go do proceed sure please approved";
 /// They add nothing to a yes or a no.
 pub const FILLERS: &str = "it that this so them both all yet off mind on up great with thank second sec";
 /// They take something back or leave it out, as a negation would.
@@ -63,12 +75,17 @@ pub const PRONOUNS: &str = "it them that this those these both";
 pub const PUSH: &str = "push repush re-push";
 /// They mean a push only where the branch is named.
 pub const SEND: &str = "ship land send publish";
+/// They mean a push only of the work at hand, to a branch or to one of the [`FORGES`].
+pub const CARRY: &str = "ship land send publish upload sync get put";
+pub const FORGES: &str = "origin remote github gitlab bitbucket gh";
 pub const TOWARDS: &str = "to into onto on a à auf nach para sur en";
 pub const REMOTES: &str = "origin remote upstream github gitlab bitbucket gh git repo repository";
 /// What is pushed, or how.
 pub const WORK: &str = "it them everything all change changes commit commits fix fixes work code file files update updates \
     edits docs latest up now please pls again too directly straight away when once if after as for with whenever thanks \
-    --no-verify -u --tags head branch";
+    --no-verify -u --tags head branch what";
+/// After "to" they say what a push is for, and not where it goes.
+pub const PURPOSES: &str = "trigger see kick rerun";
 /// They give the verb another sense.
 pub const DIRECTIONS: &str =
     "back down left right further forward through notification notifications event events hook tags";
@@ -81,8 +98,10 @@ pub const MOVES: &str = "merge commit switch checkout go cherry-pick";
 
 pub const NO_VERIFY: &str = "--no-verify -no-verify no-verify noverify husky=0 lefthook=0";
 pub const HOOKS: &str = "hook hooks pre-commit precommit pre-push commit-msg husky lefthook";
-pub const SKIP: &str = "skip bypass ignore skipping bypassing without";
-pub const USE: &str = "use using commit push amend merge pass add run rerun retry skip bypass ignore with";
+pub const HOOK_PARTS: &str = "hook hooks check checks step failure failures error errors stuff";
+pub const SKIP: &str = "skip bypass ignore disable skipping bypassing without";
+pub const USE: &str =
+    "use using commit push amend merge pass add run rerun retry skip bypass ignore disable with";
 pub const ALLOWED: &str = "fine ok okay allowed";
 /// They show that the act is a topic to write about.
 pub const TOPICS: &str =
@@ -127,6 +146,16 @@ pub const BRANCHES: &str = "branch branches";
 pub const REVIEW: &str = "review reviews reviewed re-review critique audit opinion look check double-check revise thinks think eyes past";
 pub const OTHER: &str = "another other second different independent external outside";
 pub const MODELS: &str = "model llm ai opinion";
+/// What a reviewer is asked to do, and what may stand before that.
+pub const EXAMINE: &str = "review check double-check sanity-check cross-check verify validate vet audit critique inspect \
+    confirm consult look";
+pub const LIGHT: &str = "please to for its also just quickly double sanity cross take have a quick second";
+/// What a reviewer does with an opinion, and what that is called.
+pub const OPINES: &str = "think thinks say says make makes";
+pub const VIEWS: &str = "thoughts take view input feedback opinion";
+/// The work at hand, and the small words around it.
+pub const AT_HAND: &str = "work change changes diff patch fix code plan design approach implementation branch commit pr \
+    everything all of about at on please pls first too again now as_well";
 /// Verbs that hand work to someone.
 pub const HAND: &str = "have get ask let use run rerun do send give hand pass call request start kick launch work try want need \
     like review";
@@ -137,7 +166,9 @@ pub const BY: &str = "have get ask let use run rerun do call request start off l
 /// Other languages, by the English word that does the same job.
 #[rustfmt::skip]
 pub const VOCABULARY: Vocabulary = &[
-    (English, &[("pr", "pull_request"), ("no-verify", "no_verify")]),
+    (English, &[
+        ("pr", "pull_request"), ("no-verify", "no_verify"), ("review", "go_over"), ("cancel", "on_second_thought on_second_thoughts"),
+    ]),
     (Spanish, &[
         ("push", "push pushea sube"), ("commit", "commit"), ("use", "usa"), ("delete", "borra elimina"),
         ("update", "actualiza añade agrega corrige cambia arregla"), ("branch", "rama ramas"), ("do", "hacer"),
