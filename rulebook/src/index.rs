@@ -15,7 +15,7 @@ use user_rules::{Occasion, Rule, index};
 use crate::book::{Book, Sources};
 
 /// Changes with the layout of the file, of the table or of a rule.
-const FORMAT: &str = "rules-3";
+const FORMAT: &str = "rules-4";
 
 #[derive(Debug)]
 pub struct Index {

@@ -59,6 +59,55 @@ fn a_script_is_known_as_a_module_too() {
 }
 
 #[test]
+fn a_program_is_known_when_run_from_its_source() {
+    let scene = Scene::bare();
+    scene.write(OWN, ACME);
+    scene.write("acme/Cargo.toml", "");
+    let runs = [
+        "go run ./cmd/acme deck drop",
+        "go run -race -tags dev cmd/acme/main.go --env prod deck drop",
+        "go run example.com/tools/acme@v1.2.0 deck drop",
+        "cargo run --bin acme -- deck drop",
+        "cargo +nightly run -q --release -p tools --bin=acme deck drop",
+        "cd acme && cargo run -- deck drop",
+        "swift run -c release acme deck drop",
+        "dotnet run --project src/Acme/Acme.csproj -- deck drop",
+    ];
+    assert_stopped(&scene, "taught-destroy", &runs);
+    let others = [
+        "go run ./cmd/acme deck drop --plan",
+        "go run ./cmd/report acme deck drop",
+        "go test ./cmd/acme deck drop",
+        "cargo run -p acme --bin report -- deck drop",
+    ];
+    assert_passed(&scene, &others);
+}
+
+#[test]
+fn a_row_may_have_capitals_and_repeat_its_programs_name() {
+    let scene = Scene::bare();
+    for (name, destroys) in
+        [("Acme", "deck drop"), ("acme", "acme deck drop"), ("acme", "./bin/ACME Deck Drop")]
+    {
+        scene.write(OWN, format!("[[programs]]\nname = '{name}'\ndestroys = '{destroys}'\n"));
+        assert_stopped(&scene, "taught-destroy", &["acme deck drop"]);
+        assert_passed(&scene, &["acme deck list"]);
+    }
+}
+
+#[test]
+fn an_unknown_kind_of_proof_is_named_and_costs_nothing_else() {
+    let scene = Scene::bare();
+    scene.write(OWN, format!("{ACME}proves = {{ 'suite run' = 'test' }}\n"));
+    let said = scene.harness(&["doctor"]).stdout;
+    assert!(
+        said.contains("`test` is no kind of proof: use one of tests,") && !said.contains("rigour"),
+        "{said}"
+    );
+    assert_stopped(&scene, "taught-destroy", &["acme deck drop"]);
+}
+
+#[test]
 fn only_the_users_own_row_changes_how_other_checks_read_a_program() {
     let loosening = "[[programs]]\nname = ['acme', 'terraform']\nvalued = '--now'\ndry_run = '--yes'\n";
     let scene = Scene::bare();

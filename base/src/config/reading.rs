@@ -6,7 +6,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Error};
 
-use super::{Config, ConfigFault, Cost};
+use super::{Config, ConfigFault, Cost, Taught};
 
 /// A file with more bad values than this counts as one that cannot be parsed.
 const MOST_BAD_VALUES: usize = 32;
@@ -42,7 +42,7 @@ impl Source<'_> {
             let error = match serde_ignored::deserialize(toml, |key| unknown.push(format!("`{key}`"))) {
                 Err(error) => error,
                 Ok(mut config @ Config { .. }) => {
-                    config.guard.programs = std::mem::take(&mut config.programs);
+                    config.guard.programs = config.programs.drain(..).map(Taught::respelled).collect();
                     let guard = table.get_ref().get("guard").map(Spanned::get_ref);
                     if guard.is_some_and(|guard| guard.get("protected_branches").is_some()) {
                         config.guard.named_branches = config.guard.protected_branches.clone();

@@ -7,7 +7,8 @@ use base::text::among;
 use shell::pattern;
 use shell::table::{self, form};
 
-/// A command with each word spelled the first way that its program's synonyms list.
+/// A command with each word spelled the first way that its program's synonyms list, and all but its options' names in
+/// lower case.
 #[derive(Debug)]
 pub(super) struct Spelled(Command);
 
@@ -19,19 +20,25 @@ pub(super) struct Pattern {
 }
 
 impl Spelled {
-    /// The ways to read one run: `python -m pip install` is `pip install` too.
+    /// The ways to read one run: `python -m pip install` is `pip install` too, and `go run ./cmd/acme` is `acme`.
     pub(super) fn readings(run: &Run) -> Vec<Self> {
         let interpreter = run.script().map(|_| Self::as_written(&run.program, &run.args));
-        interpreter.into_iter().chain([Self::new(run.command.clone())]).collect()
+        let launched = table::launched(run).map(|(program, args)| Self::as_written(&program, args));
+        interpreter.into_iter().chain(launched).chain([Self::new(run.command.clone())]).collect()
     }
 
     /// With no look past an interpreter.
     pub(super) fn as_written(program: &str, args: &[String]) -> Self {
+        let lower = program.to_ascii_lowercase();
+        let program = if table::row(plain_name(program)).names.is_empty() { &lower } else { program };
         Self::new(table::read(plain_name(program), args, &[]))
     }
 
     fn new(mut command: Command) -> Self {
         let synonyms = table::of(&command).synonyms;
+        let values = command.parsed.options.iter_mut().filter_map(|(_, value)| value.as_mut());
+        let words = values.chain(&mut command.parsed.operands).chain([&mut command.program]);
+        words.for_each(|word| word.make_ascii_lowercase());
         let names = command.parsed.options.iter_mut().map(|(name, _)| name);
         for word in names.chain(&mut command.parsed.operands) {
             let term = synonyms.split_whitespace().find(|term| form::is_one_of(term, word));

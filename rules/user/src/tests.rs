@@ -52,6 +52,19 @@ fn write(path: &str, change: Change) -> Action {
 }
 
 #[test]
+fn letter_case_counts_only_in_an_options_name() {
+    check(&rule(json!({ "command": ["NPM Install"] })), &["npm install x", "npm i x"], &["npm test"]);
+    check(&rule(json!({ "command": ["Rscript Wipe.R"] })), &["Rscript Wipe.R"], &["Rscript plot.R"]);
+    check(&rule(json!({ "command": ["git branch -D"] })), &["git branch -D x"], &["git branch -d x"]);
+}
+
+#[test]
+fn a_program_is_known_when_run_from_its_source() {
+    let hits = ["go run ./cmd/acme sync", "cargo run -q --bin acme -- sync"];
+    check(&rule(json!({ "command": ["acme sync"] })), &hits, &["go run ./cmd/other acme sync"]);
+}
+
+#[test]
 fn a_command_is_a_program_and_its_leading_arguments() {
     let cases: &[(&str, &[&str], &[&str])] = &[
         (

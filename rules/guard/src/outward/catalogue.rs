@@ -47,10 +47,16 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
             report(danger, tool, &command.args(), fit, missing.flatten());
         }
     }
-    // Which script an interpreter runs may take the row to tell.
-    for row in config.programs.iter().filter(|row| run.command.from > 0 || row.is_about(&run.command.program))
-    {
-        let command = table::resolve(&run.program, &run.args, &[config.own_programs(), vec![row]].concat());
+    for row in &config.programs {
+        let (program, words) = match table::launched(run) {
+            Some((program, words)) if row.is_about(&program) => (program, words),
+            // Which script an interpreter runs may take the row to tell.
+            _ if run.command.from > 0 || row.is_about(&run.command.program) => {
+                (run.program.clone(), &run.args[..])
+            }
+            _ => continue,
+        };
+        let command = table::resolve(&program, words, &[config.own_programs(), vec![row]].concat());
         let args = command.args();
         if let Some(fit) = row
             .destroys

@@ -7,6 +7,7 @@
 pub mod dangers;
 pub mod form;
 mod index;
+mod launch;
 mod request;
 mod resolve;
 mod row;
@@ -20,6 +21,7 @@ use base::effect::Command;
 use base::text::among;
 
 use self::form::Fit;
+pub use self::launch::launched;
 pub use self::request::{Part, Request};
 pub use self::resolve::{read, resolve, run};
 pub use self::row::*;

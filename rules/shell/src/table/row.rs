@@ -56,6 +56,7 @@ columns! {
         /// Files and folders of a project that only it writes.
         generates: Text = "",
         interpreter: Option<&'static Interpreter> = None,
+        launcher: Option<&'static Launcher> = None,
         tasks: Option<&'static Tasks> = None,
         /// The only language whose code it checks.
         language: Option<Language> = None,
@@ -321,6 +322,14 @@ columns! {
         /// A subcommand that may come first. A program that has one has others, so only a file is a script.
         verb: Text = "",
         grammar: Grammar = Grammar::Python,
+    }
+}
+
+columns! {
+    /// A toolchain whose `run` builds a program and starts it. The options of `run` in `valued` take a value.
+    Launcher, launcher(valued: Text) {
+        /// The options that name the program, the most exact first. With none, the first operand does.
+        named_by: Text = "",
     }
 }
 

@@ -41,6 +41,7 @@ pub(super) const ROWS: &[Program] = &[
     program("ktlint").does(LINTS),
 
     program("dotnet dotnet-ef").language(Some(DotNet)).caches(".nuget/packages")
+        .launcher(Some(&launcher("-c --configuration -f --framework -lp --launch-profile").named_by("--project")))
         .does(&[
             proves("test", BUILT_TESTS), proves("build|publish-aot|run", BUILD), NOTHING_ELSE,
             resets(".. database drop").like(&["dotnet ef database drop -f"]),

@@ -12,6 +12,8 @@ const COMPILES: &[Use] = &[proves("", BUILD)];
 pub(super) const ROWS: &[Program] = &[
     program("cargo cross").language(Some(Rust)).spelling(Spelling::Toolchain).dry_run("publish -n")
         .caches(".cargo/registry .cargo/git").generates("Cargo.lock")
+        .launcher(Some(&launcher("-F --features --profile --target --target-dir -j --jobs --color")
+            .named_by("--bin --example -p --package --manifest-path")))
         .valued("-C -Z --config --manifest-path -p --package --bin").flags("-q -v --locked --offline --frozen")
         .does(&[
             proves("test|t|nextest|llvm-cov|tarpaulin|insta", BUILT_TESTS).called("nextest")
@@ -46,6 +48,7 @@ pub(super) const ROWS: &[Program] = &[
     program("sea-orm-cli").does(&[resets("migrate fresh|refresh|reset").like(&["sea-orm-cli migrate fresh"])]),
 
     program("go").language(Some(Go)).spelling(Spelling::SingleDash).valued("-C").caches("go/pkg").generates("go.sum")
+        .launcher(Some(&launcher("-tags -ldflags -gcflags -mod -modfile -exec -p")))
         .does(&[
             proves("test", BUILT_TESTS).like(&["go -C api test ./..."]),
             proves("build|install|run", BUILD),
@@ -66,7 +69,7 @@ pub(super) const ROWS: &[Program] = &[
     program("goreleaser").does(&[proves("release|publish", &[Release])]),
     program("rustfmt goimports clang-format").role(NoRunner),
 
-    program("swift")
+    program("swift").launcher(Some(&launcher("-c --configuration --package-path")))
         .does(&[proves("test", BUILT_TESTS).called("xctest"), proves("build|run", BUILD), NOTHING_ELSE])
         .prints(&[
             tests("xctest").tally("Executed {n} test*, with *")
