@@ -12,11 +12,12 @@ use crate::Hook;
 /// The session's marks for the names under which it has started things.
 const NAMES: &str = "names";
 
-/// Notes the containers and terminal sessions that a call has started.
+/// Notes the containers, terminal sessions and branches that a call has started.
 pub(crate) fn note_names(hook: &Hook, effects: &[Effect]) -> io::Result<()> {
     guard::names_given(effects)
-        .iter()
-        .try_for_each(|name| hook.session.marks().within(NAMES).put(name, "started"))
+        .into_iter()
+        .chain(base::effect::runs(effects).filter_map(guard::branch_made))
+        .try_for_each(|name| hook.session.marks().within(NAMES).put(&name, "started"))
 }
 
 /// The record, as the guard asks it.

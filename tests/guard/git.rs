@@ -32,6 +32,23 @@ fn a_branch_may_go_once_its_changes_are_elsewhere() {
 }
 
 #[test]
+fn a_sessions_safety_branch_may_go_once_the_rebase_has_kept_every_commit() {
+    let scene = Scene::lived_in();
+    scene.sh("git stash -qu; git checkout -q main; echo ours >README.md; git commit -qam Ours
+        git checkout -qb topic main~1; echo theirs >README.md; git commit -qam Theirs; git branch users");
+    let agent = Agent::claude(&scene);
+    let refusal = |name: &str| agent.bash(&format!("git branch -D {name}")).refusal().map(str::to_owned);
+    agent.does("git branch backup", "git branch backup");
+    scene.sh("git rebase main || true; echo both >README.md; git add -A; git -c core.editor=true rebase --continue");
+    assert!(refusal("backup users").is_some_and(|why| why.contains("only the branch users has")));
+    scene.sh("git branch -D users");
+    assert_eq!(refusal("backup"), None);
+
+    scene.sh("git reset -q --hard main");
+    assert!(refusal("backup").is_some_and(|why| why.contains("It holds topic as it was before a rebase")));
+}
+
+#[test]
 fn a_branch_wins_over_a_folder_of_the_same_name() {
     after("git branch src", "pass git checkout src\nstop git checkout -- src");
     after("git branch src; git pack-refs --all", "pass git checkout src");

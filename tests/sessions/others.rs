@@ -203,9 +203,26 @@ fn the_branch_stays_under_a_session_that_is_at_work() {
     owner.prompt("Go on");
     check(&agent, "is at work", &[&switches[..], &["git reset --hard main"]].concat(), &others);
 
+    agent.writes("draft.md", "Draft\n");
     let add = suggested(&agent, "git checkout -b docs main");
     assert_eq!(agent.does(&add, &add).refusal(), None);
+    assert!(scene.path("../app-docs/draft.md").exists());
     check(&agent, "", &[], &["cd ../app-docs && git switch -c more && echo x >new.md"]);
+}
+
+#[test]
+fn the_advised_work_tree_gets_the_agents_own_work_and_no_other() {
+    let scene = scene();
+    let (_owner, agent) = two(&scene);
+    let commit = "cd ../app-docs && git add -A && git commit -qm Docs";
+    for line in [&suggested(&agent, "git switch -c docs"), commit] {
+        assert_eq!(agent.does(line, line).refusal(), None, "{line}");
+    }
+    assert_eq!(scene.sh("git diff --name-only HEAD docs").trim(), "README.md\nsrc/docs.md");
+    assert_eq!(
+        scene.sh("git status --porcelain | cut -c4-").trim(),
+        "Cargo.toml\nsrc/main.rs\nsrc/parser.rs"
+    );
 }
 
 #[test]

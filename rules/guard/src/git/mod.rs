@@ -12,6 +12,7 @@ use base::text::{one_line, quote};
 use base::{Fallback, Stop, Verdict};
 
 pub(super) use self::push::MERGED;
+pub use self::refs::branch_made;
 use super::loss::Line;
 use super::places::{self, Touch};
 use super::{Situation, rule};

@@ -1,7 +1,7 @@
 //! Dropping stashes and branches.
 
-use base::effect::{GitOp, PushMode};
-use base::text::{count, one_line, quote};
+use base::effect::{GitOp, PushMode, Run};
+use base::text::{among, count, one_line, quote};
 use base::{Fallback, Stop, Verdict};
 
 use super::Repository;
@@ -11,6 +11,20 @@ use shell::view::{GitError, Node};
 
 /// How many commits are searched for a branch's squashed or rebased changes.
 const SEARCHED: &str = "--max-count=300";
+
+/// The name under which a session remembers the branch that `run` makes without checking it out.
+pub fn branch_made(run: &Run) -> Option<String> {
+    match &run.command.parsed.operands[..] {
+        [verb, name, ..] if run.program == "git" && verb == "branch" => {
+            run.command.parsed.options.iter().all(|(option, _)| option == "-C").then(|| full_name(name))
+        }
+        _ => None,
+    }
+}
+
+fn full_name(branch: &str) -> String {
+    format!("refs/heads/{branch}")
+}
 
 impl Repository<'_> {
     pub(super) fn drop_stash(&self, which: Option<&str>, verdict: &mut Verdict) -> Result<(), GitError> {
@@ -110,7 +124,7 @@ impl Repository<'_> {
         let mut elsewhere: Vec<_> = dropped.chain([name]).map(|name| format!("--exclude={name}")).collect();
         elsewhere.extend(["--branches", "--remotes", "--tags"].map(str::to_owned));
         let elsewhere: Vec<_> = elsewhere.iter().map(String::as_str).collect();
-        let branch = format!("refs/heads/{name}");
+        let branch = full_name(name);
 
         let listed = self.git(
             &[&["rev-list", "--boundary", "--ignore-missing", &branch, "--not"], &elsewhere[..]].concat(),
@@ -120,17 +134,49 @@ impl Repository<'_> {
         if commits == 0 || base.map_or(Ok(false), |base| self.was_squashed(base, &branch, &elsewhere))? {
             return Ok(());
         }
-        verdict.stop(Stop::new(
-            rule::DROP_BRANCH,
-            name,
-            format!("This would drop {} that only the branch {name} has.", count(commits, "commit")),
-            Fallback::command(
+        let instead = match self.rebased_from(&branch, &elsewhere)? {
+            Some(other)
+                if self.situation.session.gave_name(&branch)
+                    && self.has_twins(&branch, &other, &elsewhere)? =>
+            {
+                return Ok(());
+            }
+            Some(other) => format!(
+                "It holds {other} as it was before a rebase. Leave it, and tell the user that it is there."
+            )
+            .into(),
+            None => Fallback::command(
                 "Merge it or push it first:",
                 format!("{} push origin {}", self.command(), quote(name)),
                 ".",
             ),
-        ));
+        };
+        let reason = format!("This would drop {} that only the branch {name} has.", count(commits, "commit"));
+        verdict.stop(Stop::new(rule::DROP_BRANCH, name, reason, instead));
         Ok(())
+    }
+
+    /// The branch that a rebase has moved on from where `branch` is, so that its reflog has all of it.
+    fn rebased_from(&self, branch: &str, elsewhere: &[&str]) -> Result<Option<String>, GitError> {
+        let tip = self.git(&["rev-parse", branch])?;
+        let others = elsewhere.iter().copied().filter(|it| !among(it, "--remotes --tags"));
+        let log = ["log", "--walk-reflogs", "--format=%H %gD %gs"].into_iter().chain(others);
+        let log = self.git(&log.collect::<Vec<_>>())?;
+        // Each entry says where a branch went, so the next older one says where from.
+        let left_tip = |rebase: &str| {
+            let (name, age) = rebase.split(' ').nth(1)?.strip_suffix('}')?.split_once("@{")?;
+            let before = format!("{} {name}@{{{}}}", tip.trim(), age.parse::<usize>().ok()? + 1);
+            log.contains(&before).then(|| name.to_owned())
+        };
+        Ok(log.lines().filter(|entry| entry.contains(" (finish): ")).find_map(left_tip))
+    }
+
+    /// Whether `other` has a rewritten form of each commit that only `branch` has, by its author, date and subject.
+    fn has_twins(&self, branch: &str, other: &str, elsewhere: &[&str]) -> Result<bool, GitError> {
+        let log = ["log", "--no-merges", "--format=%ae %at %s"];
+        let own = self.git(&[&log[..], &[branch, "--not"], elsewhere].concat())?;
+        let theirs = self.git(&[&log[..], &[SEARCHED, &full_name(other), "--not", branch]].concat())?;
+        Ok(own.lines().all(|commit| theirs.lines().any(|twin| twin == commit)))
     }
 
     /// Whether what `branch` changed since `base` has reached other branches in other commits.

@@ -35,9 +35,7 @@ impl Check<'_> {
         let verb = if matches!(op, GitOp::Stage { .. }) { "stage" } else { "commit" };
         let reason = (!taken.is_empty()).then(|| format!("This would {verb} {}.", self.describe(&taken)))?;
 
-        // Git knows no path by the name of a file whose deletion is staged.
-        let is_there = |it: &&Unsaved| it.state.unstaged || self.situation.view.node(&it.file.path).is_some();
-        let own = unsaved.iter().filter(|it| it.file.is_own && !it.state.ignored).filter(is_there);
+        let own = unsaved.iter().filter(|it| self.is_own_and_nameable(it));
         let then = match is_staged {
             true => ", and give `git commit` the same paths, since the other's are staged already.",
             false => ", and commit without `-a`.",

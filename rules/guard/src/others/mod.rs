@@ -5,7 +5,7 @@ mod commit;
 mod tree;
 mod work;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use base::text::quote;
@@ -85,10 +85,11 @@ impl Check<'_> {
         changed.into_iter().filter_map(unsaved).collect()
     }
 
-    /// Unlike [`loss::status`], this counts a deletion: it loses nothing, but it is somebody's change.
-    fn states(&self, root: &Path, files: &[Changed]) -> Option<HashMap<PathBuf, State>> {
+    /// Unlike [`loss::status`], this counts a deletion: it loses nothing, but it is somebody's change. With no `files`,
+    /// it is of the whole work tree.
+    fn states(&self, root: &Path, files: &[Changed]) -> Option<BTreeMap<PathBuf, State>> {
         let mut args = vec!["status", "--porcelain", "-z", "--no-renames", "-uall"];
-        if files.len() <= MOST_PATHSPECS {
+        if (1..=MOST_PATHSPECS).contains(&files.len()) {
             args.extend(["--ignored", "--"]);
             args.extend(files.iter().filter_map(|file| file.path.strip_prefix(root).ok()?.to_str()));
         }
@@ -106,6 +107,11 @@ impl Check<'_> {
             Some((loss::listed_path(root, name), state))
         };
         Some(listed.split(|byte| *byte == 0).filter_map(entry).collect())
+    }
+
+    /// Git knows no path by the name of a file whose deletion is staged.
+    fn is_own_and_nameable(&self, Unsaved { file, state }: &Unsaved) -> bool {
+        file.is_own && !state.ignored && (state.unstaged || self.situation.view.node(&file.path).is_some())
     }
 
     /// The work tree that `path` is in.

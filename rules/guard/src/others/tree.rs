@@ -8,7 +8,7 @@ use base::text::{among, one_line, quote};
 use base::{Effect, Fallback, Stop, Verdict, paths};
 use shell::view::Node;
 
-use super::{Check, work};
+use super::{Changed, Check, Unsaved, work};
 use crate::rule;
 
 impl Check<'_> {
@@ -67,12 +67,29 @@ impl Check<'_> {
             Some(new) => format!("-b {} {}", quote(new), quote(to)),
             None => quote(to),
         };
-        let command = self.git(root, &format!("worktree add {} {last_words}", beside(root, name)));
+        let tree = beside(root, name);
+        let mut command = self.git(root, &format!("worktree add {tree} {last_words}"));
+        command.extend(new.and_then(|_| self.carry(root, &tree)));
         Some(self.stop_switch(
             root,
             &tenant,
             Some(command).filter(|it| is_known(it) && is_known(name) && to != "-"),
         ))
+    }
+
+    /// The steps that move this session's uncommitted work to `tree`, as a switch would have taken it along. A file that
+    /// another has a hand in stays.
+    fn carry(&self, root: &Path, tree: &str) -> Option<String> {
+        let unsaved = self.unsaved(root, &|_| true);
+        let is_shared =
+            |path: &Path| unsaved.iter().any(|it| it.file.path == path && it.file.other.is_some());
+        let own = self.states(root, &[])?.into_iter().filter(|(path, _)| !is_shared(path));
+        let own = own.filter(|(path, _)| self.situation.session.found(path).is_some());
+        let own =
+            own.map(|(path, state)| Unsaved { file: Changed { path, other: None, is_own: true }, state });
+        let own: Vec<_> = own.filter(|it| self.is_own_and_nameable(it)).collect();
+        let stash = self.git_on(root, "stash push -u", own.iter())?;
+        Some(format!(" && {stash} && {}", self.git(root, &format!("-C {tree} stash pop"))))
     }
 
     fn pull_request(&self, run: &Run) -> Option<Stop> {
