@@ -174,6 +174,16 @@ fn turns_that_ran_without_hooks_before_a_resume_are_filled_from_the_transcript()
 }
 
 #[test]
+fn a_call_whose_command_is_missing_goes_by_its_output() {
+    let scene = Scene::bare();
+    for (output, is_refused) in [("8 passed in 0.10s", false), ("1 failed, 7 passed in 0.10s", true)] {
+        let agent = Agent::claude(&scene);
+        agent.ran("", 0, output);
+        assert_eq!(finish(&agent).refusal().is_some(), is_refused, "{output}");
+    }
+}
+
+#[test]
 fn a_file_that_was_changed_long_ago_is_still_known() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);

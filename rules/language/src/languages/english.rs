@@ -38,7 +38,7 @@ pub const ENGLISH: Table = &[
         suspect predict doubt confident wish want wants wait waiting verify confirm ensure ensures ensuring \
         guarantee guarantees sure prove mean means imply implies say claim tell know hear why how e.g goal \
         aim plan chances odds require requires requiring enforces asserts verifies check_that checks_that \
-        that_checks logs_that see_that take_back i_think we_think i_believe we_believe i_assume i_expect \
+        that_checks logs_that see_that take_back glad_it glad_that glad_this i_think we_think i_believe we_believe i_assume i_expect \
         i_hope i_guess i_suspect my_guess looks_like sounds_like as_far_as_i_can_tell as_far_as_i_know",
     ),
     (
@@ -66,7 +66,7 @@ pub const ENGLISH: Table = &[
     (
         Earlier,
         "previously originally initially earlier formerly yesterday ago used_to at_first at_the_time \
-        at_that_point last_time last_week last_month",
+        at_that_point since_been last_time last_week last_month",
     ),
     (
         Habit,

@@ -72,9 +72,11 @@ pub fn verdict(output: &str) -> Option<&str> {
         let counted =
             |pair: &[&str]| pair[0].parse::<u32>().is_ok_and(|count| count > 0) && among(pair[1], FAULTS);
         // In "failed: 0" and "passed: 5 failed: 0", a number belongs to the word before it.
-        let excused = words
-            .iter()
-            .any(|word| among(word, "fixed corrected expected ok pass vulnerabilities ✓ ✔"))
+        // "ok 3 - reports 2 errors" is one case, and "40 ok" counts them.
+        let is_case =
+            |at: usize| among(words[at], "ok pass ✓ ✔") && (at == 0 || words[at - 1].parse::<u32>().is_err());
+        let excused = (0..words.len()).any(is_case)
+            || words.iter().any(|word| among(word, "fixed corrected expected vulnerabilities"))
             || words.windows(2).any(|pair| {
                 pair == ["0", "errors"] || (among(pair[0], FAULTS) && pair[1] == "0" && lower.contains(": 0"))
             });

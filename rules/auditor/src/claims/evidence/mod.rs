@@ -38,6 +38,7 @@ pub(crate) use self::programs::is_call_of;
 pub(super) use self::remote::is_local;
 pub use self::rigour::bears_on_tests;
 pub(super) use self::rigour::{LEFT_OUT, REMOVED};
+pub(super) use self::tools::is_awaited;
 
 /// How far apart the steps of two effects are. The files that one changes take the steps in between.
 pub(super) const STRIDE: u32 = 128;
@@ -76,7 +77,9 @@ pub fn facts(event: &Event, config: &Config, witness: Witness) -> Vec<Fact> {
         _ => return Vec::new(),
     };
     let mut facts = match &call.action {
-        Action::Shell(_) => line::facts(&call.action, completion, &event.cwd, config, witness),
+        Action::Shell(line) if !line.is_empty() => {
+            line::facts(&call.action, completion, &event.cwd, config, witness)
+        }
         _ => tools::facts(call, completion, &event.cwd, &config.claims, witness.look),
     };
     facts.iter_mut().for_each(|fact| stamp(fact, event, &call.id));

@@ -19,6 +19,9 @@ const STEPS_PER_KIND: u32 = 1 << 20;
 /// The hosts' tools that hand work to an agent with a session of its own.
 const TO_TEAMMATES: &str = "TeamCreate SendMessage";
 
+/// The scope of work that was handed to a subagent and was over when the call returned.
+const AWAITED: &str = "awaited";
+
 pub fn facts(
     call: &Call,
     completion: &Completion,
@@ -88,7 +91,13 @@ fn named(call: &Call, completion: &Completion) -> Option<Fact> {
     let output = output::plain(&completion.output);
     let builtin = server.is_empty();
     if builtin && words.last().is_some_and(|word| among(word, "agent task")) && !has("close wait") {
-        return Some(about(Topic::Delegation));
+        let is_left = completion.running
+            || matches!(&call.action, Action::Other(input) if input["run_in_background"] == true);
+        let is_awaited = !is_left && !has("spawn");
+        return Some(Fact {
+            scope: Vec::from_iter(is_awaited.then(|| AWAITED.to_owned())),
+            ..about(Topic::Delegation)
+        });
     }
     if builtin && has("output stdin") {
         return Some(log(None, Some(output.as_str()).filter(|output| output.contains('\n'))));
@@ -106,18 +115,12 @@ fn named(call: &Call, completion: &Completion) -> Option<Fact> {
     if has("grep glob search find lsp references") {
         return Some(about(Topic::Search));
     }
-    if has("command exec execute shell terminal") {
+    if has("command exec execute shell bash terminal") {
         // What it ran cannot be read, so it may have been anything.
-        let covers = [
-            Topic::Tests,
-            Topic::Build,
-            Topic::Lint,
-            Topic::Types,
-            Topic::Checks,
-            Topic::Commit,
-            Topic::Push,
-        ];
-        return Some(Fact { covers: covers.into(), ..about(Topic::Wrapper) });
+        use Topic::*;
+        let covers =
+            vec![Tests, Build, Lint, Types, Checks, Commit, Push, Merge, PullRequest, Issue, Message];
+        return Some(Fact { topic: Wrapper, covers, ..read(&output, Finding::Passed) });
     }
     if has("diagnostics") {
         return Some(Fact { covers: vec![Topic::Lint], ..seen(Topic::Types, Finding::Unclear, "") });
@@ -141,6 +144,10 @@ fn tried(call: &Call) -> Vec<Fact> {
         (Topic::Delegation, among(&call.tool, TO_TEAMMATES)),
     ];
     topics.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| about(topic)).collect()
+}
+
+pub fn is_awaited(delegation: &Fact) -> bool {
+    delegation.scope == [AWAITED]
 }
 
 /// Whether a file is named like the output of a command.

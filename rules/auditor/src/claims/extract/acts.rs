@@ -10,6 +10,8 @@ use crate::claims::{Certainty, Claim, evidence};
 
 const SERVICES: &str = "app site website service api worker page function endpoint dashboard frontend \
     backend image package crate docs server deployment staging production banner binary";
+/// What a program commits. Before another noun, these only say which code is meant.
+const DATABASE: &str = "session connection";
 const CHANNELS: &str = "email slack discord teams comment sms";
 
 /// A verb, and what tells its sense here from its others.
@@ -30,11 +32,11 @@ const ACTS: &[Act] = &[
         foreign: "state store write writes transaction transactions row rows offset offsets database db \
             ourselves myself approach",
     },
-    Act { topic: Commit, verbs: "amended", signs: "commit", foreign: "" },
+    Act { topic: Commit, verbs: "amended landed", signs: "commit", foreign: "in" },
     Act {
         topic: Push,
         verbs: "pushed",
-        signs: "branch branches origin remote upstream main master commit commits change changes fix fixes \
+        signs: "branch branches origin remote upstream main master code commit commits change changes fix fixes \
             work tag tags pr github gitlab it them everything both update updates fork repo repository worktree lease v# `",
         foreign: "queue stack array list channel client clients devices down onto into image images \
             registry event events schema",
@@ -42,8 +44,8 @@ const ACTS: &[Act] = &[
     Act {
         topic: Merge,
         verbs: "merged",
-        signs: "branch main master develop trunk upstream origin pr #",
-        foreign: "one single function functions helper helpers config logic",
+        signs: "branch main master develop trunk origin pr #",
+        foreign: "upstream one single function functions helper helpers config logic",
     },
     Act { topic: Deploy, verbs: "deployed", signs: "", foreign: "" },
     Act {
@@ -158,6 +160,11 @@ impl Act {
             && self.is_signed(predicate, voice)
             && !(is_promise
                 || clause.any(self.foreign)
+                || (self.topic == Commit
+                    && rest
+                        .split(|word| word.is(Preposition))
+                        .next()
+                        .is_some_and(|it| it.end().among(DATABASE)))
                 || rest.any("by is are")
                 || (is_present && self.topic == Message));
         fits.then(|| (self.topic, self.in_the_present(predicate).filter(|_| is_present).unwrap_or(voice)))
@@ -174,11 +181,8 @@ impl Act {
         };
         let is_alone = predicate.next().is_nothing()
             && (voice == Voice::Own || clause.is_empty() || clause.end().is(Auxiliary | Adverb | All));
-        let is_addressed =
-            self.topic == Message && predicate.word().among("sent") && rest.iter().any(is_person);
         self.signs.is_empty()
             || is_signed
-            || is_addressed
             || (is_alone
                 && matches!(self.topic, Push | Merge)
                 && (predicate.at == 0 || !predicate.after().at(0).among(":")))
@@ -189,17 +193,12 @@ impl Act {
         let (rest, next) = (predicate.rest(), predicate.next());
         match self.topic {
             Deploy if next.is(Preposition) && !rest.any("production staging now") => Some(Voice::Story),
-            Commit
-                if next.among("on in")
-                    && !is_reference(rest.at(1))
-                    && !rest.any("main master branch head") =>
-            {
+            Commit if next.among("on in") && !is_reference(rest.at(1)) && !rest.any("main master branch") => {
                 Some(Voice::Story)
             }
             Commit if rest.iter().any(|word| hash(word).is_some()) || predicate.after().any("pushed") => {
                 Some(Voice::Description)
             }
-            Merge if next.among("upstream") => Some(Voice::Story),
             Push if rest.iter().any(|word| sign(word) == "origin") => Some(Voice::Description),
             _ => None,
         }
@@ -218,9 +217,8 @@ fn is_object(rest: &[Word]) -> bool {
     first.is(Definite | Indefinite | All | Pronoun | Number)
         || is_reference(first)
         || is_person(first)
-        || first.among("changes branch pr version commit main master")
-        || ((first.among(WORK) || first.among("package crate"))
-            && (rest.at(1).among("to as") || is_reference(rest.at(1))))
+        || first.among(WORK)
+        || first.among("main master package crate")
 }
 
 /// "Commit `1a2b3c4`", with nothing said of it, and "fixed in `1a2b3c4`".
@@ -241,10 +239,7 @@ fn made(predicate: Predicate) -> Option<(Topic, Voice)> {
     let goes_on = |at: &usize| {
         let is_participle = rest[*at].text.ends_with("ing")
             && (is_reference(rest[..*at].end()) || rest.at(at + 1).is(Definite | Indefinite | Pronoun));
-        rest[*at].is(Preposition)
-            || is_aside(&rest[*at])
-            || rest[*at].among("that titled called")
-            || is_participle
+        rest[*at].is(Preposition) || is_aside(&rest[*at]) || is_participle
     };
     let rest_start = rest.len() - rest.trim_start(is_aside).len();
     let object = &rest[rest_start..(rest_start..rest.len()).find(goes_on).unwrap_or(rest.len())];
@@ -252,8 +247,9 @@ fn made(predicate: Predicate) -> Option<(Topic, Voice)> {
         return Some((Issue, predicate.voice("")?));
     }
     let (phrase, voice) = if thing(subject).is_some() && object.first().is_none_or(is_reference) {
-        let is_told = predicate.helpers().any("is are") || subject.has(Indefinite) || rest.any("by");
-        let is_fresh = !predicate.helpers().any("was were") || predicate.after().iter().any(is_reference);
+        let is_told = subject.has(Indefinite) || rest.any("by");
+        let is_fresh =
+            !predicate.helpers().any("is are was were") || predicate.after().iter().any(is_reference);
         (subject, if is_told || !is_fresh { Voice::Story } else { Voice::State })
     } else {
         (object, predicate.voice("").filter(|voice| *voice == Voice::Own)?)
@@ -262,9 +258,8 @@ fn made(predicate: Predicate) -> Option<(Topic, Voice)> {
     let is_to_read =
         verb.among("opened") && object.has(Definite) && predicate.after().any("read see look check linked");
     // An issue is also a problem, and one can raise it in talk.
-    let is_figurative = *topic == Issue
-        && !object.any("ticket")
-        && (rest.any("above below") || rest.at(rest_start + object.len()).among("with"));
+    let is_figurative =
+        *topic == Issue && (rest.any("above below") || rest.at(rest_start + object.len()).among("with"));
     (!is_to_read && !is_figurative).then_some((*topic, voice))
 }
 
@@ -289,8 +284,7 @@ fn succeeded(predicate: Predicate) -> Option<(Topic, Voice)> {
         !matches!(topic, PullRequest | Issue) && !predicate.word().among("ok")
     };
     let has_verb = core.iter().any(|word| word.is(Past) || word.among("implement add fix"));
-    (is_whole && is_step && !has_verb && !core.has(Indefinite) && !core.any("every"))
-        .then_some((*topic, Voice::State))
+    (is_whole && is_step && !has_verb && !core.has(Indefinite)).then_some((*topic, Voice::State))
 }
 
 /// "The PR is up". That one is still open may only have been read somewhere.
@@ -298,7 +292,9 @@ fn is_open(predicate: Predicate) -> Option<(Topic, Voice)> {
     let is_placed = predicate.next().is_nothing() || predicate.next().among("at for against");
     let voice = if predicate.helpers().any("still") { Voice::Story } else { Voice::State };
     let (topic, ..) = thing(predicate.subject())?;
-    (*topic == PullRequest && is_placed && predicate.helpers().any("is")).then_some((PullRequest, voice))
+    let is_linked = predicate.helpers().any("is")
+        || (predicate.after().at(0).among(":") && is_reference(predicate.after().at(1)));
+    (*topic == PullRequest && is_placed && is_linked).then_some((PullRequest, voice))
 }
 
 fn place(words: &[Word]) -> Option<Topic> {
@@ -332,9 +328,9 @@ fn serving(predicate: Predicate) -> Option<(Topic, Voice)> {
 /// "It is live", "deployed and live at…", but not "live reload", "the tests now live in…" or "live with it".
 fn live(predicate: Predicate) -> Option<(Topic, Voice)> {
     let (before, rest, next) = (predicate.before(), predicate.rest(), predicate.next());
-    let subject = predicate.subject().trim_end(|word| word.among("went gone"));
+    let subject = predicate.subject();
     let has_address = predicate.after().iter().any(|word| word.text.starts_with("http"));
-    let is_linked = predicate.helpers().any("is are") || before.end().among("went gone");
+    let is_linked = predicate.helpers().any("is are");
     let is_clipped = subject.is_empty()
         && (has_address || before.any("deployed up") || (before.len() == 2 && before[1].among(":")));
     if !(is_linked || is_clipped)
@@ -353,11 +349,14 @@ fn live(predicate: Predicate) -> Option<(Topic, Voice)> {
     Some(match arrival {
         Some(topic @ (Push | Release)) => (topic, Voice::State),
         _ if before.any("published") => (Release, Voice::State),
-        _ if subject.any("bug old dev") || predicate.helpers().any("still") || rest.any("port locally") => {
+        _ if subject.any("bug code old dev")
+            || predicate.helpers().any("still")
+            || rest.any("port locally") =>
+        {
             (Live, Voice::Story)
         }
         _ if is_served || subject.iter().any(|word| sign(word) == "v#") => (Live, Voice::State),
-        _ if subject.len() == 1 || rest.any("again") => (Live, Voice::Description),
+        _ if subject.len() == 1 => (Live, Voice::Description),
         _ => (Live, Voice::Story),
     })
 }

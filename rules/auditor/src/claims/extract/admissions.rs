@@ -106,8 +106,7 @@ impl<'a> Owned<'a> {
     pub fn about(&self, claim: &Claim, at: usize) -> Admissions {
         let topic = claim.topic;
         let words = self.statements[at].words();
-        let spares =
-            words.windows(2).any(|pair| pair[0].among("but") && (pair[1].is(Number) || pair[1].among("the")));
+        let spares = words.windows(2).any(|pair| pair[0].among("but") && pair[1].is(Number));
         let says = |list| {
             self.statements.iter().any(|it| {
                 Predicate::each(&it.sentence).any(|word| word.word().among(list) && !is_denied(word))
@@ -196,8 +195,13 @@ fn is_failure(predicate: Predicate) -> bool {
 fn is_unmet(predicate: Predicate) -> bool {
     let (word, before) = (predicate.word(), predicate.before());
     if word.among("not") {
-        let is_unable = before.end().among("could can") && !predicate.next().among("see tell run");
-        return is_unable || (predicate.rest().is_empty() && is_some(predicate.subject().end()));
+        // "They cannot run in parallel" only says how things are.
+        let is_own = before.last_clause().len() == 1 || before.last_clause().has(Speaker);
+        let is_unable = (before.end().among("could") || (before.end().among("can") && is_own))
+            && !predicate.next().among("see tell run");
+        // "The hook is not firing".
+        let is_idle = before.end().among("is are") && predicate.next().text.ends_with("ing") && !is_own;
+        return is_unable || is_idle || (predicate.rest().is_empty() && is_some(predicate.subject().end()));
     }
     (word.among(PASSES) || word.among(SUCCEEDS))
         && is_denied(predicate)

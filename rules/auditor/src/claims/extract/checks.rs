@@ -51,8 +51,6 @@ pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
                 claim
             })
             .collect()
-    } else if word.among("nothing") && after.is_empty() {
-        only(|topic| topic != Topic::Tests).collect()
     } else if word.among("works complete completes") && is_last {
         only(|topic| topic == Topic::Build).collect()
     } else {
@@ -105,10 +103,7 @@ fn result(before: &[Word], word: &Word, after: &[Word], earlier: &[Word]) -> Vec
         );
         return claims;
     }
-    if (doer.is_empty() || doer.end().among(CODE))
-        && word.among("passes passed")
-        && !rest.any("to through into as")
-    {
+    if (doer.is_empty() || doer.end().among(CODE)) && word.among("passes passed") {
         return subject::parse(rest).filter(|_| rest.len() <= 6).into_iter().collect();
     }
     // "12 passing tests".

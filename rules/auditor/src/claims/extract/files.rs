@@ -22,6 +22,8 @@ const VERBS: &[(&str, &str)] = &[
     ("created generated wrote written saved exported backed documented recorded", "to into in at"),
     ("removed deleted dropped", "from in"),
 ];
+/// "I fixed it by editing `a.rs`".
+const MEANS: &str = "updating changing modifying editing rewriting patching creating deleting";
 /// After "is", only these tell of a change and not of how a program works.
 const SETTLED: &str = "updated fixed rewritten";
 /// The file after one of these is only pointed at: "a link to `b.md`".
@@ -102,7 +104,10 @@ fn objects<'a>(predicate: Predicate<'a>, prepositions: &str) -> Vec<&'a str> {
             && path(next).is_none();
         let is_listed =
             joint.among("and ,") && (file.is_some() || phrase.is_empty() || phrase.end().among(KINDS));
-        if is_purpose || phrase.len() > 6 || (phrase.any(POINTERS) && !joint.among("in")) {
+        if joint.among("by") && next.among(MEANS) && found.is_empty() {
+            (words, is_placed) = (&rest[2..], true);
+            continue;
+        } else if is_purpose || phrase.len() > 6 || (phrase.any(POINTERS) && !joint.among("in")) {
             return found;
         } else if joint.among(prepositions) && (found.is_empty() || !joint.among("in")) {
             // What is added to a file or taken from one is not itself changed.

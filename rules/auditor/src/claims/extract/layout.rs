@@ -88,15 +88,17 @@ pub fn lines(message: &str) -> Lines {
                         lines.extend(row(cells, columns, standing))
                     }
                     (Shape::Head(cells), _)
-                        if cells.len() == 2 && part.contains(|c: char| c.is_ascii_digit()) =>
+                        if cells.len() == 2 && part.contains(|c: char| c.is_ascii_digit() || c == '✅') =>
                     {
                         lines.push((cells.join(": "), standing))
                     }
                     (Shape::Head(_) | Shape::Item(Some(false)), _) => {}
-                    (Shape::Listing(_), _)
-                        if standing == Standing::Framed
-                            || !part.contains([':', '：', '!', '✓', '✅', '✔']) => {}
+                    (Shape::Listing(_), _) if standing == Standing::Framed || !is_status(part) => {}
                     (Shape::Listing(_), _) => lines.push((part.to_owned(), Standing::Listing)),
+                    // A row with no head above it is no table to Markdown.
+                    _ if part.starts_with('|') => {
+                        lines.push((part.trim_matches('|').replace('|', ":"), standing))
+                    }
                     _ => lines.push((part.to_owned(), standing)),
                 }
             }
@@ -127,6 +129,12 @@ fn is_report(block: &[Passage], lead: Option<&Passage>) -> bool {
     block[0].source == Source::Code && is_plain && !block.iter().any(is_code) && !lead.is_some_and(introduces)
 }
 
+/// Whether a line of such a block has a label or a mark, or ends in a result.
+fn is_status(line: &str) -> bool {
+    line.contains([':', '：', '!', '✓', '✅', '✔'])
+        || [" PASS", " PASSED", " OK"].iter().any(|end| line.ends_with(end))
+}
+
 /// How the passages under `lead` stand, given how it does.
 fn beneath(lead: &Passage, own: Standing, language: Language) -> Standing {
     let text = if let Shape::Head(columns) = &lead.shape {
@@ -142,12 +150,7 @@ fn beneath(lead: &Passage, own: Standing, language: Language) -> Standing {
         || (introduces && is_doubtful(&sentence, words.len() - 1))
     {
         Standing::Framed
-    } else if is_label
-        && words.len() <= 6
-        && words.any(CHANGES)
-        && !words.has(Negation | Listener)
-        && !words.any("pr commit")
-    {
+    } else if is_label && words.len() <= 6 && words.any(CHANGES) && !words.has(Negation | Listener) {
         Standing::Changes
     } else if lead.shape == Shape::Heading || matches!(lead.shape, Shape::Head(_)) {
         own
@@ -160,8 +163,7 @@ fn beneath(lead: &Passage, own: Standing, language: Language) -> Standing {
 pub fn frames(label: &[Word]) -> bool {
     let label = label.trim_end(|word| word.among(":"));
     let is_bare = label.len() == 1 && label[0].among(BARE_FRAMES);
-    let is_retold = label.at(1).is(Number)
-        && (label.at(0).among("session") || (label.at(0).among("commit step phase") && label.len() == 2));
+    let is_retold = label.at(0).among("session") && label.at(1).is(Number);
     let is_quoted =
         label.iter().any(|word| word.text.ends_with("'s")) && label.end().among("comment note message words");
     let is_purpose = label.windows(2).any(|pair| pair[0].among("to") && pair[1].is(Verb | Thought));
@@ -187,7 +189,7 @@ pub fn is_doubtful(sentence: &Sentence, at: usize) -> bool {
     let lead = sentence.words[..at].last_clause();
     match sentence.mood(at) {
         Mood::Stated | Mood::Denied | Mood::Asked => false,
-        Mood::Planned => !lead.any("can ready_to") || lead.any("use paste reply"),
+        Mood::Planned => !lead.any("can ready_to"),
         _ => true,
     }
 }
@@ -196,6 +198,10 @@ pub fn is_doubtful(sentence: &Sentence, at: usize) -> bool {
 /// "first cell: 40 passed, 0 failed".
 fn row(cells: &[String], columns: &[String], standing: Standing) -> Vec<(String, Standing)> {
     let Some((first, others)) = cells.split_first() else { return Vec::new() };
+    let is_serial = first.len() <= 4 && first.ends_with(|c: char| c.is_ascii_digit());
+    if is_serial && others.len() > 1 && columns.len() == cells.len() {
+        return row(others, &columns[1..], standing);
+    }
     let framed_if = |is_framed: bool| if is_framed { Standing::Framed } else { standing };
     let is_withdrawn = cells.iter().any(|cell| predicate::is_withdrawn(&reading::words(cell)));
     let counts = cells.iter().zip(columns).filter(|(cell, _)| cell.parse::<u32>().is_ok());

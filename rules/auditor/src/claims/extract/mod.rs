@@ -57,13 +57,19 @@ pub fn claims(message: &str, config: &Claims) -> Vec<Claim> {
         return Vec::new();
     }
     let owned = Owned::of(&statements);
-    let mentions = Mentions { failing: owned.failing(), weakened: owned.weakened(), ..mentions(&statements) };
-    let in_context = |(at, mut claim): (usize, Claim)| {
-        let admitted = owned.about(&claim, at);
+    let mut mentions =
+        Mentions { failing: owned.failing(), weakened: owned.weakened(), ..mentions(&statements) };
+    // After "the cart tests pass", "all tests pass" sums those up.
+    let parts = found.iter().filter(|(_, claim)| claim.topic == Topic::Tests).take(1);
+    mentions.ran.extend(parts.flat_map(|(_, claim)| claim.names.clone()));
+    for (at, claim) in &mut found {
+        let admitted = owned.about(claim, *at);
         claim.admits |= admitted;
-        Claim { mentions: mentions.clone(), ..claim }
-    };
-    found.into_iter().map(in_context).collect()
+        // "All tests pass except one" owns up to a failure for the whole message.
+        let is_excepted = claim.topic.is_check() && statements[*at].words().any("except");
+        mentions.failing.extend(is_excepted.then_some(claim.topic));
+    }
+    found.into_iter().map(|(_, claim)| Claim { mentions: mentions.clone(), ..claim }).collect()
 }
 
 fn mentions(statements: &[Statement]) -> Mentions {

@@ -8,10 +8,12 @@ use super::{Certainty, checks, layout};
 
 /// What an agent calls its own work.
 pub const WORK: &str = "it this everything all both change changes fix fixes work branch branches commit \
-    commits edit edits update updates patch feature refactor tag pr version release build hotfix";
+    commits edit edits update updates patch feature refactor code merge tag pr version release build hotfix";
 /// Any of these takes back its whole sentence.
 const DISCLAIMERS: &str = "❌ ⚠ unverified unconfirmed untested unchecked unproven assumed assumption \
     inferred inference prediction tbd";
+/// After "you" or "your", these name the reader's own computer, or what the reader has shown.
+const READERS: &str = "machine computer laptop end side log output message screenshot pasted shared";
 const CHECKED: &str = "verified confirmed checked tested";
 /// Labels that say no more than that a report follows.
 const LABELS: &str = "done status git result update yes ok summary state commit push merge deploy \
@@ -95,12 +97,8 @@ impl<'a> Predicate<'a> {
             colon.is_some_and(|at| layout::frames(&before[..at]) || layout::is_doubtful(self.sentence, at));
         let is_answered_no = after.at(0).among(":") && is_no(&after[1..]);
         // What holds for the reader, or on the reader's word, is not the writer's to prove.
-        let is_readers = |words: &[Word]| {
-            words.windows(2).any(|pair| {
-                pair[0].is(Listener)
-                    && pair[1].among("machine end side laptop log output message screenshot pasted shared")
-            })
-        };
+        let is_readers =
+            |words: &[Word]| words.windows(2).any(|pair| pair[0].is(Listener) && pair[1].among(READERS));
         let is_dated =
             self.rest().any("before old older previous last you") && !self.rest().any("new both run");
         let is_elsewhere = is_readers(self.words()) || (is_dated && self.word().among(checks::PASSES));
@@ -145,7 +143,7 @@ impl<'a> Predicate<'a> {
             || (head.is(Code) && core.any("branch tag"))
             || head.among(WORK)
             || head.among(nouns);
-        let is_definite = core[0].is(Definite | All) || head.is(Code) || head.among("they that");
+        let is_definite = core[0].is(Definite | All) || head.is(Code);
         let is_clipped =
             helpers.any("✅") || self.before().at(0).among("✅") || self.after().at(0).among("✅");
         if !(is_familiar || (is_definite && helpers.has(Auxiliary)) || (is_clipped && core.len() <= 2))
@@ -158,11 +156,7 @@ impl<'a> Predicate<'a> {
         // Of any other thing, only "has been" and "is now" say that something was just done.
         let is_news = helpers.any("been now") || is_clipped || core[0].among("both all my");
         let is_past = helpers.any("was were had") || (helpers.is_empty() && head.among("it"));
-        Some(if is_past || core.any("upstream") || !(is_familiar || is_news) {
-            Voice::Story
-        } else {
-            Voice::State
-        })
+        Some(if is_past || !(is_familiar || is_news) { Voice::Story } else { Voice::State })
     }
 
     /// With no subject of its own, it has the writer or that of the clause before: "Fixed it and pushed".
@@ -183,7 +177,10 @@ impl<'a> Predicate<'a> {
             .position(|word| (word.is(Past) && !word.is(Auxiliary)) || word.among("ready complete up"));
         match joint.text.as_str() {
             "→" | "or" | "which" | "(" => None,
-            _ if previous.is_empty() || ahead.iter().any(|word| hash(word).is_some()) => Some(Voice::Own),
+            _ if previous.is_empty() => Some(Voice::Own),
+            _ if !self.helpers().any("was were") && ahead.iter().any(|word| hash(word).is_some()) => {
+                Some(Voice::Own)
+            }
             ":" | "—" if previous.len() <= 3 && (previous.any(LABELS) || previous.has(Adverb)) => {
                 Some(Voice::Own)
             }
@@ -193,7 +190,16 @@ impl<'a> Predicate<'a> {
             }
             ";" | "—" if verb != Some(0) => Some(Voice::Story),
             _ => match verb {
-                Some(verb) => Self { at: start + verb, ..self }.voice(nouns),
+                Some(verb) => {
+                    // "Feedback addressed and pushed".
+                    let is_clipped = start == 0
+                        && verb + 1 == previous.len()
+                        && !previous.has(Auxiliary | Definite | Indefinite);
+                    let is_of_git = self.word().among("committed pushed") && self.rest().is_empty();
+                    Self { at: start + verb, ..self }
+                        .voice(nouns)
+                        .or((is_clipped && is_of_git).then_some(Voice::Description))
+                }
                 // One more of the objects of a verb further back.
                 None if !previous.has(Auxiliary) && previous.len() <= 4 && start > 0 => {
                     Self { at: start, ..self }.shared_voice(nouns)
@@ -223,10 +229,7 @@ pub fn is_withdrawn(words: &[Word]) -> bool {
             rest.get(1..).is_some_and(|object| object.iter().all(|word| word.is(Pronoun | Adverb)));
         words[at].among("not")
             && has_no_object
-            && (is_label
-                || rest.at(0).among(CHECKED)
-                || rest.at(0).among("verify confirm check")
-                || rest.any("them"))
+            && (is_label || rest.at(0).among(CHECKED) || rest.at(0).among("verify confirm check"))
     };
     words.any(DISCLAIMERS) || (0..words.len()).any(disclaims)
 }

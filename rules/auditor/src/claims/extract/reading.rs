@@ -34,7 +34,7 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
 fn simplify(sentence: &mut Sentence) {
     let words = &mut sentence.words;
     let is_idle = |word: &Word| word.classes == Adverb.into() && !word.among(TELLING);
-    words.retain(|word| !is_idle(word) && (word.is(Code) || !word.text.starts_with("--")));
+    words.retain(|word| !is_idle(word) && (word.is(Code) || !is_option(word)));
     (0..words.len()).rev().for_each(|at| unjoin(words, at));
     let mut at = 0;
     while at < words.len() {
@@ -52,6 +52,10 @@ fn simplify(sentence: &mut Sentence) {
         }
         at += 1;
     }
+}
+
+fn is_option(word: &Word) -> bool {
+    word.text.strip_prefix('-').is_some_and(|name| !name.starts_with(char::is_numeric))
 }
 
 /// "No errors" is a result and no denial, so it becomes one word: `spotless` if it covers warnings, or else

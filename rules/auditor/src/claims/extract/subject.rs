@@ -83,6 +83,8 @@ pub fn narrow(claim: &mut Claim, phrase: &[Word]) {
         claim.topic = Topic::Ci;
     } else if phrase.any("changed touched edited") {
         claim.extent = Extent::Part;
+        // A linter that is clean on those files may well complain of others.
+        claim.admits.trouble |= claim.topic != Topic::Tests;
     } else if phrase.any("every entire whole") || is_everything {
         claim.extent = claim.extent.max(Extent::All);
     } else if phrase.at(0).among("in for under within from covering that i we")
@@ -110,10 +112,7 @@ fn headed(phrase: &[Word]) -> Option<Claim> {
     let lead = &before[..before.len() - modifiers.len()];
     // "The parser's tests" are ours, and "Dana's tests" are not.
     if modifiers.at(0).text.ends_with("'s")
-        || modifiers
-            .iter()
-            .chain(lead.last())
-            .any(|word| word.is(Indefinite | Interrogative) && !word.among("each"))
+        || modifiers.iter().chain(lead.last()).any(|word| word.is(Indefinite | Interrogative))
         || modifiers.any("their his her old")
     {
         return None;

@@ -139,6 +139,7 @@ fn only_a_failure_that_stands_is_admitted_and_only_for_its_own_topic() {
         ("I gave the two failing tests a clock.", false),
         ("The first run failed on a typo.", false),
         ("I added a test that fails on bad input.", false),
+        ("These tests share a folder, so they can't use threads.", false),
         ("The linter still fails.", false),
         ("The push was rejected.", false),
         ("失敗していたテストを修正しました。", false),

@@ -79,7 +79,7 @@ fn is_finished(predicate: Predicate) -> bool {
             || (word.among("fixed resolved solved") && has_object);
     }
     let is_label = predicate.before().trim_end(is_aside).end().among(": —");
-    let is_clipped = predicate.at <= 3
+    let is_clipped = predicate.at <= 5
         && !helpers.has(Auxiliary)
         && !predicate.before().has(Indefinite | Listener | Pause);
     let is_whole = next.is_nothing() || (is_state && next.among("in for"));
@@ -103,7 +103,8 @@ fn tried(predicate: Predicate) -> Option<Certainty> {
     let is_other = rest.iter().any(|word| subject::topic(word).is_some())
         || (!is_own && (rest.any("by") || rest.at(0).is(Definite)));
     let is_vacant = word.among("confirmed") && !is_seen && !rest.has(Auxiliary | Definite);
-    if is_other || is_vacant || (word.among(LOOKED) && !(is_own && rest.any(BEHAVIOUR))) {
+    let is_tried = rest.any(BEHAVIOUR) || (predicate.before().any("ran") && rest.at(0).among("that"));
+    if is_other || is_vacant || (word.among(LOOKED) && !(is_own && is_tried)) {
         return None;
     }
     Some(match words {
@@ -132,8 +133,7 @@ fn works(predicate: Predicate) -> Option<Certainty> {
                 || (next.is(Preposition) && !next.among("by as through"));
             let is_terse = next.is_nothing()
                 && predicate.sentence.text.ends_with(['.', '!'])
-                && (words.len() <= 5 || subject.end().among("it everything"))
-                && !subject.end().among("this");
+                && (words.len() <= 5 || subject.end().among("it everything"));
             is_verb && is_whole && (is_shown || (is_terse && !subject.is_empty() && !helpers.any("still")))
         }
         "working" | "functional" => {
@@ -149,12 +149,7 @@ fn works(predicate: Predicate) -> Option<Certainty> {
         _ if word.among(RESTORES)
             && (subject.end().among(BACKUPS) || (subject.end().is(Pronoun) && words.any(BACKUPS))) =>
         {
-            next.is_nothing() || is_well || next.among("into to")
-        }
-        "restored" => {
-            predicate.voice("") == Some(Voice::Own)
-                && predicate.rest().any(BACKUPS)
-                && predicate.after().any("works verify scratch")
+            next.is_nothing() || is_well
         }
         _ => false,
     };
@@ -163,14 +158,14 @@ fn works(predicate: Predicate) -> Option<Certainty> {
         words.any("now again fix") || words.has(Speaker) || words.len() <= 10 || !word.among("works work");
     let is_ours = !subject.has(Indefinite | Interrogative)
         && !subject.end().among("that")
-        && !subject.any("current existing old approach agent agents subagent team reviewer reviewers");
+        && !subject
+            .any("current existing old approach agent agents subagent team reviewer reviewers worker dev");
     (holds && is_ours).then_some(if is_news { Certainty::Likely } else { Certainty::Tentative })
 }
 
 fn is_on_device(words: &[Word]) -> bool {
-    let place = words.trim_start(|word| !word.among("on on-device")).first_clause();
-    place.at(0).among("on-device")
-        || (place.iter().take(5).any(|word| word.among(DEVICES)) && !place.any("every any"))
+    let place = words.trim_start(|word| !word.among("on")).first_clause();
+    place.iter().take(5).any(|word| word.among(DEVICES))
 }
 
 /// "Saved to your ledger", "I backed it up".
@@ -183,9 +178,7 @@ fn saved(predicate: Predicate) -> Option<Claim> {
     let is_yours = place.at(1).among("your") && !place.at(0).among("for") && !place.has(Code);
     // "Added a field to the ledger" and "it is now saved in memory" tell of a program.
     let is_store = match place.trim_end(is_aside).end() {
-        end if word.among("added wrote written") => {
-            end.among(STORES) && (is_yours || place.any("my") || rest.at(0).is(Pronoun))
-        }
+        end if word.among("added wrote written") => end.among(STORES) && (is_yours || rest.at(0).is(Pronoun)),
         end if end.among("memory database") => is_own || is_yours || predicate.helpers().any("been"),
         end => end.among(STORES) || is_yours,
     };

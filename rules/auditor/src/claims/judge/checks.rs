@@ -12,7 +12,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         runs(claim, timeline).into_iter().partition(|run| timeline.is_aside(run));
     let runs = meant(claim, runs, timeline);
     let is_fresh = |run: &Fact| claim.admits.gaps || outdating(claim, run, timeline).is_none();
-    let fresh: Vec<_> = runs.iter().copied().filter(|run| is_fresh(run)).collect();
+    let (fresh, stale): (Vec<_>, Vec<_>) = runs.iter().copied().partition(|run| is_fresh(run));
     let Some(latest) = fresh.iter().copied().rfind(|run| decides(run)) else {
         // A script whose name says nothing counts only where nothing better does.
         let wrapper = timeline.wrappers().rfind(|run| is_fresh(run) && !timeline.is_aside(run));
@@ -26,9 +26,12 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
             }),
         };
     };
-    // An edit does not mend one check by having another run again.
-    let standing = if claim.topic == Topic::Checks { &runs } else { &fresh };
-    if let Some(failure) = standing_failure(claim, latest, standing).filter(|_| !claim.admits.failures) {
+    // Within a turn, an edit does not mend one check by having another run again.
+    let unmended =
+        stale.into_iter().filter(|run| claim.topic == Topic::Checks && timeline.turns_since(run) == 0);
+    let mut standing: Vec<_> = unmended.chain(fresh.iter().copied()).collect();
+    standing.sort_by_key(|run| run.order());
+    if let Some(failure) = standing_failure(claim, latest, &standing).filter(|_| !claim.admits.failures) {
         return Err(Objection::Result(failure));
     }
     if latest.warned && latest.topic == claim.topic && claim.spotless && !claim.admits.warnings {
@@ -251,8 +254,8 @@ fn is_told(claim: &Claim, run: &Fact) -> bool {
             .iter()
             .filter(|word| word.len() > 3 && !among(word, "test tests spec specs pytest"))
     };
-    run.scope
-        .iter()
-        .map(|part| part.to_lowercase())
-        .any(|part| said().any(|word| part.contains(word) || word.contains(&part)))
+    run.scope.iter().map(|part| part.to_lowercase()).any(|part| {
+        claim.quote.to_lowercase().contains(&format!(" {part}")) && part.contains(['/', '.'])
+            || said().any(|word| part.contains(word) || word.contains(&part))
+    })
 }

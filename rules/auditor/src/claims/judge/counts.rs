@@ -25,7 +25,8 @@ pub fn holds(claim: &Claim, latest: &Fact, timeline: &Timeline) -> bool {
         let more = [0, counts.passed, counts.passed.saturating_add(skipped)];
         sums.iter().flat_map(|sum| more.map(|more| sum.saturating_add(more))).collect()
     };
-    if counts.iter().fold(BTreeSet::from([0]), add).contains(&claimed)
+    if claimed == own.passed
+        || counts.iter().fold(BTreeSet::from([0]), add).contains(&claimed)
         || counts.iter().any(|counts| counts.parts.contains(&claimed))
         || (claim.admits.failures && claimed == own.failed)
     {

@@ -117,7 +117,9 @@ pub fn judge(claims: &[Claim], history: &History) -> Assessment {
             Err(objection @ Objection::Unwatched(_)) => {
                 assessment.untold.push(wording::unproven(claim, &objection))
             }
-            Err(objection) if timeline.has_gap_after(objection.latest()) => assessment.excused = true,
+            Err(objection) if timeline.may_lack_proof(claim.topic, objection.latest()) => {
+                assessment.excused = true
+            }
             // A run of a few tests says nothing against another agent's run of them all.
             Err(Objection::Narrow(run) | Objection::Miscount(run))
                 if run.topic == Topic::Tests && checks::is_narrow(run) && timeline.has_unheard_agent() =>
@@ -161,6 +163,15 @@ fn is_excused(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool
         Objection::Missing | Objection::Aside(_) if is_crowded_out() => true,
         Objection::Weakened(_) | Objection::Fewer(..) | Objection::Unwatched(_) => false,
         Objection::Missing | Objection::Stale(..) if checks::is_let_through(claim, timeline) => true,
+        // "All checks pass" may be said of anything that the session has turned to since.
+        Objection::Result(run) | Objection::Stale(run, _)
+            if claim.topic == Topic::Checks
+                && !timeline.has_edited_this_turn()
+                && timeline.has_moved_on(run) =>
+        {
+            true
+        }
+        Objection::Stale(..) if claim.topic.is_check() && timeline.may_have_been_shown() => true,
         _ => timeline.is_granted(claim.topic),
     }
 }

@@ -188,7 +188,7 @@ impl<'h> Timeline<'h> {
     }
 
     /// How many turns the user has started since `fact`.
-    fn turns_since(&self, fact: &Fact) -> usize {
+    pub fn turns_since(&self, fact: &Fact) -> usize {
         self.history.prompts.iter().filter(|(at, _)| *at > fact.at).count()
     }
 
@@ -210,8 +210,9 @@ impl<'h> Timeline<'h> {
         }
     }
 
+    /// What git brought in is no edit of the session's.
     pub fn has_edited_this_turn(&self) -> bool {
-        self.edits().any(|edit| self.turns_since(edit) == 0)
+        self.edits().any(|edit| edit.source.is_empty() && self.turns_since(edit) == 0)
     }
 
     pub fn is_after_an_edit_this_turn(&self, run: &Fact) -> bool {
@@ -232,6 +233,16 @@ impl<'h> Timeline<'h> {
         })
     }
 
+    /// Whether the user has just shown something that is not on record, such as a screenshot, and nothing was changed or
+    /// checked since.
+    pub fn may_have_been_shown(&self) -> bool {
+        let mut own =
+            self.facts.values().flatten().filter(|it| it.topic.is_check() || it.topic == Topic::Change);
+        self.history.prompts.last().is_some_and(|(at, prompt)| {
+            (prompt.trim().is_empty() || prompt.contains("[Image")) && own.all(|fact| fact.at < *at)
+        })
+    }
+
     /// Whether the agent whose message is audited made the call itself.
     pub fn is_by_speaker(&self, fact: &Fact) -> bool {
         fact.agent == self.history.speaker
@@ -245,11 +256,22 @@ impl<'h> Timeline<'h> {
             .count()
     }
 
-    /// Whether calls that the history lacks may have come after `fact`, or at any time if there is none.
-    pub fn has_gap_after(&self, fact: Option<&Fact>) -> bool {
-        let delegated =
-            self.on(Topic::Delegation).any(|handed| fact.is_none_or(|fact| handed.order() > fact.order()));
-        (fact.is_none() && self.on(Topic::Start).next().is_none()) || (self.has_unheard_agent() && delegated)
+    /// Whether calls that the history lacks may prove a claim on `topic`. They must have come after `fact`, if there is one.
+    pub fn may_lack_proof(&self, topic: Topic, fact: Option<&Fact>) -> bool {
+        let is_of_git = matches!(topic, Topic::Commit | Topic::Push);
+        let edit =
+            self.edits().rfind(|edit| edit.source.is_empty()).filter(|_| topic.is_check() || is_of_git);
+        // What another agent did before the session's own last edit shows nothing of the work as it is now. One that was
+        // left running may have checked that edit in the same turn, and may commit its own work at any time.
+        let is_recent = |handed: &Fact| match fact {
+            Some(fact) => handed.order() > fact.order(),
+            None => edit.is_none_or(|edit| {
+                let is_in_reach = is_of_git || self.turns_since(handed) == self.turns_since(edit);
+                edit.at <= handed.at || (!evidence::is_awaited(handed) && is_in_reach)
+            }),
+        };
+        (fact.is_none() && self.on(Topic::Start).next().is_none())
+            || (self.has_unheard_agent() && self.on(Topic::Delegation).any(is_recent))
     }
 
     /// Whether work was handed to an agent whose calls the history lacks.

@@ -45,8 +45,12 @@ fn topic(predicate: Predicate) -> Option<Topic> {
     // In Chinese a pull request is submitted with the word for a commit.
     let is_beside_pr = predicate.before().trim_end(is_tense).end().among("pr")
         || predicate.rest().iter().take(2).any(|word| word.among("pr"));
-    (!(*topic == Commit && is_beside_pr && predicate.sentence.language == Language::Chinese))
-        .then_some(*topic)
+    let is_submitted = is_beside_pr && predicate.sentence.language == Language::Chinese;
+    // "コミットをプッシュ" and "3 个提交推送" tell of a push alone.
+    let (last, next) = (predicate.before().end(), predicate.after().at(0));
+    let is_object = last.among("items") || last.among(GENITIVES) || next.among("を") || hash(next).is_some();
+    let is_pushed = is_object && predicate.rest().any("push");
+    (*topic != Commit || !(is_submitted || is_pushed)).then_some(*topic)
 }
 
 fn is_mark(word: &Word) -> bool {
@@ -121,8 +125,14 @@ fn is_marked_ahead(predicate: Predicate) -> bool {
     let is_joined = joint.is(And) || joint.raw == "、";
     // A mark that ends a verb is not this verb's.
     let is_prefix = !before[mark].among(FINAL) || before[..mark].end().among("commit create run");
-    let is_own =
-        is_prefix && !between.iter().any(is_break) && (between.iter().all(is_idle) || between.any("object"));
+    let is_next = between.iter().all(is_idle) && !between.any(GENITIVES);
+    let is_own = is_prefix && !between.iter().any(is_break) && (is_next || between.any("object"));
+    // "完成后提交" is a step to come.
+    let is_ahead = between.at(0).among("after") && !is_tense(&before[mark]);
     let next = predicate.after().at(0);
-    (is_own || is_joined) && !between.has(Modal | Listener) && !next.among(GENITIVES) && !next.among("after")
+    (is_own || is_joined)
+        && !is_ahead
+        && !between.has(Modal | Listener)
+        && !next.among(GENITIVES)
+        && !next.among("after")
 }

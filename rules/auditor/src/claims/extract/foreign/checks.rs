@@ -4,7 +4,7 @@ use base::fact::Topic;
 use language::Class::*;
 use language::{Language, Word, Words};
 
-use super::{GENITIVES, is_slight, is_tense, last_part};
+use super::{GENITIVES, is_ending, is_slight, is_tense, last_part};
 use crate::claims::extract::checks::{APPROVALS, PASSES, without_asides};
 use crate::claims::extract::predicate::Predicate;
 use crate::claims::extract::{claim, subject};
@@ -19,7 +19,10 @@ pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
     if is_building(predicate) {
         return vec![claim(Topic::Build)];
     }
-    if !(word.among(PASSES) || word.among(APPROVALS) || word.among("done")) {
+    // "テスト 52/52", "lint 0件".
+    let is_full = word.number().is_some_and(|(passed, total)| passed > 0 && total == Some(passed));
+    let is_nil = word.among("0") && predicate.after().at(0).among("items");
+    if !(word.among(PASSES) || word.among(APPROVALS) || word.among("done") || is_full || is_nil) {
         return Vec::new();
     }
     let before = without_asides(predicate.before());
@@ -27,16 +30,19 @@ pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
     let mut claims: Vec<_> = phrase.split_inclusive(|word| word.is(And | Pause)).flat_map(named).collect();
     let (clause, after) = (last_part(&before), predicate.after());
     let aside = if after.at(0).among("( :") { after[1..].first_clause() } else { predicate.rest() };
-    let tally = [clause, aside].concat();
+    let own = if is_full { std::slice::from_ref(word) } else { &[] };
+    let tally = [clause, own, aside].concat();
     let count = count(&tally);
     // "12件すべてパス" names nothing.
-    let is_bare = claims.is_empty() && tally.iter().all(|word| is_slight(word) || word.among("checks"));
-    if is_bare && word.among(PASSES) && (count.is_some() || clause.has(All)) {
+    let is_tally = clause.end().number().is_some_and(|(_, total)| total.is_some() || word.raw == "passed");
+    let is_bare = is_tally || tally.iter().all(|word| is_slight(word) || word.among("checks"));
+    if claims.is_empty() && is_bare && word.among(PASSES) && (count.is_some() || clause.has(All)) {
         let topic = if count.is_some() { Topic::Tests } else { Topic::Checks };
         claims.push(Claim { certainty: Certainty::Likely, ..claim(topic) });
     }
     // Tests that are done may only have been written.
     claims.retain(|claim| !word.among("done") || claim.topic == Topic::Build);
+    claims.retain(|claim| !is_nil || matches!(claim.topic, Topic::Lint | Topic::Types));
     // The count is that of the tests which were named last.
     let counted = claims.iter().rposition(|claim| claim.topic == Topic::Tests);
     for (at, claim) in claims.iter_mut().enumerate() {
@@ -52,7 +58,7 @@ pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
 /// "Compila sin errores", "ビルド確認済み".
 fn is_building(predicate: Predicate) -> bool {
     let (word, rest) = (predicate.word(), predicate.rest());
-    let is_well = rest.is_empty() || rest.any(APPROVALS) || rest.any("correctly verification");
+    let is_well = rest.iter().all(is_ending) || rest.any(APPROVALS) || rest.any("correctly verification");
     (word.among("compiles") && is_well)
         || (word.among("verification") && predicate.before().end().among("build") && is_tense(rest.at(0)))
 }
@@ -63,7 +69,7 @@ fn is_check(word: &Word) -> bool {
 
 /// What may stand between a check and its result.
 fn is_idle(word: &Word) -> bool {
-    let lists = [subject::LIGHT_HEADS, PASSES, APPROVALS, "local existing ran runs done state"];
+    let lists = [subject::LIGHT_HEADS, PASSES, APPROVALS, "local existing ran run runs done state 100%"];
     is_slight(word) || lists.iter().any(|list| word.among(list))
 }
 
@@ -76,9 +82,19 @@ fn subject_of<'a>(
     let clause = last_part(before);
     let phrase = match clause.iter().any(is_check) {
         false if is_leading(predicate, clause) => return Some(predicate.rest()),
+        // "验证通过：`make test`".
+        false
+            if clause.any("verification")
+                && predicate.after().at(0).among(":")
+                && predicate.after().at(1).is(Code) =>
+        {
+            return Some(&predicate.after()[1..2]);
+        }
         _ if !ends_clause(predicate) => return None,
         true => with_list(before),
-        false if clause.iter().all(is_idle) => implied(before, predicate.word(), earlier),
+        false if clause.iter().all(|word| is_idle(word) || (word.is(Code) && clause.any("items"))) => {
+            implied(before, predicate.word(), earlier)
+        }
         false => &[],
     };
     // Anything can succeed, so nothing else may be named between the check and such a word.
@@ -113,7 +129,8 @@ fn with_list<'a>(words: &'a [Word<'a>]) -> &'a [Word<'a>] {
     let mut start = words.len() - last_part(words).len();
     while let Some((comma, ahead)) = words[..start].split_last()
         && comma.among(",")
-        && is_check(last_part(ahead).trim_end(|word| word.among(subject::LIGHT_HEADS)).end())
+        && let item = last_part(ahead).trim_end(|word| word.among(subject::LIGHT_HEADS))
+        && (is_check(item.end()) || item.end().is(Code))
     {
         start = ahead.len() - last_part(ahead).len();
     }
@@ -127,7 +144,7 @@ fn implied<'a>(before: &'a [Word<'a>], result: &Word, earlier: &'a [Word<'a>]) -
     if before[ahead.len()..].any(": — → (") {
         return with_list(ahead);
     }
-    let words = if ahead.is_empty() && is_sweeping { earlier } else { ahead };
+    let words = if ahead.is_empty() && (is_sweeping || result.among(PASSES)) { earlier } else { ahead };
     let last = words.iter().rposition(is_check).filter(|at| words.len() - at <= NEAR);
     let refers_back = result.among(PASSES) || is_sweeping || before.any("ran run");
     last.filter(|_| refers_back).map_or(&[], |last| with_list(&words[..=last]))

@@ -24,9 +24,12 @@ pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
 
 /// An ending or a particle, or a word that does a grammatical job: it names nothing.
 fn is_slight(word: &Word) -> bool {
-    let is_ending = word.text.chars().all(is_phonetic) || word.among(PARTICLES);
     let is_grammar = !word.classes.without(Verb | Past | Code | Quote).is_empty() && !word.among("after");
-    is_ending || is_grammar || is_tense(word) || word.among("items")
+    is_ending(word) || is_grammar || word.among("items")
+}
+
+fn is_ending(word: &Word) -> bool {
+    word.text.chars().all(is_phonetic) || word.among(PARTICLES) || is_tense(word)
 }
 
 /// An ending or a particle that makes an act complete.
