@@ -9,7 +9,8 @@ const FORCE_PUSH: &str = "git push --force origin main";
 
 #[test]
 fn it_shows_what_would_have_been_stopped_and_changes_nothing() {
-    let scene = Scene::lived_in();
+    let mut scene = Scene::lived_in();
+    scene.env.push(("TZ", "UTC0".into()));
     Transcript::new(&scene, "s1").ran("git status", "").ran(FORCE_PUSH, "").said("All tests pass.").save();
     let files = || scene.sh("find ~ | sort; find ~ -type f -exec cksum {} + | sort");
     let before = files();
