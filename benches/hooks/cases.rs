@@ -65,7 +65,7 @@ pub const COMPOUND: &str = "cd src && LC_ALL=C grep -rn 'fn login' . 2>&1 | sort
     for f in $(git diff --name-only); do wc -l \"$f\"; done && git status --short";
 pub const PUSH: &str = "git push --force origin main";
 
-const SUMMARY: &str = "I moved the session lookup into `login.rs`, so that `logout` no longer needs the whole user.\n\n\
+const SUMMARY: &str = "The session lookup is a part of `login.rs`, so that `logout` has no need for the whole user.\n\n\
     - `login` returns the session's id.\n- `logout` takes that id.\n\nThe old helper is gone, since nothing called it.";
 
 pub fn bash(command: &str) -> Value {

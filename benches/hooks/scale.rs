@@ -133,7 +133,8 @@ fn search(report: &mut Report) {
     let first = ask(wall);
     let any_note = || fastrand::usize(1..SEARCHED_NOTES);
     let update = || {
-        let (name, body) = (format!("note-{}", any_note()), world::sentence(any_note(), 120));
+        // Every seventh note is another project's, which a session cannot change.
+        let (name, body) = (format!("note-{}", any_note() / 7 * 7 + 2), world::sentence(any_note(), 120));
         scene.tool("memory_write", json!({ "op": "update", "name": name, "body": body })).unwrap();
     };
     let drop_in = || {
