@@ -45,6 +45,14 @@ pub enum Moment {
     SessionEnd,
 }
 
+impl Event {
+    /// One that no host sent: it happens now, and in no session.
+    pub fn bare(cwd: PathBuf, moment: Moment) -> Self {
+        let (at, session) = (chrono::Utc::now(), String::new());
+        Self { at, session, agent: None, cwd, started_in: None, transcript: None, turn: None, moment }
+    }
+}
+
 impl Moment {
     /// Whether a reply at this moment can add text to the conversation.
     pub fn carries_context(&self) -> bool {

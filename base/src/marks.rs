@@ -5,6 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::{OrLog, files, text};
 
 /// A folder of small files, made on first use. Any string can name a mark.
@@ -53,6 +56,16 @@ impl Marks {
 
     pub fn get(&self, name: &str) -> Option<String> {
         fs::read_to_string(self.path(name)).ok()
+    }
+
+    /// Sets a mark to `value`, as JSON.
+    pub fn save(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        self.put(name, &serde_json::to_string(value)?)
+    }
+
+    /// What was [saved](Self::save), unless it is missing or damaged.
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_str(&self.get(name)?).ok()
     }
 
     /// Removes a mark. Of all the processes that try, exactly one gets its text.

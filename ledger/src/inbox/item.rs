@@ -213,6 +213,10 @@ impl Draft {
         Self { kind, subject: subject.into(), project: None, session: None, content }
     }
 
+    pub fn finding(subject: impl Into<String>, title: impl Into<String>) -> Self {
+        Self::new(Kind::Finding, subject, title)
+    }
+
     /// An item of the kind that `payload` belongs to.
     pub fn of<P: Payload>(payload: &P, subject: impl Into<String>, title: impl Into<String>) -> Self {
         Self::new(P::KIND, subject, title).with(payload)
@@ -220,6 +224,24 @@ impl Draft {
 
     pub fn with<P: Payload>(mut self, payload: &P) -> Self {
         (self.kind, self.content.detail) = (P::KIND, serde_json::to_value(payload).unwrap_or_default());
+        self
+    }
+
+    pub fn body(self, body: impl Into<String>) -> Self {
+        Self { content: Content { body: body.into(), ..self.content }, ..self }
+    }
+
+    pub fn tier(self, tier: Tier) -> Self {
+        Self { content: Content { tier, ..self.content }, ..self }
+    }
+
+    pub fn in_project(self, id: impl Into<Option<String>>) -> Self {
+        Self { project: id.into(), ..self }
+    }
+
+    /// Marks it as holding the words of `source`.
+    pub fn quoting(mut self, source: impl Into<Option<Source>>) -> Self {
+        self.content.sources.extend(source.into());
         self
     }
 }
