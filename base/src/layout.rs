@@ -26,6 +26,8 @@ pub trait HostLayout {
 #[derive(Debug, Clone, Copy)]
 pub struct HostProgram {
     pub names: &'static str,
+    /// Another maker's program goes by the same name, so only a prompt among its options shows which is meant.
+    pub has_namesake: bool,
     /// A part of the path of its script, where an interpreter runs it.
     pub package: &'static str,
     /// What people call it or its models.
@@ -40,7 +42,7 @@ pub struct HostProgram {
 
 impl HostProgram {
     pub const fn named(names: &'static str, called: &'static str) -> Self {
-        Self { names, package: "", called, hookless: "", switches: "", answers_with: "" }
+        Self { names, has_namesake: false, package: "", called, hookless: "", switches: "", answers_with: "" }
     }
 
     /// Whether a process with these `words` is it, by itself or as the script of an interpreter.

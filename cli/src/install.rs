@@ -1,21 +1,18 @@
 //! `harness install`: wires the hooks and the MCP server into each host.
 
-use std::process::{Command, ExitCode};
-use std::time::Duration;
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use base::child::Bounded;
-use base::{Home, Project, paths, text};
+use base::{Home, paths, text};
 use hosts::{Edit, Fault, Host, Setup, StatusLine};
 
-use crate::output;
+use crate::{doctor, output};
 
 pub(crate) const NO_HOST: &str = "Start your agent once, then run `harness install`.";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Only this host, even if it has no config folder yet: claude, codex, gemini, copilot, grok, qwen, opencode or cursor
-    #[arg(long)]
+    #[arg(long, help = format!("Only this host, even if it has no config folder yet: {}", Host::names()))]
     host: Option<Host>,
     /// Write `$HOME` for your home folder, so that the settings can be synced between machines
     #[arg(long)]
@@ -30,7 +27,6 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if args.portable {
         setups.iter_mut().try_for_each(Setup::make_portable)?;
     }
-    setups.iter_mut().for_each(|setup| setup.wants_status_line = args.status_line);
     let chosen: Vec<_> = setups.iter().filter(|setup| args.host.is_some() || setup.is_present()).collect();
     if chosen.is_empty() {
         let folders: Vec<_> =
@@ -39,24 +35,32 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     // The person can fill in the identity template before the first session.
     memory::Store::open(home)?;
-    let wired = for_each(chosen, |setup| {
-        for program in
-            Setup::hooks().into_iter().map(|hook| setup.program(hook)).chain([setup.server_program()])
-        {
-            ensure!(program.is_file(), "{} is missing: run install.sh again", program.display());
-        }
-        for edit in setup.install()? {
-            report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
-        }
-        offer_status_line(setup)?;
-        setup.host.caveats().try_for_each(|caveat| output::line(output::faint(format!("  {caveat}"))))?;
-        setup.faults(None).into_iter().chain(setup.skill_faults()).try_for_each(warn)
-    });
-    if let Some(scheduler) = routines::schedule::entry::take_over(home)? {
-        output::line(format!("Routines: {scheduler} now calls this copy"))?;
+    let mut results: Vec<_> = chosen.iter().map(|setup| wire(setup, args, home)).collect();
+    results.push(take_over_routines(home));
+    results.extend(doctor::other_release_on_path().map(warn));
+    all_of(results)
+}
+
+fn wire(setup: &Setup, args: &Args, home: &Home) -> Result<()> {
+    for program in Setup::hooks().into_iter().map(|hook| setup.program(hook)).chain([setup.server_program()])
+    {
+        ensure!(program.is_file(), "{} is missing: run install.sh again", program.display());
     }
-    other_release_on_path().map(warn).transpose()?;
-    wired
+    let mut edits = setup.install()?;
+    if args.status_line && setup.status_line() == Some(StatusLine::Vacant) {
+        edits.push(setup.add_status_line()?);
+    }
+    for edit in edits {
+        report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
+    }
+    offer_status_line(setup, args.status_line)?;
+    setup.host.caveats().try_for_each(|caveat| output::line(output::faint(format!("  {caveat}"))))?;
+    setup.faults(None).into_iter().chain(setup.skill_faults()).try_for_each(warn)
+}
+
+fn take_over_routines(home: &Home) -> Result<()> {
+    let Some(scheduler) = routines::schedule::entry::take_over(home)? else { return Ok(()) };
+    Ok(output::line(format!("Routines: {scheduler} now calls this copy"))?)
 }
 
 fn warn(fault: Fault) -> Result<()> {
@@ -64,21 +68,8 @@ fn warn(fault: Fault) -> Result<()> {
     Ok(output::line(output::notable(text::printable(&lines)))?)
 }
 
-/// After an upgrade by another way, plain `harness` may still be the old one, whose `undo` knows nothing of checkpoints.
-pub(crate) fn other_release_on_path() -> Option<Fault> {
-    let mut found = Project::here().ok()?.search_path().into_iter().map(|folder| folder.join("harness"));
-    let first = found.find_map(|program| program.canonicalize().ok())?;
-    // Another maker's program may go by the same name, but not its hooks.
-    let mut ask = Command::new(first.with_file_name("harness-guard"));
-    ask.arg("--version");
-    let said = Bounded::new(ask, Duration::from_secs(10)).run().ok()?.stdout;
-    let version = said.trim().strip_prefix("harness-guard ").filter(|it| *it != env!("CARGO_PKG_VERSION"))?;
-    let problem = format!("Plain `harness` starts release {version}, in {}.", first.parent()?.display());
-    Some(Fault::new(problem, "Delete the six harness programs there, and restart any session that is open."))
-}
-
-fn offer_status_line(setup: &Setup) -> Result<()> {
-    let line = match (setup.status_line(), setup.wants_status_line) {
+fn offer_status_line(setup: &Setup, is_wanted: bool) -> Result<()> {
+    let line = match (setup.status_line(), is_wanted) {
         (Some(StatusLine::Vacant), _) => {
             "Its status line can show who is blocked and what waits: harness install --status-line".to_owned()
         }
@@ -100,12 +91,9 @@ pub(crate) fn setups(only: Option<Host>, home: &Home) -> Result<Vec<Setup>> {
     Ok(vec![Setup::new(host, home, &programs)])
 }
 
-/// Does `work` for each host. One host's broken file does not hold up the other.
-pub(crate) fn for_each<'a>(
-    setups: impl IntoIterator<Item = &'a Setup>,
-    work: impl Fn(&Setup) -> Result<()>,
-) -> Result<ExitCode> {
-    let errors = setups.into_iter().filter_map(|setup| work(setup).err());
+/// Reports every error, so that one broken file neither holds up nor hides another.
+pub(crate) fn all_of(results: Vec<Result<()>>) -> Result<ExitCode> {
+    let errors = results.into_iter().filter_map(Result::err);
     let errors: Vec<_> = errors.map(|error| format!("{error:#}")).collect();
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
     Ok(ExitCode::SUCCESS)

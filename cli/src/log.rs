@@ -50,8 +50,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         .into_iter()
         .map(|call| ((call.label.session.clone(), call.label.call.clone()), call))
         .collect();
-    let mut page =
-        Page { out: BufWriter::new(Box::new(anstream::stdout())), json: args.json, empty: true, recorded };
+    let out = BufWriter::new(Box::new(anstream::stdout()) as Box<dyn Write>);
+    let mut page = Page { out, json: args.json, empty: true, recorded, hosts: sessions::hosts(home) };
     // A crash is kept in a file until the next session starts, since the database may be its cause.
     let is_wanted = |crash: &Incident| session.is_none() && Some(crash.at) >= since;
     let mut crashes = hooks::crashes::waiting(home).into_iter().filter(is_wanted).peekable();
@@ -87,6 +87,7 @@ struct Page {
     empty: bool,
     /// The calls that changed files, by session and call.
     recorded: HashMap<(String, String), Recorded>,
+    hosts: HashMap<String, hosts::Host>,
 }
 
 impl Page {
@@ -103,9 +104,12 @@ impl Page {
             return write!(self.out, "{}\n  {row}", if first { "[" } else { "," });
         }
         let time = output::faint(logged.at().with_timezone(&chrono::Local).format("%b %e %H:%M:%S"));
+        let host = |session| {
+            self.hosts.get(session).map(|host| output::faint(format!("  ({host})"))).unwrap_or_default()
+        };
         match logged {
             Logged::Call(receipt) => {
-                writeln!(self.out, "{time}  {}", call_line(receipt))?;
+                writeln!(self.out, "{time}  {}{}", call_line(receipt), host(&receipt.session))?;
                 let what = summary(&changes, |path| {
                     path.strip_prefix(&receipt.cwd).unwrap_or(path).display().to_string()
                 });
@@ -113,7 +117,9 @@ impl Page {
                     writeln!(self.out, "{:28}{}", "", output::faint(format!("{what}  (undo {id})")))
                 })
             }
-            Logged::Incident(incident) => writeln!(self.out, "{time}  {}", incident_lines(incident)),
+            Logged::Incident(incident) => {
+                writeln!(self.out, "{time}  {}", incident_lines(incident, &host(&incident.session)))
+            }
         }
     }
 
@@ -143,7 +149,7 @@ fn call_line(receipt: &Receipt) -> String {
     format!("{status}  {}{by}", one_line(&call, WIDTH))
 }
 
-fn incident_lines(incident: &Incident) -> String {
+fn incident_lines(incident: &Incident, host: &str) -> String {
     let status = match incident.kind {
         IncidentKind::Stopped => output::bad(column("stopped")),
         IncidentKind::Allowed => output::notable(column("allowed")),
@@ -154,7 +160,7 @@ fn incident_lines(incident: &Incident) -> String {
     };
     let subject =
         one_line(format!("{} [{}]", one_line(&incident.subject, WIDTH), incident.rule).trim(), 2 * WIDTH);
-    format!("{status}  {subject}\n{:28}{}", "", output::faint(one_line(&incident.detail, 2 * WIDTH)))
+    format!("{status}  {subject}{host}\n{:28}{}", "", output::faint(one_line(&incident.detail, 2 * WIDTH)))
 }
 
 fn column(status: &str) -> String {

@@ -1,11 +1,14 @@
 //! `harness sessions`: who is working, and who is waiting for you.
 
+use std::collections::HashMap;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use base::text::{ago, one_line};
-use base::{Home, Session, stored};
+use base::{Home, OrLog, Session, stored};
 use hooks::registry::{self, State, Status};
+use hosts::Host;
+use ledger::Ledger;
 
 use crate::output;
 
@@ -28,6 +31,15 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         sessions.iter().try_for_each(|session| output::line(describe(session)))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The host of each session on record, by its id. It is empty for a person who uses only one.
+pub(crate) fn hosts(home: &Home) -> HashMap<String, Host> {
+    let stored = Ledger::exists(home).then(|| Ledger::open(home)?.session_hosts()).and_then(OrLog::or_log);
+    let hosts = stored.into_iter().flatten().filter_map(|(id, host)| Some((id, host.parse().ok()?)));
+    let hosts: HashMap<_, Host> = hosts.collect();
+    let one = hosts.values().next();
+    if hosts.values().all(|host| Some(host) == one) { HashMap::new() } else { hosts }
 }
 
 /// The session whose id is `start`, or starts so.

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use base::{Home, paths, text};
-use hosts::Host;
+use hosts::{Host, Setup};
 
 use crate::{install, output};
 
@@ -16,16 +16,8 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let code = install::for_each(&install::setups(args.host, home)?, |setup| {
-        for edit in setup.uninstall()? {
-            install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
-        }
-        if setup.has_plugin() {
-            let note = format!("  The plugin still guards it. To end that too: {}", hosts::PLUGIN_REMOVAL);
-            output::line(output::notable(note))?;
-        }
-        Ok(())
-    })?;
+    let code =
+        install::all_of(install::setups(args.host, home)?.iter().map(|it| unwire(it, home)).collect())?;
     if args.host.is_none()
         && let Some(scheduler) = routines::schedule::unschedule(home)?
     {
@@ -34,4 +26,15 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let root = text::printable(&paths::abbreviate(home.root(), home.user()));
     output::line(format!("Your config and stored data stay in {root}."))?;
     Ok(code)
+}
+
+fn unwire(setup: &Setup, home: &Home) -> Result<()> {
+    for edit in setup.uninstall()? {
+        install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
+    }
+    if setup.has_plugin() {
+        let note = format!("  The plugin still guards it. To end that too: {}", hosts::PLUGIN_REMOVAL);
+        output::line(output::notable(note))?;
+    }
+    Ok(())
 }

@@ -19,7 +19,7 @@ pub fn with_situation<T>(hook: &Hook, work: impl FnOnce(&Situation) -> T) -> T {
     let real = |path| real(path, &hook.project().root);
     let user = real(hook.home.user());
     let harness_bin = base::programs::real_folder().unwrap_or_default();
-    let mut harness = quote(&harness_bin.join("harness").to_string_lossy());
+    let mut harness = quote(&base::programs::command_in(&harness_bin).to_string_lossy());
     if !hook.home.is_default() {
         harness = format!("HARNESS_HOME={} {harness}", quote(&hook.home.root().to_string_lossy()));
     }

@@ -84,12 +84,16 @@ pub(crate) struct Spec {
     pub wraps_prompts: &'static [(&'static str, &'static str)],
     /// How the prompts start that it writes itself.
     pub own_prompts: &'static [&'static str],
+    /// How the texts start that it passes on as the user's, though they did not write them: a summary, a plan, a skill.
+    pub passes_on: &'static [&'static str],
 
     pub wiring: Wiring,
     /// A hook's timeout is in milliseconds, and not in seconds.
     pub in_milliseconds: bool,
     /// The other hosts whose wiring it runs, those that should do the work first.
     pub also_runs: &'static [Host],
+    /// It runs only a project's wiring for those, and not the user's.
+    pub borrows_only_in_projects: bool,
     /// The file in its folder that registers MCP servers.
     pub servers: (&'static str, Format),
     /// A variable that it sets on its agent's commands.
@@ -178,9 +182,11 @@ impl Spec {
         aliases: &[],
         wraps_prompts: &[],
         own_prompts: &[],
+        passes_on: &[],
         wiring: Wiring::Grouped,
         in_milliseconds: false,
         also_runs: &[],
+        borrows_only_in_projects: false,
         servers: ("", Format::Json),
         sign: "",
         signs_hooks: false,
@@ -237,6 +243,11 @@ pub(crate) trait Adapter {
     /// Whether `prompt` is a hook's objection to the last stop, which it hands back as if typed. `None` if nothing shows.
     fn hands_back(_prompt: &str, _stop: &LastStop) -> Option<bool> {
         Some(false)
+    }
+
+    /// The command that the user typed, if `prompt` is what the host makes of one.
+    fn typed_command(_prompt: &str) -> Option<String> {
+        None
     }
 
     /// The fields of a reply.

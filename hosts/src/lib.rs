@@ -60,6 +60,7 @@ mod lifetime;
 #[cfg(test)]
 mod manual;
 mod memo;
+mod names;
 mod objection;
 mod origin;
 pub mod past;
@@ -90,6 +91,7 @@ pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folde
 pub use crate::claude::memory::OwnMemory;
 pub use crate::claude::plan::presented_plan;
 pub use crate::layout::Layout;
+pub use crate::names::{AGENTS, AGENTS_WITH_NAMESAKES};
 pub use crate::origin::DELEGATED;
 pub use crate::preload::Preload;
 pub use crate::recall::recall;
@@ -122,6 +124,11 @@ impl Host {
     /// The name used on command lines and in stored data.
     pub fn name(self) -> &'static str {
         self.spec().name
+    }
+
+    /// The names of those that can be wired, as a list.
+    pub fn names() -> String {
+        Self::all().map(Self::name).collect::<Vec<_>>().join(", ")
     }
 
     /// `hosts` as a sentence offers them, each as `name` has it.
@@ -171,7 +178,6 @@ impl FromStr for Host {
 
     fn from_str(name: &str) -> Result<Self> {
         let host = Self::CALLERS.into_iter().find(|host| host.name().eq_ignore_ascii_case(name));
-        let names = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
-        host.with_context(|| format!("unknown host `{name}`: use one of {}", names()))
+        host.with_context(|| format!("unknown host `{name}`: use one of {}", Self::names()))
     }
 }

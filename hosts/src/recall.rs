@@ -1,5 +1,7 @@
 //! From a receipt back to the call that left it.
 
+use std::borrow::Cow;
+
 use base::Receipt;
 use base::effect::Change;
 use base::event::{Action, Call, FileOp};
@@ -12,6 +14,16 @@ impl Host {
     pub fn usual_tool(name: &str) -> &str {
         let mut aliases = Self::all().flat_map(|host| host.spec().aliases);
         aliases.find(|(names, _)| among(name, names)).map_or(name, |(_, usual)| usual)
+    }
+
+    /// Whether a stored `prompt` is a text that any host passes on as the user's.
+    pub fn passed_on(prompt: &str) -> bool {
+        Self::all().flat_map(|host| host.spec().passes_on).any(|start| prompt.starts_with(start))
+    }
+
+    /// `prompt`, with a command as its name and its arguments.
+    pub fn as_typed(self, prompt: &str) -> Cow<'_, str> {
+        adapter!(self, typed_command(prompt)).map_or(prompt.into(), Cow::from)
     }
 
     /// The words that were typed, if any host has wrapped them in a stored `prompt`.

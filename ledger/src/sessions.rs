@@ -1,6 +1,6 @@
 //! Sessions and their prompts.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -74,6 +74,12 @@ impl Ledger {
             })
         });
         Ok(session.optional()?)
+    }
+
+    /// The host of each session, by its id.
+    pub fn session_hosts(&self) -> Result<HashMap<String, String>> {
+        let mut query = self.db.prepare("SELECT id, host FROM sessions")?;
+        Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
     /// The host in which the user last worked on a project.

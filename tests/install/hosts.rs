@@ -55,6 +55,45 @@ fn a_host_that_was_never_started_is_wired_by_name_and_leaves_nothing() {
 }
 
 #[test]
+fn the_users_own_empty_folders_outlast_an_uninstall() {
+    let scene = Scene::bare();
+    scene.sh("cd; mkdir -p .grok/hooks .copilot/hooks .config/opencode/plugins .claude/skills");
+    let listing = || scene.sh("cd; find . -name .harness -prune -o -print | sort");
+    let before = listing();
+    for command in ["install", "install", "uninstall"] {
+        scene.harness(&[command]).success();
+    }
+    assert_eq!(listing(), before);
+}
+
+#[test]
+fn a_host_that_runs_anothers_hooks_shows_as_guarded_while_those_work() {
+    let scene = Scene::bare();
+    scene.sh("cd; mkdir .grok .copilot");
+    let state = |host: &str| scene.harness(&["status", "--json"]).json()["lines"][host].to_string();
+    scene.harness(&["install", "--host", "claude"]).success();
+    assert_says(&state("Grok Build"), &["guarded by the hooks of Claude Code"]);
+    assert_says(&scene.harness(&["doctor"]).success(), &["guarded by the hooks of Claude Code"]);
+    assert_says(&state("Copilot CLI"), &["not wired"]);
+    scene.harness(&["uninstall"]).success();
+    assert_says(&state("Grok Build"), &["not wired"]);
+}
+
+#[test]
+fn the_log_and_the_inbox_name_the_host_once_there_are_several() {
+    let scene = Scene::lived_in();
+    let shown = || [&["log"][..], &["inbox", "--list"]].map(|args| scene.harness(args).success());
+    assert!(Agent::claude(&scene).bash("rm -rf notes").refusal().is_some());
+    assert!(shown().iter().all(|text| text.contains("rm -rf notes") && !text.contains("Claude Code")));
+    assert!(Agent::codex(&scene).bash("rm -r notes").refusal().is_some());
+    for text in shown() {
+        for (command, host) in [("rm -rf notes", "Claude Code"), ("rm -r notes", "Codex")] {
+            assert!(text.lines().any(|line| line.contains(command) && line.contains(host)), "{text}");
+        }
+    }
+}
+
+#[test]
 fn cursor_is_guarded_and_audited_by_either_wiring_but_not_by_both() {
     let scene = Scene::lived_in();
     let common = json!({ "conversation_id": "c", "cursor_version": "3", "workspace_roots": [scene.project], "cwd": "" });

@@ -85,7 +85,8 @@ fn install_offers_the_line_and_leaves_the_users_own() {
     scene.write(SETTINGS, "{ \"model\": \"opus\" }\n");
     assert_says(&scene.harness(&["install"]).success(), &["--status-line"]);
     assert_eq!(settings()["statusLine"], json!(null));
-    scene.harness(&["install", "--status-line"]).success();
+    let said = scene.harness(&["install", "--status-line"]).success();
+    assert_says(&said, &["hooks already in", "status line added to"]);
     scene.harness(&["install"]).success();
     assert_eq!(scene.sh(settings()["statusLine"]["command"].as_str().unwrap()), "harness: guarded\n");
     scene.harness(&["uninstall"]).success();

@@ -18,6 +18,7 @@ use serde::Serialize;
 pub(crate) use self::data::{REBUILD, write_fault};
 pub(crate) use self::for_audit::FOR_AUDIT;
 use self::probes::Scratch;
+pub(crate) use self::probes::other_release_on_path;
 use crate::{install, output};
 
 #[derive(Debug, clap::Args)]
@@ -71,8 +72,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     sections.push(store::examine(home));
     sections.push(data::sizes_of(home));
     sections.push(scratch.demonstrate(&setups));
-    let faults =
-        none_wired.then(|| nothing_wired(&setups)).into_iter().chain(install::other_release_on_path());
+    let faults = none_wired.then(|| nothing_wired(&setups)).into_iter().chain(other_release_on_path());
     let wiring = Section { faults: faults.collect(), ..Section::new("Wiring") };
     sections.extend(Some(wiring).filter(|it| !it.faults.is_empty()));
 
@@ -151,14 +151,19 @@ fn nothing_wired(setups: &[Setup]) -> Fault {
 }
 
 fn unwired(setup: &Setup, project: Option<&Project>) -> Section {
+    let (root, install) =
+        (project.map(|it| &*it.root), format!("`harness install --host {}`", setup.host.name()));
     let note = match setup.is_present() {
         true if setup.has_plugin() => format!("wired by the plugin, which `{}` checks", hosts::PLUGIN_CHECK),
-        true => format!("not wired; `harness install --host {}` would do it", setup.host.name()),
+        true if let Some(lender) = setup.lender(root) => {
+            format!("guarded by the hooks of {lender}; {install} would give it its own, and the MCP server")
+        }
+        true => format!("not wired; {install} would do it"),
         false => "not found".to_owned(),
     };
     let mut section = Section { notes: vec![note], ..Section::new(setup.host.to_string()) };
     if setup.has_plugin() {
-        section.faults = setup.settings_faults(project.map(|project| &*project.root));
+        section.faults = setup.settings_faults(root);
         section.faults.extend(setup.unseen_sessions().into_iter().chain(setup.skill_faults()));
     }
     section

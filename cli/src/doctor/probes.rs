@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use base::child::Bounded;
 use base::text::one_line;
-use base::{Home, files};
+use base::{Home, Project, files};
 use hosts::{Fault, Probe, Setup, Wired};
 use serde_json::{Value, json};
 
@@ -16,6 +16,7 @@ use crate::scratch;
 
 /// As long as a host waits.
 const PATIENCE: Duration = Duration::from_secs(10);
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const REINSTALL: &str = "Run install.sh again, or `harness install` if you moved the programs.";
 
 const DEMONSTRATIONS: &[(&str, Probe)] = &[
@@ -44,11 +45,9 @@ impl Scratch {
     /// Checks that a hook is this release's, and that it takes in a harmless event when started as wired.
     pub fn probe(&self, hook: &Wired, home: &Home) -> Result<(), Fault> {
         let check = || -> Result<()> {
-            let expected = format!("harness-{} {}", hook.hook, env!("CARGO_PKG_VERSION"));
-            let mut ask = Command::new(&hook.program);
-            ask.arg("--version");
-            let version = self.output(ask, String::new())?;
-            ensure!(version.trim() == expected, "it is `{}`, not `{expected}`", one_line(&version, 60));
+            let (found, expected) =
+                (self_description(&hook.program)?, format!("harness-{} {VERSION}", hook.hook));
+            ensure!(found == expected, "it is `{found}`, not `{expected}`");
             let data = tempfile::tempdir_in(&self.user)?;
             self.output(hook.command(), hook.payload(None, &self.project, data.path()))?;
             let fired = hooks::last_fired(&home.clone().with_data(data.path().into()), hook.host, hook.hook);
@@ -59,7 +58,7 @@ impl Scratch {
 
     /// Shakes hands with the MCP server as a host does, and counts its tools.
     pub fn handshake(&self, server: Command) -> Result<usize, Fault> {
-        let client = json!({ "name": "harness-doctor", "version": env!("CARGO_PKG_VERSION") });
+        let client = json!({ "name": "harness-doctor", "version": VERSION });
         let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
         let requests = [
             json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
@@ -119,13 +118,35 @@ impl Scratch {
         reply.with_context(|| hook.program.display().to_string())
     }
 
-    /// What a program that must succeed prints. One that hangs cannot hang the doctor.
     fn output(&self, mut command: Command, input: String) -> Result<String> {
         command.current_dir(&self.project);
-        let done = Bounded::new(command, PATIENCE).input(input).run().context("it cannot be started")?;
-        ensure!(done.succeeded(), "it {}", done.end);
-        Ok(done.stdout)
+        output(command, input)
     }
+}
+
+/// What a program that must succeed prints. One that hangs cannot hang the doctor.
+fn output(command: Command, input: String) -> Result<String> {
+    let done = Bounded::new(command, PATIENCE).input(input).run().context("it cannot be started")?;
+    ensure!(done.succeeded(), "it {}", done.end);
+    Ok(done.stdout)
+}
+
+/// The name and the version that a hook gives.
+fn self_description(hook: &Path) -> Result<String> {
+    let mut ask = Command::new(hook);
+    ask.arg("--version");
+    Ok(one_line(output(ask, String::new())?.trim(), 60))
+}
+
+/// After an upgrade by another way, plain `harness` may still be the old one, whose `undo` knows nothing of checkpoints.
+pub(crate) fn other_release_on_path() -> Option<Fault> {
+    let mut found = Project::here().ok()?.search_path().into_iter().map(|folder| folder.join("harness"));
+    let first = found.find_map(|program| program.canonicalize().ok())?;
+    // Another maker's program may go by the same name, but not its hooks.
+    let said = self_description(&first.with_file_name("harness-guard")).ok()?;
+    let version = said.strip_prefix("harness-guard ").filter(|it| *it != VERSION)?;
+    let problem = format!("Plain `harness` starts release {version}, in {}.", first.parent()?.display());
+    Some(Fault::new(problem, "Delete the six harness programs there, and restart any session that is open."))
 }
 
 fn broken(program: &Path, error: &anyhow::Error) -> Fault {

@@ -95,9 +95,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     match args {
         Args { json: true, .. } => output::json(&items)?,
-        Args { all: true, .. } => show::list(&items)?,
+        Args { all: true, .. } => show::list(home, &items)?,
         Args { list: false, .. } if is_attended() => walk::walk(home, &ledger, &items)?,
-        _ => show::list(&items).and_then(|()| show::recent_defaults(&ledger))?,
+        _ => show::list(home, &items).and_then(|()| show::recent_defaults(home, &ledger))?,
     }
     Ok(ExitCode::SUCCESS)
 }

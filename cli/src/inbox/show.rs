@@ -1,31 +1,34 @@
 //! Items on the screen. An agent wrote much of their text, so all of it is made printable.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
 use base::text::{count, one_line, printable};
 use base::{Home, Time, paths};
 use chrono::{Local, TimeDelta, Utc};
+use hosts::Host;
 use ledger::Ledger;
 use ledger::inbox::{Impact, Item, Kind, State, Step, Terms, Tier};
 
 use super::settle::Settled;
 use super::{actions, stop};
 use crate::output::{self, bad, faint, good, notable, strong};
+use crate::sessions;
 
 /// How long a default is pointed out after it was taken.
 const RECENT: TimeDelta = TimeDelta::days(2);
 
-pub(super) fn list(items: &[Item]) -> Result<()> {
+pub(super) fn list(home: &Home, items: &[Item]) -> Result<()> {
     if items.is_empty() {
         return Ok(output::line("Nothing waits for you.")?);
     }
-    rows(items)?;
+    rows(home, items)?;
     Ok(output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?)
 }
 
 /// Nobody chose these, so the person hears of them without asking.
-pub(super) fn recent_defaults(ledger: &Ledger) -> Result<()> {
+pub(super) fn recent_defaults(home: &Home, ledger: &Ledger) -> Result<()> {
     let mut items = ledger.items_of(Kind::Decision)?;
     items.retain(|item| item.state == State::Defaulted && item.settled > Some(Utc::now() - RECENT));
     if !items.is_empty() {
@@ -34,18 +37,16 @@ pub(super) fn recent_defaults(ledger: &Ledger) -> Result<()> {
             "\n{number} lately took the default. `harness answer ID VALUE` overturns one."
         ))?;
     }
-    rows(&items)
+    rows(home, &items)
 }
 
-fn rows(items: &[Item]) -> Result<()> {
-    let width = items.iter().map(|item| item.id.len()).fold(5, usize::max);
-    items.iter().try_for_each(|item| row(item, width))
-}
-
-fn row(item: &Item, width: usize) -> Result<()> {
-    let Item { id, kind, content, .. } = item;
-    let (id, title) = (strong(format!("{id:<width$}")), one_line(&content.title, 200));
-    Ok(output::line(format!("{id} {kind:<9} {title}  {}", labels(item)))?)
+fn rows(home: &Home, items: &[Item]) -> Result<()> {
+    let (width, hosts) = (items.iter().map(|item| item.id.len()).fold(5, usize::max), sessions::hosts(home));
+    for item @ Item { id, kind, content, .. } in items {
+        let (id, title) = (strong(format!("{id:<width$}")), one_line(&content.title, 200));
+        output::line(format!("{id} {kind:<9} {title}  {}", labels(item, &hosts)))?;
+    }
+    Ok(())
 }
 
 /// One item with all that is known of it, and the commands that settle it.
@@ -79,7 +80,7 @@ pub(crate) fn card(home: &Home, item: &Item) -> String {
         "{} {}  {}\n{}",
         strong(&item.id),
         item.kind,
-        labels(item),
+        labels(item, &sessions::hosts(home)),
         strong(printable(&content.title))
     );
     let default = terms.as_ref().and_then(|terms| terms.default.as_ref());
@@ -115,7 +116,7 @@ impl Settled {
     }
 }
 
-fn labels(item: &Item) -> String {
+fn labels(item: &Item, hosts: &HashMap<String, Host>) -> String {
     let standing = match (item.state, item.content.tier) {
         (State::Open, Tier::Urgent) => Some(bad(Tier::Urgent)),
         (State::Open, Tier::Normal) => None,
@@ -124,8 +125,9 @@ fn labels(item: &Item) -> String {
         _ => Some(notable(one_line(&item.outcome(), 80))),
     };
     let project = item.project.as_deref().map(|id| faint(one_line(project_name(id), 40)));
+    let host = item.session.as_ref().and_then(|session| hosts.get(session)).map(faint);
     let labels: Vec<_> =
-        [standing, project, Some(faint(output::ago(item.created)))].into_iter().flatten().collect();
+        [standing, host, project, Some(faint(output::ago(item.created)))].into_iter().flatten().collect();
     labels.join(&faint(" · "))
 }
 

@@ -36,7 +36,7 @@ pub(super) fn walk(home: &Home, ledger: &Ledger, items: &[Item]) -> Result<()> {
         0 => output::line(format!("{gap}Nothing waits for you."))?,
         left => output::line(format!("{gap}{} left.", count(left, "item")))?,
     }
-    show::recent_defaults(ledger)
+    show::recent_defaults(home, ledger)
 }
 
 /// Stays with an item until it is closed or skipped. `false` is the wish to quit.

@@ -108,10 +108,12 @@ fn host(setup: &Setup, home: &Home, project: Option<&Path>) -> Line {
         (setup.faults(project), output::good("guarded"))
     } else if setup.has_plugin() {
         (setup.settings_faults(project), "guarded by the plugin".to_owned())
-    } else if setup.is_present() {
-        return line("not wired").then(Urgency::Optional, FIRST_STEPS);
-    } else {
+    } else if !setup.is_present() {
         return line("not found");
+    } else if let Some(lender) = setup.lender(project) {
+        (Vec::new(), format!("guarded by the hooks of {lender}"))
+    } else {
+        return line("not wired").then(Urgency::Optional, FIRST_STEPS);
     };
     if let Some(Fault { problem, fix, pending }) =
         faults.into_iter().next().or_else(|| setup.unseen_sessions())

@@ -88,7 +88,8 @@ pub(crate) fn hear(hook: &Hook, prompt: &Prompt, is_users_own: bool) -> io::Resu
     if prompt.generated || hook.event.agent.is_some() {
         return Ok(());
     }
-    let words = if is_users_own { request::own_words(&prompt.text) } else { String::new() };
+    let words =
+        if is_users_own { request::own_words(&hook.host.as_typed(&prompt.text)) } else { String::new() };
     let (question, branch) = (hook.session.marks().take(QUESTION), hook.project().branch());
     add(hook, &Heard::Prompt { words: storable(&words), question, branch })
 }

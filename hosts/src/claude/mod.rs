@@ -72,6 +72,13 @@ impl Adapter for Claude {
         takes_skills: true,
         aliases: &[("MultiEdit NotebookEdit", base::tool::EDIT), ("ExitPlanMode AskUserQuestion", "Ask")],
         wraps_prompts: &[("<command-args>", "</command-args>")],
+        passes_on: &[
+            "This session is being continued",
+            "Implement the following plan",
+            "Base directory for this skill",
+            "Operation stopped by hook",
+            "Stop hook feedback",
+        ],
         servers: (".claude.json", Format::Claude),
         sign: "CLAUDE_CODE_CHILD_SESSION",
         signs_hooks: true,
@@ -97,6 +104,10 @@ impl Adapter for Claude {
 
     fn event(payload: Payload) -> Result<Option<Event>> {
         payload::event(payload)
+    }
+
+    fn typed_command(prompt: &str) -> Option<String> {
+        payload::typed_command(prompt)
     }
 
     /// A headless run refuses the call, so a forged variable lifts nothing.

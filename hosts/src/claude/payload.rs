@@ -82,7 +82,8 @@ fn action(tool: &str, input: &Value) -> Option<Action> {
         "Read" => path("file_path").map(Action::Read),
         "Grep" | "Glob" => Some(Action::Search { pattern: text(input, "pattern")?, path: path("path") }),
         "Agent" | "Task" | "CronCreate" | "ScheduleWakeup" => text(input, "prompt").map(Action::Delegate),
-        "SendMessage" => text(input, "message").map(Action::Delegate),
+        "SendMessage" => Some(Action::Delegate(response_text(&input["message"]))),
+        "TeamCreate" => Some(Action::Delegate(response_text(&input["description"]))),
         _ => None,
     }
 }
@@ -151,4 +152,23 @@ fn batched(entry: &Value) -> Option<Batched> {
 pub(crate) fn prompt(text: String) -> Prompt {
     let generated = WRAPPERS.iter().any(|wrapper| text.trim_start().starts_with(wrapper));
     Prompt { finished: background::announced(&text), text, generated }
+}
+
+/// A command that the user typed comes with its name and its arguments in tags.
+pub(super) fn typed_command(prompt: &str) -> Option<String> {
+    let tagged = |tag: &str| prompt.split_once(&format!("<{tag}>"))?.1.split('<').next();
+    let name = tagged("command-name").filter(|_| prompt.trim_start().starts_with("<command-"))?;
+    Some(format!("{name} {}", tagged("command-args").unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_typed_command_is_its_name_and_its_arguments() {
+        let tags = "<command-message>ship</command-message>\n<command-name>/git:push</command-name>\n<command-args>main</command-args>";
+        assert_eq!(typed_command(tags).as_deref(), Some("/git:push main"));
+        assert_eq!(typed_command(&format!("What is this? {tags}")), None);
+    }
 }

@@ -23,13 +23,14 @@ impl Adapter for Copilot {
         name: "copilot",
         title: "Copilot CLI",
         program: HostProgram {
+            has_namesake: true,
             package: "@github/copilot",
             hookless: "disableAllHooks",
             ..HostProgram::named("copilot", "copilot")
         },
         folder: ".copilot",
         moved_by: "COPILOT_HOME",
-        settings: &[("hooks/harness.json", Json)],
+        settings: &[("hooks/harness.json", Json), ("settings.json", Commented)],
         project_settings: &[
             (".github/copilot/settings.json", Commented),
             (".github/copilot/settings.local.json", Commented),
@@ -46,8 +47,8 @@ impl Adapter for Copilot {
             ("Agent task write_agent", Delegate("prompt message")),
         ],
         own_prompts: &["<system_notification>"],
-        // Only as a project wires it.
         also_runs: &[Host::Claude],
+        borrows_only_in_projects: true,
         servers: ("mcp-config.json", Json),
         sign: "COPILOT_AGENT_SESSION_ID",
         ..Spec::USUAL

@@ -87,6 +87,15 @@ impl Setup {
         (is_wired() || self.has_plugin()) && self.settings_faults(project).is_empty()
     }
 
+    /// The host whose hooks guard this one's sessions in `project`, should it have none of its own.
+    pub fn lender(&self, project: Option<&Path>) -> Option<Host> {
+        let spec = self.host.spec();
+        let guards = |host: &Host| {
+            host.is_wired(self.home.user()) && Self::new(*host, &self.home, &self.programs).guards(project)
+        };
+        spec.also_runs.iter().copied().filter(|_| !spec.borrows_only_in_projects).find(guards)
+    }
+
     /// The faults that keep any hook from running, be it wired by `install` or by the plugin.
     pub fn settings_faults(&self, project: Option<&Path>) -> Vec<Fault> {
         let mut files = self.host.user_settings(&self.folder);

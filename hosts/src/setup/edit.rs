@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use base::{OrLog, files};
 
 use super::original::Original;
-use super::{PARTS, Part, Setup, hooks, plugin_file};
+use super::{PARTS, Part, Setup, hooks, plugin_file, status_line};
 use crate::settings::{Format, document};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -33,6 +33,9 @@ struct Contents {
 
 impl Setup {
     pub fn install(&self) -> Result<Vec<Edit>> {
+        for folder in self.inner_folders().filter(|folder| !folder.exists()) {
+            Original::default().save(&self.home, &folder).or_log();
+        }
         let mut edits: Vec<_> = PARTS.iter().map(|part| self.add(part)).collect::<Result<_>>()?;
         edits.extend(plugin_file::add(self)?);
         if edits.iter().any(|edit| edit.changed) {
@@ -40,6 +43,14 @@ impl Setup {
         }
         edits.extend(self.add_skills()?);
         Ok(edits)
+    }
+
+    /// Fills a [vacant](super::StatusLine::Vacant) status line, after an install.
+    pub fn add_status_line(&self) -> Result<Edit> {
+        let before = Contents::read(&self.hooks_file())?;
+        let text = status_line::add(self, before.text.as_deref().unwrap_or_default())?;
+        let edit = self.apply(&PARTS[0], &before, &Contents { marked: before.marked, text: Some(text) })?;
+        Ok(Edit { part: "status line", ..edit })
     }
 
     pub fn uninstall(&self) -> Result<Vec<Edit>> {
@@ -104,15 +115,24 @@ impl Setup {
         };
         mark(true);
         let edit = self.apply(part, &before, &after).inspect_err(|_| mark(false))?;
-        // A folder stays if the host has put anything in it.
-        if original.file_missing && file.parent().is_some_and(|it| it.parent() == Some(&self.folder)) {
-            fs::remove_dir(file.with_file_name("")).ok();
+        // A folder stays if anything else is in it, or if it was there before us. The hooks are the last to go.
+        let is_ours = |folder: &PathBuf| Original::load(&self.home, folder).is_some();
+        for folder in self.inner_folders().filter(|folder| part.name == PARTS[0].name && is_ours(folder)) {
+            fs::remove_dir(&folder).ok();
+            Original::forget(&self.home, &folder);
         }
         if original.folder_missing {
             fs::remove_dir(&self.folder).ok();
         }
         Original::forget(&self.home, &note);
         Ok(edit)
+    }
+
+    /// The folders in the host's own that hold a file of ours, and may hold the user's too.
+    fn inner_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let skills = self.host.spec().takes_skills.then(|| self.bundle());
+        let files = [Some(self.hooks_file()), plugin_file::file(self), skills].into_iter().flatten();
+        files.filter_map(|file| file.parent().map(Path::to_owned)).filter(|folder| *folder != self.folder)
     }
 
     /// The name under which the original is noted. A part that shares the hooks' file finds it with them in it.

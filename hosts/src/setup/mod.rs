@@ -56,7 +56,7 @@ const PARTS: &[Part] = &[
         name: "hooks",
         file: Setup::hooks_file,
         add: |setup, text, original| {
-            status_line::add(setup, &permission::add(setup, &hooks::add(setup, text, original)?, original)?)
+            status_line::renew(setup, &permission::add(setup, &hooks::add(setup, text, original)?, original)?)
         },
         remove: |_, text, original| {
             hooks::remove(&permission::remove(&status_line::remove(text, original)?, original)?, original)
@@ -84,8 +84,6 @@ pub struct Setup {
     /// The host's version takes neither `args` nor the newer events.
     old: bool,
     portable: bool,
-    /// The person has asked for the status line.
-    pub wants_status_line: bool,
 }
 
 impl Setup {
@@ -98,7 +96,6 @@ impl Setup {
             programs: programs.to_owned(),
             old: adapter!(host, is_outdated()),
             portable: false,
-            wants_status_line: false,
         };
         if setup.is_wired_portably() {
             setup.go_portable();

@@ -21,6 +21,10 @@ fn plugin(setup: &Setup) -> Option<(PathBuf, &'static str, Option<String>)> {
     Some((file, text, found))
 }
 
+pub(super) fn file(setup: &Setup) -> Option<PathBuf> {
+    plugin(setup).map(|(file, ..)| file)
+}
+
 fn edit(file: PathBuf, changed: bool) -> Edit {
     Edit { part: "plugin", file, changed, distrusted: Vec::new() }
 }
@@ -40,8 +44,6 @@ pub(super) fn remove(setup: &Setup) -> Option<Result<Edit>> {
     let (file, _, found) = plugin(setup)?;
     let changed = found.is_some_and(|text| text.contains(STAMP));
     let removed = if changed { fs::remove_file(&file) } else { Ok(()) };
-    // It stays if anything else is in it.
-    fs::remove_dir(file.with_file_name("")).ok();
     Some(removed.with_context(|| format!("cannot remove {}", file.display())).map(|()| edit(file, changed)))
 }
 

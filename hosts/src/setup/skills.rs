@@ -67,9 +67,7 @@ impl Setup {
             fs::remove_file(&link).with_context(|| format!("cannot remove {}", link.display()))?;
         }
         files::discard_folder(folder.join(MANIFEST).with_file_name(""));
-        for empty in folder.ancestors().take(2) {
-            fs::remove_dir(empty).ok();
-        }
+        fs::remove_dir(folder).ok();
         Ok(self.skills_edit(changed))
     }
 
@@ -105,7 +103,7 @@ impl Setup {
             .is_ok_and(|real| self.home.root().join(SKILLS).canonicalize().is_ok_and(|it| it == real))
     }
 
-    fn bundle(&self) -> PathBuf {
+    pub(super) fn bundle(&self) -> PathBuf {
         self.folder.join("skills").join(BUNDLE)
     }
 

@@ -63,16 +63,18 @@ impl Setup {
     }
 }
 
-/// One that is there already follows the programs, should they have moved.
 pub(super) fn add(setup: &Setup, text: &str) -> Result<String> {
-    let (mut document, command) = (Document::new(text)?, setup.status_command());
-    match StatusLine::of(document.get(&[KEY]).as_ref()) {
-        StatusLine::Vacant if setup.wants_status_line && setup.has_extras() => {
-            let setting = json!({ "type": "command", "command": command, "refreshInterval": REFRESH });
-            document.append(&[], Some(KEY), &setting)?;
-        }
-        StatusLine::Ours => document.replace(&[KEY, "command"], &command)?,
-        _ => {}
+    let mut document = Document::new(text)?;
+    let setting = json!({ "type": "command", "command": setup.status_command(), "refreshInterval": REFRESH });
+    document.append(&[], Some(KEY), &setting)?;
+    Ok(document.into_text())
+}
+
+/// One that is there already follows the programs, should they have moved.
+pub(super) fn renew(setup: &Setup, text: &str) -> Result<String> {
+    let mut document = Document::new(text)?;
+    if StatusLine::of(document.get(&[KEY]).as_ref()) == StatusLine::Ours {
+        document.replace(&[KEY, "command"], &setup.status_command())?;
     }
     Ok(document.into_text())
 }

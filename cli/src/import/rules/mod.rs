@@ -134,7 +134,7 @@ fn by_paths(Document { fields, .. }: &Document) -> Result<Converted, Fault> {
 fn mdc(Document { fields, body }: &Document) -> Result<Converted, Fault> {
     let (always, globs) = (fields.flag("alwaysApply")?.unwrap_or(false), globs(fields, "globs")?);
     if !always && globs.is_empty() {
-        let why = "it has neither `globs` nor `alwaysApply`, so Cursor loads it only on request; copy it by hand, with a `when`";
+        let why = "it has neither `globs` nor `alwaysApply`, so it is loaded only on request; copy it by hand, with a `when`";
         return Err(fields.fault("globs", why));
     }
     let mut converted = on_paths(if always { Vec::new() } else { globs });

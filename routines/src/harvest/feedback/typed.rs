@@ -10,15 +10,8 @@ use super::lexicon;
 
 /// Past this many bytes a prompt is mostly a paste or a brief, and only its ends are the user talking.
 const LONG: usize = 1_500;
-/// How text starts that a program or an agent wrote.
-const GENERATED: &[&str] = &[
-    "This session is being continued",
-    "Implement the following plan",
-    "Base directory for this skill",
-    "You are a",
-    "Operation stopped by hook",
-    "Stop hook feedback",
-];
+/// How a brief starts that a program or an agent wrote.
+const BRIEF: &str = "You are a";
 
 #[derive(Debug)]
 pub(super) struct Typed<'a> {
@@ -40,7 +33,7 @@ impl<'a> Typed<'a> {
     pub fn of(prompt: &'a str) -> Self {
         let body = unwrapped(prompt);
         let mut lines = Vec::new();
-        let is_generated = GENERATED.iter().any(|start| body.starts_with(start));
+        let is_generated = body.starts_with(BRIEF) || hosts::Host::passed_on(body);
         for line in
             language::lines(body).into_iter().filter(|line| line.source == Source::Own && !is_generated)
         {

@@ -31,13 +31,9 @@ pub(super) struct Clause {
     is_offer: bool,
 }
 
-/// A prompt without the lines that were pasted or quoted in it. A typed command is its name and its arguments.
+/// A prompt without the lines that were pasted or quoted in it.
 pub fn own_words(prompt: &str) -> String {
-    let tagged = |tag: &str| prompt.split_once(&format!("<{tag}>"))?.1.split('<').next();
-    let typed = tagged("command-name").filter(|_| prompt.trim_start().starts_with("<command-"));
-    let typed = typed.map(|name| format!("{name} {}", tagged("command-args").unwrap_or_default()));
-    let lines = language::lines(typed.as_deref().unwrap_or(prompt));
-    lines
+    language::lines(prompt)
         .iter()
         .filter(|line| line.source == Source::Own)
         .map(|line| line.text)

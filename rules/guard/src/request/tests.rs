@@ -59,7 +59,7 @@ fn a_push_while_on_the_branch() {
         + push to origin but don't force push
         + push to main without a PR
         + run `git push`
-        + <command-message>ship</command-message>⏎<command-name>/git:commit-push</command-name>
+        + /git:commit-push
         + Commit this & push it up, thanks!
         + LGTM. Push.
         + I think we can push now

@@ -16,9 +16,6 @@ use shell::reading::only_reads;
 /// Keeps the facts of two kinds apart when one call proves both.
 const STEPS_PER_KIND: u32 = 1 << 20;
 
-/// The hosts' tools that hand work to an agent with a session of its own.
-const TO_TEAMMATES: &str = "TeamCreate SendMessage";
-
 /// The scope of work that was handed to a subagent and was over when the call returned.
 const AWAITED: &str = "awaited";
 
@@ -141,7 +138,8 @@ fn tried(call: &Call) -> Vec<Fact> {
         ),
         (Topic::Device, has("mobile device simulator sim ios android adb maestro appium serial")),
         (Topic::Restore, has("restore")),
-        (Topic::Delegation, among(&call.tool, TO_TEAMMATES)),
+        // A teammate works in a session of its own.
+        (Topic::Delegation, matches!(call.action, Action::Delegate(_)) && has("team message")),
     ];
     topics.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| about(topic)).collect()
 }

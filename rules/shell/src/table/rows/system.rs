@@ -9,6 +9,11 @@ use super::Target::{File, First, Folder, Operands};
 use super::Wrapping::*;
 use super::*;
 
+const AGENT: Program = program(hosts::AGENTS).does(&[
+    takes("agents|auth|completion|config|doctor|features|help|login|logout|mcp|plugin|plugins|update|extensions|models", ""), when("", Deed::Prompts),
+]).valued("-m --model -C --cd -s --sandbox -o --output-last-message --output-schema --output-format --permission-mode \
+    --settings --add-dir --allowedTools --tools --config");
+
 pub const GIT: Program = plain("git").flags("*")
     .reads(Unless("--output --ext-diff --open-files -O --config-env --exec-path", git_only_reads))
     .valued("-C -c --git-dir --work-tree --namespace --config-env --attr-source")
@@ -133,11 +138,9 @@ pub(super) const ROWS: &[Program] = &[
     program("harness").flags("*").does(&[runs_after_one("secret run", Here)]).reads(Unless("--fix", |args| {
         args.operands.first().is_some_and(|verb| among(verb, "audit doctor explain inbox log meter sessions"))
     })),
-    program("claude claude-code codex gemini grok qwen opencode cursor-agent aider workmux").does(&[
-        takes("agents|auth|completion|config|doctor|features|help|login|logout|mcp|plugin|plugins|update|extensions|models", ""), when("", Deed::Prompts),
-    ]).valued("-m --model -C --cd -s --sandbox -o --output-last-message --output-schema --output-format --permission-mode \
-            --settings --add-dir --allowedTools --tools --config"),
-    program("copilot").flags("-p -i --prompt --interactive").does(&[when("-p|-i|--prompt|--interactive", Deed::Prompts)]),
+    AGENT,
+    Program { names: "aider workmux", ..AGENT },
+    program(hosts::AGENTS_WITH_NAMESAKES).flags("-p -i --prompt --interactive").does(&[when("-p|-i|--prompt|--interactive", Deed::Prompts)]),
     program("ssh").valued("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w").flags("*")
         .does(&[runs_after_one("", OverSsh)]),
 
