@@ -7,6 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
+use crate::files;
+
 #[derive(Debug, Clone)]
 pub struct Fence {
     spared: Vec<PathBuf>,
@@ -28,8 +30,7 @@ impl Fence {
     /// Lets all else be written, but for new entries in the folders that lead to something spared.
     pub fn opening_the_rest(self) -> Self {
         let above: BTreeSet<_> = self.spared.iter().flat_map(|spared| spared.ancestors().skip(1)).collect();
-        let beside = above.into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-        let beside: Vec<_> = beside.map(|entry| entry.path()).collect();
+        let beside: Vec<_> = above.into_iter().flat_map(files::inside).collect();
         self.opening(beside)
     }
 

@@ -45,6 +45,11 @@ fn open_text(path: &Path) -> io::Result<Option<File>> {
     File::open(path).map(Some)
 }
 
+/// The paths in a folder, in no order. One that cannot be read has none.
+pub fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 /// The digest of a file of any size.
 pub fn digest(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, sha1_smol::Sha1::new(), vec![0; 64 << 10]);

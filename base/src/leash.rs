@@ -72,7 +72,7 @@ impl Leash {
     }
 
     pub fn named(home: &Home, name: &str) -> Option<Self> {
-        serde_json::from_str(&stored::LEASHES.marks(home).get(name)?).ok()
+        stored::LEASHES.marks(home).load(name)
     }
 
     /// Notes which leash a session is on, for the MCP server, which a host starts without our variable.

@@ -113,12 +113,13 @@ impl<'a> Waiting<'a> {
     /// Takes the news for `reader` in the project with these `ids`, oldest first. What does not fit waits for its next hook.
     pub fn take(self, ids: &[String], mut reader: Reader) -> Vec<String> {
         let (marks, prefixes) = (marks(self.home), ids.iter().map(|id| prefix(id)));
-        let read = |name: &str| serde_json::from_str::<News>(&marks.get(name)?).ok();
         let mut taken = Vec::new();
         for name in
             prefixes.flat_map(|prefix| self.names.iter().filter(move |name| name.starts_with(&prefix)))
         {
-            let Some(news) = read(name).filter(|news| news.is_for(self.home, reader)) else { continue };
+            let Some(news) = marks.load::<News>(name).filter(|news| news.is_for(self.home, reader)) else {
+                continue;
+            };
             let Some(left) = reader.room.checked_sub(news.text.len() + "\n\n".len()) else { break };
             if marks.take(name).is_none() {
                 continue;

@@ -3,6 +3,7 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 use std::{fs, io};
 
@@ -10,18 +11,27 @@ use anyhow::{Context, Result};
 
 use crate::{Home, Time, files, git, paths, spelling, stored};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 pub struct Project {
     /// The top of the work tree, or the folder itself outside a repository.
     pub root: PathBuf,
     /// This work tree's own git directory.
     git_dir: Option<PathBuf>,
+    /// Git's answer, where it had to be asked.
+    remotes: OnceLock<Option<Vec<(String, String)>>>,
+}
+
+impl PartialEq for Project {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.root, &self.git_dir) == (&other.root, &other.git_dir)
+    }
 }
 
 impl Project {
     pub fn containing(folder: &Path) -> Self {
         let folder = real(folder);
-        folder.ancestors().find_map(Self::repository_at).unwrap_or(Self { root: folder, git_dir: None })
+        let repository = folder.ancestors().find_map(Self::repository_at);
+        repository.unwrap_or(Self { root: folder, git_dir: None, remotes: OnceLock::new() })
     }
 
     /// The project of the folder that a command was run in.
@@ -37,7 +47,7 @@ impl Project {
         } else {
             real(&root.join(line(&dot_git)?.strip_prefix("gitdir:")?.trim()))
         };
-        Some(Self { root: root.to_owned(), git_dir: Some(git_dir) })
+        Some(Self { root: root.to_owned(), git_dir: Some(git_dir), remotes: OnceLock::new() })
     }
 
     pub fn git_dir(&self) -> Option<&Path> {
@@ -98,12 +108,11 @@ impl Project {
         }
         seen.retain(|old| *old != id);
         seen.push(id);
-        stored::PROJECT_IDS.marks(home).put(&key, &serde_json::to_string(&seen)?)
+        stored::PROJECT_IDS.marks(home).save(&key, &seen)
     }
 
     fn seen_ids(&self, home: &Home) -> Vec<String> {
-        let seen = self.birth().and_then(|(key, _)| stored::PROJECT_IDS.marks(home).get(&key));
-        seen.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+        self.birth().and_then(|(key, _)| stored::PROJECT_IDS.marks(home).load(&key)).unwrap_or_default()
     }
 
     /// What a repository keeps when it is moved, and neither a copy nor a new clone in its place has. And when it was made.
@@ -129,12 +138,10 @@ impl Project {
 
     /// The roots of all the repository's work trees.
     pub fn worktrees(&self) -> Vec<PathBuf> {
-        let linked = self.common_dir().and_then(|common| fs::read_dir(common.join("worktrees")).ok());
-        let linked = linked.into_iter().flatten().flatten().filter_map(|entry| {
-            let dot_git = entry.path().join(line(&entry.path().join("gitdir"))?);
-            Some(real(dot_git.parent()?))
-        });
-        linked.chain([self.main_root()]).collect()
+        let linked =
+            self.common_dir().into_iter().flat_map(|common| files::inside(&common.join("worktrees")));
+        let root = |git_dir: PathBuf| Some(real(git_dir.join(line(&git_dir.join("gitdir"))?).parent()?));
+        linked.filter_map(root).chain([self.main_root()]).collect()
     }
 
     /// The folders on `PATH`, less any that this repository could have filled: its settings can set `PATH`.
@@ -162,7 +169,8 @@ impl Project {
     fn remote(&self) -> Option<String> {
         let file = self.common_dir()?.join("config");
         let config = files::read_text(&file).ok()??;
-        let remotes = plain_remotes(&config).or_else(|| git::remotes(&self.root, &file))?;
+        let ask = || self.remotes.get_or_init(|| git::remotes(&self.root, &file)).clone();
+        let remotes = plain_remotes(&config).or_else(ask)?;
         remotes.iter().find(|(name, _)| name == "origin").or(remotes.first()).map(|(_, url)| url.clone())
     }
 }

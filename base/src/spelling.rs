@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::paths;
+use crate::{files, paths};
 
 /// The paths in a folder, by their folded names.
 type Listing = HashMap<String, Vec<PathBuf>>;
@@ -59,7 +59,7 @@ pub fn other_case(path: &Path) -> Option<PathBuf> {
 
 fn list(folder: &Path) -> Listing {
     let mut listing = Listing::new();
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+    for path in files::inside(folder) {
         listing.entry(fold(paths::name(&path))).or_default().push(path);
     }
     listing

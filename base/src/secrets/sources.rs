@@ -97,11 +97,8 @@ impl Sources {
     }
 
     pub(super) fn texts(&self) -> impl Iterator<Item = String> {
-        // Asking first keeps a FIFO, as a password manager may put there, from blocking the read.
-        let is_small =
-            |file: &PathBuf| fs::metadata(file).is_ok_and(|it| it.is_file() && it.len() <= FILE_LIMIT);
-        let files = self.files().into_iter().filter(is_small);
-        files.filter_map(|file| Some(String::from_utf8_lossy(&fs::read(file).ok()?).into_owned()))
+        let is_small = |file: &PathBuf| fs::metadata(file).is_ok_and(|it| it.len() <= FILE_LIMIT);
+        self.files().into_iter().filter(is_small).filter_map(|file| crate::files::read_lossy(&file))
     }
 }
 
