@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use chrono::{Local, NaiveTime, TimeDelta};
 use tempfile::TempDir;
 
 use crate::image::Image;
@@ -20,6 +21,14 @@ pub(crate) static LIVED_IN: LazyLock<Image> = LazyLock::new(|| {
     }
     Image::of(&scene.home)
 });
+
+/// Much depends on what day it is, so a test that could run into midnight starts after it.
+fn stay_within_one_day() {
+    let last_start = NaiveTime::MIN - TimeDelta::minutes(3);
+    while Local::now().time() > last_start {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+}
 
 /// One of the built programs.
 pub fn binary(name: &str) -> PathBuf {
@@ -57,6 +66,7 @@ pub struct Output {
 impl Scene {
     /// An empty home, and a project folder that is not a repository.
     pub fn bare() -> Self {
+        stay_within_one_day();
         let scratch =
             tempfile::Builder::new().prefix("s").rand_bytes(4).tempdir_in(scratch::folder()).unwrap();
         let scene = Self::at(scratch.path().join("home"), Some(scratch));
