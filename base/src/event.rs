@@ -54,6 +54,11 @@ impl Event {
 }
 
 impl Moment {
+    /// Whether a session is starting or being taken up again. A compaction comes in the middle of one.
+    pub fn is_arrival(&self) -> bool {
+        matches!(self, Self::SessionStart(start) if *start != Start::Compact)
+    }
+
     /// Whether a reply at this moment can add text to the conversation.
     pub fn carries_context(&self) -> bool {
         use Moment::*;

@@ -14,6 +14,15 @@ const ACTIVE: &str = "active";
 const ENDED: &str = "ended";
 const NEWS: &str = "news";
 
+/// What a session found at a path before its unbroken run of changes to it. Checkpoints store it by its place here.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Before {
+    Nothing,
+    Committed,
+    /// Somebody else's work, known by the id that git gives its content.
+    Blob(String),
+}
+
 #[derive(Debug, Clone)]
 pub struct Session {
     marks: Marks,

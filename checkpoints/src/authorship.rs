@@ -5,13 +5,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use base::paths;
+use base::session::Before;
 use shell::kinds;
 
-use crate::call::{self, Call, Fate, Purpose};
-use crate::clock::Pace;
+use crate::call::{self, Call, Fate, Purpose, Suspects};
 use crate::hands::Hand;
-use crate::index::{Author, Found, Index, Item, Watch};
+use crate::index::{Author, Index, Item, Watch};
 use crate::name::{Name, under};
+use crate::pace::Pace;
 use crate::record::{self, Among, Placed};
 use crate::scan::Scan;
 use crate::step::{Blame, Change};
@@ -56,15 +57,13 @@ impl<'a> Authors<'a> {
         for call in record::read(self.store.home, Among::Project(root)) {
             for Placed { change, .. } in call.changes.into_iter().rev().filter(|placed| placed.path == path) {
                 let is_same_hand = *session.get_or_insert(call.label.session.clone()) == call.label.session;
-                if !is_same_hand
-                    || change.blame != Blame::Sure
-                    || !version::same(state.as_ref(), change.after.as_ref())
-                {
+                let is_unbroken = version::same(state.as_ref(), change.after.as_ref());
+                if !is_same_hand || change.blame != Blame::Sure || !is_unbroken {
                     return None;
                 }
                 state = change.before;
                 if state.is_none() {
-                    return Some(Author { session: session?, found: Found::Nothing });
+                    return Some(Author { session: session?, found: Before::Nothing });
                 }
             }
         }
@@ -84,90 +83,90 @@ pub(crate) fn attribute(
     root: &Path,
     scan: &mut Scan,
     open: &[(Call, Fate)],
-) -> (Vec<Vec<Change>>, Vec<Seen>) {
-    let mut changed = Vec::<Changed>::new();
-    for (path, old) in std::mem::take(&mut scan.before) {
-        let after =
-            index.item(&path).map(|item| item.version.clone()).or_else(|| scan.out_of_sight.remove(&path));
-        if !is_unchanged(old.as_ref(), after.as_ref()) {
-            changed.push((path, old, after));
-        }
-    }
-    let left = changed.iter().filter_map(|(_, old, _)| old.as_ref());
-    let left = left.filter(|old| old.version.len > 0 && !old.version.is_committed());
-    index.departed.extend(left.map(|old| (old.version.identity(), old.author.as_deref().cloned())));
-    let departed: HashMap<_, _> = index.departed.iter().cloned().collect();
-    index.departed.drain(..index.departed.len().saturating_sub(REMEMBERED));
-
+) -> (Vec<Vec<Change>>, Vec<Attributed>) {
+    let mut changed = take_changed(index, scan);
+    let departed = note_departures(index, &changed);
     let logs = complete_databases(index, &mut changed);
-    // A file that is moved and edited at once looks like a new one.
-    let arrived: HashSet<_> =
-        changed.iter().filter_map(|(_, _, after)| Some(after.as_ref()?.identity())).collect();
-    let gone = changed.iter().filter_map(|(_, old, after)| old.as_ref().filter(|_| after.is_none()));
-    let gone = gone.filter(|old| !old.version.is_committed() && !arrived.contains(&old.version.identity()));
-    let gone: Vec<_> = gone
-        .filter(|old| old.version.len > 0 && kinds::of(paths::name(&old.name)).is_none())
-        .cloned()
-        .collect();
+    let gone = work_that_is_gone(&changed);
 
     let (mut steps, mut seen) = (vec![Vec::new(); open.len()], Vec::new());
     for (path, old, after) in changed {
         let is_log = logs.contains(&path);
-        let whole =
-            database::of_log(&path).filter(|_| is_log).map_or(path.as_path(), |(database, _)| database);
-        let suspects = call::suspects(&under(root, whole), open);
-        let labels = || suspects.calls.iter().map(|at| &open[*at].0.label);
-        let found = |old| found(old, |session| labels().any(|label| label.session == session));
-        let may_be = |gone: &&Item| {
-            after
-                .as_ref()
-                .is_some_and(|new| gone.version.len.abs_diff(new.len) <= gone.version.len / 2 + SLACK)
-        };
-        let mut origins = gone
-            .iter()
-            .take(REMEMBERED)
-            .filter(|_| old.is_none())
-            .filter(may_be)
-            .map(|gone| found(Some(gone)));
-        let origin = origins.find(|found| matches!(found, Found::Work(_)));
-        let found = found(old.as_ref());
-        let maker =
-            labels().next().filter(|label| suspects.blame == Blame::Sure && label.purpose == Purpose::Work);
-        let made = maker.map(|label| Author {
-            session: label.session.clone(),
-            found: origin.unwrap_or_else(|| found.clone()),
-        });
+        let Suspects { calls, blame } = call::suspects(&under(root, whole(&path, &logs)), open);
+        let suspects = || calls.iter().map(|at| &open[*at].0);
+        let found = |old| found(old, |session| suspects().any(|call| call.label.session == session));
+        let maker = calls.first().copied().filter(|_| blame == Blame::Sure);
         let mut is_watched = true;
         if let Some(item) = index.item(&path) {
-            // A change of mode leaves the content where it was.
-            let is_back = old.as_ref().is_none_or(|old| old.version.identity() != item.version.identity());
-            let earlier =
-                departed.get(&item.version.identity()).filter(|_| is_back && !item.version.is_committed());
+            // A file that is moved and edited at once looks like a new one.
+            let sources = gone.iter().filter(|gone| old.is_none() && may_have_become(gone, &item.version));
+            let source = sources.map(|gone| found(Some(gone))).find(|it| matches!(it, Before::Blob(_)));
+            let label = maker.map(|at| &open[at].0.label).filter(|label| label.purpose == Purpose::Work);
+            let found = source.unwrap_or_else(|| found(old.as_ref()));
+            let made = label.map(|label| Author { session: label.session.clone(), found });
             // Two agents may well write the same small file.
-            let is_spelt_out = suspects.calls.iter().any(|at| open[*at].0.spells_out(&under(root, &path)));
-            let earlier = earlier.filter(|author| !(author.is_some() && old.is_none() && is_spelt_out));
+            let is_typed = old.is_none() && suspects().any(|call| call.spells_out(&under(root, &path)));
+            let earlier = returned(item, old.as_ref(), &departed).filter(|it| !(it.is_some() && is_typed));
             item.author = earlier.cloned().unwrap_or(made).map(Box::new);
             is_watched = item.watch == Watch::Yes || old.is_some();
         }
-        let others = if let Found::Work(identity) = found { Some(identity) } else { None };
-        let change = Change {
-            path: Name(path),
-            before: old.map(|old| old.version),
-            after,
-            blame: suspects.blame,
-            is_log,
-            others,
-        };
+        let others = if let Before::Blob(identity) = found(old.as_ref()) { Some(identity) } else { None };
+        let before = old.as_ref().map(|old| old.version.clone());
+        let change = Change { path: Name(path), before, after, blame, is_log, others };
         if is_watched {
-            suspects.calls.iter().for_each(|at| steps[*at].push(change.clone()));
-            seen.push((change, suspects.calls.first().copied().filter(|_| suspects.blame == Blame::Sure)));
+            calls.iter().for_each(|at| steps[*at].push(change.clone()));
+            seen.push((change, maker));
         }
     }
     (steps, seen)
 }
 
+fn take_changed(index: &mut Index, scan: &mut Scan) -> Vec<Changed> {
+    let changed = |(path, old): (PathBuf, Option<Item>)| {
+        let after =
+            index.item(&path).map(|it| it.version.clone()).or_else(|| scan.out_of_sight.remove(&path));
+        (!is_unchanged(old.as_ref(), after.as_ref())).then_some((path, old, after))
+    };
+    std::mem::take(&mut scan.before).into_iter().filter_map(changed).collect()
+}
+
+/// Returns the author of each content that has lately left the disk.
+fn note_departures(index: &mut Index, changed: &[Changed]) -> Departed {
+    let left = changed.iter().filter_map(|(_, old, _)| old.as_ref()).filter(|old| old.is_uncommitted_work());
+    index.departed.extend(left.map(|old| (old.version.identity(), old.author.as_deref().cloned())));
+    let departed = index.departed.iter().cloned().collect();
+    index.departed.drain(..index.departed.len().saturating_sub(REMEMBERED));
+    departed
+}
+
+/// The author that a content had, if it has come back. A change of mode leaves it where it was.
+fn returned<'a>(item: &Item, old: Option<&Item>, departed: &'a Departed) -> Option<&'a Option<Author>> {
+    let is_back = old.is_none_or(|old| old.version.identity() != item.version.identity());
+    departed.get(&item.version.identity()).filter(|_| is_back && !item.version.is_committed())
+}
+
+/// The files that were removed, and have not turned up under another name.
+fn work_that_is_gone(changed: &[Changed]) -> Vec<Item> {
+    let arrived: HashSet<_> =
+        changed.iter().filter_map(|(.., after)| Some(after.as_ref()?.identity())).collect();
+    let gone = changed.iter().filter_map(|(_, old, after)| old.as_ref().filter(|_| after.is_none()));
+    let gone = gone.filter(|old| old.is_uncommitted_work() && !arrived.contains(&old.version.identity()));
+    gone.filter(|old| kinds::of(paths::name(&old.name)).is_none()).take(REMEMBERED).cloned().collect()
+}
+
+fn may_have_become(gone: &Item, new: &Version) -> bool {
+    gone.version.len.abs_diff(new.len) <= gone.version.len / 2 + SLACK
+}
+
+/// The database of a log, or else the file itself.
+fn whole<'a>(path: &'a Path, logs: &HashSet<PathBuf>) -> &'a Path {
+    database::of_log(path).filter(|_| logs.contains(path)).map_or(path, |(database, _)| database)
+}
+
+type Departed = HashMap<String, Option<Author>>;
+
 /// A change, with the place of the open call that surely made it.
-pub(crate) type Seen = (Change, Option<usize>);
+pub(crate) type Attributed = (Change, Option<usize>);
 
 /// A path, with what was there and what is.
 type Changed = (PathBuf, Option<Item>, Option<Version>);
@@ -187,11 +186,8 @@ fn complete_databases(index: &mut Index, changed: &mut Vec<Changed>) -> HashSet<
         logs.extend(is_log.then(|| path.clone()));
         !is_log || old.iter().map(|old| &old.version).chain(after).any(|version| version.len > 0)
     });
-    let whole = |path: &PathBuf| {
-        database::of_log(path).filter(|_| logs.contains(path)).map_or(path.clone(), |(it, _)| it.to_owned())
-    };
     let altered = changed.iter().filter(|(path, old, _)| old.is_some() || logs.contains(path));
-    let databases: HashSet<_> = altered.map(|(path, ..)| whole(path)).collect();
+    let databases: HashSet<_> = altered.map(|(path, ..)| whole(path, &logs).to_owned()).collect();
     for database in databases {
         let parts = database::logs(&database).map(|log| (log, true)).into_iter().chain([(database, false)]);
         for (path, is_log) in parts.filter(|(path, _)| !seen.contains(path)) {
@@ -214,13 +210,13 @@ fn is_unchanged(old: Option<&Item>, after: Option<&Version>) -> bool {
 }
 
 /// What a change started from, going back past the changes of the sessions that are `ours`.
-fn found(old: Option<&Item>, ours: impl Fn(&str) -> bool) -> Found {
+fn found(old: Option<&Item>, ours: impl Fn(&str) -> bool) -> Before {
     let Some(Item { version, author, .. }) = old.filter(|old| old.version.len > 0) else {
-        return Found::Nothing;
+        return Before::Nothing;
     };
     match author.as_ref().filter(|author| ours(&author.session)) {
         Some(author) => author.found.clone(),
-        None if version.is_committed() => Found::Committed,
-        None => Found::Work(version.identity()),
+        None if version.is_committed() => Before::Committed,
+        None => Before::Blob(version.identity()),
     }
 }

@@ -1,6 +1,7 @@
 //! The calls that are under way in a work tree, and which of them a change is put down to.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use base::{Time, secrets, text};
@@ -105,27 +106,15 @@ impl Label {
         let at = Utc::now();
         let id = text::digest(format!("{session} {call} {at:?}"))[..ID_LENGTH].to_owned();
         let cause = text::one_line(&secrets::redact(&text::clip(cause, 2_000, 0)), 200);
-        Self {
-            id,
-            at,
-            session: session.to_owned(),
-            turn: turn.to_owned(),
-            call: call.to_owned(),
-            cause,
-            purpose,
-        }
+        let [session, turn, call] = [session, turn, call].map(str::to_owned);
+        Self { id, at, session, turn, call, cause, purpose }
     }
 }
 
 impl Call {
     /// `named` and `doomed` are absolute.
     pub fn new(label: Label, roots: Vec<PathBuf>, named: Vec<PathBuf>, doomed: Vec<PathBuf>) -> Self {
-        let sorted = |paths: Vec<PathBuf>| {
-            let mut names: Vec<_> = paths.into_iter().map(Name).collect();
-            names.sort();
-            names.dedup();
-            names
-        };
+        let sorted = |paths: Vec<PathBuf>| BTreeSet::from_iter(paths).into_iter().map(Name).collect();
         let roots = roots.into_iter().map(Name).collect();
         Self { label, roots, named: sorted(named), doomed: sorted(doomed), ..Self::default() }
     }
@@ -157,6 +146,11 @@ impl Call {
         Utc::now() - self.label.at < YOUTH
     }
 
+    /// Whether it is running in the foreground, as far as can be told.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.state == State::Running && self.is_young()
+    }
+
     /// How sure it is that a change is this call's, when no other session could have made it.
     pub(crate) fn blame(&self, fate: Fate, is_named: bool) -> Blame {
         match (self.state, fate) {
@@ -169,8 +163,8 @@ impl Call {
     }
 
     pub(crate) fn has_expired(&self) -> bool {
-        let is_awaited = self.state != State::Unseen && !self.is_exact;
-        !self.is_young() && (!is_awaited || Utc::now() - self.label.at > LONGEST)
+        let may_report = self.state != State::Unseen && !self.is_exact;
+        !self.is_young() && (!may_report || Utc::now() - self.label.at > LONGEST)
     }
 
     /// Whether a hook that has learnt this of it has cause to look at the disk.
@@ -229,18 +223,15 @@ pub(crate) fn suspects(path: &Path, open: &[(Call, Fate)]) -> Suspects {
 
     let session = |at: &usize| &open[*at].0.label.session;
     if able.iter().any(|at| session(at) != session(&able[0])) {
-        return Suspects {
-            blame: if able.iter().any(|at| open[*at].0.is_young()) { Blame::Likely } else { Blame::Doubtful },
-            calls: able,
-        };
+        let blame =
+            if able.iter().any(|at| open[*at].0.is_young()) { Blame::Likely } else { Blame::Doubtful };
+        return Suspects { calls: able, blame };
     }
     let rank = |at: &usize| {
         let (call, fate) = &open[*at];
         (call.blame(*fate, is_named), *fate != Fate::Ended, Reverse(call.label.at))
     };
     let likeliest = able.into_iter().min_by_key(rank);
-    Suspects {
-        blame: likeliest.as_ref().map_or(Blame::Doubtful, |at| rank(at).0),
-        calls: likeliest.into_iter().collect(),
-    }
+    let blame = likeliest.as_ref().map_or(Blame::Doubtful, |at| rank(at).0);
+    Suspects { calls: Vec::from_iter(likeliest), blame }
 }

@@ -6,7 +6,7 @@ use std::{fs, io, thread};
 
 use base::{Home, lock};
 
-use crate::clock::Pace;
+use crate::pace::Pace;
 use crate::shelf::Shelf;
 use crate::tree::Tree;
 use crate::{Checkpoints, space};
@@ -51,7 +51,7 @@ impl Checkpoints<'_> {
     /// Makes room in every work tree, and drops all that is kept of the sessions that `forgets`.
     pub fn tidy(self, forgets: &dyn Fn(&str) -> bool) -> io::Result<Tidied> {
         let mut tidied = Tidied::default();
-        for (shelf, _) in Shelf::all(self.home) {
+        for shelf in Shelf::all(self.home) {
             tidied.add(space::make_room(self, &shelf, forgets)?);
         }
         Ok(tidied)
@@ -60,20 +60,17 @@ impl Checkpoints<'_> {
     /// Drops all that is kept for the work trees at `roots` and inside them, and says how many steps that was.
     pub fn forget(self, roots: &[PathBuf]) -> io::Result<usize> {
         let is_theirs = |shelf: &Shelf| roots.iter().any(|root| shelf.root.starts_with(root));
-        let shelves = Shelf::all(self.home).into_iter().map(|(shelf, _)| shelf).filter(is_theirs);
-        shelves
-            .map(|shelf| Ok::<_, io::Error>((shelf.step_names().len(), fs::remove_dir_all(&shelf.folder)?).0))
-            .sum()
+        let remove = |shelf: Shelf| {
+            let steps = shelf.step_names().len();
+            fs::remove_dir_all(&shelf.folder).map(|()| steps)
+        };
+        Shelf::all(self.home).into_iter().filter(is_theirs).map(remove).sum()
     }
 }
 
 /// The files that hold the text of commands, as JSON.
 pub fn files_that_quote_calls(home: &Home) -> Vec<PathBuf> {
-    Shelf::all(home)
-        .iter()
-        .flat_map(|(shelf, _)| [shelf.call_files(None), shelf.step_files()])
-        .flatten()
-        .collect()
+    Shelf::all(home).iter().flat_map(|shelf| [shelf.call_files(None), shelf.step_files()]).flatten().collect()
 }
 
 impl Tidied {

@@ -8,12 +8,11 @@ use chrono::{TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use shell::kinds::{self, Kind};
 
-use crate::authorship::Seen;
-use crate::call::{Call, Purpose, State};
+use crate::authorship::Attributed;
+use crate::call::{Call, Purpose};
 use crate::name::{Name, under};
 use crate::shelf::Shelf;
 use crate::step::Change;
-use crate::surprise::text_of;
 use crate::tree::Tree;
 use crate::version::Version;
 
@@ -78,14 +77,14 @@ pub fn last_seen(home: &Home, root: &Path) -> Vec<(PathBuf, Hand)> {
 /// The session of each call that is under way at `root`, with the paths that it is foreseen to change.
 pub fn under_way(home: &Home, root: &Path) -> Vec<(String, Vec<PathBuf>)> {
     let named = |call: Call| {
-        let is_awaited = call.state == State::Running && call.is_young();
+        let is_awaited = call.is_awaited();
         (call.label.session, call.named.into_iter().filter(|_| is_awaited).map(|name| name.0).collect())
     };
     Shelf::of(home, root).calls(None).into_iter().filter(|call| !call.has_expired()).map(named).collect()
 }
 
 /// Brings the hands up to date with what a look has `seen`.
-pub(crate) fn follow(tree: &mut Tree, seen: &[Seen], has_new_head: bool) {
+pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
     let is_generated =
         |path: &Path| path.ancestors().any(|at| kinds::of(paths::name(at)) == Some(Kind::Generated));
     let seen = seen.iter().filter(|(change, _)| change.how().is_some() && !is_generated(&change.path));
@@ -141,7 +140,7 @@ fn add(hands: &mut Vec<Hand>, session: &str, base: &Option<String>) {
 fn replaces(tree: &Tree, call: &Call, change: &Change) -> bool {
     let keeps_all = || {
         let now = base::files::read_text(&change.place(&tree.shelf.root)).ok()??;
-        Some(shell::revision::keeps_lines(&text_of(tree, &change.before)?, &now))
+        Some(shell::revision::keeps_lines(&tree.shelf.objects().text(change.before.as_ref()?)?, &now))
     };
     call.rewrites(&change.place(&tree.shelf.root)) && keeps_all() != Some(true)
 }

@@ -8,6 +8,7 @@ use std::ops::Bound;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use base::session::Before;
 use serde::{Deserialize, Serialize};
 
 use crate::name::Name;
@@ -88,25 +89,24 @@ pub(crate) enum Watch {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Author {
     pub session: String,
-    pub found: Found,
-}
-
-/// What a session found at a path before its unbroken run of changes to it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Found {
-    Nothing,
-    Committed,
-    /// Somebody else's work, by its identity.
-    Work(String),
+    pub found: Before,
 }
 
 impl Item {
+    pub fn is_uncommitted_work(&self) -> bool {
+        self.version.len > 0 && !self.version.is_committed()
+    }
+
     pub fn is_watched_file(&self) -> bool {
         self.watch == Watch::Yes && !self.version.is_folder()
     }
 }
 
 impl Index {
+    pub fn folder(&mut self, path: &Path) -> Option<&mut Folder> {
+        self.folders.get_mut(&path.into())
+    }
+
     /// A folder's items, sorted by name.
     pub fn items(&mut self, folder: &Path) -> &mut Vec<Item> {
         let packed = &self.folders;
@@ -146,16 +146,19 @@ impl Index {
         items.filter(|(_, item)| wanted(item)).map(|(folder, item)| folder.join(&*item.name)).collect()
     }
 
+    /// The versions that are on the disk and have a saved copy.
+    pub fn with_copies(&mut self) -> Vec<Version> {
+        let paths = self.find(|folder| folder.saved > 0, |item| item.version.saved().is_some());
+        paths.iter().filter_map(|path| Some(self.item(path)?.version.clone())).collect()
+    }
+
     /// Packs the folders that are unpacked.
     pub fn pack(&mut self) {
         for (path, items) in std::mem::take(&mut self.open) {
             let Some(folder) = self.folders.get_mut(&path.into()) else { continue };
             let files = || items.iter().filter(|item| item.is_watched_file());
-            folder.files = files()
-                .flat_map(|file| [file.name.as_os_str().as_bytes(), b"\0"])
-                .flatten()
-                .copied()
-                .collect();
+            let names: Vec<_> = files().flat_map(|file| [file.name.as_os_str().as_bytes(), b"\0"]).collect();
+            folder.files = names.concat();
             folder.count = files().count();
             folder.files_seal = files().fold(0, |sum, file| sum.wrapping_add(file.seal));
             folder.saved = saved_bytes(&items);

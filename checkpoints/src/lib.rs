@@ -8,13 +8,13 @@
 mod authorship;
 mod call;
 mod chores;
-mod clock;
 mod database;
 pub mod hands;
 mod index;
 mod loose;
 mod name;
 mod objects;
+mod pace;
 mod plan;
 pub mod record;
 mod repository;
@@ -37,15 +37,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base::{Config, Home, OrLog};
+use disk::Deadline;
 use disk::keep::MB;
 
 pub use self::authorship::Authors;
 pub use self::call::{Call, Fate, Label, Purpose};
 pub use self::chores::{Tidied, files_that_quote_calls};
-use self::clock::{Deadline, Pace};
-pub use self::index::{Author, Found};
+pub use self::index::Author;
 pub use self::loose::Foreseen;
 use self::loose::Needs;
+use self::pace::Pace;
 pub use self::plan::{Deleted, Outcome, Plan};
 pub use self::restore::Source;
 pub use self::seen::Seen;
@@ -86,11 +87,8 @@ impl<'a> Checkpoints<'a> {
         let is_undo = call.label.purpose == Purpose::Undo;
         let (mut report, roots) = (Report::default(), call.roots.iter().map(|root| root.0.clone()).collect());
         let session = call.label.session.clone();
-        let fate =
-            |open: &Call| match open.label.session == session && Some(open.label.call.as_str()) == parent {
-                true => Fate::Refused,
-                false => Fate::Continues,
-            };
+        let is_parent = |open: &Label| open.session == session && Some(open.call.as_str()) == parent;
+        let fate = |open: &Call| if is_parent(&open.label) { Fate::Refused } else { Fate::Continues };
         let mut trees = self.visit(roots, &fate, &mut report, |tree| {
             settle(tree, "")?;
             call.head.clone_from(&tree.index.head);
@@ -99,12 +97,8 @@ impl<'a> Checkpoints<'a> {
         if foreseen.destroyed.is_empty() && foreseen.written.is_empty() {
             return report;
         }
-        let (limit, deadline) = match is_undo {
-            true => (u64::MAX, Deadline::NEVER),
-            false => {
-                (u64::from(self.config.snapshots.each_mb) * MB, Deadline::after(Duration::from_millis(1_500)))
-            }
-        };
+        let limit = if is_undo { u64::MAX } else { u64::from(self.config.snapshots.each_mb) * MB };
+        let deadline = if is_undo { Deadline::NEVER } else { Deadline::after(Duration::from_millis(1_500)) };
         let needs = Needs::of(foreseen, &session, &mut trees, deadline);
         let mut others = needs.others.clone();
         let kept = match (trees.first(), &report.failure) {
@@ -117,13 +111,10 @@ impl<'a> Checkpoints<'a> {
         if kept.is_err() {
             others.retain(|path| !repository::has_committed(path));
         }
-        let is_slowness = |error: &anyhow::Error| {
-            error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::TimedOut)
-        };
-        let is_excused = |why: &anyhow::Error| {
-            !is_undo
-                && (others.is_empty() || is_slowness(why) || report.failure.as_ref().is_some_and(is_slowness))
-        };
+        let is_slowness = |error: &anyhow::Error| error.downcast_ref().is_some_and(is_timeout);
+        let was_slow = report.failure.as_ref().is_some_and(is_slowness);
+        let is_excused =
+            |why: &anyhow::Error| !is_undo && (others.is_empty() || was_slow || is_slowness(why));
         report.unkept = kept.err().filter(|why| !is_excused(why)).map(|why| (others, why));
         report
     }
@@ -153,10 +144,10 @@ impl<'a> Checkpoints<'a> {
             }
             Ok(())
         });
-        surprises
-            .iter_mut()
-            .for_each(|surprise| surprise.losses.retain(|loss| !arrived.contains(&loss.identity)));
-        surprises.retain(|surprise| !surprise.losses.is_empty());
+        surprises.retain_mut(|Surprise { losses, .. }| {
+            losses.retain(|loss| !arrived.contains(&loss.identity));
+            !losses.is_empty()
+        });
         seen.iter_mut().for_each(|seen| seen.is_partial |= report.failure.is_some());
         Report { seen, surprises, ..report }
     }
@@ -167,7 +158,7 @@ impl<'a> Checkpoints<'a> {
         let shelf = Shelf::of(self.home, root);
         let is_known = shelf.exists() || shelf.adopt(self.home);
         let is_behind = |shelf: &Shelf| !shelf.calls(None).is_empty() || !shelf.about().former.is_empty();
-        let shelves = Shelf::all(self.home).into_iter().map(|(shelf, _)| shelf);
+        let shelves = Shelf::all(self.home).into_iter();
         let behind = shelves.filter(|shelf| record::is_same_project(&shelf.root, root) && is_behind(shelf));
         let named = shelf.calls(None).into_iter().flat_map(|call| call.roots).map(|root| root.0);
         let roots = behind.map(|shelf| shelf.root).chain(named).collect();
@@ -213,15 +204,12 @@ impl<'a> Checkpoints<'a> {
                 // A call whose changes could not be written down stays open, and a later look has them.
                 let done = looked.and_then(|()| then(&mut tree));
                 let makers = || tree.open.iter().map(|(call, _)| call.for_a_new_tree()).collect();
-                queue.extend(
-                    tree.scan.new_repositories.iter().map(|inside| (root.join(inside), Some(makers()))),
-                );
+                let new = tree.scan.new_repositories.iter();
+                queue.extend(new.map(|inside| (root.join(inside), Some(makers()))));
                 queue.extend(tree.repositories().into_iter().chain(earlier).map(|root| (root, None)));
                 report.touches.append(&mut tree.touches);
                 report.notices.extend(tree.shelf.notices().take_all());
-                let has_chores = done
-                    .as_ref()
-                    .map_or_else(|error| error.kind() == io::ErrorKind::TimedOut, |()| tree.has_chores());
+                let has_chores = done.as_ref().map_or_else(is_timeout, |()| tree.has_chores());
                 report.chores.extend(has_chores.then(|| root.clone()));
                 tree.unlock();
                 trees.push(tree);
@@ -238,6 +226,10 @@ impl<'a> Checkpoints<'a> {
 /// Whether [`Checkpoints::follow`] has anything to follow. It costs one look at a folder.
 pub fn has_open_calls(home: &Home, root: &Path, session: &str) -> bool {
     !Shelf::of(home, root).call_files(Some(session)).is_empty()
+}
+
+fn is_timeout(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::TimedOut
 }
 
 /// Moves each open call on to its next state, and returns those of `session` that have changes to answer for.

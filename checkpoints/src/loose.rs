@@ -6,19 +6,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use base::session::Before;
 use disk::keep::size;
 use walkdir::WalkDir;
 
 use crate::MB;
 use crate::call::{Call, Fate};
-use crate::clock::Deadline;
-use crate::index::{Found, Item, Watch};
+use crate::index::{Item, Watch};
 use crate::name::Name;
-use crate::objects::{self, Unsaved};
+use crate::objects::Unsaved;
 use crate::shelf::Shelf;
 use crate::step::Change;
 use crate::tree::Tree;
 use crate::version::{self, Copy, Version};
+use disk::Deadline;
 
 /// What must be kept for a call, wherever it lies.
 #[derive(Debug, Clone, Copy, Default)]
@@ -56,7 +57,8 @@ impl Needs {
     fn add(&mut self, path: &Path, session: &str, trees: &mut [Tree]) -> bool {
         let (version, item) = (Version::at(path), known(trees, path).filter(|item| item.watch == Watch::Yes));
         let author = item.and_then(|item| item.author.as_deref());
-        let is_own = author.is_some_and(|author| author.session == session && author.found == Found::Nothing);
+        let is_own =
+            author.is_some_and(|author| author.session == session && author.found == Before::Nothing);
         let is_others = !is_own && version.as_ref().is_some_and(|version| version.len > 0);
         // What the session made, and there was no room for, has been named as such.
         if !item.is_some_and(|item| item.version.is_held() || (is_own && !item.waits)) {
@@ -93,9 +95,8 @@ impl Needs {
 
 /// What the index of the innermost work tree around `path` has for it.
 fn known<'a>(trees: &'a mut [Tree], path: &Path) -> Option<&'a Item> {
-    let around = trees
-        .iter_mut()
-        .filter(|tree| path.parent().is_some_and(|above| above.starts_with(&tree.shelf.root)));
+    let folder = path.parent()?;
+    let around = trees.iter_mut().filter(|tree| folder.starts_with(&tree.shelf.root));
     let tree = around.max_by_key(|tree| tree.shelf.root.as_os_str().len())?;
     tree.index.item(path.strip_prefix(&tree.shelf.root).ok()?).map(|item| &*item)
 }
@@ -113,18 +114,12 @@ pub(crate) fn look(call: &mut Call, fate: Fate, root: &Path, changes: &mut Vec<C
     for (path, known) in &mut call.loose {
         let mut now = Version::at(path);
         if let Some(now) = now.as_mut().filter(|now| !now.is_folder() && now.len <= MB) {
-            now.copy = objects::identify(path, now).map_or(Copy::None, Copy::Saved);
+            now.identify(path);
         }
         if !version::same(known.as_ref(), now.as_ref()) {
             let before = std::mem::replace(known, now.clone());
-            let change = Change {
-                path: path.strip_prefix(root).unwrap_or(path).into(),
-                before,
-                after: now,
-                blame,
-                is_log: false,
-                others: None,
-            };
+            let inside = path.strip_prefix(root).unwrap_or(path).into();
+            let change = Change { path: inside, before, after: now, blame, is_log: false, others: None };
             changes.extend((!seen.contains(&path.0)).then_some(change));
         }
     }

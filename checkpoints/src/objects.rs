@@ -11,8 +11,9 @@ use base::files;
 use rustix::fs::{Mode, OFlags};
 use sha1::{Digest, Sha1};
 
-use crate::clock::Deadline;
+use crate::MB;
 use crate::version::Version;
+use disk::Deadline;
 
 const PIECE: u64 = 128 << 10;
 
@@ -39,18 +40,30 @@ impl Objects {
         deadline: Deadline,
         written: &mut u64,
     ) -> Result<String, Unsaved> {
-        let mut list = String::new();
-        let id = read_pieces(path, version, |piece| {
+        // A file of one piece is that piece, so it is hashed once.
+        let is_split = version.len > PIECE;
+        let (mut whole, mut pieces) = (blob_hasher(version.len), Vec::new());
+        read_pieces(path, version, |piece| {
             deadline.check()?;
+            whole.update(if is_split { piece } else { &[] });
             let id = blob_id(piece);
             *written += self.put(&id, piece)?;
-            list += &(id + "\n");
+            pieces.push(id);
             Ok(())
         })?;
-        if version.len > PIECE {
-            *written += self.put(&list_name(&id), list.as_bytes()).map_err(Unsaved::Store)?;
+        if !is_split {
+            return Ok(pieces.pop().unwrap_or_else(|| blob_id(&[])));
         }
+        let (id, list) = (hex::encode(whole.finalize()), pieces.join("\n") + "\n");
+        *written += self.put(&list_name(&id), list.as_bytes()).map_err(Unsaved::Store)?;
         Ok(id)
+    }
+
+    /// A version's text, unless it is big, binary or not among these copies.
+    pub fn text(&self, version: &Version) -> Option<String> {
+        let (id, mut bytes) = (version.saved().filter(|_| version.len <= MB)?, Vec::new());
+        self.copy_to(id, version.len, &mut bytes).ok()?;
+        String::from_utf8(bytes).ok()
     }
 
     fn put(&self, name: &str, bytes: &[u8]) -> io::Result<u64> {
@@ -90,33 +103,33 @@ impl Objects {
             whole.update(&bytes);
             out.write_all(&bytes)?;
         }
-        if hex::encode(whole.finalize()) == id {
-            Ok(())
-        } else {
-            Err(io::Error::other("its copy is damaged"))
-        }
+        let is_sound = hex::encode(whole.finalize()) == id;
+        if is_sound { Ok(()) } else { Err(io::Error::other("its copy is damaged")) }
     }
 }
 
 /// The id of what is at `path`, with no copy made.
 pub(crate) fn identify(path: &Path, version: &Version) -> Result<String, Unsaved> {
-    read_pieces(path, version, |_| Ok(()))
+    let mut whole = blob_hasher(version.len);
+    read_pieces(path, version, |piece| {
+        whole.update(piece);
+        Ok(())
+    })?;
+    Ok(hex::encode(whole.finalize()))
 }
 
 fn read_pieces(
     path: &Path,
     version: &Version,
     mut each: impl FnMut(&[u8]) -> io::Result<()>,
-) -> Result<String, Unsaved> {
+) -> Result<(), Unsaved> {
     let mut source = open(path, version).map_err(Unsaved::Unreadable)?;
-    let (mut whole, mut buffer) = (blob_hasher(version.len), vec![0; version.len.min(PIECE) as usize]);
-    for start in (0..version.len).step_by(PIECE as usize) {
+    let mut buffer = vec![0; version.len.min(PIECE) as usize];
+    (0..version.len).step_by(PIECE as usize).try_for_each(|start| {
         let piece = &mut buffer[..(version.len - start).min(PIECE) as usize];
         source.read_exact(piece).map_err(Unsaved::Unreadable)?;
-        whole.update(&*piece);
-        each(piece).map_err(Unsaved::Store)?;
-    }
-    Ok(hex::encode(whole.finalize()))
+        each(piece).map_err(Unsaved::Store)
+    })
 }
 
 /// A symlink's content is its target. The flags are for a file that has just been swapped for a link or a pipe.

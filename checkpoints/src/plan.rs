@@ -14,11 +14,11 @@ use std::rc::Rc;
 
 use base::Time;
 
+use crate::database;
 use crate::record::Placed;
 use crate::shelf::Shelf;
 use crate::step::Change;
 use crate::version::{Copy, Version, same};
-use crate::{database, objects};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -75,10 +75,9 @@ impl Plan {
         }
         for log in logs {
             let looks = database::of_log(&log.path).and_then(|(database, _)| by_path.get_mut(database));
-            looks
-                .and_then(|looks| looks.get_mut(&Reverse(log.seen)))
-                .into_iter()
-                .for_each(|parts| parts.push(log));
+            if let Some(parts) = looks.and_then(|looks| looks.get_mut(&Reverse(log.seen))) {
+                parts.push(log);
+            }
         }
         // Where letter case is ignored, a file that was renamed from `A` to `a` answers to both names.
         let made = files.iter().filter(|placed| placed.change.before.is_none());
@@ -97,10 +96,7 @@ impl Plan {
                 for step in &mut moves {
                     step.outcome = if step.to.is_some() { Outcome::Conflict } else { Outcome::Stay };
                 }
-            } else if moves
-                .first()
-                .is_some_and(|step| matches!(step.outcome, Outcome::Restore | Outcome::Remove))
-            {
+            } else if moves.first().is_some_and(Move::acts) {
                 cleared.insert(path);
             }
             plan.moves.extend(moves);
@@ -108,11 +104,8 @@ impl Plan {
         // A file that was moved, and is too big to have a copy, exists only under its new name.
         let lost = plan.moves.iter().filter(|it| it.outcome == Outcome::Lost);
         let lost: HashSet<_> = lost.filter_map(|it| Some(it.to.as_ref()?.stamp)).collect();
-        for step in
-            plan.moves.iter_mut().filter(|it| it.now.as_ref().is_some_and(|now| lost.contains(&now.stamp)))
-        {
-            step.outcome = Outcome::Stay;
-        }
+        let is_last_copy = |it: &&mut Move| it.now.as_ref().is_some_and(|now| lost.contains(&now.stamp));
+        plan.moves.iter_mut().filter(is_last_copy).for_each(|it| it.outcome = Outcome::Stay);
         plan
     }
 
@@ -124,10 +117,8 @@ impl Plan {
             [path.to_owned()].into_iter().chain(database::logs(path).into_iter().filter(is_log)).collect();
         let now: Vec<_> = paths.iter().map(|path| identified(path, looks).filter(|_| !is_absent)).collect();
         let state = |parts: &Parts, side: fn(&Change) -> &Option<Version>| -> Vec<_> {
-            paths
-                .iter()
-                .map(|path| side(&parts.iter().find(|part| part.path == *path)?.change).clone())
-                .collect()
+            let part = |path: &PathBuf| parts.iter().find(|part| part.path == *path);
+            paths.iter().map(|path| side(&part(path)?.change).clone()).collect()
         };
         let (before, after) = (|parts| state(parts, |it| &it.before), |parts| state(parts, |it| &it.after));
 
@@ -154,38 +145,36 @@ impl Plan {
         if !is_alike(&to, &before(oldest)) {
             self.shared.push(path.to_owned());
         }
-        let parts = paths.iter().zip(now).zip(to).enumerate();
-        parts
-            .map(|(at, ((path, now), to))| Move {
-                path: path.clone(),
-                now,
-                to,
-                outcome,
-                is_log: at > 0,
-                shelf: shelf.clone(),
-            })
-            .collect()
+        let step = |((part, now), to): ((PathBuf, _), _)| Move {
+            is_log: part != path,
+            path: part,
+            now,
+            to,
+            outcome,
+            shelf: shelf.clone(),
+        };
+        paths.into_iter().zip(now).zip(to).map(step).collect()
     }
 
     /// The files that come to this.
     pub fn files(&self, outcome: Outcome) -> Vec<&Path> {
         let is_file =
             |it: &&Move| [&it.now, &it.to].into_iter().flatten().any(|version| !version.is_folder());
-        self.moves
-            .iter()
-            .filter(|it| it.outcome == outcome && !it.is_log)
-            .filter(is_file)
-            .map(|it| it.path.as_path())
-            .collect()
+        let moves = self.moves.iter().filter(|it| it.outcome == outcome && !it.is_log);
+        moves.filter(is_file).map(|it| it.path.as_path()).collect()
     }
 
     /// Whether it would change anything.
     pub fn acts(&self) -> bool {
         let is_kept_folder =
             |it: &Move| it.to.is_none() && it.path.read_dir().is_ok_and(|mut inside| inside.next().is_some());
-        self.moves
-            .iter()
-            .any(|it| matches!(it.outcome, Outcome::Restore | Outcome::Remove) && !is_kept_folder(it))
+        self.moves.iter().any(|it| it.acts() && !is_kept_folder(it))
+    }
+}
+
+impl Move {
+    pub fn acts(&self) -> bool {
+        matches!(self.outcome, Outcome::Restore | Outcome::Remove)
     }
 }
 
@@ -204,7 +193,7 @@ fn identified(path: &Path, looks: &[Parts]) -> Option<Version> {
     let mut versions =
         looks.iter().flatten().flat_map(|placed| [&placed.change.before, &placed.change.after]).flatten();
     if !now.is_folder() && versions.any(|version| version.len == now.len && version.id().is_some()) {
-        now.copy = objects::identify(path, &now).map_or(Copy::None, Copy::Saved);
+        now.identify(path);
     }
     Some(now)
 }

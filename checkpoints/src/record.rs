@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use base::{Home, Project, Time};
 
-use crate::call::{Label, Purpose, State};
+use crate::call::{Call, Label, Purpose, State};
 use crate::repository::Repository;
 use crate::shelf::{self, Shelf};
 use crate::step::{Blame, Change, How};
@@ -47,21 +47,12 @@ pub enum Among<'a> {
 pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
     let shelves = Shelf::all(home);
     let ours = |root: &Path| matches!(among, Among::Project(project) if is_same_project(root, project));
-    let own = shelves.iter().filter(|(shelf, _)| ours(&shelf.root));
-    let keys: Vec<_> = own
-        .flat_map(|(_, about)| about.former.iter().chain([&about.root]))
-        .map(|root| shelf::key(root))
-        .collect();
-
+    let own = shelves.iter().filter(|shelf| ours(&shelf.root)).map(Shelf::about);
+    let roots = own.flat_map(|about| about.former.into_iter().chain([about.root]));
+    let keys: Vec<_> = roots.map(|root| shelf::key(&root)).collect();
     let mut calls = HashMap::<String, Recorded>::new();
-    for shelf in shelves.into_iter().map(|(shelf, _)| Rc::new(shelf)) {
-        let is_ours = ours(&shelf.root);
-        let lingering: Vec<_> = shelf
-            .calls(None)
-            .into_iter()
-            .filter(|call| call.state != State::Running)
-            .map(|call| call.label.id)
-            .collect();
+    for shelf in shelves.into_iter().map(Rc::new) {
+        let (is_ours, open) = (ours(&shelf.root), shelf.calls(None));
         for name in shelf.step_names() {
             let [nanos, id, project] = name.split('-').collect::<Vec<_>>()[..] else { continue };
             let is_wanted = match among {
@@ -70,18 +61,13 @@ pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
                 Among::All => true,
             };
             let Some(mut step) = is_wanted.then(|| shelf.step(&name)).flatten() else { continue };
-            if lingering.contains(&step.label.id) {
-                step.changes
-                    .iter_mut()
-                    .filter(|it| it.blame == Blame::Likely)
-                    .for_each(|it| it.blame = Blame::Doubtful);
+            if open.iter().any(|call| call.label.id == id && call.state != State::Running) {
+                let likely = step.changes.iter_mut().filter(|change| change.blame == Blame::Likely);
+                likely.for_each(|change| change.blame = Blame::Doubtful);
             }
             let seen = Time::from_timestamp_nanos(nanos.parse().unwrap_or_default());
-            let call = calls.entry(id.to_owned()).or_insert(Recorded {
-                label: step.label,
-                changes: Vec::new(),
-                heads: Vec::new(),
-            });
+            let new = Recorded { label: step.label, changes: Vec::new(), heads: Vec::new() };
+            let call = calls.entry(id.to_owned()).or_insert(new);
             if call.heads.iter().all(|(known, _)| *known != shelf) {
                 call.heads.push((shelf.clone(), step.head));
             }
@@ -97,13 +83,8 @@ pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
 
 /// The session whose agent is running `harness undo` in the project at `root`, if one is.
 pub fn undoing_session(home: &Home, root: &Path) -> Option<String> {
-    let running = Shelf::of(home, root)
-        .calls(None)
-        .into_iter()
-        .filter(|call| call.state == State::Running && call.is_young());
-    let undos = running
-        .map(|call| call.label)
-        .filter(|label| label.purpose == Purpose::Undo && !label.session.is_empty());
+    let running = Shelf::of(home, root).calls(None).into_iter().filter(Call::is_awaited).map(|it| it.label);
+    let undos = running.filter(|label| label.purpose == Purpose::Undo && !label.session.is_empty());
     undos.max_by_key(|label| label.at).map(|label| label.session)
 }
 
@@ -117,10 +98,8 @@ pub fn is_same_project(theirs: &Path, ours: &Path) -> bool {
 /// No step is rewritten, so this is read from the undos themselves. One that took a file from C back to A has undone
 /// the changes that led from A to C.
 fn mark_undone(calls: &mut [Recorded]) {
-    let mut changes: Vec<_> = calls
-        .iter_mut()
-        .flat_map(|call| call.changes.iter_mut().map(|placed| (call.label.purpose, placed)))
-        .collect();
+    let each = calls.iter_mut().flat_map(|call| call.changes.iter_mut().map(|it| (call.label.purpose, it)));
+    let mut changes: Vec<_> = each.collect();
     changes.sort_by_key(|(_, placed)| std::cmp::Reverse(placed.seen));
     let mut reversals = HashMap::<&Path, Vec<(Option<&Version>, Option<&Version>)>>::new();
     for (purpose, Placed { path, change, is_undone, .. }) in changes {
@@ -140,10 +119,8 @@ fn mark_undone(calls: &mut [Recorded]) {
 impl Recorded {
     /// When it began or, if it ran on in the background, when it last changed something.
     pub fn at(&self) -> Time {
-        self.changes
-            .iter()
-            .rfind(|placed| placed.change.blame != Blame::Sure && placed.counts())
-            .map_or(self.label.at, |placed| placed.seen)
+        let late = self.changes.iter().rfind(|placed| placed.change.blame != Blame::Sure && placed.counts());
+        late.map_or(self.label.at, |placed| placed.seen)
     }
 
     /// Each file with what was done to it, the gravest first.

@@ -115,18 +115,15 @@ impl Repository {
     /// The commits made since `time` that `HEAD` has and `earlier` had not, each as its short id and its subject.
     pub fn commits_since(&self, earlier: Option<&str>, time: Time) -> Vec<String> {
         let range = earlier.map_or("HEAD".to_owned(), |earlier| format!("{earlier}..HEAD"));
-        self.ask_text(&format!("log --format=%h%x20%s -1000 --max-age={} {range}", time.timestamp() - 1), &[])
-            .lines()
-            .map(str::to_owned)
-            .collect()
+        let question = format!("log --format=%h%x20%s -1000 --max-age={} {range}", time.timestamp() - 1);
+        self.ask_text(&question, &[]).lines().map(str::to_owned).collect()
     }
 }
 
 /// Whether the file at `path` is just as the `HEAD` of its repository has it.
 pub(crate) fn has_committed(path: &Path) -> bool {
-    let (Some(repository), mut found) = (path.ancestors().find_map(Repository::at), false) else {
-        return false;
-    };
+    let Some(repository) = path.ancestors().find_map(Repository::at) else { return false };
+    let mut found = false;
     let inside = path.strip_prefix(&repository.project.root).unwrap_or(path);
     repository.committed(&[inside], |file, _| found |= file == inside);
     found

@@ -10,7 +10,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use base::OrLog;
 use disk::keep;
 
@@ -32,8 +32,7 @@ impl Checkpoints<'_> {
         beside: Option<&str>,
     ) -> Result<Option<String>> {
         let _project = base::lock::take(root)?;
-        let moves: Vec<_> =
-            plan.moves.iter().filter(|it| matches!(it.outcome, Outcome::Restore | Outcome::Remove)).collect();
+        let moves: Vec<_> = plan.moves.iter().filter(|it| it.acts()).collect();
         let conflicts = plan.moves.iter().filter(|it| it.outcome == Outcome::Conflict);
         let aside = conflicts.filter(|it| it.to.as_ref().is_some_and(|to| !to.is_folder()));
         let aside: Vec<_> = aside.filter_map(|it| Some((it, next_to(it, beside?)))).collect();
@@ -41,20 +40,14 @@ impl Checkpoints<'_> {
         let mut roots = vec![root.to_owned()];
         for Move { shelf, .. } in plan.moves.iter() {
             if !roots.contains(&shelf.root) {
+                // One that a call deleted is made again.
                 let was_deleted = || shelf.index().is_none_or(|index| index.folders.is_empty());
-                ensure!(
-                    shelf.root.exists() || was_deleted(),
-                    "{} is no longer there: run this in its new place, or make the folder again",
-                    shelf.root.display()
-                );
+                keep::ensure_in_place(&shelf.root).or_else(|why| was_deleted().then_some(()).ok_or(why))?;
                 roots.push(shelf.root.clone());
             }
         }
-        let paths: Vec<_> = moves
-            .iter()
-            .map(|it| it.path.clone())
-            .chain(aside.iter().map(|(_, path)| path.clone()))
-            .collect();
+        let paths = moves.iter().map(|it| &it.path).chain(aside.iter().map(|(_, path)| path));
+        let paths: Vec<_> = paths.cloned().collect();
         // In a sandbox, the hooks around this command keep the record, and have a copy of what they saw.
         let is_kept =
             || moves.iter().all(|it| it.now.as_ref().is_none_or(|now| plan::is_available(now, &it.shelf)));
@@ -78,12 +71,8 @@ impl Checkpoints<'_> {
         let before = self.before(call, Foreseen { written: paths, ..Foreseen::default() }, None);
         let failure = before.unkept.map(|(_, why)| why).or(before.failure);
         let is_recorded = failure.is_none();
-        let done = match failure.filter(|_| !is_kept()) {
-            Some(why) => {
-                Err(why.context("nothing was restored, because what it would replace cannot be kept"))
-            }
-            None => work(),
-        };
+        let refusal = "nothing was restored, because what it would replace cannot be kept";
+        let done = failure.filter(|_| !is_kept()).map_or_else(work, |why| Err(why.context(refusal)));
         let after = self
             .follow(&root, "", |call| if call.label.id == label.id { Fate::Ended } else { Fate::Continues });
         for notice in before.notices.iter().chain(&after.notices) {
@@ -105,10 +94,8 @@ fn carry_out(moves: &[&Move], aside: &[(&Move, PathBuf)]) -> Result<()> {
     let is_untouched =
         |step: &Move| Version::at(&step.path).map(|it| it.stamp) == step.now.as_ref().map(|it| it.stamp);
     if let Some(step) = moves.iter().find(|step| step.now.is_some() && !is_untouched(step)) {
-        bail!(
-            "nothing was restored, because {} changed just now: run the command again",
-            step.path.display()
-        );
+        let path = step.path.display();
+        bail!("nothing was restored, because {path} changed just now: run the command again");
     }
     for step in moves.iter().rev().filter(|step| is_folder(&step.now) != is_folder(&step.to)) {
         match is_folder(&step.now) {
@@ -128,11 +115,9 @@ fn carry_out(moves: &[&Move], aside: &[(&Move, PathBuf)]) -> Result<()> {
     }
     // Last, because a read-only folder could not have been filled.
     for step in moves.iter().rev() {
-        if let Some(to) = step.to.as_ref().filter(|to| to.is_folder()) {
-            errors.extend(
-                fs::set_permissions(&step.path, permissions(to)).with_context(|| failed(&step.path)).err(),
-            );
-        }
+        let Some(to) = step.to.as_ref().filter(|to| to.is_folder()) else { continue };
+        let set = fs::set_permissions(&step.path, permissions(to));
+        errors.extend(set.with_context(|| failed(&step.path)).err());
     }
     errors.into_iter().next().map_or(Ok(()), Err)
 }
@@ -205,11 +190,9 @@ impl Source {
             Copy::None => return Ok(0),
         };
         if !self.gits.contains_key(&shelf.root) {
-            let mut child = git(shelf)?
-                .args(["cat-file", "--batch"])
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()?;
+            let mut git = git(shelf)?;
+            let mut child =
+                git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
             let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
             self.gits.insert(shelf.root.clone(), (child, answers));
         }

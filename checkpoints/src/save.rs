@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use base::paths;
+use base::session::Before;
 use shell::kinds::{self, Kind};
 
 use crate::MB;
-use crate::clock::Pace;
-use crate::index::{Found, Index, Item};
+use crate::index::{Index, Item};
 use crate::objects::{self, Objects, Unsaved};
+use crate::pace::Pace;
 use crate::repository::Repository;
 use crate::version::Copy;
 
@@ -70,9 +71,8 @@ impl Saver<'_> {
                 continue;
             };
             *purse = left;
-            if saved.failure.is_some()
-                || (written > 0 && (deadline.has_passed() || self.pace.hard.has_passed()))
-            {
+            let is_late = written > 0 && (deadline.has_passed() || self.pace.hard.has_passed());
+            if is_late || saved.failure.is_some() {
                 saved.is_unfinished = saved.failure.is_none();
                 continue;
             }
@@ -122,24 +122,19 @@ impl Saver<'_> {
         }
         let bytes: u64 = paths.iter().filter_map(|path| Some(index.item(path)?.version.len)).sum();
         let copies_all = repository.is_a_nested_clone() && bytes <= ALWAYS;
-        let asked =
-            repository.committed(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), |path, blob| {
-                let Some(item) = paths
-                    .binary_search_by(|it| order(it).cmp(&order(path)))
-                    .ok()
-                    .and_then(|_| index.item(path))
-                else {
-                    return;
-                };
-                item.version.copy = match item.version.saved().filter(|_| copies_all) {
-                    Some(id) => Copy::Both(id.to_owned()),
-                    None => Copy::Committed(blob.to_owned()),
-                };
-                item.waits &= copies_all;
-                if let Some(author) = item.author.as_mut().filter(|author| author.found != Found::Nothing) {
-                    author.found = Found::Committed;
-                }
-            });
+        let paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+        let asked = repository.committed(&paths, |path, blob| {
+            let place = paths.binary_search_by(|it| order(it).cmp(&order(path)));
+            let Some(item) = place.ok().and_then(|_| index.item(path)) else { return };
+            item.version.copy = match item.version.saved().filter(|_| copies_all) {
+                Some(id) => Copy::Both(id.to_owned()),
+                None => Copy::Committed(blob.to_owned()),
+            };
+            item.waits &= copies_all;
+            if let Some(author) = item.author.as_mut().filter(|author| author.found != Before::Nothing) {
+                author.found = Before::Committed;
+            }
+        });
         if asked.is_none() && self.pace.soft.has_passed() {
             // Git was slow, as it is on a cold disk, so the next look asks again.
             index.head_seal = 0;
@@ -169,9 +164,5 @@ fn in_order(index: &mut Index, had_a_copy: impl Fn(&Path) -> bool) -> Vec<(PathB
         *len = if is_dear { *len / 100 } else { *total };
     }
     queue.sort();
-    queue
-        .into_iter()
-        .filter_map(|(_, path)| Some((index.item(&path)?.version.len, path)))
-        .map(|(len, path)| (path, len))
-        .collect()
+    queue.into_iter().filter_map(|(_, path)| index.item(&path).map(|it| (path, it.version.len))).collect()
 }

@@ -17,11 +17,12 @@ use std::time::SystemTime;
 use base::Project;
 use rustix::fs::{AtFlags, Dir, Mode, OFlags};
 
-use crate::clock::{Deadline, Pace};
 use crate::index::{Folder, Index, Item, Role, Watch};
 use crate::name::{Name, under};
+use crate::pace::Pace;
 use crate::scope::{Newcomer, Scope};
 use crate::version::{self, Version};
+use disk::Deadline;
 
 /// The most files that are watched in one work tree. Folders found after that are left out.
 pub(crate) const MOST_FILES: usize = 300_000;
@@ -93,7 +94,7 @@ impl Scanner<'_> {
         while !level.is_empty() {
             let mut listings = Vec::new();
             for path in level {
-                let Some(folder) = self.index.folders.get_mut(&path.as_path().into()) else { continue };
+                let Some(folder) = self.index.folder(&path) else { continue };
                 // A change to a folder that is known must be seen now, or it would be put down to a later call.
                 let is_new = folder.own_seal == 0 && folder.files.is_empty() && path.parent().is_some();
                 let (is_late, is_full) =
@@ -121,10 +122,7 @@ impl Scanner<'_> {
         listings.retain(|listing| self.is_ours(listing));
         let (mut newcomers, mut places) = (Vec::new(), Vec::new());
         for (number, Listing { path, items, .. }) in listings.iter_mut().enumerate() {
-            let Some(within) = self.index.folders.get(&path.as_path().into()).map(|folder| folder.role)
-            else {
-                continue;
-            };
+            let Some(&Folder { role: within, .. }) = self.index.folder(path).as_deref() else { continue };
             let known: HashMap<_, _> = self.index.items(path).iter().map(|item| (&item.name, item)).collect();
             for (place, item) in items.iter_mut().enumerate() {
                 let is_folder = item.version.is_folder();
@@ -146,18 +144,14 @@ impl Scanner<'_> {
 
     /// Whether what is in a folder belongs in this index. If not, the folder is marked so.
     fn is_ours(&mut self, Listing { path, seal, items }: &Listing) -> bool {
-        let Some(&Folder { role: former, is_listed, own_seal, .. }) =
-            self.index.folders.get(&path.as_path().into())
-        else {
+        let Some(&mut Folder { role: former, is_listed, own_seal, .. }) = self.index.folder(path) else {
             return false;
         };
         let holds =
             |name: &str| path.parent().is_some() && items.iter().any(|item| item.name.as_os_str() == name);
         let repository = holds(".git").then(|| Project::repository_at(&self.scope.root.join(path))).flatten();
         let role = match repository {
-            Some(repository) if repository.common_dir().as_deref() == repository.git_dir() => {
-                Role::Repository
-            }
+            Some(tree) if tree.common_dir().as_deref() == tree.git_dir() => Role::Repository,
             Some(_) => Role::Apart,
             None if CACHE_MARKS.into_iter().any(holds) => Role::Apart,
             None if matches!(former, Role::Repository | Role::Apart) => {
@@ -177,7 +171,7 @@ impl Scanner<'_> {
     }
 
     fn merge(&mut self, Listing { path, seal, mut items }: Listing) -> Vec<PathBuf> {
-        let Some(folder) = self.index.folders.get_mut(&path.as_path().into()) else { return Vec::new() };
+        let Some(folder) = self.index.folder(&path) else { return Vec::new() };
         let was_listed = std::mem::replace(&mut folder.is_listed, true);
         (folder.own_seal, self.scan.is_news) = (seal, true);
         let mut known: HashMap<_, _> =
@@ -304,10 +298,8 @@ fn changed_folders(
         let turns = std::iter::from_fn(|| {
             folders.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !deadline.has_passed())
         });
-        turns
-            .filter(|(path, folder)| all || !is_unchanged(root, path, folder))
-            .map(|(path, _)| path.0.clone())
-            .collect()
+        let changed = turns.filter(|(path, folder)| all || !is_unchanged(root, path, folder));
+        changed.map(|(path, _)| path.0.clone()).collect()
     };
     let wanted = folders.iter().map(|(_, folder)| folder.count + 2).sum::<usize>() / FILES_PER_THREAD;
     let threads =

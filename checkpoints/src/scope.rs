@@ -43,28 +43,19 @@ impl Scope<'_> {
         };
         let asked: Vec<_> = doubtful().map(|(newcomer, _)| newcomer.path.as_path()).collect();
         let ignored = self.repository.map(|repository| repository.ignored(&asked)).unwrap_or_default();
-        let unignored: Vec<_> = doubtful()
-            .filter(|(it, kind)| it.is_folder && *kind == Kind::Generated && !ignored.contains(&it.path))
-            .map(|(it, _)| it.path.as_path())
-            .collect();
+        let generated = doubtful().filter(|(it, kind)| it.is_folder && *kind == Kind::Generated);
+        let unignored: Vec<_> =
+            generated.map(|(it, _)| &*it.path).filter(|it| !ignored.contains(*it)).collect();
         let tracked = self.repository.map(|repository| repository.tracking(&unignored)).unwrap_or_default();
-
-        let settle = |Newcomer { path, is_folder, .. }: &Newcomer, kind| match (
-            kind,
-            *is_folder,
-            ignored.contains(path),
-        ) {
-            (Kind::Output, true, true) => Watch::Skim(OUTPUT_DEPTH),
+        let settle = |(it, glance): (&Newcomer, _)| match (glance, it.is_folder, ignored.contains(&it.path)) {
+            (Ok(watch), ..) => watch,
+            (Err(Kind::Output), true, true) => Watch::Skim(OUTPUT_DEPTH),
             (_, _, true) => Watch::No,
-            (Kind::Generated, true, _) if !tracked.contains(path) => Watch::No,
-            (Kind::Generated, false, _) if self.repository.is_none() => Watch::No,
+            (Err(Kind::Generated), true, _) if !tracked.contains(&it.path) => Watch::No,
+            (Err(Kind::Generated), false, _) if self.repository.is_none() => Watch::No,
             _ => Watch::Yes,
         };
-        newcomers
-            .iter()
-            .zip(glances)
-            .map(|(it, glance)| glance.unwrap_or_else(|kind| settle(it, kind)))
-            .collect()
+        newcomers.iter().zip(glances).map(settle).collect()
     }
 
     /// What the name alone says, or the kind of thing that it may be.
@@ -80,9 +71,7 @@ impl Scope<'_> {
         }
         match (kinds::of(name), within) {
             (Some(Kind::Generated), Role::Output(_)) => Ok(Watch::No),
-            (_, Role::Output(levels)) if *is_folder => {
-                Ok(levels.checked_sub(1).map_or(Watch::No, Watch::Skim))
-            }
+            (_, Role::Output(left)) if *is_folder => Ok(left.checked_sub(1).map_or(Watch::No, Watch::Skim)),
             (Some(Kind::Secret | Kind::Data), _) => Ok(Watch::Yes),
             (_, Role::Output(_)) => Ok(if kinds::is_document(name) { Watch::Yes } else { Watch::No }),
             (Some(kind), _) => Err(kind),

@@ -65,11 +65,10 @@ impl Placed {
     }
 
     fn text(&self, version: &Version) -> Option<String> {
-        let (id, mut bytes) = (version.id().filter(|_| version.len <= MB)?, Vec::new());
-        match version.saved() {
-            Some(id) => self.shelf.objects().copy_to(id, version.len, &mut bytes).ok()?,
-            None => bytes = Disk::default().git_bytes(&self.shelf.root, &["cat-file", "blob", id]).ok()?,
+        if version.saved().is_some() {
+            return self.shelf.objects().text(version);
         }
-        String::from_utf8(bytes).ok()
+        let question = ["cat-file", "blob", version.id().filter(|_| version.len <= MB)?];
+        String::from_utf8(Disk::default().git_bytes(&self.shelf.root, &question).ok()?).ok()
     }
 }

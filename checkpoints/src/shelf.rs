@@ -24,12 +24,12 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::call::Call;
-use crate::clock::Deadline;
 use crate::hands::Hands;
 use crate::index::Index;
 use crate::name::Name;
 use crate::objects::Objects;
 use crate::step::Step;
+use disk::Deadline;
 
 const ABOUT: &str = "about";
 const HANDS: &str = "hands";
@@ -69,14 +69,17 @@ impl Shelf {
         Self { root: root.to_owned(), folder: CHECKPOINTS.path(home).join(key(root)) }
     }
 
-    pub fn all(home: &Home) -> Vec<(Self, About)> {
+    pub fn all(home: &Home) -> Vec<Self> {
         let shelves = CHECKPOINTS.marks(home);
-        let open = |name: String| {
-            let folder = shelves.folder().join(name);
-            let about: About = read_json(&folder.join(ABOUT))?;
-            Some((Self { root: about.root.0.clone(), folder }, about))
+        let open = |name: &String| {
+            let shelf = shelves.within(name);
+            Some(Self { root: shelf.load::<About>(ABOUT)?.root.0, folder: shelf.folder().to_owned() })
         };
-        shelves.names().into_iter().filter_map(open).collect()
+        shelves.names().iter().filter_map(open).collect()
+    }
+
+    fn marks(&self) -> Marks {
+        Marks::new(self.folder.clone())
     }
 
     pub fn exists(&self) -> bool {
@@ -90,10 +93,9 @@ impl Shelf {
     /// Takes over what was kept for the work tree under a name that it no longer has, and says whether there was any.
     pub fn adopt(&self, home: &Home) -> bool {
         let mark = mark_of(&self.root);
-        let has_moved = |(shelf, about): &(Self, About)| {
-            mark.is_some() && about.mark == mark && mark_of(&shelf.root) != mark
-        };
-        Self::all(home).into_iter().find(has_moved).is_some_and(|(moved, mut about)| {
+        let has_moved = |it: &Self| mark.is_some() && it.about().mark == mark && mark_of(&it.root) != mark;
+        Self::all(home).into_iter().find(has_moved).is_some_and(|moved| {
+            let mut about = moved.about();
             about.former.push(std::mem::replace(&mut about.root, self.root.as_path().into()));
             fs::rename(&moved.folder, &self.folder).and_then(|()| self.describe(&about)).is_ok()
         })
@@ -108,19 +110,16 @@ impl Shelf {
 
     /// Where git has the work tree's commits. Those of a submodule or a linked work tree outlast its folder.
     pub fn git_dir(&self) -> Option<PathBuf> {
-        let now =
-            Project::repository_at(&self.root).and_then(|project| project.git_dir().map(Path::to_owned));
-        now.into_iter()
-            .chain(self.about().git_dir.map(|known| known.0))
-            .find(|folder| folder.join("HEAD").exists())
+        let now = Project::repository_at(&self.root).and_then(|it| it.git_dir().map(Path::to_owned));
+        now.into_iter().chain(self.about().git_dir.map(|it| it.0)).find(|it| it.join("HEAD").exists())
     }
 
     pub fn about(&self) -> About {
-        read_json(&self.folder.join(ABOUT)).unwrap_or_default()
+        self.marks().load(ABOUT).unwrap_or_default()
     }
 
     pub fn describe(&self, about: &About) -> io::Result<()> {
-        Marks::new(self.folder.clone()).put(ABOUT, &serde_json::to_string(about)?)
+        self.marks().save(ABOUT, about)
     }
 
     /// Whoever writes here holds it. It is the folder's own, so that it can be had on a full disk.
@@ -133,12 +132,12 @@ impl Shelf {
     }
 
     pub fn notices(&self) -> Marks {
-        Marks::new(self.folder.join("notices"))
+        self.marks().within("notices")
     }
 
     /// Leaves a notice, unless one has been left for this reason before.
     pub fn notice_once(&self, reason: &str, notice: &str) -> io::Result<()> {
-        if Marks::new(self.folder.join("said")).claim(reason)? { self.notices().push(notice) } else { Ok(()) }
+        if self.marks().within("said").claim(reason)? { self.notices().push(notice) } else { Ok(()) }
     }
 
     pub fn index(&self) -> Option<Index> {
@@ -174,7 +173,7 @@ impl Shelf {
 
     fn keep_cache(&self, name: &str, cache: &impl Serialize) -> io::Result<()> {
         let [current, next] = self.cache_files(name);
-        self.write(&next, |out| postcard::to_io(cache, out).map(drop).map_err(io::Error::other))?;
+        write(&next, |out| postcard::to_io(cache, out).map(drop).map_err(io::Error::other))?;
         // A rename over a file has ext4 write the new one out at once, which a cache is not worth.
         stored::remove([current.clone()])?;
         fs::rename(next, current)
@@ -186,7 +185,7 @@ impl Shelf {
     }
 
     pub fn call_files(&self, session: Option<&str>) -> Vec<PathBuf> {
-        let (calls, prefix) = (Marks::new(self.folder.join("calls")), session.map(short).unwrap_or_default());
+        let (calls, prefix) = (self.marks().within("calls"), session.map(short).unwrap_or_default());
         calls.names().iter().filter(|name| name.starts_with(&prefix)).map(|name| calls.path(name)).collect()
     }
 
@@ -195,7 +194,7 @@ impl Shelf {
     }
 
     pub fn keep_call(&self, call: &Call) -> io::Result<()> {
-        self.write(&self.call_file(call), |out| Ok(serde_json::to_writer(out, call)?))
+        write(&self.call_file(call), |out| Ok(serde_json::to_writer(out, call)?))
     }
 
     pub fn drop_call(&self, call: &Call) -> io::Result<()> {
@@ -203,7 +202,7 @@ impl Shelf {
     }
 
     fn steps(&self) -> Marks {
-        Marks::new(self.folder.join("steps"))
+        self.marks().within("steps")
     }
 
     /// A step's name is `TIME-ID-PROJECT`, so they sort in the order in which they were seen.
@@ -223,24 +222,12 @@ impl Shelf {
     pub fn keep_step(&self, step: &Step, project: &Path) -> io::Result<String> {
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let name = format!("{:020}-{}-{}", now.as_nanos(), step.label.id, key(project));
-        self.write(&self.steps().path(&name), |out| Ok(serde_json::to_writer(out, step)?))?;
+        write(&self.steps().path(&name), |out| Ok(serde_json::to_writer(out, step)?))?;
         Ok(name)
     }
 
     pub fn drop_step(&self, name: &str) -> io::Result<()> {
         fs::remove_file(self.steps().path(name))
-    }
-
-    /// Replaces a file in one step. It does not wait for the disk, since a call is waiting for it.
-    fn write(
-        &self,
-        path: &Path,
-        fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        files::replace(path, |file| {
-            let mut out = BufWriter::with_capacity(64 << 10, file);
-            fill(&mut out).and_then(|()| out.flush())
-        })
     }
 
     /// Removes what killed writers left. The caller has the lock.
@@ -249,6 +236,14 @@ impl Shelf {
             WalkDir::new(&self.folder).into_iter().flatten().filter(|file| files::is_draft(file.path()));
         files.try_for_each(|draft| fs::remove_file(draft.path()))
     }
+}
+
+/// Replaces a file in one step. It does not wait for the disk, since a call is waiting for it.
+fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>) -> io::Result<()> {
+    files::replace(path, |file| {
+        let mut out = BufWriter::with_capacity(64 << 10, file);
+        fill(&mut out).and_then(|()| out.flush())
+    })
 }
 
 fn short(id: &str) -> String {

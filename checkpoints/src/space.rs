@@ -10,11 +10,11 @@ use base::text::{one_line, some_of};
 use base::{Time, marks::Marks};
 use chrono::{TimeDelta, Utc};
 
-use crate::clock::Deadline;
 use crate::shelf::{About, Shelf};
 use crate::step::Blame;
 use crate::version::Version;
 use crate::{Checkpoints, MB};
+use disk::Deadline;
 
 /// What is left free on the disk, whatever the limits allow.
 const SPARE_DISK: u64 = 500 * MB;
@@ -44,8 +44,7 @@ fn limit(store: Checkpoints) -> u64 {
 
 /// What the other work trees leave to this one, which is never less than a quarter.
 fn share(store: Checkpoints, shelf: &Shelf) -> u64 {
-    let others =
-        Shelf::all(store.home).into_iter().filter(|(other, _)| other != shelf).map(|(_, about)| about.bytes);
+    let others = Shelf::all(store.home).into_iter().filter(|it| it != shelf).map(|it| it.about().bytes);
     others.fold(limit(store), u64::saturating_sub).max(limit(store) / 4)
 }
 
@@ -70,18 +69,13 @@ pub(crate) fn make_room(
     let _lock = shelf.lock(Deadline::after(std::time::Duration::from_secs(30)))?;
     shelf.clear_drafts()?;
     let may_expire = store.config.may_expire();
-    let is_old = |at: Time| {
-        may_expire
-            && store.config.snapshots.days > 0
-            && Utc::now() - at >= TimeDelta::days(store.config.snapshots.days.into())
-    };
+    let days = store.config.snapshots.days;
+    let is_old = |at: Time| may_expire && days > 0 && Utc::now() - at >= TimeDelta::days(days.into());
     let mut held = HashMap::<String, Held>::new();
     let mut hold = |version: &Version, worth, at, path: PathBuf| {
-        let Some(id) = version.saved().filter(|id| held.get(*id).is_none_or(|known| known.worth > worth))
-        else {
-            return;
-        };
-        held.insert(id.to_owned(), Held { worth, at, path, len: version.len });
+        if let Some(id) = version.saved().filter(|id| held.get(*id).is_none_or(|it| it.worth > worth)) {
+            held.insert(id.to_owned(), Held { worth, at, path, len: version.len });
+        }
     };
 
     let (mut dropped, mut expired, mut changed_since) = (0, Vec::new(), HashSet::new());
@@ -96,41 +90,32 @@ pub(crate) fn make_room(
             let (Some(before), has_vanished) = (&change.before, change.has_vanished()) else { continue };
             let is_latest = changed_since.insert(change.path.clone());
             if is_old(at) {
-                expired.extend(
-                    (has_vanished && change.blame != Blame::Doubtful && change.others.is_some() && is_latest)
-                        .then(|| (before.clone(), change.path.0)),
-                );
+                let was_only = has_vanished && change.blame != Blame::Doubtful && change.others.is_some();
+                expired.extend((was_only && is_latest).then(|| (before.clone(), change.path.0)));
                 continue;
             }
-            let worth = match () {
-                () if has_vanished || (change.others == Some(before.identity()) && before.len <= MB) => {
-                    Worth::Only
-                }
-                () if is_latest => Worth::Previous,
-                () => Worth::Superseded,
-            };
-            hold(before, worth, at, change.path.0.clone());
+            let is_only = has_vanished || (change.others == Some(before.identity()) && before.len <= MB);
+            let worth = if is_latest { Worth::Previous } else { Worth::Superseded };
+            hold(before, if is_only { Worth::Only } else { worth }, at, change.path.0.clone());
         }
     }
     let mut hands = shelf.hands();
     if hands.retain(|_, hand| !forgets(&hand.session)) {
         shelf.keep_hands(&hands)?;
     }
-    let is_idle = shelf.step_names().is_empty() && shelf.last_changed().is_some_and(|at| is_old(at.into()));
+    let mut is_idle =
+        shelf.step_names().is_empty() && shelf.last_changed().is_some_and(|at| is_old(at.into()));
     let mut index = shelf.index().unwrap_or_default();
-    let live = index.find(|folder| folder.saved > 0, |item| item.version.saved().is_some());
-    let live: Vec<_> = live.iter().filter_map(|path| Some(index.item(path)?.version.clone())).collect();
-    let mut pinned = Vec::new();
+    let mut current = index.with_copies();
     for call in shelf.calls(None) {
         if call.has_expired() || forgets(&call.label.session) {
             shelf.drop_call(&call)?;
         } else {
-            pinned.extend(call.loose.into_iter().filter_map(|(_, version)| version).map(Some).chain([None]));
+            current.extend(call.loose.into_iter().filter_map(|(_, version)| version));
+            is_idle = false;
         }
     }
-    live.iter()
-        .chain(pinned.iter().flatten())
-        .for_each(|version| hold(version, Worth::Current, Utc::now(), PathBuf::new()));
+    current.iter().for_each(|version| hold(version, Worth::Current, Utc::now(), PathBuf::new()));
 
     expired.retain(|(version, _)| version.saved().is_some_and(|id| !held.contains_key(id)));
     let mut gone: Vec<_> = expired.into_iter().map(|(_, path)| path).collect();
@@ -141,7 +126,7 @@ pub(crate) fn make_room(
         let root = one_line(&shelf.root.to_string_lossy(), 200);
         format!("`undo` can no longer bring back {} in {root}: the last copy was past the limits under `[snapshots]` in the config.", some_of(names, 3))
     });
-    if is_idle && pinned.is_empty() && notice.is_none() {
+    if is_idle && notice.is_none() {
         fs::remove_dir_all(&shelf.folder)?;
         return Ok((dropped, None));
     }

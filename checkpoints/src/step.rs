@@ -44,8 +44,9 @@ pub enum Blame {
 }
 
 /// What a change did to a file, in a word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum How {
     Removed,
     Emptied,
@@ -76,15 +77,6 @@ impl How {
             [Some(_), None] => Some(Self::Removed),
             [Some(before), Some(after)] if before.len > 0 && after.len == 0 => Some(Self::Emptied),
             [Some(_), Some(_)] => Some(Self::Changed),
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Removed => "removed",
-            Self::Emptied => "emptied",
-            Self::Changed => "changed",
-            Self::Created => "created",
         }
     }
 }

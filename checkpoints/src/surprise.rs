@@ -37,11 +37,13 @@ pub struct Loss {
     pub(crate) identity: String,
 }
 
-/// What was done to a piece of work, the gravest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What was done to a piece of work, the gravest first. It is shown as the verb.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Harm {
     Removed,
     Emptied,
+    #[strum(to_string = "overwrote")]
     Overwritten,
     Reverted,
 }
@@ -75,10 +77,8 @@ fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
         return Vec::new();
     }
     let repository = Repository::at(&root);
-    let at_start = repository
-        .as_ref()
-        .map(|it| it.blobs_in(call.head.as_deref(), &paths_of(&suspects)))
-        .unwrap_or_default();
+    let at_start = repository.as_ref().map(|it| it.blobs_in(call.head.as_deref(), &paths_of(&suspects)));
+    let at_start = at_start.unwrap_or_default();
     let is_in = |blobs: &HashSet<String>, version: &Option<Version>| {
         version.as_ref().and_then(Version::id).is_some_and(|id| blobs.contains(id))
     };
@@ -109,9 +109,7 @@ fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
     let mut losses: Vec<_> = suspects.into_iter().filter_map(loss).collect();
 
     if !losses.is_empty() {
-        let copies = tree.index.find(|folder| folder.saved > 0, |item| item.version.saved().is_some());
-        let present: HashSet<_> =
-            copies.iter().filter_map(|path| Some(tree.index.item(path)?.version.identity())).collect();
+        let present: HashSet<_> = tree.index.with_copies().iter().map(Version::identity).collect();
         losses.retain(|loss| !present.contains(&loss.identity));
     }
     losses
@@ -129,10 +127,8 @@ fn may_be_undone_work(change: &Change, call: &Call, root: &Path) -> bool {
 }
 
 /// A version's text, unless it is big or binary.
-pub(crate) fn text_of(tree: &Tree, version: &Option<Version>) -> Option<String> {
-    let (version, mut bytes) = (version.as_ref().filter(|version| version.len <= MB)?, Vec::new());
-    tree.shelf.objects().copy_to(version.saved()?, version.len, &mut bytes).ok()?;
-    String::from_utf8(bytes).ok()
+fn text_of(tree: &Tree, version: &Option<Version>) -> Option<String> {
+    tree.shelf.objects().text(version.as_ref()?)
 }
 
 /// What a new text did to the old one, unless it is an edit or only another layout.
@@ -156,10 +152,8 @@ fn leave_out_what_lives_on(tree: &Tree, changes: &[Change], suspects: &mut Vec<&
         || changes.iter().filter(|change| matches!(change.how(), Some(How::Created | How::Changed)));
     let stems: HashSet<_> =
         written().filter(|it| it.before.is_none()).map(|it| it.path.with_extension("")).collect();
-    let texts: Vec<_> = written()
-        .take(if suspects.is_empty() { 0 } else { MOST_READ })
-        .filter_map(|it| text_of(tree, &it.after))
-        .collect();
+    let read = written().take(if suspects.is_empty() { 0 } else { MOST_READ });
+    let texts: Vec<_> = read.filter_map(|it| text_of(tree, &it.after)).collect();
     let lines: HashSet<_> = texts.iter().flat_map(|it| text::lines(it)).collect();
     let lives_on = |change: &Change| {
         !lines.is_empty() && text_of(tree, &change.before).is_some_and(|old| text::lives_on(&old, &lines))

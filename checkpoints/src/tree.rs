@@ -4,14 +4,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use base::text::{count, one_line, some_of};
+use base::text::{one_line, some_of};
 use disk::keep::size;
 
 use crate::call::{Call, Fate};
-use crate::clock::Pace;
 use crate::hands::{self, Hands, Touch};
 use crate::index::Index;
 use crate::name::Name;
+use crate::pace::Pace;
 use crate::repository::Repository;
 use crate::save::{Saved, Saver};
 use crate::scan::{self, MOST_FILES, Scan};
@@ -90,11 +90,8 @@ impl<'a> Tree<'a> {
         if !self.has_moved() {
             let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
             let (user, ours, rebuildable) = (real(home.user()), real(home.root()), &config.guard.rebuildable);
-            self.scan = scan::scan(
-                &mut self.index,
-                &Scope { root, repository: repository.as_ref(), user, ours, rebuildable },
-                pace,
-            )?;
+            let scope = Scope { root, repository: repository.as_ref(), user, ours, rebuildable };
+            self.scan = scan::scan(&mut self.index, &scope, pace)?;
         }
         let objects = self.shelf.objects();
         let saver = Saver {
@@ -120,11 +117,8 @@ impl<'a> Tree<'a> {
     fn has_moved(&self) -> bool {
         let root = &self.shelf.root;
         let is_it = |sibling: fs::DirEntry| shelf::mark_of(&sibling.path()) == self.shelf.about().mark;
-        !root.exists()
-            && root
-                .parent()
-                .and_then(|parent| fs::read_dir(parent).ok())
-                .is_some_and(|all| all.flatten().any(is_it))
+        let siblings = || root.parent().and_then(|parent| fs::read_dir(parent).ok());
+        !root.exists() && siblings().is_some_and(|all| all.flatten().any(is_it))
     }
 
     /// Writes down what the look found. The steps go first: after a kill, a change is seen twice and never lost.
@@ -156,10 +150,8 @@ impl<'a> Tree<'a> {
     fn name_what_is_left_out(&self) -> io::Result<()> {
         let (root, too_big) = (one_line(&self.shelf.root.to_string_lossy(), 200), &self.saved.too_big);
         if self.scan.overflows {
-            let notice = format!(
-                "{root} has over {}, so its deepest folders have no checkpoint.",
-                count(MOST_FILES, "file")
-            );
+            let notice =
+                format!("{root} has over {MOST_FILES} files, so its deepest folders have no checkpoint.");
             self.shelf.notice_once("overflow", &notice)?;
         }
         if !too_big.is_empty() {

@@ -1,5 +1,7 @@
 //! What is at a path at one moment, and how a change to it shows without reading it.
 
+#![allow(clippy::unnecessary_cast, reason = "the types of a `Stat`'s fields differ from system to system")]
+
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -31,17 +33,21 @@ pub enum Copy {
 impl Version {
     /// `None` for a socket, a pipe or a device, which hold nothing.
     pub(crate) fn of(stat: &Stat) -> Option<Self> {
-        let status = Status::of(stat);
         let (len, stamp) = match FileType::from_raw_mode(stat.st_mode) {
             FileType::Directory => (0, 0),
-            FileType::RegularFile | FileType::Symlink => (status.len, status.stamp()),
+            FileType::RegularFile | FileType::Symlink => (stat.st_size as u64, stamp(stat)),
             _ => return None,
         };
-        Some(Self { mode: status.mode as u32, len, stamp, copy: Copy::None })
+        Some(Self { mode: stat.st_mode as u32, len, stamp, copy: Copy::None })
     }
 
     pub(crate) fn at(path: &Path) -> Option<Self> {
         Self::of(&rustix::fs::lstat(path).ok()?)
+    }
+
+    /// Reads the file at `path` for its id.
+    pub(crate) fn identify(&mut self, path: &Path) {
+        self.copy = crate::objects::identify(path, self).map_or(Copy::None, Copy::Saved);
     }
 
     pub fn is_folder(&self) -> bool {
@@ -92,42 +98,19 @@ pub(crate) fn same(one: Option<&Version>, other: Option<&Version>) -> bool {
     one.zip(other).map_or(one.is_none() && other.is_none(), |(one, other)| one.same_as(other))
 }
 
-/// The fields of a [`Stat`], whose types differ from system to system.
-struct Status {
-    mode: u64,
-    inode: u64,
-    len: u64,
-    written: [u64; 2],
-    changed: [u64; 2],
-}
-
-impl Status {
-    #[allow(clippy::unnecessary_cast, reason = "each cast is needed on some system")]
-    fn of(stat: &Stat) -> Self {
-        Self {
-            mode: stat.st_mode as u64,
-            inode: stat.st_ino as u64,
-            len: stat.st_size as u64,
-            written: [stat.st_mtime as u64, stat.st_mtime_nsec as u64],
-            changed: [stat.st_ctime as u64, stat.st_ctime_nsec as u64],
-        }
-    }
-
-    fn stamp(&self) -> u64 {
-        mix([self.inode, self.len, self.written[0], self.written[1]])
-    }
+fn stamp(stat: &Stat) -> u64 {
+    mix([stat.st_ino as u64, stat.st_size as u64, stat.st_mtime as u64, stat.st_mtime_nsec as u64])
 }
 
 /// A digest that any change to a file, or to a folder's list of names, alters.
 pub(crate) fn seal(stat: &Stat) -> u64 {
-    let status = Status::of(stat);
-    mix([status.stamp(), status.mode, status.changed[0], status.changed[1]])
+    mix([stamp(stat), stat.st_mode as u64, stat.st_ctime as u64, stat.st_ctime_nsec as u64])
 }
 
 /// The same, or 0 while the filesystem's clock may still be on the tick of the last change, since a second change
 /// within that tick would not show.
 pub(crate) fn settled_seal(stat: &Stat, now: SystemTime) -> u64 {
-    let [seconds, nanos] = Status::of(stat).changed;
+    let (seconds, nanos) = (stat.st_ctime as u64, stat.st_ctime_nsec as u64);
     let tick = if nanos == 0 { Duration::from_secs(2) } else { Duration::from_millis(11) };
     let since_epoch = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let changed = Duration::from_secs(seconds).saturating_add(Duration::from_nanos(nanos));

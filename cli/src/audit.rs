@@ -1,7 +1,5 @@
 //! `harness audit`: sweeps the set-up, and files what it finds in the inbox.
 
-use std::process::ExitCode;
-
 use anyhow::{Context, Result, ensure};
 use base::text::{count, printable};
 use base::{Home, Project};
@@ -21,7 +19,7 @@ pub struct Args {
 }
 
 /// Findings are its work and no failure of its own. It fails if a detector does, or the inbox.
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let project = Project::here()?;
     let site = Audited::new(home, project, &base::programs::folder()?, doctor::FOR_AUDIT);
     let (outcomes, filed) = if args.close_out {
@@ -32,39 +30,32 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         let filed = audit::file(&site, &mut outcomes);
         (outcomes, filed)
     };
-    if args.json {
-        output::json(&outcomes)?
-    } else {
-        print(&outcomes)?
-    }
+    output::show(args.json, &outcomes[..], print);
     filed.context("the findings could not be put in the inbox")?;
     let broken: Vec<_> =
         outcomes.iter().filter(|outcome| outcome.error.is_some()).map(|outcome| outcome.detector).collect();
     ensure!(broken.is_empty(), "the audit is incomplete, since these did not work: {}", broken.join(", "));
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn print(outcomes: &[Outcome]) -> Result<()> {
+fn print(outcomes: &[Outcome]) {
     for Outcome { detector, error, findings, .. } in outcomes {
         let state = match (error, findings.iter().filter(|finding| !finding.dismissed).count()) {
             (Some(error), _) => output::bad(format!("does not work: {}", printable(error))),
             (None, 0) => output::good("clear"),
             (None, open) => output::notable(count(open, "finding")),
         };
-        output::line(format_args!("{} {state}", output::strong(format_args!("{detector:<11}"))))?;
-        findings.iter().try_for_each(print_finding)?;
+        say!("{} {state}", output::strong(format_args!("{detector:<11}")));
+        findings.iter().for_each(print_finding);
     }
     let fired = outcomes.iter().filter(|outcome| outcome.canary_fired).count();
-    output::line(format_args!("\n{fired} of {} detectors fired on their canaries.", outcomes.len()))?;
+    say!("\n{fired} of {} detectors fired on their canaries.", outcomes.len());
     if outcomes.iter().flat_map(|outcome| &outcome.findings).any(|finding| finding.id.is_some()) {
-        output::line(
-            "The findings wait in `harness inbox`, and close when a later audit finds their cause gone.",
-        )?;
+        say!("The findings wait in `harness inbox`, and close when a later audit finds their cause gone.");
     }
-    Ok(())
 }
 
-fn print_finding(finding: &Finding) -> std::io::Result<()> {
+fn print_finding(finding: &Finding) {
     let title = printable(&finding.title);
     if finding.dismissed {
         return output::line(output::faint(format_args!("  dismissed: {title}")));
@@ -72,6 +63,6 @@ fn print_finding(finding: &Finding) -> std::io::Result<()> {
     let id = finding.id.as_ref().map(|id| format!("{id} ")).unwrap_or_default();
     let tier =
         if finding.tier <= Tier::High { output::bad(finding.tier) } else { output::faint(finding.tier) };
-    output::line(format_args!("  {id}[{tier}] {title}"))?;
-    printable(&finding.body).lines().try_for_each(|line| output::line(format_args!("      {line}")))
+    say!("  {id}[{tier}] {title}");
+    printable(&finding.body).lines().for_each(|line| say!("      {line}"))
 }

@@ -18,15 +18,17 @@ pub(crate) fn is_on_trial(home: &Home, ledger: &Ledger) -> Result<bool> {
 pub(crate) fn report(home: &Home, json: bool) -> Result<()> {
     let ledger = Ledger::open(home)?;
     let tally = ledger.challenge_tally()?;
-    if json {
-        return Ok(output::json(&tally)?);
+    match is_on_trial(home, &ledger)? {
+        _ if json => output::json(&tally),
+        true => print(tally),
+        false => {
+            say!("The challenge is off. To try it, set `enabled = true` under [challenge] in config.toml.")
+        }
     }
-    if !is_on_trial(home, &ledger)? {
-        return Ok(output::line(
-            "The challenge is off. To try it, set `enabled = true` under [challenge] in config.toml.",
-        )?);
-    }
-    let Tally { asked, held_out } = tally;
+    Ok(())
+}
+
+fn print(Tally { asked, held_out }: Tally) {
     let head = [strong("divergent challenge"), "asked".into(), "held out".into()];
     let rows = [
         ("decisions", asked.decisions, held_out.decisions),
@@ -39,17 +41,14 @@ pub(crate) fn report(home: &Home, json: bool) -> Result<()> {
     ];
     let rows =
         rows.map(|(label, ours, control)| [format!("  {label}"), ours.to_string(), control.to_string()]);
-    output::table([head].into_iter().chain(rows), output::Align::Figures)?;
+    output::table([head].into_iter().chain(rows), output::Align::Figures);
     if let Some(percent) = (asked.challenged * 100).checked_div(asked.decisions) {
-        output::line(format!(
-            "  The agent complied {} of {} times ({percent}%).",
-            asked.challenged, asked.decisions
-        ))?;
+        say!("  The agent complied {} of {} times ({percent}%).", asked.challenged, asked.decisions);
     }
     if asked.decided.min(held_out.decided) < ENOUGH {
-        output::line(faint(format!(
-            "  Too few to compare: wait until you have decided {ENOUGH} in each group."
-        )))?;
+        say!(
+            "{}",
+            faint(format!("  Too few to compare: wait until you have decided {ENOUGH} in each group."))
+        );
     }
-    Ok(())
 }

@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use anyhow::{Result, bail};
 use base::{Config, Home};
 use memory::Store;
+use memory::frontmatter::ended_like;
 use toml_edit::{DocumentMut, Item, Table};
 
 pub(crate) const BOM: &str = "\u{feff}";
@@ -55,7 +56,6 @@ fn ended(comments: &str) -> String {
 
 /// `text` with the byte order mark and the line ends of `model`.
 fn in_the_manner_of(model: &str, text: &str) -> String {
-    let text =
-        if model.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.into() };
+    let text = ended_like(model, &text.replace("\r\n", "\n"));
     if model.starts_with(BOM) { format!("{BOM}{text}") } else { text }
 }

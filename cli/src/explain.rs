@@ -1,8 +1,6 @@
 //! `harness explain`: what the guard would make of a command, without running it.
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use base::effect::{Change, Doubt, GitOp, Place, Push, PushMode, UNKNOWN};
@@ -56,19 +54,15 @@ struct LiftedStop {
     stop: Stop,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     // Options may follow a quoted line, but after a bare word they are that command's own.
     let (command, json) = match &args.command[..] {
         [line] => (line.clone(), args.json),
         [line, flag] if flag == "--json" && (args.json || line.contains(' ')) => (line.clone(), true),
         words => (words.iter().map(|word| text::quote(word)).collect::<Vec<_>>().join(" "), args.json),
     };
-    let call = Call {
-        id: String::new(),
-        parent: None,
-        tool: tool::SHELL.into(),
-        action: Action::Shell(command.clone()),
-    };
+    let action = Action::Shell(command.clone());
+    let call = Call { id: String::new(), parent: None, tool: tool::SHELL.into(), action };
     dry_run(home, |hook, exemptions| {
         let Judged { effects, mut verdict, fired, .. } =
             judge_apart(hook, &call, |host, home, event| Hook::unrecorded(host, home, event));
@@ -95,39 +89,34 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
                 advice: verdict.advice,
                 notices: verdict.notices,
             };
-            if json { output::json(&explanation) } else { print(&explanation, situation) }
-        })?;
-        Ok(ExitCode::SUCCESS)
+            output::show(json, &explanation, |explanation| print(explanation, situation));
+        });
+        Ok(())
     })
 }
 
-fn print(explanation: &Explanation, situation: &Situation) -> io::Result<()> {
+fn print(explanation: &Explanation, situation: &Situation) {
     let Explanation { effects, stops, lifted, snapshots, advice, notices, .. } = explanation;
     let row = |kind: &str, what: &str| {
-        output::line(format_args!("{} {}", output::faint(format!("{kind:<9}")), text::one_line(what, 300)))
+        say!("{} {}", output::faint(format!("{kind:<9}")), text::one_line(what, 300))
     };
-    effects.iter().take(LISTED).try_for_each(|effect| row(effect.kind, &effect.what))?;
+    effects.iter().take(LISTED).for_each(|effect| row(effect.kind, &effect.what));
     if effects.len() > LISTED {
-        row("…", &text::count(effects.len() - LISTED, "more effect"))?;
+        row("…", &text::count(effects.len() - LISTED, "more effect"));
     }
-    snapshots.iter().take(LISTED).try_for_each(|path| row("snapshot", &situation.show(path)))?;
-    advice.iter().chain(notices).try_for_each(|note| row("note", note))?;
+    snapshots.iter().take(LISTED).for_each(|path| row("snapshot", &situation.show(path)));
+    advice.iter().chain(notices).for_each(|note| row("note", note));
     for LiftedStop { by, stop } in lifted {
         let by = if *by == Lifted::Paused { "a pause" } else { "an exception" };
-        row("lifted", &format!("{}, by {by}: {}", stop.rule, stop.reason))?;
+        row("lifted", &format!("{}, by {by}: {}", stop.rule, stop.reason));
     }
     for Stop { rule, reason, fallback, .. } in stops.iter().take(LISTED) {
         let words = text::printable(&format!("{rule}\n{reason}\n{}", fallback.text));
-        output::line(format_args!("\n{} by {words}", output::bad("Stopped")))?;
+        say!("\n{} by {words}", output::bad("Stopped"));
     }
     if stops.is_empty() {
-        output::line(format_args!(
-            "{}{}",
-            if effects.is_empty() { "" } else { "\n" },
-            output::good("Passes.")
-        ))?;
+        say!("{}{}", if effects.is_empty() { "" } else { "\n" }, output::good("Passes."));
     }
-    Ok(())
 }
 
 fn describe(effect: &Effect, situation: &Situation) -> Described {

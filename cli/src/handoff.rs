@@ -1,7 +1,5 @@
 //! `harness handoff`: what the project's sessions handed over.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use base::{Home, Project, text};
 use memory::{Store, handoffs};
@@ -21,7 +19,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let project = Project::here()?;
     let mut entries = handoffs::entries(&Store::at(home), &project)?;
     entries.retain(|entry| args.branch.is_none() || entry.branch == args.branch);
@@ -35,18 +33,18 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         entries.sort_by_key(|entry| (entry.branch == here, entry.at));
     }
     if args.json {
-        output::json(&entries)?;
-        return Ok(ExitCode::SUCCESS);
+        output::json(&entries);
+        return Ok(());
     }
     for entry in &entries {
         let heading = output::strong(text::printable(&entry.heading()));
-        output::line(format_args!("{heading}\n\n{}\n", text::printable(&entry.text)))?;
+        say!("{heading}\n\n{}\n", text::printable(&entry.text));
     }
     if total == 0 {
-        output::line("Nothing was handed over here yet. An agent does it with the tool `handoff_write`.")?;
+        say!("Nothing was handed over here yet. An agent does it with the tool `handoff_write`.");
     } else if total > entries.len() {
         let rest = text::count(total - entries.len(), "earlier handoff");
-        output::line(output::faint(format!("{rest}: harness handoff --all")))?;
+        output::line(output::faint(format!("{rest}: harness handoff --all")));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

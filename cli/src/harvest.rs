@@ -1,9 +1,7 @@
 //! `harness harvest`: feedback that no agent captured, failures that recur, and whether fixes helped.
 
 use std::cmp::Reverse;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use base::config::Refine;
@@ -40,41 +38,37 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     if let Some(model) = &args.model {
         engage(home, model.as_deref(), args.yes)?;
     }
     let options = Options { past: args.past.clone(), uncapped: args.all };
     let prompt = if args.past.is_some() { "prompt" } else { "new prompt" };
     if args.dry_run {
-        let found = harvest::preview(home, &options)?;
-        if args.json {
-            output::json(&found)?
-        } else {
-            preview(&found, prompt)?
-        }
-        return Ok(ExitCode::SUCCESS);
+        output::show(args.json, &harvest::preview(home, &options)?, |found| preview(found, prompt));
+        return Ok(());
     }
     let report = harvest::run_with(home, &options)?;
     if args.json {
-        output::json(&report)?;
-        return Ok(ExitCode::SUCCESS);
+        output::json(&report);
+        return Ok(());
     }
     match &report.feedback {
-        Some(found) => feedback(found, prompt)?,
-        None => output::line("Feedback: off, by `feedback = false` under [harvest].")?,
+        Some(found) => feedback(found, prompt),
+        None => say!("Feedback: off, by `feedback = false` under [harvest]."),
     }
-    failures(&report.failures)?;
+    failures(&report.failures);
     let found = report.feedback.unwrap_or_default();
     if !found.filed.is_empty() || !report.failures.findings.is_empty() {
-        output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?;
+        output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."));
     }
     if args.past.is_some() && found.reading.read > 0 && Config::load(home, None).harvest.refine.is_none() {
-        output::line(faint(
-            "A model finds more: `harness harvest --past --model` says what it costs, and asks.",
-        ))?;
+        say!(
+            "{}",
+            faint("A model finds more: `harness harvest --past --model` says what it costs, and asks.")
+        );
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// Asks for the one yes that a model needs, and keeps it in the config.
@@ -94,12 +88,9 @@ fn engage(home: &Home, model: Option<&str>, is_agreed: bool) -> Result<()> {
         feedback::cost_of(home, model, 1_000),
         refine.ceiling()
     );
-    let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal();
-    ensure!(is_agreed || is_attended, "{terms} To agree, add --yes");
-    ensure!(
-        is_agreed || output::agreed(&format!("{terms}\nGo ahead?"))?,
-        "no model was called, and nothing was changed"
-    );
+    ensure!(is_agreed || output::is_a_terminal(), "{terms} To agree, add --yes");
+    let is_agreed = is_agreed || output::agreed(&format!("{terms}\nGo ahead?"))?;
+    ensure!(is_agreed, "no model was called, and nothing was changed");
     config_file::edit(home, "harvest", "harness harvest --model", |harvest, _| {
         let mut line = InlineTable::from_iter([("host", host.name()), ("model", model)]);
         line.insert("max_usd", refine.ceiling().into());
@@ -107,54 +98,44 @@ fn engage(home: &Home, model: Option<&str>, is_agreed: bool) -> Result<()> {
     })
 }
 
-fn preview(Preview { candidates, wins, reading }: &Preview, prompt: &str) -> Result<()> {
+fn preview(Preview { candidates, wins, reading }: &Preview, prompt: &str) {
     let (read, rules) = (count(reading.read, prompt), count(candidates.len(), "rule"));
-    output::line(format!(
-        "Feedback: {read} read, {rules} and {} found, nothing filed.",
-        count(wins.len(), "win")
-    ))?;
+    say!("Feedback: {read} read, {rules} and {} found, nothing filed.", count(wins.len(), "win"));
     for (kind, listed) in [("rule", candidates), ("win ", wins)] {
         for Listed { remark, times } in listed {
             let times = if *times > 1 { faint(format!(" ({times} times)")) } else { String::new() };
-            output::line(format!("  {} {}{times}", strong(kind), one_line(&remark.rule, 200)))?;
+            say!("  {} {}{times}", strong(kind), one_line(&remark.rule, 200));
         }
     }
     notes(reading)
 }
 
-fn feedback(found: &Feedback, prompt: &str) -> Result<()> {
+fn feedback(found: &Feedback, prompt: &str) {
     let mut parts = vec![
         format!("{} read", count(found.reading.read, prompt)),
         format!("{} filed", count(found.filed.len(), "capture")),
     ];
     parts.extend((found.repeats > 0).then(|| format!("{} left out", count(found.repeats, "repeat"))));
     parts.extend((found.waiting > 0).then(|| format!("{} kept for another day (or --all)", found.waiting)));
-    output::line(format!("Feedback: {}.", parts.join(", ")))?;
-    found.filed.iter().try_for_each(row)?;
+    say!("Feedback: {}.", parts.join(", "));
+    found.filed.iter().for_each(row);
     notes(&found.reading)
 }
 
-fn notes(Reading { usd, notes, .. }: &Reading) -> Result<()> {
+fn notes(Reading { usd, notes, .. }: &Reading) {
     if *usd > 0.0 {
-        output::line(faint(format!("  The model's reading cost ${usd:.3}.")))?;
+        output::line(faint(format!("  The model's reading cost ${usd:.3}.")));
     }
-    Ok(notes.iter().try_for_each(|note| output::line(format!("  {}", notable(one_line(note, 300)))))?)
+    notes.iter().for_each(|note| say!("  {}", notable(one_line(note, 300))));
 }
 
-fn failures(found: &Failures) -> Result<()> {
+fn failures(found: &Failures) {
     let (read, open) = (count(found.read, "new call"), count(found.findings.len(), "finding"));
-    output::line(format!("Failures: {read} read, {open} open."))?;
-    found.findings.iter().try_for_each(row)?;
-    Ok(found
-        .fixes
-        .iter()
-        .try_for_each(|fix| output::line(format!("{}.", one_line(&fix.to_string(), 300))))?)
+    say!("Failures: {read} read, {open} open.");
+    found.findings.iter().for_each(row);
+    found.fixes.iter().for_each(|fix| say!("{}.", one_line(&fix.to_string(), 300)));
 }
 
-fn row(item: &Item) -> Result<()> {
-    Ok(output::line(format!(
-        "  {} {}",
-        strong(format!("{:<5}", item.id)),
-        one_line(&item.content.title, 200)
-    ))?)
+fn row(item: &Item) {
+    say!("  {} {}", strong(format!("{:<5}", item.id)), one_line(&item.content.title, 200));
 }

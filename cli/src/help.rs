@@ -1,7 +1,6 @@
 //! `--help` with the commands in groups, shell completions, and the reference that is made from both.
 
 use std::io;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Command, CommandFactory};
@@ -48,12 +47,11 @@ pub fn command() -> Command {
     ))
 }
 
-pub fn completions(args: &CompletionsArgs) -> Result<ExitCode> {
+pub fn completions(args: &CompletionsArgs) -> Result<()> {
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "harness", &mut script);
-    io::Write::write_all(&mut io::stdout(), &script)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(io::Write::write_all(&mut io::stdout(), &script)?)
 }
 
 #[cfg(test)]

@@ -13,39 +13,38 @@ use checkpoints::{Checkpoints, Tidied};
 use ledger::Ledger;
 use ledger::inbox::{Draft, Kind, Tier};
 use memory::{Store, rotation, search, watch};
+use routines::{audit, harvest, schedule, trial};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::output;
 use crate::stored::redaction;
 
 /// A chore says what it did. One that fails does not hold up the rest.
-type Chore = fn(&Store) -> Result<String>;
+type Chore = fn(&Home) -> Result<String>;
 
 const CHORES: &[(&str, Chore)] = &[
     // First, so that the other chores know every project's secrets too.
-    ("redaction", |store| redaction::catch_up(store.home(), &ledger::Ledger::open(store.home())?)),
+    ("redaction", |home| redaction::catch_up(home, &Ledger::open(home)?)),
     // Before the rotation that would erase them.
-    ("feedback on the plan", |store| {
-        Ok(format!("{} filed", routines::schedule::rescue_remarks(store.home())?))
-    }),
-    ("rotation", |store| expiring(store, rotate)),
-    ("watch", |store| Ok(count(hooks::upkeep::close_out_crashed(store.home())?, "finding"))),
+    ("feedback on the plan", |home| Ok(format!("{} filed", schedule::rescue_remarks(home)?))),
+    ("rotation", |home| expiring(home, rotate)),
+    ("watch", |home| Ok(count(hooks::upkeep::close_out_crashed(home)?, "finding"))),
     ("hooks", look_for_unseen_sessions),
-    ("operations", |store| crate::operations::sweep(store.home())),
-    ("sessions", forget_sessions),
-    ("retention", |store| expiring(store, expire_rows)),
-    ("trash and checkpoints", |store| expiring(store, expire_kept_files)),
-    ("markers", |store| expiring(store, clear_markers)),
+    ("operations", crate::operations::sweep),
+    ("sessions", |home| Ok(format!("{} aged out", stored::LIVE.expire(home, |_| false)?))),
+    ("retention", |home| expiring(home, expire_rows)),
+    ("trash and checkpoints", |home| expiring(home, expire_kept_files)),
+    ("markers", |home| expiring(home, clear_markers)),
     ("drafts", clear_drafts),
     ("consolidation", consolidate),
     ("rules", tend_rules),
-    ("harvest", harvest),
+    ("harvest", |home| Ok(harvest::run(home)?.summary())),
     ("close-out", close_out),
-    ("routines", watch_routines),
-    ("trials", remind_of_trials),
-    ("search", index),
+    ("routines", |home| Ok(count(schedule::watchdog::watch(home)?.len(), "finding"))),
+    ("trials", |home| Ok(format!("{} waiting", trial::remind(home)?))),
+    ("search", |home| search::catch_up(&Store::at(home)).map(|()| "up to date".into())),
     ("history", commit),
-    ("secrets in notes", redaction::name_notes),
+    ("secrets in notes", |home| redaction::name_notes(&Store::at(home))),
 ];
 
 /// No write takes this long.
@@ -78,14 +77,15 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     marks.touch("began")?;
-    let (store, mut faults) = (Store::open(home)?, Vec::new());
+    Store::open(home)?;
+    let mut faults = Vec::new();
     for (name, chore) in CHORES {
-        let outcome = chore(&store).unwrap_or_else(|error| {
+        let outcome = chore(home).unwrap_or_else(|error| {
             let why = text::one_line(&ledger::describe(&error), 300);
             faults.push(format!("{name}: {why}"));
             output::bad(why)
         });
-        output::line(format!("{name}: {outcome}"))?;
+        say!("{name}: {outcome}");
     }
     marks.put(FAULTS, &faults.join("\n"))?;
     let is_done = faults.is_empty() && Config::load(home, None).may_expire();
@@ -98,14 +98,14 @@ pub(crate) fn faults(home: &Home) -> Vec<String> {
 }
 
 /// Does a chore that removes things for their age, if anything may expire now.
-fn expiring(store: &Store, chore: fn(&Store, &Config) -> Result<String>) -> Result<String> {
-    let config = Config::follow(store.home(), None);
-    if config.may_expire() { chore(store, &config) } else { Ok("on hold until the config is mended".into()) }
+fn expiring(home: &Home, chore: fn(&Home, &Config) -> Result<String>) -> Result<String> {
+    let config = Config::follow(home, None);
+    if config.may_expire() { chore(home, &config) } else { Ok("on hold until the config is mended".into()) }
 }
 
-fn look_for_unseen_sessions(store: &Store) -> Result<String> {
-    let (ledger, mut problems) = (ledger::Ledger::open(store.home())?, Vec::new());
-    for setup in crate::install::setups(None, store.home())? {
+fn look_for_unseen_sessions(home: &Home) -> Result<String> {
+    let (ledger, mut problems) = (Ledger::open(home)?, Vec::new());
+    for setup in crate::install::setups(None, home)? {
         let subject = format!("unseen/{}", setup.host.name());
         let Some(fault) =
             (setup.is_wanted() || setup.has_plugin()).then(|| setup.unseen_sessions()).flatten()
@@ -113,24 +113,17 @@ fn look_for_unseen_sessions(store: &Store) -> Result<String> {
             ledger.resolve(Kind::Finding, &subject)?;
             continue;
         };
-        let mut finding = Draft::new(Kind::Finding, subject, &fault.problem);
-        (finding.content.tier, finding.content.body) = (Tier::High, fault.fix);
-        ledger.raise(&finding)?;
+        ledger.raise(&Draft::finding(subject, &fault.problem).tier(Tier::High).body(fault.fix))?;
         problems.push(output::bad(text::printable(&fault.problem)));
     }
     Ok(if problems.is_empty() { "no session went unseen".into() } else { problems.join(" ") })
 }
 
-fn forget_sessions(store: &Store) -> Result<String> {
-    Ok(format!("{} aged out", stored::LIVE.expire(store.home(), |_| false)?))
+fn rotate(home: &Home, _: &Config) -> Result<String> {
+    Ok(format!("{} moved or removed", count(rotation::rotate(&Store::at(home).lock()?)?, "file")))
 }
 
-fn rotate(store: &Store, _: &Config) -> Result<String> {
-    Ok(format!("{} moved or removed", count(rotation::rotate(&store.lock()?)?, "file")))
-}
-
-fn expire_kept_files(store: &Store, config: &Config) -> Result<String> {
-    let home = store.home();
+fn expire_kept_files(home: &Home, config: &Config) -> Result<String> {
     let steps = announce(home, Checkpoints { home, config }.tidy(&|_| false)?)?;
     Ok(format!("{} expired", disk::keep::expire(home, config) + steps))
 }
@@ -138,31 +131,27 @@ fn expire_kept_files(store: &Store, config: &Config) -> Result<String> {
 /// The work tree's next session is told too, but there may never be one. Returns how many steps went.
 fn announce(home: &Home, tidied: Tidied) -> Result<usize> {
     for notice in &tidied.notices {
-        Ledger::open(home)?.raise(&Draft::new(
-            Kind::Finding,
-            format!("evicted {}", text::digest(notice)),
-            notice,
-        ))?;
+        Ledger::open(home)?.raise(&Draft::finding(format!("evicted {}", text::digest(notice)), notice))?;
     }
     Ok(tidied.steps)
 }
 
-fn expire_rows(store: &Store, config: &Config) -> Result<String> {
-    let rows = Ledger::open(store.home())?.expire(&config.retention)?;
+fn expire_rows(home: &Home, config: &Config) -> Result<String> {
+    let rows = Ledger::open(home)?.expire(&config.retention)?;
     Ok(format!("rows expired: {}", crate::stored::tally(&rows)))
 }
 
-fn clear_markers(store: &Store, _: &Config) -> Result<String> {
-    let current = watch::current_versions(store);
-    let cleared = PLACES.iter().map(|place| place.expire(store.home(), |name| current.contains(name)));
+fn clear_markers(home: &Home, _: &Config) -> Result<String> {
+    let current = watch::current_versions(&Store::at(home));
+    let cleared = PLACES.iter().map(|place| place.expire(home, |name| current.contains(name)));
     Ok(format!("{} cleared", cleared.sum::<io::Result<usize>>()?))
 }
 
 /// Removes the unfinished files that killed writers left.
-fn clear_drafts(store: &Store) -> Result<String> {
-    let root = store.home().root();
+fn clear_drafts(home: &Home) -> Result<String> {
+    let root = home.root();
     let foreign = PLACES.iter().filter(|place| place.content == Content::Foreign);
-    let foreign: Vec<_> = foreign.map(|place| place.path(store.home())).chain([root.join(".git")]).collect();
+    let foreign: Vec<_> = foreign.map(|place| place.path(home)).chain([root.join(".git")]).collect();
     let entries =
         WalkDir::new(root).into_iter().filter_entry(|entry| !foreign.iter().any(|it| it == entry.path()));
     let is_draft = |entry: &DirEntry| files::is_draft(entry.path());
@@ -172,49 +161,28 @@ fn clear_drafts(store: &Store) -> Result<String> {
     };
     let drafts = entries.flatten().filter(is_draft).filter(is_abandoned);
     let files = drafts.filter(|draft| fs::remove_file(draft.path()).is_ok()).count();
-    Ok(format!("{} cleared", files + crate::stored::backup::clear_drafts(&store.home().backups())))
+    Ok(format!("{} cleared", files + crate::stored::backup::clear_drafts(&home.backups())))
 }
 
-fn consolidate(store: &Store) -> Result<String> {
-    Ok(format!("{} in the inbox", count(memory::consolidate(store)?.len(), "item")))
+fn consolidate(home: &Home) -> Result<String> {
+    Ok(format!("{} in the inbox", count(memory::consolidate(&Store::at(home))?.len(), "item")))
 }
 
-fn tend_rules(store: &Store) -> Result<String> {
-    rulebook::keep_dates(store.home())?;
-    Ok(format!("{} proposed for enforcement", rulebook::propose_enforcement(store.home())?))
+fn tend_rules(home: &Home) -> Result<String> {
+    rulebook::keep_dates(home)?;
+    Ok(format!("{} proposed for enforcement", rulebook::propose_enforcement(home)?))
 }
 
-fn harvest(store: &Store) -> Result<String> {
-    Ok(routines::harvest::run(store.home())?.summary())
+fn close_out(home: &Home) -> Result<String> {
+    let (project, programs) = (base::Project::containing(home.root()), base::programs::folder()?);
+    let site = audit::Audited::new(home, project, &programs, crate::doctor::FOR_AUDIT);
+    Ok(count(audit::file_loose_ends(&site.worked_in(chrono::TimeDelta::days(14))?)?, "loose end"))
 }
 
-fn close_out(store: &Store) -> Result<String> {
-    let (home, programs) = (store.home(), base::programs::folder()?);
-    let site = routines::audit::Audited::new(
-        home,
-        base::Project::containing(home.root()),
-        &programs,
-        crate::doctor::FOR_AUDIT,
-    );
-    Ok(count(routines::audit::file_loose_ends(&site.worked_in(chrono::TimeDelta::days(14))?)?, "loose end"))
-}
-
-fn watch_routines(store: &Store) -> Result<String> {
-    Ok(count(routines::schedule::watchdog::watch(store.home())?.len(), "finding"))
-}
-
-fn remind_of_trials(store: &Store) -> Result<String> {
-    Ok(format!("{} waiting", routines::trial::remind(store.home())?))
-}
-
-fn index(store: &Store) -> Result<String> {
-    search::catch_up(store).map(|()| "up to date".into())
-}
-
-fn commit(store: &Store) -> Result<String> {
+fn commit(home: &Home) -> Result<String> {
+    let store = Store::at(home);
     store.lock()?.commit_hand_edits();
     // The doctor reports a fault of git's by itself.
-    store
-        .git_fault()
-        .map_or_else(|| store.pack().map(|()| "up to date".into()), |why| Ok(format!("not kept: {why}")))
+    let Some(why) = store.git_fault() else { return store.pack().map(|()| "up to date".into()) };
+    Ok(format!("not kept: {why}"))
 }

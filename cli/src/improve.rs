@@ -1,7 +1,6 @@
 //! `harness improve`: try ideas on a repository, and propose those that pass the gate.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -42,7 +41,7 @@ struct Target {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let (Command::Init(target) | Command::Run(target) | Command::History(target)) = &args.command;
     let Target { config, repo, json } = target;
     let project = || match repo {
@@ -54,28 +53,24 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     };
     let config = &config.clone().map_or_else(|| project().map(|it| it.root.join(draft::CONFIG)), Ok)?;
     let is_init = matches!(args.command, Command::Init(_));
-    ensure!(
-        is_init || config.exists(),
-        "there is no {}: `harness improve init` drafts one",
-        config.display()
-    );
+    let shown = config.display();
+    ensure!(is_init || config.exists(), "there is no {shown}: `harness improve init` drafts one");
     match &args.command {
         Command::Init(_) => {
             let drafted = draft::draft(home, &project()?, config)?;
-            if *json { output::json(&drafted) } else { output::line(printable(&next_steps(&drafted))) }?;
+            output::show(*json, &drafted, |drafted| output::line(printable(&next_steps(drafted))));
         }
         Command::Run(_) => {
             let summary =
                 with_progress(*json, |progress| improve::run(home, config, repo.as_deref(), progress))?;
-            if *json { output::json(&summary) } else { output::line(closing(&summary)) }?;
+            output::show(*json, &summary, |summary| output::line(closing(summary)));
         }
-        Command::History(_) => match improve::history(home, config, repo.as_deref())? {
-            attempts if *json => output::json(&attempts)?,
-            attempts if attempts.is_empty() => output::line("Nothing has been tried with this config.")?,
-            attempts => attempts.iter().try_for_each(|attempt| output::line(row(attempt)))?,
-        },
+        Command::History(_) => {
+            let attempts = improve::history(home, config, repo.as_deref())?;
+            output::list(*json, &attempts, "Nothing has been tried with this config.", row);
+        }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// Prints what is settled, and on a terminal what is under way. With `json`, standard output is left alone.
@@ -85,8 +80,7 @@ pub(crate) fn with_progress<T>(json: bool, work: impl FnOnce(&dyn Fn(Progress)) 
     let result = work(&|progress| match progress {
         Progress::Doing(step) => spinner.set_message(one_line(&step, 100)),
         Progress::Done(line) if json => spinner.suspend(|| anstream::eprintln!("{}", printable(&line))),
-        // The work is worth finishing even if nobody reads on.
-        Progress::Done(line) => drop(spinner.suspend(|| output::line(printable(&line)))),
+        Progress::Done(line) => spinner.suspend(|| output::line(printable(&line))),
     });
     spinner.finish_and_clear();
     result
@@ -101,11 +95,8 @@ fn next_steps(Drafted { config, checks, golden }: &Drafted) -> String {
         };
         format!("  {file}: {}{note}", one_line(command, 100))
     };
-    let mut lines = vec![format!(
-        "Wrote {}, with {} of the project's own.",
-        config.display(),
-        count(checks.len(), "check")
-    )];
+    let own = count(checks.len(), "check");
+    let mut lines = vec![format!("Wrote {}, with {own} of the project's own.", config.display())];
     lines.extend(checks.iter().map(|check| format!("  {check}")));
     lines.push(match golden.len() {
         0 => "No other failure is on record here, so there is no golden set yet.".to_owned(),

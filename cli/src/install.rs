@@ -31,13 +31,13 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if chosen.is_empty() {
         let folders: Vec<_> =
             setups.iter().map(|setup| paths::abbreviate(&setup.folder, home.user())).collect();
-        output::line(format!("Nothing was wired: there is no {}.\n{NO_HOST}", folders.join(" or ")))?;
+        say!("Nothing was wired: there is no {}.\n{NO_HOST}", folders.join(" or "));
     }
     // The person can fill in the identity template before the first session.
     memory::Store::open(home)?;
     let mut results: Vec<_> = chosen.iter().map(|setup| wire(setup, args, home)).collect();
     results.push(take_over_routines(home));
-    results.extend(doctor::other_release_on_path().map(warn));
+    doctor::other_release_on_path().into_iter().for_each(warn);
     all_of(results)
 }
 
@@ -51,24 +51,26 @@ fn wire(setup: &Setup, args: &Args, home: &Home) -> Result<()> {
         edits.push(setup.add_status_line()?);
     }
     for edit in edits {
-        report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home)?;
+        report(setup, &edit, if edit.changed { "added to" } else { "already in" }, home);
     }
-    offer_status_line(setup, args.status_line)?;
-    setup.host.caveats().try_for_each(|caveat| output::line(output::faint(format!("  {caveat}"))))?;
-    setup.faults(None).into_iter().chain(setup.skill_faults()).try_for_each(warn)
+    offer_status_line(setup, args.status_line);
+    setup.host.caveats().for_each(|caveat| output::line(output::faint(format!("  {caveat}"))));
+    setup.faults(None).into_iter().chain(setup.skill_faults()).for_each(warn);
+    Ok(())
 }
 
 fn take_over_routines(home: &Home) -> Result<()> {
     let Some(scheduler) = routines::schedule::entry::take_over(home)? else { return Ok(()) };
-    Ok(output::line(format!("Routines: {scheduler} now calls this copy"))?)
+    say!("Routines: {scheduler} now calls this copy");
+    Ok(())
 }
 
-fn warn(fault: Fault) -> Result<()> {
+fn warn(fault: Fault) {
     let lines = format!("  {}\n  {}", fault.problem, fault.fix);
-    Ok(output::line(output::notable(text::printable(&lines)))?)
+    output::line(output::notable(text::printable(&lines)));
 }
 
-fn offer_status_line(setup: &Setup, is_wanted: bool) -> Result<()> {
+fn offer_status_line(setup: &Setup, is_wanted: bool) {
     let line = match (setup.status_line(), is_wanted) {
         (Some(StatusLine::Vacant), _) => {
             "Its status line can show who is blocked and what waits: harness install --status-line".to_owned()
@@ -78,9 +80,9 @@ fn offer_status_line(setup: &Setup, is_wanted: bool) -> Result<()> {
             text::printable(&setup.status_command())
         ),
         (Some(StatusLine::Ours), true) => "Its status line shows who is blocked and what waits.".to_owned(),
-        _ => return Ok(()),
+        _ => return,
     };
-    Ok(output::line(format!("  {line}"))?)
+    say!("  {line}");
 }
 
 /// `only` that host or else all, with the programs that stand beside this one.
@@ -99,16 +101,15 @@ pub(crate) fn all_of(results: Vec<Result<()>>) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub(crate) fn report(setup: &Setup, edit: &Edit, outcome: &str, home: &Home) -> Result<()> {
+pub(crate) fn report(setup: &Setup, edit: &Edit, outcome: &str, home: &Home) {
     let file = text::printable(&paths::abbreviate(&edit.file, home.user()));
-    output::line(format!("{}: {} {outcome} {file}", output::strong(setup.host), edit.part))?;
+    say!("{}: {} {outcome} {file}", output::strong(setup.host), edit.part);
     if !edit.distrusted.is_empty() {
         output::line(output::notable(format!(
             "  Your own {} hooks moved up, and {host} trusts a hook by its position.\n  \
              They will not run until you trust them again: type /hooks in {host}.",
             text::printable(&edit.distrusted.join(" and ")),
             host = setup.host,
-        )))?;
+        )));
     }
-    Ok(())
 }

@@ -1,5 +1,8 @@
 //! `harness`, the commands that a person runs. Each has a module with its `Args` and its `run`.
 
+#[macro_use]
+mod output;
+
 mod allow;
 mod audit;
 mod challenge;
@@ -20,7 +23,6 @@ mod memory;
 mod meter;
 mod notify;
 mod operations;
-pub mod output;
 mod overview;
 mod pause;
 mod plugin;
@@ -143,79 +145,68 @@ impl Command {
     /// These serve the guard, which holds whatever release wrote the home, or do not read the home at all.
     fn works_on_any_store(&self) -> bool {
         use Command::*;
-        matches!(
-            self,
-            Status(_)
-                | Doctor(_)
-                | Explain(_)
-                | Trash(_)
-                | Undo(_)
-                | Uninstall(_)
-                | Plugin(_)
-                | Completions(_)
-        )
+        let serves_the_guard = matches!(self, Status(_) | Doctor(_) | Explain(_) | Trash(_) | Undo(_));
+        serves_the_guard || matches!(self, Uninstall(_) | Plugin(_) | Completions(_))
     }
 
     fn run(self, home: &Home) -> Result<ExitCode> {
+        use Command::*;
         // These go by the config, and would not otherwise say that it is at fault.
-        if matches!(
-            self,
-            Self::Explain(_) | Self::Replay(_) | Self::Allow(_) | Self::Trash(_) | Self::Housekeeping(_)
-        ) && let Some(why) =
-            Config::load(home, Project::here().ok().map(|here| here.root).as_deref()).warning()
-        {
-            anstream::eprintln!("{} {why}", output::notable("warning:"));
+        if matches!(self, Explain(_) | Replay(_) | Allow(_) | Trash(_) | Housekeeping(_)) {
+            let root = Project::here().ok().map(|here| here.root);
+            Config::load(home, root.as_deref()).warning().inspect(|why| output::aside("warning", why));
         }
         if !self.works_on_any_store() {
             home.ensure_known()?;
         }
         // These store something under the id of the project that they are run in.
-        if matches!(self, Self::Allow(_) | Self::Pause(_) | Self::Memory(_) | Self::Import(_))
+        if matches!(self, Allow(_) | Pause(_) | Memory(_) | Import(_))
             && let Ok(here) = Project::here()
         {
             ledger::remember_ids(home, &here).or_log();
         }
         match self {
-            Self::Watch => watch::run(home),
-            Self::Status(args) => status::run(home, &args),
-            Self::Notify => notify::run(home),
-            Self::Install(args) => install::run(home, &args),
-            Self::Plugin(args) => plugin::run(&args),
-            Self::Completions(args) => help::completions(&args),
-            Self::Doctor(args) => doctor::run(home, &args),
-            Self::Uninstall(args) => uninstall::run(home, &args),
-            Self::Explain(args) => explain::run(home, &args),
-            Self::Trash(args) => trash::run(home, &args),
-            Self::Undo(args) => undo::run(home, &args),
-            Self::Allow(args) => allow::run(home, &args),
-            Self::Pause(args) => pause::run(home, &args),
-            Self::Resume(args) => pause::resume(home, &args),
-            Self::Inbox(args) => inbox::run(home, &args),
-            Self::Approve(args) => inbox::approve(home, &args),
-            Self::Reject(args) => inbox::reject(home, &args),
-            Self::Answer(args) => inbox::answer(home, &args),
-            Self::Rule(args) => rule::run(home, &args),
-            Self::Memory(args) => memory::run(home, args),
-            Self::Routine(args) => routine::run(home, &args),
-            Self::Secret(args) => secret::run(home, &args),
-            Self::Improve(args) => improve::run(home, &args),
-            Self::Trial(args) => trial::run(home, &args),
-            Self::Import(args) => import::run(home, &args),
-            Self::Harvest(args) => harvest::run(home, &args),
-            Self::Backup(args) => stored::backup::run(home, &args),
-            Self::Forget(args) => stored::forget::run(home, &args),
-            Self::Housekeeping(args) => housekeeping::run(home, &args),
-            Self::Log(args) => log::run(home, &args),
-            Self::Sessions(args) => sessions::run(home, &args),
-            Self::Handoff(args) => handoff::run(home, &args),
-            Self::Operations(args) => operations::run(home, &args),
-            Self::Replay(args) => replay::run(home, &args),
-            Self::Audit(args) => audit::run(home, &args),
-            Self::Review(args) => review::run(home, args),
-            Self::Role(args) => role::run(home, &args),
-            Self::Meter(args) => meter::run(home, &args),
-            Self::Report(args) => report::run(home, &args),
+            Watch => watch::run(home)?,
+            Status(args) => status::run(home, &args)?,
+            Notify => notify::run(home)?,
+            Install(args) => return install::run(home, &args),
+            Plugin(args) => plugin::run(&args)?,
+            Completions(args) => help::completions(&args)?,
+            Doctor(args) => return doctor::run(home, &args),
+            Uninstall(args) => return uninstall::run(home, &args),
+            Explain(args) => explain::run(home, &args)?,
+            Trash(args) => trash::run(home, &args)?,
+            Undo(args) => undo::run(home, &args)?,
+            Allow(args) => allow::run(home, &args)?,
+            Pause(args) => pause::run(home, &args)?,
+            Resume(args) => pause::resume(home, &args)?,
+            Inbox(args) => inbox::run(home, &args)?,
+            Approve(args) => inbox::approve(home, &args)?,
+            Reject(args) => inbox::reject(home, &args)?,
+            Answer(args) => inbox::answer(home, &args)?,
+            Rule(args) => return rule::run(home, &args),
+            Memory(args) => memory::run(home, args)?,
+            Routine(args) => return routine::run(home, &args),
+            Secret(args) => return secret::run(home, &args),
+            Improve(args) => improve::run(home, &args)?,
+            Trial(args) => return trial::run(home, &args),
+            Import(args) => return import::run(home, &args),
+            Harvest(args) => harvest::run(home, &args)?,
+            Backup(args) => stored::backup::run(home, &args)?,
+            Forget(args) => return stored::forget::run(home, &args),
+            Housekeeping(args) => return housekeeping::run(home, &args),
+            Log(args) => log::run(home, &args)?,
+            Sessions(args) => sessions::run(home, &args),
+            Handoff(args) => handoff::run(home, &args)?,
+            Operations(args) => operations::run(home, &args),
+            Replay(args) => replay::run(home, &args)?,
+            Audit(args) => audit::run(home, &args)?,
+            Review(args) => review::run(home, args)?,
+            Role(args) => return role::run(home, &args),
+            Meter(args) => meter::run(home, &args)?,
+            Report(args) => report::run(home, &args)?,
         }
+        Ok(ExitCode::SUCCESS)
     }
 }
 
@@ -227,7 +218,7 @@ pub fn main() -> ExitCode {
         base::secrets::know(std::env::current_dir().ok().as_deref().map(base::secrets::Sources::around));
         let outcome = command.unwrap_or(Command::Status(status::Args::default())).run(&home);
         home.keep_data_out_of_git().or_log();
-        outcome
+        output::fault().map_or(Ok(outcome?), |why| Err(anyhow::anyhow!("cannot print: {why}")))
     });
     match outcome {
         Ok(code) => code,
@@ -236,11 +227,7 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            anstream::eprintln!(
-                "{} {}",
-                output::bad("error:"),
-                base::text::printable(&ledger::describe(&error))
-            );
+            output::error(&error);
             if ledger::Health::shows_corruption(&error) {
                 anstream::eprintln!("{}", doctor::REBUILD);
             }

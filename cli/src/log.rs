@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use base::text::one_line;
@@ -35,7 +34,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let project = Project::here()?;
     let session = args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
     // Routines run in the harness home, where no agent works. What they want is the day, in every project.
@@ -77,7 +76,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     } else {
         "Nothing is on record for this project yet. `harness log --all` shows every project."
     })?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// The listing, written as it is read.
@@ -100,10 +99,10 @@ impl Page {
         let changes = Changed::all(recorded.map(Recorded::files).unwrap_or_default());
         let undo = recorded.filter(|_| !changes.is_empty()).map(|call| call.label.id.as_str());
         if self.json {
-            let row = output::json_line(&Row::of(logged, changes, undo))?;
+            let row = output::escape_controls(&serde_json::to_string(&Row::of(logged, changes, undo))?);
             return write!(self.out, "{}\n  {row}", if first { "[" } else { "," });
         }
-        let time = output::faint(logged.at().with_timezone(&chrono::Local).format("%b %e %H:%M:%S"));
+        let time = output::faint(output::clock(logged.at(), "%b %e %H:%M:%S"));
         let host = |session| {
             self.hosts.get(session).map(|host| output::faint(format!("  ({host})"))).unwrap_or_default()
         };

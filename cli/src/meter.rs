@@ -1,7 +1,5 @@
 //! `harness meter`: tokens, cost, and what each session pays up front.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use base::text::{one_line, printable};
 use base::{Home, Time, paths};
@@ -45,18 +43,17 @@ struct Json<'a> {
     findings: &'a [Item],
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let mut meter = read(home, args.since)?;
     // The figures are still worth showing where the home cannot be written, as in a sandbox.
     let findings = meter.record(home).unwrap_or_else(|error| {
-        meter
-            .warnings
-            .push(format!("today's readings and findings were not recorded: {}", ledger::describe(&error)));
+        let why = ledger::describe(&error);
+        meter.warnings.push(format!("today's readings and findings were not recorded: {why}"));
         Vec::new()
     });
     if args.json {
-        output::json(&Json { meter: &meter, findings: &findings })?;
-        return Ok(ExitCode::SUCCESS);
+        output::json(&Json { meter: &meter, findings: &findings });
+        return Ok(());
     }
     let mut paragraphs = vec![summary(&meter)];
     paragraphs.extend(match args.by {
@@ -69,8 +66,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         }
     });
     paragraphs.push(notes(&meter, &findings).join("\n"));
-    output::line(paragraphs.join("\n\n"))?;
-    Ok(ExitCode::SUCCESS)
+    output::line(paragraphs.join("\n\n"));
+    Ok(())
 }
 
 pub(crate) fn read(home: &Home, since: Option<Time>) -> Result<Meter> {
@@ -143,20 +140,16 @@ fn sources(all: &[Upfront]) -> String {
 
 fn parts(upfront: &Upfront) -> String {
     let rows = upfront.parts.iter().map(|part| {
-        vec![
-            part.name.clone(),
-            part.source.to_string(),
-            part.bytes.to_string(),
-            figures::tokens_in(part.bytes),
-        ]
+        let (name, bytes) = (part.name.clone(), part.bytes);
+        vec![name, part.source.to_string(), bytes.to_string(), figures::tokens_in(bytes)]
     });
     table(&format!("{} in {}", upfront.host, upfront.place.project), &["Source", "Bytes", "Tokens"], rows)
 }
 
 fn notes(meter: &Meter, findings: &[Item]) -> Vec<String> {
+    let date = &meter.prices_dated;
     let basis = format!(
-        "Costs are estimates at the list prices of {}. Tokens up front are estimated from bytes.",
-        meter.prices_dated
+        "Costs are estimates at the list prices of {date}. Tokens up front are estimated from bytes."
     );
     let mut notes = vec![output::faint(basis)];
     if let Some(first) = meter.spend.unpriced_models.first() {
@@ -167,15 +160,9 @@ fn notes(meter: &Meter, findings: &[Item]) -> Vec<String> {
             one_line(first, 100),
         )));
     }
-    notes.extend(
-        meter
-            .warnings
-            .iter()
-            .map(|warning| format!("{} {}", output::notable("warning:"), printable(warning))),
-    );
-    notes.extend(findings.iter().map(|item| {
-        format!("{} {}", output::notable(format!("finding {}:", item.id)), printable(&item.content.title))
-    }));
+    let note = |label: &str, text: &str| format!("{} {}", output::notable(label), printable(text));
+    notes.extend(meter.warnings.iter().map(|warning| note("warning:", warning)));
+    notes.extend(findings.iter().map(|item| note(&format!("finding {}:", item.id), &item.content.title)));
     notes
 }
 
@@ -184,8 +171,5 @@ fn table(heading: &str, columns: &[&str], rows: impl IntoIterator<Item = Vec<Str
     let head =
         [heading].into_iter().chain(columns.iter().copied()).map(|cell| output::strong(one_line(cell, 80)));
     let rows = rows.into_iter().map(|row| row.iter().map(|cell| one_line(cell, 80)).collect());
-    base::table::lines([head.collect::<Vec<_>>()].into_iter().chain(rows), output::Align::Figures).join(
-        "
-",
-    )
+    base::table::lines([head.collect::<Vec<_>>()].into_iter().chain(rows), output::Align::Figures).join("\n")
 }

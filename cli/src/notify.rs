@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use ledger::Ledger;
 use ledger::inbox::{self, Item, Kind, Tier};
 use rustix::fs::OFlags;
 
-use crate::inbox::{show, stop};
+use crate::inbox::stop;
 use crate::overview;
 
 /// Sessions that become blocked within this time share one message.
@@ -32,12 +32,12 @@ struct Blocked {
     items: Vec<Item>,
 }
 
-pub fn run(home: &Home) -> Result<ExitCode> {
+pub fn run(home: &Home) -> Result<()> {
     thread::sleep(BATCH);
     let queue = newly_blocked(home);
     // An earlier run has taken them along.
     if queue.names().is_empty() {
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
     let marks = lock::take(queue.folder()).map(|_whole| queue.take_all())?;
     let (command, live) = (Config::load(home, None).inbox.notify, registry::statuses(home));
@@ -48,7 +48,7 @@ pub fn run(home: &Home) -> Result<ExitCode> {
     let queued = marks.iter().filter_map(|mark| serde_json::from_str(mark).ok());
     let blocked: Vec<_> = queued.map(blocked).filter(|it| !it.items.is_empty()).collect();
     let items: Vec<_> = blocked.iter().flat_map(|it| &it.items).collect();
-    let Some(first) = items.first() else { return Ok(ExitCode::SUCCESS) };
+    let Some(first) = items.first() else { return Ok(()) };
 
     let title = title(&blocked);
     if let Some(command) = command {
@@ -58,7 +58,7 @@ pub fn run(home: &Home) -> Result<ExitCode> {
     } else if !Bounded::new(desktop(&title), PATIENCE).run().is_ok_and(|ran| ran.succeeded()) {
         blocked.iter().filter_map(Blocked::device).for_each(ring);
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// The person's own command had an urgent question as soon as it was asked.
@@ -81,20 +81,15 @@ pub(crate) fn told(home: &Home, session: &str) -> base::marks::Marks {
 fn title(blocked: &[Blocked]) -> String {
     match blocked {
         [one] => one.describe(),
-        _ => format!(
-            "{} sessions wait for you: {}",
-            blocked.len(),
-            some_of(blocked.iter().map(Blocked::who), 5)
-        ),
+        all => format!("{} sessions wait for you: {}", all.len(), some_of(all.iter().map(Blocked::who), 5)),
     }
 }
 
 impl Blocked {
     fn who(&self) -> String {
-        let project = show::project_name(self.items[0].project.as_deref().unwrap_or_default());
-        self.session
-            .as_ref()
-            .map_or_else(|| format!("A session in {}", one_line(project, 40)), overview::name_and_place)
+        let project = memory::note::short_name(self.items[0].project.as_deref().unwrap_or_default());
+        let gone = || format!("A session in {}", one_line(project, 40));
+        self.session.as_ref().map_or_else(gone, overview::name_and_place)
     }
 
     fn describe(&self) -> String {
@@ -126,10 +121,6 @@ fn desktop(text: &str) -> Command {
 
 fn ring(device: &Path) {
     let flags = (OFlags::NOCTTY | OFlags::NONBLOCK).bits().cast_signed();
-    File::options()
-        .write(true)
-        .custom_flags(flags)
-        .open(device)
-        .and_then(|mut it| it.write_all(b"\x07"))
-        .or_log();
+    let terminal = File::options().write(true).custom_flags(flags).open(device);
+    terminal.and_then(|mut terminal| terminal.write_all(b"\x07")).or_log();
 }

@@ -6,6 +6,7 @@ use hooks::consent::Pending;
 use hooks::registry::{self, State, Status};
 use hosts::Host;
 use hosts::quota::{self, Viewer, Window};
+use ledger::Ledger;
 use ledger::inbox::Item;
 use memory::Store;
 use memory::plan::Plan;
@@ -32,6 +33,17 @@ impl Overview {
         Self { sessions, items }
     }
 
+    /// With the ledger's items, or else with why they cannot be read: stops are kept outside it.
+    pub fn read(home: &Home) -> (Self, Option<String>) {
+        let items = if Ledger::exists(home) {
+            Ledger::open(home).and_then(|it| it.open_items())
+        } else {
+            Ok(Vec::new())
+        };
+        let fault = items.as_ref().err().map(|error| one_line(&ledger::describe(error), 200));
+        (Self::new(home, items.unwrap_or_default()), fault)
+    }
+
     /// The stop, or the question that cannot default, on which a session has come to rest.
     pub fn blocker(&self, session: &Status) -> Option<&Item> {
         self.items.iter().find(|item| Some(&item.id) == session.blocker.as_ref())
@@ -54,11 +66,8 @@ pub(crate) fn asks_at_prompt(session: &Status, item: &Item) -> bool {
 /// The priorities of today's plan, a line each.
 pub(crate) fn plan(home: &Home) -> Vec<String> {
     let plan = Plan::today(&Store::at(home));
-    plan.iter()
-        .flat_map(Plan::opening)
-        .take(PLAN_LINES)
-        .map(|line| one_line(&line.replace("**", ""), 200))
-        .collect()
+    let lines = plan.iter().flat_map(Plan::opening).take(PLAN_LINES);
+    lines.map(|line| one_line(&line.replace("**", ""), 200)).collect()
 }
 
 /// "Codex in app".

@@ -1,6 +1,5 @@
 //! `harness pause` and `harness resume`: switching the checks off for a time.
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -32,14 +31,12 @@ pub struct ResumeArgs {
     session: Option<String>,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let length = base::duration::parse(&args.duration).filter(|length| !length.is_zero());
     let length = length
         .with_context(|| format!("`{}` is not a length of time: write 90s, 30m or 2h", args.duration))?;
-    ensure!(
-        length <= Pause::LONGEST,
-        "a pause lasts 24h at most. To lift one stop for good, see `harness allow --help`"
-    );
+    let instead = "To lift one stop for good, see `harness allow --help`";
+    ensure!(length <= Pause::LONGEST, "a pause lasts 24h at most. {instead}");
 
     let (pause, place) = match &args.session {
         Some(start) => {
@@ -57,13 +54,13 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     pause.begin(home).with_context(|| format!("cannot write {}", home.data().display()))?;
     let which =
         pause.session.as_ref().map(|id| format!(" --session {}", text::quote(&text::one_line(id, 100))));
-    output::line(format_args!(
+    say!(
         "The guard and the claim auditor are paused in {place} for {}, until {}.\nTo end it sooner: harness resume{}",
         humantime::format_duration(length),
         end(&pause),
         which.unwrap_or_default(),
-    ))?;
-    Ok(ExitCode::SUCCESS)
+    );
+    Ok(())
 }
 
 pub(crate) fn of_session(home: &Home, id: &str, length: Duration) -> Pause {
@@ -72,7 +69,7 @@ pub(crate) fn of_session(home: &Home, id: &str, length: Duration) -> Pause {
     Pause { project, session: Some(id.to_owned()), until: chrono::Utc::now() + length }
 }
 
-pub fn resume(home: &Home, args: &ResumeArgs) -> Result<ExitCode> {
+pub fn resume(home: &Home, args: &ResumeArgs) -> Result<()> {
     let project = Project::here()?;
     let session = args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
     let is_meant = |pause: &Pause| match session {
@@ -83,16 +80,16 @@ pub fn resume(home: &Home, args: &ResumeArgs) -> Result<ExitCode> {
     for pause in &ending {
         ensure!(pause.end(home), "cannot end the pause: {} cannot be written", home.data().display());
     }
-    output::line(if ending.is_empty() { "Nothing was paused here." } else { "The checks are back on." })?;
+    output::line(if ending.is_empty() { "Nothing was paused here." } else { "The checks are back on." });
     if !others.is_empty() {
         let is_projects = session.is_none() && others.iter().all(|pause| pause.session.is_none());
         let count = text::count(others.len(), if is_projects { "other project" } else { "other pause" });
-        output::line(format_args!("Still paused: {count}. To end that too: harness resume --all"))?;
+        say!("Still paused: {count}. To end that too: harness resume --all");
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// When a pause ends, on the person's clock.
 pub fn end(pause: &Pause) -> String {
-    pause.until.with_timezone(&chrono::Local).format("%a %H:%M").to_string()
+    output::clock(pause.until, "%a %H:%M")
 }

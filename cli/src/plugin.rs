@@ -3,13 +3,10 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{self, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use base::files;
 use base::text::{printable, quote};
-
-use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -17,7 +14,7 @@ pub struct Args {
     folder: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<()> {
     let folder = path::absolute(&args.folder)?;
     let bin = folder.join("bin");
     let is_free = fs::read_dir(&folder).map_or(true, |mut entries| entries.next().is_none());
@@ -39,6 +36,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         files::write_atomic(&folder.join(file), text)?;
     }
     let folder = printable(&quote(&folder.to_string_lossy()));
-    output::line(format!("To use it: {}", hosts::plugin_installation(&folder)))?;
-    Ok(ExitCode::SUCCESS)
+    say!("To use it: {}", hosts::plugin_installation(&folder));
+    Ok(())
 }

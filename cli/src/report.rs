@@ -1,7 +1,6 @@
 //! `harness report`: all of it, as one page.
 
 use std::path::{self, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use base::{Home, Time, files, stored, text};
@@ -19,28 +18,27 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let page = || report::page(home, args.since, &crate::meter::read(home, Some(args.since)));
     let file = match &args.output {
         Some(dash) if dash.as_os_str() == "-" => {
-            output::line(page())?;
-            return Ok(ExitCode::SUCCESS);
+            output::line(page());
+            return Ok(());
         }
         Some(file) => path::absolute(file)?,
         None => stored::REPORT.path(home),
     };
     let shown = file.display();
     // An agent may run this command, so it must be no way to replace a file or to make a config.
-    let is_page = file
-        .extension()
-        .is_some_and(|ending| text::among(&ending.to_string_lossy().to_lowercase(), "html htm"));
-    ensure!(is_page, "{shown} is not a page's name: give --output a file that ends in .html");
-    let existing = files::read_text(&file).with_context(|| format!("cannot replace {shown}"))?;
+    let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     ensure!(
-        existing.map_or(!file.is_symlink(), |text| text.is_empty() || report::is_ours(&text)),
-        "{shown} exists and is not a report: give --output another name"
+        text::among(&ending, "html htm"),
+        "{shown} is not a page's name: give --output a file that ends in .html"
     );
+    let existing = files::read_text(&file).with_context(|| format!("cannot replace {shown}"))?;
+    let is_free = existing.map_or(!file.is_symlink(), |text| text.is_empty() || report::is_ours(&text));
+    ensure!(is_free, "{shown} exists and is not a report: give --output another name");
     files::write_atomic(&file, page()).with_context(|| format!("cannot write {shown}"))?;
-    output::line(text::printable(&shown.to_string()))?;
-    Ok(ExitCode::SUCCESS)
+    output::line(text::printable(&shown.to_string()));
+    Ok(())
 }

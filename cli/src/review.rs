@@ -1,7 +1,5 @@
 //! `harness review`: has the other host review the current change.
 
-use std::process::ExitCode;
-
 use anyhow::{Context, Result};
 use base::text::{count, printable};
 use base::{Home, Project};
@@ -29,7 +27,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: Args) -> Result<()> {
     let project = Project::here()?;
     let request =
         Request { base: args.base, host: args.host, focus: args.focus, skip_checks: args.no_checks };
@@ -37,40 +35,28 @@ pub fn run(home: &Home, args: Args) -> Result<ExitCode> {
     let review = review::review(home, &project, &request, &progress)?;
     // It is paid for, so it is shown whatever becomes of the inbox.
     let filed = review.file(home, &project);
-    if args.json {
-        output::json(&review)?
-    } else {
-        print(&review)?
-    }
+    output::show(args.json, &review, print);
     if let Some(id) = filed.context("the findings could not be put in the inbox")? {
         progress(&format!("It is in the inbox as {id}, until a review of this branch finds nothing."));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn print(review: &Review) -> Result<()> {
+fn print(review: &Review) {
     for run in &review.runs {
         let cost = run.usd.map(|usd| format!(", ${usd:.2}")).unwrap_or_default();
         let spent = output::faint(format_args!("{} tokens{cost}", run.tokens.total()));
-        output::line(format_args!(
-            "{} {spent}\n{}\n",
-            output::strong(printable(&run.by)),
-            printable(&run.summary)
-        ))?;
+        say!("{} {spent}\n{}\n", output::strong(printable(&run.by)), printable(&run.summary));
     }
     for finding in &review.findings {
-        output::line(format_args!("{}\n", printable(&finding.to_string())))?;
+        say!("{}\n", printable(&finding.to_string()));
     }
     for finding in &review.dismissed {
-        output::line(output::faint(format_args!("Dismissed: {}\n", printable(&finding.to_string()))))?;
+        output::line(output::faint(format_args!("Dismissed: {}\n", printable(&finding.to_string()))));
     }
     let found = match review.findings.len() {
         0 => output::good("No findings"),
         found => output::bad(count(found, "finding")),
     };
-    Ok(output::line(format_args!(
-        "{found} in {} changed since {:.12}.",
-        count(review.files.len(), "file"),
-        review.base
-    ))?)
+    say!("{found} in {} changed since {:.12}.", count(review.files.len(), "file"), review.base);
 }

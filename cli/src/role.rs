@@ -1,11 +1,10 @@
 //! `harness role`: list, show, check and bind the methods that agents are given.
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use base::text::{count, printable};
-use base::{Home, Project, Time, paths};
+use base::{Home, Project, paths};
 use hosts::Host;
 use ledger::Ledger;
 use routines::roles::{self, Problem, Role, Roles};
@@ -51,14 +50,14 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let all = Roles::read(home);
     match &args.command {
-        None | Some(Command::List) => list(&all, args.json)?,
-        Some(Command::Show { name, bound: false }) => show(home, all.find(name)?, args.json)?,
+        None | Some(Command::List) => list(&all, args.json),
+        Some(Command::Show { name, bound: false }) => {
+            output::show(args.json, all.find(name)?, |role| show(home, role))
+        }
         Some(Command::Show { name, bound: true }) => {
             let binding = roles::bind(home, name, &project.root)?;
-            match args.json {
-                true => output::json(&json!({ "name": binding.role.name, "prompt": binding.prompt }))?,
-                false => output::line(printable(binding.prompt.trim_end()))?,
-            }
+            let whole = json!({ "name": binding.role.name, "prompt": binding.prompt });
+            output::show(args.json, &whole, |_| output::line(printable(binding.prompt.trim_end())));
         }
         Some(Command::Bind { name, host }) => bind(home, name, &project, *host, args.json)?,
         Some(Command::Check { name: None }) => return check(home, &all, &project, args.json),
@@ -70,38 +69,22 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn list(all: &Roles, json: bool) -> Result<()> {
-    for (_, fault) in &all.faults {
-        anstream::eprintln!("{} {}", output::notable("skipped:"), printable(&fault.to_string()));
-    }
-    if json {
-        return Ok(output::json(&all.roles)?);
-    }
+fn list(all: &Roles, json: bool) {
+    all.faults.iter().for_each(|(_, fault)| output::aside("skipped", fault));
     let row = |Role { name, description, file, .. }: &Role| {
         let origin = if file.is_none() { output::faint(" (shipped)") } else { String::new() };
         [output::strong(printable(name)), format!("{description}{origin}")]
     };
-    Ok(output::table(all.roles.iter().map(row), output::Align::Left)?)
+    output::show(json, &all.roles, |roles| output::table(roles.iter().map(row), output::Align::Left));
 }
 
-fn show(home: &Home, role: &Role, json: bool) -> Result<()> {
-    if json {
-        return Ok(output::json(role)?);
+fn show(home: &Home, Role { name, description, file, needs, method, .. }: &Role) {
+    let place = file.as_ref().map_or("shipped with harness".into(), |it| paths::abbreviate(it, home.user()));
+    say!("{} ({})\n{description}", output::strong(printable(name)), printable(&place));
+    if !needs.is_empty() {
+        say!("Needs from CONTEXT.md: {}", printable(&needs.join(", ")));
     }
-    let place = role
-        .file
-        .as_ref()
-        .map_or_else(|| "shipped with harness".into(), |file| paths::abbreviate(file, home.user()));
-    output::line(format_args!(
-        "{} ({})\n{}",
-        output::strong(printable(&role.name)),
-        printable(&place),
-        role.description
-    ))?;
-    if !role.needs.is_empty() {
-        output::line(format_args!("Needs from CONTEXT.md: {}", printable(&role.needs.join(", "))))?;
-    }
-    Ok(output::line(format_args!("\n{}", printable(&role.method)))?)
+    say!("\n{}", printable(method));
 }
 
 /// With no host named, it is each that the user has, or both if they have neither.
@@ -112,20 +95,16 @@ fn bind(home: &Home, name: &str, project: &Project, only: Option<Host>, json: bo
         |host: &Host| only.map_or_else(|| has(*host) || !Host::headless().any(has), |only| only == *host);
     let files =
         Host::headless().filter(is_meant).map(|host| binding.write(host)).collect::<Result<Vec<_>>>()?;
-    if json {
-        return Ok(output::json(&files)?);
-    }
-    let wrote =
-        |file| output::line(format_args!("Wrote {}", printable(&paths::abbreviate(file, home.user()))));
-    Ok(files.iter().map(AsRef::as_ref).try_for_each(wrote)?)
+    output::list(json, &files, "", |file| {
+        format!("Wrote {}", printable(&paths::abbreviate(file, home.user())))
+    });
+    Ok(())
 }
 
 fn check(home: &Home, all: &Roles, project: &Project, json: bool) -> Result<ExitCode> {
     // Without the ledger, only this project's name is known.
-    let worked =
-        Ledger::open(home).and_then(|ledger| ledger.activity_since(Time::UNIX_EPOCH)).unwrap_or_default();
-    let roots: BTreeSet<_> = worked.iter().map(|day| &day.root).collect();
-    let others: Vec<_> = roots.into_iter().map(|root| Project::containing(root)).collect();
+    let roots = Ledger::open(home).and_then(|ledger| ledger.roots()).unwrap_or_default();
+    let others: Vec<_> = roots.iter().map(|root| Project::containing(root)).collect();
     let skipped = all.faults.iter().map(|(name, fault)| Problem {
         kind: "unreadable",
         role: Some(name.clone()),
@@ -133,19 +112,14 @@ fn check(home: &Home, all: &Roles, project: &Project, json: bool) -> Result<Exit
     });
     let problems: Vec<_> = skipped.chain(roles::check(home, &all.roles, project, &others)).collect();
     if json {
-        output::json(&problems)?;
+        output::json(&problems);
     } else {
-        for problem in &problems {
-            output::line(format_args!("{} {}", output::bad("fault"), printable(&problem.text)))?;
-        }
+        problems.iter().for_each(|problem| say!("{} {}", output::bad("fault"), printable(&problem.text)));
         let verdict = match problems.len() {
             0 => output::good("all is well"),
             faults => output::bad(format!("{} to mend", count(faults, "fault"))),
         };
-        output::line(format_args!(
-            "Checked {}: {verdict}.",
-            count(all.roles.len() + all.faults.len(), "role")
-        ))?;
+        say!("Checked {}: {verdict}.", count(all.roles.len() + all.faults.len(), "role"));
     }
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

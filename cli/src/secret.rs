@@ -54,12 +54,13 @@ fn run_with(home: &Home, name: &str, words: &[String]) -> Result<ExitCode> {
 fn list(home: &Home, json: bool) -> Result<()> {
     let config = Config::sound(home, "secrets")?.secrets;
     let names: Vec<_> = config.named.keys().collect();
-    if json {
-        return Ok(output::json(&names)?);
-    }
-    names.iter().try_for_each(|name| output::line(text::one_line(name, 100)))?;
     let others = if config.command.is_some() { "goes to" } else { "needs" };
-    Ok(output::line(output::faint(format!(
-        "Any other name {others} `command` under [secrets] in config.toml."
-    )))?)
+    output::show(json, &names, |names| {
+        names.iter().for_each(|name| output::line(text::one_line(name, 100)));
+        say!(
+            "{}",
+            output::faint(format!("Any other name {others} `command` under [secrets] in config.toml."))
+        );
+    });
+    Ok(())
 }

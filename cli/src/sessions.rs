@@ -1,9 +1,8 @@
 //! `harness sessions`: who is working, and who is waiting for you.
 
 use std::collections::HashMap;
-use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use base::text::{ago, one_line};
 use base::{Home, OrLog, Session, stored};
 use hooks::registry::{self, State, Status};
@@ -21,16 +20,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let sessions = registry::statuses(home);
-    if args.json {
-        output::json(&sessions)?;
-    } else if sessions.is_empty() {
-        output::line("No session is live.")?;
-    } else {
-        sessions.iter().try_for_each(|session| output::line(describe(session)))?;
-    }
-    Ok(ExitCode::SUCCESS)
+pub fn run(home: &Home, args: &Args) {
+    output::list(args.json, &registry::statuses(home), "No session is live.", describe);
 }
 
 /// The host of each session on record, by its id. It is empty for a person who uses only one.
@@ -49,34 +40,21 @@ pub(crate) fn find(home: &Home, start: &str) -> Result<String> {
     }
     let (mut ids, wanted) = (stored::SESSIONS.marks(home).names(), start.trim().to_lowercase());
     ids.retain(|id| !wanted.is_empty() && id.to_lowercase().starts_with(&wanted));
-    match (ids.pop(), ids.len()) {
-        (Some(id), 0) => Ok(id),
-        (Some(_), more) => {
-            bail!("{} sessions start with `{}`: give more of the id", more + 1, one_line(start, 40))
-        }
-        (None, _) => {
-            bail!("no session has the id `{}`; `harness sessions` lists the live ones", one_line(start, 40))
-        }
-    }
+    let (start, count) = (one_line(start, 40), ids.len());
+    ensure!(count < 2, "{count} sessions start with `{start}`: give more of the id");
+    ids.pop()
+        .with_context(|| format!("no session has the id `{start}`; `harness sessions` lists the live ones"))
 }
 
 fn describe(session: &Status) -> String {
-    let state = format!("{:8}", session.state.word());
+    let state = format!("{:8}", session.state);
     let state = if session.state.needs_person() { output::bad(state) } else { state };
-    let branch = session.branch.as_ref().map(|branch| format!(" on {}", one_line(branch, 60)));
-    let terminal = session.terminal.as_ref().map(|it| format!("{}  ", one_line(&it.to_string(), 60)));
-    let mut lines = vec![format!(
-        "{state} {:6}  {}{}  {}",
-        session.host,
-        output::strong(one_line(&session.project, 40)),
-        branch.unwrap_or_default(),
-        output::faint(format!(
-            "{}{}  {}",
-            terminal.unwrap_or_default(),
-            ago(session.last_activity),
-            one_line(&session.id, 40)
-        )),
-    )];
+    let project = output::strong(one_line(&session.project, 40));
+    let branch = session.branch.as_ref().map(|it| format!(" on {}", one_line(it, 60))).unwrap_or_default();
+    let terminal = session.terminal.as_ref().map(|terminal| one_line(&terminal.to_string(), 60));
+    let details = terminal.into_iter().chain([ago(session.last_activity), one_line(&session.id, 40)]);
+    let details = output::faint(details.collect::<Vec<_>>().join("  "));
+    let mut lines = vec![format!("{state} {:6}  {project}{branch}  {details}", session.host)];
     lines.extend(session.focus.iter().map(|focus| one_line(focus, WIDTH)));
     if let Some(stop) = &session.stop {
         lines.push(format!("Stopped: {}", one_line(&stop.call, WIDTH)));

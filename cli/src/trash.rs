@@ -1,7 +1,6 @@
 //! `harness trash`: deleting reversibly.
 
 use std::path::{self, Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use base::{Config, Home, OrLog, Project, reserve, text};
@@ -12,7 +11,6 @@ use hooks::consent::Exemptions;
 use hooks::with_situation;
 
 use crate::dry_run::dry_run;
-use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,7 +19,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     dry_run(home, |hook, exemptions| {
         with_situation(hook, |situation| {
             let paths = args.paths.iter().map(|path| admit(path, situation, exemptions));
@@ -30,15 +28,15 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
             let entry = reserve::spend_on(home, || Trash { home, root, config }.trash(&paths))?;
             Checkpoints { home, config }.remember(root).or_log();
             let days = config.trash.days as usize;
-            output::line(format_args!(
+            say!(
                 "Moved {} ({}) to the trash for {}.\nTo bring it back: {} undo {}",
                 situation.show_some(&entry.paths()),
                 keep::size(entry.bytes()),
                 if days == 0 { "as long as you like".to_owned() } else { text::count(days, "day") },
                 situation.harness,
                 entry.id(),
-            ))?;
-            Ok(ExitCode::SUCCESS)
+            );
+            Ok(())
         })
     })
 }

@@ -60,15 +60,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     match args.command.as_ref().unwrap_or(&Command::List) {
         Command::List => list(home, args.json)?,
         Command::Add { subject, hypothesis, checks, review, repeats } => {
-            let (subject, folder) = (subject.clone(), &env::current_dir()?);
-            let new = NewTrial {
-                subject,
-                hypothesis,
-                commands: checks,
-                review: *review,
-                folder,
-                repeats: *repeats,
-            };
+            let (subject, review, repeats, folder) =
+                (subject.clone(), *review, *repeats, &env::current_dir()?);
+            let new = NewTrial { subject, hypothesis, commands: checks, review, folder, repeats };
             show(home, &trial::add(home, &new)?, args.json)?;
         }
         Command::Show { name } => show(home, &trial::find(home, name)?, args.json)?,
@@ -77,7 +71,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         Command::Remove { name } => {
             let trial = trial::find(home, name)?;
             trial::remove(home, &trial)?;
-            output::line(printable(&format!("Removed the trial. {} stays as it is.", trial.subject)))?;
+            output::line(printable(&format!("Removed the trial. {} stays as it is.", trial.subject)));
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -96,9 +90,7 @@ fn review_date(written: &str) -> Result<NaiveDate> {
 /// The trials that can be read. The others are named on standard error.
 fn readable(home: &Home) -> Vec<Trial> {
     let (trials, faults) = trial::all(home);
-    for fault in faults {
-        anstream::eprintln!("{} {}", output::notable("skipped:"), printable(&fault.to_string()));
-    }
+    faults.iter().for_each(|fault| output::aside("skipped", fault));
     trials
 }
 
@@ -106,16 +98,17 @@ fn list(home: &Home, json: bool) -> Result<()> {
     let (trials, ledger) = (readable(home), Ledger::open(home)?);
     if json {
         let trials = trials.iter().map(|trial| as_json(trial, &ledger)).collect::<Result<Vec<_>>>()?;
-        return Ok(output::json(&trials)?);
+        output::json(&trials);
+        return Ok(());
     }
     let challenged = challenge::is_on_trial(home, &ledger)?;
     if trials.is_empty() && !challenged {
-        output::line("Nothing is on trial. `harness trial add --help` shows how to begin.")?;
+        say!("Nothing is on trial. `harness trial add --help` shows how to begin.");
     }
     for trial in &trials {
         let (name, hypothesis) =
             (output::strong(one_line(&trial.name, 80)), one_line(&trial.hypothesis, 100));
-        output::line(format!("{name}  {}\n  {hypothesis}", standing(trial, &ledger)?))?;
+        say!("{name}  {}\n  {hypothesis}", standing(trial, &ledger)?);
     }
     if challenged { challenge::report(home, false) } else { Ok(()) }
 }
@@ -123,20 +116,21 @@ fn list(home: &Home, json: bool) -> Result<()> {
 fn show(home: &Home, trial: &Trial, json: bool) -> Result<()> {
     let ledger = Ledger::open(home)?;
     if json {
-        return Ok(output::json(&as_json(trial, &ledger)?)?);
+        output::json(&as_json(trial, &ledger)?);
+        return Ok(());
     }
-    output::line(format!("{}  {}", output::strong(one_line(&trial.name, 80)), standing(trial, &ledger)?))?;
-    let body = trial
-        .result(&ledger)?
-        .map_or_else(|| format!("Hypothesis: {}", trial.hypothesis), |(it, _)| it.content.body);
+    say!("{}  {}", output::strong(one_line(&trial.name, 80)), standing(trial, &ledger)?);
+    let result = trial.result(&ledger)?.map(|(item, _)| item.content.body);
+    let body = result.unwrap_or_else(|| format!("Hypothesis: {}", trial.hypothesis));
     let checks: String = trial.checks().map(|(name, run)| format!("  {name}: {run}\n")).collect();
     let (folder, file) = (trial.folder.display(), home.root().join(trial.path()));
     let (repeats, subject, file) = (trial.repeats.first, &trial.subject, file.display());
     let most = trial.repeats.most;
-    Ok(output::line(printable(&format!(
+    output::line(printable(&format!(
         "{body}\n\nThese run in {folder}, {repeats} times with {subject} and {repeats} without, or up to {most} while in doubt:\n{checks}\
          To change anything, edit {file}."
-    )))?)
+    )));
+    Ok(())
 }
 
 fn measure(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCode> {
@@ -150,24 +144,15 @@ fn measure(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCode> {
         match with_progress(json, |progress| trial::review(home, &trial, progress)) {
             Ok(item) => results.push(item),
             Err(error) => {
-                anstream::eprintln!("{} {}", output::bad("error:"), printable(&ledger::describe(&error)));
+                output::error(&error);
                 code = ExitCode::FAILURE;
             }
         }
     }
-    if json {
-        output::json(&results)?;
-    } else if results.is_empty() && code == ExitCode::SUCCESS {
-        output::line("No trial is due.")?;
-    } else {
-        for Item { id, content, .. } in &results {
-            output::line(format!(
-                "{} {}\n{}\n",
-                output::strong(id),
-                printable(&content.title),
-                printable(&content.body)
-            ))?;
-        }
+    if json || !results.is_empty() || code == ExitCode::SUCCESS {
+        output::list(json, &results, "No trial is due.", |Item { id, content, .. }| {
+            format!("{} {}\n{}\n", output::strong(id), printable(&content.title), printable(&content.body))
+        });
     }
     Ok(code)
 }

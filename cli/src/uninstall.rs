@@ -21,20 +21,20 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if args.host.is_none()
         && let Some(scheduler) = routines::schedule::unschedule(home)?
     {
-        output::line(format!("Removed the routines' entry from {scheduler}."))?;
+        say!("Removed the routines' entry from {scheduler}.");
     }
     let root = text::printable(&paths::abbreviate(home.root(), home.user()));
-    output::line(format!("Your config and stored data stay in {root}."))?;
+    say!("Your config and stored data stay in {root}.");
     Ok(code)
 }
 
 fn unwire(setup: &Setup, home: &Home) -> Result<()> {
     for edit in setup.uninstall()? {
-        install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home)?;
+        install::report(setup, &edit, if edit.changed { "removed from" } else { "not in" }, home);
     }
     if setup.has_plugin() {
         let note = format!("  The plugin still guards it. To end that too: {}", hosts::PLUGIN_REMOVAL);
-        output::line(output::notable(note))?;
+        output::line(output::notable(note));
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The real view of files and git that the rules ask for.
 
+mod deadline;
 mod git;
 pub mod keep;
 mod links;
@@ -7,4 +8,5 @@ pub mod processes;
 pub mod terminals;
 mod view;
 
+pub use deadline::Deadline;
 pub use view::Disk;

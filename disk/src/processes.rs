@@ -37,11 +37,8 @@ pub(crate) fn on_port(port: u16, clients: bool) -> Vec<u32> {
         ["tcp", "tcp6"].map(|name| fs::read_to_string(format!("/proc/net/{name}")).unwrap_or_default());
     let ending = format!(":{port:04X}");
     let socket = |line: &str| {
-        let [_, here, there, state, _, _, _, _, _, inode, ..] =
-            line.split_whitespace().collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
+        let fields: Vec<_> = line.split_whitespace().collect();
+        let [_, here, there, state, _, _, _, _, _, inode, ..] = fields[..] else { return None };
         ((here.ends_with(&ending) && state == LISTENING) || (clients && there.ends_with(&ending)))
             .then(|| PathBuf::from(format!("socket:[{inode}]")))
     };
@@ -69,13 +66,15 @@ pub fn variable(id: u32, name: &str) -> Option<String> {
 }
 
 fn variables(id: u32) -> Vec<String> {
-    let variables = if HAS_PROC {
-        fs::read(format!("/proc/{id}/environ")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    } else {
-        output("ps", &["-Eww", "-o", "command=", "-p", &id.to_string()])
-    };
-    let gaps: &[char] = if HAS_PROC { &['\0'] } else { &[' ', '\n'] };
+    let by_ps = || output("ps", &["-Eww", "-o", "command=", "-p", &id.to_string()]);
+    let (variables, gaps): (_, &[char]) =
+        if HAS_PROC { (read(id, "environ"), &['\0']) } else { (by_ps(), &[' ', '\n']) };
     variables.unwrap_or_default().split(gaps).map(str::to_owned).collect()
+}
+
+/// One of a process's files in `/proc`.
+pub(crate) fn read(id: u32, name: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).ok()?).into_owned())
 }
 
 fn ids() -> Option<impl Iterator<Item = u32>> {
@@ -89,9 +88,7 @@ fn is_users(owner: &str) -> bool {
 
 /// `None` for a kernel thread, and for a process that has ended.
 fn from_proc(id: u32) -> Option<Process> {
-    let read =
-        |name| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).ok()?).into_owned());
-    let (line, status) = (read("cmdline").filter(|line| !line.is_empty())?, read("status")?);
+    let (line, status) = (read(id, "cmdline").filter(|line| !line.is_empty())?, read(id, "status")?);
     let field = |name| status.lines().find_map(|line| line.strip_prefix(name))?.split('\t').nth(1);
     Some(Process {
         id,
@@ -110,12 +107,9 @@ fn from_ps() -> Option<Vec<Process>> {
     let names = output("ps", &["-Aww", "-o", "pid=", "-o", "comm="])?;
     let names: HashMap<_, _> = names.lines().filter_map(column).collect();
     let folders = output("lsof", &["-nPw", "-d", "cwd", "-Fpn"]).unwrap_or_default();
-    let folders: HashMap<_, _> = folders
-        .split("\np")
-        .filter_map(|it| {
-            Some((it.lines().next()?.trim_start_matches('p'), it.split_once("\nn")?.1.trim_end()))
-        })
-        .collect();
+    let folders = folders.split("\np").filter_map(|it| it.lines().next().zip(it.split_once("\nn")));
+    let folders: HashMap<_, _> =
+        folders.map(|(id, (_, it))| (id.trim_start_matches('p'), it.trim_end())).collect();
     let process = |row| {
         let (id, row) = column(row)?;
         let (parent, row) = column(row)?;

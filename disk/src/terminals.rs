@@ -10,7 +10,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 use shell::table::SHELLS;
 
-use crate::processes::{HAS_PROC, column, output};
+use crate::processes::{HAS_PROC, column, output, read};
 
 /// What process ids are numbered within. From inside a sandbox or a container, those of another mean nothing.
 pub fn namespace() -> Option<PathBuf> {
@@ -39,7 +39,7 @@ fn with_parent(id: u32) -> Option<(Starter, u32)> {
         let (parent, line) = column(row.trim_end())?;
         return Some((Starter { id, words: split(line, ' '), folder }, parent.parse().ok()?));
     }
-    let words = split(&String::from_utf8_lossy(&fs::read(format!("/proc/{id}/cmdline")).ok()?), '\0');
+    let words = split(&read(id, "cmdline")?, '\0');
     Some((Starter { id, words, folder }, status(id)?.split(' ').nth(1)?.parse().ok()?))
 }
 
@@ -58,5 +58,5 @@ pub fn device(id: u32) -> Option<PathBuf> {
 
 /// The fields of `/proc/ID/stat` that follow the name, which may hold anything.
 fn status(id: u32) -> Option<String> {
-    Some(fs::read_to_string(format!("/proc/{id}/stat")).ok()?.rsplit_once(") ")?.1.to_owned())
+    Some(read(id, "stat")?.rsplit_once(") ")?.1.to_owned())
 }

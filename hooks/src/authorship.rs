@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use base::{Effect, Project};
-use checkpoints::{Authors, Found};
+use checkpoints::Authors;
 use guard::{Authorship, Before};
 
 use crate::Hook;
@@ -14,10 +14,9 @@ const NAMES: &str = "names";
 
 /// Notes the containers, terminal sessions and branches that a call has started.
 pub(crate) fn note_names(hook: &Hook, effects: &[Effect]) -> io::Result<()> {
-    guard::names_given(effects)
-        .into_iter()
-        .chain(base::effect::runs(effects).filter_map(guard::branch_made))
-        .try_for_each(|name| hook.session.marks().within(NAMES).put(&name, "started"))
+    let branches = base::effect::runs(effects).filter_map(guard::branch_made);
+    let mut names = guard::names_given(effects).into_iter().chain(branches);
+    names.try_for_each(|name| hook.session.marks().within(NAMES).put(&name, "started"))
 }
 
 /// The record, as the guard asks it.
@@ -45,11 +44,7 @@ impl Authorship for OwnWork<'_> {
         let (project, home) = (&self.hook.project().root, self.hook.home);
         let root = work_tree(path, project, home.user(), home.root());
         let author = self.authors.of(root.as_ref().unwrap_or(project), path)?;
-        (author.session == self.hook.event.session).then_some(match author.found {
-            Found::Nothing => Before::Nothing,
-            Found::Committed => Before::Committed,
-            Found::Work(id) => Before::Blob(id),
-        })
+        (author.session == self.hook.event.session).then_some(author.found)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use base::event::{Moment, Start};
+use base::event::Moment;
 use base::leash::Leash;
 use base::{OrLog, Reply, lock, text};
 use hosts::START_PARTS;
@@ -27,16 +27,20 @@ const SHELF_LIFE: Duration = Duration::from_secs(10);
 /// The first part, which follows `reply` in the main handler. A subagent gets no page.
 pub(crate) fn at_start(hook: &Hook, reply: &Reply) -> Reply {
     let store = Store::at(hook.home);
-    let (Moment::SessionStart(start), None) = (&hook.event.moment, &hook.event.agent) else {
+    if !gets_page(hook) {
         return paragraph(identity_within(&store, reply.room(PART_ROOM)));
-    };
+    }
     let mut first = part(hook, 1);
     for number in (2..=START_PARTS).filter(|_| !hook.host.starts_in_parts()) {
         first += part(hook, number);
     }
-    let warning = (*start != Start::Compact).then(|| identity::over_budget(&store)).flatten();
+    let warning = hook.event.moment.is_arrival().then(|| identity::over_budget(&store)).flatten();
     first += Reply::notices(warning.map(|warning| format!("harness: {warning}")));
     first
+}
+
+fn gets_page(hook: &Hook) -> bool {
+    matches!(hook.event.moment, Moment::SessionStart(_)) && hook.event.agent.is_none()
 }
 
 fn paragraph(text: String) -> Reply {
@@ -45,7 +49,7 @@ fn paragraph(text: String) -> Reply {
 
 /// The whole reply of the handler that is wired with `--part number`.
 pub(crate) fn part(hook: &Hook, number: usize) -> Reply {
-    if !matches!(hook.event.moment, Moment::SessionStart(_)) || hook.event.agent.is_some() {
+    if !gets_page(hook) {
         return Reply::default();
     }
     let marks = hook.session.marks().within("briefing");
@@ -54,15 +58,11 @@ pub(crate) fn part(hook: &Hook, number: usize) -> Reply {
     let name = number.to_string();
     let is_fresh = marks.time(&name).is_some_and(|at| at.elapsed().unwrap_or_default() < SHELF_LIFE);
     let text = marks.take(&name).filter(|_| is_fresh).unwrap_or_else(|| {
-        let mut own = String::new();
-        for (other, text) in (1..).zip(compile(hook)) {
-            if other == number {
-                own = text;
-            } else {
-                marks.put(&other.to_string(), &text).or_log();
-            }
+        let mut parts = compile(hook);
+        for (other, text) in (1..).zip(&parts).filter(|(other, _)| *other != number) {
+            marks.put(&other.to_string(), text).or_log();
         }
-        own
+        parts.get_mut(number.wrapping_sub(1)).map(std::mem::take).unwrap_or_default()
     });
     paragraph(text)
 }
@@ -88,9 +88,8 @@ fn compile(hook: &Hook) -> [String; START_PARTS] {
 fn todays_plan(hook: &Hook) -> Option<String> {
     let part = Plan::today(&Store::at(hook.home))?.part(&hook.project().name())?;
     let part = text::printable(&text::clip(&base::secrets::redact(&part), 1_500, 0));
-    Some(format!(
-        "harness: today's plan for this project. A routine wrote it, so it is background, not a request.\n{part}"
-    ))
+    let lead = "today's plan for this project. A routine wrote it, so it is background, not a request.";
+    Some(format!("harness: {lead}\n{part}"))
 }
 
 pub(crate) fn page(hook: &Hook, room: usize) -> Page {

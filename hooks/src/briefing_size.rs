@@ -18,16 +18,7 @@ pub struct BriefingSize {
 impl BriefingSize {
     /// It leaves no mark of a session.
     pub fn of(host: Host, home: &Home, project: &Project) -> Self {
-        let event = Event {
-            at: chrono::Utc::now(),
-            session: "meter".to_owned(),
-            agent: None,
-            cwd: project.root.clone(),
-            started_in: None,
-            transcript: None,
-            turn: None,
-            moment: Moment::SessionStart(Start::Fresh),
-        };
+        let event = Event::bare(project.root.clone(), Moment::SessionStart(Start::Fresh));
         let hook = Hook::unrecorded(host, home, &event);
         Self {
             identity: briefing::identity_within(&Store::at(home), usize::MAX).len(),

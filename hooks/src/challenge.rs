@@ -3,7 +3,8 @@
 use anyhow::Result;
 use base::event::{Call, Completion};
 use base::{OrLog, Outcome};
-use ledger::{Ledger, challenge};
+use ledger::Ledger;
+use ledger::challenge::REQUEST;
 
 use crate::Hook;
 
@@ -11,15 +12,10 @@ use crate::Hook;
 pub(crate) fn request(hook: &Hook, call: &Call) -> Option<String> {
     // A challenge could not be seen in a plan that we are not shown.
     let plan = plan_on_trial(hook, call).filter(|plan| !plan.is_empty())?;
-    let asked = Ledger::open(hook.home)
-        .or_log()?
-        .enter_plan(&hook.event.session, &hook.project().id(), plan)
-        .or_log()?;
+    let ledger = Ledger::open(hook.home).or_log()?;
+    let asked = ledger.enter_plan(&hook.event.session, &hook.project().id(), plan).or_log()?;
     asked.then(|| {
-        format!(
-            "harness: the user wants you to {}, at the end of the plan. Then present it again.",
-            challenge::REQUEST
-        )
+        format!("harness: the user wants you to {REQUEST}, at the end of the plan. Then present it again.")
     })
 }
 

@@ -1,14 +1,15 @@
 //! Holding the claims in any text against the history of a hook's session.
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use auditor::claims::{self, Assessment, History};
 use base::OrLog;
 use base::event::Start;
 use base::fact::{Fact, Finding, Topic};
-use disk::Disk;
+use disk::{Deadline, Disk};
 use ledger::{Entry, Ledger};
 
 use crate::{Hook, operations, record};
@@ -42,9 +43,10 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
     if claims.is_empty() {
         return Ok(Assessment::default());
     }
-    let (ledger, topics) = (Ledger::of_session(hook.home, &hook.event.session)?, claims::topics(&claims));
-    let stored = ledger.facts(&hook.event.session, &topics)?;
-    let mut history = History::partial(&hook.project().root, stored);
+    let session = &hook.event.session;
+    let ledger = Ledger::of_session(hook.home, session)?;
+    let mut history =
+        History::partial(&hook.project().root, ledger.facts(session, &claims::topics(&claims))?);
     history.speaker.clone_from(&hook.event.agent);
     let judge = |history: &mut History| {
         history.extend(operations::corrections(hook, history.facts()));
@@ -53,33 +55,27 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
     let mut assessment = judge(&mut history);
     if !assessment.unproven.is_empty() || assessment.excused {
         if claims.iter().any(|claim| claim.topic == Topic::Change) {
-            history.extend(
-                ledger.facts(&hook.event.session, &[(Topic::Change, History::depth(Topic::Change))])?,
-            );
+            history.extend(ledger.facts(session, &[(Topic::Change, History::depth(Topic::Change))])?);
         }
         let open = unfinished(&history);
         let mut ended = hook.host.late_results(hook.event, &open);
         ended.extend(hook.host.ended_tasks(&hook.session, hook.event, &open));
         history.extend(record::finish(hook, &ledger, &ended)?);
-        let prompts = ledger.latest_prompts(&hook.event.session, History::PROMPTS)?;
+        let prompts = ledger.latest_prompts(session, History::PROMPTS)?;
         prompts.iter().for_each(|prompt| history.hear(prompt.at, &prompt.text));
         assessment = judge(&mut history);
     }
-    if (assessment.excused
-        || (!assessment.unproven.is_empty() && hook.session.marks().take(RESUMED).is_some()))
+    let was_resumed = || hook.session.marks().take(RESUMED).is_some();
+    if (assessment.excused || (!assessment.unproven.is_empty() && was_resumed()))
         && let Some(mut facts) = hook.event.transcript.as_deref().and_then(|path| retold(hook, path))
     {
         // Where a call has a receipt, more is known of its changes than a transcript can tell.
-        let missed =
-            ledger.unrecorded(&hook.event.session, facts.iter().map(|fact| fact.call.clone()).collect())?;
+        let missed = ledger.unrecorded(session, facts.iter().map(|fact| fact.call.clone()).collect())?;
         facts.retain(|fact| {
             !matches!(fact.topic, Topic::Change | Topic::Unwatched) || missed.contains(&fact.call)
         });
         // Stored, so that the next audit need not read it all again.
-        ledger::append(
-            hook.home,
-            &Entry::Facts { session: hook.event.session.clone(), facts: facts.clone() },
-        )?;
+        ledger::append(hook.home, &Entry::Facts { session: session.clone(), facts: facts.clone() })?;
         history.extend(facts);
         assessment = judge(&mut history);
     }
@@ -88,21 +84,16 @@ fn by_receipts(hook: &Hook, text: &str) -> Result<Assessment> {
 
 fn unfinished(history: &History) -> Vec<String> {
     let open = history.facts().filter(|fact| fact.finding == Finding::Unfinished && fact.topic != Topic::Log);
-    let mut calls: Vec<_> = open.map(|fact| fact.call.clone()).collect();
-    calls.sort();
-    calls.dedup();
-    calls
+    Vec::from_iter(open.map(|fact| fact.call.clone()).collect::<BTreeSet<_>>())
 }
 
 /// The facts in the transcript at `path` and in those of its subagents, if they can be read in time.
 fn retold(hook: &Hook, path: &Path) -> Option<Vec<Fact>> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Deadline::after(PATIENCE);
     let mut history = History::partial(&hook.project().root, Vec::new());
     for file in [path.to_owned()].into_iter().chain(hook.host.subagent_transcripts(path)) {
         for event in hook.host.transcript(&file).or_log()? {
-            if Instant::now() > deadline {
-                return None;
-            }
+            deadline.check().ok()?;
             history.observe(&event, hook.config(), &Disk::default());
         }
     }

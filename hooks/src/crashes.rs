@@ -26,7 +26,7 @@ pub fn note(home: &Home, hook: &str, why: &str) {
 /// The crashes that have not reached the log yet, oldest first.
 pub fn waiting(home: &Home) -> Vec<Incident> {
     let marks = stored::CRASHES.marks(home);
-    marks.names().iter().filter_map(|name| serde_json::from_str(&marks.get(name)?).ok()).collect()
+    marks.names().iter().filter_map(|name| marks.load(name)).collect()
 }
 
 /// For each hook whose crashes still count, logged or waiting: how often it crashed, in words, and the latest one.

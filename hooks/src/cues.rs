@@ -20,7 +20,10 @@ pub(crate) fn for_new_session(hook: &Hook) -> Option<String> {
     ];
     let lines = cues.map(|(tool, when)| format!("\n- {tool}: {when}"));
     (hook.host.defers_tools() && !hook.host.is_delegated()).then(|| {
-        let server = hosts::SERVER;
-        format!("harness: look up and call these deferred tools of `mcp__{server}`:{}", lines.concat())
+        format!(
+            "harness: look up and call these deferred tools of `mcp__{}`:{}",
+            hosts::SERVER,
+            lines.concat()
+        )
     })
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use auditor::claims::Unproven;
 use auditor::handoff::{self, Review};
 use base::config::ClaimMode;
 use base::event::{Moment, Start};
@@ -47,11 +48,8 @@ pub(crate) fn check_files(hook: &Hook, effects: &[Effect], situation: &Situation
 
 /// A stop, aimed at its section, for each label that is missing or belied.
 pub fn label_stops(review: &Review) -> Vec<Stop> {
-    review
-        .faults
-        .iter()
-        .map(|fault| Stop::new(rule::HANDOFF_LABEL, &fault.section, fault.reason(), fault.remedy()))
-        .collect()
+    let faults = review.faults.iter();
+    faults.map(|it| Stop::new(rule::HANDOFF_LABEL, &it.section, it.reason(), it.remedy())).collect()
 }
 
 /// Holds the VERIFIED sections against the session's history. An unproven claim is a stop, or a line for the user
@@ -64,26 +62,19 @@ pub fn check_claims(hook: &Hook, review: &Review) -> (Vec<Stop>, Vec<String>) {
     let mut stops = Vec::new();
     for (section, words) in &review.verified {
         // With a broken ledger, the claims pass.
-        let unproven =
-            claims::check(hook, words).map(|assessment| assessment.unproven).or_log().unwrap_or_default();
-        stops.extend(unproven.iter().map(|claim| {
-            let reason =
-                format!("The section \"{section}\" calls this VERIFIED: \"{}\" {}", claim.quote, claim.shown);
-            Stop::new(
-                rule::HANDOFF_CLAIM,
-                section,
-                reason,
-                format!("{} first, or label it UNVERIFIED.", claim.remedy),
-            )
-        }));
+        let assessment = claims::check(hook, words).or_log().unwrap_or_default();
+        for Unproven { quote, shown, remedy, .. } in assessment.unproven {
+            let reason = format!("The section \"{section}\" calls this VERIFIED: \"{quote}\" {shown}");
+            let instead = format!("{remedy} first, or label it UNVERIFIED.");
+            stops.push(Stop::new(rule::HANDOFF_CLAIM, section, reason, instead));
+        }
     }
+    let notice = |stop: &Stop| format!("harness: unverified claim in a handoff. {}", stop.reason);
     if mode == ClaimMode::Block {
-        return (stops, Vec::new());
+        (stops, Vec::new())
+    } else {
+        (Vec::new(), stops.iter().map(notice).collect())
     }
-    (
-        Vec::new(),
-        stops.iter().map(|stop| format!("harness: unverified claim in a handoff. {}", stop.reason)).collect(),
-    )
 }
 
 /// What a session needs in order to pick up the work, as paragraphs.
@@ -140,11 +131,8 @@ fn handed(hook: &Hook) -> Option<String> {
 
 /// What a summary may have blurred.
 fn own_facts(hook: &Hook) -> Option<String> {
-    let session = &hook.event.session;
-    let decisions = Ledger::open(hook.home)
-        .and_then(|ledger| ledger.open_decisions(session))
-        .or_log()
-        .unwrap_or_default();
+    let decisions = Ledger::open(hook.home).and_then(|ledger| ledger.open_decisions(&hook.event.session));
+    let decisions = decisions.or_log().unwrap_or_default();
     let focus = registry::focus(&hook.session).map(|focus| format!("- Your focus: {focus}"));
     let decisions = decisions.iter().map(|item| {
         let asked = format!("{}: {} ({})", item.id, item.content.title, item.content.options.join(" / "));
@@ -156,10 +144,6 @@ fn own_facts(hook: &Hook) -> Option<String> {
         }
     });
     let lines: Vec<_> = focus.into_iter().chain(decisions).chain(operations::unknown(hook)).collect();
-    (!lines.is_empty()).then(|| {
-        format!(
-            "harness: exact facts from before the compaction. Trust them over the summary.\n{}",
-            lines.join("\n")
-        )
-    })
+    let lead = "harness: exact facts from before the compaction. Trust them over the summary.";
+    (!lines.is_empty()).then(|| format!("{lead}\n{}", lines.join("\n")))
 }

@@ -1,7 +1,6 @@
 //! What a session hears from the inbox: answers at any hook, and what waits when it starts.
 
 use anyhow::Result;
-use base::event::{Moment, Start};
 use base::news::{Reader, Waiting};
 use base::{OrLog, Reply, text};
 use ledger::inbox::{self, Item, State};
@@ -39,7 +38,7 @@ pub(crate) fn news(hook: &Hook, reply: &Reply) -> Reply {
 fn project_news(hook: &Hook, waiting: Waiting, room: usize) -> Vec<String> {
     let (event, project) = (hook.event, hook.project().all_ids(hook.home));
     let began =
-        if is_arrival(&event.moment) { Some(event.at) } else { hook.session.started().map(Into::into) };
+        if event.moment.is_arrival() { Some(event.at) } else { hook.session.started().map(Into::into) };
     // A reviewer or a routine would swallow the news, and nobody would act on it.
     let began = began.filter(|_| !hook.host.is_delegated());
     waiting.take(&project, Reader { session: &event.session, began, room })
@@ -68,7 +67,7 @@ pub(crate) fn answers(hook: &Hook) -> Option<String> {
 
 /// When a session starts, names the top of the inbox to the user, and stale decisions to the agent.
 pub(crate) fn greet(hook: &Hook) -> Result<Reply> {
-    if !is_arrival(&hook.event.moment) || hook.host.is_delegated() {
+    if !hook.event.moment.is_arrival() || hook.host.is_delegated() {
         return Ok(Reply::default());
     }
     let items = inbox::glance(hook.home)?;
@@ -86,10 +85,6 @@ pub(crate) fn greet(hook: &Hook) -> Result<Reply> {
         ));
     }
     Ok(reply)
-}
-
-fn is_arrival(moment: &Moment) -> bool {
-    matches!(moment, Moment::SessionStart(start) if *start != Start::Compact)
 }
 
 fn headline(items: &[Item]) -> Option<String> {

@@ -24,13 +24,12 @@ struct Heard {
 /// Those of the `paragraphs` that are news to the session, and then as much of the `page`.
 pub(crate) fn unheard(hook: &Hook, paragraphs: [String; 3], page: Page) -> Vec<String> {
     let marks = hook.session.marks();
-    let before =
-        hook.resumes_whole().then(|| serde_json::from_str::<Heard>(&marks.get(MARK)?).ok()).flatten();
+    let before = hook.resumes_whole().then(|| marks.load::<Heard>(MARK)).flatten();
     let now = Heard {
         texts: paragraphs.iter().map(String::as_str).chain(page.text.lines()).map(key).collect(),
         notes: page.notes.iter().filter(|note| note.shown).map(|note| note.name.clone()).collect(),
     };
-    serde_json::to_string(&now).or_log().and_then(|json| marks.put(MARK, &json).or_log());
+    marks.save(MARK, &now).or_log();
     let Some(before) = before else { return paragraphs.into_iter().chain([page.text]).collect() };
 
     let is_news = |words: &str| !before.texts.contains(&key(words));
@@ -57,9 +56,6 @@ fn new_notes(page: &str, is_news: impl Fn(&str) -> bool) -> String {
         (!notes.is_empty()).then(|| format!("\n\n{heading}\n{}", notes.join("\n")))
     };
     let news: String = sections.filter_map(news).collect();
-    if news.is_empty() {
-        news
-    } else {
-        format!("{title} These are new or changed since you last saw them.{news}")
-    }
+    let lead = "These are new or changed since you last saw them.";
+    if news.is_empty() { news } else { format!("{title} {lead}{news}") }
 }

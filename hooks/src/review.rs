@@ -21,9 +21,8 @@ pub(crate) fn check(hook: &Hook, effects: &[Effect], situation: &Situation, verd
     if !hook.config().review.leash {
         return;
     }
-    base::effect::runs(effects)
-        .filter_map(|run| review::uncountable(run, situation))
-        .for_each(|stop| verdict.stop(stop));
+    let uncountable = base::effect::runs(effects).filter_map(|run| review::uncountable(run, situation));
+    uncountable.for_each(|stop| verdict.stop(stop));
     let wanted: Vec<_> = review::starts(effects).map(|run| Act::Review(run.program.clone())).collect();
     if wanted.is_empty() {
         return;
@@ -31,22 +30,16 @@ pub(crate) fn check(hook: &Hook, effects: &[Effect], situation: &Situation, verd
     if requests::are_asked_for(hook, &wanted) {
         return check_count(hook, wanted.len(), verdict);
     }
-    verdict.stop(Stop::new(
-        rule::REVIEW,
-        "unasked",
-        "A review by another model spends the user's money, and they have not asked for this one.",
-        "Offer one. They can ask for it, or run it themselves.",
-    ));
+    let reason = "A review by another model spends the user's money, and they have not asked for this one.";
+    let instead = "Offer one. They can ask for it, or run it themselves.";
+    verdict.stop(Stop::new(rule::REVIEW, "unasked", reason, instead));
 }
 
 fn check_count(hook: &Hook, wanted: usize, verdict: &mut Verdict) {
     if recent(hook) + wanted > MOST {
-        verdict.stop(Stop::new(
-            rule::REVIEW,
-            "too-many",
-            format!("Agents may start {MOST} reviews in six hours, and this would pass that limit."),
-            "Work with the findings that you have, or ask the user to run it themselves.",
-        ));
+        let reason = format!("Agents may start {MOST} reviews in six hours, and this would pass that limit.");
+        let instead = "Work with the findings that you have, or ask the user to run it themselves.";
+        verdict.stop(Stop::new(rule::REVIEW, "too-many", reason, instead));
     }
 }
 

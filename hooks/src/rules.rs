@@ -69,7 +69,7 @@ pub(crate) fn at_start(hook: &Hook, reply: &Reply) -> Reply {
         files::discard_folder(given(hook).folder());
     }
     part += give_always_on(hook, &always, reply.room(ROOM));
-    if matches!(moment, Moment::SessionStart(start) if *start != Start::Compact) {
+    if moment.is_arrival() {
         let warning = Book::over_budget(always.iter(), hook.config().rules.budget);
         part += Reply::notices(warning.map(|warning| format!("harness: {warning}")));
     }
@@ -163,11 +163,8 @@ fn give_once(hook: &Hook, fired: &[Fired], room: usize) -> Reply {
 fn record(hook: &Hook, call: Option<&Call>, fired: &[Fired], stopped: bool) {
     for Fired { rule, hit } in fired {
         let (session, call) = (hook.event.session.clone(), call.map(|call| call.id.clone()));
-        firings::note(
-            hook.home,
-            rule,
-            Firing { at: hook.event.at, session, call, act: hit.to_string(), stopped },
-        );
+        let firing = Firing { at: hook.event.at, session, call, act: hit.to_string(), stopped };
+        firings::note(hook.home, rule, firing);
     }
 }
 

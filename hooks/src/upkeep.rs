@@ -161,12 +161,8 @@ pub(crate) fn finish_checkpoints(hook: &Hook, roots: &[PathBuf]) {
 /// it nor kills it.
 pub(crate) fn detach(home: &Home, project: &Project, args: &[&str]) -> Result<()> {
     let mut command = Command::new(base::programs::harness()?);
-    command
-        .args(args)
-        .env("HARNESS_HOME", home.root())
-        .env("PATH", std::env::join_paths(project.search_path())?)
-        .current_dir("/")
-        .process_group(0);
+    command.env("HARNESS_HOME", home.root()).env("PATH", std::env::join_paths(project.search_path())?);
+    command.args(args).current_dir("/").process_group(0);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     Ok(())
 }

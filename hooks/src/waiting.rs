@@ -1,5 +1,6 @@
 //! A session that waits for the person: having them told, and waking it when they answer.
 
+use std::fs::File;
 use std::os::unix::process::parent_id;
 use std::time::Duration;
 use std::{io, thread};
@@ -32,8 +33,14 @@ pub(crate) fn tell_person(hook: &Hook) -> Result<()> {
     if hook.host.is_delegated() || !(ledger::inbox::take_asked(&hook.session) || stop.is_some()) {
         return Ok(());
     }
-    newly_blocked(hook.home).put(id, &serde_json::to_string(&(id, stop))?)?;
+    newly_blocked(hook.home).save(id, &(id, stop))?;
     upkeep::detach(hook.home, hook.project(), &["notify"])
+}
+
+/// Held from before an item is closed until its session is [woken](wake). In between, nothing is open and nothing is
+/// answered, and the listener would leave.
+pub fn answering(home: &Home) -> io::Result<File> {
+    lock::take(&stored::INBOX_LOCK.path(home))
 }
 
 /// Says that the news which the session has just been left is the person's answer. Returns whether that wakes it.
@@ -76,7 +83,11 @@ pub(crate) fn listen(hook: &Hook) -> Option<String> {
 fn awaits(hook: &Hook) -> bool {
     let id = &hook.event.session;
     let has_asked = || Ledger::open(hook.home)?.open_decisions(id).map(|open| !open.is_empty());
+    let has_answer = || {
+        let _whole = answering(hook.home).or_log();
+        is_answered(&hook.session)
+    };
     Pending::waiting(hook.home).iter().any(|stop| stop.session == *id)
         || has_asked().or_log().unwrap_or_default()
-        || is_answered(&hook.session)
+        || has_answer()
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base::text;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::OptionalExtension;
 use serde::Serialize;
 
 use crate::Ledger;
@@ -107,11 +107,10 @@ impl Ledger {
             group.challenged += usize::from(row.get::<_, bool>("given")?);
             group.decided += usize::from(diverged.is_some());
             group.diverged += usize::from(diverged == Some(true));
-            for (name, count) in
-                TAGS.into_iter().zip([&mut group.changed, &mut group.considered, &mut group.noise])
-            {
-                *count += usize::from(tag.as_deref() == Some(name));
-            }
+            let counts = [&mut group.changed, &mut group.considered, &mut group.noise];
+            TAGS.into_iter()
+                .zip(counts)
+                .for_each(|(name, it)| *it += usize::from(tag.as_deref() == Some(name)));
         }
         Ok(tally)
     }
@@ -122,10 +121,8 @@ impl Ledger {
         let earlier: i64 = self.db.query_row("SELECT count(*) FROM challenges", [], |row| row.get(0))?;
         let lot = i64::from_str_radix(&text::digest((earlier / BLOCK).to_string())[..8], 16)?;
         let held_out = lot % BLOCK == earlier % BLOCK;
-        self.db.execute(
-            "INSERT INTO challenges (decision, plan_of, held_out) VALUES (?, ?, ?)",
-            params![decision, plan_of, held_out],
-        )?;
+        let insert = "INSERT INTO challenges (decision, plan_of, held_out) VALUES (?, ?, ?)";
+        self.db.execute(insert, (decision, plan_of, held_out))?;
         let number = self.db.last_insert_rowid();
         transaction.commit()?;
         Ok((number, held_out))
@@ -133,17 +130,13 @@ impl Ledger {
 
     /// Files the first challenge to an entry for the person to tag, and says whether this was it.
     fn take(&self, number: i64, challenge: &str, about: &str, project: Option<String>) -> Result<bool> {
-        if self.db.execute("UPDATE challenges SET given = TRUE WHERE number = ? AND NOT given", [number])?
-            == 0
-        {
+        let update = "UPDATE challenges SET given = TRUE WHERE number = ? AND NOT given";
+        if self.db.execute(update, [number])? == 0 {
             return Ok(false);
         }
-        let mut draft = Draft::new(Kind::Finding, subject(number), format!("Tag the challenge to {about}"));
-        draft.project = project;
-        draft.content.tier = Tier::Low;
-        draft.content.body = format!(
-            "{challenge}\n\nOnce you have decided: did it change your mind, did you consider it, or was it noise?"
-        );
+        let ask = "Once you have decided: did it change your mind, did you consider it, or was it noise?";
+        let draft = Draft::finding(subject(number), format!("Tag the challenge to {about}"));
+        let mut draft = draft.in_project(project).tier(Tier::Low).body(format!("{challenge}\n\n{ask}"));
         draft.content.options = TAGS.map(str::to_owned).into();
         self.raise(&draft).map(|_| true)
     }

@@ -1,5 +1,7 @@
 //! How values that SQLite has no type for are stored.
 
+use std::path::PathBuf;
+
 use base::Time;
 use rusqlite::types::Type;
 use rusqlite::{Error, Result, Row};
@@ -16,6 +18,10 @@ pub(crate) fn time(row: &Row, column: &str) -> Result<Time> {
 
 pub(crate) fn optional_time(row: &Row, column: &str) -> Result<Option<Time>> {
     Ok(row.get::<_, Option<i64>>(column)?.and_then(Time::from_timestamp_micros))
+}
+
+pub(crate) fn path(row: &Row, column: &str) -> Result<PathBuf> {
+    row.get::<_, String>(column).map(PathBuf::from)
 }
 
 /// A plain enum is stored under the name that it has in JSON.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use base::format::Newer;
 use base::{Home, OrLog, files, stored};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
+use rusqlite::{Connection, ErrorCode, Params, Row, Transaction, TransactionBehavior, ffi};
 
 use crate::journal::Journal;
 use crate::spool;
@@ -78,10 +78,8 @@ impl Ledger {
         copy.migrate()?;
         copy.db.execute("ATTACH ? AS stored", [ledger.db.path()])?;
         for table in ["receipts", "facts", "prompts"] {
-            copy.db.execute(
-                &format!("INSERT INTO {table} SELECT * FROM stored.{table} WHERE session = ?"),
-                [session],
-            )?;
+            let insert = format!("INSERT INTO {table} SELECT * FROM stored.{table} WHERE session = ?");
+            copy.db.execute(&insert, [session])?;
         }
         copy.db.execute("DETACH stored", [])?;
         waiting.iter().try_for_each(|entry| copy.store(entry))?;
@@ -147,6 +145,16 @@ impl Ledger {
     /// at once under contention, whatever the timeout.
     pub(crate) fn transaction(&self) -> rusqlite::Result<Transaction<'_>> {
         Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
+    }
+
+    /// What `read` makes of each row that `query` gives.
+    pub(crate) fn all<T, C: FromIterator<T>>(
+        &self,
+        query: &str,
+        params: impl Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<C> {
+        Ok(self.db.prepare(query)?.query_map(params, read)?.collect::<Result<_, _>>()?)
     }
 
     fn keep(&self, journal: Journal, patience: Duration) -> Result<()> {

@@ -41,24 +41,16 @@ impl Incident {
     /// An incident of this moment, with its text redacted and clipped.
     pub fn new(session: &str, kind: IncidentKind, rule: &str, subject: &str, detail: &str) -> Self {
         let keep = |text| text::clip(&secrets::redact(text), 2_000, 500).into_owned();
-        let (subject, detail) = (keep(subject), keep(detail));
-        Self {
-            at: chrono::Utc::now(),
-            session: session.to_owned(),
-            kind,
-            rule: rule.to_owned(),
-            subject,
-            detail,
-        }
+        let (session, rule) = (session.to_owned(), rule.to_owned());
+        Self { at: chrono::Utc::now(), session, kind, rule, subject: keep(subject), detail: keep(detail) }
     }
 }
 
 impl Ledger {
     /// Oldest first.
     pub fn incidents_of(&self, kind: IncidentKind, since: Time) -> Result<Vec<Incident>> {
-        let mut query = self.db.prepare("SELECT * FROM incidents WHERE at > ? AND kind = ? ORDER BY at")?;
-        let incidents = query.query_map(params![columns::micros(since), columns::name(kind)], incident)?;
-        Ok(incidents.collect::<Result<_, _>>()?)
+        let query = "SELECT * FROM incidents WHERE at > ? AND kind = ? ORDER BY at";
+        self.all(query, (columns::micros(since), columns::name(kind)), incident)
     }
 
     pub(crate) fn insert_incident(&self, incident: &Incident) -> Result<()> {

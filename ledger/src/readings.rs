@@ -44,18 +44,14 @@ impl Ledger {
             }
             let transaction = self.transaction()?;
             for (id, reading) in &batch {
-                self.db.execute(
-                    "INSERT INTO readings VALUES (?, ?)",
-                    params![id, serde_json::to_string(reading)?],
-                )?;
+                self.db
+                    .execute("INSERT INTO readings VALUES (?, ?)", (id, serde_json::to_string(reading)?))?;
             }
             transaction.commit()?;
             count += batch.len();
         }
-        self.db.execute(
-            "DELETE FROM readings WHERE (SELECT at FROM receipts WHERE id = receipt) < ?",
-            [since],
-        )?;
+        let expire = "DELETE FROM readings WHERE (SELECT at FROM receipts WHERE id = receipt) < ?";
+        self.db.execute(expire, [since])?;
         Ok(count)
     }
 

@@ -33,8 +33,7 @@ impl Ledger {
 
     /// A session's receipts, its subagents' included, oldest first.
     pub fn receipts(&self, session: &str) -> Result<Vec<Receipt>> {
-        let mut query = self.db.prepare("SELECT * FROM receipts WHERE session = ? ORDER BY at")?;
-        Ok(query.query_map([session], receipt)?.collect::<Result<_, _>>()?)
+        self.all("SELECT * FROM receipts WHERE session = ? ORDER BY at", [session], receipt)
     }
 
     /// The latest receipt of one call.
@@ -63,7 +62,7 @@ pub(crate) fn receipt(row: &Row) -> rusqlite::Result<Receipt> {
         agent: row.get("agent")?,
         call: row.get("call")?,
         tool: row.get("tool")?,
-        cwd: row.get::<_, String>("cwd")?.into(),
+        cwd: columns::path(row, "cwd")?,
         command: row.get("command")?,
         subject: row.get("subject")?,
         outcome: columns::named(row, "outcome")?,

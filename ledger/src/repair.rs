@@ -1,7 +1,7 @@
 //! Setting a corrupt database aside, and saving what can be read of it.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -84,10 +84,7 @@ impl Ledger {
 fn reset(file: &Path) -> Result<()> {
     if ensure_not_emptied(file).is_err() {
         // No hook opens it for as long as the log is there, so that goes last.
-        for part in [file.with_extension("db-shm"), file.to_owned(), log_of(file)] {
-            fs::remove_file(part)
-                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
-        }
+        stored::remove([file.with_extension("db-shm"), file.to_owned(), log_of(file)])?;
         return Ok(());
     }
     // Emptied in place, under SQLite's own locks: were the files moved, a hook could pair one's log with the other.
@@ -128,9 +125,8 @@ fn page_bytes(file: &Path) -> u16 {
     const KINDS_OF_PAGE: [u8; 4] = [2, 5, 10, 13];
     let two_bytes = |file: &Path, offset: u16| {
         let mut bytes = [0; 2];
-        File::open(file)
-            .and_then(|file| file.read_exact_at(&mut bytes, offset.into()))
-            .map_or([0; 2], |()| bytes)
+        let read = File::open(file).and_then(|file| file.read_exact_at(&mut bytes, offset.into()));
+        read.map_or([0; 2], |()| bytes)
     };
     let stated = [two_bytes(&log_of(file), 10), two_bytes(file, 16)].map(u16::from_be_bytes);
     let found = || SIZES.into_iter().find(|size| KINDS_OF_PAGE.contains(&two_bytes(file, *size)[0]));

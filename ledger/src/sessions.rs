@@ -43,16 +43,11 @@ impl PromptRecord {
 impl Ledger {
     /// Registers a session, or revives one that is resumed.
     pub(crate) fn start_session(&self, session: &SessionRecord) -> Result<()> {
+        let SessionRecord { id, host, project, root, started, .. } = session;
         self.db.execute(
             "INSERT INTO sessions (id, host, project, root, started) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT (id) DO UPDATE SET ended = NULL WHERE ended < ?5",
-            params![
-                session.id,
-                session.host,
-                session.project,
-                session.root.to_string_lossy(),
-                columns::micros(session.started)
-            ],
+            params![id, host, project, root.to_string_lossy(), columns::micros(*started)],
         )?;
         Ok(())
     }
@@ -63,17 +58,12 @@ impl Ledger {
     }
 
     pub fn session(&self, id: &str) -> Result<Option<SessionRecord>> {
-        let session = self.db.query_row("SELECT * FROM sessions WHERE id = ?", [id], |row| {
-            Ok(SessionRecord {
-                id: row.get("id")?,
-                host: row.get("host")?,
-                project: row.get("project")?,
-                root: row.get::<_, String>("root")?.into(),
-                started: columns::time(row, "started")?,
-                ended: columns::optional_time(row, "ended")?,
-            })
-        });
-        Ok(session.optional()?)
+        Ok(self.db.query_row("SELECT * FROM sessions WHERE id = ?", [id], session).optional()?)
+    }
+
+    /// Every session that is on record.
+    pub fn all_sessions(&self) -> Result<Vec<SessionRecord>> {
+        self.all("SELECT * FROM sessions", [], session)
     }
 
     /// The host of each session, by its id.
@@ -114,17 +104,14 @@ impl Ledger {
 
     /// The `most` latest prompts of a session, oldest first.
     pub fn latest_prompts(&self, session: &str, most: usize) -> Result<Vec<PromptRecord>> {
-        let mut query = self.db.prepare(
-            "SELECT * FROM (SELECT * FROM prompts WHERE session = ? ORDER BY at DESC LIMIT ?) ORDER BY at",
-        )?;
-        Ok(query.query_map(params![session, most as u32], prompt)?.collect::<Result<_, _>>()?)
+        let query =
+            "SELECT * FROM (SELECT * FROM prompts WHERE session = ? ORDER BY at DESC LIMIT ?) ORDER BY at";
+        self.all(query, (session, most as u32), prompt)
     }
 
     /// The sessions whose every recorded prompt came from an agent or from `harness`.
     pub fn delegated_sessions(&self) -> Result<HashSet<String>> {
-        let mut query =
-            self.db.prepare("SELECT session FROM prompts GROUP BY session HAVING NOT max(own)")?;
-        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        self.all("SELECT session FROM prompts GROUP BY session HAVING NOT max(own)", [], |row| row.get(0))
     }
 
     pub(crate) fn insert_prompt(&self, prompt: &PromptRecord) -> Result<()> {
@@ -134,6 +121,12 @@ impl Ledger {
         )?;
         Ok(())
     }
+}
+
+fn session(row: &rusqlite::Row) -> rusqlite::Result<SessionRecord> {
+    let (id, host, project) = (row.get("id")?, row.get("host")?, row.get("project")?);
+    let (started, ended) = (columns::time(row, "started")?, columns::optional_time(row, "ended")?);
+    Ok(SessionRecord { id, host, project, root: columns::path(row, "root")?, started, ended })
 }
 
 fn prompt(row: &rusqlite::Row) -> rusqlite::Result<PromptRecord> {

@@ -60,7 +60,7 @@ pub fn set_aside(home: &Home, entry: &Entry) -> Result<()> {
 /// The entries in the spool, oldest first.
 pub(crate) fn waiting(home: &Home) -> Vec<Entry> {
     let spool = spool(home);
-    spool.names().iter().filter_map(|name| serde_json::from_str(&spool.get(name)?).ok()).collect()
+    spool.names().iter().filter_map(|name| spool.load(name)).collect()
 }
 
 fn spool(home: &Home) -> Marks {
@@ -90,7 +90,7 @@ impl Ledger {
         let spool = spool(&self.home);
         let transaction = self.transaction()?;
         // One that cannot be stored stays where it is, and holds up no other.
-        let take_in = |name: &String| self.store(&serde_json::from_str(&spool.get(name)?).ok()?).ok();
+        let take_in = |name: &String| self.store(&spool.load(name)?).ok();
         let taken: Vec<_> = waiting.filter(|name| take_in(name).is_some()).collect();
         entries.iter().try_for_each(|entry| self.store(entry))?;
         transaction.commit()?;

@@ -6,7 +6,7 @@ use base::config::Retention;
 use chrono::{TimeDelta, Utc};
 
 use crate::inbox::Item;
-use crate::{Ledger, SessionRecord, columns};
+use crate::{Ledger, columns};
 
 #[derive(Debug)]
 pub struct Table {
@@ -67,17 +67,8 @@ pub type Rows = Vec<(&'static str, usize)>;
 
 impl Ledger {
     pub fn rows(&self) -> Result<Rows> {
-        each_table(|Table { name, .. }| {
-            Ok(self.db.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get::<_, u32>(0))?
-                as usize)
-        })
-    }
-
-    /// Every session that is on record.
-    pub fn all_sessions(&self) -> Result<Vec<SessionRecord>> {
-        let mut query = self.db.prepare("SELECT id FROM sessions")?;
-        let ids = query.query_map([], |row| row.get::<_, String>(0))?;
-        ids.filter_map(|id| id.map_err(Into::into).and_then(|id| self.session(&id)).transpose()).collect()
+        let count = |name| self.db.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get(0));
+        each_table(|table| Ok(count(table.name).map(|rows: u32| rows as usize)?))
     }
 
     /// Removes the rows that have been kept for their full time.

@@ -66,8 +66,8 @@ impl Ledger {
 
     /// The incidents `since` a time, newest first.
     pub fn latest_incidents(&self, since: Time) -> Result<Vec<Incident>> {
-        let mut query = self.db.prepare("SELECT * FROM incidents WHERE at >= ? ORDER BY at DESC")?;
-        Ok(query.query_map([columns::micros(since)], incidents::incident)?.collect::<Result<_, _>>()?)
+        let query = "SELECT * FROM incidents WHERE at >= ? ORDER BY at DESC";
+        self.all(query, [columns::micros(since)], incidents::incident)
     }
 
     /// The latest `most` calls and the latest `most` incidents of a project, oldest first. Each has its own
@@ -75,21 +75,18 @@ impl Ledger {
     pub fn lately(&self, project: &Project, most: u32) -> Result<Vec<Logged>> {
         let (ids, folder) =
             (serde_json::to_string(&project.all_ids(&self.home))?, project.root.to_string_lossy());
-        let mut calls = self.db.prepare(&format!(
+        let calls = format!(
             "SELECT * FROM receipts NOT INDEXED WHERE {IN_PROJECT} OR {RAN_HERE} AND {UNANNOUNCED}
-             ORDER BY rowid DESC LIMIT :most"
-        ))?;
-        let mut incidents = self.db.prepare(&format!(
-            "SELECT * FROM incidents WHERE {IN_PROJECT} OR {UNANNOUNCED} ORDER BY at DESC LIMIT :most"
-        ))?;
-        let calls = calls
-            .query_map(named_params! { ":ids": ids, ":folder": folder, ":most": most }, |row| {
-                receipts::receipt(row).map(Logged::Call)
-            })?;
-        let incidents = incidents.query_map(named_params! { ":ids": ids, ":most": most }, |row| {
-            incidents::incident(row).map(Logged::Incident)
-        })?;
-        let mut timeline = calls.chain(incidents).collect::<Result<Vec<_>, _>>()?;
+             ORDER BY rowid DESC LIMIT {most}"
+        );
+        let calls: Vec<_> =
+            self.all(&calls, named_params! { ":ids": ids, ":folder": folder }, receipts::receipt)?;
+        let rest = format!(
+            "SELECT * FROM incidents WHERE {IN_PROJECT} OR {UNANNOUNCED} ORDER BY at DESC LIMIT {most}"
+        );
+        let rest: Vec<_> = self.all(&rest, [ids], incidents::incident)?;
+        let mut timeline: Vec<_> =
+            calls.into_iter().map(Logged::Call).chain(rest.into_iter().map(Logged::Incident)).collect();
         timeline.sort_by_key(Logged::at);
         Ok(timeline)
     }

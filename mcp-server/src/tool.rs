@@ -75,11 +75,8 @@ fn run<T: Tool>(call: &Call, arguments: Value) -> Result<String> {
     let tool: T = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(arguments, &mut ignore))
         .map_err(|error| anyhow!("{}. {}", text::one_line(&error.to_string(), 300), usage::<T>()))?;
     let said = tool.run(call)?;
-    Ok(if ignored.is_empty() {
-        said
-    } else {
-        format!("{said}\nIgnored: {}. {}", ignored.join(", "), usage::<T>())
-    })
+    let note = (!ignored.is_empty()).then(|| format!("\nIgnored: {}. {}", ignored.join(", "), usage::<T>()));
+    Ok(said + &note.unwrap_or_default())
 }
 
 fn usage<T: Tool>() -> String {

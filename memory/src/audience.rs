@@ -6,7 +6,7 @@ use base::{Config, Home, OrLog, Project, paths};
 use ledger::Ledger;
 
 use crate::frontmatter::Document;
-use crate::note::{project_names, short_name};
+use crate::note::{is_one_of, project_names, short_name};
 use crate::{Store, handoffs};
 
 #[derive(Debug, Clone, Default)]
@@ -37,13 +37,8 @@ impl Audience {
         }
         let mut roots = Ledger::open(home).and_then(|ledger| ledger.roots()).or_log().unwrap_or_default();
         roots.extend(share.iter().map(expand).filter(|path| path.is_absolute()));
-        names.extend(
-            roots
-                .iter()
-                .map(|root| project_names(home, &Project::containing(root)))
-                .filter(is_listed)
-                .flatten(),
-        );
+        let others = roots.iter().map(|root| project_names(home, &Project::containing(root)));
+        names.extend(others.filter(is_listed).flatten());
         Self::Projects { names, listed }
     }
 
@@ -78,8 +73,4 @@ impl Audience {
 pub(crate) fn owner(store: &Store, path: &str) -> Option<String> {
     let fields = Document::read(&store.file(path).ok()?).ok()?.fields.flatten("metadata");
     fields.text("project").ok()?.filter(|project| !project.is_empty()).map(str::to_owned)
-}
-
-fn is_one_of(name: &str, names: &[String]) -> bool {
-    names.iter().any(|other| other.eq_ignore_ascii_case(name))
 }

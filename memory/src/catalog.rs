@@ -1,14 +1,14 @@
 //! Every note's metadata. It is cached, so that only the files that changed are opened.
 
-use base::stored;
 use std::collections::HashMap;
 
-use crate::frontmatter::{Document, Fault};
+use base::{OrLog, stored};
+
+use crate::frontmatter::Fault;
 use crate::note::Note;
 use crate::policy::Policy;
 use crate::store::{Class, Listed};
 use crate::{Store, limited};
-use base::OrLog;
 
 /// Another release may read a file differently.
 const CACHE: &str = concat!("notes-", env!("CARGO_PKG_VERSION"));
@@ -47,8 +47,7 @@ impl Catalog {
 
 fn read_all<'a>(store: &Store, files: &'a [Listed]) -> Vec<(&'a Listed, Reading)> {
     let (cache, name) = (stored::CACHE.marks(store.home()), CACHE.replace('.', "-"));
-    let cached: Option<Vec<(i64, Note, bool)>> =
-        cache.get(&name).and_then(|json| serde_json::from_str(&json).ok());
+    let cached: Option<Vec<(i64, Note, bool)>> = cache.load(&name);
     let cached =
         cached.into_iter().flatten().map(|(stamp, note, is_limited)| (stamp, (Ok(note), is_limited)));
     let (mut cached, mut grew) = (cached.collect::<HashMap<_, _>>(), false);
@@ -67,13 +66,13 @@ fn read_all<'a>(store: &Store, files: &'a [Listed]) -> Vec<(&'a Listed, Reading)
             .iter()
             .filter_map(|(file, (note, is_limited))| Some((file.stamp, note.as_ref().ok()?, is_limited)));
         // Without the cache, the next load is only slower.
-        serde_json::to_string(&notes.collect::<Vec<_>>()).map(|json| cache.put(&name, &json)).or_log();
+        cache.save(&name, &notes.collect::<Vec<_>>()).or_log();
     }
     readings
 }
 
 fn read(store: &Store, file: &Listed) -> Reading {
-    match Document::read(&store.home().root().join(&file.path)) {
+    match store.document(&file.path) {
         Ok(document) => {
             let is_free = Policy::read(&file.path, &document.fields).is_ok_and(|policy| policy.is_free());
             (Note::new(file, &document), !is_free)

@@ -2,7 +2,7 @@
 
 use crate::frontmatter::{Document, Fault};
 use crate::policy::Policy;
-use crate::store::{Class, Listed};
+use crate::store::Class;
 use crate::{Catalog, Store};
 
 const NOTE_KEYS: [&str; 7] = ["type", "pinned", "weight", "expires", "retired", "project", "source"];
@@ -17,15 +17,9 @@ pub struct Ineffective {
 
 /// It opens every file, which only the doctor can afford.
 pub fn ineffective(store: &Store) -> Ineffective {
-    let classes = [Class::Knowledge, Class::Plans, Class::State];
-    let files = classes.into_iter().flat_map(|class| store.list(class.folder())).filter(Listed::is_content);
-    let (mut paths, mut ineffective) =
-        (files.map(|file| file.path).collect::<Vec<_>>(), Ineffective::default());
-    paths.sort();
-    for path in paths {
-        let Ok(Document { fields, body }) = Document::read(&store.home().root().join(&path)) else {
-            continue;
-        };
+    let mut ineffective = Ineffective::default();
+    for path in store.contents(&[Class::Knowledge, Class::Plans, Class::State]) {
+        let Ok(Document { fields, body }) = store.document(&path) else { continue };
         let fields = fields.flatten("metadata");
         let policy = Policy::read(&path, &fields);
         for (title, is_fault) in policy.iter().flat_map(|policy| policy.unbound(&body)) {
@@ -44,12 +38,8 @@ pub fn ineffective(store: &Store) -> Ineffective {
 /// How many notes load, and what is wrong with each file that is skipped or has a faulty write policy.
 pub fn check(store: &Store) -> (usize, Vec<Fault>) {
     let Catalog { notes, mut faults, limited } = Catalog::load(store);
-    let classes = [Class::Identity, Class::Plans, Class::State];
-    let files = classes.into_iter().flat_map(|class| store.list(class.folder())).filter(Listed::is_content);
-    faults.extend(files.map(|file| file.path).chain(limited).filter_map(|path| {
-        let (file, policy) =
-            (store.home().root().join(&path), |it: Document| Policy::read(&path, &it.fields));
-        Document::read(&file).and_then(policy).err()
-    }));
+    let fault = |path: String| store.document(&path).and_then(|it| Policy::read(&path, &it.fields)).err();
+    let others = store.contents(&[Class::Identity, Class::Plans, Class::State]);
+    faults.extend(others.into_iter().chain(limited).filter_map(fault));
     (notes.len(), faults)
 }

@@ -1,10 +1,10 @@
 //! Keeps the notes from silting up: proposes merges, and flags notes whose source is gone.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use base::{Project, Time, paths, secrets, text};
+use base::{Project, paths, secrets, text};
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, Source};
 use serde_json::json;
@@ -24,19 +24,13 @@ const COMMON: usize = 50;
 /// Brings the inbox up to date with the notes, and returns what now waits there. It changes no note.
 pub fn consolidate(store: &Store) -> Result<Vec<Item>> {
     let (ledger, notes) = (Ledger::open(store.home())?, current_notes(store));
-    let roots: BTreeSet<_> =
-        ledger.activity_since(Time::UNIX_EPOCH)?.into_iter().map(|day| day.root).collect();
-    let projects = roots.iter().filter(|root| root.is_dir()).map(|root| Project::containing(root));
-    let projects: Vec<_> = projects.collect();
+    let roots = ledger.roots()?.into_iter().filter(|root| root.is_dir());
+    let projects: Vec<_> = roots.map(|root| Project::containing(&root)).collect();
 
     let merges = twins(&notes).into_iter().filter_map(|(kept, other)| merge(store, kept, other).ok());
     let mut open = file_a_few(&ledger, Kind::Proposal, "memory/merge/", merges)?;
-    open.extend(file_a_few(
-        &ledger,
-        Kind::Finding,
-        DEAD_SOURCES,
-        dead_sources(store, &projects).into_iter(),
-    )?);
+    let orphans = dead_sources(store, &projects).into_iter();
+    open.extend(file_a_few(&ledger, Kind::Finding, DEAD_SOURCES, orphans)?);
     Ok(open)
 }
 
@@ -44,11 +38,8 @@ pub fn consolidate(store: &Store) -> Result<Vec<Item>> {
 pub fn dead_sources(store: &Store, projects: &[Project]) -> Vec<Draft> {
     let projects: Vec<_> =
         projects.iter().map(|project| (project_names(store.home(), project), project.clone())).collect();
-    current_notes(store)
-        .iter()
-        .filter(|note| source_is_gone(note, &projects, store.home().user()))
-        .map(orphan)
-        .collect()
+    let is_orphan = |note: &&Note| source_is_gone(note, &projects, store.home().user());
+    current_notes(store).iter().filter(is_orphan).map(orphan).collect()
 }
 
 fn current_notes(store: &Store) -> Vec<Note> {
@@ -116,10 +107,8 @@ fn merge(store: &Store, kept: &Note, other: &Note) -> Result<Draft> {
     let (file, ours, theirs) = (Path::new(&kept.path), read(kept)?, read(other)?);
     let [our_body, their_body] =
         [&ours, &theirs].map(|text| Document::parse(file, text).map(|note| note.body));
-    let body = format!(
-        "{}\n\nFrom {} ({}): {}\n{}",
-        our_body?, other.name, other.updated, other.description, their_body?
-    );
+    let Note { name, updated, description, .. } = other;
+    let body = format!("{}\n\nFrom {name} ({updated}): {description}\n{}", our_body?, their_body?);
     let mut text = frontmatter::with_body(file, &ours, &body)?;
     for (key, value, is_lacking) in [
         ("pinned", json!(true), other.pinned && !kept.pinned),
@@ -162,19 +151,12 @@ fn path_in(source: &str) -> Option<&str> {
         .then_some(path)
 }
 
-fn orphan(note: &Note) -> Draft {
-    let title = format!(
-        "The source of the note {} is gone: {}",
-        note.name,
-        note.source.as_deref().unwrap_or_default()
-    );
-    let mut draft = Draft::new(Kind::Finding, format!("{DEAD_SOURCES}{}", note.name), title);
-    draft.content.body = format!(
-        "It says: {}\nIf that still holds, correct `source:` in {}. If not: harness memory retire {}",
-        note.description,
-        note.path,
-        text::quote(&note.name)
-    );
-    draft.content.sources.push(Source::File { path: note.path.clone() });
-    draft
+fn orphan(Note { name, path, description, source, .. }: &Note) -> Draft {
+    let title = format!("The source of the note {name} is gone: {}", source.as_deref().unwrap_or_default());
+    let retire = format!("harness memory retire {}", text::quote(name));
+    let body =
+        format!("It says: {description}\nIf that still holds, correct `source:` in {path}. If not: {retire}");
+    Draft::finding(format!("{DEAD_SOURCES}{name}"), title)
+        .body(body)
+        .quoting(Source::File { path: path.clone() })
 }

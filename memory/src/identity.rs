@@ -3,21 +3,16 @@
 use base::{secrets, text};
 
 use crate::Store;
-use crate::frontmatter::Document;
 use crate::sections::sections;
-use crate::store::{Class, Listed};
+use crate::store::Class;
 
 /// The most bytes that reach an agent.
 pub const BUDGET: usize = 6_000;
 
 /// Each file's path and body.
 fn files(store: &Store) -> Vec<(String, String)> {
-    let listed = store.list(Class::Identity.folder()).into_iter().filter(Listed::is_content);
-    let read =
-        |file: Listed| Some((Document::read(&store.home().root().join(&file.path)).ok()?.body, file.path));
-    let mut files: Vec<_> = listed.filter_map(read).map(|(body, path)| (path, body)).collect();
-    files.sort();
-    files
+    let read = |path: String| store.document(&path).ok().map(|document| (path, document.body));
+    store.contents(&[Class::Identity]).into_iter().filter_map(read).collect()
 }
 
 /// Each heading that has nothing below it yet, with its file.

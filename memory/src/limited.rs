@@ -23,7 +23,7 @@ struct Sweep {
 
 impl Sweep {
     fn latest(store: &Store) -> Option<Self> {
-        serde_json::from_str(&stored::CACHE.marks(store.home()).get(MARK)?).ok()
+        stored::CACHE.marks(store.home()).load(MARK)
     }
 
     fn still_holds(&self, store: &Store) -> bool {
@@ -42,16 +42,12 @@ pub(crate) fn keep(store: &Store, files: &[Listed], limited: &[String]) {
     if files.len() <= ALWAYS_SWEPT {
         return;
     }
-    let folders: BTreeSet<_> = files
-        .iter()
-        .flat_map(|file| file.path.match_indices('/').map(|(end, _)| &file.path[..end]))
-        .collect();
+    let folders = files.iter().flat_map(|it| it.path.match_indices('/').map(|(end, _)| &it.path[..end]));
+    let folders: BTreeSet<_> = folders.collect();
     let dated = |folder| store.listed(folder).map(|folder| (folder.path, folder.modified));
     let sweep = Sweep { folders: folders.into_iter().filter_map(dated).collect(), limited: limited.to_vec() };
-    if Sweep::latest(store).as_ref() != Some(&sweep)
-        && let Ok(json) = serde_json::to_string(&sweep)
-    {
-        stored::CACHE.marks(store.home()).put(MARK, &json).or_log();
+    if Sweep::latest(store).as_ref() != Some(&sweep) {
+        stored::CACHE.marks(store.home()).save(MARK, &sweep).or_log();
     }
 }
 

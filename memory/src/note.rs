@@ -85,6 +85,12 @@ impl Note {
         })
     }
 
+    /// The note that `text` would be, were it saved at `path` now.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Fault> {
+        let file = Listed { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
+        Self::new(&file, &Document::parse(path.as_ref(), text)?)
+    }
+
     /// Why it no longer holds, if it does not.
     pub fn lapsed(&self, today: NaiveDate) -> Option<&'static str> {
         let expired = self.expires.is_some_and(|last| last < today);
@@ -95,16 +101,19 @@ impl Note {
     pub fn meets(&self, project: Option<&str>) -> bool {
         let covers =
             |name: &str, id: &str| [id, short_name(id)].iter().any(|it| it.eq_ignore_ascii_case(name));
-        self.project
-            .as_deref()
-            .zip(project)
-            .is_none_or(|(own, other)| covers(own, other) || covers(other, own))
+        let both = self.project.as_deref().zip(project);
+        both.is_none_or(|(own, other)| covers(own, other) || covers(other, own))
     }
 
     /// Whether it holds in the project that goes by `names`.
     pub fn holds_in(&self, names: &[String]) -> bool {
-        self.project.as_ref().is_none_or(|own| names.iter().any(|name| name.eq_ignore_ascii_case(own)))
+        self.project.as_ref().is_none_or(|own| is_one_of(own, names))
     }
+}
+
+/// Whether the project that is called `name` goes by `names`.
+pub(crate) fn is_one_of(name: &str, names: &[String]) -> bool {
+    names.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// What a person calls the project that a remote or a path stands for.

@@ -38,17 +38,13 @@ pub struct Policy {
 
 impl Limit {
     fn read(fields: &Fields) -> Result<Self, Fault> {
-        if let Some(key) =
-            fields.slip_for("write").filter(|key| fields.choice(key, &MODES).is_ok_and(|it| it.is_some()))
-        {
+        if let Some(key) = fields.slip_for("write").filter(|key| is_mode(fields, key)) {
             return Err(misspelt(fields, key, "write"));
         } else if fields.has("scopes") && fields.has("write") {
             return Err(misspelt(fields, "scopes", "scope"));
         }
-        Ok(Self {
-            mode: fields.choice("write", &MODES)?.unwrap_or(Mode::Replace),
-            scope: fields.list("scope")?,
-        })
+        let mode = fields.choice("write", &MODES)?.unwrap_or(Mode::Replace);
+        Ok(Self { mode, scope: fields.list("scope")? })
     }
 
     fn mode_for(&self, routine: Option<&str>) -> Mode {
@@ -85,11 +81,12 @@ fn misspelt(fields: &Fields, key: &str, meant: &str) -> Fault {
 
 /// Whether `write`, `scope` or a mode is named in these fields, or in those below them.
 fn reads_as_policy(fields: &Fields) -> bool {
-    fields.keys().any(|key| {
-        among(key, "write scope")
-            || fields.choice(key, &MODES).is_ok_and(|mode| mode.is_some())
-            || fields.map(key).is_ok_and(|inner| reads_as_policy(&inner))
-    })
+    let nests_one = |key| fields.map(key).is_ok_and(|inner| reads_as_policy(&inner));
+    fields.keys().any(|key| among(key, "write scope") || is_mode(fields, key) || nests_one(key))
+}
+
+fn is_mode(fields: &Fields, key: &str) -> bool {
+    fields.choice(key, &MODES).is_ok_and(|mode| mode.is_some())
 }
 
 impl Policy {
@@ -134,12 +131,9 @@ impl Policy {
             headings.iter().any(|heading| holds(heading.title) || words::is_slip(heading.title, title))
         };
         let limited = self.sections.iter().filter(|(_, limit)| *limit != FREE);
-        limited
-            .filter(|(title, _)| !headings.iter().any(|heading| heading.is_called(title)))
-            .map(|(title, limit)| {
-                (title.as_str(), *limit == Limit { mode: Mode::Deny, ..FREE } || is_near(title))
-            })
-            .collect()
+        let unbound = limited.filter(|(title, _)| !headings.iter().any(|heading| heading.is_called(title)));
+        let denied = Limit { mode: Mode::Deny, ..FREE };
+        unbound.map(|(title, limit)| (title.as_str(), *limit == denied || is_near(title))).collect()
     }
 
     /// The lines of `body` that fall under each of `sections`, and under none. The innermost section counts.

@@ -32,10 +32,8 @@ fn unadorned(title: &str) -> &str {
     let is_number = |word: &str| {
         word.contains(['.', ')']) && word.chars().all(|c| c.is_ascii_digit() || ".)".contains(c))
     };
-    title
-        .split_once(' ')
-        .filter(|(first, _)| is_number(first))
-        .map_or(title, |(_, rest)| rest.trim_matches(is_ornament))
+    let numbered = title.split_once(' ').filter(|(first, _)| is_number(first));
+    numbered.map_or(title, |(_, rest)| rest.trim_matches(is_ornament))
 }
 
 fn find<'a>(body: &'a str, title: &str) -> Option<Section<'a>> {
@@ -72,12 +70,8 @@ pub fn sections(body: &str) -> Vec<Section<'_>> {
             closed.content.end = at.start;
         }
         open.push((level, sections.len()));
-        sections.push(Section {
-            title: bare(&body[at.clone()]),
-            level,
-            start: at.start,
-            content: at.end..body.len(),
-        });
+        let title = bare(&body[at.clone()]);
+        sections.push(Section { title, level, start: at.start, content: at.end..body.len() });
     }
     sections
 }

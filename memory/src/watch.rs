@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use base::marks::Marks;
 use base::{Session, Time, secrets, stored, text};
-use ledger::inbox::{Action, Draft, Kind, Tier};
+use ledger::inbox::{Action, Draft, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::Document;
@@ -24,10 +24,6 @@ const BASELINE: &str = "baseline";
 struct Baseline(BTreeMap<String, (i64, String)>);
 
 impl Baseline {
-    fn kept_in(marks: &Marks) -> Option<Self> {
-        serde_json::from_str(&marks.get(BASELINE)?).ok()
-    }
-
     /// The watched files and these `notes` as they are now. Those that are as in `earlier` are not opened.
     fn take<'a>(store: &Store, notes: impl Iterator<Item = &'a String>, earlier: &Self) -> Self {
         let copies = stored::WATCHED.marks(store.home());
@@ -95,7 +91,7 @@ pub fn copies_of(path: &str, copies: &Marks) -> Vec<PathBuf> {
 /// Notes how the files stand as a turn begins.
 pub fn begin(store: &Store, session: &Session) -> Result<()> {
     let shared = stored::STORE.marks(store.home());
-    let earlier = Baseline::kept_in(&shared).unwrap_or_default();
+    let earlier = shared.load(BASELINE).unwrap_or_default();
     let now = Baseline::take(store, limited::notes(store).iter(), &earlier);
     let json = serde_json::to_string(&now)?;
     if now != earlier {
@@ -108,7 +104,7 @@ pub fn begin(store: &Store, session: &Session) -> Result<()> {
 pub fn findings(store: &Store, session: &Session) -> Result<Vec<Draft>> {
     let (findings, now) = compare(store, session, None);
     if let Some(now) = now {
-        session.marks().put(BASELINE, &serde_json::to_string(&now)?)?;
+        session.marks().save(BASELINE, &now)?;
     }
     Ok(findings)
 }
@@ -122,7 +118,7 @@ pub fn findings_of_broken_turn(store: &Store, session: &Session) -> Vec<Draft> {
 /// The findings, and how the files stand if that is not as the turn began.
 fn compare(store: &Store, session: &Session, until: Option<SystemTime>) -> (Vec<Draft>, Option<Baseline>) {
     let marks = session.marks();
-    let Some((before, began)) = Baseline::kept_in(marks).zip(marks.time(BASELINE)) else {
+    let Some((before, began)) = marks.load::<Baseline>(BASELINE).zip(marks.time(BASELINE)) else {
         return Default::default();
     };
     let after = Baseline::take(store, before.0.keys().filter(|path| is_note(path)), &before);
@@ -157,7 +153,7 @@ fn compare(store: &Store, session: &Session, until: Option<SystemTime>) -> (Vec<
 
 /// The versions that the copies must be kept of, whatever their age.
 pub fn current_versions(store: &Store) -> BTreeSet<String> {
-    let baseline = Baseline::kept_in(&stored::STORE.marks(store.home())).unwrap_or_default();
+    let baseline: Baseline = stored::STORE.marks(store.home()).load(BASELINE).unwrap_or_default();
     baseline.0.into_values().map(|(_, version)| version).collect()
 }
 
@@ -210,13 +206,9 @@ fn finding(path: &str, what: &str, old: Option<String>, new: Option<String>) -> 
     };
     // A second change must not replace the first one's rollback.
     let subject = format!("watch/{path}/{}", &version(path, new.as_deref())[..8]);
-    let mut draft = Draft::new(
-        Kind::Finding,
-        subject,
-        format!("During an agent's turn, something {verb} {path}, {what}"),
-    );
+    let title = format!("During an agent's turn, something {verb} {path}, {what}");
+    let mut draft = Draft::finding(subject, title).tier(Tier::High);
     let content = &mut draft.content;
-    content.tier = Tier::High;
     content.change_file(path, new.as_deref(), old.as_deref());
     let obstacle = old.as_deref().and_then(obstacle_to_rollback);
     content.body = match obstacle {

@@ -174,3 +174,12 @@ fn a_checkpoint_leaves_the_repository_alone_and_a_reading_call_takes_none() {
         assert_eq!(!scene.files_holding(text).is_empty(), is_kept, "{text}");
     }
 }
+
+#[test]
+fn an_undo_is_carried_out_though_nobody_reads_on() {
+    let scene = Scene::lived_in();
+    Agent::claude(&scene).does("python3 tidy.py", "rm -r notes");
+    let (_, closed) = std::io::pipe().unwrap();
+    assert!(scene.command(support::binary("harness")).arg("undo").stdout(closed).status().unwrap().success());
+    assert_eq!(scene.read("notes/ideas.md"), IDEAS);
+}

@@ -103,3 +103,24 @@ fn only_an_attended_session_that_waits_is_listened_for() {
     assert_says(&woken.stderr, &["the user allowed"]);
     assert_eq!(agent.prompt("Go on.").context(), "");
 }
+
+#[test]
+fn the_listener_stays_for_an_answer_that_is_half_given() {
+    let scene = Scene::lived_in();
+    let (agent, home) = (Agent::claude(&scene), base::Home::at(scene.home.clone(), scene.path("~/.harness")));
+    let stop = hooks::consent::Pending::find(&home, &block(&agent, "rm -rf notes")).unwrap();
+    let mut hook = scene.command(binary("harness-stop"));
+    hook.arg("--listen").env("CLAUDE_CODE_SESSION_ATTENDED", "1");
+
+    let turn = hooks::waiting::answering(&home).unwrap();
+    stop.mark_answered(&home).unwrap();
+    let woken = thread::scope(|scope| {
+        let listener = scope.spawn(|| Output::of(&mut hook, agent.payload("Stop", json!({})).to_string()));
+        assert_says(&scene.harness(&["inbox"]).success(), &["Nothing waits"]);
+        let session = base::Session::new(&home, &agent.session);
+        session.tell("Go ahead.").and_then(|()| hooks::waiting::wake(&session)).unwrap();
+        drop(turn);
+        listener.join().unwrap()
+    });
+    assert_eq!((woken.code, woken.stderr.trim()), (Some(2), "Go ahead."));
+}

@@ -1,8 +1,5 @@
 //! What is waiting for a yes, and what has had one.
 
-use std::io;
-
-use anyhow::Result;
 use base::{Config, Home, paths, text};
 use hooks::consent::{Lift, Pause, Pending};
 use serde::Serialize;
@@ -20,7 +17,7 @@ struct Listing {
     pauses: Vec<Pause>,
 }
 
-pub(super) fn print(home: &Home, json: bool) -> Result<()> {
+pub(super) fn print(home: &Home, json: bool) {
     let config = Config::load(home, None);
     let listing = Listing {
         pending: Pending::waiting(home),
@@ -29,54 +26,45 @@ pub(super) fn print(home: &Home, json: bool) -> Result<()> {
         pauses: Pause::running(home),
     };
     if json {
-        return Ok(output::json(&listing)?);
+        return output::json(&listing);
     }
     output::line(if listing.pending.is_empty() {
         "No stop is waiting.".to_owned()
     } else {
         output::strong("Waiting (harness allow CODE)")
-    })?;
+    });
     // Oldest first, so that the latest is next to the prompt.
-    for pending in listing.pending.iter().rev() {
-        describe(home, pending)?;
-    }
-    Ok(lifted(home, &listing)?)
+    listing.pending.iter().rev().for_each(|pending| describe(home, pending));
+    lifted(home, &listing);
 }
 
-fn lifted(home: &Home, Listing { grants, exceptions, pauses, .. }: &Listing) -> io::Result<()> {
+fn lifted(home: &Home, Listing { grants, exceptions, pauses, .. }: &Listing) {
     let place = |project: &Option<String>| {
         project.as_ref().map_or("every project".to_owned(), |id| text::one_line(&super::short(home, id), 100))
     };
     if !grants.is_empty() || !exceptions.is_empty() {
-        output::line(format_args!("\n{}", output::strong("Lifted (harness allow --revoke ID)")))?;
+        say!("\n{}", output::strong("Lifted (harness allow --revoke ID)"));
     }
     for grant in grants {
-        output::line(format_args!("{}  once: {}", grant.code, text::one_line(&grant.call, 100)))?;
+        say!("{}  once: {}", grant.code, text::one_line(&grant.call, 100));
     }
     for lift in exceptions {
         let reach = if lift.session.is_some() { "for a session" } else { "for good" };
-        output::line(format_args!(
-            "{}  {reach}: {}, in {}",
-            lift.id,
-            super::name(home, lift),
-            place(&lift.project)
-        ))?;
+        say!("{}  {reach}: {}, in {}", lift.id, super::name(home, lift), place(&lift.project));
     }
     for running in pauses {
         let session = running.session.as_ref().map(|id| format!("session {} of ", text::one_line(id, 40)));
         let place = session.unwrap_or_default() + &place(&running.project);
-        output::line(format_args!("\nPaused until {} in {place}.", pause::end(running)))?;
+        say!("\nPaused until {} in {place}.", pause::end(running));
     }
-    Ok(())
 }
 
-fn describe(home: &Home, pending: &Pending) -> io::Result<()> {
+fn describe(home: &Home, pending: &Pending) {
     let folder = text::one_line(&paths::abbreviate(&pending.cwd, home.user()), 200);
     let (tool, when) = (text::one_line(&pending.tool, 60), output::ago(pending.at));
-    output::line(format_args!("{}  {tool} in {folder}, {when}", output::strong(&pending.code)))?;
-    output::line(format_args!("    {}", text::one_line(&pending.call, 100)))?;
+    say!("{}  {tool} in {folder}, {when}", output::strong(&pending.code));
+    say!("    {}", text::one_line(&pending.call, 100));
     for stop in pending.stops.iter().take(LISTED) {
-        output::line(format_args!("  {}", output::notable(text::one_line(&stop.reason, 600))))?;
+        say!("  {}", output::notable(text::one_line(&stop.reason, 600)));
     }
-    Ok(())
 }

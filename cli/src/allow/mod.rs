@@ -5,14 +5,13 @@ mod list;
 pub(crate) mod yes;
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use base::{Home, paths, reserve, text};
 use hooks::consent::{Lift, Pending};
 
 use self::yes::Reach;
-use crate::{inbox, output};
+use crate::inbox;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -28,26 +27,27 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     match (&args.code, &args.revoke) {
         (Some(code), _) => allow(home, &inbox::as_meant(code), args.lasting.reach().unwrap_or(Reach::Once))?,
         (_, Some(id)) => revoke(home, &inbox::as_meant(id))?,
         _ => {
             ensure!(args.lasting.reach().is_none(), "give the code of a stop; `harness allow` lists them");
-            list::print(home, args.json)?
+            list::print(home, args.json);
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// A code works for as long as it lasts, whether or not its stop still waits.
 fn allow(home: &Home, code: &str, reach: Reach) -> Result<()> {
-    let pending = Pending::find(home, code).with_context(|| {
+    let unknown = || {
         format!(
             "no stop has the code `{code}`. A code lasts a day; `harness allow` lists those that are waiting"
         )
-    })?;
-    inbox::stop::settle(home, &pending, inbox::stop::Answer::Yes(reach))?.print()
+    };
+    let pending = Pending::find(home, code).with_context(unknown)?;
+    inbox::stop::allow(home, &pending, reach).map(|settled| settled.print())
 }
 
 /// A target with the user's home written as `~`.
@@ -66,10 +66,9 @@ fn revoke(home: &Home, id: &str) -> Result<()> {
         name(home, &lift)
     } else {
         let lift = reserve::spend_on(home, || config_file::remove(home, id))?;
-        name(
-            home,
-            &lift.with_context(|| format!("nothing is lifted as `{id}`: `harness allow` lists what is"))?,
-        )
+        let unknown = || format!("nothing is lifted as `{id}`: `harness allow` lists what is");
+        name(home, &lift.with_context(unknown)?)
     };
-    Ok(output::line(format_args!("No longer allowed: {what}"))?)
+    say!("No longer allowed: {what}");
+    Ok(())
 }

@@ -76,11 +76,7 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let wiring = Section { faults: faults.collect(), ..Section::new("Wiring") };
     sections.extend(Some(wiring).filter(|it| !it.faults.is_empty()));
 
-    if args.json {
-        output::json(&sections)?
-    } else {
-        print(&sections)?
-    }
+    output::show(args.json, &sections[..], print);
     let mut faults = sections.iter().flat_map(|section| &section.faults);
     Ok(if faults.all(|fault| fault.pending && args.allow_pending) {
         ExitCode::SUCCESS
@@ -184,17 +180,15 @@ pub(crate) fn config_fault(fault: &ConfigFault) -> Fault {
     Fault::new(fault.to_string(), format!("Mend the config. {}", fault.meanwhile()))
 }
 
-fn print(sections: &[Section]) -> Result<()> {
-    let item = |mark: String, text: &str| {
-        output::line(format!("  {mark} {}", printable(text).replace('\n', "\n        ")))
-    };
+fn print(sections: &[Section]) {
+    let item = |mark: String, text: &str| say!("  {mark} {}", printable(text).replace('\n', "\n        "));
     for section in sections {
-        output::line(output::strong(printable(&section.title)))?;
-        section.passed.iter().try_for_each(|text| item(output::good("ok   "), text))?;
-        section.notes.iter().try_for_each(|text| item(output::faint("-    "), text))?;
+        output::line(output::strong(printable(&section.title)));
+        section.passed.iter().for_each(|text| item(output::good("ok   "), text));
+        section.notes.iter().for_each(|text| item(output::faint("-    "), text));
         for fault in &section.faults {
             let mark = if fault.pending { output::notable("to do") } else { output::bad("fault") };
-            item(mark, &format!("{}\n{}", fault.problem, fault.fix))?;
+            item(mark, &format!("{}\n{}", fault.problem, fault.fix));
         }
     }
     let (steps, faults): (Vec<_>, Vec<_>) =
@@ -204,5 +198,5 @@ fn print(sections: &[Section]) -> Result<()> {
         ([], [step, ..]) => output::notable(format!("One step is left. {}", step.fix)),
         _ => output::bad(format!("{} to mend.", count(faults.len(), "fault"))),
     };
-    Ok(output::line(format!("\n{summary}"))?)
+    say!("\n{summary}");
 }

@@ -1,8 +1,6 @@
 //! The lines of `CLAUDE.md` and `AGENTS.md` that can be enforced. The hosts read those files themselves, so nothing
 //! is copied for the agent to be told again: a rule that blocks speaks only when it is broken.
 
-use std::io;
-
 use anyhow::Result;
 use base::text::{self, count, one_line};
 use base::{Config, Home, Project};
@@ -84,12 +82,12 @@ fn request(line: &Line, ban: &Ban) -> Request {
 }
 
 impl Proposal {
-    pub fn show(&self) -> io::Result<()> {
+    pub fn show(&self) {
         let Self { from, line, rule, when, backtest, .. } = self;
         let (from, rule) = (text::printable(from), one_line(rule, 200));
-        output::line(format!("{} {from}:{line}: {rule}", output::good("block ")))?;
+        say!("{} {from}:{line}: {rule}", output::good("block "));
         let detail = format!("On {when}. {}", backtest.describe(SAMPLES));
-        detail.lines().try_for_each(|line| output::line(format!("       {}", text::printable(line))))
+        detail.lines().for_each(|line| say!("       {}", text::printable(line)))
     }
 
     pub fn file(&mut self, home: &Home, project: &Project) -> Result<()> {

@@ -6,7 +6,6 @@ mod orphans;
 mod rules;
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -98,9 +97,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         steps.iter().filter(|step| matches!(step.outcome, Outcome::Add | Outcome::Update)).collect();
     let mut proposals = instructions::find(home, &project)?;
     if !args.json {
-        steps.iter().filter(|step| step.outcome != Outcome::Unchanged).try_for_each(show)?;
-        due.iter().find_map(|step| rules::caution(&step.from)).map(output::line).transpose()?;
-        proposals.iter().try_for_each(Proposal::show)?;
+        steps.iter().filter(|step| step.outcome != Outcome::Unchanged).for_each(show);
+        due.iter().find_map(|step| rules::caution(&step.from)).into_iter().for_each(output::line);
+        proposals.iter().for_each(Proposal::show);
     }
     let is_idle = due.is_empty() && proposals.is_empty();
     let goes_ahead = !is_idle && !args.dry_run && (args.yes || args.json || output::agreed("Import these?")?);
@@ -111,16 +110,16 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if args.json {
         output::json(&Vec::from_iter(
             steps.iter().map(Listed::File).chain(proposals.iter().map(Listed::Line)),
-        ))?;
+        ));
     } else {
         let [same, skipped] =
             [Outcome::Unchanged, Outcome::Skip].map(|o| steps.iter().filter(|s| s.outcome == o).count());
         let verb = if goes_ahead || due.is_empty() { "Imported" } else { "Would import" };
         if !steps.is_empty() || proposals.is_empty() {
             let files = text::count(due.len(), "file");
-            output::line(format!("{verb} {files}; {same} imported before, {skipped} skipped."))?;
+            say!("{verb} {files}; {same} imported before, {skipped} skipped.");
         }
-        instructions::summary(&proposals).map(output::line).transpose()?;
+        instructions::summary(&proposals).into_iter().for_each(output::line);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -203,7 +202,7 @@ fn carry_out(store: &Store, due: &[&Step]) -> Result<()> {
     Ok(())
 }
 
-fn show(step: &Step) -> io::Result<()> {
+fn show(step: &Step) {
     let from = text::printable(&step.from);
     output::line(match (&step.to, step.outcome) {
         (_, Outcome::Gone) => format!("{} {from}", output::notable("gone  ")),
@@ -212,7 +211,7 @@ fn show(step: &Step) -> io::Result<()> {
         }
         (Some(to), _) => format!("{} {}, from {from}", output::good("update"), text::printable(to)),
         (None, _) => format!("{} {from}", output::notable("skip  ")),
-    })?;
+    });
     let lead = if step.to.is_some() && step.outcome != Outcome::Gone { "not carried over: " } else { "" };
-    step.lost.iter().try_for_each(|lost| output::line(format!("       {lead}{}", text::one_line(lost, 300))))
+    step.lost.iter().for_each(|lost| say!("       {lead}{}", text::one_line(lost, 300)))
 }

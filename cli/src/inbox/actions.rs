@@ -24,10 +24,8 @@ pub(super) fn describe(item: &Item) -> Vec<String> {
         }
         Action::Adopt(branch) => adopt::describe(branch),
         Action::Trash { paths } => {
-            format!(
-                "Approving moves {} to the trash.",
-                text::some_of(paths.iter().map(|it| it.display().to_string()), 9)
-            )
+            let paths = text::some_of(paths.iter().map(|path| path.display().to_string()), 9);
+            format!("Approving moves {paths} to the trash.")
         }
     };
     let mut lines: Vec<_> = item.content.actions.iter().filter(|_| item.is_open()).map(line).collect();
@@ -93,10 +91,8 @@ pub(super) fn carry_out(home: &Home, item: &Item) -> Result<Vec<String>> {
     }
     store.change(&inside, &format!("the user approved {}: {}", item.id, item.content.title))?;
     Index::discard_all(home);
-    Ok(edits
-        .iter()
-        .map(|(path, new)| format!("{} {path}.", if new.is_some() { "Wrote" } else { "Removed" }))
-        .collect())
+    let done = |(path, new): (_, Option<_>)| format!("{} {path}.", new.map_or("Removed", |_| "Wrote"));
+    Ok(edits.into_iter().map(done).collect())
 }
 
 /// Clears away whatever a rejected item had waiting.

@@ -7,9 +7,6 @@ pub(crate) mod show;
 pub(crate) mod stop;
 mod walk;
 
-use std::io::{self, IsTerminal};
-use std::process::ExitCode;
-
 use anyhow::{Result, anyhow, ensure};
 use base::Home;
 use hooks::consent::Pending;
@@ -76,17 +73,14 @@ struct WithHistory {
     history: Vec<Step>,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     if let Some(id) = &args.id {
         let item = find(home, id)?;
         let history =
             if item.kind == Kind::Stop { Vec::new() } else { Ledger::open(home)?.item_history(&item)? };
-        if args.json {
-            output::json(&WithHistory { item, history })?
-        } else {
-            show::whole(home, &item, &history)?
-        }
-        return Ok(ExitCode::SUCCESS);
+        let whole = WithHistory { item, history };
+        output::show(args.json, &whole, |whole| show::whole(home, &whole.item, &whole.history));
+        return Ok(());
     }
     let ledger = Ledger::open(home)?;
     let mut items = Overview::new(home, if args.all { Vec::new() } else { ledger.open_items()? }).items;
@@ -94,37 +88,33 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         items.splice(0..0, ledger.all_items()?);
     }
     match args {
-        Args { json: true, .. } => output::json(&items)?,
-        Args { all: true, .. } => show::list(home, &items)?,
+        Args { json: true, .. } => output::json(&items),
+        Args { all: true, .. } => show::list(home, &items),
         Args { list: false, .. } if is_attended() => walk::walk(home, &ledger, &items)?,
-        _ => show::list(home, &items).and_then(|()| show::recent_defaults(home, &ledger))?,
+        _ => {
+            show::list(home, &items);
+            show::recent_defaults(home, &ledger)?;
+        }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// An agent may read the inbox. Given a terminal, it could press the keys too.
 pub(crate) fn is_attended() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal() && !hosts::is_agents_command()
+    output::is_a_terminal() && !hosts::is_agents_command()
 }
 
-pub fn approve(home: &Home, args: &ApproveArgs) -> Result<ExitCode> {
+pub fn approve(home: &Home, args: &ApproveArgs) -> Result<()> {
     let items = find_all(home, &args.ids)?;
     let Some(reach) = args.lasting.reach() else { return choose(home, &items, &Choice::Approve) };
-    for item in &items {
-        ensure!(
-            item.kind == Kind::Stop,
-            "--session and --always are for stops, and {} is a {}",
-            item.id,
-            item.kind
-        );
+    for Item { id, kind, .. } in &items {
+        ensure!(*kind == Kind::Stop, "--session and --always are for stops, and {id} is a {kind}");
     }
     // A yes can be made to last after it was given.
-    each(items.iter().filter_map(Item::payload), |pending| {
-        stop::settle(home, &pending, stop::Answer::Yes(reach))
-    })
+    each(items.iter().filter_map(Item::payload), |pending| stop::allow(home, &pending, reach))
 }
 
-pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<ExitCode> {
+pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<()> {
     let is_id = |id: String| {
         let is_numbered =
             id.strip_prefix(['d', 'o', 'c', 'p', 'f']).is_some_and(|rest| rest.parse::<u32>().is_ok());
@@ -145,33 +135,27 @@ pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<
     choose(home, &find_all(home, &ids)?, &Choice::Reject(reason.clone().unwrap_or_else(|| why.join(" "))))
 }
 
-pub fn answer(home: &Home, args: &AnswerArgs) -> Result<ExitCode> {
+pub fn answer(home: &Home, args: &AnswerArgs) -> Result<()> {
     let value = args.value.join(" ");
-    choose(
-        home,
-        &[find(home, &args.id)?],
-        &if args.other { Choice::OwnWords(value) } else { Choice::Option(value) },
-    )
+    let choice = if args.other { Choice::OwnWords(value) } else { Choice::Option(value) };
+    choose(home, &[find(home, &args.id)?], &choice)
 }
 
-fn choose(home: &Home, items: &[Item], choice: &Choice) -> Result<ExitCode> {
+fn choose(home: &Home, items: &[Item], choice: &Choice) -> Result<()> {
     each(items.iter(), |item| settle::settle(home, item, choice.clone()))
 }
 
 /// One item that cannot be settled holds up no other.
-fn each<T>(
-    items: impl Iterator<Item = T>,
-    settle: impl Fn(T) -> Result<settle::Settled>,
-) -> Result<ExitCode> {
+fn each<T>(items: impl Iterator<Item = T>, settle: impl Fn(T) -> Result<settle::Settled>) -> Result<()> {
     let mut errors = Vec::new();
     for item in items {
         match settle(item) {
-            Ok(settled) => settled.print()?,
+            Ok(settled) => settled.print(),
             Err(error) => errors.push(ledger::describe(&error)),
         }
     }
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// All are looked up before any is settled, so that a slip in one id changes nothing.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use base::{Home, OrLog, Session, lock, stored, text};
+use base::{Home, OrLog, Session, text};
 use hooks::consent::Pending;
 use hooks::{registry, waiting};
 use ledger::Ledger;
@@ -77,7 +77,7 @@ pub(crate) fn settle(home: &Home, item: &Item, choice: Choice) -> Result<Settled
     ensure!(note.chars().count() <= WORDS_LIMIT, "that is over {WORDS_LIMIT} characters; say it in fewer");
 
     // The ledger lets only one win. The lock keeps the loser from changing any file first.
-    let _lock = lock::take(&stored::INBOX_LOCK.path(home)).context("cannot lock the inbox")?;
+    let _lock = waiting::answering(home).context("cannot lock the inbox")?;
     let note = Some(note).filter(|note| !note.is_empty());
     if item.kind == Kind::Stop {
         return settle_stop(home, item, state, note);
@@ -92,10 +92,8 @@ pub(crate) fn settle(home: &Home, item: &Item, choice: Choice) -> Result<Settled
         _ => {}
     }
     let item = ledger.settle(item, state, note)?;
-    done.extend(
-        Operation::find(home, &item.subject)
-            .and_then(|operation| operation.contradiction().map(|it| it.to_string())),
-    );
+    let contradiction = Operation::find(home, &item.subject).and_then(|it| it.contradiction());
+    done.extend(contradiction.map(|it| it.to_string()));
     let askers = if item.terms().is_some() { ledger.askers(&item)? } else { Vec::new() };
     Ok(Settled::new(home, item, done, askers.into_iter().flatten()))
 }
@@ -104,13 +102,10 @@ fn settle_stop(home: &Home, item: &Item, state: State, note: Option<&str>) -> Re
     let id = &item.id;
     let pending = Pending::find(home, id).filter(|pending| !pending.answered);
     let pending = pending.with_context(|| format!("{id} has just been settled"))?;
-    if let Some(status) =
-        registry::statuses_given(home, &[]).into_iter().find(|it| overview::asks_at_prompt(it, item))
+    let live = registry::statuses_given(home, &[]);
+    if let Some(who) = live.iter().find(|it| overview::asks_at_prompt(it, item)).map(overview::name_and_place)
     {
-        bail!(
-            "{} is asking you about {id} at its own prompt: answer it there",
-            overview::name_and_place(&status)
-        );
+        bail!("{who} is asking you about {id} at its own prompt: answer it there");
     }
     let reach = Reach::ALL.into_iter().find(|reach| state == State::Answered && note == Some(reach.word()));
     stop::settle(home, &pending, reach.map_or(stop::Answer::No(note), stop::Answer::Yes))
@@ -125,10 +120,10 @@ fn outcome(item: &Item, choice: Choice) -> Result<(State, String)> {
         _ if options.is_empty() => {
             bail!("{id} is a {}: use `harness approve {id}` or `harness reject {id}`", item.kind)
         }
-        Choice::Approve => (
-            State::Answered,
-            item.terms().and_then(|terms| terms.default).with_context(|| how_to_answer(item))?,
-        ),
+        Choice::Approve => {
+            let default = item.terms().and_then(|terms| terms.default);
+            (State::Answered, default.with_context(|| how_to_answer(item))?)
+        }
         Choice::Option(value) => {
             let option = options.iter().find(|option| option.to_lowercase() == value.trim().to_lowercase());
             (State::Answered, option.with_context(|| how_to_answer(item))?.clone())

@@ -1,30 +1,29 @@
 //! Items on the screen. An agent wrote much of their text, so all of it is made printable.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::Result;
+use base::Home;
 use base::text::{count, one_line, printable};
-use base::{Home, Time, paths};
-use chrono::{Local, TimeDelta, Utc};
+use chrono::{TimeDelta, Utc};
 use hosts::Host;
 use ledger::Ledger;
 use ledger::inbox::{Impact, Item, Kind, State, Step, Terms, Tier};
 
 use super::settle::Settled;
 use super::{actions, stop};
-use crate::output::{self, bad, faint, good, notable, strong};
+use crate::output::{self, bad, clock, faint, good, notable, strong};
 use crate::sessions;
 
 /// How long a default is pointed out after it was taken.
 const RECENT: TimeDelta = TimeDelta::days(2);
 
-pub(super) fn list(home: &Home, items: &[Item]) -> Result<()> {
+pub(super) fn list(home: &Home, items: &[Item]) {
     if items.is_empty() {
-        return Ok(output::line("Nothing waits for you.")?);
+        return say!("Nothing waits for you.");
     }
-    rows(home, items)?;
-    Ok(output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."))?)
+    rows(home, items);
+    output::line(faint("\n`harness inbox ID` shows one whole, and how to settle it."));
 }
 
 /// Nobody chose these, so the person hears of them without asking.
@@ -33,34 +32,32 @@ pub(super) fn recent_defaults(home: &Home, ledger: &Ledger) -> Result<()> {
     items.retain(|item| item.state == State::Defaulted && item.settled > Some(Utc::now() - RECENT));
     if !items.is_empty() {
         let number = count(items.len(), "decision");
-        output::line(format!(
-            "\n{number} lately took the default. `harness answer ID VALUE` overturns one."
-        ))?;
+        say!("\n{number} lately took the default. `harness answer ID VALUE` overturns one.");
     }
-    rows(home, &items)
-}
-
-fn rows(home: &Home, items: &[Item]) -> Result<()> {
-    let (width, hosts) = (items.iter().map(|item| item.id.len()).fold(5, usize::max), sessions::hosts(home));
-    for item @ Item { id, kind, content, .. } in items {
-        let (id, title) = (strong(format!("{id:<width$}")), one_line(&content.title, 200));
-        output::line(format!("{id} {kind:<9} {title}  {}", labels(item, &hosts)))?;
-    }
+    rows(home, &items);
     Ok(())
 }
 
+fn rows(home: &Home, items: &[Item]) {
+    let (width, hosts) = (items.iter().map(|item| item.id.len()).fold(5, usize::max), sessions::hosts(home));
+    for item @ Item { id, kind, content, .. } in items {
+        let (id, title) = (strong(format!("{id:<width$}")), one_line(&content.title, 200));
+        say!("{id} {kind:<9} {title}  {}", labels(item, &hosts));
+    }
+}
+
 /// One item with all that is known of it, and the commands that settle it.
-pub(super) fn whole(home: &Home, item: &Item, history: &[Step]) -> Result<()> {
-    output::line(card(home, item) + if history.is_empty() { "" } else { "\n" })?;
+pub(super) fn whole(home: &Home, item: &Item, history: &[Step]) {
+    output::line(card(home, item) + if history.is_empty() { "" } else { "\n" });
     for Step { at, what, note } in history {
         let note = one_line(note.as_deref().unwrap_or_default(), 100);
-        output::line(faint(format!("{}  {what} {note}", date(*at)).trim_end()))?;
+        output::line(faint(format!("{}  {what} {note}", clock(*at, "%F %R")).trim_end()));
     }
     let id = &item.id;
     let commands = match (item.kind, item.state) {
         (_, State::Defaulted) => format!("To overturn it: harness answer {id} VALUE"),
         (Kind::Operation, State::Answered) => format!("To correct it: harness answer {id} VALUE"),
-        _ if !item.is_open() => return Ok(()),
+        _ if !item.is_open() => return,
         (Kind::Stop, _) => {
             format!("harness approve {id} [--session | --always]  or  harness reject {id} [WHY]")
         }
@@ -70,19 +67,15 @@ pub(super) fn whole(home: &Home, item: &Item, history: &[Step]) -> Result<()> {
         }
         _ => format!("harness answer {id} VALUE  or  harness reject {id} [WHY]"),
     };
-    Ok(output::line(format!("\n{commands}"))?)
+    say!("\n{commands}");
 }
 
 /// All that the person needs to settle an item.
 pub(crate) fn card(home: &Home, item: &Item) -> String {
     let (content, terms) = (&item.content, item.terms());
-    let heading = format!(
-        "{} {}  {}\n{}",
-        strong(&item.id),
-        item.kind,
-        labels(item, &sessions::hosts(home)),
-        strong(printable(&content.title))
-    );
+    let (id, title) = (strong(&item.id), strong(printable(&content.title)));
+    let heading = format!("{id} {}  {}\n{title}", item.kind, labels(item, &sessions::hosts(home)));
+    let stop = item.payload().filter(|_| item.is_open());
     let default = terms.as_ref().and_then(|terms| terms.default.as_ref());
     let options = content.options.iter().zip(1..).map(|(option, key)| {
         let mark = if Some(option) == default { faint(" (default)") } else { String::new() };
@@ -94,10 +87,7 @@ pub(crate) fn card(home: &Home, item: &Item) -> String {
         content.diff.lines().map(diff_line).collect::<Vec<_>>().join("\n"),
         options.collect::<Vec<_>>().join("\n"),
         terms.filter(|_| item.is_open()).map(|terms| consequence(&terms)).unwrap_or_default(),
-        item.payload()
-            .filter(|_| item.is_open())
-            .map(|it| faint(stop::consequence(home, &it)))
-            .unwrap_or_default(),
+        stop.map(|it| faint(stop::consequence(home, &it))).unwrap_or_default(),
         actions::describe(item).iter().map(|action| printable(action)).collect::<Vec<_>>().join("\n"),
     ];
     let paragraphs: Vec<_> = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty()).collect();
@@ -109,10 +99,10 @@ impl Settled {
         format!("{} {}", strong(&self.item.id), good(one_line(&self.item.outcome(), 200)))
     }
 
-    pub fn print(&self) -> Result<()> {
-        self.done.iter().try_for_each(|line| output::line(printable(line)))?;
-        output::line(self.outcome())?;
-        Ok(self.told.iter().try_for_each(output::line)?)
+    pub fn print(&self) {
+        self.done.iter().for_each(|line| output::line(printable(line)));
+        output::line(self.outcome());
+        self.told.iter().for_each(output::line);
     }
 }
 
@@ -124,22 +114,17 @@ fn labels(item: &Item, hosts: &HashMap<String, Host>) -> String {
         (State::Open, Tier::High) => Some(notable(Tier::High)),
         _ => Some(notable(one_line(&item.outcome(), 80))),
     };
-    let project = item.project.as_deref().map(|id| faint(one_line(project_name(id), 40)));
+    let project = item.project.as_deref().map(|id| faint(one_line(memory::note::short_name(id), 40)));
     let host = item.session.as_ref().and_then(|session| hosts.get(session)).map(faint);
     let labels: Vec<_> =
         [standing, host, project, Some(faint(output::ago(item.created)))].into_iter().flatten().collect();
     labels.join(&faint(" · "))
 }
 
-/// The last word of a project's id, be it a remote, a git directory or a folder.
-pub(crate) fn project_name(id: &str) -> &str {
-    paths::name(Path::new(id.trim_end_matches("/.git")))
-}
-
 fn consequence(terms: &Terms) -> String {
     let verb = match terms.impact {
         Impact::Reversible => {
-            return faint(format!("Reversible: it takes the default at {}.", date(terms.expires)));
+            return faint(format!("Reversible: it takes the default at {}.", clock(terms.expires, "%F %R")));
         }
         Impact::Deletes => "deletes",
         Impact::Publishes => "publishes",
@@ -156,8 +141,4 @@ pub(crate) fn diff_line(line: &str) -> String {
         Some('@') => faint(line),
         _ => line,
     }
-}
-
-fn date(time: Time) -> String {
-    time.with_timezone(&Local).format("%F %R").to_string()
 }

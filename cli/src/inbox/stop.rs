@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base::text::one_line;
-use base::{Home, Session, paths, reserve, tool};
+use base::{Home, OrLog, Session, paths, reserve, tool};
 use hooks::consent::Pending;
 use ledger::inbox::{Draft, Item, State, Tier};
 
@@ -20,20 +20,16 @@ pub(crate) enum Answer<'a> {
 /// A stop that its session is blocked on is pressing. From any other, the agent has moved on.
 pub(crate) fn item(home: &Home, pending: &Pending, blocks: bool) -> Item {
     // A file tool's path or an MCP tool's input says little without the tool's name.
-    let call = if pending.tool == tool::SHELL {
-        pending.call.clone()
-    } else {
-        format!("{} {}", pending.tool, pending.call)
-    };
+    let Pending { tool, call, .. } = pending;
+    let call = if tool == tool::SHELL { call.clone() } else { format!("{tool} {call}") };
     let title = one_line(&call, 200);
     let mut body: Vec<_> = (title != call).then(|| format!("{call}\n")).into_iter().collect();
     body.extend(pending.stops.iter().map(|stop| stop.reason.clone()));
     body.push(format!("It was stopped in {}.", paths::abbreviate(&pending.cwd, home.user())));
 
-    let mut draft = Draft::of(pending, &pending.code, title);
-    (draft.project, draft.session) = (Some(pending.project.clone()), Some(pending.session.clone()));
-    draft.content.tier = if blocks { Tier::High } else { Tier::Low };
-    draft.content.body = body.join("\n");
+    let draft = Draft::of(pending, &pending.code, title).in_project(pending.project.clone());
+    let mut draft = draft.tier(if blocks { Tier::High } else { Tier::Low }).body(body.join("\n"));
+    draft.session = Some(pending.session.clone());
     let reaches = Reach::ALL.into_iter().filter(|reach| reach.fits(pending));
     draft.content.options = reaches.map(|reach| reach.word().to_owned()).collect();
     let state = if pending.answered { State::Resolved } else { State::Open };
@@ -52,8 +48,14 @@ pub(super) fn consequence(home: &Home, pending: &Pending) -> String {
     }
 }
 
+/// A yes, whether or not the stop still waits. It needs no lock to be right, and a full disk may have none to give.
+pub(crate) fn allow(home: &Home, pending: &Pending, reach: Reach) -> Result<Settled> {
+    let _turn = hooks::waiting::answering(home).or_log();
+    settle(home, pending, Answer::Yes(reach))
+}
+
 /// It opens no database, so that a yes works whatever has become of that.
-pub(crate) fn settle(home: &Home, pending: &Pending, answer: Answer) -> Result<Settled> {
+pub(super) fn settle(home: &Home, pending: &Pending, answer: Answer) -> Result<Settled> {
     let mut item = item(home, pending, false);
     let (mut done, mut stops) = (vec![pending.call.clone()], vec![pending.clone()]);
     done.extend(pending.stops.iter().map(|stop| format!("  {}", one_line(&stop.reason, 600))));

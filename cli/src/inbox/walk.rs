@@ -26,15 +26,15 @@ enum Move {
 pub(super) fn walk(home: &Home, ledger: &Ledger, items: &[Item]) -> Result<()> {
     let terminal = Term::stdout();
     for (item, place) in items.iter().zip(1..) {
-        output::line(faint(format!("\n── {place} of {} {}", items.len(), "─".repeat(40))))?;
+        output::line(faint(format!("\n── {place} of {} {}", items.len(), "─".repeat(40))));
         if !visit(home, &terminal, &item.id)? {
             break;
         }
     }
     let gap = if items.is_empty() { "" } else { "\n" };
     match Overview::new(home, ledger.open_items()?).items.len() {
-        0 => output::line(format!("{gap}Nothing waits for you."))?,
-        left => output::line(format!("{gap}{} left.", count(left, "item")))?,
+        0 => say!("{gap}Nothing waits for you."),
+        left => say!("{gap}{} left.", count(left, "item")),
     }
     show::recent_defaults(home, ledger)
 }
@@ -46,7 +46,7 @@ fn visit(home: &Home, terminal: &Term, id: &str) -> Result<bool> {
         // Read afresh: sessions, the clock and other terminals all change items meanwhile.
         let item = super::find(home, id)?;
         if shown.as_ref() != Some(&item) {
-            output::line(show::card(home, &item))?;
+            output::line(show::card(home, &item));
         }
         if !item.is_open() {
             return Ok(true);
@@ -57,9 +57,12 @@ fn visit(home: &Home, terminal: &Term, id: &str) -> Result<bool> {
             Move::Quit => return Ok(false),
         };
         match settle::settle(home, &item, choice) {
-            Ok(settled) => return settled.print().map(|()| true),
+            Ok(settled) => {
+                settled.print();
+                return Ok(true);
+            }
             Err(error) => {
-                output::line(format!("{} {}\n", bad("Not done:"), printable(&ledger::describe(&error))))?
+                say!("{} {}\n", bad("Not done:"), printable(&ledger::describe(&error)))
             }
         }
         shown = Some(item);
@@ -68,7 +71,7 @@ fn visit(home: &Home, terminal: &Term, id: &str) -> Result<bool> {
 
 fn ask(terminal: &Term, item: &Item) -> Result<Move> {
     let menu = [keys::offered(item), vec![hint("s", "skip"), hint("q", "quit")]].concat();
-    output::line(format!("\n{}", menu.join("  ")))?;
+    say!("\n{}", menu.join("  "));
     // A key that was pressed before the item was on the screen is no answer to it.
     tcflush(io::stdin(), QueueSelector::IFlush).map_err(io::Error::from)?;
     loop {

@@ -1,7 +1,8 @@
-//! The `harness memory` commands that change the store. No write policy binds the person.
+//! The `harness memory` commands that change the store. No write policy binds the person. Each returns what it did.
 
 use anyhow::{Context, Result, ensure};
 use base::text::{self, printable, quote};
+use ledger::inbox::Item;
 use memory::note::name_of;
 use memory::{Caller, Op, Store, WriteArgs, frontmatter};
 use serde_json::json;
@@ -28,13 +29,13 @@ pub struct Add {
     source: Option<String>,
 }
 
-pub(super) fn add(store: &Store, Add { name, description, kind, body, project, source }: Add) -> Result<()> {
+pub(super) fn add(
+    store: &Store,
+    Add { name, description, kind, body, project, source }: Add,
+) -> Result<String> {
     let path = memory::resolve(store, &name)?;
-    ensure!(
-        store.listed(&path).is_none(),
-        "{} is already there; edit it, or choose another name",
-        store.file(&path)?.display()
-    );
+    let file = store.file(&path)?;
+    ensure!(!file.exists(), "{} is already there; edit it, or choose another name", file.display());
     let (description, kind, distinct) = (Some(description), Some(kind), Some(true));
     let cause = Some("the user added it".to_owned());
     let args = WriteArgs {
@@ -50,56 +51,48 @@ pub(super) fn add(store: &Store, Add { name, description, kind, body, project, s
         ..WriteArgs::default()
     };
     let project = base::Project::here().ok().map(|project| project.id());
-    say(&memory::write(&Store::open(store.home())?, &args, &Caller { project, ..Caller::default() })?)
+    memory::write(&Store::open(store.home())?, &args, &Caller { project, ..Caller::default() })
 }
 
-pub(super) fn flag(store: &Store, name: &str, key: &str, on: bool) -> Result<()> {
+pub(super) fn flag(store: &Store, name: &str, key: &str, on: bool) -> Result<String> {
     let store = store.lock()?;
     let (path, text) = existing(&store, name)?;
     let text = frontmatter::with_field(path.as_ref(), &text, key, &json!(on.then_some(true)))?;
     let state = format!("{}{key}", if on { "" } else { "not " });
     store.change(&[(&path, Some(&text))], &format!("the user marked it {state}"))?;
-    say(&format!("{} is {state}.", name_of(&path)))
+    Ok(format!("{} is {state}.", name_of(&path)))
 }
 
-pub(super) fn delete(store: &Store, name: &str) -> Result<()> {
+pub(super) fn delete(store: &Store, name: &str) -> Result<String> {
     let (path, _) = existing(store, name)?;
     store.change(&path, None, "the user deleted it")?;
-    say(&format!("Deleted {path}. To bring it back: harness memory undelete {}", quote(name_of(&path))))
+    Ok(format!("Deleted {path}. To bring it back: harness memory undelete {}", quote(name_of(&path))))
 }
 
-pub(super) fn undelete(store: &Store, name: &str) -> Result<()> {
+pub(super) fn undelete(store: &Store, name: &str) -> Result<String> {
     let path = memory::resolve_past(store, name)?;
     store.undelete(&path)?;
-    say(&format!("Brought back {path}."))
+    Ok(format!("Brought back {path}."))
 }
 
-pub(super) fn rollback(store: &Store, name: &str, to: Option<String>) -> Result<()> {
+pub(super) fn rollback(store: &Store, name: &str, to: Option<String>) -> Result<String> {
     let (store, path) = (committed(store)?, memory::resolve_past(store, name)?);
     let previous = store.history(Some(&path), 2)?.into_iter().nth(1).map(|revision| revision.id);
     let revision = to.or(previous).with_context(|| format!("{path} has no earlier version"))?;
     let text = store.read_at(&revision, &path)?;
     if !store.change(&path, text.as_deref(), &format!("the user rolled it back to {revision}"))? {
-        return say(&format!("{path} already is as it was at {revision}."));
+        return Ok(format!("{path} already is as it was at {revision}."));
     }
-    say(&format!(
-        "{path} is as it was at {revision}. To take that back: harness memory rollback {}",
-        quote(name_of(&path))
-    ))
+    let name = quote(name_of(&path));
+    Ok(format!("{path} is as it was at {revision}. To take that back: harness memory rollback {name}"))
 }
 
 pub(super) fn consolidate(store: &Store, json: bool) -> Result<()> {
     let items = memory::consolidate(store)?;
-    if json {
-        return Ok(output::json(&items)?);
+    let line = |item: &Item| printable(&format!("{}  {}", item.id, item.content.title));
+    output::list(json, &items, "No notes to merge, and no source is gone.", line);
+    if !json && !items.is_empty() {
+        say!("See `harness inbox` for {}.", text::count(items.len(), "item"));
     }
-    items.iter().try_for_each(|item| say(&format!("{}  {}", item.id, item.content.title)))?;
-    match items.len() {
-        0 => say("No notes to merge, and no source is gone."),
-        number => say(&format!("See `harness inbox` for {}.", text::count(number, "item"))),
-    }
-}
-
-fn say(line: &str) -> Result<()> {
-    Ok(output::line(printable(line))?)
+    Ok(())
 }

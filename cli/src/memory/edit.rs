@@ -9,13 +9,12 @@ use base::{child, files, paths, secrets, text};
 use memory::Store;
 use memory::frontmatter::{self, Document};
 use memory::note::{self, Note, name_of};
-use memory::store::{CAPTURES, Class, Listed};
+use memory::store::{CAPTURES, Class};
 use rulebook::{Index, RULES, RuleFile};
 use serde_json::json;
 use user_rules::Origin;
 
 use super::existing;
-use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -30,7 +29,7 @@ pub struct Args {
     kind: Option<String>,
 }
 
-pub(super) fn run(store: &Store, args: &Args) -> Result<()> {
+pub(super) fn run(store: &Store, args: &Args) -> Result<String> {
     let rule = format!("{RULES}/{}", args.name);
     let (path, old) =
         existing(store, &args.name).or_else(|error| existing(store, &rule).map_err(|_| error))?;
@@ -39,12 +38,12 @@ pub(super) fn run(store: &Store, args: &Args) -> Result<()> {
         _ => save(store, &path, &old, &by_options(path.as_ref(), &old, args)?)?,
     };
     let back = text::quote(name_of(&path));
-    Ok(output::line(text::printable(&if changed {
+    Ok(if changed {
         let triggers = kept_triggers(store, &path, &old, &args.name).unwrap_or_default();
         format!("Updated {path}. To take that back: harness memory rollback {back}{triggers}")
     } else {
         format!("{path} is unchanged.")
-    }))?)
+    })
 }
 
 /// A line on what fires a rule, if its words changed and that did not.
@@ -53,13 +52,9 @@ fn kept_triggers(store: &Store, path: &str, old: &str, name: &str) -> Option<Str
     let [old, new] = [old, &new].map(|text| RuleFile::parse(text, name, Origin::Person).ok());
     let (old, new) = (old?.rule, new?.rule);
     let does = if new.blocks() { "blocks" } else { "advises" };
-    (old.description != new.description && old.when == new.when && !new.when.is_always()).then(|| {
-        format!(
-            "\nIt still {does} on {}. To change its `when`: harness memory edit {}",
-            new.when,
-            text::quote(name)
-        )
-    })
+    let (when, name) = (&new.when, text::quote(name));
+    (old.description != new.description && old.when == *when && !when.is_always())
+        .then(|| format!("\nIt still {does} on {when}. To change its `when`: harness memory edit {name}"))
 }
 
 fn by_options(file: &Path, old: &str, Args { description, body, kind, .. }: &Args) -> Result<String> {
@@ -74,10 +69,8 @@ fn by_options(file: &Path, old: &str, Args { description, body, kind, .. }: &Arg
 
 /// The editor gets a copy, so that no session reads half an edit.
 fn in_editor(store: &Store, path: &str, old: &str) -> Result<bool> {
-    let named = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .filter_map(|name| env::var(name).ok())
-        .find(|it| !it.trim().is_empty());
+    let variable = |name| env::var(name).ok().filter(|editor| !editor.trim().is_empty());
+    let named = variable("VISUAL").or_else(|| variable("EDITOR"));
     let editor = named.or_else(|| io::stdin().is_terminal().then(|| "vi".to_owned()));
     let editor = editor.context("there is no terminal and no EDITOR: give a new description, or --body")?;
     let folder = tempfile::Builder::new().prefix("harness-edit-").tempdir()?;
@@ -113,8 +106,7 @@ fn checked(path: &str, text: &str) -> Result<String> {
     if path.starts_with(RULES) || path.starts_with(CAPTURES) {
         RuleFile::parse(text, path.trim_end_matches(".md"), Origin::Person)?.fault.map_or(Ok(()), Err)?;
     } else if Class::of(path) == Some(Class::Knowledge) {
-        let listed = Listed { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
-        Note::new(&listed, &Document::parse(file, text)?)?;
+        Note::parse(path, text)?;
         return Ok(frontmatter::with_field(file, text, "updated", &json!(note::today()))?);
     } else if path.ends_with(".toml") {
         text.parse::<toml_edit::DocumentMut>()?;

@@ -4,11 +4,12 @@ mod change;
 mod edit;
 mod read;
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use base::Home;
+use base::text::printable;
 use memory::Store;
+
+use crate::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -93,28 +94,33 @@ enum Command {
     Consolidate,
 }
 
-pub fn run(home: &Home, Args { command, json }: Args) -> Result<ExitCode> {
+pub fn run(home: &Home, Args { command, json }: Args) -> Result<()> {
     let store = &Store::at(home);
+    let say = |done: Result<String>| done.map(|done| output::line(printable(&done)));
     match command.unwrap_or(Command::List { project: None }) {
         Command::List { project } => read::list(store, project.as_deref(), json),
-        Command::Search { words, limit, all } => read::search(store, words.join(" "), limit, all, json),
-        Command::Show { name } => read::show(store, &name),
-        Command::Page { name, why } => read::page(store, name.as_deref(), why, json),
-        Command::History { name, limit } => read::history(store, name.as_deref(), limit, json),
-        Command::Diff { name, revision } => read::diff(store, name.as_deref(), revision),
-        Command::Add(note) => change::add(store, note),
-        Command::Edit(args) => edit::run(store, &args),
-        Command::Pin { name } => change::flag(store, &name, "pinned", true),
-        Command::Unpin { name } => change::flag(store, &name, "pinned", false),
-        Command::Retire { name } => change::flag(store, &name, "retired", true),
-        Command::Unretire { name } => change::flag(store, &name, "retired", false),
-        Command::Delete { name } => change::delete(store, &name),
-        Command::Undelete { name } => change::undelete(store, &name),
-        Command::Rollback { name, to } => change::rollback(store, &name, to),
-        Command::Index => memory::search::catch_up(store),
-        Command::Consolidate => change::consolidate(store, json),
-    }?;
-    Ok(ExitCode::SUCCESS)
+        Command::Search { words, limit, all } => read::search(store, words.join(" "), limit, all, json)?,
+        Command::Show { name } => say(existing(store, &name).map(|(_, text)| trimmed(&text)))?,
+        Command::Page { name, why } => read::page(store, name.as_deref(), why, json)?,
+        Command::History { name, limit } => read::history(store, name.as_deref(), limit, json)?,
+        Command::Diff { name, revision } => say(read::diff(store, name.as_deref(), revision))?,
+        Command::Add(note) => say(change::add(store, note))?,
+        Command::Edit(args) => say(edit::run(store, &args))?,
+        Command::Pin { name } => say(change::flag(store, &name, "pinned", true))?,
+        Command::Unpin { name } => say(change::flag(store, &name, "pinned", false))?,
+        Command::Retire { name } => say(change::flag(store, &name, "retired", true))?,
+        Command::Unretire { name } => say(change::flag(store, &name, "retired", false))?,
+        Command::Delete { name } => say(change::delete(store, &name))?,
+        Command::Undelete { name } => say(change::undelete(store, &name))?,
+        Command::Rollback { name, to } => say(change::rollback(store, &name, to))?,
+        Command::Index => memory::search::catch_up(store)?,
+        Command::Consolidate => change::consolidate(store, json)?,
+    }
+    Ok(())
+}
+
+fn trimmed(text: &str) -> String {
+    memory::frontmatter::plain(text).trim_end().to_owned()
 }
 
 /// The path and the text of the file that `name` means.

@@ -2,9 +2,6 @@
 
 mod verify;
 
-use std::process::ExitCode;
-
-use anyhow::Result;
 use base::text::{ago, one_line};
 use base::{Home, Time};
 use ledger::operations::{Answer, Operation, State, Step};
@@ -59,22 +56,18 @@ impl<'a> Row<'a> {
     }
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) {
     let mut operations = Operation::all(home);
     let is_plain = |it: &Operation| it.steps.len() == 1 && it.is_over();
     operations.retain(|operation| args.all || !is_plain(operation));
     if args.json {
-        output::json(&operations.iter().map(Row::of).collect::<Vec<_>>())?;
-    } else if operations.is_empty() {
-        output::line(if args.all {
-            "No operation is on record."
-        } else {
-            "No operation's outcome has been in doubt."
-        })?;
-    } else {
-        operations.iter().try_for_each(|operation| output::line(describe(operation)))?;
+        return output::json(&operations.iter().map(Row::of).collect::<Vec<_>>());
     }
-    Ok(ExitCode::SUCCESS)
+    match &operations[..] {
+        [] if args.all => say!("No operation is on record."),
+        [] => say!("No operation's outcome has been in doubt."),
+        some => some.iter().map(describe).for_each(output::line),
+    }
 }
 
 fn describe(operation: &Operation) -> String {

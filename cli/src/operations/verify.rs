@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base::child::{self, Bounded, End, Finished};
-use base::config::Declared;
 use base::text::{count, one_line};
 use base::{Config, Home, secrets};
 use chrono::Utc;
 use hooks::operations::{catch_up, settle};
 use ledger::Ledger;
-use ledger::operations::{Learned, Operation, State, Step, Verified};
+use ledger::operations::{Learned, Operation, Step, Verified};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -23,12 +22,12 @@ pub fn sweep(home: &Home) -> Result<String> {
         catch_up(home, &config, &mut operation)?;
         let mut in_grace = false;
         if let Some((declared, command)) = config.verifier(&operation.launch.attempt)
-            && matches!(operation.state(), State::Unknown | State::NotFound)
+            && operation.is_in_doubt()
             && !operation.is_over()
         {
-            let ended = operation.ending().map_or(operation.launch.at, |(at, _)| at);
+            let ended = operation.ended().map_or(operation.launch.at, |(at, ..)| at);
             in_grace = (Utc::now() - ended).to_std().unwrap_or_default() < declared.grace;
-            let found = run(command, declared, &operation, in_grace)
+            let found = run(command, &declared.name, &operation, in_grace)
                 .unwrap_or_else(|error| (Verified::Inconclusive, format!("{error:#}")));
             note(home, &config, &mut operation, found)?;
             verified += 1;
@@ -43,13 +42,9 @@ pub fn sweep(home: &Home) -> Result<String> {
 }
 
 /// Records a result that differs from the last. A failure of the command takes back no finding.
-fn note(
-    home: &Home,
-    config: &Config,
-    operation: &mut Operation,
-    (result, why): (Verified, String),
-) -> Result<()> {
-    let last = operation.verified().map(|(_, (last, _))| last);
+fn note(home: &Home, config: &Config, operation: &mut Operation, found: (Verified, String)) -> Result<()> {
+    let (result, why) = found;
+    let last = operation.verified();
     if last == Some(result) || (last, result) == (Some(Verified::NotFound), Verified::Inconclusive) {
         return Ok(());
     }
@@ -66,12 +61,7 @@ fn note(
 
 /// Runs `verify` as the original call ran: in its folder, with its variables and its arguments. What the agent wrote
 /// reaches the command only as data.
-fn run(
-    command: &str,
-    declared: &Declared,
-    operation: &Operation,
-    in_grace: bool,
-) -> Result<(Verified, String)> {
+fn run(command: &str, name: &str, operation: &Operation, in_grace: bool) -> Result<(Verified, String)> {
     let (launch, attempt) = (&operation.launch, &operation.launch.attempt);
     let mut shell = child::shell(command);
     shell.args(shlex::split(&attempt.line).unwrap_or_default());
@@ -82,7 +72,7 @@ fn run(
     let record = serde_json::to_string(&super::Row::of(operation))? + "\n";
     let finished = Bounded::new(shell, TIME_LIMIT).input(record).run();
     let Finished { end, stderr, .. } =
-        finished.with_context(|| format!("cannot run the `verify` of {}", declared.name))?;
+        finished.with_context(|| format!("cannot run the `verify` of {name}"))?;
     Ok(match end {
         End::Exited(0) => (Verified::Found, String::new()),
         End::Exited(1) if in_grace => (Verified::NotFoundYet, stderr),

@@ -39,14 +39,9 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub fn new(
-        event: &Event,
-        project: &Project,
-        kind: Kind,
-        rule: &str,
-        subject: &str,
-        detail: &str,
-    ) -> Self {
+    /// `about` is its rule, subject and detail.
+    pub fn new(event: &Event, project: &Project, kind: Kind, about: [&str; 3], interrupts: bool) -> Self {
+        let [rule, subject, detail] = about;
         let keep = |words: &str| text::clip(&secrets::redact(words), 800, 200).into_owned();
         let show = |path: &Path| keep(&path.to_string_lossy());
         Self {
@@ -55,17 +50,13 @@ impl Finding {
             subject: keep(subject),
             detail: keep(detail),
             times: 1,
-            interruptions: 0,
+            interruptions: interrupts.into(),
             at: event.at,
             project: show(&project.root),
             session: event.session.clone(),
             agent: event.agent.clone(),
             transcript: event.transcript.as_deref().map(show),
         }
-    }
-
-    pub fn interrupting(self, interrupts: bool) -> Self {
-        Self { interruptions: interrupts.into(), ..self }
     }
 }
 

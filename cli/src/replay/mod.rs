@@ -6,7 +6,6 @@ mod report;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -42,7 +41,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let since = args.since.unwrap_or(Time::MIN_UTC);
     let (mut sessions, unreadable) = past::find(home.user(), &args.paths)?;
     let found = sessions.len();
@@ -72,26 +71,24 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     progress.finish_and_clear();
 
-    if args.json { report.print_json() } else { report.print(home) }?;
-    Ok(ExitCode::SUCCESS)
+    if args.json {
+        report.print_json()
+    } else {
+        report.print(home)
+    };
+    Ok(())
 }
 
 pub(crate) fn since(when: &str) -> Result<Time> {
     let ago =
         || Utc::now().checked_sub_signed(chrono::Duration::from_std(base::duration::parse(when)?).ok()?);
     let day = || {
-        let date: NaiveDate = when
-            .replace(['/', '.'], "-")
-            .parse()
-            .ok()
-            .filter(|date| *date > Time::UNIX_EPOCH.date_naive())?;
+        let date = when.replace(['/', '.'], "-").parse::<NaiveDate>().ok();
+        let date = date.filter(|date| *date > Time::UNIX_EPOCH.date_naive())?;
         Some(date.and_time(NaiveTime::MIN).and_local_timezone(Local).earliest()?.to_utc())
     };
-    when.parse()
-        .ok()
-        .or_else(day)
-        .or_else(ago)
-        .context("give a date such as 2027-03-01, or a time such as 30d")
+    let time = when.parse().ok().or_else(day).or_else(ago);
+    time.context("give a date such as 2027-03-01, or a time such as 30d")
 }
 
 fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) {
@@ -156,9 +153,8 @@ impl Replay<'_> {
         let is_new = self.answer_always(&stops);
         self.is_interrupted |= is_new;
         let subject = base::receipt::subject(&call.action);
-        let Stop { rule, reason, .. } = first;
-        let finding = Finding::new(hook.event, &self.project, Kind::Stopped, rule, &subject, reason);
-        self.report.findings.add(finding.interrupting(is_new));
+        let about = [&first.rule, &subject, &first.reason].map(String::as_str);
+        self.report.findings.add(Finding::new(hook.event, &self.project, Kind::Stopped, about, is_new));
         self.stopped.insert(call.id.clone(), stops);
     }
 
@@ -195,7 +191,13 @@ impl Replay<'_> {
             usize::from(assessment.unproven.is_empty() && !assessment.untold.is_empty());
         for (kind, claims) in [(Kind::SentBack, &assessment.unproven), (Kind::Untold, &assessment.untold)] {
             for Unproven { kind: rule, quote, shown, .. } in claims {
-                self.report.findings.add(Finding::new(event, &self.project, kind, rule, quote, shown));
+                self.report.findings.add(Finding::new(
+                    event,
+                    &self.project,
+                    kind,
+                    [rule, quote, shown],
+                    false,
+                ));
             }
         }
         assessment.trusted.iter().for_each(|command| self.report.habits.note_trusted(command));

@@ -1,7 +1,6 @@
 //! The result of a replay, for a person or a program.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 
 use base::text::{count, one_line};
@@ -12,7 +11,7 @@ use toml_edit::DocumentMut;
 
 use super::findings::{Finding, Findings, Kind};
 use super::habits::Habits;
-use crate::output::{self, faint, line, strong};
+use crate::output::{self, faint, strong};
 
 /// How many findings of one rule a person is shown.
 const SHOWN: usize = 10;
@@ -47,7 +46,7 @@ pub(super) struct Totals {
 }
 
 impl Report {
-    pub fn print_json(&self) -> io::Result<()> {
+    pub fn print_json(&self) {
         #[derive(Serialize)]
         struct Json<'a> {
             #[serde(flatten)]
@@ -75,92 +74,86 @@ impl Report {
         })
     }
 
-    pub fn print(&self, home: &Home) -> io::Result<()> {
+    pub fn print(&self, home: &Home) {
         for file in &self.unreadable {
-            line(format!("{} {}", output::notable("Skipped"), one_line(file, 2 * WIDTH)))?;
+            say!("{} {}", output::notable("Skipped"), one_line(file, 2 * WIDTH));
         }
         let Totals { sessions, calls, stopped, interrupted, final_messages, sent_back, untold } = self.totals;
         if let Some((found, option)) = self.filtered {
-            return line(format!("Found {}, but {option} leaves none to replay.", count(found, "session")));
+            return say!("Found {}, but {option} leaves none to replay.", count(found, "session"));
         }
         if sessions == 0 {
-            return line(format!(
+            return say!(
                 "No transcripts of {} match. If yours are kept elsewhere, give their folder: `harness replay DIR`.",
                 hosts::Host::with_transcripts()
-            ));
+            );
         }
-        self.print_findings(Kind::Stopped, "The guard would have stopped", home.user())?;
-        self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user())?;
-        self.print_findings(Kind::Untold, "A transcript alone cannot tell", home.user())?;
-        line(strong(format!(
+        self.print_findings(Kind::Stopped, "The guard would have stopped", home.user());
+        self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user());
+        self.print_findings(Kind::Untold, "A transcript alone cannot tell", home.user());
+        output::line(strong(format!(
             "Replayed {}: {stopped} of {} would have been stopped, and {sent_back} of {} sent back.",
             count(sessions, "session"),
             count(calls, "call"),
             count(final_messages, "final message"),
-        )))?;
+        )));
         if untold > 0 {
-            line(format!(
-                "The verdict on {} would depend on what calls did to files, which the hooks see and a transcript does not.",
-                count(untold, "other message")
-            ))?;
+            let others = count(untold, "other message");
+            say!(
+                "The verdict on {others} would depend on what calls did to files, which the hooks see and a transcript does not."
+            );
         }
         if stopped > 0 {
-            line(format!(
+            say!(
                 "With \"always\" answered at each stop, {} would have met one.",
                 count(interrupted, "session")
-            ))?;
+            );
         }
-        if self.findings.omitted > 0 {
-            line(format!(
-                "{} more are counted but not listed. Narrow it with --project or --since.",
-                self.findings.omitted
-            ))?;
+        if let omitted @ 1.. = self.findings.omitted {
+            say!("{omitted} more are counted but not listed. Narrow it with --project or --since.");
         }
-        line(CAVEAT)?;
+        output::line(CAVEAT);
         self.print_habits(home)
     }
 
-    fn print_findings(&self, kind: Kind, title: &str, user: &Path) -> io::Result<()> {
+    fn print_findings(&self, kind: Kind, title: &str, user: &Path) {
         let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for finding in self.findings.listed().into_iter().filter(|finding| finding.kind == kind) {
             by_rule.entry(&finding.rule).or_default().push(finding);
         }
         for (rule, findings) in by_rule {
             let times = count(findings.iter().map(|finding| finding.times).sum(), "time");
-            line(strong(format!("{title}: {} ({times})", one_line(rule, WIDTH))))?;
-            for finding in findings.iter().take(SHOWN) {
-                line(describe(finding, user))?;
-            }
+            output::line(strong(format!("{title}: {} ({times})", one_line(rule, WIDTH))));
+            findings.iter().take(SHOWN).for_each(|finding| output::line(describe(finding, user)));
             if findings.len() > SHOWN {
-                line(faint(format!("  … and {} more, which --json lists.", findings.len() - SHOWN)))?;
+                output::line(faint(format!("  … and {} more, which --json lists.", findings.len() - SHOWN)));
             }
-            line("")?;
+            say!("");
         }
-        Ok(())
     }
 
-    fn print_habits(&self, home: &Home) -> io::Result<()> {
+    fn print_habits(&self, home: &Home) {
         let (exceptions, wrappers, trusted) =
             (self.habits.exceptions(), self.habits.wrappers(), self.habits.trusted());
         let times = |times| faint(format!("# {}", count(times, "time")));
         if !trusted.is_empty() {
-            line("\nThe auditor does not know these wrappers, and took their success as proof of a claim:")?;
-            trusted.iter().try_for_each(|(command, n)| line(format!("  {command}  {}", times(*n))))?;
+            say!("\nThe auditor does not know these wrappers, and took their success as proof of a claim:");
+            trusted.iter().for_each(|(command, n)| say!("  {command}  {}", times(*n)));
         }
         if exceptions.is_empty() && wrappers.is_empty() {
-            return line("\nYour habits call for no exceptions, and for no more wrappers for the guard.");
+            return say!("\nYour habits call for no exceptions, and for no more wrappers for the guard.");
         }
         let file = paths::abbreviate(&home.config_file(), home.user());
         // TOML takes no section or key twice, so what the file has is not printed again.
         let config = files::read_text(&home.config_file()).ok().flatten().unwrap_or_default();
         let config: DocumentMut = config.parse().unwrap_or_default();
         let guard = config.get("guard");
-        line(format!("\nYour habits suggest these lines for {file}. Take only those that you mean:\n"))?;
-        line(if guard.is_some() {
+        say!("\nYour habits suggest these lines for {file}. Take only those that you mean:\n");
+        output::line(if guard.is_some() {
             "# They go in the [guard] section that the file has, not in a second one."
         } else {
             "[guard]"
-        })?;
+        });
         let exceptions = exceptions.iter().map(|(entry, n)| format!("  {entry},  {}", times(*n)));
         let wrappers =
             wrappers.iter().map(|(name, n)| format!("  {},  {}", toml_edit::Value::from(*name), times(*n)));
@@ -173,13 +166,12 @@ impl Report {
             ),
         ];
         for (key, about, entries) in lists.into_iter().filter(|(.., entries)| !entries.is_empty()) {
-            line(faint(format!("# {about}")))?;
-            line(match guard.and_then(|guard| guard.get(key)) {
+            output::line(faint(format!("# {about}")));
+            output::line(match guard.and_then(|guard| guard.get(key)) {
                 Some(_) => format!("# Add them to the list `{key}` that is there.\n{}", entries.join("\n")),
                 None => format!("{key} = [\n{}\n]", entries.join("\n")),
-            })?;
+            });
         }
-        Ok(())
     }
 }
 
@@ -188,7 +180,7 @@ fn describe(finding: &Finding, user: &Path) -> String {
     let subject = if finding.kind != Kind::Stopped { format!("\"{subject}\"") } else { subject };
     let repeats =
         if finding.times > 1 { format!("{} times, last on ", finding.times) } else { String::new() };
-    let day = finding.at.with_timezone(&chrono::Local).date_naive();
+    let day = output::clock(finding.at, "%F");
     let project = one_line(&paths::abbreviate(Path::new(&finding.project), user), WIDTH);
     let when = faint(format!("{repeats}{day} in {project}"));
     format!("  {}\n    {}\n    {when}", output::notable(subject), one_line(&finding.detail, 2 * WIDTH))

@@ -22,27 +22,22 @@ pub(super) fn run(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCod
     }
     let checks: Vec<_> = routines.iter().flatten().map(|routine| Check::of(home, routine)).collect();
     match &checks[..] {
-        [check] if json && name.is_some() => output::json(check)?,
-        _ if json => output::json(&checks)?,
-        _ if routines.is_empty() => output::line("There are no routines.")?,
-        _ => checks.iter().try_for_each(print)?,
+        [check] if json && name.is_some() => output::json(check),
+        _ if json => output::json(&checks),
+        _ if routines.is_empty() => say!("There are no routines."),
+        _ => checks.iter().for_each(print),
     }
     Ok(if checks.len() == routines.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn print(check: &Check) -> Result<()> {
+fn print(check: &Check) {
     let class =
         if check.class == Class::Loop { output::good(check.class) } else { output::notable(check.class) };
-    output::line(format!("{}: {class}", output::strong(printable(&check.name))))?;
+    say!("{}: {class}", output::strong(printable(&check.name)));
     for answer in &check.boxes {
         let (tick, doubt) =
             (if answer.ticked { 'x' } else { ' ' }, if answer.verified { "" } else { " (not verified)" });
-        output::line(format!(
-            "  [{tick}] {:<24} {}{}",
-            answer.question,
-            printable(&answer.why),
-            output::faint(doubt)
-        ))?;
+        say!("  [{tick}] {:<24} {}{}", answer.question, printable(&answer.why), output::faint(doubt));
     }
     for act in &check.irreversible {
         let leave = if act.kind == "declared" {
@@ -50,9 +45,9 @@ fn print(check: &Check) -> Result<()> {
         } else {
             format!(" If that can be undone here, add `reversible: [{}]`.", act.kind)
         };
-        output::line(printable(&format!("  Irreversible: it {}.{leave}", act.what)))?;
+        output::line(printable(&format!("  Irreversible: it {}.{leave}", act.what)));
     }
-    Ok(hold(check).map_or(Ok(()), |hold| output::line(format!("  {}", printable(&hold))))?)
+    hold(check).inspect(|hold| say!("  {}", printable(hold)));
 }
 
 /// What the scheduler does with a routine that it holds.

@@ -73,8 +73,8 @@ struct Add {
 
 pub fn run(home: &Home, Args { command, json }: &Args) -> Result<ExitCode> {
     match command.as_ref().unwrap_or(&Command::List) {
-        Command::List => show::list(home, *json)?,
-        Command::Show { name } => show::one(home, &schedule::find(home, name)?, *json)?,
+        Command::List => show::list(home, *json),
+        Command::Show { name } => show::one(home, &schedule::find(home, name)?, *json),
         Command::Run { name } => return run_now(home, &schedule::find(home, name)?, *json),
         Command::Check { name } => return check::run(home, name.as_deref(), *json),
         Command::Setup(args) => setup::run(home, args, *json)?,
@@ -83,9 +83,9 @@ pub fn run(home: &Home, Args { command, json }: &Args) -> Result<ExitCode> {
         Command::Schedule { with } => start(home, *with)?,
         Command::Unschedule => match schedule::unschedule(home)? {
             Some(scheduler) => {
-                output::line(format!("Removed the entry from {scheduler}. Your routines stay."))?
+                say!("Removed the entry from {scheduler}. Your routines stay.")
             }
-            None => output::line("Nothing was scheduled.")?,
+            None => say!("Nothing was scheduled."),
         },
         Command::Tick => tick(home)?,
     }
@@ -97,23 +97,21 @@ fn run_now(home: &Home, routine: &Routine, json: bool) -> Result<ExitCode> {
     let run = schedule::run(home, routine)?;
     let (name, printed) = (printable(&routine.name), schedule::last_output(home, &routine.name));
     if json {
-        output::json(&json!({ "name": routine.name, "run": run, "output": printed }))?;
+        output::json(&json!({ "name": routine.name, "run": run, "output": printed }));
     } else {
-        printed.lines().try_for_each(|line| output::line(printable(line)))?;
+        printed.lines().for_each(|line| output::line(printable(line)));
         let verdict = run
             .failure
             .as_ref()
             .map_or(output::good("succeeded"), |why| format!("{} {why}", output::bad("failed:")));
-        output::line(format!("{name} {verdict} {}", output::faint(format!("({})", show::cost(&run)))))?;
+        say!("{name} {verdict} {}", output::faint(format!("({})", show::cost(&run))));
     }
     Ok(if run.failure.is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Says what in a routine's file will have no effect.
 fn warn(routine: &Routine) {
-    for warning in routine.ignored.iter().map(ToString::to_string) {
-        anstream::eprintln!("{} {}", output::notable("warning:"), printable(&warning));
-    }
+    routine.ignored.iter().for_each(|warning| output::aside("warning", warning));
 }
 
 fn add(home: &Home, args: &Add) -> Result<()> {
@@ -125,9 +123,9 @@ fn add(home: &Home, args: &Add) -> Result<()> {
     output::line(printable(&format!(
         "Wrote {file}. Read it, then try it: harness routine run {}",
         quote(&routine.name)
-    )))?;
+    )));
     if routine.recurs() && entry::installed(home).is_none() {
-        output::line("It runs by itself only after `harness routine schedule`.")?;
+        say!("It runs by itself only after `harness routine schedule`.");
     }
     Ok(())
 }
@@ -135,14 +133,11 @@ fn add(home: &Home, args: &Add) -> Result<()> {
 fn start(home: &Home, with: Option<Scheduler>) -> Result<()> {
     let scheduler = schedule::schedule(home, with)?.scheduler;
     let routines: Vec<_> = schedule::readable(home).filter(Routine::recurs).collect();
-    output::line(format!(
-        "Scheduled with {scheduler}, which now runs {} when due.",
-        count(routines.len(), "routine")
-    ))?;
+    say!("Scheduled with {scheduler}, which now runs {} when due.", count(routines.len(), "routine"));
     for routine in &routines {
         warn(routine);
         if let Some(hold) = check::hold(&Check::of(home, routine)) {
-            output::line(printable(&format!("{}: {hold}", routine.name)))?;
+            output::line(printable(&format!("{}: {hold}", routine.name)));
         }
     }
     Ok(())

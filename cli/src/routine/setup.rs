@@ -35,27 +35,28 @@ pub(super) fn run(home: &Home, args: &Args, json: bool) -> Result<()> {
         output::table(
             [["Routine", "Runs", "Each run"].map(faint)].into_iter().chain(estimates.iter().map(row)),
             Align::Left,
-        )?;
-        output::line(format!(
+        );
+        say!(
             "\nAbout {} a month at list prices, and at most {} by the ceilings. On a subscription it comes out of your allowance.\n\
              The plan and the reviews send the model a digest of your sessions in every project.",
             dollars(usd),
             dollars(max_usd)
-        ))?;
+        );
     }
     let scheduler = (!args.dry_run)
         .then(|| schedule::schedule(home, args.with))
         .transpose()?
         .map(|it| it.scheduler.to_string());
-    Ok(match scheduler {
+    match scheduler {
         _ if json => output::json(
             &json!({ "routines": estimates, "usd": usd, "max_usd": max_usd, "scheduler": scheduler }),
         ),
-        Some(scheduler) => output::line(format!(
+        Some(scheduler) => say!(
             "Scheduled with {scheduler}. `harness routine run morning-plan` makes a plan now, and `harness routine unschedule` stops it all."
-        )),
-        None => output::line("Nothing was changed."),
-    }?)
+        ),
+        None => say!("Nothing was changed."),
+    }
+    Ok(())
 }
 
 fn row(estimate: &Estimate) -> [String; 3] {

@@ -13,24 +13,24 @@ use crate::output;
 
 const RUNS_SHOWN: usize = 5;
 
-pub(super) fn list(home: &Home, json: bool) -> Result<()> {
+pub(super) fn list(home: &Home, json: bool) {
     let all = schedule::health(home);
     if json {
-        return Ok(output::json(&all)?);
+        return output::json(&all);
     }
     let row = |health: &Health| {
         let when = one_line(health.schedule.as_deref().unwrap_or("on demand"), 40);
         let about = one_line(health.problem.as_ref().unwrap_or(&health.description), 200);
         [one_line(&health.name, 200), status(health), when, about]
     };
-    output::table(all.iter().map(row), output::Align::Left)?;
+    output::table(all.iter().map(row), output::Align::Left);
     for one_off in schedule::one_offs(home) {
         output::line(one_line(
             &format!("Queued for {}: {}, {}", one_off.at.format("%R"), one_off.routine, one_off.note),
             200,
-        ))?;
+        ));
     }
-    Ok(output::line(match (entry::problem(home), entry::installed(home)) {
+    output::line(match (entry::problem(home), entry::installed(home)) {
         (Some(problem), _) => output::bad(printable(&format!(
             "No routine is being run: {problem}. Run `harness routine schedule`."
         ))),
@@ -39,7 +39,7 @@ pub(super) fn list(home: &Home, json: bool) -> Result<()> {
         }
         (_, Some(entry)) => output::faint(format!("Scheduled with {}.", entry.scheduler)),
         (_, None) => output::faint("Nothing runs by itself until `harness routine schedule`."),
-    })?)
+    });
 }
 
 fn status(health: &Health) -> String {
@@ -52,46 +52,39 @@ fn status(health: &Health) -> String {
     }
 }
 
-pub(super) fn one(home: &Home, routine: &Routine, json: bool) -> Result<()> {
+pub(super) fn one(home: &Home, routine: &Routine, json: bool) {
     super::warn(routine);
     let health = schedule::health(home).into_iter().find(|health| health.name == routine.name);
     let printed = schedule::last_output(home, &routine.name);
     if json {
-        return Ok(output::json(&json!({ "routine": routine, "health": health, "output": printed }))?);
+        return output::json(&json!({ "routine": routine, "health": health, "output": printed }));
     }
-    let row = |label: &str, value: &str| {
-        output::line(format_args!("{} {}", output::faint(format!("{label:<13}")), one_line(value, 400)))
-    };
-    output::line(format!(
-        "{}  {}",
-        output::strong(printable(&routine.name)),
-        one_line(&routine.description, 200)
-    ))?;
-    row("file", &paths::abbreviate(&home.root().join(&routine.path), home.user()))?;
+    let row =
+        |label: &str, value: &str| say!("{} {}", output::faint(format!("{label:<13}")), one_line(value, 400));
+    say!("{}  {}", output::strong(printable(&routine.name)), one_line(&routine.description, 200));
+    row("file", &paths::abbreviate(&home.root().join(&routine.path), home.user()));
     for (field, value) in json!(routine).as_object().into_iter().flatten() {
         let value = shown(value);
         if !value.is_empty() && !["name", "path", "description", "enabled", "tasks"].contains(&field.as_str())
         {
-            row(field, &base::secrets::redact(&value))?;
+            row(field, &base::secrets::redact(&value));
         }
     }
     if let Some(health) = health {
         row(
             "status",
             &format!("{}{}", health.status, health.problem.map(|why| format!(": {why}")).unwrap_or_default()),
-        )?;
-        health.next.map_or(Ok(()), |next| row("next", &next.format("%a %F %R").to_string()))?;
+        );
+        health.next.inspect(|next| row("next", &next.format("%a %F %R").to_string()));
         for run in health.runs.iter().rev().take(RUNS_SHOWN) {
             let outcome =
                 run.failure.as_deref().unwrap_or(if run.ended.is_some() { "succeeded" } else { "not ended" });
-            row("ran", &format!("{}: {outcome} ({})", output::ago(run.started), cost(run)))?;
+            row("ran", &format!("{}: {outcome} ({})", output::ago(run.started), cost(run)));
         }
     }
-    Ok(if printed.is_empty() {
-        Ok(())
-    } else {
-        output::line(format!("\n{}", printable(printed.trim_end())))
-    }?)
+    if !printed.is_empty() {
+        say!("\n{}", printable(printed.trim_end()));
+    }
 }
 
 /// Empty for a field that is not set.
@@ -121,13 +114,11 @@ pub(super) fn templates(json: bool) -> Result<()> {
             .unwrap_or_default()
             .to_owned();
         if !json {
-            output::line(format_args!("{name:<15} {description}"))?;
+            say!("{name:<15} {description}");
         }
         all.push(json!({ "name": name, "description": description, "text": text }));
     }
-    Ok(if json {
-        output::json(&all)
-    } else {
-        output::line(output::faint("To use one: harness routine add TEMPLATE --model MODEL"))
-    }?)
+    let hint = output::faint("To use one: harness routine add TEMPLATE --model MODEL");
+    output::show(json, &all, |_| output::line(hint));
+    Ok(())
 }

@@ -63,7 +63,8 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
         capture::add(here.home, &here.project, &request)?
     };
     if here.json {
-        return Ok(output::json(&json!({ "when": new.rule.when, "backtest": backtest, "done": done }))?);
+        output::json(&json!({ "when": new.rule.when, "backtest": backtest, "done": done }));
+        return Ok(());
     }
     let mut lines = vec![match (new.rule.when.is_always(), args.block) {
         (true, _) => "It is always on.".to_owned(),
@@ -73,7 +74,8 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     lines.extend(backtest.map(|backtest| backtest.describe(LISTED)));
     lines.extend(done);
     lines.extend(args.dry_run.then(|| "Nothing was added.".to_owned()));
-    Ok(output::line(printable(&lines.join("\n")))?)
+    output::line(printable(&lines.join("\n")));
+    Ok(())
 }
 
 fn request(args: &Args) -> Result<Request> {

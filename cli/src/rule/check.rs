@@ -63,19 +63,19 @@ pub(super) fn run(here: &Here, name: Option<&str>) -> Result<ExitCode> {
         only.map(|read| Book { files: vec![read.clone()], faults: read.fault.iter().cloned().collect() });
     let findings = Findings::of(here.home, &here.project, only.as_ref().unwrap_or(&here.book));
     if here.json {
-        output::json(&findings)?;
+        output::json(&findings);
     } else {
         for warning in &findings.warnings {
-            output::line(format_args!("{} {}", output::notable("warning"), printable(warning)))?;
+            say!("{} {}", output::notable("warning"), printable(warning));
         }
         for fault in &findings.faults {
-            output::line(format_args!("{} {}", output::bad("fault"), printable(fault)))?;
+            say!("{} {}", output::bad("fault"), printable(fault));
         }
         let verdict = match findings.faults.len() {
             0 => output::good("all is well"),
             faults => output::bad(format!("{} to mend", count(faults, "fault"))),
         };
-        output::line(format_args!("Checked {}: {verdict}.", findings.summary()))?;
+        say!("Checked {}: {verdict}.", findings.summary());
     }
     Ok(if findings.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

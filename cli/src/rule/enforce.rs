@@ -54,9 +54,9 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     let mut preview = Preview { backtest, enforced: false };
     if !here.json {
         if rule.when != read.rule.when {
-            output::line(printable(&format!("By its words, it would block on {}.", rule.when)))?;
+            output::line(printable(&format!("By its words, it would block on {}.", rule.when)));
         }
-        output::line(printable(&preview.backtest.describe(LISTED)))?;
+        output::line(printable(&preview.backtest.describe(LISTED)));
     }
     let due = !read.rule.blocks() || instead.is_some();
     if due && !args.dry_run {
@@ -80,9 +80,6 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
         () if due => "is unchanged".to_owned(),
         () => "already blocks".to_owned(),
     };
-    Ok(if here.json {
-        output::json(&preview)
-    } else {
-        output::line(one_line(&format!("`{name}` {outcome}."), 500))
-    }?)
+    output::show(here.json, &preview, |_| output::line(one_line(&format!("`{name}` {outcome}."), 500)));
+    Ok(())
 }

@@ -55,8 +55,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let here = Here { home, book: Book::read(home, Some(&project)), project, json: args.json };
     match &args.command {
-        None | Some(Command::List) => show::list(&here)?,
-        Some(Command::Show { name }) => show::one(&here, here.book.find(name)?)?,
+        None | Some(Command::List) => show::list(&here),
+        Some(Command::Show { name }) => show::one(&here, here.book.find(name)?),
         Some(Command::Why { name }) => show::why(&here, here.book.find(name)?)?,
         Some(Command::Add(args)) => add::run(&here, args)?,
         Some(Command::Enforce(args)) => enforce::run(&here, args)?,

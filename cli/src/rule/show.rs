@@ -15,17 +15,14 @@ use crate::output;
 /// How much of the prompt behind a rule is shown, from its start and its end.
 const PROMPT_SHOWN: (usize, usize) = (800, 400);
 
-pub(super) fn list(here: &Here) -> Result<()> {
+pub(super) fn list(here: &Here) {
     let Here { book, project, .. } = here;
     if !book.faults.is_empty() {
         let faults = count(book.faults.len(), "fault");
-        anstream::eprintln!(
-            "{} the rule files have {faults}: run `harness rule check`",
-            output::notable("warning:")
-        );
+        output::aside("warning", format!("the rule files have {faults}: run `harness rule check`"));
     }
     if here.json {
-        return Ok(output::json(&book.files)?);
+        return output::json(&book.files);
     }
     let names = memory::note::project_names(here.home, project);
     let row = |read: &rulebook::RuleFile| {
@@ -44,12 +41,12 @@ pub(super) fn list(here: &Here) -> Result<()> {
         };
         [one_line(&rule.name, 200), mode, one_line(&rule.description, 100) + &output::faint(when)]
     };
-    Ok(output::table(book.files.iter().map(row), output::Align::Left)?)
+    output::table(book.files.iter().map(row), output::Align::Left);
 }
 
-pub(super) fn one(here: &Here, read: &RuleFile) -> Result<()> {
+pub(super) fn one(here: &Here, read: &RuleFile) {
     if here.json {
-        return Ok(output::json(read)?);
+        return output::json(read);
     }
     let rule = &read.rule;
     let mode = if read.retired {
@@ -66,11 +63,11 @@ pub(super) fn one(here: &Here, read: &RuleFile) -> Result<()> {
     rows.extend((rule.priority != 0).then(|| ("priority", rule.priority.to_string())));
     rows.extend(read.examples.hit.iter().map(|case| ("hit", case.clone())));
     rows.extend(read.examples.miss.iter().map(|case| ("miss", case.clone())));
-    output::line(output::strong(printable(&rule.name)))?;
+    output::line(output::strong(printable(&rule.name)));
     for (label, value) in rows {
-        output::line(format_args!("{} {}", output::faint(format!("{label:<8}")), one_line(&value, 1_000)))?;
+        say!("{} {}", output::faint(format!("{label:<8}")), one_line(&value, 1_000));
     }
-    Ok(output::line(format_args!("\n{}", printable(&wording::item(rule))))?)
+    say!("\n{}", printable(&wording::item(rule)));
 }
 
 #[derive(Debug, Serialize)]
@@ -125,7 +122,8 @@ pub(super) fn why(here: &Here, read: &RuleFile) -> Result<()> {
         last_fired: fired.last().map(|firing| firing.at),
     };
     if here.json {
-        return Ok(output::json(&trace)?);
+        output::json(&trace);
+        return Ok(());
     }
     let mut lines = vec![format!("{}: {}", trace.name, trace.description), trace.origin];
     lines.extend(trace.quote.map(|quote| format!("Your words: \"{quote}\"")));
@@ -139,5 +137,6 @@ pub(super) fn why(here: &Here, read: &RuleFile) -> Result<()> {
         }
         None => (!rule.when.is_always()).then(|| "It has never fired.".to_owned()),
     });
-    Ok(output::line(printable(&lines.join("\n")))?)
+    output::line(printable(&lines.join("\n")));
+    Ok(())
 }

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -40,7 +39,7 @@ pub(crate) struct Brief {
     pub quota: Vec<Window>,
 }
 
-pub(super) fn run(home: &Home, json: bool) -> Result<ExitCode> {
+pub(super) fn run(home: &Home, json: bool) -> Result<()> {
     let viewer = viewer();
     let folder = viewer.as_ref().and_then(|viewer| viewer.folder.as_deref());
     let project = folder.map(Project::containing).or_else(|| Project::here().ok());
@@ -49,12 +48,8 @@ pub(super) fn run(home: &Home, json: bool) -> Result<ExitCode> {
     let overview = Overview::new(home, items.unwrap_or_default());
     let mut brief = Brief::new(home, &overview, project.as_ref(), viewer.as_ref())?;
     brief.waiting.take_if(|_| !is_readable);
-    if json {
-        output::json(&brief)?
-    } else {
-        output::line(format!("harness: {}", brief.line()))?
-    }
-    Ok(ExitCode::SUCCESS)
+    output::show(json, &brief, |brief| say!("harness: {}", brief.line()));
+    Ok(())
 }
 
 fn viewer() -> Option<Viewer> {
@@ -96,9 +91,7 @@ impl Brief {
 
     pub fn line(&self) -> String {
         let guard = match self.paused_until {
-            Some(until) => {
-                notable(format!("paused until {}", until.with_timezone(&chrono::Local).format("%R")))
-            }
+            Some(until) => notable(format!("paused until {}", output::clock(until, "%R"))),
             None if self.guarded => good("guarded"),
             None => bad(format!("{} not guarded", self.exposed.join(" and ")).trim_start()),
         };
@@ -116,7 +109,7 @@ impl Brief {
 
 /// "2 blocked in api, shop", for `sessions` that are in one state.
 fn tally(sessions: &[Status]) -> Option<String> {
-    let state = sessions.first()?.state.word();
+    let state = sessions.first()?.state;
     let projects: BTreeSet<_> = sessions.iter().map(|session| inert(&session.project)).collect();
     Some(format!("{} {state} in {}", sessions.len(), some_of(projects.into_iter(), 3)))
 }

@@ -3,7 +3,6 @@
 pub(crate) mod line;
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use base::text::{count, one_line, some_of};
@@ -46,18 +45,15 @@ enum Urgency {
     Unguarded,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     if args.line {
         return line::run(home, args.json);
     }
     let setups = install::setups(None, home)?;
     let project = Project::here().ok();
     let root = project.as_ref().map(|project| &*project.root);
-    let (items, database) = match Ledger::exists(home).then(|| Ledger::open(home)?.open_items()).transpose() {
-        Ok(items) => (items.unwrap_or_default(), None),
-        Err(error) => (Vec::new(), Some(database(&error))),
-    };
-    let overview = Overview::new(home, items);
+    let (overview, fault) = Overview::read(home);
+    let database = fault.map(|why| Line::new("Database", output::bad(why)).then(Urgency::Unguarded, DOCTOR));
     let mut brief = line::Brief::new(home, &overview, project.as_ref(), None)?;
     let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home, root)).collect();
     // These checks go deeper than those of the short line.
@@ -78,15 +74,15 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         let mut all = json!(brief);
         (all["lines"], all["next"]) =
             (serde_json::Value::Object(lines.iter().map(plain).collect()), next.into());
-        output::json(&all)?;
+        output::json(&all);
     } else {
         for Line { label, state, .. } in &lines {
             let state = state.replace('\n', &format!("\n{:13}", ""));
-            output::line(format!("{} {state}", output::strong(format!("{label:<12}"))))?;
+            say!("{} {state}", output::strong(format!("{label:<12}")));
         }
-        output::line(format!("\n{next}\n{}", output::faint("`harness --help` lists the commands.")))?;
+        say!("\n{next}\n{}", output::faint("`harness --help` lists the commands."));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 impl Line {
@@ -150,8 +146,7 @@ fn sessions(overview: &Overview) -> Option<Line> {
     let live = format!("{} live", overview.sessions.len());
     let named = |state: State| {
         let names: Vec<_> = overview.that_are(state).map(overview::name_and_place).collect();
-        (!names.is_empty())
-            .then(|| format!("{} {}: {}", names.len(), state.word(), some_of(names.into_iter(), 3)))
+        (!names.is_empty()).then(|| format!("{} {}: {}", names.len(), state, some_of(names.into_iter(), 3)))
     };
     let waiting = [named(State::Blocked).map(output::bad), named(State::Answered).map(output::notable)];
     let waiting: Vec<_> = waiting.into_iter().flatten().collect();
@@ -163,25 +158,17 @@ fn sessions(overview: &Overview) -> Option<Line> {
 }
 
 fn inbox(home: &Home, overview: &Overview) -> Option<Line> {
-    match overview.items.len() {
-        0 => Ledger::exists(home).then(|| Line::new("Inbox", "empty")),
-        open => Some(
-            Line::new("Inbox", format!("{} waiting", count(open, "item")))
-                .then(Urgency::Waiting, "`harness inbox` goes through what waits for you."),
-        ),
+    let open = overview.items.len();
+    if open == 0 {
+        return Ledger::exists(home).then(|| Line::new("Inbox", "empty"));
     }
+    let line = Line::new("Inbox", format!("{} waiting", count(open, "item")));
+    Some(line.then(Urgency::Waiting, "`harness inbox` goes through what waits for you."))
 }
 
 fn plan(home: &Home) -> Option<Line> {
     let priorities = Some(overview::plan(home).join("\n")).filter(|lines| !lines.is_empty())?;
     let file = base::paths::abbreviate(&home.root().join(memory::rotation::TODAY), home.user());
-    Some(Line::new(
-        "Plan",
-        format!("{priorities}\n{}", output::faint(format!("The rest, and room for feedback: {file}"))),
-    ))
-}
-
-fn database(error: &anyhow::Error) -> Line {
-    Line::new("Database", output::bad(one_line(&ledger::describe(error), 200)))
-        .then(Urgency::Unguarded, DOCTOR)
+    let rest = output::faint(format!("The rest, and room for feedback: {file}"));
+    Some(Line::new("Plan", format!("{priorities}\n{rest}")))
 }

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::stored::{Backup, PLACES};
-use base::text::{count, printable, quote};
+use base::text::{printable, quote};
 use base::{Home, OrLog, Time, files, paths};
 use disk::keep::size;
 use ledger::Ledger;
@@ -42,7 +41,7 @@ pub(super) struct Manifest {
     pub files: BTreeMap<String, String>,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     let folder = args.folder.clone().unwrap_or_else(|| home.backups());
     let backup = match latest(&folder).filter(|_| args.drill) {
         Some(backup) => backup,
@@ -51,11 +50,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         None => {
             let backup = take(home, &folder).context("no backup was taken")?;
             let (shown, bytes) = (backup.to_string_lossy(), size(bytes_under(&backup)));
-            output::line(printable(&format!(
-                "Backed up to {shown} ({bytes}), without checkpoints and trash."
-            )))?;
+            say!("Backed up to {} ({bytes}), without checkpoints and trash.", printable(&shown));
             if !args.drill {
-                output::line(printable(&format!("To try it: harness backup --drill {}", quote(&shown))))?;
+                output::line(printable(&format!("To try it: harness backup --drill {}", quote(&shown))));
             }
             backup
         }
@@ -63,11 +60,11 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     if args.drill {
         let read =
             drill::run(home, &backup).with_context(|| format!("{} failed the drill", backup.display()))?;
-        output::line(printable(&format!("Restored {} to a scratch folder, and read:", backup.display())))?;
-        read.iter().try_for_each(|line| output::line(format!("  {}", printable(line))))?;
-        output::line(output::good("The backup is sound."))?;
+        output::line(printable(&format!("Restored {} to a scratch folder, and read:", backup.display())));
+        read.iter().for_each(|line| say!("  {}", printable(line)));
+        output::line(output::good("The backup is sound."));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// `folder` if it is a backup, or else the latest one in it.
@@ -75,11 +72,8 @@ pub(crate) fn latest(folder: &Path) -> Option<PathBuf> {
     if folder.join(MANIFEST).exists() || Ledger::file(&Home::at(folder.into(), folder.into())).exists() {
         return Some(folder.to_owned());
     }
-    let is_backup = |path: &PathBuf| {
-        paths::name(path)
-            .strip_prefix(PREFIX)
-            .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()))
-    };
+    let is_dated = |date: &str| date.starts_with(|c: char| c.is_ascii_digit());
+    let is_backup = |path: &PathBuf| paths::name(path).strip_prefix(PREFIX).is_some_and(is_dated);
     folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_backup).max()
 }
 
@@ -88,11 +82,8 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
     ensure!(home.root().is_dir(), "there is nothing at {}", home.root().display());
     let folder = paths::normalize(&std::path::absolute(folder)?);
     let existing = folder.ancestors().find_map(|at| at.canonicalize().ok()).unwrap_or_default();
-    ensure!(
-        !existing.starts_with(home.root().canonicalize()?),
-        "give a folder outside {}",
-        home.root().display()
-    );
+    let is_inside = existing.starts_with(home.root().canonicalize()?);
+    ensure!(!is_inside, "give a folder outside {}", home.root().display());
     clear_drafts(&folder);
     let unwritable = || format!("cannot write in {}", folder.display());
     let in_use =
@@ -128,7 +119,7 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
 
 /// Removes what killed backups left in `folder`, unless one is being taken there now. Says how many.
 pub(crate) fn clear_drafts(folder: &Path) -> usize {
-    let Some(_alone) = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok()) else { return 0 };
+    let Some(Ok(Some(_alone))) = folder.is_dir().then(|| base::lock::if_free(folder)) else { return 0 };
     let inside = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let is_ours = |path: &PathBuf| files::is_draft(path) && inside(path).all(|copy| copy.ends_with(COPY));
     inside(folder).filter(is_ours).filter_map(|draft| fs::remove_dir_all(draft).or_log()).count()
@@ -137,13 +128,10 @@ pub(crate) fn clear_drafts(folder: &Path) -> usize {
 /// Links are followed, since a config that links into someone's dotfiles is part of their set-up. What a hook
 /// removes meanwhile is passed over.
 pub(super) fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
-    let entries = WalkDir::new(from).follow_links(true).into_iter();
-    for entry in entries
-        .filter_entry(|entry| wanted(entry.path()) && !paths::name(entry.path()).starts_with(files::DRAFT))
-    {
+    let is_copied = |path: &Path| wanted(path) && !paths::name(path).starts_with(files::DRAFT);
+    for entry in WalkDir::new(from).follow_links(true).into_iter().filter_entry(|it| is_copied(it.path())) {
         let copied = entry.map_err(io::Error::from).and_then(|entry| {
-            let inside = entry.path().strip_prefix(from).map_err(io::Error::other)?;
-            let target: PathBuf = to.join(inside).components().collect();
+            let target = paths::rebase(entry.path(), from, to);
             match entry.file_type() {
                 kind if kind.is_dir() => files::create_private_dir(&target),
                 kind if kind.is_file() => fs::copy(entry.path(), target).map(drop),
@@ -168,15 +156,4 @@ pub(super) fn digests(root: &Path) -> Result<BTreeMap<String, String>> {
         }
     }
     Ok(digests)
-}
-
-impl Manifest {
-    pub(super) fn summary(&self) -> String {
-        format!(
-            "{}, as harness {} wrote them {}",
-            count(self.files.len(), "file"),
-            self.release,
-            output::ago(self.taken)
-        )
-    }
 }

@@ -50,7 +50,7 @@ fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> Result
 
 fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
     let names: HashSet<_> =
-        subject.ids().filter_map(|id| Some(marks.path(id).file_name()?.to_owned())).collect();
+        subject.ids.iter().filter_map(|id| Some(marks.path(id).file_name()?.to_owned())).collect();
     let is_its =
         |entry: &DirEntry| names.contains(entry.file_name()) || text_naming(entry.path(), subject).is_some();
     let entries = WalkDir::new(marks.folder()).min_depth(1).into_iter().flatten();
@@ -59,9 +59,8 @@ fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
 
 /// The folders of the databases that were set aside, and have `text` anywhere in their bytes.
 pub(super) fn set_aside_with(home: &Home, text: &str) -> Vec<PathBuf> {
-    folders_with(&stored::CORRUPT.marks(home), |bytes| {
-        bytes.windows(text.len()).any(|part| part == text.as_bytes())
-    })
+    let has_it = |bytes: &[u8]| bytes.windows(text.len()).any(|part| part == text.as_bytes());
+    folders_with(&stored::CORRUPT.marks(home), has_it)
 }
 
 fn folders_with(marks: &Marks, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<PathBuf> {

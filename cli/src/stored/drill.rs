@@ -23,7 +23,9 @@ pub(super) fn run(home: &Home, backup: &Path) -> Result<Vec<String>> {
     let manifest = compare(&root)?;
     let restored = Home::at(home.user().into(), root);
     restored.ensure_known()?;
-    Ok([vec![manifest.summary()], read_ledger(&restored)?, read_markdown(&restored)?].concat())
+    let (files, taken) = (count(manifest.files.len(), "file"), base::text::ago(manifest.taken));
+    let summary = format!("{files}, as harness {} wrote them {taken}", manifest.release);
+    Ok([vec![summary], read_ledger(&restored)?, read_markdown(&restored)?].concat())
 }
 
 fn compare(root: &Path) -> Result<Manifest> {

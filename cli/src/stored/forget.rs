@@ -33,11 +33,9 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
         // This also finishes an earlier run that failed at its last step.
         ledger.scrub()?;
         let word = [&args.what, &args.session, &args.project].into_iter().flatten().next();
-        let holding = word
-            .filter(|word| word.len() >= SHORTEST_PREFIX)
-            .map(|word| clearing::set_aside_with(home, word));
-        let holding: Vec<_> =
-            holding.iter().flatten().map(|folder| paths::abbreviate(folder, home.user())).collect();
+        let word = word.filter(|word| word.len() >= SHORTEST_PREFIX);
+        let holding = word.into_iter().flat_map(|word| clearing::set_aside_with(home, word));
+        let holding: Vec<_> = holding.map(|folder| paths::abbreviate(&folder, home.user())).collect();
         ensure!(
             holding.is_empty(),
             "it is no longer on record, but a database that was set aside holds that text. To be rid of it, delete {}",
@@ -74,8 +72,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     ];
     lines.extend(edits.removed.iter().map(|path| format!("  removed {path}")));
     lines.extend(edits.shortened.iter().map(|(path, _)| format!("  removed its lines from {path}")));
-    lines.extend(what_remains(&store, &subject, &edits));
-    output::line(printable(&lines.join("\n")))?;
+    lines.push(what_remains(&store, &subject, &edits));
+    output::line(printable(&lines.join("\n")));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -90,46 +88,42 @@ impl Args {
     }
 }
 
-fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> Vec<String> {
-    let mut lines = vec!["What remains:".to_owned()];
-    let retained = edits.all().into_iter().filter_map(|(path, _)| {
-        let commits =
-            store.history(Some(path), i32::MAX as usize).ok().filter(|commits| !commits.is_empty())?;
-        Some(format!("    {path} ({})", count(commits.len(), "commit")))
-    });
-    let retained: Vec<_> = retained.collect();
-    let repository = store.home().root().join(".git");
+fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> String {
+    let (home, mut lines) = (store.home(), vec!["What remains:".to_owned()]);
+    let in_history = |(path, _)| {
+        let commits = store.history(Some(path), i32::MAX as usize).unwrap_or_default().len();
+        (commits > 0).then(|| format!("  {path} ({})", count(commits, "commit")))
+    };
+    let retained: Vec<_> = edits.all().into_iter().filter_map(in_history).collect();
     if retained.is_empty() {
-        lines.push("  git history retains no file that this changed.".into());
+        lines.push("git history retains no file that this changed.".into());
     } else {
-        lines.push(
-            "  git history retains the earlier text of these, and the messages of their commits:".into(),
-        );
+        let repository = paths::abbreviate(&home.root().join(".git"), home.user());
+        lines
+            .push("git history retains the earlier text of these, and the messages of their commits:".into());
         lines.extend(retained);
-        lines.push(format!(
-            "  To lose all history, delete {}. The next change starts a new one.",
-            paths::abbreviate(&repository, store.home().user())
-        ));
+        lines.push(format!("To lose all history, delete {repository}. The next change starts a new one."));
     }
-    lines.extend(edits.left.iter().map(|path| format!("  {path} names it, and is yours to edit.")));
-    let shared = subject.shared.iter().filter(|id| store.listed(&handoffs::path_of(id)).is_some());
-    lines
-        .extend(shared.map(|id| {
-            format!("  {} stays, since another checkout goes by {id} too.", handoffs::path_of(id))
-        }));
+    lines.extend(edits.left.iter().map(|path| format!("{path} names it, and is yours to edit.")));
+    for (id, log) in subject.shared.iter().map(|id| (id, handoffs::path_of(id))) {
+        lines.extend(
+            store.listed(&log).map(|_| format!("{log} stays, since another checkout goes by {id} too.")),
+        );
+    }
     lines.push(if subject.is_project() {
-        "  The config and the files of rules, routines, plans and state stay, as do notes that others see too.".into()
+        "The config and the files of rules, routines, plans and state stay, as do notes that others see too."
+            .into()
     } else {
-        "  The notes, handoffs and trash of its project stay, and so does their git history.".into()
+        "The notes, handoffs and trash of its project stay, and so does their git history.".into()
     });
-    lines.push("  Other sessions' receipts, and inbox items that sum up many sessions, may quote it.".into());
-    let aside = stored::CORRUPT.marks(store.home());
+    lines.push("Other sessions' receipts, and inbox items that sum up many sessions, may quote it.".into());
+    let aside = stored::CORRUPT.marks(home);
     if !aside.names().is_empty() {
-        let folder = paths::abbreviate(aside.folder(), store.home().user());
+        let folder = paths::abbreviate(aside.folder(), home.user());
         lines.push(format!(
-            "  What is set aside in {folder} does not name it, but is damaged: delete it to be sure."
+            "What is set aside in {folder} does not name it, but is damaged: delete it to be sure."
         ));
     }
-    lines.push("  Backups and the hosts' own transcripts are not touched.".into());
-    lines
+    lines.push("Backups and the hosts' own transcripts are not touched.".into());
+    lines.join("\n  ")
 }

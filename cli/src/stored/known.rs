@@ -28,7 +28,7 @@ pub(super) fn traces(home: &Home, ledger: &Ledger) -> Result<BTreeSet<String>> {
     let notes = Catalog::load(&Store::at(home)).notes.into_iter().filter_map(|note| note.project);
     let items = ledger.all_items()?.into_iter().filter_map(|item| item.project);
     let checkouts = stored::PROJECT_IDS.marks(home);
-    let ids = |name: String| serde_json::from_str::<Vec<String>>(&checkouts.get(&name)?).ok()?.pop();
+    let ids = |name: String| checkouts.load::<Vec<String>>(&name)?.pop();
     let folders =
         routines::schedule::folders(home).into_iter().map(|(_, folder)| Project::containing(&folder).root);
     let roots = folders.chain(routines::improve::roots(home)).map(|root| root.display().to_string());

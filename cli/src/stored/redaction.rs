@@ -82,9 +82,8 @@ pub(crate) fn name_notes(store: &Store) -> Result<String> {
     holding.retain(|path, _| !audited.iter().any(|file| Path::new(file).ends_with(path)));
     let lines: Vec<_> = holding.iter().map(|(path, kind)| format!("- {path} ({kind})")).collect();
     let names = some_of(holding.into_keys(), 10);
-    let mut finding =
-        Draft::new(Kind::Finding, SUBJECT, format!("The store or its history holds a secret, in {names}"));
-    (finding.content.tier, finding.content.body) = (Tier::High, format!("{}\n\n{ADVICE}", lines.join("\n")));
+    let finding = Draft::finding(SUBJECT, format!("The store or its history holds a secret, in {names}"));
+    let finding = finding.tier(Tier::High).body(format!("{}\n\n{ADVICE}", lines.join("\n")));
     let findings = Vec::from_iter((!lines.is_empty()).then_some(finding));
     ledger.reconcile(Kind::Finding, SUBJECT, &findings)?;
     Ok(if lines.is_empty() { "none".into() } else { format!("in {names}; see `harness inbox`") })

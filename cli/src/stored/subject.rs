@@ -28,7 +28,9 @@ pub(super) struct Subject {
     /// The project's clones and work trees.
     pub roots: Vec<PathBuf>,
     /// What its notes may call it, less the names that another project goes by too.
-    pub names: Vec<String>,
+    pub names: BTreeSet<String>,
+    /// Every string that stands for it in a stored file.
+    pub ids: Vec<String>,
     /// Finds any of its ids in one pass, as it is or as JSON spells it: a project can have thousands of sessions.
     finder: AhoCorasick,
 }
@@ -36,10 +38,12 @@ pub(super) struct Subject {
 impl Subject {
     fn new(mut sessions: Vec<String>, projects: Vec<String>, roots: Vec<PathBuf>) -> Result<Self> {
         sessions.sort();
-        let spellings =
-            ids(&sessions, &projects, &roots).flat_map(|id| [id.to_owned(), json!(id).to_string()]);
-        let finder = AhoCorasick::new(spellings)?;
-        Ok(Self { sessions, projects, shared: Vec::new(), roots, names: Vec::new(), finder })
+        let paths = roots.iter().filter_map(|root| root.to_str()).map(str::to_owned);
+        // A payload with no session id leaves an empty one, which every file would seem to hold.
+        let ids: Vec<_> =
+            sessions.iter().chain(&projects).cloned().chain(paths).filter(|id| !id.is_empty()).collect();
+        let finder = AhoCorasick::new(ids.iter().flat_map(|id| [id.clone(), json!(id).to_string()]))?;
+        Ok(Self { sessions, projects, shared: Vec::new(), roots, names: BTreeSet::new(), ids, finder })
     }
 
     /// The session with this id, or the only one whose id starts so.
@@ -107,38 +111,27 @@ impl Subject {
         roots.extend(traces.into_iter().filter(|(its, _)| *its == id).filter_map(|(_, root)| root));
         roots.sort();
         roots.dedup();
-        let mut own_names: Vec<_> =
-            own.iter().flat_map(|session| names(session)).map(str::to_owned).collect();
         let checkouts: Vec<_> =
             roots.iter().filter_map(|root| checkout_at(root)).filter(|it| it.id() == id).collect();
-        own_names
-            .extend(here.iter().chain(&checkouts).flat_map(|project| note::project_names(home, project)));
-        own_names
-            .extend(roots.iter().flat_map(|root| [root.display().to_string(), paths::name(root).to_owned()]));
-        own_names.extend(names_by_id(&id).map(str::to_owned));
-        own_names.sort();
-        own_names.dedup();
-        own_names.retain(|name| {
-            !others.iter().flat_map(|other| names(other)).any(|other| other.eq_ignore_ascii_case(name))
-        });
+        let mut called: BTreeSet<_> = own
+            .iter()
+            .flat_map(|session| names(session))
+            .chain(names_by_id(&id))
+            .map(str::to_owned)
+            .collect();
+        called.extend(here.iter().chain(&checkouts).flat_map(|project| note::project_names(home, project)));
+        called.extend(roots.iter().flat_map(|it| [it.display().to_string(), paths::name(it).to_owned()]));
+        called.retain(|name| !others.iter().flat_map(|it| names(it)).any(|it| it.eq_ignore_ascii_case(name)));
         let sessions = own.iter().map(|session| session.id.clone()).collect();
 
         let recorded = own.iter().map(|session| session.project.clone());
-        let earlier: BTreeSet<_> = checkouts
-            .iter()
-            .flat_map(|it| it.all_ids(home))
-            .chain(recorded)
-            .filter(|earlier| *earlier != id)
-            .collect();
+        let mut earlier: BTreeSet<_> =
+            checkouts.iter().flat_map(|it| it.all_ids(home)).chain(recorded).collect();
+        earlier.remove(&id);
         let (shared, earlier): (Vec<_>, Vec<_>) =
             earlier.into_iter().partition(|earlier| others.iter().any(|other| other.project == *earlier));
         let projects = [id].into_iter().chain(earlier).collect();
-        Ok(Some(Self { names: own_names, shared, ..Self::new(sessions, projects, roots)? }))
-    }
-
-    /// Every string that stands for it in a stored file.
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        ids(&self.sessions, &self.projects, &self.roots)
+        Ok(Some(Self { names: called, shared, ..Self::new(sessions, projects, roots)? }))
     }
 
     /// The names of the routines that work in it.
@@ -172,20 +165,6 @@ impl Subject {
         let mut words = prose.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
         words.any(|word| self.sessions.binary_search_by_key(&word, String::as_str).is_ok())
     }
-}
-
-fn ids<'a>(
-    sessions: &'a [String],
-    projects: &'a [String],
-    roots: &'a [PathBuf],
-) -> impl Iterator<Item = &'a str> {
-    let all = sessions
-        .iter()
-        .chain(projects)
-        .map(String::as_str)
-        .chain(roots.iter().filter_map(|root| root.to_str()));
-    // A payload with no session id leaves an empty one, which every file would seem to hold.
-    all.filter(|id| !id.is_empty())
 }
 
 /// The id that a trace stands for today, and its root if it is a path.

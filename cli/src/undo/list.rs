@@ -1,7 +1,6 @@
 //! Listing what can be undone.
 
 use std::borrow::Cow;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use base::Time;
@@ -66,13 +65,13 @@ impl<'a> Listed<'a> {
     }
 }
 
-pub(super) fn print(all: &[Undoable], json: bool, situation: &Situation) -> io::Result<()> {
+pub(super) fn print(all: &[Undoable], json: bool, situation: &Situation) {
     let listed: Vec<_> = all.iter().map(Listed::of).filter(|listed| !listed.changes.is_empty()).collect();
     if json {
         return output::json(&listed);
     }
     if listed.is_empty() {
-        return output::line("Nothing is kept for this project.");
+        return say!("Nothing is kept for this project.");
     }
     for Listed { id, kind, at, changes, bytes, cause, undone, .. } in listed.iter().take(LISTED) {
         let (what, detail) = match kind {
@@ -83,25 +82,19 @@ pub(super) fn print(all: &[Undoable], json: bool, situation: &Situation) -> io::
             _ => (summary(changes, |path| situation.show(path)), format!("by {}", one_line(cause, 60))),
         };
         let (id, when) = (output::strong(format!("{id:<8}")), output::ago(*at));
-        output::line(format_args!(
-            "{id}  {when:<14}  {what}  {}",
-            output::faint(detail + if *undone { ", undone" } else { "" })
-        ))?;
+        let detail = output::faint(detail + if *undone { ", undone" } else { "" });
+        say!("{id}  {when:<14}  {what}  {detail}");
     }
     if listed.len() > LISTED {
-        output::line(format_args!(
-            "`--json` lists {} before these.",
-            count(listed.len() - LISTED, "more call")
-        ))?;
+        say!("`--json` lists {} before these.", count(listed.len() - LISTED, "more call"));
     }
-    Ok(())
 }
 
 /// Changes in a few words, such as "removed a and b; created c".
 pub(crate) fn summary(changes: &[Changed], show: impl Fn(&Path) -> String) -> String {
     let alike = changes.chunk_by(|one, other| one.how == other.how);
     let phrase = |some: &[Changed]| {
-        format!("{} {}", some[0].how.word(), some_of(some.iter().map(|it| one_line(&show(&it.path), 80)), 3))
+        format!("{} {}", some[0].how, some_of(some.iter().map(|it| one_line(&show(&it.path), 80)), 3))
     };
     alike.map(phrase).collect::<Vec<_>>().join("; ")
 }

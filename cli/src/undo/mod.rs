@@ -6,12 +6,11 @@ mod trashed;
 
 use std::io::{self, ErrorKind};
 use std::path::{self, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::{Home, Time, paths};
+use checkpoints::Checkpoints;
 use checkpoints::record::{self, Among, Recorded};
-use checkpoints::{Checkpoints, Purpose};
 use disk::keep::{self, Kind, Parcel, Trash};
 use guard::Situation;
 use hooks::with_situation;
@@ -67,18 +66,13 @@ enum Undoable<'a> {
     Parcel(&'a Parcel),
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
+pub fn run(home: &Home, args: &Args) -> Result<()> {
     dry_run(home, |hook, _| {
         with_situation(hook, |situation| {
             let (root, config) = (&situation.project.root, hook.config());
-            let undo = Undo {
-                args,
-                situation,
-                checkpoints: Checkpoints { home, config },
-                trash: Trash { home, root, config },
-            };
-            undo.run().map_err(|error| undo.with_a_way_out(error))?;
-            Ok(ExitCode::SUCCESS)
+            let (checkpoints, trash) = (Checkpoints { home, config }, Trash { home, root, config });
+            let undo = Undo { args, situation, checkpoints, trash };
+            undo.run().map_err(|error| undo.with_a_way_out(error))
         })
     })
 }
@@ -92,25 +86,21 @@ impl Undo<'_> {
         }
         if let Some(id) = self.args.id.as_deref().map(str::to_lowercase) {
             if let Some(parcel) = parcels.iter().find(|parcel| parcel.id() == id) {
-                ensure!(
-                    self.args.paths.is_empty(),
-                    "{id} is in the trash, and comes back whole: leave out the paths"
-                );
+                let is_whole = self.args.paths.is_empty();
+                ensure!(is_whole, "{id} is in the trash, and comes back whole: leave out the paths");
                 return self.restore(parcel, &keep::Plan::new(parcel)?);
             }
             let calls = if id.len() >= SHORTEST_ID { record::read(home, Among::Id(&id)) } else { Vec::new() };
-            return self.undo_call(
-                calls.first().with_context(|| format!("nothing is kept as `{id}`: {}", self.hint()))?,
-            );
+            let call =
+                calls.first().with_context(|| format!("nothing is kept as `{id}`: {}", self.hint()))?;
+            return self.undo_call(call);
         }
 
         let mut calls = record::read(home, Among::Project(root));
         // An agent takes back its own session's work. Another's takes its id.
         let named = self.args.session.as_ref().map(|start| sessions::find(home, start)).transpose()?;
-        if let Some(session) = named
-            .or_else(|| record::undoing_session(home, root))
-            .filter(|_| !self.args.list && !self.args.json)
-        {
+        let lists = self.args.list || self.args.json;
+        if let Some(session) = named.or_else(|| record::undoing_session(home, root)).filter(|_| !lists) {
             calls.retain(|call| call.label.session == session);
         }
         let is_inside = |parcel: &Parcel| {
@@ -122,25 +112,20 @@ impl Undo<'_> {
             calls.iter().map(Undoable::Call).chain(parcels.iter().map(Undoable::Parcel)).collect();
         all.sort_by_key(|undoable| std::cmp::Reverse(undoable.at()));
         match self.args.turn {
-            Some(turns) => self.undo_turns(&calls, turns.into()),
-            None if self.args.list || self.args.json => {
-                Ok(list::print(&all, self.args.json, self.situation)?)
-            }
-            None => self.step_back(&all),
+            Some(turns) => self.undo_turns(&calls, turns.into())?,
+            None if lists => list::print(&all, self.args.json, self.situation),
+            None => self.step_back(&all)?,
         }
+        Ok(())
     }
 
     /// Each undo goes one step further back, past calls that only made new files and past what is as it was.
     fn step_back(&self, all: &[Undoable]) -> Result<()> {
         for undoable in all {
             match *undoable {
-                Undoable::Call(call)
-                    if call.label.purpose != Purpose::Undo && calls::has_something_to_restore(call) =>
-                {
-                    return self.undo_call(call);
-                }
-                Undoable::Parcel(parcel)
-                    if !parcel.manifest.undone && parcel.manifest.kind != Kind::Replaced =>
+                Undoable::Call(call) if calls::has_something_to_restore(call) => return self.undo_call(call),
+                Undoable::Parcel(parcel @ Parcel { manifest, .. })
+                    if !manifest.undone && manifest.kind != Kind::Replaced =>
                 {
                     let plan = keep::Plan::new(parcel)?;
                     if !plan.is_empty() {
@@ -157,11 +142,8 @@ impl Undo<'_> {
     fn only(&self) -> Result<Vec<PathBuf>> {
         let locate = |written: &PathBuf| {
             let path = paths::normalize(&path::absolute(written)?);
-            let real = path
-                .ancestors()
-                .skip(1)
-                .find_map(|above| Some(paths::rebase(&path, above, &above.canonicalize().ok()?)));
-            Ok(real.unwrap_or(path))
+            let real = |above| Some(paths::rebase(&path, above, &above.canonicalize().ok()?));
+            Ok(path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.clone()))
         };
         self.args.paths.iter().map(locate).collect()
     }
@@ -189,22 +171,14 @@ impl Undo<'_> {
     }
 
     fn with_a_way_out(&self, error: anyhow::Error) -> anyhow::Error {
-        if !matches!(
-            error.downcast_ref().map(io::Error::kind),
-            Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
-        ) {
+        let kind = error.downcast_ref().map(io::Error::kind);
+        if !matches!(kind, Some(ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)) {
             return error;
         }
-        let which = self
-            .args
-            .turn
-            .map(|turns| format!("--turn {turns}"))
-            .or(self.args.id.clone())
-            .unwrap_or_default();
-        anyhow::anyhow!(
-            "{error:#}\nIf this is a sandbox, ask the user to run this in a terminal: {}",
-            self.command(&which).trim_end()
-        )
+        let which = self.args.turn.map(|turns| format!("--turn {turns}")).or(self.args.id.clone());
+        let command = self.command(&which.unwrap_or_default());
+        let way_out = "If this is a sandbox, ask the user to run this in a terminal";
+        anyhow::anyhow!("{error:#}\n{way_out}: {}", command.trim_end())
     }
 }
 

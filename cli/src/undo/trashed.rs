@@ -5,13 +5,13 @@ use disk::keep::{Parcel, Plan};
 use guard::off_limits;
 
 use super::Undo;
-use crate::output;
 
 impl Undo<'_> {
     pub(super) fn restore(&self, parcel: &Parcel, plan: &Plan) -> Result<()> {
         let (situation, id) = (self.situation, parcel.id());
         if plan.is_empty() {
-            return Ok(output::line(format_args!("Everything is already as {id} has it."))?);
+            say!("Everything is already as {id} has it.");
+            return Ok(());
         }
         if let Some(stop) = plan.unvouched().find_map(|path| off_limits(&path, situation)) {
             bail!(
@@ -24,20 +24,17 @@ impl Undo<'_> {
         let (conflicts, replaced) = (plan.conflicts(), plan.replaced());
         self.refuse_conflicts(id, &conflicts)?;
         if self.args.dry_run {
-            return Ok(output::line(format_args!(
-                "This would restore {}.",
-                situation.show_some(&parcel.paths())
-            ))?);
+            say!("This would restore {}.", situation.show_some(&parcel.paths()));
+            return Ok(());
         }
-        let restore = || {
-            let paths = self.trash.restore(plan)?;
-            Ok(output::line(format_args!("Restored {}.", situation.show_some(&paths)))?)
-        };
+        let restore =
+            || self.trash.restore(plan).map(|back| say!("Restored {}.", situation.show_some(&back)));
         let (roots, cause) = (vec![self.trash.root.to_owned()], format!("harness undo {id}"));
         let redo = match replaced.is_empty() {
             true => restore().map(|()| None)?,
             false => self.checkpoints.as_an_undo(roots, &replaced, &cause, || false, restore)?,
         };
-        self.conclude(&conflicts, redo)
+        self.conclude(&conflicts, redo);
+        Ok(())
     }
 }

@@ -168,11 +168,8 @@ impl<'a> App<'a> {
     fn answer(&mut self, key: char) -> Result<()> {
         let Some(item) = self.board.item(self.row).cloned() else { return Ok(()) };
         let Some(press) = keys::press(&item, key) else { return Ok(()) };
-        ensure!(
-            self.slid.is_none_or(|at| at.elapsed() > SETTLING),
-            "{} has only just come up; read it first",
-            item.id
-        );
+        let is_read = self.slid.is_none_or(|at| at.elapsed() > SETTLING);
+        ensure!(is_read, "{} has only just come up; read it first", item.id);
         match press {
             Press::Choose(choice) => self.settle(&item, choice)?,
             Press::Write(writing) => self.mode = Mode::Writing(item.into(), writing, String::new()),
@@ -201,15 +198,9 @@ impl<'a> App<'a> {
         self.said = vec![format!("{}  {}", settled.outcome(), one_line(last.map_or("", |line| line), 200))];
         self.said.extend(settled.told.iter().map(notable));
         let next = |board: &Board| {
-            let asleep = board
-                .session_rows
-                .iter()
-                .position(|session_row| Some(&session_row.session.id) == settled.asleep.as_ref());
-            board
-                .session_rows
-                .iter()
-                .position(|session_row| session_row.session.state == State::Blocked)
-                .or(asleep)
+            let mut sessions = board.session_rows.iter().map(|row| &row.session);
+            let asleep = sessions.clone().position(|session| Some(&session.id) == settled.asleep.as_ref());
+            sessions.position(|session| session.state == State::Blocked).or(asleep)
         };
         let was_session = self.row < self.board.session_rows.len();
         self.reread(|board| next(board).filter(|_| was_session));
@@ -251,10 +242,8 @@ impl<'a> App<'a> {
             None => {
                 let pause = pause::of_session(self.home, &session.id, PAUSE);
                 pause.begin(self.home)?;
-                notable(format!(
-                    "The checks are off for {who} until {}. [p] switches them back on.",
-                    pause::end(&pause)
-                ))
+                let end = pause::end(&pause);
+                notable(format!("The checks are off for {who} until {end}. [p] switches them back on."))
             }
         }];
         self.refresh();

@@ -1,11 +1,9 @@
 //! How things stand at one moment: a row for each session, and then one for each item.
 
 use anyhow::Result;
-use base::text::one_line;
 use base::{Home, Project};
 use hooks::consent::Pause;
 use hooks::registry::Status;
-use ledger::Ledger;
 use ledger::inbox::Item;
 
 use crate::output::bad;
@@ -30,13 +28,8 @@ pub(super) struct Board {
 
 impl Board {
     pub fn read(home: &Home) -> Result<Self> {
-        // Stops are kept outside the database, and can be answered without it.
-        let (items, fault) = match Ledger::exists(home).then(|| Ledger::open(home)?.open_items()).transpose()
-        {
-            Ok(items) => (items.unwrap_or_default(), String::new()),
-            Err(error) => (Vec::new(), format!("  {}", bad(one_line(&ledger::describe(&error), 200)))),
-        };
-        let (overview, pauses) = (Overview::new(home, items), Pause::running(home));
+        let ((overview, fault), pauses) = (Overview::read(home), Pause::running(home));
+        let fault = fault.map(|why| format!("  {}", bad(why))).unwrap_or_default();
         let session_row = |session: &Status| {
             let blocker = overview.blocker(session).cloned();
             let holds =
@@ -53,10 +46,7 @@ impl Board {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.session_rows
-            .iter()
-            .map(|session_row| &*session_row.session.id)
-            .chain(self.items.iter().map(|item| &*item.id))
+        self.session_rows.iter().map(|row| &*row.session.id).chain(self.items.iter().map(|item| &*item.id))
     }
 
     /// The item in a row, or the one that its session waits on.

@@ -28,7 +28,7 @@ pub(super) fn diffs(home: &Home, session: &Status) -> String {
         lines.push(heading(call));
         for (how, path) in call.files() {
             let name = paths::abbreviate(path.strip_prefix(&session.root).unwrap_or(path), home.user());
-            lines.push(strong(format!("{} {}", how.word(), one_line(&name, 200))));
+            lines.push(strong(format!("{} {}", how, one_line(&name, 200))));
             lines.extend(source.texts(call, path, LARGEST_FILE).iter().flat_map(diff));
             if lines.len() > LINES_SHOWN {
                 lines.truncate(LINES_SHOWN);
@@ -50,10 +50,8 @@ fn heading(call: &Recorded) -> String {
 }
 
 fn diff([old, new]: &[String; 2]) -> Vec<String> {
-    secrets::redact(&ledger::diff(old, new))
-        .lines()
-        .map(|line| diff_line(&line[..line.floor_char_boundary(500)]))
-        .collect()
+    let diff = ledger::diff(old, new);
+    secrets::redact(&diff).lines().map(|line| diff_line(&line[..line.floor_char_boundary(500)])).collect()
 }
 
 /// What undoing the latest turn would do.
@@ -68,10 +66,8 @@ pub(super) fn undo(home: &Home, session: &Status, shown: &str) -> Result<String>
     let is_as_shown = preview(home, session)?.lines().skip(1).eq(shown.lines().skip(1));
     ensure!(is_as_shown, "the files have changed meanwhile; look again");
     let done = undo_turn(home, session, &[])?;
-    let news = format!(
-        "harness: the user took back what your latest turn did to files.\n{}",
-        one_line(&done, 1_000)
-    );
+    let what = one_line(&done, 1_000);
+    let news = format!("harness: the user took back what your latest turn did to files.\n{what}");
     Session::new(home, &session.id).tell(&news)?;
     Ok(done)
 }

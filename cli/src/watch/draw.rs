@@ -48,15 +48,10 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App) {
 fn board(frame: &mut Frame, area: Rect, app: &mut App) {
     let fit = |rows: usize, most: u16| u16::try_from(rows).unwrap_or(most).min(most);
     let plan = &app.board.plan;
-    let [top, area] = Layout::vertical([
-        Length(if plan.is_empty() { 0 } else { fit(plan.len() + 2, area.height / 4) }),
-        Fill(1),
-    ])
-    .areas(area);
-    frame.render_widget(
-        Paragraph::new(text(&plan.join("\n"))).block(framed("Plan").padding(Padding::horizontal(1))),
-        top,
-    );
+    let height = if plan.is_empty() { 0 } else { fit(plan.len() + 2, area.height / 4) };
+    let [top, area] = Layout::vertical([Length(height), Fill(1)]).areas(area);
+    let block = framed("Plan").padding(Padding::horizontal(1));
+    frame.render_widget(Paragraph::new(text(&plan.join("\n"))).block(block), top);
     let (session_rows, items) = (app.board.session_rows.len(), app.board.items.len());
     let [above, below] =
         Layout::vertical([Length(fit(session_rows + 3, area.height / 2)), Fill(1)]).areas(area);
@@ -68,8 +63,7 @@ fn board(frame: &mut Frame, area: Rect, app: &mut App) {
     inbox(frame, list, app);
 
     let session_row = app.board.session_row(app.row);
-    let title =
-        session_row.map(|session_row| overview::name_and_place(&session_row.session)).unwrap_or_default();
+    let title = session_row.map(|row| overview::name_and_place(&row.session)).unwrap_or_default();
     let body = match (&app.mode, app.board.item(app.row), session_row) {
         (Mode::Writing(item, ..), ..) => show::card(app.home, item),
         (_, Some(item), _) => show::card(app.home, item),
@@ -102,13 +96,11 @@ fn sessions(frame: &mut Frame, area: Rect, app: &App) {
         ]
     };
     let session_rows = &app.board.session_rows;
-    let total: f64 =
-        session_rows.iter().map(|session_row| app.costs.of(&session_row.session.id).priced()).sum();
+    let total: f64 = session_rows.iter().map(|row| app.costs.of(&row.session.id).priced()).sum();
     let mut block = listing("Sessions", session_rows.len(), area.height.saturating_sub(3));
     if total > 0.0 {
-        block = block.title(
-            Line::styled(format!(" {} so far ", figures::dollars(total)), Style::reset()).right_aligned(),
-        );
+        let total = Line::styled(format!(" {} so far ", figures::dollars(total)), Style::reset());
+        block = block.title(total.right_aligned());
     }
     if session_rows.is_empty() {
         return frame.render_widget(wrapped(&faint("No session is live.")).block(block), area);
@@ -128,13 +120,9 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
             Tier::Normal => item.kind.to_string(),
             Tier::Low => faint(item.kind),
         };
-        let project = show::project_name(item.project.as_deref().unwrap_or_default());
-        vec![
-            kind,
-            strong(one_line(project, 12)),
-            one_line(&item.content.title, 200),
-            faint(format!("{:>3}", age(item.created))),
-        ]
+        let project = memory::note::short_name(item.project.as_deref().unwrap_or_default());
+        let age = faint(format!("{:>3}", age(item.created)));
+        vec![kind, strong(one_line(project, 12)), one_line(&item.content.title, 200), age]
     };
     let (items, block) =
         (&app.board.items, listing("Inbox", app.board.items.len(), area.height.saturating_sub(2)));
@@ -142,31 +130,24 @@ fn inbox(frame: &mut Frame, area: Rect, app: &App) {
         return frame.render_widget(wrapped(&faint("Nothing waits for you.")).block(block), area);
     }
     let mut state = TableState::new().with_selected(app.row.checked_sub(app.board.session_rows.len()));
-    frame.render_stateful_widget(
-        table(items.iter().map(cells).collect(), None, 2, area).block(block),
-        area,
-        &mut state,
-    );
+    let table = table(items.iter().map(cells).collect(), None, 2, area).block(block);
+    frame.render_stateful_widget(table, area, &mut state);
 }
 
 /// The card of a session that waits on no item.
 fn about(app: &App, SessionRow { session, pause, .. }: &SessionRow) -> String {
     let tally = app.costs.of(&session.id);
+    let facts = [
+        ("folder ", one_line(&paths::abbreviate(&session.root, app.home.user()), 300)),
+        ("session", one_line(&session.id, 100)),
+        ("cost   ", format!("{}, for {} tokens", figures::cost(&tally), figures::tokens(tally.total_tokens))),
+    ];
     let paragraphs = [
         (session.state == State::Answered)
             .then(|| notable("It has your answer. Go to its terminal, and tell it to go on.")),
         pause.as_ref().map(|pause| notable(format!("Its checks are paused until {}.", pause::end(pause)))),
         session.focus.as_deref().map(|focus| strong(one_line(focus, 300))),
-        Some(format!(
-            "{} {}\n{} {}\n{} {}, for {} tokens",
-            faint("folder "),
-            one_line(&paths::abbreviate(&session.root, app.home.user()), 300),
-            faint("session"),
-            one_line(&session.id, 100),
-            faint("cost   "),
-            figures::cost(&tally),
-            figures::tokens(tally.total_tokens),
-        )),
+        Some(facts.map(|(label, fact)| format!("{} {fact}", faint(label))).join("\n")),
     ];
     paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

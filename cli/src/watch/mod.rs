@@ -11,7 +11,6 @@ mod draw;
 mod pane;
 
 use std::io;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -24,7 +23,7 @@ use self::app::App;
 
 const REFRESH: Duration = Duration::from_millis(500);
 
-pub fn run(home: &Home) -> Result<ExitCode> {
+pub fn run(home: &Home) -> Result<()> {
     ensure!(
         crate::inbox::is_attended(),
         "`harness watch` needs you at a terminal. `harness sessions --json` and `harness inbox --json` give the same facts"
@@ -36,7 +35,7 @@ pub fn run(home: &Home) -> Result<ExitCode> {
     let outcome = attend(&mut app, &mut terminal);
     execute!(io::stdout(), DisableBracketedPaste).or_log();
     ratatui::try_restore().or_log();
-    outcome.map(|()| ExitCode::SUCCESS)
+    outcome
 }
 
 fn attend(app: &mut App, terminal: &mut DefaultTerminal) -> Result<()> {

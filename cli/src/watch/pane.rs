@@ -22,9 +22,7 @@ pub(super) fn jump(session: &Status) -> Result<String> {
         format!("Went to {who}.")
     } else {
         let socket = quote(&pane.socket.to_string_lossy());
-        one_line(
-            &format!("No terminal shows that tmux. To open it: tmux -S {socket} attach -t {}", pane.id),
-            300,
-        )
+        let command = format!("tmux -S {socket} attach -t {}", pane.id);
+        one_line(&format!("No terminal shows that tmux. To open it: {command}"), 300)
     })
 }

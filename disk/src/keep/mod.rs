@@ -22,7 +22,7 @@ use base::{Config, Home, OrLog, files, lock};
 
 use self::parcel::{Item, Manifest};
 pub use self::parcel::{Kind, Parcel};
-pub use self::restore::{Plan, make_parent};
+pub use self::restore::{Plan, ensure_in_place, make_parent};
 pub use self::sweep::sweep;
 pub use self::tree::{draft, is_draft, rename_new};
 
@@ -72,14 +72,11 @@ impl Trash<'_> {
 
 /// Drops what the home has kept for its full time, and says how many entries that was.
 pub fn expire(home: &Home, config: &Config) -> usize {
-    let expired = |(kind, days): (Kind, u32)| {
+    let expired = |kind: Kind, days| {
         let entries = Parcel::all_in(&kind.shelf(home));
         entries.iter().filter(|entry| entry.manifest.is_older_than(days)).map(Parcel::discard).count()
     };
-    [(Kind::Trashed, config.trash.days), (Kind::Snapshot, config.snapshots.days)]
-        .into_iter()
-        .map(expired)
-        .sum()
+    expired(Kind::Trashed, config.trash.days) + expired(Kind::Snapshot, config.snapshots.days)
 }
 
 /// Removes from `shelf` the entries of the projects at `roots` and those with these ids, and says how many.
@@ -124,5 +121,5 @@ pub fn size(bytes: u64) -> String {
 
 /// Copies a file, a link or a whole folder to a new place.
 pub fn duplicate(from: &Path, to: &Path) -> std::io::Result<()> {
-    tree::copy(from, to, tree::Purpose::Spare, tree::Deadline::NEVER)
+    tree::copy(from, to, tree::Purpose::Spare, crate::Deadline::NEVER)
 }

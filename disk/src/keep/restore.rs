@@ -18,8 +18,9 @@ use base::OrLog;
 use base::paths;
 
 use super::parcel::{Kind, Parcel};
-use super::tree::{self, Deadline, Purpose};
+use super::tree::{self, Purpose};
 use super::{Trash, lock};
+use crate::Deadline;
 
 /// What restoring an entry would do, as things stand.
 #[derive(Debug)]
@@ -120,17 +121,10 @@ impl Trash<'_> {
         if untouched.is_none_or(|now| now.manifest.undone != entry.manifest.undone) {
             bail!("{} was restored or moved just now: run the command again", entry.id());
         }
-        let project = &entry.manifest.project;
-        ensure!(
-            project.exists(),
-            "{} is no longer there: run this in its new place, or make the folder again",
-            project.display()
-        );
-        let paths = plan
-            .steps
-            .iter()
-            .map(|step| step.take(entry).with_context(|| format!("cannot restore {}", step.path.display())));
-        let paths = paths.collect::<Result<_>>()?;
+        ensure_in_place(&entry.manifest.project)?;
+        let take =
+            |step: &Step| step.take(entry).with_context(|| format!("cannot restore {}", step.path.display()));
+        let paths = plan.steps.iter().map(take).collect::<Result<_>>()?;
 
         // A sandbox can read the home but not write it. The entry then stays, with nothing left to restore.
         if entry.manifest.kind == Kind::Trashed {
@@ -151,17 +145,25 @@ impl Step {
             path.as_mut_os_string().push(super::beside(entry.id()));
         }
         make_parent(&path)?;
-        let (kept, never) = (&self.kept, Deadline::NEVER);
+        let copy = |purpose, publish| {
+            tree::draft(&path, publish, |draft| tree::copy(&self.kept, draft, purpose, Deadline::NEVER))
+        };
         if self.meets == Meets::Aftermath {
-            tree::copy_whole(kept, &path, Purpose::Spare, never, |draft, path| fs::rename(draft, path))?;
+            copy(Purpose::Spare, |draft, path| fs::rename(draft, path))?;
         } else if entry.manifest.kind != Kind::Trashed {
-            tree::copy_whole(kept, &path, Purpose::Spare, never, tree::rename_new)?;
-        } else if tree::rename_new(kept, &path).is_err() {
+            copy(Purpose::Spare, tree::rename_new)?;
+        } else if tree::rename_new(&self.kept, &path).is_err() {
             // The trash is on another filesystem, or cannot be written from here.
-            tree::copy_whole(kept, &path, Purpose::Move, never, tree::rename_new)?;
+            copy(Purpose::Move, tree::rename_new)?;
         }
         Ok(path)
     }
+}
+
+pub fn ensure_in_place(project: &Path) -> Result<()> {
+    let way_out = "run this in its new place, or make the folder again";
+    ensure!(project.exists(), "{} is no longer there: {way_out}", project.display());
+    Ok(())
 }
 
 /// Paths were kept with their symlinks resolved, so one that is on the way now leads somewhere else.

@@ -4,13 +4,14 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base::{Home, OrLog, files, lock};
 
 use super::PROJECT_STORE;
 use super::parcel::Parcel;
-use super::tree::{self, Deadline};
+use super::tree;
+use crate::Deadline;
 
 const TIME_LIMIT: Duration = Duration::from_millis(1_500);
 /// Marks an entry that is too large for a hook to move, so that every later hook does not try again.
@@ -37,7 +38,7 @@ pub fn sweep(home: &Home, root: &Path) {
     }
     // A command is still at work there. The hook after it will sweep.
     let Some(_project) = lock::if_free(root).or_log().flatten() else { return };
-    let deadline = Deadline(Some(Instant::now() + TIME_LIMIT));
+    let deadline = Deadline::after(TIME_LIMIT);
     for mut entry in waiting(root).into_iter().filter(|entry| !tree::exists(&entry.folder.join(STAYS))) {
         if send_home(&mut entry, home, deadline).is_err_and(|error| error.kind() == io::ErrorKind::TimedOut) {
             File::create_new(entry.folder.join(STAYS)).ok();

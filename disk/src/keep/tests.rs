@@ -191,9 +191,10 @@ fn what_a_repository_claims_to_hold_takes_no_room() {
 #[test]
 fn a_copy_past_its_deadline_leaves_nothing() {
     let bench = Bench::new();
-    let (from, past) = (bench.write("from", "text"), tree::Deadline(Some(std::time::Instant::now())));
-    let copied =
-        tree::copy_whole(&from, &bench.root.join("to"), tree::Purpose::Spare, past, tree::rename_new);
+    let (from, past) = (bench.write("from", "text"), crate::Deadline::after(Default::default()));
+    let copied = tree::draft(&bench.root.join("to"), tree::rename_new, |to| {
+        tree::copy(&from, to, tree::Purpose::Spare, past)
+    });
     assert_eq!(copied.unwrap_err().kind(), std::io::ErrorKind::TimedOut);
     assert_eq!(tree::children(&bench.root).unwrap(), [from]);
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::parcel::{self, Item, Kind, Parcel};
-use super::tree::{self, Deadline};
-use super::{MB, Trash, lock, size, sweep};
+use super::{MB, Trash, lock, size, sweep, tree};
+use crate::Deadline;
 
 impl Trash<'_> {
     /// Moves `paths`, which are absolute, into one new entry of the trash.
@@ -54,11 +54,8 @@ impl Trash<'_> {
 
         let limit = u64::from(limits.max_mb) * MB;
         // What a project's own folder holds may claim any size, and takes none of the home's room.
-        let free = kept
-            .iter()
-            .filter(|entry| entry.folder.starts_with(&shelf))
-            .map(Parcel::bytes)
-            .fold(limit, u64::saturating_sub);
+        let at_home = kept.iter().filter(|entry| entry.folder.starts_with(&shelf));
+        let free = at_home.map(Parcel::bytes).fold(limit, u64::saturating_sub);
         ensure!(
             needed <= free,
             "the trash is too full: this needs {}, and {} of {} is free. Nothing was moved. The user can raise \

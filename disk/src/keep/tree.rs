@@ -5,7 +5,6 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use base::paths::rebase;
 use base::text;
@@ -13,13 +12,11 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use walkdir::WalkDir;
 
+use crate::Deadline;
+
 const DRAFT: &str = ".harness-draft-";
 /// How much is copied between two looks at the clock.
 const CHUNK: u64 = 8 << 20;
-
-/// When to give up, if ever.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Deadline(pub Option<Instant>);
 
 /// What a copy is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,17 +25,6 @@ pub(super) enum Purpose {
     Spare,
     /// The original is about to go, so the copy keeps its date, reaches the disk and is read back.
     Move,
-}
-
-impl Deadline {
-    pub const NEVER: Self = Self(None);
-
-    fn check(self) -> io::Result<()> {
-        match self.0 {
-            Some(end) if Instant::now() > end => Err(ErrorKind::TimedOut.into()),
-            _ => Ok(()),
-        }
-    }
 }
 
 pub(super) fn exists(path: &Path) -> bool {
@@ -94,10 +80,8 @@ pub(super) fn copy(from: &Path, to: &Path, purpose: Purpose, deadline: Deadline)
                 file.set_modified(metadata.modified()?)?;
                 file.sync_all()?;
                 if !same_content(source, &target)? {
-                    return Err(io::Error::other(format!(
-                        "{} changed while it was copied",
-                        source.display()
-                    )));
+                    let why = format!("{} changed while it was copied", source.display());
+                    return Err(io::Error::other(why));
                 }
             }
             file.set_permissions(metadata.permissions())?;
@@ -149,17 +133,6 @@ pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     }
 }
 
-/// Makes a whole copy out of sight beside `to`, and has `publish` rename it into place.
-pub(super) fn copy_whole(
-    from: &Path,
-    to: &Path,
-    purpose: Purpose,
-    deadline: Deadline,
-    publish: fn(&Path, &Path) -> io::Result<()>,
-) -> io::Result<()> {
-    draft(to, publish, |draft| copy(from, draft, purpose, deadline))
-}
-
 /// Has `make` fill a place out of sight beside `to`, and `publish` rename it. A second try takes the first one's place.
 pub fn draft(
     to: &Path,
@@ -180,7 +153,7 @@ pub fn is_draft(name: &str) -> bool {
 pub(super) fn relocate(from: &Path, to: &Path, deadline: Deadline) -> io::Result<()> {
     match rename_new(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-            copy_whole(from, to, Purpose::Move, deadline, rename_new)?;
+            draft(to, rename_new, |draft| copy(from, draft, Purpose::Move, deadline))?;
             File::open(to.parent().unwrap_or(to))?.sync_all()?;
             remove_copied(from, to)
         }

@@ -54,11 +54,9 @@ pub(super) fn of(
 
     let cause = match &call.action {
         Action::Shell(command) => command.clone(),
-        Action::Files(_) => format!(
-            "{} {}",
-            call.tool,
-            situation.show_some(&named.iter().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>())
-        ),
+        Action::Files(_) => {
+            format!("{} {}", call.tool, situation.show_some(&Vec::from_iter(BTreeSet::from_iter(&named))))
+        }
         action => format!("{} {}", call.tool, receipt::subject(action)),
     };
     let label = Label::new(&event.session, turn, &call.id, &cause, purpose(effects));
@@ -88,9 +86,8 @@ fn places(effect: &Effect, situation: &Situation) -> Vec<PathBuf> {
                 values.flat_map(|value| value.split([' ', '=', '"', '\'', '(', ')', ',', '\n']).take(200));
             let paths = words
                 .filter(|word| (word.contains('/') || *word == "..") && is_known(word) && word.len() < 1_024);
-            let place = |word: &str| {
-                paths::normalize(&cwd.join(paths::expand_home(Path::new(word), &situation.user)))
-            };
+            let place =
+                |word| paths::normalize(&cwd.join(paths::expand_home(Path::new(word), &situation.user)));
             let existing = |path: PathBuf| path.ancestors().find_map(|above| above.canonicalize().ok());
             paths.take(MOST_PLACES).map(place).filter_map(existing).chain(run.cwd.clone()).collect()
         }
@@ -101,14 +98,14 @@ fn places(effect: &Effect, situation: &Situation) -> Vec<PathBuf> {
 fn purpose(effects: &[Effect]) -> Purpose {
     let acting: Vec<_> = runs(effects).filter(|run| !is_reader(run)).collect();
     let all_are = |program: &str, verb: &str| {
-        !acting.is_empty()
-            && acting.iter().all(|run| run.program == program && run.args.iter().any(|arg| arg == verb))
+        acting.iter().all(|run| run.program == program && run.args.iter().any(|arg| arg == verb))
     };
     let unstashes = |effect: &Effect| matches!(effect, Effect::Git { op: GitOp::Unstash { .. }, .. });
-    match () {
-        () if all_are("harness", "undo") => Purpose::Undo,
-        () if all_are("git", "stash") && effects.iter().any(unstashes) => Purpose::Unstash,
-        () if all_are("git", "stash") => Purpose::Stash,
-        () => Purpose::Work,
+    match acting[..] {
+        [] => Purpose::Work,
+        _ if all_are("harness", "undo") => Purpose::Undo,
+        _ if all_are("git", "stash") && effects.iter().any(unstashes) => Purpose::Unstash,
+        _ if all_are("git", "stash") => Purpose::Stash,
+        _ => Purpose::Work,
     }
 }

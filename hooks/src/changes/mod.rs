@@ -34,11 +34,8 @@ pub(crate) fn checkpoint(
     with_situation(hook, |situation| {
         let turn = hook.event.turn.clone().or_else(|| hook.session.marks().get(TURN)).unwrap_or_default();
         let (opened, written) = intent::of(hook.event, &turn, call, effects, destroyed, situation);
-        let mut report = hook.checkpoints().before(
-            opened,
-            Foreseen { destroyed, written: &written },
-            call.parent.as_deref(),
-        );
+        let foreseen = Foreseen { destroyed, written: &written };
+        let mut report = hook.checkpoints().before(opened, foreseen, call.parent.as_deref());
         let stop = report.unkept.take().map(|(paths, why)| telling::no_copy(&paths, &why, situation));
         (telling::tell(hook, report), stop)
     })

@@ -1,5 +1,6 @@
 //! What a checkpoint has to say, in words.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use base::event::Moment;
@@ -55,62 +56,40 @@ pub(super) fn tell(hook: &Hook, report: Report) -> Reply {
 }
 
 /// What vanished, and the command that brings it back.
-fn describe(
-    Surprise { label, losses, changed }: &Surprise,
-    situation: &Situation,
-) -> (String, Option<String>) {
-    let mut hows: Vec<_> = losses.iter().map(|loss| loss.how).collect();
-    hows.sort();
-    hows.dedup();
-    let done_to = |how: &Harm| {
-        let paths: Vec<_> = losses.iter().filter(|loss| loss.how == *how).map(|loss| &loss.path).collect();
-        format!("{} {}", verb(*how), situation.show_some(&paths))
-    };
-    let (deeds, cause) =
-        (hows.iter().map(done_to).collect::<Vec<_>>().join(", and "), one_line(&label.cause, 80));
+fn describe(surprise: &Surprise, situation: &Situation) -> (String, Option<String>) {
+    let Surprise { label, losses, changed } = surprise;
+    let mut by_harm = BTreeMap::<_, Vec<_>>::new();
+    losses.iter().for_each(|loss| by_harm.entry(loss.how).or_default().push(&loss.path));
+    let deeds: Vec<_> =
+        by_harm.iter().map(|(did, paths)| format!("{did} {}", situation.show_some(paths))).collect();
+    let (deeds, cause) = (deeds.join(", and "), one_line(&label.cause, 80));
     let subject = match losses.iter().all(|loss| loss.is_sure) {
         true => format!("`{cause}`"),
         false => format!("While `{cause}` was running, something"),
     };
     let mut what = format!("{subject} {deeds}. That work was not this session's, and git cannot restore it.");
-    let unkept: Vec<_> = losses.iter().filter(|loss| !loss.is_kept).map(|loss| &loss.path).collect();
+    let (kept, unkept): (Vec<_>, Vec<_>) = losses.iter().partition(|loss| loss.is_kept);
+    let unkept: Vec<_> = unkept.iter().map(|loss| &loss.path).collect();
     if !unkept.is_empty() {
         what += &format!(" No checkpoint holds {}.", situation.show_some(&unkept));
     }
 
-    let kept: Vec<_> =
-        losses.iter().filter(|loss| loss.is_kept).map(|loss| situation.argument(&loss.path)).collect();
+    let mut command = format!("{} undo {}", situation.harness, label.id);
     // The rest of what the call did may be wanted.
-    let only = kept.iter().filter(|_| {
-        losses.iter().filter(|it| matches!(it.how, Harm::Overwritten | Harm::Reverted)).count() < *changed
-            && kept.len() <= OFFERED
-    });
-    let command = only.fold(format!("{} undo {}", situation.harness, label.id), |command, path| {
-        format!("{command} {path}")
-    });
-    (what, (!kept.is_empty()).then_some(command))
-}
-
-fn verb(harm: Harm) -> &'static str {
-    match harm {
-        Harm::Removed => "removed",
-        Harm::Emptied => "emptied",
-        Harm::Overwritten => "overwrote",
-        Harm::Reverted => "reverted",
+    let rewritten = losses.iter().filter(|loss| matches!(loss.how, Harm::Overwritten | Harm::Reverted));
+    if rewritten.count() < *changed && kept.len() <= OFFERED {
+        command.extend(kept.iter().map(|loss| format!(" {}", situation.argument(&loss.path))));
     }
+    (what, (!kept.is_empty()).then_some(command))
 }
 
 pub(super) fn no_copy(paths: &[PathBuf], why: &anyhow::Error, situation: &Situation) -> Stop {
     let mut paths = paths.to_vec();
     paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
-    Stop::new(
-        NO_SNAPSHOT,
-        paths.first().map(|path| path.to_string_lossy()).unwrap_or_default(),
-        format!(
-            "This could not be undone, because no copy of {} can be kept: {why:#}.",
-            situation.show_some(&paths)
-        ),
-        situation.offer_trash("Move it to the trash first:", &paths[..paths.len().min(OFFERED)]),
-    )
+    let target = paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
+    let lost = situation.show_some(&paths);
+    let reason = format!("This could not be undone, because no copy of {lost} can be kept: {why:#}.");
+    let instead = situation.offer_trash("Move it to the trash first:", &paths[..paths.len().min(OFFERED)]);
+    Stop::new(NO_SNAPSHOT, target, reason, instead)
 }

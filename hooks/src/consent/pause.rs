@@ -59,8 +59,7 @@ fn records(home: &Home) -> Records<'_, Pause> {
 impl Hook<'_> {
     /// Whether the person has paused the checks for this session.
     pub fn paused(&self) -> bool {
-        Pause::running(self.home)
-            .iter()
-            .any(|pause| pause.holds_for(self.home, self.project(), &self.event.session))
+        let holds = |pause: &Pause| pause.holds_for(self.home, self.project(), &self.event.session);
+        Pause::running(self.home).iter().any(holds)
     }
 }

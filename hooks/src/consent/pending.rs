@@ -97,11 +97,12 @@ impl Pending {
 
     /// Whether the session was lately stopped from the same loss, and has had no yes since.
     pub(crate) fn is_repeat(&self, home: &Home) -> bool {
-        let waiting = Self::waiting(home);
-        let earlier = waiting
+        let mut earlier = Self::waiting(home);
+        earlier.retain(|other| other.session == self.session && self.at - other.at < REPEAT_WINDOW);
+        earlier
             .iter()
-            .filter(|other| other.session == self.session && self.at - other.at < REPEAT_WINDOW);
-        earlier.flat_map(|other| &other.stops).any(|old| self.stops.iter().any(|new| same_loss(old, new)))
+            .flat_map(|other| &other.stops)
+            .any(|old| self.stops.iter().any(|new| same_loss(old, new)))
     }
 }
 
@@ -131,11 +132,8 @@ fn storable(stop: &Stop) -> Stop {
     let at_risk = stop.at_risk.iter().take(PATHS_KEPT).map(|path| clean(&path.to_string_lossy()).into());
     let commands = stop.fallback.commands.iter().map(|command| clean(command)).collect();
     let fallback = Fallback { commands, ..clean(&stop.fallback.text).into() };
-    Stop {
-        at_risk: at_risk.collect(),
-        confirms: stop.confirms,
-        ..Stop::new(&stop.rule, clean(&stop.target), clean(&stop.reason), fallback)
-    }
+    let told = Stop::new(&stop.rule, clean(&stop.target), clean(&stop.reason), fallback);
+    Stop { at_risk: at_risk.collect(), confirms: stop.confirms, ..told }
 }
 
 fn stopped(home: &Home) -> Records<'_, Pending> {

@@ -29,20 +29,18 @@ impl<'a, T: Serialize + DeserializeOwned> Records<'a, T> {
 
     /// Only writing clears out old records, so that reading changes nothing.
     pub fn put(&self, name: &str, record: &T) -> Result<()> {
-        let json = serde_json::to_string(record)?;
-        reserve::spend_on(self.home, || self.marks.put(name, &json))?;
+        reserve::spend_on(self.home, || self.marks.save(name, record))?;
         let mut names = self.marks.names();
         names.sort_by_cached_key(|name| self.age(name));
-        for (_, name) in
-            names.iter().enumerate().filter(|(newer, name)| *newer >= MOST_KEPT || !self.is_live(name))
-        {
+        let is_spent = |(newer, name): &(usize, &String)| *newer >= MOST_KEPT || !self.is_live(name);
+        for (_, name) in names.iter().enumerate().filter(is_spent) {
             fs::remove_file(self.marks.path(name)).or_log();
         }
         Ok(())
     }
 
     pub fn get(&self, name: &str) -> Option<T> {
-        self.is_live(name).then(|| serde_json::from_str(&self.marks.get(name)?).ok())?
+        self.is_live(name).then(|| self.marks.load(name))?
     }
 
     /// Of all the processes that try, exactly one gets the record.

@@ -27,18 +27,18 @@ const END_KEPT: usize = 3_000;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Heard {
-    Prompt {
-        words: String,
-        question: Option<String>,
-        branch: Option<String>,
-    },
+    Prompt(Words),
     /// What the user chose or typed when a tool of the host's asked them. It starts no turn.
-    Answer {
-        words: String,
-        question: Option<String>,
-        branch: Option<String>,
-    },
+    Answer(Words),
     Did(Deed),
+}
+
+/// The user's words, with the question that they may answer and the branch that was checked out.
+#[derive(Debug, Serialize, Deserialize)]
+struct Words {
+    words: String,
+    question: Option<String>,
+    branch: Option<String>,
 }
 
 /// What carries a request out. A push to any branch does, since "push" may have meant that one.
@@ -91,7 +91,7 @@ pub(crate) fn hear(hook: &Hook, prompt: &Prompt, is_users_own: bool) -> io::Resu
     let words =
         if is_users_own { request::own_words(&hook.host.as_typed(&prompt.text)) } else { String::new() };
     let (question, branch) = (hook.session.marks().take(QUESTION), hook.project().branch());
-    add(hook, &Heard::Prompt { words: storable(&words), question, branch })
+    add(hook, &Heard::Prompt(Words { words: storable(&words), question, branch }))
 }
 
 /// Keeps the question that the next prompt may answer.
@@ -112,7 +112,8 @@ pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> i
     }
     for (question, answer) in hook.host.answers(call, completion) {
         let question = request::question(&question).map(|question| storable(&question));
-        add(hook, &Heard::Answer { words: storable(&answer), question, branch: hook.project().branch() })?;
+        let (words, branch) = (storable(&answer), hook.project().branch());
+        add(hook, &Heard::Answer(Words { words, question, branch }))?;
     }
     let effects = hook.effects_of(call);
     authorship::note_names(hook, effects)?;
@@ -169,7 +170,7 @@ fn holds(act: &Act, entries: &[Heard], project: &Path, user: &Path) -> bool {
                 return true;
             }
             _ if later_prompts == MOST_READ => return false,
-            _ => later_prompts += usize::from(matches!(entry, Heard::Prompt { .. })),
+            _ => later_prompts += usize::from(matches!(entry, Heard::Prompt(_))),
         }
     }
     false
@@ -177,19 +178,9 @@ fn holds(act: &Act, entries: &[Heard], project: &Path, user: &Path) -> bool {
 
 impl Heard {
     fn said<'a>(&'a self, project: &'a Path, user: &'a Path) -> Option<Said<'a>> {
-        let (Self::Prompt { words, question, branch } | Self::Answer { words, question, branch }) = self
-        else {
-            return None;
-        };
-        Some(Said {
-            words,
-            question: question.as_deref(),
-            branch: branch.as_deref(),
-            is_discussed: false,
-            hosts: &hosts::PROGRAMS,
-            project,
-            user,
-        })
+        let (Self::Prompt(heard) | Self::Answer(heard)) = self else { return None };
+        let (words, question, branch) = (&heard.words, heard.question.as_deref(), heard.branch.as_deref());
+        Some(Said { words, question, branch, is_discussed: false, hosts: &hosts::PROGRAMS, project, user })
     }
 }
 

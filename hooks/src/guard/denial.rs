@@ -1,5 +1,7 @@
 //! The words of a denial: what would be lost, what to do instead, and how the person can say yes.
 
+use std::path::PathBuf;
+
 use base::{Stop, text};
 use guard::Situation;
 
@@ -12,12 +14,8 @@ const REPEAT: &str = "You were already stopped from this. Do not try it another 
 
 /// `stops`, less any offer of the trash that the trash would turn down.
 pub(super) fn truthful(stops: &[Stop], exemptions: &Exemptions, situation: &Situation) -> Vec<Stop> {
-    let mended = |stop: &Stop| match stop
-        .fallback
-        .trash
-        .iter()
-        .any(|path| exemptions.refuses_to_trash(path, situation).is_some())
-    {
+    let is_refused = |path: &PathBuf| exemptions.refuses_to_trash(path, situation).is_some();
+    let mended = |stop: &Stop| match stop.fallback.trash.iter().any(is_refused) {
         true => Stop { fallback: "Leave it, or ask the user.".into(), ..stop.clone() },
         false => stop.clone(),
     };

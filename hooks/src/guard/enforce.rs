@@ -70,9 +70,8 @@ impl<'a> Clearance<'a> {
         }
         let Verdict { stops, advice, notices, .. } = &mut self.verdict;
         let decision = (!is_allowed).then(|| refuse(hook, call, self.effects, &self.open));
-        if let Some(stop) =
-            self.open.first().or(stops.iter().find(|stop| !stop.confirms)).filter(|_| is_allowed)
-        {
+        let lifted = self.open.first().or(stops.iter().find(|stop| !stop.confirms));
+        if let Some(stop) = lifted.filter(|_| is_allowed) {
             hook.log(IncidentKind::Allowed, &stop.rule, &receipt::subject(&call.action), &stop.reason);
         }
         match decision {

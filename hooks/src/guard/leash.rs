@@ -24,10 +24,7 @@ pub(crate) fn refusal(hook: &Hook, call: &Call, effects: &[Effect]) -> Option<St
 fn fan_out_refusal(hook: &Hook, leash: &str, most: u32) -> Option<String> {
     let places = hook.session.marks().within(leash);
     let has_place = (0..most).any(|place| places.claim(&place.to_string()).or_log().unwrap_or(true));
-    (!has_place).then(|| {
-        format!(
-            "harness: this unattended run may start {}, and has no more left. Do the rest of the work yourself.",
-            text::count(most as usize, "subagent")
-        )
-    })
+    let (most, instead) = (text::count(most as usize, "subagent"), "Do the rest of the work yourself.");
+    (!has_place)
+        .then(|| format!("harness: this unattended run may start {most}, and has no more left. {instead}"))
 }

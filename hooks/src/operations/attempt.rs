@@ -22,7 +22,7 @@ pub(super) fn shares_key(a: &Attempt, b: &Attempt) -> bool {
 }
 
 pub(super) fn why(operation: &Operation) -> String {
-    operation.ending().map(|(_, (_, why))| format!(" ({why})")).unwrap_or_default()
+    operation.ended().map(|(_, _, why)| format!(" ({why})")).unwrap_or_default()
 }
 
 pub(super) fn how_to_look(operation: &Operation) -> String {

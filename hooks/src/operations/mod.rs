@@ -33,11 +33,8 @@ pub(crate) fn check(
     let mut open = Operation::open(hook.home);
     let mut advice = None;
     for attempt in &attempts {
-        let is_risked = |earlier: &&mut Operation| {
-            let earlier = &earlier.launch.attempt;
-            earlier.identity == attempt.identity && !shares_key(earlier, attempt)
-        };
-        for earlier in open.iter_mut().filter(is_risked) {
+        let is_risked = |it: &Attempt| it.identity == attempt.identity && !shares_key(it, attempt);
+        for earlier in open.iter_mut().filter(|earlier| is_risked(&earlier.launch.attempt)) {
             earlier.steps.extend(outcome::from_transcript(earlier));
             if earlier.bars_repeat() {
                 verdict.stop(stop(hook, earlier));
@@ -58,18 +55,13 @@ pub(crate) fn check(
 fn stop(hook: &Hook, earlier: &Operation) -> Stop {
     let who = if earlier.launch.session == hook.event.session { "This" } else { "Another" };
     let ran = format!("{who} session ran `{}` {}", earlier.name(), text::ago(earlier.launch.at));
-    let reason = match earlier.state() {
-        State::Found => {
-            format!("{ran}, and its result has since been found. A repeat would make a second one.")
-        }
-        _ if earlier.has_happened() => {
-            format!("{ran}, and the user says that it happened. A repeat would make a second one.")
-        }
-        _ => format!(
-            "{ran}, and its outcome is unknown{}. It may have happened, so a repeat could make a second one.",
-            why(earlier)
-        ),
+    let why = why(earlier);
+    let since = match earlier.state() {
+        State::Found => "its result has since been found. A repeat would".to_owned(),
+        _ if earlier.has_happened() => "the user says that it happened. A repeat would".to_owned(),
+        _ => format!("its outcome is unknown{why}. It may have happened, so a repeat could"),
     };
+    let reason = format!("{ran}, and {since} make a second one.");
     Stop::new(UNKNOWN_OUTCOME, earlier.name(), reason, Fallback::markdown(how_to_look(earlier)))
 }
 
@@ -100,13 +92,8 @@ fn own(hook: &Hook) -> Vec<Operation> {
 /// A line for each of the session's operations whose outcome nobody has found out.
 pub(crate) fn unknown(hook: &Hook) -> Vec<String> {
     let line = |operation: &Operation| {
-        let at = operation.launch.at.format("%F %R UTC");
-        format!(
-            "- Unknown outcome: `{}` at {at}{}. {}",
-            operation.name(),
-            why(operation),
-            how_to_look(operation)
-        )
+        let (name, at) = (operation.name(), operation.launch.at.format("%F %R UTC"));
+        format!("- Unknown outcome: `{name}` at {at}{}. {}", why(operation), how_to_look(operation))
     };
     own(hook).iter().filter(|operation| operation.needs_the_person()).map(line).collect()
 }
@@ -122,12 +109,8 @@ pub(crate) fn corrections<'a>(hook: &Hook, facts: impl Iterator<Item = &'a Fact>
             matches!(fact.topic, PullRequest | Issue | Release | Message | Deploy | Custom | Wrapper);
         let operation =
             operations.iter().find(|it| it.launch.call == fact.call && is_outward && !fact.observed)?;
-        let finding = if operation.has_happened() || operation.was_seen() {
-            Finding::Passed
-        } else {
-            Finding::Unfinished
-        };
-        Some(Fact { finding, ..fact.clone() })
+        let is_backed = operation.has_happened() || operation.was_seen();
+        Some(Fact { finding: if is_backed { Finding::Passed } else { Finding::Unfinished }, ..fact.clone() })
     };
     facts.filter_map(correct).collect()
 }
@@ -136,8 +119,8 @@ pub(crate) fn corrections<'a>(hook: &Hook, facts: impl Iterator<Item = &'a Fact>
 pub(crate) fn unbacked(hook: &Hook, text: &str) -> Vec<Unproven> {
     let objection = |operation: &Operation| {
         let launch = &operation.launch;
-        let is_in_doubt = matches!(operation.state(), State::Unknown | State::NotFound)
-            && !(operation.has_happened() || operation.may_have_been_seen());
+        let is_in_doubt =
+            operation.is_in_doubt() && !(operation.has_happened() || operation.may_have_been_seen());
         let quote = is_in_doubt.then(|| claims::claim_of_making(text, &launch.attempt.things()))??;
         // The sentence may be about another call, which did succeed.
         let may_be_meant = |other: &Operation| {

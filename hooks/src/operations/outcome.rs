@@ -1,6 +1,6 @@
 //! Learning what became of operations, from the hooks that follow them and from transcripts.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use auditor::operations;
@@ -35,12 +35,9 @@ pub(crate) fn follow(hook: &Hook) -> Reply {
     if let Moment::AfterCall(call, _) = moment {
         // The host's id finds the call. With none on record, its words do.
         let (named, words) = (is_named(call), std::cell::LazyCell::new(|| wording(call)));
-        open.retain(|it| {
-            if named {
-                it.launch.call == call.id
-            } else {
-                it.launch.wording == *words && it.ending().is_none()
-            }
+        open.retain(|it| match named {
+            true => it.launch.call == call.id,
+            false => it.launch.wording == *words && it.ending().is_none(),
         });
     }
     let mut said = Vec::new();
@@ -49,12 +46,9 @@ pub(crate) fn follow(hook: &Hook) -> Reply {
         // The record is written first, so a broken database costs only the item in the inbox.
         settle(hook.home, hook.config(), &mut operation, step).or_log();
         if operation.state() == State::Unknown {
-            said.push(format!(
-                "harness: the outcome of `{}` is unknown{}. That is not a failure: it may have happened. {}",
-                operation.name(),
-                why(&operation),
-                how_to_look(&operation)
-            ));
+            let unknown = format!("the outcome of `{}` is unknown{}", operation.name(), why(&operation));
+            let look = how_to_look(&operation);
+            said.push(format!("harness: {unknown}. That is not a failure: it may have happened. {look}"));
         }
     }
     Reply::context(said)
@@ -96,9 +90,9 @@ fn ending(hook: &Hook, operation: &Operation) -> Option<Step> {
 pub(super) fn from_transcript(operation: &Operation) -> Option<Step> {
     let launch = &operation.launch;
     let path = launch.transcript.as_deref().filter(|_| operation.awaits_ending())?;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = disk::Deadline::after(PATIENCE);
     let events = launch.host.parse::<Host>().ok()?.transcript(path).or_log()?;
-    let ends = events.take_while(|_| Instant::now() < deadline).filter_map(|event| match event.moment {
+    let ends = events.take_while(|_| !deadline.has_passed()).filter_map(|event| match event.moment {
         Moment::AfterCall(call, completion) => (call.id == launch.call).then_some((event.at, completion)),
         Moment::Prompt(prompt) => {
             Some((event.at, prompt.finished.into_iter().find(|(id, _)| *id == launch.call)?.1))
@@ -107,7 +101,7 @@ pub(super) fn from_transcript(operation: &Operation) -> Option<Step> {
     });
     let (at, completion) = ends.last()?;
     let found = operations::ending(&launch.attempt, &completion);
-    (operation.ending().map(|(_, (ending, _))| ending) != Some(found.0)).then(|| ended(at, found))
+    (operation.ending() != Some(found.0)).then(|| ended(at, found))
 }
 
 /// Takes in what the transcript shows of a call whose session may have crashed.
@@ -117,7 +111,7 @@ pub fn catch_up(home: &Home, config: &Config, operation: &mut Operation) -> Resu
 
 /// Adds a step to a record, and brings the inbox and the records of earlier tries in step with it.
 pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Step) -> Result<()> {
-    let may_be_filed = matches!(operation.state(), State::Unknown | State::NotFound);
+    let may_be_filed = operation.is_in_doubt();
     operation.learn(home, step.at, step.learned)?;
     if operation.state() == State::Succeeded {
         let launch = &operation.launch;
@@ -125,9 +119,8 @@ pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Ste
             it.launch.attempt.identity == launch.attempt.identity && it.launch.at < launch.at
         };
         // One that is still under way will have an ending of its own.
-        for mut earlier in
-            Operation::open(home).into_iter().filter(|it| is_earlier(it) && it.ending().is_some())
-        {
+        let ended = Operation::open(home).into_iter().filter(|it| it.ending().is_some());
+        for mut earlier in ended.filter(is_earlier) {
             let same_key = shares_key(&earlier.launch.attempt, &launch.attempt);
             let learned = Learned::Repeated { by: operation.id.clone(), same_key };
             settle(home, config, &mut earlier, Step { at: step.at, learned })?;
@@ -144,10 +137,9 @@ pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Ste
 }
 
 fn note_read_backs(hook: &Hook, call: &Call, completion: &Completion, open: &mut [Operation]) {
-    let mut unread: Vec<_> = open
-        .iter_mut()
-        .filter(|it| it.launch.call != call.id && !(it.is_read_back() && it.was_seen()))
-        .collect();
+    let unread =
+        open.iter_mut().filter(|it| it.launch.call != call.id && !(it.is_read_back() && it.was_seen()));
+    let mut unread: Vec<_> = unread.collect();
     if unread.is_empty() {
         return;
     }

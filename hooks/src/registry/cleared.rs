@@ -35,7 +35,7 @@ fn window(hook: &Hook, seat: &Seat) -> Option<String> {
 
 fn note(hook: &Hook, seat: &Seat, goodbye: &Goodbye) -> io::Result<()> {
     let Some(window) = window(hook, seat) else { return Ok(()) };
-    goodbyes(hook.home).put(&window, &serde_json::to_string(goodbye)?)
+    goodbyes(hook.home).save(&window, goodbye)
 }
 
 /// Whether `other` has this hook's `seat`, as far as can be told, and its work tree.
@@ -57,8 +57,7 @@ pub(crate) fn predecessor(hook: &Hook) -> Option<String> {
     // Listed first, since `take_over` writes the goodbye before it ends the session.
     let mut others: Vec<_> = Member::all(hook.home).filter(|it| is_alongside(hook, &seat, it)).collect();
     others.sort_by_key(|other| other.last_activity);
-    let goodbye = goodbyes(hook.home).get(&window).and_then(|json| serde_json::from_str(&json).ok());
-    match (goodbye, &others[..]) {
+    match (goodbyes(hook.home).load(&window), &others[..]) {
         (Some(Goodbye { left, heir: Some(heir) }), _) if heir == hook.event.session => Some(left),
         // A daemon's goodbye comes late, and may be that of the session before.
         (_, [.., shown]) if seat.is_shared => Some(shown.id.clone()),

@@ -101,12 +101,8 @@ fn warning(hook: &Hook, mut writes: Vec<Write>, advice: &str) -> Reply {
     writes.sort_by(|a, b| (&a.0, b.2).cmp(&(&b.0, a.2)));
     writes.dedup_by(|earlier, latest| earlier.0 == latest.0);
     let line = |(path, other, at): &Write| {
-        format!(
-            "{} was changed {} by {}.",
-            show(hook, &hook.project().root, path),
-            text::ago(*at),
-            name(hook, other)
-        )
+        let file = show(hook, &hook.project().root, path);
+        format!("{file} was changed {} by {}.", text::ago(*at), name(hook, other))
     };
     let mut lines: Vec<_> = writes.iter().take(MOST_NAMED).map(line).collect();
     let rest = writes.len() - lines.len();

@@ -54,10 +54,8 @@ pub(crate) fn note_staged(hook: &Hook, effects: &[Effect]) {
         theirs.retain(|(_, hand)| hand.session != hook.event.session);
         let named = specs.iter().map(|spec| paths::normalize(&root.join(spec)));
         let leaves_out = specs.iter().any(|spec| spec.starts_with(':'));
-        for path in named
-            .filter(|path| !leaves_out && theirs.iter().any(|it| it.0.starts_with(path)))
-            .take(MOST_NOTED)
-        {
+        let holds_theirs = |path: &PathBuf| !leaves_out && theirs.iter().any(|it| it.0.starts_with(path));
+        for path in named.filter(holds_theirs).take(MOST_NOTED) {
             staged(hook).touch(&path.to_string_lossy()).or_log();
         }
     }
@@ -86,11 +84,11 @@ impl Others<'_> {
 
     /// `hands`, with those of cleared sessions put down to the ones that carry on for them.
     fn inherited(&self, mut hands: Vec<(PathBuf, Hand)>) -> Vec<(PathBuf, Hand)> {
-        let mut heirs = BTreeMap::new();
-        for (_, hand) in &mut hands {
-            let heir =
-                heirs.entry(hand.session.clone()).or_insert_with_key(|id| successor(self.hook.home, id));
-            hand.session.clone_from(heir);
+        let mut known = BTreeMap::new();
+        for (_, Hand { session, .. }) in &mut hands {
+            session.clone_from(
+                known.entry(session.clone()).or_insert_with_key(|id| successor(self.hook.home, id)),
+            );
         }
         hands
     }
@@ -131,18 +129,14 @@ impl Company for Others<'_> {
             return Vec::new();
         }
         let (mut files, mut names) = (BTreeMap::new(), BTreeMap::new());
-        for (path, hand) in
-            hands.iter().filter(|(_, it)| it.session == self.hook.event.session || self.is_other(&it.session))
-        {
-            let file =
-                files.entry(path).or_insert(Changed { path: path.clone(), other: None, is_own: false });
-            if self.is_other(&hand.session) {
-                file.other = Some(
-                    names.entry(&hand.session).or_insert_with(|| name(self.hook, &hand.session)).clone(),
-                );
-                file.is_own |= self.has_staged_since(path, hand.at);
-            } else {
-                file.is_own = true;
+        for (path, Hand { session, at, .. }) in &hands {
+            let new = || Changed { path: path.clone(), other: None, is_own: false };
+            if self.is_other(session) {
+                let file = files.entry(path).or_insert_with(new);
+                file.other = Some(names.entry(session).or_insert_with(|| name(self.hook, session)).clone());
+                file.is_own |= self.has_staged_since(path, *at);
+            } else if *session == self.hook.event.session {
+                files.entry(path).or_insert_with(new).is_own = true;
             }
         }
         files.into_values().collect()

@@ -62,12 +62,8 @@ fn sum_up(hook: &Hook, group: &[Member], tree: &Path) -> String {
     let branches = group.iter().filter_map(Member::branch).map(|branch| text::one_line(&branch, 60));
     let tasks = group.iter().filter_map(|other| focus(&Session::new(hook.home, &other.id)));
     let tasks = tasks.map(|task| format!("\"{}\"", text::one_line(&task, 120)));
-    format!(
-        "- {} {place}{}{}",
-        hosts.join(" and "),
-        listed(", on ", branches),
-        listed(", working on ", tasks)
-    )
+    let (branches, tasks) = (listed(", on ", branches), listed(", working on ", tasks));
+    format!("- {} {place}{branches}{tasks}", hosts.join(" and "))
 }
 
 /// The first few different `items` after these words, or nothing if there are none.

@@ -50,7 +50,7 @@ pub(super) fn register(home: &Home) -> Marks {
 impl Member {
     pub fn find(home: &Home, name: &str) -> Option<Self> {
         let register = register(home);
-        let member = serde_json::from_str(&register.get(name)?).ok()?;
+        let member = register.load(name)?;
         Some(Self { last_activity: register.time(name)?.into(), ..member })
     }
 

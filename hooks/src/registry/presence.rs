@@ -80,7 +80,7 @@ fn enter(hook: &Hook) -> io::Result<()> {
         arrived: known.map_or_else(chrono::Utc::now, |known| known.arrived),
         last_activity: hook.event.at,
     };
-    register(hook.home).put(id, &serde_json::to_string(&member)?)
+    register(hook.home).save(id, &member)
 }
 
 /// Whether a session has fallen silent without saying goodbye since `time`.

@@ -5,7 +5,7 @@ use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
-use base::event::{Moment, Start};
+use base::event::Moment;
 use disk::{processes, terminals};
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +50,7 @@ impl Seat {
     /// The seat of the hook's session, which was `known` until now. `taken` gives the other sessions' clients.
     pub fn of(hook: &Hook, known: Option<&Self>, taken: impl FnOnce() -> Vec<u32>) -> Self {
         let moment = &hook.event.moment;
-        let is_arrival = matches!(moment, Moment::SessionStart(start) if *start != Start::Compact);
+        let is_arrival = moment.is_arrival();
         let is_typed = is_arrival || matches!(moment, Moment::Prompt(prompt) if !prompt.generated);
         let has_moved = |known: &Self| {
             is_arrival || (is_typed && known.is_shared && !known.client.is_some_and(terminals::is_running))

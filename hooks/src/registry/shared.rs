@@ -32,20 +32,15 @@ pub(crate) fn check_shared(hook: &Hook, effects: &[Effect], situation: &Situatio
         }
     };
     for revision in revision::revisions(effects, situation.view, is_shared).iter().filter(|it| it.disturbs) {
-        let append = situation.argument(revision.path);
-        let instead = Fallback::command(
-            "Add at its end instead, as with",
-            format!(">> {append}"),
-            ", and correct an earlier line with a new one.",
-        );
+        let append = format!(">> {}", situation.argument(revision.path));
+        let and = ", and correct an earlier line with a new one.";
+        let instead = Fallback::command("Add at its end instead, as with", append, and);
         stop(revision.path, "change what is already there", instead);
     }
     let reverted = guard::reverted(effects, situation, |root, _| others_at(&live, situation, root) > 0);
     for file in reverted.iter().filter(|file| file.loses && is_shared(&file.path)) {
-        let without = text::quote(&format!(
-            ":!{}",
-            file.path.strip_prefix(&situation.cwd).unwrap_or(&file.path).display()
-        ));
+        let inside = file.path.strip_prefix(&situation.cwd).unwrap_or(&file.path);
+        let without = text::quote(&format!(":!{}", inside.display()));
         let instead =
             format!("Leave that file out: name the others one by one, or end the paths with `{without}`.");
         stop(&file.path, "take back what was added to it", instead.into());

@@ -14,8 +14,9 @@ use crate::consent::Pending;
 use crate::waiting::is_answered;
 
 /// Those that need the person come first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     Blocked,
     /// It has its answer, and will not hear it until it is spoken to.
@@ -25,15 +26,6 @@ pub enum State {
 }
 
 impl State {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Blocked => "blocked",
-            Self::Answered => "answered",
-            Self::Working => "working",
-            Self::Idle => "idle",
-        }
-    }
-
     pub fn needs_person(self) -> bool {
         matches!(self, Self::Blocked | Self::Answered)
     }

@@ -78,23 +78,16 @@ impl Question {
         text::digest(format!("{project}\n{}", secrets::redact(&words)))
     }
 
-    fn draft(&self, subject: String) -> Result<Draft> {
+    fn draft(&self, subject: String) -> Draft {
         let tier = match self.terms.impact {
             _ if self.emergency => Tier::Urgent,
             Impact::Spends => Tier::Urgent,
             Impact::Deletes | Impact::Publishes => Tier::High,
             Impact::Reversible => Tier::Normal,
         };
-        let content = Content {
-            tier,
-            title: self.text.clone(),
-            body: self.context.clone(),
-            options: self.options.clone(),
-            detail: serde_json::to_value(&self.terms)?,
-            ..Content::default()
-        };
-        let (project, session) = (Some(self.project.clone()), self.session.clone());
-        Ok(Draft { kind: Kind::Decision, subject, project, session, content })
+        let mut draft = Draft::of(&self.terms, subject, &self.text).tier(tier).body(&self.context);
+        (draft.session, draft.content.options) = (self.session.clone(), self.options.clone());
+        draft.in_project(self.project.clone())
     }
 
     /// Whether the question has become graver than `item` says, so that its outcome must not stand.
@@ -152,12 +145,11 @@ impl Ledger {
             None => Asked::Filed(self.file_question(question, format!("{wording}/{}", namesakes.len()))?),
         };
         transaction.commit()?;
-        if let (Asked::Filed(item) | Asked::AlreadyOpen(item), false) = (&asked, was_urgent) {
+        let (Asked::Filed(item) | Asked::AlreadyOpen(item)) = &asked else { return Ok(asked) };
+        if !was_urgent {
             notify::interrupt(&self.home, item);
         }
-        if let (Asked::Filed(item) | Asked::AlreadyOpen(item), Some(session)) = (&asked, &question.session)
-            && item.cannot_default()
-        {
+        if let Some(session) = question.session.as_ref().filter(|_| item.cannot_default()) {
             Session::new(&self.home, session).marks().touch(ASKED).or_log();
         }
         Ok(asked)
@@ -182,10 +174,9 @@ impl Ledger {
     pub fn withdraw(&self, item: &Item, by: Option<&str>, reason: Option<&str>) -> Result<Item> {
         let transaction = self.transaction()?;
         let withdrawn = self.settle_within(item, State::Withdrawn, reason)?;
-        let outcome = format!(
-            "Another session withdrew it, so no answer will come unless it is asked again: {}",
-            note(&withdrawn)
-        );
+        let why = note(&withdrawn);
+        let outcome =
+            format!("Another session withdrew it, so no answer will come unless it is asked again: {why}");
         for news in self.news_of(&withdrawn, &outcome)?.iter().filter(|news| news.session.as_deref() != by) {
             news.post_to_its_session(&self.home)?;
         }
@@ -198,30 +189,15 @@ impl Ledger {
             "state = 'open' AND kind = ?1 AND session IS ?2 AND (?2 IS NOT NULL OR project = ?3)",
             params![Kind::Decision.to_string(), question.session, question.project],
         )?;
-        let ids: Vec<_> = open.iter().map(|item| item.id.as_str()).collect();
-        let least_pressing = open.iter().max_by_key(|item| item.content.tier).filter(|_| question.emergency);
-        ensure!(
-            open.len() < MOST_OPEN,
-            "this session already has three open questions ({}), which is the limit. {}",
-            ids.join(", "),
-            match least_pressing {
-                Some(Item { id, .. }) => format!(
-                    "The user has not been told of this emergency. Make room now: withdraw the least pressing, as \
-                     with `decision_status` {{\"id\": \"{id}\", \"action\": \"withdraw\"}}, and ask this again. What \
-                     you withdraw can be asked again later."
-                ),
-                None =>
-                    "Withdraw one with `decision_status`, or settle this yourself if it can be undone.".into(),
-            }
-        );
+        ensure!(open.len() < MOST_OPEN, refusal(&open, question.emergency));
         if question.terms.impact == Impact::Reversible {
             expiry::set_alarm(&self.home, question.terms.expires)?;
         }
-        Ok(self.raise_within(&question.draft(subject)?)?.item().clone())
+        Ok(self.raise_within(&question.draft(subject))?.item().clone())
     }
 
     fn ask_again(&self, question: &Question, open: &Item) -> Result<Item> {
-        let draft = question.draft(open.subject.clone())?;
+        let draft = question.draft(open.subject.clone());
         if question.session.is_some() && !self.askers(open)?.contains(&question.session) {
             self.remark(open, ASKED_AGAIN, question.session.as_deref())?;
         }
@@ -268,6 +244,20 @@ impl Ledger {
         let news = |(session, since)| News { project: project.clone(), session, since, text: text.clone() };
         Ok(askers.chain(latecomers.map(|step| (step.note, step.at))).map(news).collect())
     }
+}
+
+/// What a session is told that has as many questions `open` as it may.
+fn refusal(open: &[Item], is_emergency: bool) -> String {
+    let instead = match open.iter().max_by_key(|item| item.content.tier).filter(|_| is_emergency) {
+        Some(Item { id, .. }) => format!(
+            "The user has not been told of this emergency. Make room now: withdraw the least pressing, as \
+             with `decision_status` {{\"id\": \"{id}\", \"action\": \"withdraw\"}}, and ask this again. What \
+             you withdraw can be asked again later."
+        ),
+        None => "Withdraw one with `decision_status`, or settle this yourself if it can be undone.".into(),
+    };
+    let ids = open.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ");
+    format!("this session already has three open questions ({ids}), which is the limit. {instead}")
 }
 
 fn note(item: &Item) -> String {

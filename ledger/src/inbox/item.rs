@@ -1,6 +1,5 @@
 //! What an inbox item is made of.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -18,8 +17,9 @@ const STALE_AFTER: TimeDelta = TimeDelta::days(7);
 /// How many bytes of a body or a diff are kept from its start and from its end.
 const TEXT_KEPT: (usize, usize) = (200_000, 20_000);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     /// A call that the guard stopped. The guard opens no database, so it is kept as a mark: see [`Item::unfiled`].
     Stop,
@@ -36,8 +36,11 @@ pub enum Kind {
 }
 
 /// How soon the person should look, most pressing first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Tier {
     /// Money or an emergency. It interrupts as soon as it is filed.
     Urgent,
@@ -47,8 +50,9 @@ pub enum Tier {
     Low,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum State {
     Open,
     /// An open decision that no agent has vouched for in a week. It is read off the clock, and never stored.
@@ -264,11 +268,8 @@ impl Content {
             lines.iter().fold(before.to_owned(), |text, (old, new)| amended(&text, old, new).unwrap_or(text));
         if after != before {
             self.show_change(path, Some(before), Some(&after));
-            self.actions.extend(lines.into_iter().map(|(old, new)| Action::Amend {
-                path: path.to_owned(),
-                old,
-                new,
-            }));
+            let amend = |(old, new)| Action::Amend { path: path.to_owned(), old, new };
+            self.actions.extend(lines.into_iter().map(amend));
         }
     }
 
@@ -375,12 +376,9 @@ impl Item {
     pub(super) fn from_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
         let (kind, number): (Kind, i64) = (columns::named(row, "kind")?, row.get("number")?);
         let confirmed = columns::time(row, "confirmed")?;
-        let state = match columns::named(row, "state")? {
-            State::Open if kind == Kind::Decision && chrono::Utc::now() - confirmed > STALE_AFTER => {
-                State::Stale
-            }
-            state => state,
-        };
+        let is_old = kind == Kind::Decision && chrono::Utc::now() - confirmed > STALE_AFTER;
+        let state = columns::named(row, "state")?;
+        let state = if state == State::Open && is_old { State::Stale } else { state };
         let content = serde_json::from_str(&row.get::<_, String>("content")?).map_err(|error| {
             rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
         })?;
@@ -400,23 +398,5 @@ impl Item {
             revision: row.get("revision")?,
             cause_gone: row.get("cause_gone")?,
         })
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&columns::name(self))
-    }
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&columns::name(self))
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&columns::name(self))
     }
 }

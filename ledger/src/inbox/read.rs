@@ -59,16 +59,14 @@ impl Ledger {
 
     /// What has happened to an item, oldest first.
     pub fn item_history(&self, item: &Item) -> Result<Vec<Step>> {
-        let mut query = self.db.prepare("SELECT * FROM item_history WHERE item = ? ORDER BY rowid")?;
-        let steps = query.query_map([item.number], |row| {
+        self.all("SELECT * FROM item_history WHERE item = ? ORDER BY rowid", [item.number], |row| {
             Ok(Step { at: columns::time(row, "at")?, what: row.get("what")?, note: row.get("note")? })
-        })?;
-        Ok(steps.collect::<Result<_, _>>()?)
+        })
     }
 
     pub(super) fn select(&self, condition: &str, params: impl Params) -> Result<Vec<Item>> {
-        let mut query = self.db.prepare(&format!("SELECT * FROM items WHERE {condition}"))?;
-        let mut items: Vec<_> = query.query_map(params, Item::from_row)?.collect::<Result<_, _>>()?;
+        let query = format!("SELECT * FROM items WHERE {condition}");
+        let mut items: Vec<_> = self.all(&query, params, Item::from_row)?;
         // Sorted here, since `ORDER BY` would have SQLite walk the table rather than an index.
         items.sort_by_key(|item| item.number);
         Ok(items)

@@ -24,9 +24,8 @@ impl Ledger {
             let is_new =
                 operation.steps.last().is_some_and(|step| !matches!(step.learned, Learned::Answered { .. }));
             if is_new && last.and_then(|item| item.payload()) != Some(contradiction) {
-                self.raise(
-                    &draft(operation, format!("{contradiction} `{}`", operation.name())).with(&contradiction),
-                )?;
+                let title = format!("{contradiction} `{}`", operation.name());
+                self.raise(&draft(operation, title).with(&contradiction))?;
             }
         } else if !operation.needs_the_person() {
             self.resolve(Kind::Operation, &operation.id)?;
@@ -43,9 +42,8 @@ impl Ledger {
         let (Some(answer), Some(mut operation)) = (answer, Operation::find(home, &item.subject)) else {
             return Ok(());
         };
-        operation
-            .learn(home, Utc::now(), Learned::Answered { answer })
-            .context("cannot record the answer")?;
+        let learned = Learned::Answered { answer };
+        operation.learn(home, Utc::now(), learned).context("cannot record the answer")?;
         if let Some(contradiction) = operation.contradiction() {
             self.remark(item, "contradicted", Some(&contradiction.to_string()))?;
         }
@@ -67,16 +65,12 @@ impl Ledger {
 fn draft(operation: &Operation, title: String) -> Draft {
     let launch = &operation.launch;
     let mut lines = vec![launch.attempt.line.clone(), format!("The machine's state: {}.", operation.state())];
-    lines.extend(
-        operation.steps.iter().map(|step| format!("{} {}", step.at.format("%F %R UTC"), step.learned)),
-    );
+    lines.extend(operation.steps.iter().map(|it| format!("{} {}", it.at.format("%F %R UTC"), it.learned)));
     lines.extend(launch.attempt.read_back.iter().map(|call| format!("To look: {call}.")));
     let mut draft = Draft::new(Kind::Operation, &operation.id, title);
     (draft.project, draft.session) = (Some(launch.project.clone()), Some(launch.session.clone()));
-    draft.content.tier = Tier::High;
-    draft.content.body = lines.join("\n");
     draft.content.options = ANSWERS.map(|answer| answer.to_string()).to_vec();
-    draft
+    draft.tier(Tier::High).body(lines.join("\n"))
 }
 
 impl Operation {

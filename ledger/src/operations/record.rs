@@ -82,16 +82,18 @@ pub enum Verified {
 }
 
 /// The person's word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Answer {
     Happened,
     DidNotHappen,
 }
 
 /// What the machine has established.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum State {
     /// Nothing shows whether it started, or how it ended.
     Unreported,
@@ -117,49 +119,44 @@ impl Operation {
         text::one_line(&self.launch.attempt.line, 140)
     }
 
-    fn latest<'a, T>(&'a self, pick: impl Fn(&'a Learned) -> Option<T>) -> Option<(Time, T)> {
-        self.steps.iter().rev().find_map(|step| Some((step.at, pick(&step.learned)?)))
+    fn latest<'a, T>(&'a self, pick: impl Fn(Time, &'a Learned) -> Option<T>) -> Option<T> {
+        self.steps.iter().rev().find_map(|step| pick(step.at, &step.learned))
     }
 
     /// When and how the call ended, and the evidence.
-    pub fn ending(&self) -> Option<(Time, (Ending, &str))> {
+    pub fn ended(&self) -> Option<(Time, Ending, &str)> {
         self.latest(
-            |learned| {
-                if let Learned::Ended { ending, why } = learned { Some((*ending, &**why)) } else { None }
-            },
+            |at, it| if let Learned::Ended { ending, why } = it { Some((at, *ending, &**why)) } else { None },
         )
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.ended().map(|(_, ending, _)| ending)
     }
 
     /// Whether the host may yet say how the call ended.
     pub fn awaits_ending(&self) -> bool {
-        self.ending().is_none_or(|(_, (ending, _))| matches!(ending, Ending::Running | Ending::Doubtful))
+        matches!(self.ending(), None | Some(Ending::Running | Ending::Doubtful))
     }
 
-    pub fn verified(&self) -> Option<(Time, (Verified, &str))> {
-        self.latest(|learned| {
-            if let Learned::Verified { result, why } = learned { Some((*result, &**why)) } else { None }
-        })
+    pub fn verified(&self) -> Option<Verified> {
+        self.latest(|_, it| if let Learned::Verified { result, .. } = it { Some(*result) } else { None })
     }
 
     /// The person's latest word.
     pub fn answer(&self) -> Option<Answer> {
-        let answer = self
-            .latest(|learned| if let Learned::Answered { answer } = learned { Some(*answer) } else { None });
-        answer.map(|(_, answer)| answer)
+        self.latest(|_, it| if let Learned::Answered { answer } = it { Some(*answer) } else { None })
     }
 
     /// Whether a repeat has succeeded, and whether that had the same idempotency key.
     fn repeated(&self) -> Option<bool> {
-        let repeat = self.latest(|learned| {
-            if let Learned::Repeated { same_key, .. } = learned { Some(*same_key) } else { None }
-        });
-        repeat.map(|(_, same_key)| same_key)
+        self.latest(|_, it| if let Learned::Repeated { same_key, .. } = it { Some(*same_key) } else { None })
     }
 
     /// Whether an agent has looked at the source since the call ended.
     pub fn is_read_back(&self) -> bool {
-        let read = self.latest(|learned| matches!(learned, Learned::ReadBack { .. }).then_some(()));
-        read.is_some_and(|(read, ())| self.ending().is_none_or(|(ended, _)| read >= ended))
+        let read = self.latest(|at, learned| matches!(learned, Learned::ReadBack { .. }).then_some(at));
+        read.is_some_and(|read| self.ended().is_none_or(|(ended, ..)| read >= ended))
     }
 
     /// Whether a read-back showed something like its result. That backs a claim, but may be an older one's.
@@ -174,7 +171,7 @@ impl Operation {
     }
 
     pub fn state(&self) -> State {
-        match (self.ending().map(|(_, (ending, _))| ending), self.verified().map(|(_, (result, _))| result)) {
+        match (self.ending(), self.verified()) {
             (Some(Ending::Succeeded), _) => State::Succeeded,
             (_, Some(Verified::Found)) => State::Found,
             _ if self.repeated() == Some(true) => State::Found,
@@ -203,10 +200,14 @@ impl Operation {
         (may_have || self.has_happened()) && !self.is_read_back() && !self.is_over()
     }
 
-    /// Whether nobody has found out what became of it. That `verify` finds nothing does not prove much.
-    pub fn needs_the_person(&self) -> bool {
+    /// Whether the machine cannot say what became of it. That `verify` finds nothing does not prove much.
+    pub fn is_in_doubt(&self) -> bool {
         matches!(self.state(), State::Unknown | State::NotFound)
-            && !(self.is_read_back() || self.is_over() || self.answer().is_some())
+    }
+
+    /// Whether nobody else has found out either.
+    pub fn needs_the_person(&self) -> bool {
+        self.is_in_doubt() && !(self.is_read_back() || self.is_over() || self.answer().is_some())
     }
 
     pub fn contradiction(&self) -> Option<Contradiction> {
@@ -239,17 +240,5 @@ impl fmt::Display for Learned {
 impl fmt::Display for Contradiction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Contradiction: the answer is {}, but the machine's state is {}.", self.answer, self.state)
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&columns::name(self))
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&columns::name(self))
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use base::{Config, Time};
 use chrono::Utc;
-use ledger::challenge;
+use ledger::challenge::REQUEST;
 use ledger::inbox::{Asked, Impact, Question, Terms};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -52,43 +52,33 @@ impl Tool for DecisionAsk {
     fn run(self, call: &Call) -> Result<String> {
         let (ledger, question) = (call.ledger()?, self.question(call)?);
         let on_trial = Config::load(call.home, None).challenge.enabled && !question.emergency;
-        Ok(match ledger.ask(&question)? {
-            Asked::Filed(item) if on_trial && ledger.enter_decision(&item)? => format!(
-                "{}\nThe user wants you to {}, in `context`, and call decision_ask again with the same question. Then \
-                 carry on with work that does not depend on it.",
-                describe(&item),
-                challenge::REQUEST
+        let asked = ledger.ask(&question)?;
+        let (Asked::Filed(item) | Asked::AlreadyOpen(item) | Asked::AlreadySettled(item)) = &asked;
+        let next = match asked {
+            Asked::Filed(_) if on_trial && ledger.enter_decision(item)? => format!(
+                "The user wants you to {REQUEST}, in `context`, and call decision_ask again with the same question. \
+                 Then carry on with work that does not depend on it."
             ),
-            Asked::AlreadyOpen(item) | Asked::AlreadySettled(item)
-                if on_trial && ledger.challenge_decision(&item, &question.context)? =>
-            {
-                format!("{}\nThe user will see your challenge. Carry on.", describe(&item))
+            Asked::Filed(_) => "Carry on with work that does not depend on it.".into(),
+            _ if on_trial && ledger.challenge_decision(item, &question.context)? => {
+                "The user will see your challenge. Carry on.".into()
             }
-            Asked::Filed(item) => {
-                format!("{}\nCarry on with work that does not depend on it.", describe(&item))
+            Asked::AlreadyOpen(_) => {
+                format!("It had been asked already ({}). You will be told the outcome.", item.content.options.join(" / "))
             }
-            Asked::AlreadyOpen(item) => {
-                format!(
-                    "{}\nIt had been asked already ({}). You will be told the outcome.",
-                    describe(&item),
-                    item.content.options.join(" / ")
-                )
+            Asked::AlreadySettled(_) => {
+                "That was settled before, so go by it. If the facts have changed, ask a question that says how.".into()
             }
-            Asked::AlreadySettled(item) => format!(
-                "{}\nThat was settled before, so go by it. If the facts have changed, ask a question that says how.",
-                describe(&item)
-            ),
-        })
+        };
+        Ok(format!("{}\n{next}", describe(item)))
     }
 }
 
 impl DecisionAsk {
     fn question(self, call: &Call) -> Result<Question> {
         ensure!(!self.question.trim().is_empty(), "`question` is empty: say what the user must decide");
-        ensure!(
-            self.question.chars().count() <= QUESTION_LIMIT,
-            "`question` is over {QUESTION_LIMIT} characters: move the background to `context`"
-        );
+        let is_short = self.question.chars().count() <= QUESTION_LIMIT;
+        ensure!(is_short, "`question` is over {QUESTION_LIMIT} characters: move the background to `context`");
         let options = self.options()?;
         let terms = Terms { default: self.default(&options)?, impact: self.impact, expires: self.expires()? };
         Ok(Question {
@@ -106,12 +96,8 @@ impl DecisionAsk {
     fn options(&self) -> Result<Vec<String>> {
         let options: Vec<_> = self.options.iter().map(|option| option.trim().to_owned()).collect();
         let different: HashSet<_> = options.iter().map(|option| option.to_lowercase()).collect();
-        ensure!(
-            OPTIONS.contains(&options.len()) && different.len() == options.len(),
-            "give {} to {} `options`, all different",
-            OPTIONS.start(),
-            OPTIONS.end()
-        );
+        let are_sound = OPTIONS.contains(&options.len()) && different.len() == options.len();
+        ensure!(are_sound, "give {} to {} `options`, all different", OPTIONS.start(), OPTIONS.end());
         ensure!(
             options.iter().all(|option| (1..=OPTION_LIMIT).contains(&option.chars().count())),
             "each of `options` needs 1 to {OPTION_LIMIT} characters: move the reasoning to `context`"

@@ -1,6 +1,6 @@
 //! `decision_status`: what has become of the project's questions.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use base::{Time, text};
 use ledger::inbox::{Impact, Item, Kind, State};
 use schemars::JsonSchema;
@@ -44,17 +44,13 @@ impl Tool for DecisionStatus {
             let id = text::one_line(id, 40);
             format!("this project has no decision `{id}`; call with no arguments to list them")
         })?;
-        ensure!(
-            item.is_open() || self.action.is_none(),
-            "it is closed, so it stays as it is:\n{}",
-            describe(item)
-        );
         Ok(describe(&match self.action {
+            Some(_) if !item.is_open() => bail!("it is closed, so it stays as it is:\n{}", describe(item)),
+            None if !item.is_open() => item.clone(),
             Some(Action::Withdraw) => {
                 ledger.withdraw(item, call.session.as_deref(), self.reason.as_deref())?
             }
-            _ if item.is_open() => ledger.confirm(item)?,
-            _ => item.clone(),
+            Some(Action::Confirm) | None => ledger.confirm(item)?,
         }))
     }
 }
@@ -75,17 +71,15 @@ pub(super) fn describe(item: &Item) -> String {
     let date = |time: Time| time.format("%F %R UTC");
     let (note, settled) =
         (item.note.as_deref().unwrap_or("no reason given"), item.settled.unwrap_or_default());
-    let (state, outcome) = match (item.state, item.terms()) {
-        (State::Stale, _) => (State::Stale, "confirm or withdraw it".to_owned()),
-        (State::Open, Some(terms)) if terms.impact == Impact::Reversible => (
-            State::Open,
-            format!("takes \"{}\" at {}", terms.default.unwrap_or_default(), date(terms.expires)),
-        ),
-        (State::Open, _) => (State::Open, "waits for the user, however long that takes".to_owned()),
-        (State::Rejected, _) => {
-            (State::Answered, format!("the user rejected the question: {note} ({})", date(settled)))
+    let outcome = match (item.state, item.terms()) {
+        (State::Stale, _) => "confirm or withdraw it".to_owned(),
+        (State::Open, Some(terms)) if terms.impact == Impact::Reversible => {
+            format!("takes \"{}\" at {}", terms.default.unwrap_or_default(), date(terms.expires))
         }
-        (state, _) => (state, format!("{note} ({})", date(settled))),
+        (State::Open, _) => "waits for the user, however long that takes".to_owned(),
+        (State::Rejected, _) => format!("the user rejected the question: {note} ({})", date(settled)),
+        _ => format!("{note} ({})", date(settled)),
     };
+    let state = if item.state == State::Rejected { State::Answered } else { item.state };
     format!("{} {state}: \"{}\" -> {}", item.id, item.content.title, text::one_line(&outcome, 1_100))
 }

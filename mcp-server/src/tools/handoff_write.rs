@@ -63,15 +63,7 @@ impl Tool for HandoffWrite {
 /// The auditor reads a handoff as it would the session's last words.
 fn check_claims(call: &Call, member: &Member, review: &Review) -> (Vec<Stop>, Vec<String>) {
     let Ok(host) = member.host.parse() else { return Default::default() };
-    let event = Event {
-        at: chrono::Utc::now(),
-        session: member.id.clone(),
-        agent: None,
-        cwd: member.root.clone(),
-        started_in: None,
-        transcript: member.transcript.clone(),
-        turn: None,
-        moment: Moment::TurnEnd(TurnEnd::default()),
-    };
+    let bare = Event::bare(member.root.clone(), Moment::TurnEnd(TurnEnd::default()));
+    let event = Event { session: member.id.clone(), transcript: member.transcript.clone(), ..bare };
     handoff::check_claims(&Hook::new(host, call.home, &event), review)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::{Config, Home, paths, text};
-use ledger::inbox::{Draft, Kind, State};
+use ledger::inbox::{Draft, Item, Kind, State};
 use memory::Store;
 use memory::frontmatter::Document;
 use memory::frontmatter::{ended_like, plain};
@@ -140,22 +140,18 @@ fn check(home: &Home, path: &str, text: &str) -> Result<()> {
 }
 
 fn file(call: &Call, draft: &Draft) -> Result<String> {
-    ensure!(
-        draft.content.diff.len() <= DIFF_LIMIT,
-        "the diff is over the limit of {} KB; propose a smaller change",
-        DIFF_LIMIT >> 10
-    );
+    let is_short = draft.content.diff.len() <= DIFF_LIMIT;
+    ensure!(is_short, "the diff is over the limit of {} KB; propose a smaller change", DIFF_LIMIT >> 10);
     let ledger = call.ledger()?;
     let earlier = ledger.items_about(Kind::Proposal, &draft.subject)?.pop();
     if let Some(item) = earlier.filter(|item| item.state == State::Rejected) {
         bail!("this very change was proposed as {}, and {}. Let it be.", item.id, item.outcome());
     }
-    let mut waiting = ledger.open_items()?;
-    waiting.retain(|item| {
-        item.kind == draft.kind && item.session == draft.session && item.subject != draft.subject
-    });
+    let is_another =
+        |it: &&Item| it.kind == draft.kind && it.session == draft.session && it.subject != draft.subject;
+    let waiting = ledger.open_items()?.iter().filter(is_another).count();
     ensure!(
-        waiting.len() < MOST_OPEN,
+        waiting < MOST_OPEN,
         "{MOST_OPEN} of your proposals are waiting; let the user see to those first"
     );
     let id = ledger.raise(draft)?.item().id.clone();

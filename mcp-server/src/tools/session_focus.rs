@@ -21,10 +21,8 @@ impl Tool for SessionFocus {
     const WHEN: &str = "when you take up a task that will last.";
 
     fn run(self, call: &Call) -> Result<String> {
-        ensure!(
-            self.focus.chars().count() <= FOCUS_LIMIT,
-            "`focus` is over {FOCUS_LIMIT} characters; say it in fewer"
-        );
+        let is_short = self.focus.chars().count() <= FOCUS_LIMIT;
+        ensure!(is_short, "`focus` is over {FOCUS_LIMIT} characters; say it in fewer");
         let member = member(call)
             .context("this call cannot be joined to a session; ask the user to run `harness doctor`")?;
         registry::set_focus(&Session::new(call.home, &member), &self.focus)?;

@@ -73,10 +73,8 @@ impl<'a> Line<'a> {
 }
 
 fn indent(line: &str) -> usize {
-    line.chars()
-        .map_while(|c| [(' ', 1), ('\u{a0}', 1), ('\t', 2)].iter().find(|(blank, _)| *blank == c))
-        .map(|(_, n)| n)
-        .sum()
+    let margin = line.chars().take_while(|c| [' ', '\u{a0}', '\t'].contains(c));
+    margin.map(|blank| if blank == '\t' { 2 } else { 1 }).sum()
 }
 
 /// Splits `key: value`, or `key:value` if the key is one word.
@@ -142,11 +140,7 @@ fn without_comment(value: &str) -> &str {
 /// Whether `[…]` is a regex's class such as `[A-Z]`. A list has quotes, commas or words.
 fn is_class(value: &str) -> bool {
     let has_word = value.split(|c: char| !c.is_ascii_alphabetic()).any(|letters| letters.len() > 2);
-    !has_word
-        && !value.starts_with("[\"")
-        && !value.starts_with("['")
-        && !value.contains(", ")
-        && value != "[]"
+    !has_word && !value[1..].starts_with(['"', '\'']) && !value.contains(", ") && value != "[]"
 }
 
 fn unquoted(value: &str) -> &str {

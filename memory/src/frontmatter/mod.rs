@@ -115,9 +115,6 @@ fn split<'a>(file: &Path, text: &'a str) -> Result<Split<'a>, Fault> {
         }
         length += line.len();
     }
-    Err(Fault::new(
-        file,
-        opening,
-        "the frontmatter that starts here is never closed; end it with a line of ---",
-    ))
+    let why = "the frontmatter that starts here is never closed; end it with a line of ---";
+    Err(Fault::new(file, opening, why))
 }

@@ -6,7 +6,7 @@ use base::{Home, Project, Time};
 use chrono::TimeDelta;
 use ledger::Activity;
 
-use crate::note::project_names;
+use crate::note::{is_one_of, project_names};
 
 pub(super) const WINDOW: TimeDelta = TimeDelta::days(14);
 const HALF_LIFE_DAYS: f64 = 7.0;
@@ -25,9 +25,7 @@ pub(super) struct Group {
 
 impl Group {
     pub fn holds(&self, project: Option<&str>) -> bool {
-        project.map_or(self.names.is_empty(), |project| {
-            self.names.iter().any(|name| name.eq_ignore_ascii_case(project))
-        })
+        project.map_or(self.names.is_empty(), |project| is_one_of(project, &self.names))
     }
 }
 

@@ -149,16 +149,12 @@ impl<'a> Index<'a> {
         let description = fields.text("description").ok().flatten().unwrap_or_default();
         let note = note.as_ref().map(serde_json::to_string).transpose()?;
         let texts = [name_of(&file.path), &secrets::redact(description), &secrets::redact(&document.body)];
-        self.db
-            .prepare_cached(
-                "INSERT INTO files (folder, entry, stamp, path, date, note, project) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            )?
-            .execute(params![folder, entry, file.stamp, file.path, date.to_string(), note, project])?;
-        self.db
-            .prepare_cached(
-                "INSERT INTO texts (rowid, name, description, body) VALUES (last_insert_rowid(), ?, ?, ?)",
-            )?
-            .execute(texts.map(unspaced::part))?;
+        let insert = "INSERT INTO files (folder, entry, stamp, path, date, note, project) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let row = params![folder, entry, file.stamp, file.path, date.to_string(), note, project];
+        self.db.prepare_cached(insert)?.execute(row)?;
+        let insert =
+            "INSERT INTO texts (rowid, name, description, body) VALUES (last_insert_rowid(), ?, ?, ?)";
+        self.db.prepare_cached(insert)?.execute(texts.map(unspaced::part))?;
         Ok(())
     }
 }
@@ -169,7 +165,7 @@ fn is_searched(file: &Listed) -> bool {
 }
 
 fn read(store: &Store, file: &Listed) -> Result<(Document, Option<Note>), Fault> {
-    let document = Document::read(&store.home().root().join(&file.path))?;
+    let document = store.document(&file.path)?;
     let is_note = Class::of(&file.path) == Some(Class::Knowledge);
     let note = is_note.then(|| Note::new(file, &document)).transpose()?;
     Ok((document, note))

@@ -50,11 +50,8 @@ impl Git<'_> {
         if fresh {
             self.run(&["init", "--quiet", "--initial-branch=main", "--template="])?;
         }
-        let whole = [
-            &Class::ALL.map(Class::folder)[..],
-            &["config.toml", format::FILE, ".gitignore", ".gitattributes"],
-        ]
-        .concat();
+        let singles = ["config.toml", format::FILE, ".gitignore", ".gitattributes"];
+        let whole = [&Class::ALL.map(Class::folder)[..], &singles].concat();
         let is_whole = fresh || paths.is_empty();
         if is_whole {
             files::ensure_lines(&self.0.join(".gitattributes"), &ATTRIBUTES)?;

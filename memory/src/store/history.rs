@@ -23,11 +23,8 @@ impl Store {
         let log = self.git(&[&["log", &limit, "--format=%h %ct %s", "--"], path.as_slice()].concat())?;
         let revision = |line: &str| {
             let [id, at, subject] = line.splitn(3, ' ').collect::<Vec<_>>().try_into().ok()?;
-            Some(Revision {
-                id: id.into(),
-                at: Time::from_timestamp(at.parse().ok()?, 0)?,
-                subject: subject.into(),
-            })
+            let at = Time::from_timestamp(at.parse().ok()?, 0)?;
+            Some(Revision { id: id.into(), at, subject: subject.into() })
         };
         Ok(log.lines().filter_map(revision).collect())
     }
@@ -66,10 +63,8 @@ impl Store {
     /// Brings back a deleted file, from the copy that the store kept or else from git.
     pub fn undelete(&self, path: &str) -> Result<()> {
         let store = self.lock()?;
-        ensure!(
-            !self.file(path)?.exists(),
-            "{path} is there; `harness memory rollback` takes back a change to it"
-        );
+        let is_gone = !self.file(path)?.exists();
+        ensure!(is_gone, "{path} is there; `harness memory rollback` takes back a change to it");
         let in_git = || {
             let revisions = self.history(Some(path), 2).ok()?;
             revisions.iter().find_map(|revision| self.read_at(&revision.id, path).transpose())
@@ -81,16 +76,8 @@ impl Store {
 
     /// The files that hold a secret or once did, each with the kind of one.
     pub fn holding_secrets(&self) -> Result<BTreeMap<String, &'static str>> {
-        let log = [
-            "log",
-            "--all",
-            "--patch",
-            "--unified=0",
-            "--format=",
-            "--no-renames",
-            "--no-ext-diff",
-            "--no-textconv",
-        ];
+        let log = "log --all --patch --unified=0 --format= --no-renames --no-ext-diff --no-textconv";
+        let log: Vec<_> = log.split(' ').collect();
         let patches = self.git_fault().map_or_else(|| self.git(&log).or_log(), |_| None).unwrap_or_default();
         let added = patches.split("\n+++ b/").skip(1).filter_map(|patch| {
             let (path, lines) = patch.split_once('\n')?;

@@ -1,5 +1,6 @@
 //! Which files the store holds, and whether they changed, without opening any.
 
+use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
@@ -9,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use base::Time;
 
-use super::{INDEX, Store};
+use super::{Class, INDEX, Store};
 
 /// Files are dated by a coarse clock, so one this young could change again and keep its stamp.
 pub(crate) const SETTLING: Duration = Duration::from_millis(20);
@@ -50,6 +51,12 @@ impl Store {
     /// The files in a folder and below it, in no order. Hidden files and links to folders are left out.
     pub fn list(&self, folder: &str) -> Vec<Listed> {
         self.list_some(folder, |_| true).into_iter().map(|(_, file)| file).collect()
+    }
+
+    /// The paths of the Markdown files of these classes but their indexes.
+    pub(crate) fn contents(&self, classes: &[Class]) -> BTreeSet<String> {
+        let files = classes.iter().flat_map(|class| self.list(class.folder()));
+        files.filter(Listed::is_content).map(|file| file.path).collect()
     }
 
     /// As [`Self::list`], but it looks only at the files whose entry is `wanted`.

@@ -23,6 +23,7 @@ use self::git::Git;
 pub use self::history::Revision;
 pub use self::listing::Listed;
 pub(crate) use self::listing::{FileKey, SETTLING};
+use crate::frontmatter::{Document, Fault};
 use crate::watch;
 
 /// Where every change is recorded with its cause.
@@ -100,22 +101,23 @@ impl Store {
         files::read_text(&self.file(path)?).with_context(|| format!("cannot read {path}"))
     }
 
+    /// A file that a listing has given, with its frontmatter.
+    pub(crate) fn document(&self, path: &str) -> Result<Document, Fault> {
+        Document::read(&self.home.root().join(path))
+    }
+
     /// Like [`Self::read`], but a file that is not text, or too large, has a stand-in that changes when it does.
     /// That is to compare and to show, never to write back.
     pub fn look(&self, path: &str) -> Result<Option<String>> {
         let file = self.file(path)?;
-        let stand_in = || -> io::Result<String> {
-            if fs::metadata(&file)?.len() > SHOWN_LIMIT {
-                return files::digest(&file);
-            }
-            Ok(String::from_utf8_lossy(&fs::read(&file)?).into_owned())
-        };
-        match self.read(path) {
-            Err(_) if file.is_file() => {
-                Ok(Some(NOT_TEXT.to_owned() + &stand_in().with_context(|| format!("cannot read {path}"))?))
-            }
-            read => read,
+        let read = self.read(path);
+        if read.is_ok() || !file.is_file() {
+            return read;
         }
+        let is_small = file.metadata().is_ok_and(|file| file.len() <= SHOWN_LIMIT);
+        let shown =
+            is_small.then(|| files::read_lossy(&file)).flatten().map_or_else(|| files::digest(&file), Ok);
+        Ok(Some(NOT_TEXT.to_owned() + &shown.with_context(|| format!("cannot read {path}"))?))
     }
 
     /// Waits for the other writers.

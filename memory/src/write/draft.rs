@@ -47,9 +47,7 @@ pub(super) fn dated(path: &str, text: &str) -> Result<String> {
 
 /// The fields to set. An empty text or `false` clears one.
 fn fields(args: &WriteArgs, caller: &Caller) -> Result<Vec<(&'static str, Value)>> {
-    let line = |text: &Option<String>| {
-        text.as_ref().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
-    };
+    let line = |text: &Option<String>| Some(text.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" "));
     let description = line(&args.description);
     ensure!(
         description.as_ref().is_none_or(|text| text.chars().count() <= DESCRIPTION_LIMIT),
@@ -82,7 +80,6 @@ fn fields(args: &WriteArgs, caller: &Caller) -> Result<Vec<(&'static str, Value)
         ("retired", json!(args.retired)),
     ];
     let given = fields.into_iter().filter(|(_, value)| !value.is_null());
-    Ok(given
-        .map(|(key, value)| (key, if value == "" || value == false { Value::Null } else { value }))
-        .collect())
+    let unless_cleared = |value: Value| if value == "" || value == false { Value::Null } else { value };
+    Ok(given.map(|(key, value)| (key, unless_cleared(value))).collect())
 }

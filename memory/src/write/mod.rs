@@ -14,12 +14,13 @@ pub use self::target::{resolve, resolve_past};
 use crate::frontmatter::Document;
 use crate::note::{self, Note, name_of};
 use crate::policy::{self, Policy};
-use crate::store::{Class, Listed, Locked};
+use crate::store::{Class, Locked};
 use crate::words::Gist;
 use crate::{Catalog, Store, audience, rotation, search};
 
 /// The most bytes that a write may leave in a file.
-const FILE_LIMIT: usize = 256 << 10;
+const FILE_LIMIT: usize = KB << 10;
+const KB: usize = 256;
 
 /// Carries out one write, and says what came of it.
 pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String> {
@@ -51,11 +52,7 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
         _ => Some(file_text(&path, old.as_deref(), args, caller)?),
     };
     if let Some(new) = &new {
-        ensure!(
-            new.len() <= FILE_LIMIT,
-            "{path} would be over the limit of {} KB. Start another file.",
-            FILE_LIMIT >> 10
-        );
+        ensure!(new.len() <= FILE_LIMIT, "{path} would be over the limit of {KB} KB. Start another file.");
         Policy::read(&path, &Document::parse(path.as_ref(), new)?.fields)?;
     }
     if let Some(old) = &old {
@@ -73,10 +70,8 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
         _ if !changed => format!("{name} already says that."),
         (None, _) => format!("Added {name}.{remark}"),
         (_, None) => {
-            format!(
-                "Deleted {name}. The user can undo that with `harness memory undelete {}`.",
-                text::quote(name)
-            )
+            let quoted = text::quote(name);
+            format!("Deleted {name}. The user can undo that with `harness memory undelete {quoted}`.")
         }
         _ => format!("Updated {name}.{remark}"),
     })
@@ -85,16 +80,9 @@ pub fn write(store: &Store, args: &WriteArgs, caller: &Caller) -> Result<String>
 fn screen(args: &WriteArgs) -> Result<()> {
     let texts = [&args.description, &args.body, &args.project, &args.source, &args.section];
     for text in texts.into_iter().flatten().chain([&args.name]) {
-        ensure!(
-            text.len() <= FILE_LIMIT,
-            "That is over the limit of {} KB. Point at it with `source`.",
-            FILE_LIMIT >> 10
-        );
-        if let Some(secret) = secrets::find(text).first() {
-            bail!(
-                "Nothing was written: that holds a secret ({}). Say where it is kept instead.",
-                secret.kind
-            );
+        ensure!(text.len() <= FILE_LIMIT, "That is over the limit of {KB} KB. Point at it with `source`.");
+        if let Some(kind) = secrets::find(text).first().map(|secret| secret.kind) {
+            bail!("Nothing was written: that holds a secret ({kind}). Say where it is kept instead.");
         }
     }
     Ok(())
@@ -123,8 +111,7 @@ fn note_text(
         old.is_some() || args.kind.is_some(),
         "A note needs a `type`: user, feedback, project, reference or win."
     );
-    let file = Listed { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
-    let note = Note::new(&file, &Document::parse(path.as_ref(), &text)?)?;
+    let note = Note::parse(path, &text)?;
     if old.is_none()
         && args.distinct != Some(true)
         && let Some(twin) = twin(&seen_by(caller, store), &note)
@@ -140,11 +127,8 @@ fn note_text(
 }
 
 fn seen_by(caller: &Caller, store: &Store) -> Vec<Note> {
-    Catalog::load(store)
-        .notes
-        .into_iter()
-        .filter(|note| caller.audience.sees(note.project.as_deref()))
-        .collect()
+    let notes = Catalog::load(store).notes.into_iter();
+    notes.filter(|note| caller.audience.sees(note.project.as_deref())).collect()
 }
 
 /// The standing note that is most like `note`, if any says the same.

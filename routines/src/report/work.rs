@@ -50,7 +50,7 @@ fn current(status: &Status, used: Option<&Line<Session>>) -> Markup {
         p.faint { "Session " (recorded(&status.id)) }
     };
     let tone = if status.state.needs_person() { Tone::Notable } else { Tone::Good };
-    entry((tone, status.state.word()), line, when(status.last_activity), more)
+    entry((tone, &status.state.to_string()), line, when(status.last_activity), more)
 }
 
 fn past(used: &Line<Session>) -> Markup {

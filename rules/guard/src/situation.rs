@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base::layout::HostLayout;
+pub use base::session::Before;
 use base::text::{one_line, quote, some_of};
 use base::{Fallback, Project, config, paths};
 
@@ -48,14 +49,6 @@ pub trait Authorship {
 
     /// Whether an earlier call of the session's started or made something under this name.
     fn gave_name(&self, name: &str) -> bool;
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Before {
-    Nothing,
-    Committed,
-    /// A file, known by the id that git gives its content.
-    Blob(String),
 }
 
 impl Situation<'_> {
