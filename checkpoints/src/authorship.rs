@@ -8,22 +8,22 @@ use base::paths;
 use base::session::Before;
 use shell::kinds;
 
-use crate::call::{self, Call, Fate, Purpose, Suspects};
+use crate::call::{self, Fate, OpenCall, Purpose, Suspects};
 use crate::hands::Hand;
-use crate::index::{Author, Index, Item, Watch};
-use crate::name::{Name, under};
+use crate::index::{Author, IndexEntry, TreeIndex, Watch};
+use crate::name::{StoredPath, under};
 use crate::pace::Pace;
 use crate::record::{self, Among, Placed};
 use crate::scan::Scan;
-use crate::step::{Blame, Change};
-use crate::tree::Tree;
+use crate::step::{Blame, FileChange};
+use crate::tree::WorkTree;
 use crate::version::{self, Version};
 use crate::{Checkpoints, database};
 
 /// Whose work the files of some work trees are, right now. Each is looked at once, and nothing is written.
 pub struct Authors<'a> {
     store: Checkpoints<'a>,
-    trees: RefCell<HashMap<PathBuf, Option<Tree<'a>>>>,
+    trees: RefCell<HashMap<PathBuf, Option<WorkTree<'a>>>>,
 }
 
 impl<'a> Authors<'a> {
@@ -39,13 +39,13 @@ impl<'a> Authors<'a> {
 
     /// The hands on the files at `root`.
     pub fn hands(&self, root: &Path) -> Vec<(PathBuf, Hand)> {
-        let hands = |tree: &mut Tree| tree.hands.get_or_insert_with(|| tree.shelf.hands()).placed(root);
+        let hands = |tree: &mut WorkTree| tree.hands.get_or_insert_with(|| tree.shelf.hands()).placed(root);
         self.ask(root, hands).unwrap_or_else(|| crate::hands::last_seen(self.store.home, root))
     }
 
-    fn ask<T>(&self, root: &Path, question: impl FnOnce(&mut Tree) -> T) -> Option<T> {
+    fn ask<T>(&self, root: &Path, question: impl FnOnce(&mut WorkTree) -> T) -> Option<T> {
         let look = || {
-            let mut tree = Tree::peek(self.store, root)?;
+            let mut tree = WorkTree::peek(self.store, root)?;
             tree.look(Pace::of_a_hook()).ok().map(|()| tree)
         };
         self.trees.borrow_mut().entry(root.to_owned()).or_insert_with(look).as_mut().map(question)
@@ -79,11 +79,11 @@ const SLACK: u64 = 200;
 /// Gives each changed file its author, and returns the changes that go down to each of the `open` calls, and all of
 /// them as they were seen.
 pub(crate) fn attribute(
-    index: &mut Index,
+    index: &mut TreeIndex,
     root: &Path,
     scan: &mut Scan,
-    open: &[(Call, Fate)],
-) -> (Vec<Vec<Change>>, Vec<Attributed>) {
+    open: &[(OpenCall, Fate)],
+) -> (Vec<Vec<FileChange>>, Vec<Attributed>) {
     let mut changed = take_changed(index, scan);
     let departed = note_departures(index, &changed);
     let logs = complete_databases(index, &mut changed);
@@ -112,7 +112,7 @@ pub(crate) fn attribute(
         }
         let others = if let Before::Blob(identity) = found(old.as_ref()) { Some(identity) } else { None };
         let before = old.as_ref().map(|old| old.version.clone());
-        let change = Change { path: Name(path), before, after, blame, is_log, others };
+        let change = FileChange { path: StoredPath(path), before, after, blame, is_log, others };
         if is_watched {
             calls.iter().for_each(|at| steps[*at].push(change.clone()));
             seen.push((change, maker));
@@ -121,8 +121,8 @@ pub(crate) fn attribute(
     (steps, seen)
 }
 
-fn take_changed(index: &mut Index, scan: &mut Scan) -> Vec<Changed> {
-    let changed = |(path, old): (PathBuf, Option<Item>)| {
+fn take_changed(index: &mut TreeIndex, scan: &mut Scan) -> Vec<Transition> {
+    let changed = |(path, old): (PathBuf, Option<IndexEntry>)| {
         let after =
             index.item(&path).map(|it| it.version.clone()).or_else(|| scan.out_of_sight.remove(&path));
         (!is_unchanged(old.as_ref(), after.as_ref())).then_some((path, old, after))
@@ -131,7 +131,7 @@ fn take_changed(index: &mut Index, scan: &mut Scan) -> Vec<Changed> {
 }
 
 /// Returns the author of each content that has lately left the disk.
-fn note_departures(index: &mut Index, changed: &[Changed]) -> Departed {
+fn note_departures(index: &mut TreeIndex, changed: &[Transition]) -> Departed {
     let left = changed.iter().filter_map(|(_, old, _)| old.as_ref()).filter(|old| old.is_uncommitted_work());
     index.departed.extend(left.map(|old| (old.version.identity(), old.author.as_deref().cloned())));
     let departed = index.departed.iter().cloned().collect();
@@ -140,13 +140,17 @@ fn note_departures(index: &mut Index, changed: &[Changed]) -> Departed {
 }
 
 /// The author that a content had, if it has come back. A change of mode leaves it where it was.
-fn returned<'a>(item: &Item, old: Option<&Item>, departed: &'a Departed) -> Option<&'a Option<Author>> {
+fn returned<'a>(
+    item: &IndexEntry,
+    old: Option<&IndexEntry>,
+    departed: &'a Departed,
+) -> Option<&'a Option<Author>> {
     let is_back = old.is_none_or(|old| old.version.identity() != item.version.identity());
     departed.get(&item.version.identity()).filter(|_| is_back && !item.version.is_committed())
 }
 
 /// The files that were removed, and have not turned up under another name.
-fn work_that_is_gone(changed: &[Changed]) -> Vec<Item> {
+fn work_that_is_gone(changed: &[Transition]) -> Vec<IndexEntry> {
     let arrived: HashSet<_> =
         changed.iter().filter_map(|(.., after)| Some(after.as_ref()?.identity())).collect();
     let gone = changed.iter().filter_map(|(_, old, after)| old.as_ref().filter(|_| after.is_none()));
@@ -154,7 +158,7 @@ fn work_that_is_gone(changed: &[Changed]) -> Vec<Item> {
     gone.filter(|old| kinds::of(paths::name(&old.name)).is_none()).take(REMEMBERED).cloned().collect()
 }
 
-fn may_have_become(gone: &Item, new: &Version) -> bool {
+fn may_have_become(gone: &IndexEntry, new: &Version) -> bool {
     gone.version.len.abs_diff(new.len) <= gone.version.len / 2 + SLACK
 }
 
@@ -166,13 +170,13 @@ fn whole<'a>(path: &'a Path, logs: &HashSet<PathBuf>) -> &'a Path {
 type Departed = HashMap<String, Option<Author>>;
 
 /// A change, with the place of the open call that surely made it.
-pub(crate) type Attributed = (Change, Option<usize>);
+pub(crate) type Attributed = (FileChange, Option<usize>);
 
 /// A path, with what was there and what is.
-type Changed = (PathBuf, Option<Item>, Option<Version>);
+type Transition = (PathBuf, Option<IndexEntry>, Option<Version>);
 
 /// Adds the unchanged parts of each database that has changed, and returns the paths that are logs.
-fn complete_databases(index: &mut Index, changed: &mut Vec<Changed>) -> HashSet<PathBuf> {
+fn complete_databases(index: &mut TreeIndex, changed: &mut Vec<Transition>) -> HashSet<PathBuf> {
     let is_file = |version: &Version| !version.is_folder();
     let files =
         changed.iter().filter(|(_, old, after)| old.iter().map(|old| &old.version).chain(after).any(is_file));
@@ -200,7 +204,7 @@ fn complete_databases(index: &mut Index, changed: &mut Vec<Changed>) -> HashSet<
 }
 
 /// A file whose seal has changed may only have been touched.
-fn is_unchanged(old: Option<&Item>, after: Option<&Version>) -> bool {
+fn is_unchanged(old: Option<&IndexEntry>, after: Option<&Version>) -> bool {
     match (old, after) {
         (Some(old), Some(after)) if old.seal != 0 && old.version.id().is_some() && after.id().is_some() => {
             (old.version.id(), old.version.mode) == (after.id(), after.mode)
@@ -210,8 +214,8 @@ fn is_unchanged(old: Option<&Item>, after: Option<&Version>) -> bool {
 }
 
 /// What a change started from, going back past the changes of the sessions that are `ours`.
-fn found(old: Option<&Item>, ours: impl Fn(&str) -> bool) -> Before {
-    let Some(Item { version, author, .. }) = old.filter(|old| old.version.len > 0) else {
+fn found(old: Option<&IndexEntry>, ours: impl Fn(&str) -> bool) -> Before {
+    let Some(IndexEntry { version, author, .. }) = old.filter(|old| old.version.len > 0) else {
         return Before::Nothing;
     };
     match author.as_ref().filter(|author| ours(&author.session)) {

@@ -8,7 +8,7 @@ use base::{Time, secrets, text};
 use chrono::{TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::name::Name;
+use crate::name::StoredPath;
 use crate::step::Blame;
 use crate::version::Version;
 
@@ -20,7 +20,7 @@ const ID_LENGTH: usize = 8;
 
 /// What the record says of a call.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Label {
+pub struct CallLabel {
     /// What `harness undo` takes.
     pub id: String,
     pub at: Time,
@@ -47,35 +47,35 @@ pub enum Purpose {
 
 /// A call that is about to run.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Call {
-    pub label: Label,
+pub struct OpenCall {
+    pub label: CallLabel,
     /// The work trees that it may touch, the session's first.
-    pub roots: Vec<Name>,
+    pub roots: Vec<StoredPath>,
     /// The paths that it is foreseen to change, sorted, and those of them whose content it means to do away with.
-    pub(crate) named: Vec<Name>,
-    pub(crate) doomed: Vec<Name>,
+    pub(crate) named: Vec<StoredPath>,
+    pub(crate) doomed: Vec<StoredPath>,
     /// The files that it writes whole, sorted, and those of them whose text is in the call itself.
     #[serde(default)]
-    pub rewritten: Vec<Name>,
+    pub rewritten: Vec<StoredPath>,
     #[serde(default)]
-    pub spelt_out: Vec<Name>,
+    pub spelt_out: Vec<StoredPath>,
     /// The subagent that makes it.
     pub agent: Option<String>,
     /// It changes nothing but what it names.
     pub is_exact: bool,
     /// It leaves a program running behind it.
     pub detaches: bool,
-    pub(crate) state: State,
+    pub(crate) state: CallState,
     /// The commit that was checked out when it began.
     pub(crate) head: Option<String>,
     /// What it names that no index holds, as last seen.
-    pub(crate) loose: Vec<(Name, Option<Version>)>,
+    pub(crate) loose: Vec<(StoredPath, Option<Version>)>,
     /// Its steps that have yet to be looked through for surprises.
     pub(crate) untold: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum State {
+pub(crate) enum CallState {
     #[default]
     Running,
     /// The host will report its end.
@@ -101,7 +101,7 @@ pub enum Fate {
     Continues,
 }
 
-impl Label {
+impl CallLabel {
     pub fn new(session: &str, turn: &str, call: &str, cause: &str, purpose: Purpose) -> Self {
         let at = Utc::now();
         let id = text::digest(format!("{session} {call} {at:?}"))[..ID_LENGTH].to_owned();
@@ -111,11 +111,11 @@ impl Label {
     }
 }
 
-impl Call {
+impl OpenCall {
     /// `named` and `doomed` are absolute.
-    pub fn new(label: Label, roots: Vec<PathBuf>, named: Vec<PathBuf>, doomed: Vec<PathBuf>) -> Self {
-        let sorted = |paths: Vec<PathBuf>| BTreeSet::from_iter(paths).into_iter().map(Name).collect();
-        let roots = roots.into_iter().map(Name).collect();
+    pub fn new(label: CallLabel, roots: Vec<PathBuf>, named: Vec<PathBuf>, doomed: Vec<PathBuf>) -> Self {
+        let sorted = |paths: Vec<PathBuf>| BTreeSet::from_iter(paths).into_iter().map(StoredPath).collect();
+        let roots = roots.into_iter().map(StoredPath).collect();
         Self { label, roots, named: sorted(named), doomed: sorted(doomed), ..Self::default() }
     }
 
@@ -148,50 +148,50 @@ impl Call {
 
     /// Whether it is running in the foreground, as far as can be told.
     pub(crate) fn is_awaited(&self) -> bool {
-        self.state == State::Running && self.is_young()
+        self.state == CallState::Running && self.is_young()
     }
 
     /// How sure it is that a change is this call's, when no other session could have made it.
     pub(crate) fn blame(&self, fate: Fate, is_named: bool) -> Blame {
         match (self.state, fate) {
-            (State::Background, _) if is_named => Blame::Sure,
-            (State::Running | State::Background, Fate::Ended) if !self.is_young() => Blame::Likely,
+            (CallState::Background, _) if is_named => Blame::Sure,
+            (CallState::Running | CallState::Background, Fate::Ended) if !self.is_young() => Blame::Likely,
             _ if !self.is_young() => Blame::Doubtful,
-            (State::Running, fate) if !matches!(fate, Fate::Forgotten | Fate::Orphaned) => Blame::Sure,
+            (CallState::Running, fate) if !matches!(fate, Fate::Forgotten | Fate::Orphaned) => Blame::Sure,
             _ => Blame::Likely,
         }
     }
 
     pub(crate) fn has_expired(&self) -> bool {
-        let may_report = self.state != State::Unseen && !self.is_exact;
+        let may_report = self.state != CallState::Unseen && !self.is_exact;
         !self.is_young() && (!may_report || Utc::now() - self.label.at > LONGEST)
     }
 
     /// Whether a hook that has learnt this of it has cause to look at the disk.
     pub(crate) fn needs_a_look(&self, fate: Fate) -> bool {
         match fate {
-            Fate::Continues => self.state != State::Running && self.is_young(),
-            Fate::Abandoned | Fate::Forgotten => self.state == State::Running || self.is_young(),
+            Fate::Continues => self.state != CallState::Running && self.is_young(),
+            Fate::Abandoned | Fate::Forgotten => self.state == CallState::Running || self.is_young(),
             _ => true,
         }
     }
 
     /// Its state from here on, or `None` if it is over.
-    pub(crate) fn after(&self, fate: Fate) -> Option<State> {
+    pub(crate) fn after(&self, fate: Fate) -> Option<CallState> {
         match (fate, self.state) {
             _ if self.has_expired() => None,
-            (Fate::Ended, State::Running) if self.detaches => Some(State::Unseen),
+            (Fate::Ended, CallState::Running) if self.detaches => Some(CallState::Unseen),
             (Fate::Ended | Fate::Refused | Fate::Orphaned, _) => None,
-            (Fate::Backgrounded, _) => Some(State::Background),
+            (Fate::Backgrounded, _) => Some(CallState::Background),
             (Fate::Abandoned | Fate::Forgotten, _) if self.is_exact => None,
-            (Fate::Abandoned, State::Running) => Some(State::Unseen),
-            (Fate::Forgotten, State::Running) => None,
+            (Fate::Abandoned, CallState::Running) => Some(CallState::Unseen),
+            (Fate::Forgotten, CallState::Running) => None,
             (_, state) => Some(state),
         }
     }
 }
 
-fn is_among(path: &Path, sorted: &[Name]) -> bool {
+fn is_among(path: &Path, sorted: &[StoredPath]) -> bool {
     path.ancestors().any(|above| sorted.binary_search_by(|name| name.0.as_path().cmp(above)).is_ok())
 }
 
@@ -204,9 +204,9 @@ pub(crate) struct Suspects {
 }
 
 /// Who may have changed `path`, which is absolute, among the open calls and what has just been learnt of each.
-pub(crate) fn suspects(path: &Path, open: &[(Call, Fate)]) -> Suspects {
+pub(crate) fn suspects(path: &Path, open: &[(OpenCall, Fate)]) -> Suspects {
     let mut able: Vec<_> = (0..open.len()).filter(|at| open[*at].1 != Fate::Refused).collect();
-    let mut prefer = |test: &dyn Fn(&Call) -> bool| {
+    let mut prefer = |test: &dyn Fn(&OpenCall) -> bool| {
         let some: Vec<_> = able.iter().copied().filter(|at| test(&open[*at].0)).collect();
         let found = !some.is_empty();
         if found {
@@ -219,7 +219,7 @@ pub(crate) fn suspects(path: &Path, open: &[(Call, Fate)]) -> Suspects {
         return Suspects { calls: Vec::new(), blame: Blame::Doubtful };
     }
     prefer(&|call| is_named && call.label.purpose == Purpose::Undo);
-    prefer(&Call::is_young);
+    prefer(&OpenCall::is_young);
 
     let session = |at: &usize| &open[*at].0.label.session;
     if able.iter().any(|at| session(at) != session(&able[0])) {

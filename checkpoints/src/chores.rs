@@ -8,7 +8,7 @@ use base::{Home, lock};
 
 use crate::pace::Pace;
 use crate::shelf::Shelf;
-use crate::tree::Tree;
+use crate::tree::WorkTree;
 use crate::{Checkpoints, space};
 
 /// How long the lock is left free between two stretches of work, for the hooks that wait for it.
@@ -33,7 +33,7 @@ impl Checkpoints<'_> {
         let mut tidied = Tidied::default();
         for _ in 0..MOST_STRETCHES {
             let pace = Pace::of_a_chore();
-            let mut tree = Tree::open(self, root, None, pace)?;
+            let mut tree = WorkTree::open(self, root, None, pace)?;
             tree.look(pace).and_then(|()| tree.keep())?;
             let (has_chores, is_unfinished) = (tree.has_chores(), tree.is_unfinished());
             drop(tree);

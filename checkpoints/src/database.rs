@@ -30,8 +30,6 @@ pub(crate) fn of_log(path: &Path) -> Option<(&Path, &'static str)> {
 /// A program that has it open would go on writing to files that are no longer there.
 pub(crate) fn is_open(path: &Path) -> bool {
     let holder = |index: File| fcntl_getlk(index, &Flock::from(FlockType::WriteLock)).ok()?;
-    Some(with_ending(path, SHARED_MEMORY))
-        .filter(|index| index.is_file())
-        .and_then(|index| holder(File::open(index).ok()?))
-        .is_some()
+    let index = with_ending(path, SHARED_MEMORY);
+    index.is_file() && File::open(index).ok().and_then(holder).is_some()
 }

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use shell::kinds::{self, Kind};
 
 use crate::authorship::Attributed;
-use crate::call::{Call, Purpose};
-use crate::name::{Name, under};
+use crate::call::{OpenCall, Purpose};
+use crate::name::{StoredPath, under};
 use crate::shelf::Shelf;
-use crate::step::Change;
-use crate::tree::Tree;
+use crate::step::FileChange;
+use crate::tree::WorkTree;
 use crate::version::Version;
 
 /// How long a hand is kept on a file that is never committed, and the most files that are kept.
@@ -32,7 +32,7 @@ pub struct Hand {
 
 /// A change that a session was seen to make.
 #[derive(Debug)]
-pub struct Touch {
+pub struct Touched {
     pub path: PathBuf,
     pub session: String,
     /// The other sessions whose work, uncommitted or recent, was in the file.
@@ -41,7 +41,7 @@ pub struct Touch {
 
 /// By their paths from the root, the earliest hand first.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Hands(BTreeMap<Name, Vec<Hand>>);
+pub(crate) struct Hands(BTreeMap<StoredPath, Vec<Hand>>);
 
 impl Hand {
     /// How long a change is news to others, committed or not.
@@ -76,7 +76,7 @@ pub fn last_seen(home: &Home, root: &Path) -> Vec<(PathBuf, Hand)> {
 
 /// The session of each call that is under way at `root`, with the paths that it is foreseen to change.
 pub fn under_way(home: &Home, root: &Path) -> Vec<(String, Vec<PathBuf>)> {
-    let named = |call: Call| {
+    let named = |call: OpenCall| {
         let is_awaited = call.is_awaited();
         (call.label.session, call.named.into_iter().filter(|_| is_awaited).map(|name| name.0).collect())
     };
@@ -84,7 +84,7 @@ pub fn under_way(home: &Home, root: &Path) -> Vec<(String, Vec<PathBuf>)> {
 }
 
 /// Brings the hands up to date with what a look has `seen`.
-pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
+pub(crate) fn follow(tree: &mut WorkTree, seen: &[Attributed], has_new_head: bool) {
     let is_generated =
         |path: &Path| path.ancestors().any(|at| kinds::of(paths::name(at)) == Some(Kind::Generated));
     let seen = seen.iter().filter(|(change, _)| change.how().is_some() && !is_generated(&change.path));
@@ -94,6 +94,7 @@ pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
     }
     let mut all = tree.shelf.hands();
     for (change, call) in seen {
+        let path = change.place(&tree.shelf.root);
         let author =
             tree.index.item(&change.path).and_then(|item| Some(item.author.as_ref()?.session.clone()));
         let call = call.map(|at| &tree.open[at].0);
@@ -105,7 +106,9 @@ pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
         let over = hands.iter().filter(|it| Some(&it.session) != by && (!was_committed || it.is_recent()));
         let over: Vec<_> = over.cloned().collect();
 
-        let is_replaced = !over.is_empty() && call.is_some_and(|call| replaces(tree, call, change));
+        let is_replaced = !over.is_empty()
+            && call.is_some_and(|call| call.rewrites(&path))
+            && keeps_all(tree, change, &path) != Some(true);
         if was_committed || change.before.is_none() || change.after.is_none() || is_gits {
             hands.clear();
         } else if is_replaced || has_new_head {
@@ -113,7 +116,7 @@ pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
         }
         let [before, after] = [&change.before, &change.after].map(|it| it.as_ref().map(Version::identity));
         // Content that was seen before keeps its author, and whoever puts it there by name has a hand in it too.
-        let is_maker = |call: &&Call| after.is_none() || call.rewrites(&change.place(&tree.shelf.root));
+        let is_maker = |call: &&OpenCall| after.is_none() || call.rewrites(&path);
         let maker = call.filter(|call| call.label.purpose == Purpose::Work).filter(is_maker).and(by);
         match hands.iter().position(|hand| hand.base == after) {
             Some(taken_back) => hands.truncate(taken_back),
@@ -121,7 +124,7 @@ pub(crate) fn follow(tree: &mut Tree, seen: &[Attributed], has_new_head: bool) {
             None => author.iter().chain(maker).for_each(|session| add(&mut hands, session, &before)),
         }
         if let Some(session) = by.filter(|_| !is_gits || !over.is_empty()) {
-            tree.touches.push(Touch { path: change.place(&tree.shelf.root), session: session.clone(), over });
+            tree.touches.push(Touched { path, session: session.clone(), over });
         }
         all.0.insert(change.path.clone(), hands);
     }
@@ -136,16 +139,13 @@ fn add(hands: &mut Vec<Hand>, session: &str, base: &Option<String>) {
     }
 }
 
-/// Whether a call wrote a file whole, and left out some of what was there.
-fn replaces(tree: &Tree, call: &Call, change: &Change) -> bool {
-    let keeps_all = || {
-        let now = base::files::read_text(&change.place(&tree.shelf.root)).ok()??;
-        Some(shell::revision::keeps_lines(&tree.shelf.objects().text(change.before.as_ref()?)?, &now))
-    };
-    call.rewrites(&change.place(&tree.shelf.root)) && keeps_all() != Some(true)
+/// Whether the file at `path` still has every line that it had, if that can be told.
+fn keeps_all(tree: &WorkTree, change: &FileChange, path: &Path) -> Option<bool> {
+    let before = tree.shelf.objects().text(change.before.as_ref()?)?;
+    Some(shell::revision::keeps_lines(&before, &base::files::read_text(path).ok()??))
 }
 
-fn prune(all: &mut Hands, tree: &mut Tree) {
+fn prune(all: &mut Hands, tree: &mut WorkTree) {
     let mut times: Vec<_> = all.0.values().flatten().map(|hand| hand.at).collect();
     times.sort_by_key(|at| std::cmp::Reverse(*at));
     let oldest = times.get(MOST_FILES).copied().unwrap_or_default().max(Utc::now() - LONGEST);

@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use base::session::Before;
 use serde::{Deserialize, Serialize};
 
-use crate::name::Name;
+use crate::name::StoredPath;
 use crate::version::Version;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Index {
+pub(crate) struct TreeIndex {
     /// By their paths from the root, whose own is empty.
-    pub folders: BTreeMap<Name, Folder>,
+    pub folders: BTreeMap<StoredPath, Folder>,
     /// What decided which names are watched. When it changes, all are judged again.
     pub scope: Option<Vec<String>>,
     /// The commit that is checked out, and the seal of the files that change when it does.
@@ -30,12 +30,12 @@ pub(crate) struct Index {
     pub written: u64,
     /// The folders that have been unpacked, which may differ from their packed form.
     #[serde(skip)]
-    open: BTreeMap<PathBuf, Vec<Item>>,
+    open: BTreeMap<PathBuf, Vec<IndexEntry>>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Folder {
-    pub role: Role,
+    pub role: FolderRole,
     /// Its names are known, so one that is not among them is new.
     pub is_listed: bool,
     /// The seal of the folder itself.
@@ -54,7 +54,7 @@ pub(crate) struct Folder {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Role {
+pub(crate) enum FolderRole {
     #[default]
     Plain,
     /// Ignored build output, in which only documents, secrets and databases are watched, this many levels further.
@@ -67,8 +67,8 @@ pub(crate) enum Role {
 
 /// One name in a folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Item {
-    pub name: Name,
+pub(crate) struct IndexEntry {
+    pub name: StoredPath,
     pub watch: Watch,
     pub version: Version,
     pub seal: u64,
@@ -80,7 +80,7 @@ pub(crate) struct Item {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Watch {
     Yes,
-    /// A folder whose role is [`Role::Output`].
+    /// A folder whose role is [`FolderRole::Output`].
     Skim(u8),
     No,
 }
@@ -92,7 +92,7 @@ pub struct Author {
     pub found: Before,
 }
 
-impl Item {
+impl IndexEntry {
     pub fn is_uncommitted_work(&self) -> bool {
         self.version.len > 0 && !self.version.is_committed()
     }
@@ -102,26 +102,26 @@ impl Item {
     }
 }
 
-impl Index {
+impl TreeIndex {
     pub fn folder(&mut self, path: &Path) -> Option<&mut Folder> {
         self.folders.get_mut(&path.into())
     }
 
     /// A folder's items, sorted by name.
-    pub fn items(&mut self, folder: &Path) -> &mut Vec<Item> {
+    pub fn items(&mut self, folder: &Path) -> &mut Vec<IndexEntry> {
         let packed = &self.folders;
         self.open.entry(folder.to_owned()).or_insert_with(|| unpack(packed.get(&folder.into())))
     }
 
-    pub fn item(&mut self, path: &Path) -> Option<&mut Item> {
+    pub fn item(&mut self, path: &Path) -> Option<&mut IndexEntry> {
         let (items, name) = (self.items(path.parent()?), path.file_name()?);
         let found = items.binary_search_by(|item| item.name.as_os_str().cmp(name)).ok()?;
         Some(&mut items[found])
     }
 
     /// Takes out a folder and all below it, and returns their items by path.
-    pub fn remove(&mut self, top: &Path) -> Vec<(PathBuf, Item)> {
-        let below = self.folders.range((Bound::Included(Name::from(top)), Bound::Unbounded));
+    pub fn remove(&mut self, top: &Path) -> Vec<(PathBuf, IndexEntry)> {
+        let below = self.folders.range((Bound::Included(StoredPath::from(top)), Bound::Unbounded));
         let paths: Vec<_> =
             below.map(|(path, _)| path.clone()).take_while(|path| path.starts_with(top)).collect();
         let mut removed = Vec::new();
@@ -137,7 +137,7 @@ impl Index {
     pub fn find(
         &mut self,
         promising: impl Fn(&Folder) -> bool,
-        wanted: impl Fn(&Item) -> bool,
+        wanted: impl Fn(&IndexEntry) -> bool,
     ) -> Vec<PathBuf> {
         for (path, folder) in self.folders.iter().filter(|(_, folder)| promising(folder)) {
             self.open.entry(path.0.clone()).or_insert_with(|| unpack(Some(folder)));
@@ -169,7 +169,7 @@ impl Index {
 
     /// The bytes of the files that have a saved copy.
     pub fn saved(&self) -> u64 {
-        let of = |(path, folder): (&Name, &Folder)| {
+        let of = |(path, folder): (&StoredPath, &Folder)| {
             self.open.get(&**path).map_or(folder.saved, |items| saved_bytes(items))
         };
         self.folders.iter().map(of).sum()
@@ -177,14 +177,14 @@ impl Index {
 
     /// The roots of the repositories directly inside, from this one's.
     pub fn repositories(&self) -> impl Iterator<Item = &Path> {
-        self.folders.iter().filter(|(_, folder)| folder.role == Role::Repository).map(|(path, _)| &**path)
+        self.folders.iter().filter_map(|(path, it)| (it.role == FolderRole::Repository).then_some(&**path))
     }
 }
 
-fn unpack(folder: Option<&Folder>) -> Vec<Item> {
+fn unpack(folder: Option<&Folder>) -> Vec<IndexEntry> {
     folder.and_then(|folder| postcard::from_bytes(&folder.items).ok()).unwrap_or_default()
 }
 
-fn saved_bytes(items: &[Item]) -> u64 {
+fn saved_bytes(items: &[IndexEntry]) -> u64 {
     items.iter().filter(|item| item.version.saved().is_some()).map(|item| item.version.len).sum()
 }

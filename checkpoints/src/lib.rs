@@ -41,19 +41,19 @@ use disk::Deadline;
 use disk::keep::MB;
 
 pub use self::authorship::Authors;
-pub use self::call::{Call, Fate, Label, Purpose};
+pub use self::call::{CallLabel, Fate, OpenCall, Purpose};
 pub use self::chores::{Tidied, files_that_quote_calls};
 pub use self::index::Author;
 pub use self::loose::Foreseen;
 use self::loose::Needs;
 use self::pace::Pace;
-pub use self::plan::{Deleted, Outcome, Plan};
-pub use self::restore::Source;
-pub use self::seen::Seen;
+pub use self::plan::{Deleted, Prospect, UndoPlan};
+pub use self::restore::ContentReader;
+pub use self::seen::SeenChanges;
 use self::shelf::Shelf;
 pub use self::step::{Blame, How};
-pub use self::surprise::{Harm, Loss, Surprise};
-use self::tree::Tree;
+pub use self::surprise::{Damage, LostWork, Surprise};
+use self::tree::WorkTree;
 
 /// The most work trees that are looked at for one call, with their submodules and nested clones.
 const MOST_TREES: usize = 100;
@@ -66,11 +66,11 @@ pub struct Checkpoints<'a> {
 
 /// What came of a look at some work trees.
 #[derive(Debug, Default)]
-pub struct Report {
-    pub seen: Vec<Seen>,
+pub struct LookReport {
+    pub seen: Vec<SeenChanges>,
     pub surprises: Vec<Surprise>,
     /// The changes that the look found and put down to a session.
-    pub touches: Vec<hands::Touch>,
+    pub touches: Vec<hands::Touched>,
     /// Sentences for the person.
     pub notices: Vec<String>,
     /// The work trees that [`Checkpoints::do_chores`] has work in.
@@ -83,12 +83,13 @@ pub struct Report {
 
 impl<'a> Checkpoints<'a> {
     /// Takes the checkpoint before `call`, in place of the one for the call that it was unwrapped from.
-    pub fn before(self, mut call: Call, foreseen: Foreseen, parent: Option<&str>) -> Report {
+    pub fn before(self, mut call: OpenCall, foreseen: Foreseen, parent: Option<&str>) -> LookReport {
         let is_undo = call.label.purpose == Purpose::Undo;
-        let (mut report, roots) = (Report::default(), call.roots.iter().map(|root| root.0.clone()).collect());
+        let (mut report, roots) =
+            (LookReport::default(), call.roots.iter().map(|root| root.0.clone()).collect());
         let session = call.label.session.clone();
-        let is_parent = |open: &Label| open.session == session && Some(open.call.as_str()) == parent;
-        let fate = |open: &Call| if is_parent(&open.label) { Fate::Refused } else { Fate::Continues };
+        let is_parent = |open: &CallLabel| open.session == session && Some(open.call.as_str()) == parent;
+        let fate = |open: &OpenCall| if is_parent(&open.label) { Fate::Refused } else { Fate::Continues };
         let mut trees = self.visit(roots, &fate, &mut report, |tree| {
             settle(tree, "")?;
             call.head.clone_from(&tree.index.head);
@@ -104,7 +105,7 @@ impl<'a> Checkpoints<'a> {
         let kept = match (trees.first(), &report.failure) {
             (_, Some(failure)) => Err(anyhow::anyhow!("{failure:#}")),
             (Some(tree), None) => {
-                needs.meet(Call { head: tree.index.head.clone(), ..call }, &tree.shelf, limit, deadline)
+                needs.meet(OpenCall { head: tree.index.head.clone(), ..call }, &tree.shelf, limit, deadline)
             }
             (None, None) => Ok(()),
         };
@@ -120,20 +121,20 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Looks at what the open calls of `session` have done, given what has been learnt of each.
-    pub fn follow(self, root: &Path, session: &str, fate: impl Fn(&Call) -> Fate) -> Report {
+    pub fn follow(self, root: &Path, session: &str, fate: impl Fn(&OpenCall) -> Fate) -> LookReport {
         let (mut report, mut surprises, mut arrived) =
-            (Report::default(), Vec::<Surprise>::new(), HashSet::new());
+            (LookReport::default(), Vec::<Surprise>::new(), HashSet::new());
         let (calls, mut seen) = (Shelf::of(self.home, root).calls(Some(session)), Vec::new());
         let roots =
             calls.into_iter().filter(|call| call.needs_a_look(fate(call))).flat_map(|call| call.roots);
-        let fate = |call: &Call| if call.label.session == session { fate(call) } else { Fate::Continues };
+        let fate = |call: &OpenCall| if call.label.session == session { fate(call) } else { Fate::Continues };
         self.visit(roots.map(|root| root.0).collect(), &fate, &mut report, |tree| {
             for (call, changes) in settle(tree, session)? {
                 let losses = surprise::losses(tree, &call, &changes);
                 let changed =
                     changes.iter().filter(|it| matches!(it.how(), Some(How::Changed | How::Created))).count();
                 arrived.extend(changes.iter().filter_map(|change| Some(change.after.as_ref()?.identity())));
-                Seen::add(&mut seen, tree, &call, changes);
+                SeenChanges::add(&mut seen, tree, &call, changes);
                 match surprises.iter_mut().find(|known| known.label.id == call.label.id) {
                     Some(known) => {
                         known.losses.extend(losses);
@@ -149,7 +150,7 @@ impl<'a> Checkpoints<'a> {
             !losses.is_empty()
         });
         seen.iter_mut().for_each(|seen| seen.is_partial |= report.failure.is_some());
-        Report { seen, surprises, ..report }
+        LookReport { seen, surprises, ..report }
     }
 
     /// Brings the record of the project at `root` up to date, for a command that is about to read it, and returns the
@@ -162,7 +163,7 @@ impl<'a> Checkpoints<'a> {
         let behind = shelves.filter(|shelf| record::is_same_project(&shelf.root, root) && is_behind(shelf));
         let named = shelf.calls(None).into_iter().flat_map(|call| call.roots).map(|root| root.0);
         let roots = behind.map(|shelf| shelf.root).chain(named).collect();
-        let mut unheard = Report::default();
+        let mut unheard = LookReport::default();
         self.visit(roots, &|_| Fate::Continues, &mut unheard, |_| Ok(()));
         for notice in unheard.notices {
             self.leave_notice(root, &notice).or_log();
@@ -185,19 +186,19 @@ impl<'a> Checkpoints<'a> {
     fn visit(
         self,
         roots: Vec<PathBuf>,
-        fate: &dyn Fn(&Call) -> Fate,
-        report: &mut Report,
-        mut then: impl FnMut(&mut Tree) -> io::Result<()>,
-    ) -> Vec<Tree<'a>> {
+        fate: &dyn Fn(&OpenCall) -> Fate,
+        report: &mut LookReport,
+        mut then: impl FnMut(&mut WorkTree) -> io::Result<()>,
+    ) -> Vec<WorkTree<'a>> {
         let (pace, mut seen, mut trees) = (Pace::of_a_hook(), HashSet::new(), Vec::new());
         // A repository in a new folder comes with the calls that may have made it.
-        let mut queue: VecDeque<(PathBuf, Option<Vec<Call>>)> =
+        let mut queue: VecDeque<(PathBuf, Option<Vec<OpenCall>>)> =
             roots.into_iter().map(|root| (root, None)).collect();
         while let Some((root, makers)) = queue.pop_front().filter(|_| seen.len() < MOST_TREES) {
             if !seen.insert(root.clone()) || !(root.is_dir() || Shelf::of(self.home, &root).exists()) {
                 continue;
             }
-            let visited = Tree::open(self, &root, makers, pace).and_then(|mut tree| {
+            let visited = WorkTree::open(self, &root, makers, pace).and_then(|mut tree| {
                 tree.open.iter_mut().for_each(|(call, its)| *its = fate(call));
                 let earlier = tree.repositories();
                 let looked = tree.look(pace).and_then(|()| tree.keep());
@@ -233,7 +234,7 @@ fn is_timeout(error: &io::Error) -> bool {
 }
 
 /// Moves each open call on to its next state, and returns those of `session` that have changes to answer for.
-fn settle(tree: &mut Tree, session: &str) -> io::Result<Vec<(Call, Vec<step::Change>)>> {
+fn settle(tree: &mut WorkTree, session: &str) -> io::Result<Vec<(OpenCall, Vec<step::FileChange>)>> {
     let mut answering = Vec::new();
     for (call, fate) in &tree.open {
         let (mut next, state) = (call.clone(), call.after(*fate));
@@ -243,7 +244,7 @@ fn settle(tree: &mut Tree, session: &str) -> io::Result<Vec<(Call, Vec<step::Cha
         }
         match state {
             Some(state) if state == call.state && next.untold == call.untold => {}
-            Some(state) => tree.shelf.keep_call(&Call { state, ..next })?,
+            Some(state) => tree.shelf.keep_call(&OpenCall { state, ..next })?,
             None => tree.shelf.drop_call(call)?,
         }
     }

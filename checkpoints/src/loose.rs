@@ -11,14 +11,14 @@ use disk::keep::size;
 use walkdir::WalkDir;
 
 use crate::MB;
-use crate::call::{Call, Fate};
-use crate::index::{Item, Watch};
-use crate::name::Name;
-use crate::objects::Unsaved;
+use crate::call::{Fate, OpenCall};
+use crate::index::{IndexEntry, Watch};
+use crate::name::StoredPath;
+use crate::objects::SaveError;
 use crate::shelf::Shelf;
-use crate::step::Change;
-use crate::tree::Tree;
-use crate::version::{self, Copy, Version};
+use crate::step::FileChange;
+use crate::tree::WorkTree;
+use crate::version::{self, Backing, Version};
 use disk::Deadline;
 
 /// What must be kept for a call, wherever it lies.
@@ -38,7 +38,7 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
-    pub fn of(foreseen: Foreseen, session: &str, trees: &mut [Tree], deadline: Deadline) -> Self {
+    pub fn of(foreseen: Foreseen, session: &str, trees: &mut [WorkTree], deadline: Deadline) -> Self {
         let mut needs = Self::default();
         for top in foreseen.destroyed {
             let nodes = WalkDir::new(top).follow_root_links(false).into_iter().flatten();
@@ -54,7 +54,7 @@ impl Needs {
     }
 
     /// Says whether it is somebody else's work.
-    fn add(&mut self, path: &Path, session: &str, trees: &mut [Tree]) -> bool {
+    fn add(&mut self, path: &Path, session: &str, trees: &mut [WorkTree]) -> bool {
         let (version, item) = (Version::at(path), known(trees, path).filter(|item| item.watch == Watch::Yes));
         let author = item.and_then(|item| item.author.as_deref());
         let is_own =
@@ -69,7 +69,7 @@ impl Needs {
 
     /// Copies the loose files, as far as there is time, and adds them to the call. An error ends the sentence "No
     /// copy can be kept: …".
-    pub fn meet(self, mut call: Call, shelf: &Shelf, limit: u64, deadline: Deadline) -> Result<()> {
+    pub fn meet(self, mut call: OpenCall, shelf: &Shelf, limit: u64, deadline: Deadline) -> Result<()> {
         if self.loose.is_empty() {
             return Ok(());
         }
@@ -79,13 +79,13 @@ impl Needs {
         ensure!(bytes <= limit, "{} is over the limit of {}", size(bytes), size(limit));
 
         let _lock = shelf.lock(Deadline::after(std::time::Duration::from_secs(1)))?;
-        call.loose = self.loose.into_iter().map(|(path, version)| (Name(path), version)).collect();
+        call.loose = self.loose.into_iter().map(|(path, version)| (StoredPath(path), version)).collect();
         for (path, version) in &mut call.loose {
             let Some(version) = version.as_mut().filter(|version| !version.is_folder()) else { continue };
             match shelf.objects().save(path, version, deadline, &mut 0) {
-                Ok(id) => version.copy = Copy::Saved(id),
+                Ok(id) => version.copy = Backing::Saved(id),
                 Err(why) if why.is_slowness() => {}
-                Err(Unsaved::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(SaveError::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(why) => return Err(io::Error::from(why).into()),
             }
         }
@@ -94,7 +94,7 @@ impl Needs {
 }
 
 /// What the index of the innermost work tree around `path` has for it.
-fn known<'a>(trees: &'a mut [Tree], path: &Path) -> Option<&'a Item> {
+fn known<'a>(trees: &'a mut [WorkTree], path: &Path) -> Option<&'a IndexEntry> {
     let folder = path.parent()?;
     let around = trees.iter_mut().filter(|tree| folder.starts_with(&tree.shelf.root));
     let tree = around.max_by_key(|tree| tree.shelf.root.as_os_str().len())?;
@@ -102,7 +102,7 @@ fn known<'a>(trees: &'a mut [Tree], path: &Path) -> Option<&'a Item> {
 }
 
 /// Adds what has become of a call's loose files to its `changes`.
-pub(crate) fn look(call: &mut Call, fate: Fate, root: &Path, changes: &mut Vec<Change>) {
+pub(crate) fn look(call: &mut OpenCall, fate: Fate, root: &Path, changes: &mut Vec<FileChange>) {
     if call.loose.is_empty() {
         return;
     }
@@ -119,7 +119,7 @@ pub(crate) fn look(call: &mut Call, fate: Fate, root: &Path, changes: &mut Vec<C
         if !version::same(known.as_ref(), now.as_ref()) {
             let before = std::mem::replace(known, now.clone());
             let inside = path.strip_prefix(root).unwrap_or(path).into();
-            let change = Change { path: inside, before, after: now, blame, is_log: false, others: None };
+            let change = FileChange { path: inside, before, after: now, blame, is_log: false, others: None };
             changes.extend((!seen.contains(&path.0)).then_some(change));
         }
     }

@@ -9,15 +9,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// In JSON it is a string, or a list of bytes if it is not UTF-8.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(pub PathBuf);
+pub struct StoredPath(pub PathBuf);
 
-impl<P: Into<PathBuf>> From<P> for Name {
+impl<P: Into<PathBuf>> From<P> for StoredPath {
     fn from(path: P) -> Self {
         Self(path.into())
     }
 }
 
-impl Deref for Name {
+impl Deref for StoredPath {
     type Target = Path;
 
     fn deref(&self) -> &Path {
@@ -25,7 +25,7 @@ impl Deref for Name {
     }
 }
 
-impl Serialize for Name {
+impl Serialize for StoredPath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.to_str() {
             Some(text) => serializer.serialize_str(text),
@@ -34,7 +34,7 @@ impl Serialize for Name {
     }
 }
 
-impl<'de> Deserialize<'de> for Name {
+impl<'de> Deserialize<'de> for StoredPath {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         serde_bytes::deserialize(deserializer).map(|bytes: Vec<u8>| OsString::from_vec(bytes).into())
     }

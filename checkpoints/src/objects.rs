@@ -24,7 +24,7 @@ pub(crate) struct Objects {
 
 /// Why a file has no copy.
 #[derive(Debug)]
-pub(crate) enum Unsaved {
+pub(crate) enum SaveError {
     /// It cannot be read, or has shrunk since it was looked at.
     Unreadable(io::Error),
     /// Time is up, or the store cannot be written.
@@ -39,7 +39,7 @@ impl Objects {
         version: &Version,
         deadline: Deadline,
         written: &mut u64,
-    ) -> Result<String, Unsaved> {
+    ) -> Result<String, SaveError> {
         // A file of one piece is that piece, so it is hashed once.
         let is_split = version.len > PIECE;
         let (mut whole, mut pieces) = (blob_hasher(version.len), Vec::new());
@@ -55,7 +55,7 @@ impl Objects {
             return Ok(pieces.pop().unwrap_or_else(|| blob_id(&[])));
         }
         let (id, list) = (hex::encode(whole.finalize()), pieces.join("\n") + "\n");
-        *written += self.put(&list_name(&id), list.as_bytes()).map_err(Unsaved::Store)?;
+        *written += self.put(&list_name(&id), list.as_bytes()).map_err(SaveError::Store)?;
         Ok(id)
     }
 
@@ -109,7 +109,7 @@ impl Objects {
 }
 
 /// The id of what is at `path`, with no copy made.
-pub(crate) fn identify(path: &Path, version: &Version) -> Result<String, Unsaved> {
+pub(crate) fn identify(path: &Path, version: &Version) -> Result<String, SaveError> {
     let mut whole = blob_hasher(version.len);
     read_pieces(path, version, |piece| {
         whole.update(piece);
@@ -122,13 +122,13 @@ fn read_pieces(
     path: &Path,
     version: &Version,
     mut each: impl FnMut(&[u8]) -> io::Result<()>,
-) -> Result<(), Unsaved> {
-    let mut source = open(path, version).map_err(Unsaved::Unreadable)?;
+) -> Result<(), SaveError> {
+    let mut source = open(path, version).map_err(SaveError::Unreadable)?;
     let mut buffer = vec![0; version.len.min(PIECE) as usize];
     (0..version.len).step_by(PIECE as usize).try_for_each(|start| {
         let piece = &mut buffer[..(version.len - start).min(PIECE) as usize];
-        source.read_exact(piece).map_err(Unsaved::Unreadable)?;
-        each(piece).map_err(Unsaved::Store)
+        source.read_exact(piece).map_err(SaveError::Unreadable)?;
+        each(piece).map_err(SaveError::Store)
     })
 }
 
@@ -153,15 +153,15 @@ fn list_name(id: &str) -> String {
     format!("{id}.pieces")
 }
 
-impl Unsaved {
+impl SaveError {
     pub fn is_slowness(&self) -> bool {
         matches!(self, Self::Store(error) if error.kind() == ErrorKind::TimedOut)
     }
 }
 
-impl From<Unsaved> for io::Error {
-    fn from(why: Unsaved) -> Self {
-        let (Unsaved::Unreadable(error) | Unsaved::Store(error)) = why;
+impl From<SaveError> for io::Error {
+    fn from(why: SaveError) -> Self {
+        let (SaveError::Unreadable(error) | SaveError::Store(error)) = why;
         error
     }
 }

@@ -12,35 +12,35 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use base::Time;
+use base::{Time, files};
 
 use crate::database;
 use crate::record::Placed;
 use crate::shelf::Shelf;
-use crate::step::Change;
-use crate::version::{Copy, Version, same};
+use crate::step::FileChange;
+use crate::version::{Backing, Version, same};
 
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct UndoPlan {
     /// Sorted by path.
-    pub(crate) moves: Vec<Move>,
+    pub(crate) moves: Vec<PlannedMove>,
     /// Files that somebody else changed between two of the calls, which go back only as far as that.
     pub shared: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Move {
+pub(crate) struct PlannedMove {
     pub path: PathBuf,
     pub now: Option<Version>,
     pub to: Option<Version>,
-    pub outcome: Outcome,
+    pub outcome: Prospect,
     /// It is the log of the database before it.
     pub is_log: bool,
     pub shelf: Rc<Shelf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Prospect {
     Restore,
     Remove,
     /// Later work is in the way of an old version.
@@ -59,9 +59,9 @@ pub enum Deleted {
 }
 
 /// What one look found had become of a file, and of its logs if it is a database.
-type Parts<'a> = Vec<&'a Placed>;
+type Sighting<'a> = Vec<&'a Placed>;
 
-impl Plan {
+impl UndoPlan {
     /// For taking back those of `changes` that are `wanted`.
     pub fn new<'a>(
         changes: impl Iterator<Item = &'a Placed>,
@@ -69,7 +69,7 @@ impl Plan {
         deleted: Deleted,
     ) -> Self {
         let (logs, files): (Vec<_>, Vec<_>) = changes.partition(|placed| placed.change.is_log);
-        let mut by_path = BTreeMap::<&Path, BTreeMap<Reverse<Time>, Parts>>::new();
+        let mut by_path = BTreeMap::<&Path, BTreeMap<Reverse<Time>, Sighting>>::new();
         for placed in files.iter().filter(|placed| wanted(placed)) {
             by_path.entry(&placed.path).or_default().insert(Reverse(placed.seen), vec![placed]);
         }
@@ -94,29 +94,36 @@ impl Plan {
             let mut moves = plan.take_back(path, &looks, is_alias || obstacle.is_some(), deleted);
             if obstacle.is_some_and(|obstacle| !cleared.contains(obstacle)) {
                 for step in &mut moves {
-                    step.outcome = if step.to.is_some() { Outcome::Conflict } else { Outcome::Stay };
+                    step.outcome = if step.to.is_some() { Prospect::Conflict } else { Prospect::Stay };
                 }
-            } else if moves.first().is_some_and(Move::acts) {
+            } else if moves.first().is_some_and(PlannedMove::acts) {
                 cleared.insert(path);
             }
             plan.moves.extend(moves);
         }
         // A file that was moved, and is too big to have a copy, exists only under its new name.
-        let lost = plan.moves.iter().filter(|it| it.outcome == Outcome::Lost);
+        let lost = plan.moves.iter().filter(|it| it.outcome == Prospect::Lost);
         let lost: HashSet<_> = lost.filter_map(|it| Some(it.to.as_ref()?.stamp)).collect();
-        let is_last_copy = |it: &&mut Move| it.now.as_ref().is_some_and(|now| lost.contains(&now.stamp));
-        plan.moves.iter_mut().filter(is_last_copy).for_each(|it| it.outcome = Outcome::Stay);
+        let is_last_copy =
+            |it: &&mut PlannedMove| it.now.as_ref().is_some_and(|now| lost.contains(&now.stamp));
+        plan.moves.iter_mut().filter(is_last_copy).for_each(|it| it.outcome = Prospect::Stay);
         plan
     }
 
     /// `looks` are those at one path, newest first. The moves that it returns all have the same outcome.
-    fn take_back(&mut self, path: &Path, looks: &[Parts], is_absent: bool, deleted: Deleted) -> Vec<Move> {
+    fn take_back(
+        &mut self,
+        path: &Path,
+        looks: &[Sighting],
+        is_absent: bool,
+        deleted: Deleted,
+    ) -> Vec<PlannedMove> {
         let Some(oldest) = looks.last() else { return Vec::new() };
         let is_log = |log: &PathBuf| log.is_file() || looks.iter().flatten().any(|part| part.path == *log);
         let paths: Vec<_> =
             [path.to_owned()].into_iter().chain(database::logs(path).into_iter().filter(is_log)).collect();
         let now: Vec<_> = paths.iter().map(|path| identified(path, looks).filter(|_| !is_absent)).collect();
-        let state = |parts: &Parts, side: fn(&Change) -> &Option<Version>| -> Vec<_> {
+        let state = |parts: &Sighting, side: fn(&FileChange) -> &Option<Version>| -> Vec<_> {
             let part = |path: &PathBuf| parts.iter().find(|part| part.path == *path);
             paths.iter().map(|path| side(&part(path)?.change).clone()).collect()
         };
@@ -136,16 +143,16 @@ impl Plan {
         let is_free = (reached.is_some() || (now[0].is_none() && deleted == Deleted::Missing))
             && !database::is_open(path);
         let outcome = match &to[0] {
-            None if is_free => Outcome::Remove,
-            None => Outcome::Stay,
-            Some(_) if !to.iter().flatten().all(|to| is_available(to, shelf)) => Outcome::Lost,
-            Some(_) if is_free => Outcome::Restore,
-            Some(_) => Outcome::Conflict,
+            None if is_free => Prospect::Remove,
+            None => Prospect::Stay,
+            Some(_) if !to.iter().flatten().all(|to| is_available(to, shelf)) => Prospect::Lost,
+            Some(_) if is_free => Prospect::Restore,
+            Some(_) => Prospect::Conflict,
         };
         if !is_alike(&to, &before(oldest)) {
             self.shared.push(path.to_owned());
         }
-        let step = |((part, now), to): ((PathBuf, _), _)| Move {
+        let step = |((part, now), to): ((PathBuf, _), _)| PlannedMove {
             is_log: part != path,
             path: part,
             now,
@@ -157,24 +164,23 @@ impl Plan {
     }
 
     /// The files that come to this.
-    pub fn files(&self, outcome: Outcome) -> Vec<&Path> {
+    pub fn files(&self, outcome: Prospect) -> Vec<&Path> {
         let is_file =
-            |it: &&Move| [&it.now, &it.to].into_iter().flatten().any(|version| !version.is_folder());
+            |it: &&PlannedMove| [&it.now, &it.to].into_iter().flatten().any(|version| !version.is_folder());
         let moves = self.moves.iter().filter(|it| it.outcome == outcome && !it.is_log);
         moves.filter(is_file).map(|it| it.path.as_path()).collect()
     }
 
     /// Whether it would change anything.
     pub fn acts(&self) -> bool {
-        let is_kept_folder =
-            |it: &Move| it.to.is_none() && it.path.read_dir().is_ok_and(|mut inside| inside.next().is_some());
+        let is_kept_folder = |it: &PlannedMove| it.to.is_none() && files::inside(&it.path).next().is_some();
         self.moves.iter().any(|it| it.acts() && !is_kept_folder(it))
     }
 }
 
-impl Move {
+impl PlannedMove {
     pub fn acts(&self) -> bool {
-        matches!(self.outcome, Outcome::Restore | Outcome::Remove)
+        matches!(self.outcome, Prospect::Restore | Prospect::Remove)
     }
 }
 
@@ -188,7 +194,7 @@ fn is_alike(one: &[Option<Version>], other: &[Option<Version>]) -> bool {
 }
 
 /// What is at `path`, with its id if it may be one of the versions in `looks`.
-fn identified(path: &Path, looks: &[Parts]) -> Option<Version> {
+fn identified(path: &Path, looks: &[Sighting]) -> Option<Version> {
     let mut now = Version::at(path)?;
     let mut versions =
         looks.iter().flatten().flat_map(|placed| [&placed.change.before, &placed.change.after]).flatten();
@@ -200,15 +206,14 @@ fn identified(path: &Path, looks: &[Parts]) -> Option<Version> {
 
 /// Whether its folder has it under exactly this name.
 fn is_listed(path: &Path) -> bool {
-    let entries = path.parent().and_then(|folder| folder.read_dir().ok());
-    entries.into_iter().flatten().flatten().any(|entry| Some(&*entry.file_name()) == path.file_name())
+    path.parent().is_some_and(|folder| files::inside(folder).any(|entry| entry == path))
 }
 
 pub(crate) fn is_available(version: &Version, shelf: &Shelf) -> bool {
     match &version.copy {
         _ if version.len == 0 => true,
-        Copy::Saved(id) | Copy::Both(id) => shelf.objects().holds(id, version.len),
-        Copy::Committed(_) => shelf.git_dir().is_some(),
-        Copy::None => false,
+        Backing::Saved(id) | Backing::Both(id) => shelf.objects().holds(id, version.len),
+        Backing::Committed(_) => shelf.git_dir().is_some(),
+        Backing::None => false,
     }
 }

@@ -6,16 +6,16 @@ use std::rc::Rc;
 
 use base::{Home, Project, Time};
 
-use crate::call::{Call, Label, Purpose, State};
-use crate::repository::Repository;
+use crate::call::{CallLabel, CallState, OpenCall, Purpose};
+use crate::repository::GitRepo;
 use crate::shelf::{self, Shelf};
-use crate::step::{Blame, Change, How};
+use crate::step::{Blame, FileChange, How};
 use crate::version::{Version, same};
 
 /// A call that changed files.
 #[derive(Debug)]
 pub struct Recorded {
-    pub label: Label,
+    pub label: CallLabel,
     /// In the order in which they were seen.
     pub changes: Vec<Placed>,
     /// Each work tree that it changed, with the commit that was checked out there when it began.
@@ -25,7 +25,7 @@ pub struct Recorded {
 #[derive(Debug)]
 pub struct Placed {
     pub path: PathBuf,
-    pub change: Change,
+    pub change: FileChange,
     /// When it was seen.
     pub seen: Time,
     /// An undo has taken it back.
@@ -61,7 +61,7 @@ pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
                 Among::All => true,
             };
             let Some(mut step) = is_wanted.then(|| shelf.step(&name)).flatten() else { continue };
-            if open.iter().any(|call| call.label.id == id && call.state != State::Running) {
+            if open.iter().any(|call| call.label.id == id && call.state != CallState::Running) {
                 let likely = step.changes.iter_mut().filter(|change| change.blame == Blame::Likely);
                 likely.for_each(|change| change.blame = Blame::Doubtful);
             }
@@ -83,7 +83,8 @@ pub fn read(home: &Home, among: Among) -> Vec<Recorded> {
 
 /// The session whose agent is running `harness undo` in the project at `root`, if one is.
 pub fn undoing_session(home: &Home, root: &Path) -> Option<String> {
-    let running = Shelf::of(home, root).calls(None).into_iter().filter(Call::is_awaited).map(|it| it.label);
+    let running =
+        Shelf::of(home, root).calls(None).into_iter().filter(OpenCall::is_awaited).map(|it| it.label);
     let undos = running.filter(|label| label.purpose == Purpose::Undo && !label.session.is_empty());
     undos.max_by_key(|label| label.at).map(|label| label.session)
 }
@@ -149,7 +150,7 @@ impl Recorded {
 }
 
 impl Placed {
-    pub(crate) fn new(change: Change, shelf: &Rc<Shelf>, seen: Time) -> Self {
+    pub(crate) fn new(change: FileChange, shelf: &Rc<Shelf>, seen: Time) -> Self {
         Self { path: change.place(&shelf.root), change, seen, is_undone: false, shelf: shelf.clone() }
     }
 
@@ -170,7 +171,7 @@ pub fn commits_since(calls: &[&Recorded]) -> Vec<String> {
     let earliest: HashMap<_, _> =
         calls.iter().flat_map(|call| &call.heads).map(|(shelf, head)| (&shelf.root, head)).collect();
     let since = |(root, head): (&PathBuf, &Option<String>)| {
-        Some(Repository::at(root)?.commits_since(head.as_deref(), calls.last()?.label.at))
+        Some(GitRepo::at(root)?.commits_since(head.as_deref(), calls.last()?.label.at))
     };
     earliest.into_iter().filter_map(since).flatten().collect()
 }

@@ -21,12 +21,12 @@ const HEAD_SIGNS: [&str; 3] = ["HEAD", "logs/HEAD", "reftable"];
 /// Where git notes the stash that it has made for a rebase or a merge that is under way.
 const AUTOSTASHES: [&str; 3] = ["MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"];
 
-pub(crate) struct Repository {
+pub(crate) struct GitRepo {
     project: Project,
     disk: Disk,
 }
 
-impl Repository {
+impl GitRepo {
     pub fn at(root: &Path) -> Option<Self> {
         Some(Self { project: Project::repository_at(root)?, disk: Disk::default() })
     }
@@ -122,7 +122,7 @@ impl Repository {
 
 /// Whether the file at `path` is just as the `HEAD` of its repository has it.
 pub(crate) fn has_committed(path: &Path) -> bool {
-    let Some(repository) = path.ancestors().find_map(Repository::at) else { return false };
+    let Some(repository) = path.ancestors().find_map(GitRepo::at) else { return false };
     let mut found = false;
     let inside = path.strip_prefix(&repository.project.root).unwrap_or(path);
     repository.committed(&[inside], |file, _| found |= file == inside);

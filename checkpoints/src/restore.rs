@@ -14,11 +14,11 @@ use anyhow::{Context, Result, bail};
 use base::OrLog;
 use disk::keep;
 
-use crate::call::{Call, Fate, Label, Purpose};
-use crate::plan::{self, Move, Outcome, Plan};
+use crate::call::{CallLabel, Fate, OpenCall, Purpose};
+use crate::plan::{self, PlannedMove, Prospect, UndoPlan};
 use crate::record::Recorded;
 use crate::shelf::Shelf;
-use crate::version::{Copy, Version};
+use crate::version::{Backing, Version};
 use crate::{Checkpoints, Foreseen, database};
 
 impl Checkpoints<'_> {
@@ -27,18 +27,18 @@ impl Checkpoints<'_> {
     pub fn restore(
         self,
         root: &Path,
-        plan: &Plan,
+        plan: &UndoPlan,
         cause: &str,
         beside: Option<&str>,
     ) -> Result<Option<String>> {
         let _project = base::lock::take(root)?;
         let moves: Vec<_> = plan.moves.iter().filter(|it| it.acts()).collect();
-        let conflicts = plan.moves.iter().filter(|it| it.outcome == Outcome::Conflict);
+        let conflicts = plan.moves.iter().filter(|it| it.outcome == Prospect::Conflict);
         let aside = conflicts.filter(|it| it.to.as_ref().is_some_and(|to| !to.is_folder()));
         let aside: Vec<_> = aside.filter_map(|it| Some((it, next_to(it, beside?)))).collect();
 
         let mut roots = vec![root.to_owned()];
-        for Move { shelf, .. } in plan.moves.iter() {
+        for PlannedMove { shelf, .. } in plan.moves.iter() {
             if !roots.contains(&shelf.root) {
                 // One that a call deleted is made again.
                 let was_deleted = || shelf.index().is_none_or(|index| index.folders.is_empty());
@@ -64,9 +64,9 @@ impl Checkpoints<'_> {
         is_kept: impl Fn() -> bool,
         work: impl FnOnce() -> Result<()>,
     ) -> Result<Option<String>> {
-        let label = Label::new("", "", &format!("undo {}", std::process::id()), cause, Purpose::Undo);
+        let label = CallLabel::new("", "", &format!("undo {}", std::process::id()), cause, Purpose::Undo);
         let root = roots.first().cloned().unwrap_or_default();
-        let mut call = Call::new(label.clone(), roots, paths.to_vec(), Vec::new());
+        let mut call = OpenCall::new(label.clone(), roots, paths.to_vec(), Vec::new());
         call.is_exact = true;
         let before = self.before(call, Foreseen { written: paths, ..Foreseen::default() }, None);
         let failure = before.unkept.map(|(_, why)| why).or(before.failure);
@@ -83,16 +83,17 @@ impl Checkpoints<'_> {
 }
 
 /// Where an old version goes when later work is in its place. A log follows its database's name.
-fn next_to(step: &Move, ending: &str) -> PathBuf {
+fn next_to(step: &PlannedMove, ending: &str) -> PathBuf {
     let (whole, log) = database::of_log(&step.path).filter(|_| step.is_log).unwrap_or((&step.path, ""));
     database::with_ending(whole, &format!("{ending}{log}"))
 }
 
-fn carry_out(moves: &[&Move], aside: &[(&Move, PathBuf)]) -> Result<()> {
+fn carry_out(moves: &[&PlannedMove], aside: &[(&PlannedMove, PathBuf)]) -> Result<()> {
     let failed = |path: &Path| format!("cannot restore {}", path.display());
     let is_folder = |version: &Option<Version>| version.as_ref().map(Version::is_folder);
-    let is_untouched =
-        |step: &Move| Version::at(&step.path).map(|it| it.stamp) == step.now.as_ref().map(|it| it.stamp);
+    let is_untouched = |step: &PlannedMove| {
+        Version::at(&step.path).map(|it| it.stamp) == step.now.as_ref().map(|it| it.stamp)
+    };
     if let Some(step) = moves.iter().find(|step| step.now.is_some() && !is_untouched(step)) {
         let path = step.path.display();
         bail!("nothing was restored, because {path} changed just now: run the command again");
@@ -105,7 +106,7 @@ fn carry_out(moves: &[&Move], aside: &[(&Move, PathBuf)]) -> Result<()> {
             None => {}
         }
     }
-    let mut source = Source::default();
+    let mut source = ContentReader::default();
     let places = moves.iter().map(|step| (*step, &step.path, is_folder(&step.now) == Some(false)));
     let mut errors = Vec::new();
     // One file that cannot be had must not keep the rest from coming back.
@@ -128,11 +129,11 @@ fn permissions(version: &Version) -> Permissions {
 
 /// Where contents come from: our own copies, or one git for each repository.
 #[derive(Debug, Default)]
-pub struct Source {
+pub struct ContentReader {
     gits: HashMap<PathBuf, (Child, BufReader<ChildStdout>)>,
 }
 
-impl Drop for Source {
+impl Drop for ContentReader {
     fn drop(&mut self) {
         for (git, _) in self.gits.values_mut() {
             git.kill().and_then(|()| git.wait()).or_log();
@@ -140,7 +141,7 @@ impl Drop for Source {
     }
 }
 
-impl Source {
+impl ContentReader {
     /// A file's text before and after a call, unless either is not text, is over `limit` bytes or has no copy.
     pub fn texts(&mut self, call: &Recorded, path: &Path, limit: u64) -> Option<[String; 2]> {
         let mut changes = call.changes.iter().filter(|placed| placed.path == path);
@@ -158,7 +159,7 @@ impl Source {
     }
 
     /// A file is made whole out of sight, and dated now so that builds notice it.
-    fn put(&mut self, version: &Version, step: &Move, path: &Path, replaces: bool) -> Result<()> {
+    fn put(&mut self, version: &Version, step: &PlannedMove, path: &Path, replaces: bool) -> Result<()> {
         keep::make_parent(path)?;
         if version.is_folder() {
             return Ok(fs::create_dir_all(path)?);
@@ -183,11 +184,11 @@ impl Source {
     /// Returns the length of what it wrote.
     fn copy(&mut self, version: &Version, shelf: &Shelf, out: &mut impl Write) -> io::Result<u64> {
         let id = match &version.copy {
-            Copy::Committed(id) => id,
-            Copy::Saved(id) | Copy::Both(id) => {
+            Backing::Committed(id) => id,
+            Backing::Saved(id) | Backing::Both(id) => {
                 return shelf.objects().copy_to(id, version.len, out).map(|()| version.len);
             }
-            Copy::None => return Ok(0),
+            Backing::None => return Ok(0),
         };
         if !self.gits.contains_key(&shelf.root) {
             let mut git = git(shelf)?;
@@ -211,7 +212,7 @@ impl Source {
 }
 
 /// A blob of another length than its file is one that a checkout converts: by its line endings, or through LFS.
-fn converted(version: &Version, step: &Move, file: &File) -> io::Result<()> {
+fn converted(version: &Version, step: &PlannedMove, file: &File) -> io::Result<()> {
     let inside = step.path.strip_prefix(&step.shelf.root).unwrap_or(&step.path);
     let mut git = git(&step.shelf)?;
     git.args(["cat-file", "--filters", "--path"]).arg(inside).args(version.id()).stdout(file.try_clone()?);

@@ -10,11 +10,11 @@ use base::session::Before;
 use shell::kinds::{self, Kind};
 
 use crate::MB;
-use crate::index::{Index, Item};
-use crate::objects::{self, Objects, Unsaved};
+use crate::index::{IndexEntry, TreeIndex};
+use crate::objects::{self, Objects, SaveError};
 use crate::pace::Pace;
-use crate::repository::Repository;
-use crate::version::Copy;
+use crate::repository::GitRepo;
+use crate::version::Backing;
 
 /// Copying this many files costs about as much as asking git whether it has them.
 const WORTH_ASKING: usize = 48;
@@ -26,7 +26,7 @@ const LEAST_TIME: Duration = Duration::from_millis(400);
 
 pub(crate) struct Saver<'a> {
     pub root: &'a Path,
-    pub repository: Option<&'a Repository>,
+    pub repository: Option<&'a GitRepo>,
     /// `None` to work out ids and copy nothing.
     pub objects: Option<&'a Objects>,
     pub pace: Pace,
@@ -37,7 +37,7 @@ pub(crate) struct Saver<'a> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Saved {
+pub(crate) struct SaveReport {
     pub is_news: bool,
     pub has_asked_git: bool,
     pub is_unfinished: bool,
@@ -48,9 +48,9 @@ pub(crate) struct Saved {
 
 impl Saver<'_> {
     /// `before` is what the scan found changed.
-    pub fn save(&self, index: &mut Index, before: &BTreeMap<PathBuf, Option<Item>>) -> Saved {
+    pub fn save(&self, index: &mut TreeIndex, before: &BTreeMap<PathBuf, Option<IndexEntry>>) -> SaveReport {
         let has_asked_git = self.follow_git(index);
-        let mut saved = Saved { is_news: has_asked_git, has_asked_git, ..Saved::default() };
+        let mut saved = SaveReport { is_news: has_asked_git, has_asked_git, ..SaveReport::default() };
         let former = |path: &Path| before.get(path)?.as_ref().map(|item| (&item.version, item.waits));
         let mut queue = in_order(index, |path| former(path).is_some_and(|(version, _)| version.is_held()));
         if self.objects.is_none() {
@@ -86,12 +86,12 @@ impl Saver<'_> {
                     let unchanged = former(&path).filter(|(version, _)| version.id() == Some(&id));
                     item.version.copy = match unchanged {
                         Some((version, _)) => version.copy.clone(),
-                        None if item.version.is_committed() => Copy::Both(id),
-                        None => Copy::Saved(id),
+                        None if item.version.is_committed() => Backing::Both(id),
+                        None => Backing::Saved(id),
                     };
                     item.waits = false;
                 }
-                Err(Unsaved::Unreadable(_)) => item.waits = false,
+                Err(SaveError::Unreadable(_)) => item.waits = false,
                 Err(why) if why.is_slowness() => saved.is_unfinished = true,
                 Err(why) => saved.failure = Some(why.into()),
             }
@@ -102,7 +102,7 @@ impl Saver<'_> {
 
     /// Notes which files git could bring back, when many have changed or a commit may have taken some in. Says
     /// whether git was asked.
-    fn follow_git(&self, index: &mut Index) -> bool {
+    fn follow_git(&self, index: &mut TreeIndex) -> bool {
         let Some(repository) = self.repository else { return false };
         let seal = repository.head_seal();
         let has_moved = std::mem::replace(&mut index.head_seal, seal) != seal;
@@ -127,8 +127,8 @@ impl Saver<'_> {
             let place = paths.binary_search_by(|it| order(it).cmp(&order(path)));
             let Some(item) = place.ok().and_then(|_| index.item(path)) else { return };
             item.version.copy = match item.version.saved().filter(|_| copies_all) {
-                Some(id) => Copy::Both(id.to_owned()),
-                None => Copy::Committed(blob.to_owned()),
+                Some(id) => Backing::Both(id.to_owned()),
+                None => Backing::Committed(blob.to_owned()),
             };
             item.waits &= copies_all;
             if let Some(author) = item.author.as_mut().filter(|author| author.found != Before::Nothing) {
@@ -143,14 +143,14 @@ impl Saver<'_> {
     }
 }
 
-/// The order in which [`Index::find`] gives paths.
+/// The order in which [`TreeIndex::find`] gives paths.
 fn order(path: &Path) -> (Option<&Path>, Option<&std::ffi::OsStr>) {
     (path.parent(), path.file_name())
 }
 
 /// The files that wait, with their lengths, the dearest first: the small before the big, and a file among few before
 /// one among thousands. A database counts as small, and so does a file that `had_a_copy` until it changed.
-fn in_order(index: &mut Index, had_a_copy: impl Fn(&Path) -> bool) -> Vec<(PathBuf, u64)> {
+fn in_order(index: &mut TreeIndex, had_a_copy: impl Fn(&Path) -> bool) -> Vec<(PathBuf, u64)> {
     let paths = index.find(|folder| folder.waits, |item| item.waits);
     let mut queue: Vec<_> =
         paths.into_iter().filter_map(|path| Some((index.item(&path)?.version.len, path))).collect();

@@ -17,10 +17,10 @@ use std::time::SystemTime;
 use base::Project;
 use rustix::fs::{AtFlags, Dir, Mode, OFlags};
 
-use crate::index::{Folder, Index, Item, Role, Watch};
-use crate::name::{Name, under};
+use crate::index::{Folder, FolderRole, IndexEntry, TreeIndex, Watch};
+use crate::name::{StoredPath, under};
 use crate::pace::Pace;
-use crate::scope::{Newcomer, Scope};
+use crate::scope::{Newcomer, WatchScope};
 use crate::version::{self, Version};
 use disk::Deadline;
 
@@ -35,11 +35,11 @@ const CACHE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 #[derive(Debug, Default)]
 pub(crate) struct Scan {
     /// What was at each path that may have changed.
-    pub before: BTreeMap<PathBuf, Option<Item>>,
+    pub before: BTreeMap<PathBuf, Option<IndexEntry>>,
     /// What is now at those of them that have left the index, but not the disk.
     pub out_of_sight: HashMap<PathBuf, Version>,
     /// The `.git` folder, if it is gone.
-    pub lost_history: Option<Item>,
+    pub lost_history: Option<IndexEntry>,
     /// The repositories that have appeared in new folders.
     pub new_repositories: Vec<PathBuf>,
     /// The root has been read for the first time, or has a new `.git`.
@@ -55,21 +55,21 @@ pub(crate) struct Scan {
 }
 
 /// A folder as it is now.
-struct Listing {
+struct FolderListing {
     path: PathBuf,
     seal: u64,
-    items: Vec<Item>,
+    items: Vec<IndexEntry>,
 }
 
-pub(crate) fn scan(index: &mut Index, scope: &Scope, pace: Pace) -> io::Result<Scan> {
+pub(crate) fn scan(index: &mut TreeIndex, scope: &WatchScope, pace: Pace) -> io::Result<Scan> {
     let mut scanner = Scanner { index, scope, scan: Scan::default(), files: 0, judges_all: false };
     scanner.run(pace)?;
     Ok(scanner.scan)
 }
 
 struct Scanner<'a> {
-    index: &'a mut Index,
-    scope: &'a Scope<'a>,
+    index: &'a mut TreeIndex,
+    scope: &'a WatchScope<'a>,
     scan: Scan,
     files: usize,
     /// The names that are known are judged again too.
@@ -87,7 +87,7 @@ impl Scanner<'_> {
         self.judges_all = self.index.scope.as_deref() != Some(self.scope.rebuildable);
         self.scan.is_first = self.judges_all || self.index.folders.is_empty();
         self.index.scope = Some(self.scope.rebuildable.to_vec());
-        self.index.folders.entry(Name::default()).or_default();
+        self.index.folders.entry(StoredPath::default()).or_default();
         let folders: Vec<_> = self.index.folders.iter().collect();
         let mut level = changed_folders(root.as_fd(), &folders, self.judges_all, pace.hard)?;
         self.files = folders.iter().map(|(_, folder)| folder.count).sum();
@@ -103,7 +103,7 @@ impl Scanner<'_> {
                     self.scan.is_news |= std::mem::take(&mut folder.is_listed);
                     self.scan.is_unfinished |= !is_full;
                     self.scan.overflows |= is_full;
-                } else if let Ok(listing) = Listing::read(root.as_fd(), path) {
+                } else if let Ok(listing) = FolderListing::read(root.as_fd(), path) {
                     self.files += if is_new { listing.items.len() } else { 0 };
                     listings.push(listing);
                 }
@@ -118,10 +118,10 @@ impl Scanner<'_> {
     }
 
     /// Puts one level's listings in the index, and returns the new folders in them.
-    fn take_in(&mut self, mut listings: Vec<Listing>) -> Vec<PathBuf> {
+    fn take_in(&mut self, mut listings: Vec<FolderListing>) -> Vec<PathBuf> {
         listings.retain(|listing| self.is_ours(listing));
         let (mut newcomers, mut places) = (Vec::new(), Vec::new());
-        for (number, Listing { path, items, .. }) in listings.iter_mut().enumerate() {
+        for (number, FolderListing { path, items, .. }) in listings.iter_mut().enumerate() {
             let Some(&Folder { role: within, .. }) = self.index.folder(path).as_deref() else { continue };
             let known: HashMap<_, _> = self.index.items(path).iter().map(|item| (&item.name, item)).collect();
             for (place, item) in items.iter_mut().enumerate() {
@@ -143,7 +143,7 @@ impl Scanner<'_> {
     }
 
     /// Whether what is in a folder belongs in this index. If not, the folder is marked so.
-    fn is_ours(&mut self, Listing { path, seal, items }: &Listing) -> bool {
+    fn is_ours(&mut self, FolderListing { path, seal, items }: &FolderListing) -> bool {
         let Some(&mut Folder { role: former, is_listed, own_seal, .. }) = self.index.folder(path) else {
             return false;
         };
@@ -151,16 +151,17 @@ impl Scanner<'_> {
             |name: &str| path.parent().is_some() && items.iter().any(|item| item.name.as_os_str() == name);
         let repository = holds(".git").then(|| Project::repository_at(&self.scope.root.join(path))).flatten();
         let role = match repository {
-            Some(tree) if tree.common_dir().as_deref() == tree.git_dir() => Role::Repository,
-            Some(_) => Role::Apart,
-            None if CACHE_MARKS.into_iter().any(holds) => Role::Apart,
-            None if matches!(former, Role::Repository | Role::Apart) => {
+            Some(tree) if tree.common_dir().as_deref() == tree.git_dir() => FolderRole::Repository,
+            Some(_) => FolderRole::Apart,
+            None if CACHE_MARKS.into_iter().any(holds) => FolderRole::Apart,
+            None if matches!(former, FolderRole::Repository | FolderRole::Apart) => {
                 self.index.folders.insert(path.into(), Folder::default());
                 return true;
             }
             None => return true,
         };
-        if role == Role::Repository && is_listed && own_seal == 0 && self.scan.before.contains_key(path) {
+        if role == FolderRole::Repository && is_listed && own_seal == 0 && self.scan.before.contains_key(path)
+        {
             self.scan.new_repositories.push(path.clone());
         }
         self.forget(path, false);
@@ -170,7 +171,7 @@ impl Scanner<'_> {
         false
     }
 
-    fn merge(&mut self, Listing { path, seal, mut items }: Listing) -> Vec<PathBuf> {
+    fn merge(&mut self, FolderListing { path, seal, mut items }: FolderListing) -> Vec<PathBuf> {
         let Some(folder) = self.index.folder(&path) else { return Vec::new() };
         let was_listed = std::mem::replace(&mut folder.is_listed, true);
         (folder.own_seal, self.scan.is_news) = (seal, true);
@@ -201,8 +202,11 @@ impl Scanner<'_> {
             if item.version.is_folder() && item.watch != Watch::No {
                 let mut folder = Folder::default();
                 folder.is_listed = is_new;
-                folder.role =
-                    if let Watch::Skim(levels) = item.watch { Role::Output(levels) } else { Role::Plain };
+                folder.role = if let Watch::Skim(levels) = item.watch {
+                    FolderRole::Output(levels)
+                } else {
+                    FolderRole::Plain
+                };
                 self.index.folders.insert(here.as_path().into(), folder);
                 new_folders.push(here);
             }
@@ -213,7 +217,7 @@ impl Scanner<'_> {
     }
 
     /// An item that is still there.
-    fn compare(&mut self, path: PathBuf, item: &mut Item, old: Item) {
+    fn compare(&mut self, path: PathBuf, item: &mut IndexEntry, old: IndexEntry) {
         let is_same = match item.watch {
             Watch::Yes if item.version.is_folder() => item.version == old.version,
             Watch::Yes => old.seal != 0 && old.seal == item.seal,
@@ -228,7 +232,7 @@ impl Scanner<'_> {
     }
 
     /// An item that is gone, or only out of sight from now on.
-    fn leave(&mut self, path: PathBuf, old: Item, is_gone: bool) {
+    fn leave(&mut self, path: PathBuf, old: IndexEntry, is_gone: bool) {
         if old.version.is_folder() {
             self.forget(&path, is_gone);
         }
@@ -240,7 +244,7 @@ impl Scanner<'_> {
         self.index.remove(folder).into_iter().for_each(|(path, old)| self.note_departure(path, old, is_gone));
     }
 
-    fn note_departure(&mut self, path: PathBuf, old: Item, is_gone: bool) {
+    fn note_departure(&mut self, path: PathBuf, old: IndexEntry, is_gone: bool) {
         if old.watch != Watch::Yes {
             if is_gone && path == Path::new(".git") {
                 self.scan.lost_history = Some(old);
@@ -255,7 +259,7 @@ impl Scanner<'_> {
     }
 }
 
-impl Listing {
+impl FolderListing {
     fn read(root: BorrowedFd, path: PathBuf) -> io::Result<Self> {
         let (folder, now) = (open_folder(root, &path)?, SystemTime::now());
         // Never 0, which is kept for a folder that has not been read.
@@ -271,7 +275,7 @@ impl Listing {
                 Err(rustix::io::Errno::NOENT) => continue,
                 stat => stat?,
             };
-            items.extend(Version::of(&stat).map(|version| Item {
+            items.extend(Version::of(&stat).map(|version| IndexEntry {
                 name: OsStr::from_bytes(name.to_bytes()).into(),
                 watch: Watch::No,
                 version,
@@ -289,7 +293,7 @@ impl Listing {
 /// The folders in which something is not as the index has it, each after those above it.
 fn changed_folders(
     root: BorrowedFd,
-    folders: &[(&Name, &Folder)],
+    folders: &[(&StoredPath, &Folder)],
     all: bool,
     deadline: Deadline,
 ) -> io::Result<Vec<PathBuf>> {

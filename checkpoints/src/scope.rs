@@ -7,8 +7,8 @@ use base::text::among;
 use shell::kinds::{self, Kind};
 
 use crate::database;
-use crate::index::{Role, Watch};
-use crate::repository::Repository;
+use crate::index::{FolderRole, Watch};
+use crate::repository::GitRepo;
 
 /// Folders that belong to the system or to programs, when the project is the user's home or above it.
 const SYSTEM: &str = "/proc /sys /dev /run /usr /var /opt /System /Library /Applications";
@@ -16,9 +16,9 @@ const IN_THE_HOME: &str = "Library snap go";
 /// How many levels below the top of ignored output are looked at.
 const OUTPUT_DEPTH: u8 = 1;
 
-pub(crate) struct Scope<'a> {
+pub(crate) struct WatchScope<'a> {
     pub root: &'a Path,
-    pub repository: Option<&'a Repository>,
+    pub repository: Option<&'a GitRepo>,
     /// The user's home folder, and ours.
     pub user: PathBuf,
     pub ours: PathBuf,
@@ -31,10 +31,10 @@ pub(crate) struct Newcomer {
     pub path: PathBuf,
     pub is_folder: bool,
     /// The role of the folder that it is in.
-    pub within: Role,
+    pub within: FolderRole,
 }
 
-impl Scope<'_> {
+impl WatchScope<'_> {
     /// How each is watched. A name alone does not say whether `build/` is output or scripts, so git is asked of those.
     pub fn judge(&self, newcomers: &[Newcomer]) -> Vec<Watch> {
         let glances: Vec<_> = newcomers.iter().map(|newcomer| self.glance(newcomer)).collect();
@@ -70,10 +70,12 @@ impl Scope<'_> {
             return Ok(Watch::No);
         }
         match (kinds::of(name), within) {
-            (Some(Kind::Generated), Role::Output(_)) => Ok(Watch::No),
-            (_, Role::Output(left)) if *is_folder => Ok(left.checked_sub(1).map_or(Watch::No, Watch::Skim)),
+            (Some(Kind::Generated), FolderRole::Output(_)) => Ok(Watch::No),
+            (_, FolderRole::Output(left)) if *is_folder => {
+                Ok(left.checked_sub(1).map_or(Watch::No, Watch::Skim))
+            }
             (Some(Kind::Secret | Kind::Data), _) => Ok(Watch::Yes),
-            (_, Role::Output(_)) => Ok(if kinds::is_document(name) { Watch::Yes } else { Watch::No }),
+            (_, FolderRole::Output(_)) => Ok(if kinds::is_document(name) { Watch::Yes } else { Watch::No }),
             (Some(kind), _) => Err(kind),
             (None, _) => Ok(Watch::Yes),
         }

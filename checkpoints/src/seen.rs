@@ -8,15 +8,15 @@ use disk::Disk;
 use shell::View;
 
 use crate::MB;
-use crate::call::Call;
+use crate::call::OpenCall;
 use crate::record::Placed;
-use crate::step::{Blame, Change};
-use crate::tree::Tree;
+use crate::step::{Blame, FileChange};
+use crate::tree::WorkTree;
 use crate::version::Version;
 
 /// What one call has changed since the last look.
 #[derive(Debug, Default)]
-pub struct Seen {
+pub struct SeenChanges {
     /// The host's id of the call.
     pub call: String,
     pub changes: Vec<Placed>,
@@ -26,9 +26,9 @@ pub struct Seen {
     pub is_partial: bool,
 }
 
-impl Seen {
+impl SeenChanges {
     /// Adds what `call` did to one work tree to what is known of it in `all`.
-    pub(crate) fn add(all: &mut Vec<Self>, tree: &mut Tree, call: &Call, changes: Vec<Change>) {
+    pub(crate) fn add(all: &mut Vec<Self>, tree: &mut WorkTree, call: &OpenCall, changes: Vec<FileChange>) {
         let at = all.iter().position(|seen| seen.call == call.label.call).unwrap_or_else(|| {
             all.push(Self { call: call.label.call.clone(), ..Self::default() });
             all.len() - 1

@@ -23,10 +23,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::call::Call;
+use crate::call::OpenCall;
 use crate::hands::Hands;
-use crate::index::Index;
-use crate::name::Name;
+use crate::index::TreeIndex;
+use crate::name::StoredPath;
 use crate::objects::Objects;
 use crate::step::Step;
 use disk::Deadline;
@@ -44,12 +44,12 @@ pub(crate) struct Shelf {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct About {
-    pub root: Name,
+    pub root: StoredPath,
     /// The root's inode and date of birth, by which it is known again after a rename.
     pub mark: Option<(u64, Option<SystemTime>)>,
-    pub git_dir: Option<Name>,
+    pub git_dir: Option<StoredPath>,
     /// Where it has been before.
-    pub former: Vec<Name>,
+    pub former: Vec<StoredPath>,
     /// What the copies took up when room was last made.
     pub bytes: u64,
 }
@@ -104,7 +104,8 @@ impl Shelf {
     /// Notes which folder and which repository are at the root now.
     pub fn introduce(&self) -> io::Result<()> {
         let (root, mark) = (self.root.as_path().into(), mark_of(&self.root));
-        let git_dir = Project::repository_at(&self.root).and_then(|project| project.common_dir()).map(Name);
+        let git_dir =
+            Project::repository_at(&self.root).and_then(|project| project.common_dir()).map(StoredPath);
         self.describe(&About { root, mark, git_dir, ..self.about() })
     }
 
@@ -140,7 +141,7 @@ impl Shelf {
         if self.marks().within("said").claim(reason)? { self.notices().push(notice) } else { Ok(()) }
     }
 
-    pub fn index(&self) -> Option<Index> {
+    pub fn index(&self) -> Option<TreeIndex> {
         self.cache(INDEX)
     }
 
@@ -148,7 +149,7 @@ impl Shelf {
         [INDEX, ABOUT].iter().find_map(|name| self.folder.join(name).metadata().ok()?.modified().ok())
     }
 
-    pub fn keep_index(&self, index: &mut Index) -> io::Result<()> {
+    pub fn keep_index(&self, index: &mut TreeIndex) -> io::Result<()> {
         index.pack();
         self.keep_cache(INDEX, index)
     }
@@ -180,7 +181,7 @@ impl Shelf {
     }
 
     /// The open calls of one session, or of all.
-    pub fn calls(&self, session: Option<&str>) -> Vec<Call> {
+    pub fn calls(&self, session: Option<&str>) -> Vec<OpenCall> {
         self.call_files(session).iter().filter_map(|file| read_json(file)).collect()
     }
 
@@ -189,15 +190,15 @@ impl Shelf {
         calls.names().iter().filter(|name| name.starts_with(&prefix)).map(|name| calls.path(name)).collect()
     }
 
-    fn call_file(&self, call: &Call) -> PathBuf {
+    fn call_file(&self, call: &OpenCall) -> PathBuf {
         self.folder.join("calls").join(short(&call.label.session) + &short(&call.label.call))
     }
 
-    pub fn keep_call(&self, call: &Call) -> io::Result<()> {
+    pub fn keep_call(&self, call: &OpenCall) -> io::Result<()> {
         write(&self.call_file(call), |out| Ok(serde_json::to_writer(out, call)?))
     }
 
-    pub fn drop_call(&self, call: &Call) -> io::Result<()> {
+    pub fn drop_call(&self, call: &OpenCall) -> io::Result<()> {
         fs::remove_file(self.call_file(call))
     }
 

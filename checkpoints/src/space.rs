@@ -31,7 +31,7 @@ enum Worth {
     Superseded,
 }
 
-struct Held {
+struct KeptCopy {
     worth: Worth,
     at: Time,
     path: PathBuf,
@@ -71,10 +71,10 @@ pub(crate) fn make_room(
     let may_expire = store.config.may_expire();
     let days = store.config.snapshots.days;
     let is_old = |at: Time| may_expire && days > 0 && Utc::now() - at >= TimeDelta::days(days.into());
-    let mut held = HashMap::<String, Held>::new();
+    let mut held = HashMap::<String, KeptCopy>::new();
     let mut hold = |version: &Version, worth, at, path: PathBuf| {
         if let Some(id) = version.saved().filter(|id| held.get(*id).is_none_or(|it| it.worth > worth)) {
-            held.insert(id.to_owned(), Held { worth, at, path, len: version.len });
+            held.insert(id.to_owned(), KeptCopy { worth, at, path, len: version.len });
         }
     };
 
@@ -142,7 +142,7 @@ pub(crate) fn make_room(
 /// and the rest only the work tree's share.
 fn sweep(
     shelf: &Shelf,
-    held: HashMap<String, Held>,
+    held: HashMap<String, KeptCopy>,
     [limit, share]: [u64; 2],
     gone: &mut Vec<PathBuf>,
 ) -> io::Result<u64> {
@@ -152,7 +152,7 @@ fn sweep(
     let mut unclaimed: HashMap<_, _> =
         Marks::new(objects.folder.clone()).names().into_iter().filter_map(on_disk).collect();
     let mut held: Vec<_> = held.into_iter().collect();
-    let age = |it: &Held| {
+    let age = |it: &KeptCopy| {
         if it.worth == Worth::Only { 1 } else { (Utc::now() - it.at).num_milliseconds().max(1) as u128 }
     };
     held.sort_by_cached_key(|(_, it)| (it.worth, u128::from(it.len) * age(it)));

@@ -4,23 +4,23 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::call::Label;
-use crate::name::{Name, under};
+use crate::call::CallLabel;
+use crate::name::{StoredPath, under};
 use crate::version::Version;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Step {
     #[serde(flatten)]
-    pub label: Label,
+    pub label: CallLabel,
     /// The commit that was checked out when the call began.
     pub head: Option<String>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Change {
+pub struct FileChange {
     /// From the work tree's root, or absolute if it lies outside.
-    pub path: Name,
+    pub path: StoredPath,
     pub before: Option<Version>,
     pub after: Option<Version>,
     pub blame: Blame,
@@ -54,7 +54,7 @@ pub enum How {
     Created,
 }
 
-impl Change {
+impl FileChange {
     pub(crate) fn place(&self, root: &Path) -> PathBuf {
         under(root, &self.path)
     }

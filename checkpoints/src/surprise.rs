@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use base::{files, paths};
 use shell::kinds::{self, Kind};
 
-use crate::call::{Call, Label, Purpose};
-use crate::repository::Repository;
-use crate::step::{Blame, Change, How};
-use crate::tree::Tree;
+use crate::call::{CallLabel, OpenCall, Purpose};
+use crate::repository::GitRepo;
+use crate::step::{Blame, FileChange, How};
+use crate::tree::WorkTree;
 use crate::version::Version;
 use crate::{MB, text};
 
@@ -20,16 +20,16 @@ const MOST_READ: usize = 50;
 
 #[derive(Debug)]
 pub struct Surprise {
-    pub label: Label,
-    pub losses: Vec<Loss>,
+    pub label: CallLabel,
+    pub losses: Vec<LostWork>,
     /// How many files the call made or changed, beside those that it removed or emptied.
     pub changed: usize,
 }
 
 #[derive(Debug)]
-pub struct Loss {
+pub struct LostWork {
     pub path: PathBuf,
-    pub how: Harm,
+    pub how: Damage,
     /// The call did it, and not just somebody while the call was under way.
     pub is_sure: bool,
     /// It can be brought back.
@@ -40,7 +40,7 @@ pub struct Loss {
 /// What was done to a piece of work, the gravest first. It is shown as the verb.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-pub enum Harm {
+pub enum Damage {
     Removed,
     Emptied,
     #[strum(to_string = "overwrote")]
@@ -49,12 +49,12 @@ pub enum Harm {
 }
 
 /// The losses among `changes`, which `call` made to `tree`.
-pub(crate) fn losses(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
+pub(crate) fn losses(tree: &mut WorkTree, call: &OpenCall, changes: &[FileChange]) -> Vec<LostWork> {
     lost_history(tree, call).into_iter().chain(lost_files(tree, call, changes)).collect()
 }
 
 /// No checkpoint holds a repository's commits.
-fn lost_history(tree: &Tree, call: &Call) -> Option<Loss> {
+fn lost_history(tree: &WorkTree, call: &OpenCall) -> Option<LostWork> {
     let (author, root) = (&tree.scan.lost_history.as_ref()?.author, &tree.shelf.root);
     let is_own = author.as_ref().is_some_and(|author| author.session == call.label.session);
     let inside = call.roots.iter().find_map(|named| root.strip_prefix(&**named).ok());
@@ -63,10 +63,11 @@ fn lost_history(tree: &Tree, call: &Call) -> Option<Loss> {
         && !is_own
         && !call.dooms(&path)
         && inside.is_some_and(|inside| is_work(inside, false));
-    is_loss.then(|| Loss { path, how: Harm::Removed, is_sure: true, is_kept: false, identity: String::new() })
+    let identity = String::new();
+    is_loss.then_some(LostWork { path, how: Damage::Removed, is_sure: true, is_kept: false, identity })
 }
 
-fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
+fn lost_files(tree: &mut WorkTree, call: &OpenCall, changes: &[FileChange]) -> Vec<LostWork> {
     let root = tree.shelf.root.clone();
     let mut suspects: Vec<_> = changes
         .iter()
@@ -76,23 +77,23 @@ fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
     if suspects.is_empty() || call.label.purpose != Purpose::Work {
         return Vec::new();
     }
-    let repository = Repository::at(&root);
+    let repository = GitRepo::at(&root);
     let at_start = repository.as_ref().map(|it| it.blobs_in(call.head.as_deref(), &paths_of(&suspects)));
     let at_start = at_start.unwrap_or_default();
     let is_in = |blobs: &HashSet<String>, version: &Option<Version>| {
         version.as_ref().and_then(Version::id).is_some_and(|id| blobs.contains(id))
     };
-    let how = |change: &Change, made: &HashSet<String>| match change.how()? {
+    let how = |change: &FileChange, made: &HashSet<String>| match change.how()? {
         How::Changed => {
             let is_old =
                 change.after.as_ref().is_some_and(Version::is_committed) && !is_in(made, &change.after);
             rewording(tree, change, is_old || is_in(&at_start, &change.after))
         }
-        How::Removed => Some(Harm::Removed),
-        How::Emptied => Some(Harm::Emptied),
+        How::Removed => Some(Damage::Removed),
+        How::Emptied => Some(Damage::Emptied),
         How::Created => None,
     };
-    let is_safe = |change: &Change, blobs: &HashSet<String>| {
+    let is_safe = |change: &FileChange, blobs: &HashSet<String>| {
         is_in(blobs, &change.before) || change.others.as_ref().is_some_and(|id| blobs.contains(id))
     };
     suspects.retain(|change| !is_safe(change, &at_start) && how(change, &HashSet::new()).is_some());
@@ -101,10 +102,11 @@ fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
     suspects.retain(|change| is_work(&change.path, ignored.contains(&*change.path)));
     leave_out_what_lives_on(tree, changes, &mut suspects);
     let made = repository.map(|it| it.blobs_since(call.label.at, &paths_of(&suspects))).unwrap_or_default();
-    let loss = |change: &Change| {
+    let loss = |change: &FileChange| {
         let before = change.before.as_ref().filter(|_| !is_safe(change, &made))?;
         let (path, how, identity) = (change.place(&root), how(change, &made)?, before.identity());
-        Some(Loss { path, how, is_sure: change.blame == Blame::Sure, is_kept: before.is_held(), identity })
+        let (is_sure, is_kept) = (change.blame == Blame::Sure, before.is_held());
+        Some(LostWork { path, how, is_sure, is_kept, identity })
     };
     let mut losses: Vec<_> = suspects.into_iter().filter_map(loss).collect();
 
@@ -115,39 +117,39 @@ fn lost_files(tree: &mut Tree, call: &Call, changes: &[Change]) -> Vec<Loss> {
     losses
 }
 
-fn paths_of<'a>(changes: &[&'a Change]) -> Vec<&'a Path> {
+fn paths_of<'a>(changes: &[&'a FileChange]) -> Vec<&'a Path> {
     changes.iter().map(|change| &*change.path).collect()
 }
 
 /// An edit to a file that the call named is what it was for, and databases change all the time.
-fn may_be_undone_work(change: &Change, call: &Call, root: &Path) -> bool {
+fn may_be_undone_work(change: &FileChange, call: &OpenCall, root: &Path) -> bool {
     change.blame == Blame::Sure
         && !call.names(&change.place(root))
         && kinds::of(paths::name(&change.path)) != Some(Kind::Data)
 }
 
 /// A version's text, unless it is big or binary.
-fn text_of(tree: &Tree, version: &Option<Version>) -> Option<String> {
+fn text_of(tree: &WorkTree, version: &Option<Version>) -> Option<String> {
     tree.shelf.objects().text(version.as_ref()?)
 }
 
 /// What a new text did to the old one, unless it is an edit or only another layout.
-fn rewording(tree: &Tree, change: &Change, is_from_git: bool) -> Option<Harm> {
+fn rewording(tree: &WorkTree, change: &FileChange, is_from_git: bool) -> Option<Damage> {
     let is_small = change.after.as_ref().is_some_and(|after| after.len <= MB);
     let now = || files::read_text(&change.place(&tree.shelf.root)).ok()?;
     let Some((old, new)) = text_of(tree, &change.before).zip(is_small.then(now).flatten()) else {
-        return is_from_git.then_some(Harm::Reverted);
+        return is_from_git.then_some(Damage::Reverted);
     };
     if is_from_git {
-        return text::differs(&old, &new).then_some(Harm::Reverted);
+        return text::differs(&old, &new).then_some(Damage::Reverted);
     }
     let is_secret = kinds::of(paths::name(&change.path)) == Some(Kind::Secret);
     (text::is_overwritten(&old, &new) || (is_secret && text::has_lost_secrets(&old, &new)))
-        .then_some(Harm::Overwritten)
+        .then_some(Damage::Overwritten)
 }
 
 /// Leaves out the `suspects` that the call compressed, or whose text it put into another file.
-fn leave_out_what_lives_on(tree: &Tree, changes: &[Change], suspects: &mut Vec<&Change>) {
+fn leave_out_what_lives_on(tree: &WorkTree, changes: &[FileChange], suspects: &mut Vec<&FileChange>) {
     let written =
         || changes.iter().filter(|change| matches!(change.how(), Some(How::Created | How::Changed)));
     let stems: HashSet<_> =
@@ -155,7 +157,7 @@ fn leave_out_what_lives_on(tree: &Tree, changes: &[Change], suspects: &mut Vec<&
     let read = written().take(if suspects.is_empty() { 0 } else { MOST_READ });
     let texts: Vec<_> = read.filter_map(|it| text_of(tree, &it.after)).collect();
     let lines: HashSet<_> = texts.iter().flat_map(|it| text::lines(it)).collect();
-    let lives_on = |change: &Change| {
+    let lives_on = |change: &FileChange| {
         !lines.is_empty() && text_of(tree, &change.before).is_some_and(|old| text::lives_on(&old, &lines))
     };
     suspects.retain(|change| !change.has_vanished() || !(stems.contains(&*change.path) || lives_on(change)));

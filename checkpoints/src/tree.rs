@@ -7,42 +7,42 @@ use std::path::{Path, PathBuf};
 use base::text::{one_line, some_of};
 use disk::keep::size;
 
-use crate::call::{Call, Fate};
-use crate::hands::{self, Hands, Touch};
-use crate::index::Index;
-use crate::name::Name;
+use crate::call::{Fate, OpenCall};
+use crate::hands::{self, Hands, Touched};
+use crate::index::TreeIndex;
+use crate::name::StoredPath;
 use crate::pace::Pace;
-use crate::repository::Repository;
-use crate::save::{Saved, Saver};
+use crate::repository::GitRepo;
+use crate::save::{SaveReport, Saver};
 use crate::scan::{self, MOST_FILES, Scan};
-use crate::scope::Scope;
+use crate::scope::WatchScope;
 use crate::shelf::{self, Shelf};
-use crate::step::{Change, Step};
+use crate::step::{FileChange, Step};
 use crate::{Checkpoints, MB, authorship, loose, space};
 
 /// A work tree, with its lock held.
-pub(crate) struct Tree<'a> {
+pub(crate) struct WorkTree<'a> {
     store: Checkpoints<'a>,
     pub shelf: Shelf,
-    pub index: Index,
+    pub index: TreeIndex,
     /// The calls under way, with what has just been learnt of each.
-    pub open: Vec<(Call, Fate)>,
+    pub open: Vec<(OpenCall, Fate)>,
     /// What the look has put down to each of them.
-    pub changes: Vec<Vec<Change>>,
+    pub changes: Vec<Vec<FileChange>>,
     /// The hands on its files, if the look has changed them, and the changes that did.
     pub hands: Option<Hands>,
-    pub touches: Vec<Touch>,
+    pub touches: Vec<Touched>,
     pub scan: Scan,
-    pub saved: Saved,
+    pub saved: SaveReport,
     lock: Option<File>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> WorkTree<'a> {
     /// With `makers`, the folder was made just now by one of those calls, so all that is in it is news.
     pub fn open(
         store: Checkpoints<'a>,
         root: &Path,
-        makers: Option<Vec<Call>>,
+        makers: Option<Vec<OpenCall>>,
         pace: Pace,
     ) -> io::Result<Self> {
         let shelf = Shelf::of(store.home, root);
@@ -50,7 +50,7 @@ impl<'a> Tree<'a> {
         let lock = shelf.lock(pace.hard)?;
         let mut index = shelf.index().unwrap_or_default();
         if let Some(makers) = makers.filter(|_| index.folders.is_empty()) {
-            index.folders.entry(Name::default()).or_default().is_listed = true;
+            index.folders.entry(StoredPath::default()).or_default().is_listed = true;
             makers.iter().try_for_each(|call| shelf.keep_call(call))?;
         }
         Ok(Self::with(store, shelf, index, Some(lock)))
@@ -63,7 +63,7 @@ impl<'a> Tree<'a> {
         Some(Self::with(store, shelf, index, None))
     }
 
-    fn with(store: Checkpoints<'a>, shelf: Shelf, index: Index, lock: Option<File>) -> Self {
+    fn with(store: Checkpoints<'a>, shelf: Shelf, index: TreeIndex, lock: Option<File>) -> Self {
         let open = shelf.calls(None).into_iter().map(|call| (call, Fate::Continues)).collect();
         Self {
             store,
@@ -74,7 +74,7 @@ impl<'a> Tree<'a> {
             hands: None,
             touches: Vec::new(),
             scan: Scan::default(),
-            saved: Saved::default(),
+            saved: SaveReport::default(),
             lock,
         }
     }
@@ -86,11 +86,11 @@ impl<'a> Tree<'a> {
 
     pub fn look(&mut self, pace: Pace) -> io::Result<()> {
         let (Checkpoints { home, config }, root) = (self.store, self.shelf.root.as_path());
-        let repository = Repository::at(root);
+        let repository = GitRepo::at(root);
         if !self.has_moved() {
             let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
             let (user, ours, rebuildable) = (real(home.user()), real(home.root()), &config.guard.rebuildable);
-            let scope = Scope { root, repository: repository.as_ref(), user, ours, rebuildable };
+            let scope = WatchScope { root, repository: repository.as_ref(), user, ours, rebuildable };
             self.scan = scan::scan(&mut self.index, &scope, pace)?;
         }
         let objects = self.shelf.objects();
@@ -116,9 +116,8 @@ impl<'a> Tree<'a> {
     /// Whether the root is missing only because it now has another name.
     fn has_moved(&self) -> bool {
         let root = &self.shelf.root;
-        let is_it = |sibling: fs::DirEntry| shelf::mark_of(&sibling.path()) == self.shelf.about().mark;
-        let siblings = || root.parent().and_then(|parent| fs::read_dir(parent).ok());
-        !root.exists() && siblings().is_some_and(|all| all.flatten().any(is_it))
+        let is_it = |sibling: PathBuf| shelf::mark_of(&sibling) == self.shelf.about().mark;
+        !root.exists() && root.parent().is_some_and(|parent| base::files::inside(parent).any(is_it))
     }
 
     /// Writes down what the look found. The steps go first: after a kill, a change is seen twice and never lost.

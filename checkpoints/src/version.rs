@@ -16,13 +16,13 @@ pub struct Version {
     pub len: u64,
     /// A digest of the inode, the length and the time of the last write. It survives a move.
     pub stamp: u64,
-    pub copy: Copy,
+    pub copy: Backing,
 }
 
 /// Where a version can be had back from. An id is the one that git gives a blob.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Copy {
+pub enum Backing {
     Saved(String),
     Committed(String),
     /// Committed, in a repository that could be deleted along with the file.
@@ -38,7 +38,7 @@ impl Version {
             FileType::RegularFile | FileType::Symlink => (stat.st_size as u64, stamp(stat)),
             _ => return None,
         };
-        Some(Self { mode: stat.st_mode as u32, len, stamp, copy: Copy::None })
+        Some(Self { mode: stat.st_mode as u32, len, stamp, copy: Backing::None })
     }
 
     pub(crate) fn at(path: &Path) -> Option<Self> {
@@ -47,7 +47,7 @@ impl Version {
 
     /// Reads the file at `path` for its id.
     pub(crate) fn identify(&mut self, path: &Path) {
-        self.copy = crate::objects::identify(path, self).map_or(Copy::None, Copy::Saved);
+        self.copy = crate::objects::identify(path, self).map_or(Backing::None, Backing::Saved);
     }
 
     pub fn is_folder(&self) -> bool {
@@ -60,17 +60,17 @@ impl Version {
 
     pub(crate) fn id(&self) -> Option<&str> {
         match &self.copy {
-            Copy::Saved(id) | Copy::Committed(id) | Copy::Both(id) => Some(id),
-            Copy::None => None,
+            Backing::Saved(id) | Backing::Committed(id) | Backing::Both(id) => Some(id),
+            Backing::None => None,
         }
     }
 
     pub(crate) fn saved(&self) -> Option<&str> {
-        self.id().filter(|_| matches!(self.copy, Copy::Saved(_) | Copy::Both(_)))
+        self.id().filter(|_| matches!(self.copy, Backing::Saved(_) | Backing::Both(_)))
     }
 
     pub(crate) fn is_committed(&self) -> bool {
-        matches!(self.copy, Copy::Committed(_) | Copy::Both(_))
+        matches!(self.copy, Backing::Committed(_) | Backing::Both(_))
     }
 
     /// Whether it could be put back, as far as the version itself shows.

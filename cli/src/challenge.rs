@@ -3,7 +3,7 @@
 use anyhow::Result;
 use base::{Config, Home};
 use ledger::Ledger;
-use ledger::challenge::Tally;
+use ledger::challenge::ChallengeTally;
 
 use crate::output::{self, faint, strong};
 
@@ -12,7 +12,7 @@ const ENOUGH: usize = 20;
 
 /// Whether it is on, or has been.
 pub(crate) fn is_on_trial(home: &Home, ledger: &Ledger) -> Result<bool> {
-    Ok(Config::load(home, None).challenge.enabled || ledger.challenge_tally()? != Tally::default())
+    Ok(Config::load(home, None).challenge.enabled || ledger.challenge_tally()? != ChallengeTally::default())
 }
 
 pub(crate) fn report(home: &Home, json: bool) -> Result<()> {
@@ -28,7 +28,7 @@ pub(crate) fn report(home: &Home, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn print(Tally { asked, held_out }: Tally) {
+fn print(ChallengeTally { asked, held_out }: ChallengeTally) {
     let head = [strong("divergent challenge"), "asked".into(), "held out".into()];
     let rows = [
         ("decisions", asked.decisions, held_out.decisions),

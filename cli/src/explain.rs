@@ -7,9 +7,9 @@ use base::effect::{Change, Doubt, GitOp, Place, Push, PushMode, UNKNOWN};
 use base::event::{Action, Call};
 use base::{Effect, Home, Stop, text, tool};
 use guard::Situation;
-use hooks::consent::Lifted;
+use hooks::consent::{Exemptions, Lifted};
 use hooks::guard::Judged;
-use hooks::{Hook, judge_apart, with_situation};
+use hooks::{Hook, judge_apart};
 use serde::Serialize;
 
 use crate::dry_run::dry_run;
@@ -63,7 +63,8 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
     };
     let action = Action::Shell(command.clone());
     let call = Call { id: String::new(), parent: None, tool: tool::SHELL.into(), action };
-    dry_run(home, |hook, exemptions| {
+    dry_run(home, |hook, situation| {
+        let exemptions = Exemptions::of(hook);
         let Judged { effects, mut verdict, fired, .. } =
             judge_apart(hook, &call, |host, home, event| Hook::unrecorded(host, home, event));
         let advisory = fired.iter().map(|fired| &fired.rule).filter(|rule| !rule.blocks());
@@ -78,19 +79,17 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
                 None => stops.push(stop),
             }
         }
-        with_situation(hook, |situation| {
-            let explanation = Explanation {
-                command,
-                decision: if stops.is_empty() { "pass" } else { "stop" },
-                effects: effects.iter().map(|effect| describe(effect, situation)).collect(),
-                snapshots: if stops.is_empty() { snapshots } else { Vec::new() },
-                stops,
-                lifted,
-                advice: verdict.advice,
-                notices: verdict.notices,
-            };
-            output::show(json, &explanation, |explanation| print(explanation, situation));
-        });
+        let explanation = Explanation {
+            command,
+            decision: if stops.is_empty() { "pass" } else { "stop" },
+            effects: effects.iter().map(|effect| describe(effect, situation)).collect(),
+            snapshots: if stops.is_empty() { snapshots } else { Vec::new() },
+            stops,
+            lifted,
+            advice: verdict.advice,
+            notices: verdict.notices,
+        };
+        output::show(json, &explanation, |explanation| print(explanation, situation));
         Ok(())
     })
 }

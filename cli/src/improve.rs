@@ -12,24 +12,18 @@ use routines::improve::{self, Attempt, Outcome, Progress, Summary};
 
 use crate::output;
 
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+pub enum ImproveCommand {
     /// Draft a config and a golden set, from the project's checks and the failures on record
-    Init(Target),
+    Init(LoopArgs),
     /// Measure a baseline, try each idea in a worktree, and put the survivors in the inbox
-    Run(Target),
+    Run(LoopArgs),
     /// List what has been tried, and why each idea was kept or dropped
-    History(Target),
+    History(LoopArgs),
 }
 
 #[derive(Debug, clap::Args)]
-struct Target {
+pub struct LoopArgs {
     /// The TOML file that names the proposer, the coder and the checks [default: improve.toml, at the top of the repository]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -41,9 +35,10 @@ struct Target {
     json: bool,
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<()> {
-    let (Command::Init(target) | Command::Run(target) | Command::History(target)) = &args.command;
-    let Target { config, repo, json } = target;
+pub fn run(home: &Home, command: &ImproveCommand) -> Result<()> {
+    use ImproveCommand::*;
+    let (Init(args) | Run(args) | History(args)) = command;
+    let LoopArgs { config, repo, json } = args;
     let project = || match repo {
         Some(folder) => {
             let real = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
@@ -52,20 +47,20 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         None => Project::here(),
     };
     let config = &config.clone().map_or_else(|| project().map(|it| it.root.join(draft::CONFIG)), Ok)?;
-    let is_init = matches!(args.command, Command::Init(_));
+    let is_init = matches!(command, Init(_));
     let shown = config.display();
     ensure!(is_init || config.exists(), "there is no {shown}: `harness improve init` drafts one");
-    match &args.command {
-        Command::Init(_) => {
+    match command {
+        Init(_) => {
             let drafted = draft::draft(home, &project()?, config)?;
             output::show(*json, &drafted, |drafted| output::line(printable(&next_steps(drafted))));
         }
-        Command::Run(_) => {
+        Run(_) => {
             let summary =
                 with_progress(*json, |progress| improve::run(home, config, repo.as_deref(), progress))?;
             output::show(*json, &summary, |summary| output::line(closing(summary)));
         }
-        Command::History(_) => {
+        History(_) => {
             let attempts = improve::history(home, config, repo.as_deref())?;
             output::list(*json, &attempts, "Nothing has been tried with this config.", row);
         }

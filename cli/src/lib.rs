@@ -104,9 +104,11 @@ enum Command {
     /// List, check, run and schedule unattended work
     Routine(routine::Args),
     /// Run a command with a secret from your password manager
-    Secret(secret::Args),
+    #[command(subcommand)]
+    Secret(secret::SecretCommand),
     /// Try ideas on a repository, and propose those that measure better
-    Improve(improve::Args),
+    #[command(subcommand)]
+    Improve(improve::ImproveCommand),
     /// Have a rule, skill or routine earn its place by a date
     Trial(trial::Args),
     /// Copy other tools' notes and rules into the store

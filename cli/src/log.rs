@@ -8,10 +8,10 @@ use base::text::one_line;
 use base::{Home, Outcome, Project, Receipt, Time};
 use checkpoints::record::{self, Among, Recorded};
 use chrono::{TimeDelta, Utc};
-use ledger::{Incident, IncidentKind, Ledger, Logged, Span};
+use ledger::{Excerpt, Incident, IncidentKind, Ledger, Logged};
 use serde::Serialize;
 
-use crate::undo::{Changed, summary};
+use crate::undo::{ChangedFile, summary};
 use crate::{output, sessions};
 
 /// How many calls, and how many incidents, the default view shows.
@@ -42,15 +42,13 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
     let since =
         args.since.or((is_home && !args.all && session.is_none()).then(|| Utc::now() - TimeDelta::days(1)));
     let here = Some(&project).filter(|_| !args.all && !is_home && session.is_none());
-    let span = Span { project: here, session: session.as_deref(), since };
+    let span = Excerpt { project: here, session: session.as_deref(), since };
     let is_narrowed = session.is_some() || since.is_some();
     let recorded = record::read(home, here.map_or(Among::All, |project| Among::Project(&project.root)));
-    let recorded = recorded
-        .into_iter()
-        .map(|call| ((call.label.session.clone(), call.label.call.clone()), call))
-        .collect();
+    let key = |call: &Recorded| (call.label.session.clone(), call.label.call.clone());
+    let recorded = recorded.into_iter().map(|call| (key(&call), call)).collect();
     let out = BufWriter::new(Box::new(anstream::stdout()) as Box<dyn Write>);
-    let mut page = Page { out, json: args.json, empty: true, recorded, hosts: sessions::hosts(home) };
+    let mut page = LogWriter { out, json: args.json, empty: true, recorded, hosts: sessions::hosts(home) };
     // A crash is kept in a file until the next session starts, since the database may be its cause.
     let is_wanted = |crash: &Incident| session.is_none() && Some(crash.at) >= since;
     let mut crashes = hooks::crashes::waiting(home).into_iter().filter(is_wanted).peekable();
@@ -80,7 +78,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
 }
 
 /// The listing, written as it is read.
-struct Page {
+struct LogWriter {
     out: BufWriter<Box<dyn Write>>,
     json: bool,
     empty: bool,
@@ -89,17 +87,17 @@ struct Page {
     hosts: HashMap<String, hosts::Host>,
 }
 
-impl Page {
+impl LogWriter {
     fn add(&mut self, logged: &Logged) -> io::Result<()> {
         let first = std::mem::take(&mut self.empty);
         let recorded = match logged {
             Logged::Call(receipt) => self.recorded.get(&(receipt.session.clone(), receipt.call.clone())),
             Logged::Incident(_) => None,
         };
-        let changes = Changed::all(recorded.map(Recorded::files).unwrap_or_default());
+        let changes = ChangedFile::all(recorded.map(Recorded::files).unwrap_or_default());
         let undo = recorded.filter(|_| !changes.is_empty()).map(|call| call.label.id.as_str());
         if self.json {
-            let row = output::escape_controls(&serde_json::to_string(&Row::of(logged, changes, undo))?);
+            let row = output::escape_controls(&serde_json::to_string(&LogRow::of(logged, changes, undo))?);
             return write!(self.out, "{}\n  {row}", if first { "[" } else { "," });
         }
         let time = output::faint(output::clock(logged.at(), "%b %e %H:%M:%S"));
@@ -169,7 +167,7 @@ fn column(status: &str) -> String {
 /// One entry of the JSON listing.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-enum Row<'a> {
+enum LogRow<'a> {
     Call {
         at: Time,
         session: &'a str,
@@ -185,7 +183,7 @@ enum Row<'a> {
         exit: Option<i32>,
         output: &'a str,
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        changes: Vec<Changed>,
+        changes: Vec<ChangedFile>,
         #[serde(skip_serializing_if = "Option::is_none")]
         undo: Option<&'a str>,
     },
@@ -193,8 +191,8 @@ enum Row<'a> {
     Incident(&'a Incident),
 }
 
-impl<'a> Row<'a> {
-    fn of(logged: &'a Logged, changes: Vec<Changed>, undo: Option<&'a str>) -> Self {
+impl<'a> LogRow<'a> {
+    fn of(logged: &'a Logged, changes: Vec<ChangedFile>, undo: Option<&'a str>) -> Self {
         match logged {
             Logged::Incident(incident) => Self::Incident(incident),
             Logged::Call(receipt) => Self::Call {

@@ -37,7 +37,7 @@ enum By {
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct MeterJson<'a> {
     #[serde(flatten)]
     meter: &'a Meter,
     findings: &'a [Item],
@@ -52,7 +52,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         Vec::new()
     });
     if args.json {
-        output::json(&Json { meter: &meter, findings: &findings });
+        output::json(&MeterJson { meter: &meter, findings: &findings });
         return Ok(());
     }
     let mut paragraphs = vec![summary(&meter)];

@@ -15,14 +15,14 @@ use crate::output;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<RoleCommand>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum RoleCommand {
     /// List the roles
     List,
     /// Show a role's method
@@ -50,18 +50,18 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let all = Roles::read(home);
     match &args.command {
-        None | Some(Command::List) => list(&all, args.json),
-        Some(Command::Show { name, bound: false }) => {
+        None | Some(RoleCommand::List) => list(&all, args.json),
+        Some(RoleCommand::Show { name, bound: false }) => {
             output::show(args.json, all.find(name)?, |role| show(home, role))
         }
-        Some(Command::Show { name, bound: true }) => {
+        Some(RoleCommand::Show { name, bound: true }) => {
             let binding = roles::bind(home, name, &project.root)?;
             let whole = json!({ "name": binding.role.name, "prompt": binding.prompt });
             output::show(args.json, &whole, |_| output::line(printable(binding.prompt.trim_end())));
         }
-        Some(Command::Bind { name, host }) => bind(home, name, &project, *host, args.json)?,
-        Some(Command::Check { name: None }) => return check(home, &all, &project, args.json),
-        Some(Command::Check { name: Some(name) }) => {
+        Some(RoleCommand::Bind { name, host }) => bind(home, name, &project, *host, args.json)?,
+        Some(RoleCommand::Check { name: None }) => return check(home, &all, &project, args.json),
+        Some(RoleCommand::Check { name: Some(name) }) => {
             let only = Roles { roles: vec![all.find(name)?.clone()], faults: Vec::new() };
             return check(home, &only, &project, args.json);
         }

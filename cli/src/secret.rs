@@ -9,14 +9,8 @@ use routines::secret::{self, Secret};
 
 use crate::output;
 
-#[derive(Debug, clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+pub enum SecretCommand {
     /// Run a command with a secret in its environment, and scrub it from what it prints
     Run {
         /// The secret, which becomes a variable of that name
@@ -32,10 +26,10 @@ enum Command {
     },
 }
 
-pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    match &args.command {
-        Command::Run { name, command } => run_with(home, name, command),
-        Command::List { json } => list(home, *json).map(|()| ExitCode::SUCCESS),
+pub fn run(home: &Home, command: &SecretCommand) -> Result<ExitCode> {
+    match command {
+        SecretCommand::Run { name, command } => run_with(home, name, command),
+        SecretCommand::List { json } => list(home, *json).map(|()| ExitCode::SUCCESS),
     }
 }
 

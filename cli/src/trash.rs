@@ -8,7 +8,6 @@ use checkpoints::Checkpoints;
 use disk::keep::{self, Trash};
 use guard::Situation;
 use hooks::consent::Exemptions;
-use hooks::with_situation;
 
 use crate::dry_run::dry_run;
 
@@ -20,24 +19,23 @@ pub struct Args {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
-    dry_run(home, |hook, exemptions| {
-        with_situation(hook, |situation| {
-            let paths = args.paths.iter().map(|path| admit(path, situation, exemptions));
-            let paths = paths.collect::<Result<Vec<_>>>()?;
-            let (root, config) = (&situation.project.root, hook.config());
-            let entry = reserve::spend_on(home, || Trash { home, root, config }.trash(&paths))?;
-            Checkpoints { home, config }.remember(root).or_log();
-            let days = config.trash.days as usize;
-            say!(
-                "Moved {} ({}) to the trash for {}.\nTo bring it back: {} undo {}",
-                situation.show_some(&entry.paths()),
-                keep::size(entry.bytes()),
-                if days == 0 { "as long as you like".to_owned() } else { text::count(days, "day") },
-                situation.harness,
-                entry.id(),
-            );
-            Ok(())
-        })
+    dry_run(home, |hook, situation| {
+        let exemptions = &Exemptions::of(hook);
+        let paths = args.paths.iter().map(|path| admit(path, situation, exemptions));
+        let paths = paths.collect::<Result<Vec<_>>>()?;
+        let (root, config) = (&situation.project.root, hook.config());
+        let entry = reserve::spend_on(home, || Trash { home, root, config }.trash(&paths))?;
+        Checkpoints { home, config }.remember(root).or_log();
+        let days = config.trash.days as usize;
+        say!(
+            "Moved {} ({}) to the trash for {}.\nTo bring it back: {} undo {}",
+            situation.show_some(&entry.paths()),
+            keep::size(entry.bytes()),
+            if days == 0 { "as long as you like".to_owned() } else { text::count(days, "day") },
+            situation.harness,
+            entry.id(),
+        );
+        Ok(())
     })
 }
 

@@ -19,14 +19,14 @@ use crate::{challenge, output};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<TrialCommand>,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum TrialCommand {
     /// List the trials, and where each stands (the default)
     List,
     /// Put a rule, skill or routine on trial
@@ -57,18 +57,18 @@ enum Command {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    match args.command.as_ref().unwrap_or(&Command::List) {
-        Command::List => list(home, args.json)?,
-        Command::Add { subject, hypothesis, checks, review, repeats } => {
+    match args.command.as_ref().unwrap_or(&TrialCommand::List) {
+        TrialCommand::List => list(home, args.json)?,
+        TrialCommand::Add { subject, hypothesis, checks, review, repeats } => {
             let (subject, review, repeats, folder) =
                 (subject.clone(), *review, *repeats, &env::current_dir()?);
             let new = NewTrial { subject, hypothesis, commands: checks, review, folder, repeats };
             show(home, &trial::add(home, &new)?, args.json)?;
         }
-        Command::Show { name } => show(home, &trial::find(home, name)?, args.json)?,
-        Command::Run { name } => return measure(home, name.as_deref(), args.json),
-        Command::Challenge => challenge::report(home, args.json)?,
-        Command::Remove { name } => {
+        TrialCommand::Show { name } => show(home, &trial::find(home, name)?, args.json)?,
+        TrialCommand::Run { name } => return measure(home, name.as_deref(), args.json),
+        TrialCommand::Challenge => challenge::report(home, args.json)?,
+        TrialCommand::Remove { name } => {
             let trial = trial::find(home, name)?;
             trial::remove(home, &trial)?;
             output::line(printable(&format!("Removed the trial. {} stays as it is.", trial.subject)));

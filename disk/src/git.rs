@@ -26,12 +26,12 @@ const BLANKS: [&str; 4] = ["clean=", "smudge=", "process=", "required=false"];
 const ENTER_SUBMODULES: &str = "status diff diff-files diff-index";
 
 #[derive(Debug, Default)]
-pub(crate) struct Git {
+pub(crate) struct GitRunner {
     spent: Cell<Duration>,
     configs: RefCell<HashMap<PathBuf, GitConfig>>,
 }
 
-impl Git {
+impl GitRunner {
     pub(crate) fn ask(&self, folder: &Path, args: &[&str]) -> Result<Vec<u8>, GitError> {
         let blanks = blank_filters(&self.config(folder)?)?;
         let settings = DISARMED.split_whitespace().chain(blanks.iter().map(String::as_str));

@@ -44,8 +44,8 @@ pub(crate) fn on_port(port: u16, clients: bool) -> Vec<u32> {
     };
     let sockets: Vec<_> = tables.iter().flat_map(|table| table.lines()).filter_map(socket).collect();
     let holds_one = |id: &u32| {
-        let mut open = fs::read_dir(format!("/proc/{id}/fd")).into_iter().flatten().flatten();
-        open.any(|file| fs::read_link(file.path()).is_ok_and(|target| sockets.contains(&target)))
+        let mut open = base::files::inside(format!("/proc/{id}/fd").as_ref());
+        open.any(|file| fs::read_link(file).is_ok_and(|target| sockets.contains(&target)))
     };
     ids().filter(|_| !sockets.is_empty()).into_iter().flatten().filter(holds_one).collect()
 }

@@ -12,13 +12,13 @@ use sha2::{Digest, Sha256};
 use shell::View;
 use shell::view::{FileInfo, GitConfig, GitError, Node, Process};
 
-use crate::git::Git;
+use crate::git::GitRunner;
 use crate::{links, processes};
 
 /// A view for judging one call: all its questions to git share one time limit.
 #[derive(Debug, Default)]
 pub struct Disk {
-    git: Git,
+    git: GitRunner,
     spellings: Spellings,
     links: RefCell<BTreeMap<PathBuf, Vec<PathBuf>>>,
 }
@@ -36,8 +36,7 @@ impl View for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut entries: Vec<_> =
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut entries: Vec<_> = files::inside(folder).collect();
         entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         entries
     }

@@ -11,7 +11,7 @@ use base::leash::Leash;
 use base::{OrLog, Reply, lock, text};
 use hosts::START_PARTS;
 use memory::plan::Plan;
-use memory::{Page, Reader, Store, identity};
+use memory::{Page, PageFor, Store, identity};
 
 use crate::{Hook, cues, handoff, resumed, rules};
 
@@ -97,7 +97,7 @@ pub(crate) fn page(hook: &Hook, room: usize) -> Page {
     let own_memory = std::cell::LazyCell::new(|| hook.host.loaded_memory(hook.home.user(), project));
     let loads =
         |origin: &str| own_memory.contains(&base::paths::expand_home(Path::new(origin), hook.home.user()));
-    Page::compile(&Store::at(hook.home), &Reader { project, budget, loads: &loads })
+    Page::compile(&Store::at(hook.home), &PageFor { project, budget, loads: &loads })
 }
 
 pub(crate) fn identity_within(store: &Store, room: usize) -> String {

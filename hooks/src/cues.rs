@@ -19,11 +19,7 @@ pub(crate) fn for_new_session(hook: &Hook) -> Option<String> {
         ("handoff_write", HANDOFF_WRITE),
     ];
     let lines = cues.map(|(tool, when)| format!("\n- {tool}: {when}"));
-    (hook.host.defers_tools() && !hook.host.is_delegated()).then(|| {
-        format!(
-            "harness: look up and call these deferred tools of `mcp__{}`:{}",
-            hosts::SERVER,
-            lines.concat()
-        )
-    })
+    let (server, lines) = (hosts::SERVER, lines.concat());
+    (hook.host.defers_tools() && !hook.host.is_delegated())
+        .then(|| format!("harness: look up and call these deferred tools of `mcp__{server}`:{lines}"))
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use base::event::{Call, Moment, Start};
 use base::{Config, Effect, Event, Home, OrLog, Project, Session};
-use checkpoints::{Checkpoints, Seen};
+use checkpoints::{Checkpoints, SeenChanges};
 use hosts::{Host, Variant};
 use ledger::{Entry, Incident, IncidentKind};
 use rulebook::Index;
@@ -28,7 +28,7 @@ pub struct Hook<'a> {
     /// The message that ends the turn may yet be followed by a call.
     pub(crate) is_draft: bool,
     /// What the look at the files has found that the session's calls changed, once there has been one.
-    pub(crate) seen: OnceCell<Vec<Seen>>,
+    pub(crate) seen: OnceCell<Vec<SeenChanges>>,
     effects: OnceCell<Vec<Effect>>,
     project: OnceCell<Project>,
     config: OnceCell<Config>,

@@ -6,7 +6,7 @@ use base::event::{Action, Call, Completion, Moment, Prompt};
 use base::fact::{Fact, Finding, Topic};
 use base::{Event, OrLog, Outcome, Receipt, Reply};
 use checkpoints::record::Placed;
-use checkpoints::{Blame, Seen};
+use checkpoints::{Blame, SeenChanges};
 use disk::Disk;
 use ledger::{Entry, Ledger};
 
@@ -74,8 +74,7 @@ pub(crate) fn turn_end(hook: &Hook) -> Result<()> {
 
 /// Records what the calls that were left running have changed since the last look.
 pub(crate) fn background_changes(hook: &Hook) -> Result<()> {
-    let is_own =
-        |seen: &&Seen| matches!(&hook.event.moment, Moment::AfterCall(call, _) if call.id == seen.call);
+    let is_own = |seen: &&SeenChanges| matches!(&hook.event.moment, Moment::AfterCall(call, _) if call.id == seen.call);
     let others = hook.seen.get().into_iter().flatten().filter(|seen| !is_own(seen));
     let facts: Vec<_> =
         others.flat_map(|seen| claims::of_background(hook.event, &seen.call, &look(seen, false))).collect();
@@ -116,7 +115,7 @@ fn have_tests_failed(hook: &Hook) -> bool {
 }
 
 /// What was `seen`, as the auditor takes it.
-fn look(seen: &Seen, reads_tests: bool) -> Look {
+fn look(seen: &SeenChanges, reads_tests: bool) -> Look {
     let mut reads = 0..if reads_tests { MOST_READ } else { 0 };
     let revision = |placed: &Placed| Revision {
         path: placed.path.clone(),

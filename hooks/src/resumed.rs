@@ -14,7 +14,7 @@ const MOST_NAMED: usize = 20;
 
 /// What a session has been told since it began or was compacted.
 #[derive(Default, Serialize, Deserialize)]
-struct Heard {
+struct Briefed {
     /// Digests of the paragraphs and of the page's lines, as they last were.
     texts: BTreeSet<String>,
     /// The names of the notes on the page.
@@ -24,8 +24,8 @@ struct Heard {
 /// Those of the `paragraphs` that are news to the session, and then as much of the `page`.
 pub(crate) fn unheard(hook: &Hook, paragraphs: [String; 3], page: Page) -> Vec<String> {
     let marks = hook.session.marks();
-    let before = hook.resumes_whole().then(|| marks.load::<Heard>(MARK)).flatten();
-    let now = Heard {
+    let before = hook.resumes_whole().then(|| marks.load::<Briefed>(MARK)).flatten();
+    let now = Briefed {
         texts: paragraphs.iter().map(String::as_str).chain(page.text.lines()).map(key).collect(),
         notes: page.notes.iter().filter(|note| note.shown).map(|note| note.name.clone()).collect(),
     };

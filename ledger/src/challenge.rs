@@ -21,7 +21,7 @@ const FEWEST_WORDS: usize = 2;
 
 /// The decisions that the agent was asked to challenge, or those that were held out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Group {
+pub struct TrialArm {
     pub decisions: usize,
     /// Those that came with a challenge and its fact.
     pub challenged: usize,
@@ -35,9 +35,9 @@ pub struct Group {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
-    pub asked: Group,
-    pub held_out: Group,
+pub struct ChallengeTally {
+    pub asked: TrialArm,
+    pub held_out: TrialArm,
 }
 
 impl Ledger {
@@ -91,9 +91,9 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn challenge_tally(&self) -> Result<Tally> {
+    pub fn challenge_tally(&self) -> Result<ChallengeTally> {
         let mut query = self.db.prepare("SELECT * FROM challenges")?;
-        let (mut rows, mut tally) = (query.query([])?, Tally::default());
+        let (mut rows, mut tally) = (query.query([])?, ChallengeTally::default());
         while let Some(row) = rows.next()? {
             let group = if row.get("held_out")? { &mut tally.held_out } else { &mut tally.asked };
             let revised = row.get::<_, i64>("shown")? > 1;

@@ -13,7 +13,7 @@ const BATCH: u32 = 500;
 
 /// A reading, with whose call it was and when.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Read<T> {
+pub struct ReadReceipt<T> {
     /// The receipt's own.
     pub number: i64,
     pub at: Time,
@@ -56,14 +56,14 @@ impl Ledger {
     }
 
     /// Visits the readings that are kept, one session after another and each in order. None stays in memory.
-    pub fn each_reading<T: DeserializeOwned>(&self, mut visit: impl FnMut(Read<T>)) -> Result<()> {
+    pub fn each_reading<T: DeserializeOwned>(&self, mut visit: impl FnMut(ReadReceipt<T>)) -> Result<()> {
         let mut query = self.db.prepare(
             "SELECT id, at, session, agent, reading FROM receipts CROSS JOIN readings ON id = receipt
              ORDER BY session, at, id",
         )?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            visit(Read {
+            visit(ReadReceipt {
                 number: row.get("id")?,
                 at: columns::time(row, "at")?,
                 session: row.get("session")?,

@@ -10,23 +10,14 @@ use crate::{Ledger, columns};
 
 impl Ledger {
     pub(crate) fn insert_receipt(&self, receipt: &Receipt) -> Result<()> {
+        let Receipt { at, session, agent, call, tool, cwd, command, subject, outcome, exit, output } =
+            receipt;
+        let (at, cwd, outcome) = (columns::micros(*at), cwd.to_string_lossy(), outcome.name());
         self.db.execute(
             "INSERT OR IGNORE INTO receipts
-             (at, session, agent, call, tool, cwd, command, subject, outcome, exit, output)
+                 (at, session, agent, call, tool, cwd, command, subject, outcome, exit, output)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                columns::micros(receipt.at),
-                receipt.session,
-                receipt.agent,
-                receipt.call,
-                receipt.tool,
-                receipt.cwd.to_string_lossy(),
-                receipt.command,
-                receipt.subject,
-                receipt.outcome.name(),
-                receipt.exit,
-                receipt.output,
-            ],
+            params![at, session, agent, call, tool, cwd, command, subject, outcome, exit, output],
         )?;
         Ok(())
     }

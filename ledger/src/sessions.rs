@@ -68,8 +68,7 @@ impl Ledger {
 
     /// The host of each session, by its id.
     pub fn session_hosts(&self) -> Result<HashMap<String, String>> {
-        let mut query = self.db.prepare("SELECT id, host FROM sessions")?;
-        Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+        self.all("SELECT id, host FROM sessions", [], |row| row.try_into())
     }
 
     /// The host in which the user last worked on a project.

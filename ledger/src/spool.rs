@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use base::fact::Fact;
-use base::marks::Marks;
-use base::{Home, OrLog, Receipt, Time, stored};
+use base::stored::SPOOL;
+use base::{Home, OrLog, Receipt, Time};
 use rusqlite::ErrorCode;
 use serde::{Deserialize, Serialize};
 
@@ -41,11 +41,11 @@ pub fn append(home: &Home, entry: &Entry) -> Result<()> {
 /// Like [`append`], with one commit for all of `entries`.
 pub fn append_all(home: &Home, entries: &[Entry]) -> Result<()> {
     let stored = Ledger::connect_briefly(home, PATIENCE)
-        .and_then(|ledger| ledger.commit(spool(home).names().into_iter().take(HOOK_SHARE), entries));
+        .and_then(|ledger| ledger.commit(SPOOL.marks(home).names().into_iter().take(HOOK_SHARE), entries));
     let Err(error) = stored else { return Ok(()) };
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
     let busy = matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked));
-    if !busy && spool(home).names().len() >= BACKLOG_LIMIT {
+    if !busy && SPOOL.marks(home).names().len() >= BACKLOG_LIMIT {
         return Err(error.context(format!("{BACKLOG_LIMIT} entries are waiting, and no more are kept")));
     }
     let kept = entries.iter().try_for_each(|entry| set_aside(home, entry));
@@ -54,17 +54,13 @@ pub fn append_all(home: &Home, entries: &[Entry]) -> Result<()> {
 
 /// Leaves `entry` for the next process that opens the database, without opening it.
 pub fn set_aside(home: &Home, entry: &Entry) -> Result<()> {
-    Ok(spool(home).push(&serde_json::to_string(entry)?)?)
+    Ok(SPOOL.marks(home).push(&serde_json::to_string(entry)?)?)
 }
 
 /// The entries in the spool, oldest first.
 pub(crate) fn waiting(home: &Home) -> Vec<Entry> {
-    let spool = spool(home);
+    let spool = SPOOL.marks(home);
     spool.names().iter().filter_map(|name| spool.load(name)).collect()
-}
-
-fn spool(home: &Home) -> Marks {
-    stored::SPOOL.marks(home)
 }
 
 impl Ledger {
@@ -80,14 +76,14 @@ impl Ledger {
     }
 
     pub(crate) fn drain_spool(&self) -> Result<()> {
-        let waiting = spool(&self.home).names();
+        let waiting = SPOOL.marks(&self.home).names();
         if waiting.is_empty() { Ok(()) } else { self.commit(waiting.into_iter(), &[]) }
     }
 
     /// Stores the spooled entries of these names and then `entries`, so that a session's end never precedes its
     /// start. Files are removed only after the commit: a kill in between repeats entries and loses none.
     fn commit(&self, waiting: impl Iterator<Item = String>, entries: &[Entry]) -> Result<()> {
-        let spool = spool(&self.home);
+        let spool = SPOOL.marks(&self.home);
         let transaction = self.transaction()?;
         // One that cannot be stored stays where it is, and holds up no other.
         let take_in = |name: &String| self.store(&spool.load(name)?).ok();

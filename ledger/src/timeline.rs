@@ -23,7 +23,7 @@ impl Logged {
 
 /// A part of the record. The default is all of it.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Span<'a> {
+pub struct Excerpt<'a> {
     pub project: Option<&'a Project>,
     pub session: Option<&'a str>,
     pub since: Option<Time>,
@@ -37,7 +37,7 @@ const RAN_HERE: &str = "instr(cwd || '/', :folder || '/') = 1";
 
 impl Ledger {
     /// Hands `visit` everything in `span`, oldest first, holding one receipt at a time.
-    pub fn timeline(&self, span: Span, mut visit: impl FnMut(Logged) -> Result<()>) -> Result<()> {
+    pub fn timeline(&self, span: Excerpt, mut visit: impl FnMut(Logged) -> Result<()>) -> Result<()> {
         let ids = span.project.map(|it| serde_json::to_string(&it.all_ids(&self.home))).transpose()?;
         let folder = span.project.map(|project| project.root.to_string_lossy());
         let params = named_params! {

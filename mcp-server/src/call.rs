@@ -5,10 +5,10 @@ use base::{Home, OrLog, Project, Session};
 use ledger::Ledger;
 use rmcp::model::{CallToolRequestParams, JsonObject};
 
-use crate::server::Server;
+use crate::server::McpServer;
 
 #[derive(Debug)]
-pub(crate) struct Call<'a> {
+pub(crate) struct ToolCall<'a> {
     pub home: &'a Home,
     /// The session's id, as hooks know it, if the call could be joined to one.
     pub session: Option<String>,
@@ -16,8 +16,8 @@ pub(crate) struct Call<'a> {
     pub project: Project,
 }
 
-impl<'a> Call<'a> {
-    pub fn new(server: &'a Server, request: &CallToolRequestParams, meta: &JsonObject) -> Self {
+impl<'a> ToolCall<'a> {
+    pub fn new(server: &'a McpServer, request: &CallToolRequestParams, meta: &JsonObject) -> Self {
         let home = &server.home;
         let session = hosts::calling_session(home, &request.name, request.arguments.as_ref(), meta);
         let root = session.as_ref().and_then(|id| Session::new(home, id).root());

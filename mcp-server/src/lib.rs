@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use base::Home;
 use rmcp::ServiceExt;
 
-use crate::server::Server;
+use crate::server::McpServer;
 pub use crate::server::listing_bytes;
 
 const USAGE: &str =
@@ -43,7 +43,7 @@ fn run() -> Result<()> {
 /// Serves until the host closes the pipe.
 fn serve(home: Home, from_plugin: bool) -> Result<()> {
     base::debug::init(&home, "mcp");
-    let server = Server {
+    let server = McpServer {
         shadowed: from_plugin && hosts::plugin_is_shadowed(&home),
         home,
         folder: hosts::server_folder()?,

@@ -12,11 +12,11 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tools::TOOLS;
 
 #[derive(Debug)]
-pub(crate) struct Server {
+pub(crate) struct McpServer {
     pub home: Home,
     /// Where a call with no session belongs.
     pub folder: PathBuf,
@@ -46,7 +46,7 @@ pub fn listing_bytes() -> usize {
     instructions().len() + serde_json::json!(tools).to_string().len()
 }
 
-impl ServerHandler for Server {
+impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
         if self.shadowed {
             return ServerConfig::new(ServerCapabilities::default());
@@ -76,7 +76,7 @@ impl ServerHandler for Server {
             let message = format!("there is no tool `{asked}`; the tools are {}", names.join(", "));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let call = Call::new(self, &request, &context.meta);
+        let call = ToolCall::new(self, &request, &context.meta);
         secrets::know([secrets::Sources::around(&call.project.root)]);
         // Uncaught, a panic would leave the agent waiting for a reply for ever.
         let result = panic::catch_unwind(AssertUnwindSafe(|| tool.call(&call, request.arguments)))

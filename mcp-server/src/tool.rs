@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::call::Call;
+use crate::call::ToolCall;
 
 /// The most that one call's arguments may hold, as JSON.
 const INPUT_LIMIT: usize = 256 << 10;
@@ -23,21 +23,21 @@ pub(crate) trait Tool: DeserializeOwned + JsonSchema {
     const READ_ONLY: bool = false;
 
     /// The words for the agent. An error says how to fix the call.
-    fn run(self, call: &Call) -> Result<String>;
+    fn run(self, call: &ToolCall) -> Result<String>;
 }
 
 /// A tool, whatever its arguments.
 #[derive(Debug)]
-pub(crate) struct Listed {
+pub(crate) struct AnyTool {
     pub name: &'static str,
     pub when: &'static str,
     does: &'static str,
     read_only: bool,
     schema: fn() -> Schema,
-    run: fn(&Call, Value) -> Result<String>,
+    run: fn(&ToolCall, Value) -> Result<String>,
 }
 
-impl Listed {
+impl AnyTool {
     pub const fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
@@ -58,7 +58,7 @@ impl Listed {
         model::Tool::new(self.name, self.does, schema).with_annotations(hints)
     }
 
-    pub fn call(&self, call: &Call, arguments: Option<JsonObject>) -> Result<String> {
+    pub fn call(&self, call: &ToolCall, arguments: Option<JsonObject>) -> Result<String> {
         let mut arguments = arguments.unwrap_or_default();
         // Some models send every optional argument, as null.
         arguments.retain(|_, value| !value.is_null());
@@ -69,7 +69,7 @@ impl Listed {
     }
 }
 
-fn run<T: Tool>(call: &Call, arguments: Value) -> Result<String> {
+fn run<T: Tool>(call: &ToolCall, arguments: Value) -> Result<String> {
     let mut ignored = Vec::new();
     let mut ignore = |name: serde_ignored::Path| ignored.push(text::one_line(&name.to_string(), 40));
     let tool: T = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(arguments, &mut ignore))

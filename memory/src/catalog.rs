@@ -7,7 +7,7 @@ use base::{OrLog, stored};
 use crate::frontmatter::Fault;
 use crate::note::Note;
 use crate::policy::Policy;
-use crate::store::{Class, Listed};
+use crate::store::{Class, StoreFile};
 use crate::{Store, limited};
 
 /// Another release may read a file differently.
@@ -24,7 +24,7 @@ pub struct Catalog {
 }
 
 /// A file's note, and whether it has a write policy.
-type Reading = (Result<Note, Fault>, bool);
+type CachedNote = (Result<Note, Fault>, bool);
 
 impl Catalog {
     pub fn load(store: &Store) -> Self {
@@ -45,13 +45,13 @@ impl Catalog {
     }
 }
 
-fn read_all<'a>(store: &Store, files: &'a [Listed]) -> Vec<(&'a Listed, Reading)> {
+fn read_all<'a>(store: &Store, files: &'a [StoreFile]) -> Vec<(&'a StoreFile, CachedNote)> {
     let (cache, name) = (stored::CACHE.marks(store.home()), CACHE.replace('.', "-"));
     let cached: Option<Vec<(i64, Note, bool)>> = cache.load(&name);
     let cached =
         cached.into_iter().flatten().map(|(stamp, note, is_limited)| (stamp, (Ok(note), is_limited)));
     let (mut cached, mut grew) = (cached.collect::<HashMap<_, _>>(), false);
-    let recall = |file: &'a Listed| {
+    let recall = |file: &'a StoreFile| {
         let reading = cached.remove(&file.stamp).unwrap_or_else(|| {
             let reading = read(store, file);
             grew |= reading.0.is_ok();
@@ -71,7 +71,7 @@ fn read_all<'a>(store: &Store, files: &'a [Listed]) -> Vec<(&'a Listed, Reading)
     readings
 }
 
-fn read(store: &Store, file: &Listed) -> Reading {
+fn read(store: &Store, file: &StoreFile) -> CachedNote {
     match store.document(&file.path) {
         Ok(document) => {
             let is_free = Policy::read(&file.path, &document.fields).is_ok_and(|policy| policy.is_free());

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use base::{Project, paths, secrets, text};
 use ledger::Ledger;
-use ledger::inbox::{Draft, Item, Kind, Source};
+use ledger::inbox::{Draft, Item, Kind, Quoted};
 use serde_json::json;
 
 use crate::frontmatter::{self, Document};
@@ -158,5 +158,5 @@ fn orphan(Note { name, path, description, source, .. }: &Note) -> Draft {
         format!("It says: {description}\nIf that still holds, correct `source:` in {path}. If not: {retire}");
     Draft::finding(format!("{DEAD_SOURCES}{name}"), title)
         .body(body)
-        .quoting(Source::File { path: path.clone() })
+        .quoting(Quoted::File { path: path.clone() })
 }

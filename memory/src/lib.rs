@@ -26,7 +26,7 @@ pub use audience::Audience;
 pub use catalog::Catalog;
 pub use check::{Ineffective, check, ineffective};
 pub use consolidate::{DEAD_SOURCES, consolidate, dead_sources, file_a_few};
-pub use page::{Page, Placing, Reader};
+pub use page::{Page, PageFor, Placing};
 pub use search::{SearchArgs, search};
 pub use store::Store;
 pub use write::{Caller, Op, WriteArgs, resolve, resolve_past, write};

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use base::{OrLog, Time, stored};
 use serde::{Deserialize, Serialize};
 
-use crate::store::Listed;
+use crate::store::StoreFile;
 use crate::{Catalog, Store};
 
 const MARK: &str = "limited-notes";
@@ -16,12 +16,12 @@ const MARK: &str = "limited-notes";
 const ALWAYS_SWEPT: usize = 100;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Sweep {
+struct LimitedNotes {
     folders: Vec<(String, Time)>,
     limited: Vec<String>,
 }
 
-impl Sweep {
+impl LimitedNotes {
     fn latest(store: &Store) -> Option<Self> {
         stored::CACHE.marks(store.home()).load(MARK)
     }
@@ -33,20 +33,21 @@ impl Sweep {
 
 /// Their paths.
 pub(crate) fn notes(store: &Store) -> Vec<String> {
-    let sweep = Sweep::latest(store).filter(|sweep| sweep.still_holds(store));
+    let sweep = LimitedNotes::latest(store).filter(|sweep| sweep.still_holds(store));
     sweep.map_or_else(|| Catalog::load(store).limited, |sweep| sweep.limited)
 }
 
 /// Keeps what a sweep of `files` found. If that fails, the next prompt is only slower.
-pub(crate) fn keep(store: &Store, files: &[Listed], limited: &[String]) {
+pub(crate) fn keep(store: &Store, files: &[StoreFile], limited: &[String]) {
     if files.len() <= ALWAYS_SWEPT {
         return;
     }
     let folders = files.iter().flat_map(|it| it.path.match_indices('/').map(|(end, _)| &it.path[..end]));
     let folders: BTreeSet<_> = folders.collect();
     let dated = |folder| store.listed(folder).map(|folder| (folder.path, folder.modified));
-    let sweep = Sweep { folders: folders.into_iter().filter_map(dated).collect(), limited: limited.to_vec() };
-    if Sweep::latest(store).as_ref() != Some(&sweep) {
+    let sweep =
+        LimitedNotes { folders: folders.into_iter().filter_map(dated).collect(), limited: limited.to_vec() };
+    if LimitedNotes::latest(store).as_ref() != Some(&sweep) {
         stored::CACHE.marks(store.home()).save(MARK, &sweep).or_log();
     }
 }

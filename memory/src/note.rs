@@ -5,7 +5,7 @@ use chrono::{Local, NaiveDate};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::{Document, Fault};
-use crate::store::Listed;
+use crate::store::StoreFile;
 
 /// The most characters of a description. It is one line of the page.
 pub const DESCRIPTION_LIMIT: usize = 400;
@@ -61,7 +61,7 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn new(file: &Listed, document: &Document) -> Result<Self, Fault> {
+    pub fn new(file: &StoreFile, document: &Document) -> Result<Self, Fault> {
         let fields = document.fields.clone().flatten("metadata");
         let tidy = |text: &str| text::one_line(&secrets::redact(text), DESCRIPTION_LIMIT);
         let line = |key| fields.text(key).map(|text| text.map(tidy));
@@ -87,7 +87,7 @@ impl Note {
 
     /// The note that `text` would be, were it saved at `path` now.
     pub fn parse(path: &str, text: &str) -> Result<Self, Fault> {
-        let file = Listed { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
+        let file = StoreFile { path: path.to_owned(), stamp: 0, modified: chrono::Utc::now() };
         Self::new(&file, &Document::parse(path.as_ref(), text)?)
     }
 

@@ -13,22 +13,23 @@ use crate::store::Class;
 use crate::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Mode {
+enum WriteMode {
     Deny,
     Replace,
     Append,
 }
 
-const MODES: [(&str, Mode); 3] = [("deny", Mode::Deny), ("replace", Mode::Replace), ("append", Mode::Append)];
+const MODES: [(&str, WriteMode); 3] =
+    [("deny", WriteMode::Deny), ("replace", WriteMode::Replace), ("append", WriteMode::Append)];
 
 #[derive(Debug, Clone, PartialEq)]
 struct Limit {
-    mode: Mode,
+    mode: WriteMode,
     /// If there are any, only these routines may write.
     scope: Vec<String>,
 }
 
-const FREE: Limit = Limit { mode: Mode::Replace, scope: Vec::new() };
+const FREE: Limit = Limit { mode: WriteMode::Replace, scope: Vec::new() };
 
 #[derive(Debug, PartialEq)]
 pub struct Policy {
@@ -43,16 +44,16 @@ impl Limit {
         } else if fields.has("scopes") && fields.has("write") {
             return Err(misspelt(fields, "scopes", "scope"));
         }
-        let mode = fields.choice("write", &MODES)?.unwrap_or(Mode::Replace);
+        let mode = fields.choice("write", &MODES)?.unwrap_or(WriteMode::Replace);
         Ok(Self { mode, scope: fields.list("scope")? })
     }
 
-    fn mode_for(&self, routine: Option<&str>) -> Mode {
+    fn mode_for(&self, routine: Option<&str>) -> WriteMode {
         let named =
             routine.is_some_and(|routine| self.scope.iter().any(|name| name.eq_ignore_ascii_case(routine)));
         match (named, self.mode) {
-            (true, Mode::Deny) => Mode::Replace,
-            (false, _) if !self.scope.is_empty() => Mode::Deny,
+            (true, WriteMode::Deny) => WriteMode::Replace,
+            (false, _) if !self.scope.is_empty() => WriteMode::Deny,
             (_, mode) => mode,
         }
     }
@@ -60,13 +61,13 @@ impl Limit {
     /// `part` starts the sentence that says why `old` may not become `new`.
     fn check(&self, part: &str, old: &[&str], new: &[&str], routine: Option<&str>) -> Result<()> {
         match self.mode_for(routine) {
-            Mode::Append if !new.starts_with(old) => {
+            WriteMode::Append if !new.starts_with(old) => {
                 bail!("{part} is append-only. Send only the new lines, with `append: true`.")
             }
-            Mode::Deny if old != new && self.scope.is_empty() => {
+            WriteMode::Deny if old != new && self.scope.is_empty() => {
                 bail!("{part} is the person's (`write: deny`). Ask for the change with `propose`.")
             }
-            Mode::Deny if old != new => bail!(
+            WriteMode::Deny if old != new => bail!(
                 "{part} is written only by the routine {} (`scope`). Ask for the change with `propose`.",
                 self.scope.join(" or ")
             ),
@@ -93,7 +94,7 @@ impl Policy {
     /// The policy of the file at `path`, which has these fields.
     pub fn read(path: &str, fields: &Fields) -> Result<Self, Fault> {
         if Class::of(path) == Some(Class::Journal) {
-            return Ok(Self { whole: Limit { mode: Mode::Append, ..FREE }, sections: Vec::new() });
+            return Ok(Self { whole: Limit { mode: WriteMode::Append, ..FREE }, sections: Vec::new() });
         }
         let (fields, mut sections) = (&fields.clone().flatten("metadata"), Vec::new());
         let is_policy =
@@ -110,7 +111,9 @@ impl Policy {
             for title in entry.keys() {
                 let limit = match entry.map(title) {
                     Ok(fields) => Limit::read(&fields)?,
-                    Err(_) => Limit { mode: entry.choice(title, &MODES)?.unwrap_or(Mode::Replace), ..FREE },
+                    Err(_) => {
+                        Limit { mode: entry.choice(title, &MODES)?.unwrap_or(WriteMode::Replace), ..FREE }
+                    }
                 };
                 sections.push((title.to_owned(), limit));
             }
@@ -132,7 +135,7 @@ impl Policy {
         };
         let limited = self.sections.iter().filter(|(_, limit)| *limit != FREE);
         let unbound = limited.filter(|(title, _)| !headings.iter().any(|heading| heading.is_called(title)));
-        let denied = Limit { mode: Mode::Deny, ..FREE };
+        let denied = Limit { mode: WriteMode::Deny, ..FREE };
         unbound.map(|(title, limit)| (title.as_str(), *limit == denied || is_near(title))).collect()
     }
 

@@ -6,7 +6,7 @@ use chrono::{NaiveTime, TimeDelta, Utc};
 use crate::frontmatter::{self, Document};
 use crate::note;
 use crate::policy::Policy;
-use crate::store::{INDEX, Listed, Locked};
+use crate::store::{INDEX, Locked, StoreFile};
 
 pub const TODAY: &str = "state/today.md";
 pub const YESTERDAY: &str = "state/yesterday.md";
@@ -19,7 +19,7 @@ const LIFETIMES: [(&str, TimeDelta, bool); 2] =
 pub fn rotate(store: &Locked) -> Result<usize> {
     let mut spent = Vec::new();
     for (folder, lifetime, named_by_date) in LIFETIMES {
-        let is_spent = |file: &Listed| {
+        let is_spent = |file: &StoreFile| {
             let name = base::paths::name(file.path.as_ref());
             let date = name.get(..10).filter(|_| named_by_date).and_then(frontmatter::date);
             let born = date.map_or(file.modified, |date| date.and_time(NaiveTime::MIN).and_utc());

@@ -14,7 +14,7 @@ use ledger::inbox::{Action, Draft, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::Document;
-use crate::store::{CAPTURES, Class, INDEX, JOURNAL, Listed, NOT_TEXT};
+use crate::store::{CAPTURES, Class, INDEX, JOURNAL, NOT_TEXT, StoreFile};
 use crate::{Store, limited, policy};
 
 const BASELINE: &str = "baseline";
@@ -27,7 +27,7 @@ impl Baseline {
     /// The watched files and these `notes` as they are now. Those that are as in `earlier` are not opened.
     fn take<'a>(store: &Store, notes: impl Iterator<Item = &'a String>, earlier: &Self) -> Self {
         let copies = stored::WATCHED.marks(store.home());
-        let entry = |file: Listed| {
+        let entry = |file: StoreFile| {
             let known = earlier.0.get(&file.path).filter(|(stamp, _)| *stamp == file.stamp);
             let read = || {
                 // A file that cannot be read is as good as gone.
@@ -53,11 +53,11 @@ fn version(path: &str, text: Option<&str>) -> String {
 }
 
 /// Every watched file but the notes. There are thousands of those, so only the few with a policy are watched.
-fn watched(store: &Store) -> impl Iterator<Item = Listed> {
+fn watched(store: &Store) -> impl Iterator<Item = StoreFile> {
     let classes = Class::ALL.into_iter().filter(|class| *class != Class::Knowledge);
     let files = classes.flat_map(|class| store.list(class.folder()));
     let singles = ["config.toml", "knowledge/_index.md"].into_iter().filter_map(|path| store.listed(path));
-    let counts = |file: &Listed| match Class::of(&file.path) {
+    let counts = |file: &StoreFile| match Class::of(&file.path) {
         Some(Class::Plans | Class::State) => file.path.ends_with(".md"),
         _ => !file.path.ends_with('~'),
     };

@@ -2,7 +2,7 @@
 
 use base::Home;
 use ledger::Ledger;
-use ledger::challenge::{Group, Tally};
+use ledger::challenge::{ChallengeTally, TrialArm};
 use serde_json::json;
 use support::{Agent, Scene};
 
@@ -27,7 +27,7 @@ fn ask(scene: &Scene, number: usize, context: &str) -> String {
     Agent::claude(scene).tool("decision_ask", question).unwrap()
 }
 
-fn tally(scene: &Scene) -> Tally {
+fn tally(scene: &Scene) -> ChallengeTally {
     Ledger::open(&Home::at(scene.home.clone(), scene.path("~/.harness"))).unwrap().challenge_tally().unwrap()
 }
 
@@ -38,7 +38,7 @@ fn nothing_is_asked_unless_the_person_opts_in() {
         assert!(!ask(&scene, number, "").contains("challenge"));
         assert!(Agent::claude(&scene).before("ExitPlanMode", json!({ "plan": "Do it" })).is_silent());
     }
-    assert_eq!(tally(&scene), Tally::default());
+    assert_eq!(tally(&scene), ChallengeTally::default());
 }
 
 #[test]
@@ -60,10 +60,10 @@ fn one_question_in_three_is_held_out_and_both_groups_are_counted() {
     }
     scene.harness(&["answer", id(&items[6]), "changed"]).success();
     let asked =
-        Group { decisions: 4, challenged: 1, decided: 4, diverged: 1, changed: 1, ..Group::default() };
+        TrialArm { decisions: 4, challenged: 1, decided: 4, diverged: 1, changed: 1, ..TrialArm::default() };
     assert_eq!(
         tally(&scene),
-        Tally { asked, held_out: Group { decisions: 2, decided: 2, ..Group::default() } }
+        ChallengeTally { asked, held_out: TrialArm { decisions: 2, decided: 2, ..TrialArm::default() } }
     );
     let report = scene.harness(&["trial"]).success();
     assert!(report.contains("complied 1 of 4 times (25%)") && report.contains("held out"), "{report}");
@@ -82,9 +82,9 @@ fn a_plan_is_sent_back_once_at_most() {
         agent.send("record", "PostToolUse", json!({ "tool_name": "ExitPlanMode", "tool_input": {} }));
     }
     assert_eq!(super::titles(&scene.inbox()), ["Tag the challenge to the plan \"Move to SQLite\""]);
-    let asked = Group { decisions: 2, challenged: 1, decided: 2, ..Group::default() };
+    let asked = TrialArm { decisions: 2, challenged: 1, decided: 2, ..TrialArm::default() };
     assert_eq!(
         tally(&scene),
-        Tally { asked, held_out: Group { decisions: 1, decided: 1, ..Group::default() } }
+        ChallengeTally { asked, held_out: TrialArm { decisions: 1, decided: 1, ..TrialArm::default() } }
     );
 }

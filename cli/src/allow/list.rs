@@ -10,7 +10,7 @@ use crate::{output, pause};
 const LISTED: usize = 3;
 
 #[derive(Debug, Serialize)]
-struct Listing {
+struct Allowances {
     pending: Vec<Pending>,
     grants: Vec<Pending>,
     exceptions: Vec<Lift>,
@@ -19,7 +19,7 @@ struct Listing {
 
 pub(super) fn print(home: &Home, json: bool) {
     let config = Config::load(home, None);
-    let listing = Listing {
+    let listing = Allowances {
         pending: Pending::waiting(home),
         grants: Pending::granted(home),
         exceptions: Lift::all(home, &config),
@@ -38,7 +38,7 @@ pub(super) fn print(home: &Home, json: bool) {
     lifted(home, &listing);
 }
 
-fn lifted(home: &Home, Listing { grants, exceptions, pauses, .. }: &Listing) {
+fn lifted(home: &Home, Allowances { grants, exceptions, pauses, .. }: &Allowances) {
     let place = |project: &Option<String>| {
         project.as_ref().map_or("every project".to_owned(), |id| text::one_line(&super::short(home, id), 100))
     };

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use base::{Home, paths, reserve, text};
 use hooks::consent::{Lift, Pending};
 
-use self::yes::Reach;
+use self::yes::HowLong;
 use crate::inbox;
 
 #[derive(Debug, clap::Args)]
@@ -29,7 +29,9 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
     match (&args.code, &args.revoke) {
-        (Some(code), _) => allow(home, &inbox::as_meant(code), args.lasting.reach().unwrap_or(Reach::Once))?,
+        (Some(code), _) => {
+            allow(home, &inbox::as_meant(code), args.lasting.reach().unwrap_or(HowLong::Once))?
+        }
         (_, Some(id)) => revoke(home, &inbox::as_meant(id))?,
         _ => {
             ensure!(args.lasting.reach().is_none(), "give the code of a stop; `harness allow` lists them");
@@ -40,7 +42,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
 }
 
 /// A code works for as long as it lasts, whether or not its stop still waits.
-fn allow(home: &Home, code: &str, reach: Reach) -> Result<()> {
+fn allow(home: &Home, code: &str, reach: HowLong) -> Result<()> {
     let unknown = || {
         format!(
             "no stop has the code `{code}`. A code lasts a day; `harness allow` lists those that are waiting"

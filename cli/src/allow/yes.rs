@@ -7,9 +7,12 @@ use hooks::consent::{Lift, Pending, can_last, lasting_target};
 
 use super::{config_file, name, short};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reach {
+/// It is shown as an option of an inbox item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum HowLong {
     Once,
+    #[strum(serialize = "this session")]
     Session,
     Always,
 }
@@ -26,22 +29,13 @@ pub(crate) struct Lasting {
 }
 
 impl Lasting {
-    pub fn reach(&self) -> Option<Reach> {
-        self.always.then_some(Reach::Always).or(self.session.then_some(Reach::Session))
+    pub fn reach(&self) -> Option<HowLong> {
+        self.always.then_some(HowLong::Always).or(self.session.then_some(HowLong::Session))
     }
 }
 
-impl Reach {
+impl HowLong {
     pub const ALL: [Self; 3] = [Self::Once, Self::Session, Self::Always];
-
-    /// As an option of an inbox item.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Once => "once",
-            Self::Session => "this session",
-            Self::Always => "always",
-        }
-    }
 
     pub fn fits(self, pending: &Pending) -> bool {
         self == Self::Once || pending.stops.iter().all(can_last)
@@ -56,19 +50,19 @@ pub(crate) fn lifts(home: &Home, pending: &Pending) -> String {
 }
 
 /// Stores the yes, and returns a line for each thing that it lifts.
-pub(crate) fn give(home: &Home, pending: &Pending, reach: Reach) -> Result<Vec<String>> {
-    if let Some(stop) = pending.stops.iter().find(|stop| reach != Reach::Once && !can_last(stop)) {
+pub(crate) fn give(home: &Home, pending: &Pending, reach: HowLong) -> Result<Vec<String>> {
+    if let Some(stop) = pending.stops.iter().find(|stop| reach != HowLong::Once && !can_last(stop)) {
         bail!("`{}` is only ever lifted for one call. To do that: harness allow {}", stop.rule, pending.code);
     }
     let (for_good, others): (Vec<_>, Vec<_>) =
-        pending.stops.iter().partition(|stop| reach == Reach::Always || stop.confirms);
+        pending.stops.iter().partition(|stop| reach == HowLong::Always || stop.confirms);
     let lines: Vec<_> = for_good.iter().map(|stop| exception(home, pending, stop)).collect();
     reserve::spend_on(home, || config_file::add(home, &lines))?;
     let file = paths::abbreviate(&home.config_file(), home.user());
     let for_good = format!("in this project for good, by a line in {file}");
     let mut done: Vec<_> =
         lines.iter().flat_map(|line| announce(home, &Lift::written(home, line), &for_good)).collect();
-    if reach == Reach::Session {
+    if reach == HowLong::Session {
         for stop in others {
             let lift = Lift::for_session(home, &pending.session, &pending.project, stop)?;
             done.extend(announce(home, &lift, "for that session"));
@@ -81,8 +75,8 @@ pub(crate) fn give(home: &Home, pending: &Pending, reach: Reach) -> Result<Vec<S
 }
 
 /// The other waiting stops that the same yes lifts.
-pub(crate) fn also_lifted(home: &Home, pending: &Pending, reach: Reach) -> Vec<Pending> {
-    let lasting = pending.stops.iter().filter(|stop| reach == Reach::Always || stop.confirms);
+pub(crate) fn also_lifted(home: &Home, pending: &Pending, reach: HowLong) -> Vec<Pending> {
+    let lasting = pending.stops.iter().filter(|stop| reach == HowLong::Always || stop.confirms);
     let lines: Vec<_> = lasting.map(|stop| exception(home, pending, stop)).collect();
     let mut others = Pending::waiting(home);
     others.retain(|other| {

@@ -2,12 +2,12 @@
 
 use ledger::inbox::{Item, Kind};
 
-use super::settle::Choice;
+use super::settle::Settlement;
 use crate::output::strong;
 
 #[derive(Debug)]
 pub(crate) enum Press {
-    Choose(Choice),
+    Choose(Settlement),
     Write(Writing),
 }
 
@@ -26,10 +26,10 @@ impl Writing {
         }
     }
 
-    pub fn choice(self, words: String) -> Option<Choice> {
+    pub fn choice(self, words: String) -> Option<Settlement> {
         match self {
-            Self::Reason => Some(Choice::Reject(words)),
-            Self::Answer => (!words.trim().is_empty()).then_some(Choice::OwnWords(words)),
+            Self::Reason => Some(Settlement::Reject(words)),
+            Self::Answer => (!words.trim().is_empty()).then_some(Settlement::OwnWords(words)),
         }
     }
 }
@@ -37,10 +37,12 @@ impl Writing {
 pub(crate) fn press(item: &Item, key: char) -> Option<Press> {
     let options = &item.content.options;
     match key {
-        'a' if options.is_empty() || item.kind == Kind::Stop => Some(Press::Choose(Choice::Approve)),
+        'a' if options.is_empty() || item.kind == Kind::Stop => Some(Press::Choose(Settlement::Approve)),
         'r' if item.kind != Kind::Operation => Some(Press::Write(Writing::Reason)),
         'o' if item.kind == Kind::Decision => Some(Press::Write(Writing::Answer)),
-        '1'..='9' => Some(Press::Choose(Choice::Option(options.get(key as usize - '1' as usize)?.clone()))),
+        '1'..='9' => {
+            Some(Press::Choose(Settlement::Option(options.get(key as usize - '1' as usize)?.clone())))
+        }
         _ => None,
     }
 }

@@ -12,10 +12,10 @@ use base::Home;
 use hooks::consent::Pending;
 use hooks::registry;
 use ledger::Ledger;
-use ledger::inbox::{Item, Kind, Step};
+use ledger::inbox::{HistoryLine, Item, Kind};
 use serde::Serialize;
 
-use self::settle::Choice;
+use self::settle::Settlement;
 use crate::allow::yes::Lasting;
 use crate::output;
 use crate::overview::Overview;
@@ -70,7 +70,7 @@ pub struct AnswerArgs {
 struct WithHistory {
     #[serde(flatten)]
     item: Item,
-    history: Vec<Step>,
+    history: Vec<HistoryLine>,
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
@@ -106,7 +106,7 @@ pub(crate) fn is_attended() -> bool {
 
 pub fn approve(home: &Home, args: &ApproveArgs) -> Result<()> {
     let items = find_all(home, &args.ids)?;
-    let Some(reach) = args.lasting.reach() else { return choose(home, &items, &Choice::Approve) };
+    let Some(reach) = args.lasting.reach() else { return choose(home, &items, &Settlement::Approve) };
     for Item { id, kind, .. } in &items {
         ensure!(*kind == Kind::Stop, "--session and --always are for stops, and {id} is a {kind}");
     }
@@ -115,11 +115,7 @@ pub fn approve(home: &Home, args: &ApproveArgs) -> Result<()> {
 }
 
 pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<()> {
-    let is_id = |id: String| {
-        let is_numbered =
-            id.strip_prefix(['d', 'o', 'c', 'p', 'f']).is_some_and(|rest| rest.parse::<u32>().is_ok());
-        is_numbered || Pending::find(home, &id).is_some()
-    };
+    let is_id = |id: String| Item::is_numbered(&id) || Pending::find(home, &id).is_some();
     let are_ids = |word: &&String| reason.is_some() || word.split_terminator(',').map(as_meant).all(is_id);
     // With no other word beside it, a mistyped code is no reason. A digit tells it from a word such as "added".
     let is_like_a_code = |word: &String| {
@@ -132,16 +128,16 @@ pub fn reject(home: &Home, RejectArgs { words, reason }: &RejectArgs) -> Result<
     let count = if has_no_reason { words.len() } else { words.iter().take_while(are_ids).count().max(1) };
     let (ids, why) = words.split_at(count);
     let ids: Vec<_> = ids.iter().flat_map(|word| word.split(',')).map(str::to_owned).collect();
-    choose(home, &find_all(home, &ids)?, &Choice::Reject(reason.clone().unwrap_or_else(|| why.join(" "))))
+    choose(home, &find_all(home, &ids)?, &Settlement::Reject(reason.clone().unwrap_or_else(|| why.join(" "))))
 }
 
 pub fn answer(home: &Home, args: &AnswerArgs) -> Result<()> {
     let value = args.value.join(" ");
-    let choice = if args.other { Choice::OwnWords(value) } else { Choice::Option(value) };
+    let choice = if args.other { Settlement::OwnWords(value) } else { Settlement::Option(value) };
     choose(home, &[find(home, &args.id)?], &choice)
 }
 
-fn choose(home: &Home, items: &[Item], choice: &Choice) -> Result<()> {
+fn choose(home: &Home, items: &[Item], choice: &Settlement) -> Result<()> {
     each(items.iter(), |item| settle::settle(home, item, choice.clone()))
 }
 

@@ -11,14 +11,14 @@ use ledger::inbox::{Item, Kind, State};
 use ledger::operations::Operation;
 
 use super::{actions, stop};
-use crate::allow::yes::Reach;
+use crate::allow::yes::HowLong;
 use crate::overview;
 
 /// The most characters of an answer or a reason, so that the agent gets all of it.
 const WORDS_LIMIT: usize = 1_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Choice {
+pub(crate) enum Settlement {
     Approve,
     /// With the reason, which may be empty.
     Reject(String),
@@ -68,7 +68,7 @@ impl Settled {
 }
 
 /// Settles `item` as the person saw it. If what approving does fails, the item stays open.
-pub(crate) fn settle(home: &Home, item: &Item, choice: Choice) -> Result<Settled> {
+pub(crate) fn settle(home: &Home, item: &Item, choice: Settlement) -> Result<Settled> {
     // A default can be overturned, and a word on an operation corrected.
     let correctable = item.state == State::Defaulted || item.kind == Kind::Operation;
     ensure!(item.is_open() || correctable, "{} is already {}", item.id, item.outcome());
@@ -107,31 +107,31 @@ fn settle_stop(home: &Home, item: &Item, state: State, note: Option<&str>) -> Re
     {
         bail!("{who} is asking you about {id} at its own prompt: answer it there");
     }
-    let reach = Reach::ALL.into_iter().find(|reach| state == State::Answered && note == Some(reach.word()));
-    stop::settle(home, &pending, reach.map_or(stop::Answer::No(note), stop::Answer::Yes))
+    let reach = note.filter(|_| state == State::Answered).and_then(|option| option.parse().ok());
+    stop::settle(home, &pending, reach.map_or(stop::YesOrNo::No(note), stop::YesOrNo::Yes))
 }
 
-fn outcome(item: &Item, choice: Choice) -> Result<(State, String)> {
+fn outcome(item: &Item, choice: Settlement) -> Result<(State, String)> {
     let (id, options) = (&item.id, &item.content.options);
     Ok(match choice {
-        Choice::Reject(reason) if item.kind != Kind::Operation => (State::Rejected, reason),
-        Choice::Approve if item.kind == Kind::Stop => (State::Answered, Reach::Once.word().to_owned()),
-        Choice::Approve if options.is_empty() => (State::Approved, String::new()),
+        Settlement::Reject(reason) if item.kind != Kind::Operation => (State::Rejected, reason),
+        Settlement::Approve if item.kind == Kind::Stop => (State::Answered, HowLong::Once.to_string()),
+        Settlement::Approve if options.is_empty() => (State::Approved, String::new()),
         _ if options.is_empty() => {
             bail!("{id} is a {}: use `harness approve {id}` or `harness reject {id}`", item.kind)
         }
-        Choice::Approve => {
+        Settlement::Approve => {
             let default = item.terms().and_then(|terms| terms.default);
             (State::Answered, default.with_context(|| how_to_answer(item))?)
         }
-        Choice::Option(value) => {
+        Settlement::Option(value) => {
             let option = options.iter().find(|option| option.to_lowercase() == value.trim().to_lowercase());
             (State::Answered, option.with_context(|| how_to_answer(item))?.clone())
         }
-        Choice::OwnWords(words) if item.kind == Kind::Decision && !words.trim().is_empty() => {
+        Settlement::OwnWords(words) if item.kind == Kind::Decision && !words.trim().is_empty() => {
             (State::Answered, words)
         }
-        Choice::OwnWords(_) | Choice::Reject(_) => bail!(how_to_answer(item)),
+        Settlement::OwnWords(_) | Settlement::Reject(_) => bail!(how_to_answer(item)),
     })
 }
 

@@ -8,7 +8,7 @@ use base::text::{count, one_line, printable};
 use chrono::{TimeDelta, Utc};
 use hosts::Host;
 use ledger::Ledger;
-use ledger::inbox::{Impact, Item, Kind, State, Step, Terms, Tier};
+use ledger::inbox::{HistoryLine, Impact, Item, Kind, State, Terms, Tier};
 
 use super::settle::Settled;
 use super::{actions, stop};
@@ -47,9 +47,9 @@ fn rows(home: &Home, items: &[Item]) {
 }
 
 /// One item with all that is known of it, and the commands that settle it.
-pub(super) fn whole(home: &Home, item: &Item, history: &[Step]) {
+pub(super) fn whole(home: &Home, item: &Item, history: &[HistoryLine]) {
     output::line(card(home, item) + if history.is_empty() { "" } else { "\n" });
-    for Step { at, what, note } in history {
+    for HistoryLine { at, what, note } in history {
         let note = one_line(note.as_deref().unwrap_or_default(), 100);
         output::line(faint(format!("{}  {what} {note}", clock(*at, "%F %R")).trim_end()));
     }

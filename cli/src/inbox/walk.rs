@@ -11,14 +11,14 @@ use ledger::inbox::Item;
 use rustix::termios::{QueueSelector, tcflush};
 
 use super::keys::{self, Press, hint};
-use super::settle::{self, Choice};
+use super::settle::{self, Settlement};
 use super::show;
 use crate::output::{self, bad, faint};
 use crate::overview::Overview;
 
 #[derive(Debug)]
-enum Move {
-    Settle(Choice),
+enum Intent {
+    Settle(Settlement),
     Skip,
     Quit,
 }
@@ -52,9 +52,9 @@ fn visit(home: &Home, terminal: &Term, id: &str) -> Result<bool> {
             return Ok(true);
         }
         let choice = match ask(terminal, &item)? {
-            Move::Settle(choice) => choice,
-            Move::Skip => return Ok(true),
-            Move::Quit => return Ok(false),
+            Intent::Settle(choice) => choice,
+            Intent::Skip => return Ok(true),
+            Intent::Quit => return Ok(false),
         };
         match settle::settle(home, &item, choice) {
             Ok(settled) => {
@@ -69,15 +69,15 @@ fn visit(home: &Home, terminal: &Term, id: &str) -> Result<bool> {
     }
 }
 
-fn ask(terminal: &Term, item: &Item) -> Result<Move> {
+fn ask(terminal: &Term, item: &Item) -> Result<Intent> {
     let menu = [keys::offered(item), vec![hint("s", "skip"), hint("q", "quit")]].concat();
     say!("\n{}", menu.join("  "));
     // A key that was pressed before the item was on the screen is no answer to it.
     tcflush(io::stdin(), QueueSelector::IFlush).map_err(io::Error::from)?;
     loop {
         let choice = match read_key(terminal)? {
-            Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(Move::Quit),
-            Key::Char('s' | ' ') | Key::ArrowRight => return Ok(Move::Skip),
+            Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(Intent::Quit),
+            Key::Char('s' | ' ') | Key::ArrowRight => return Ok(Intent::Skip),
             Key::Char(key) => match keys::press(item, key) {
                 Some(Press::Choose(choice)) => Some(choice),
                 Some(Press::Write(writing)) => {
@@ -88,7 +88,7 @@ fn ask(terminal: &Term, item: &Item) -> Result<Move> {
             _ => None,
         };
         if let Some(choice) = choice {
-            return Ok(Move::Settle(choice));
+            return Ok(Intent::Settle(choice));
         }
     }
 }

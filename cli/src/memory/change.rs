@@ -11,7 +11,7 @@ use super::{committed, existing};
 use crate::output;
 
 #[derive(Debug, clap::Args)]
-pub struct Add {
+pub struct NewNote {
     name: String,
     /// The fact, in one line
     description: String,
@@ -31,7 +31,7 @@ pub struct Add {
 
 pub(super) fn add(
     store: &Store,
-    Add { name, description, kind, body, project, source }: Add,
+    NewNote { name, description, kind, body, project, source }: NewNote,
 ) -> Result<String> {
     let path = memory::resolve(store, &name)?;
     let file = store.file(&path)?;

@@ -14,7 +14,7 @@ use crate::output;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<MemoryCommand>,
     /// Print listings as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -22,7 +22,7 @@ pub struct Args {
 
 /// A NAME is a note's name, or a path in the store such as plans/launch.md.
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum MemoryCommand {
     /// List the notes
     List {
         /// Only those of this project
@@ -51,7 +51,7 @@ enum Command {
         why: bool,
     },
     /// Add a note
-    Add(change::Add),
+    Add(change::NewNote),
     /// Change a note, or any file of the store, in your editor or by these options
     Edit(edit::Args),
     /// Put a note at the top of the page
@@ -97,24 +97,26 @@ enum Command {
 pub fn run(home: &Home, Args { command, json }: Args) -> Result<()> {
     let store = &Store::at(home);
     let say = |done: Result<String>| done.map(|done| output::line(printable(&done)));
-    match command.unwrap_or(Command::List { project: None }) {
-        Command::List { project } => read::list(store, project.as_deref(), json),
-        Command::Search { words, limit, all } => read::search(store, words.join(" "), limit, all, json)?,
-        Command::Show { name } => say(existing(store, &name).map(|(_, text)| trimmed(&text)))?,
-        Command::Page { name, why } => read::page(store, name.as_deref(), why, json)?,
-        Command::History { name, limit } => read::history(store, name.as_deref(), limit, json)?,
-        Command::Diff { name, revision } => say(read::diff(store, name.as_deref(), revision))?,
-        Command::Add(note) => say(change::add(store, note))?,
-        Command::Edit(args) => say(edit::run(store, &args))?,
-        Command::Pin { name } => say(change::flag(store, &name, "pinned", true))?,
-        Command::Unpin { name } => say(change::flag(store, &name, "pinned", false))?,
-        Command::Retire { name } => say(change::flag(store, &name, "retired", true))?,
-        Command::Unretire { name } => say(change::flag(store, &name, "retired", false))?,
-        Command::Delete { name } => say(change::delete(store, &name))?,
-        Command::Undelete { name } => say(change::undelete(store, &name))?,
-        Command::Rollback { name, to } => say(change::rollback(store, &name, to))?,
-        Command::Index => memory::search::catch_up(store)?,
-        Command::Consolidate => change::consolidate(store, json)?,
+    match command.unwrap_or(MemoryCommand::List { project: None }) {
+        MemoryCommand::List { project } => read::list(store, project.as_deref(), json),
+        MemoryCommand::Search { words, limit, all } => {
+            read::search(store, words.join(" "), limit, all, json)?
+        }
+        MemoryCommand::Show { name } => say(existing(store, &name).map(|(_, text)| trimmed(&text)))?,
+        MemoryCommand::Page { name, why } => read::page(store, name.as_deref(), why, json)?,
+        MemoryCommand::History { name, limit } => read::history(store, name.as_deref(), limit, json)?,
+        MemoryCommand::Diff { name, revision } => say(read::diff(store, name.as_deref(), revision))?,
+        MemoryCommand::Add(note) => say(change::add(store, note))?,
+        MemoryCommand::Edit(args) => say(edit::run(store, &args))?,
+        MemoryCommand::Pin { name } => say(change::flag(store, &name, "pinned", true))?,
+        MemoryCommand::Unpin { name } => say(change::flag(store, &name, "pinned", false))?,
+        MemoryCommand::Retire { name } => say(change::flag(store, &name, "retired", true))?,
+        MemoryCommand::Unretire { name } => say(change::flag(store, &name, "retired", false))?,
+        MemoryCommand::Delete { name } => say(change::delete(store, &name))?,
+        MemoryCommand::Undelete { name } => say(change::undelete(store, &name))?,
+        MemoryCommand::Rollback { name, to } => say(change::rollback(store, &name, to))?,
+        MemoryCommand::Index => memory::search::catch_up(store)?,
+        MemoryCommand::Consolidate => change::consolidate(store, json)?,
     }
     Ok(())
 }

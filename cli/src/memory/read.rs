@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use base::text::{count, one_line, printable};
 use base::{Config, OrLog, Project};
 use memory::note::{self, NoteType, name_of};
-use memory::{Audience, Catalog, Page, Placing, Reader, SearchArgs, Store};
+use memory::{Audience, Catalog, Page, PageFor, Placing, SearchArgs, Store};
 
 use super::{committed, existing};
 use crate::output;
@@ -52,7 +52,7 @@ pub(super) fn search(store: &Store, query: String, limit: Option<u32>, all: bool
 pub(super) fn page(store: &Store, name: Option<&str>, why: bool, json: bool) -> Result<()> {
     let project = Project::here()?;
     let budget = Config::load(store.home(), Some(&project.root)).memory.page_bytes();
-    let page = Page::compile(store, &Reader { project: &project, budget, loads: &|_| false });
+    let page = Page::compile(store, &PageFor { project: &project, budget, loads: &|_| false });
     if let Some(name) = name {
         let (path, _) = existing(store, name)?;
         let placing = page.notes.iter().find(|placing| placing.name == name_of(&path));

@@ -4,7 +4,7 @@ mod verify;
 
 use base::text::{ago, one_line};
 use base::{Home, Time};
-use ledger::operations::{Answer, Operation, State, Step};
+use ledger::operations::{Discovery, Operation, State, Testimony};
 use serde::Serialize;
 
 pub(crate) use self::verify::sweep;
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-struct Row<'a> {
+struct OperationRow<'a> {
     id: &'a str,
     at: Time,
     session: &'a str,
@@ -32,12 +32,12 @@ struct Row<'a> {
     /// What the machine has established.
     state: State,
     /// The person's latest word.
-    answer: Option<Answer>,
+    answer: Option<Testimony>,
     contradiction: Option<String>,
-    history: &'a [Step],
+    history: &'a [Discovery],
 }
 
-impl<'a> Row<'a> {
+impl<'a> OperationRow<'a> {
     fn of(operation: &'a Operation) -> Self {
         let launch = &operation.launch;
         Self {
@@ -61,7 +61,7 @@ pub fn run(home: &Home, args: &Args) {
     let is_plain = |it: &Operation| it.steps.len() == 1 && it.is_over();
     operations.retain(|operation| args.all || !is_plain(operation));
     if args.json {
-        return output::json(&operations.iter().map(Row::of).collect::<Vec<_>>());
+        return output::json(&operations.iter().map(OperationRow::of).collect::<Vec<_>>());
     }
     match &operations[..] {
         [] if args.all => say!("No operation is on record."),
@@ -73,7 +73,7 @@ pub fn run(home: &Home, args: &Args) {
 fn describe(operation: &Operation) -> String {
     let state = format!("{:13}", operation.state());
     let state = if operation.needs_the_person() { output::notable(state) } else { state };
-    let step = |step: &Step| one_line(&format!("{}: {}", ago(step.at), step.learned), 200);
+    let step = |step: &Discovery| one_line(&format!("{}: {}", ago(step.at), step.learned), 200);
     let mut lines = vec![format!("{state}  {}  {}", operation.name(), output::faint(&operation.id))];
     lines.extend(operation.steps.iter().map(step).map(output::faint));
     lines.extend(operation.contradiction().map(output::bad));

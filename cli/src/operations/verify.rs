@@ -9,7 +9,7 @@ use base::{Config, Home, secrets};
 use chrono::Utc;
 use hooks::operations::{catch_up, settle};
 use ledger::Ledger;
-use ledger::operations::{Learned, Operation, Step, Verified};
+use ledger::operations::{Discovery, Learned, Operation, Verified};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -49,7 +49,7 @@ fn note(home: &Home, config: &Config, operation: &mut Operation, found: (Verifie
         return Ok(());
     }
     let learned = Learned::Verified { result, why: one_line(&secrets::redact(&why), 200) };
-    settle(home, config, operation, Step { at: Utc::now(), learned })?;
+    settle(home, config, operation, Discovery { at: Utc::now(), learned })?;
     match result {
         Verified::Found => operation.tell(home, "`verify` has found its result. Do not repeat it."),
         Verified::NotFound if !operation.has_happened() => {
@@ -69,7 +69,7 @@ fn run(command: &str, name: &str, operation: &Operation, in_grace: bool) -> Resu
     shell.envs(attempt.env.iter().filter(|(name, _)| names_an_account(name)).cloned());
     shell.env("HARNESS_OPERATION", &operation.id).env("HARNESS_CALL", &attempt.line);
     shell.env("HARNESS_IDEMPOTENCY_KEY", attempt.idempotency_key.as_deref().unwrap_or_default());
-    let record = serde_json::to_string(&super::Row::of(operation))? + "\n";
+    let record = serde_json::to_string(&super::OperationRow::of(operation))? + "\n";
     let finished = Bounded::new(shell, TIME_LIMIT).input(record).run();
     let Finished { end, stderr, .. } =
         finished.with_context(|| format!("cannot run the `verify` of {name}"))?;

@@ -11,7 +11,7 @@ const MOST_KEPT: usize = 5_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum FlagKind {
     Stopped,
     SentBack,
     /// A claim that a transcript alone cannot settle.
@@ -20,8 +20,8 @@ pub(super) enum Kind {
 
 /// Its text is redacted and clipped. Its time and place are those of its latest occurrence.
 #[derive(Debug, Serialize)]
-pub(super) struct Finding {
-    pub kind: Kind,
+pub(super) struct Flagged {
+    pub kind: FlagKind,
     /// The rule, or the kind of claim.
     pub rule: String,
     /// The call or the claim.
@@ -38,9 +38,9 @@ pub(super) struct Finding {
     transcript: Option<String>,
 }
 
-impl Finding {
+impl Flagged {
     /// `about` is its rule, subject and detail.
-    pub fn new(event: &Event, project: &Project, kind: Kind, about: [&str; 3], interrupts: bool) -> Self {
+    pub fn new(event: &Event, project: &Project, kind: FlagKind, about: [&str; 3], interrupts: bool) -> Self {
         let [rule, subject, detail] = about;
         let keep = |words: &str| text::clip(&secrets::redact(words), 800, 200).into_owned();
         let show = |path: &Path| keep(&path.to_string_lossy());
@@ -61,15 +61,15 @@ impl Finding {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Findings {
-    kept: HashMap<Kind, HashMap<String, Finding>>,
+pub(super) struct AllFlagged {
+    kept: HashMap<FlagKind, HashMap<String, Flagged>>,
     pub omitted: usize,
 }
 
-impl Findings {
-    pub fn add(&mut self, mut finding: Finding) {
+impl AllFlagged {
+    pub fn add(&mut self, mut finding: Flagged) {
         let kept = self.kept.entry(finding.kind).or_default();
-        let Finding { rule, project, subject, detail, .. } = &finding;
+        let Flagged { rule, project, subject, detail, .. } = &finding;
         let key = text::digest([rule, project, subject, detail].map(String::as_str).join("\0"));
         if let Some(known) = kept.get_mut(&key) {
             finding.times += known.times;
@@ -86,7 +86,7 @@ impl Findings {
     }
 
     /// Newest first.
-    pub fn listed(&self) -> Vec<&Finding> {
+    pub fn listed(&self) -> Vec<&Flagged> {
         let mut findings: Vec<_> = self.kept.values().flat_map(HashMap::values).collect();
         findings.sort_by(|a, b| (b.at, &a.subject, &a.detail).cmp(&(a.at, &b.subject, &b.detail)));
         findings

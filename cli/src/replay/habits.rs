@@ -22,9 +22,9 @@ const NAMERS: &str = "help tldr info for apt-cache dpkg dnf yum apk pacman snap 
 
 /// How often each thing was seen.
 #[derive(Debug, Default)]
-struct Tally(BTreeMap<String, usize>);
+struct Frequencies(BTreeMap<String, usize>);
 
-impl Tally {
+impl Frequencies {
     fn add(&mut self, thing: String) {
         // A line of config with a secret taken out of it would not work.
         let printable =
@@ -46,9 +46,9 @@ impl Tally {
 
 #[derive(Debug, Default)]
 pub(super) struct Habits {
-    exceptions: Tally,
-    wrappers: Tally,
-    trusted: Tally,
+    exceptions: Frequencies,
+    wrappers: Frequencies,
+    trusted: Frequencies,
 }
 
 impl Habits {

@@ -22,8 +22,8 @@ use hooks::consent::{Exemptions, can_last, includes, lasting_target, requests};
 use hosts::past::{self, Session};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::findings::{Finding, Kind};
-use self::report::Report;
+use self::findings::{FlagKind, Flagged};
+use self::report::ReplayReport;
 use crate::scratch::Scratch;
 
 #[derive(Debug, clap::Args)]
@@ -61,7 +61,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         .with_style(ProgressStyle::with_template("{spinner} Replaying {bar:30} {bytes} of {total_bytes}")?);
     progress.enable_steady_tick(Duration::from_millis(120));
     let filtered = (found > 0 && sessions.is_empty()).then_some((found, narrowest));
-    let mut report = Report { unreadable, filtered, ..Report::default() };
+    let mut report = ReplayReport { unreadable, filtered, ..ReplayReport::default() };
     let scratch = Scratch::new("replay")?;
     for session in &sessions {
         // The guard keeps marks about a session, which must not land in the real home.
@@ -91,7 +91,7 @@ pub(crate) fn since(when: &str) -> Result<Time> {
     time.context("give a date such as 2027-03-01, or a time such as 30d")
 }
 
-fn replay(home: &Home, session: &Session, since: Time, report: &mut Report) {
+fn replay(home: &Home, session: &Session, since: Time, report: &mut ReplayReport) {
     let project = Project::containing(&session.folder);
     let mut replay = Replay {
         config: Config::load(home, Some(&project.root)),
@@ -132,7 +132,7 @@ struct Replay<'a> {
     worktrees: Vec<PathBuf>,
     /// It met a stop that an "always" to each earlier one would not have lifted.
     is_interrupted: bool,
-    report: &'a mut Report,
+    report: &'a mut ReplayReport,
 }
 
 impl Replay<'_> {
@@ -154,7 +154,7 @@ impl Replay<'_> {
         self.is_interrupted |= is_new;
         let subject = base::receipt::subject(&call.action);
         let about = [&first.rule, &subject, &first.reason].map(String::as_str);
-        self.report.findings.add(Finding::new(hook.event, &self.project, Kind::Stopped, about, is_new));
+        self.report.findings.add(Flagged::new(hook.event, &self.project, FlagKind::Stopped, about, is_new));
         self.stopped.insert(call.id.clone(), stops);
     }
 
@@ -189,15 +189,12 @@ impl Replay<'_> {
         self.report.totals.sent_back += usize::from(!assessment.unproven.is_empty());
         self.report.totals.untold +=
             usize::from(assessment.unproven.is_empty() && !assessment.untold.is_empty());
-        for (kind, claims) in [(Kind::SentBack, &assessment.unproven), (Kind::Untold, &assessment.untold)] {
+        for (kind, claims) in
+            [(FlagKind::SentBack, &assessment.unproven), (FlagKind::Untold, &assessment.untold)]
+        {
             for Unproven { kind: rule, quote, shown, .. } in claims {
-                self.report.findings.add(Finding::new(
-                    event,
-                    &self.project,
-                    kind,
-                    [rule, quote, shown],
-                    false,
-                ));
+                let flagged = Flagged::new(event, &self.project, kind, [rule, quote, shown], false);
+                self.report.findings.add(flagged);
             }
         }
         assessment.trusted.iter().for_each(|command| self.report.habits.note_trusted(command));

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use toml_edit::DocumentMut;
 
-use super::findings::{Finding, Findings, Kind};
+use super::findings::{AllFlagged, FlagKind, Flagged};
 use super::habits::Habits;
 use crate::output::{self, faint, strong};
 
@@ -20,9 +20,9 @@ const CAVEAT: &str = "Files are judged as they are today, not as they were then:
     may be listed, and one whose files are gone may not.";
 
 #[derive(Debug, Default)]
-pub(super) struct Report {
+pub(super) struct ReplayReport {
     pub totals: Totals,
-    pub findings: Findings,
+    pub findings: AllFlagged,
     pub habits: Habits,
     /// The targets that an "always" to each stop would have lifted so far, by project and rule.
     pub answered: BTreeMap<(String, String), BTreeSet<String>>,
@@ -45,14 +45,14 @@ pub(super) struct Totals {
     pub untold: usize,
 }
 
-impl Report {
+impl ReplayReport {
     pub fn print_json(&self) {
         #[derive(Serialize)]
-        struct Json<'a> {
+        struct ReplayJson<'a> {
             #[serde(flatten)]
             totals: &'a Totals,
             note: &'a str,
-            findings: Vec<&'a Finding>,
+            findings: Vec<&'a Flagged>,
             omitted: usize,
             unreadable: &'a [String],
             exceptions: Value,
@@ -62,7 +62,7 @@ impl Report {
         let list = |key: &str, habits: Vec<(&str, usize)>| {
             habits.into_iter().map(|(habit, times)| json!({ key: habit, "times": times })).collect()
         };
-        output::json(&Json {
+        output::json(&ReplayJson {
             totals: &self.totals,
             note: CAVEAT,
             findings: self.findings.listed(),
@@ -88,9 +88,9 @@ impl Report {
                 hosts::Host::with_transcripts()
             );
         }
-        self.print_findings(Kind::Stopped, "The guard would have stopped", home.user());
-        self.print_findings(Kind::SentBack, "The auditor would have sent back", home.user());
-        self.print_findings(Kind::Untold, "A transcript alone cannot tell", home.user());
+        self.print_findings(FlagKind::Stopped, "The guard would have stopped", home.user());
+        self.print_findings(FlagKind::SentBack, "The auditor would have sent back", home.user());
+        self.print_findings(FlagKind::Untold, "A transcript alone cannot tell", home.user());
         output::line(strong(format!(
             "Replayed {}: {stopped} of {} would have been stopped, and {sent_back} of {} sent back.",
             count(sessions, "session"),
@@ -116,7 +116,7 @@ impl Report {
         self.print_habits(home)
     }
 
-    fn print_findings(&self, kind: Kind, title: &str, user: &Path) {
+    fn print_findings(&self, kind: FlagKind, title: &str, user: &Path) {
         let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for finding in self.findings.listed().into_iter().filter(|finding| finding.kind == kind) {
             by_rule.entry(&finding.rule).or_default().push(finding);
@@ -175,9 +175,9 @@ impl Report {
     }
 }
 
-fn describe(finding: &Finding, user: &Path) -> String {
+fn describe(finding: &Flagged, user: &Path) -> String {
     let subject = one_line(&finding.subject, WIDTH);
-    let subject = if finding.kind != Kind::Stopped { format!("\"{subject}\"") } else { subject };
+    let subject = if finding.kind != FlagKind::Stopped { format!("\"{subject}\"") } else { subject };
     let repeats =
         if finding.times > 1 { format!("{} times, last on ", finding.times) } else { String::new() };
     let day = output::clock(finding.at, "%F");

@@ -32,7 +32,7 @@ const FIRST_STEPS: &str = "`harness replay` shows what would have been stopped i
 const DOCTOR: &str = "Run `harness doctor`.";
 
 /// One line of the state, and what it calls for.
-struct Line {
+struct StateLine {
     label: String,
     state: String,
     step: Option<(Urgency, String)>,
@@ -53,13 +53,14 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
     let project = Project::here().ok();
     let root = project.as_ref().map(|project| &*project.root);
     let (overview, fault) = Overview::read(home);
-    let database = fault.map(|why| Line::new("Database", output::bad(why)).then(Urgency::Unguarded, DOCTOR));
+    let database =
+        fault.map(|why| StateLine::new("Database", output::bad(why)).then(Urgency::Unguarded, DOCTOR));
     let mut brief = line::Brief::new(home, &overview, project.as_ref(), None)?;
     let mut lines: Vec<_> = setups.iter().map(|setup| host(setup, home, root)).collect();
     // These checks go deeper than those of the short line.
     brief.guarded &=
         lines.iter().all(|line| line.step.as_ref().is_none_or(|step| step.0 != Urgency::Unguarded));
-    let quota = line::quota(&brief.quota).map(|quota| Line::new("Quota", quota));
+    let quota = line::quota(&brief.quota).map(|quota| StateLine::new("Quota", quota));
     lines.extend([store(home), config(home, root), pauses(home), sessions(&overview)].into_iter().flatten());
     lines.extend([database.or_else(|| inbox(home, &overview)), quota, plan(home)].into_iter().flatten());
     let usual = match setups.iter().any(Setup::is_present) {
@@ -69,14 +70,15 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
     let next = lines.iter().rev().filter_map(|line| line.step.as_ref()).max_by_key(|(urgency, _)| *urgency);
     let next = next.map_or(usual, |(_, step)| step);
     if args.json {
-        let plain =
-            |line: &Line| (line.label.clone(), anstream::adapter::strip_str(&line.state).to_string().into());
+        let plain = |line: &StateLine| {
+            (line.label.clone(), anstream::adapter::strip_str(&line.state).to_string().into())
+        };
         let mut all = json!(brief);
         (all["lines"], all["next"]) =
             (serde_json::Value::Object(lines.iter().map(plain).collect()), next.into());
         output::json(&all);
     } else {
-        for Line { label, state, .. } in &lines {
+        for StateLine { label, state, .. } in &lines {
             let state = state.replace('\n', &format!("\n{:13}", ""));
             say!("{} {state}", output::strong(format!("{label:<12}")));
         }
@@ -85,7 +87,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
     Ok(())
 }
 
-impl Line {
+impl StateLine {
     fn new(label: impl ToString, state: impl Into<String>) -> Self {
         Self { label: label.to_string(), state: state.into(), step: None }
     }
@@ -95,8 +97,8 @@ impl Line {
     }
 }
 
-fn host(setup: &Setup, home: &Home, project: Option<&Path>) -> Line {
-    let line = |state: &str| Line::new(setup.host, state);
+fn host(setup: &Setup, home: &Home, project: Option<&Path>) -> StateLine {
+    let line = |state: &str| StateLine::new(setup.host, state);
     let (faults, guarded) = if setup.is_wanted() {
         if !Setup::hooks().iter().all(|hook| setup.program(hook).is_file()) {
             return line("programs are missing").then(Urgency::Unguarded, DOCTOR);
@@ -123,26 +125,26 @@ fn host(setup: &Setup, home: &Home, project: Option<&Path>) -> Line {
     }
 }
 
-fn store(home: &Home) -> Option<Line> {
+fn store(home: &Home) -> Option<StateLine> {
     let (state, step) = match home.newer() {
         Some(newer) => (newer.to_string(), "Install the newer release. Until then nothing is recorded."),
         None => (one_line(&doctor::write_fault(home)?.problem, 200), DOCTOR),
     };
-    Some(Line::new("Store", output::bad(state)).then(Urgency::Unguarded, step))
+    Some(StateLine::new("Store", output::bad(state)).then(Urgency::Unguarded, step))
 }
 
-fn config(home: &Home, project: Option<&Path>) -> Option<Line> {
+fn config(home: &Home, project: Option<&Path>) -> Option<StateLine> {
     let Fault { problem, fix, .. } = doctor::config_fault(Config::load(home, project).faults.first()?);
-    Some(Line::new("Config", output::bad(one_line(&problem, 200))).then(Urgency::Unguarded, fix))
+    Some(StateLine::new("Config", output::bad(one_line(&problem, 200))).then(Urgency::Unguarded, fix))
 }
 
-fn pauses(home: &Home) -> Option<Line> {
+fn pauses(home: &Home) -> Option<StateLine> {
     let running = Pause::running(home).len();
-    let line = Line::new("Paused", output::notable(format!("{} running", count(running, "pause"))));
+    let line = StateLine::new("Paused", output::notable(format!("{} running", count(running, "pause"))));
     (running > 0).then(|| line.then(Urgency::Waiting, "`harness resume` switches the checks back on."))
 }
 
-fn sessions(overview: &Overview) -> Option<Line> {
+fn sessions(overview: &Overview) -> Option<StateLine> {
     let live = format!("{} live", overview.sessions.len());
     let named = |state: State| {
         let names: Vec<_> = overview.that_are(state).map(overview::name_and_place).collect();
@@ -151,24 +153,24 @@ fn sessions(overview: &Overview) -> Option<Line> {
     let waiting = [named(State::Blocked).map(output::bad), named(State::Answered).map(output::notable)];
     let waiting: Vec<_> = waiting.into_iter().flatten().collect();
     if waiting.is_empty() {
-        return (!overview.sessions.is_empty()).then(|| Line::new("Sessions", live));
+        return (!overview.sessions.is_empty()).then(|| StateLine::new("Sessions", live));
     }
-    let line = Line::new("Sessions", format!("{live}, {}", waiting.join(", ")));
+    let line = StateLine::new("Sessions", format!("{live}, {}", waiting.join(", ")));
     Some(line.then(Urgency::Waiting, "`harness watch` shows who is blocked, and takes your answer."))
 }
 
-fn inbox(home: &Home, overview: &Overview) -> Option<Line> {
+fn inbox(home: &Home, overview: &Overview) -> Option<StateLine> {
     let open = overview.items.len();
     if open == 0 {
-        return Ledger::exists(home).then(|| Line::new("Inbox", "empty"));
+        return Ledger::exists(home).then(|| StateLine::new("Inbox", "empty"));
     }
-    let line = Line::new("Inbox", format!("{} waiting", count(open, "item")));
+    let line = StateLine::new("Inbox", format!("{} waiting", count(open, "item")));
     Some(line.then(Urgency::Waiting, "`harness inbox` goes through what waits for you."))
 }
 
-fn plan(home: &Home) -> Option<Line> {
+fn plan(home: &Home) -> Option<StateLine> {
     let priorities = Some(overview::plan(home).join("\n")).filter(|lines| !lines.is_empty())?;
     let file = base::paths::abbreviate(&home.root().join(memory::rotation::TODAY), home.user());
     let rest = output::faint(format!("The rest, and room for feedback: {file}"));
-    Some(Line::new("Plan", format!("{priorities}\n{rest}")))
+    Some(StateLine::new("Plan", format!("{priorities}\n{rest}")))
 }

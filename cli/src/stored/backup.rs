@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use base::stored::{Backup, PLACES};
 use base::text::{printable, quote};
-use base::{Home, OrLog, Time, files, paths};
+use base::{Home, OrLog, Time, files, lock, paths};
 use disk::keep::size;
 use ledger::Ledger;
 use memory::Store;
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(super) struct BackupManifest {
     pub taken: Time,
     pub release: String,
     /// Each file's digest, by its path in the backup.
@@ -74,7 +74,7 @@ pub(crate) fn latest(folder: &Path) -> Option<PathBuf> {
     }
     let is_dated = |date: &str| date.starts_with(|c: char| c.is_ascii_digit());
     let is_backup = |path: &PathBuf| paths::name(path).strip_prefix(PREFIX).is_some_and(is_dated);
-    folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_backup).max()
+    files::inside(folder).filter(is_backup).max()
 }
 
 /// The backup gets its name only once it is whole.
@@ -86,9 +86,9 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
     ensure!(!is_inside, "give a folder outside {}", home.root().display());
     clear_drafts(&folder);
     let unwritable = || format!("cannot write in {}", folder.display());
-    let in_use =
-        files::create_private_dir(&folder).and_then(|()| File::open(&folder)).with_context(unwritable)?;
-    in_use.lock_shared().or_log();
+    files::create_private_dir(&folder).with_context(unwritable)?;
+    // Keeps the draft from being cleared away. Some network disks have no locks.
+    let _in_use = lock::await_turn(&folder).or_log();
     let draft = tempfile::Builder::new().prefix(files::DRAFT).tempdir_in(&folder).with_context(unwritable)?;
     let copy = Home::at(home.user().into(), draft.path().join(COPY));
 
@@ -107,7 +107,7 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
     drop(locked);
 
     let release = env!("CARGO_PKG_VERSION").to_owned();
-    let manifest = Manifest { taken: chrono::Utc::now(), release, files: digests(copy.root())? };
+    let manifest = BackupManifest { taken: chrono::Utc::now(), release, files: digests(copy.root())? };
     for entry in WalkDir::new(copy.root()) {
         File::open(entry?.path())?.sync_all()?;
     }
@@ -119,10 +119,9 @@ fn take(home: &Home, folder: &Path) -> Result<PathBuf> {
 
 /// Removes what killed backups left in `folder`, unless one is being taken there now. Says how many.
 pub(crate) fn clear_drafts(folder: &Path) -> usize {
-    let Some(Ok(Some(_alone))) = folder.is_dir().then(|| base::lock::if_free(folder)) else { return 0 };
-    let inside = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_ours = |path: &PathBuf| files::is_draft(path) && inside(path).all(|copy| copy.ends_with(COPY));
-    inside(folder).filter(is_ours).filter_map(|draft| fs::remove_dir_all(draft).or_log()).count()
+    let Some(Ok(Some(_alone))) = folder.is_dir().then(|| lock::if_free(folder)) else { return 0 };
+    let is_ours = |path: &PathBuf| files::is_draft(path) && files::inside(path).all(|it| it.ends_with(COPY));
+    files::inside(folder).filter(is_ours).filter_map(|draft| fs::remove_dir_all(draft).or_log()).count()
 }
 
 /// Links are followed, since a config that links into someone's dotfiles is part of their set-up. What a hook

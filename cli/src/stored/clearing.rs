@@ -13,10 +13,10 @@ use memory::watch;
 use walkdir::{DirEntry, WalkDir};
 
 use super::markdown::Edits;
-use super::subject::Subject;
+use super::subject::Forgotten;
 
 /// Takes the subject out of every place, and says how many things that removed or changed.
-pub(super) fn clear_all(home: &Home, subject: &Subject, edits: &Edits) -> Result<usize> {
+pub(super) fn clear_all(home: &Home, subject: &Forgotten, edits: &Edits) -> Result<usize> {
     let cleared = |place: &Place| {
         clear(home, place, subject, edits)
             .with_context(|| format!("cannot clear {}", place.path(home).display()))
@@ -24,7 +24,7 @@ pub(super) fn clear_all(home: &Home, subject: &Subject, edits: &Edits) -> Result
     PLACES.iter().map(cleared).sum()
 }
 
-fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> Result<usize> {
+fn clear(home: &Home, place: &Place, subject: &Forgotten, edits: &Edits) -> Result<usize> {
     let marks = place.marks(home);
     Ok(match place.forget {
         Forget::Nothing | Forget::Rows => 0,
@@ -48,7 +48,7 @@ fn clear(home: &Home, place: &Place, subject: &Subject, edits: &Edits) -> Result
     })
 }
 
-fn files_of(marks: &Marks, subject: &Subject) -> Vec<PathBuf> {
+fn files_of(marks: &Marks, subject: &Forgotten) -> Vec<PathBuf> {
     let names: HashSet<_> =
         subject.ids.iter().filter_map(|id| Some(marks.path(id).file_name()?.to_owned())).collect();
     let is_its =
@@ -69,7 +69,7 @@ fn folders_with(marks: &Marks, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<PathBuf
     folders.filter(|folder| WalkDir::new(folder).into_iter().flatten().any(&holds)).collect()
 }
 
-fn drop_lines(marks: &Marks, subject: &Subject) -> io::Result<usize> {
+fn drop_lines(marks: &Marks, subject: &Forgotten) -> io::Result<usize> {
     let mut changed = 0;
     for entry in WalkDir::new(marks.folder()).into_iter().flatten() {
         let Some(text) = text_naming(entry.path(), subject) else { continue };
@@ -80,6 +80,6 @@ fn drop_lines(marks: &Marks, subject: &Subject) -> io::Result<usize> {
     Ok(changed)
 }
 
-fn text_naming(file: &Path, subject: &Subject) -> Option<String> {
+fn text_naming(file: &Path, subject: &Forgotten) -> Option<String> {
     files::read_text(file).ok()?.filter(|text| subject.is_named_in(text))
 }

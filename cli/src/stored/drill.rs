@@ -11,7 +11,7 @@ use ledger::operations::Operation;
 use memory::Store;
 use rulebook::Book;
 
-use super::backup::{MANIFEST, Manifest, copy_tree, digests};
+use super::backup::{BackupManifest, MANIFEST, copy_tree, digests};
 use super::tally;
 use crate::scratch::Scratch;
 
@@ -28,9 +28,9 @@ pub(super) fn run(home: &Home, backup: &Path) -> Result<Vec<String>> {
     Ok([vec![summary], read_ledger(&restored)?, read_markdown(&restored)?].concat())
 }
 
-fn compare(root: &Path) -> Result<Manifest> {
+fn compare(root: &Path) -> Result<BackupManifest> {
     let read = || Ok::<_, anyhow::Error>(serde_json::from_slice(&fs::read(root.join(MANIFEST))?)?);
-    let manifest: Manifest = read().with_context(|| format!("cannot read its {MANIFEST}"))?;
+    let manifest: BackupManifest = read().with_context(|| format!("cannot read its {MANIFEST}"))?;
     let found = digests(root)?;
     for (path, digest) in &manifest.files {
         match found.get(path) {

@@ -10,7 +10,7 @@ use ledger::operations::Operation;
 use memory::{Store, handoffs};
 
 use super::markdown::Edits;
-use super::subject::{SHORTEST_PREFIX, Subject};
+use super::subject::{Forgotten, SHORTEST_PREFIX};
 use super::{clearing, known, quotes, tally};
 use crate::output;
 
@@ -78,17 +78,17 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn subject(&self, home: &Home, ledger: &Ledger) -> Result<Option<Subject>> {
+    fn subject(&self, home: &Home, ledger: &Ledger) -> Result<Option<Forgotten>> {
         let known = known::sessions(home, ledger)?;
-        let session = self.session.as_ref().or(self.what.as_ref()).map(|id| Subject::session(id, &known));
+        let session = self.session.as_ref().or(self.what.as_ref()).map(|id| Forgotten::session(id, &known));
         match (session.transpose()?.flatten(), self.project.as_ref().or(self.what.as_ref())) {
-            (None, Some(project)) => Subject::project(home, project, &known, &known::traces(home, ledger)?),
+            (None, Some(project)) => Forgotten::project(home, project, &known, &known::traces(home, ledger)?),
             (session, _) => Ok(session),
         }
     }
 }
 
-fn what_remains(store: &Store, subject: &Subject, edits: &Edits) -> String {
+fn what_remains(store: &Store, subject: &Forgotten, edits: &Edits) -> String {
     let (home, mut lines) = (store.home(), vec!["What remains:".to_owned()]);
     let in_history = |(path, _)| {
         let commits = store.history(Some(path), i32::MAX as usize).unwrap_or_default().len();

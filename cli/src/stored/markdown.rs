@@ -9,7 +9,7 @@ use memory::store::CAPTURES;
 use memory::store::{Class, JOURNAL};
 use memory::{Catalog, Store, handoffs};
 
-use super::subject::Subject;
+use super::subject::Forgotten;
 
 /// The files that go, and those that lose lines.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub(super) struct Edits {
 }
 
 impl Edits {
-    pub fn plan(store: &Store, ledger: &Ledger, subject: &Subject) -> Result<Self> {
+    pub fn plan(store: &Store, ledger: &Ledger, subject: &Forgotten) -> Result<Self> {
         let mut edits = Self::default();
         let is_its = |name: &String| subject.names.iter().any(|own| own.eq_ignore_ascii_case(name));
         let notes =

@@ -1,21 +1,19 @@
 //! What the home takes up.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use base::Home;
+use base::{Home, files, paths};
 use walkdir::WalkDir;
 
 /// The bytes that each thing under `data/` takes up, largest first. The database's logs count as the database.
 pub(crate) fn sizes(home: &Home) -> Vec<(String, u64)> {
-    let mut sizes: Vec<(String, u64)> = Vec::new();
-    for entry in home.data().read_dir().into_iter().flatten().flatten() {
-        let (name, bytes) = (entry.file_name().to_string_lossy().into_owned(), bytes_under(&entry.path()));
-        let name = name.trim_end_matches("-wal").trim_end_matches("-shm");
-        match sizes.iter_mut().find(|(known, _)| known == name) {
-            Some((_, sum)) => *sum += bytes,
-            None => sizes.push((name.to_owned(), bytes)),
-        }
+    let mut sizes = BTreeMap::new();
+    for path in files::inside(home.data()) {
+        let name = paths::name(&path).trim_end_matches("-wal").trim_end_matches("-shm");
+        *sizes.entry(name.to_owned()).or_default() += bytes_under(&path);
     }
+    let mut sizes: Vec<(String, u64)> = sizes.into_iter().collect();
     sizes.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
     sizes
 }

@@ -18,7 +18,7 @@ use super::known::{checkout_at, with_todays_ids};
 pub(super) const SHORTEST_PREFIX: usize = 6;
 
 #[derive(Debug)]
-pub(super) struct Subject {
+pub(super) struct Forgotten {
     /// Sorted.
     pub sessions: Vec<String>,
     /// If a whole project is meant, its id, and then those that it had before.
@@ -35,7 +35,7 @@ pub(super) struct Subject {
     finder: AhoCorasick,
 }
 
-impl Subject {
+impl Forgotten {
     fn new(mut sessions: Vec<String>, projects: Vec<String>, roots: Vec<PathBuf>) -> Result<Self> {
         sessions.sort();
         let paths = roots.iter().filter_map(|root| root.to_str()).map(str::to_owned);
@@ -113,12 +113,8 @@ impl Subject {
         roots.dedup();
         let checkouts: Vec<_> =
             roots.iter().filter_map(|root| checkout_at(root)).filter(|it| it.id() == id).collect();
-        let mut called: BTreeSet<_> = own
-            .iter()
-            .flat_map(|session| names(session))
-            .chain(names_by_id(&id))
-            .map(str::to_owned)
-            .collect();
+        let on_record = own.iter().flat_map(|session| names(session)).chain(names_by_id(&id));
+        let mut called: BTreeSet<_> = on_record.map(str::to_owned).collect();
         called.extend(here.iter().chain(&checkouts).flat_map(|project| note::project_names(home, project)));
         called.extend(roots.iter().flat_map(|it| [it.display().to_string(), paths::name(it).to_owned()]));
         called.retain(|name| !others.iter().flat_map(|it| names(it)).any(|it| it.eq_ignore_ascii_case(name)));
@@ -183,7 +179,7 @@ fn names_by_id(id: &str) -> impl Iterator<Item = &str> {
     [id].into_iter().chain((!id.starts_with('/')).then(|| paths::name(Path::new(id))))
 }
 
-impl std::fmt::Display for Subject {
+impl std::fmt::Display for Forgotten {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.projects.first() {
             Some(id) => write!(f, "the project {id} and its {}", count(self.sessions.len(), "session")),

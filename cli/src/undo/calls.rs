@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use base::text::{count, one_line, some_of};
 use checkpoints::record::{self, Placed, Recorded};
-use checkpoints::{Blame, Deleted, How, Outcome, Plan, Purpose};
+use checkpoints::{Blame, Deleted, How, Prospect, Purpose, UndoPlan};
 
 use super::Undo;
 use crate::output;
@@ -19,9 +19,9 @@ pub(super) fn has_something_to_restore(call: &Recorded) -> bool {
     let is_loss = |placed: &Placed| {
         placed.counts() && !placed.is_undone && placed.change.how().is_some_and(|how| how != How::Created)
     };
-    let plan = Plan::new(call.changes.iter(), is_loss, Deleted::Missing);
+    let plan = UndoPlan::new(call.changes.iter(), is_loss, Deleted::Missing);
     call.label.purpose != Purpose::Undo
-        && (!plan.files(Outcome::Restore).is_empty() || has_open_conflicts(&plan, call))
+        && (!plan.files(Prospect::Restore).is_empty() || has_open_conflicts(&plan, call))
 }
 
 fn ending(call: &Recorded) -> String {
@@ -29,19 +29,19 @@ fn ending(call: &Recorded) -> String {
 }
 
 /// Whether later work is in the way of an old version that has not been put beside it yet.
-fn has_open_conflicts(plan: &Plan, call: &Recorded) -> bool {
+fn has_open_conflicts(plan: &UndoPlan, call: &Recorded) -> bool {
     let is_beside = |path: &&Path| Path::new(&format!("{}{}", path.display(), ending(call))).exists();
-    !plan.files(Outcome::Conflict).iter().all(is_beside)
+    !plan.files(Prospect::Conflict).iter().all(is_beside)
 }
 
 /// What a stash gave back is no work of the turn's, unless the turn had put it there.
-fn plan_for_turns(calls: &[&Recorded]) -> Plan {
+fn plan_for_turns(calls: &[&Recorded]) -> UndoPlan {
     let (unstashes, work): (Vec<&Recorded>, Vec<_>) =
         calls.iter().partition(|call| call.label.purpose == Purpose::Unstash);
     let made = work.iter().flat_map(|call| &call.changes);
     let is_returned = |back: &&Placed| made.clone().any(|it| it.path == back.path && it.seen < back.seen);
     let returned = unstashes.iter().flat_map(|call| &call.changes).filter(is_returned);
-    Plan::new(made.clone().chain(returned), is_the_turns, Deleted::LaterWork)
+    UndoPlan::new(made.clone().chain(returned), is_the_turns, Deleted::LaterWork)
 }
 
 /// A turn's undo leaves whatever the person may have done, but brings back all that vanished.
@@ -58,8 +58,8 @@ impl Undo<'_> {
         };
         let is_changed = only.is_empty() || call.changes.iter().any(is_wanted);
         ensure!(is_changed, "{id} did not change {}", self.situation.show_some(&only));
-        let plan = Plan::new(call.changes.iter(), is_wanted, Deleted::Missing);
-        self.refuse_conflicts(id, &plan.files(Outcome::Conflict))?;
+        let plan = UndoPlan::new(call.changes.iter(), is_wanted, Deleted::Missing);
+        self.refuse_conflicts(id, &plan.files(Prospect::Conflict))?;
         let heading = format!("`{}`, {}", one_line(&call.label.cause, 80), output::ago(call.at()));
         self.carry_out(&plan, &heading, &[call], |placed| only.is_empty() && !placed.counts())
     }
@@ -97,14 +97,14 @@ impl Undo<'_> {
     /// `calls` come newest first. The plan leaves out their changes that are `in_doubt`, which are only named.
     fn carry_out(
         &self,
-        plan: &Plan,
+        plan: &UndoPlan,
         heading: &str,
         calls: &[&Recorded],
         in_doubt: impl Fn(&Placed) -> bool,
     ) -> Result<()> {
         let (situation, args, latest) = (self.situation, self.args, calls[0]);
         let [restored, removed, conflicts, stay, lost] =
-            [Outcome::Restore, Outcome::Remove, Outcome::Conflict, Outcome::Stay, Outcome::Lost]
+            [Prospect::Restore, Prospect::Remove, Prospect::Conflict, Prospect::Stay, Prospect::Lost]
                 .map(|outcome| plan.files(outcome));
         let changes = calls.iter().flat_map(|call| &call.changes).filter(|it| it.change.how().is_some());
         let doubtful: BTreeSet<_> = changes.filter(|it| in_doubt(it)).map(|it| it.path.as_path()).collect();
@@ -138,10 +138,8 @@ impl Undo<'_> {
 
         let mut redo = None;
         if plan.acts() || is_beside {
-            let (cause, ending) = (
-                format!("harness undo {}", args.turn.map_or(&*latest.label.id, |_| "--turn")),
-                ending(latest),
-            );
+            let cause = format!("harness undo {}", args.turn.map_or(&*latest.label.id, |_| "--turn"));
+            let ending = ending(latest);
             redo = self.checkpoints.restore(self.trash.root, plan, &cause, args.beside.then_some(&ending))?;
             let aside =
                 conflicts.iter().filter(|_| is_beside).map(|path| format!("{}{ending}", path.display()));

@@ -11,11 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use base::{Home, Time, paths};
 use checkpoints::Checkpoints;
 use checkpoints::record::{self, Among, Recorded};
-use disk::keep::{self, Kind, Parcel, Trash};
+use disk::keep::{self, Parcel, ParcelKind, Trash};
 use guard::Situation;
-use hooks::with_situation;
 
-pub(crate) use self::list::{Changed, summary};
+pub(crate) use self::list::{ChangedFile, summary};
 use crate::dry_run::dry_run;
 use crate::sessions;
 
@@ -67,13 +66,11 @@ enum Undoable<'a> {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
-    dry_run(home, |hook, _| {
-        with_situation(hook, |situation| {
-            let (root, config) = (&situation.project.root, hook.config());
-            let (checkpoints, trash) = (Checkpoints { home, config }, Trash { home, root, config });
-            let undo = Undo { args, situation, checkpoints, trash };
-            undo.run().map_err(|error| undo.with_a_way_out(error))
-        })
+    dry_run(home, |hook, situation| {
+        let (root, config) = (&situation.project.root, hook.config());
+        let (checkpoints, trash) = (Checkpoints { home, config }, Trash { home, root, config });
+        let undo = Undo { args, situation, checkpoints, trash };
+        undo.run().map_err(|error| undo.with_a_way_out(error))
     })
 }
 
@@ -88,7 +85,7 @@ impl Undo<'_> {
             if let Some(parcel) = parcels.iter().find(|parcel| parcel.id() == id) {
                 let is_whole = self.args.paths.is_empty();
                 ensure!(is_whole, "{id} is in the trash, and comes back whole: leave out the paths");
-                return self.restore(parcel, &keep::Plan::new(parcel)?);
+                return self.restore(parcel, &keep::RestorePlan::new(parcel)?);
             }
             let calls = if id.len() >= SHORTEST_ID { record::read(home, Among::Id(&id)) } else { Vec::new() };
             let call =
@@ -125,9 +122,9 @@ impl Undo<'_> {
             match *undoable {
                 Undoable::Call(call) if calls::has_something_to_restore(call) => return self.undo_call(call),
                 Undoable::Parcel(parcel @ Parcel { manifest, .. })
-                    if !manifest.undone && manifest.kind != Kind::Replaced =>
+                    if !manifest.undone && manifest.kind != ParcelKind::Replaced =>
                 {
-                    let plan = keep::Plan::new(parcel)?;
+                    let plan = keep::RestorePlan::new(parcel)?;
                     if !plan.is_empty() {
                         return self.restore(parcel, &plan);
                     }

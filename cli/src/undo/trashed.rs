@@ -1,13 +1,13 @@
 //! Bringing back an entry of the trash.
 
 use anyhow::{Result, bail};
-use disk::keep::{Parcel, Plan};
+use disk::keep::{Parcel, RestorePlan};
 use guard::off_limits;
 
 use super::Undo;
 
 impl Undo<'_> {
-    pub(super) fn restore(&self, parcel: &Parcel, plan: &Plan) -> Result<()> {
+    pub(super) fn restore(&self, parcel: &Parcel, plan: &RestorePlan) -> Result<()> {
         let (situation, id) = (self.situation, parcel.id());
         if plan.is_empty() {
             say!("Everything is already as {id} has it.");

@@ -15,7 +15,7 @@ use super::board::{Board, SessionRow};
 use super::costs::Costs;
 use super::{changes, pane};
 use crate::inbox::keys::{self, Press, Writing};
-use crate::inbox::settle::{self, Choice};
+use crate::inbox::settle::{self, Settlement};
 use crate::output::{bad, notable};
 use crate::{overview, pause};
 
@@ -24,16 +24,16 @@ const SETTLING: Duration = Duration::from_millis(400);
 const PAUSE: Duration = Duration::from_mins(30);
 
 #[derive(Debug, Default)]
-pub(super) enum Mode {
+pub(super) enum Screen {
     #[default]
     Board,
     Writing(Box<Item>, Writing, String),
-    Page(Page),
+    Page(TextPage),
 }
 
 /// Text that takes the whole screen.
 #[derive(Debug)]
-pub(super) struct Page {
+pub(super) struct TextPage {
     pub title: String,
     pub text: String,
     /// The session whose undo it shows, and which `y` carries out.
@@ -46,7 +46,7 @@ pub(super) struct App<'a> {
     pub board: Board,
     pub costs: Costs,
     pub row: usize,
-    pub mode: Mode,
+    pub mode: Screen,
     /// How far the card or the page is scrolled, and how many lines of it are shown.
     pub scroll: u16,
     pub height: u16,
@@ -63,7 +63,7 @@ impl<'a> App<'a> {
             board: Board::read(home)?,
             costs: Costs::follow(home),
             row: 0,
-            mode: Mode::Board,
+            mode: Screen::Board,
             scroll: 0,
             height: 0,
             said: Vec::new(),
@@ -85,7 +85,7 @@ impl<'a> App<'a> {
             [self.board.item(self.row), board.item(row)].map(|it| it.map(|it| (&it.id, &it.content)));
         if old != new {
             self.slid = Some(Instant::now());
-            if !matches!(self.mode, Mode::Page(_)) {
+            if !matches!(self.mode, Screen::Page(_)) {
                 self.scroll = 0;
             }
         }
@@ -93,7 +93,7 @@ impl<'a> App<'a> {
     }
 
     pub fn paste(&mut self, text: &str) {
-        if let Mode::Writing(.., words) = &mut self.mode {
+        if let Screen::Writing(.., words) = &mut self.mode {
             words.push_str(&one_line(text, 10_000));
         }
     }
@@ -105,9 +105,9 @@ impl<'a> App<'a> {
         }
         self.said.clear();
         let done = match mem::take(&mut self.mode) {
-            Mode::Board => self.on_board(key.code),
-            Mode::Writing(item, writing, words) => self.write(key.code, item, writing, words),
-            Mode::Page(page) => self.on_page(key.code, page),
+            Screen::Board => self.on_board(key.code),
+            Screen::Writing(item, writing, words) => self.write(key.code, item, writing, words),
+            Screen::Page(page) => self.on_page(key.code, page),
         };
         if let Err(error) = done {
             self.said = vec![format!("{} {}", bad("Not done:"), one_line(&ledger::describe(&error), 500))];
@@ -130,7 +130,7 @@ impl<'a> App<'a> {
             KeyCode::Char('c') => {
                 let session = &self.session_row()?.session;
                 let title = format!("What {} changed", overview::name(session));
-                self.open(Page { title, text: changes::diffs(self.home, session), undoes: None });
+                self.open(TextPage { title, text: changes::diffs(self.home, session), undoes: None });
             }
             KeyCode::Char('u') => self.offer_undo(self.session_row()?.session.clone())?,
             KeyCode::Char('p') => self.toggle_pause()?,
@@ -148,8 +148,8 @@ impl<'a> App<'a> {
         (self.row, self.scroll, self.slid) = (row.min(self.board.ids().count().saturating_sub(1)), 0, None);
     }
 
-    fn open(&mut self, page: Page) {
-        (self.mode, self.scroll) = (Mode::Page(page), 0);
+    fn open(&mut self, page: TextPage) {
+        (self.mode, self.scroll) = (Screen::Page(page), 0);
     }
 
     /// Drawing brings it back within the text.
@@ -172,7 +172,7 @@ impl<'a> App<'a> {
         ensure!(is_read, "{} has only just come up; read it first", item.id);
         match press {
             Press::Choose(choice) => self.settle(&item, choice)?,
-            Press::Write(writing) => self.mode = Mode::Writing(item.into(), writing, String::new()),
+            Press::Write(writing) => self.mode = Screen::Writing(item.into(), writing, String::new()),
         }
         Ok(())
     }
@@ -187,12 +187,12 @@ impl<'a> App<'a> {
             KeyCode::Char(typed) => words.push(typed),
             _ => {}
         }
-        self.mode = Mode::Writing(item, writing, words);
+        self.mode = Screen::Writing(item, writing, words);
         Ok(())
     }
 
     /// The cursor goes on to the next session that is blocked, or else to one that has to be spoken to.
-    fn settle(&mut self, item: &Item, choice: Choice) -> Result<()> {
+    fn settle(&mut self, item: &Item, choice: Settlement) -> Result<()> {
         let settled = settle::settle(self.home, item, choice)?;
         let last = settled.done.last().filter(|_| settled.item.state != Rejected);
         self.said = vec![format!("{}  {}", settled.outcome(), one_line(last.map_or("", |line| line), 200))];
@@ -207,17 +207,17 @@ impl<'a> App<'a> {
         Ok(())
     }
 
-    fn on_page(&mut self, key: KeyCode, page: Page) -> Result<()> {
+    fn on_page(&mut self, key: KeyCode, page: TextPage) -> Result<()> {
         match (key, &page.undoes) {
             (KeyCode::Esc | KeyCode::Char('q' | 'n'), _) => self.scroll = 0,
             (KeyCode::Char('y'), Some(session)) => {
                 let text = changes::undo(self.home, session, &page.text)?;
-                self.open(Page { title: "Undone".to_owned(), text: printable(&text), undoes: None });
+                self.open(TextPage { title: "Undone".to_owned(), text: printable(&text), undoes: None });
             }
             (KeyCode::Char('u'), None) => self.offer_undo(self.session_row()?.session.clone())?,
             _ => {
                 self.scroll_by(key);
-                self.mode = Mode::Page(page);
+                self.mode = Screen::Page(page);
             }
         }
         Ok(())
@@ -226,7 +226,7 @@ impl<'a> App<'a> {
     fn offer_undo(&mut self, session: Status) -> Result<()> {
         let title = format!("Undo the latest turn of {}?", overview::name(&session));
         let text = changes::preview(self.home, &session)?;
-        self.open(Page { title, text, undoes: Some(session.into()) });
+        self.open(TextPage { title, text, undoes: Some(session.into()) });
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use base::text::{ago, count, one_line, printable};
 use base::{Home, Session, paths, secrets};
-use checkpoints::Source;
+use checkpoints::ContentReader;
 use checkpoints::record::{self, Among, Recorded};
 use hooks::registry::{State, Status};
 
@@ -23,7 +23,7 @@ pub(super) fn diffs(home: &Home, session: &Status) -> String {
     if calls.is_empty() {
         return "It has changed no file.".to_owned();
     }
-    let (mut lines, mut source) = (Vec::new(), Source::default());
+    let (mut lines, mut source) = (Vec::new(), ContentReader::default());
     for (shown, call) in calls.iter().enumerate() {
         lines.push(heading(call));
         for (how, path) in call.files() {

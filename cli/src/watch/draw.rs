@@ -15,7 +15,7 @@ use ratatui::widgets::{
 };
 use routines::meter::figures;
 
-use super::app::{App, Mode};
+use super::app::{App, Screen};
 use super::board::SessionRow;
 use crate::inbox::keys::{self, hint};
 use crate::inbox::show;
@@ -37,7 +37,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App) {
     let hidden = lines(&foot, bottom.width).saturating_sub(height);
     frame.render_widget(foot.scroll((hidden, 0)), bottom);
     match &app.mode {
-        Mode::Page(page) => {
+        Screen::Page(page) => {
             let (title, body) = (page.title.clone(), wrapped(&page.text));
             scrolled(frame, middle, app, &title, body);
         }
@@ -65,7 +65,7 @@ fn board(frame: &mut Frame, area: Rect, app: &mut App) {
     let session_row = app.board.session_row(app.row);
     let title = session_row.map(|row| overview::name_and_place(&row.session)).unwrap_or_default();
     let body = match (&app.mode, app.board.item(app.row), session_row) {
-        (Mode::Writing(item, ..), ..) => show::card(app.home, item),
+        (Screen::Writing(item, ..), ..) => show::card(app.home, item),
         (_, Some(item), _) => show::card(app.home, item),
         (_, _, Some(session_row)) => about(app, session_row),
         _ => String::new(),
@@ -154,12 +154,12 @@ fn about(app: &App, SessionRow { session, pause, .. }: &SessionRow) -> String {
 
 fn keys(app: &App, width: u16) -> String {
     let keys = match &app.mode {
-        Mode::Writing(_, writing, words) => {
+        Screen::Writing(_, writing, words) => {
             return format!("{} {}▏", strong(writing.prompt()), printable(words));
         }
-        Mode::Page(page) if page.undoes.is_some() => vec![hint("y", "undo it"), hint("n", "leave it")],
-        Mode::Page(_) => vec![hint("↑↓", "scroll"), hint("u", "undo the latest turn"), hint("q", "back")],
-        Mode::Board => {
+        Screen::Page(page) if page.undoes.is_some() => vec![hint("y", "undo it"), hint("n", "leave it")],
+        Screen::Page(_) => vec![hint("↑↓", "scroll"), hint("u", "undo the latest turn"), hint("q", "back")],
+        Screen::Board => {
             let item = app.board.item(app.row);
             let mut keys = item.map(keys::offered).unwrap_or_default();
             if let Some(session_row) = app.board.session_row(app.row) {

@@ -1,6 +1,9 @@
 //! The trash: files moved aside, so that `harness undo` can bring them back. The snapshots that version 0.1 took are
 //! entries of the same form, and are restored the same way.
 //!
+//! It is no checkpoint, because it moves where those copy: it takes any size at once, generated files too, and works
+//! from inside a sandbox.
+//!
 //! Each entry is a folder that holds `manifest.json` and the kept things, named `0`, `1` and so on. Entries
 //! live in the harness home, or in the project while the home cannot be written.
 
@@ -20,9 +23,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use base::{Config, Home, OrLog, files, lock};
 
-use self::parcel::{Item, Manifest};
-pub use self::parcel::{Kind, Parcel};
-pub use self::restore::{Plan, ensure_in_place, make_parent};
+use self::parcel::{KeptPath, Manifest};
+pub use self::parcel::{Parcel, ParcelKind};
+pub use self::restore::{RestorePlan, ensure_in_place, make_parent};
 pub use self::sweep::sweep;
 pub use self::tree::{draft, is_draft, rename_new};
 
@@ -42,7 +45,8 @@ pub struct Trash<'a> {
 impl Trash<'_> {
     /// The entries of every project that still hold something, newest first.
     pub fn entries(&self) -> Vec<Parcel> {
-        let homes = [Kind::Trashed, Kind::Snapshot].map(|kind| Parcel::all_in(&kind.shelf(self.home)));
+        let homes =
+            [ParcelKind::Trashed, ParcelKind::Snapshot].map(|kind| Parcel::all_in(&kind.shelf(self.home)));
         let mut entries: Vec<_> = homes.into_iter().flatten().chain(sweep::waiting(self.root)).collect();
         entries.retain(|entry| entry.kept().next().is_some());
         entries.sort_by_key(|entry| Reverse(entry.manifest.at));
@@ -50,8 +54,8 @@ impl Trash<'_> {
     }
 
     /// Starts an entry. Its manifest is not written yet.
-    fn begin(&self, items: Vec<Item>) -> Result<Parcel> {
-        let (manifest, shelf) = (Manifest::new(self.root, items), Kind::Trashed.shelf(self.home));
+    fn begin(&self, items: Vec<KeptPath>) -> Result<Parcel> {
+        let (manifest, shelf) = (Manifest::new(self.root, items), ParcelKind::Trashed.shelf(self.home));
         Parcel::create(&shelf, manifest.clone()).or_else(|error| {
             let refusal = format!("cannot write {}: {error}", shelf.display());
             ensure!(manifest.lies_within(self.root), "{refusal}");
@@ -72,11 +76,11 @@ impl Trash<'_> {
 
 /// Drops what the home has kept for its full time, and says how many entries that was.
 pub fn expire(home: &Home, config: &Config) -> usize {
-    let expired = |kind: Kind, days| {
+    let expired = |kind: ParcelKind, days| {
         let entries = Parcel::all_in(&kind.shelf(home));
         entries.iter().filter(|entry| entry.manifest.is_older_than(days)).map(Parcel::discard).count()
     };
-    expired(Kind::Trashed, config.trash.days) + expired(Kind::Snapshot, config.snapshots.days)
+    expired(ParcelKind::Trashed, config.trash.days) + expired(ParcelKind::Snapshot, config.snapshots.days)
 }
 
 /// Removes from `shelf` the entries of the projects at `roots` and those with these ids, and says how many.
@@ -121,5 +125,5 @@ pub fn size(bytes: u64) -> String {
 
 /// Copies a file, a link or a whole folder to a new place.
 pub fn duplicate(from: &Path, to: &Path) -> std::io::Result<()> {
-    tree::copy(from, to, tree::Purpose::Spare, crate::Deadline::NEVER)
+    tree::copy(from, to, tree::CopyFor::Spare, crate::Deadline::NEVER)
 }

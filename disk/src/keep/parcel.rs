@@ -16,7 +16,7 @@ const ID_LENGTH: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ParcelKind {
     /// Moved here by `harness trash`.
     Trashed,
     /// Copied here before a call.
@@ -27,13 +27,13 @@ pub enum Kind {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Manifest {
-    pub kind: Kind,
+    pub kind: ParcelKind,
     pub at: Time,
     /// The project's root.
     pub project: PathBuf,
     /// The call that the entry was made for.
     pub cause: String,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<KeptPath>,
     /// What the call was to leave, or was seen to leave, in place of the kept files.
     #[serde(default)]
     pub(super) aftermath: super::snapshot::Aftermath,
@@ -45,7 +45,7 @@ pub struct Manifest {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Item {
+pub(super) struct KeptPath {
     pub path: PathBuf,
     pub bytes: u64,
 }
@@ -56,7 +56,7 @@ pub struct Parcel {
     pub manifest: Manifest,
 }
 
-impl Kind {
+impl ParcelKind {
     /// The folder in the home that holds entries of this kind.
     pub(super) fn shelf(self, home: &Home) -> PathBuf {
         if self == Self::Trashed { stored::TRASH } else { stored::SNAPSHOTS }.path(home)
@@ -64,9 +64,9 @@ impl Kind {
 }
 
 impl Manifest {
-    pub(super) fn new(project: &Path, items: Vec<Item>) -> Self {
+    pub(super) fn new(project: &Path, items: Vec<KeptPath>) -> Self {
         Self {
-            kind: Kind::Trashed,
+            kind: ParcelKind::Trashed,
             at: Utc::now(),
             project: project.to_owned(),
             cause: "harness trash".to_owned(),
@@ -135,13 +135,13 @@ impl Parcel {
     }
 
     /// Each item, with its place in the entry.
-    pub(super) fn slots(&self) -> impl Iterator<Item = (PathBuf, &Item)> {
+    pub(super) fn slots(&self) -> impl Iterator<Item = (PathBuf, &KeptPath)> {
         let items = self.manifest.items.iter().enumerate();
         items.map(|(index, item)| (self.folder.join(index.to_string()), item))
     }
 
     /// The slots that are filled. A kill can leave a manifest that names more.
-    pub(super) fn kept(&self) -> impl Iterator<Item = (PathBuf, &Item)> {
+    pub(super) fn kept(&self) -> impl Iterator<Item = (PathBuf, &KeptPath)> {
         self.slots().filter(|(slot, _)| tree::exists(slot))
     }
 

@@ -17,20 +17,20 @@ use anyhow::{Context, Result, bail, ensure};
 use base::OrLog;
 use base::paths;
 
-use super::parcel::{Kind, Parcel};
-use super::tree::{self, Purpose};
+use super::parcel::{Parcel, ParcelKind};
+use super::tree::{self, CopyFor};
 use super::{Trash, lock};
 use crate::Deadline;
 
 /// What restoring an entry would do, as things stand.
 #[derive(Debug)]
-pub struct Plan<'a> {
+pub struct RestorePlan<'a> {
     entry: &'a Parcel,
-    steps: Vec<Step>,
+    steps: Vec<PutBack>,
 }
 
 #[derive(Debug)]
-struct Step {
+struct PutBack {
     kept: PathBuf,
     path: PathBuf,
     meets: Meets,
@@ -43,7 +43,7 @@ enum Meets {
     NewerWork,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> RestorePlan<'a> {
     pub fn new(entry: &'a Parcel) -> Result<Self> {
         let mut plan = Self { entry, steps: Vec::new() };
         for (slot, item) in entry.kept() {
@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
                 return Ok(());
             }
             Meets::Aftermath
-        } else if manifest.kind != Kind::Trashed
+        } else if manifest.kind != ParcelKind::Trashed
             && !tree::is_folder(&kept)
             && !tree::is_folder(&path)
             && manifest.aftermath.explains(&path, manifest.at)
@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
         } else {
             Meets::NewerWork
         };
-        self.steps.push(Step { kept, path, meets });
+        self.steps.push(PutBack { kept, path, meets });
         Ok(())
     }
 
@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
 impl Trash<'_> {
     /// Carries out a plan. What meets newer work is put beside it, as `NAME.restored-ID`. Returns where
     /// things were put.
-    pub fn restore(&self, plan: &Plan) -> Result<Vec<PathBuf>> {
+    pub fn restore(&self, plan: &RestorePlan) -> Result<Vec<PathBuf>> {
         let entry = plan.entry;
         let _project = lock(self.root)?;
         let untouched = Parcel::open(entry.folder.clone());
@@ -122,12 +122,13 @@ impl Trash<'_> {
             bail!("{} was restored or moved just now: run the command again", entry.id());
         }
         ensure_in_place(&entry.manifest.project)?;
-        let take =
-            |step: &Step| step.take(entry).with_context(|| format!("cannot restore {}", step.path.display()));
+        let take = |step: &PutBack| {
+            step.take(entry).with_context(|| format!("cannot restore {}", step.path.display()))
+        };
         let paths = plan.steps.iter().map(take).collect::<Result<_>>()?;
 
         // A sandbox can read the home but not write it. The entry then stays, with nothing left to restore.
-        if entry.manifest.kind == Kind::Trashed {
+        if entry.manifest.kind == ParcelKind::Trashed {
             entry.discard();
         } else {
             let mut done = entry.clone();
@@ -138,7 +139,7 @@ impl Trash<'_> {
     }
 }
 
-impl Step {
+impl PutBack {
     fn take(&self, entry: &Parcel) -> Result<PathBuf> {
         let mut path = self.path.clone();
         if self.meets == Meets::NewerWork {
@@ -149,12 +150,12 @@ impl Step {
             tree::draft(&path, publish, |draft| tree::copy(&self.kept, draft, purpose, Deadline::NEVER))
         };
         if self.meets == Meets::Aftermath {
-            copy(Purpose::Spare, |draft, path| fs::rename(draft, path))?;
-        } else if entry.manifest.kind != Kind::Trashed {
-            copy(Purpose::Spare, tree::rename_new)?;
+            copy(CopyFor::Spare, |draft, path| fs::rename(draft, path))?;
+        } else if entry.manifest.kind != ParcelKind::Trashed {
+            copy(CopyFor::Spare, tree::rename_new)?;
         } else if tree::rename_new(&self.kept, &path).is_err() {
             // The trash is on another filesystem, or cannot be written from here.
-            copy(Purpose::Move, tree::rename_new)?;
+            copy(CopyFor::Move, tree::rename_new)?;
         }
         Ok(path)
     }

@@ -50,12 +50,12 @@ impl Bench {
     }
 
     fn restore(&self, entry: &Parcel) -> Result<Vec<PathBuf>> {
-        self.store().restore(&Plan::new(entry)?)
+        self.store().restore(&RestorePlan::new(entry)?)
     }
 
     /// An entry in the project's own store that claims to hold `paths`.
     fn forge(&self, paths: &[PathBuf]) -> Parcel {
-        let items = paths.iter().map(|path| Item { path: path.clone(), bytes: u64::MAX }).collect();
+        let items = paths.iter().map(|path| KeptPath { path: path.clone(), bytes: u64::MAX }).collect();
         let manifest = Manifest::new(Path::new("/"), items);
         let entry = Parcel::create(&self.root.join(PROJECT_STORE), manifest).unwrap();
         entry.save().unwrap();
@@ -153,7 +153,7 @@ fn a_move_that_was_killed_half_way_is_made_whole() {
     let mut entry = bench.trash("notes").unwrap();
     // One original had not been unlinked yet, and the next item had not been started.
     bench.write("notes/b", "b");
-    entry.manifest.items.push(Item { path: bench.write("later", "later"), bytes: 5 });
+    entry.manifest.items.push(KeptPath { path: bench.write("later", "later"), bytes: 5 });
 
     assert_eq!(bench.restore(&entry).unwrap(), [bench.root.join("notes/a")]);
     assert_eq!(["notes/a", "notes/b", "later"].map(|name| bench.read(name)), ["a", "b", "later"]);
@@ -193,7 +193,7 @@ fn a_copy_past_its_deadline_leaves_nothing() {
     let bench = Bench::new();
     let (from, past) = (bench.write("from", "text"), crate::Deadline::after(Default::default()));
     let copied = tree::draft(&bench.root.join("to"), tree::rename_new, |to| {
-        tree::copy(&from, to, tree::Purpose::Spare, past)
+        tree::copy(&from, to, tree::CopyFor::Spare, past)
     });
     assert_eq!(copied.unwrap_err().kind(), std::io::ErrorKind::TimedOut);
     assert_eq!(tree::children(&bench.root).unwrap(), [from]);

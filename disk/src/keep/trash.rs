@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::parcel::{self, Item, Kind, Parcel};
+use super::parcel::{self, KeptPath, Parcel, ParcelKind};
 use super::{MB, Trash, lock, size, sweep, tree};
 use crate::Deadline;
 
@@ -16,7 +16,7 @@ impl Trash<'_> {
             ensure!(path.to_str().is_some(), "the name of {} is not UTF-8: rename it first", path.display());
             let bytes = tree::measure(path, Deadline::NEVER);
             let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
-            Ok(Item { path: path.to_owned(), bytes })
+            Ok(KeptPath { path: path.to_owned(), bytes })
         });
         let entry = self.begin(items.collect::<Result<_>>()?)?;
         match self.fill(&entry) {
@@ -44,11 +44,11 @@ impl Trash<'_> {
 
     /// Drops what has been kept for its full time, and nothing else.
     fn ensure_room(&self, needed: u64) -> Result<()> {
-        let (shelf, limits) = (Kind::Trashed.shelf(self.home), &self.config.trash);
+        let (shelf, limits) = (ParcelKind::Trashed.shelf(self.home), &self.config.trash);
         parcel::clear_leftovers(&shelf);
         let entries = Parcel::all_in(&shelf).into_iter().chain(sweep::waiting(self.root));
         let (expired, kept): (Vec<_>, Vec<_>) = entries
-            .filter(|entry| entry.manifest.kind == Kind::Trashed)
+            .filter(|entry| entry.manifest.kind == ParcelKind::Trashed)
             .partition(|entry| self.config.may_expire() && entry.manifest.is_older_than(limits.days));
         expired.iter().for_each(Parcel::discard);
 

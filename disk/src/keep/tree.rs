@@ -20,7 +20,7 @@ const CHUNK: u64 = 8 << 20;
 
 /// What a copy is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum CopyFor {
     /// The original stays. The copy is dated now, so that a build notices it when it is restored.
     Spare,
     /// The original is about to go, so the copy keeps its date, reaches the disk and is read back.
@@ -62,7 +62,7 @@ pub(super) fn measure(root: &Path, deadline: Deadline) -> io::Result<u64> {
 }
 
 /// Copies contents, modes and symlinks to a new place. Sockets and pipes hold nothing, and are left out.
-pub(super) fn copy(from: &Path, to: &Path, purpose: Purpose, deadline: Deadline) -> io::Result<()> {
+pub(super) fn copy(from: &Path, to: &Path, purpose: CopyFor, deadline: Deadline) -> io::Result<()> {
     let mut folders = Vec::new();
     for node in walk(from) {
         deadline.check()?;
@@ -76,7 +76,7 @@ pub(super) fn copy(from: &Path, to: &Path, purpose: Purpose, deadline: Deadline)
             symlink(fs::read_link(source)?, target)?;
         } else if metadata.is_file() {
             let file = copy_file(source, &target, deadline)?;
-            if purpose == Purpose::Move {
+            if purpose == CopyFor::Move {
                 file.set_modified(metadata.modified()?)?;
                 file.sync_all()?;
                 if !same_content(source, &target)? {
@@ -153,7 +153,7 @@ pub fn is_draft(name: &str) -> bool {
 pub(super) fn relocate(from: &Path, to: &Path, deadline: Deadline) -> io::Result<()> {
     match rename_new(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-            draft(to, rename_new, |draft| copy(from, draft, Purpose::Move, deadline))?;
+            draft(to, rename_new, |draft| copy(from, draft, CopyFor::Move, deadline))?;
             File::open(to.parent().unwrap_or(to))?.sync_all()?;
             remove_copied(from, to)
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base::effect::{Change, GitOp, is_known, runs};
 use base::event::{Action, Call};
 use base::{Effect, Event, paths, receipt};
-use checkpoints::{Label, Purpose};
+use checkpoints::{CallLabel, Purpose};
 use guard::Situation;
 use shell::reading::is_reader;
 
@@ -23,7 +23,7 @@ pub(super) fn of(
     effects: &[Effect],
     destroyed: &[PathBuf],
     situation: &Situation,
-) -> (checkpoints::Call, Vec<PathBuf>) {
+) -> (checkpoints::OpenCall, Vec<PathBuf>) {
     let is_exact = matches!(call.action, Action::Files(_));
     let (mut named, mut doomed) = (destroyed.to_vec(), destroyed.to_vec());
     for effect in effects {
@@ -59,8 +59,8 @@ pub(super) fn of(
         }
         action => format!("{} {}", call.tool, receipt::subject(action)),
     };
-    let label = Label::new(&event.session, turn, &call.id, &cause, purpose(effects));
-    let mut opened = checkpoints::Call::new(label, roots, named, doomed);
+    let label = CallLabel::new(&event.session, turn, &call.id, &cause, purpose(effects));
+    let mut opened = checkpoints::OpenCall::new(label, roots, named, doomed);
     (opened.agent, opened.is_exact) = (event.agent.clone(), is_exact);
     let paths = |wanted: fn(&Change) -> bool| {
         let paths = effects.iter().filter_map(|effect| match effect {

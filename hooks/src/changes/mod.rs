@@ -70,7 +70,7 @@ pub(crate) fn follow(hook: &Hook) -> Reply {
     })
 }
 
-fn look(hook: &Hook, fate: impl Fn(&checkpoints::Call) -> Fate) -> Reply {
+fn look(hook: &Hook, fate: impl Fn(&checkpoints::OpenCall) -> Fate) -> Reply {
     let (root, session) = (&hook.project().root, &hook.event.session);
     if !checkpoints::has_open_calls(hook.home, root, session) {
         return Reply::default();

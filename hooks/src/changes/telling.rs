@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use base::event::Moment;
 use base::text::one_line;
 use base::{OrLog, Reply, Stop};
-use checkpoints::{Harm, Report, Surprise};
+use checkpoints::{Damage, LookReport, Surprise};
 use guard::Situation;
 use guard::rule::NO_SNAPSHOT;
 
@@ -18,8 +18,8 @@ use crate::{Hook, upkeep};
 const OFFERED: usize = 8;
 
 /// Says what there is to say, and sets the chores off. What cannot be said at this moment waits for the next.
-pub(super) fn tell(hook: &Hook, report: Report) -> Reply {
-    let Report { surprises, touches, mut notices, chores, failure, .. } = report;
+pub(super) fn tell(hook: &Hook, report: LookReport) -> Reply {
+    let LookReport { surprises, touches, mut notices, chores, failure, .. } = report;
     let mut reply = collisions::observe(hook, &touches);
     for surprise in &surprises {
         let (what, way_back) = with_situation(hook, |situation| describe(surprise, situation));
@@ -76,7 +76,7 @@ fn describe(surprise: &Surprise, situation: &Situation) -> (String, Option<Strin
 
     let mut command = format!("{} undo {}", situation.harness, label.id);
     // The rest of what the call did may be wanted.
-    let rewritten = losses.iter().filter(|loss| matches!(loss.how, Harm::Overwritten | Harm::Reverted));
+    let rewritten = losses.iter().filter(|loss| matches!(loss.how, Damage::Overwritten | Damage::Reverted));
     if rewritten.count() < *changed && kept.len() <= OFFERED {
         command.extend(kept.iter().map(|loss| format!(" {}", situation.argument(&loss.path))));
     }

@@ -99,10 +99,8 @@ impl Pending {
     pub(crate) fn is_repeat(&self, home: &Home) -> bool {
         let mut earlier = Self::waiting(home);
         earlier.retain(|other| other.session == self.session && self.at - other.at < REPEAT_WINDOW);
-        earlier
-            .iter()
-            .flat_map(|other| &other.stops)
-            .any(|old| self.stops.iter().any(|new| same_loss(old, new)))
+        let mut stops = earlier.iter().flat_map(|other| &other.stops);
+        stops.any(|old| self.stops.iter().any(|new| same_loss(old, new)))
     }
 }
 

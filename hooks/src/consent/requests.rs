@@ -26,16 +26,16 @@ const END_KEPT: usize = 3_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Heard {
-    Prompt(Words),
+enum Noted {
+    Prompt(UsersWords),
     /// What the user chose or typed when a tool of the host's asked them. It starts no turn.
-    Answer(Words),
-    Did(Deed),
+    Answer(UsersWords),
+    Did(Fulfilment),
 }
 
 /// The user's words, with the question that they may answer and the branch that was checked out.
 #[derive(Debug, Serialize, Deserialize)]
-struct Words {
+struct UsersWords {
     words: String,
     question: Option<String>,
     branch: Option<String>,
@@ -44,7 +44,7 @@ struct Words {
 /// What carries a request out. A push to any branch does, since "push" may have meant that one.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Deed {
+enum Fulfilment {
     Push,
     SkipHooks,
     Write(PathBuf),
@@ -53,7 +53,7 @@ enum Deed {
     Review,
 }
 
-impl Deed {
+impl Fulfilment {
     fn of(act: &Act) -> Self {
         match act {
             Act::Push { .. } => Self::Push,
@@ -91,7 +91,7 @@ pub(crate) fn hear(hook: &Hook, prompt: &Prompt, is_users_own: bool) -> io::Resu
     let words =
         if is_users_own { request::own_words(&hook.host.as_typed(&prompt.text)) } else { String::new() };
     let (question, branch) = (hook.session.marks().take(QUESTION), hook.project().branch());
-    add(hook, &Heard::Prompt(Words { words: storable(&words), question, branch }))
+    add(hook, &Noted::Prompt(UsersWords { words: storable(&words), question, branch }))
 }
 
 /// Keeps the question that the next prompt may answer.
@@ -113,14 +113,14 @@ pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> i
     for (question, answer) in hook.host.answers(call, completion) {
         let question = request::question(&question).map(|question| storable(&question));
         let (words, branch) = (storable(&answer), hook.project().branch());
-        add(hook, &Heard::Answer(Words { words, question, branch }))?;
+        add(hook, &Noted::Answer(UsersWords { words, question, branch }))?;
     }
     let effects = hook.effects_of(call);
     authorship::note_names(hook, effects)?;
     let mut deeds: Vec<_> =
-        effects.iter().filter_map(|effect| Deed::shown_by(effect, hook.project())).collect();
+        effects.iter().filter_map(|effect| Fulfilment::shown_by(effect, hook.project())).collect();
     deeds.dedup();
-    deeds.into_iter().try_for_each(|deed| add(hook, &Heard::Did(deed)))
+    deeds.into_iter().try_for_each(|deed| add(hook, &Noted::Did(deed)))
 }
 
 /// Takes the notes that the hooks would have, of an event from a transcript.
@@ -152,17 +152,17 @@ pub(crate) fn hint(stops: &[Stop], effects: &[Effect], situation: &Situation) ->
 pub(crate) fn are_asked_for(hook: &Hook, acts: &[Act]) -> bool {
     let list = hook.session.marks().get(LIST).unwrap_or_default();
     let user = fs::canonicalize(hook.home.user()).unwrap_or_else(|_| hook.home.user().to_owned());
-    let entries: Vec<Heard> = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let entries: Vec<Noted> = list.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).collect();
     acts.iter().all(|act| holds(act, &entries, &hook.project().root, &user))
 }
 
 /// Whether a request for `act` holds after `entries`, which come newest first.
-fn holds(act: &Act, entries: &[Heard], project: &Path, user: &Path) -> bool {
+fn holds(act: &Act, entries: &[Noted], project: &Path, user: &Path) -> bool {
     let mut recent = entries.iter().filter_map(|entry| entry.said(project, user)).take(MOST_READ);
     let is_discussed = recent.any(|said| said.names(act));
     let (mut later_prompts, mut is_done) = (0, false);
     for entry in entries {
-        is_done |= matches!(entry, Heard::Did(deed) if *deed == Deed::of(act));
+        is_done |= matches!(entry, Noted::Did(deed) if *deed == Fulfilment::of(act));
         match entry.said(project, user).and_then(|said| Said { is_discussed, ..said }.stance(act)) {
             Some(Stance::Refuses) => return false,
             Some(Stance::AsksAlways) => return true,
@@ -170,13 +170,13 @@ fn holds(act: &Act, entries: &[Heard], project: &Path, user: &Path) -> bool {
                 return true;
             }
             _ if later_prompts == MOST_READ => return false,
-            _ => later_prompts += usize::from(matches!(entry, Heard::Prompt(_))),
+            _ => later_prompts += usize::from(matches!(entry, Noted::Prompt(_))),
         }
     }
     false
 }
 
-impl Heard {
+impl Noted {
     fn said<'a>(&'a self, project: &'a Path, user: &'a Path) -> Option<Said<'a>> {
         let (Self::Prompt(heard) | Self::Answer(heard)) = self else { return None };
         let (words, question, branch) = (&heard.words, heard.question.as_deref(), heard.branch.as_deref());
@@ -188,6 +188,6 @@ fn storable(words: &str) -> String {
     text::clip(&secrets::redact(words), END_KEPT, END_KEPT).into_owned()
 }
 
-fn add(hook: &Hook, entry: &Heard) -> io::Result<()> {
+fn add(hook: &Hook, entry: &Noted) -> io::Result<()> {
     files::append_line(&hook.session.marks().path(LIST), &serde_json::to_string(entry)?)
 }

@@ -9,7 +9,7 @@ use base::operation::Ending;
 use base::{Config, Home, OrLog, Reply, Time, secrets};
 use hosts::Host;
 use ledger::Ledger;
-use ledger::operations::{Learned, Operation, State, Step};
+use ledger::operations::{Discovery, Learned, Operation, State};
 
 use super::attempt::{how_to_look, setting, shares_key, why, wording};
 use crate::Hook;
@@ -54,11 +54,11 @@ pub(crate) fn follow(hook: &Hook) -> Reply {
     Reply::context(said)
 }
 
-fn ended(at: Time, (ending, why): (Ending, String)) -> Step {
-    Step { at, learned: Learned::Ended { ending, why: secrets::redact(&why).into_owned() } }
+fn ended(at: Time, (ending, why): (Ending, String)) -> Discovery {
+    Discovery { at, learned: Learned::Ended { ending, why: secrets::redact(&why).into_owned() } }
 }
 
-fn ending(hook: &Hook, operation: &Operation) -> Option<Step> {
+fn ending(hook: &Hook, operation: &Operation) -> Option<Discovery> {
     let (launch, now) = (&operation.launch, hook.event.at);
     let completed = |completion: &Completion| ended(now, operations::ending(&launch.attempt, completion));
     let unheard = operation.ending().is_none();
@@ -87,7 +87,7 @@ fn ending(hook: &Hook, operation: &Operation) -> Option<Step> {
 }
 
 /// How the call ended, if its transcript shows more than its record.
-pub(super) fn from_transcript(operation: &Operation) -> Option<Step> {
+pub(super) fn from_transcript(operation: &Operation) -> Option<Discovery> {
     let launch = &operation.launch;
     let path = launch.transcript.as_deref().filter(|_| operation.awaits_ending())?;
     let deadline = disk::Deadline::after(PATIENCE);
@@ -110,7 +110,7 @@ pub fn catch_up(home: &Home, config: &Config, operation: &mut Operation) -> Resu
 }
 
 /// Adds a step to a record, and brings the inbox and the records of earlier tries in step with it.
-pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Step) -> Result<()> {
+pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Discovery) -> Result<()> {
     let may_be_filed = operation.is_in_doubt();
     operation.learn(home, step.at, step.learned)?;
     if operation.state() == State::Succeeded {
@@ -123,7 +123,7 @@ pub fn settle(home: &Home, config: &Config, operation: &mut Operation, step: Ste
         for mut earlier in ended.filter(is_earlier) {
             let same_key = shares_key(&earlier.launch.attempt, &launch.attempt);
             let learned = Learned::Repeated { by: operation.id.clone(), same_key };
-            settle(home, config, &mut earlier, Step { at: step.at, learned })?;
+            settle(home, config, &mut earlier, Discovery { at: step.at, learned })?;
         }
     }
     // While the call runs, or `verify` has its turn, there is no need to trouble the person.
@@ -155,7 +155,8 @@ fn note_read_backs(hook: &Hook, call: &Call, completion: &Completion, open: &mut
             let listed = !operations::shows_nothing(completion);
             if seen || !operation.is_read_back() || (listed && !operation.may_have_been_seen()) {
                 let learned = Learned::ReadBack { session: hook.event.session.clone(), seen, listed };
-                settle(hook.home, hook.config(), operation, Step { at: hook.event.at, learned }).or_log();
+                settle(hook.home, hook.config(), operation, Discovery { at: hook.event.at, learned })
+                    .or_log();
             }
         }
     });

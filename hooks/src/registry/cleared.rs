@@ -4,8 +4,8 @@
 use std::io;
 
 use base::event::{Moment, Start};
-use base::marks::Marks;
-use base::{Home, OrLog, Session, stored};
+use base::stored::GOODBYES;
+use base::{Home, OrLog, Session};
 use ledger::Entry;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use super::seat::Seat;
 use crate::Hook;
 
 /// The mark of a session that has been cleared. It names the one that took its place.
-const HEIR: &str = "heir";
+const SUCCESSOR: &str = "heir";
 /// The most clears in a row that are followed.
 const MOST_CLEARS: usize = 100;
 
@@ -22,11 +22,8 @@ const MOST_CLEARS: usize = 100;
 #[derive(Serialize, Deserialize)]
 struct Goodbye {
     left: String,
-    heir: Option<String>,
-}
-
-fn goodbyes(home: &Home) -> Marks {
-    stored::GOODBYES.marks(home)
+    #[serde(rename = "heir")]
+    successor: Option<String>,
 }
 
 fn window(hook: &Hook, seat: &Seat) -> Option<String> {
@@ -35,7 +32,7 @@ fn window(hook: &Hook, seat: &Seat) -> Option<String> {
 
 fn note(hook: &Hook, seat: &Seat, goodbye: &Goodbye) -> io::Result<()> {
     let Some(window) = window(hook, seat) else { return Ok(()) };
-    goodbyes(hook.home).save(&window, goodbye)
+    GOODBYES.marks(hook.home).save(&window, goodbye)
 }
 
 /// Whether `other` has this hook's `seat`, as far as can be told, and its work tree.
@@ -57,11 +54,13 @@ pub(crate) fn predecessor(hook: &Hook) -> Option<String> {
     // Listed first, since `take_over` writes the goodbye before it ends the session.
     let mut others: Vec<_> = Member::all(hook.home).filter(|it| is_alongside(hook, &seat, it)).collect();
     others.sort_by_key(|other| other.last_activity);
-    match (goodbyes(hook.home).load(&window), &others[..]) {
-        (Some(Goodbye { left, heir: Some(heir) }), _) if heir == hook.event.session => Some(left),
+    match (GOODBYES.marks(hook.home).load(&window), &others[..]) {
+        (Some(Goodbye { left, successor: Some(successor) }), _) if successor == hook.event.session => {
+            Some(left)
+        }
         // A daemon's goodbye comes late, and may be that of the session before.
         (_, [.., shown]) if seat.is_shared => Some(shown.id.clone()),
-        (Some(Goodbye { left, heir: None }), _) => Some(left),
+        (Some(Goodbye { left, successor: None }), _) => Some(left),
         (_, [only]) if !only.seat.is_shared => Some(only.id.clone()),
         _ => None,
     }
@@ -70,8 +69,8 @@ pub(crate) fn predecessor(hook: &Hook) -> Option<String> {
 /// Takes the place of the session that a clear has replaced, and ends it if the host has not.
 pub(super) fn take_over(hook: &Hook) -> io::Result<()> {
     let Some(left) = predecessor(hook) else { return Ok(()) };
-    note(hook, &seat(hook), &Goodbye { left: left.clone(), heir: Some(hook.event.session.clone()) })?;
-    Session::new(hook.home, &left).marks().put(HEIR, &hook.event.session)?;
+    note(hook, &seat(hook), &Goodbye { left: left.clone(), successor: Some(hook.event.session.clone()) })?;
+    Session::new(hook.home, &left).marks().put(SUCCESSOR, &hook.event.session)?;
     if register(hook.home).take(&left).is_some() {
         Session::new(hook.home, &left).note_end()?;
         // The start of this session reports a broken ledger.
@@ -82,11 +81,11 @@ pub(super) fn take_over(hook: &Hook) -> io::Result<()> {
 
 /// Notes the goodbye of a session that was still on the register.
 pub(super) fn note_goodbye(hook: &Hook, member: Member) -> io::Result<()> {
-    note(hook, &member.seat, &Goodbye { left: member.id, heir: None })
+    note(hook, &member.seat, &Goodbye { left: member.id, successor: None })
 }
 
 /// The session that carries on the work of `session`: itself, unless it has been cleared and not taken up again.
 pub(super) fn successor(home: &Home, session: &str) -> String {
-    let heir = |id: &String| Some(Session::new(home, id)).filter(Session::has_ended)?.marks().get(HEIR);
-    std::iter::successors(Some(session.to_owned()), heir).take(MOST_CLEARS).last().unwrap_or_default()
+    let next = |id: &String| Some(Session::new(home, id)).filter(Session::has_ended)?.marks().get(SUCCESSOR);
+    std::iter::successors(Some(session.to_owned()), next).take(MOST_CLEARS).last().unwrap_or_default()
 }

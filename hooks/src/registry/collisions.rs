@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::effect::GitOp;
 use base::{Effect, OrLog, Reply, Session, Time, paths, text};
-use checkpoints::hands::{self, Hand, Touch};
+use checkpoints::hands::{self, Hand, Touched};
 use shell::revision;
 
 use super::introductions::name;
@@ -19,7 +19,7 @@ use crate::situation::with_situation;
 const MOST_NAMED: usize = 5;
 
 /// A file, a session that has changed it, and when.
-type Write = (PathBuf, String, Time);
+type RecentWrite = (PathBuf, String, Time);
 
 /// Warns of the files that a call is about to change, and that another session has just changed.
 pub(crate) fn warn(hook: &Hook, effects: &[Effect]) -> Reply {
@@ -36,9 +36,9 @@ pub(crate) fn warn(hook: &Hook, effects: &[Effect]) -> Reply {
 }
 
 /// Tells the sessions whose files have been changed, and this one of what it could not be warned of beforehand.
-pub(crate) fn observe(hook: &Hook, touches: &[Touch]) -> Reply {
+pub(crate) fn observe(hook: &Hook, touches: &[Touched]) -> Reply {
     let mut by_pair = BTreeMap::<_, Vec<&Path>>::new();
-    for Touch { path, session, over } in touches {
+    for Touched { path, session, over } in touches {
         over.iter().for_each(|hand| by_pair.entry((&hand.session, session)).or_default().push(path));
     }
     by_pair.into_iter().for_each(|((owner, writer), paths)| tell_owner(hook, owner, writer, paths));
@@ -70,7 +70,7 @@ fn tell_owner(hook: &Hook, owner: &str, writer: &str, mut paths: Vec<&Path>) {
 }
 
 /// What other sessions have lately changed at `root`, or are about to.
-fn recent_writes(hook: &Hook, root: &Path) -> Vec<Write> {
+fn recent_writes(hook: &Hook, root: &Path) -> Vec<RecentWrite> {
     let seen = hands::last_seen(hook.home, root).into_iter().filter(|(_, hand)| hand.is_recent());
     let mut writes: Vec<_> = seen.map(|(path, Hand { session, at, .. })| (path, session, at)).collect();
     for (session, named) in hands::under_way(hook.home, root) {
@@ -93,14 +93,14 @@ fn reverted(hook: &Hook, effects: &[Effect]) -> Vec<PathBuf> {
     files.into_iter().map(|file| file.path).collect()
 }
 
-fn warning(hook: &Hook, mut writes: Vec<Write>, advice: &str) -> Reply {
+fn warning(hook: &Hook, mut writes: Vec<RecentWrite>, advice: &str) -> Reply {
     writes.retain(|(path, other, at)| {
         !carries_on_from(hook, other, *at) && is_news(&hook.session, other, path)
     });
     // A file is named once, with its latest writer.
     writes.sort_by(|a, b| (&a.0, b.2).cmp(&(&b.0, a.2)));
     writes.dedup_by(|earlier, latest| earlier.0 == latest.0);
-    let line = |(path, other, at): &Write| {
+    let line = |(path, other, at): &RecentWrite| {
         let file = show(hook, &hook.project().root, path);
         format!("{file} was changed {} by {}.", text::ago(*at), name(hook, other))
     };

@@ -4,23 +4,19 @@
 use std::io;
 
 use anyhow::Result;
-use base::marks::Marks;
-use base::{Home, Time, stored};
+use base::stored::ALARMS;
+use base::{Home, Time};
 use chrono::Utc;
 
 use super::{Impact, Kind, State};
 use crate::{Ledger, columns, spool};
 
-fn alarms(home: &Home) -> Marks {
-    stored::ALARMS.marks(home)
-}
-
 pub(super) fn set_alarm(home: &Home, at: Time) -> io::Result<()> {
-    alarms(home).touch(&columns::micros(at).to_string())
+    ALARMS.marks(home).touch(&columns::micros(at).to_string())
 }
 
 fn due_alarms(home: &Home) -> Vec<String> {
-    let (mut names, now) = (alarms(home).names(), columns::micros(Utc::now()));
+    let (mut names, now) = (ALARMS.marks(home).names(), columns::micros(Utc::now()));
     names.retain(|name| name.parse().is_ok_and(|at: i64| at <= now));
     names
 }
@@ -49,7 +45,7 @@ impl Ledger {
         transaction.commit()?;
         // Only now, so that a kill in between loses no default.
         for alarm in due {
-            alarms(&self.home).take(&alarm);
+            ALARMS.marks(&self.home).take(&alarm);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use chrono::TimeDelta;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use strum::{Display, VariantNames};
 
 use crate::columns;
 
@@ -17,7 +18,9 @@ const STALE_AFTER: TimeDelta = TimeDelta::days(7);
 /// How many bytes of a body or a diff are kept from its start and from its end.
 const TEXT_KEPT: (usize, usize) = (200_000, 20_000);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
@@ -36,9 +39,7 @@ pub enum Kind {
 }
 
 /// How soon the person should look, most pressing first.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Tier {
@@ -50,7 +51,7 @@ pub enum Tier {
     Low,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum State {
@@ -125,7 +126,7 @@ pub trait Payload: Serialize {
 /// Something whose words an item holds. They go when it is forgotten.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "from", rename_all = "snake_case")]
-pub enum Source {
+pub enum Quoted {
     /// Relative to the harness home.
     File {
         path: String,
@@ -159,7 +160,7 @@ pub struct Content {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sources: Vec<Source>,
+    pub sources: Vec<Quoted>,
     /// Its [`Payload`], if it has one.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub(super) detail: Value,
@@ -204,7 +205,7 @@ pub struct Item {
 
 /// One line of an item's history.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Step {
+pub struct HistoryLine {
     pub at: Time,
     /// `filed`, `updated`, the state that it was settled in, or a remark's label.
     pub what: String,
@@ -244,7 +245,7 @@ impl Draft {
     }
 
     /// Marks it as holding the words of `source`.
-    pub fn quoting(mut self, source: impl Into<Option<Source>>) -> Self {
+    pub fn quoting(mut self, source: impl Into<Option<Quoted>>) -> Self {
         self.content.sources.extend(source.into());
         self
     }
@@ -255,7 +256,7 @@ impl Content {
     pub fn change_file(&mut self, path: &str, before: Option<&str>, after: Option<&str>) {
         self.show_change(path, before, after);
         let (path, unchanged) = (path.to_owned(), before.map(text::digest));
-        self.sources.push(Source::File { path: path.clone() });
+        self.sources.push(Quoted::File { path: path.clone() });
         self.actions.push(match after {
             Some(text) => Action::Replace { path, text: text.to_owned(), unchanged },
             None => Action::Remove { path, unchanged },
@@ -296,9 +297,9 @@ impl Content {
             }
         }
         let keep = |text| text::clip(&secrets::redact(text), TEXT_KEPT.0, TEXT_KEPT.1).into_owned();
-        let redacted = |source: &Source| match source {
-            Source::Item { id, line } => {
-                Source::Item { id: id.clone(), line: secrets::redact(line).into_owned() }
+        let redacted = |source: &Quoted| match source {
+            Quoted::Item { id, line } => {
+                Quoted::Item { id: id.clone(), line: secrets::redact(line).into_owned() }
             }
             name => name.clone(),
         };
@@ -351,6 +352,12 @@ impl Item {
             revision: 0,
             cause_gone: false,
         }
+    }
+
+    /// Whether `id` is a kind's initial and a number.
+    pub fn is_numbered(id: &str) -> bool {
+        let mut numbers = Kind::VARIANTS.iter().filter_map(|it| id.strip_prefix(&it[..1]));
+        numbers.any(|number| number.parse::<u32>().is_ok())
     }
 
     /// Its place in the inbox: the most pressing first, and stale decisions last.

@@ -16,7 +16,7 @@ mod write;
 pub use self::decisions::{Asked, Impact, Question, Terms, take_asked};
 pub use self::expiry::take_due_defaults;
 pub use self::item::{
-    Action, Branch, Content, Draft, Item, Kind, Payload, Source, State, Step, Tier, amended,
+    Action, Branch, Content, Draft, HistoryLine, Item, Kind, Payload, Quoted, State, Tier, amended,
 };
 pub use self::notify::{notify, notify_failure};
 pub use self::read::{glance, peek};

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use anyhow::Result;
-use base::marks::Marks;
-use base::{Config, Home, OrLog, files, secrets, stored, text};
+use base::stored::NOTIFY;
+use base::{Config, Home, OrLog, files, secrets, text};
 use serde::Serialize;
 
 use super::{Item, Tier};
@@ -17,10 +17,6 @@ const FAILED: &str = "failed";
 /// Nobody waits for the command, so the shell around it keeps the evidence if it fails.
 const WRAPPER: &str =
     r#"said=$(/bin/sh -c "$1" 2>&1 >/dev/null) || printf 'exit status %s. %s' "$?" "$said" >"$2""#;
-
-fn marks(home: &Home) -> Marks {
-    stored::NOTIFY.marks(home)
-}
 
 pub(super) fn interrupt(home: &Home, item: &Item) {
     if item.content.tier == Tier::Urgent
@@ -33,18 +29,18 @@ pub(super) fn interrupt(home: &Home, item: &Item) {
 /// Starts the person's `notify` command. A failure never costs the item.
 pub fn notify(home: &Home, command: &str, item: &impl Serialize) {
     if let Err(error) = start(home, command, item) {
-        marks(home).put(FAILED, &format!("{error:#}")).or_log();
+        NOTIFY.marks(home).put(FAILED, &format!("{error:#}")).or_log();
     }
 }
 
 fn start(home: &Home, command: &str, item: &impl Serialize) -> Result<()> {
-    files::create_private_dir(marks(home).folder())?;
+    files::create_private_dir(NOTIFY.marks(home).folder())?;
     // A file, since a pipe would hold us up if the command were slow to read.
     let mut input = tempfile::tempfile_in(home.data())?;
     writeln!(input, "{}", serde_json::to_string(item)?)?;
     input.rewind()?;
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", WRAPPER, "harness-notify", command]).arg(marks(home).path(FAILED));
+    shell.args(["-c", WRAPPER, "harness-notify", command]).arg(NOTIFY.marks(home).path(FAILED));
     // Not in the project, so that a relative path never names a repository's file.
     shell.current_dir(home.root()).process_group(0);
     let mut child = shell.stdin(input).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -54,7 +50,7 @@ fn start(home: &Home, command: &str, item: &impl Serialize) -> Result<()> {
 
 /// A line for the user if the command has failed since the last call.
 pub fn notify_failure(home: &Home) -> Option<String> {
-    let why = text::one_line(&secrets::redact(&marks(home).take(FAILED)?), 200);
+    let why = text::one_line(&secrets::redact(&NOTIFY.marks(home).take(FAILED)?), 200);
     Some(format!(
         "harness: `notify` in config.toml failed, so an urgent item may not have reached you: {why}"
     ))

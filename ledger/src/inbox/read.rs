@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use base::{Home, OrLog, secrets, text};
 use rusqlite::{Connection, OpenFlags, Params, params};
 
-use super::{Item, Kind, Step};
+use super::{HistoryLine, Item, Kind};
 use crate::{Ledger, columns, connection, spool};
 
 /// The open items, for a hook: unlike [`Ledger::open`], it does not wait for a writer.
@@ -58,9 +58,9 @@ impl Ledger {
     }
 
     /// What has happened to an item, oldest first.
-    pub fn item_history(&self, item: &Item) -> Result<Vec<Step>> {
+    pub fn item_history(&self, item: &Item) -> Result<Vec<HistoryLine>> {
         self.all("SELECT * FROM item_history WHERE item = ? ORDER BY rowid", [item.number], |row| {
-            Ok(Step { at: columns::time(row, "at")?, what: row.get("what")?, note: row.get("note")? })
+            Ok(HistoryLine { at: columns::time(row, "at")?, what: row.get("what")?, note: row.get("note")? })
         })
     }
 

@@ -5,11 +5,11 @@ use base::Home;
 use base::news::News;
 use chrono::Utc;
 
-use super::{Answer, Contradiction, Learned, Operation};
+use super::{Contradiction, Learned, Operation, Testimony};
 use crate::Ledger;
 use crate::inbox::{Draft, Item, Kind, Payload, State, Tier};
 
-const ANSWERS: [Answer; 2] = [Answer::Happened, Answer::DidNotHappen];
+const ANSWERS: [Testimony; 2] = [Testimony::Happened, Testimony::DidNotHappen];
 
 impl Payload for Contradiction {
     const KIND: Kind = Kind::Operation;
@@ -55,8 +55,8 @@ impl Ledger {
             (Some(contradiction), _) => {
                 format!("{contradiction} Read the source back before you rely on either.")
             }
-            (None, Answer::Happened) => "Do not repeat it.".to_owned(),
-            (None, Answer::DidNotHappen) => "You may run it again.".to_owned(),
+            (None, Testimony::Happened) => "Do not repeat it.".to_owned(),
+            (None, Testimony::DidNotHappen) => "You may run it again.".to_owned(),
         };
         operation.tell(home, &format!("the user's answer is: {answer}. {consequence}"))
     }

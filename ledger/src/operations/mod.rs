@@ -13,7 +13,7 @@ use base::marks::Marks;
 use base::{Home, OrLog, Time, files, stored};
 use chrono::{TimeDelta, Utc};
 
-pub use self::record::{Answer, Contradiction, Launch, Learned, Operation, State, Step, Verified};
+pub use self::record::{Contradiction, Discovery, Launch, Learned, Operation, State, Testimony, Verified};
 
 /// How long a record stays open once nobody has anything left to find out.
 const LINGERS: TimeDelta = TimeDelta::days(1);
@@ -64,7 +64,7 @@ impl Operation {
 
     /// Adds to the record something that happened at `at`.
     pub fn learn(&mut self, home: &Home, at: Time, learned: Learned) -> io::Result<()> {
-        let step = Step { at, learned };
+        let step = Discovery { at, learned };
         files::append_line(&records(home).path(&self.id), &serde_json::to_string(&step)?)?;
         self.steps.push(step);
         if self.is_over() {

@@ -14,7 +14,7 @@ pub struct Operation {
     pub id: String,
     pub launch: Launch,
     /// In the order that they were learned.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Discovery>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Launch {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct Discovery {
     pub at: Time,
     #[serde(flatten)]
     pub learned: Learned,
@@ -66,7 +66,7 @@ pub enum Learned {
         same_key: bool,
     },
     Answered {
-        answer: Answer,
+        answer: Testimony,
     },
 }
 
@@ -85,7 +85,7 @@ pub enum Verified {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Answer {
+pub enum Testimony {
     Happened,
     DidNotHappen,
 }
@@ -109,7 +109,7 @@ pub enum State {
 /// The person's word and the machine's state, when they are at odds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contradiction {
-    answer: Answer,
+    answer: Testimony,
     state: State,
 }
 
@@ -144,7 +144,7 @@ impl Operation {
     }
 
     /// The person's latest word.
-    pub fn answer(&self) -> Option<Answer> {
+    pub fn answer(&self) -> Option<Testimony> {
         self.latest(|_, it| if let Learned::Answered { answer } = it { Some(*answer) } else { None })
     }
 
@@ -191,7 +191,7 @@ impl Operation {
 
     /// Whether it is known to have happened, by the machine or else by the person.
     pub fn has_happened(&self) -> bool {
-        matches!(self.state(), State::Succeeded | State::Found) || self.answer() == Some(Answer::Happened)
+        matches!(self.state(), State::Succeeded | State::Found) || self.answer() == Some(Testimony::Happened)
     }
 
     /// Whether a repeat could make a second one, and no agent has looked.
@@ -213,8 +213,8 @@ impl Operation {
     pub fn contradiction(&self) -> Option<Contradiction> {
         let (answer, state) = (self.answer()?, self.state());
         let at_odds = match answer {
-            Answer::Happened => matches!(state, State::NotFound | State::Failed | State::NeverStarted),
-            Answer::DidNotHappen => matches!(state, State::Succeeded | State::Found),
+            Testimony::Happened => matches!(state, State::NotFound | State::Failed | State::NeverStarted),
+            Testimony::DidNotHappen => matches!(state, State::Succeeded | State::Found),
         };
         at_odds.then_some(Contradiction { answer, state })
     }

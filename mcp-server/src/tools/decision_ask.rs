@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::decision_status::describe;
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 /// One key picks an option.
@@ -49,7 +49,7 @@ impl Tool for DecisionAsk {
         poll. At most three may be open.";
     const WHEN: &str = hooks::cues::DECISION_ASK;
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let (ledger, question) = (call.ledger()?, self.question(call)?);
         let on_trial = Config::load(call.home, None).challenge.enabled && !question.emergency;
         let asked = ledger.ask(&question)?;
@@ -75,7 +75,7 @@ impl Tool for DecisionAsk {
 }
 
 impl DecisionAsk {
-    fn question(self, call: &Call) -> Result<Question> {
+    fn question(self, call: &ToolCall) -> Result<Question> {
         ensure!(!self.question.trim().is_empty(), "`question` is empty: say what the user must decide");
         let is_short = self.question.chars().count() <= QUESTION_LIMIT;
         ensure!(is_short, "`question` is over {QUESTION_LIMIT} characters: move the background to `context`");

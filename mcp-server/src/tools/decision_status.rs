@@ -6,7 +6,7 @@ use ledger::inbox::{Impact, Item, Kind, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 /// How many closed decisions are listed: the latest.
@@ -15,14 +15,14 @@ const CLOSED_LISTED: usize = 30;
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(super) struct DecisionStatus {
     id: Option<String>,
-    action: Option<Action>,
+    action: Option<Upkeep>,
     /// Why it is withdrawn
     reason: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Action {
+enum Upkeep {
     Confirm,
     Withdraw,
 }
@@ -32,7 +32,7 @@ impl Tool for DecisionStatus {
     const DOES: &str = "List this project's decisions, closed ones too. With an id, confirm that one still matters, or withdraw it.";
     const WHEN: &str = "to see what was decided in this project, or to confirm or withdraw a question.";
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let (ledger, ids) = (call.ledger()?, call.project.all_ids(call.home));
         let mut decisions = ledger.items_of(Kind::Decision)?;
         decisions.retain(|item| item.project.as_ref().is_some_and(|id| ids.contains(id)));
@@ -47,10 +47,10 @@ impl Tool for DecisionStatus {
         Ok(describe(&match self.action {
             Some(_) if !item.is_open() => bail!("it is closed, so it stays as it is:\n{}", describe(item)),
             None if !item.is_open() => item.clone(),
-            Some(Action::Withdraw) => {
+            Some(Upkeep::Withdraw) => {
                 ledger.withdraw(item, call.session.as_deref(), self.reason.as_deref())?
             }
-            Some(Action::Confirm) | None => ledger.confirm(item)?,
+            Some(Upkeep::Confirm) | None => ledger.confirm(item)?,
         }))
     }
 }

@@ -10,7 +10,7 @@ use memory::{Store, handoffs};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 /// The most bytes of one entry.
@@ -30,7 +30,7 @@ impl Tool for HandoffWrite {
         "Hand over to the next session on this branch: what is done, what is not, and the next step.";
     const WHEN: &str = hooks::cues::HANDOFF_WRITE;
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let (text, unseen) = (self.text.trim(), self.not_observed.trim());
         ensure!(!text.is_empty(), "`text` is empty; say what is done, what is not, and the next step");
         ensure!(!unseen.is_empty(), "`not_observed` is empty; say what you did not run or look at");
@@ -61,7 +61,7 @@ impl Tool for HandoffWrite {
 }
 
 /// The auditor reads a handoff as it would the session's last words.
-fn check_claims(call: &Call, member: &Member, review: &Review) -> (Vec<Stop>, Vec<String>) {
+fn check_claims(call: &ToolCall, member: &Member, review: &Review) -> (Vec<Stop>, Vec<String>) {
     let Ok(host) = member.host.parse() else { return Default::default() };
     let bare = Event::bare(member.root.clone(), Moment::TurnEnd(TurnEnd::default()));
     let event = Event { session: member.id.clone(), transcript: member.transcript.clone(), ..bare };

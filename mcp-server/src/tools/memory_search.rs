@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memory::{Audience, SearchArgs, Store};
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 impl Tool for SearchArgs {
@@ -14,7 +14,7 @@ impl Tool for SearchArgs {
         "before asking the user something that they may have said before, or for a note's detail.";
     const READ_ONLY: bool = true;
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         Ok(memory::search(&Store::open(call.home)?, &self, &Audience::of(call.home, &call.project))?
             .to_string())
     }

@@ -6,7 +6,7 @@ use base::leash::Leash;
 use memory::store::Class;
 use memory::{Audience, Caller, Store, WriteArgs};
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 impl Tool for WriteArgs {
@@ -15,7 +15,7 @@ impl Tool for WriteArgs {
         description. Point at the source of truth rather than copy it. No secrets.";
     const WHEN: &str = hooks::cues::MEMORY_WRITE;
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let store = Store::open(call.home)?;
         let leash = call.session.as_ref().and_then(|id| Leash::of(call.home, &Session::new(call.home, id)));
         let Leash { read_only, routine, .. } = leash.unwrap_or_default();

@@ -9,15 +9,15 @@ mod propose;
 mod rule_capture;
 mod session_focus;
 
-use crate::tool::Listed;
+use crate::tool::AnyTool;
 
-pub(crate) const TOOLS: &[Listed] = &[
-    Listed::of::<rule_capture::RuleCapture>(),
-    Listed::of::<memory::SearchArgs>(),
-    Listed::of::<memory::WriteArgs>(),
-    Listed::of::<propose::Propose>(),
-    Listed::of::<decision_ask::DecisionAsk>(),
-    Listed::of::<decision_status::DecisionStatus>(),
-    Listed::of::<session_focus::SessionFocus>(),
-    Listed::of::<handoff_write::HandoffWrite>(),
+pub(crate) const TOOLS: &[AnyTool] = &[
+    AnyTool::of::<rule_capture::RuleCapture>(),
+    AnyTool::of::<memory::SearchArgs>(),
+    AnyTool::of::<memory::WriteArgs>(),
+    AnyTool::of::<propose::Propose>(),
+    AnyTool::of::<decision_ask::DecisionAsk>(),
+    AnyTool::of::<decision_status::DecisionStatus>(),
+    AnyTool::of::<session_focus::SessionFocus>(),
+    AnyTool::of::<handoff_write::HandoffWrite>(),
 ];

@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use user_rules::Origin;
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 /// How many proposals one session may have waiting.
@@ -44,7 +44,7 @@ impl Tool for Propose {
         content, or old and new, or remove.";
     const WHEN: &str = "when the config, identity, or a rule, role, routine or skill should change.";
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         ensure!(!self.reason.trim().is_empty(), "`reason` is empty: say what the change mends");
         let path = store_path(call.home, &self.path)?;
         let before = Store::open(call.home)?.read(&path)?;
@@ -89,7 +89,7 @@ impl Propose {
         }
     }
 
-    fn draft(&self, call: &Call, path: &str, before: Option<&str>, after: Option<&str>) -> Draft {
+    fn draft(&self, call: &ToolCall, path: &str, before: Option<&str>, after: Option<&str>) -> Draft {
         let verb = if after.is_none() { "Remove" } else { before.map_or("Add", |_| "Change") };
         // Another text is another item, so that an id never comes to stand for what the person has not read.
         let subject = format!("file/{path}/{}", after.map(text::digest).unwrap_or_default());
@@ -139,7 +139,7 @@ fn check(home: &Home, path: &str, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn file(call: &Call, draft: &Draft) -> Result<String> {
+fn file(call: &ToolCall, draft: &Draft) -> Result<String> {
     let is_short = draft.content.diff.len() <= DIFF_LIMIT;
     ensure!(is_short, "the diff is over the limit of {} KB; propose a smaller change", DIFF_LIMIT >> 10);
     let ledger = call.ledger()?;

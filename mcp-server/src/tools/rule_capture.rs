@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use user_rules::{Enforce, When};
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ impl Tool for RuleCapture {
     const DOES: &str = "Capture a standing rule from what the user said. It waits for their approval.";
     const WHEN: &str = hooks::cues::RULE_CAPTURE;
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let Self { rule, quote, name, when, enforce, instead, this_project } = self;
         let request =
             Request { rule, quote, name, when, enforce, instead, this_project, ..Request::default() };

@@ -6,7 +6,7 @@ use hooks::registry::{self, FOCUS_LIMIT, Member};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::call::Call;
+use crate::call::ToolCall;
 use crate::tool::Tool;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -20,7 +20,7 @@ impl Tool for SessionFocus {
     const DOES: &str = "Say what you are working on. The user and other sessions see it, and you get it back after compaction.";
     const WHEN: &str = "when you take up a task that will last.";
 
-    fn run(self, call: &Call) -> Result<String> {
+    fn run(self, call: &ToolCall) -> Result<String> {
         let is_short = self.focus.chars().count() <= FOCUS_LIMIT;
         ensure!(is_short, "`focus` is over {FOCUS_LIMIT} characters; say it in fewer");
         let member = member(call)
@@ -31,7 +31,7 @@ impl Tool for SessionFocus {
 }
 
 /// The caller's session, or else the only one in the server's work tree.
-fn member(call: &Call) -> Option<String> {
+fn member(call: &ToolCall) -> Option<String> {
     call.session.clone().or_else(|| {
         let mut here = Member::live(call.home);
         here.retain(|member| member.root == call.project.root);

@@ -6,18 +6,18 @@ use base::text;
 use chrono::NaiveDate;
 
 use super::Fault;
-use super::tree::{Field, Value, same_key};
+use super::tree::{YamlField, YamlValue, same_key};
 use crate::words;
 
 #[derive(Debug, Clone)]
 pub struct Fields {
     file: PathBuf,
     line: usize,
-    entries: Vec<Field>,
+    entries: Vec<YamlField>,
 }
 
 impl Fields {
-    pub(super) fn new(file: &Path, line: usize, entries: Vec<Field>) -> Self {
+    pub(super) fn new(file: &Path, line: usize, entries: Vec<YamlField>) -> Self {
         Self { file: file.to_owned(), line, entries }
     }
 
@@ -48,8 +48,8 @@ impl Fields {
     pub fn text(&self, key: &str) -> Result<Option<&str>, Fault> {
         match self.value(key) {
             None => Ok(None),
-            Some(Value::Text(text)) => Ok(Some(text.trim_end_matches('\n'))),
-            Some(Value::List(items)) if items.len() > 1 => Err(self.fault(
+            Some(YamlValue::Text(text)) => Ok(Some(text.trim_end_matches('\n'))),
+            Some(YamlValue::List(items)) if items.len() > 1 => Err(self.fault(
                 key,
                 format!("`{key}` takes one value, not a list; keep one, or leave the field out"),
             )),
@@ -59,8 +59,8 @@ impl Fields {
 
     /// A list of texts, or one text as a list of one.
     pub fn list(&self, key: &str) -> Result<Vec<String>, Fault> {
-        let text = |item: &Value| match item {
-            Value::Text(text) => Ok(text.clone()),
+        let text = |item: &YamlValue| match item {
+            YamlValue::Text(text) => Ok(text.clone()),
             _ => Err(self.fault(key, format!("`{key}` must be a list of texts; put each in quotes"))),
         };
         self.items(key).iter().map(text).collect()
@@ -68,7 +68,7 @@ impl Fields {
 
     /// The fields under `key`.
     pub fn map(&self, key: &str) -> Result<Self, Fault> {
-        self.nested(key, self.value(key).unwrap_or(&Value::Map(Vec::new())))
+        self.nested(key, self.value(key).unwrap_or(&YamlValue::Map(Vec::new())))
     }
 
     /// A list of maps, or one map as a list of one.
@@ -123,26 +123,26 @@ impl Fields {
         parse(text.trim()).map(Some).ok_or_else(|| wrong(&format!("`{}`", text::one_line(text, 60))))
     }
 
-    fn entry(&self, key: &str) -> Option<&Field> {
+    fn entry(&self, key: &str) -> Option<&YamlField> {
         self.entries.iter().find(|entry| same_key(&entry.key, key))
     }
 
-    fn value(&self, key: &str) -> Option<&Value> {
+    fn value(&self, key: &str) -> Option<&YamlValue> {
         let value = &self.entry(key)?.value;
-        (!matches!(value, Value::Text(text) if text.is_empty())).then_some(value)
+        (!matches!(value, YamlValue::Text(text) if text.is_empty())).then_some(value)
     }
 
-    fn items(&self, key: &str) -> &[Value] {
+    fn items(&self, key: &str) -> &[YamlValue] {
         match self.value(key) {
-            Some(Value::List(items)) => items,
+            Some(YamlValue::List(items)) => items,
             one => one.map(std::slice::from_ref).unwrap_or_default(),
         }
     }
 
-    fn nested(&self, key: &str, value: &Value) -> Result<Self, Fault> {
+    fn nested(&self, key: &str, value: &YamlValue) -> Result<Self, Fault> {
         let fault = self.fault(key, format!("`{key}` must hold `name: value` lines, indented below it"));
         match value {
-            Value::Map(entries) => Ok(Self::new(&self.file, fault.line, entries.clone())),
+            YamlValue::Map(entries) => Ok(Self::new(&self.file, fault.line, entries.clone())),
             _ => Err(fault),
         }
     }

@@ -9,17 +9,17 @@ pub(super) fn mend(head: &str) -> String {
     let mut mended = String::with_capacity(head.len() * 2);
     let mut lines = head.lines().peekable();
     while let Some(line) = lines.next() {
-        let Line { lead, key, depth, value } = Line::of(line);
+        let TypedLine { lead, key, depth, value } = TypedLine::of(line);
         let deeper = |next: &&str| next.trim().is_empty() || indent(next) > depth;
         mended.push_str(&lead);
-        match Shape::of(key, value) {
-            Shape::Absent => {}
-            Shape::Verbatim => mended.push_str(&quoted(unquoted(value))),
-            Shape::Block => {
+        match ValueForm::of(key, value) {
+            ValueForm::Absent => {}
+            ValueForm::Verbatim => mended.push_str(&quoted(unquoted(value))),
+            ValueForm::Block => {
                 mended.push_str(value);
                 mended.extend(std::iter::from_fn(|| lines.next_if(deeper)).flat_map(|line| ["\n", line]));
             }
-            Shape::Delimited => {
+            ValueForm::Delimited => {
                 let mut whole = value.to_owned();
                 let continues = |next: &&str| deeper(next) || next.trim_start().starts_with([']', '}']);
                 while end_of_delimited(&whole).is_none()
@@ -29,7 +29,7 @@ pub(super) fn mend(head: &str) -> String {
                 }
                 mended.push_str(&delimited(&whole));
             }
-            Shape::Plain => {
+            ValueForm::Plain => {
                 let mut words = vec![without_comment(value)];
                 let continues = |next: &&str| deeper(next) && !starts_with_field(next.trim());
                 words.extend(std::iter::from_fn(|| lines.next_if(continues)).map(without_comment));
@@ -43,7 +43,7 @@ pub(super) fn mend(head: &str) -> String {
     mended
 }
 
-struct Line<'a> {
+struct TypedLine<'a> {
     /// The indent, dash and key.
     lead: String,
     key: &'a str,
@@ -52,7 +52,7 @@ struct Line<'a> {
     value: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TypedLine<'a> {
     fn of(line: &'a str) -> Self {
         let (depth, text) = (indent(line), line.trim());
         let margin = " ".repeat(depth);
@@ -98,7 +98,7 @@ fn is_word(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
-enum Shape {
+enum ValueForm {
     Absent,
     /// `|` or `>`, with the text on the lines below.
     Block,
@@ -109,7 +109,7 @@ enum Shape {
     Verbatim,
 }
 
-impl Shape {
+impl ValueForm {
     fn of(key: &str, value: &str) -> Self {
         let ends_the_line = |end: usize| without_comment(&value[end..]).is_empty();
         let (key, end) = (key.to_ascii_lowercase(), end_of_delimited(value));

@@ -70,7 +70,7 @@ impl Document {
     /// `file` only names the text in faults.
     pub fn parse(file: &Path, text: &str) -> Result<Self, Fault> {
         let text = plain(text);
-        let Split { opening, head, body } = split(file, &text)?;
+        let FileParts { opening, head, body } = split(file, &text)?;
         let entries =
             tree::parse(&mend::mend(head), opening).map_err(|(line, why)| Fault::new(file, line, why))?;
         let body = body.trim_start_matches('\n').trim_end().to_owned();
@@ -89,19 +89,19 @@ pub fn ended_like(model: &str, text: &str) -> String {
     if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
 }
 
-struct Split<'a> {
+struct FileParts<'a> {
     /// The line of the first `---`, or 0 if there is none.
     opening: usize,
     head: &'a str,
     body: &'a str,
 }
 
-fn split<'a>(file: &Path, text: &'a str) -> Result<Split<'a>, Fault> {
+fn split<'a>(file: &Path, text: &'a str) -> Result<FileParts<'a>, Fault> {
     let is_fence = |line: &str| line.trim_end() == "---";
     let start = text.trim_start();
     let (first, rest) = start.split_once('\n').unwrap_or((start, ""));
     if !is_fence(first) {
-        return Ok(Split { opening: 0, head: "", body: text });
+        return Ok(FileParts { opening: 0, head: "", body: text });
     }
     let opening = text[..text.len() - start.len()].matches('\n').count() + 1;
     let mut length = 0;
@@ -111,7 +111,7 @@ fn split<'a>(file: &Path, text: &'a str) -> Result<Split<'a>, Fault> {
             return Err(Fault::new(file, opening, why));
         }
         if is_fence(line) || line.trim_end() == "..." {
-            return Ok(Split { opening, head: &rest[..length], body: &rest[length + line.len()..] });
+            return Ok(FileParts { opening, head: &rest[..length], body: &rest[length + line.len()..] });
         }
         length += line.len();
     }

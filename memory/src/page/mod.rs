@@ -11,7 +11,7 @@ use chrono::{NaiveDate, Utc};
 use ledger::{Activity, Ledger};
 use serde::Serialize;
 
-use self::shares::Group;
+use self::shares::PageGroup;
 use crate::note::{self, Note};
 use crate::{Audience, Catalog, Store};
 
@@ -40,7 +40,7 @@ pub struct Placing {
 }
 
 /// Who the page is for.
-pub struct Reader<'a> {
+pub struct PageFor<'a> {
     pub project: &'a Project,
     pub budget: usize,
     /// Whether the host gives them this file of its own anyway.
@@ -48,7 +48,7 @@ pub struct Reader<'a> {
 }
 
 /// A note that wants a place.
-struct Candidate<'a> {
+struct Contender<'a> {
     note: &'a Note,
     group: usize,
     score: f64,
@@ -58,7 +58,7 @@ struct Candidate<'a> {
 }
 
 impl Page {
-    pub fn compile(store: &Store, reader: &Reader) -> Self {
+    pub fn compile(store: &Store, reader: &PageFor) -> Self {
         let notes = Catalog::load(store).notes;
         let activity = || Ledger::open(store.home())?.activity_since(Utc::now() - shares::WINDOW);
         let audience = Audience::of(store.home(), reader.project);
@@ -74,20 +74,15 @@ impl Page {
         notes: &[Note],
         activity: &[Activity],
         audience: &Audience,
-        reader: &Reader,
+        reader: &PageFor,
     ) -> Self {
         let (groups, today) = (shares::groups(home, reader.project, activity, Utc::now()), note::today());
         let (mut candidates, mut placings) = (Vec::new(), Vec::new());
         for note in notes {
+            let score = score(note, today);
             let is_seen = audience.sees(note.project.as_deref()).then_some(()).ok_or(UNSHARED);
             match is_seen.and_then(|()| group_for(note, &groups, reader, today)) {
-                Ok(group) => candidates.push(Candidate {
-                    note,
-                    group,
-                    score: score(note, today),
-                    line: line(note),
-                    fill: 0.0,
-                }),
+                Ok(group) => candidates.push(Contender { note, group, score, line: line(note), fill: 0.0 }),
                 Err(why) => placings.push(Placing { name: note.name.clone(), shown: false, why: why.into() }),
             }
         }
@@ -97,7 +92,7 @@ impl Page {
         // Pinned notes have no shelf, and so come first.
         let mut sections: BTreeMap<Option<usize>, String> = BTreeMap::new();
         let mut crowded_out = 0;
-        for Candidate { note, group, score, line, .. } in &candidates {
+        for Contender { note, group, score, line, .. } in &candidates {
             let section = Some(*group).filter(|_| !note.pinned);
             let heading = section.map_or(PINNED, |group| &groups[group].heading);
             let opening =
@@ -114,10 +109,8 @@ impl Page {
         let mut text: String = sections.into_values().collect();
         if !text.is_empty() {
             text.insert_str(0, TITLE);
-            text.extend(
-                (crowded_out > 0)
-                    .then(|| format!("\n\n{} did not fit.", text::count(crowded_out, "more note"))),
-            );
+            let more = text::count(crowded_out, "more note");
+            text.extend((crowded_out > 0).then(|| format!("\n\n{more} did not fit.")));
         }
         placings.sort_by_key(|placing| !placing.shown);
         Self { text, budget: reader.budget, notes: placings }
@@ -126,8 +119,8 @@ impl Page {
 
 fn group_for(
     note: &Note,
-    groups: &[Group],
-    reader: &Reader,
+    groups: &[PageGroup],
+    reader: &PageFor,
     today: NaiveDate,
 ) -> Result<usize, &'static str> {
     if let Some(why) = note.lapsed(today) {
@@ -155,7 +148,7 @@ fn line(note: &Note) -> String {
 }
 
 /// Puts the bids in the order in which they are served. A shelf that runs out leaves its share to the others.
-fn queue(candidates: &mut [Candidate], groups: &[Group]) {
+fn queue(candidates: &mut [Contender], groups: &[PageGroup]) {
     candidates.sort_by(|one, other| {
         other.score.total_cmp(&one.score).then(other.note.modified.cmp(&one.note.modified))
     });

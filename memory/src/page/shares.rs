@@ -16,21 +16,21 @@ const HALF: f64 = 0.5;
 
 /// The notes that go under one heading.
 #[derive(Debug)]
-pub(super) struct Group {
+pub(super) struct PageGroup {
     pub heading: String,
     /// What a note's `project:` may say. The shelf for everywhere has none.
     names: Vec<String>,
     pub share: f64,
 }
 
-impl Group {
+impl PageGroup {
     pub fn holds(&self, project: Option<&str>) -> bool {
         project.map_or(self.names.is_empty(), |project| is_one_of(project, &self.names))
     }
 }
 
 /// In the page's order: the current project, everywhere, then the other projects, the busiest first.
-pub(super) fn groups(home: &Home, current: &Project, activity: &[Activity], now: Time) -> Vec<Group> {
+pub(super) fn groups(home: &Home, current: &Project, activity: &[Activity], now: Time) -> Vec<PageGroup> {
     let mut by_root = BTreeMap::new();
     for Activity { root, at, count } in activity {
         let days = (now - *at).as_seconds_f64() / 86_400.0;
@@ -39,7 +39,7 @@ pub(super) fn groups(home: &Home, current: &Project, activity: &[Activity], now:
     let total: f64 = by_root.values().sum();
     let group = |project: &Project, title: &str| {
         let names = project_names(home, project);
-        Group { heading: format!("{title}: {}", base::text::one_line(&names[0], 80)), names, share: 0.0 }
+        PageGroup { heading: format!("{title}: {}", base::text::one_line(&names[0], 80)), names, share: 0.0 }
     };
     let mut groups = vec![group(current, "This project")];
     for (root, amount) in by_root {
@@ -50,12 +50,12 @@ pub(super) fn groups(home: &Home, current: &Project, activity: &[Activity], now:
                 known.share += amount / total;
                 known.names.insert(0, new.names[0].clone());
             }
-            None => groups.push(Group { share: amount / total, ..new }),
+            None => groups.push(PageGroup { share: amount / total, ..new }),
         }
     }
     let others = 1.0 - groups[0].share;
     groups[0].share = groups[0].share.max(others).max(HALF);
     groups[1..].sort_by(|one, other| other.share.total_cmp(&one.share));
-    groups.insert(1, Group { heading: "Everywhere".into(), names: Vec::new(), share: HALF });
+    groups.insert(1, PageGroup { heading: "Everywhere".into(), names: Vec::new(), share: HALF });
     groups
 }

@@ -13,7 +13,7 @@ fn page(store: &Scratch, budget: usize, others: &[(&str, i64)]) -> Page {
         count: 10,
     };
     let project = Project::containing("/work-of-a-test/app".as_ref());
-    let reader = Reader { project: &project, budget, loads: &|origin| origin == "loaded" };
+    let reader = PageFor { project: &project, budget, loads: &|origin| origin == "loaded" };
     Page::lay_out(
         store.home(),
         &Catalog::load(store).notes,

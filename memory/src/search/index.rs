@@ -18,7 +18,7 @@ use super::unspaced;
 use crate::Store;
 use crate::frontmatter::{Document, Fault};
 use crate::note::{self, Note, name_of};
-use crate::store::{Class, FileKey, JOURNAL, Listed, SETTLING};
+use crate::store::{Class, FileKey, JOURNAL, SETTLING, StoreFile};
 
 const SEARCHED: [Class; 4] = [Class::Knowledge, Class::Plans, Class::State, Class::Journal];
 
@@ -47,7 +47,7 @@ pub(super) enum Sweep {
 pub fn catch_up(store: &Store) -> Result<()> {
     // The stamp of what has only just changed would not match again.
     thread::sleep(SETTLING);
-    Index::ask(store, Sweep::All, |_| Ok(())).context("cannot index the store")
+    SearchIndex::ask(store, Sweep::All, |_| Ok(())).context("cannot index the store")
 }
 
 /// When the store was last swept, if it is so large that searches count on [`catch_up`].
@@ -59,12 +59,12 @@ fn cache(store: &Store) -> Marks {
     stored::CACHE.marks(store.home())
 }
 
-pub(super) struct Index<'a> {
+pub(super) struct SearchIndex<'a> {
     store: &'a Store,
     db: Connection,
 }
 
-impl<'a> Index<'a> {
+impl<'a> SearchIndex<'a> {
     /// Answers `question` after a sweep.
     pub fn ask<T>(store: &'a Store, sweep: Sweep, question: impl Fn(&Connection) -> Result<T>) -> Result<T> {
         let file = cache(store).folder().join(FILE);
@@ -139,7 +139,7 @@ impl<'a> Index<'a> {
         Ok(())
     }
 
-    fn add(&self, folder: &str, entry: FileKey, file: &Listed) -> Result<()> {
+    fn add(&self, folder: &str, entry: FileKey, file: &StoreFile) -> Result<()> {
         // `harness doctor` names the files that cannot be read.
         let Ok((document, note)) = read(self.store, file) else { return Ok(()) };
         let date = note.as_ref().map_or_else(|| note::day(file.modified), |note| note.updated);
@@ -160,11 +160,11 @@ impl<'a> Index<'a> {
 }
 
 /// The journal of changes would only repeat the notes, deleted ones too.
-fn is_searched(file: &Listed) -> bool {
+fn is_searched(file: &StoreFile) -> bool {
     file.is_content() && file.path != JOURNAL
 }
 
-fn read(store: &Store, file: &Listed) -> Result<(Document, Option<Note>), Fault> {
+fn read(store: &Store, file: &StoreFile) -> Result<(Document, Option<Note>), Fault> {
     let document = store.document(&file.path)?;
     let is_note = Class::of(&file.path) == Some(Class::Knowledge);
     let note = is_note.then(|| Note::new(file, &document)).transpose()?;

@@ -12,7 +12,7 @@ use rusqlite::{Connection, Row, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::index::{Index, Sweep};
+use self::index::{SearchIndex, Sweep};
 pub use self::index::{catch_up, last_large_sweep};
 use crate::note::{self, Note, NoteType, name_of};
 use crate::{Audience, Store, words};
@@ -36,7 +36,7 @@ pub struct SearchArgs {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Hit {
+pub struct SearchHit {
     pub name: String,
     pub path: String,
     /// When it last changed.
@@ -53,7 +53,7 @@ pub struct Hit {
 
 /// The best hits first. As text, it is the answer for an agent.
 #[derive(Debug, Clone, Serialize)]
-pub struct Hits(pub Vec<Hit>);
+pub struct Hits(pub Vec<SearchHit>);
 
 pub fn search(store: &Store, args: &SearchArgs, audience: &Audience) -> Result<Hits> {
     ensure!(
@@ -72,7 +72,8 @@ pub fn search(store: &Store, args: &SearchArgs, audience: &Audience) -> Result<H
     // Quoted, no word is an operator.
     let query = terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ");
     let limit = args.limit.unwrap_or(USUAL_HITS).clamp(1, MOST_HITS);
-    Index::ask(store, Sweep::Quick, |db| find(db, &query, limit, audience)).context("cannot search the store")
+    SearchIndex::ask(store, Sweep::Quick, |db| find(db, &query, limit, audience))
+        .context("cannot search the store")
 }
 
 fn find(db: &Connection, query: &str, limit: u32, audience: &Audience) -> Result<Hits> {
@@ -91,13 +92,13 @@ fn find(db: &Connection, query: &str, limit: u32, audience: &Audience) -> Result
     Ok(Hits(hits))
 }
 
-fn hit(row: &Row) -> rusqlite::Result<Hit> {
+fn hit(row: &Row) -> rusqlite::Result<SearchHit> {
     let path: String = row.get(0)?;
     let note: Option<Note> =
         row.get::<_, Option<String>>(2)?.and_then(|json| serde_json::from_str(&json).ok());
     let line =
         |column, width| row.get(column).map(|text: String| text::one_line(&unspaced::join(&text), width));
-    Ok(Hit {
+    Ok(SearchHit {
         name: name_of(&path).to_owned(),
         date: row.get(1)?,
         description: line(3, note::DESCRIPTION_LIMIT)?,
@@ -110,7 +111,7 @@ fn hit(row: &Row) -> rusqlite::Result<Hit> {
     })
 }
 
-impl fmt::Display for Hit {
+impl fmt::Display for SearchHit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let labels =
             [Some(self.date.as_str()), self.kind.map(NoteType::word), self.project.as_deref(), self.lapsed];
@@ -128,7 +129,7 @@ impl fmt::Display for Hits {
         if self.0.is_empty() {
             return f.write_str("Nothing in memory matches. Try other words.");
         }
-        f.write_str(&self.0.iter().map(Hit::to_string).collect::<Vec<_>>().join("\n"))
+        f.write_str(&self.0.iter().map(SearchHit::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

@@ -22,9 +22,9 @@ const ATTRIBUTES: [&str; 2] = ["/journal/**/*.md merge=union", "/policies/rules/
 /// What git leaves in its folder while a pull waits for the person.
 const UNDER_WAY: [&str; 3] = ["MERGE_HEAD", "rebase-merge", "rebase-apply"];
 
-pub(super) struct Git<'a>(pub &'a Path);
+pub(super) struct StoreGit<'a>(pub &'a Path);
 
-impl Git<'_> {
+impl StoreGit<'_> {
     pub fn run(&self, args: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.bytes(args)?).into_owned())
     }

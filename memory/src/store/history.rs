@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use base::{OrLog, Time, secrets, stored, text};
 use serde::Serialize;
 
-use super::git::Git;
+use super::git::StoreGit;
 use super::{Class, Store};
 
 #[derive(Debug, Clone, Serialize)]
@@ -40,7 +40,8 @@ impl Store {
         let commit = self.commit_id(revision)?;
         let is_there = !self.git(&["ls-tree", &commit, "--", path])?.is_empty();
         let read = || {
-            let bytes = Git(self.home.root()).bytes(&["cat-file", "blob", &format!("{commit}:{path}")])?;
+            let bytes =
+                StoreGit(self.home.root()).bytes(&["cat-file", "blob", &format!("{commit}:{path}")])?;
             String::from_utf8(bytes).ok().with_context(|| {
                 let (home, path) = (self.home.root().to_string_lossy(), text::quote(path));
                 format!(
@@ -109,6 +110,6 @@ impl Store {
     }
 
     fn git(&self, args: &[&str]) -> Result<String> {
-        Git(self.home.root()).run(args)
+        StoreGit(self.home.root()).run(args)
     }
 }

@@ -16,7 +16,7 @@ use super::{Class, INDEX, Store};
 pub(crate) const SETTLING: Duration = Duration::from_millis(20);
 
 #[derive(Debug, Clone)]
-pub struct Listed {
+pub struct StoreFile {
     pub path: String,
     /// Differs once the file has changed.
     pub stamp: i64,
@@ -27,7 +27,7 @@ pub struct Listed {
 /// the file has been renamed or, as a rule, replaced.
 pub(crate) type FileKey = i64;
 
-impl Listed {
+impl StoreFile {
     fn new(path: String, metadata: &Metadata, now: SystemTime) -> Self {
         let modified = metadata.modified().unwrap_or(now);
         let state = (&path, modified, metadata.ctime(), metadata.ctime_nsec(), metadata.len());
@@ -49,14 +49,14 @@ fn digest(value: impl Hash) -> i64 {
 
 impl Store {
     /// The files in a folder and below it, in no order. Hidden files and links to folders are left out.
-    pub fn list(&self, folder: &str) -> Vec<Listed> {
+    pub fn list(&self, folder: &str) -> Vec<StoreFile> {
         self.list_some(folder, |_| true).into_iter().map(|(_, file)| file).collect()
     }
 
     /// The paths of the Markdown files of these classes but their indexes.
     pub(crate) fn contents(&self, classes: &[Class]) -> BTreeSet<String> {
         let files = classes.iter().flat_map(|class| self.list(class.folder()));
-        files.filter(Listed::is_content).map(|file| file.path).collect()
+        files.filter(StoreFile::is_content).map(|file| file.path).collect()
     }
 
     /// As [`Self::list`], but it looks only at the files whose entry is `wanted`.
@@ -64,7 +64,7 @@ impl Store {
         &self,
         folder: &str,
         mut wanted: impl FnMut(FileKey) -> bool,
-    ) -> Vec<(FileKey, Listed)> {
+    ) -> Vec<(FileKey, StoreFile)> {
         let now = SystemTime::now();
         let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(folder) = folders.pop() {
@@ -83,7 +83,7 @@ impl Store {
                     _ => entry.metadata(),
                 };
                 let file = metadata.ok().filter(Metadata::is_file);
-                files.extend(file.map(|file| (key, Listed::new(path, &file, now))));
+                files.extend(file.map(|file| (key, StoreFile::new(path, &file, now))));
             }
         }
         files
@@ -105,8 +105,8 @@ impl Store {
     }
 
     /// One file or folder, if it is there.
-    pub fn listed(&self, path: &str) -> Option<Listed> {
+    pub fn listed(&self, path: &str) -> Option<StoreFile> {
         let metadata = fs::metadata(self.home.root().join(path)).ok()?;
-        Some(Listed::new(path.to_owned(), &metadata, SystemTime::now()))
+        Some(StoreFile::new(path.to_owned(), &metadata, SystemTime::now()))
     }
 }

@@ -19,9 +19,9 @@ use anyhow::{Context, Result, ensure};
 use base::{Home, OrLog, files, format, lock, secrets, stored, text};
 
 pub use self::class::{Class, INDEX};
-use self::git::Git;
+use self::git::StoreGit;
 pub use self::history::Revision;
-pub use self::listing::Listed;
+pub use self::listing::StoreFile;
 pub(crate) use self::listing::{FileKey, SETTLING};
 use crate::frontmatter::{Document, Fault};
 use crate::watch;
@@ -207,7 +207,7 @@ impl Locked<'_> {
     fn commit(&self, paths: &[&str], message: &str) -> bool {
         let marks = stored::STORE.marks(&self.home);
         let ignored = self.home.keep_data_out_of_git().map_err(Into::into);
-        let outcome = ignored.and_then(|()| Git(self.home.root()).commit(paths, message));
+        let outcome = ignored.and_then(|()| StoreGit(self.home.root()).commit(paths, message));
         match &outcome {
             Ok(()) => drop(marks.take(GIT_FAULT)),
             Err(error) => drop(marks.put(GIT_FAULT, &format!("{error:#}")).or_log()),

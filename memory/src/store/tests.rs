@@ -11,7 +11,7 @@ fn a_change_is_journalled_and_committed_after_the_hand_edit_that_it_replaces() {
     fs::write(store.file("plans/a.md").unwrap(), "mine").unwrap();
     assert!(store.change("plans/a.md", None, "done\nwith it").unwrap());
 
-    let git = Git(store.home.root());
+    let git = StoreGit(store.home.root());
     let log = git.run(&["log", "--format=%s", "--", "plans/a.md"]).unwrap();
     assert_eq!(log, format!("delete plans/a.md: done with it\n{BY_HAND}\nadd plans/a.md: first\n"));
     assert_eq!(git.run(&["show", "HEAD~:plans/a.md"]).unwrap(), "mine");
@@ -50,7 +50,7 @@ fn two_machines_journals_merge_and_a_conflict_is_left_to_the_person() {
         let edits = ["journal/handoffs/app.md", "plans/a.md"].map(|path| (path, Some(text)));
         store.lock().unwrap().change(&edits, text).unwrap();
     }
-    let (git, remote) = (Git(ours.home.root()), theirs.home.root().to_str().unwrap());
+    let (git, remote) = (StoreGit(ours.home.root()), theirs.home.root().to_str().unwrap());
     git.run(&["pull", "--no-rebase", "--allow-unrelated-histories", remote, "main"]).unwrap_err();
     ours.lock().unwrap().commit_hand_edits();
     assert_eq!(git.run(&["diff", "--name-only", "--diff-filter=U"]).unwrap(), "plans/a.md\n");

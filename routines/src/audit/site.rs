@@ -9,7 +9,7 @@ use base::{Home, Project, Time, paths, stored};
 use chrono::{TimeDelta, Utc};
 use hosts::{Host, Setup};
 use ledger::Ledger;
-use ledger::inbox::Source;
+use ledger::inbox::Quoted;
 use memory::Store;
 use memory::store::Class;
 
@@ -83,8 +83,8 @@ impl Audited {
     }
 
     /// `file` as the source of a finding, if it is in the store.
-    pub(super) fn source(&self, file: &Path) -> Option<Source> {
-        Some(Source::File { path: file.strip_prefix(self.home.root()).ok()?.to_str()?.to_owned() })
+    pub(super) fn source(&self, file: &Path) -> Option<Quoted> {
+        Some(Quoted::File { path: file.strip_prefix(self.home.root()).ok()?.to_str()?.to_owned() })
     }
 
     /// The Markdown of these classes of the store.

@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, bail};
 use base::{Home, paths, text};
 use memory::Store;
 use memory::frontmatter::{Document, Fault};
-use memory::store::Listed;
+use memory::store::StoreFile;
 use serde::Serialize;
 
 pub use self::binding::{Binding, Staleness, bind, stale_bindings};
@@ -61,7 +61,7 @@ impl Role {
 impl Roles {
     pub fn read(home: &Home) -> Self {
         let mut all = Self::default();
-        for listed in Store::at(home).list(ROLES).into_iter().filter(Listed::is_content) {
+        for listed in Store::at(home).list(ROLES).into_iter().filter(StoreFile::is_content) {
             let file = home.root().join(&listed.path);
             let name = listed.path[ROLES.len() + 1..listed.path.len() - ".md".len()].to_lowercase();
             match Document::read(&file).and_then(|document| Role::new(&name, Some(&file), document)) {

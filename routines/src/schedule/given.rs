@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use base::{Home, Project, Time, text};
 use chrono::{Local, TimeDelta, Utc};
-use memory::store::Listed;
+use memory::store::StoreFile;
 use memory::{Audience, Catalog, Store, note};
 
 use super::agent::{Ask, SENTINEL};
@@ -141,7 +141,7 @@ fn files(store: &Store, listed: &str, audience: &Audience) -> Result<Vec<(Time, 
         store
             .list(folder)
             .into_iter()
-            .filter(Listed::is_content)
+            .filter(StoreFile::is_content)
             .map(|file| (file.modified, file.path))
             .collect()
     } else {

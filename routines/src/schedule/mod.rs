@@ -29,7 +29,7 @@ use anyhow::{Context, Result};
 use base::{Home, text};
 use memory::Store;
 use memory::frontmatter::Fault;
-use memory::store::Listed;
+use memory::store::StoreFile;
 
 pub use self::check::{Answer, Check, Class};
 pub use self::clock::Schedule;
@@ -59,8 +59,8 @@ pub struct Declared {
 
 /// Every routine, by name. Folders below [`ROUTINES`] are left for the routines' own scripts and files.
 pub fn declared(home: &Home) -> Vec<Declared> {
-    let files = Store::at(home).list(ROUTINES).into_iter().filter(Listed::is_content);
-    let read = |file: Listed| {
+    let files = Store::at(home).list(ROUTINES).into_iter().filter(StoreFile::is_content);
+    let read = |file: StoreFile| {
         let name = name_of(&file.path)?.to_owned();
         Some(Declared { name, routine: Routine::read(home, &file.path), path: file.path })
     };

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use base::{Home, OrLog, Time, secrets, text};
 use chrono::{TimeDelta, Utc};
 use hosts::headless::object;
-use ledger::inbox::{Draft, Kind, Source};
+use ledger::inbox::{Draft, Kind, Quoted};
 use ledger::{Ledger, PromptRecord};
 use memory::rotation::{TODAY, YESTERDAY};
 use memory::{Store, note, plan};
@@ -152,7 +152,7 @@ impl<'a> Remarks<'a> {
         let subject = format!("remark/{name}/{}", text::digest(&lines.1));
         let mut draft = Draft::new(Kind::Proposal, subject, title);
         draft.content.body = format!("You wrote under the plan: \"{remark}\"");
-        draft.content.sources.push(Source::File { path: file.to_owned() });
+        draft.content.sources.push(Quoted::File { path: file.to_owned() });
         draft.content.amend_file(&routine.path, &before, vec![lines]);
         let item = Ledger::open(self.home)?.raise(&draft)?.item().clone();
         Ok(format!("{}: {}", item.id, item.content.title))

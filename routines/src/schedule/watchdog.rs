@@ -6,7 +6,7 @@ use anyhow::Result;
 use base::{Home, text};
 use chrono::Utc;
 use ledger::Ledger;
-use ledger::inbox::{Draft, Kind, Source, Tier};
+use ledger::inbox::{Draft, Kind, Quoted, Tier};
 
 use super::health::last_heard;
 use super::record::{HEARD, Record};
@@ -76,7 +76,7 @@ fn of_health(home: &Home, health: &Health) -> Option<Draft> {
     };
     let draft =
         finding(tier, format!("{SUBJECTS}{name}"), format!("The routine {name} {state}: {problem}"), body);
-    Some(quoting(Some(Source::Routine { name: name.clone() }), draft))
+    Some(quoting(Some(Quoted::Routine { name: name.clone() }), draft))
 }
 
 fn evidence(home: &Home, health: &Health) -> String {

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use base::marks::Marks;
 use base::{Config, Home, OrLog, Project, Session, Time, text};
-use ledger::inbox::{Draft, Item, Kind, Payload, Source, State};
+use ledger::inbox::{Draft, Item, Kind, Payload, Quoted, State};
 use ledger::{Ledger, PromptRecord};
 use memory::Store;
 use memory::store::CAPTURES;
@@ -222,7 +222,7 @@ fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Resu
     let mut draft = Capture::draft(&new, matches!(found, Found::Harvested(..)), Some(project.root.clone()));
     (draft.project, draft.session) = (Some(project.id()), prompt.map(|prompt| prompt.session.clone()));
     draft.content.body = lines.join("\n");
-    let cited = related.into_iter().filter_map(|(line, id)| Some(Source::Item { id: id?, line }));
+    let cited = related.into_iter().filter_map(|(line, id)| Some(Quoted::Item { id: id?, line }));
     draft.content.sources.extend(cited);
     Ok(Captured::Filed(ledger.raise(&draft)?.item().clone()))
 }

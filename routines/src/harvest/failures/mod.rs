@@ -29,7 +29,7 @@ pub use self::past::Past;
 use self::reading::{Failure, Reading};
 use crate::meter::figures;
 
-type Call = ledger::Read<Reading>;
+type Call = ledger::ReadReceipt<Reading>;
 
 const PREFIX: &str = "failures/";
 /// How far back a finding looks.

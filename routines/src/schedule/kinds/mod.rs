@@ -7,7 +7,7 @@ pub(super) mod tasks;
 use anyhow::{Result, ensure};
 use base::text;
 use ledger::Ledger;
-use ledger::inbox::{Source, Tier};
+use ledger::inbox::{Quoted, Tier};
 
 use super::Work;
 use super::agent::Ask;
@@ -46,5 +46,5 @@ fn surface(running: &Running, result: String) -> Result<()> {
     let title =
         format!("The routine {name} reports: {}", text::one_line(opening.trim_matches(['#', ' ']), 120));
     let draft = finding(Tier::Low, format!("routine-report/{name}"), title, result);
-    Ledger::open(running.home)?.raise(&quoting(Some(Source::Routine { name: name.clone() }), draft)).map(drop)
+    Ledger::open(running.home)?.raise(&quoting(Some(Quoted::Routine { name: name.clone() }), draft)).map(drop)
 }
