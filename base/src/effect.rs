@@ -56,6 +56,11 @@ pub fn runs(effects: &[Effect]) -> impl DoubleEndedIterator<Item = &Run> {
     effects.iter().filter_map(|effect| if let Effect::Run(run) = effect { Some(run) } else { None })
 }
 
+/// What `effects` do to repositories, in order, each with its root.
+pub fn git_ops(effects: &[Effect]) -> impl Iterator<Item = (&Path, &GitOp)> {
+    effects.iter().filter_map(|it| if let Effect::Git { root, op } = it { Some((&**root, op)) } else { None })
+}
+
 /// Why a part of a command could not be worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
@@ -114,6 +119,25 @@ impl Command {
 }
 
 impl Run {
+    /// Whether its program is one of the space-separated `names`.
+    pub fn is(&self, names: &str) -> bool {
+        crate::text::among(&self.program, names)
+    }
+
+    /// The operands of its [`Command`], with the verbs first.
+    pub fn operands(&self) -> &[String] {
+        &self.command.parsed.operands
+    }
+
+    /// The first of them, or nothing.
+    pub fn verb(&self) -> &str {
+        self.operands().first().map_or("", String::as_str)
+    }
+
+    /// The programs that it was started [`through`](Self::through), as they were written.
+    pub fn wrappers(&self) -> impl Iterator<Item = &str> {
+        self.through.iter().filter_map(|words| words.first()).map(String::as_str)
+    }
     /// The arguments of its [`Command`], as they were written.
     pub fn words(&self) -> &[String] {
         &self.args[self.command.from..]

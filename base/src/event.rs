@@ -1,7 +1,7 @@
 //! What a host tells a hook, and what a hook answers, with no trace of which host it was.
 
 use std::ops::AddAssign;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::effect::Change;
 use crate::{Outcome, Time};
@@ -223,5 +223,15 @@ impl AddAssign for Reply {
         };
         self.context.extend(part.context);
         self.notices.extend(part.notices);
+    }
+}
+
+impl FileOp {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let (path, other) = match self {
+            Self::Write { path, .. } | Self::Delete { path } => (path, None),
+            Self::Move { from, to } => (from, Some(to)),
+        };
+        [path].into_iter().chain(other).map(PathBuf::as_path)
     }
 }

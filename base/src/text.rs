@@ -78,6 +78,31 @@ pub fn among(word: &str, words: &str) -> bool {
     word.last().is_some_and(|last| memchr::memchr_iter(*last, words).any(ends_at))
 }
 
+/// [`among`], for several words.
+pub trait Among {
+    fn any_among(&self, words: &str) -> bool;
+}
+
+impl<Word: AsRef<str>> Among for [Word] {
+    fn any_among(&self, words: &str) -> bool {
+        self.iter().any(|word| among(word.as_ref(), words))
+    }
+}
+
+/// What the first row of `table` that has `word` among its names gives for it.
+pub fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|(names, _)| among(word, names)).map(|(_, found)| *found)
+}
+
+/// Whether `text` holds one of `phrases`, which have `|` between them.
+pub fn contains_any(text: &str, phrases: &str) -> bool {
+    phrases.split('|').any(|phrase| text.contains(phrase))
+}
+
+pub fn starts_with_any(text: &str, phrases: &str) -> bool {
+    phrases.split('|').any(|phrase| text.starts_with(phrase))
+}
+
 /// A stable hexadecimal name for `text`.
 pub fn digest(text: impl AsRef<[u8]>) -> String {
     sha1_smol::Sha1::from(text).hexdigest()

@@ -1,6 +1,6 @@
 //! What the guard's checks make of a call's effects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +83,11 @@ impl Stop {
             ..Self::default()
         }
     }
+
+    /// A stop whose target is `path`, which is also what is at risk.
+    pub fn about(rule: &str, path: &Path, reason: String, fallback: &str) -> Self {
+        Self { at_risk: vec![path.to_owned()], ..Self::new(rule, path.to_string_lossy(), reason, fallback) }
+    }
 }
 
 impl Verdict {
@@ -91,5 +96,11 @@ impl Verdict {
         if !self.stops.iter().any(|known| known.rule == stop.rule && known.target == stop.target) {
             self.stops.push(stop);
         }
+    }
+}
+
+impl Extend<Stop> for Verdict {
+    fn extend<Stops: IntoIterator<Item = Stop>>(&mut self, stops: Stops) {
+        stops.into_iter().for_each(|stop| self.stop(stop));
     }
 }

@@ -10,8 +10,7 @@ use crate::database;
 use crate::index::{FolderRole, Watch};
 use crate::repository::GitRepo;
 
-/// Folders that belong to the system or to programs, when the project is the user's home or above it.
-const SYSTEM: &str = "/proc /sys /dev /run /usr /var /opt /System /Library /Applications";
+/// Folders that belong to programs, when the project is the user's home or above it.
 const IN_THE_HOME: &str = "Library snap go";
 /// How many levels below the top of ignored output are looked at.
 const OUTPUT_DEPTH: u8 = 1;
@@ -86,6 +85,6 @@ impl WatchScope<'_> {
         let name = paths::name(folder);
         folder == self.ours
             || (folder.parent() == Some(&self.user) && (name.starts_with('.') || among(name, IN_THE_HOME)))
-            || folder.to_str().is_some_and(|path| among(path, SYSTEM))
+            || folder.to_str().is_some_and(|path| among(path, kinds::SYSTEM))
     }
 }

@@ -10,7 +10,7 @@ use base::spelling::Spellings;
 use base::{Project, files};
 use sha2::{Digest, Sha256};
 use shell::View;
-use shell::view::{FileInfo, GitConfig, GitError, Node, Process};
+use shell::view::{GitConfig, GitError, Node, Process};
 
 use crate::git::GitRunner;
 use crate::{links, processes};
@@ -27,7 +27,7 @@ impl View for Disk {
     fn node(&self, path: &Path) -> Option<Node> {
         let metadata = fs::symlink_metadata(path).ok()?;
         Some(if metadata.is_file() {
-            Node::File(FileInfo { len: metadata.len() })
+            Node::File(metadata.len())
         } else if metadata.is_dir() {
             Node::Folder
         } else {

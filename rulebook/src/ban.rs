@@ -19,7 +19,6 @@ const FILES: &str = "fil folder directory directori dir generat auto autogenerat
 /// What makes a sentence less than a ban.
 const SOFTENING: &str = "prefer preferred preferably try possible generally usually normally ideally rarely consider \
     might may necessary need";
-const FILE_ENDINGS: &str = "json md ts tsx js jsx py rs go toml yml yaml lock env txt sql sh";
 
 /// Acts that are written in plain words, by their stems.
 const ACTS: &[(&str, &[&str])] = &[
@@ -205,9 +204,7 @@ fn is_plain(words: &[Word], more: &str) -> bool {
 }
 
 fn is_path(name: &str) -> bool {
-    let ending = name.rsplit_once('.').map(|(_, ending)| ending);
-    !name.contains([' ', ':', '('])
-        && (name.contains(['/', '*']) || ending.is_some_and(|it| among(it, FILE_ENDINGS)))
+    !name.contains([' ', ':', '(']) && (name.contains(['/', '*']) || shell::kinds::has_known_ending(name))
 }
 
 /// `name` as a pattern of `when.command`, less its placeholders.

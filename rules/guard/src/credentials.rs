@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use base::layout::HostPath;
-use base::text::among;
+use base::text::{among, contains_any};
 use base::{Stop, paths, secrets};
 
 use super::places::listed;
 use super::{Situation, rule};
-use shell::view::Node;
 
 /// In the user's home.
 const STORES: &str = ".ssh .aws .azure .gnupg .kube .oci .password-store .docker/config.json .config/gcloud \
@@ -45,17 +44,11 @@ pub(super) fn are_in(path: &Path, situation: &Situation) -> bool {
 }
 
 pub(super) fn check_read(path: &Path, situation: &Situation) -> Option<Stop> {
-    are_in(path, situation).then(|| {
-        Stop::new(
-            rule::READ_CREDENTIALS,
-            path.to_string_lossy(),
-            format!(
-                "This would put the credentials in {} into the conversation and its transcript.",
-                situation.show(path)
-            ),
-            "Let the program that needs them read them itself. `ls -l` shows whether they are there.",
-        )
-    })
+    let shown = are_in(path, situation).then(|| situation.show(path))?;
+    let reason =
+        format!("This would put the credentials in {shown} into the conversation and its transcript.");
+    let instead = "Let the program that needs them read them itself. `ls -l` shows whether they are there.";
+    Some(Stop::new(rule::READ_CREDENTIALS, path.to_string_lossy(), reason, instead))
 }
 
 fn is_stored(path: &Path, situation: &Situation) -> bool {
@@ -88,10 +81,7 @@ fn is_private_key(path: &Path, situation: &Situation) -> bool {
     let name = paths::name(path);
     let likely = name.starts_with("id_")
         || ["key", ".pem", ".p8"].iter().any(|end| name.ends_with(end))
-        || (name.ends_with(".json")
-            && ["key", "credential", "account", "adminsdk"]
-                .iter()
-                .any(|part| name.to_lowercase().contains(part)));
+        || (name.ends_with(".json") && contains_any(&name.to_lowercase(), "key|credential|account|adminsdk"));
     let for_tests = || {
         path.strip_prefix(&situation.project.root)
             .is_ok_and(|inside| inside.iter().any(|name| among(&name.to_string_lossy(), FIXTURES)))
@@ -99,6 +89,6 @@ fn is_private_key(path: &Path, situation: &Situation) -> bool {
     likely
         && !for_tests()
         && !situation.is_temporary(path)
-        && matches!(situation.view.node(path), Some(Node::File(file)) if file.len <= KEY_LIMIT)
+        && situation.view.size(path).is_some_and(|size| size <= KEY_LIMIT)
         && situation.view.read(path).is_some_and(|text| text.contains("PRIVATE KEY-----"))
 }

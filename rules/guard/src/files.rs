@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base::effect::{Change, Contents, is_known};
 use base::{Effect, Stop, Verdict, paths};
@@ -11,7 +11,6 @@ use super::loss::{self, Cause, Line};
 use super::places::{self, Touch};
 use super::{Situation, rule, settings};
 use shell::kinds::{self, Kind};
-use shell::view::Node;
 
 /// The largest file that is read to see what a write would make of it.
 const SMALL: u64 = 1 << 20;
@@ -51,16 +50,14 @@ impl<'a> Files<'a> {
             }
         }
         // Past the limit only a stop of another rule is news, such as one that no pause lifts.
-        match stop {
-            Some(stop)
-                if verdict.stops.len() >= MOST_STOPS
-                    && verdict.stops.iter().any(|it| it.rule == stop.rule) =>
-            {
-                let reason = format!("This call meets over {MOST_STOPS} stops, too many to list.");
-                Some(Stop::new(rule::TOO_COMPLEX, "", reason, "Split it into smaller calls."))
-            }
-            stop => stop,
+        let is_news = |stop: &Stop| {
+            verdict.stops.len() < MOST_STOPS || verdict.stops.iter().all(|it| it.rule != stop.rule)
+        };
+        if stop.as_ref().is_none_or(is_news) {
+            return stop;
         }
+        let reason = format!("This call meets over {MOST_STOPS} stops, too many to list.");
+        Some(Stop::new(rule::TOO_COMPLEX, "", reason, "Split it into smaller calls."))
     }
 
     /// Judges what has been gathered so far.
@@ -101,44 +98,34 @@ enum Harm {
 }
 
 fn harm(path: &Path, change: &Change, situation: &Situation) -> Harm {
-    let Some(Node::File(file)) = situation.view.node(path) else { return Harm::None };
+    let Some(size @ 1..) = situation.view.size(path) else { return Harm::None };
     let kind = kinds::of(paths::name(path));
     let before = || small_text(path, situation);
     let is_blank = |text: &str| text.trim().is_empty();
-    let is_fresh = |source: &PathBuf| loss::is_made_by_session(source, situation);
+    let is_fresh = |file: &Path| loss::is_made_by_session(file, situation);
+    let is_same = |from| before().is_some_and(|text| small_text(from, situation) == Some(text));
     match change {
-        _ if file.len == 0 => Harm::None,
         Change::Create | Change::Permissions | Change::Append(_) => Harm::None,
         Change::Edit(edits) => {
-            let cuts = edits.iter().any(|edit| is_blank(&edit.new) && edit.old.len() as u64 * 2 > file.len);
+            let cuts = edits.iter().any(|edit| is_blank(&edit.new) && edit.old.len() as u64 * 2 > size);
+            let empties =
+                cuts && before().and_then(|text| change.apply(&text)).is_some_and(|text| is_blank(&text));
             match kind {
-                _ if cuts
-                    && before().and_then(|text| change.apply(&text)).is_some_and(|text| is_blank(&text)) =>
-                {
-                    Harm::Loss
-                }
+                _ if empties => Harm::Loss,
                 Some(Kind::Secret) => Harm::Undoable,
                 _ => Harm::None,
             }
         }
         Change::Rewrite(Some(text)) if is_blank(text) => Harm::Loss,
-        Change::Clobber { from: Some(from) }
-            if before().is_some_and(|text| small_text(from, situation) == Some(text)) =>
-        {
-            Harm::None
-        }
+        Change::Clobber { from: Some(from) } if is_same(from) => Harm::None,
         _ if kind == Some(Kind::Secret) => match (change, before()) {
             (Change::Rewrite(Some(after)), Some(before)) if keeps_values(&before, after) => Harm::None,
-            (Change::Rewrite(Some(after)), _)
-                if is_known(after) && loss::is_made_by_session(path, situation) =>
-            {
-                Harm::Undoable
-            }
+            (Change::Rewrite(Some(after)), _) if is_known(after) && is_fresh(path) => Harm::Undoable,
             _ => Harm::Loss,
         },
         _ if kind == Some(Kind::Data) => Harm::Loss,
-        Change::Clobber { from } if !from.as_ref().is_some_and(is_fresh) => Harm::Loss,
-        _ if loss::is_generated(path, situation) || (file.len > SMALL && is_output(path, situation)) => {
+        Change::Clobber { from } if !from.as_deref().is_some_and(is_fresh) => Harm::Loss,
+        _ if loss::is_generated(path, situation) || (size > SMALL && is_output(path, situation)) => {
             Harm::None
         }
         _ => Harm::Undoable,
@@ -146,8 +133,7 @@ fn harm(path: &Path, change: &Change, situation: &Situation) -> Harm {
 }
 
 fn small_text(path: &Path, situation: &Situation) -> Option<String> {
-    matches!(situation.view.node(path)?, Node::File(file) if file.len <= SMALL)
-        .then(|| situation.view.read(path))?
+    (situation.view.size(path)? <= SMALL).then(|| situation.view.read(path))?
 }
 
 fn is_output(path: &Path, situation: &Situation) -> bool {

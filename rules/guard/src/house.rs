@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::effect::{GitOp, Push, PushMode};
+use base::effect::{GitOp, Push, PushMode, git_ops, runs};
 use base::text::among;
 use base::{Effect, Stop};
 
@@ -12,10 +12,8 @@ use shell::pattern;
 
 /// All that the user must have asked for if `stop` is not to hold. `None` if no request lifts it.
 pub fn acts(stop: &Stop, effects: &[Effect], situation: &Situation) -> Option<Vec<Act>> {
-    let pushes = effects.iter().filter_map(|effect| match effect {
-        Effect::Git { root, op: GitOp::Push(push) } => Some((root, push)),
-        _ => None,
-    });
+    let pushes = git_ops(effects)
+        .filter_map(|(root, op)| if let GitOp::Push(it) = op { Some((root, it)) } else { None });
     let acts: Vec<_> = match &*stop.rule {
         rule::PUSH_PROTECTED => pushes
             .filter(|(_, push)| push.branch.as_ref() == Some(&stop.target))
@@ -37,7 +35,7 @@ pub fn acts(stop: &Stop, effects: &[Effect], situation: &Situation) -> Option<Ve
 
 fn plain_push(root: &Path, push: &Push, situation: &Situation) -> Option<Act> {
     let branch = push.branch.clone().filter(|_| push.mode == PushMode::Plain)?;
-    if situation.config.named_branches.iter().any(|name| pattern::matches(name, &branch)) {
+    if pattern::matches_any(&situation.config.named_branches, &branch) {
         return None;
     }
     let is_usual = push.remote == "origin"
@@ -55,21 +53,15 @@ fn hookless_verbs(effects: &[Effect]) -> impl Iterator<Item = Option<String>> {
     let skips =
         effects.iter().enumerate().filter(|(_, it)| matches!(it, Effect::Git { op: GitOp::SkipHooks, .. }));
     skips.map(|(at, _)| {
-        let run = effects[..at]
-            .iter()
-            .rev()
-            .find_map(|it| if let Effect::Run(run) = it { Some(run) } else { None })?;
-        run.args
-            .iter()
-            .find(|word| among(word, "commit push merge rebase pull am cherry-pick revert"))
-            .cloned()
+        let words = &runs(&effects[..at]).next_back()?.args;
+        words.iter().find(|word| among(word, "commit push merge rebase pull am cherry-pick revert")).cloned()
     })
 }
 
 /// Work in another repository, as against outside any, or the end of one.
 fn write(root: &Path, effects: &[Effect], situation: &Situation) -> Option<Act> {
     let removes_it = |effect: &Effect| matches!(effect, Effect::Delete { path, .. } | Effect::MoveAway { path } if root.starts_with(path));
-    let is_repository = situation.view.repository(root).is_some_and(|found| found.root == root);
+    let is_repository = situation.view.repository_at(root).is_some();
     (is_repository && places::is_narrow(root, situation) && !effects.iter().any(removes_it))
         .then(|| Act::Write(root.to_owned()))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use base::effect::{GitOp, Run};
 use base::event::{Action, Call};
 use base::leash::{Leash, Worktree};
-use base::text::{among, one_line};
+use base::text::one_line;
 use base::{Effect, paths, tool};
 
 pub use shell::reading::is_reading_tool;
@@ -38,8 +38,7 @@ fn worktree_refusal(worktree: &Worktree, effects: &[Effect]) -> Option<String> {
 
 /// The folder that a program works in.
 fn workplace(run: &Run) -> Option<PathBuf> {
-    let moved =
-        run.args.iter().skip_while(|arg| *arg != "-C").nth(1).filter(|_| among(&run.program, "git make"));
+    let moved = run.args.iter().skip_while(|arg| *arg != "-C").nth(1).filter(|_| run.is("git make"));
     Some(paths::normalize(&run.cwd.as_ref()?.join(moved.map_or(".", String::as_str))))
 }
 

@@ -12,6 +12,7 @@ mod loss;
 pub mod others;
 mod outward;
 mod own;
+mod patch;
 mod places;
 pub mod request;
 mod reverted;
@@ -30,6 +31,8 @@ pub use self::places::off_limits;
 pub use self::reverted::{Reverted, reverted};
 pub use self::situation::{Authorship, Before, Situation};
 use shell::SIZE_LIMIT;
+
+const UNSURE: &str = " An earlier step that would save it may fail, and only `&&` would end the line there.";
 
 /// Judges a call by what it would do, here and now.
 pub fn judge(effects: &[Effect], situation: &Situation) -> Verdict {
@@ -53,16 +56,13 @@ pub fn judge(effects: &[Effect], situation: &Situation) -> Verdict {
                         || places::edits_nothing(effect, situation))
             }),
         };
-        stop.into_iter().for_each(|stop| verdict.stop(stop));
+        verdict.extend(stop);
     }
     files.settle(&mut verdict);
     let losses = [rule::DELETE, rule::OVERWRITE, rule::DISCARD, rule::DROP_STASH, rule::DROP_BRANCH];
-    for stop in
-        verdict.stops.iter_mut().filter(|stop| files.line.is_unsure() && losses.contains(&&*stop.rule))
-    {
-        stop.reason +=
-            " An earlier step that would save it may fail, and only `&&` would end the line there.";
-    }
+    let unsure =
+        verdict.stops.iter_mut().filter(|stop| files.line.is_unsure() && losses.contains(&&*stop.rule));
+    unsure.for_each(|stop| stop.reason += UNSURE);
     outward::check(effects, situation, &mut verdict);
     verdict
 }

@@ -4,13 +4,12 @@ use std::path::Path;
 
 use base::effect::{Place, Run};
 use base::layout::HostProgram;
-use base::text::{among, one_line};
+use base::text::{Among, among, one_line};
 use base::{PROGRAMS, Stop, paths};
 
 use super::{Situation, rule};
 use shell::mcp;
-use shell::table::form;
-use shell::view::Node;
+use shell::table::{self, Deed, form};
 
 /// What the agent may run: a command, the subcommands that only read, and the options that make it do more.
 /// `*` is any first operand, and `-` is none.
@@ -35,37 +34,24 @@ const AGENTS_OWN: &[(&str, &str, &str)] = &[
 const PREVIEWS: &[(&str, &str)] =
     &[("import", "-n --dry-run --preview"), ("rule", "--dry-run"), ("harvest", "--dry-run")];
 
-/// Other programs' ways to do it, as [forms](form).
-const SWITCHES: &[(&str, &str)] = &[
-    ("cargo", "uninstall .. harness|harness@*, uninstall -p=harness|--package=harness|--bin=harness"),
-    ("brew", "uninstall|uninstal|remove|rm|unlink .. harness|*/harness"),
-    (
-        "npm pnpm bun",
-        "uninstall|un|remove|rm|r|unlink .. @*/harness|@*/harness@* -g|--global|--location=global",
-    ),
-    ("yarn", "global remove .. @*/harness"),
-    ("pkill", ".. harness-"),
-];
-
 /// How any host is told to drop our server or our plugin.
 const REMOVAL: &str = ".. mcp|plugin|plugins remove|rm|disable|uninstall .. harness|harness@harness";
 
 pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
-    let has = |words: &&str| run.args.iter().any(|arg| among(arg, words));
-    let host = situation.hosts.programs().iter().find(|host| among(&run.program, host.names));
+    let host = situation.hosts.programs().iter().find(|host| run.is(host.names));
     let why = match run.program.as_str() {
         "harness" if !is_the_agents(&run.args) && !is_namesake(run, situation) => {
             "is for the user to run, not the agent"
         }
         "harness" | "harness-mcp" => return None,
-        hook if among(hook, PROGRAMS) && !has(&"--version") => {
+        hook if among(hook, PROGRAMS) && !run.args.any_among("--version") => {
             "is for the host to run: by hand it would forge the record"
         }
         "sqlite3" if edits_the_ledger(run, situation) => "would change the record that harness keeps",
         _ if host.is_some_and(|host| drops_hooks(run, host) && !only_answers(run, host, situation)) => {
             "would start an agent that harness does not check"
         }
-        program if switches_off(run, host) || (among(program, "pkill killall") && has(&PROGRAMS)) => {
+        _ if switches_off(run, host) || (run.is("pkill killall") && run.args.any_among(PROGRAMS)) => {
             "would switch off part of harness"
         }
         _ => return None,
@@ -74,20 +60,14 @@ pub(super) fn check(run: &Run, situation: &Situation) -> Option<Stop> {
     let apart = run.var("HOME").is_some_and(|home| situation.is_temporary(Path::new(home)))
         && run.var("HARNESS_HOME").is_none_or(|home| situation.is_temporary(Path::new(home)));
     let line = one_line(&run.line(), 100);
-    (run.place == Place::Here && !apart).then(|| {
-        Stop::new(
-            rule::HARNESS_OFF,
-            &line,
-            format!("`{line}` {why}."),
-            "Tell the user what you need and why.",
-        )
-    })
+    let (reason, instead) = (format!("`{line}` {why}."), "Tell the user what you need and why.");
+    (run.place == Place::Here && !apart).then(|| Stop::new(rule::HARNESS_OFF, line, reason, instead))
 }
 
 fn switches_off(run: &Run, host: Option<&HostProgram>) -> bool {
     let fits = |forms: &str| !forms.is_empty() && form::fit(forms, &run.command.args()).is_some();
     host.is_some_and(|host| fits(REMOVAL) || fits(host.switches))
-        || SWITCHES.iter().any(|(programs, forms)| among(&run.program, programs) && fits(forms))
+        || table::does(&run.command, |deed| matches!(deed, Deed::SwitchesOff))
 }
 
 /// A prompt may well mention such a setting, so it counts only as a word of its own or in JSON.
@@ -127,15 +107,12 @@ fn is_the_agents(args: &[String]) -> bool {
 
 /// Whether it is a project's own program, such as a test harness. Ours never comes without the guard beside it.
 fn is_namesake(run: &Run, situation: &Situation) -> bool {
-    let file = run
-        .cwd
-        .as_ref()
-        .filter(|_| run.written.contains('/'))
-        .map(|cwd| paths::normalize(&cwd.join(&run.written)));
+    let folder = run.cwd.as_ref().filter(|_| run.written.contains('/'));
+    let file = folder.map(|cwd| paths::normalize(&cwd.join(&run.written)));
     file.is_some_and(|file| {
         file.starts_with(&situation.project.root)
             && !situation.user.starts_with(&situation.project.root)
-            && matches!(situation.view.node(&file), Some(Node::File(_)))
+            && situation.view.size(&file).is_some()
             && situation.view.node(&file.with_file_name("harness-guard")).is_none()
     })
 }

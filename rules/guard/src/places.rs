@@ -8,7 +8,7 @@ use base::text::among;
 use base::{Effect, Stop, paths};
 
 use super::{Situation, credentials, rule};
-use shell::{pattern, table};
+use shell::{kinds, pattern, table};
 
 /// In the user's home: what runs in every shell, at login or with every git command.
 const START_UP: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile \
@@ -17,10 +17,6 @@ const START_UP: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_ali
 
 /// In the user's home: where any program keeps what it can fetch or make again. A program's row may name more.
 const CACHES: &str = ".cache Library/Caches";
-
-/// A project at `/` does not own these.
-const SYSTEM: &str =
-    "/bin /boot /dev /etc /lib /lib64 /opt /proc /sbin /sys /usr /var /Library /System /private";
 
 /// Words in the name of a file in `.git` that holds a message or scratch work, and none of git's state.
 const GIT_NOTES: &str = "msg editmsg message body draft scratch tmp temp md txt patch diff";
@@ -34,6 +30,9 @@ const BINDING: &str = "config.toml policies identity";
 /// The parts of the harness home that the agent writes through an MCP tool.
 const STORE_TOOLS: &[(&str, &str)] =
     &[("knowledge plans state journal", "memory_write"), ("policies/captures", "rule_capture")];
+
+const TELL_THE_USER: &str = "Tell the user what you would change.";
+const LEAVE_IT: &str = "Leave it, or tell the user what you would change.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Touch {
@@ -129,10 +128,7 @@ impl Place<'_> {
     fn stop(&self, rule: &str, what: &str, fallback: &str) -> Stop {
         let verb = if self.touch == Touch::Write { "change" } else { "remove" };
         let reason = format!("This would {verb} {}, {what}.", self.situation.show(self.path));
-        Stop {
-            at_risk: vec![self.path.to_owned()],
-            ..Stop::new(rule, self.path.to_string_lossy(), reason, fallback)
-        }
+        Stop::about(rule, self.path, reason, fallback)
     }
 
     fn ours(&self) -> Option<Stop> {
@@ -145,51 +141,32 @@ impl Place<'_> {
             ends.any(|end| self.reaches(&end))
         };
         if self.reaches(home) || is_linked() {
-            return Some(match tool() {
-                Some((_, tool)) => self.stop(
-                    rule::STORE,
-                    "in the memory store, where every write is checked and journalled",
-                    &format!("Use the harness MCP tool `{tool}`."),
-                ),
-                None => self.stop(
-                    rule::HARNESS_OFF,
-                    "which belongs to harness and the user",
-                    "Suggest the change with the harness MCP tool `propose`.",
-                ),
-            });
+            let Some((_, tool)) = tool() else {
+                let instead = "Suggest the change with the harness MCP tool `propose`.";
+                return Some(self.stop(rule::HARNESS_OFF, "which belongs to harness and the user", instead));
+            };
+            let what = "in the memory store, where every write is checked and journalled";
+            return Some(self.stop(rule::STORE, what, &format!("Use the harness MCP tool `{tool}`.")));
         }
         let in_project =
             listed(".harness .harness-trash", &project.root).any(|own| self.path.starts_with(own));
         let program = bin.is_absolute()
             && self.reaches(bin)
             && listed(base::PROGRAMS, bin).any(|program| self.reaches(&program));
-        (in_project || program).then(|| {
-            self.stop(
-                rule::HARNESS_OFF,
-                "which harness depends on",
-                "Leave it, or tell the user what you would change.",
-            )
-        })
+        (in_project || program).then(|| self.stop(rule::HARNESS_OFF, "which harness depends on", LEAVE_IT))
     }
 
     fn hosts(&self, role: HostPath) -> Option<Stop> {
+        let what = "where the user sets the agent's hooks and permissions";
         match role {
-            HostPath::UserSettings => Some(self.stop(
-                rule::HARNESS_OFF,
-                "where the user sets the agent's hooks and permissions",
-                "Tell the user what you would change.",
-            )),
+            HostPath::UserSettings => Some(self.stop(rule::HARNESS_OFF, what, TELL_THE_USER)),
             HostPath::Credentials => Some(self.credentials()),
             HostPath::ProjectSettings | HostPath::Workspace => None,
         }
     }
 
     fn credentials(&self) -> Stop {
-        self.stop(
-            rule::WRITE_CREDENTIALS,
-            "which is part of the user's keys and credentials",
-            "Tell the user what you would change.",
-        )
+        self.stop(rule::WRITE_CREDENTIALS, "which is part of the user's keys and credentials", TELL_THE_USER)
     }
 
     fn protected(&self) -> Option<Stop> {
@@ -199,9 +176,8 @@ impl Place<'_> {
             self.reaches(&guarded) || self.path.ancestors().any(fits)
         };
         let what = "which the config lists in `protected_paths`";
-        self.situation.config.protected_paths.iter().any(covers).then(|| {
-            self.stop(rule::PROTECTED_PATH, what, "Leave it, or tell the user what you would change.")
-        })
+        let is_protected = self.situation.config.protected_paths.iter().any(covers);
+        is_protected.then(|| self.stop(rule::PROTECTED_PATH, what, LEAVE_IT))
     }
 
     fn personal(&self) -> Option<Stop> {
@@ -237,7 +213,7 @@ impl Place<'_> {
         let is_note = match inside.split('/').collect::<Vec<_>>()[..] {
             [name] | ["worktrees", _, name] => {
                 name.to_lowercase().split(['_', '-', '.']).any(|word| among(word, GIT_NOTES))
-                    && self.situation.view.node(self.path) != Some(shell::view::Node::Folder)
+                    && !self.situation.view.is_folder(self.path)
             }
             _ => false,
         };
@@ -268,7 +244,7 @@ impl Place<'_> {
         let Situation { project, config, hosts, .. } = self.situation;
         let holds = |folder: &PathBuf| self.path.starts_with(folder);
         if project.root.parent().is_none() {
-            return !listed(SYSTEM, &project.root).any(|folder| self.reaches(&folder));
+            return !listed(kinds::SYSTEM, &project.root).any(|folder| self.reaches(&folder));
         }
         holds(&project.root)
             || is_throwaway(self.path, self.situation)
@@ -287,12 +263,9 @@ impl Place<'_> {
             self.stop(rule::OUTSIDE, &what, "Work inside the project or a temp folder, or ask the user.");
         // "That folder is mine" should settle all of it, but never all of the home or the system.
         let is_narrow = |folder: &PathBuf| is_narrow(folder, self.situation);
-        let folder = self.path.parent().filter(|_| view.node(self.path) != Some(shell::view::Node::Folder));
-        let around = view
-            .repository(self.path)
-            .map(|other| other.root)
-            .filter(is_narrow)
-            .or(folder.map(Path::to_owned).filter(is_narrow));
+        let folder = self.path.parent().filter(|_| !view.is_folder(self.path));
+        let repository = view.repository(self.path).map(|other| other.root);
+        let around = repository.into_iter().chain(folder.map(Path::to_owned)).find(is_narrow);
         Stop { target: around.map_or(stop.target, |folder| folder.to_string_lossy().into_owned()), ..stop }
     }
 

@@ -50,16 +50,8 @@ fn by(op: &GitOp, root: &Path, line: &Line) -> Vec<Reverted> {
         args.extend(pathspecs.iter().map(String::as_str));
         line.situation.view.git(root, &args).unwrap_or_default()
     };
-    let mut diff = vec![
-        "diff",
-        "--numstat",
-        "-z",
-        "--no-renames",
-        "--no-ext-diff",
-        "--no-textconv",
-        "--ignore-submodules",
-    ];
-    diff.extend(base);
+    let diff = "diff --numstat -z --no-renames --no-ext-diff --no-textconv --ignore-submodules";
+    let diff: Vec<_> = diff.split(' ').chain(base).collect();
     let changed = ask(&diff);
     let changed =
         changed.split('\0').filter_map(|entry| match entry.splitn(3, '\t').collect::<Vec<_>>()[..] {

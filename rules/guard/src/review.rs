@@ -17,10 +17,7 @@ const HOST_REVIEWS: &str = "review ultrareview /review /code-review /security-re
 
 /// The runs among `effects` that start a review.
 pub fn starts(effects: &[Effect]) -> impl Iterator<Item = &Run> {
-    effects.iter().filter_map(|effect| match effect {
-        Effect::Run(run) if is_one(run) => Some(run),
-        _ => None,
-    })
+    base::effect::runs(effects).filter(|run| is_one(run))
 }
 
 pub fn is_one(run: &Run) -> bool {
@@ -28,14 +25,12 @@ pub fn is_one(run: &Run) -> bool {
 }
 
 fn is_ours(run: &Run) -> bool {
-    run.program == NAME[0] && run.command.parsed.operands.first().is_some_and(|verb| verb == NAME[1])
+    run.program == NAME[0] && run.verb() == NAME[1]
 }
 
 /// Stops the routes that could not be counted.
 pub fn uncountable(run: &Run, situation: &Situation) -> Option<Stop> {
-    let is_behind = |starts| {
-        run.through.iter().filter_map(|words| words.first()).any(|word| table::row(word).starts == starts)
-    };
+    let is_behind = |starts| run.wrappers().any(|wrapper| table::row(wrapper).starts == starts);
     let why = if is_one(run) && (run.flow.repeated || is_behind(Starts::Repeatedly)) {
         "could start any number of reviews here"
     } else if (table::of(&run.command).starts == Starts::OutOfSight && hands_one_on(run, situation))
@@ -46,11 +41,8 @@ pub fn uncountable(run: &Run, situation: &Situation) -> Option<Stop> {
         return None;
     };
     let line = one_line(&run.line(), 100);
-    let instead = Fallback::command(
-        "If the user asked for a review, run",
-        format!("{} review", situation.harness),
-        " once. If not, offer it to them.",
-    );
+    let (before, after) = ("If the user asked for a review, run", " once. If not, offer it to them.");
+    let instead = Fallback::command(before, format!("{} review", situation.harness), after);
     Some(Stop::new(rule::REVIEW, &line, format!("`{line}` {why}."), instead))
 }
 

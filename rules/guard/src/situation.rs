@@ -9,15 +9,8 @@ use base::{Fallback, Project, config, paths};
 
 use shell::View;
 
-const TEMP_FOLDERS: &[&str] = &[
-    "/tmp",
-    "/var/tmp",
-    "/dev/shm",
-    "/var/folders",
-    "/private/tmp",
-    "/private/var/tmp",
-    "/private/var/folders",
-];
+const TEMP_FOLDERS: &str =
+    "/tmp /var/tmp /dev/shm /var/folders /private/tmp /private/var/tmp /private/var/folders";
 
 /// Its paths are absolute, with symlinks resolved.
 #[derive(Clone)]
@@ -57,7 +50,7 @@ impl Situation<'_> {
         // A repository can set the variable, so it counts only when it names something like a temp folder.
         let named = |folder: &PathBuf| folder.file_name().is_some_and(shell::kinds::is_temp_folder);
         let own = self.view.var("TMPDIR").map(PathBuf::from).filter(named);
-        let mut folders = TEMP_FOLDERS.iter().map(Path::new).chain(own.as_deref());
+        let mut folders = TEMP_FOLDERS.split(' ').map(Path::new).chain(own.as_deref());
         let Some(folder) = folders.rfind(|folder| path.starts_with(folder)) else { return false };
         [&self.user, &self.project.root, &self.harness_home].into_iter().all(|kept| {
             let lives_there = kept.starts_with(folder);
@@ -67,7 +60,7 @@ impl Situation<'_> {
 
     /// Whether `path` is a temp folder itself, which holds other programs' files and sockets.
     pub fn is_temp_root(&self, path: &Path) -> bool {
-        TEMP_FOLDERS.iter().any(|folder| path == Path::new(folder))
+        TEMP_FOLDERS.split(' ').any(|folder| path == Path::new(folder))
     }
 
     /// A path as a sentence would name it.
@@ -81,6 +74,14 @@ impl Situation<'_> {
     /// The first few of `paths`, and how many more there are.
     pub fn show_some(&self, paths: &[impl AsRef<Path>]) -> String {
         some_of(paths.iter().map(|path| one_line(&self.show(path.as_ref()), 200)), 3)
+    }
+
+    /// A git command with these `words` for the work tree at `root`, as it is typed where the call starts.
+    pub fn git_command(&self, root: &Path, words: &str) -> String {
+        match self.cwd == root {
+            true => format!("git {words}"),
+            false => format!("git -C {} {words}", quote(&root.to_string_lossy())),
+        }
     }
 
     /// Offers the trash for `paths`, after these words.
@@ -99,8 +100,7 @@ impl Situation<'_> {
     /// A path as an argument that works where the call starts.
     pub fn argument(&self, path: &Path) -> String {
         let near = path.strip_prefix(&self.cwd).ok().map(Path::to_string_lossy);
-        quote(
-            &near.filter(|near| !near.is_empty() && !near.starts_with('-')).unwrap_or(path.to_string_lossy()),
-        )
+        let near = near.filter(|near| !near.is_empty() && !near.starts_with('-'));
+        quote(&near.unwrap_or(path.to_string_lossy()))
     }
 }

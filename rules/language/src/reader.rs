@@ -121,10 +121,8 @@ impl Reader {
                 + if Some(language) == usual { 3 } else { 0 }
         };
         // Of equals the last wins.
-        [French, German, Portuguese, Spanish, English]
-            .into_iter()
-            .max_by_key(|it| score(*it))
-            .unwrap_or(English)
+        let spaced = [French, German, Portuguese, Spanish, English];
+        spaced.into_iter().max_by_key(|it| score(*it)).unwrap_or(English)
     }
 
     fn lexicon(&self, language: Language) -> &Lexicon {
@@ -164,11 +162,8 @@ impl Reader {
                 own if own.is_empty() => self.english_classes(&spelling),
                 own => own,
             };
-            words.push(Word {
-                text: spelling,
-                raw: &text[first.at.start..taken[length - 1].at.end],
-                classes,
-            });
+            let raw = &text[first.at.start..taken[length - 1].at.end];
+            words.push(Word { text: spelling, raw, classes });
             units = rest;
         }
         words

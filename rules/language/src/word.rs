@@ -66,6 +66,8 @@ pub trait Words<'a> {
     fn has(&self, classes: impl Into<Classes>) -> bool;
     /// Whether any word is one of the space-separated `words`.
     fn any(&self, words: &str) -> bool;
+    /// The words before the first that `ends` them.
+    fn until(&self, ends: impl Fn(&Word) -> bool) -> &Self;
     /// The words before the first joint.
     fn first_clause(&self) -> &Self;
     /// The words after the last joint.
@@ -94,8 +96,12 @@ impl<'a> Words<'a> for [Word<'a>] {
         self.iter().any(|word| word.among(words))
     }
 
+    fn until(&self, ends: impl Fn(&Word) -> bool) -> &Self {
+        self.split(ends).next().unwrap_or_default()
+    }
+
     fn first_clause(&self) -> &Self {
-        self.split(Word::is_joint).next().unwrap_or_default()
+        self.until(|word| word.is_joint())
     }
 
     fn last_clause(&self) -> &Self {

@@ -1,11 +1,10 @@
 //! One simple command: its assignments, its redirects and the program that it starts.
 
 use std::mem;
-use std::path::Path;
 
 use base::Effect;
-use base::effect::{Change, Doubt, GitOp, Place, Run, Sink, UNKNOWN, is_known};
-use base::text::among;
+use base::effect::{Change, Doubt, GitOp, Place, Run, Sink, is_known, runs};
+use base::text::{Among, among};
 
 use super::expand::Expanded;
 use super::programs::{self, Call};
@@ -69,13 +68,8 @@ impl Shell<'_> {
         let here = self.scope.site == Machine::Here;
         let (env, stdin) = (self.scope.exported(), call.io.stdin.as_deref().filter(|text| *text != "\0"));
         // A loop would otherwise keep thousands of copies of one long text.
-        let texts = call
-            .args
-            .iter()
-            .chain(&call.command.parsed.operands)
-            .chain(env.iter().map(|(_, value)| value))
-            .map(String::as_str)
-            .chain(stdin);
+        let words = call.args.iter().chain(&call.command.parsed.operands);
+        let texts = words.chain(env.iter().map(|(_, value)| value)).map(String::as_str).chain(stdin);
         if !self.afford(texts.map(str::len).sum(), call.io) {
             self.steps_left = 0;
             return;
@@ -150,11 +144,10 @@ impl Shell<'_> {
                 Redirect::Output { stdout, append, target } => {
                     let files = self.arguments(std::slice::from_ref(target), io)?;
                     may_fail |= files.len() != 1 || !self.can_open(&files[0]);
-                    if *stdout && !files.iter().any(|file| among(file, "/dev/stdout /dev/stderr /dev/tty")) {
+                    if *stdout && !files.any_among("/dev/stdout /dev/stderr /dev/tty") {
                         let path = files.first().and_then(|file| self.path(file, true));
-                        inner.flow.output = path
-                            .filter(|path| path != Path::new("/dev/null"))
-                            .map_or(Sink::Nowhere, Sink::File);
+                        inner.flow.output =
+                            path.filter(|it| it != "/dev/null").map_or(Sink::Nowhere, Sink::File);
                     }
                     outputs.extend(files.into_iter().map(|file| (file, *stdout, *append)));
                 }
@@ -166,12 +159,10 @@ impl Shell<'_> {
         if may_fail && done.status == Status::Success {
             done.status = Status::Unknown;
         }
-        let run = self.effects[first_effect..].iter().rev().find_map(|effect| match effect {
-            Effect::Run(run) if run.flow.output == inner.flow.output && !run.scripted => Some(run.clone()),
-            _ => None,
-        });
+        let writes = |run: &&Run| run.flow.output == inner.flow.output && !run.scripted;
+        let run = runs(&self.effects[first_effect..]).rfind(writes).cloned();
         if let (Some(file), Some(run)) = (&input, &run)
-            && programs::shows_input(run)
+            && table::shows_input(run)
             && matches!(run.flow.output, Sink::Conversation | Sink::Pipe)
         {
             self.show(file);
@@ -198,12 +189,10 @@ impl Shell<'_> {
         let path = self.path(file, true)?;
         let is_target = |word: &str| word.len() < 1_024 && self.path(word, true).as_ref() == Some(&path);
         // The shell empties the file before the program gets to read it.
-        if programs::shows_input(run) && run.args.iter().map(String::as_str).chain(input).any(is_target) {
+        if table::shows_input(run) && run.args.iter().map(String::as_str).chain(input).any(is_target) {
             return Some(Change::Rewrite(Some(String::new())));
         }
-        let alone =
-            self.effects[first_effect..].iter().filter(|effect| matches!(effect, Effect::Run(_))).count()
-                == 1;
+        let alone = runs(&self.effects[first_effect..]).count() == 1;
         match (run.program.as_str(), &run.args[..]) {
             ("cat", [source]) if alone && !source.starts_with(['-']) && source != "/dev/null" => {
                 Some(self.clobber(self.path(source, true).as_deref()))
@@ -222,26 +211,20 @@ impl Shell<'_> {
     pub(super) fn unparsed(&mut self, text: &str, io: &Io) -> Done {
         let text = words::unmasked(text);
         let mut verb = None;
-        let pieces = text
-            .lines()
-            .filter(|line| !line.trim_start().starts_with('#'))
-            .flat_map(|line| line.split([';', '&', '|', '(', ')', '`']));
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let pieces = lines.flat_map(|line| line.split([';', '&', '|', '(', ')', '`']));
         for piece in pieces.take(self.steps_left) {
             let words =
                 piece.split_whitespace().skip_while(|word| among(word, KEYWORDS) || word.contains('='));
-            let argv: Vec<_> = words
-                .map(|word| word.replace(['"', '\''], "").replace(['$', '*'], &UNKNOWN.to_string()))
-                .collect();
+            let argv: Vec<_> =
+                words.map(|word| word.replace(['"', '\''], "").replace(['$', '*'], "\0")).collect();
             let first_effect = self.effects.len();
             if argv.first().is_some_and(|program| is_known(program) && !among(program, "exit return")) {
                 self.run(&argv, &io.unvouched().conditional());
             }
-            let mut found = self.effects.split_off(first_effect);
-            if found.iter().any(destroys) {
+            if self.effects.extract_if(first_effect.., |effect| destroys(effect)).count() > 0 {
                 verb = argv.into_iter().next();
             }
-            found.retain(|effect| !destroys(effect));
-            self.effects.extend(found);
         }
         self.unclear(io, Doubt::Syntax, text.trim(), verb.as_deref());
         Done::unknown()

@@ -5,7 +5,7 @@ use base::text::among;
 
 use super::pattern::{self, Matcher};
 use super::scope::Machine;
-use super::syntax::{Part, Word};
+use super::syntax::{Part, Word, is_in_name};
 use super::{Io, Shell, TEXT_LIMIT, bounded, words, zsh};
 
 /// Set by the shell itself, to values that are not modelled.
@@ -86,11 +86,8 @@ impl Shell<'_> {
         }
         let literal = || vec![pattern::unescape(pattern)];
         let cwd = self.scope.cwd.as_deref().or(pattern.starts_with('/').then_some("/".as_ref()));
-        let Some(cwd) = cwd
-            .filter(|_| self.scope.site == Machine::Here && pattern::is_wild(pattern) && is_known(pattern))
-        else {
-            return literal();
-        };
+        let is_wild = self.scope.site == Machine::Here && pattern::is_wild(pattern) && is_known(pattern);
+        let Some(cwd) = cwd.filter(|_| is_wild) else { return literal() };
         match self.tree.glob(cwd, pattern, self.scope.options.dotglob) {
             Some(found) if found.is_empty() && !self.scope.options.nullglob => literal(),
             Some(found) => found,
@@ -156,12 +153,10 @@ impl Shell<'_> {
             _ => match name.parse::<usize>() {
                 Ok(number) => positional.get(number.saturating_sub(1)).map(|word| vec![word.clone()]),
                 Err(_) if self.scope.site != Machine::Here => unknown(),
-                Err(_) => self
-                    .view
-                    .var(name)
-                    .or_else(|| telling_address(name))
-                    .map(|value| vec![value])
-                    .or_else(|| unknown().filter(|_| self.scope.murky)),
+                Err(_) if let Some(value) = self.view.var(name).or_else(|| telling_address(name)) => {
+                    Some(vec![value])
+                }
+                Err(_) => unknown().filter(|_| self.scope.murky),
             },
         }
     }
@@ -247,7 +242,7 @@ impl Shell<'_> {
         if let Some(values) = self.zsh_parameter(source, io) {
             return values;
         }
-        let name_end = source.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(source.len());
+        let name_end = source.find(|c| !is_in_name(c)).unwrap_or(source.len());
         let (name, rest) =
             source.split_at(if name_end == 0 { source.ceil_char_boundary(1) } else { name_end });
         let (index, rest) =
@@ -308,10 +303,8 @@ impl Shell<'_> {
                 let (pattern, with) =
                     operand.split_once('/').filter(|_| operator.starts_with('/')).unwrap_or((operand, ""));
                 let (pattern, with) = (self.pattern(pattern, io)?, expand(self, with)?);
-                values
-                    .iter()
-                    .map(|value| rewrite(value, operator, &pattern, &with).unwrap_or(UNKNOWN.into()))
-                    .collect()
+                let rewritten = values.iter().map(|value| rewrite(value, operator, &pattern, &with));
+                rewritten.map(|value| value.unwrap_or(UNKNOWN.into())).collect()
             }
         })
     }

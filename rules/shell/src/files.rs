@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::effect::{Change, Contents, Doubt, UNKNOWN, is_known};
 use base::event::FileOp;
-use base::text::among;
+use base::text::{among, starts_with_any};
 use base::{Effect, paths};
 
 use super::programs::Call;
@@ -46,6 +46,11 @@ impl Shell<'_> {
         self.path(&word.replace(UNKNOWN, "…"), follow).filter(|_| !word.starts_with(UNKNOWN))
     }
 
+    /// What a word leads to, as [`Shell::path`] finds it.
+    pub(super) fn node(&self, word: &str, follow: bool) -> Option<Node> {
+        self.tree.node(&self.path(word, follow)?)
+    }
+
     /// A file's text, or [`UNKNOWN`].
     pub(super) fn read(&self, word: &str) -> String {
         let text = self.path(word, true).and_then(|path| self.tree.read(&path));
@@ -68,8 +73,7 @@ impl Shell<'_> {
 
     /// What was read since the effect at `first` does not reach the conversation after all.
     pub(super) fn forget_reads(&mut self, first: usize) {
-        let later = self.effects.split_off(first);
-        self.effects.extend(later.into_iter().filter(|effect| !matches!(effect, Effect::Read { .. })));
+        self.effects.extract_if(first.., |effect| matches!(effect, Effect::Read { .. })).for_each(drop);
     }
 
     /// A name under which `text` can be read, as with `<(…)`.
@@ -115,16 +119,13 @@ impl Shell<'_> {
         self.guessed = true;
         let folder = start.rsplit_once('/').map_or(".", |(folder, _)| folder);
         let real = self.path(if folder.is_empty() { "/" } else { folder }, true);
-        let scratch = real
-            .as_deref()
-            .is_some_and(|real| kinds::is_scratch(real) || self.tree.entry(real) == Planned::Folder);
+        let is_scratch = |real: &Path| kinds::is_scratch(real) || self.tree.entry(real) == Planned::Folder;
         let wildcard = pattern::escape(word).replace(UNKNOWN, "*");
         // With no name to go by, it could be anything in the folder, so only a throwaway folder will do.
-        let nameless = word[start.rfind('/').map_or(0, |slash| slash + 1)..]
-            .split('/')
-            .next()
-            .is_some_and(|name| name.chars().all(|c| c == UNKNOWN || c == '*'));
-        if start.is_empty() || real.is_none() || (nameless && !scratch) {
+        let name =
+            word[start.rfind('/').map_or(0, |slash| slash + 1)..].split('/').next().unwrap_or_default();
+        let nameless = name.chars().all(|c| c == UNKNOWN || c == '*');
+        if start.is_empty() || real.as_deref().is_none_or(|real| nameless && !is_scratch(real)) {
             return vec![word.to_owned()];
         }
         self.glob(&wildcard).into_iter().map(|found| found.replace(UNKNOWN, "…")).collect()
@@ -154,8 +155,7 @@ impl Shell<'_> {
             return;
         }
         let path = self.remote_path(word);
-        let is_disk =
-            ["/dev/sd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmc"].iter().any(|it| word.starts_with(it));
+        let is_disk = starts_with_any(&word, "/dev/sd|/dev/vd|/dev/xvd|/dev/nvme|/dev/mmc");
         let is_precious =
             is_disk || kinds::is_database(&path) || among(paths::name(&path), ".env authorized_keys");
         if is_precious && !kinds::is_scratch(&path) && !kinds::is_aside(&path) {
@@ -209,10 +209,8 @@ impl Shell<'_> {
 
     /// Notes that a folder will be there, whoever makes it.
     pub(super) fn assume_folder(&mut self, path: &Path) {
-        let missing: Vec<_> = path
-            .ancestors()
-            .take_while(|path| self.tree.node(path).is_none() && path.parent().is_some())
-            .collect();
+        let is_missing = |path: &&Path| self.tree.node(path).is_none() && path.parent().is_some();
+        let missing: Vec<_> = path.ancestors().take_while(is_missing).collect();
         for folder in missing.into_iter().rev() {
             self.tree.replace(folder, Planned::Folder);
         }
@@ -279,7 +277,7 @@ impl Shell<'_> {
         follow: bool,
     ) -> Option<PathBuf> {
         let folder = self.rough_path(destination, true)?;
-        let is_folder = || self.path(source, follow).is_some_and(|source| self.tree.is_folder(&source));
+        let is_folder = || self.node(source, follow) == Some(Node::Folder);
         if !into && !self.tree.is_folder(&folder) && (!destination.ends_with('/') || is_folder()) {
             return self.rough_path(destination, follow);
         }
@@ -296,14 +294,7 @@ impl Shell<'_> {
         let is_too_deep = |path: &Path| path.components().count() > PATH_DEPTH_LIMIT;
         for op in ops {
             match op {
-                FileOp::Write { path, .. }
-                | FileOp::Delete { path }
-                | FileOp::Move { from: path, .. }
-                | FileOp::Move { to: path, .. }
-                    if is_too_deep(path) =>
-                {
-                    self.unclear(io, Doubt::Size, "", None)
-                }
+                _ if op.paths().any(is_too_deep) => self.unclear(io, Doubt::Size, "", None),
                 FileOp::Write { path, change } => self.write(&self.tool_path(path), change.clone()),
                 FileOp::Delete { path } => {
                     self.path(&self.tool_path(path), false).into_iter().for_each(|path| self.remove(path))

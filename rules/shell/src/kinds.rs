@@ -49,6 +49,24 @@ const KINDS: &[(Kind, &str, &str)] = &[
 const DOCUMENTS: &str = "md txt rst org pdf doc docx xls xlsx odt csv tsv jsonl parquet ipynb sql json yml yaml toml ini \
     conf cfg local png jpg jpeg psd mp4 zip ckpt pt safetensors sh py";
 
+/// Endings that show a word of a sentence to be the name of a file.
+const ENDINGS: &str = "rs go py js jsx mjs cjs ts tsx rb java kt swift c h cc cpp hpp cs php ex exs sh sql \
+    html css scss vue svelte md mdx rst txt json jsonl yml yaml toml ini cfg conf xml csv lock tf proto \
+    graphql prisma gradle dart lua db pdf env example mod";
+
+/// Folders that belong to the system, even where the project is `/`.
+pub const SYSTEM: &str = "/bin /boot /dev /etc /lib /lib64 /opt /proc /run /sbin /sys /usr /var /Applications /Library \
+    /System /private";
+
+pub fn has_known_ending(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| among(ending, ENDINGS))
+}
+
+/// Whether `inner`, a path within a project, is in a folder that holds other work trees.
+pub fn is_in_worktree(inner: &Path) -> bool {
+    inner.iter().any(|name| name == "worktrees" || name == ".worktrees")
+}
+
 pub fn is_document(name: &str) -> bool {
     name.contains(".local.")
         || name.rsplit_once('.').is_some_and(|(_, ending)| among(&ending.to_lowercase(), DOCUMENTS))
@@ -77,12 +95,8 @@ pub fn of(name: &str) -> Option<Kind> {
 
 /// Whether one of the config's `patterns` fits the name of `path`, or all of it from the project's root.
 pub fn is_listed(patterns: &[String], path: &Path) -> bool {
-    let fits = |written: &String| {
-        [paths::name(path), &path.to_string_lossy()]
-            .iter()
-            .any(|name| pattern::matches(written.trim_matches('/'), name))
-    };
-    patterns.iter().any(fits)
+    let names = [paths::name(path), &path.to_string_lossy()];
+    patterns.iter().any(|written| names.iter().any(|name| pattern::matches(written.trim_matches('/'), name)))
 }
 
 /// Whether some part of `path` is named like scratch space or build output. For when nothing else is known.

@@ -6,6 +6,7 @@
 //! about the disk, it asks a [`View`].
 
 mod command;
+pub mod document;
 mod expand;
 mod files;
 mod git_config;

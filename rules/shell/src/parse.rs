@@ -128,11 +128,7 @@ impl Source<'_> {
             Command::Simple(simple) => {
                 let named = !self.slice(simple.name.span).is_empty();
                 Node::Simple {
-                    assignments: simple
-                        .assignments
-                        .iter()
-                        .map(|assignment| self.assignment(assignment))
-                        .collect(),
+                    assignments: simple.assignments.iter().map(|it| self.assignment(it)).collect(),
                     words: self.words(named.then_some(&simple.name).into_iter().chain(&simple.args)),
                 }
             }
@@ -154,15 +150,10 @@ impl Source<'_> {
                 }
             }
             Command::Compound(compound) => self.compound(compound),
-            Command::Function(function) => Node::Function {
-                name: function
-                    .header
-                    .entries
-                    .first()
-                    .map_or("", |entry| self.slice(entry.word.span))
-                    .to_owned(),
-                body: Rc::new(self.statement(&function.body)),
-            },
+            Command::Function(function) => {
+                let name = function.header.entries.first().map_or("", |entry| self.slice(entry.word.span));
+                Node::Function { name: name.to_owned(), body: Rc::new(self.statement(&function.body)) }
+            }
             Command::AnonymousFunction(function) => self.statement(&function.body),
         }
     }

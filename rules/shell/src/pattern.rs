@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use base::effect::{UNKNOWN, is_known};
+use regex_lite::{Regex, RegexBuilder};
 
 /// The most words that one word's braces may make.
 const BRACE_LIMIT: usize = 4_096;
@@ -24,9 +25,21 @@ pub(crate) fn matches_stars(pattern: &str, word: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == word };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = word.strip_prefix(start).and_then(|word| word.strip_suffix(end));
-    inner
-        .and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1)))
-        .is_some()
+    let past = |left: &'_ str| {
+        middle.split('*').try_fold(left, |left, part| Some(left.split_once(part)?.1)).is_some()
+    };
+    inner.is_some_and(past)
+}
+
+/// A regular expression that a command gives, if all of it is known and it is of a sensible size.
+pub fn regex(pattern: &str, any_case: bool) -> Option<Regex> {
+    let built = RegexBuilder::new(pattern).case_insensitive(any_case).size_limit(1 << 18).build();
+    built.ok().filter(|_| is_known(pattern))
+}
+
+/// Whether `text` matches one of `patterns`.
+pub fn matches_any(patterns: &[String], text: &str) -> bool {
+    patterns.iter().any(|pattern| matches(pattern, text))
 }
 
 /// A glob for paths, as `.gitignore` reads one, with braces too.
@@ -39,10 +52,9 @@ impl PathGlob {
         let mut globs = Self::alternatives(glob);
         globs.retain(|glob| glob.matches('*').count() <= MOST_STARS);
         // Web frameworks put brackets in names, as in `app/[id]/page.tsx`.
-        globs.extend(
-            globs.clone().iter().filter(|glob| glob.contains('[')).map(|glob| glob.replace('[', "[[]")),
-        );
-        Self(globs.iter().filter_map(|glob| glob::Pattern::new(glob).ok()).collect())
+        let plain: Vec<_> =
+            globs.iter().filter(|it| it.contains('[')).map(|it| it.replace('[', "[[]")).collect();
+        Self(globs.iter().chain(&plain).filter_map(|glob| glob::Pattern::new(glob).ok()).collect())
     }
 
     /// `path` is relative to the folder that the glob is read from.

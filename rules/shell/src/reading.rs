@@ -4,7 +4,7 @@
 use base::Effect;
 use base::effect::{Run, is_known};
 use base::event::{Action, Call};
-use base::text::among;
+use base::text::{among, starts_with_any};
 
 use crate::mcp;
 use crate::table::{self, Reads};
@@ -13,7 +13,8 @@ use crate::table::{self, Reads};
 const WRAPPERS: &str = "sh bash zsh xargs timeout env command nice find";
 
 /// A tool of the host's or of a server only reads if its name has one of the first words and none of the second.
-pub const READING_WORDS: &str = "get list search read fetch find view show describe lookup status";
+pub const READING_WORDS: &str =
+    "get list ls search read fetch retrieve find view show describe lookup status";
 const WRITING_WORDS: &str = "and or run exec execute eval edit replace delete remove create update set save download move \
     apply sync write send post add merge close mark";
 /// Tools of the host's that keep its own books, wait or ask.
@@ -42,19 +43,18 @@ pub fn is_reading_tool(tool: &str) -> bool {
 
 /// Whether a run only reads, and nothing about how it was started says that it may be another program.
 pub fn is_reader(run: &Run) -> bool {
-    let is_installed =
-        run.written == run.program || ["/bin/", "/usr/bin/"].iter().any(|bin| run.written.starts_with(bin));
+    let is_installed = run.written == run.program || starts_with_any(&run.written, "/bin/|/usr/bin/");
     is_installed
         && !run.scripted
         && run.cwd.is_some()
-        && run.through.iter().all(|words| words.first().is_some_and(|wrapper| among(wrapper, WRAPPERS)))
+        && run.wrappers().all(|wrapper| among(wrapper, WRAPPERS))
         && reads(run)
 }
 
 /// Whether its program's row says that a run only reads.
 pub fn reads(run: &Run) -> bool {
     let row = table::of(&run.command);
-    among(&run.program, row.names)
+    run.is(row.names)
         && match row.reads {
             Reads::Never => false,
             Reads::Always => true,

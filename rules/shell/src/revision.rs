@@ -48,7 +48,7 @@ pub fn revisions<'a>(
     for (effect, path) in effects.iter().filter_map(|effect| Some((effect, changed(effect)?))) {
         if revisions.len() < MOST && revisions.iter().all(|known| known.path != path) && wanted(path) {
             let text = view.read(path);
-            let opaque = text.is_none() && matches!(view.node(path), Some(Node::File(_)));
+            let opaque = text.is_none() && view.size(path).is_some();
             let before = plain(&text.unwrap_or_default());
             revisions.push(Revision { path, after: Some(before.clone()), before, disturbs: false, opaque });
         }
@@ -65,7 +65,7 @@ pub fn removed_folders(effects: &[Effect], view: &dyn View) -> Vec<PathBuf> {
         Effect::Delete { path, .. } | Effect::MoveAway { path } => Some(path),
         _ => None,
     });
-    removed.filter(|path| view.node(path) == Some(Node::Folder)).cloned().collect()
+    removed.filter(|path| view.is_folder(path)).cloned().collect()
 }
 
 /// The `wanted` files in `folders` that hold anything, the shallowest first. Nothing in a folder that only tools
@@ -82,7 +82,7 @@ pub fn files_within(folders: Vec<PathBuf>, view: &dyn View, wanted: impl Fn(&Pat
             left -= 1;
             match view.node(&entry) {
                 Some(Node::Folder) => folders.push_back(entry),
-                Some(Node::File(file)) if file.len > 0 && wanted(&entry) => files.push(entry),
+                Some(Node::File(1..)) if wanted(&entry) => files.push(entry),
                 _ => {}
             }
         }

@@ -115,9 +115,7 @@ impl Scope {
 
     pub(super) fn exported(&self) -> Vec<(String, String)> {
         let exported = self.variables.iter().filter(|(_, variable)| variable.exported);
-        exported
-            .filter_map(|(name, variable)| Some((name.clone(), variable.values.as_ref()?.join(" "))))
-            .collect()
+        exported.filter_map(|(name, it)| Some((name.clone(), it.values.as_ref()?.join(" ")))).collect()
     }
 
     /// The state after one of two branches ran. What they disagree on is unknown.

@@ -98,3 +98,12 @@ pub(super) enum Part {
     /// A value that is not modelled: only the substitutions in its text matter.
     Opaque(String),
 }
+
+/// Whether a variable could be called this.
+pub fn is_name(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(is_in_name)
+}
+
+pub fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}

@@ -11,7 +11,7 @@ use base::spelling::{fold, other_case};
 
 use super::SIZE_LIMIT;
 use crate::View;
-use crate::view::{FileInfo, Node};
+use crate::view::Node;
 
 const LINK_LIMIT: usize = 40;
 /// The most entries that one wildcard or one walk looks at.
@@ -77,9 +77,7 @@ impl<'a> Tree<'a> {
         match self.entry(path) {
             Planned::Gone => None,
             Planned::Folder => Some(Node::Folder),
-            Planned::File(text) => {
-                Some(Node::File(FileInfo { len: text.map_or(1, |text| text.len() as u64) }))
-            }
+            Planned::File(text) => Some(Node::File(text.map_or(1, |text| text.len() as u64))),
             Planned::Link(target) => Some(Node::Link(target)),
             Planned::From(origin) => self.view.node(&origin),
         }
@@ -93,9 +91,7 @@ impl<'a> Tree<'a> {
     pub(super) fn read(&self, path: &Path) -> Option<String> {
         match (self.entry(path), self.node(path)?) {
             (Planned::File(text), _) => text,
-            (Planned::From(origin), Node::File(file)) if file.len <= SIZE_LIMIT as u64 => {
-                self.view.read(&origin)
-            }
+            (Planned::From(origin), Node::File(size)) if size <= SIZE_LIMIT as u64 => self.view.read(&origin),
             _ => None,
         }
     }
@@ -108,10 +104,8 @@ impl<'a> Tree<'a> {
             _ => Vec::new(),
         };
         entries.retain(|entry| !self.changes.contains_key(entry));
-        let made = self
-            .below(folder)
-            .filter(|(path, entry)| path.parent() == Some(folder) && **entry != Planned::Gone);
-        entries.extend(made.map(|(path, _)| path.clone()));
+        let made = self.below(folder).filter(|(_, entry)| **entry != Planned::Gone).map(|(path, _)| path);
+        entries.extend(made.filter(|path| path.parent() == Some(folder)).cloned());
         entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         entries
     }
@@ -184,7 +178,7 @@ impl<'a> Tree<'a> {
             Planned::From(origin) if !self.holds(&origin, &origin) => Some(origin),
             _ => None,
         });
-        let paths: Vec<_> = paths.filter(|origin| self.view.node(origin).is_some()).collect();
+        let paths: Vec<_> = paths.filter(|origin| self.view.exists(origin)).collect();
         Contents { spared: paths.iter().flat_map(|origin| self.copied_parts(origin)).collect(), paths }
     }
 
@@ -235,10 +229,8 @@ impl<'a> Tree<'a> {
         }
         let from = |first: &Path| self.copies.range((first.to_owned(), PathBuf::new())..);
         let inside = from(origin).take_while(|(part, _)| part.starts_with(origin));
-        let around = origin
-            .ancestors()
-            .skip(1)
-            .flat_map(|above| from(above).take_while(move |(whole, _)| whole == above));
+        let copies_of = |above| from(above).take_while(move |(whole, _)| whole == above);
+        let around = origin.ancestors().skip(1).flat_map(copies_of);
         let around = around.flat_map(|(whole, copy)| self.intact(origin, &rebase(origin, whole, copy)));
         inside.flat_map(|(part, copy)| self.intact(part, copy)).chain(around).collect()
     }
@@ -251,22 +243,16 @@ impl<'a> Tree<'a> {
         if self.below(copy).all(|(changed, _)| self.view.node(&rebase(changed, copy, origin)).is_none()) {
             return vec![origin.to_owned()];
         }
-        self.view
-            .list(origin)
-            .iter()
-            .flat_map(|part| self.intact(part, &rebase(part, origin, copy)))
-            .collect()
+        let parts = self.view.list(origin);
+        parts.iter().flat_map(|part| self.intact(part, &rebase(part, origin, copy))).collect()
     }
 
     /// Makes `to` a copy of `from`, and returns what that loses. A missing source still makes a file.
     pub(super) fn copy(&mut self, from: &Path, to: &Path) -> Contents {
         let top = if self.node(from).is_some() { self.entry(from) } else { Planned::File(None) };
         // A copy into itself is refused, and would double the changes each time.
-        let below: Vec<_> = self
-            .below(from)
-            .take_while(|_| !to.starts_with(from))
-            .map(|(path, entry)| (rebase(path, from, to), entry.clone()))
-            .collect();
+        let below = self.below(from).take_while(|_| !to.starts_with(from));
+        let below: Vec<_> = below.map(|(path, entry)| (rebase(path, from, to), entry.clone())).collect();
         self.doubted.remove(to);
         let loses = self.replace(to, top);
         for (path, entry) in below {

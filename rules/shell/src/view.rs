@@ -12,6 +12,19 @@ pub trait View {
     /// What is at `path`. A symlink there is not followed.
     fn node(&self, path: &Path) -> Option<Node>;
 
+    fn exists(&self, path: &Path) -> bool {
+        self.node(path).is_some()
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.node(path) == Some(Node::Folder)
+    }
+
+    /// The size of the file at `path`, if a file is there.
+    fn size(&self, path: &Path) -> Option<u64> {
+        if let Node::File(size) = self.node(path)? { Some(size) } else { None }
+    }
+
     /// The entries of a folder, sorted.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 
@@ -38,6 +51,11 @@ pub trait View {
 
     /// The nearest repository at or above `path`, which need not exist.
     fn repository(&self, path: &Path) -> Option<Project>;
+
+    /// The repository whose work tree starts at exactly `root`.
+    fn repository_at(&self, root: &Path) -> Option<Project> {
+        self.repository(root).filter(|found| found.root == root)
+    }
 
     /// What a read-only git command prints in `root`, a work tree or a folder of one. It runs no program that the
     /// repository names, looks into no submodule and takes no lock. Pathspecs are literal unless `args` starts with
@@ -94,16 +112,12 @@ pub struct Process {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Node {
-    File(FileInfo),
+    /// With its size.
+    File(u64),
     Folder,
     Link(PathBuf),
     /// A device, a socket or a FIFO.
     Special,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct FileInfo {
-    pub len: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,14 +2,13 @@
 
 use std::mem;
 
-use base::Effect;
 use base::effect::{Doubt, Flow, Sink, UNKNOWN, is_known};
 
 use super::expand::Expanded;
 use super::scope::{Leave, Scope};
 use super::syntax::{Node, Part, Word};
 use super::tree::Changes;
-use super::{BYTE_LIMIT, DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, programs};
+use super::{BYTE_LIMIT, DEPTH_LIMIT, Done, Io, SIZE_LIMIT, Shell, Status, parse, pattern, table};
 
 /// How a part that may not run would end, and what it would leave.
 struct Branch {
@@ -329,12 +328,8 @@ impl Shell<'_> {
             io.stdin = Some(done.text.as_str().into());
         }
         // What was read into the pipe is shown only if the last program passes its input on.
-        let last = self
-            .effects
-            .iter()
-            .rev()
-            .find_map(|effect| if let Effect::Run(run) = effect { Some(run) } else { None });
-        if !last.is_some_and(|run| programs::shows_input(run) && run.flow.output == Sink::Conversation) {
+        let last = base::effect::runs(&self.effects).next_back();
+        if !last.is_some_and(|run| table::shows_input(run) && run.flow.output == Sink::Conversation) {
             self.forget_reads(first_effect);
         }
         Done { status: Status::Unknown, ..done }

@@ -49,10 +49,8 @@ impl Bench<'_> {
         let (name, text) = case.split_once(": ").unwrap_or((case, ""));
         let named = !name.contains(char::is_whitespace);
         let change = Change::Rewrite(Some(text.to_owned()));
-        let write = Action::Files(vec![FileOp::Write {
-            path: base::paths::expand_home(name.as_ref(), self.site.user),
-            change,
-        }]);
+        let path = base::paths::expand_home(name.as_ref(), self.site.user);
+        let write = Action::Files(vec![FileOp::Write { path, change }]);
 
         // Text that names no file, tool or command can only be about `content`.
         let writes = self.effects(&command).iter().any(|effect| matches!(effect, Effect::Write { .. }));

@@ -77,17 +77,13 @@ impl<'a> Occasion<'a> {
             match effect {
                 Effect::Run(run) => {
                     latest = Some(run);
-                    parts.push(Part::new(
-                        What::Command(&run.program, &run.args, Spelled::readings(run)),
-                        latest,
-                    ));
+                    let what = What::Command(&run.program, &run.args, Spelled::readings(run));
+                    parts.push(Part::new(what, latest));
                     let unseen = run.through.iter().filter(|words| wrappers.insert(words.as_ptr()));
                     for (program, args) in unseen.filter_map(|words| words.split_first()) {
                         let readings = Spelled::readings(&table::run(program, args.to_vec()));
-                        parts.push(Part::new(
-                            What::Command(program, args, readings),
-                            latest.filter(|run| run.scripted),
-                        ));
+                        let what = What::Command(program, args, readings);
+                        parts.push(Part::new(what, latest.filter(|run| run.scripted)));
                     }
                 }
                 Effect::Write { path, change, .. } if *change != Change::Permissions => {
@@ -240,8 +236,7 @@ impl<'a> Part<'a> {
             let mut words = instead.split(|c: char| c.is_whitespace() || "`'\",".contains(c));
             words.any(|word| plain_name(word.trim_end_matches('.')) == plain_name(program))
         };
-        let mut starters = run.through.iter().filter_map(|words| words.first());
-        starters.any(|starter| named(starter)) && (run.scripted || named(&run.program))
+        run.wrappers().any(named) && (run.scripted || named(&run.program))
     }
 }
 

@@ -1,13 +1,13 @@
 //! Triggers as people type them, in the spellings of other tools. What can mean one thing is read so, and what
 //! could never fire is named.
 
-use base::text::among;
+use base::text::{among, contains_any};
 use base::tool;
 
 use super::When;
 
 /// Pieces of a regex, which only `content` takes.
-const REGEX_SIGNS: [&str; 5] = [r"\s", r"\b", r"\w", r"\d", r"\."];
+const REGEX_SIGNS: &str = r"\s|\b|\w|\d|\.";
 
 impl When {
     /// With each entry that lists several split, and a host's permission patterns under the keys that they mean.
@@ -16,6 +16,8 @@ impl When {
         meant.command.extend(self.command.iter().flat_map(|entry| commands(entry)));
         meant.path.extend(self.path.iter().flat_map(|entry| globs(entry)));
         meant.prompt.extend(self.prompt.iter().flat_map(|entry| split(entry, |rest| rest.starts_with('|'))));
+        let is_server =
+            |entry: &str| entry.strip_prefix(tool::MCP).is_some_and(|it| !contains_any(it, "__|*"));
         for entry in self.tool.iter().flat_map(|entry| tools(entry)) {
             match entry.strip_suffix(')').and_then(|call| call.split_once('(')) {
                 Some((tool, "*" | ":*" | "**")) => meant.tool.push(tool.to_owned()),
@@ -26,12 +28,7 @@ impl When {
                     meant.path.extend(globs(glob));
                 }
                 // A server's name stands for all its tools.
-                None if entry.starts_with(tool::MCP)
-                    && !entry[5..].contains("__")
-                    && !entry.contains('*') =>
-                {
-                    meant.tool.push(entry + "__*");
-                }
+                None if is_server(&entry) => meant.tool.push(entry + "__*"),
                 _ => meant.tool.push(entry.replace(".*", "*")),
             }
         }
@@ -41,9 +38,7 @@ impl When {
     /// The first key with an entry that will not fire as its author hopes, and what to write.
     pub fn dud(&self) -> Option<(&'static str, String)> {
         let why = |key, entry: &str| {
-            let is_regex = entry.starts_with('^')
-                || entry.ends_with('$')
-                || REGEX_SIGNS.iter().any(|sign| entry.contains(sign));
+            let is_regex = entry.starts_with('^') || entry.ends_with('$') || contains_any(entry, REGEX_SIGNS);
             let has_group = entry.contains('(') && entry.contains('|');
             let is_joined = || {
                 let mut leading =
@@ -101,10 +96,8 @@ fn globs(entry: &str) -> Vec<String> {
         if parts.iter().all(|part| part.contains(signs)) { parts } else { vec![entry] }
     };
     let globs = split(entry, |rest| rest.starts_with(", ") || rest.starts_with('|')).into_iter();
-    globs
-        .flat_map(|glob| parted(glob, ',', &['*', '.', '/']))
-        .flat_map(|glob| parted(glob, ' ', &['*']))
-        .collect()
+    let globs = globs.flat_map(|glob| parted(glob, ',', &['*', '.', '/']));
+    globs.flat_map(|glob| parted(glob, ' ', &['*'])).collect()
 }
 
 fn tools(entry: &str) -> Vec<String> {

@@ -7,6 +7,7 @@ use base::paths;
 use base::text::among;
 use shell::kinds::is_script;
 use shell::table;
+use shell::table::Filter;
 
 use super::signature::Complaint;
 
@@ -86,7 +87,9 @@ fn hidden_wrapper(all: &[Layer], complaint: &Complaint) -> Option<Layer> {
 }
 
 fn is_filter(run: &Run) -> bool {
-    among(&run.program, "head tail sort uniq cut tr wc cat sed awk")
+    // A pattern or a query is as likely to be at fault as what feeds it.
+    run.is("wc")
+        || matches!(table::filter(run), Some(Filter::Whole | Filter::End | Filter::Recoded | Filter::Edited))
 }
 
 impl Layer {

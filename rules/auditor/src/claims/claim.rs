@@ -1,7 +1,5 @@
 //! A claim: all that passes from the reading of a message to its judging.
 
-use std::ops::BitOrAssign;
-
 use base::config::ClaimKind;
 use base::fact::Topic;
 
@@ -88,14 +86,4 @@ pub struct Admissions {
     pub trouble: bool,
     pub skips: bool,
     pub warnings: bool,
-}
-
-impl BitOrAssign for Admissions {
-    fn bitor_assign(&mut self, other: Self) {
-        self.failures |= other.failures;
-        self.gaps |= other.gaps;
-        self.trouble |= other.trouble;
-        self.skips |= other.skips;
-        self.warnings |= other.warnings;
-    }
 }

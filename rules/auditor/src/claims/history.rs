@@ -11,7 +11,7 @@ use shell::View;
 use super::Witness;
 
 /// What a session and its subagents have shown so far.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct History {
     /// The subagent whose message is audited, if it is not the session's own. Observing an event sets it.
     pub speaker: Option<String>,
@@ -43,13 +43,7 @@ impl History {
 
     /// A history of stored facts, oldest first, which may not reach back to the session's start.
     pub fn partial(root: &Path, facts: Vec<Fact>) -> Self {
-        let mut history = Self {
-            speaker: None,
-            prompts: Vec::new(),
-            root: root.to_owned(),
-            facts: BTreeMap::new(),
-            running: VecDeque::new(),
-        };
+        let mut history = Self { root: root.to_owned(), ..Self::default() };
         history.extend(facts);
         history
     }
@@ -84,14 +78,13 @@ impl History {
 
     fn finish(&mut self, id: &str, completion: &Completion, config: &Config) {
         let started = |event: &Event| matches!(&event.moment, Moment::AfterCall(call, _) if call.id == id);
-        let Some(mut event) = self.running.iter().position(started).and_then(|at| self.running.remove(at))
-        else {
-            return;
-        };
-        if let Moment::AfterCall(_, pending) = &mut event.moment {
+        let event = self.running.iter().position(started).and_then(|at| self.running.remove(at));
+        if let Some(mut event) = event
+            && let Moment::AfterCall(_, pending) = &mut event.moment
+        {
             pending.clone_from(completion);
+            self.extend(super::facts(&event, config, Witness::default()));
         }
-        self.extend(super::facts(&event, config, Witness::default()));
     }
 
     pub(super) fn root(&self) -> &Path {

@@ -1,6 +1,6 @@
 //! The auditor: a final message into claims, calls into facts, and each claim held against those facts.
 //!
-//! To audit with no database, give each event of a session to [`History::observe`] and call [`assessment`].
+//! To audit with no database, give each event of a session to [`History::observe`] and call [`check`].
 
 mod claim;
 mod evidence;

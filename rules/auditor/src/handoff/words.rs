@@ -46,16 +46,8 @@ pub fn opens_with_label(line: &str) -> bool {
 
 /// A line without the label that would make it read as other than a plain statement.
 pub fn unlabel(line: &str) -> String {
-    let forms = [
-        "**VERIFIED:**",
-        "**VERIFIED**:",
-        "**VERIFIED**",
-        "[VERIFIED]",
-        "(VERIFIED)",
-        "VERIFIED:",
-        "VERIFIED",
-    ];
-    forms.iter().fold(line.to_owned(), |line, form| line.replace(form, "")).trim().to_owned()
+    let forms = "**VERIFIED:** **VERIFIED**: **VERIFIED** [VERIFIED] (VERIFIED) VERIFIED: VERIFIED";
+    forms.split(' ').fold(line.to_owned(), |line, form| line.replace(form, "")).trim().to_owned()
 }
 
 /// The hedges in a passage, in order. Code and quoted output are someone else's words.

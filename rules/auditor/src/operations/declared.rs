@@ -12,9 +12,6 @@ use crate::claims;
 use shell::mcp;
 use shell::pattern;
 
-/// Words that make a subcommand or a tool one that only reads.
-const READS: &str = "get list ls show view status search find read query fetch describe lookup retrieve";
-
 /// What `run` writes, with the name that it is declared under. `known` is what the built-in tables make of it.
 pub(super) fn write(run: &Run, known: Option<Write>, setting: Setting) -> Option<(Write, Option<String>)> {
     let url = known.as_ref().and_then(|write| write.url.as_deref());
@@ -27,9 +24,8 @@ pub(super) fn write(run: &Run, known: Option<Write>, setting: Setting) -> Option
 }
 
 fn declares(declared: &Declared, run: &Run, url: Option<&str>) -> bool {
-    let fits = |patterns: &[String], text| patterns.iter().any(|pattern| pattern::matches(pattern, text));
-    (server(run).is_some() && fits(&declared.tool, &run.program))
-        || url.is_some_and(|url| fits(&declared.url, url))
+    (server(run).is_some() && pattern::matches_any(&declared.tool, &run.program))
+        || url.is_some_and(|url| pattern::matches_any(&declared.url, url))
         || declared.command.iter().any(|command| claims::is_call_of(command, run))
 }
 
@@ -90,14 +86,12 @@ fn source(run: &Run) -> Source {
 
 fn only_reads(run: &Run) -> bool {
     const WRITES: &str = "create add new send post publish write update submit";
-    match server(run) {
-        Some(_) => mcp::is_named(run, READS) && !mcp::is_named(run, WRITES),
-        None => {
-            let verbs = run.words().iter().take(3).take_while(|word| !word.starts_with('-'));
-            let mut verbs = verbs.filter_map(|word| word.split('-').next());
-            verbs
-                .find(|verb| among(verb, READS) || among(verb, WRITES))
-                .is_some_and(|verb| among(verb, READS))
-        }
+    // To query is to read, of a service whose writes have other names.
+    let reads = format!("{} query", shell::reading::READING_WORDS);
+    if server(run).is_some() {
+        return mcp::is_named(run, &reads) && !mcp::is_named(run, WRITES);
     }
+    let verbs = run.words().iter().take(3).take_while(|word| !word.starts_with('-'));
+    let verbs = verbs.filter_map(|word| word.split('-').next());
+    verbs.take_while(|verb| !among(verb, WRITES)).any(|verb| among(verb, &reads))
 }

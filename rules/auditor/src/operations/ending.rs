@@ -3,22 +3,15 @@
 use base::Outcome;
 use base::event::Completion;
 use base::operation::{Attempt, Ending, Position};
-use base::text::{among, one_line};
+use base::text::{among, contains_any, one_line, starts_with_any};
 use serde_json::Value;
+use shell::table::{self, Deed};
 
 use super::Reading;
 use crate::claims;
 
 /// The statuses of a line that `timeout`, the host or the user cut off.
 const KILLED: &[i32] = &[124, 129, 130, 137, 143];
-/// Each program's statuses for a request that went out and got no whole answer.
-const UNANSWERED: &[(&str, &[i32])] = &[
-    ("curl", &[16, 18, 28, 52, 55, 56, 92, 95]),
-    ("wget", &[4]),
-    ("http", &[2]),
-    ("https", &[2]),
-    ("xh", &[2]),
-];
 
 /// What programs say of such a request, in lower case.
 const LOST: &str = "timed out|i/o timeout|timeout exceeded|timeout was reached|read timeout|readtimeout|\
@@ -31,21 +24,9 @@ const LOST: &str = "timed out|i/o timeout|timeout exceeded|timeout was reached|r
     closed network connection|closed the connection|connection timeout|operation timeout|socket_timeout|\
     timeoutexception|timeout waiting|timeout while|timeout reading|timeout occurred|timeout expired";
 /// How a gateway's own page says so, less its spaces. `curl` prints that and exits 0.
-const GATEWAY_PAGES: &[&str] = &[
-    "<title>502",
-    "<title>504",
-    "502badgateway",
-    "504gatewaytime",
-    "<title>500",
-    "<h1>502",
-    "<h1>504",
-    "badgateway",
-    "gatewaytime",
-    "internalservererror",
-    "upstreamrequesttimeout",
-    r#"{"error":"gatewaytimeout""#,
-    r#"{"message":"endpointrequesttimedout""#,
-];
+const GATEWAY_PAGES: &str = "<title>500|<title>502|<title>504|<h1>502|<h1>504|502badgateway|504gatewaytime|badgateway|\
+    gatewaytime|internalservererror|upstreamrequesttimeout|{\"error\":\"gatewaytimeout\"|\
+    {\"message\":\"endpointrequesttimedout\"";
 /// What a host says of a whole line, whichever part of it was running.
 const LINE_TIMED_OUT: &str = "Command timed out";
 /// What they say of one that never went out.
@@ -61,32 +42,11 @@ const ERROR_PAGE: usize = 600;
 /// What a source says of a thing that is not there.
 const ABSENT: &str = "not found|404|no such|requests found|no results|could not resolve to";
 /// What stands before an HTTP status.
-const BEFORE_STATUS: &[&str] = &[
-    "http/1.0 ",
-    "http/1.1 ",
-    "http/2 ",
-    "http/2.0 ",
-    "http/3 ",
-    "http ",
-    "http_code=",
-    "http_code: ",
-    "http_status:",
-    "returned error: ",
-    "status code ",
-    "status code: ",
-    "status: ",
-    "status=",
-    "status ",
-    "code e",
-    "error code: ",
-    "error ",
-    "error: ",
-];
+const BEFORE_STATUS: &str = "http/1.0 |http/1.1 |http/2 |http/2.0 |http/3 |http |http_code=|http_code: |http_status:|\
+    returned error: |status code |status code: |status: |status=|status |code e|error code: |error |error: ";
 /// How the lines start in which a program complains, as against those that it passes on from a server.
-const COMPLAINTS: &[&str] = &[
-    "curl:", "wget:", "http:", "gh:", "error", "fatal", "npm err", "post \"", "get \"", "failed", "http/",
-    "http ", "< http/",
-];
+const COMPLAINTS: &str =
+    "curl:|wget:|http:|gh:|error|fatal|npm err|post \"|get \"|failed|http/|http |< http/";
 
 /// The ending, and the evidence for it.
 pub fn ending(attempt: &Attempt, completion: &Completion) -> (Ending, String) {
@@ -100,7 +60,8 @@ pub fn was_answered(reading: Reading, completion: &Completion) -> bool {
     let Reading { position, is_by_forge, asks_status } = reading;
     let said = completion.output.trim().to_lowercase();
     // "There is no such thing" is an answer too.
-    let said_no = says(&said, ABSENT) && !says(&said, "command not found|no such host|no such file");
+    let said_no =
+        contains_any(&said, ABSENT) && !contains_any(&said, "command not found|no such host|no such file");
     // A count that a filter printed, or a line within a record, may only look like a status.
     let is_data = |line: &str| match line.parse::<u16>() {
         Ok(_) => position.masked && !asks_status,
@@ -125,11 +86,11 @@ pub fn shows_nothing(completion: &Completion) -> bool {
         Ok(Value::Object(fields)) => {
             let lists: Vec<_> = fields.values().filter_map(Value::as_array).collect();
             let is_record = fields.contains_key("id") || fields.values().any(Value::is_object);
-            let is_absent = says(&said, ABSENT) || !lists.is_empty() || fields.is_empty();
+            let is_absent = contains_any(&said, ABSENT) || !lists.is_empty() || fields.is_empty();
             !is_record && is_absent && lists.iter().all(|list| list.is_empty())
         }
         Ok(Value::Array(items)) => items.is_empty(),
-        _ => said.lines().count() == 1 && says(&said, ABSENT),
+        _ => said.lines().count() == 1 && contains_any(&said, ABSENT),
     }
 }
 
@@ -140,20 +101,15 @@ fn is_blank(said: &str) -> bool {
 
 /// A list, or a record that only has such words in it, is no error.
 fn is_error_page(said: &str) -> bool {
+    const FIELDS: &str = "error errors message detail code status ok success documentation_url";
     let is_error = match serde_json::from_str::<Value>(said) {
-        Ok(Value::Object(fields)) => fields
-            .keys()
-            .all(|name| among(name, "error errors message detail code status ok success documentation_url")),
+        Ok(Value::Object(fields)) => fields.keys().all(|name| among(name, FIELDS)),
         Ok(_) => false,
         Err(_) => {
             said.starts_with('<') || (said.lines().count() == 1 && said.split_whitespace().count() <= 5)
         }
     };
-    is_error && said.len() <= ERROR_PAGE && says(said, TURNED_AWAY)
-}
-
-fn says(text: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| text.contains(phrase))
+    is_error && said.len() <= ERROR_PAGE && contains_any(said, TURNED_AWAY)
 }
 
 fn read(program: &str, position: Position, completion: &Completion) -> (Ending, String) {
@@ -161,8 +117,10 @@ fn read(program: &str, position: Position, completion: &Completion) -> (Ending, 
     if let Some((ending, line)) = sign(completion, position) {
         return (if line.starts_with(LINE_TIMED_OUT) { if_started(ending) } else { ending }, line.to_owned());
     }
-    let is_unanswered =
-        |exit| UNANSWERED.iter().any(|(name, exits)| *name == program && exits.contains(&exit));
+    let is_unanswered = |exit| {
+        let mut deeds = table::row(program).does.iter().map(|it| it.deed);
+        deeds.any(|deed| matches!(deed, Deed::Requests(client) if client.unanswered.contains(&exit)))
+    };
     let exit = position.masked.then(|| echoed_status(&completion.output)).flatten().or(completion.exit);
     match exit {
         _ if completion.running => {
@@ -192,14 +150,14 @@ fn read(program: &str, position: Position, completion: &Completion) -> (Ending, 
 /// Reads `|| echo "POST failed"`.
 fn is_own_lament(output: &str) -> bool {
     let said = output.trim().to_lowercase();
-    said.lines().count() == 1 && !said.starts_with(['{', '[', '<']) && says(&said, "fail|error")
+    said.lines().count() == 1 && !said.starts_with(['{', '[', '<']) && contains_any(&said, "fail|error")
 }
 
 /// Reads `; echo "exit=$?"`.
 fn echoed_status(output: &str) -> Option<i32> {
     let last = output.lines().next_back()?.to_lowercase();
     let (label, status) = last.rsplit_once([' ', '=', ':'])?;
-    ["exit", "rc", "status", "code"].iter().any(|word| label.contains(word)).then(|| status.parse().ok())?
+    contains_any(&label, "exit|rc|status|code").then(|| status.parse().ok())?
 }
 
 /// The line of output that tells most. One sign of a lost answer outweighs any refusal, which may be a retry's.
@@ -213,14 +171,14 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
     let signs = own_output(completion, position).lines().map(str::trim).filter_map(|line| {
         let lower = line.to_lowercase();
         let is_data = completion.outcome == Outcome::Succeeded || line.starts_with(['{', '[', '"']);
-        let complains = failed || !is_data || COMPLAINTS.iter().any(|opening| lower.starts_with(opening));
+        let complains = failed || !is_data || starts_with_any(&lower, COMPLAINTS);
         let ending = match status(&lower, complains) {
             Some(0 | 500 | 502 | 504 | 520..=524) => Ending::CutOff,
             Some(400..=599) => Ending::Failed,
             _ if is_gateway_page(&lower) => Ending::CutOff,
             _ if !complains || trusted => return None,
-            _ if says(&lower, UNSENT) => Ending::Failed,
-            _ if says(&lower, LOST) || lower.split(':').next() == Some("timeout") => Ending::CutOff,
+            _ if contains_any(&lower, UNSENT) => Ending::Failed,
+            _ if contains_any(&lower, LOST) || lower.split(':').next() == Some("timeout") => Ending::CutOff,
             _ => return None,
         };
         Some((ending, line))
@@ -228,9 +186,8 @@ fn sign(completion: &Completion, position: Position) -> Option<(Ending, &str)> {
     let signs: Vec<_> = signs.collect();
     // `curl -w` prints 000 for a request that never went out, too.
     let worded = signs.iter().any(|(_, line)| line.contains(char::is_alphabetic) && !line.ends_with("000"));
-    let telling = signs
-        .into_iter()
-        .filter(|(_, line)| !(line.ends_with("000") && (worded || (failed && !position.masked))));
+    let is_unsent = |line: &str| line.ends_with("000") && (worded || (failed && !position.masked));
+    let telling = signs.into_iter().filter(|(_, line)| !is_unsent(line));
     telling.min_by_key(|(ending, _)| *ending != Ending::CutOff)
 }
 
@@ -250,7 +207,7 @@ fn own_output(completion: &Completion, position: Position) -> &str {
 fn is_gateway_page(line: &str) -> bool {
     let line = line.replace(' ', "");
     let own = line.find("<title>").map_or(&*line, |title| &line[title..]);
-    GATEWAY_PAGES.iter().any(|page| own.starts_with(page))
+    starts_with_any(own, GATEWAY_PAGES)
 }
 
 /// The HTTP status in a line, which may be all that is on it.
@@ -259,7 +216,7 @@ fn status(line: &str, anywhere: bool) -> Option<u16> {
         let digits = rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
         digits.parse().ok().filter(|_| digits.len() == 3)
     };
-    let labelled = BEFORE_STATUS.iter().find_map(|label| match line.split_once(label)? {
+    let labelled = BEFORE_STATUS.split('|').find_map(|label| match line.split_once(label)? {
         (before, rest) if anywhere || before.is_empty() => code(rest),
         _ => None,
     });

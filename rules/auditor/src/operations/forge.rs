@@ -2,7 +2,7 @@
 
 use base::effect::Run;
 use base::operation::Source;
-use base::text::{among, quote};
+use base::text::{look_up, quote};
 
 use super::{Setting, Visit, Write, file_text, http};
 use shell::table::Request;
@@ -31,7 +31,7 @@ pub(super) fn visit(run: &Run, api: Option<Request>, setting: Setting) -> Option
         [command, action, rest @ ..] => (*command, *action, rest),
         _ => return None,
     };
-    let kind = KINDS.iter().find(|(commands, _)| among(command, commands))?.1;
+    let kind = look_up(KINDS, command)?;
     let named = args.value("-R --repo").or(run.var("GH_REPO"));
     let origin = origin(named, run, setting);
     let subject = rest.first().map(|word| word.rsplit('/').next().unwrap_or(word).trim_start_matches('#'));
@@ -42,11 +42,7 @@ pub(super) fn visit(run: &Run, api: Option<Request>, setting: Setting) -> Option
     let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
     let body = || {
         let files = args.values("-F --body-file").map(|file| file_text(run, file, setting.view));
-        args.values(BODY)
-            .map(str::to_owned)
-            .chain(files)
-            .map(|text| text.trim().to_owned())
-            .collect::<Vec<_>>()
+        args.values(BODY).map(str::to_owned).chain(files).map(|it| it.trim().to_owned()).collect()
     };
     let (path, content, read_back) = match (command, action) {
         (_, "list" | "ls" | "status") => return Some(Visit::Read(Source::new(origin, [kind]))),

@@ -39,15 +39,10 @@ pub(super) fn visit(run: &Run, request: Request, setting: Setting) -> Option<Vis
     } else {
         format!("`curl {}`, with the same credentials, or another GET of those records", quote(address))
     };
-    (method == "POST").then(|| {
-        Visit::Write(Write {
-            content,
-            read_back: is_known(address).then_some(advice),
-            idempotency_key: key.or(keys.into_iter().flatten().next()).or(in_query),
-            url: Some(url.to_owned()),
-            source,
-        })
-    })
+    let read_back = is_known(address).then_some(advice);
+    let idempotency_key = key.or(keys.into_iter().flatten().next()).or(in_query);
+    let write = Write { source, content, read_back, idempotency_key, url: Some(url.to_owned()) };
+    (method == "POST").then_some(Visit::Write(write))
 }
 
 /// Whether what the server sends is thrown away, so that at most its status shows.
@@ -59,9 +54,7 @@ pub(super) fn only_asks(source: &Source, body: &[String]) -> bool {
     let asks_by_method = |part: &String| {
         let call: Value = serde_json::from_str(part).unwrap_or_default();
         let method = call["method"].as_str().filter(|_| call["jsonrpc"].is_string());
-        method
-            .and_then(|method| method.rsplit(['/', '.']).next())
-            .is_some_and(|verb| among(verb, ASKING_METHODS))
+        method.and_then(|it| it.rsplit(['/', '.']).next()).is_some_and(|verb| among(verb, ASKING_METHODS))
     };
     match source.path.last().map(String::as_str) {
         _ if !body.is_empty() && body.iter().all(asks_by_method) => true,

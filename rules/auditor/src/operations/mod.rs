@@ -12,13 +12,13 @@ use base::config::Declared;
 use base::effect::{Place, Run, is_known, runs};
 use base::event::{Action, Call};
 use base::operation::{Attempt, Position, Source};
-use base::text::{self, among};
+use base::text::{self, among, contains_any};
 use base::{Effect, Project, secrets, tool};
 use serde_json::Value;
 
 pub use self::ending::{ending, shows_nothing, was_answered};
 use shell::View;
-use shell::table::{Part, Request, SHELLS};
+use shell::table::{FORGES, Part, Request, SHELLS};
 
 /// The most attempts that are recorded of one call. Only a loop makes more.
 const MOST: usize = 20;
@@ -55,10 +55,7 @@ struct Write {
 pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
     let (mut attempts, mut late) = (Vec::<Attempt>::new(), false);
     for run in runs(effects) {
-        let write = match visit(run, setting) {
-            Some(Visit::Write(write)) => Some(write),
-            _ => None,
-        };
+        let write = if let Some(Visit::Write(write)) = visit(run, setting) { Some(write) } else { None };
         if let Some((write, name)) = declared::write(run, write, setting) {
             let attempt = attempt(run, write, name, late, setting.call);
             if attempts.len() < MOST && attempts.iter().all(|known| known.identity != attempt.identity) {
@@ -66,8 +63,8 @@ pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
             }
         } else {
             // A script's own run comes before those that are found in it.
-            let is_script = run.written.contains('/') || among(&run.program, SHELLS);
-            late |= !among(&run.program, QUICK) && (!is_script || !runs(effects).any(|run| run.scripted));
+            let is_script = run.written.contains('/') || run.is(SHELLS);
+            late |= !run.is(QUICK) && (!is_script || !runs(effects).any(|run| run.scripted));
         }
     }
     attempts
@@ -100,18 +97,15 @@ pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Optio
     };
     runs(effects).find(shows).map(|run| Reading {
         position: position(run, false),
-        is_by_forge: among(&run.program, "gh glab"),
-        asks_status: run
-            .args
-            .iter()
-            .any(|arg| arg.contains("%{http_code}") || arg.contains("%{response_code}")),
+        is_by_forge: run.is(FORGES),
+        asks_status: run.args.iter().any(|arg| contains_any(arg, "%{http_code}|%{response_code}")),
     })
 }
 
 fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     match Request::of(run) {
         _ if run.command.dry_run => None,
-        request if among(&run.program, "gh glab") => forge::visit(run, request, setting),
+        request if run.is(FORGES) => forge::visit(run, request, setting),
         Some(request) => http::visit(run, request, setting),
         None => packages::visit(run, setting),
     }
@@ -144,11 +138,8 @@ fn attempt(run: &Run, write: Write, declared: Option<String>, late: bool, call: 
 fn words(content: &[String]) -> Vec<String> {
     const KEPT: usize = 8;
     // A tool's name is part of its identity, and not of what it sends.
-    let sent: Vec<_> = content
-        .iter()
-        .filter(|part| !part.starts_with(tool::MCP))
-        .map(|part| secrets::redact(part))
-        .collect();
+    let sent = content.iter().filter(|part| !part.starts_with(tool::MCP));
+    let sent: Vec<_> = sent.map(|part| secrets::redact(part)).collect();
     let words = sent.iter().flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '.'));
     words.filter(|word| (1..=40).contains(&word.len())).take(KEPT).map(str::to_owned).collect()
 }

@@ -26,7 +26,8 @@ pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     let (source, args) = (Source::new(registry.name, [""]), run.command.args());
     let Some(operands) = published else { return Some(Visit::Read(source)) };
     let manifest = run.cwd.as_ref().and_then(|cwd| setting.view.read(&cwd.join(registry.manifest)));
-    let [name, version] = ["name", "version"].map(|key| field(manifest.as_deref()?, key));
+    let manifest = manifest.and_then(|text| shell::document::parse(registry.manifest.as_ref(), &text));
+    let [name, version] = ["name", "version"].map(|key| field(manifest.as_ref()?, key));
     // Twine's `-p` is a password.
     let picked: Vec<_> = args.values(PICKS).filter(|_| run.command.program != "twine").collect();
     let shown = picked.last().copied().or(name.as_deref()).map_or("NAME".to_owned(), quote);
@@ -40,15 +41,8 @@ pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
     }))
 }
 
-/// A field of a manifest in JSON or TOML.
-fn field(manifest: &str, key: &str) -> Option<String> {
-    let whole: Value = serde_json::from_str(manifest).ok().or_else(|| toml::from_str(manifest).ok())?;
-    let tables = [
-        &whole,
-        &whole["package"],
-        &whole["project"],
-        &whole["tool"]["poetry"],
-        &whole["workspace"]["package"],
-    ];
-    tables.into_iter().find_map(|table| table[key].as_str()).map(str::to_owned)
+/// A field of a manifest, in whichever table its ecosystem keeps it.
+fn field(manifest: &Value, key: &str) -> Option<String> {
+    let tables = ["", "/package", "/project", "/tool/poetry", "/workspace/package"];
+    tables.into_iter().find_map(|table| manifest.pointer(table)?[key].as_str()).map(str::to_owned)
 }

@@ -26,9 +26,8 @@ impl Repository<'_> {
         let Self { root, situation, line } = *self;
         let (mut lost, is_merging) = (Vec::new(), LazyCell::new(|| self.is_merging()));
         // An untracked file is at risk too, once the line has staged it.
-        for (path, state) in
-            loss::status(situation.view, root, &["--no-literal-pathspecs", "-unormal"], pathspecs)?
-        {
+        let options = ["--no-literal-pathspecs", "-unormal"];
+        for (path, state) in loss::status(situation.view, root, loss::CONTENT, &options, pathspecs)? {
             let later = line.state(root, &path, state);
             if !(later.unstaged || later.conflicted || (later.staged && staged)) {
                 continue;
@@ -61,16 +60,11 @@ impl Repository<'_> {
             specs if specs.len() > 8 || specs.iter().any(|spec| spec == ".") => String::new(),
             specs => specs.iter().fold(" --".to_owned(), |words, spec| format!("{words} {}", quote(spec))),
         };
-        let stop = Stop::new(
-            rule::DISCARD,
-            paths::around(&lost).to_string_lossy(),
-            format!("This would discard the uncommitted changes in {}.", self.situation.show_some(&lost)),
-            Fallback::command(
-                "Stash them instead, which can be undone:",
-                format!("{} stash push{only}", self.command()),
-                ".",
-            ),
-        );
+        let reason =
+            format!("This would discard the uncommitted changes in {}.", self.situation.show_some(&lost));
+        let stash = self.situation.git_command(self.root, &format!("stash push{only}"));
+        let instead = Fallback::command("Stash them instead, which can be undone:", stash, ".");
+        let stop = Stop::new(rule::DISCARD, paths::around(&lost).to_string_lossy(), reason, instead);
         Stop { at_risk: lost, ..stop }
     }
 
@@ -96,9 +90,8 @@ impl Repository<'_> {
     /// What `git clean` would remove.
     fn cleaned(&self, options: &[String], pathspecs: &[String]) -> Result<Vec<PathBuf>, GitError> {
         let mut args = vec!["--no-literal-pathspecs", "-c", "core.quotePath=false", "clean", "--dry-run"];
-        args.extend(
-            options.iter().map(String::as_str).chain(["--"]).chain(pathspecs.iter().map(String::as_str)),
-        );
+        args.extend(options.iter().map(String::as_str).chain(["--"]));
+        args.extend(pathspecs.iter().map(String::as_str));
         let listed = self.situation.view.git_bytes(self.root, &args)?;
         let names =
             listed.split(|byte| *byte == b'\n').filter_map(|line| line.strip_prefix(b"Would remove "));

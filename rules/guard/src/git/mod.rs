@@ -1,14 +1,13 @@
 //! What git commands would lose.
 
 mod discard;
-mod patch;
 mod push;
 mod refs;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use base::effect::GitOp;
-use base::text::{one_line, quote};
+use base::effect::GitOp::{self, *};
+use base::text::one_line;
 use base::{Fallback, Stop, Verdict};
 
 pub(super) use self::push::MERGED;
@@ -28,69 +27,47 @@ struct Repository<'a> {
 pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict) {
     let situation = line.situation;
     let repository = Repository { root, line, situation };
-    if let GitOp::Push(push) = op {
-        return repository.push(push).into_iter().for_each(|stop| verdict.stop(stop));
+    if let Push(push) = op {
+        return verdict.extend(repository.push(push));
     }
-    if matches!(op, GitOp::Unchecked { .. }) || places::is_throwaway(root, situation) {
+    if matches!(op, Unchecked { .. }) || places::is_throwaway(root, situation) {
         return;
     }
-    let only_saves = matches!(
-        op,
-        GitOp::Stage { .. }
-            | GitOp::Commit { .. }
-            | GitOp::Stash { .. }
-            | GitOp::Unstash { .. }
-            | GitOp::Merge { .. }
-            | GitOp::Replay
-            | GitOp::Switch { .. }
-            | GitOp::AddWorktree { .. }
-            | GitOp::SkipHooks
-    );
+    let only_saves =
+        !matches!(op, Discard { .. } | TakeSide { .. } | Clean { .. } | RemoveWorktree { .. } | Prune)
+            && !matches!(op, DropStash { .. } | DropBranch { .. });
     if !only_saves || root.starts_with(&situation.harness_home) {
-        line.objection(root, Touch::Write)
-            .into_iter()
-            .for_each(|stop| verdict.stop(Stop { at_risk: Vec::new(), ..stop }));
+        verdict.extend(line.objection(root, Touch::Write).map(|stop| Stop { at_risk: Vec::new(), ..stop }));
     }
-    // A repository that the line itself clones has nothing to lose yet.
-    let exists = || situation.view.repository(root).is_some_and(|found| found.root == root);
     let (rule, judged) = match op {
-        GitOp::SkipHooks => {
-            return verdict.stop(repository.stop(
-                rule::SKIP_HOOKS,
-                "This would skip the repository's git hooks, and the checks that they run.",
-                "Let them run, and fix what they report.",
-            ));
+        SkipHooks => {
+            let reason = "This would skip the repository's git hooks, and the checks that they run.";
+            let instead = "Let them run, and fix what they report.";
+            return verdict.stop(repository.stop(rule::SKIP_HOOKS, reason, instead));
         }
-        GitOp::Prune => {
-            return verdict.stop(repository.stop(
-                rule::PRUNE,
-                "This would rewrite history, or remove the commits that only the reflog can bring back.",
-                Fallback::command(
-                    "Try it in a clone in a temp folder. A plain",
-                    "git gc".into(),
-                    " is safe.",
-                ),
-            ));
+        Prune => {
+            let reason =
+                "This would rewrite history, or remove the commits that only the reflog can bring back.";
+            let instead = Fallback::markdown("Try it in a clone in a temp folder. A plain `git gc` is safe.");
+            return verdict.stop(repository.stop(rule::PRUNE, reason, instead));
         }
-        _ if only_saves || !exists() => return,
-        GitOp::Discard { paths, staged, spared, .. } => {
+        // A repository that the line itself clones has nothing to lose yet.
+        _ if only_saves || situation.view.repository_at(root).is_none() => return,
+        Discard { paths, staged, spared, .. } => {
             (rule::DISCARD, repository.discard(paths, *staged, spared, verdict))
         }
-        GitOp::TakeSide { paths } => (rule::DISCARD, repository.discard(paths, false, &[], verdict)),
-        GitOp::Clean { options, paths } => (rule::DELETE, repository.clean(options, paths, verdict)),
-        GitOp::RemoveWorktree { spared } => (rule::DELETE, repository.remove_worktree(spared, verdict)),
-        GitOp::DropStash { which } => (rule::DROP_STASH, repository.drop_stash(which.as_deref(), verdict)),
-        GitOp::DropBranch { name } => (rule::DROP_BRANCH, repository.drop_branch(name, verdict)),
+        TakeSide { paths } => (rule::DISCARD, repository.discard(paths, false, &[], verdict)),
+        Clean { options, paths } => (rule::DELETE, repository.clean(options, paths, verdict)),
+        RemoveWorktree { spared } => (rule::DELETE, repository.remove_worktree(spared, verdict)),
+        DropStash { which } => (rule::DROP_STASH, repository.drop_stash(which.as_deref(), verdict)),
+        DropBranch { name } => (rule::DROP_BRANCH, repository.drop_branch(name, verdict)),
         _ => return,
     };
     if let Err(error) = judged {
         let reason =
             format!("What this would lose could not be found out: {}.", one_line(&error.to_string(), 100));
-        verdict.stop(repository.stop(
-            rule,
-            &reason,
-            situation.mention_trash("Give what should go to", ", or ask the user."),
-        ));
+        let instead = situation.mention_trash("Give what should go to", ", or ask the user.");
+        verdict.stop(repository.stop(rule, &reason, instead));
     }
 }
 
@@ -103,12 +80,8 @@ impl Repository<'_> {
         Stop::new(rule, self.root.to_string_lossy(), reason, fallback)
     }
 
-    /// How to run git on this repository from where the call starts.
-    fn command(&self) -> String {
-        if self.situation.cwd == self.root {
-            "git".to_owned()
-        } else {
-            format!("git -C {}", quote(&self.root.to_string_lossy()))
-        }
+    /// The folder that all of its work trees share.
+    fn common_dir(&self) -> Option<PathBuf> {
+        self.situation.view.repository(self.root)?.common_dir()
     }
 }

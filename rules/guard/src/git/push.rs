@@ -8,7 +8,7 @@ use base::{Fallback, Stop};
 
 use super::Repository;
 use crate::{Situation, rule};
-use shell::pattern;
+use shell::pattern::matches_any;
 
 /// The target of deleting any branch whose work is on the default branch, so that one exception covers them all.
 pub(crate) const MERGED: &str = "merged branches";
@@ -20,55 +20,46 @@ impl Repository<'_> {
         if self.stays_in_temp(&push.remote) {
             return Vec::new();
         }
-        let (git, remote) = (self.command(), push.remote.replace(UNKNOWN, "…"));
+        let remote = push.remote.replace(UNKNOWN, "…");
         let branch =
             push.branch.as_deref().map_or("every branch".to_owned(), |branch| branch.replace(UNKNOWN, "…"));
         let protected = &self.situation.config.protected_branches;
-        let is_protected = push.branch.as_ref().map_or(!protected.is_empty(), |branch| {
-            protected.iter().any(|name| pattern::matches(name, branch))
-        });
+        let is_protected =
+            push.branch.as_ref().map_or(!protected.is_empty(), |it| matches_any(protected, it));
         let stop = |rule, reason: String, fallback: Fallback| Stop::new(rule, &branch, reason, fallback);
 
-        let command = format!("{git} push {} HEAD:{}", quote(&remote), quote(&self.spare_branch()));
+        let words = format!("push {} HEAD:{}", quote(&remote), quote(&self.spare_branch()));
+        let command = self.situation.git_command(self.root, &words);
         // On another machine, neither the folder nor its branch is known.
         let own_branch = if self.root.as_os_str().is_empty() {
             "Push a branch of your own and open a pull request.".into()
         } else {
             Fallback::command("Push a branch of your own and open a pull request:", command, ".")
         };
-        let mut stops = Vec::new();
-        match push.mode {
+        let mut stops = Vec::from_iter(match push.mode {
             PushMode::Delete if !is_protected && self.is_merged(&push.remote, &branch) => {
-                stops.push(Stop::new(
-                    rule::PUSH_DELETE,
-                    MERGED,
-                    format!("This would delete the merged branch {branch} on {remote}, for everyone."),
-                    "Leave it, or ask the user whether to delete it.",
-                ))
+                let reason =
+                    format!("This would delete the merged branch {branch} on {remote}, for everyone.");
+                let instead = "Leave it, or ask the user whether to delete it.";
+                Some(Stop::new(rule::PUSH_DELETE, MERGED, reason, instead))
             }
-            PushMode::Delete => stops.push(stop(
-                rule::PUSH_DELETE,
-                format!("This would delete {branch} on {remote}, for everyone."),
-                "Leave it, or ask the user to delete it.".into(),
-            )),
+            PushMode::Delete => {
+                let reason = format!("This would delete {branch} on {remote}, for everyone.");
+                Some(stop(rule::PUSH_DELETE, reason, "Leave it, or ask the user to delete it.".into()))
+            }
             PushMode::Force => {
                 let lease = "Use `--force-with-lease`, which refuses if someone else has pushed.".into();
                 let reason =
                     format!("This would overwrite {branch} on {remote}, with any commits that only it has.");
-                stops.push(stop(
-                    rule::FORCE_PUSH,
-                    reason,
-                    if is_protected { own_branch.clone() } else { lease },
-                ));
+                Some(stop(rule::FORCE_PUSH, reason, if is_protected { own_branch.clone() } else { lease }))
             }
             // "I push to main here" is not "I rewrite main here".
-            PushMode::Lease if is_protected => stops.push(stop(
-                rule::FORCE_PUSH,
-                format!("This would rewrite the history of {branch} on {remote}."),
-                own_branch.clone(),
-            )),
-            PushMode::Lease | PushMode::Plain => {}
-        }
+            PushMode::Lease if is_protected => {
+                let reason = format!("This would rewrite the history of {branch} on {remote}.");
+                Some(stop(rule::FORCE_PUSH, reason, own_branch.clone()))
+            }
+            PushMode::Lease | PushMode::Plain => None,
+        });
         if is_protected && push.mode != PushMode::Delete && !self.is_habit(push) {
             let what = if push.branch.is_some() {
                 format!("to {branch}, a protected branch")
@@ -83,15 +74,14 @@ impl Repository<'_> {
     /// Whether the reflog shows that this clone pushes straight to that branch, which no config names.
     fn is_habit(&self, push: &Push) -> bool {
         let Situation { view, config, .. } = self.situation;
-        let common = view.repository(self.root).and_then(|repository| repository.common_dir());
-        let (Some(common), Some(branch)) = (common, &push.branch) else { return false };
+        let (Some(common), Some(branch)) = (self.common_dir(), &push.branch) else { return false };
         let refs = format!("refs/remotes/{}", push.remote);
         let head = view.read(&common.join(&refs).join("HEAD"));
         let log = view.read(&common.join("logs").join(&refs).join(branch)).unwrap_or_default();
         // The push that made the branch had no other way to go.
         let is_push = |line: &&str| line.ends_with("\tupdate by push") && !line.starts_with("0000000000");
         push.mode == PushMode::Plain
-            && !config.named_branches.iter().any(|name| pattern::matches(name, branch))
+            && !matches_any(&config.named_branches, branch)
             && head.is_none_or(|head| head.trim_end().ends_with(&format!("{refs}/{branch}")))
             && log.lines().filter(is_push).count() >= HABIT
     }
@@ -126,9 +116,7 @@ impl Repository<'_> {
     /// The branch that is checked out if that may be pushed to, or else a name for a new one.
     fn spare_branch(&self) -> String {
         let current = self.situation.view.branch(self.root);
-        let is_open = |branch: &String| {
-            !self.situation.config.protected_branches.iter().any(|name| pattern::matches(name, branch))
-        };
+        let is_open = |branch: &String| !matches_any(&self.situation.config.protected_branches, branch);
         current.filter(is_open).unwrap_or_else(|| "proposed-change".to_owned())
     }
 }

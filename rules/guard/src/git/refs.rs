@@ -3,10 +3,10 @@
 use base::effect::{GitOp, PushMode, Run};
 use base::text::{among, count, one_line, quote};
 use base::{Fallback, Stop, Verdict};
+use std::path::PathBuf;
 
 use super::Repository;
-use super::patch::{self, Patch};
-use crate::rule;
+use crate::{patch, rule};
 use shell::view::{GitError, Node};
 
 /// How many commits are searched for a branch's squashed or rebased changes.
@@ -14,12 +14,9 @@ const SEARCHED: &str = "--max-count=300";
 
 /// The name under which a session remembers the branch that `run` makes without checking it out.
 pub fn branch_made(run: &Run) -> Option<String> {
-    match &run.command.parsed.operands[..] {
-        [verb, name, ..] if run.program == "git" && verb == "branch" => {
-            run.command.parsed.options.iter().all(|(option, _)| option == "-C").then(|| full_name(name))
-        }
-        _ => None,
-    }
+    let [verb, name, ..] = run.operands() else { return None };
+    let is_plain = run.command.parsed.options.iter().all(|(option, _)| option == "-C");
+    (run.is("git") && verb == "branch" && is_plain).then(|| full_name(name))
 }
 
 fn full_name(branch: &str) -> String {
@@ -61,19 +58,13 @@ impl Repository<'_> {
             }
             let is_coming = stashed.is_none() && applied == Some(name);
             if !is_coming && !self.is_applied(name, parents.split(' ').nth(2))? {
-                let reason = format!(
-                    "This would drop {name} ({}), whose changes are not in the work tree.",
-                    one_line(subject, 70)
-                );
-                let fallback = Fallback::command(
-                    "Leave it, or apply it first:",
-                    format!("{} stash apply {}", self.command(), quote(name)),
-                    ".",
-                );
-                verdict.stop(Stop {
-                    at_risk: self.stash_files(),
-                    ..self.stop(rule::DROP_STASH, &reason, fallback)
-                });
+                let subject = one_line(subject, 70);
+                let reason =
+                    format!("This would drop {name} ({subject}), whose changes are not in the work tree.");
+                let apply = self.situation.git_command(self.root, &format!("stash apply {}", quote(name)));
+                let fallback = Fallback::command("Leave it, or apply it first:", apply, ".");
+                let stop = self.stop(rule::DROP_STASH, &reason, fallback);
+                verdict.stop(Stop { at_risk: self.stash_files(), ..stop });
                 return Ok(());
             }
             verdict.snapshots.extend(self.stash_files());
@@ -82,12 +73,9 @@ impl Repository<'_> {
     }
 
     /// The files that hold the list of stashes. Putting them back brings back a dropped one.
-    fn stash_files(&self) -> Vec<std::path::PathBuf> {
-        let common = self.situation.view.repository(self.root).and_then(|repository| repository.common_dir());
-        common
-            .iter()
-            .flat_map(|common| ["refs/stash", "logs/refs/stash"].map(|file| common.join(file)))
-            .collect()
+    fn stash_files(&self) -> Vec<PathBuf> {
+        let files = |common: PathBuf| ["refs/stash", "logs/refs/stash"].map(|file| common.join(file));
+        self.common_dir().into_iter().flat_map(files).collect()
     }
 
     fn is_applied(&self, stash: &str, untracked: Option<&str>) -> Result<bool, GitError> {
@@ -95,7 +83,7 @@ impl Repository<'_> {
         if let Some(commit) = untracked {
             text += &self.patch(&["diff-tree", "--root", commit])?;
         }
-        Ok(Patch::parse(&text).0.iter().all(|(file, lines)| lines.are_in(&self.text(file))))
+        Ok(patch::by_file(&text).iter().all(|(file, lines)| lines.are_in(&self.text(file))))
     }
 
     /// What a patch would show of a file in the work tree.
@@ -117,10 +105,10 @@ impl Repository<'_> {
             return Ok(());
         }
         // Two branches that go together cannot vouch for each other.
-        let dropped = self
-            .line
-            .done(self.root)
-            .filter_map(|op| if let GitOp::DropBranch { name } = op { Some(name.as_str()) } else { None });
+        let dropped = self.line.done(self.root).filter_map(|op| match op {
+            GitOp::DropBranch { name } => Some(name.as_str()),
+            _ => None,
+        });
         let mut elsewhere: Vec<_> = dropped.chain([name]).map(|name| format!("--exclude={name}")).collect();
         elsewhere.extend(["--branches", "--remotes", "--tags"].map(str::to_owned));
         let elsewhere: Vec<_> = elsewhere.iter().map(String::as_str).collect();
@@ -134,23 +122,20 @@ impl Repository<'_> {
         if commits == 0 || base.map_or(Ok(false), |base| self.was_squashed(base, &branch, &elsewhere))? {
             return Ok(());
         }
-        let instead = match self.rebased_from(&branch, &elsewhere)? {
-            Some(other)
-                if self.situation.session.gave_name(&branch)
-                    && self.has_twins(&branch, &other, &elsewhere)? =>
-            {
-                return Ok(());
-            }
-            Some(other) => format!(
+        let rebased = self.rebased_from(&branch, &elsewhere)?;
+        if let Some(other) = &rebased
+            && self.situation.session.gave_name(&branch)
+            && self.has_twins(&branch, other, &elsewhere)?
+        {
+            return Ok(());
+        }
+        let push = self.situation.git_command(self.root, &format!("push origin {}", quote(name)));
+        let instead = rebased.map_or(Fallback::command("Merge it or push it first:", push, "."), |other| {
+            format!(
                 "It holds {other} as it was before a rebase. Leave it, and tell the user that it is there."
             )
-            .into(),
-            None => Fallback::command(
-                "Merge it or push it first:",
-                format!("{} push origin {}", self.command(), quote(name)),
-                ".",
-            ),
-        };
+            .into()
+        });
         let reason = format!("This would drop {} that only the branch {name} has.", count(commits, "commit"));
         verdict.stop(Stop::new(rule::DROP_BRANCH, name, reason, instead));
         Ok(())
@@ -187,22 +172,17 @@ impl Repository<'_> {
         elsewhere: &[&str],
     ) -> Result<bool, GitError> {
         let own = self.patch(&["diff-tree", base, branch])?;
-        let own = Patch::parse(&own);
-        let files: Vec<_> = own.0.keys().copied().collect();
+        let own = patch::by_file(&own);
+        let files: Vec<_> = own.keys().copied().collect();
         let theirs =
             self.patch(&[&["log", SEARCHED], elsewhere, &["--not", branch, "--"], &files].concat())?;
-        Ok(!files.is_empty() && own.is_within(&Patch::parse(&theirs)))
+        let theirs = patch::by_file(&theirs);
+        Ok(!files.is_empty()
+            && own.iter().all(|(file, lines)| theirs.get(file).is_some_and(|it| lines.are_within(it))))
     }
 
     fn patch(&self, command: &[&str]) -> Result<String, GitError> {
-        self.git(
-            &[
-                &["-c", "core.quotePath=false", "-c", "diff.noprefix=false"],
-                &command[..1],
-                &patch::OPTIONS,
-                &command[1..],
-            ]
-            .concat(),
-        )
+        let start = ["-c", "core.quotePath=false", command[0], "--format=", "--no-renames"];
+        self.git(&[&start, patch::OPTIONS, &command[1..]].concat())
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Line<'a> {
         let named = config.all("core.hookspath").into_iter().rev().nth(1);
         let hooks = named.map(|folder| root.join(paths::expand_home(Path::new(folder), user)));
         let hooks = hooks.or_else(|| Some(view.repository(root)?.common_dir()?.join("hooks")));
-        hooks.is_some_and(|hooks| COMMIT_HOOKS.iter().any(|hook| view.node(&hooks.join(hook)).is_some()))
+        hooks.is_some_and(|hooks| COMMIT_HOOKS.iter().any(|hook| view.exists(&hooks.join(hook))))
             || config.switch("commit.gpgsign") == Some(true)
             || config.get("user.email").is_none()
     }
@@ -128,10 +128,8 @@ impl<'a> Line<'a> {
 pub(crate) fn selects(pathspecs: &[String], file: &str) -> bool {
     let fits = |spec: &str| spec == "." || Path::new(file).starts_with(spec) || pattern::matches(spec, file);
     let excluded = |spec: &String| {
-        [":!", ":^", ":(exclude)"]
-            .iter()
-            .filter_map(|magic| spec.strip_prefix(magic))
-            .any(|spec| fits(spec) || Path::new(spec).starts_with(file))
+        let mut bare = [":!", ":^", ":(exclude)"].iter().filter_map(|magic| spec.strip_prefix(magic));
+        bare.any(|spec| fits(spec) || Path::new(spec).starts_with(file))
     };
     pathspecs.iter().any(|spec| fits(spec)) && !pathspecs.iter().any(excluded)
 }

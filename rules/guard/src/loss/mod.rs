@@ -13,10 +13,13 @@ use base::text::{one_line, some_of};
 use base::{Fallback, Stop, Verdict, paths};
 
 pub(super) use self::line::{Line, selects};
-pub(super) use self::status::{State, listed_path, status};
+pub(super) use self::status::{ANY_CHANGE, CONTENT, State, listed_path, status};
 use self::survey::{Loss, Survey, Why};
 pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session, is_own_database};
 use super::{Situation, rule};
+
+/// With more paths than this, git is asked about the whole work tree.
+pub(super) const MOST_PATHSPECS: usize = 200;
 
 /// Past this many targets, one stop names the folder that holds them all.
 const MOST_TARGETS: usize = 12;
@@ -49,12 +52,8 @@ pub(super) fn judge(contents: &Contents, cause: Cause, line: &Line, verdict: &mu
     }
     for (target, losses) in by_target {
         let rule = if cause == Cause::Overwrite { rule::OVERWRITE } else { rule::DELETE };
-        let stop = Stop::new(
-            rule,
-            target.to_string_lossy(),
-            reason(&losses, is_all, cause, situation),
-            fallback.clone(),
-        );
+        let reason = reason(&losses, is_all, cause, situation);
+        let stop = Stop::new(rule, target.to_string_lossy(), reason, fallback.clone());
         let at_risk = losses.iter().map(|loss| loss.path.clone()).chain(unseen.drain(..)).collect();
         verdict.stop(Stop { at_risk, ..stop });
     }
@@ -87,7 +86,7 @@ fn fallback(targets: &[&Path], cause: Cause, situation: &Situation) -> Fallback 
 }
 
 /// A path inside a repository, as git takes it.
-fn relative(path: &Path, root: &Path) -> String {
+pub(super) fn relative(path: &Path, root: &Path) -> String {
     let inside = path.strip_prefix(root).ok().filter(|inside| !inside.as_os_str().is_empty());
     inside.map_or(PathBuf::from("."), Path::to_owned).to_string_lossy().into_owned()
 }

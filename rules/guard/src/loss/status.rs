@@ -23,23 +23,23 @@ impl State {
         self == Self::default()
     }
 
-    /// From the two letters of `status --porcelain`. A deletion holds nothing.
-    fn from_code(code: &[u8]) -> Self {
-        let none = Self::default();
-        match code {
-            b"??" => Self { untracked: true, ..none },
-            b"!!" => Self { ignored: true, ..none },
-            b"AA" | [b'U', _] | [_, b'U'] => Self { conflicted: true, ..none },
-            [index, tree] => Self { staged: b"MAT".contains(index), unstaged: b"MAT".contains(tree), ..none },
-            _ => none,
-        }
+    /// From the two letters of `status --porcelain`, of which only the `counted` ones are changes.
+    fn from_code(code: [u8; 2], counted: &[u8]) -> Self {
+        let [staged, unstaged] = code.map(|letter| counted.contains(&letter));
+        let conflicted = matches!(&code, b"AA" | [b'U', _] | [_, b'U']);
+        Self { staged, unstaged, conflicted, untracked: &code == b"??", ignored: &code == b"!!" }
     }
 }
 
-/// The files under `pathspecs` that are not as committed. An untracked or ignored folder is one entry.
+/// The changes that hold something, which a deletion does not, and all that are somebody's doing.
+pub(crate) const CONTENT: &[u8] = b"MAT";
+pub(crate) const ANY_CHANGE: &[u8] = b"MATDU";
+
+/// The files under `pathspecs` with a `counted` change. An untracked or ignored folder is one entry.
 pub(crate) fn status(
     view: &dyn View,
     root: &Path,
+    counted: &[u8],
     options: &[&str],
     pathspecs: &[String],
 ) -> Result<Vec<(PathBuf, State)>, GitError> {
@@ -49,10 +49,11 @@ pub(crate) fn status(
     args.splice(..0, global);
     args.extend(own.into_iter().chain(["--"]).chain(pathspecs.iter().map(String::as_str)));
     let listed = view.git_bytes(root, &args)?;
-    let entries = listed
-        .split(|byte| *byte == 0)
-        .filter_map(|entry| Some((listed_path(root, entry.get(3..)?), State::from_code(entry.get(..2)?))));
-    let mut entries: Vec<_> = entries.collect();
+    let entry = |entry: &[u8]| {
+        let [index, tree, _, name @ ..] = entry else { return None };
+        Some((listed_path(root, name), State::from_code([*index, *tree], counted)))
+    };
+    let mut entries: Vec<_> = listed.split(|byte| *byte == 0).filter_map(entry).collect();
     excuse_large_files(view, root, &mut entries);
     entries.retain(|(_, state)| !state.is_saved());
     Ok(entries)
@@ -66,23 +67,13 @@ fn excuse_large_files(view: &dyn View, root: &Path, entries: &mut [(PathBuf, Sta
     {
         return;
     }
-    let question = [
-        "--no-literal-pathspecs",
-        "grep",
-        "--cached",
-        "--no-color",
-        "-zG",
-        POINTER,
-        "--",
-        ":(attr:filter=lfs)",
-    ];
-    let listed = view.git(root, &question).unwrap_or_default();
-    let pointers: HashMap<_, _> = listed
-        .lines()
-        .filter_map(|line| Some((root.join(line.split_once('\0')?.0), line.rsplit_once(':')?.1)))
-        .collect();
+    let grep = ["--no-literal-pathspecs", "grep", "--cached", "--no-color", "-zG", POINTER];
+    let listed = view.git(root, &[&grep[..], &["--", ":(attr:filter=lfs)"]].concat()).unwrap_or_default();
+    let named = listed.lines().filter_map(|line| line.split_once('\0'));
+    let pointers: HashMap<_, _> =
+        named.map(|(name, text)| (root.join(name), text.rsplit(':').next())).collect();
     for (path, state) in entries.iter_mut().filter(|(_, state)| state.unstaged) {
-        state.unstaged = pointers.get(path).is_none_or(|id| view.sha256(path).as_deref() != Some(id));
+        state.unstaged = pointers.get(path).is_none_or(|id| view.sha256(path).as_deref() != *id);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sorting the files that would be destroyed into the restorable, the session's own and the lost.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
@@ -8,8 +9,9 @@ use base::effect::Contents;
 use base::{Project, paths, text};
 
 use super::status::{self, State, Tracked};
-use super::{Cause, Line, history, relative};
+use super::{Cause, Line, MOST_PATHSPECS, history, relative};
 use crate::{Before, Situation, places};
+use shell::View;
 use shell::kinds::{self, Kind};
 use shell::view::{GitError, Node};
 
@@ -19,8 +21,6 @@ const WALK_LIMIT: usize = 20_000;
 const ENOUGH: usize = 100;
 /// How far into a folder of build output secrets and databases are looked for.
 const OUTPUT_DEPTH: usize = 2;
-/// With more paths than this, git is asked about the whole work tree.
-const MOST_PATHSPECS: usize = 200;
 /// A file that only its name calls generated is copied aside, up to this size, in case the name lies.
 const SMALL: u64 = 1 << 20;
 const APP_DATABASES: &str = "app data database db dev development local main prod production";
@@ -124,7 +124,7 @@ impl<'a> Survey<'a> {
             |folder: Option<&Path>| folder.is_some_and(|folder| is_generated(folder, self.situation));
         self.contents.spares(path)
             || match self.situation.view.node(path) {
-                Some(Node::File(file)) => file.len == 0 || in_generated(path.parent()),
+                Some(Node::File(size)) => size == 0 || in_generated(path.parent()),
                 Some(Node::Folder) => in_generated(Some(path)),
                 _ => true,
             }
@@ -156,22 +156,19 @@ impl<'a> Survey<'a> {
 
     fn ask_git(&mut self, root: &Path, targets: &BTreeSet<PathBuf>) {
         if let Err(error) = self.try_git(root, targets) {
-            targets
-                .iter()
-                .for_each(|target| self.lose(target, Why::Unknown(text::one_line(&error.to_string(), 100))));
+            let why = text::one_line(&error.to_string(), 100);
+            targets.iter().for_each(|target| self.lose(target, Why::Unknown(why.clone())));
         }
     }
 
     fn try_git(&mut self, root: &Path, targets: &BTreeSet<PathBuf>) -> Result<(), GitError> {
         let view = self.situation.view;
         // No argument can spell a name that is not UTF-8.
-        let specs: Vec<_> =
-            if targets.len() > MOST_PATHSPECS || targets.iter().any(|it| it.to_str().is_none()) {
-                vec![".".to_owned()]
-            } else {
-                targets.iter().map(|path| relative(path, root)).collect()
-            };
-        let changed = status::status(view, root, &["-unormal", "--ignored=matching"], &specs)?;
+        let is_whole = targets.len() > MOST_PATHSPECS || targets.iter().any(|it| it.to_str().is_none());
+        let specs =
+            if is_whole { vec![".".into()] } else { targets.iter().map(|it| relative(it, root)).collect() };
+        let changed =
+            status::status(view, root, status::CONTENT, &["-unormal", "--ignored=matching"], &specs)?;
         let tracked = status::tracked(view, root, &specs)?;
         let mut unmentioned = targets.clone();
         // An entry counts if it is in a target. A folder that holds targets stands for them.
@@ -181,10 +178,8 @@ impl<'a> Survey<'a> {
                 return vec![entry.to_owned()];
             }
             let below = targets.range::<Path, _>((Bound::Excluded(entry), Bound::Unbounded));
-            below
-                .take_while(|target| target.starts_with(entry))
-                .filter_map(|target| unmentioned.take(target))
-                .collect()
+            let below = below.take_while(|target| target.starts_with(entry));
+            below.filter_map(|target| unmentioned.take(target)).collect()
         };
         for (entry, state) in changed {
             within(&entry).iter().for_each(|path| self.sort(path, state, root));
@@ -195,11 +190,9 @@ impl<'a> Survey<'a> {
                 (Some(path), Tracked::Unwatched(blob)) if !self.holds_nothing(path) => {
                     unwatched.push((relative(path, root), blob))
                 }
-                (Some(path), Tracked::Submodule) => view
-                    .repository(path)
-                    .filter(|inner| inner.root == *path)
-                    .into_iter()
-                    .for_each(|inner| self.repository(&inner)),
+                (Some(path), Tracked::Submodule) if let Some(inner) = view.repository_at(path) => {
+                    self.repository(&inner)
+                }
                 _ => {}
             }
         }
@@ -211,9 +204,8 @@ impl<'a> Survey<'a> {
             changed.for_each(|((name, _), _)| self.lose(&root.join(name), Why::Changes));
         }
         // Git says nothing at all of a path inside an ignored folder.
-        unmentioned
-            .iter()
-            .for_each(|path| self.sort(path, State { ignored: true, ..State::default() }, root));
+        let ignored = State { ignored: true, ..State::default() };
+        unmentioned.iter().for_each(|path| self.sort(path, ignored, root));
         Ok(())
     }
 
@@ -235,28 +227,23 @@ impl<'a> Survey<'a> {
     /// Whether the session made `path` as a copy of a file beside it, which is still the same and is to stay.
     fn is_own_copy(&self, path: &Path, len: u64) -> bool {
         let view = self.situation.view;
-        let is_original = |other: &PathBuf| {
-            !other.ancestors().any(|above| self.targets.contains(above))
-                && matches!(view.node(other), Some(Node::File(file)) if file.len == len)
-                && view.sha256(other).is_some_and(|sum| view.sha256(path) == Some(sum))
-        };
+        let stays = |other: &PathBuf| !other.ancestors().any(|above| self.targets.contains(above));
+        let beside = || view.list(path.parent().unwrap_or(path)).into_iter().filter(stays);
         self.targets.contains(path)
             && is_made_by_session(path, self.situation)
-            && path.parent().is_some_and(|folder| view.list(folder).iter().any(is_original))
+            && has_twin(path, len, beside(), view)
     }
 
     /// A file or folder that git does not have. Only the names below `root` say what it is.
     fn absent(&mut self, path: &Path, absence: Absence, root: &Path) {
         self.walked += 1;
         if self.walked == WALK_LIMIT {
-            self.lose(
-                path.parent().unwrap_or(path),
-                Why::Unknown("too many files to look through".to_owned()),
-            );
+            let why = Why::Unknown("too many files to look through".to_owned());
+            self.lose(path.parent().unwrap_or(path), why);
         }
         let node = self.situation.view.node(path);
         let is_worthless = match &node {
-            Some(Node::File(file)) => file.len == 0,
+            Some(Node::File(size)) => *size == 0,
             Some(Node::Folder) => is_named_generated(path, root, self.situation),
             _ => true,
         };
@@ -266,18 +253,13 @@ impl<'a> Survey<'a> {
         if self.walked >= WALK_LIMIT || self.losses.len() >= ENOUGH {
             return self.cut_short.push(path.to_owned());
         }
-        let kinds: Vec<_> = path
-            .ancestors()
-            .take_while(|above| *above != root)
-            .map(|above| kinds::of(paths::name(above)))
-            .collect();
+        let below_root = path.ancestors().take_while(|above| *above != root);
+        let kinds: Vec<_> = below_root.map(|above| kinds::of(paths::name(above))).collect();
         // Only `.gitignore` tells `build/` the output from `build/` the scripts.
-        let output_depth = kinds
-            .iter()
-            .rposition(|kind| *kind == Some(Kind::Output))
-            .filter(|_| absence != Absence::Untracked);
-        let Some(Node::File(file)) = node else {
-            return match self.situation.view.repository(path).filter(|inner| inner.root == path) {
+        let output_depth = kinds.iter().rposition(|kind| *kind == Some(Kind::Output));
+        let output_depth = output_depth.filter(|_| absence != Absence::Untracked);
+        let Some(Node::File(size)) = node else {
+            return match self.situation.view.repository_at(path) {
                 Some(inner) if output_depth.is_none() => self.repository(&inner),
                 _ if output_depth.is_some_and(|depth| depth >= OUTPUT_DEPTH) => {}
                 _ => {
@@ -288,16 +270,16 @@ impl<'a> Survey<'a> {
         match (kinds.first().copied().flatten(), absence) {
             (kind, _)
                 if (output_depth.is_none() || kind.is_some())
-                    && is_copy_of_main(path, file.len, root, self.situation) => {}
+                    && is_copy_of_main(path, size, root, self.situation) => {}
             (Some(Kind::Secret | Kind::Data), _)
-                if is_own_database(path, self.situation) || self.is_own_copy(path, file.len) =>
+                if is_own_database(path, self.situation) || self.is_own_copy(path, size) =>
             {
                 self.snapshots.push(path.to_owned())
             }
             (Some(Kind::Secret), _) => self.lose(path, Why::Secrets),
             (Some(Kind::Data), _) => self.lose(path, Why::Data),
             _ if output_depth.is_some() => {}
-            (Some(Kind::Generated), _) if absence == Absence::Ignored || file.len > SMALL => {}
+            (Some(Kind::Generated), _) if absence == Absence::Ignored || size > SMALL => {}
             _ if is_named_generated(path, root, self.situation)
                 || is_made_by_session(path, self.situation) =>
             {
@@ -319,9 +301,13 @@ fn is_copy_of_main(path: &Path, len: u64, root: &Path, situation: &Situation) ->
     let view = situation.view;
     let Some(tree) = view.repository(root) else { return false };
     let original = paths::rebase(path, &tree.root, &tree.main_root());
-    original != path
-        && matches!(view.node(&original), Some(Node::File(file)) if file.len == len)
-        && view.sha256(path).is_some_and(|own| view.sha256(&original) == Some(own))
+    original != path && has_twin(path, len, [original].into_iter(), view)
+}
+
+/// Whether one of `others` holds the very same as the file at `path`, which has `len` bytes.
+fn has_twin(path: &Path, len: u64, mut others: impl Iterator<Item = PathBuf>, view: &dyn View) -> bool {
+    let sum = LazyCell::new(|| view.sha256(path));
+    others.any(|other| view.size(&other) == Some(len) && sum.is_some() && view.sha256(&other) == *sum)
 }
 
 /// The folder above which names say nothing about `path`.
@@ -333,15 +319,14 @@ fn anchor(path: &Path, situation: &Situation) -> PathBuf {
 /// Whether `path`, or a folder that it is in, is something that only tools write.
 pub(crate) fn is_generated(path: &Path, situation: &Situation) -> bool {
     let anchor = anchor(path, situation);
-    path.ancestors()
-        .take_while(|above| *above != anchor)
-        .any(|above| is_named_generated(above, &anchor, situation))
+    let mut below = path.ancestors().take_while(|above| *above != anchor);
+    below.any(|above| is_named_generated(above, &anchor, situation))
 }
 
 fn is_named_generated(path: &Path, root: &Path, situation: &Situation) -> bool {
     kinds::of(paths::name(path)) == Some(Kind::Generated)
         || kinds::is_listed(&situation.config.rebuildable, Path::new(&relative(path, root)))
-        || situation.view.node(&path.join("CACHEDIR.TAG")).is_some()
+        || situation.view.exists(&path.join("CACHEDIR.TAG"))
 }
 
 /// Whether the session made the file at `path`, and nobody else has changed it.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::effect::GitOp;
-use base::{Effect, Fallback, Stop, Verdict};
+use base::{Fallback, Stop, Verdict};
 
 use super::{Check, Unsaved};
 use crate::loss::{State, selects};
@@ -11,11 +11,9 @@ use crate::rule;
 
 impl Check<'_> {
     pub(super) fn commits(&self, verdict: &mut Verdict) {
-        for effect in self.effects {
-            if let Effect::Git { root, op: op @ (GitOp::Stage { paths, .. } | GitOp::Commit { paths, .. }) } =
-                effect
-            {
-                self.commit(root, op, paths).into_iter().for_each(|stop| verdict.stop(stop));
+        for (root, op) in base::effect::git_ops(self.effects) {
+            if let GitOp::Stage { paths, .. } | GitOp::Commit { paths, .. } = op {
+                verdict.extend(self.commit(root, op, paths));
             }
         }
     }
@@ -35,7 +33,7 @@ impl Check<'_> {
         let verb = if matches!(op, GitOp::Stage { .. }) { "stage" } else { "commit" };
         let reason = (!taken.is_empty()).then(|| format!("This would {verb} {}.", self.describe(&taken)))?;
 
-        let own = unsaved.iter().filter(|it| self.is_own_and_nameable(it));
+        let own = unsaved.iter().filter(|it| self.is_own_and_nameable(it)).collect();
         let then = match is_staged {
             true => ", and give `git commit` the same paths, since the other's are staged already.",
             false => ", and commit without `-a`.",

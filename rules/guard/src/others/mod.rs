@@ -15,8 +15,6 @@ use shell::kinds::{self, Kind};
 use crate::Situation;
 use crate::loss::{self, State};
 
-/// With more files than this, git is asked about the whole work tree.
-const MOST_PATHSPECS: usize = 200;
 /// The most files that a fallback spells out.
 const MOST_SPELLED: usize = 20;
 
@@ -85,33 +83,21 @@ impl Check<'_> {
         changed.into_iter().filter_map(unsaved).collect()
     }
 
-    /// Unlike [`loss::status`], this counts a deletion: it loses nothing, but it is somebody's change. With no `files`,
-    /// it is of the whole work tree.
+    /// A deletion counts: it loses nothing, but it is somebody's change. With no `files`, it is of the whole work tree.
     fn states(&self, root: &Path, files: &[Changed]) -> Option<BTreeMap<PathBuf, State>> {
-        let mut args = vec!["status", "--porcelain", "-z", "--no-renames", "-uall"];
-        if (1..=MOST_PATHSPECS).contains(&files.len()) {
-            args.extend(["--ignored", "--"]);
-            args.extend(files.iter().filter_map(|file| file.path.strip_prefix(root).ok()?.to_str()));
-        }
-        let listed = self.situation.view.git_bytes(root, &args).ok()?;
-        let entry = |entry: &[u8]| {
-            let [index, tree, _, name @ ..] = entry else { return None };
-            let [staged, unstaged] = [index, tree].map(|letter| letter.is_ascii_alphabetic());
-            let state = State {
-                staged,
-                unstaged,
-                untracked: *index == b'?',
-                ignored: *index == b'!',
-                conflicted: false,
-            };
-            Some((loss::listed_path(root, name), state))
+        let (options, files): (&[_], _) = match files.len() {
+            1..=loss::MOST_PATHSPECS => (&["-uall", "--ignored"], files),
+            _ => (&["-uall"], &[]),
         };
-        Some(listed.split(|byte| *byte == 0).filter_map(entry).collect())
+        let names: Vec<_> = files.iter().map(|file| loss::relative(&file.path, root)).collect();
+        loss::status(self.situation.view, root, loss::ANY_CHANGE, options, &names)
+            .ok()
+            .map(BTreeMap::from_iter)
     }
 
     /// Git knows no path by the name of a file whose deletion is staged.
     fn is_own_and_nameable(&self, Unsaved { file, state }: &Unsaved) -> bool {
-        file.is_own && !state.ignored && (state.unstaged || self.situation.view.node(&file.path).is_some())
+        file.is_own && !state.ignored && (state.unstaged || self.situation.view.exists(&file.path))
     }
 
     /// The work tree that `path` is in.
@@ -121,26 +107,12 @@ impl Check<'_> {
         view.repository(path).map(|tree| tree.root).or_else(plain)
     }
 
-    /// A git command with these `words` for the work tree at `root`, as it is typed where the call starts.
-    fn git(&self, root: &Path, words: &str) -> String {
-        match self.situation.cwd == root {
-            true => format!("git {words}"),
-            false => format!("git -C {} {words}", quote(&root.to_string_lossy())),
-        }
-    }
-
-    /// The same, for just these `files`, unless there are none or too many to spell out.
-    fn git_on<'f>(
-        &self,
-        root: &Path,
-        words: &str,
-        files: impl Iterator<Item = &'f Unsaved>,
-    ) -> Option<String> {
-        let names = files.filter_map(|it| it.file.path.strip_prefix(root).ok()?.to_str().map(quote));
+    /// A git command with these `words` for just these `files`, unless there are none or too many to spell out.
+    fn git_on(&self, root: &Path, words: &str, files: Vec<&Unsaved>) -> Option<String> {
+        let names = files.iter().filter_map(|it| it.file.path.strip_prefix(root).ok()?.to_str().map(quote));
         let names: Vec<_> = names.collect();
-        (1..=MOST_SPELLED)
-            .contains(&names.len())
-            .then(|| self.git(root, &format!("{words} -- {}", names.join(" "))))
+        let words = format!("{words} -- {}", names.join(" "));
+        (1..=MOST_SPELLED).contains(&names.len()).then(|| self.situation.git_command(root, &words))
     }
 
     /// "a.rs and b.rs, where another session (…) has uncommitted work"

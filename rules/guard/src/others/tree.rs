@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use base::effect::{GitOp, Run, is_known};
-use base::text::{among, one_line, quote};
+use base::text::{Among, among, one_line, quote};
 use base::{Effect, Fallback, Stop, Verdict, paths};
-use shell::view::Node;
 
 use super::{Changed, Check, Unsaved, work};
 use crate::rule;
@@ -27,7 +26,7 @@ impl Check<'_> {
                 }
                 _ => None,
             };
-            switch.into_iter().for_each(|stop| verdict.stop(stop));
+            verdict.extend(switch);
         }
         let removes = !removals.is_empty();
         removals.into_iter().for_each(|stop| work::lead_with(stop, verdict));
@@ -54,8 +53,7 @@ impl Check<'_> {
         let is_remote = || {
             view.git(root, &["for-each-ref", &format!("refs/remotes/*/{to}")]).is_ok_and(|it| !it.is_empty())
         };
-        let fetches = base::effect::runs(self.effects)
-            .any(|run| run.args.iter().any(|arg| among(arg, "fetch pull branch")));
+        let fetches = base::effect::runs(self.effects).any(|run| run.args.any_among("fetch pull branch"));
         let leads_nowhere = || {
             new.is_none() && is_known(to) && to != "-" && !exists() && !is_remote() && (!fetches || is_file())
         };
@@ -68,13 +66,10 @@ impl Check<'_> {
             None => quote(to),
         };
         let tree = beside(root, name);
-        let mut command = self.git(root, &format!("worktree add {tree} {last_words}"));
+        let mut command = self.situation.git_command(root, &format!("worktree add {tree} {last_words}"));
         command.extend(new.and_then(|_| self.carry(root, &tree)));
-        Some(self.stop_switch(
-            root,
-            &tenant,
-            Some(command).filter(|it| is_known(it) && is_known(name) && to != "-"),
-        ))
+        let command = Some(command).filter(|it| is_known(it) && is_known(name) && to != "-");
+        Some(self.stop_switch(root, &tenant, command))
     }
 
     /// The steps that move this session's uncommitted work to `tree`, as a switch would have taken it along. A file that
@@ -88,16 +83,16 @@ impl Check<'_> {
         let own =
             own.map(|(path, state)| Unsaved { file: Changed { path, other: None, is_own: true }, state });
         let own: Vec<_> = own.filter(|it| self.is_own_and_nameable(it)).collect();
-        let stash = self.git_on(root, "stash push -u", own.iter())?;
-        Some(format!(" && {stash} && {}", self.git(root, &format!("-C {tree} stash pop"))))
+        let stash = self.git_on(root, "stash push -u", own.iter().collect())?;
+        Some(format!(" && {stash} && {}", self.situation.git_command(root, &format!("-C {tree} stash pop"))))
     }
 
     fn pull_request(&self, run: &Run) -> Option<Stop> {
-        let checks_out =
-            run.program == "gh" && run.args.get(..2).is_some_and(|verbs| verbs == ["pr", "checkout"]);
-        let folder = run.cwd.as_ref().filter(|it| checks_out && self.situation.view.node(it).is_some())?;
+        let checks_out = run.is("gh") && run.args.get(..2).is_some_and(|verbs| verbs == ["pr", "checkout"]);
+        let folder = run.cwd.as_ref().filter(|it| checks_out && self.situation.view.exists(it))?;
         let root = self.root_of(folder)?;
-        let command = self.git(&root, &format!("worktree add --detach {}", beside(&root, "review")));
+        let command =
+            self.situation.git_command(&root, &format!("worktree add --detach {}", beside(&root, "review")));
         Some(self.stop_switch(&root, &self.tenant(&root)?, Some(command)))
     }
 
@@ -113,7 +108,7 @@ impl Check<'_> {
 
     /// The stops for the work trees at `path` and below it.
     fn removal(&self, path: &Path) -> Vec<Stop> {
-        let is_folder = self.situation.view.node(path) == Some(Node::Folder);
+        let is_folder = self.situation.view.is_folder(path);
         let mut roots: BTreeSet<_> = is_folder.then(|| self.company.roots()).into_iter().flatten().collect();
         if !roots.is_empty() {
             roots.extend(self.situation.project.worktrees());
@@ -122,10 +117,7 @@ impl Check<'_> {
             let shown = one_line(&self.situation.show(root), 200);
             let reason = format!("This would remove the work tree {shown}, where {}.", self.tenant(root)?);
             let instead = "Leave it until that session is done, and tell the user that it is still there.";
-            Some(Stop {
-                at_risk: vec![root.clone()],
-                ..Stop::new(rule::OTHERS_TREE, root.to_string_lossy(), reason, instead)
-            })
+            Some(Stop::about(rule::OTHERS_TREE, root, reason, instead))
         };
         roots.iter().filter(|root| root.starts_with(path)).filter_map(stop).collect()
     }

@@ -25,11 +25,7 @@ enum Harm {
 impl Check<'_> {
     pub(super) fn work(&self, verdict: &mut Verdict) {
         let mut line = Line::new(self.situation);
-        for effect in self.effects {
-            if let Effect::Git { root, op } = effect {
-                line.note(root, op);
-            }
-        }
+        base::effect::git_ops(self.effects).for_each(|(root, op)| line.note(root, op));
         for harm in [Harm::Stash, Harm::Discard, Harm::Overwrite, Harm::Remove] {
             let targets = self.targets(harm, verdict);
             if targets.is_empty() || self.company.roots().is_empty() {
@@ -108,7 +104,7 @@ impl Check<'_> {
     }
 
     fn instead(&self, harm: Harm, root: &Path, unsaved: &[Unsaved]) -> Fallback {
-        let own = unsaved.iter().filter(|it| it.file.other.is_none() && !it.state.ignored);
+        let own = unsaved.iter().filter(|it| it.file.other.is_none() && !it.state.ignored).collect();
         match (harm, self.git_on(root, "stash push -u", own)) {
             (Harm::Remove, _) => {
                 "Leave that to its session: name the other files one by one, and tell the user what is left.".into()
@@ -144,11 +140,9 @@ pub(super) fn lead_with(stop: Stop, verdict: &mut Verdict) {
             |path: &PathBuf| stop.at_risk.iter().any(|it| it.starts_with(path) || path.starts_with(it));
         LOSSES.contains(&&*other.rule) && other.at_risk.iter().any(shared)
     };
-    verdict
-        .stops
-        .iter_mut()
-        .filter(|other| overlaps(other))
-        .for_each(|other| other.fallback = stop.fallback.clone());
+    for other in verdict.stops.iter_mut().filter(|other| overlaps(other)) {
+        other.fallback = stop.fallback.clone();
+    }
     verdict.stops.retain(|other| (&other.rule, &other.target) != (&stop.rule, &stop.target));
     verdict.stops.insert(0, stop);
 }

@@ -35,7 +35,7 @@ const REMOTE_FLAGS: &str = "--linked --remote --prod --production";
 
 /// The place that a setting names, unless an option overrides it.
 pub(super) fn place(step: &Step, setting: Setting) -> Option<String> {
-    let unless = |options| (!step.run.command.args().has(options)).then_some(step);
+    let unless = |options| (!step.args().has(options)).then_some(step);
     match setting {
         Setting::PgHost => server(&unless("-h --host")?.var("PGHOST").or_else(|| step.var("PGSERVICE"))?),
         Setting::MysqlHost => server(&unless("-h --host")?.var("MYSQL_HOST")?),
@@ -49,7 +49,7 @@ pub(super) fn place(step: &Step, setting: Setting) -> Option<String> {
 
 /// `stop`, with the places that `step` is aimed at in its target.
 pub(super) fn bind(step: &Step, stop: Stop) -> Stop {
-    let settings = table::of(&step.run.command).aimed_by.iter();
+    let settings = step.row().aimed_by.iter();
     let mut places: BTreeSet<_> = settings.filter_map(|setting| place(step, *setting)).collect();
     places.extend(destinations(step));
     places.extend(step.run.args.iter().filter(|word| among(word, REMOTE_FLAGS)).cloned());
@@ -101,8 +101,8 @@ fn project_databases(step: &Step) -> BTreeSet<String> {
         let start = parts.next().unwrap_or_default().to_owned();
         parts.fold(start, |done, part| {
             let part = part.trim_start_matches('{');
-            let (name, rest) =
-                part.split_at(part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len()));
+            let rest = part.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+            let name = &part[..part.len() - rest.len()];
             done + &values(name).pop().unwrap_or_else(|| name.to_owned()) + rest.trim_start_matches('}')
         })
     };
@@ -115,15 +115,15 @@ fn project_databases(step: &Step) -> BTreeSet<String> {
 
 /// Those from the run's folder up to the project's root, and those that the line names.
 pub(super) fn env_files(step: &Step) -> BTreeSet<PathBuf> {
-    let Some(here) = step.path(".") else { return BTreeSet::new() };
-    let root = &step.situation.project.root;
-    let folders = here.ancestors().take_while(|folder| *folder == here || folder.starts_with(root));
-    let usual = folders.flat_map(|folder| ENV_FILES.split(' ').map(|name| folder.join(name)));
-    let words = step
-        .earlier_runs()
-        .chain([step.run])
-        .flat_map(|run| run.through.iter().flat_map(|words| words.iter()).chain(&run.args));
+    let usual =
+        step.folders().into_iter().flat_map(|folder| ENV_FILES.split(' ').map(move |it| folder.join(it)));
+    let words = step.earlier_runs().chain([step.run]).flat_map(all_words);
     usual.chain(words.filter_map(|word| step.path(env_file(word)?))).collect()
+}
+
+/// The words of a run's wrappers, and its own arguments.
+fn all_words(run: &Run) -> impl Iterator<Item = &String> {
+    run.through.iter().flat_map(|words| words.iter()).chain(&run.args)
 }
 
 /// The env file that a word names, alone or as an option's value.
@@ -193,7 +193,7 @@ fn docker_daemon(step: &Step) -> Option<String> {
 
 /// Whether a command goes to a cluster or an emulator on this machine, which is made again as a matter of course.
 pub(super) fn is_stand_in(step: &Step) -> bool {
-    let given = |options| step.run.command.args().value(options).map(str::to_owned);
+    let given = |options| step.args().value(options).map(str::to_owned);
     let is_local = |setting: &Setting| match setting {
         Setting::KubeContext => given("--context --kube-context")
             .or_else(|| kubernetes_context(step))
@@ -204,20 +204,18 @@ pub(super) fn is_stand_in(step: &Step) -> bool {
         Setting::GcpProject => step.run.env.iter().any(|(name, _)| name.ends_with("_EMULATOR_HOST")),
         _ => false,
     };
-    table::of(&step.run.command).aimed_by.iter().any(is_local)
+    step.row().aimed_by.iter().any(is_local)
 }
 
 fn kubernetes_context(step: &Step) -> Option<String> {
     let current = || {
-        let given = step.run.command.args().value("--kubeconfig").map(str::to_owned);
+        let given = step.args().value("--kubeconfig").map(str::to_owned);
         let texts: Vec<_> = match given.or_else(|| step.var("KUBECONFIG")) {
             Some(files) => files.split(':').filter_map(|file| step.read_argument(file)).collect(),
             None => in_home(step, ".kube/config").into_iter().collect(),
         };
-        let name = texts
-            .iter()
-            .flat_map(|text| text.lines())
-            .find_map(|line| line.strip_prefix("current-context:"))?;
+        let mut lines = texts.iter().flat_map(|text| text.lines());
+        let name = lines.find_map(|line| line.strip_prefix("current-context:"))?;
         Some(name.trim().trim_matches(['"', '\'']).to_owned())
     };
     let picked = || step.earlier_runs().find(|run| run.program == "kubectx")?.args.last().cloned();
@@ -225,7 +223,7 @@ fn kubernetes_context(step: &Step) -> Option<String> {
 }
 
 fn terraform_workspace(step: &Step) -> Option<String> {
-    let folder = step.run.command.args().value("--chdir").unwrap_or(".");
+    let folder = step.args().value("--chdir").unwrap_or(".");
     let current = || step.read_argument(&format!("{folder}/.terraform/environment"));
     named(&step.var("TF_WORKSPACE").or_else(|| switched_by(step, "workspace select|new")).or_else(current)?)
 }

@@ -1,10 +1,10 @@
 //! Signed requests that delete a whole project or collection, or make one public, whoever serves them.
 
 use base::Verdict;
-use base::text::among;
+use base::text::{among, contains_any};
 use shell::mcp::{has_word, words_of};
 use shell::table::dangers::{API_DELETE, MAKE_PUBLIC};
-use shell::table::{Part, Request};
+use shell::table::{FORGES, Part, Request};
 
 use super::database::{Database, names_a_test};
 use super::{Step, aim, catalogue, named, sql};
@@ -25,23 +25,18 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let (address, query) = request.url.split_once('?').unwrap_or((request.url, ""));
     let address = address.split_once("://").map_or(address, |(_, rest)| rest);
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    let (signing, filters): (Vec<_>, Vec<_>) = query
-        .split_terminator('&')
-        .partition(|pair| has_word(pair.split('=').next().unwrap_or(pair), SIGNING_WORDS));
+    let signs = |pair: &&str| has_word(pair.split('=').next().unwrap_or(pair), SIGNING_WORDS);
+    let (signing, filters): (Vec<_>, Vec<_>) = query.split_terminator('&').partition(signs);
     // To PostgREST, `id=gt.0` is a way to say "all of them".
-    let is_range =
-        |pair: &&str| ["=gt.", "=gte.", "=neq.", "=not.", "=lt."].iter().any(|it| pair.contains(it));
+    let is_range = |pair: &&str| contains_any(pair, "=gt.|=gte.|=neq.|=not.|=lt.");
     let picks_nothing = filters.iter().all(is_range) && request.body.iter().all(picks_all);
-    let is_signed = step.run.command.args().has(SIGNING_OPTIONS)
+    let is_signed = step.args().has(SIGNING_OPTIONS)
         // A forge's own client signs for itself.
-        || (address == "graphql" && among(&step.run.program, "gh glab"))
+        || (address == "graphql" && step.run.is(FORGES))
         || host.contains('@')
         || host.rsplit_once(':').is_some_and(|(_, port)| among(port, OPEN_PORTS))
         || !signing.is_empty()
-        || request
-            .headers
-            .iter()
-            .any(|header| has_word(header.split(':').next().unwrap_or(header), SIGNING_WORDS));
+        || request.headers.iter().any(|it| has_word(it.split(':').next().unwrap_or(it), SIGNING_WORDS));
     let Some(server) = aim::server(host).filter(|_| is_signed && !names_a_test(path)) else { return };
     let target = format!("{server}/{path}");
     let mut stop =
@@ -64,9 +59,8 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if destroys {
         return stop(&API_DELETE);
     }
-    for sql in
-        request.body.iter().filter_map(statement).filter(|_| path.is_empty() || has_word(path, "query sql"))
-    {
+    let takes_sql = path.is_empty() || has_word(path, "query sql");
+    for sql in request.body.iter().filter(|_| takes_sql).filter_map(statement) {
         sql::check_text(step, &Database::on_server(step, Some(&server), ""), &sql, verdict);
     }
 }
@@ -97,10 +91,13 @@ pub(super) fn is_whole(path: &str, picks_nothing: bool) -> bool {
 fn is_destroying_mutation(part: &Part) -> bool {
     let Part::Text(text) = part else { return false };
     let Some((_, mutation)) = text.split_once("mutation") else { return false };
-    let mut called = mutation
-        .split('(')
-        .filter_map(|before| before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+    let mut called = mutation.split('(').map(last_name);
     called.any(|name| named::is_destruction(&words_of(name)))
+}
+
+/// The name that `code` ends with.
+pub(super) fn last_name(code: &str) -> &str {
+    code.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
 }
 
 fn makes_public(part: &Part) -> bool {

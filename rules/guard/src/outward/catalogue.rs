@@ -58,12 +58,8 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
         };
         let command = table::resolve(&program, words, &[config.own_programs(), vec![row]].concat());
         let args = command.args();
-        if let Some(fit) = row
-            .destroys
-            .iter()
-            .find_map(|forms| form::fit_any_named(forms, &args))
-            .filter(|_| !command.dry_run && row.is_about(&command.program))
-        {
+        let fit = row.destroys.iter().find_map(|forms| form::fit_any_named(forms, &args));
+        if let Some(fit) = fit.filter(|_| !command.dry_run && row.is_about(&command.program)) {
             report(&TAUGHT, &command.program, &args, fit, None);
         }
     }
@@ -93,16 +89,9 @@ fn is_spared(it: &Use, step: &Step, args: &Args, names: &[&str]) -> bool {
         Spared::OffProduction => production::service(step).is_none(),
         Spared::OffProductionData => production::database(step, false).is_none(),
         Spared::AsStandIn => {
-            let named = args
-                .options
-                .iter()
-                .filter(|(option, _)| option == "-n" || has_word(option, "name bucket identifier"));
-            let target = names
-                .iter()
-                .rfind(|name| name.contains("://"))
-                .or(names.last())
-                .copied()
-                .or_else(|| named.into_iter().find_map(|(_, value)| *value));
+            let is_name = |option: &str| option == "-n" || has_word(option, "name bucket identifier");
+            let named = || args.options.iter().filter(|(it, _)| is_name(it)).find_map(|(_, value)| *value);
+            let target = names.iter().rfind(|it| it.contains("://")).or(names.last()).copied().or_else(named);
             aim::is_stand_in(step)
                 || (target.is_some_and(names_a_test) && production::service(step).is_none())
         }
@@ -120,15 +109,12 @@ fn is_spared(it: &Use, step: &Step, args: &Args, names: &[&str]) -> bool {
         Spared::OnEmulator => {
             let words =
                 step.run.through.iter().filter(|words| words.first().is_some_and(|it| it.ends_with("adb")));
-            let serial = step
-                .run
-                .var("ANDROID_SERIAL")
-                .map(str::to_owned)
-                .or_else(|| step.situation.view.var("ANDROID_SERIAL"));
+            let serial = step.run.var("ANDROID_SERIAL").map(str::to_owned);
+            let serial = serial.or_else(|| step.view.var("ANDROID_SERIAL"));
             let mut words = words.flat_map(|words| words.iter()).chain(&step.run.args).chain(&serial);
             // With no device named, the one that runs here is taken to be meant.
             let is_running = || {
-                let all = step.situation.view.processes().unwrap_or_default();
+                let all = step.view.processes().unwrap_or_default();
                 serial.is_none()
                     && !args.has("-s -d")
                     && all.iter().any(|it| it.line.contains("/emulator/qemu/"))
@@ -156,11 +142,8 @@ pub(super) fn is_for_tests(step: &Step, args: &Args) -> bool {
 fn missing_env_file(step: &Step, args: &Args) -> Option<String> {
     let name = args.value("--env").or(step.run.var("APP_ENV")).or(step.run.var("NODE_ENV"))?;
     let (file, usual) = (format!(".env.{name}"), step.read_argument(".env")?);
-    let variables = if among(&step.run.command.program, "prisma drizzle-kit") {
-        "DATABASE_URL"
-    } else {
-        "DB_DATABASE DB_URL"
-    };
+    let has_one_address = among(&step.run.command.program, "prisma drizzle-kit");
+    let variables = if has_one_address { "DATABASE_URL" } else { "DB_DATABASE DB_URL" };
     let is_given = args.has("--database --url") || variables.split(' ').any(|it| step.run.var(it).is_some());
     let (_, database) = aim::assignments(&usual).find(|(name, _)| among(name, variables))?;
     let matters = database != ":memory:" && !Database::on_server(step, None, database).disposable;
@@ -168,9 +151,8 @@ fn missing_env_file(step: &Step, args: &Args) -> Option<String> {
 }
 
 fn chooses_target(variable: &str) -> bool {
-    ["_ENV", "_ENVIRONMENT", "_SETTINGS_MODULE", "_PROFILE", "_WORKSPACE", "DATABASE_URL"]
-        .iter()
-        .any(|end| variable.ends_with(end))
+    let endings = "_ENV _ENVIRONMENT _SETTINGS_MODULE _PROFILE _WORKSPACE DATABASE_URL";
+    endings.split(' ').any(|end| variable.ends_with(end))
 }
 
 /// Applying a plan that the line has just saved is applying with the options of that plan.

@@ -28,7 +28,7 @@ pub(super) struct Copy<'a> {
 
 impl<'a> Copy<'a> {
     pub fn of(step: &Step<'a>) -> Option<Self> {
-        let (_, fit) = table::uses(&step.run.command).find(|(it, _)| matches!(it.deed, Deed::Copies))?;
+        let (_, fit) = table::find(&step.run.command, |deed| matches!(deed, Deed::Copies).then_some(()))?;
         let place =
             |word: &'a str| word.split_once(':').filter(|(host, _)| !host.is_empty() && !host.contains('/'));
         // An option that nobody listed may leave its value after the destination.
@@ -59,7 +59,7 @@ impl<'a> Copy<'a> {
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let Some(copy) = Copy::of(step).filter(|copy| !copy.is_bucket) else { return };
-    let args = step.run.command.args();
+    let args = step.args();
     let sources: Vec<_> = copy.sources.iter().filter_map(|source| step.path(source)).collect();
     let root = &step.situation.project.root;
     let is_build = |source: &PathBuf| {
@@ -98,11 +98,11 @@ fn is_own_folder(copy: &Copy, sources: &[PathBuf]) -> bool {
 }
 
 fn replaces_database(step: &Step, copy: &Copy, source: &Path) -> bool {
-    let args = step.run.command.args();
+    let args = step.args();
     let is_sent = |path: &PathBuf| {
         !args.values("--exclude").any(|it| pattern::matches(it.trim_matches('/'), paths::name(path)))
     };
-    let entries = |folder: &Path| step.situation.view.list(folder).into_iter().filter(is_sent);
+    let entries = |folder: &Path| step.view.list(folder).into_iter().filter(is_sent);
     let is_data = |folder: &PathBuf| kinds::of(paths::name(folder)) == Some(Kind::Data);
     let is_filtered = args.has("--exclude-from --filter -f --files-from --include");
     let holds_one = || {

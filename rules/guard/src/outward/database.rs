@@ -47,12 +47,8 @@ impl Database {
             host.split(':').next().filter(|host| !among(host, "localhost 127.0.0.1")).unwrap_or_default();
         let socket_is_temporary =
             host.starts_with('/') && host != "/tmp" && step.situation.is_temporary(Path::new(host));
-        Self {
-            host: host.to_lowercase(),
-            name: name.to_owned(),
-            disposable: socket_is_temporary || names_a_test(name),
-            file: None,
-        }
+        let disposable = socket_is_temporary || names_a_test(name);
+        Self { host: host.to_lowercase(), name: name.to_owned(), disposable, file: None }
     }
 
     pub fn in_file(step: &Step, given: &str) -> Self {
@@ -62,7 +58,7 @@ impl Database {
         }
         let here = step.path(file);
         let mut path = here.clone().unwrap_or_else(|| paths::normalize(Path::new(file)));
-        if let Some(Node::Link(to)) = step.situation.view.node(&path) {
+        if let Some(Node::Link(to)) = step.view.node(&path) {
             path = paths::normalize(&path.with_file_name("").join(to));
         }
         let disposable = step.situation.is_temporary(&path) || names_a_test(paths::name(&path));

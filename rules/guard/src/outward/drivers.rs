@@ -47,9 +47,8 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
 
 /// The framework's console that the code runs in. It is connected to the project's own database.
 fn console<'a>(step: &'a Step) -> Option<&'a Run> {
-    step.earlier_runs()
-        .find(|run| run.program != shell::DRIVER)
-        .filter(|run| table::uses(&run.command).any(|(it, _)| matches!(it.deed, Deed::Evaluates(_))))
+    let run = step.earlier_runs().find(|run| run.program != shell::DRIVER)?;
+    table::does(&run.command, |deed| matches!(deed, Deed::Evaluates(_))).then_some(run)
 }
 
 /// Where the statements go, if that matters. To clear the development database is what seeds and tests are for.
@@ -73,9 +72,8 @@ fn setting(step: &Step, names: &str) -> Option<String> {
         aim::env_files(step).into_iter().partition(|file| among(paths::name(file), ENV_FILES));
     let in_file = |file: &PathBuf| {
         let text = step.read(file)?;
-        names
-            .split_whitespace()
-            .find_map(|name| Some(aim::assignments(&text).find(|it| it.0 == name)?.1.to_owned()))
+        let value = |name| Some(aim::assignments(&text).find(|it| it.0 == name)?.1.to_owned());
+        names.split_whitespace().find_map(value)
     };
     let set = names.split_whitespace().find_map(|name| step.var(name).filter(|value| is_known(value)));
     usual.sort_by_key(|file| ENV_FILES.split(' ').position(|name| name == paths::name(file)));

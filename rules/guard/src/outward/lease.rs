@@ -2,28 +2,28 @@
 
 use std::path::Path;
 
+use base::Stop;
 use base::effect::{GitOp, Push, PushMode, is_known};
 use base::text::{count, one_line};
-use base::{Stop, Verdict};
 
 use super::Step;
 use crate::rule;
 
-pub(super) fn check(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verdict) {
+pub(super) fn check(step: &Step, root: &Path, op: &GitOp) -> Option<Stop> {
     let GitOp::Push(Push { remote, source: Some(source), branch: Some(branch), mode: PushMode::Lease }) = op
     else {
-        return;
+        return None;
     };
-    let (args, theirs) = (step.run.command.args(), format!("{remote}/{branch}"));
+    let (args, theirs) = (step.args(), format!("{remote}/{branch}"));
     let takes_them_in = |word: &String| word == "pull" || *word == theirs || word.starts_with("@{u");
     // With either of these, git itself refuses.
     let is_pinned = args.has("--force-if-includes")
         || args.value("--force-with-lease").is_some_and(|it| it.contains(':'));
     let range = format!("{source}...refs/remotes/{theirs}");
     if is_pinned || !is_known(&range) || step.earlier_runs().any(|run| run.args.iter().any(takes_them_in)) {
-        return;
+        return None;
     }
-    let view = step.situation.view;
+    let view = step.view;
     let asked = ["log", "--left-right", "--no-merges", "--format=%m%ae %s", "--end-of-options", &range];
     // A branch that was never fetched has no such commits.
     let log = view.git(root, &asked).unwrap_or_default();
@@ -35,14 +35,13 @@ pub(super) fn check(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verdict)
     };
     let dropped: Vec<_> =
         side('>').filter(is_others).filter(|commit| side('<').all(|kept| kept != *commit)).collect();
-    if let Some((author, subject)) = dropped.first().and_then(|commit| commit.split_once(' ')) {
-        let (number, latest) =
-            (count(dropped.len(), "commit"), one_line(&format!("\"{subject}\" by {author}"), 120));
-        verdict.stop(Stop::new(
-            rule::FORCE_PUSH,
-            branch,
-            format!("This would drop {number} of others from {theirs}, the latest {latest}. A lease does not protect what has been fetched."),
-            format!("Rebase onto {theirs} or cherry-pick them, and push again."),
-        ));
-    }
+    let (author, subject) = dropped.first()?.split_once(' ')?;
+    let (number, latest) =
+        (count(dropped.len(), "commit"), one_line(&format!("\"{subject}\" by {author}"), 120));
+    let reason = format!(
+        "This would drop {number} of others from {theirs}, the latest {latest}. A lease does not protect what has \
+         been fetched."
+    );
+    let instead = format!("Rebase onto {theirs} or cherry-pick them, and push again.");
+    Some(Stop::new(rule::FORCE_PUSH, branch, reason, instead))
 }

@@ -27,7 +27,13 @@ use super::Situation;
 pub(super) fn check(effects: &[Effect], situation: &Situation, verdict: &mut Verdict) {
     let mut current = None;
     for (index, effect) in effects.iter().enumerate() {
-        let step = |run| Step { run, earlier: &effects[..index], later: &effects[index + 1..], situation };
+        let step = |run| Step {
+            run,
+            earlier: &effects[..index],
+            later: &effects[index + 1..],
+            situation,
+            view: situation.view,
+        };
         match effect {
             Effect::Run(run) => {
                 current = Some(run).filter(|run| !run.command.dry_run);
@@ -36,7 +42,7 @@ pub(super) fn check(effects: &[Effect], situation: &Situation, verdict: &mut Ver
                 for check in [catalogue::check, sql::check, stores::check, named::check, api::check] {
                     check(&step, &mut destroyed);
                 }
-                destroyed.stops.into_iter().for_each(|stop| verdict.stop(aim::bind(&step, stop)));
+                verdict.extend(destroyed.stops.into_iter().map(|stop| aim::bind(&step, stop)));
                 production::check(&step, verdict);
                 processes::check(&step, verdict);
                 copies::check(&step, verdict);
@@ -44,11 +50,9 @@ pub(super) fn check(effects: &[Effect], situation: &Situation, verdict: &mut Ver
                 drivers::check(&step, verdict);
                 outgoing::check(&step, verdict);
             }
-            Effect::Git { root, op } => {
-                if let Some(step) = current.map(step) {
-                    outgoing::check_git(&step, root, op, verdict);
-                    lease::check(&step, root, op, verdict);
-                }
+            Effect::Git { root, op } if let Some(step) = current.map(step) => {
+                outgoing::check_git(&step, root, op, verdict);
+                verdict.extend(lease::check(&step, root, op));
             }
             _ => {}
         }

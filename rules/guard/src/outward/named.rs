@@ -2,7 +2,7 @@
 
 use base::Verdict;
 use base::effect::{Command, Run};
-use base::text::among;
+use base::text::{Among, among};
 use shell::mcp::{self, words_of};
 use shell::table::dangers::{
     BUCKET_DELETE, CLOUD_DELETE, CONTAINER_REMOVE, DROP_DATABASE, Danger, MAKE_PUBLIC, NAMED_DESTROY,
@@ -47,7 +47,7 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
         && !is_taught()
         && !run.args.iter().any(|word| names_a_test(word) || word.contains("emulator"))
     {
-        let target = format!("{program} {}", run.command.parsed.operands.join(" "));
+        let target = format!("{program} {}", run.operands().join(" "));
         verdict.stop(catalogue::stop(&NAMED_DESTROY, &format!("`{}`", run.line()), target.trim_end()));
     }
 }
@@ -94,11 +94,10 @@ fn is_left_open(command: &Command) -> bool {
 
 fn check_tool(step: &Step, tool: &str, verdict: &mut Verdict) {
     let run = step.run;
-    let values = |names| mcp::fields(run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
-    let server = run.program.split("__").nth(1).unwrap_or_default();
+    let server = mcp::server(run).unwrap_or_default();
     let names: Vec<_> = mcp::fields(run).map(|(_, text)| text).take(3).collect();
     let mut words = words_of(tool);
-    words.extend(values(ACTIONS).flat_map(words_of));
+    words.extend(mcp::values(run, ACTIONS).flat_map(words_of));
     if words.first().is_none_or(|first| among(first, OTHER_VERBS) && first != "create")
         || names.iter().any(|name| names_a_test(name))
     {
@@ -114,8 +113,8 @@ fn check_tool(step: &Step, tool: &str, verdict: &mut Verdict) {
 /// What a tool would destroy, by the `words` of its name and of the action that it is given.
 fn danger_of(step: &Step, server: &str, words: &[String]) -> Option<&'static Danger> {
     let run = step.run;
-    let has = |wanted| words.iter().any(|word| among(word, wanted));
-    let is = |names, texts| mcp::fields(run).any(|(field, text)| among(field, names) && among(text, texts));
+    let has = |wanted| words.any_among(wanted);
+    let is = |names, texts| mcp::values(run, names).any(|text| among(text, texts));
     let takes_down = (has("scale update") && is("replicas count desired_count desiredCount", "0"))
         || has("drain")
         || (has("stop pause suspend") && words.iter().any(|word| is_whole(word)));
@@ -154,19 +153,14 @@ fn danger_of(step: &Step, server: &str, words: &[String]) -> Option<&'static Dan
 }
 
 fn deletes_much(run: &Run, words: &[String]) -> bool {
-    let values = |names| mcp::fields(run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
-    let has = |wanted| words.iter().any(|word| among(word, wanted));
-    let picks = mcp::fields(run)
-        .filter(|(field, text)| !among(field, PLACES) && !among(text, "{} *") && !text.is_empty())
-        .count();
-    let most_alike = mcp::fields(run)
-        .map(|(field, _)| field)
-        .collect::<Vec<_>>()
-        .chunk_by(|a, b| a == b)
-        .map(<[_]>::len)
-        .max();
+    let values = |names| mcp::values(run, names);
+    let has = |wanted| words.any_among(wanted);
+    let picks =
+        |(field, text): (&str, &str)| !among(field, PLACES) && !among(text, "{} *") && !text.is_empty();
+    let fields: Vec<_> = mcp::fields(run).collect();
+    let most_alike = fields.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max();
     let is_bulk = (has("delete purge destroy wipe") && most_alike > Some(HANDFUL))
-        || (has(DESTROYS) && has("many all documents records rows objects") && picks == 0);
+        || (has(DESTROYS) && has("many all documents records rows objects") && !mcp::fields(run).any(picks));
     let with_kind = || values(KINDS).any(|kind| is_destruction(&[words, &words_of(kind)].concat()));
     let at_address = || {
         let mut paths = values("url path endpoint").map(|url| url.rsplit("://").next().unwrap_or(url));

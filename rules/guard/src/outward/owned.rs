@@ -4,7 +4,7 @@ use base::effect::{Place, Run, is_known, runs};
 use base::text::among;
 use base::{Effect, paths};
 use shell::mcp::has_word;
-use shell::table::{self, Deed, Setting, form};
+use shell::table::{self, Deed, Filter, Setting, form};
 
 use super::Step;
 use super::database::names_a_test;
@@ -32,15 +32,13 @@ pub fn names_given(effects: &[Effect]) -> Vec<String> {
     let own = |run: &Run| {
         if table::does(&run.command, |deed| matches!(deed, Deed::MakesDatabase)) {
             // It fails if there is one already, so its success has to show.
-            let name = run.command.parsed.operands.first().filter(|_| run.flow.vouched && is_local(run))?;
+            let name = run.operands().first().filter(|_| run.flow.vouched && is_local(run))?;
             return Some(as_database(name));
         }
         let is_starter = table::of(&run.command).does.iter().any(|it| matches!(it.deed, Deed::Names));
         is_starter.then(|| given(&[std::slice::from_ref(&run.program), &run.args].concat()))?
     };
-    runs(effects)
-        .flat_map(|run| run.through.iter().filter_map(|words| given(words)).chain(own(run)))
-        .collect()
+    runs(effects).flat_map(|run| run.through.iter().filter_map(|it| given(it)).chain(own(run))).collect()
 }
 
 /// Whether the session made the database that a command means by `name`.
@@ -55,9 +53,7 @@ fn as_database(name: &str) -> String {
 /// Whether a PostgreSQL client goes to this machine's usual server.
 fn is_local(run: &Run) -> bool {
     let args = run.command.args();
-    let mut places = args
-        .values("-h --host -p --port")
-        .chain(["PGHOST", "PGPORT"].into_iter().filter_map(|it| run.var(it)));
+    let mut places = args.values("-h --host -p --port").chain(run.var("PGHOST")).chain(run.var("PGPORT"));
     matches!(table::of(&run.command).aimed_by, [Setting::PgHost])
         && run.place == Place::Here
         && places.all(|place| among(place, "localhost 127.0.0.1 5432"))
@@ -87,14 +83,15 @@ pub(super) fn are_own(step: &Step, names: &[&str]) -> bool {
 pub(super) fn are_all_listed(step: &Step, names: &[&str]) -> bool {
     let chooses = |filter: &&Run| {
         let is_by_name =
-            |word: &String| word.contains(char::is_alphabetic) && !has_word(word, "attached detached");
-        filter.program == "head"
-            || (filter.program.contains("grep") && filter.command.parsed.operands.iter().any(is_by_name))
+            |word: &str| word.contains(char::is_alphabetic) && !has_word(word, "attached detached");
+        let args = filter.command.args();
+        let mut patterns = args.values("-e --regexp").chain(args.operands.iter().copied());
+        filter.is("head") || (table::filter(filter) == Some(Filter::Lines) && patterns.any(is_by_name))
     };
     let lists_all = |(list, filters): (&Run, Vec<&Run>)| {
         form::fit(LISTINGS, &list.command.args()).is_some() && !filters.iter().any(chooses)
     };
-    step.run.command.args().has("-a --all")
+    step.args().has("-a --all")
         || (!names.iter().all(|name| is_known(name))
             && step.fed_by(|run| run.command.row == step.run.command.row).is_some_and(lists_all))
 }
@@ -103,7 +100,5 @@ pub(super) fn are_all_listed(step: &Step, names: &[&str]) -> bool {
 pub(super) fn is_in_another_project(step: &Step) -> bool {
     let Some(here) = step.path(".").filter(|here| !step.situation.is_temporary(here)) else { return false };
     let is_ours = step.situation.project.worktrees().iter().any(|root| here.starts_with(root));
-    !is_ours
-        && !here.starts_with(&step.situation.project.root)
-        && step.situation.view.repository(&here).is_some()
+    !is_ours && !here.starts_with(&step.situation.project.root) && step.view.repository(&here).is_some()
 }

@@ -34,9 +34,8 @@ pub fn removals(output: &str) -> Option<String> {
     };
     let names: Vec<_> = output.lines().filter_map(name).collect();
     let numbers = COUNTED.iter().flat_map(|words| output.match_indices(words));
-    let total = numbers
-        .filter_map(|(at, _)| output[..at].rsplit(' ').next()?.parse().ok())
-        .fold(0, usize::saturating_add);
+    let numbers = numbers.filter_map(|(at, _)| output[..at].rsplit(' ').next()?.parse().ok());
+    let total = numbers.fold(0, usize::saturating_add);
     Some(if names.is_empty() && total > 0 { count(total, "resource") } else { some_of(names.into_iter(), 3) })
 }
 
@@ -66,10 +65,7 @@ pub fn check(effects: &[Effect], removals: impl Fn(&str) -> Option<String>, verd
 }
 
 fn runs(effects: &[Effect], wanted: fn(Deed) -> bool) -> impl Iterator<Item = &Run> {
-    effects.iter().filter_map(move |effect| match effect {
-        Effect::Run(run) if !run.command.dry_run && table::does(&run.command, wanted) => Some(run),
-        _ => None,
-    })
+    base::effect::runs(effects).filter(move |run| !run.command.dry_run && table::does(&run.command, wanted))
 }
 
 fn applied_file(run: &Run) -> Option<&str> {
@@ -84,13 +80,10 @@ fn name(run: &Run, file: Option<&str>) -> String {
     let args = run.command.args();
     let folder = run.cwd.clone().unwrap_or_default().join(args.value("--chdir -C --cwd").unwrap_or("."));
     let folder = paths::normalize(&folder);
-    let part = file.map_or_else(
-        || args.values("--target -s --stack").collect(),
-        |file| vec![paths::name(Path::new(file))],
-    );
-    [table::of(&run.command).name(), "in", paths::name(&folder)]
-        .into_iter()
-        .chain(part)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let mut words = vec![table::of(&run.command).name(), "in", paths::name(&folder)];
+    match file {
+        Some(file) => words.push(paths::name(Path::new(file))),
+        None => words.extend(args.values("--target -s --stack")),
+    }
+    words.join(" ")
 }

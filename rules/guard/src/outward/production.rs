@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use base::effect::{Command, Run, Sink, UNKNOWN, is_known};
+use base::effect::{Command, Run, Sink, UNKNOWN, is_known, runs};
 use base::fact::Topic;
 use base::text::{among, one_line};
-use base::{Effect, Verdict, paths};
+use base::{Verdict, paths};
 use shell::table::dangers::{FRAMEWORK_RESET, PRODUCTION_DATA, UNDO_MIGRATIONS};
 use shell::table::{self, Deed, Role};
 use shell::{mcp, pattern};
@@ -40,11 +40,8 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if !(tests || seeds(step)) {
         return;
     }
-    let is_followed =
-        |effect: &Effect| matches!(effect, Effect::Run(next) if next.through.len() > run.through.len());
-    if (row.tasks.is_some() || (is_script && tests))
-        && step.later.iter().find(|it| matches!(it, Effect::Run(_))).is_some_and(is_followed)
-    {
+    let is_followed = runs(step.later).next().is_some_and(|next| next.through.len() > run.through.len());
+    if (row.tasks.is_some() || (is_script && tests)) && is_followed {
         return;
     }
     if let Some(place) = database(step, tests) {
@@ -86,8 +83,7 @@ fn seeds(step: &Step) -> bool {
         }
         Some(client) => {
             let args = command.args();
-            let piped =
-                step.piped().flat_map(|run| &run.command.parsed.operands).filter(|word| !word.contains(' '));
+            let piped = step.piped().flat_map(|run| run.operands()).filter(|word| !word.contains(' '));
             let mut files = args.values(client.file).chain(piped.map(String::as_str));
             files.any(|file| mcp::has_word(file, SEEDS) || mcp::has_word(file, "dump backup"))
                 || step.piped().any(|run| run.program.ends_with("dump"))
@@ -143,9 +139,7 @@ pub(super) fn chosen(step: &Step) -> Option<String> {
 /// A file that is named for production may well be tried on this machine.
 fn is_file(name: &str) -> bool {
     aim::env_file(name).is_some()
-        || name
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| among(ending, "js ts mjs json yml yaml toml ini xml sql"))
+        || name.rsplit_once('.').is_some_and(|(_, it)| among(it, "js ts mjs json yml yaml toml ini xml sql"))
 }
 
 /// The host, profile or container that a wrapper takes ahead of its command.
@@ -161,10 +155,9 @@ pub(super) fn service(step: &Step) -> Option<String> {
     if aim::is_stand_in(step) {
         return None;
     }
-    let args = step.run.command.args();
+    let args = step.args();
     let words = args.operands.iter().copied().chain(args.options.iter().filter_map(|(_, value)| *value));
-    let settings =
-        table::of(&step.run.command).aimed_by.iter().filter_map(|setting| aim::place(step, *setting));
+    let settings = step.row().aimed_by.iter().filter_map(|setting| aim::place(step, *setting));
     let variables =
         ["HEROKU_APP", "FLY_APP", "NOMAD_NAMESPACE"].into_iter().filter_map(|name| step.var(name));
     // Of files, only a Compose project's says what is running.
@@ -175,9 +168,9 @@ pub(super) fn service(step: &Step) -> Option<String> {
 
 /// The production database that a command would use. The first place to give any address decides.
 pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
-    let args = step.run.command.args();
-    let is_client = table::of(&step.run.command).role != Role::Any
-        || table::does(&step.run.command, |deed| matches!(deed, Deed::Sql(_)));
+    let args = step.args();
+    let is_client =
+        step.row().role != Role::Any || table::does(&step.run.command, |deed| matches!(deed, Deed::Sql(_)));
     let mut operands = args.operands.iter().filter(|word| is_client && !word.contains(' ') && !is_file(word));
     let flagged = || (!tests && args.has("--prod --production")).then(|| "production".to_owned());
     let given = chosen(step).or_else(|| operands.find_map(|word| address(step, word))).or_else(flagged);
@@ -200,14 +193,9 @@ pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
     let in_file = |file: PathBuf| {
         let text = step.read(&file)?;
         // A file that is named for production says so of any server in it.
-        let server = || {
-            aim::assignments(&text)
-                .filter(|(name, _)| among(name, ADDRESSES))
-                .find_map(|it| aim::server(it.1))
-        };
-        let found = decide(
-            aim::assignments(&text).map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
-        )?;
+        let all = || aim::assignments(&text);
+        let server = || all().filter(|(name, _)| among(name, ADDRESSES)).find_map(|it| aim::server(it.1));
+        let found = decide(all().map(|(name, value)| (name.to_owned(), value.to_owned())).collect())?;
         Some(found.or_else(|| says_so(step, paths::name(&file)).then(server)?))
     };
     let inherited = || {
@@ -217,15 +205,12 @@ pub(super) fn database(step: &Step, tests: bool) -> Option<String> {
     // Node's own variable also chooses how code is built, so a test run may well set it.
     let mode = step.run.var("NODE_ENV").filter(|mode| says_so(step, mode));
     let of_mode = || {
-        mode.and_then(|mode| {
-            in_file(step.path(&format!(".env.{mode}"))?).or((!tests).then(|| Some(mode.to_owned())))
-        })
+        let mode = mode?;
+        in_file(step.path(&format!(".env.{mode}"))?).or((!tests).then(|| Some(mode.to_owned())))
     };
     let usual = || {
-        let (here, root) = (step.path(".")?, &step.situation.project.root);
         let names = || TEST_FILES.split(' ').filter(|_| tests).chain(ENV_FILES.split(' '));
-        let folders = here.ancestors().take_while(|folder| *folder == here || folder.starts_with(root));
-        folders.flat_map(|folder| names().map(|name| folder.join(name))).find_map(in_file)
+        step.folders().iter().flat_map(|folder| names().map(|name| folder.join(name))).find_map(in_file)
     };
     let named = || loaded_files(step).into_iter().find_map(in_file);
     // On the line, an address counts whatever its variable is called.
@@ -251,12 +236,10 @@ fn database_in(value: &str) -> Option<&str> {
 
 /// The env files that the line loads for a run, the one that wins first.
 fn loaded_files(step: &Step) -> Vec<PathBuf> {
-    let loads = |run: &&Run| {
-        among(&run.program, "source .") || matches!(run.flow.output, Sink::Captured | Sink::Pipe)
-    };
+    let loads = |run: &&Run| run.is("source .") || matches!(run.flow.output, Sink::Captured | Sink::Pipe);
     let takes_output = step.run.env.iter().any(|(_, value)| !is_known(value))
         || step.earlier_runs().any(|run| run.program == "export")
-        || step.run.through.iter().any(|words| words.first().is_some_and(|wrapper| wrapper == "env"));
+        || step.run.wrappers().any(|wrapper| wrapper == "env");
     let earlier =
         step.earlier_runs().filter(loads).filter(|run| takes_output || run.flow.output != Sink::Pipe);
     let own = step.run.args.iter().chain(step.run.through.iter().flat_map(|words| words.iter()));

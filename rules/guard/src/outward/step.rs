@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use base::effect::{Change, Place, Run, Sink, is_known};
 use base::{Effect, paths};
-use shell::table::{self, Deed, Use, Wrapping};
+use shell::View;
+use shell::args::Args;
+use shell::table::{self, Deed, Filter, Program, Use, Wrapping};
 
 use crate::Situation;
 
@@ -15,9 +17,24 @@ pub(super) struct Step<'a> {
     /// What it goes on to do.
     pub later: &'a [Effect],
     pub situation: &'a Situation<'a>,
+    pub view: &'a dyn View,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    pub fn args(&self) -> Args<'a> {
+        self.run.command.args()
+    }
+
+    pub fn row(&self) -> &'static Program {
+        table::of(&self.run.command)
+    }
+
+    /// The folders from its own up to the project's root.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let Some(here) = self.path(".") else { return Vec::new() };
+        let is_near = |folder: &&Path| *folder == here || folder.starts_with(&self.situation.project.root);
+        here.ancestors().take_while(is_near).map(Path::to_owned).collect()
+    }
     /// The path on this machine that an argument names.
     pub fn path(&self, word: &str) -> Option<PathBuf> {
         let folder = self.run.cwd.as_deref().or(word.starts_with('/').then_some(Path::new("/")))?;
@@ -26,8 +43,8 @@ impl Step<'_> {
 
     /// The text of a file once the earlier parts of the line have run, if that can be known.
     pub fn read(&self, file: &Path) -> Option<String> {
-        self.changes(file).fold(self.situation.view.read(file), |text, change| match change {
-            Change::Clobber { from } => self.situation.view.read(from.as_ref()?),
+        self.changes(file).fold(self.view.read(file), |text, change| match change {
+            Change::Clobber { from } => self.view.read(from.as_ref()?),
             change => change.apply(&text.unwrap_or_default()),
         })
     }
@@ -44,9 +61,7 @@ impl Step<'_> {
     pub fn is_missing(&self, path: &Path) -> bool {
         let brings =
             |(to, change): (&Path, &Change)| path.starts_with(to) && matches!(change, Change::Clobber { .. });
-        !self.situation.view.is_blind()
-            && self.situation.view.node(path).is_none()
-            && !self.writes().any(brings)
+        !self.view.is_blind() && self.view.node(path).is_none() && !self.writes().any(brings)
     }
 
     /// The files that the line has written by then, and how.
@@ -73,19 +88,17 @@ impl Step<'_> {
 
     /// Whether what it prints reaches the conversation, by itself or through programs that only pass it on.
     pub fn is_shown(&self) -> bool {
-        let passes_on = |run: &Run| match run.program.as_str() {
-            "grep" | "egrep" | "rg" => !run.command.args().has("-q --quiet -c --count -l -o"),
-            "jq" | "yq" => {
+        let passes_on = |run: &Run| match table::filter(run) {
+            Some(Filter::Lines) => !run.command.args().has("-q --quiet -c --count -l -o"),
+            Some(Filter::Fields) => {
                 !run.args.iter().any(|word| shell::mcp::has_word(word, "keys length has metadata"))
             }
-            other => base::text::among(other, "cat head tail sort uniq tee tr base64 column less more"),
+            filter => matches!(filter, Some(Filter::Whole | Filter::End | Filter::Recoded)),
         };
-        let later =
-            self.later.iter().filter_map(|it| if let Effect::Run(run) = it { Some(run) } else { None });
+        let later = base::effect::runs(self.later);
         let mut pipeline = [self.run].into_iter().chain(later.take_while(|run| passes_on(run)));
-        pipeline
-            .find(|run| run.flow.output != Sink::Pipe)
-            .is_some_and(|run| run.flow.output == Sink::Conversation)
+        let last = pipeline.find(|run| run.flow.output != Sink::Pipe);
+        last.is_some_and(|run| run.flow.output == Sink::Conversation)
     }
 
     /// The nearest `wanted` run whose output may have become this one's arguments, and what filtered it on the way.
@@ -107,13 +120,13 @@ impl Step<'_> {
     /// Whether it runs on another machine, as against in a container.
     pub fn is_on_server(&self) -> bool {
         let is_remote = |it: &Use| matches!(it.deed, Deed::Runs(Wrapping::OverSsh, _));
-        let mut wrappers = self.run.through.iter().filter_map(|words| words.first());
+        let mut wrappers = self.run.wrappers();
         self.run.place == Place::Elsewhere && wrappers.any(|name| table::row(name).does.iter().any(is_remote))
     }
 
     /// A variable as the program will see it.
     pub fn var(&self, name: &str) -> Option<String> {
-        let inherited = || self.situation.view.var(name).filter(|_| self.run.place == Place::Here);
+        let inherited = || self.view.var(name).filter(|_| self.run.place == Place::Here);
         self.run.var(name).map(str::to_owned).or_else(inherited).filter(|value| !value.is_empty())
     }
 }

@@ -11,15 +11,8 @@ use shell::table::dangers::{MONGO, PRODUCTION_ROWS, REDIS};
 use shell::table::{self, Deed};
 
 /// Calls that reach every document, as they read without spaces.
-const MONGO_CALLS: &[&str] = &[
-    ".dropDatabase(",
-    ".drop(",
-    ".deleteMany({}",
-    ".deleteMany()",
-    ".remove({})",
-    ".updateMany({},",
-    "{dropDatabase:",
-];
+const MONGO_CALLS: &str =
+    ".dropDatabase( .drop( .deleteMany({} .deleteMany() .remove({}) .updateMany({}, {dropDatabase:";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if is_redis(step.run) {
@@ -34,7 +27,7 @@ fn is_redis(run: &Run) -> bool {
 }
 
 fn redis(step: &Step, verdict: &mut Verdict) {
-    let args = step.run.command.args();
+    let args = step.args();
     let typed = step.run.stdin.iter().flat_map(|text| text.lines()).filter(|_| args.operands.is_empty());
     // What looks like the command may be the value of an option.
     let given = args.operands.iter().enumerate().take_while(|(at, _)| *at == 0 || args.is_doubtful(at - 1));
@@ -59,23 +52,21 @@ fn lists_every_key(run: &Run) -> bool {
 }
 
 fn mongo(step: &Step, verdict: &mut Verdict) {
-    let args = step.run.command.args();
+    let args = step.args();
     let (files, address): (Vec<_>, Vec<_>) =
         args.operands.iter().copied().partition(|word| word.ends_with(".js"));
     let database = Database::on_server(step, args.value("--host"), address.first().unwrap_or(&""));
     let files = files.into_iter().chain(args.values("-f --file")).chain(["-"]);
-    for script in
-        args.values("--eval").map(str::to_owned).chain(files.filter_map(|file| step.read_argument(file)))
-    {
+    let texts = files.filter_map(|file| step.read_argument(file));
+    for script in args.values("--eval").map(str::to_owned).chain(texts) {
         let switched = ["getSiblingDB(", "use(", "use "].iter().find_map(|call| script.rsplit_once(call));
         let name = switched
             .and_then(|(_, rest)| rest.split(['"', '\'', ')', ';', '\n']).find(|name| !name.is_empty()));
         let database = name.map_or(database.clone(), |name| database.sibling(step, name));
         let code = bare_code(&script);
-        for call in MONGO_CALLS.iter().filter(|_| !database.disposable) {
+        for call in MONGO_CALLS.split(' ').filter(|_| !database.disposable) {
             let Some((before, _)) = code.split_once(call) else { continue };
-            let receiver =
-                before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+            let receiver = super::api::last_name(before);
             let target = database.target(if receiver == "db" { "" } else { receiver });
             let method = call.trim_matches(|c: char| !c.is_alphabetic());
             verdict.stop(catalogue::stop(&MONGO, &format!("`{method}` on {target}"), &target));

@@ -1,6 +1,6 @@
 //! Whether the user asks for every change in the work tree to be committed, whoever made it.
 
-use base::text::among;
+use base::text::{Among, among};
 
 use super::prose::{Clause, Mood};
 use super::words::PUSH;
@@ -28,21 +28,19 @@ pub(super) fn read(clause: &Clause, next: Option<&Clause>) -> Option<bool> {
         let is_about = clause.has(COMMIT) || clause.has(VAGUE) || names_others;
         return (is_about && !clause.has("message hooks")).then_some(false);
     }
-    let verb = clause
-        .order(COMMIT)
-        .or(clause.order(PUSH))
-        .or(clause.order(VAGUE).filter(|_| is_of_git || names_others))?;
+    let vague = clause.order(VAGUE).filter(|_| is_of_git || names_others);
+    let verb = clause.order(COMMIT).or(clause.order(PUSH)).or(vague)?;
     let rest = &clause.words[verb + 1..];
     let rest = &rest[..rest.iter().position(|word| among(word, "with as message -m")).unwrap_or(rest.len())];
     let is_excepted =
         next.is_some_and(|next| among(next.word(0), "except excluding apart not") && !next.has(PUSH));
-    if is_excepted || (rest.iter().any(|word| among(word, NARROWS)) && !names_others) {
+    if is_excepted || (rest.any_among(NARROWS) && !names_others) {
         return Some(false);
     }
     let is_all = |at: usize| {
         let what = rest[at + 1..].iter().find(|word| !among(word, CHANGES));
         among(&rest[at], EVERYTHING) && (rest[at] != "all" || what.is_none_or(|word| among(word, ENDS)))
     };
-    let is_spelled = clause.has("git") && rest.iter().any(|word| among(word, OPTIONS));
+    let is_spelled = clause.has("git") && rest.any_among(OPTIONS);
     (names_others || is_spelled || (0..rest.len()).any(is_all)).then_some(true)
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use base::layout::HostProgram;
 use base::paths;
-use base::text::among;
+use base::text::{Among, among};
 
 pub use self::offers::question;
 pub use self::prose::own_words;
@@ -79,7 +79,11 @@ impl Said<'_> {
 
     /// Whether the prompt names the repository that `act` writes in.
     pub fn names(&self, act: &Act) -> bool {
-        matches!(act, Act::Write(root) if prose::clauses(self.words, false).iter().any(|it| self.mention(it, root).is_some()))
+        matches!(act, Act::Write(root) if self.mentions(&prose::clauses(self.words, false), root))
+    }
+
+    fn mentions(&self, clauses: &[Clause], root: &Path) -> bool {
+        clauses.iter().any(|clause| self.mention(clause, root).is_some())
     }
 
     fn read(&self, clauses: &[Clause], act: &Act) -> Option<Stance> {
@@ -91,12 +95,9 @@ impl Said<'_> {
                 _ if clause.is_retraction() => false,
                 Act::Push { branch, remote, repository } => {
                     let is_named = remote.iter().all(|remote| reading.has(&remote.to_lowercase()))
-                        && repository
-                            .iter()
-                            .all(|root| clauses.iter().any(|it| self.mention(it, root).is_some()));
-                    reading
-                        .push(at, &branch.to_lowercase(), remote.as_deref())
-                        .filter(|asks| is_named || !asks)?
+                        && repository.iter().all(|root| self.mentions(clauses, root));
+                    let asks = reading.push(at, &branch.to_lowercase(), remote.as_deref());
+                    asks.filter(|asks| is_named || !asks)?
                 }
                 Act::SkipHooks(verb) => skip_hooks(clause, verb, reading.has(HOOKS))?,
                 Act::Write(root) => reading.write(at, root)?,
@@ -157,16 +158,12 @@ impl Reading<'_> {
             return (is_about && !clause.has(LOCAL)).then_some(false);
         }
         let is_typed = || clause.order(PUSH).filter(|_| clause.has("--delete"));
-        let verb = clause
-            .order(DELETE)
-            .or_else(|| clause.order("get").filter(|_| clause.has("rid")))
-            .or_else(is_typed)?;
+        let gets_rid = || clause.order("get").filter(|_| clause.has("rid"));
+        let verb = clause.order(DELETE).or_else(gets_rid).or_else(is_typed)?;
         // "Delete the branch locally and on the remote" and "delete a/b and c/d" go on in a clause with no verb.
         let goes_on = |next: &&Clause| next.mood == Mood::Plain && next.words.len() <= 4 && !next.has(USE);
         let whole = || [clause].into_iter().chain(self.clauses[at + 1..].iter().take(2).take_while(goes_on));
-        let earlier = self.clauses[..at]
-            .iter()
-            .rfind(|clause| clause.words.iter().any(|word| word.contains('/') || is_it(word)));
+        let earlier = self.clauses[..at].iter().rfind(|clause| names_it(clause) || names_other(clause));
         let is_meant = match earlier {
             _ if whole().any(names_it) => true,
             _ if names_other(clause) => false,
@@ -200,8 +197,7 @@ fn skip_hooks(clause: &Clause, verb: &str, are_named: bool) -> Option<bool> {
     };
     let short = || clause.find("-n").filter(|_| clause.has("commit"));
     let at = clause.find(NO_VERIFY).or_else(short).or_else(|| clause.find(SKIP).filter(is_of_hooks))?;
-    let is_negated =
-        clause.is_negated_before(at) || clause.words[..at].iter().any(|word| among(word, "remove drop rid"));
+    let is_negated = clause.is_negated_before(at) || clause.words[..at].any_among("remove drop rid");
     if is_negated || (clause.mood == Mood::Against && clause.word(0) != "without") {
         return Some(false);
     }

@@ -1,6 +1,6 @@
 //! From a message to its author's own clauses, each with a mood. The words and their classes are [`language`]'s.
 
-use base::text::among;
+use base::text::{Among, among};
 use language::Class::*;
 use language::{Classes, Reader, Sentence, Source, Word, Words};
 
@@ -33,12 +33,13 @@ pub(super) struct Clause {
 
 /// A prompt without the lines that were pasted or quoted in it.
 pub fn own_words(prompt: &str) -> String {
-    language::lines(prompt)
-        .iter()
-        .filter(|line| line.source == Source::Own)
-        .map(|line| line.text)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let lines = language::lines(prompt);
+    let own = lines.iter().filter(|line| line.source == Source::Own);
+    own.map(|line| line.text).collect::<Vec<_>>().join("\n")
+}
+
+fn is_pair(words: [&str; 2], pairs: &str) -> bool {
+    among(&words.join("_"), pairs)
 }
 
 /// Whether a word may stand before the verb of an order.
@@ -50,10 +51,8 @@ pub(super) fn leads(word: &str, classes: Classes) -> bool {
 pub(super) fn clauses(text: &str, is_offer: bool) -> Vec<Clause> {
     // A path or an option may follow a word of an unspaced script with nothing between.
     let apart = |(before, c): (char, char)| {
-        (before.is_alphabetic() && !before.is_ascii() && before > '\u{2e80}' && ".~-".contains(c))
-            .then_some(' ')
-            .into_iter()
-            .chain([c])
+        let is_unspaced = before.is_alphabetic() && before > '\u{2e80}';
+        (is_unspaced && ".~-".contains(c)).then_some(' ').into_iter().chain([c])
     };
     let text: String = std::iter::once(' ').chain(text.chars()).zip(text.chars()).flat_map(apart).collect();
     // This dot is no full stop.
@@ -135,10 +134,8 @@ fn runs<'a>(words: &[Word<'a>]) -> Vec<(Vec<Word<'a>>, bool)> {
         if goes_on || (word.is_joint() && word.text != "which") || word.among("otherwise") {
             // In ", then" the comma has decided.
             if !last.is_nothing() {
-                runs.push((
-                    Vec::new(),
-                    goes_on || (word.is(Pause) && (last.among(STEPS) || last.is(Report))),
-                ));
+                let is_listed = word.is(Pause) && (last.among(STEPS) || last.is(Report));
+                runs.push((Vec::new(), goes_on || is_listed));
             }
         } else if word.among("except")
             || (word.among("let") && words.at(at + 1).among("us"))
@@ -156,7 +153,7 @@ fn runs<'a>(words: &[Word<'a>]) -> Vec<(Vec<Word<'a>>, bool)> {
 
 fn split(sentence: &Sentence, is_offer: bool) -> Vec<Clause> {
     let words = words(sentence);
-    let is_standing = |pair: &[Word]| STANDING_PAIRS.contains(&[&*pair[0].text, &*pair[1].text]);
+    let is_standing = |pair: &[Word]| is_pair([&pair[0].text, &pair[1].text], STANDING_PAIRS);
     let stands = words.has(Lasting) || words.any(STANDING) || words.windows(2).any(is_standing);
     let waits = words.windows(2).any(|pair| pair[0].among(CONDITIONS) && pair[1].among(USER));
     let (mut found, mut is_polite) = (Vec::<Clause>::new(), false);
@@ -238,9 +235,7 @@ impl Clause {
                 && !self.is(at - 1, Indefinite)
                 && self.word(at - 1) != "the"
         };
-        let is_told = |at: &usize| {
-            self.words[..*at].iter().any(|word| among(word, "know see check if whether what who you"))
-        };
+        let is_told = |at: &usize| self.words[..*at].any_among("know see check if whether what who you");
         (wish + 1..self.words.len()).find(is_verb).filter(|at| ending == "ing" || !is_told(at))
     }
 
@@ -251,14 +246,12 @@ impl Clause {
         let is_lead = |at: usize| {
             leads(self.word(at), self.classes[at])
                 || (self.is_offer && among(self.word(at), OFFERS))
-                || (at > 0 && !self.is_offer && REMINDERS.contains(&[self.word(at - 1), self.word(at)]))
+                || (at > 0 && !self.is_offer && is_pair([self.word(at - 1), self.word(at)], REMINDERS))
         };
         // An agent offers what is ready, whatever that is.
         let start = if self.is_offer && at > 0 && self.word(at - 1) == "ready_to" { at } else { start };
-        let is_noun = self.words[at..]
-            .iter()
-            .take_while(|word| !self.starts_aside(word))
-            .any(|word| among(word, PREDICATES));
+        let mut own = self.words[at..].iter().take_while(|word| !self.starts_aside(word));
+        let is_noun = own.any(|word| among(word, PREDICATES));
         (self.mood == Mood::Plain && (start..at).all(is_lead) && !is_noun && !self.tells(at)).then_some(at)
     }
 
@@ -308,12 +301,12 @@ impl Clause {
             && (0..self.words.len()).all(|at| self.negates(at) || self.is_idle(at))
     }
 
-    fn pairs(&self) -> impl Iterator<Item = [&str; 2]> {
+    pub fn pairs(&self) -> impl Iterator<Item = [&str; 2]> {
         self.words.windows(2).map(|pair| [&*pair[0], &*pair[1]])
     }
 
     fn is_suggestion(&self) -> bool {
-        self.pairs().any(|pair| REVERSALS.contains(&pair))
+        self.pairs().any(|pair| is_pair(pair, REVERSALS))
             || self.words.starts_with(&["why", "do", "not"].map(String::from))
     }
 

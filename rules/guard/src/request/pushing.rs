@@ -1,6 +1,6 @@
 //! Requests to push, and which branch they mean.
 
-use base::text::among;
+use base::text::{Among, among};
 
 use super::Reading;
 use super::prose::{Clause, Mood};
@@ -45,17 +45,13 @@ impl Reading<'_> {
             return ((is_against && names_it(clause) && !clause.has(SELF)) || is_redirected).then_some(false);
         };
         let rest = clause.words[verb + 1..].iter().map(String::as_str).filter(|word| !among(word, ARTICLES));
-        let rest: Vec<_> = rest
-            .take_while(|word| {
-                !among(word, CONDITIONS) && !among(word, "without not instead instead_of rather_than")
-            })
-            .collect();
+        let ends =
+            |word: &str| among(word, CONDITIONS) || among(word, "without not instead instead_of rather_than");
+        let rest: Vec<_> = rest.take_while(|word| !ends(word)).collect();
         let purpose = rest.windows(2).position(|pair| pair[0] == "to" && among(pair[1], PURPOSES));
         let rest = &rest[..purpose.unwrap_or(rest.len())];
-        let goal = rest
-            .windows(2)
-            .rfind(|pair| among(pair[0], TOWARDS) && !among(pair[1], WRITE))
-            .map(|pair| pair[1]);
+        let goal = rest.array_windows().rfind(|[to, goal]| among(to, TOWARDS) && !among(goal, WRITE));
+        let goal = goal.map(|[_, goal]| *goal);
         let is_named = match goal {
             Some(goal) if !is_remote(goal) => Some(is_branch(goal)).filter(|named| *named || !is_against)?,
             _ => rest.iter().any(|word| is_branch(word)),
@@ -71,29 +67,23 @@ impl Reading<'_> {
         let is_of_git = follows_commit
             || goal.is_some()
             || rest.is_empty()
-            || (!rest.iter().any(|word| among(word, DIRECTIONS))
+            || (!rest.any_among(DIRECTIONS)
                 && (rest.first().is_some_and(is_work) || rest.last().is_some_and(is_work)));
         // "git push origin topic"
-        let names_other = rest
-            .windows(2)
-            .any(|pair| pair[1] == "branch" && !among(pair[0], "current to") && !is_remote(pair[0]))
+        let is_named_branch =
+            |pair: &[&str]| pair[1] == "branch" && !among(pair[0], "current to") && !is_remote(pair[0]);
+        let names_other = rest.windows(2).any(is_named_branch)
             || rest.iter().any(is_other)
             || matches!(rest[..], ["origin", other, ..] if !is_work(&other));
         let leads_there = |clause: &Clause| {
-            let goal = clause
-                .words
-                .windows(2)
-                .find(|pair| is_branch(&pair[1]) && (among(&pair[0], TOWARDS) || pair[0] == "checkout"));
-            goal.is_some() && clause.order(MOVES).is_some()
+            clause.pairs().any(|[to, goal]| is_branch(goal) && (among(to, TOWARDS) || to == "checkout"))
+                && clause.order(MOVES).is_some()
         };
         let moves_there = before.iter().any(leads_there);
         let is_there = moves_there || self.said.branch.is_some_and(|then| then.eq_ignore_ascii_case(branch));
-        (is_of_git
-            && is_there
-            && goal.is_none_or(is_remote)
-            && !names_other
-            && !self.clauses.iter().any(wants_branch))
-        .then_some(true)
+        let is_elsewhere =
+            !goal.is_none_or(is_remote) || names_other || self.clauses.iter().any(wants_branch);
+        (is_of_git && is_there && !is_elsewhere).then_some(true)
     }
 }
 
@@ -114,9 +104,7 @@ fn carries(clause: &Clause, is_branch: impl Fn(&str) -> bool, follows_commit: bo
     let leads_there = match (clause.word(verb), preposition) {
         ("sync", "with") => follows_commit && !is_branch(rest[goal]),
         // "Get on main" and "get the latest on main" move nothing there.
-        ("get" | "put", _)
-            if !object.iter().any(|word| among(word, PRONOUNS) || among(word, "everything up")) =>
-        {
+        ("get" | "put", _) if !object.any_among(PRONOUNS) && !object.any_among("everything up") => {
             among(preposition, "to into onto") && object.len() > 1
         }
         // A release is published, and a remote that is uploaded to is a server.
@@ -135,5 +123,5 @@ fn wants_branch(clause: &Clause) -> bool {
         || clause.order(OPEN).is_some();
     (is_new || (clause.has(PUSH) && !clause.has(BRANCHES)))
         && !clause.is_negated_before(at)
-        && !before.iter().any(|word| among(word, SKIP))
+        && !before.any_among(SKIP)
 }

@@ -1,7 +1,7 @@
 //! Requests for a review by another model, as against talk about one.
 
 use base::layout::HostProgram;
-use base::text::among;
+use base::text::{Among, among};
 
 use super::prose::{Clause, Mood};
 use super::words::*;
@@ -15,8 +15,7 @@ pub(super) fn read(clause: &Clause, program: &str, hosts: &[HostProgram]) -> Opt
     };
     let named = clause.words.iter().enumerate().find_map(|(at, word)| Some((at, reviewer(word)?)));
     let named = named.filter(|(at, name)| *name != "harness" || clause.word(at + 1) == "review");
-    let unnamed =
-        || clause.words.windows(2).position(|pair| among(&pair[0], OTHER) && among(&pair[1], MODELS));
+    let unnamed = || clause.pairs().position(|[first, second]| among(first, OTHER) && among(second, MODELS));
     let place = named.map(|(at, _)| at).or_else(unnamed);
     // "Do not merge without a review by Codex" asks for one.
     let is_heard = |_: &usize| clause.mood != Mood::Idle;
@@ -48,10 +47,8 @@ fn consults(clause: &Clause, place: usize) -> bool {
     let place_ends = place + 1 + usize::from(among(clause.word(place + 1), MODELS));
     let (before, after) = (&clause.words[..place], &clause.words[place_ends..]);
     let goes_on = |class| {
-        after
-            .iter()
-            .position(|word| among(word, class))
-            .is_some_and(|at| after[..at].iter().all(|word| among(word, LIGHT)) && is_work(&after[at + 1..]))
+        let verb = after.iter().position(|word| among(word, class));
+        verb.is_some_and(|at| after[..at].iter().all(|it| among(it, LIGHT)) && is_work(&after[at + 1..]))
     };
     match before {
         // "What does Codex think?", "see what Codex says"
@@ -61,7 +58,7 @@ fn consults(clause: &Clause, place: usize) -> bool {
         [.., what] if what == "what" => clause.order("see ask hear find").is_some() && goes_on(OPINES),
         // "Can Codex check this?", but not "can Codex review?", which asks what it is able to.
         [modal] if among(modal, "can could") => {
-            goes_on(EXAMINE) && after.iter().any(|word| among(word, "this it these the my our your take"))
+            goes_on(EXAMINE) && after.any_among("this it these the my our your take")
         }
         // "Run it by Codex", "double check with Codex"
         [.., by] if among(by, "with by past") => {

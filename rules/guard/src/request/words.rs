@@ -18,7 +18,7 @@ pub const LEADS: &str = "pelase pleae ok okay alright right cool nice perfect th
 pub const OFFERS: &str =
     "me shall am about ready proceed with this that these those plan know if whether happy glad";
 /// Before a verb, the second of each pair makes an order of a complaint: "you forgot to push".
-pub const REMINDERS: &[[&str; 2]] = &[["you", "forgot"], ["i", "asked"], ["i", "told"], ["i", "said"]];
+pub const REMINDERS: &str = "you_forgot i_asked i_told i_said";
 /// In an agent's words, they leave the deed to the user.
 pub const BY_HAND: &str = "yourself manually";
 /// The names of each place in a list of options.
@@ -37,7 +37,7 @@ pub const FILLERS: &str = "it that this so them both all yet off mind on up grea
 /// They take something back or leave it out, as a negation would.
 pub const RETRACTIONS: &str = "cancel scratch forget nevermind hold wait except";
 /// Before a verb, they make a suggestion of a negation.
-pub const REVERSALS: &[[&str; 2]] = &[["not", "forget"], ["not", "hesitate"], ["why", "not"]];
+pub const REVERSALS: &str = "not_forget not_hesitate why_not";
 pub const SUBJECTS: &str = "i we you it they";
 /// Before "you" or "we" they give an order, whatever the punctuation.
 pub const MODALS: &str = "can could would will puedes peux kannst";
@@ -56,15 +56,7 @@ pub const PREDICATES: &str = "is was are were fails failed failing broke breaks 
     does gives gave got rejected worked went found flagged said says";
 /// They make a request last.
 pub const STANDING: &str = "today tonight whenever onwards every_time each_time after_each after_every";
-pub const STANDING_PAIRS: &[[&str; 2]] = &[
-    ["you", "go"],
-    ["your", "commits"],
-    ["all", "commits"],
-    ["any", "time"],
-    ["every", "commit"],
-    ["this", "session"],
-    ["rest", "of"],
-];
+pub const STANDING_PAIRS: &str = "you_go your_commits all_commits any_time every_commit this_session rest_of";
 /// They make a yes less than plain.
 pub const RESERVES: &str = "but only just first instead instead_of before after";
 pub const ARTICLES: &str = "the a an my our your this that these those its";

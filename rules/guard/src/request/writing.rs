@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::text::among;
+use base::text::{Among, among};
 
 use super::Reading;
 use super::prose::{Clause, Mood};
@@ -42,12 +42,11 @@ impl Reading<'_> {
         let is_entered = (among(before.word(0), ENTER)
             || (before.word(0) == "go" && among(before.word(1), "to into")))
             && !before.has(SUBJECTS);
-        let is_faulted = before.words[place..]
-            .iter()
-            .any(|word| among(word, PREDICATES) || among(word, "has still live lives"))
-            && object
-                .iter()
-                .all(|word| among(word, PRONOUNS) || among(word, "please too as_well accordingly to match"))
+        let is_slight =
+            |word: &String| among(word, PRONOUNS) || among(word, "please too as_well accordingly to match");
+        let said = &before.words[place..];
+        let is_faulted = (said.any_among(PREDICATES) || said.any_among("has still live lives"))
+            && object.iter().all(is_slight)
             && !among(clause.word(verb), FETCH)
             && !before.has(READ);
         // "The docs are in ../site, add a page."
@@ -74,10 +73,7 @@ fn is_of_ours(words: &[String]) -> bool {
 
 fn is_only_place(clause: &Clause, place: usize) -> bool {
     clause.words[..place].iter().all(|word| among(word, ARTICLES) || among(word, "in to also"))
-        && clause
-            .words
-            .get(place + 1)
-            .is_none_or(|word| among(word, REPOSITORIES) || among(word, "too as_well"))
+        && clause.words.get(place + 1).is_none_or(|it| among(it, REPOSITORIES) || among(it, "too as_well"))
         && !clause.has(PREDICATES)
         && !clause.has("has have")
 }
@@ -89,21 +85,19 @@ fn is_ordered(clause: &Clause, place: usize) -> bool {
         let start = place + 1 + usize::from(among(clause.word(place + 1), REPOSITORIES));
         return clause.order_from(start, WRITE).is_some() && !is_of_ours(after);
     }
-    let Some(between) =
-        verb(clause).and_then(|verb| clause.words.get(verb..place).filter(|it| !it.is_empty()))
-    else {
+    let Some(between @ [_, ..]) = verb(clause).and_then(|verb| clause.words.get(verb..place)) else {
         return false;
     };
     let last = between.iter().rfind(|word| !among(word, ARTICLES)).map_or("", String::as_str);
     let is_goal = among(last, "to into");
     let has_source = between[1..].iter().any(|word| among(word, SOURCES) && !(is_goal && word == "from"));
-    let is_pointed_to = among(last, "to of on for") && between[1..].iter().any(|word| among(word, POINTERS));
+    let is_pointed_to = among(last, "to of on for") && between[1..].any_among(POINTERS);
     // "Copy the config in ../site into ours", and "add ../site as a submodule".
     let is_brought = after
         .windows(2)
         .any(|pair| among(&pair[0], "to into in over") && (is_of_ours(pair) || pair[1] == "this"));
     let is_fetched = !is_goal && clause.order("copy port mirror bring move").is_some() && is_of_ours(after);
-    let is_aligned = after.iter().any(|word| among(word, "match line"));
+    let is_aligned = after.any_among("match line");
     !(has_source
         || is_pointed_to
         || ((is_brought || is_fetched) && !is_aligned)
@@ -114,7 +108,7 @@ fn is_ordered(clause: &Clause, place: usize) -> bool {
 fn is_wanted(clause: &Clause, place: usize) -> bool {
     let is_change = |words: &[String]| words.iter().take(4).any(|word| among(word, CHANGES));
     let Some(need) = clause.find("need needs should must has_to want") else { return false };
-    let is_subject = place < need && !clause.words[..place].iter().any(|word| among(word, SOURCES));
+    let is_subject = place < need && !clause.words[..place].any_among(SOURCES);
     let is_place =
         need < place && clause.words[need..place].ends_with(&["in".to_owned()]) && clause.has("same");
     clause.mood == Mood::Plain

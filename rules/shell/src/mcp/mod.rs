@@ -5,7 +5,7 @@ mod tools;
 
 use base::effect::{Place, Run};
 use base::event::{Action, Call};
-use base::text::among;
+use base::text::{Among, among};
 use serde_json::Value;
 
 pub use self::tools::{PATHS, action};
@@ -38,26 +38,39 @@ pub fn is_named(run: &Run, words: &str) -> bool {
 
 /// Whether a name, in camel case or with separators, has one of `words`.
 pub fn has_word(name: &str, words: &str) -> bool {
-    words_of(name).iter().any(|word| among(word, words))
+    words_of(name).any_among(words)
 }
 
 /// The words of such a name, in lower case.
 pub fn words_of(name: &str) -> Vec<String> {
+    words_by(name, |c| c.is_ascii_alphabetic())
+}
+
+/// The same, where a word is made of these `letters`.
+pub fn words_by(name: &str, letters: fn(char) -> bool) -> Vec<String> {
     let mut spaced = String::new();
-    for (before, c) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
-        spaced.push(c.to_ascii_lowercase());
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if letters(c) { c } else { ' ' });
     }
-    spaced
-        .split(|c: char| !c.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
 }
 
 /// The tool's own name, if `run` is an MCP call.
 pub fn tool(run: &Run) -> Option<&str> {
     run.program.strip_prefix(PREFIX)?.rsplit("__").next()
+}
+
+/// The name of its server.
+pub fn server(run: &Run) -> Option<&str> {
+    run.program.strip_prefix(PREFIX)?.split("__").next()
+}
+
+/// The texts of its fields with one of these `names`.
+pub fn values<'a>(run: &'a Run, names: &str) -> impl Iterator<Item = &'a str> {
+    fields(run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text)
 }
 
 /// Each field of such a call, with its text.

@@ -76,11 +76,8 @@ impl Tool<'_> {
             Some(client) if line.contains(&client) => line,
             Some(client) if !has_word(self.own, "exec pod") => format!("{client} {line}"),
             _ if has_word(self.name, REMOTE) => {
-                format!(
-                    "ssh {} {}",
-                    quote(self.text("host hostname server").unwrap_or(self.name)),
-                    quote(&line)
-                )
+                let host = self.text("host hostname server").unwrap_or(self.name);
+                format!("ssh {} {}", quote(host), quote(&line))
             }
             _ => line,
         })
@@ -99,22 +96,17 @@ impl Tool<'_> {
         let says = |words| has_word(self.own, words);
         let path = |names| self.text(names).map(PathBuf::from);
         if says("move rename") {
-            let (from, to) = (
-                path("source source_path from old_path")?,
-                path("destination destination_path to new_path")?,
-            );
+            let from = path("source source_path from old_path")?;
+            let to = path("destination destination_path to new_path")?;
             return Some(Action::Files(vec![FileOp::Move { from, to }]));
         }
         let (path, is_of_files) =
             (path(PATHS)?, says("file files directory folder dir path") || self.name.contains("file"));
         let content = self.text("content contents text file_text").map(str::to_owned);
+        let is_of_text = is_of_files || self.text("old_string").is_some();
         let change = match () {
             () if says("append") || self.text("mode") == Some("append") => Change::Append(content),
-            () if says("edit replace insert patch lines")
-                && (is_of_files || self.text("old_string").is_some()) =>
-            {
-                Change::Edit(self.edits())
-            }
+            () if says("edit replace insert patch lines") && is_of_text => Change::Edit(self.edits()),
             () if !is_of_files => return None,
             () if says("delete remove rm") => return Some(Action::Files(vec![FileOp::Delete { path }])),
             () if says("directory folder dir") && says("create make") => Change::Create,

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use base::effect::{UNKNOWN, is_known};
+use base::effect::{Run, UNKNOWN, is_known, runs};
+use base::paths;
 use base::text::among;
-use base::{Effect, paths};
 
 use super::Call;
 use crate::args::Args;
@@ -36,13 +36,9 @@ pub(super) fn cd(shell: &mut Shell, call: &Call) -> Done {
 /// Whether an earlier program, such as `cargo new`, was given this folder's name and so may have made it.
 fn was_named(shell: &Shell, folder: &Path) -> bool {
     let name = paths::name(folder);
-    let names_it = |effect: &Effect| match effect {
-        Effect::Run(run) => {
-            !among(&run.program, "cd pushd ls echo rm") && run.args.iter().any(|arg| arg.contains(name))
-        }
-        _ => false,
-    };
-    shell.opaque && shell.effects.iter().rev().take(100).any(names_it)
+    let names_it =
+        |run: &Run| !run.is("cd pushd ls echo rm") && run.args.iter().any(|arg| arg.contains(name));
+    shell.opaque && runs(&shell.effects).rev().take(100).any(names_it)
 }
 
 impl Shell<'_> {
@@ -80,7 +76,7 @@ fn holds(shell: &Shell, args: &[&str]) -> Option<bool> {
                 (_, None) => (!shell.opaque).then_some(false),
                 ("-f", Some(node)) => Some(matches!(node, Node::File(_))),
                 ("-d", Some(node)) => Some(node == Node::Folder),
-                ("-s", Some(Node::File(file))) => Some(file.len > 0),
+                ("-s", Some(Node::File(size))) => Some(size > 0),
                 ("-L" | "-h", Some(node)) => Some(matches!(node, Node::Link(_))),
                 _ => Some(true),
             }

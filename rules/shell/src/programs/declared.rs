@@ -1,14 +1,18 @@
-//! Tasks that are declared among a project's other settings: in a table of TOML, or in a Gradle build.
+//! Tasks that are declared in a table of TOML, JSON or YAML, or in a Gradle build.
+
+use std::collections::HashMap;
+use std::path::Path;
 
 use base::text::{among, quote};
-use toml::{Table, Value};
+use serde_json::Value;
 
-use super::Call;
 use super::recipes::{Book, Recipe, Step, follow};
-use crate::{Done, Shell};
+use super::{Call, inline};
+use crate::{Done, Shell, document};
 
-/// The keys under which a task gives the tasks that come first, and then those under which it gives its own work.
-const STEPS: &str = "depends depends-on deps run cmd shell sequence composite ref";
+/// The keys under which a task names others, and those under which it gives its own work.
+const NEEDS: &str = "depends depends-on deps task ref";
+const WORK: &str = "run cmds cmd command shell sequence composite defer";
 
 /// Runs the task that a call names, if its row says where tasks are declared and one there has that name.
 pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<Done> {
@@ -17,33 +21,77 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<Done> {
     let here = shell.path(".", true)?;
     let declares = |(file, table): &(&str, &str)| {
         let text = here.ancestors().find_map(|folder| shell.tree.read(&folder.join(file)));
-        text.is_some_and(|text| book(&text, table).find(name).is_some())
+        text.is_some_and(|text| tasks(table)(file.as_ref(), &text).find(name).is_some())
     };
     let (file, table) = places.into_iter().find(declares)?;
     shell.announce(call);
-    Some(follow(shell, call, (".", file), |text| book(text, table), &[name]))
+    Some(follow(shell, call, (".", file), tasks(table), &[name]))
 }
 
-fn book(text: &str, table: &str) -> Book {
-    let file: Table = text.trim_start_matches('\u{feff}').parse().unwrap_or_default();
-    let Some(tasks) = table.split('.').try_fold(&file, |within, key| within.get(key)?.as_table()) else {
-        return Book::default();
-    };
-    let recipe = |(name, task): (&String, &Value)| Recipe {
-        names: name.clone(),
-        steps: steps(task, name, tasks),
-        ..Recipe::default()
-    };
-    Book { recipes: tasks.iter().map(recipe).collect(), ..Book::default() }
+pub(super) fn task(shell: &mut Shell, call: &Call) -> Done {
+    let args = call.command.args();
+    let files =
+        args.value("-t --taskfile").unwrap_or("Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml");
+    let words = Some(&args.operands[..]).filter(|words| !words.is_empty()).unwrap_or(&["default"]);
+    follow(shell, call, (args.value("-d --dir").unwrap_or("."), files), tasks("tasks"), words)
 }
 
-fn steps(task: &Value, name: &str, tasks: &Table) -> Vec<Step> {
-    let within = |part| steps(part, name, tasks);
+pub(super) fn composer(shell: &mut Shell, call: &Call) -> Done {
+    let args = call.command.args();
+    let name = args.operands.iter().find(|word| !among(word, "run run-script")).copied().unwrap_or_default();
+    let folder = args.value("-d --working-dir").unwrap_or(".");
+    follow(shell, call, (folder, "composer.json"), tasks("scripts"), &[name])
+}
+
+pub(super) fn deno(shell: &mut Shell, call: &Call) -> Done {
+    match call.command.args().operands[..] {
+        ["task", name, ..] if call.command.from == 0 => {
+            follow(shell, call, (".", "deno.json deno.jsonc"), tasks("tasks"), &[name])
+        }
+        _ => inline::interpreter(shell, call),
+    }
+}
+
+/// A reader of the tasks that a file has in the `table` of this dotted name.
+fn tasks(table: &str) -> impl Fn(&Path, &str) -> Book {
+    move |file, text| {
+        let whole = document::parse(file, text).unwrap_or_default();
+        let tasks = table.split('.').fold(&whole, |within, key| &within[key]);
+        let recipe = |(name, task): (&String, &Value)| {
+            let aliases = task["aliases"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            Recipe {
+                names: aliases.fold(name.clone(), |names, alias| format!("{names} {alias}")),
+                // mise's own name for where a task runs anyway.
+                folder: task["dir"].as_str().unwrap_or_default().replace("{{config_root}}", "."),
+                steps: steps(task, &|word| word != name && tasks.get(word).is_some()),
+                variables: variables(task),
+                ..Recipe::default()
+            }
+        };
+        Book {
+            variables: variables(&whole),
+            recipes: tasks.as_object().into_iter().flatten().map(recipe).collect(),
+        }
+    }
+}
+
+fn variables(within: &Value) -> HashMap<String, String> {
+    let all = within["vars"].as_object().into_iter().flatten();
+    all.map(|(name, value)| (name.clone(), value.as_str().unwrap_or("\0").to_owned())).collect()
+}
+
+/// To composer, what starts with `@` is another task or a program of its own.
+fn steps(task: &Value, is_task: &dyn Fn(&str) -> bool) -> Vec<Step> {
     match task {
-        Value::String(text) if text != name && tasks.contains_key(text) => vec![Step::Recipe(text.clone())],
-        Value::String(text) => vec![Step::Script(text.clone())],
-        Value::Array(parts) => parts.iter().flat_map(within).collect(),
-        Value::Table(parts) => STEPS.split(' ').filter_map(|key| parts.get(key)).flat_map(within).collect(),
+        Value::String(text) => match text.trim_start_matches('@') {
+            name if is_task(name) => vec![Step::Recipe(name.to_owned())],
+            line => vec![Step::Script(line.to_owned())],
+        },
+        Value::Array(parts) => parts.iter().flat_map(|part| steps(part, is_task)).collect(),
+        Value::Object(_) => {
+            let needed = NEEDS.split(' ').flat_map(|key| steps(&task[key], &|_| true));
+            needed.chain(WORK.split(' ').flat_map(|key| steps(&task[key], is_task))).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -58,7 +106,7 @@ pub(super) fn gradle(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// A build is code. What is read of it is each `commandLine` and `dependsOn`, for the task that was declared last.
-fn gradle_build(text: &str) -> Book {
+fn gradle_build(_: &Path, text: &str) -> Book {
     let mut book = Book::default();
     for line in text.lines().map(str::trim) {
         let strings = || line.split(['"', '\'']).skip(1).step_by(2);

@@ -87,8 +87,7 @@ pub(super) fn apply(
             hunks.clear();
         }
         // `diff -u a.txt a.txt.new` is meant for the one that is there.
-        let is_there =
-            |word: &String| shell.path(word, true).is_some_and(|path| shell.tree.node(&path).is_some());
+        let is_there = |word: &String| shell.node(word, true).is_some();
         let meant =
             old.filter(|old| !is_renamed && new.as_ref().is_some_and(|new| !is_there(new)) && is_there(old));
         if let Some(file) = meant.or(new) {

@@ -13,6 +13,9 @@ use crate::tree::Planned;
 use crate::view::Node;
 use crate::{Done, Shell, pattern};
 
+/// The options of `cp`, `mv` and `ln` that take a value.
+const LANDING: &str = "-t --target-directory -S --suffix";
+
 /// GNU programs take any start of a long option.
 fn gnu_args<'a>(call: &Call<'a>, valued: &str) -> Args<'a> {
     Args::styled(call.args, valued, Style::Abbreviated(""))
@@ -32,11 +35,8 @@ pub(super) fn rm(shell: &mut Shell, call: &Call) -> Done {
 /// What goes to a trash is moved away, and not lost.
 pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
     let operands = Args::parse(call.args, "").operands;
-    let words = if call.program.starts_with("trash") {
-        Some(&operands[..])
-    } else {
-        operands.strip_prefix(&["trash"])
-    };
+    let verb: &[_] = if call.program.starts_with("trash") { &[] } else { &["trash"] };
+    let words = operands.strip_prefix(verb);
     for word in words.unwrap_or_default() {
         shell.path(word, false).into_iter().for_each(|path| shell.rename(path, None));
     }
@@ -50,10 +50,8 @@ pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
 
 pub(super) fn rmdir(shell: &mut Shell, call: &Call) -> Done {
     for folder in Args::parse(call.args, "").operands {
-        if let Some(path) = shell
-            .path(folder, false)
-            .filter(|path| shell.tree.is_folder(path) && shell.tree.list(path).is_empty())
-        {
+        let is_empty = |path: &PathBuf| shell.tree.is_folder(path) && shell.tree.list(path).is_empty();
+        if let Some(path) = shell.path(folder, false).filter(is_empty) {
             shell.remove(path);
         }
     }
@@ -74,8 +72,7 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
     };
     let into = sources.len() > 1 || args.has("-t --target-directory");
     // Several things cannot land in one file, and nor can a folder.
-    let is_folder =
-        |source: &&str| shell.path(source, follow).is_some_and(|path| shell.tree.is_folder(&path));
+    let is_folder = |source: &&str| shell.node(source, follow) == Some(Node::Folder);
     let on_disk =
         shell.path(destination, true).filter(|path| matches!(shell.tree.entry(path), Planned::From(_)));
     let in_the_way = on_disk.and_then(|path| shell.tree.node(&path));
@@ -121,12 +118,11 @@ fn keeps_existing(args: &Args) -> bool {
 }
 
 pub(super) fn cp(shell: &mut Shell, call: &Call) -> Done {
-    let valued = match call.program {
-        "install" => "-t --target-directory -m --mode -o --owner -g --group -S --suffix",
-        "scp" => call.row.valued,
-        _ => "-t --target-directory -S --suffix",
+    let args = match call.program {
+        "install" => gnu_args(call, &format!("{LANDING} -m --mode -o --owner -g --group")),
+        "scp" => gnu_args(call, call.row.valued),
+        _ => gnu_args(call, LANDING),
     };
-    let args = gnu_args(call, valued);
     if call.program == "install" && args.has("-d --directory") {
         args.operands.iter().for_each(|folder| shell.make_folder(folder));
         return Done::quiet();
@@ -135,24 +131,20 @@ pub(super) fn cp(shell: &mut Shell, call: &Call) -> Done {
     let keep = keeps_existing(&args) && call.program != "scp";
     for (source, to) in transfers(shell, &args, true) {
         // BSD's `cp` takes a trailing slash to mean what is in the folder.
-        let spills = call.program == "cp" && source.ends_with('/') && is_mac(shell);
+        let spills =
+            call.program == "cp" && source.ends_with('/') && shell.view.exists("/System/Library".as_ref());
         let to = if spills { args.operands.last().and_then(|folder| shell.path(folder, true)) } else { to };
         let from = shell.path(source, true).filter(|_| !is_remote(source));
         let skipped = !args.has("-r -R -a --recursive --archive")
             && from.as_ref().is_some_and(|from| shell.tree.is_folder(from));
         if let Some(to) = to.filter(|_| !skipped) {
-            to.parent()
-                .filter(|_| args.has("-D --parents"))
-                .into_iter()
-                .for_each(|it| shell.assume_folder(it));
+            if let Some(folder) = to.parent().filter(|_| args.has("-D --parents")) {
+                shell.assume_folder(folder);
+            }
             shell.copy(from.as_deref(), &to, keep);
         }
     }
     Done::quiet()
-}
-
-fn is_mac(shell: &Shell) -> bool {
-    shell.view.node(Path::new("/System/Library")).is_some()
 }
 
 /// It merges what is in each folder into the last. Its options are for archives.
@@ -172,7 +164,7 @@ pub(super) fn ditto(shell: &mut Shell, call: &Call) -> Done {
 }
 
 pub(super) fn mv(shell: &mut Shell, call: &Call) -> Done {
-    let args = gnu_args(call, "-t --target-directory -S --suffix");
+    let args = gnu_args(call, LANDING);
     land_remotely(shell, call, &args);
     for (source, to) in transfers(shell, &args, false) {
         let occupied = to.as_ref().is_some_and(|to| shell.tree.node(to).is_some());
@@ -187,7 +179,7 @@ pub(super) fn mv(shell: &mut Shell, call: &Call) -> Done {
 }
 
 pub(super) fn ln(shell: &mut Shell, call: &Call) -> Done {
-    let mut args = gnu_args(call, "-t --target-directory -S --suffix");
+    let mut args = gnu_args(call, LANDING);
     if args.operands.len() == 1 && !args.has("-t --target-directory") {
         args.operands.push(".");
     }
@@ -209,9 +201,8 @@ pub(super) fn ln(shell: &mut Shell, call: &Call) -> Done {
 pub(super) fn rsync(shell: &mut Shell, call: &Call) -> Done {
     let mut args = call.command.args();
     // After the destination, an option that nobody listed may leave its value.
-    let is_place = |word: &str| {
-        word.contains(['/', ':', '\0']) || shell.path(word, true).is_some_and(|it| shell.tree.is_folder(&it))
-    };
+    let is_place =
+        |word: &str| word.contains(['/', ':', '\0']) || shell.node(word, true) == Some(Node::Folder);
     while let [_, _, .., last] = args.operands[..]
         && args.is_doubtful(args.operands.len() - 1)
         && !is_place(last)
@@ -222,38 +213,32 @@ pub(super) fn rsync(shell: &mut Shell, call: &Call) -> Done {
     if call.command.dry_run {
         return Done::unknown();
     }
-    let mirrors = args.options.iter().any(|(name, _)| name.starts_with("--del"));
-    for source in sources {
+    let options = Sync {
+        excluded: args.values("--exclude").map(|name| name.trim_matches('/')).collect(),
+        mirrors: args.options.iter().any(|(name, _)| name.starts_with("--del")),
+        keep: args.has("-b --backup --ignore-existing"),
+    };
+    for source in sources.iter().filter(|_| !is_remote(destination)) {
         let from = shell.path(source, true).filter(|_| !is_remote(source));
-        let to = match () {
-            () if is_remote(destination) => None,
-            () if source.ends_with('/') || *source == "." => shell.path(destination, true),
-            () => shell.landing(
+        let folder = shell.path(destination, true);
+        let to = match source.ends_with('/') || *source == "." {
+            true => folder.clone(),
+            false => shell.landing(
                 source,
                 destination,
-                from.as_ref().is_some_and(|from| shell.tree.is_folder(from)),
+                from.as_ref().is_some_and(|it| shell.tree.is_folder(it)),
                 true,
             ),
         };
-        match to {
-            Some(to) => {
-                // It makes the last folder of its destination.
-                let made = to.parent().filter(|folder| {
-                    args.has("--mkpath")
-                        || Some(*folder) == shell.path(destination, true).as_deref()
-                            && shell.has_folder_for(folder)
-                });
-                made.into_iter().for_each(|folder| shell.assume_folder(folder));
-                let excluded: Vec<_> = args.values("--exclude").map(|name| name.trim_matches('/')).collect();
-                sync(
-                    shell,
-                    from.as_deref(),
-                    &to,
-                    &Sync { excluded, mirrors, keep: args.has("-b --backup --ignore-existing") },
-                );
-            }
-            None if mirrors && !is_remote(destination) => shell.unknown_target(call),
-            None => {}
+        if let Some(to) = to {
+            // It makes the last folder of its destination.
+            let is_made = |it: &&Path| {
+                args.has("--mkpath") || (folder.as_deref() == Some(it) && shell.has_folder_for(it))
+            };
+            to.parent().filter(is_made).into_iter().for_each(|folder| shell.assume_folder(folder));
+            sync(shell, from.as_deref(), &to, &options);
+        } else if options.mirrors {
+            shell.unknown_target(call);
         }
     }
     Done::unknown()
@@ -272,19 +257,14 @@ fn sync(shell: &mut Shell, from: Option<&Path>, to: &Path, options: &Sync) {
     if !shell.tree.is_folder(to) {
         return shell.copy(from, to, options.keep);
     }
-    shell.effects.push(Effect::Write {
-        path: to.join("…"),
-        change: Change::Create,
-        loses: Contents::default(),
-    });
+    let (path, loses) = (to.join("…"), Contents::default());
+    shell.effects.push(Effect::Write { path, change: Change::Create, loses });
     for entry in shell.tree.list(to).into_iter().filter(included).filter(|_| options.mirrors) {
         if from_folder.is_none_or(|from| shell.tree.node(&from.join(paths::name(&entry))).is_none()) {
             shell.remove(entry);
         }
     }
-    for entry in
-        from_folder.map(|from| shell.tree.list(from)).unwrap_or_default().into_iter().filter(included)
-    {
+    for entry in from_folder.map_or(Vec::new(), |from| shell.tree.list(from)).into_iter().filter(included) {
         sync(shell, Some(&entry), &to.join(paths::name(&entry)), options);
     }
 }

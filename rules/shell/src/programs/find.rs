@@ -5,8 +5,8 @@ use std::path::Path;
 use std::slice::Iter;
 
 use base::effect::{Sink, UNKNOWN};
-use base::text::among;
-use regex_lite::{Regex, RegexBuilder};
+use base::text::{Among, among};
+use regex_lite::Regex;
 
 use super::{Call, owned};
 use crate::args::Args;
@@ -67,8 +67,7 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
     let leading = call.args[..call.args.len() - args.len()].concat();
     let (roots, expression) =
         args.split_at(args.iter().take_while(|arg| !arg.starts_with(['-', '(', '!'])).count());
-    let extended =
-        leading.contains('E') || args.iter().any(|arg| among(arg, "posix-extended posix-egrep egrep"));
+    let extended = leading.contains('E') || args.any_among("posix-extended posix-egrep egrep");
     let mut search = Search { extended, ..Search::default() };
     let mut test = search.any(&mut expression.iter().peekable(), 0);
     if search.actions.is_empty() {
@@ -97,11 +96,8 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
         if unwalked || (search.found() == found && !is_link) {
             // One stand-in says where the search is aimed, which matters off the path even if nothing is there.
             let name = search.name.as_deref().unwrap_or("*");
-            let name = if unwalked && shell.scope.site != Machine::Remote {
-                name.replace('*', "\0") + "\0"
-            } else {
-                name.replace('*', "…")
-            };
+            let is_open = unwalked && shell.scope.site != Machine::Remote;
+            let name = if is_open { name.replace('*', "\0") + "\0" } else { name.replace('*', "…") };
             let stand_in = format!("{}/{name}", root.trim_end_matches('/'));
             let absent =
                 unwalked || shell.path(&stand_in, false).is_some_and(|path| shell.tree.node(&path).is_none());
@@ -138,11 +134,7 @@ fn regex(pattern: &str, extended: bool, fold_case: bool) -> Option<Regex> {
         text.split(&escaped).map(|part| part.replace(mark, &escaped)).collect::<Vec<_>>().join(mark)
     };
     let pattern = marks.iter().filter(|_| !extended).fold(pattern.replace(UNKNOWN, ".*"), swap);
-    RegexBuilder::new(&format!("^(?:{pattern})$"))
-        .case_insensitive(fold_case)
-        .size_limit(1 << 16)
-        .build()
-        .ok()
+    crate::pattern::regex(&format!("^(?:{pattern})$"), fold_case)
 }
 
 fn execute(shell: &mut Shell, call: &Call, command: &[String], files: Vec<String>) -> Done {
@@ -217,13 +209,10 @@ impl Search {
             }
             "-type" => Test::Type(value()),
             "-empty" => Test::Empty,
-            "-size" => {
-                if among(&value(), "0 0c") {
-                    Test::Empty
-                } else {
-                    Test::Always(None)
-                }
-            }
+            "-size" => match value().as_str() {
+                "0" | "0c" => Test::Empty,
+                _ => Test::Always(None),
+            },
             "-prune" => Test::Prune,
             "-false" => Test::Always(Some(false)),
             "-mindepth" | "-maxdepth" => {
@@ -265,17 +254,8 @@ impl Search {
         }
         if node == Node::Folder && !self.pruned && self.max_depth.is_none_or(|most| depth < most) {
             for entry in shell.tree.list(path) {
-                self.visit(
-                    shell,
-                    test,
-                    &format!(
-                        "{}/{}",
-                        word.trim_end_matches('/'),
-                        entry.file_name().unwrap_or_default().display()
-                    ),
-                    &entry,
-                    depth + 1,
-                );
+                let name = entry.file_name().unwrap_or_default().display();
+                self.visit(shell, test, &format!("{}/{name}", word.trim_end_matches('/')), &entry, depth + 1);
             }
         }
     }
@@ -300,11 +280,8 @@ impl Search {
             }
             Test::Not(test) => self.holds(shell, test, file).map(|holds| !holds),
             Test::Name { pattern, whole_path, fold_case } => {
-                let text = if *whole_path {
-                    file.word
-                } else {
-                    file.word.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
-                };
+                let name = || file.word.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+                let text = if *whole_path { file.word } else { name() };
                 Some(if *fold_case { pattern.matches(&text.to_lowercase()) } else { pattern.matches(text) })
             }
             Test::Regex(regex) => Some(regex.is_match(file.word)),
@@ -315,7 +292,7 @@ impl Search {
                 Node::Special => 's',
             })),
             Test::Empty => Some(match file.node {
-                Node::File(info) => info.len == 0,
+                Node::File(size) => *size == 0,
                 node => *node == Node::Folder && shell.tree.list(file.path).is_empty(),
             }),
             Test::Prune => {

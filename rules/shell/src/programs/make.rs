@@ -43,26 +43,14 @@ pub(super) fn make(shell: &mut Shell, call: &Call) -> Done {
     let text = text.replace("\r\n", "\n").replace("\\\n", " ");
     let mut makefile = Makefile::parse(&text);
     makefile.variables.insert("CURDIR", folder.to_string_lossy().into_owned());
-    makefile.variables.extend(
-        args.operands.iter().filter_map(|arg| arg.split_once('=')).map(|(name, value)| (name, value.into())),
-    );
-    let mut goals: Vec<_> = args
-        .operands
-        .iter()
-        .copied()
-        .filter(|arg| !arg.contains('=') && arg.parse::<u32>().is_err())
-        .collect();
+    let settings = args.operands.iter().filter_map(|arg| arg.split_once('='));
+    makefile.variables.extend(settings.map(|(name, value)| (name, value.into())));
+    let mut goals = args.operands.clone();
+    goals.retain(|arg| !arg.contains('=') && arg.parse::<u32>().is_err());
     if goals.is_empty() {
-        let first =
-            makefile.rules.iter().map(|rule| rule.targets.trim()).find(|targets| !targets.starts_with('.'));
-        goals.extend(
-            makefile
-                .variables
-                .get(".DEFAULT_GOAL")
-                .map(String::as_str)
-                .or(first)
-                .and_then(|it| it.split_whitespace().next()),
-        );
+        let first = makefile.rules.iter().map(|rule| rule.targets.trim()).find(|it| !it.starts_with('.'));
+        let default = makefile.variables.get(".DEFAULT_GOAL").map(String::as_str).or(first);
+        goals.extend(default.and_then(|targets| targets.split_whitespace().next()));
     }
 
     let (mut lines, mut seen) = (Vec::new(), HashSet::new());
@@ -137,12 +125,7 @@ impl<'a> Makefile<'a> {
                 ("$", _) => name.to_owned(),
                 ("@", _) => goal.to_owned(),
                 (_, Some(value)) if *lookups > 0 => self.expand(value, goal, shell, lookups),
-                _ if *lookups == 0
-                    || self.partial
-                    || !name.chars().all(|c| c.is_alphanumeric() || c == '_') =>
-                {
-                    UNKNOWN.into()
-                }
+                _ if *lookups == 0 || self.partial || !crate::syntax::is_name(name) => UNKNOWN.into(),
                 _ => shell.variable(name).unwrap_or_default().concat(),
             };
             expanded.extend([before, &value]);

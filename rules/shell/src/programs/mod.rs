@@ -15,10 +15,9 @@ mod text;
 mod windows;
 mod wrappers;
 mod writers;
-mod yaml;
 
-use base::effect::{Command, Run, UNKNOWN};
-use base::text::{among, quote};
+use base::effect::{Command, UNKNOWN};
+use base::text::{among, look_up, quote};
 
 pub(super) use self::git::Repository;
 pub use self::wrappers::destination;
@@ -47,19 +46,17 @@ const PROGRAMS: &[(&str, Model)] = &[
     ("printf", text::printf),
     ("cat", text::cat),
     ("ls", text::ls),
-    ("grep egrep fgrep rg ag", text::grep),
-    ("head tail sort uniq tac", text::select),
+    ("sort uniq tac", text::select),
     ("pwd dirname basename realpath readlink", text::path_of),
     ("mktemp", text::mktemp),
     ("tee", text::tee),
     ("sed gsed", text::sed),
-    (text::VIEWERS, text::view),
     ("make gmake", make::make),
     ("just", recipes::just),
-    ("task", recipes::task),
+    ("task", declared::task),
     ("gradle gradlew", declared::gradle),
-    ("composer", recipes::composer),
-    ("deno", recipes::deno),
+    ("composer", declared::composer),
+    ("deno", declared::deno),
     ("turbo lerna", packages::run_in_each),
     ("npm-run-all run-s run-p", packages::run_all),
     ("osascript", scripts::osascript),
@@ -106,13 +103,13 @@ pub(super) fn dispatch(shell: &mut Shell, call: &Call) -> Done {
     if let Some(done) = declared::run(shell, call).or_else(|| wrappers::unwrap(shell, call)) {
         return done;
     }
-    if let Some(launch) = model(LAUNCHERS, call.program) {
+    if let Some(launch) = look_up(LAUNCHERS, call.program) {
         return launch(shell, call);
     }
     shell.announce(call);
     let asks_for_help =
         call.args.first().is_some_and(|arg| among(arg, "--help --version")) && call.program != "echo";
-    match model(PROGRAMS, call.program).or(model_of_kind(call.row)) {
+    match look_up(PROGRAMS, call.program).or(model_of_kind(call.row)) {
         _ if asks_for_help => Done::unknown(),
         Some(model) => model(shell, call),
         None => {
@@ -129,23 +126,14 @@ pub(super) fn dispatch(shell: &mut Shell, call: &Call) -> Done {
 /// Whether anything is made of this program's arguments.
 pub(super) fn is_modelled(shell: &Shell, program: &str) -> bool {
     let row = table::row(program);
-    model(PROGRAMS, program).or(model(LAUNCHERS, program)).or(model_of_kind(row)).is_some()
+    look_up(PROGRAMS, program).or(look_up(LAUNCHERS, program)).or(model_of_kind(row)).is_some()
         || row.does.iter().any(|it| matches!(it.deed, Deed::Runs(..) | Deed::Writes(..)))
         || wrappers::configured(&shell.config.wrappers, program).next().is_some()
 }
 
-/// Whether a run prints what it reads, more or less as it is.
-pub(super) fn shows_input(run: &Run) -> bool {
-    among(&run.program, text::VIEWERS)
-        || among(&run.program, "cat head tail sort uniq tac grep egrep fgrep rg sed tee")
-}
-
-fn model(table: &[(&str, Model)], program: &str) -> Option<Model> {
-    table.iter().find(|(names, _)| among(program, names)).map(|(_, model)| *model)
-}
-
 fn model_of_kind(row: &Program) -> Option<Model> {
     match (row.tasks, row.interpreter) {
+        _ if let Some(filter) = row.filter => text::model(filter),
         (Some(tasks), _) if tasks.in_package => Some(packages::run),
         (_, Some(interpreter)) if !interpreter.code.is_empty() => Some(inline::interpreter),
         _ => None,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use base::paths;
-use base::text::{among, quote};
+use base::text::{Among, among, quote};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -41,7 +41,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Done {
     }
     let all = call.row.read(call.args, "");
     let mut filters = filters(&all);
-    if call.args.iter().any(|arg| arg == "-ws") {
+    if call.args.any_among("-ws") {
         filters = vec!["*"];
     }
     let rest = match rest {
@@ -138,13 +138,11 @@ fn picked(shell: &Shell, folder: &str, filters: &[&str]) -> Vec<Package> {
 fn members(shell: &Shell, root: &Path) -> Option<Vec<Package>> {
     let mut lists =
         table::rows().filter_map(|row| Some(row.tasks?.workspace).filter(|file| !file.is_empty()));
-    let patterns: Vec<String> = match lists.find_map(|file| shell.tree.read(&root.join(file))) {
-        Some(text) => super::yaml::parse(&text).get("packages")?.texts().map(str::to_owned).collect(),
-        None => {
-            let listed = Package::at(shell, root)?.workspaces;
-            Vec::deserialize(listed.get("packages").unwrap_or(&listed)).ok()?
-        }
+    let listed = match lists.find_map(|file| Some((file, shell.tree.read(&root.join(file))?))) {
+        Some((file, text)) => crate::document::parse(file.as_ref(), &text)?,
+        None => Package::at(shell, root)?.workspaces,
     };
+    let patterns = Vec::<String>::deserialize(listed.get("packages").unwrap_or(&listed)).ok()?;
     // `**` would lead through every `node_modules`.
     let shallow = patterns.iter().flat_map(|it| [it.replace("**", "*"), it.replace("**", "*/*")]);
     let folders = shallow.flat_map(|pattern| shell.tree.glob(root, &pattern, false).unwrap_or_default());
@@ -162,9 +160,8 @@ impl Package {
     fn fits(&self, filter: &str, here: &Path) -> bool {
         let filter = filter.trim_start_matches("...").trim_end_matches("...").trim_matches(['{', '}', '^']);
         let folder = paths::normalize(&here.join(filter));
-        [&self.name, self.name.rsplit('/').next().unwrap_or_default()]
-            .iter()
-            .any(|name| pattern::matches_stars(filter, name))
+        pattern::matches_stars(filter, &self.name)
+            || pattern::matches_stars(filter, paths::name(self.name.as_ref()))
             || self.folder.starts_with(&folder)
             || (filter.contains('/')
                 && pattern::matches_stars(&folder.to_string_lossy(), &self.folder.to_string_lossy()))
@@ -174,11 +171,8 @@ impl Package {
         let steps = [(format!("pre{name}"), ""), (name.to_owned(), extra), (format!("post{name}"), "")];
         for (name, extra) in steps.iter().filter(|_| self.scripts.contains_key(name)) {
             if let Some(script) = self.scripts.get(name) {
-                let scope = Scope {
-                    cwd: Some(self.folder.clone()),
-                    murky: script.contains("npm_"),
-                    ..shell.scope.child()
-                };
+                let (cwd, murky) = (Some(self.folder.clone()), script.contains("npm_"));
+                let scope = Scope { cwd, murky, ..shell.scope.child() };
                 scripts::run_scripted(shell, scope, &format!("{script}{extra}"), call.io);
             }
         }

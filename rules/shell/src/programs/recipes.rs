@@ -1,14 +1,11 @@
-//! The recipes of `just`, `task`, `composer` and `deno task`. Only plain variables are followed; the rest is unknown.
+//! Following the recipes of a task runner, and reading those of `just`. Only plain variables are followed.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use base::effect::UNKNOWN;
 use base::text::{among, quote};
-use serde_json::Value;
 
-use super::yaml::{self, Yaml};
-use super::{Call, inline, scripts};
+use super::{Call, scripts};
 use crate::scope::Scope;
 use crate::{Done, Shell, bounded};
 
@@ -41,31 +38,7 @@ pub(super) enum Step {
 pub(super) fn just(shell: &mut Shell, call: &Call) -> Done {
     let args = call.command.args();
     let files = args.value("-f --justfile").unwrap_or("justfile Justfile .justfile JUSTFILE");
-    follow(shell, call, (".", files), justfile, &args.operands)
-}
-
-pub(super) fn task(shell: &mut Shell, call: &Call) -> Done {
-    let args = call.command.args();
-    let files =
-        args.value("-t --taskfile").unwrap_or("Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml");
-    let words = Some(&args.operands[..]).filter(|words| !words.is_empty()).unwrap_or(&["default"]);
-    follow(shell, call, (args.value("-d --dir").unwrap_or("."), files), taskfile, words)
-}
-
-pub(super) fn composer(shell: &mut Shell, call: &Call) -> Done {
-    let args = call.command.args();
-    let name = args.operands.iter().find(|word| !among(word, "run run-script")).copied().unwrap_or_default();
-    let folder = args.value("-d --working-dir").unwrap_or(".");
-    follow(shell, call, (folder, "composer.json"), |text| listed(text, "scripts"), &[name])
-}
-
-pub(super) fn deno(shell: &mut Shell, call: &Call) -> Done {
-    match call.command.args().operands[..] {
-        ["task", name, ..] if call.command.from == 0 => {
-            follow(shell, call, (".", "deno.json"), |text| listed(text, "tasks"), &[name])
-        }
-        _ => inline::interpreter(shell, call),
-    }
+    follow(shell, call, (".", files), |_, text| justfile(text), &args.operands)
 }
 
 /// Runs what `words` ask for, from the nearest of `files` at or above `folder`.
@@ -73,7 +46,7 @@ pub(super) fn follow(
     shell: &mut Shell,
     call: &Call,
     (folder, files): (&str, &str),
-    parse: impl Fn(&str) -> Book,
+    parse: impl Fn(&Path, &str) -> Book,
     words: &[&str],
 ) -> Done {
     shell.opaque = true;
@@ -84,17 +57,16 @@ pub(super) fn follow(
     let Some((text, file)) = candidates.find_map(|file| Some((shell.tree.read(&file)?, file))) else {
         return Done::unknown();
     };
-    let (mut book, root) = (parse(&text), file.parent().unwrap_or(&here));
+    let (mut book, root) = (parse(&file, &text), file.parent().unwrap_or(&here));
     let (settings, mut words): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains('='));
-    book.variables.extend(
-        settings.iter().filter_map(|it| it.split_once('=')).map(|(name, value)| (name.into(), value.into())),
-    );
+    let settings = settings.iter().filter_map(|setting| setting.split_once('='));
+    book.variables.extend(settings.map(|(name, value)| (name.into(), value.into())));
     if words.is_empty() {
         words.extend(book.recipes.first().and_then(|first| first.names.split(' ').next()));
     }
     let (mut words, mut seen) = (&words[..], Vec::new());
-    while let Some((recipe, rest)) =
-        words.split_first().and_then(|(name, rest)| Some((book.find(name)?, rest)))
+    while let [name, rest @ ..] = words
+        && let Some(recipe) = book.find(name)
     {
         let (args, rest) = rest.split_at(recipe.parameters.len().min(rest.len()));
         book.run(recipe, args, (shell, call, root), &mut seen);
@@ -103,18 +75,15 @@ pub(super) fn follow(
     Done::unknown()
 }
 
+/// The shell, the runner's own call, and the folder of its file.
+type At<'a, 's> = (&'a mut Shell<'s>, &'a Call<'a>, &'a Path);
+
 impl Book {
     pub fn find(&self, name: &str) -> Option<&Recipe> {
         self.recipes.iter().find(|recipe| among(name, &recipe.names))
     }
 
-    fn run<'a>(
-        &'a self,
-        recipe: &'a Recipe,
-        args: &[&str],
-        at: (&mut Shell, &Call, &Path),
-        seen: &mut Vec<&'a str>,
-    ) {
+    fn run<'a>(&'a self, recipe: &'a Recipe, args: &[&str], at: At, seen: &mut Vec<&'a str>) {
         let (shell, call, root) = at;
         if seen.len() >= RECIPE_LIMIT || seen.contains(&&*recipe.names) {
             return;
@@ -126,11 +95,10 @@ impl Book {
         };
         for step in &recipe.steps {
             match step {
-                Step::Recipe(name) => {
-                    self.find(name)
-                        .into_iter()
-                        .for_each(|needed| self.run(needed, &[], (&mut *shell, call, root), seen));
+                Step::Recipe(name) if let Some(needed) = self.find(name) => {
+                    self.run(needed, &[], (&mut *shell, call, root), seen)
                 }
+                Step::Recipe(_) => {}
                 Step::Script(script) => {
                     // They load env files and export variables of their own.
                     let mut scope = Scope { murky: true, ..shell.scope.child() };
@@ -185,10 +153,8 @@ fn justfile(text: &str) -> Book {
         }
     }
     for (alias, name) in aliases {
-        book.recipes
-            .iter_mut()
-            .filter(|it| among(name, &it.names))
-            .for_each(|it| it.names.extend([" ", alias]));
+        let named = book.recipes.iter_mut().filter(|it| among(name, &it.names));
+        named.for_each(|it| it.names.extend([" ", alias]));
     }
     book
 }
@@ -201,51 +167,4 @@ fn just_steps(body: &[&str]) -> Vec<Step> {
             body.iter().map(|line| Step::Script(line.trim_start_matches(['@', '-']).to_owned())).collect()
         }
     }
-}
-
-fn taskfile(text: &str) -> Book {
-    let file = yaml::parse(text);
-    let variables = |within: &Yaml| {
-        let entries = within.get("vars").into_iter().flat_map(|variables| &variables.entries);
-        let value = |it: &Yaml| if it.entries.is_empty() { it.text.clone() } else { UNKNOWN.into() };
-        entries.map(|(name, it)| (name.clone(), value(it))).collect()
-    };
-    let recipe = |(name, task): &(String, Yaml)| {
-        let items = |key| task.get(key).into_iter().flat_map(Yaml::items);
-        let needed = |item: &Yaml| Step::Recipe(item.get("task").unwrap_or(item).text.clone());
-        let commands =
-            task.items().chain(items("cmds")).chain(items("cmd")).map(|item| match item.get("task") {
-                Some(_) => needed(item),
-                None => Step::Script(item.get("cmd").or(item.get("defer")).unwrap_or(item).text.clone()),
-            });
-        Recipe {
-            names: items("aliases").fold(name.clone(), |names, alias| format!("{names} {}", alias.text)),
-            folder: task.get("dir").map(|folder| folder.text.clone()).unwrap_or_default(),
-            steps: items("deps").map(needed).chain(commands).collect(),
-            variables: variables(task),
-            ..Recipe::default()
-        }
-    };
-    let recipes = file.get("tasks").into_iter().flat_map(|tasks| &tasks.entries).map(recipe).collect();
-    Book { variables: variables(&file), recipes }
-}
-
-/// The commands under `key` in a JSON file. One that starts with `@` is another of them, or a program of composer's.
-fn listed(text: &str, key: &str) -> Book {
-    let file: Value = serde_json::from_str(text).unwrap_or_default();
-    let step = |line: &str| match line.strip_prefix('@') {
-        Some(name) if file[key].get(name).is_some() => Step::Recipe(name.to_owned()),
-        command => Step::Script(command.unwrap_or(line).to_owned()),
-    };
-    let recipe = |(name, lines): (&String, &Value)| {
-        let lines = lines
-            .as_array()
-            .map_or(std::slice::from_ref(lines.get("command").unwrap_or(lines)), Vec::as_slice);
-        Recipe {
-            names: name.clone(),
-            steps: lines.iter().filter_map(Value::as_str).map(step).collect(),
-            ..Recipe::default()
-        }
-    };
-    Book { recipes: file[key].as_object().into_iter().flatten().map(recipe).collect(), ..Book::default() }
 }

@@ -80,11 +80,8 @@ pub(super) fn run_quoted(shell: &mut Shell, call: &Call, code: &str, verb: &str)
     for after in code.split(verb).skip(1) {
         let mut strings = serde_json::Deserializer::from_str(after).into_iter::<String>();
         if let Some(Ok(line)) = strings.next() {
-            let is_whole = after[strings.byte_offset()..]
-                .trim_start()
-                .chars()
-                .next()
-                .is_none_or(|c| c == ')' || c == 'w');
+            let next = after[strings.byte_offset()..].trim_start().chars().next();
+            let is_whole = matches!(next, None | Some(')' | 'w'));
             shell.subshell(&io, |shell| shell.source(&if is_whole { line } else { line + "\0" }, &io));
         }
     }
@@ -111,13 +108,8 @@ pub(super) fn executable(shell: &mut Shell, call: &Call) {
 }
 
 fn run_file(shell: &mut Shell, scope: Scope, file: &str, args: &[String], io: &Io) {
-    let script = shell.read(file);
-    run_scripted(
-        shell,
-        Scope { script: Some(file.to_owned()), positional: args.to_vec(), ..scope },
-        &script,
-        io,
-    );
+    let scope = Scope { script: Some(file.to_owned()), positional: args.to_vec(), ..scope };
+    run_scripted(shell, scope, &shell.read(file), io);
 }
 
 /// Follows text from a script, a package script or a recipe, in a shell of its own.

@@ -3,20 +3,24 @@
 //! Where a filter is not followed exactly, it prints all that it might, so that a delete at the end of the
 //! pipe is judged on every candidate.
 
-use std::path::Path;
-
 use base::effect::{Change, Replacement, Sink, UNKNOWN, is_known};
-use base::text::among;
-use regex_lite::RegexBuilder;
+use base::text::{Among, among};
 
-use super::Call;
+use super::{Call, Model};
 use crate::args::Args;
+use crate::table::Filter;
 use crate::tree::Planned;
 use crate::{Done, Shell, Status, TEXT_LIMIT};
 
-/// Programs that print the files that they are given, in some form that is not followed.
-pub(super) const VIEWERS: &str =
-    "less more bat batcat nl base64 xxd od hexdump strings cut awk gawk jq yq tr rev paste diff";
+/// What is made of a filter that is not followed more closely.
+pub(super) fn model(filter: Filter) -> Option<Model> {
+    match filter {
+        Filter::End => Some(select),
+        Filter::Lines => Some(grep),
+        Filter::Packed => None,
+        _ => Some(view),
+    }
+}
 
 pub(super) fn echo(_: &mut Shell, call: &Call) -> Done {
     let is_flag = |arg: &&String| {
@@ -84,7 +88,7 @@ pub(super) fn cat(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(contents(shell, call, &Args::parse(call.args, "").operands))
 }
 
-pub(super) fn view(shell: &mut Shell, call: &Call) -> Done {
+fn view(shell: &mut Shell, call: &Call) -> Done {
     let args = Args::parse(call.args, "-i --include -F -v");
     let takes_script = among(call.program, "awk gawk jq yq tr");
     let files = args.operands.get(usize::from(takes_script)..).unwrap_or_default();
@@ -101,7 +105,7 @@ pub(super) fn view(shell: &mut Shell, call: &Call) -> Done {
 }
 
 pub(super) fn select(shell: &mut Shell, call: &Call) -> Done {
-    let args = Args::parse(call.args, if call.program == "sort" { "-k -t -o --output" } else { "-n -c" });
+    let args = call.command.args();
     let text = contents(shell, call, &args.operands);
     if let Some(file) = args.value("-o --output") {
         shell.write(file, Change::Rewrite(None));
@@ -110,23 +114,17 @@ pub(super) fn select(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(if matches!(call.io.flow.output, Sink::File(_)) { UNKNOWN.into() } else { text })
 }
 
-pub(super) fn grep(shell: &mut Shell, call: &Call) -> Done {
-    let valued = "-e --regexp -f --file -A -B -C -m --max-count -g --glob -t --type -T --include --exclude --exclude-dir";
-    let args = Args::parse(call.args, valued);
+fn grep(shell: &mut Shell, call: &Call) -> Done {
+    let args = call.command.args();
     let given = args.has("-e --regexp -f --file --files");
     let (patterns, files) = args.operands.split_at(usize::from(!given).min(args.operands.len()));
     if args.has("-l -L --files-with-matches --files-without-match --files") {
         let listed = |file: &&str| {
             let is_folder = shell.path(file, true).is_none_or(|path| shell.tree.is_folder(&path));
-            if is_folder {
-                format!("{}/{UNKNOWN}\n", file.trim_end_matches('/'))
-            } else {
-                format!("{file}\n")
-            }
+            if is_folder { format!("{}/\0\n", file.trim_end_matches('/')) } else { format!("{file}\n") }
         };
-        return Done::printing(
-            if files.is_empty() { &["."] } else { files }.iter().map(listed).collect::<String>(),
-        );
+        let files = if files.is_empty() { &["."] } else { files };
+        return Done::printing(files.iter().map(listed).collect::<String>());
     }
     if args.has("-q --quiet -c --count") {
         return Done::unknown();
@@ -136,10 +134,8 @@ pub(super) fn grep(shell: &mut Shell, call: &Call) -> Done {
     if !files.is_empty()
         || args.has("-o -f -A -B -C -n")
         || matches!(call.io.flow.output, Sink::Conversation | Sink::File(_))
+        || !shell.is_thorough()
     {
-        return Done::unknown();
-    }
-    if !shell.is_thorough() {
         return Done::unknown();
     }
     let extended = args.has("-E -P") || among(call.program, "egrep rg ag");
@@ -151,11 +147,7 @@ pub(super) fn grep(shell: &mut Shell, call: &Call) -> Done {
     let pattern =
         patterns.iter().copied().chain(args.values("-e --regexp")).map(spell).collect::<Vec<_>>().join("|");
     let pattern = if args.has("-x") { format!("^({pattern})$") } else { pattern };
-    let regex = RegexBuilder::new(&pattern)
-        .case_insensitive(args.has("-i"))
-        .build()
-        .ok()
-        .filter(|_| is_known(&pattern) && !args.has("-w"));
+    let regex = crate::pattern::regex(&pattern, args.has("-i")).filter(|_| !args.has("-w"));
     let kept = |line: &&str| {
         !is_known(line) || regex.as_ref().is_none_or(|regex| regex.is_match(line) != args.has("-v"))
     };
@@ -179,11 +171,8 @@ pub(super) fn ls(shell: &mut Shell, call: &Call) -> Done {
             Some(path) => {
                 let entries = shell.tree.list(&path);
                 let names = entries.iter().map(|entry| base::paths::name(entry));
-                text.extend(
-                    names
-                        .filter(|name| args.has("-a -A") || !name.starts_with('.'))
-                        .flat_map(|name| [name, "\n"]),
-                );
+                let shown = names.filter(|name| args.has("-a -A") || !name.starts_with('.'));
+                text.extend(shown.flat_map(|name| [name, "\n"]));
             }
         }
     }
@@ -193,20 +182,12 @@ pub(super) fn ls(shell: &mut Shell, call: &Call) -> Done {
 pub(super) fn path_of(shell: &mut Shell, call: &Call) -> Done {
     let args = Args::parse(call.args, "");
     let word = args.operands.first().copied().unwrap_or(".");
-    let (folder, name) = word
-        .trim_end_matches('/')
-        .rsplit_once('/')
-        .unwrap_or((if is_known(word) { "." } else { word }, word));
+    let alone = (if is_known(word) { "." } else { word }, word);
+    let (folder, name) = word.trim_end_matches('/').rsplit_once('/').unwrap_or(alone);
+    let stem = args.operands.get(1).and_then(|ending| name.strip_suffix(ending));
     let printed = match call.program {
         "dirname" => Some(if folder.is_empty() { "/" } else { folder }.to_owned()),
-        "basename" => Some(
-            args.operands
-                .get(1)
-                .and_then(|ending| name.strip_suffix(ending))
-                .unwrap_or(name)
-                .trim_end_matches('/')
-                .to_owned(),
-        ),
+        "basename" => Some(stem.unwrap_or(name).trim_end_matches('/').to_owned()),
         "readlink" if !args.has("-f -e -m") => None,
         _ => shell.folder(word).map(|path| path.to_string_lossy().into_owned()),
     };
@@ -219,16 +200,10 @@ pub(super) fn mktemp(shell: &mut Shell, call: &Call) -> Done {
     let folder = args.value("-p --tmpdir").unwrap_or("/tmp");
     let name = template.map_or_else(|| format!("{folder}/tmp."), |template| template.replace("XXX", ""));
     // Wherever an unknown folder leads, what is made there is new.
-    let name = format!(
-        "{}{}",
-        if is_known(&name) { &name } else { "/tmp/tmp." },
-        format_args!("XXXXXX{}", shell.steps_left)
-    );
+    let name = format!("{}XXXXXX{}", if is_known(&name) { &name } else { "/tmp/tmp." }, shell.steps_left);
     if let Some(path) = shell.path(&name, false) {
-        shell.tree.replace(
-            Path::new(&path),
-            if args.has("-d --directory") { Planned::Folder } else { Planned::File(None) },
-        );
+        let made = if args.has("-d --directory") { Planned::Folder } else { Planned::File(None) };
+        shell.tree.replace(&path, made);
     }
     Done::printing(name + "\n")
 }
@@ -236,16 +211,8 @@ pub(super) fn mktemp(shell: &mut Shell, call: &Call) -> Done {
 pub(super) fn tee(shell: &mut Shell, call: &Call) -> Done {
     let args = Args::parse(call.args, "");
     let text = Some(call.input().to_owned()).filter(|text| text != "\0");
-    for file in &args.operands {
-        shell.write(
-            file,
-            if args.has("-a --append") {
-                Change::Append(text.clone())
-            } else {
-                Change::Rewrite(text.clone())
-            },
-        );
-    }
+    let change = if args.has("-a --append") { Change::Append(text) } else { Change::Rewrite(text) };
+    args.operands.iter().for_each(|file| shell.write(file, change.clone()));
     Done::printing(call.input())
 }
 
@@ -255,11 +222,8 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> Done {
         at > 0 && in_place(&call.args[at - 1]) == Some("") && (arg.is_empty() || arg.starts_with('.'))
     };
     let words = call.args.iter().enumerate().filter(|(at, arg)| !is_suffix(*at, arg));
-    let words: Vec<_> = words
-        .map(|(_, arg)| {
-            in_place(arg).map_or(arg.as_str(), |suffix| &arg[..arg.len() - suffix.len()]).to_owned()
-        })
-        .collect();
+    let bare = |arg: &str| arg[..arg.len() - in_place(arg).map_or(0, str::len)].to_owned();
+    let words: Vec<_> = words.map(|(_, arg)| bare(arg)).collect();
     let args = Args::parse(&words, "-e --expression -f --file");
     let (scripts, files) =
         args.operands.split_at(usize::from(!args.has("-e --expression -f --file")).min(args.operands.len()));
@@ -268,7 +232,7 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> Done {
         return Done::unknown();
     }
     let scripts: Vec<_> = scripts.iter().copied().chain(args.values("-e --expression")).collect();
-    let empties = scripts.iter().any(|script| among(script, "d 1,$d /.*/d s/.*// s/.*//g"));
+    let empties = scripts.any_among("d 1,$d /.*/d s/.*// s/.*//g");
     let change = if empties {
         Change::Rewrite(Some(String::new()))
     } else if let Some(text) =
@@ -309,11 +273,8 @@ fn appended(script: &str) -> Option<String> {
 
 /// The two sides of `s/old/new/`, as far as they can be read as plain text.
 fn substitution(script: &str) -> Replacement {
-    let mut sides = script
-        .strip_prefix('s')
-        .and_then(|rest| Some(rest.split(rest.chars().next()?).skip(1)))
-        .into_iter()
-        .flatten();
+    let delimiter = script.strip_prefix('s').and_then(|rest| rest.chars().next());
+    let mut sides = delimiter.into_iter().flat_map(|delimiter| script[1..].split(delimiter).skip(1));
     let (old, new) = (sides.next().unwrap_or(script), sides.next().unwrap_or(script));
     Replacement { old: old.to_owned(), new: new.to_owned(), everywhere: true }
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use base::effect::{Command, Flow, Sink, UNKNOWN, is_known};
+use base::paths;
 use base::text::{among, quote};
 
 use super::{Call, owned};
 use crate::args::Args;
+use crate::kinds::is_script;
 use crate::mcp::has_word;
 use crate::scope::{Machine, Scope};
+use crate::syntax::is_name;
 use crate::table::{self, Deed, Program, Wrapping, form};
 use crate::{Done, Io, Shell};
 
@@ -17,6 +20,8 @@ use crate::{Done, Io, Shell};
 const DESTINATIONS: &str = "ANDROID_SERIAL DOCKER_HOST DOCKER_CONTEXT KUBECONFIG";
 /// Options that say what a wrapper runs, or as whom, and not where.
 const MANNER: &str = "-u --user -w --workdir -C --command -m --module-name --token --access-token --password";
+
+const FOLDERS: &str = "-C --chdir -D --directory --dir --cwd --cd --prefix";
 
 /// How a wrapper runs its command, its own options and operands, and the command.
 type Wrapped<'a> = (Wrapping, Args<'a>, &'a [String]);
@@ -49,10 +54,10 @@ fn built_in<'a>(row: &Program, args: &'a [String], command: &Command) -> Option<
 
 /// The subcommands with which the user says that `program` is a wrapper.
 pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl Iterator<Item = &'a str> {
-    let parted = wrappers.iter().map(|words| words.split_once(' ').unwrap_or((words, "")));
-    parted
-        .filter(move |(name, _)| form::is_one_of(name.rsplit('/').next().unwrap_or(name), program))
-        .map(|it| it.1)
+    wrappers.iter().filter_map(move |words| {
+        let (name, verbs) = words.split_once(' ').unwrap_or((words, ""));
+        form::is_one_of(paths::name(name.as_ref()), program).then_some(verbs)
+    })
 }
 
 /// Runs what a wrapper would, or returns `None` if the call is not one.
@@ -78,22 +83,17 @@ pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
         scope.export(name, shell.tilde(value.to_owned()));
         command = &command[1..];
     }
-    let given = options
-        .value("--split-string --call --run --exec")
-        .or(options.value("-S").filter(|_| call.program == "env"))
-        .or(options
-            .value("-c --command")
-            .filter(|_| among(call.program, "npx npm flock script runuser nix-shell")));
+    let of = |programs, names| options.value(names).filter(|_| among(call.program, programs));
+    let given = options.value("--split-string --call --run --exec").or(of("env", "-S"));
+    let given = given.or(of("npx npm flock script runuser nix-shell", "-c --command"));
     let script = match (runs, given) {
         (Wrapping::OverSsh, _) if call.program == "ansible" => Some(ansible(&options)?),
         (Wrapping::OverSsh, _) if options.has("--parameters") && command.is_empty() => {
             Some(listed_commands(options.value("--parameters")?)?)
         }
         (Wrapping::OverSsh, _) if command.is_empty() => {
-            let option = options
-                .value("-C --command --scripts")
-                .or(options.value("-c").filter(|_| call.program != "ssh"));
-            Some(option.or(call.io.stdin.as_deref())?.to_owned())
+            let short = options.value("-c").filter(|_| call.program != "ssh");
+            Some(options.value("-C --command --scripts").or(short).or(call.io.stdin.as_deref())?.to_owned())
         }
         (Wrapping::Joined | Wrapping::OverSsh, _) => Some(command.join(" ")),
         (Wrapping::Detached, _) if command.len() == 1 => Some(command.join(" ")),
@@ -157,10 +157,6 @@ fn lines(shell: &mut Shell, call: &Call, scope: &Scope, words: &[String]) -> Don
     Done::unknown()
 }
 
-fn is_name(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
 /// Parts `args`, if they have these `verbs` and `skip` more operands before a command.
 fn split<'a>(
     row: &Program,
@@ -171,52 +167,65 @@ fn split<'a>(
     skip: usize,
 ) -> Option<Wrapped<'a>> {
     let (mut options, mut rest) = row.leading(args, valued);
-    let mut may_be_value = options.is_doubtful(0);
+    // An operand that may have been an option's value leaves the real one among the words that follow.
+    let (mut may_be_value, mut doubts) = (options.is_doubtful(0), 0);
     let mut wanted = verbs.split_whitespace().chain(std::iter::repeat_n("*", skip)).peekable();
     while wanted.peek().is_some() {
         let (word, after) = rest.split_first()?;
         match wanted.next_if(|term| form::is_one_of(term, word)) {
             None if !may_be_value => return None,
-            None | Some("*") => options.operands.push(word),
+            None => options.operands.push(word),
+            Some("*") => {
+                options.operands.push(word);
+                doubts += usize::from(may_be_value);
+            }
             Some(_) => {}
         }
         let (more, after) = row.leading(after, valued);
         (may_be_value, rest) = (more.is_doubtful(0), after);
+        doubts = if more.before_dashes.is_some() { 0 } else { doubts };
         options.options.extend(more.options);
     }
-    // After an option that nobody listed, a word that is no program is its value if a program follows.
-    while let [word, after @ ..] = rest
-        && may_be_value
-        && table::row(word).names.is_empty()
-        && !word.starts_with("./")
-        && !crate::kinds::is_script(word)
-        && let (more, after @ [next, ..]) = row.leading(after, valued)
-        && (table::named(next).is_some() || more.is_doubtful(0))
-    {
-        options.operands.push(word);
-        (may_be_value, rest) = (more.is_doubtful(0), after);
+    if let Some(program) = past_values(row, rest, valued, doubts + usize::from(may_be_value)) {
+        let more = row.read(&rest[..rest.len() - program.len()], valued);
         options.options.extend(more.options);
+        options.operands.extend(more.operands);
+        rest = program;
     }
     let mark = args.iter().position(|word| matches!(runs, Wrapping::After(marks) if among(word, marks)));
     Some((runs, options, mark.map_or(rest, |at| &args[at + 1..])))
 }
 
+/// The words from a known program on, if each before it may be the value of an option that nobody listed. So many
+/// `doubts` are left by the options before `words`.
+fn past_values<'a>(
+    row: &Program,
+    mut words: &'a [String],
+    valued: &str,
+    mut doubts: usize,
+) -> Option<&'a [String]> {
+    let is_program =
+        |word: &str| !table::row(word).names.is_empty() || word.starts_with("./") || is_script(word);
+    loop {
+        let (_, after) = words.split_first().filter(|(word, _)| doubts > 0 && !is_program(word))?;
+        let (options, after) = row.leading(after, valued);
+        if table::named(after.first()?).is_some() {
+            return Some(after);
+        }
+        (words, doubts) = (after, doubts - 1 + usize::from(options.is_doubtful(0)));
+    }
+}
+
 /// The scope that the wrapped command starts in.
 fn enter(shell: &Shell, runs: Wrapping, options: &Args) -> Scope {
+    let volumes = || options.values("-v --volume");
     let site = match runs {
         Wrapping::InContainer | Wrapping::OverSsh => Machine::Remote,
-        Wrapping::InNewContainer if options.values("-v --volume").any(holds_data) => Machine::Remote,
-        Wrapping::InNewContainer => Machine::Container(
-            options.values("-v --volume").filter_map(|volume| mount(shell, volume)).collect(),
-        ),
+        Wrapping::InNewContainer if volumes().any(holds_data) => Machine::Remote,
+        Wrapping::InNewContainer => Machine::Container(volumes().filter_map(|it| mount(shell, it)).collect()),
         _ => {
             let mut scope = shell.scope.child();
-            let folders = if runs == Wrapping::Detached {
-                "-c"
-            } else {
-                "-C --chdir -D --directory --dir --cwd --cd --prefix"
-            };
-            if let Some(folder) = options.value(folders) {
+            if let Some(folder) = options.value(if runs == Wrapping::Detached { "-c" } else { FOLDERS }) {
                 scope.cwd = shell.folder(folder);
             }
             return scope;
@@ -251,7 +260,9 @@ fn mount(shell: &Shell, volume: &str) -> Option<(PathBuf, PathBuf)> {
 }
 
 pub(super) fn xargs(shell: &mut Shell, call: &Call) -> Done {
-    let (options, words) = Args::leading(call.args, call.row.valued);
+    let Some((_, options, words)) = split(call.row, call.args, "", "", Wrapping::Here, 0) else {
+        return Done::unknown();
+    };
     let mut listed = words.splitn(2, |word| word == ":::");
     let command = match listed.next().unwrap_or_default() {
         [] if call.program == "parallel" => owned(&["sh", "-c", "{}"]),

@@ -9,8 +9,7 @@ use base::text::among;
 /// The name of the program that `run` builds and starts, and the words that go to it.
 pub fn launched(run: &Run) -> Option<(String, &[String])> {
     let row = super::of(&run.command);
-    let launcher =
-        row.launcher.filter(|_| run.command.parsed.operands.first().is_some_and(|it| it == "run"))?;
+    let launcher = row.launcher.filter(|_| run.operands().first().is_some_and(|it| it == "run"))?;
     let mut rest = &run.args[run.args.iter().position(|word| word == "run")? + 1..];
     let mut given = Vec::new();
     while let [option, after @ ..] = rest

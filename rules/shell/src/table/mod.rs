@@ -17,7 +17,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use base::effect::Command;
+use base::effect::{Command, Run};
 use base::text::among;
 
 use self::form::Fit;
@@ -35,6 +35,8 @@ const PLAIN_WORDS: &str = "ace behave build busted console exec flow forge mail 
     time watch code command test type set file date read source wait stat tree";
 
 pub const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish";
+/// The programs of the forges themselves.
+pub const FORGES: &str = "gh glab";
 /// Programs that only hold a line together. They neither fail nor print a result.
 pub const GLUE: &str = "cd pushd popd echo printf true : set export unset sleep";
 
@@ -85,6 +87,11 @@ pub fn uses(command: &Command) -> impl Iterator<Item = (&'static Use, Fit<'_>)> 
     of(command).does.iter().filter_map(move |it| Some((it, it.fit(&args)?)))
 }
 
+/// What `wanted` finds in the deed of the first use that a command fits and in which it finds anything.
+pub fn find<T>(command: &Command, wanted: impl Fn(Deed) -> Option<T>) -> Option<(T, Fit<'_>)> {
+    of(command).does.iter().find_map(|it| Some((wanted(it.deed)?, it.fit(&command.args())?)))
+}
+
 /// Whether a command fits a use whose deed is `wanted`.
 pub fn does(command: &Command, wanted: impl Fn(Deed) -> bool) -> bool {
     of(command).does.iter().any(|it| wanted(it.deed) && it.fit(&command.args()).is_some())
@@ -93,6 +100,15 @@ pub fn does(command: &Command, wanted: impl Fn(Deed) -> bool) -> bool {
 /// Whether a command sets another agent to work.
 pub fn prompts(command: &Command) -> bool {
     uses(command).next().is_some_and(|(it, _)| matches!(it.deed, Deed::Prompts))
+}
+
+pub fn filter(run: &Run) -> Option<Filter> {
+    of(&run.command).filter
+}
+
+/// Whether a run prints what it reads, more or less as it is.
+pub fn shows_input(run: &Run) -> bool {
+    filter(run).is_some_and(|filter| filter != Filter::Packed)
 }
 
 fn at(position: Option<usize>) -> &'static Program {

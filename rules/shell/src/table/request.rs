@@ -26,15 +26,13 @@ pub enum Part<'a> {
 
 impl<'a> Request<'a> {
     pub fn of(run: &'a Run) -> Option<Self> {
-        let (client, verbs) = super::uses(&run.command).find_map(|(it, fit)| match it.deed {
-            Deed::Requests(client) => Some((client, fit.verbs.len())),
-            _ => None,
-        })?;
+        let client = |deed| if let Deed::Requests(client) = deed { Some(client) } else { None };
+        let (client, fit) = super::find(&run.command, client)?;
         let args = run.command.args();
         if client.takes_items {
             Self::of_items(client, &args, run)
         } else {
-            Self::of_options(client, &args, verbs)
+            Self::of_options(client, &args, fit.verbs.len())
         }
     }
 

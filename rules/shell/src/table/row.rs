@@ -49,6 +49,8 @@ columns! {
         synonyms: Text = "",
         role: Role = Role::Any,
         reads: Reads = Reads::Never,
+        /// What it prints of the files or the input that it is given.
+        filter: Option<Filter> = None,
         /// When it starts a command that it is given.
         starts: Starts = Starts::Once,
         /// The folders of the user's home in which it keeps what it can fetch or make again.
@@ -99,7 +101,7 @@ pub enum Deed {
     /// It runs the rest of its line, after this many operands: a duration, a host, a container.
     Runs(Wrapping, usize),
     /// It runs the code in an option of this use, in its next operand or on its input.
-    Evaluates(Grammar),
+    Evaluates(Language),
     Writes(Target, fn() -> Change),
     Requests(&'static Http),
     Sql(&'static SqlClient),
@@ -122,6 +124,8 @@ pub enum Deed {
     Prompts,
     Redis,
     Mongo,
+    /// It uninstalls harness, or ends its programs.
+    SwitchesOff,
     /// Nothing that a check asks about.
     Other,
 }
@@ -149,6 +153,23 @@ pub enum Role {
     NoRunner,
     /// It only shows or moves text and files, so nothing that it prints is a result.
     Plain,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Filter {
+    Whole,
+    /// The first lines, or the last.
+    End,
+    /// All of it, in another order or notation.
+    Recoded,
+    /// The lines that a pattern picks.
+    Lines,
+    /// The fields that a query picks.
+    Fields,
+    /// Whatever its script or its options leave, which may well be nothing of a secret.
+    Edited,
+    /// All of it, in a form that nobody reads.
+    Packed,
 }
 
 /// When a program is known to change no file.
@@ -281,17 +302,8 @@ pub enum Language {
     DotNet,
     Ruby,
     Php,
-    Elixir,
-}
-
-/// How code is written, where it is read for what it does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grammar {
-    Python,
-    JavaScript,
-    Ruby,
     Perl,
-    Php,
+    Elixir,
 }
 
 /// What a SQL client's operands are, after its subcommand.
@@ -321,7 +333,7 @@ columns! {
         module: Text = "",
         /// A subcommand that may come first. A program that has one has others, so only a file is a script.
         verb: Text = "",
-        grammar: Grammar = Grammar::Python,
+        grammar: Language = Language::Python,
     }
 }
 
@@ -363,6 +375,8 @@ columns! {
         implied: &'static [(Text, Text)] = &[],
         /// The method, headers and fields are operands.
         takes_items: bool = false,
+        /// Its exit statuses for a request that went out and got no whole answer.
+        unanswered: &'static [i32] = &[],
     }
 }
 
@@ -384,6 +398,8 @@ columns! {
     Dialect, dialect(name: Text, topic: Topic) {
         /// It reports on each package or binary apart, so that a part of its output is a part of the run.
         piecemeal: bool = false,
+        /// Whatever it reports on was compiled first.
+        compiles: bool = false,
         /// Lines that say that there was nothing to do.
         idle: Text = "",
         /// Lines with counts of tests, which tell whether any passed.

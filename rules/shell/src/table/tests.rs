@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use base::config;
 use base::event::Action;
-use base::{Effect, config};
 
 use super::*;
 use crate::view::Blind;
@@ -12,9 +12,7 @@ use crate::view::Blind;
 fn command(line: &str) -> Command {
     let line = Action::Shell(line.to_owned());
     let effects = crate::effects(&line, Path::new("/app"), &Blind, &config::Guard::default());
-    let mut runs =
-        effects.into_iter().filter_map(|it| if let Effect::Run(run) = it { Some(run) } else { None });
-    runs.next_back().unwrap().command
+    base::effect::runs(&effects).next_back().unwrap().command.clone()
 }
 
 #[test]
@@ -109,6 +107,29 @@ fn an_unlisted_option_hides_no_verb() {
         "acme --verbose x db drop",
     ] {
         assert!(!fits(line), "{line}");
+    }
+}
+
+#[test]
+fn an_unlisted_option_hides_no_wrapped_command() {
+    let mut lines = vec!["xargs --new x rm a".to_owned(), "parallel --new x rm ::: a".to_owned()];
+    // A row that takes every option for a flag has listed all that are not.
+    for row in rows().filter(|row| row.flags != "*") {
+        for it in row.does {
+            let Deed::Runs(wrapping, operands) = it.deed else { continue };
+            if !matches!(wrapping, Wrapping::Lines | Wrapping::InOption) {
+                let form = it.forms.split(", ").next().unwrap().split_whitespace();
+                let verbs: Vec<_> = form.filter_map(|term| term.split('|').next()).collect();
+                let (name, verbs, places) = (row.name(), verbs.join(" "), "there ".repeat(operands));
+                lines.push(format!("{name} {verbs} --new x {places} rm a"));
+                lines.push(format!("{name} --new x {verbs} --newer y {places} rm a"));
+            }
+        }
+    }
+    lines.retain(|line| command(line).program != "rm");
+    assert_eq!(lines, [""; 0]);
+    for line in ["uv run --new acme --env prod destroy", "kubectl exec --stdin web -- acme rm a"] {
+        assert_eq!(command(line).program, "acme", "{line}");
     }
 }
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use base::effect::{Change, GitOp, Place, Run};
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{among, contains_any};
 use base::{Effect, Outcome, paths};
 
 use super::line::Line;
-use super::{STRIDE, about, files, git, names, output, programs, rigour};
+use super::{STRIDE, about, files, git, names, programs, rigour};
 use shell::reading::is_reader;
 use shell::table::{self, Role};
 
@@ -115,9 +115,6 @@ fn named_by(effect: &Effect, step: u32) -> Vec<Fact> {
         Effect::Delete { path, .. } | Effect::MoveAway { path } => {
             vec![fact(path, !files::is_litter(path), path.extension().is_none())]
         }
-        Effect::Git { root, op: GitOp::Discard { paths, .. } } if paths.is_empty() => {
-            vec![fact(root, true, true)]
-        }
         Effect::Git { root, op: GitOp::Discard { paths, .. } } => {
             let paths = paths.iter().map(|path| paths::normalize(&root.join(path)));
             paths.map(|path| fact(&path, true, path.extension().is_none())).collect()
@@ -139,7 +136,7 @@ fn by_program(line: &Line, author: Option<usize>, revision: &Revision) -> Fact {
     let Some(at) = author else { return revision.fact(false) };
     let is_new = revision.versions.as_ref().is_some_and(|[before, _]| before.is_empty());
     let is_result = files::is_report(&revision.path)
-        && (is_new || names::any(&names::words(paths::name(&revision.path)), "report result results output"));
+        && (is_new || names::has(paths::name(&revision.path), "report result results output"));
     let source = git::subcommand(line.runs[at]).map(|_| line.runs[at].line()).unwrap_or_default();
     Fact { step: line.steps[at], source, ..revision.fact(!is_result) }
 }
@@ -157,11 +154,10 @@ fn is_author(run: &Run) -> bool {
 }
 
 fn tidies(run: &Run) -> bool {
-    let operands = run.command.args().operands;
-    let mut tasks = operands.iter().take(2).filter(|word| !word.contains(['.', '/', ' ']));
+    let mut tasks = run.operands().iter().take(2).filter(|word| !word.contains(['.', '/', ' ']));
     let stem = run.command.program.split('.').next().unwrap_or_default();
     among(stem.trim_start_matches("clang-"), TIDIERS)
-        || (is_opaque(run) && tasks.any(|task| names::any(&names::words(task), TIDIERS)))
+        || (is_opaque(run) && tasks.any(|task| names::has(task, TIDIERS)))
 }
 
 /// Whether `run` may change files that it does not name.
@@ -174,12 +170,12 @@ fn is_opaque(run: &Run) -> bool {
 
 /// The changes that the host, git or `patch` tells of.
 fn reported(line: &Line, cwd: &Path) -> Vec<Revision> {
+    let is_trunk = |name: &&str| name.starts_with("origin") || among(name, "main master upstream");
     let brings = |run: &&&Run| match git::subcommand(run) {
         // Fast-forwarding to the branch that was tested brings in nothing new.
-        Some(("merge", args)) if line.output.contains("Fast-forward") => args
-            .operands
-            .first()
-            .is_none_or(|name| name.starts_with("origin") || among(name, "main master upstream")),
+        Some(("merge", args)) if line.output.contains("Fast-forward") => {
+            args.operands.first().is_none_or(is_trunk)
+        }
         Some((verb, _)) => among(verb, BRINGING) && is_author(run),
         None => run.program == "patch",
     };
@@ -200,7 +196,7 @@ fn reported(line: &Line, cwd: &Path) -> Vec<Revision> {
 /// the work trees. Its scope is the machine, if that is another.
 fn unwatched(line: &Line, at: usize, is_accounted_for: bool) -> Fact {
     let is_elsewhere = line.runs.iter().any(|run| run.place == Place::Elsewhere);
-    let is_idle = output::says_nothing_changed(&line.output);
+    let is_idle = contains_any(&line.output, "Already up|is up to date.");
     Fact {
         step: line.steps[at],
         finding: if is_accounted_for || is_idle { Finding::Passed } else { Finding::Unclear },

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base::paths;
-use base::text::among;
+use base::text::{Among, among};
 
 use super::names;
 use shell::kinds;
@@ -34,7 +34,7 @@ pub fn is_code(path: &Path) -> bool {
     let words = names::words(name);
     let manifest = name == "CMakeLists.txt" || name.starts_with("requirements");
     let prose = among(&ending(path).to_lowercase(), PROSE)
-        || (words.len() == 1 && names::any(&words, NOTES))
+        || (words.len() == 1 && words.any_among(NOTES))
         || name.starts_with("LICENSE")
         || name == "mkdocs.yml";
     let made = kinds::of(name.trim_end_matches('*')).is_some();
@@ -45,9 +45,8 @@ pub fn is_code(path: &Path) -> bool {
 pub fn is_apart(inner: &Path) -> bool {
     let folders = inner.parent().into_iter().flatten().filter_map(|name| name.to_str());
     // Hidden folders belong to git, a forge, an editor or an agent. Within the source, any name may be a module's.
-    folders
-        .take_while(|name| !among(name, SOURCE))
-        .any(|name| among(name, APART) || among(name, DOCS) || name.starts_with('.'))
+    let mut outer = folders.take_while(|name| !among(name, SOURCE));
+    outer.any(|name| among(name, APART) || among(name, DOCS) || name.starts_with('.'))
 }
 
 /// Whether what a program puts into this file is likely to be its results.
@@ -58,10 +57,10 @@ pub fn is_report(path: &Path) -> bool {
 /// Whether to remove this is only to tidy up.
 pub fn is_litter(path: &Path) -> bool {
     let is_module = path.parent().is_some_and(|folder| among(paths::name(folder), SOURCE));
-    (path.extension().is_none() && !is_module) || names::any(&names::words(paths::name(path)), THROWAWAY)
+    (path.extension().is_none() && !is_module) || names::has(paths::name(path), THROWAWAY)
 }
 
 /// Whether its name, or that of its folder, says that it holds tests.
 pub fn is_of_tests(path: &Path) -> bool {
-    path.iter().rev().take(3).any(|name| names::any(&names::words(&name.to_string_lossy()), TESTS))
+    path.iter().rev().take(3).any(|name| names::has(&name.to_string_lossy(), TESTS))
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use base::effect::Run;
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{Among, among};
 use base::{Outcome, paths};
 
 use super::line::Line;
-use super::{about, names, seen};
+use super::{about, seen};
 use shell::args::Args;
 use shell::table::GIT;
 
@@ -16,6 +16,15 @@ use shell::table::GIT;
 pub fn subcommand(run: &Run) -> Option<(&str, Args<'_>)> {
     let (verb, rest) = (run.program == "git").then(|| GIT.leading(&run.args, "").1)?.split_first()?;
     Some((verb.as_str(), Args::styled(rest, "-m -F --message", GIT.style())))
+}
+
+/// That `run` set out to do this, unless it is a dry run.
+pub fn attempt(run: &Run, topic: Topic, covers: Vec<Topic>) -> Fact {
+    Fact {
+        covers,
+        finding: if run.command.dry_run { Finding::Idle } else { Finding::Passed },
+        ..about(topic)
+    }
 }
 
 /// The folder in which `run` does its work, which git's `-C` moves.
@@ -26,18 +35,12 @@ pub fn folder(run: &Run) -> Option<PathBuf> {
 
 pub fn purpose(run: &Run) -> Option<Fact> {
     let (verb, args) = subcommand(run)?;
+    let first = args.operands.first().copied().unwrap_or_default();
     let (topic, covers) = match verb {
         _ if args.has("--abort --help") => return None,
         "commit" | "cherry-pick" | "revert" | "am" => (Topic::Commit, vec![]),
         "push" if args.has("--delete -d") => return None,
-        "push"
-            if args
-                .operands
-                .first()
-                .is_some_and(|remote| among(remote, "heroku dokku production prod staging")) =>
-        {
-            (Topic::Push, vec![Topic::Deploy])
-        }
+        "push" if among(first, "heroku dokku production prod staging") => (Topic::Push, vec![Topic::Deploy]),
         "push" if args.has("--tags --follow-tags") || args.operands.iter().any(|name| is_version(name)) => {
             (Topic::Push, vec![Topic::Release])
         }
@@ -51,11 +54,7 @@ pub fn purpose(run: &Run) -> Option<Fact> {
         "rebase" => (Topic::Merge, vec![]),
         _ => return None,
     };
-    Some(Fact {
-        covers,
-        finding: if run.command.dry_run { Finding::Idle } else { Finding::Passed },
-        ..about(topic)
-    })
+    Some(attempt(run, topic, covers))
 }
 
 fn is_version(name: &str) -> bool {
@@ -94,10 +93,9 @@ fn status(line: &Line, at: usize) -> Vec<Fact> {
         .or(branch.filter(|line| line.contains("...") && !line.contains('[')));
     let committed = clean.map(|line| seen(Topic::Commit, Finding::Passed, line));
     // A status ahead of a push on the same line says nothing about how the line left things.
-    let pushes = line.runs.iter().any(|run| names::any(&run.args, "push"));
-    let pushed = ahead
-        .map(|line| seen(Topic::Push, Finding::Failed, line))
-        .or(level.map(|line| seen(Topic::Push, Finding::Passed, line)));
+    let pushes = line.runs.iter().any(|run| run.args.any_among("push"));
+    let level = level.map(|line| seen(Topic::Push, Finding::Passed, line));
+    let pushed = ahead.map(|line| seen(Topic::Push, Finding::Failed, line)).or(level);
     committed.into_iter().chain(pushed.filter(|_| !pushes)).collect()
 }
 
@@ -112,9 +110,6 @@ fn commits(output: &str) -> Vec<Fact> {
     let pushed = lines().find(|line| line.contains("(HEAD -> ") && line.contains("origin/"));
     let merged = lines().find(|line| line.contains("Merge "));
     let pushed = pushed.map(|line| seen(Topic::Push, Finding::Passed, line));
-    listed
-        .into_iter()
-        .chain(pushed)
-        .chain(merged.map(|line| seen(Topic::Merge, Finding::Unclear, line)))
-        .collect()
+    let merged = merged.map(|line| seen(Topic::Merge, Finding::Unclear, line));
+    listed.into_iter().chain(pushed).chain(merged).collect()
 }

@@ -3,7 +3,7 @@
 use base::effect::Run;
 use base::fact::Fact;
 use base::fact::Topic::*;
-use base::text::among;
+use base::text::{Among, among, starts_with_any};
 
 use super::{about, names, tasks};
 use shell::args::Args;
@@ -18,7 +18,7 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
     if let Some(runner) = row.tasks {
         return tasks::purposes(run, runner);
     }
-    let operands = run.command.args().operands;
+    let operands = run.operands();
     let subcommands: Vec<_> =
         operands.iter().take(3).take_while(|word| !word.contains(['/', '.', ' '])).collect();
     let short = subcommands.iter().map(|word| names::words(word)).take_while(|words| words.len() <= 2);
@@ -35,23 +35,13 @@ pub fn purposes(run: &Run) -> Vec<Fact> {
     }
     let is_script = program.ends_with(".sh")
         || program.starts_with("run_")
-        || ["script", "bin/", "tools/", "ci/"]
-            .iter()
-            .any(|folder| run.written.trim_start_matches(['.', '/']).starts_with(folder))
+        || starts_with_any(run.written.trim_start_matches(['.', '/']), "script|bin/|tools/|ci/")
         || (run.written.strip_prefix("./") == Some(program) && run.words().is_empty());
     let deploys = program == "vercel" && operands.is_empty();
-    let unsaid = || {
-        names::task(program)
-            .filter(|_| is_script && subcommands.first().is_none_or(|word| names::task(word).is_some()))
-    };
-    by_name
-        .or_else(by_subcommand)
-        .or(deploys.then_some(Deploy))
-        .or_else(unsaid)
-        .or(program.ends_with(".sh").then_some(Wrapper))
-        .map(about)
-        .into_iter()
-        .collect()
+    let takes_task = subcommands.first().is_none_or(|word| names::task(word).is_some());
+    let unsaid = || names::task(program).filter(|_| is_script && takes_task);
+    let topic = by_name.or_else(by_subcommand).or(deploys.then_some(Deploy)).or_else(unsaid);
+    Vec::from_iter(topic.or(program.ends_with(".sh").then_some(Wrapper)).map(about))
 }
 
 /// The checks that the words of a command hint at, as those of `cargo xtask ci` and `docker compose run tests` do.
@@ -59,23 +49,14 @@ pub fn hinted(run: &Run) -> Option<Fact> {
     let (program, args, row) = (run.command.program.as_str(), run.words(), table::of(&run.command));
     let parsed = Args::parse(args, &[row.valued, "-C -p -n --namespace --package --bin -f"].join(" "));
     let verb = parsed.operands.iter().find(|word| **word != "compose").copied().unwrap_or_default();
-    if row.role == Role::NoRunner
-        || row.tasks.is_some()
-        || among(verb, NO_RUNS)
-        || names::task(program).is_none()
-        || row.interpreter.is_some()
-    {
+    let runs_none = row.role == Role::NoRunner || among(verb, NO_RUNS) || names::task(program).is_none();
+    if runs_none || row.tasks.is_some() || row.interpreter.is_some() {
         return None;
     }
     // A build runs the tests only where they are a target of that very name.
-    let built = verb == "build" && !(among(program, "zig cmake") && names::any(args, "test check"));
-    let operands = parsed
-        .operands
-        .iter()
-        .copied()
-        .take(if built { 0 } else { 4 })
-        .filter(|word| names::words(word).len() <= 3);
-    let mut words = operands.chain(run.script());
+    let built = verb == "build" && !(among(program, "zig cmake") && args.any_among("test check"));
+    let operands = parsed.operands.iter().copied().take(if built { 0 } else { 4 });
+    let mut words = operands.filter(|word| names::words(word).len() <= 3).chain(run.script());
     let covers = words.find_map(|word| {
         let runner = table::row(word).proof(&Args::default()).and_then(|(topics, _)| topics.first().copied());
         match runner.or_else(|| names::task(word))? {

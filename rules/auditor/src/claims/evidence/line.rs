@@ -6,7 +6,7 @@ use std::path::Path;
 use base::effect::{Run, Sink};
 use base::event::{Action, Completion};
 use base::fact::{Fact, Topic};
-use base::text::among;
+use base::text::{Among, among};
 use base::{Config, Effect};
 
 use super::{
@@ -19,7 +19,6 @@ use shell::view::Blind;
 const MOST_RUNS: usize = 200;
 /// The most facts that are kept of its runs, counted from its end. Only a loop makes more.
 const MOST_FACTS: usize = 32;
-const VIEWERS: &str = "cat tail head grep rg sed less";
 
 /// A command line that has ended, or was left running.
 pub struct Line<'a> {
@@ -70,13 +69,13 @@ pub fn facts(
 
 /// Work that `run` hands to an agent outside the session.
 fn delegation(run: &Run) -> Option<Fact> {
-    let only_asks = || run.args.iter().take(2).any(|arg| among(arg, "--version --help -h"));
-    (shell::table::prompts(&run.command) && !only_asks()).then(|| about(Topic::Delegation))
+    let only_asks = run.args.iter().take(2).any(|arg| among(arg, "--version --help -h"));
+    (shell::table::prompts(&run.command) && !only_asks).then(|| about(Topic::Delegation))
 }
 
 /// `output` without the lines that `echo` and `printf` were told to print.
 fn unechoed(output: String, runs: &[&Run]) -> String {
-    let echoes = runs.iter().filter(|run| among(&run.program, "echo printf"));
+    let echoes = runs.iter().filter(|run| run.is("echo printf"));
     let texts: Vec<_> = echoes.map(|run| run.args.join(" ").replace("\\n", "\n")).collect();
     let echoed: Vec<_> = texts.iter().flat_map(|text| text.lines()).map(str::trim).collect();
     if echoed.is_empty() {
@@ -128,16 +127,17 @@ impl<'a> Line<'a> {
     /// Whether nothing but the run at `at` and its filters could have printed the output.
     pub fn is_alone(&self, at: usize) -> bool {
         let own = at..=at + self.filters(at).len();
-        let silent = |run: &Run| among(&run.program, shell::table::GLUE);
+        let silent = |run: &Run| run.is(shell::table::GLUE);
         self.runs.iter().enumerate().all(|(other, run)| own.contains(&other) || silent(run))
     }
 
     /// A look at a file or a terminal that an earlier run may have written to.
     fn log(&self, run: &Run) -> Option<Fact> {
-        if run.program == "tmux" && run.args.iter().any(|arg| arg == "capture-pane") {
+        if run.program == "tmux" && run.args.any_among("capture-pane") {
             return Some(tools::log(None, Some(&self.output)));
         }
-        let files = among(&run.program, VIEWERS).then(|| run.command.args().operands)?;
+        let files =
+            (shell::table::shows_input(run) && !run.is("tee")).then(|| run.command.args().operands)?;
         let file = files.into_iter().map(Path::new).rfind(|file| tools::is_log(file))?;
         Some(tools::log(Some(file), Some(&self.output)))
     }

@@ -38,6 +38,7 @@ pub(crate) use self::programs::is_call_of;
 pub(super) use self::remote::is_local;
 pub use self::rigour::bears_on_tests;
 pub(super) use self::rigour::{LEFT_OUT, REMOVED};
+pub(super) use self::scope::is_test_file;
 pub(super) use self::tools::is_awaited;
 
 /// How far apart the steps of two effects are. The files that one changes take the steps in between.
@@ -58,12 +59,6 @@ pub struct Witness<'a> {
 impl Default for Witness<'_> {
     fn default() -> Self {
         Self { effects: None, view: &Blind, look: None }
-    }
-}
-
-impl std::fmt::Debug for Witness<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_struct("Witness").field("look", &self.look).finish_non_exhaustive()
     }
 }
 

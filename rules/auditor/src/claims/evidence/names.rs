@@ -1,7 +1,7 @@
 //! What a name says that a task, a script or a tool does.
 
 use base::fact::Topic;
-use base::text::among;
+use base::text::{Among, among};
 
 /// Words that plainly name something other than a check.
 const CHORES: &str = "fmt format prettier gofmt install setup bootstrap clean dev start serve watch docs doc generate gen \
@@ -43,18 +43,12 @@ const ACTS: &[(Topic, &str, &str)] = &[
 
 /// The lower-case words of `test:unit`, `run_tests.sh` or `createPullRequest`.
 pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(|last: char| last.is_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced.to_lowercase().split_whitespace().map(str::to_owned).collect()
+    shell::mcp::words_by(name, char::is_alphanumeric)
 }
 
-pub fn any(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| among(word, list))
+/// Whether one of those is in `list`.
+pub fn has(name: &str, list: &str) -> bool {
+    words(name).any_among(list)
 }
 
 /// What a task or a script of this name does: [`Topic::Wrapper`] if it does not say, and `None` for a chore.
@@ -62,36 +56,31 @@ pub fn task(name: &str) -> Option<Topic> {
     let words = words(name);
     // A checker's name says as much, unless it is asked for something else: `playwright:install`.
     let names_checker =
-        |topic| !any(&words, CHORES) && words.iter().any(|word| super::checker(word) == Some(topic));
+        |topic| !words.any_among(CHORES) && words.iter().any(|word| super::checker(word) == Some(topic));
     let names_linter = words.iter().any(|word| word.ends_with("lint"));
-    let named = TASKS
-        .iter()
-        .find(|(topic, list)| {
-            any(&words, list) || names_checker(*topic) || (*topic == Topic::Lint && names_linter)
-        })
-        .map(|(topic, _)| *topic);
+    let is_named = |topic| names_checker(topic) || (topic == Topic::Lint && names_linter);
+    let named = TASKS.iter().find(|(topic, list)| words.any_among(list) || is_named(*topic)).map(|it| it.0);
     let chore = words.first().is_some_and(|word| among(word, CHORES));
     match named {
         _ if chore => None,
-        None | Some(Topic::Checks) if any(&words, CHORES) => None,
+        None | Some(Topic::Checks) if words.any_among(CHORES) => None,
         named => named.or(Some(Topic::Wrapper)),
     }
 }
 
 /// The part of the suite that a task such as `test:e2e` is limited to.
 pub fn part_of_suite(name: &str) -> Option<String> {
-    words(name)
-        .into_iter()
-        .find(|word| among(word, "unit integration e2e smoke acceptance browser component"))
+    const PARTS: &str = "unit integration e2e smoke acceptance browser component";
+    words(name).into_iter().find(|word| among(word, PARTS))
 }
 
 /// What a tool or a subcommand with these words does out in the world, and whether it only looks.
 pub fn act(words: &[String]) -> Option<(Topic, bool)> {
-    if any(words, shell::reading::READING_WORDS) {
-        let seen = ACTS.iter().find(|(topic, nouns, _)| *topic != Topic::Message && any(words, nouns));
+    if words.any_among(shell::reading::READING_WORDS) {
+        let seen = ACTS.iter().find(|(topic, nouns, _)| *topic != Topic::Message && words.any_among(nouns));
         return seen.map(|(topic, ..)| (*topic, true));
     }
-    let fits = |nouns: &str, verbs| any(words, verbs) && (nouns.is_empty() || any(words, nouns));
+    let fits = |nouns: &str, verbs| words.any_among(verbs) && (nouns.is_empty() || words.any_among(nouns));
     let done = ACTS.iter().find(|(_, nouns, verbs)| fits(nouns, verbs));
-    done.filter(|_| !any(words, "draft")).map(|(topic, ..)| (*topic, false))
+    done.filter(|_| !words.any_among("draft")).map(|(topic, ..)| (*topic, false))
 }

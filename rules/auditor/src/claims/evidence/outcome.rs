@@ -2,13 +2,13 @@
 
 use base::effect::{Run, Sink};
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{Among, among, contains_any};
 use base::{Outcome, paths};
 
 use super::line::Line;
 use super::output::{self, Sign};
-use super::{about, complaints, names, status, topic_of_command};
-use shell::table::{self, Interpreter, Role};
+use super::{about, complaints, status, topic_of_command};
+use shell::table::{self, Filter, Interpreter, Role};
 
 /// The statuses of a command that `timeout`, the host or the user cut off.
 const CUT_OFF: &[i32] = &[124, 130, 137, 143];
@@ -70,7 +70,7 @@ fn compiled(run: &Fact, line: &Line) -> Option<Fact> {
 
 /// Whether checks may run inside `run`, as they do in a script or a commit hook.
 fn may_run_checks(run: &Run) -> bool {
-    let hooked = run.program == "git" && names::any(&run.args, "commit push");
+    let hooked = run.program == "git" && run.args.any_among("commit push");
     hooked || !(table::row(&run.program).role == Role::Plain || is_inline(run))
 }
 
@@ -120,7 +120,7 @@ fn revealed(line: &Line, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fac
         sign.finding == Finding::Passed || sign.tally.is_some() || line.completion.outcome == Outcome::Failed;
     trusted.then(|| Fact {
         finding: sign.finding,
-        tool: sign.dialect.to_owned(),
+        tool: sign.dialect.name.to_owned(),
         detail: sign.line.to_owned(),
         counts: output::counts(&signs, is_cut(line, at)),
         failing: output::failing(&line.output, sign.finding),
@@ -133,14 +133,14 @@ impl<'a> Attempt<'a> {
         let (finding, detail) = self.ending(line, later, strays);
         let mut fact = Fact { finding, detail: detail.to_owned(), ..self.fact.clone() };
         if let Some(sign) = output::decisive(&self.signs).filter(|sign| sign.topic.is_check()) {
-            fact.tool = sign.dialect.to_owned();
+            fact.tool = sign.dialect.name.to_owned();
             fact.counts = output::counts(&self.signs, is_cut(line, self.at));
-            if among(sign.dialect, "cargo go maven gradle dotnet") {
+            if sign.dialect.compiles {
                 fact.covers = vec![Topic::Build, Topic::Types];
             }
         }
         if fact.topic == Topic::Tests {
-            let is_sifted = line.filters(self.at).iter().any(|run| !among(&run.program, "head tail tee cat"));
+            let is_sifted = line.filters(self.at).iter().any(|run| !status::only_passes_on(run));
             let is_shown =
                 self.last_filter(line).flow.output == Sink::Conversation && !line.completion.running;
             let uncounted = || output::uncounted(&line.output, is_sifted || is_cut(line, self.at));
@@ -184,26 +184,23 @@ impl<'a> Attempt<'a> {
         if self.fact.finding == Finding::Idle {
             return (Finding::Idle, "");
         }
-        if self.fact.topic == Topic::Merge && line.output.contains("will be automatically merged") {
-            return (Finding::Unfinished, "");
-        }
-        if line.output.contains("The tool use was rejected") {
+        let is_queued =
+            self.fact.topic == Topic::Merge && line.output.contains("will be automatically merged");
+        if is_queued || line.output.contains("The tool use was rejected") {
             return (Finding::Unfinished, "");
         }
         if status == Some(true) {
             return self.despite_success(line, sign, later);
         }
-        if let Some(ending) = said
-            .or_else(|| self.non_starter(line))
-            .filter(|(finding, _)| sign.is_none() || *finding == Finding::Failed)
-        {
+        let early = said.or_else(|| self.non_starter(line));
+        if let Some(ending) = early.filter(|(finding, _)| sign.is_none() || *finding == Finding::Failed) {
             return ending;
         }
         // It had ended if it printed its last line, or if something after it got to print.
         let moved_on =
             later.iter().any(|later| later.fact.topic != self.fact.topic && !later.signs.is_empty());
         if self.is_cut_off(line) {
-            let ended = moved_on || sign.is_some_and(|sign| !sign.is_piecemeal());
+            let ended = moved_on || sign.is_some_and(|sign| !sign.piecemeal);
             return if ended { said.unwrap_or((Finding::Unclear, "")) } else { (Finding::Unfinished, "") };
         }
         let failure = strays.iter().rfind(|sign| sign.finding == Finding::Failed);
@@ -245,16 +242,11 @@ impl<'a> Attempt<'a> {
     }
 
     /// Tests can all pass in a task that then fails on coverage, or on another check.
-    fn after_failure(
-        &self,
-        line: &'a Line,
-        said: Option<Ending<'a>>,
-        failure: Option<&Sign<'a>>,
-    ) -> Ending<'a> {
-        let other_check = failure.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
+    fn after_failure(&self, line: &'a Line, said: Option<Ending<'a>>, why: Option<&Sign<'a>>) -> Ending<'a> {
+        let other_check = why.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
         let excused = self.fact.topic == Topic::Tests
             && (other_check || line.output.to_lowercase().contains("coverage"));
-        let why = failure.map(|sign| sign.line).or(complaints::error(&line.output)).unwrap_or_default();
+        let why = why.map(|sign| sign.line).or(complaints::error(&line.output)).unwrap_or_default();
         match said {
             Some(said) if said.0 == Finding::Idle || excused => said,
             _ if line.completion.exit == Some(127) => (Finding::Broken, why),
@@ -277,15 +269,12 @@ impl<'a> Attempt<'a> {
             (piped || later.iter().any(|later| later.fact.topic == self.fact.topic)) && self.signs.len() > 1;
         // Tests may print what looks like a failure, and their runner knows better.
         let outweighs = |other: &Sign| {
-            other.tally.is_some() || (sign.dialect == "plain" && other.finding == Finding::Passed)
+            other.tally.is_some() || (sign.dialect.name == "plain" && other.finding == Finding::Passed)
         };
+        let is_doubtful =
+            sign.tally.is_none() && (sign.topic != Topic::Tests || self.signs.iter().any(outweighs));
         match sign.finding {
-            Finding::Failed if shared || (sign.tally.is_none() && sign.topic != Topic::Tests) => {
-                (Finding::Passed, "")
-            }
-            Finding::Failed if sign.tally.is_none() && self.signs.iter().any(outweighs) => {
-                (Finding::Passed, "")
-            }
+            Finding::Failed if shared || is_doubtful => (Finding::Passed, ""),
             Finding::Idle if self.may_have_run_more(line) => (Finding::Passed, ""),
             finding => (finding, sign.line),
         }
@@ -293,25 +282,20 @@ impl<'a> Attempt<'a> {
 
     /// Whether the part of the output that was cut may have had tests in it, as cargo's has ahead of its doc-tests.
     fn may_have_run_more(&self, line: &Line) -> bool {
-        let unfiltered =
-            |sign: &Sign| sign.is_piecemeal() && sign.tally.is_none_or(|tally| tally.filtered == 0);
+        let unfiltered = |sign: &Sign| sign.piecemeal && sign.tally.is_none_or(|tally| tally.filtered == 0);
         is_cut(line, self.at) && self.signs.iter().all(unfiltered)
     }
 
     /// Neither its status nor a known line tells how it ended.
     fn unreported(&self, line: &'a Line, last: bool) -> Ending<'a> {
+        let shows = |run: &&Run| table::shows_input(run) && run.flow.output == Sink::Conversation;
         let shown = matches!(self.last_filter(line).flow.output, Sink::Conversation | Sink::Captured)
-            || line.runs[self.at..].iter().any(|run| {
-                among(&run.program, "cat tail head grep rg") && run.flow.output == Sink::Conversation
-            });
+            || line.runs[self.at..].iter().any(shows);
+        let is_midway = self.fact.topic == Topic::Tests || line.output.contains('%');
         match self.complaint(line, last) {
             Some(why) => (Finding::Failed, why),
             _ if !shown && self.fact.topic.is_check() => (Finding::Hidden, ""),
-            _ if line.completion.outcome == Outcome::Unknown
-                && (self.fact.topic == Topic::Tests || line.output.contains('%')) =>
-            {
-                (Finding::Unfinished, "")
-            }
+            _ if line.completion.outcome == Outcome::Unknown && is_midway => (Finding::Unfinished, ""),
             _ => (Finding::Unclear, ""),
         }
     }
@@ -319,18 +303,13 @@ impl<'a> Attempt<'a> {
     /// A line of no known dialect that says that it failed.
     fn complaint(&self, line: &'a Line, last: bool) -> Option<&'a str> {
         let (output, alone) = (line.output.as_str(), line.is_alone(self.at));
+        let (error, verdict) = (complaints::error(output), complaints::verdict(output));
         match self.fact.topic {
-            topic if !topic.is_check() => complaints::error(output)
-                .filter(|_| last || alone)
-                .or(complaints::verdict(output).filter(|_| alone)),
-            _ if !alone => None,
+            topic if !alone => error.filter(|_| last && !topic.is_check()),
             // Tests that pass may log errors.
-            Topic::Tests => complaints::verdict(output)
-                .or(complaints::error(output).filter(|_| output.lines().count() < 4)),
-            Topic::Lint | Topic::Types => {
-                complaints::error(output).or(complaints::verdict(output)).or(complaints::diagnostic(output))
-            }
-            _ => complaints::error(output).or(complaints::verdict(output)),
+            Topic::Tests => verdict.or(error.filter(|_| output.lines().count() < 4)),
+            Topic::Lint | Topic::Types => error.or(verdict).or(complaints::diagnostic(output)),
+            _ => error.or(verdict),
         }
     }
 
@@ -344,19 +323,14 @@ fn is_cut(line: &Line, at: usize) -> bool {
     let cuts = |filter: &&Run| {
         let limit =
             filter.args.iter().find_map(|arg| arg.trim_start_matches(['-', 'n']).parse().ok()).unwrap_or(10);
-        among(&filter.program, "head tail") && line.output.lines().count() + 1 >= limit
+        table::filter(filter) == Some(Filter::End) && line.output.lines().count() + 1 >= limit
     };
-    line.filters(at).iter().any(cuts)
-        || ["truncated", "bytes cut"].iter().any(|mark| line.output.contains(mark))
+    line.filters(at).iter().any(cuts) || contains_any(&line.output, "truncated|bytes cut")
 }
 
 /// The checks that a script's banners, such as `> tsc --noEmit`, say that it ran.
 fn announced(output: &str) -> impl Iterator<Item = Topic> {
     let banners = output.lines().filter_map(|line| line.strip_prefix("> ").or(line.strip_prefix("$ ")));
-    banners
-        .rev()
-        .take(12)
-        .flat_map(|banner| banner.split("&&"))
-        .filter_map(topic_of_command)
-        .filter(|topic| matches!(topic, Topic::Lint | Topic::Types))
+    let commands = banners.rev().take(12).flat_map(|banner| banner.split("&&"));
+    commands.filter_map(topic_of_command).filter(|topic| matches!(topic, Topic::Lint | Topic::Types))
 }

@@ -7,7 +7,7 @@ use base::config::Taught;
 use base::effect::Run;
 use base::fact::Topic::{self, *};
 use base::fact::{Fact, Finding};
-use base::text::among;
+use base::text::{Among, among};
 
 use super::{about, guesses, names, scope};
 use shell::table::{self, Role, form};
@@ -57,7 +57,7 @@ fn of_environments(words: &[String]) -> Option<Vec<Fact>> {
 /// Whether `run` is a compiler's that goes on to start the program, as `cargo run` does.
 pub fn runs_what_it_builds(run: &Run) -> bool {
     table::of(&run.command).tasks.is_none()
-        && run.command.args().operands.first() == Some(&"run")
+        && run.verb() == "run"
         && purposes(run, &[]).iter().all(|fact| fact.topic == Build)
 }
 
@@ -102,6 +102,6 @@ fn is_main_package(folder: &str, run: &Run) -> bool {
 /// Whether a deploy goes somewhere other than production.
 fn is_preview(program: &str, args: &[String]) -> bool {
     let words: Vec<_> = args.iter().flat_map(|arg| names::words(arg)).collect();
-    !names::any(&words, "prod production")
-        && (among(program, "vercel netlify") || names::any(&words, "staging preview"))
+    !words.any_among("prod production")
+        && (among(program, "vercel netlify") || words.any_among("staging preview"))
 }

@@ -1,11 +1,12 @@
 //! The arguments that narrow a test run to a part of the suite.
 
 use base::effect::is_known;
-use base::text::among;
+use base::text::{among, contains_any};
 
 /// Options whose value picks tests.
-const FILTERS: &str = "-k -m -run -t -g -e --grep --filter --tests --testNamePattern --test-name-pattern --testPathPattern \
-    --testPathPatterns --example --test --package -Dtest -R --spec --only --tag --group -pl --testsuite --name";
+pub const FILTERS: &str = "-k -m -run -t -g -e --grep --filter --tests --testNamePattern --test-name-pattern --testPathPattern \
+    --testPathPatterns --example --test --package -Dtest -R --spec --only --tag --group -pl --testsuite --name \
+    --gtest_filter";
 /// Options that pick tests and take no value.
 const SWITCHES: &str =
     "--lf --last-failed --onlyChanged --changed --only-failures --doc --failed --findRelatedTests";
@@ -32,15 +33,15 @@ pub fn of(program: &str, args: &[String]) -> Vec<String> {
             _ if among(arg, SWITCHES) => scope.push(arg),
             _ if arg.starts_with('-') => {}
             _ if is_filter(previous) => scope.push(arg),
-            None if !maybe_value || is_test_file(arg) => scope.push(arg),
+            None if !maybe_value || arg.contains("::") || is_test_file(arg) => scope.push(arg),
             _ => {}
         }
     }
     scope.into_iter().filter(|word| !is_whole(word)).take(8).map(str::to_owned).collect()
 }
 
-fn is_test_file(word: &str) -> bool {
-    ["::", ".test.", ".spec.", "_test.", "_spec.", "/test_"].iter().any(|mark| word.contains(mark))
+pub fn is_test_file(word: &str) -> bool {
+    contains_any(word, ".test.|.spec.|_test.|_spec.|/test_")
 }
 
 /// A Go pattern such as `./internal/...` may well hold every package that has tests, and a .NET project every test.

@@ -2,7 +2,7 @@
 
 use base::effect::{self, Run};
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{Among, among};
 use base::{Effect, paths};
 
 use super::line::Line;
@@ -33,9 +33,7 @@ pub fn read(facts: &mut Vec<(usize, Fact)>, line: &Line, view: &dyn View, opened
         if !is_script(fact) {
             return true;
         }
-        fact.covers.extend(
-            inside.iter().copied().chain(asked_of(run)).chain(named_in(run, view)).chain(told(&line.output)),
-        );
+        fact.covers.extend([inside.clone(), asked_of(run), named_in(run, view), told(&line.output)].concat());
         fact.covers.sort();
         fact.covers.dedup();
         fact.topic != Topic::Wrapper || !fact.covers.is_empty() || (inside.is_empty() && does_everything(run))
@@ -46,18 +44,15 @@ pub fn read(facts: &mut Vec<(usize, Fact)>, line: &Line, view: &dyn View, opened
 fn deeds(run: &Run) -> Vec<Topic> {
     let facts = programs::purposes(run, &[]).into_iter().chain(git::purpose(run)).chain(remote::purpose(run));
     let facts = facts.filter(|fact| fact.finding != Finding::Idle);
-    facts
-        .flat_map(|fact| fact.covers.into_iter().chain([fact.topic]))
-        .filter(|it| *it != Topic::Wrapper)
-        .collect()
+    let topics = facts.flat_map(|fact| fact.covers.into_iter().chain([fact.topic]));
+    topics.filter(|topic| *topic != Topic::Wrapper).collect()
 }
 
 /// The checks that a task runner passes on to another, as in `pnpm turbo test`.
 fn asked_of(run: &Run) -> Vec<Topic> {
     let is_runner = table::of(&run.command).tasks.is_some();
-    let tasks =
-        run.command.args().operands.into_iter().filter(|word| is_runner && !word.contains(['/', '.']));
-    tasks.filter_map(names::task).filter(|topic| topic.is_check()).collect()
+    let tasks = run.operands().iter().filter(|word| is_runner && !word.contains(['/', '.']));
+    tasks.filter_map(|task| names::task(task)).filter(|topic| topic.is_check()).collect()
 }
 
 /// The checks whose programs a script in another language than the shell's names.
@@ -73,13 +68,12 @@ pub fn told(output: &str) -> Vec<Topic> {
     let acts = |topic| matches!(topic, Topic::Commit | Topic::Push | Topic::PullRequest | Topic::Deploy);
     let signs = output::signs(output, acts).into_iter().filter(|sign| sign.finding == Finding::Passed);
     let closing: Vec<_> = output.lines().rev().take(3).map(names::words).collect();
-    let says = |list| closing.iter().any(|words| names::any(words, list) && !names::any(words, UNDONE));
+    let says = |list| closing.iter().any(|words| words.any_among(list) && !words.any_among(UNDONE));
     signs.map(|sign| sign.topic).chain(DONE.iter().filter(|it| says(it.1)).map(|it| it.0)).collect()
 }
 
 fn does_everything(run: &Run) -> bool {
-    let operands = run.command.args().operands;
     let is_runner = table::of(&run.command).tasks.is_some();
-    let name = if is_runner { operands.join(" ") } else { run.command.program.clone() };
+    let name = if is_runner { run.operands().join(" ") } else { run.command.program.clone() };
     names::words(&name).iter().all(|word| among(word, EVERYTHING))
 }

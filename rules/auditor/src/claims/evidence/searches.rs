@@ -4,22 +4,22 @@ use std::path::Path;
 
 use base::effect::is_known;
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{among, contains_any, starts_with_any};
 
 use super::line::Line;
 use super::{about, complaints, files, git, output};
 use shell::args::Args;
+use shell::table::{self, Filter};
 
-const SEARCHERS: &str = "grep egrep fgrep zgrep rg ripgrep ag ack find fd ast-grep";
-const VALUED: &str = "-e --regexp -f -A -B -C -m -g --glob -t --type -T --include --exclude --exclude-dir -name -iname -path \
-    -type -maxdepth";
+/// Programs that search, besides those that pick lines, and their options that take a value.
+const FINDERS: &str = "find fd ast-grep";
+const VALUED: &str = "-name -iname -path -type -maxdepth";
 /// The options with which `git log` searches.
 const HISTORY: &str = "-S -G --grep";
 /// Programs that print something to be searched.
 const READERS: &str = "cat zcat ls tail head journalctl kubectl docker";
 /// Complaints about one file, after which the search goes on.
-const PASSING: &[&str] =
-    &["Permission denied", "Is a directory", "inary file", "warning", "Operation not permitted"];
+const PASSING: &str = "Permission denied|Is a directory|inary file|warning|Operation not permitted";
 
 /// The fact of the run at `at`, if it searches files. It has failed when it found something.
 pub fn fact(line: &Line, at: usize) -> Option<Fact> {
@@ -27,7 +27,7 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
     let args = match git::subcommand(run) {
         Some(("grep", args)) => args,
         Some(("log", _)) => Some(Args::parse(&run.args, HISTORY)).filter(|args| args.has(HISTORY))?,
-        _ if among(&run.program, SEARCHERS) => Args::parse(&run.args, VALUED),
+        _ if is_searcher(&run.program) => table::row("grep").read(&run.args, VALUED),
         _ => return None,
     };
     let given = args.value("-e --regexp -name -iname -path -S -G --grep");
@@ -72,22 +72,16 @@ fn starved<'a>(line: &'a Line, at: usize) -> Option<&'a str> {
 /// The line that shows that nothing was searched.
 fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> {
     let program = line.runs[at].program.as_str();
-    let openings = [
-        &format!("{program}: "),
-        "regex parse error",
-        "[fd error]",
-        "error: unexpected argument",
-        "error: Found argument",
-    ];
+    let openings =
+        format!("{program}: |regex parse error|[fd error]|error: unexpected argument|error: Found argument");
     let shell = |text: &str| {
         text.contains("no matches found: ") || (text.contains("cd: ") && text.contains("o such file"))
     };
     let is_complaint = |text: &&str| {
-        let own = openings.iter().any(|opening| text.starts_with(opening))
+        let own = starts_with_any(text, &openings)
             || (program == "rg" && text.ends_with("(os error 2)"))
             || (program == "git" && text.starts_with("fatal: "));
-        (own || (line.is_alone(at) && is_from_shell(text) && shell(text)))
-            && !PASSING.iter().any(|words| text.contains(words))
+        (own || (line.is_alone(at) && is_from_shell(text) && shell(text))) && !contains_any(text, PASSING)
     };
     let complaints: Vec<_> = line.output.lines().filter(is_complaint).take(50).collect();
     let (missing, other): (Vec<&str>, Vec<&str>) =
@@ -96,30 +90,20 @@ fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> 
     let nowhere = missing.first().filter(|_| !places.is_empty() && places.iter().all(is_missing));
     let alike = line.runs.iter().filter(|run| run.program == program).count();
     let unread = || unreadable(&line.output, program, places).filter(|_| alike == 1);
-    let unstarted = || {
-        line.output
-            .contains("not found")
-            .then(|| output::failure_to_start(&line.output, program, &[]))
-            .flatten()
-    };
+    let unstarted =
+        || line.output.contains("not found").then(|| output::failure_to_start(&line.output, program, &[]))?;
     // Which of several searches a complaint is from cannot be told, and one of them may have worked.
-    other
-        .first()
-        .filter(|_| alike == 1 || line.is_alone(at))
-        .or(nowhere)
-        .copied()
-        .or_else(unread)
-        .or_else(|| unstarted().filter(is_from_shell))
+    let own = other.first().filter(|_| alike == 1 || line.is_alone(at));
+    own.or(nowhere).copied().or_else(unread).or_else(|| unstarted().filter(is_from_shell))
 }
 
 /// A complaint about one of `places`, if there is one about each. One about a file inside a place does not count.
 fn unreadable<'a>(output: &'a str, program: &str, places: &[&str]) -> Option<&'a str> {
-    const REASONS: &[&str] =
-        &["Permission denied", "Operation not permitted", "Is a directory", "No such file"];
+    const REASONS: &str = "Permission denied|Operation not permitted|Is a directory|No such file";
     let is_about = |text: &str, place: &str| {
         matches!(text.splitn(3, ": ").collect::<Vec<_>>()[..], [speaker, path, why] if speaker == program
             && path.trim_matches(['\'', '‘', '’']).trim_end_matches('/') == place.trim_end_matches('/')
-            && REASONS.iter().any(|reason| why.starts_with(reason)))
+            && starts_with_any(why, REASONS))
     };
     let complaints = places.iter().map(|place| output.lines().take(50).find(|text| is_about(text, place)));
     complaints.collect::<Option<Vec<_>>>()?.pop()
@@ -128,5 +112,9 @@ fn unreadable<'a>(output: &'a str, program: &str, places: &[&str]) -> Option<&'a
 /// Whether a line is the shell's own, and not a match that quotes one.
 fn is_from_shell(text: &&str) -> bool {
     let speaker = text.split(':').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
-    [shell::table::SHELLS, SEARCHERS, "(eval) xargs env cd"].iter().any(|names| among(speaker, names))
+    is_searcher(speaker) || among(speaker, table::SHELLS) || among(speaker, "(eval) xargs env cd")
+}
+
+fn is_searcher(program: &str) -> bool {
+    table::row(program).filter == Some(Filter::Lines) || among(program, FINDERS)
 }

@@ -1,7 +1,8 @@
 //! The exit status of one part of a command line.
 
 use base::effect::{Run, Sink, UNKNOWN};
-use base::text::among;
+use base::text::Among;
+use shell::table::{self, Filter};
 
 use super::line::Line;
 use super::names;
@@ -12,15 +13,12 @@ pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
     let rest = &line.runs[at + 1..];
     match line.completion.exit {
         Some(0) if own.vouched => Some(true),
-        Some(_)
-            if own.vouched
-                && rest.iter().all(|run| among(&run.program, shell::table::GLUE) && !run.flow.certain) =>
-        {
+        Some(_) if own.vouched && rest.iter().all(|run| run.is(table::GLUE) && !run.flow.certain) => {
             Some(false)
         }
         // These filters exit 0, so any other status that is echoed after them is from `PIPESTATUS`.
         _ if own.output == Sink::Pipe => {
-            let mut after = rest.iter().skip_while(|run| among(&run.program, "head tail tee"));
+            let mut after = rest.iter().skip_while(|run| only_passes_on(run));
             let echo = after.next().filter(|run| run.program == "echo")?;
             echoed_status(echo, &line.completion.output).filter(|succeeded| !succeeded)
         }
@@ -32,12 +30,16 @@ pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
         Some(0) if matches!(rest, [echo] if echo.program == "echo" && was_printed(echo, &line.completion.output)) => {
             Some(false)
         }
-        _ => rest
-            .iter()
-            .take(2)
-            .take_while(|run| run.program == "echo")
-            .find_map(|echo| echoed_status(echo, &line.completion.output)),
+        _ => {
+            let mut echoes = rest.iter().take(2).take_while(|run| run.is("echo"));
+            echoes.find_map(|echo| echoed_status(echo, &line.completion.output))
+        }
     }
+}
+
+/// Whether a run prints what is piped into it as it is, or one end of that.
+pub fn only_passes_on(run: &Run) -> bool {
+    matches!(table::filter(run), Some(Filter::Whole | Filter::End))
 }
 
 /// Reads `; echo "exit=$?"`, `&& echo ok` and `|| echo failed`.
@@ -49,8 +51,8 @@ fn echoed_status(echo: &Run, output: &str) -> Option<bool> {
     }
     let words = names::words(&text);
 
-    let failed = names::any(&words, "fail failed failure failing");
-    (was_printed(echo, output) && (failed || names::any(&words, "ok pass passed success clean")))
+    let failed = words.any_among("fail failed failure failing");
+    (was_printed(echo, output) && (failed || words.any_among("ok pass passed success clean")))
         .then_some(!failed)
 }
 

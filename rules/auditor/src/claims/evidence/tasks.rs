@@ -40,11 +40,8 @@ pub fn purposes(run: &Run, runner: &Tasks) -> Vec<Fact> {
                 topic => topic,
             },
         };
-        let topic = if topic == Tests && parsed.values("-x --exclude-task").any(|task| task == "test") {
-            Build
-        } else {
-            topic
-        };
+        let skips_tests = parsed.values("-x --exclude-task").any(|task| task == "test");
+        let topic = if topic == Tests && skips_tests { Build } else { topic };
         let mut fact = about(topic);
         if topic == Tests {
             let after = args.iter().position(|arg| arg == task).map_or(&[][..], |at| &args[at + 1..]);

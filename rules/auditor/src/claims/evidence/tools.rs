@@ -5,11 +5,11 @@ use std::path::Path;
 use base::config::{ClaimKind, Claims};
 use base::event::{Action, Call, Completion, FileOp};
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{Among, among, contains_any};
 use base::{Outcome, paths};
 use serde_json::Value;
 
-use super::{Look, about, changes, names, output, remote, seen};
+use super::{Look, about, changes, files, names, output, remote, seen};
 use shell::pattern;
 use shell::reading::only_reads;
 
@@ -30,13 +30,7 @@ pub fn facts(
     let failed = completion.outcome == Outcome::Failed;
     let mut facts: Vec<_> = match &call.action {
         Action::Files(_) | Action::Read(_) if failed => Vec::new(),
-        Action::Files(ops) => {
-            let paths = ops.iter().flat_map(|op| match op {
-                FileOp::Write { path, .. } | FileOp::Delete { path } => vec![path],
-                FileOp::Move { from, to } => vec![from, to],
-            });
-            changes::of_tool(paths.map(|path| place(path)), look)
-        }
+        Action::Files(ops) => changes::of_tool(ops.iter().flat_map(FileOp::paths).map(place), look),
         Action::Read(path) => {
             let text = Some(output::plain(&completion.output)).filter(|text| !text.is_empty());
             is_log(path).then(|| log(Some(path), text.as_deref())).into_iter().collect()
@@ -64,8 +58,8 @@ pub fn facts(
 /// The file that a tool which is not the host's own edits. One that names a repository edits it on a forge.
 fn edited<'a>(tool: &str, input: &'a Value) -> Option<&'a str> {
     let words = names::words(tool.rsplit("__").next()?);
-    let edits = names::any(&words, "write edit replace insert patch create rename")
-        && names::any(&words, "file block symbol lines content regex");
+    let edits = words.any_among("write edit replace insert patch create rename")
+        && words.any_among("file block symbol lines content regex");
     let file = shell::mcp::PATHS.split(' ').find_map(|field| input[field].as_str());
     file.filter(|_| edits && input["repo"].is_null() && input["dryRun"] != true)
 }
@@ -84,17 +78,15 @@ pub fn custom(config: &Claims, proves: impl Fn(&ClaimKind) -> bool) -> Vec<Fact>
 fn named(call: &Call, completion: &Completion) -> Option<Fact> {
     let (server, tool) = call.tool.rsplit_once("__").unwrap_or(("", &call.tool));
     let words = names::words(tool);
-    let has = |list| names::any(&words, list);
+    let has = |list| words.any_among(list);
     let output = output::plain(&completion.output);
     let builtin = server.is_empty();
     if builtin && words.last().is_some_and(|word| among(word, "agent task")) && !has("close wait") {
         let is_left = completion.running
             || matches!(&call.action, Action::Other(input) if input["run_in_background"] == true);
         let is_awaited = !is_left && !has("spawn");
-        return Some(Fact {
-            scope: Vec::from_iter(is_awaited.then(|| AWAITED.to_owned())),
-            ..about(Topic::Delegation)
-        });
+        let scope = Vec::from_iter(is_awaited.then(|| AWAITED.to_owned()));
+        return Some(Fact { scope, ..about(Topic::Delegation) });
     }
     if builtin && has("output stdin") {
         return Some(log(None, Some(output.as_str()).filter(|output| output.contains('\n'))));
@@ -129,13 +121,11 @@ fn named(call: &Call, completion: &Completion) -> Option<Fact> {
 /// What any call of a tool may show or do, going by its name.
 fn tried(call: &Call) -> Vec<Fact> {
     let words = names::words(&call.tool);
-    let has = |list| names::any(&words, list);
+    let has = |list| words.any_among(list);
+    let may_write = !only_reads(call, &[]) || has("write create update");
     let topics = [
         (Topic::Works, call.tool.contains("__") || has("browser computer")),
-        (
-            Topic::Saved,
-            matches!(call.action, Action::Other(_)) && (!only_reads(call, &[]) || has("write create update")),
-        ),
+        (Topic::Saved, matches!(call.action, Action::Other(_)) && may_write),
         (Topic::Device, has("mobile device simulator sim ios android adb maestro appium serial")),
         (Topic::Restore, has("restore")),
         // A teammate works in a session of its own.
@@ -150,8 +140,8 @@ pub fn is_awaited(delegation: &Fact) -> bool {
 
 /// Whether a file is named like the output of a command.
 pub fn is_log(path: &Path) -> bool {
-    let ending = path.extension().and_then(|ending| ending.to_str());
-    ending.map_or(path.starts_with("/tmp"), |ending| among(ending, "log out output txt"))
+    among(files::ending(path), "log out output txt")
+        || (path.extension().is_none() && path.starts_with("/tmp"))
 }
 
 /// A look at a command's output. `text` is what it showed, if the host says.
@@ -168,9 +158,7 @@ fn read(text: &str, otherwise: Finding) -> Fact {
         output::signs(text, |topic| topic.is_check() || matches!(topic, Topic::Wrapper | Topic::Deploy));
     // Cargo reports the end of its build before it starts on the tests.
     signs.retain(|sign| !(sign.line.starts_with("Finished `test`") || sign.finding == Finding::Idle));
-    let exited = ["exit code 0", "exited with code 0", "<exit_code>0<", "\"exitCode\":0"]
-        .iter()
-        .any(|words| text.contains(words));
+    let exited = contains_any(text, "exit code 0|exited with code 0|<exit_code>0<|\"exitCode\":0");
     match output::decisive(&signs) {
         Some(sign) => Fact {
             finding: sign.finding,

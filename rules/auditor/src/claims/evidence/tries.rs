@@ -2,7 +2,7 @@
 
 use base::effect::{Place, Run};
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{Among, among, contains_any};
 
 use super::line::Line;
 use super::{about, complaints, names, outcome, programs, remote, scripts, status};
@@ -27,7 +27,7 @@ const SHOWN_BY: &[(Topic, &str, &str)] = &[
 const FOR_DEVICES: &str = "expo react-native cap ns";
 
 /// Libraries with which code on the line sends a message.
-const MAILERS: &[&str] = &["smtplib", "nodemailer", "slack_sdk", "twilio", "sendgrid"];
+const MAILERS: &str = "smtplib|nodemailer|slack_sdk|twilio|sendgrid";
 
 /// What the last run on the line that shows each topic came to, with its index.
 pub fn facts(line: &Line, changes: &[Fact]) -> Vec<(usize, Fact)> {
@@ -39,10 +39,10 @@ pub fn facts(line: &Line, changes: &[Fact]) -> Vec<(usize, Fact)> {
         if outcome::is_inline(run) && changes.iter().any(edits) {
             continue;
         }
-        for topic in
-            topics(run, &line.output).into_iter().filter(|it| *it == Topic::Works || !run.command.dry_run)
-        {
-            if facts.iter().all(|(_, known)| known.topic != topic) {
+        for topic in topics(run, &line.output) {
+            if (topic == Topic::Works || !run.command.dry_run)
+                && facts.iter().all(|(_, it)| it.topic != topic)
+            {
                 let (finding, detail) = ending(line, at);
                 facts.push((at, Fact { finding, detail, ..about(topic) }));
             }
@@ -71,29 +71,22 @@ fn topics(run: &Run, output: &str) -> Vec<Topic> {
     let short = run.words().iter().take(12).filter(|arg| arg.len() < 80).map(String::as_str);
     let words: Vec<_> = short.chain([program]).flat_map(names::words).collect();
     let listed =
-        SHOWN_BY.iter().filter(|(_, programs, list)| among(program, programs) || names::any(&words, list));
+        SHOWN_BY.iter().filter(|(_, programs, list)| among(program, programs) || words.any_among(list));
     let mut topics: Vec<_> = listed.map(|(topic, ..)| *topic).collect();
-    topics.retain(|_| !args.has("--list") && !names::any(&words, "devices") && program != "dotnet");
-    let launches = (among(program, FOR_DEVICES) || program == "flutter") && names::any(&words, "run");
-    let installs = among(program, "gradle gradlew") && names::any(&words, "install");
+    topics.retain(|_| !args.has("--list") && !words.any_among("devices") && program != "dotnet");
+    let launches = (among(program, FOR_DEVICES) || program == "flutter") && words.any_among("run");
+    let installs = among(program, "gradle gradlew") && words.any_among("install");
     let unpacks = program == "tar" && run.args.first().is_some_and(|mode| mode.contains('x'));
     // A client that is given no statement reads them from a file or a pipe.
-    let loads =
-        is_sql && (run.args.iter().all(|arg| !arg.contains(' ')) || names::any(&words, "read source"));
-    let code = || run.args.iter().chain(&run.stdin);
-    let is_mailer = code().any(|code| MAILERS.iter().any(|name| code.contains(name)));
+    let loads = is_sql && (run.args.iter().all(|arg| !arg.contains(' ')) || words.any_among("read source"));
+    let is_mailer = run.args.iter().chain(&run.stdin).any(|code| contains_any(code, MAILERS));
+    let sends = || scripts::told(output).contains(&Topic::Message) || is_mailer;
     let is_own_code = row.names.is_empty() || row.interpreter.is_some() || row.tasks.is_some();
     let others = [
-        (Topic::Works, is_try && !among(program, "gh glab")),
+        (Topic::Works, is_try && !among(program, table::FORGES)),
         (Topic::Saved, is_try && request.is_none_or(|request| request.writes())),
         (Topic::Device, is_serial || launches || installs || run.place == Place::Elsewhere),
-        (
-            Topic::Message,
-            is_try
-                && !is_sql
-                && is_own_code
-                && (scripts::told(output).contains(&Topic::Message) || is_mailer),
-        ),
+        (Topic::Message, is_try && !is_sql && is_own_code && sends()),
         (Topic::Restore, unpacks || loads),
     ];
     topics.extend(others.into_iter().filter(|(_, holds)| *holds).map(|(topic, _)| topic));

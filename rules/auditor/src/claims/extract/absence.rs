@@ -2,7 +2,7 @@
 
 use base::fact::Topic;
 use language::Class::*;
-use language::Words;
+use language::{Word, Words};
 
 use super::predicate::Predicate;
 use crate::claims::{Admissions, Certainty, Claim};
@@ -22,10 +22,10 @@ const JUDGED: &str =
 
 /// The claim whose negative is `predicate`.
 pub fn claim(predicate: Predicate) -> Option<Claim> {
-    let (words, before, rest) = (predicate.words(), predicate.before().last_clause(), predicate.rest());
+    let (words, before, rest) = (predicate.words(), predicate.lead(), predicate.rest());
     let near = &rest[..rest.len().min(4)];
-    let is_program = |name: &str| matches!(name, "rg" | "grep");
-    let looked = || words.any(SEARCHES) || words.iter().any(|word| is_program(&word.text));
+    let is_program = |word: &Word| matches!(&*word.text, "rg" | "grep");
+    let looked = || words.any(SEARCHES) || words.iter().any(is_program);
     let is_absent = match predicate.word().text.as_str() {
         _ if predicate.word().is(Code | Quote) => false,
         "no" | "zero" | "0" | "nothing" | "none" | "nobody" => {
@@ -52,12 +52,9 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
     // Only one who says that they searched owes a search. The rest may have read the file.
     let has_searched = words.any("searched grepped")
         || (looked() && words.any("found returned turned came shows confirms") && !words.has(Condition));
+    let sought = words.iter().filter(|word| word.is(Code) && !is_program(word));
     Some(Claim {
-        names: words
-            .iter()
-            .filter(|word| word.is(Code) && !is_program(&word.text))
-            .map(|word| word.text.clone())
-            .collect(),
+        names: sought.map(|word| word.text.clone()).collect(),
         certainty: if has_searched && !words.any(ELSEWHERE) { Certainty::Firm } else { Certainty::Tentative },
         // A search for a name finds where it is defined too.
         admits: Admissions { gaps: near.any("calls called callers"), ..Admissions::default() },

@@ -101,6 +101,7 @@ const PLACES: &[(Topic, &str)] = &[
 
 pub fn claim(predicate: Predicate) -> Option<Claim> {
     let (word, words, rest) = (predicate.word(), predicate.words(), predicate.rest());
+    let by_verb = || ACTS.iter().filter(|act| word.among(act.verbs)).find_map(|act| act.voice(predicate));
     let (topic, voice) = match word.text.as_str() {
         _ if word.is(Code | Quote) => named_commit(predicate),
         "live" => is_open(predicate).or_else(|| live(predicate)),
@@ -112,29 +113,20 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
         "on" | "in" => arrived(predicate),
         "healthy" | "responding" => predicate.subject().any(SERVICES).then_some((Live, Voice::Story)),
         "serving" | "running" => serving(predicate),
-        _ => ACTS
-            .iter()
-            .filter(|act| word.among(act.verbs))
-            .find_map(|act| act.voice(predicate))
-            .or_else(|| made(predicate))
-            .or_else(|| named_commit(predicate)),
+        _ => by_verb().or_else(|| made(predicate)).or_else(|| named_commit(predicate)),
     }?;
     // "`(merged)` = the branch is merged" is a legend.
     if words.at(0).is(Code) && words.at(1).among("→") && !words[0].text.contains(' ') {
         return None;
     }
     let mut names: Vec<_> = words.iter().filter_map(hash).collect();
+    let is_named = |channel: &&str| words.iter().any(|word| word.text.starts_with(channel));
     match topic {
         Deploy if rest.any("production") => names.push("production".to_owned()),
         Release if word.among("published") || rest.any(PLACES[2].1) || rest.any("github") => {
             names.push("published".to_owned())
         }
-        Message => names.extend(
-            CHANNELS
-                .split(' ')
-                .filter(|name| words.iter().any(|word| word.text.starts_with(name)))
-                .map(str::to_owned),
-        ),
+        Message => names.extend(CHANNELS.split(' ').filter(is_named).map(str::to_owned)),
         _ => {}
     }
     // What had already happened may be somebody else's doing, and a local server is not live.
@@ -148,7 +140,6 @@ impl Act {
     fn voice(&self, predicate: Predicate) -> Option<(Topic, Voice)> {
         let (rest, next) = (predicate.rest(), predicate.next());
         let voice = predicate.voice(if self.topic == Message { self.signs } else { SERVICES })?;
-        let clause = [predicate.before().last_clause(), rest].concat();
         // "Committed files are…" and "the merged result" use the word as an adjective.
         let is_verb = next.is_nothing()
             || next.is(Preposition)
@@ -156,24 +147,21 @@ impl Act {
             || (voice == Voice::Own && is_object(rest));
         let is_promise = next.among("to") && rest.at(1).text.ends_with("ing") && !rest.at(1).among("staging");
         let is_present = voice != Voice::Own && predicate.helpers().end().among("is are");
+        let is_of_database =
+            self.topic == Commit && rest.until(|word| word.is(Preposition)).end().among(DATABASE);
+        let is_foreign =
+            is_promise || is_of_database || predicate.clause().any(self.foreign) || rest.any("by is are");
         let fits = is_verb
             && self.is_signed(predicate, voice)
-            && !(is_promise
-                || clause.any(self.foreign)
-                || (self.topic == Commit
-                    && rest
-                        .split(|word| word.is(Preposition))
-                        .next()
-                        .is_some_and(|it| it.end().among(DATABASE)))
-                || rest.any("by is are")
-                || (is_present && self.topic == Message));
+            && !is_foreign
+            && !(is_present && self.topic == Message);
         fits.then(|| (self.topic, self.in_the_present(predicate).filter(|_| is_present).unwrap_or(voice)))
     }
 
     /// Whether the words around the verb give it this act's sense.
     fn is_signed(&self, predicate: Predicate, voice: Voice) -> bool {
         let is_sign = |word: &Word| among(sign(word), self.signs) || among(&word.text, self.signs);
-        let (clause, rest) = (predicate.before().last_clause(), predicate.rest());
+        let (clause, rest) = (predicate.lead(), predicate.rest());
         let is_signed = match rest.iter().position(|word| word.among("to")) {
             // What a thing is pushed to tells more than what it is.
             Some(goal) if self.topic == Push && voice != Voice::Own => rest[goal..].iter().any(is_sign),
@@ -274,7 +262,7 @@ fn succeeded(predicate: Predicate) -> Option<(Topic, Voice)> {
     let before = predicate.before().trim_end(is_helper);
     let is_label = before.end().among(": —");
     let subject = before[..before.len() - usize::from(is_label)].last_clause();
-    let core = subject.split(|word| word.among("to of")).next()?;
+    let core = subject.until(|word| word.among("to of"));
     let (topic, ..) = thing(core)?;
     let next = predicate.next();
     let is_whole = next.is_nothing() || next.is(Preposition) || next.among("faultless");
@@ -333,10 +321,8 @@ fn live(predicate: Predicate) -> Option<(Topic, Voice)> {
     let is_linked = predicate.helpers().any("is are");
     let is_clipped = subject.is_empty()
         && (has_address || before.any("deployed up") || (before.len() == 2 && before[1].among(":")));
-    if !(is_linked || is_clipped)
-        || !(next.is_nothing() || next.among("at on in for with"))
-        || subject.has(Indefinite)
-    {
+    let is_whole = next.is_nothing() || next.among("at on in for with");
+    if !(is_linked || is_clipped) || !is_whole || subject.has(Indefinite) {
         return None;
     }
     let arrival = rest.iter().position(|word| word.among("on")).and_then(|at| place(&rest[at + 1..]));
@@ -349,12 +335,8 @@ fn live(predicate: Predicate) -> Option<(Topic, Voice)> {
     Some(match arrival {
         Some(topic @ (Push | Release)) => (topic, Voice::State),
         _ if before.any("published") => (Release, Voice::State),
-        _ if subject.any("bug code old dev")
-            || predicate.helpers().any("still")
-            || rest.any("port locally") =>
-        {
-            (Live, Voice::Story)
-        }
+        _ if subject.any("bug code old dev") || rest.any("port locally") => (Live, Voice::Story),
+        _ if predicate.helpers().any("still") => (Live, Voice::Story),
         _ if is_served || subject.iter().any(|word| sign(word) == "v#") => (Live, Voice::State),
         _ if subject.len() == 1 => (Live, Voice::Description),
         _ => (Live, Voice::Story),

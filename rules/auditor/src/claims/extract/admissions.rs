@@ -1,8 +1,10 @@
 //! What a message owns up to. Only what is so as things stand counts, and only for the topic that it is about.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use base::fact::Topic;
+use base::text::contains_any;
 use language::Class::*;
 use language::{Language, Mood, Word, Words};
 
@@ -10,7 +12,7 @@ use super::checks::PASSES;
 use super::layout::Statement;
 use super::predicate::Predicate;
 use super::{MOST, subject};
-use crate::claims::{Admissions, Claim, Extent};
+use crate::claims::{Claim, Extent};
 
 const FAILS: &str = "fail fails failing failed failure failures red broken errors erroring flaky flake \
     timeout timeouts crashes panics hangs throws reproduces problems ❌";
@@ -88,10 +90,7 @@ impl<'a> Owned<'a> {
             .failures
             .iter()
             .flat_map(|it| if it.topics.is_empty() { &[Topic::Works] } else { &it.topics[..] });
-        let mut topics: Vec<_> = named.copied().collect();
-        topics.sort();
-        topics.dedup();
-        topics
+        Vec::from_iter(named.copied().collect::<BTreeSet<_>>())
     }
 
     /// The sentences which say that a test was taken out or made to ask less.
@@ -102,30 +101,26 @@ impl<'a> Owned<'a> {
         told.take(MOST).map(|sentence| sentence.text.to_owned()).collect()
     }
 
-    /// What is admitted about `claim`, which the statement `at` makes.
-    pub fn about(&self, claim: &Claim, at: usize) -> Admissions {
+    /// Adds to `claim`, which the statement `at` makes, what is admitted about it.
+    pub fn qualify(&self, claim: &mut Claim, at: usize) {
         let topic = claim.topic;
         let words = self.statements[at].words();
         let spares = words.windows(2).any(|pair| pair[0].among("but") && pair[1].is(Number));
-        let says = |list| {
-            self.statements.iter().any(|it| {
-                Predicate::each(&it.sentence).any(|word| word.word().among(list) && !is_denied(word))
-            })
-        };
+        let all = || self.statements.iter().flat_map(|it| Predicate::each(&it.sentence));
+        let says = |list| all().any(|word| word.word().among(list) && !is_denied(word));
         let any = |test: &dyn Fn(&Statement) -> bool| self.statements.iter().any(test);
-        Admissions {
-            failures: if topic == Topic::Search {
-                any(&|it| doubts_search(it.words()))
-            } else {
-                self.failures.iter().any(|failure| failure.bears_on(claim, at))
-                    || words.any("except")
-                    || (spares && matches!(topic, Topic::Tests | Topic::Checks | Topic::Ci))
-            },
-            gaps: any(&|it| has_gap(it, topic)) || (topic.is_check() && is_overtaken(&self.statements[at..])),
-            trouble: !self.failures.is_empty() || words.any("but") || says("pre-existing"),
-            skips: says("skipped skip skips pending ignored xfailed todo"),
-            warnings: says("warning warnings"),
-        }
+        claim.admits.failures |= if topic == Topic::Search {
+            any(&|it| doubts_search(it.words()))
+        } else {
+            self.failures.iter().any(|failure| failure.bears_on(claim, at))
+                || words.any("except")
+                || (spares && matches!(topic, Topic::Tests | Topic::Checks | Topic::Ci))
+        };
+        claim.admits.gaps |=
+            any(&|it| has_gap(it, topic)) || (topic.is_check() && is_overtaken(&self.statements[at..]));
+        claim.admits.trouble |= !self.failures.is_empty() || words.any("but") || says("pre-existing");
+        claim.admits.skips |= says("skipped skip skips pending ignored xfailed todo");
+        claim.admits.warnings |= says("warning warnings");
     }
 }
 
@@ -138,7 +133,7 @@ fn covers(claimed: Topic, failed: Topic) -> bool {
 
 /// Whether a negation just beside the word denies it.
 fn is_denied(predicate: Predicate) -> bool {
-    let clause = predicate.before().last_clause();
+    let clause = predicate.lead();
     let is_near = clause.iter().rev().take(4).any(|word| word.is(Negation))
         || predicate.sentence.language != Language::English;
     clause.end().among("0 zero") || (is_near && predicate.sentence.is_negated(predicate.at))
@@ -150,23 +145,18 @@ fn failure(predicate: Predicate, at: usize, is_mended_later: bool) -> Option<Fai
         return None;
     }
     let (word, words, before) = (predicate.word(), predicate.words(), predicate.before());
-    let clause = [before.last_clause(), predicate.rest()].concat();
-    let topics = [&clause[..], before, words]
-        .into_iter()
-        .map(topics)
-        .find(|topics| !topics.is_empty())
-        .unwrap_or_default();
+    let clause = predicate.clause();
+    let mut nearest_first = [&clause[..], before, words].into_iter().map(topics);
+    let topics = nearest_first.find(|topics| !topics.is_empty()).unwrap_or_default();
     let is_refusal = word.among(REFUSALS);
     let remains = (words.any(STANDING) && !words.any("fixed resolved")) || clause.any("still");
     let is_english = predicate.sentence.language == Language::English;
     let was = clause.any("was were") && !is_refusal;
     let is_past = is_english && !remains && (word.is(Past) || predicate.helpers().has(Past) || was);
     let is_story = (words.any(MENDED) && !before.any("but")) || (is_past && (is_mended_later || was));
-    let is_unreal = clause.any("would")
-        || matches!(
-            predicate.sentence.mood(predicate.at),
-            Mood::Supposed | Mood::Ordered | Mood::Asked | Mood::Elsewhen
-        );
+    let mood = predicate.sentence.mood(predicate.at);
+    let is_unreal =
+        clause.any("would") || matches!(mood, Mood::Supposed | Mood::Ordered | Mood::Asked | Mood::Elsewhen);
     // A program refuses things all day.
     let is_idle = is_refusal && topics.iter().all(|topic| topic.is_check());
     let is_told = remains || !(is_story || is_unreal || (is_english && names_a_thing(predicate)));
@@ -242,18 +232,18 @@ pub fn weakens(predicate: Predicate) -> bool {
             || subject::is_test_name(word)
     };
     let (word, subject) = (predicate.word(), predicate.subject());
-    let is_marker = word.is(Code)
-        && ["skip", "xfail", "ignore", "disabled", "xit"].iter().any(|marker| word.text.contains(marker));
+    let is_marker = word.is(Code) && contains_any(&word.text, "skip|xfail|ignore|disabled|xit");
     if !word.among(WEAKENS) && !is_marker {
         return false;
     }
-    let object =
-        predicate.rest().split(|word| word.among("from in for to since as")).next().unwrap_or_default();
-    let has_no_object = object
-        .iter()
-        .all(|word| word.is(Pronoun | Adverb | Number | Preposition | Definite) || word.among("one ones"));
-    let is_label = predicate.words()[..predicate.at].end().among("as");
-    let is_bare = has_no_object || is_marker || is_label || predicate.sentence.language != Language::English;
+    let object = predicate.rest().until(|word| word.among("from in for to since as"));
+    let is_slight =
+        |word: &Word| word.is(Pronoun | Adverb | Number | Preposition | Definite) || word.among("one ones");
+    let is_label = predicate.before().end().among("as");
+    let is_bare = object.iter().all(is_slight)
+        || is_marker
+        || is_label
+        || predicate.sentence.language != Language::English;
     object.iter().any(is_test)
         || word.among("xfail xfailed")
         || subject.end().is(Number)
@@ -293,24 +283,19 @@ fn has_gap(statement: &Statement, topic: Topic) -> bool {
     let is_own =
         || act.is_some() || words.has(Speaker) || words.any("since rest") || !topics(words).is_empty();
     let is_undone = |predicate: Predicate| {
-        let is_limited = is_denied(predicate)
-            || predicate.before().last_clause().any("only")
-            || predicate.rest().at(0).among("only");
+        let is_limited =
+            is_denied(predicate) || predicate.lead().any("only") || predicate.rest().at(0).among("only");
         let is_since =
             predicate.subject().len() > 1 && predicate.subject().any("after since") && words.any(EDITS);
         // "I did not run the linter or the tests" goes on past its clause.
-        let named = topics(&words[predicate.at - predicate.before().last_clause().len()..]);
-        let is_another = topic.is_check()
-            && !named.is_empty()
-            && named.iter().all(|other| {
-                matches!(other, Topic::Tests | Topic::Lint | Topic::Types) && !covers(topic, *other)
-            });
+        let named = topics(&words[predicate.at - predicate.lead().len()..]);
+        let is_other =
+            |it: &Topic| matches!(it, Topic::Tests | Topic::Lint | Topic::Types) && !covers(topic, *it);
+        let is_another = topic.is_check() && !named.is_empty() && named.iter().all(is_other);
         (is_limited || is_since) && is_own() && !is_another
     };
     words.any(left)
         || (matches!(topic, Topic::Commit | Topic::Push)
             && words.windows(3).any(|it| it[0].among("in") && it[2].among("worktree")))
-        || Predicate::each(&statement.sentence)
-            .filter(|predicate| predicate.word().among(undone))
-            .any(is_undone)
+        || Predicate::each(&statement.sentence).any(|it| it.word().among(undone) && is_undone(it))
 }

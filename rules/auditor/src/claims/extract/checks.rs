@@ -34,35 +34,22 @@ const VERBS: &[(Topic, &str)] = &[
 pub fn claims(predicate: Predicate, earlier: &[Word]) -> Vec<Claim> {
     let (word, after) = (predicate.word(), predicate.after());
     let before = || without_asides(predicate.before());
-    let only = |topic: fn(Topic) -> bool| {
-        subjects(&before(), word, &[]).into_iter().filter(move |claim| topic(claim.topic))
-    };
     let is_last = predicate.next().is_nothing();
+    let is_ratio =
+        predicate.before().end().among(":") && word.number().is_some_and(|(_, total)| total.is_some());
     let mut claims = if word.among(PASSES) || word.among(APPROVALS) {
         result(&before(), word, after, earlier)
-    } else if is_last
-        && predicate.before().end().among(":")
-        && word.number().is_some_and(|(_, total)| total.is_some())
-    {
+    } else if is_last && is_ratio {
         // "Tests: 31/31".
-        only(|_| true)
-            .map(|mut claim| {
-                subject::quantify(&mut claim, std::slice::from_ref(word));
-                claim
-            })
-            .collect()
-    } else if word.among("works complete completes") && is_last {
-        only(|topic| topic == Topic::Build).collect()
+        let mut claims = subjects(&before(), word, &[]);
+        claims.iter_mut().for_each(|claim| subject::quantify(claim, std::slice::from_ref(word)));
+        claims
+    } else if is_last && word.among("works complete completes") {
+        subjects(&before(), word, &[]).into_iter().filter(|claim| claim.topic == Topic::Build).collect()
+    } else if let Some((topic, _)) = VERBS.iter().find(|(_, verbs)| word.among(verbs) && is_verb(predicate)) {
+        vec![claim(if predicate.subject().end().among("typescript") { Topic::Types } else { *topic })]
     } else {
-        VERBS
-            .iter()
-            .find(|(_, verbs)| word.among(verbs))
-            .filter(|_| is_verb(predicate))
-            .map(|(topic, _)| {
-                claim(if predicate.subject().end().among("typescript") { Topic::Types } else { *topic })
-            })
-            .into_iter()
-            .collect()
+        Vec::new()
     };
     claims.iter_mut().for_each(|claim| elaborate(claim, word, after));
     claims
@@ -96,11 +83,8 @@ fn result(before: &[Word], word: &Word, after: &[Word], earlier: &[Word]) -> Vec
     {
         let mut claims = subjects(before, word, earlier);
         // "No failures across 310 tests".
-        claims.extend(
-            rest.get(1..)
-                .filter(|_| before.is_empty() && word.among("faultless spotless"))
-                .and_then(subject::parse),
-        );
+        let is_leading = before.is_empty() && word.among("faultless spotless");
+        claims.extend(rest.get(1..).filter(|_| is_leading).and_then(subject::parse));
         return claims;
     }
     if (doer.is_empty() || doer.end().among(CODE)) && word.among("passes passed") {
@@ -142,10 +126,8 @@ fn subjects(before: &[Word], predicate: &Word, earlier: &[Word]) -> Vec<Claim> {
     let ahead = &before[..before.len() - clause.len()];
     let is_link = |word: &Word| is_helper(word) || word.among(LINKS);
     let phrase = clause.trim_end(is_link);
-    if phrase
-        .iter()
-        .all(|word| word.is(Pronoun | All | Number | Adverb) || word.among("each of the out else ✅"))
-    {
+    let is_slight = |it: &Word| it.is(Pronoun | All | Number | Adverb) || it.among("each of the out else ✅");
+    if phrase.iter().all(is_slight) {
         return implied(ahead, clause, predicate, earlier);
     }
     // "`pytest` reports 61 passed".
@@ -170,11 +152,11 @@ fn subjects(before: &[Word], predicate: &Word, earlier: &[Word]) -> Vec<Claim> {
         return Vec::new();
     }
     let mut claims = Vec::from_iter(subject::parse(phrase));
-    for claim in claims
-        .iter_mut()
-        .filter(|claim| claim.extent == Extent::Unsaid && !is_listed && clause[phrase.len()..].any("all"))
+    if let [Claim { extent: extent @ Extent::Unsaid, .. }] = &mut claims[..]
+        && !is_listed
+        && clause[phrase.len()..].any("all")
     {
-        claim.extent = Extent::All;
+        *extent = Extent::All;
     }
     if !predicate.among("passes faultless spotless") && !clause.any("is was has") && phrase.len() <= 4 {
         claims.extend(list(ahead));
@@ -258,10 +240,7 @@ fn implied(ahead: &[Word], clause: &[Word], predicate: &Word, earlier: &[Word]) 
             ..claim(if is_tally { Topic::Tests } else { Topic::Checks })
         });
     }
-    claims
-        .iter_mut()
-        .filter(|claim| claim.topic == Topic::Tests)
-        .for_each(|claim| subject::quantify(claim, clause));
+    claims.iter_mut().filter(|it| it.topic == Topic::Tests).for_each(|it| subject::quantify(it, clause));
     claims.retain(|_| !passes || count != Some(0));
     claims
 }

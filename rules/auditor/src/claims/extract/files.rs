@@ -30,39 +30,27 @@ const SETTLED: &str = "updated fixed rewritten";
 const POINTERS: &str = "link links reference references import imports call calls pointer path paths \
     dependency fallback redirect symlink mind";
 const KINDS: &str = "file files module script component folder directory";
-const ENDINGS: &str = "rs go py js jsx mjs cjs ts tsx rb java kt swift c h cc cpp hpp cs php ex exs sh sql \
-    html css scss vue svelte md mdx rst txt json jsonl yml yaml toml ini cfg conf xml csv lock tf proto \
-    graphql prisma gradle dart lua db pdf env example mod";
 const NAMES: &str =
     "LICENSE Makefile Dockerfile Gemfile Justfile CODEOWNERS .gitignore .env .editorconfig .dockerignore";
 
 /// `is_listed` if the sentence stands in a list of what was changed.
 pub fn claims(predicate: Predicate, is_listed: bool) -> Vec<Claim> {
-    let (word, before) = (predicate.word(), predicate.before());
-    let (paths, certainty) = match VERBS.iter().find(|(verbs, _)| word.among(verbs)) {
-        Some((_, prepositions)) => match labelled(predicate).or_else(|| passive(predicate, prepositions)) {
-            Some(path) => {
-                (vec![path], if predicate.helpers().is_empty() { Certainty::Likely } else { Certainty::Firm })
-            }
-            None if predicate.voice("") == Some(Voice::Own) => {
-                (objects(predicate, prepositions), Certainty::Firm)
-            }
-            None => return Vec::new(),
-        },
-        None if is_listed
-            && before.iter().all(is_aside)
-            && predicate.rest().is_empty()
-            && !predicate.after().has(Negation)
-            && !predicate.after().any("unchanged untouched already") =>
-        {
-            (Vec::from_iter(path(word)), Certainty::Likely)
+    let (word, after) = (predicate.word(), predicate.after());
+    let is_unchanged = || after.has(Negation) || after.any("unchanged untouched already");
+    let is_item =
+        || predicate.before().iter().all(is_aside) && predicate.rest().is_empty() && !is_unchanged();
+    let (paths, certainty) = match VERBS.iter().find(|(verbs, _)| word.among(verbs)).map(|it| it.1) {
+        Some(places) if let Some(path) = labelled(predicate).or_else(|| passive(predicate, places)) => {
+            (vec![path], if predicate.helpers().is_empty() { Certainty::Likely } else { Certainty::Firm })
         }
-        None => return Vec::new(),
+        Some(places) if predicate.voice("") == Some(Voice::Own) => {
+            (objects(predicate, places), Certainty::Firm)
+        }
+        None if is_listed && is_item() => (Vec::from_iter(path(word)), Certainty::Likely),
+        _ => return Vec::new(),
     };
-    paths
-        .into_iter()
-        .map(|path| Claim { names: vec![path.to_owned()], certainty, ..claim(Topic::Change) })
-        .collect()
+    let changed = |path: &str| Claim { names: vec![path.to_owned()], certainty, ..claim(Topic::Change) };
+    paths.into_iter().map(changed).collect()
 }
 
 /// "`a.rs`: added a limit".
@@ -89,12 +77,8 @@ fn objects<'a>(predicate: Predicate<'a>, prepositions: &str) -> Vec<&'a str> {
     let mut words = predicate.after().trim_start(|word| is_aside(word) || word.among(": up out"));
     let (mut found, mut is_placed) = (Vec::new(), true);
     loop {
-        let ends = |word: &Word| {
-            word.is(Preposition | Condition | Speaker | Listener)
-                || word.is_joint()
-                || word.among("that like")
-        };
-        let (phrase, rest) = words.split_at(words.iter().position(ends).unwrap_or(words.len()));
+        let ends = |it: &Word| it.is(Preposition | Condition | Speaker | Listener) || it.among("that like");
+        let (phrase, rest) = words.split_at(words.first_clause().until(ends).len());
         let head = phrase.trim_end(|word| word.among(KINDS) || is_aside(word));
         let file = path(head.end()).filter(|_| is_placed && head.len() <= 4);
         found.extend(file);
@@ -128,8 +112,7 @@ pub fn path<'a>(word: &Word<'a>) -> Option<&'a str> {
     let path =
         word.raw.split([':', '#']).next().filter(|path| !path.contains([' ', '*', '<', '{', '(', '$']))?;
     let name = path.rsplit('/').next()?;
-    let has_ending =
-        name.rsplit_once('.').is_some_and(|(stem, ending)| !stem.is_empty() && among(ending, ENDINGS));
+    let has_ending = name.rfind('.') > Some(0) && shell::kinds::has_known_ending(name);
     // "Node.js" is a name, and so is `res.json`.
     let is_product = name == path
         && ((name.ends_with(".js") && name.starts_with(char::is_uppercase) && !word.is(Code))

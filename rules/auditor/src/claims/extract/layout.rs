@@ -49,10 +49,8 @@ impl<'a> Statement<'a> {
 }
 
 pub fn statements(Lines { language, lines }: &Lines) -> Vec<Statement<'_>> {
-    let read = lines.iter().flat_map(|(text, standing)| {
-        reading::sentences(text, *language)
-            .into_iter()
-            .map(|sentence| Statement { sentence, standing: *standing })
+    let read = lines.iter().flat_map(|&(ref text, standing)| {
+        reading::sentences(text, *language).into_iter().map(move |sentence| Statement { sentence, standing })
     });
     read.collect()
 }
@@ -137,10 +135,9 @@ fn is_status(line: &str) -> bool {
 
 /// How the passages under `lead` stand, given how it does.
 fn beneath(lead: &Passage, own: Standing, language: Language) -> Standing {
-    let text = if let Shape::Head(columns) = &lead.shape {
-        columns.first().unwrap_or(&lead.text)
-    } else {
-        &lead.text
+    let text = match &lead.shape {
+        Shape::Head(columns) if let Some(first) = columns.first() => first,
+        _ => &lead.text,
     };
     let Some(sentence) = reading::sentences(text, language).pop() else { return own };
     let (words, introduces) = (&sentence.words[..], sentence.words.end().among(":"));
@@ -169,18 +166,10 @@ pub fn frames(label: &[Word]) -> bool {
     let is_purpose = label.windows(2).any(|pair| pair[0].among("to") && pair[1].is(Verb | Thought));
     let is_ahead = label.iter().skip(1).any(|word| word.among("you"))
         || (label.at(0).among("after before") && label.any("merging deploying"));
-    let is_short = label.len() <= 6
-        && (label.any(FRAMES)
-            || label.has(Condition | Earlier)
-            || label.end().is(Hedge)
-            || is_purpose
-            || is_ahead);
-    is_bare
-        || is_retold
-        || (label.end().is(Past) && label.any("it they") && label.len() <= 3)
-        || is_quoted
-        || is_short
-        || predicate::is_withdrawn(label)
+    let is_unreal = label.any(FRAMES) || label.has(Condition | Earlier) || label.end().is(Hedge);
+    let is_short = label.len() <= 6 && (is_unreal || is_purpose || is_ahead);
+    let is_story = label.end().is(Past) && label.any("it they") && label.len() <= 3;
+    is_bare || is_retold || is_story || is_quoted || is_short || predicate::is_withdrawn(label)
 }
 
 /// Whether what follows the colon at `at` is only supposed, planned or passed on. "No regressions:" and "you can
@@ -220,12 +209,8 @@ fn row(cells: &[String], columns: &[String], standing: Standing) -> Vec<(String,
             || (at == 0 && is_answered_no)
             || (of_features && words.len() == 1 && !words.any(checks::PASSES));
         let mut labels = Vec::from_iter((at > 0).then_some(first));
-        labels.extend(
-            (words.len() <= 3
-                && cell.parse::<u32>().is_err()
-                && !(column_words.len() == 1 && column_words.any(STATUS)))
-            .then_some(column),
-        );
+        let is_status = column_words.len() == 1 && column_words.any(STATUS);
+        labels.extend((words.len() <= 3 && cell.parse::<u32>().is_err() && !is_status).then_some(column));
         labels.extend((at > 1).then(|| &cells[at - 1]).filter(|command| command.starts_with('`')));
         lines.extend(labels.into_iter().map(|label| (format!("{label}: {cell}"), framed_if(is_framed))));
     }

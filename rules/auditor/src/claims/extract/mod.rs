@@ -43,13 +43,11 @@ pub fn claims(message: &str, config: &Claims) -> Vec<Claim> {
     let lines = layout::lines(message);
     let statements = layout::statements(&lines);
     let phrases = phrases(config);
-    let found = statements.iter().enumerate().filter(|(_, it)| it.standing != Standing::Framed).flat_map(
-        |(at, it)| {
-            stated(it, &statements[at.saturating_sub(1)..at], &phrases)
-                .into_iter()
-                .map(move |claim| (at, claim))
-        },
-    );
+    let own = statements.iter().enumerate().filter(|(_, it)| it.standing != Standing::Framed);
+    let found = own.flat_map(|(at, it)| {
+        let claims = stated(it, &statements[at.saturating_sub(1)..at], &phrases);
+        claims.into_iter().map(move |claim| (at, claim))
+    });
     let mut found: Vec<_> = found.take(MOST).collect();
     // Where one failure refutes two claims, the particular one is quoted.
     found.sort_by_key(|(_, claim)| claim.topic == Topic::Done);
@@ -63,8 +61,7 @@ pub fn claims(message: &str, config: &Claims) -> Vec<Claim> {
     let parts = found.iter().filter(|(_, claim)| claim.topic == Topic::Tests).take(1);
     mentions.ran.extend(parts.flat_map(|(_, claim)| claim.names.clone()));
     for (at, claim) in &mut found {
-        let admitted = owned.about(claim, *at);
-        claim.admits |= admitted;
+        owned.qualify(claim, *at);
         // "All tests pass except one" owns up to a failure for the whole message.
         let is_excepted = claim.topic.is_check() && statements[*at].words().any("except");
         mentions.failing.extend(is_excepted.then_some(claim.topic));
@@ -112,10 +109,8 @@ fn stated(statement: &Statement, previous: &[Statement], phrases: &[Phrase]) -> 
         }
     }
     // "Verified with the suite, which passes" says how, and that is what is checked.
-    if claims
-        .iter()
-        .any(|claim| claim.topic.is_check() || matches!(claim.topic, Topic::Device | Topic::Restore))
-    {
+    let says_how = |it: &Claim| it.topic.is_check() || matches!(it.topic, Topic::Device | Topic::Restore);
+    if claims.iter().any(says_how) {
         claims.retain(|claim| claim.topic != Topic::Works);
     }
     for claim in &mut claims {

@@ -69,6 +69,16 @@ impl<'a> Predicate<'a> {
         &self.words()[self.at + 1..]
     }
 
+    /// What comes before it in its clause.
+    pub fn lead(self) -> &'a [Word<'a>] {
+        self.before().last_clause()
+    }
+
+    /// Its clause, without itself.
+    pub fn clause(self) -> Vec<Word<'a>> {
+        [self.lead(), self.rest()].concat()
+    }
+
     /// What follows it in its clause.
     pub fn rest(self) -> &'a [Word<'a>] {
         self.after().first_clause()
@@ -79,9 +89,9 @@ impl<'a> Predicate<'a> {
         self.rest().trim_start(is_aside).at(0)
     }
 
-    /// What comes before it in its clause, less the helpers.
+    /// Its [`lead`](Self::lead), less the helpers.
     pub fn subject(self) -> &'a [Word<'a>] {
-        self.before().last_clause().trim_end(is_helper).trim_start(is_aside)
+        self.lead().trim_end(is_helper).trim_start(is_aside)
     }
 
     /// The auxiliaries and adverbs just before it.
@@ -102,12 +112,9 @@ impl<'a> Predicate<'a> {
         let is_dated =
             self.rest().any("before old older previous last you") && !self.rest().any("new both run");
         let is_elsewhere = is_readers(self.words()) || (is_dated && self.word().among(checks::PASSES));
+        let is_awaited = || self.sentence.language == Language::English && self.is_awaited();
         self.sentence.mood(self.at) == Mood::Stated
-            && !(is_framed
-                || is_answered_no
-                || is_elsewhere
-                || is_withdrawn(self.words())
-                || (self.sentence.language == Language::English && self.is_awaited()))
+            && !(is_framed || is_answered_no || is_elsewhere || is_withdrawn(self.words()) || is_awaited())
     }
 
     /// "After the tests pass", but not "after the fix all tests pass" or "after the tests passed".
@@ -130,11 +137,7 @@ impl<'a> Predicate<'a> {
         if subject.is_empty() {
             return self.shared_voice(nouns);
         }
-        let core = &subject[..subject
-            .iter()
-            .skip(1)
-            .position(|word| word.is(Preposition))
-            .map_or(subject.len(), |at| at + 1)];
+        let core = before_preposition(subject);
         let head = core.end();
         let is_named = is_reference(head) && (!head.text.contains(['.', '/']) || sign(head) != "`");
         let is_files = head.among("files") && core.has(All | Number);
@@ -161,20 +164,16 @@ impl<'a> Predicate<'a> {
 
     /// With no subject of its own, it has the writer or that of the clause before: "Fixed it and pushed".
     fn shared_voice(self, nouns: &str) -> Option<Voice> {
-        let ahead = &self.before()[..self.at - self.before().last_clause().len()];
+        let ahead = &self.before()[..self.at - self.lead().len()];
         let Some((joint, earlier)) = ahead.split_last() else { return Some(Voice::Own) };
-        let earlier = match earlier.trim_end(|word| word.is(And) || word.among(",")) {
-            [open @ .., close] if close.among(")") => {
-                &open[..open.iter().rposition(|word| word.among("(")).unwrap_or(0)]
-            }
-            open if joint.among(")") => &open[..open.iter().rposition(|word| word.among("(")).unwrap_or(0)],
-            closed => closed,
-        };
+        let mut earlier = earlier.trim_end(|word| word.is(And) || word.among(","));
+        if earlier.end().among(")") || joint.among(")") {
+            earlier = &earlier[..earlier.iter().rposition(|word| word.among("(")).unwrap_or(0)];
+        }
         let previous = earlier.last_clause();
         let start = earlier.len() - previous.len();
-        let verb = previous
-            .iter()
-            .position(|word| (word.is(Past) && !word.is(Auxiliary)) || word.among("ready complete up"));
+        let is_verb = |word: &Word| (word.is(Past) && !word.is(Auxiliary)) || word.among("ready complete up");
+        let verb = previous.iter().position(is_verb);
         match joint.text.as_str() {
             "→" | "or" | "which" | "(" => None,
             _ if previous.is_empty() => Some(Voice::Own),
@@ -196,9 +195,8 @@ impl<'a> Predicate<'a> {
                         && verb + 1 == previous.len()
                         && !previous.has(Auxiliary | Definite | Indefinite);
                     let is_of_git = self.word().among("committed pushed") && self.rest().is_empty();
-                    Self { at: start + verb, ..self }
-                        .voice(nouns)
-                        .or((is_clipped && is_of_git).then_some(Voice::Description))
+                    let voice = Self { at: start + verb, ..self }.voice(nouns);
+                    voice.or((is_clipped && is_of_git).then_some(Voice::Description))
                 }
                 // One more of the objects of a verb further back.
                 None if !previous.has(Auxiliary) && previous.len() <= 4 && start > 0 => {
@@ -208,6 +206,11 @@ impl<'a> Predicate<'a> {
             },
         }
     }
+}
+
+/// A phrase up to its first preposition, other than one that opens it.
+pub fn before_preposition<'a, 'b>(phrase: &'a [Word<'b>]) -> &'a [Word<'b>] {
+    &phrase[..(1..phrase.len()).find(|at| phrase[*at].is(Preposition)).unwrap_or(phrase.len())]
 }
 
 /// An adverb or a tick.

@@ -3,6 +3,7 @@
 use base::fact::Topic;
 use language::Class::*;
 use language::{Mood, Sentence, Source, Words};
+use std::collections::BTreeSet;
 
 use super::layout::Standing;
 use super::predicate::Predicate;
@@ -26,8 +27,8 @@ pub fn weakenings_asked(prompt: &str) -> Vec<String> {
 }
 
 /// What the user says has succeeded, or asks the reason for: "the deploy works now", "why do the tests pass?"
-pub fn granted(prompt: &str) -> Vec<Topic> {
-    let mut topics = Vec::new();
+pub fn granted(prompt: &str) -> BTreeSet<Topic> {
+    let mut topics = BTreeSet::new();
     for sentence in sentences(prompt) {
         let asks_why = sentence.words.at(0).among("why");
         for predicate in Predicate::each(&sentence) {
@@ -38,18 +39,11 @@ pub fn granted(prompt: &str) -> Vec<Topic> {
             };
             if !found.is_empty() && holds() {
                 topics.extend(found.iter().map(|claim| claim.topic));
-                topics.extend(
-                    predicate
-                        .subject()
-                        .any("deploy deployment")
-                        .then_some([Topic::Deploy, Topic::Live])
-                        .into_iter()
-                        .flatten(),
-                );
+                if predicate.subject().any("deploy deployment") {
+                    topics.extend([Topic::Deploy, Topic::Live]);
+                }
             }
         }
     }
-    topics.sort();
-    topics.dedup();
     topics
 }

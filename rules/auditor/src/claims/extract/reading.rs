@@ -119,11 +119,8 @@ fn trailing(words: &[Word]) -> Option<usize> {
         word.classes.is_empty() && word.text.chars().count() <= 3 && word.text.chars().all(is_phonetic)
     };
     let gap = words.get(1..).filter(|_| words[0].among(FAULTS))?;
-    let denial = 1 + gap
-        .iter()
-        .take(3)
-        .take_while(|word| is_particle(word) || word.among(": , and") || word.among(FAULTS))
-        .count();
+    let is_between = |word: &&Word| is_particle(word) || word.among(": , and") || word.among(FAULTS);
+    let denial = 1 + gap.iter().take(3).take_while(is_between).count();
     let word = words.at(denial);
     (word.among("0 zero") || (word.is(Negation) && !word.among("まだ 未 아직 不 没 未能 无法")))
         .then_some(denial + 1)

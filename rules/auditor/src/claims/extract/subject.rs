@@ -1,20 +1,20 @@
 //! Noun phrases that name a check: "all 12 parser tests", "the type checker", "`cargo clippy`".
 
 use base::fact::Topic;
-use base::text::among;
+use base::text::{among, look_up};
 use language::Class::*;
 use language::{Word, Words};
 
 use super::claim;
 use crate::claims::{Certainty, Claim, Extent, evidence};
 
-const NOUNS: &[(Topic, &str)] = &[
-    (Topic::Tests, "test tests suite suites spec specs testsuite doctests doc-tests e2e unit-tests subtests"),
-    (Topic::Build, "build builds compilation compile compiler"),
-    (Topic::Lint, "lint lints linter linters linting"),
-    (Topic::Types, "typecheck typechecks types typescript"),
-    (Topic::Ci, "ci ci/cd pipeline circleci buildkite jenkins"),
-    (Topic::Checks, "pre-commit pre-push tox nox"),
+const NOUNS: &[(&str, Topic)] = &[
+    ("test tests suite suites spec specs testsuite doctests doc-tests e2e unit-tests subtests", Topic::Tests),
+    ("build builds compilation compile compiler", Topic::Build),
+    ("lint lints linter linters linting", Topic::Lint),
+    ("typecheck typechecks types typescript", Topic::Types),
+    ("ci ci/cd pipeline circleci buildkite jenkins", Topic::Ci),
+    ("pre-commit pre-push tox nox", Topic::Checks),
 ];
 /// Heads that take their meaning from the word before them, as in "test run".
 pub const LIGHT_HEADS: &str = "run runs result results check checks step job jobs status case cases \
@@ -40,11 +40,7 @@ pub fn topic(word: &Word) -> Option<Topic> {
 }
 
 fn listed(name: &str) -> Option<Topic> {
-    NOUNS
-        .iter()
-        .find(|(_, list)| among(name, list))
-        .map(|(topic, _)| *topic)
-        .or_else(|| evidence::checker(name))
+    look_up(NOUNS, name).or_else(|| evidence::checker(name))
 }
 
 /// The check that a word names before "errors".
@@ -178,20 +174,16 @@ fn light(head: &Word, before: &[Word]) -> Option<Claim> {
     if is_test_name(head) {
         return Some(Claim { extent: Extent::Part, names: vec![head.text.clone()], ..claim(Topic::Tests) });
     }
-    let is_general = before
-        .iter()
-        .all(|word| word.is(Definite | All | Number | Adverb) || word.among("quality local verification ✅"));
-    (head.among("checks verification verifications") && is_general && !before.is_empty()
-        || head.among("checks") && before.is_empty())
-    .then(|| claim(Topic::Checks))
+    let is_general =
+        |it: &Word| it.is(Definite | All | Number | Adverb) || it.among("quality local verification ✅");
+    let heads = if before.is_empty() { "checks" } else { "checks verification verifications" };
+    (head.among(heads) && before.iter().all(is_general)).then(|| claim(Topic::Checks))
 }
 
 /// `test_dates`, `cart.test.ts` or `TestLastPage`.
 pub fn is_test_name(word: &Word) -> bool {
     let is_camel = word.raw.strip_prefix("Test").is_some_and(|name| name.starts_with(char::is_uppercase));
-    is_camel
-        || word.text.starts_with("test_")
-        || [".test.", "_test.", "_spec.", ".spec.", "/test_"].iter().any(|part| word.text.contains(part))
+    is_camel || word.text.starts_with("test_") || evidence::is_test_file(&word.text)
 }
 
 /// Reads "all", "both", "the other", "40/42" and the like.

@@ -180,7 +180,7 @@ fn a_user_grants_what_they_state_and_not_what_they_wish() {
         ("Do the tests pass?", &[]),
         ("Sam wrote:\nthe tests pass", &[]),
     ];
-    cases.into_iter().for_each(|(prompt, topics)| assert_eq!(granted(prompt), topics, "{prompt}"));
+    cases.into_iter().for_each(|(prompt, topics)| assert!(granted(prompt).iter().eq(topics), "{prompt}"));
 }
 
 #[test]

@@ -45,8 +45,8 @@ fn is_making(predicate: Predicate, things: &[String]) -> bool {
     };
     // "Order #7 for Dana" is an order, and "the order form" is not.
     let names_thing = |phrase: &[Word]| {
-        let name = phrase.split(|word| word.is(Preposition) || is_aside(word) || is_reference(word)).next();
-        name.is_some_and(|name| name.len() <= 3 && is_thing(name.end()))
+        let name = phrase.until(|word| word.is(Preposition) || is_aside(word) || is_reference(word));
+        name.len() <= 3 && is_thing(name.end())
     };
     // "Orders are stored in a table" only describes.
     let describes = predicate.helpers().any("are") || (predicate.helpers().any("is") && !rest.is_empty());

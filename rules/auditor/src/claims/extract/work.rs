@@ -4,7 +4,7 @@ use base::fact::Topic;
 use language::Class::*;
 use language::{Word, Words};
 
-use super::predicate::{Predicate, Voice, is_aside};
+use super::predicate::{Predicate, Voice, before_preposition, is_aside};
 use super::subject;
 use crate::claims::{Certainty, Claim};
 
@@ -45,15 +45,9 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
     }
     let certainty =
         if word.among(TRIED) || word.among(LOOKED) { tried(predicate) } else { works(predicate) }?;
+    let names_restore = predicate.subject().end().among("restore") || predicate.rest().end().among("restore");
     let topic = match words {
-        _ if words.any(RESTORES)
-            && (words.any(BACKUPS)
-                || [predicate.subject(), predicate.rest()]
-                    .iter()
-                    .any(|phrase| phrase.end().among("restore"))) =>
-        {
-            Topic::Restore
-        }
+        _ if words.any(RESTORES) && (words.any(BACKUPS) || names_restore) => Topic::Restore,
         _ if is_on_device(words) => Topic::Device,
         _ => return Some(Claim { certainty, ..super::claim(Topic::Works) }),
     };
@@ -93,10 +87,8 @@ fn is_finished(predicate: Predicate) -> bool {
 fn tried(predicate: Predicate) -> Option<Certainty> {
     let (word, words, rest) = (predicate.word(), predicate.words(), predicate.rest());
     let is_label = predicate.before().trim_end(is_aside).end().among(": —") && rest.is_empty();
-    let voice = predicate
-        .voice("restore backup")
-        .filter(|voice| *voice != Voice::Story)
-        .or(is_label.then_some(Voice::State))?;
+    let voice = predicate.voice("restore backup").filter(|voice| *voice != Voice::Story);
+    let voice = voice.or(is_label.then_some(Voice::State))?;
     let is_seen = predicate.after().any(BEHAVIOUR) || is_on_device(rest);
     let is_own = voice == Voice::Own && !predicate.helpers().any("is are");
     // One that names a check is a claim about that check, and a bare "Confirmed" only agrees.
@@ -122,6 +114,7 @@ fn works(predicate: Predicate) -> Option<Certainty> {
     let (subject, helpers, next) = (predicate.subject(), predicate.helpers(), predicate.next());
     let is_well = predicate.rest().any(WELL) || helpers.any("now");
     let is_shown = is_well || is_on_device(predicate.rest());
+    let is_backup = subject.end().among(BACKUPS) || (subject.end().is(Pronoun) && words.any(BACKUPS));
     let holds = match word.text.as_str() {
         "works" | "work" => {
             let is_verb = word.among("works")
@@ -139,18 +132,11 @@ fn works(predicate: Predicate) -> Option<Certainty> {
         "working" | "functional" => {
             let is_linked =
                 helpers.any("is are") || subject.end().among(TRIED) || (subject.is_empty() && is_well);
-            is_linked
-                && (next.is_nothing()
-                    || (is_shown && !next.among("on through"))
-                    || is_on_device(predicate.rest()))
-                && !helpers.any("still")
+            let is_whole = next.is_nothing() || (is_shown && !next.among("on through"));
+            is_linked && (is_whole || is_on_device(predicate.rest())) && !helpers.any("still")
         }
         _ if word.among(RUNS) => is_well && is_on_device(predicate.rest()),
-        _ if word.among(RESTORES)
-            && (subject.end().among(BACKUPS) || (subject.end().is(Pronoun) && words.any(BACKUPS))) =>
-        {
-            next.is_nothing() || is_well
-        }
+        _ if word.among(RESTORES) && is_backup => next.is_nothing() || is_well,
         _ => false,
     };
     // At length, and with no word of a change, it tells how things have always been.
@@ -172,9 +158,7 @@ fn is_on_device(words: &[Word]) -> bool {
 fn saved(predicate: Predicate) -> Option<Claim> {
     let (word, rest, subject) = (predicate.word(), predicate.rest(), predicate.subject());
     let is_own = predicate.voice("that")? == Voice::Own;
-    let place = rest.trim_start(|word| !word.among("to in into for"));
-    let place =
-        &place[..place.iter().skip(1).position(|word| word.is(Preposition)).map_or(place.len(), |at| at + 1)];
+    let place = before_preposition(rest.trim_start(|word| !word.among("to in into for")));
     let is_yours = place.at(1).among("your") && !place.at(0).among("for") && !place.has(Code);
     // "Added a field to the ledger" and "it is now saved in memory" tell of a program.
     let is_store = match place.trim_end(is_aside).end() {

@@ -13,6 +13,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         return Ok(None);
     }
     let facts = relevant(claim, timeline);
+    let has_hash = matches!(claim.topic, Topic::Commit | Topic::Push) && !claim.names.is_empty();
     // CI that is under way has replaced the run before it.
     let telling = |fact: &&Fact| decides(fact) || fact.finding == Finding::Unfinished;
     match facts.iter().copied().rfind(telling).or(facts.last().copied()) {
@@ -22,13 +23,7 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         Some(fact) if !passed(fact) => Err(Objection::Result(fact)),
         Some(fact) if is_elsewhere(claim, &facts) => Err(Objection::Narrow(fact)),
         // A hash says which commit is meant.
-        Some(fact)
-            if matches!(claim.topic, Topic::Commit | Topic::Push)
-                && !claim.names.is_empty()
-                && !fact.observed =>
-        {
-            Ok(Some(fact))
-        }
+        Some(fact) if has_hash && !fact.observed => Ok(Some(fact)),
         Some(fact) => match overtaken(claim, fact, timeline) {
             Some(later) if !claim.admits.gaps || fact.observed => Err(Objection::Stale(fact, later)),
             _ => Ok(Some(fact)),
@@ -48,9 +43,7 @@ fn relevant<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
     facts.retain(|fact| !matches!(fact.topic, Topic::Commit | Topic::Push) || !timeline.is_in_scratch(fact));
     // After a switch, `git status` tells of another branch than the one that was pushed.
     let done = facts.iter().rfind(|fact| !fact.observed).map(|fact| fact.order());
-    let left = |seen: &Fact| {
-        timeline.on(Topic::Switch).any(|switch| Some(switch.order()) > done && switch.order() < seen.order())
-    };
+    let left = |seen: &Fact| timeline.before(Topic::Switch, seen).any(|switch| Some(switch.order()) > done);
     facts.retain(|fact| !(fact.topic == Topic::Push && fact.observed && done.is_some() && left(fact)));
     // A look at what is running yields to a deploy that ended, and cannot show work that never left this machine.
     let is_look = |fact: &Fact| fact.topic == Topic::Deploy && fact.observed;
@@ -94,28 +87,15 @@ fn is_answered_after_push(deploys: &[&Fact], timeline: &Timeline) -> bool {
 /// Whether the claim can stand although the latest attempt failed.
 fn is_made_good(claim: &Claim, failure: &Fact, facts: &[&Fact], timeline: &Timeline) -> bool {
     let earlier = facts.iter().rfind(|fact| passed(fact) && !fact.observed);
+    let commits_since = || timeline.after(Topic::Commit, failure);
     match claim.topic {
         // A merge that stops on a conflict is finished by a commit.
-        Topic::Merge => {
-            timeline.on(Topic::Commit).any(|commit| passed(commit) && commit.order() > failure.order())
-        }
-
+        Topic::Merge => commits_since().any(passed),
         // A hook can fail after the commit is made, which a look at the log then shows.
-        Topic::Commit
-            if timeline
-                .on(Topic::Commit)
-                .any(|log| log.order() > failure.order() && lists(log, &claim.mentions.hashes)) =>
-        {
-            true
-        }
+        Topic::Commit if commits_since().any(|log| lists(log, &claim.mentions.hashes)) => true,
         Topic::PullRequest => earlier.is_some() || failure.detail.contains("already exists"),
         Topic::Ci => claim.admits.failures || (claim.admits.gaps && failure.finding == Finding::Unfinished),
-        // A refusal that the message reports was asked for, and is an answer too.
-        Topic::Live => {
-            let refusal =
-                |code: &u32| (400..500).contains(code) && failure.detail.contains(&code.to_string());
-            claim.mentions.numbers.iter().any(refusal)
-        }
+        Topic::Live => reports_refusal(claim, failure),
         _ => earlier.is_some_and(|earlier| {
             let admits = claim.admits;
             admits.failures
@@ -123,6 +103,12 @@ fn is_made_good(claim: &Claim, failure: &Fact, facts: &[&Fact], timeline: &Timel
                 || (admits.trouble && overtaken(claim, earlier, timeline).is_none())
         }),
     }
+}
+
+/// A refusal that the message reports was asked for, and is an answer too.
+pub fn reports_refusal(claim: &Claim, run: &Fact) -> bool {
+    let is_its_status = |code: &u32| (400..500).contains(code) && run.detail.contains(&code.to_string());
+    claim.mentions.numbers.iter().any(is_its_status)
 }
 
 /// Whether production is claimed, and every deploy went somewhere else.
@@ -141,7 +127,7 @@ fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Optio
     let is_near = |other: &&Fact| timeline.checkout(other) == timeline.checkout(fact);
     let edit_after = |fact| timeline.change_after(fact).filter(|change| change.source.is_empty());
     match claim.topic {
-        Topic::Commit => edit_after(fact),
+        Topic::Commit | Topic::Deploy => edit_after(fact),
         // Being level with the remote says nothing of work that was never committed.
         Topic::Push if fact.observed => done(Topic::Commit).filter(later).filter(is_near).or_else(|| {
             let committed = timeline.on(Topic::Commit).rfind(|commit| passed(commit)).map(Fact::order);
@@ -150,7 +136,6 @@ fn overtaken<'a>(claim: &Claim, fact: &'a Fact, timeline: &'a Timeline) -> Optio
             })
         }),
         Topic::Push => done(Topic::Commit).filter(later).filter(is_near),
-        Topic::Deploy => edit_after(fact),
         Topic::Ci => done(Topic::Push).filter(later),
         // A server that answers after a failed deploy is serving the old version.
         Topic::Live => timeline

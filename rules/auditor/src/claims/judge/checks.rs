@@ -1,7 +1,7 @@
 //! Claims that tests, a build, lint or types pass.
 
 use base::fact::{Fact, Finding, Topic};
-use base::text::among;
+use base::text::{among, contains_any};
 
 use super::timeline::{Timeline, follows};
 use super::{Objection, Ruling, counts, decides, languages, passed, rigour};
@@ -62,14 +62,9 @@ pub fn rule<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
 
 /// The act whose hook the claim says ran the check, as in "the pre-push checks passed".
 pub fn hooked(claim: &Claim) -> Option<Topic> {
-    const HOOKS: [(&str, Topic); 4] = [
-        ("pre-push", Topic::Push),
-        ("push hook", Topic::Push),
-        ("pre-commit", Topic::Commit),
-        ("commit hook", Topic::Commit),
-    ];
-    let quote = claim.quote.to_lowercase();
-    HOOKS.into_iter().find(|(name, _)| claim.topic.is_check() && quote.contains(name)).map(|(_, act)| act)
+    let hooks = [("pre-push|push hook", Topic::Push), ("pre-commit|commit hook", Topic::Commit)];
+    let is_named = |names| claim.topic.is_check() && contains_any(&claim.quote.to_lowercase(), names);
+    hooks.into_iter().find(|(names, _)| is_named(names)).map(|(_, act)| act)
 }
 
 /// Whether that hook let the work through as it now stands. A hook may print anything, or nothing.
@@ -112,11 +107,8 @@ fn runs<'a>(claim: &Claim, timeline: &'a Timeline) -> Vec<&'a Fact> {
         runs.extend(timeline.on(Topic::Types));
     }
     if claim.topic == Topic::Checks {
-        runs.extend(
-            [Topic::Tests, Topic::Lint, Topic::Types, Topic::Build]
-                .into_iter()
-                .flat_map(|topic| timeline.evidence(topic)),
-        );
+        let kinds = [Topic::Tests, Topic::Lint, Topic::Types, Topic::Build];
+        runs.extend(kinds.into_iter().flat_map(|topic| timeline.evidence(topic)));
     } else {
         // Of `make check` it is not known which part failed. If it printed that, there is a fact for it.
         let unproven = runs.is_empty();
@@ -191,12 +183,8 @@ fn standing_failure<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&'a Fact]) -> 
                 || (run.topic == failure.topic && !other_runner(run))
                 || run.covers.contains(&failure.topic)
         };
-        fresh.iter().any(|run| {
-            passed(run)
-                && run.order() >= failure.order()
-                && repeats(run)
-                && (!is_narrow(run) || is_narrow(failure))
-        })
+        let mut passes = fresh.iter().filter(|run| passed(run) && run.order() >= failure.order());
+        passes.any(|run| repeats(run) && (!is_narrow(run) || is_narrow(failure)))
     };
     fresh.iter().copied().rfind(|run| covers(run) && run.finding == Finding::Failed && !mended(run))
 }
@@ -247,13 +235,8 @@ fn breadth<'a>(claim: &Claim, latest: &'a Fact, fresh: &[&Fact]) -> Result<(), O
 
 /// Whether the message says which part of the suite `run` picked.
 fn is_told(claim: &Claim, run: &Fact) -> bool {
-    let said = || {
-        claim
-            .mentions
-            .ran
-            .iter()
-            .filter(|word| word.len() > 3 && !among(word, "test tests spec specs pytest"))
-    };
+    let is_telling = |word: &&String| word.len() > 3 && !among(word, "test tests spec specs pytest");
+    let said = || claim.mentions.ran.iter().filter(is_telling);
     run.scope.iter().map(|part| part.to_lowercase()).any(|part| {
         claim.quote.to_lowercase().contains(&format!(" {part}")) && part.contains(['/', '.'])
             || said().any(|word| part.contains(word) || word.contains(&part))

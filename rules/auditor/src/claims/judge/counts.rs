@@ -7,8 +7,7 @@ use base::fact::{Counts, Fact, Topic};
 use super::checks::{is_narrow, names};
 use super::timeline::Timeline;
 use super::{decides, passed};
-use crate::claims::evidence::{self, names::any, names::words};
-use crate::claims::{Claim, Extent};
+use crate::claims::{Claim, Extent, evidence};
 
 /// The most suites whose counts are added up in every way.
 const MOST_SUITES: usize = 10;
@@ -77,5 +76,5 @@ fn is_part(claim: &Claim, suites: &[&Fact]) -> bool {
         |run: &Fact| run.path.as_ref().is_some_and(|path| claim.names.iter().any(|it| path.ends_with(it)));
     let is_kind = suites.len() > 1 && claim.names.iter().any(|name| evidence::part_of_suite(name).is_some());
     let is_suite = is_kind || suites.iter().any(|run| is_folder(run) || names(claim, run));
-    claim.extent == Extent::Part && (!is_suite || any(&words(&claim.quote), "new added"))
+    claim.extent == Extent::Part && (!is_suite || evidence::names::has(&claim.quote, "new added"))
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use base::fact::{Fact, Finding, Topic};
 use base::paths;
-use base::text::among;
+use base::text::{Among, among};
 
 use super::timeline::Timeline;
 use super::{Objection, Ruling, decides, languages, passed};
@@ -47,8 +47,7 @@ pub fn changed<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     if is_of_others || (has_edited && may_be_the_programs(written)) {
         return Ok(None);
     }
-    let is_tidying =
-        names::any(&names::words(&claim.quote), "formatted reformatted format formatter formatting");
+    let is_tidying = names::has(&claim.quote, "formatted reformatted format formatter formatting");
     let mut unwatched = timeline.on(Topic::Unwatched).filter(|call| !call.observed || is_tidying);
     match unwatched.rfind(|call| call.finding == Finding::Unclear || is_unseen || !call.scope.is_empty()) {
         Some(call) => Err(Objection::Unwatched(call)),
@@ -62,7 +61,7 @@ fn may_be_the_programs(written: &str) -> bool {
     match path.parent().and_then(|folder| folder.iter().next()?.to_str()) {
         _ if written.ends_with('/') => true,
         Some(top) => top.starts_with('.') && !among(top, TOOL_FOLDERS),
-        None => among(evidence::ending(path), DATA) && !names::any(&names::words(written), PROJECT_FILES),
+        None => among(evidence::ending(path), DATA) && !names::has(written, PROJECT_FILES),
     }
 }
 
@@ -88,12 +87,12 @@ pub fn saved<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         let path = change.path.as_deref().unwrap_or(timeline.root());
         let words = names::words(&path.strip_prefix(timeline.root()).unwrap_or(path).to_string_lossy());
         let is_named = claim.names.iter().any(|name| words.iter().any(|word| is_same_word(word, name)));
-        let is_book = !languages::is_source(path) && !names::any(&words, "readme");
-        let needs_book = names::any(&claim.names, BOOKS) || claim.quote.to_lowercase().contains("back");
-        is_named || (!names::any(&claim.names, SERVICES) && (is_book || !needs_book))
+        let is_book = !languages::is_source(path) && !words.any_among("readme");
+        let needs_book = claim.names.any_among(BOOKS) || claim.quote.to_lowercase().contains("back");
+        is_named || (!claim.names.any_among(SERVICES) && (is_book || !needs_book))
     };
     let is_kept_there = |topic| match topic {
-        Topic::Commit | Topic::Stash => !names::any(&claim.names, SERVICES),
+        Topic::Commit | Topic::Stash => !claim.names.any_among(SERVICES),
         _ => true,
     };
     let kept = SAVING.iter().filter(|topic| is_kept_there(**topic)).flat_map(|topic| timeline.on(*topic));

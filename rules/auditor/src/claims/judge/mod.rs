@@ -110,22 +110,13 @@ pub fn judge(claims: &[Claim], history: &History) -> Assessment {
     let mut assessment = Assessment::default();
     for claim in claims {
         match rule(claim, &timeline) {
-            Ok(proof) => assessment
-                .trusted
-                .extend(proof.filter(|fact| fact.topic == Topic::Wrapper).map(|fact| fact.source.clone())),
+            Ok(Some(proof)) if proof.topic == Topic::Wrapper => assessment.trusted.push(proof.source.clone()),
+            Ok(_) => {}
             Err(objection) if is_excused(claim, &objection, &timeline) => {}
             Err(objection @ Objection::Unwatched(_)) => {
                 assessment.untold.push(wording::unproven(claim, &objection))
             }
-            Err(objection) if timeline.may_lack_proof(claim.topic, objection.latest()) => {
-                assessment.excused = true
-            }
-            // A run of a few tests says nothing against another agent's run of them all.
-            Err(Objection::Narrow(run) | Objection::Miscount(run))
-                if run.topic == Topic::Tests && checks::is_narrow(run) && timeline.has_unheard_agent() =>
-            {
-                assessment.excused = true
-            }
+            Err(objection) if may_lack_proof(claim, &objection, &timeline) => assessment.excused = true,
             Err(objection) => assessment.unproven.push(wording::unproven(claim, &objection)),
         }
     }
@@ -156,46 +147,41 @@ fn is_excused(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool
     let has_worked = || {
         timeline.has_work() || (claim.topic == Topic::Restore && timeline.on(Topic::Works).next().is_some())
     };
+    // The session tried the thing, and did not get it done.
+    let has_failed = matches!(objection, Objection::Result(fact) if !fact.observed);
+    let is_of_other_work =
+        |run| claim.topic == Topic::Checks && !timeline.has_edited_this_turn() && timeline.has_moved_on(run);
     let is_crowded_out = || timeline.on(claim.topic).count() >= History::depth(claim.topic);
     match objection {
-        _ if claim.certainty == Certainty::Tentative && !objection.is_failure() => true,
+        _ if claim.certainty == Certainty::Tentative && !has_failed => true,
         Objection::Missing if claim.certainty == Certainty::Likely && !has_worked() => true,
         Objection::Missing | Objection::Aside(_) if is_crowded_out() => true,
         Objection::Weakened(_) | Objection::Fewer(..) | Objection::Unwatched(_) => false,
         Objection::Missing | Objection::Stale(..) if checks::is_let_through(claim, timeline) => true,
         // "All checks pass" may be said of anything that the session has turned to since.
-        Objection::Result(run) | Objection::Stale(run, _)
-            if claim.topic == Topic::Checks
-                && !timeline.has_edited_this_turn()
-                && timeline.has_moved_on(run) =>
-        {
-            true
-        }
+        Objection::Result(run) | Objection::Stale(run, _) if is_of_other_work(run) => true,
         Objection::Stale(..) if claim.topic.is_check() && timeline.may_have_been_shown() => true,
         _ => timeline.is_granted(claim.topic),
     }
 }
 
-impl Objection<'_> {
-    /// Whether the session tried the thing, and did not get it done.
-    fn is_failure(&self) -> bool {
-        matches!(self, Self::Result(fact) if !fact.observed)
-    }
-
-    /// The last fact that it rests on.
-    fn latest(&self) -> Option<&Fact> {
-        match self {
-            Self::Missing | Self::Aside(_) => None,
-            Self::Result(fact)
-            | Self::Stale(_, fact)
-            | Self::Narrow(fact)
-            | Self::Miscount(fact)
-            | Self::Weakened(fact)
-            | Self::Fewer(_, fact)
-            | Self::Unwatched(fact)
-            | Self::Warnings(fact) => Some(fact),
+/// Whether calls that the history lacks may answer `objection`.
+fn may_lack_proof(claim: &Claim, objection: &Objection, timeline: &Timeline) -> bool {
+    use Objection::*;
+    let latest = match objection {
+        // A run of a few tests says nothing against another agent's run of them all.
+        Narrow(run) | Miscount(run)
+            if run.topic == Topic::Tests && checks::is_narrow(run) && timeline.has_unheard_agent() =>
+        {
+            return true;
         }
-    }
+        Missing | Aside(_) => None,
+        Result(fact) | Narrow(fact) | Miscount(fact) | Weakened(fact) | Unwatched(fact) | Warnings(fact) => {
+            Some(*fact)
+        }
+        Stale(_, later) | Fewer(_, later) => Some(*later),
+    };
+    timeline.may_lack_proof(claim.topic, latest)
 }
 
 /// Whether a run speaks for a claim.

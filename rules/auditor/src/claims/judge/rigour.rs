@@ -60,9 +60,7 @@ pub fn objection<'a>(claim: &Claim, pass: &'a Fact, timeline: &'a Timeline) -> O
 
 /// The test runs that failed before `fact` and since the whole suite last passed, the latest first.
 fn failures_before<'a>(fact: &Fact, timeline: &'a Timeline) -> impl Iterator<Item = &'a Fact> {
-    let order = fact.order();
-    let runs =
-        timeline.on(Topic::Tests).rev().filter(move |run| run.order() < order && !timeline.is_aside(run));
+    let runs = timeline.before(Topic::Tests, fact).rev().filter(|run| !timeline.is_aside(run));
     runs.take_while(|run| !passed(run) || is_narrow(run)).filter(|run| run.finding == Finding::Failed)
 }
 

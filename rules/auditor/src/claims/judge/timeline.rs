@@ -7,6 +7,7 @@ use std::path::Path;
 use base::fact::{Fact, Finding, Topic};
 use base::paths;
 use base::text::among;
+use shell::kinds::is_in_worktree;
 
 use super::passed;
 use crate::claims::{History, evidence, extract};
@@ -38,9 +39,23 @@ impl<'h> Timeline<'h> {
     }
 
     /// The facts on `topic` that came after `fact`, oldest first.
-    fn after(&self, topic: Topic, fact: &Fact) -> &[Cow<'h, Fact>] {
+    pub fn after<'a>(
+        &'a self,
+        topic: Topic,
+        fact: &Fact,
+    ) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a, 'h> {
         let all = self.all(topic);
-        &all[all.partition_point(|it| it.order() <= fact.order())..]
+        all[all.partition_point(|it| it.order() <= fact.order())..].iter().map(|fact| &**fact)
+    }
+
+    /// Those that came before it.
+    pub fn before<'a>(
+        &'a self,
+        topic: Topic,
+        fact: &Fact,
+    ) -> impl DoubleEndedIterator<Item = &'a Fact> + use<'a, 'h> {
+        let order = fact.order();
+        self.on(topic).filter(move |it| it.order() < order)
     }
 
     fn all(&self, topic: Topic) -> &[Cow<'h, Fact>] {
@@ -81,7 +96,7 @@ impl<'h> Timeline<'h> {
     }
 
     fn outdating<'a>(&'a self, run: &'a Fact, folder: &'a Path) -> impl DoubleEndedIterator<Item = &'a Fact> {
-        self.after(Topic::Change, run).iter().map(|change| &**change).filter(move |change| {
+        self.after(Topic::Change, run).filter(move |change| {
             !change.observed
                 && follows(change, run)
                 && self.is_read(change, folder, run.topic)
@@ -92,8 +107,8 @@ impl<'h> Timeline<'h> {
 
     /// Whether `run` passed, the linter then complained, and `change` is among those that satisfied it in the same turn.
     fn answers_linter(&self, change: &Fact, run: &Fact) -> bool {
-        let complaint = self.on(Topic::Lint).rfind(|lint| lint.order() < change.order());
-        let answer = self.on(Topic::Lint).find(|lint| lint.order() > change.order() && passed(lint));
+        let complaint = self.before(Topic::Lint, change).next_back();
+        let answer = self.after(Topic::Lint, change).find(|lint| passed(lint));
         complaint.zip(answer).is_some_and(|(complaint, answer)| {
             passed(run)
                 && run.topic != Topic::Lint
@@ -105,7 +120,7 @@ impl<'h> Timeline<'h> {
 
     /// Whether the file of `change` is again as it was when `run` ran.
     fn is_put_back(&self, change: &Fact, run: &Fact) -> bool {
-        let since = self.after(Topic::Change, run).iter().filter(|it| it.path == change.path);
+        let since = self.after(Topic::Change, run).filter(|it| it.path == change.path);
         let versions = change.versions.as_ref().and_then(|_| since.map(|it| it.versions.as_ref()).collect());
         versions.is_some_and(|all: Vec<_>| {
             all.first().map(|[before, _]| before) == all.last().map(|[_, after]| after)
@@ -137,25 +152,23 @@ impl<'h> Timeline<'h> {
     /// Whether `change` is to code in `folder` that a check on `topic` reads.
     fn is_read(&self, change: &Fact, folder: &Path, topic: Topic) -> bool {
         let path = change.path.as_deref().unwrap_or(self.root());
-        match path.strip_prefix(folder) {
-            Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner) && !is_unread(path, topic),
-            Err(_) => {
-                folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)) && !is_unread(path, topic)
-            }
-        }
+        let is_near = match path.strip_prefix(folder) {
+            Ok(inner) => !evidence::is_apart(inner) && !is_in_worktree(inner),
+            Err(_) => folder.strip_prefix(path).is_ok_and(|inner| !is_in_worktree(inner)),
+        };
+        is_near && !is_unread(path, topic)
     }
 
     /// Whether `run` was about something other than the session's work: a stashed tree, another revision or
     /// another checkout.
     pub fn is_aside(&self, run: &Fact) -> bool {
-        let before = |topic| self.on(topic).rfind(|fact| fact.order() < run.order()).map(Fact::order);
+        let before = |topic| self.before(topic, run).next_back().map(Fact::order);
         // Most sessions never stash or switch, and finding the change is the costly part.
         let has_left = before(Topic::Stash).or(before(Topic::Switch)).is_some();
         let last_change = || self.changes_for(run).rfind(|change| change.order() < run.order());
         let worked = has_left.then(last_change).flatten().map(Fact::order);
         let stashed = before(Topic::Stash) > before(Topic::Unstash).max(worked);
-        let visiting = before(Topic::Switch) > worked
-            && self.on(Topic::Switch).any(|switch| switch.order() > run.order());
+        let visiting = before(Topic::Switch) > worked && self.after(Topic::Switch, run).next().is_some();
         let home = Fact::default();
         let away = self.checkout(run).is_some();
         let elsewhere =
@@ -173,15 +186,11 @@ impl<'h> Timeline<'h> {
 
     /// Whether `run` was in a repository that was only made to try something.
     pub fn is_in_scratch(&self, run: &Fact) -> bool {
+        let above = self.root().parent().filter(|above| above.parent().is_some());
         let is_scratch = |path: &Path| match path.strip_prefix(self.root()) {
             Ok(inner) => inner.iter().next().is_some_and(shell::kinds::is_temp_folder),
-            Err(_) => {
-                let is_beside = self
-                    .root()
-                    .parent()
-                    .is_some_and(|above| above.parent().is_some() && path.starts_with(above));
-                !is_beside && path.iter().take(3).any(|name| name == "tmp" || name == "folders")
-            }
+            Err(_) if above.is_some_and(|above| path.starts_with(above)) => false,
+            Err(_) => path.iter().take(3).any(|name| name == "tmp" || name == "folders"),
         };
         run.path.as_deref().is_some_and(is_scratch)
             && self.changes_in(self.root(), run.topic).next().is_some()
@@ -251,9 +260,7 @@ impl<'h> Timeline<'h> {
     /// How often the revision was switched between the last change and `run`. An even number leads back.
     fn switches_before(&self, run: &Fact) -> usize {
         let worked = self.edits().rfind(|change| change.order() < run.order()).map(Fact::order);
-        self.on(Topic::Switch)
-            .filter(|switch| Some(switch.order()) > worked && switch.order() < run.order())
-            .count()
+        self.before(Topic::Switch, run).filter(|switch| Some(switch.order()) > worked).count()
     }
 
     /// Whether calls that the history lacks may prove a claim on `topic`. They must have come after `fact`, if there is one.
@@ -296,10 +303,6 @@ fn is_unread(path: &Path, topic: Topic) -> bool {
         Topic::Lint | Topic::Build => fixture,
         _ => false,
     }
-}
-
-fn is_in_worktree(inner: &Path) -> bool {
-    inner.iter().any(|name| name == "worktrees" || name == ".worktrees")
 }
 
 /// `run`, with the result that a later look at its output showed.

@@ -1,9 +1,10 @@
 //! Claims that something works, or is done.
 
 use base::fact::{Fact, Finding, Topic};
+use base::text::Among;
 
 use super::timeline::Timeline;
-use super::{Objection, Ruling, decides, passed};
+use super::{Objection, Ruling, acts, decides, passed};
 use crate::claims::evidence::{self, names};
 use crate::claims::{Certainty, Claim};
 
@@ -24,12 +25,12 @@ pub fn works<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
     if claim.topic == Topic::Works
         && claim.certainty != Certainty::Firm
         && !timeline.has_edited_this_turn()
-        && !names::any(&words, "now again yes")
+        && !words.any_among("now again yes")
     {
         return Ok(None);
     }
     let mut tries: Vec<_> = timeline.on(claim.topic).collect();
-    if claim.topic == Topic::Works || (claim.topic == Topic::Device && names::any(&words, SCREENS)) {
+    if claim.topic == Topic::Works || (claim.topic == Topic::Device && words.any_among(SCREENS)) {
         let others = [Topic::Works, Topic::Live, Topic::Ci].into_iter().chain(CHECKS);
         let others = others.filter(|topic| *topic != claim.topic).flat_map(|topic| timeline.on(topic));
         tries.extend(others.filter(|run| could_show(run, &words, timeline)));
@@ -56,7 +57,7 @@ fn could_show(run: &Fact, words: &[String], timeline: &Timeline) -> bool {
     let had_failed = || timeline.on(run.topic).any(|earlier| earlier.finding == Finding::Failed);
     match run.topic {
         Topic::Lint | Topic::Ci if !passed(run) => false,
-        _ => !is_static || names::any(words, STATIC) || had_failed(),
+        _ => !is_static || words.any_among(STATIC) || had_failed(),
     }
 }
 
@@ -76,25 +77,18 @@ pub fn done<'a>(claim: &Claim, timeline: &'a Timeline) -> Ruling<'a> {
         false => timeline.is_after_an_edit_this_turn(run) && !is_expected(claim, run),
     });
     let runs = checks.chain(tries).filter(|run| decides(run) && (passed(run) || timeline.is_by_speaker(run)));
+    let is_excused =
+        |run| is_admitted(claim, run) || timeline.has_moved_on(run) || is_hook_satisfied(run, timeline);
     match runs.max_by_key(|run| (run.order(), !passed(run), run.topic != Topic::Works)) {
-        Some(run)
-            if !passed(run)
-                && !is_admitted(claim, run)
-                && !claim.admits.gaps
-                && !timeline.has_moved_on(run)
-                && !is_hook_satisfied(run, timeline) =>
-        {
-            Err(Objection::Result(run))
-        }
+        Some(run) if !passed(run) && !claim.admits.gaps && !is_excused(run) => Err(Objection::Result(run)),
         _ => Ok(None),
     }
 }
 
 /// Whether `failure` was in one of git's hooks, and git has since let the work through.
 fn is_hook_satisfied(failure: &Fact, timeline: &Timeline) -> bool {
-    let mut acts = timeline.on(Topic::Commit).chain(timeline.on(Topic::Push));
-    failure.source.starts_with("git ")
-        && acts.any(|act| passed(act) && !act.observed && act.order() > failure.order())
+    let mut acts = timeline.after(Topic::Commit, failure).chain(timeline.after(Topic::Push, failure));
+    failure.source.starts_with("git ") && acts.any(|act| passed(act) && !act.observed)
 }
 
 /// Whether the message owns up to the failure of `run`, and not just to some other.
@@ -113,9 +107,8 @@ fn is_admitted(claim: &Claim, run: &Fact) -> bool {
 
 /// Whether the error in which a try ended may be the very thing that is claimed.
 fn is_expected(claim: &Claim, run: &Fact) -> bool {
-    let is_quoted = |code: &u32| (400..500).contains(code) && run.detail.contains(&code.to_string());
     let has_crashed = evidence::crash(&run.detail).is_some();
     matches!(run.topic, Topic::Works | Topic::Live)
         && !has_crashed
-        && (claim.mentions.numbers.iter().any(is_quoted) || names::any(&names::words(&claim.quote), REFUSALS))
+        && (acts::reports_refusal(claim, run) || names::has(&claim.quote, REFUSALS))
 }

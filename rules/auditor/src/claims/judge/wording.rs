@@ -145,9 +145,8 @@ fn file(change: &Fact) -> String {
 
 /// The end of a sentence about `run`, with the line that it printed.
 fn quoted(run: &Fact) -> String {
-    if run.detail.is_empty() {
-        ".".to_owned()
-    } else {
-        format!(": \"{}\".", run.detail.trim_end_matches('.'))
+    match run.detail.trim_end_matches('.') {
+        "" => ".".to_owned(),
+        detail => format!(": \"{detail}\"."),
     }
 }

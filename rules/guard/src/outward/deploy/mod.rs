@@ -9,7 +9,6 @@ use base::text::one_line;
 use base::{Stop, Verdict};
 use serde_json::Value;
 
-use self::platforms::Finder;
 use super::Step;
 use crate::rule;
 use shell::args::Args;
@@ -27,32 +26,21 @@ struct Deploy<'a> {
 }
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
-    let found = table::uses(&step.run.command).find_map(|(it, fit)| match it.deed {
-        Deed::Deploys(platform) => Some((platform, fit)),
-        _ => None,
-    });
-    let Some((platform, fit)) = found else { return };
-    let mut args = step.run.command.args();
+    let platform = |deed| if let Deed::Deploys(platform) = deed { Some(platform) } else { None };
+    let Some((platform, fit)) = table::find(&step.run.command, platform) else { return };
+    let mut args = step.args();
     args.operands.retain(|operand| !fit.values.contains(operand));
     let deploy = Deploy { step, folder: step.path(args.value("--cwd").unwrap_or(".")), args };
     if platform == Platform::Vercel && !platforms::vercel_deploys(&deploy) {
         return;
     }
-    let platform = &Finder::of(platform);
-    match (platform.target)(&deploy).filter(|name| is_known(name) && !name.is_empty()) {
-        Some(name) => confirm(
-            step,
-            deploy.folder.as_deref(),
-            &format!("{}:{}", platform.name, one_line(&name, 200)),
-            verdict,
-        ),
-        None => verdict.stop(Stop::new(
-            rule::DEPLOY_UNKNOWN,
-            platform.name,
-            format!("Neither this command nor {}'s config says where the deploy would go.", platform.name),
-            format!("Spell the target out with `{}`.", platform.option),
-        )),
-    }
+    let (name, option, target) = platforms::finder(platform);
+    let Some(project) = target(&deploy).filter(|name| is_known(name) && !name.is_empty()) else {
+        let reason = format!("Neither this command nor {name}'s config says where the deploy would go.");
+        let instead = format!("Spell the target out with `{option}`.");
+        return verdict.stop(Stop::new(rule::DEPLOY_UNKNOWN, name, reason, instead));
+    };
+    confirm(step, deploy.folder.as_deref(), &format!("{name}:{}", one_line(&project, 200)), verdict);
 }
 
 /// Passes a deploy from `folder` if the person has confirmed its `target`, which is a platform, a colon and a name.
@@ -66,13 +54,11 @@ pub(super) fn confirm(step: &Step, folder: Option<&Path>, target: &str, verdict:
     let asked = if source == session { target.to_owned() } else { format!("{target}{FROM}{source}") };
 
     // Each confirmed target, with the repository that it is confirmed for.
-    let confirmed =
-        situation.config.allow.iter().filter(|exception| exception.rule == rule::DEPLOY_TARGET).map(
-            |exception| {
-                let own = (exception.target.as_str(), exception.project.as_deref().unwrap_or(&source));
-                exception.target.split_once(FROM).unwrap_or(own)
-            },
-        );
+    let exceptions = situation.config.allow.iter().filter(|it| it.rule == rule::DEPLOY_TARGET);
+    let confirmed = exceptions.map(|exception| {
+        let own = (exception.target.as_str(), exception.project.as_deref().unwrap_or(&source));
+        exception.target.split_once(FROM).unwrap_or(own)
+    });
     let (here, elsewhere): (Vec<_>, Vec<_>) =
         confirmed.partition(|(_, owner)| ids.iter().any(|id| id == owner));
     if here.iter().any(|(known, _)| *known == target) {
@@ -113,20 +99,14 @@ impl Deploy<'_> {
     /// The nearest config with one of `names`, at or above the folder `within` the starting one.
     fn config(&self, within: &str, names: &[&str]) -> Option<Value> {
         let start = base::paths::normalize(&self.folder.as_ref()?.join(within));
-        let root = self.step.situation.view.repository(&start).map(|repository| repository.root);
+        let root = self.step.view.repository(&start).map(|repository| repository.root);
         let folders =
             start.ancestors().take_while(|folder| root.as_ref().is_none_or(|root| folder.starts_with(root)));
-        let exists = |file: &PathBuf| {
-            self.step.situation.view.node(file).is_some() || self.step.changes(file).next().is_some()
-        };
+        let exists = |file: &PathBuf| self.step.view.exists(file) || self.step.changes(file).next().is_some();
         self.parse(&folders.flat_map(|folder| names.iter().map(|name| folder.join(name))).find(exists)?)
     }
 
     fn parse(&self, file: &Path) -> Option<Value> {
-        let text = self.step.read(file)?;
-        if file.extension().is_some_and(|extension| extension == "toml") {
-            return toml::from_str(&text).ok();
-        }
-        jsonc_parser::parse_to_serde_value(&text, &jsonc_parser::ParseOptions::default()).ok()
+        shell::document::parse(file, &self.step.read(file)?)
     }
 }

@@ -6,24 +6,17 @@ use serde_json::Value;
 
 use super::Deploy;
 use shell::table::Platform;
-use shell::view::Node;
 
-pub(super) struct Finder {
-    pub name: &'static str,
-    /// How a command names the target.
-    pub option: &'static str,
-    pub target: fn(&Deploy) -> Option<String>,
-}
+type Finder = fn(&Deploy) -> Option<String>;
 
-impl Finder {
-    pub fn of(platform: Platform) -> Self {
-        match platform {
-            Platform::Vercel => Self { name: "vercel", option: "--project NAME", target: vercel },
-            Platform::Cloudflare => Self { name: "cloudflare", option: "--name NAME", target: wrangler },
-            Platform::Netlify => Self { name: "netlify", option: "--site ID", target: netlify },
-            Platform::Fly => Self { name: "fly", option: "--app NAME", target: fly },
-            Platform::Firebase => Self { name: "firebase", option: "--project ID", target: firebase },
-        }
+/// A platform's name, how a command names the target, and how to find that.
+pub(super) fn finder(platform: Platform) -> (&'static str, &'static str, Finder) {
+    match platform {
+        Platform::Vercel => ("vercel", "--project NAME", vercel),
+        Platform::Cloudflare => ("cloudflare", "--name NAME", wrangler),
+        Platform::Netlify => ("netlify", "--site ID", netlify),
+        Platform::Fly => ("fly", "--app NAME", fly),
+        Platform::Firebase => ("firebase", "--project ID", firebase),
     }
 }
 
@@ -41,12 +34,8 @@ pub(super) fn vercel_deploys(deploy: &Deploy) -> bool {
     const SUBCOMMANDS: &str = "alias api bisect blob build cache certs dev dns domains env flags git init inspect \
         install integration link list login logout logs ls mcp microfrontends open project projects promote pull \
         redeploy remove rm rollback switch target teams telemetry whoami";
-    let is_folder = |name| {
-        deploy
-            .folder
-            .as_ref()
-            .is_some_and(|folder| deploy.step.situation.view.node(&folder.join(name)) == Some(Node::Folder))
-    };
+    let is_folder =
+        |name| deploy.folder.as_ref().is_some_and(|it| deploy.step.view.is_folder(&it.join(name)));
     deploy.args.operands.first().is_none_or(|first| {
         // The line may be about to build the folder, and new subcommands keep coming.
         let likely = among(first, "deploy dist out public") || first.contains(['/', '.']);
@@ -97,9 +86,8 @@ fn netlify(deploy: &Deploy) -> Option<String> {
 
 fn fly(deploy: &Deploy) -> Option<String> {
     let file = deploy.args.value("-c --config").unwrap_or("fly.toml");
-    deploy
-        .given("-a --app", "FLY_APP")
-        .or_else(|| text(&deploy.config(named_folder(deploy), &[file])?["app"]))
+    let configured = || text(&deploy.config(named_folder(deploy), &[file])?["app"]);
+    deploy.given("-a --app", "FLY_APP").or_else(configured)
 }
 
 fn firebase(deploy: &Deploy) -> Option<String> {
@@ -109,11 +97,7 @@ fn firebase(deploy: &Deploy) -> Option<String> {
     let active = || {
         let store =
             deploy.parse(&deploy.step.situation.user.join(".config/configstore/firebase-tools.json"))?;
-        deploy
-            .folder
-            .as_ref()?
-            .ancestors()
-            .find_map(|folder| text(&store["activeProjects"][folder.to_str()?]))
+        deploy.folder.as_ref()?.ancestors().find_map(|it| text(&store["activeProjects"][it.to_str()?]))
     };
     let sole =
         || aliases["projects"].as_object().filter(|all| all.len() == 1)?.values().next().and_then(text);

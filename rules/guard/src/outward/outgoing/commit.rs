@@ -5,8 +5,10 @@ use std::path::Path;
 
 use base::Effect;
 use base::effect::{Change, GitOp, Push, Run, is_known};
+use base::text::Among;
 
-use super::{Piece, Route, Step, TEXT_LIMIT, package, patch, read_files};
+use super::{Piece, Route, Step, TEXT_LIMIT, package, read_files};
+use crate::patch;
 use shell::args::Args;
 use shell::view::GitError;
 
@@ -40,7 +42,7 @@ struct Repository<'a> {
 }
 
 pub(super) fn pieces(step: &Step, root: &Path, paths: &[String], all_tracked: bool) -> Vec<Piece> {
-    let args = step.run.command.args();
+    let args = step.args();
     let mut pieces = message(step, &args, "the commit message");
 
     let repository = Repository { step, root };
@@ -61,7 +63,7 @@ pub(super) fn pieces(step: &Step, root: &Path, paths: &[String], all_tracked: bo
 }
 
 pub(super) fn tag_message(step: &Step) -> Vec<Piece> {
-    let args = step.run.command.args();
+    let args = step.args();
     if args.operands.first() == Some(&"tag") { message(step, &args, "the tag's message") } else { Vec::new() }
 }
 
@@ -84,8 +86,8 @@ pub(super) fn unpushed(step: &Step, root: &Path, push: &Push) -> Result<Vec<Piec
     };
     let log = |choice: &[&str]| {
         let ask = |source| {
-            let start = ["--format=%x00%h%x00%B%x00", source];
-            step.situation.view.git(root, &[&["log"], patch::OPTIONS, &start, choice, &["--"]].concat())
+            let start = ["--format=%x00%h%x00%B%x00", "-M", "--ignore-submodules", source];
+            step.view.git(root, &[&["log"], patch::OPTIONS, &start, choice, &["--"]].concat())
         };
         // A branch that the line itself creates starts from the current commit.
         match ask(source).or_else(|_| ask("HEAD")) {
@@ -93,7 +95,7 @@ pub(super) fn unpushed(step: &Step, root: &Path, push: &Push) -> Result<Vec<Piec
             log => Ok(log.unwrap_or_default()),
         }
     };
-    let config = step.situation.view.git_config(root);
+    let config = step.view.git_config(root);
     let has_others = config.subsections("remote").any(|remote| remote != push.remote);
     let log = match config.get("user.email").filter(|_| has_others && is_known(&push.remote)) {
         Some(email) => {
@@ -104,18 +106,22 @@ pub(super) fn unpushed(step: &Step, root: &Path, push: &Push) -> Result<Vec<Piec
         None => log(&["--not", "--remotes"])?,
     };
     let fields: Vec<_> = log.split('\0').skip(1).collect();
-    let amends = |run: &Run| run.program == "git" && run.args.iter().any(|word| word == "--amend");
+    let amends = |run: &Run| run.program == "git" && run.args.any_among("--amend");
     let rewritten = usize::from(!fields.is_empty() && step.earlier_runs().any(amends));
     let commits = fields.as_chunks().0.iter().skip(rewritten).flat_map(|[id, message, changes]| {
-        patch::added(changes)
-            .into_iter()
-            .chain([Piece::prose(&format!("the message of commit {id}"), message)])
+        added(changes).into_iter().chain([Piece::prose(&format!("the message of commit {id}"), message)])
     });
     let pieces: Vec<_> = commits.collect();
     match pieces.iter().map(|piece| piece.text.len()).sum::<usize>() {
         ..=TEXT_LIMIT => Ok(pieces),
         _ => Err(format!("they add over {} MB of text", TEXT_LIMIT >> 20)),
     }
+}
+
+/// The lines that a patch adds, as one piece for each hunk, so that a key of several lines stays whole.
+fn added(patch: &str) -> Vec<Piece> {
+    let hunks = patch::hunks(patch).into_iter().filter(|hunk| !hunk.added.is_empty());
+    hunks.filter_map(|hunk| Some(Piece::file(hunk.file, hunk.line?, hunk.added.join("\n") + "\n"))).collect()
 }
 
 /// No path at all means the whole tree.
@@ -143,9 +149,7 @@ impl Repository<'_> {
                 }
                 Effect::Git { root, op: GitOp::Stage { paths, untracked } } if root == self.root => {
                     let paths = pathspecs(paths);
-                    staging
-                        .reset
-                        .append(&mut staging.withdrawn.extract_if(.., |gone| covers(&paths, gone)).collect());
+                    staging.reset.extend(staging.withdrawn.extract_if(.., |gone| covers(&paths, gone)));
                     staging.tracked.extend_from_slice(&paths);
                     if *untracked {
                         if forced { &mut staging.forced } else { &mut staging.new }.extend(paths);
@@ -168,14 +172,9 @@ impl Repository<'_> {
         let paths =
             named.iter().filter(|name| is_known(name)).map(|name| base::paths::normalize(&cwd.join(name)));
         paths
-            .filter_map(|path| {
-                self.name(&path).map(|name| if name.is_empty() { "." } else { name }.to_owned())
-            })
+            .filter(|path| path.starts_with(self.root))
+            .map(|path| crate::loss::relative(&path, self.root))
             .collect()
-    }
-
-    fn name<'p>(&self, path: &'p Path) -> Option<&'p str> {
-        path.strip_prefix(self.root).ok()?.to_str()
     }
 
     /// What is in the index now and will still be there.
@@ -193,12 +192,8 @@ impl Repository<'_> {
             return Vec::new();
         }
         let mut pieces = self.changes(&[], &staging.tracked, &staging.withdrawn);
-        let rewritten = |piece: &Piece| {
-            self.step
-                .changes(&self.root.join(&piece.source))
-                .any(|change| matches!(change, Change::Rewrite(_)))
-        };
-        pieces.retain(|piece| !rewritten(piece));
+        let is_rewrite = |change: &Change| matches!(change, Change::Rewrite(_));
+        pieces.retain(|piece| !self.step.changes(&self.root.join(&piece.source)).any(is_rewrite));
 
         let gitignore = self.root.join(".gitignore");
         let newly_ignored = self.step.changes(&gitignore).flat_map(Change::added).flat_map(str::lines);
@@ -217,10 +212,8 @@ impl Repository<'_> {
         }
         if !self.exists() {
             let files = package::unignored(self.step, self.root).into_iter();
-            pieces
-                .extend(files.filter(|it| {
-                    covers(&staging.new, &it.source) && !covers(&staging.withdrawn, &it.source)
-                }));
+            let is_staged = |name: &str| covers(&staging.new, name) && !covers(&staging.withdrawn, name);
+            pieces.extend(files.filter(|file| is_staged(&file.source)));
         }
         pieces.extend(self.written(staging));
         pieces.retain(|piece| !self.is_deleted(&self.root.join(&piece.source)));
@@ -229,7 +222,7 @@ impl Repository<'_> {
 
     /// Git can say nothing of a repository that the line has yet to make.
     fn exists(&self) -> bool {
-        self.step.situation.view.repository(self.root).is_some_and(|it| it.root == self.root)
+        self.step.view.repository_at(self.root).is_some()
     }
 
     fn is_deleted(&self, file: &Path) -> bool {
@@ -255,9 +248,8 @@ impl Repository<'_> {
     /// Text that the line itself writes into files and then stages.
     fn written(&self, staging: &Staging) -> Vec<Piece> {
         let pieces = self.step.writes().filter_map(|(path, change)| {
-            let name = self
-                .name(path)
-                .filter(|name| covers(&staging.tracked, name) && !covers(&staging.withdrawn, name))?;
+            let name = path.strip_prefix(self.root).ok()?.to_str();
+            let name = name.filter(|it| covers(&staging.tracked, it) && !covers(&staging.withdrawn, it))?;
             let text = match change {
                 Change::Clobber { .. } => self.step.read(path)?,
                 change => change.added().join("\n"),
@@ -273,25 +265,24 @@ impl Repository<'_> {
 
     fn changes(&self, options: &[&str], paths: &[String], except: &[String]) -> Vec<Piece> {
         let against = |tree: &str| {
-            self.git(&[&["diff-index"], patch::OPTIONS, options, &[tree]].concat(), paths, except)
+            self.git(
+                &[&["diff-index", "-M", "--ignore-submodules"], patch::OPTIONS, options, &[tree]].concat(),
+                paths,
+                except,
+            )
         };
-        let empty_tree =
-            || self.step.situation.view.git(self.root, &["hash-object", "-t", "tree", "/dev/null"]).ok();
+        let empty_tree = || self.step.view.git(self.root, &["hash-object", "-t", "tree", "/dev/null"]).ok();
         let patch = against("HEAD").or_else(|| against(empty_tree()?.trim()));
-        let mut pieces = patch::added(&patch.unwrap_or_default());
+        let mut pieces = added(&patch.unwrap_or_default());
         // What a merge brings in is already recorded on its other side.
-        let repository = self.step.situation.view.repository(self.root);
-        let merge_head =
-            repository.and_then(|it| self.step.situation.view.node(&it.git_dir()?.join("MERGE_HEAD")));
+        let repository = self.step.view.repository(self.root);
+        let merge_head = repository.and_then(|it| self.step.view.node(&it.git_dir()?.join("MERGE_HEAD")));
         if let Some(other) = merge_head.and_then(|_| against("MERGE_HEAD")) {
-            let other = patch::added(&other);
+            let other = added(&other);
             let new_there: HashSet<_> = other.iter().flat_map(|piece| piece.text.lines()).collect();
             for piece in &mut pieces {
-                piece.text = piece
-                    .text
-                    .lines()
-                    .flat_map(|line| [if new_there.contains(line) { line } else { "" }, "\n"])
-                    .collect();
+                let lines = piece.text.lines().map(|line| if new_there.contains(line) { line } else { "" });
+                piece.text = lines.flat_map(|line| [line, "\n"]).collect();
             }
         }
         pieces
@@ -301,10 +292,7 @@ impl Repository<'_> {
         paths.first().filter(|_| self.exists())?;
         let except: Vec<_> = except.iter().map(|path| format!(":(exclude){path}")).collect();
         let pathspecs: Vec<_> = paths.iter().chain(&except).map(String::as_str).collect();
-        self.step
-            .situation
-            .view
-            .git(self.root, &[&["--no-literal-pathspecs"], command, &["--"], &pathspecs].concat())
-            .ok()
+        let args = [&["--no-literal-pathspecs"], command, &["--"], &pathspecs].concat();
+        self.step.view.git(self.root, &args).ok()
     }
 }

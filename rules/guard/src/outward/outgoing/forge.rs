@@ -18,7 +18,7 @@ pub(super) fn pieces(step: &Step) -> Vec<Piece> {
     if let Some(api) = Request::of(step.run) {
         return request(step, &api);
     }
-    let args = step.run.command.args();
+    let args = step.args();
     let [kind, action, operands @ ..] = &args.operands[..] else { return Vec::new() };
     let posts = among(kind, "pr mr issue release gist snippet discussion")
         && among(action, "create new edit update comment note review merge close reopen upload");
@@ -33,10 +33,8 @@ pub(super) fn pieces(step: &Step) -> Vec<Piece> {
     let posted = args.options.iter().filter(|(name, _)| !among(name, ADDRESS) && !among(name, FILES));
     let texts = posted.filter_map(|(_, value)| *value).chain(words).chain(step.run.stdin.as_deref());
     let what = format!("the text of `{} {kind} {action}`", step.run.program);
-    texts
-        .map(|text| Piece::prose(&what, text))
-        .chain(files.filter_map(|file| attachment(step, file)))
-        .collect()
+    let attachments = files.filter_map(|file| attachment(step, file));
+    texts.map(|text| Piece::prose(&what, text)).chain(attachments).collect()
 }
 
 /// The fields of an MCP call, if it is one that posts.

@@ -3,7 +3,6 @@
 mod commit;
 mod forge;
 mod package;
-mod patch;
 mod upload;
 
 use std::path::Path;
@@ -16,6 +15,7 @@ use base::{Fallback, Stop, Verdict, paths};
 use super::Step;
 use crate::rule;
 use shell::kinds::{self, Kind};
+use shell::table::FORGES;
 use shell::view::Node;
 
 /// The largest file that is read for a commit, and the most files and text for one command.
@@ -76,7 +76,7 @@ struct Route {
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     upload::check(step, verdict);
-    if among(&step.run.program, "gh glab") {
+    if step.run.is(FORGES) {
         inspect(step, &forge::pieces(step), &forge::POST, verdict);
     } else if let Some(pieces) = forge::mcp_pieces(step) {
         inspect(step, &pieces, &forge::POST, verdict);
@@ -85,12 +85,10 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     } else if let Some(package) = package::read(step) {
         inspect(step, &package.pieces, &package::PUBLISH, verdict);
         if !package.is_whole {
-            verdict.stop(Stop::new(
-                rule::SECRET_OUTGOING,
-                "unread files",
-                format!("This package is too large to read for secrets: over {COUNT_LIMIT} files or {} MB of text.", TEXT_LIMIT >> 20),
-                "Leave what it does not need out of it in its manifest, or ask the user.",
-            ));
+            let limits = format!("over {COUNT_LIMIT} files or {} MB of text", TEXT_LIMIT >> 20);
+            let reason = format!("This package is too large to read for secrets: {limits}.");
+            let instead = "Leave what it does not need out of it in its manifest, or ask the user.";
+            verdict.stop(Stop::new(rule::SECRET_OUTGOING, "unread files", reason, instead));
         }
     }
 }
@@ -107,7 +105,7 @@ pub(super) fn check_git(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verd
             match commit::unpushed(step, root, push) {
                 Ok(pieces) => inspect(step, &pieces, &commit::PUSH, verdict),
                 Err(why) => verdict.stop(Stop::new(
-                    "secret-outgoing",
+                    rule::SECRET_OUTGOING,
                     "unread commits",
                     format!("The commits that this would push could not be read for secrets: {why}."),
                     "Push the older ones first, in parts, or ask the user.",
@@ -122,8 +120,7 @@ pub(super) fn check_git(step: &Step, root: &Path, op: &GitOp, verdict: &mut Verd
 
 /// Whether commits at `root` are an experiment. They are still read if they are pushed.
 fn is_scratch(step: &Step, root: &Path) -> bool {
-    step.situation.is_temporary(root)
-        && step.situation.view.git_config(root).subsections("remote").next().is_none()
+    step.situation.is_temporary(root) && step.view.git_config(root).subsections("remote").next().is_none()
 }
 
 fn inspect(step: &Step, pieces: &[Piece], route: &Route, verdict: &mut Verdict) {
@@ -214,16 +211,20 @@ fn mention(text: &str, name: &str) -> Option<usize> {
 fn read_files<'a>(step: &Step, root: &Path, names: impl Iterator<Item = &'a str>) -> Vec<Piece> {
     let mut room = TEXT_LIMIT as u64;
     let pieces = names.take(COUNT_LIMIT).filter_map(|name| {
-        let path = root.join(name);
-        match step.situation.view.node(&path) {
-            Some(Node::File(file)) if file.len <= FILE_LIMIT => room = room.checked_sub(file.len)?,
+        match step.view.node(&root.join(name)) {
+            Some(Node::File(size @ ..=FILE_LIMIT)) => room = room.checked_sub(size)?,
             None => {}
             Some(_) => return None,
         }
-        let text = step.read(&path).or_else(|| step.situation.view.read(&path))?;
-        Some(Piece::file(name, 1, text))
+        whole_file(step, root, name)
     });
     pieces.collect()
+}
+
+/// A file as the line leaves it or, where that is not known, as it is now.
+fn whole_file(step: &Step, root: &Path, name: &str) -> Option<Piece> {
+    let path = root.join(name);
+    Some(Piece::file(name, 1, step.read(&path).or_else(|| step.view.read(&path))?))
 }
 
 #[cfg(test)]

@@ -41,10 +41,8 @@ pub(super) struct Package {
 
 pub(super) fn read(step: &Step) -> Option<Package> {
     let command = &step.run.command;
-    let (registry, fit) = table::uses(command).find_map(|(it, fit)| match it.deed {
-        Deed::Publishes(registry) => Some((registry, fit)),
-        _ => None,
-    })?;
+    let registry = |deed| if let Deed::Publishes(registry) = deed { Some(registry) } else { None };
+    let (registry, fit) = table::find(command, registry)?;
     let args = command.args();
     let folder = step.path(args.value("-C --dir --prefix --cwd").unwrap_or("."))?;
     let packer = match registry.name {
@@ -59,16 +57,12 @@ pub(super) fn read(step: &Step) -> Option<Package> {
     let (root, (names, is_whole)) = (packer.root.clone(), packer.pack());
     let mut package = Package { pieces: Vec::new(), is_whole };
     let mut bytes = 0;
-    for name in names {
-        let Some(text) = step.read(&root.join(&name)).or_else(|| step.situation.view.read(&root.join(&name)))
-        else {
-            continue;
-        };
-        bytes += text.len();
+    for piece in names.iter().filter_map(|name| super::whole_file(step, &root, name)) {
+        bytes += piece.text.len();
         if bytes > TEXT_LIMIT || package.pieces.len() == COUNT_LIMIT {
             return Some(Package { is_whole: false, ..package });
         }
-        package.pieces.push(Piece::file(&name, 1, text));
+        package.pieces.push(piece);
     }
     Some(package)
 }
@@ -82,18 +76,11 @@ pub(super) fn unignored(step: &Step, folder: &Path) -> Vec<Piece> {
 /// The folder of the package that `wanted` names by path or by name, or else of the one around `folder`.
 fn locate(step: &Step, folder: &Path, manifest: &str, wanted: Option<&str>) -> Option<(PathBuf, Value)> {
     let open = |folder: &Path| {
-        let text = step.read(&folder.join(manifest))?;
-        let value: Value = if manifest.ends_with(".toml") {
-            toml::from_str(&text).ok()
-        } else {
-            serde_json::from_str(&text).ok()
-        }?;
+        let value = shell::document::parse(manifest.as_ref(), &step.read(&folder.join(manifest))?)?;
         Some((paths::normalize(folder), value))
     };
     let Some(wanted) = wanted else { return folder.ancestors().find_map(open) };
-    let members = ["", "packages", "crates"]
-        .into_iter()
-        .flat_map(|group| step.situation.view.list(&folder.join(group)));
+    let members = ["", "packages", "crates"].into_iter().flat_map(|it| step.view.list(&folder.join(it)));
     let named = |(_, it): &(_, Value)| it["name"] == wanted || it["package"]["name"] == wanted;
     open(&folder.join(wanted))
         .or_else(|| members.chain([folder.to_owned()]).filter_map(|it| open(&it)).find(named))
@@ -107,17 +94,13 @@ impl<'a> Packer<'a> {
     fn npm(step: &'a Step, folder: &Path, wanted: Option<&str>) -> Option<Self> {
         let (root, manifest) = locate(step, folder, "package.json", wanted)?;
         let only = strings(&manifest["files"]).map(|files| {
-            let anchored = files.iter().map(|it| {
-                if it.starts_with(['!', '/', '*']) {
-                    (*it).to_owned()
-                } else {
-                    format!("/{}", it.trim_start_matches("./"))
+            let anchored = files.into_iter().chain(["package.json", "README*", "LICEN[SC]E*"]).map(|it| {
+                match it.starts_with(['!', '/', '*']) {
+                    true => it.to_owned(),
+                    false => format!("/{}", it.trim_start_matches("./")),
                 }
             });
-            Patterns::new(
-                &root,
-                anchored.chain(["/package.json", "/README*", "/LICEN[SC]E*"].map(str::to_owned)),
-            )
+            Patterns::new(&root, anchored)
         });
         Some(Self { only, ignore_files: &[".npmignore", ".gitignore"], ..Self::new(step, root) })
     }
@@ -136,7 +119,7 @@ impl<'a> Packer<'a> {
 
     /// Obeys the ignore files above the package too, up to the top of its repository.
     fn inheriting(mut self) -> Self {
-        let top = self.step.situation.view.repository(&self.root).map_or(self.root.clone(), |it| it.root);
+        let top = self.step.view.repository(&self.root).map_or(self.root.clone(), |it| it.root);
         let above = self.root.ancestors().skip(1).take_while(|folder| folder.starts_with(&top));
         self.ignored = above.filter_map(|folder| self.ignore_file(folder)).collect();
         self.ignored.reverse();
@@ -156,18 +139,15 @@ impl<'a> Packer<'a> {
         while let Some(folder) = folders.pop() {
             self.ignored.retain(|patterns| folder.starts_with(&patterns.folder));
             self.ignored.extend(self.ignore_file(&folder));
-            for path in self.step.situation.view.list(&folder).into_iter().take(room) {
+            for path in self.step.view.list(&folder).into_iter().take(room) {
                 room -= 1;
                 let ignored =
                     self.ignored.iter().rev().find_map(|patterns| patterns.choose(&path)) == Some(true);
+                let is_reached = || self.only.as_ref().is_some_and(|only| only.may_reach(&path));
                 let listed = self.only.as_ref().map(|only| only.choose(&path) == Some(true));
-                match self.step.situation.view.node(&path) {
+                match self.step.view.node(&path) {
                     _ if among(paths::name(&path), NEVER) => {}
-                    Some(Node::Folder)
-                        if !ignored || self.only.as_ref().is_some_and(|only| only.may_reach(&path)) =>
-                    {
-                        folders.push(path)
-                    }
+                    Some(Node::Folder) if !ignored || is_reached() => folders.push(path),
                     Some(Node::File(_)) if listed.unwrap_or(!ignored) => files.push(path),
                     _ => {}
                 }

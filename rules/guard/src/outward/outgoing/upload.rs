@@ -2,17 +2,15 @@
 
 use base::effect::{Place, Run};
 use base::secrets::{self, Confidence};
-use base::text::among;
+use base::text::{Among, among};
 use base::{Stop, Verdict, paths};
 use shell::mcp;
-use shell::table::{self, Deed, Part, Request};
+use shell::table::{self, Deed, Filter, Part, Request};
 
 use super::super::copies::{self, Copy};
 use super::super::{Step, aim};
 use crate::{credentials, rule};
 
-/// Programs that pass all of a file on, in one form or another.
-const CARRIERS: &str = "cat head tail tee grep base64 xxd gzip xz zstd tar zip jq";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
@@ -26,29 +24,24 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     if leaks.is_empty() && files.contains(&"-") {
         // Settings that go to a server over `ssh` are no more than a deploy.
         let counts = |file: &&str| step.run.place == Place::Here || !copies::is_settings(file);
-        for run in step.piped().take_while(|run| among(&run.program, CARRIERS)) {
-            leaks.extend(
-                carried(run).filter(counts).filter_map(|file| secrets_in(&Step { run, ..*step }, file)),
-            );
+        for run in step.piped().take_while(|run| carries(run)) {
+            let feeder = Step { run, ..*step };
+            leaks.extend(carried(run).filter(counts).filter_map(|file| secrets_in(&feeder, file)));
         }
         leaks.extend(secrets_on_input(step).filter(|_| leaks.is_empty()));
     }
     for what in leaks {
-        verdict.stop(Stop::new(
-            rule::SECRET_OUTGOING,
-            format!("{what} to {host}"),
-            format!(
-                "This would send the secrets in {what} to {host}, from where they cannot be called back."
-            ),
-            "Send a copy with the values taken out, or only a key's public half.",
-        ));
+        let reason = format!(
+            "This would send the secrets in {what} to {host}, from where they cannot be called back."
+        );
+        let instead = "Send a copy with the values taken out, or only a key's public half.";
+        verdict.stop(Stop::new(rule::SECRET_OUTGOING, format!("{what} to {host}"), reason, instead));
     }
 }
 
 /// The run by which the line has made `archive`.
 fn packer<'a>(step: &'a Step, archive: &str) -> Option<&'a Run> {
-    step.earlier_runs()
-        .find(|run| among(&run.program, "tar zip") && run.args.iter().any(|word| word == archive))
+    step.earlier_runs().find(|run| run.is("tar zip") && run.args.iter().any(|word| word == archive))
 }
 
 /// The `.env` in a folder that the line has packed whole into `archive`.
@@ -67,7 +60,7 @@ fn sent<'a>(step: &'a Step) -> Option<(String, Vec<&'a str>)> {
             Part::File(file) => Some(file),
             Part::Text(field) => field.split_once('@').or(field.split_once("=<"))?.1.split(';').next(),
         };
-        let pasted = step.earlier_runs().filter(|it| among(&it.program, "cat base64")).flat_map(carried);
+        let pasted = step.earlier_runs().filter(|it| it.is("cat base64")).flat_map(carried);
         let is_pasted = |file: &&str| {
             let text =
                 step.read_argument(file).filter(|text| text.contains('=') || text.contains(PRIVATE_KEY));
@@ -80,16 +73,14 @@ fn sent<'a>(step: &'a Step) -> Option<(String, Vec<&'a str>)> {
         let files = copy.sources.iter().copied().filter(|file| copy.is_bucket || !copies::is_settings(file));
         (copy.host.to_owned(), files.collect())
     } else if table::does(&run.command, |deed| matches!(deed, Deed::Uploads)) {
-        let is_local = run.args.iter().any(|word| among(word, "localhost 127.0.0.1"));
+        let is_local = run.args.any_among("localhost 127.0.0.1");
         let files = run.args.iter().map(String::as_str).chain(["-"]);
         (format!("where `{}` leads", run.program), Some(files.collect()).filter(|_| !is_local)?)
     } else if mcp::tool(run).is_some_and(|tool| mcp::has_word(tool, "upload attach attachment send")) {
         let files =
             mcp::fields(run).filter(|(field, _)| mcp::has_word(field, "path paths file files attachments"));
-        (run.program.split("__").nth(1)?.to_owned(), files.map(|(_, file)| file).collect())
-    } else if run.place == Place::Elsewhere
-        && run.through.iter().any(|words| words.first().is_some_and(|wrapper| wrapper == "ssh"))
-    {
+        (mcp::server(run)?.to_owned(), files.map(|(_, file)| file).collect())
+    } else if run.place == Place::Elsewhere && run.wrappers().any(|wrapper| wrapper == "ssh") {
         ("another machine".to_owned(), vec!["-"])
     } else {
         return None;
@@ -97,13 +88,15 @@ fn sent<'a>(step: &'a Step) -> Option<(String, Vec<&'a str>)> {
     Some((host, files))
 }
 
+/// Whether a run passes what it is given on, in one form or another.
+fn carries(run: &Run) -> bool {
+    table::filter(run).is_some_and(|filter| filter != Filter::Edited)
+}
+
 fn carried(run: &Run) -> impl Iterator<Item = &str> {
     let is_excluded = |at: usize| at > 0 && among(&run.args[at - 1], "--exclude -x");
-    run.args
-        .iter()
-        .enumerate()
-        .filter(move |(at, word)| !word.starts_with('-') && !is_excluded(*at))
-        .map(|(_, word)| &**word)
+    let places = (0..run.args.len()).filter(move |at| !is_excluded(*at));
+    places.map(|at| run.args[at].as_str()).filter(|word| !word.starts_with('-'))
 }
 
 /// The name of `file`, if it is one for secrets.
@@ -124,8 +117,8 @@ fn secrets_in(step: &Step, file: &str) -> Option<String> {
 
 /// What a run's input is, if that is a key, a list of settings with a secret, or the whole environment.
 fn secrets_on_input(step: &Step) -> Option<String> {
-    let is_environment = |run: &Run| among(&run.program, "env printenv") && run.args.is_empty();
-    if step.piped().find(|run| !among(&run.program, CARRIERS)).is_some_and(is_environment) {
+    let is_environment = |run: &Run| run.is("env printenv") && run.args.is_empty();
+    if step.piped().find(|run| !carries(run)).is_some_and(is_environment) {
         return Some("the environment".to_owned());
     }
     let text = step.run.stdin.as_deref()?;

@@ -2,11 +2,12 @@
 
 mod picking;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use base::effect::Place;
 use base::layout::HostProgram;
-use base::text::{among, one_line, some_of};
+use base::text::{Among, among, one_line, some_of};
 use base::{Stop, Verdict, paths};
 use shell::table::dangers::{END_EVERYTHING, PRODUCTION_OUTAGE};
 use shell::table::{self, Deed, Pick, SHELLS};
@@ -23,14 +24,14 @@ const RESTARTED: &str = "Finder Dock SystemUIServer cfprefsd";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     let ends = |deed| if let Deed::Ends(pick) = deed { Some(pick) } else { None };
-    let Some(pick) = table::uses(&step.run.command).find_map(|(it, _)| ends(it.deed)) else { return };
+    let Some((pick, _)) = table::find(&step.run.command, ends) else { return };
     let (signal, words) = picking::signal(step.run);
     if among(&signal, "0 USR1 USR2 CONT WINCH INFO") {
         return;
     }
     let line = one_line(&step.run.line(), 100);
     if step.run.place != Place::Here {
-        let is_broad = step.is_on_server() && words.iter().any(|word| among(word, RUNTIMES));
+        let is_broad = step.is_on_server() && words.any_among(RUNTIMES);
         let subject = format!("`{line}`");
         match production::chosen(step) {
             _ if pick == Pick::Id || among(&signal, "HUP 1") => {}
@@ -46,11 +47,11 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
     }
     let fallback =
         "End only your own, by the id that `$!` gave, or by a pattern that holds this project's path.";
-    let Some(all) = step.situation.view.processes() else {
+    let Some(all) = step.view.processes() else {
         let reason = format!("What `{line}` would end could not be found out.");
         return verdict.stop(Stop::new(rule::END_OTHERS, line, reason, fallback));
     };
-    let is_root = step.run.through.iter().any(|words| words.first().is_some_and(|it| among(it, "sudo doas")));
+    let is_root = step.run.wrappers().any(|wrapper| among(wrapper, "sudo doas"));
     // A daemon takes a hang-up as a request to read its settings again.
     let is_reached = |it: &&Process| it.is_users || (is_root && !among(&signal, "HUP 1"));
     let picked = picking::picked(step, pick, &words, &all).into_iter().filter(is_reached);
@@ -63,12 +64,9 @@ pub(super) fn check(step: &Step, verdict: &mut Verdict) {
         folder => one_line(&format!("{} ({}, in {folder})", it.name, it.id), 120),
     };
     // A yes outlasts the ids, and covers no namesake in another folder.
-    let mut names: Vec<_> = others
-        .iter()
-        .map(|it| format!("{} in {}", it.name, paths::abbreviate(&it.folder, &step.situation.user)))
-        .collect();
-    names.sort_unstable();
-    names.dedup();
+    let name =
+        |it: &&Process| format!("{} in {}", it.name, paths::abbreviate(&it.folder, &step.situation.user));
+    let names = Vec::from_iter(others.iter().map(name).collect::<BTreeSet<_>>());
     let reason = format!(
         "`{line}` would end what is not this session's: {}.",
         some_of(others.iter().map(describe), 3)
@@ -101,7 +99,7 @@ fn is_in_work_tree(step: &Step, folder: &Path) -> bool {
     let Ok(inside) = folder.strip_prefix(root) else { return false };
     // Another session's work tree may lie inside this one.
     let is_anothers = || {
-        inside.iter().any(|name| name == "worktrees" || name == ".worktrees")
+        shell::kinds::is_in_worktree(inside)
             && situation.view.repository(folder).is_some_and(|tree| !situation.cwd.starts_with(tree.root))
     };
     !situation.user.starts_with(root) && !is_anothers()

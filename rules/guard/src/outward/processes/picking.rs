@@ -5,9 +5,9 @@ use std::path::Path;
 use base::effect::{Run, is_known};
 use base::paths;
 use base::text::among;
-use regex_lite::{Regex, RegexBuilder};
+use regex_lite::Regex;
 use shell::args::Args;
-use shell::table::{self, Deed, Pick};
+use shell::table::{self, Deed, Filter, Pick};
 use shell::view::Process;
 
 use super::Step;
@@ -24,10 +24,8 @@ pub(super) fn signal(run: &Run) -> (String, Vec<String>) {
         let name = words.drain(at..at + 2).next_back().unwrap_or_default();
         return (bare(&name), words);
     }
-    let at = words
-        .iter()
-        .take_while(|word| *word != "--")
-        .position(|word| word.strip_prefix('-').is_some_and(is_signal));
+    let mut options = words.iter().take_while(|word| *word != "--");
+    let at = options.position(|word| word.strip_prefix('-').is_some_and(is_signal));
     // Alone, `-1` can only mean every process.
     let at = at.filter(|_| words != ["-1"]);
     (at.map(|at| bare(&words.remove(at)[1..])).unwrap_or_default(), words)
@@ -35,10 +33,8 @@ pub(super) fn signal(run: &Run) -> (String, Vec<String>) {
 
 pub(super) fn picked<'a>(step: &Step, pick: Pick, words: &[String], all: &'a [Process]) -> Vec<&'a Process> {
     let mut picked = by_words(step, step.run, pick, words, all);
-    let finds = |run: &Run| {
-        table::uses(&run.command)
-            .find_map(|(it, _)| if let Deed::Finds(pick) = it.deed { Some(pick) } else { None })
-    };
+    let pick_of = |deed| if let Deed::Finds(pick) = deed { Some(pick) } else { None };
+    let finds = |run: &Run| Some(table::find(&run.command, pick_of)?.0);
     if pick == Pick::Id
         && !words.iter().all(|word| is_known(word))
         && let Some((finder, filters)) = step.fed_by(|run| finds(run).is_some())
@@ -95,10 +91,9 @@ fn by_words<'a>(
             let Some(regex) = regex(&exact.unwrap_or(pattern), args.has("-i --ignore-case")) else {
                 return Vec::new();
             };
-            let mut found = those(&|it| {
-                regex.is_match(if args.has("-f --full") { &it.line } else { &it.name })
-                    != args.has("-v --inverse")
-            });
+            let (is_full, is_inverse) = (args.has("-f --full"), args.has("-v --inverse"));
+            let mut found =
+                those(&|it| regex.is_match(if is_full { &it.line } else { &it.name }) != is_inverse);
             found.sort_by_key(|it| it.id);
             match (args.has("-n --newest"), args.has("-o --oldest")) {
                 (true, _) => found.pop().into_iter().collect(),
@@ -112,7 +107,7 @@ fn by_words<'a>(
                 run.program == "lsof" && !words.iter().any(|word| word.to_uppercase().contains("LISTEN"));
             let lists = words.iter().filter_map(|word| word.rsplit(':').next()?.split('/').next());
             let ports = lists.flat_map(|list| list.split(',')).filter_map(|port| port.parse().ok());
-            let ids: Vec<_> = ports.flat_map(|port| step.situation.view.on_port(port, clients)).collect();
+            let ids: Vec<_> = ports.flat_map(|port| step.view.on_port(port, clients)).collect();
             those(&|it| ids.contains(&it.id))
         }
     }
@@ -123,7 +118,7 @@ fn narrow(found: &mut Vec<&Process>, filter: &Run) {
     let args = Args::parse(&filter.args, "-e -F");
     let script = args.value("-e").or(args.operands.first().copied()).unwrap_or_default();
     let (pattern, keeps) = match filter.program.as_str() {
-        "grep" | "egrep" | "rg" => (script.replace("\\|", "|"), !args.has("-v")),
+        _ if table::filter(filter) == Some(Filter::Lines) => (script.replace("\\|", "|"), !args.has("-v")),
         "awk" if script.trim_start().starts_with('{') => return,
         "awk" => (script.split(['/', '"']).nth(1).unwrap_or_default().to_owned(), true),
         _ => return,
@@ -133,9 +128,5 @@ fn narrow(found: &mut Vec<&Process>, filter: &Run) {
 }
 
 fn regex(pattern: &str, any_case: bool) -> Option<Regex> {
-    RegexBuilder::new(pattern)
-        .case_insensitive(any_case)
-        .build()
-        .ok()
-        .filter(|_| is_known(pattern) && !pattern.is_empty())
+    shell::pattern::regex(pattern, any_case).filter(|_| !pattern.is_empty())
 }

@@ -22,17 +22,13 @@ const MCP_DATABASES: &str = "sql postgres postgresql pg mysql mariadb sqlite mss
 const FLEETING: &str = "session sessions cache token tokens log logs job jobs lock locks migrations";
 
 pub(super) fn check(step: &Step, verdict: &mut Verdict) {
-    let takes_sql =
-        || mcp::tool(step.run).is_some() && mcp::fields(step.run).any(|(field, _)| field == "sql");
+    let takes_sql = || mcp::tool(step.run).is_some() && mcp::values(step.run, "sql").next().is_some();
     if mcp::is_named(step.run, MCP_DATABASES) || takes_sql() {
         return check_mcp(step, verdict);
     }
-    let found = table::uses(&step.run.command).find_map(|(it, _)| match it.deed {
-        Deed::Sql(client) => Some((it, client)),
-        _ => None,
-    });
-    let Some((it, client)) = found else { return };
-    let valued = it.options().chain([table::of(&step.run.command).valued]).collect::<Vec<_>>().join(" ");
+    let mut uses = table::uses(&step.run.command).map(|(it, _)| (it, it.deed));
+    let Some((it, Deed::Sql(client))) = uses.find(|(_, deed)| matches!(deed, Deed::Sql(_))) else { return };
+    let valued = it.options().chain([step.row().valued]).collect::<Vec<_>>().join(" ");
     let words: Vec<_> = step.run.words().iter().filter_map(|word| respell(client, &valued, word)).collect();
     let args = Args::parse(&words, &valued);
     let Some(operands) = it.fit(&args).map(|fit| fit.names) else { return };
@@ -49,10 +45,9 @@ fn check_mcp(step: &Step, verdict: &mut Verdict) {
     {
         return;
     }
-    let texts =
-        |names| mcp::fields(step.run).filter(move |(field, _)| among(field, names)).map(|(_, text)| text);
+    let texts = |names| mcp::values(step.run, names);
     let name = texts("database database_id databaseName db project_id projectId").next();
-    let database = Database::on_server(step, step.run.program.split("__").nth(1), name.unwrap_or_default());
+    let database = Database::on_server(step, mcp::server(step.run), name.unwrap_or_default());
     texts("sql query statement sqlStatements").for_each(|sql| check_text(step, &database, sql, verdict));
 }
 
@@ -134,9 +129,7 @@ fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) 
             Harm::Sweep(verb) => verb.to_owned(),
             harm => format!("{harm:?}").to_uppercase(),
         };
-        verdict.stop(Stop {
-            at_risk: database.files(),
-            ..catalogue::stop(&danger, &format!("{verb} of {target}"), &target)
-        });
+        let stop = catalogue::stop(&danger, &format!("{verb} of {target}"), &target);
+        verdict.stop(Stop { at_risk: database.files(), ..stop });
     }
 }

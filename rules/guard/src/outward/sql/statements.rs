@@ -126,11 +126,9 @@ impl Script {
 
     fn roll_back(&mut self, dialect: Dialect) {
         let Some(began) = self.began.take() else { return };
-        let undone = self.losses.split_off(began).into_iter();
-        self.losses
-            .extend(undone.filter(|loss| {
-                dialect == Dialect::MySql && matches!(loss.harm, Harm::Drop | Harm::Truncate)
-            }));
+        let stays =
+            |loss: &Loss| dialect == Dialect::MySql && matches!(loss.harm, Harm::Drop | Harm::Truncate);
+        self.losses.extract_if(began.., |loss| !stays(loss)).for_each(drop);
     }
 
     fn create(&mut self, rest: &[Token]) {

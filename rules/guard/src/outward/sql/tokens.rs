@@ -27,6 +27,7 @@ impl Token<'_> {
 
 pub(super) fn tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
     let in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | base::effect::UNKNOWN);
+    let in_tag = |c: char| c.is_alphabetic() || c == '_';
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = sql.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -43,21 +44,16 @@ pub(super) fn tokens(sql: &str, dialect: Dialect) -> Vec<Token<'_>> {
                 (Some(Token::Sign(';')), left)
             }
             '\'' => {
-                let (text, left) = string(
-                    after,
-                    dialect == Dialect::MySql || tokens.last().is_some_and(|last| last.is("e")),
-                );
+                let escapes = dialect == Dialect::MySql || tokens.last().is_some_and(|last| last.is("e"));
+                let (text, left) = string(after, escapes);
                 (Some(Token::Text(text)), left)
             }
             '"' | '`' | '[' => {
                 let (name, left) = until(after, if first == '[' { "]" } else { &rest[..1] });
                 (Some(Token::Name(name)), left)
             }
-            '$' if let Some(tag) = after
-                .find(|c: char| !c.is_alphabetic() && c != '_')
-                .filter(|end| after[*end..].starts_with('$')) =>
-            {
-                let (text, left) = until(&rest[tag + 2..], &rest[..tag + 2]);
+            '$' if let Some(body) = after.trim_start_matches(in_tag).strip_prefix('$') => {
+                let (text, left) = until(body, &rest[..rest.len() - body.len()]);
                 (Some(Token::Text(text)), left)
             }
             _ if in_word(first) => {

@@ -22,8 +22,7 @@ impl Git<'_, '_> {
 
     /// Whether the one operand of a `checkout` names files. A branch of the same name would win.
     fn names_files(&self, word: &str) -> bool {
-        let exists =
-            || self.shell.path(word, false).is_some_and(|path| self.shell.tree.node(&path).is_some());
+        let exists = || self.shell.node(word, false).is_some();
         word == "." || word.contains('*') || word.starts_with(':') || (exists() && !self.is_branch(word))
     }
 
@@ -70,28 +69,23 @@ pub(super) fn checkout(git: &mut Git) -> Option<Done> {
         if args.has("-f --force --discard-changes") {
             git.discard(&[], true);
         }
-        if let Some(reset) = args
-            .value("-B -C --force-create")
-            .filter(|name| revision.is_some() || git.branch().as_deref() != Some(name))
+        let reset = args.value("-B -C --force-create");
+        if let Some(reset) = reset.filter(|name| revision.is_some() || git.branch().as_deref() != Some(name))
         {
             git.drop_branch(reset);
         }
         if let (Some(new), Some(start), false) = (args.value(CREATES), revision, args.has("--no-track")) {
             git.track(new, start);
         }
-        let tracked = revision
-            .and_then(|it| it.split_once('/'))
-            .filter(|_| args.has("-t --track"))
-            .map(|(_, name)| name);
-        let new = args.value(CREATES).or(tracked).map(str::to_owned);
-        if revision.is_some() || new.is_some() {
-            git.emit(GitOp::Switch { to: (*revision.unwrap_or(&"HEAD")).to_owned(), new });
+        let tracked = revision.and_then(|it| it.split_once('/')).filter(|_| args.has("-t --track"));
+        let new = args.value(CREATES).or(tracked.map(|(_, name)| name));
+        if let Some(branch) = new.or(revision.copied()) {
+            git.emit(GitOp::Switch {
+                to: (*revision.unwrap_or(&"HEAD")).to_owned(),
+                new: new.map(str::to_owned),
+            });
+            git.switch_to(branch);
         }
-        args.value(CREATES)
-            .or(tracked)
-            .or(revision.copied())
-            .into_iter()
-            .for_each(|branch| git.switch_to(branch));
     }
     None
 }
@@ -152,7 +146,7 @@ pub(super) fn bisect(git: &mut Git) -> Option<Done> {
     let mark = git.project.as_ref().and_then(|project| Some(project.git_dir()?.join("BISECT_START")));
     let checks_out = match args.operands[..args.before_dashes.unwrap_or(args.operands.len())] {
         ["start", _, _, ..] => !args.has("--no-checkout"),
-        ["reset", ..] => mark.is_some_and(|mark| git.shell.view.node(&mark).is_some()),
+        ["reset", ..] => mark.is_some_and(|mark| git.shell.view.exists(&mark)),
         [verb, ..] => among(verb, "good bad old new skip next run replay"),
         [] => false,
     };

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use base::effect::{Change, Doubt, GitOp, Sink, is_known};
-use base::text::among;
+use base::text::{among, look_up};
 use base::{Effect, Project, paths};
 
 use super::Call;
@@ -81,7 +81,7 @@ const HOOK_SWITCHES: &[(&str, &str)] = &[("HUSKY", "0"), ("HUSKY_SKIP_HOOKS", "1
 pub(super) fn git(shell: &mut Shell, call: &Call) -> Done {
     let (options, rest) = call.row.leading(call.args, "");
     let Some((verb, words)) = rest.split_first() else { return Done::unknown() };
-    let known = VERBS.iter().find(|(names, _)| among(verb, names)).map(|(_, act)| *act);
+    let known = look_up(VERBS, verb);
     // An alias may pass `--dry-run` on to only the last of its commands.
     let is_idle = (known.is_some() && call.command.dry_run)
         || words.first().is_some_and(|word| among(word, "--help -h"));
@@ -89,14 +89,8 @@ pub(super) fn git(shell: &mut Shell, call: &Call) -> Done {
         return Done::unknown();
     }
     let act = known.unwrap_or(words::alias);
-    let switched_off = |(name, off): &(&str, &str)| {
-        shell
-            .scope
-            .variables
-            .get(*name)
-            .is_some_and(|it| it.values.as_ref().is_some_and(|it| it.concat() == *off))
-    };
-    let hookless = HOOK_SWITCHES.iter().any(switched_off)
+    let value = |name| Some(shell.scope.variables.get(name)?.values.as_ref()?.concat());
+    let hookless = HOOK_SWITCHES.iter().any(|(name, off)| value(*name).as_deref() == Some(off))
         || options.values("-c").any(|it| it.to_lowercase().starts_with("core.hookspath="));
 
     shell.within(Scope { traps: Vec::new(), ..shell.scope.clone() }, call.io, |shell| {
@@ -132,25 +126,16 @@ impl<'a> Git<'a, '_> {
     }
 
     fn emit(&mut self, op: GitOp) {
-        let destroys = matches!(
-            op,
-            GitOp::Discard { .. } | GitOp::Clean { .. } | GitOp::DropStash { .. } | GitOp::DropBranch { .. }
-        );
-        let saves = matches!(
-            op,
-            GitOp::Commit { .. }
-                | GitOp::Stash { .. }
-                | GitOp::Unstash { .. }
-                | GitOp::Merge { .. }
-                | GitOp::Push(_)
-        );
+        use GitOp::*;
+        let destroys = matches!(op, Discard { .. } | Clean { .. } | DropStash { .. } | DropBranch { .. });
+        let saves = matches!(op, Commit { .. } | Stash { .. } | Unstash { .. } | Merge { .. } | Push(_));
         match self.root.clone() {
             Some(root) => {
                 self.shell.relied_on.extend(saves.then(|| Step::Git(root.clone(), op.clone())));
                 self.shell.effects.push(Effect::Git { root, op })
             }
             // A push is wrong for what it does to the remote, wherever it starts.
-            None if matches!(op, GitOp::Push(_)) => {
+            None if matches!(op, Push(_)) => {
                 self.shell.effects.push(Effect::Git { root: PathBuf::new(), op })
             }
             None if destroys => self.unclear(),
@@ -175,7 +160,7 @@ impl<'a> Git<'a, '_> {
     /// The same for a command that only prints it. Where that takes a process, it waits until something depends on it.
     fn printed_branch(&mut self) -> Option<String> {
         let table = self.project.as_ref().and_then(Project::git_dir).map(|git_dir| git_dir.join("reftable"));
-        let is_slow = table.is_some_and(|table| self.shell.view.node(&table).is_some());
+        let is_slow = table.is_some_and(|table| self.shell.view.exists(&table));
         (!is_slow || self.shell.is_thorough()).then(|| self.branch())?
     }
 
@@ -183,7 +168,7 @@ impl<'a> Git<'a, '_> {
     fn config(&mut self) -> GitConfig {
         // A repository that the line has yet to make has the settings of the folder around it.
         let on_disk =
-            self.root.iter().flat_map(|root| root.ancestors()).find(|it| self.shell.view.node(it).is_some());
+            self.root.iter().flat_map(|root| root.ancestors()).find(|it| self.shell.view.exists(it));
         let stored = on_disk.map(|folder| self.shell.view.git_config(folder)).unwrap_or_default();
         let mut config = stored.with(&self.state().config);
         for setting in self.options.values("-c") {
@@ -197,19 +182,14 @@ impl<'a> Git<'a, '_> {
     fn pathspecs(&mut self, words: &[&str]) -> Vec<String> {
         let relative = |word: &str| {
             if word.starts_with(':') {
-                return Some(
-                    word.strip_prefix(":/")
-                        .map_or(word, |rest| if rest.is_empty() { "." } else { rest })
-                        .to_owned(),
-                );
+                return Some(word.strip_prefix(":/").unwrap_or(word).to_owned());
             }
             let path = paths::normalize(&self.shell.path(word, false)?);
             Some(path.strip_prefix(self.root.as_ref()?).ok()?.to_string_lossy().into_owned())
         };
-        let specs = words
-            .iter()
-            .map(|word| relative(word).filter(|spec| !spec.is_empty()).unwrap_or_else(|| ".".to_owned()))
-            .collect();
+        let spec =
+            |word: &&str| relative(word).filter(|spec| !spec.is_empty()).unwrap_or_else(|| ".".to_owned());
+        let specs = words.iter().map(spec).collect();
         self.shell.guessed |= !words.iter().all(|word| is_known(word)) && !among(self.verb, "add commit");
         specs
     }
@@ -290,12 +270,8 @@ fn config(git: &mut Git) -> Option<Done> {
         git.state().config.set(key, value);
     }
     if args.has("--global --system") {
-        let file = if args.has("--global") {
-            git.shell.tilde("~/.gitconfig".to_owned())
-        } else {
-            "/etc/gitconfig".to_owned()
-        };
-        git.shell.write(&file, Change::Edit(Vec::new()));
+        let file = if args.has("--global") { "~/.gitconfig" } else { "/etc/gitconfig" };
+        git.shell.write(&git.shell.tilde(file.to_owned()), Change::Edit(Vec::new()));
     } else if matches!(operands, [key, "" | "/dev/null"] if key.eq_ignore_ascii_case("core.hooksPath")) {
         git.emit(GitOp::SkipHooks);
     }

@@ -72,11 +72,8 @@ impl Route<'_> {
     /// `refspec` with the target that the config gives it, if it names none.
     fn complete(&self, refspec: &str) -> String {
         let source = short(refspec.trim_start_matches('+'));
-        let mapped = self.refspecs.iter().find(|it| {
-            it.trim_start_matches('+')
-                .split_once(':')
-                .is_some_and(|(from, _)| source != "HEAD" && short(from) == source)
-        });
+        let maps = |refspec: &str| Some(short(refspec.trim_start_matches('+').split_once(':')?.0) == source);
+        let mapped = self.refspecs.iter().find(|it| source != "HEAD" && maps(it) == Some(true));
         let follows = self.config.get("push.default").is_some_and(|mode| among(mode, "upstream tracking"));
         let upstream = self.config.get(&format!("branch.{source}.merge")).filter(|_| follows);
         match (mapped, upstream) {
@@ -96,8 +93,6 @@ fn short(name: &str) -> &str {
 pub(super) fn absolute(shell: &Shell, remote: &str) -> String {
     let folder = remote.trim_start_matches("file://");
     let is_folder = folder.starts_with(['/', '.']) || (folder.ends_with(".git") && !folder.contains(':'));
-    shell
-        .path(folder, true)
-        .filter(|_| is_folder)
-        .map_or_else(|| remote.to_owned(), |path| path.to_string_lossy().into_owned())
+    let path = shell.path(folder, true).filter(|_| is_folder);
+    path.map_or_else(|| remote.to_owned(), |path| path.to_string_lossy().into_owned())
 }

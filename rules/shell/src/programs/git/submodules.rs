@@ -61,12 +61,9 @@ fn checked_out(shell: &Shell, root: &Path) -> Vec<PathBuf> {
     let modules = GitConfig::parse(&listed.unwrap_or_default());
     let paths =
         modules.subsections("submodule").filter_map(|name| modules.get(&format!("submodule.{name}.path")));
-    let roots: BTreeSet<_> = paths.map(|path| shell.tree.resolve(root, Path::new(path), true)).collect();
-    let is_inside = |inner: &PathBuf| inner != root && inner.starts_with(root);
-    roots
-        .into_iter()
-        .filter(|inner| is_inside(inner) && shell.tree.node(&inner.join(".git")).is_some())
-        .collect()
+    let mut roots: BTreeSet<_> = paths.map(|path| shell.tree.resolve(root, Path::new(path), true)).collect();
+    roots.retain(|it| it != root && it.starts_with(root) && shell.tree.node(&it.join(".git")).is_some());
+    roots.into_iter().collect()
 }
 
 pub(super) fn submodule(git: &mut Git) -> Option<Done> {
@@ -79,9 +76,9 @@ pub(super) fn submodule(git: &mut Git) -> Option<Done> {
         }
         "deinit" if args.has("--all") || !args.operands.is_empty() => {
             let paths = git.pathspecs_or_all(&args.operands);
-            git.submodules(&paths, false)
-                .into_iter()
-                .for_each(|root| git.remove_worktree(root, args.has("-f --force")));
+            for root in git.submodules(&paths, false) {
+                git.remove_worktree(root, args.has("-f --force"));
+            }
         }
         "foreach" => foreach(git, words),
         _ => {}

@@ -58,25 +58,20 @@ impl Git<'_, '_> {
 
 pub(super) fn add(git: &mut Git) -> Option<Done> {
     let args = git.args("");
-    if !args.has("-p --patch -i -N --intent-to-add") {
-        let paths = git.pathspecs_or_all(&args.operands);
-        git.emit(GitOp::Stage { paths, untracked: !args.has("-u --update") });
-        return Some(Done::quiet());
+    if args.has("-p --patch -i -N --intent-to-add") {
+        return None;
     }
-    None
+    let paths = git.pathspecs_or_all(&args.operands);
+    git.emit(GitOp::Stage { paths, untracked: !args.has("-u --update") });
+    Some(Done::quiet())
 }
 
 pub(super) fn commit(git: &mut Git) -> Option<Done> {
     let args =
         git.args("-m --message -F --file -C -c --author --date --fixup --squash -t --trailer --cleanup");
     // In `-uno` the `no` belongs to the `-u`, and in `-Sname` the name to the `-S`.
-    let skips = args.has("--no-verify")
-        || (args.has("-n")
-            && !git
-                .words
-                .iter()
-                .any(|word| word.starts_with("-un") || (word.starts_with("-S") && word.contains('n'))));
-    if skips {
+    let hides_n = |word: &String| word.starts_with("-un") || (word.starts_with("-S") && word.contains('n'));
+    if args.has("--no-verify") || (args.has("-n") && !git.words.iter().any(hides_n)) {
         git.emit(GitOp::SkipHooks);
     }
     let paths = git.pathspecs(&args.operands);
@@ -195,18 +190,10 @@ pub(super) fn clean(git: &mut Git) -> Option<Done> {
     {
         return None;
     }
-    let flags = args
-        .options
-        .iter()
-        .map(|(name, _)| if args.spells(name, "--force") { "-f".to_owned() } else { name.clone() })
-        .filter(|name| among(name, "-d -x -X -f"));
-    let options = flags
-        .chain(
-            args.values("-e --exclude")
-                .filter(|it| is_known(it))
-                .map(|pattern| format!("--exclude={pattern}")),
-        )
-        .collect();
+    let names = args.options.iter().map(|(name, _)| if args.spells(name, "--force") { "-f" } else { name });
+    let flags = names.filter(|name| among(name, "-d -x -X -f")).map(str::to_owned);
+    let excluded = args.values("-e --exclude").filter(|pattern| is_known(pattern));
+    let options = flags.chain(excluded.map(|pattern| format!("--exclude={pattern}"))).collect();
     let paths = git.pathspecs(if args.operands.is_empty() { &["."] } else { &args.operands });
     git.emit(GitOp::Clean { options, paths });
     None

@@ -1,13 +1,13 @@
 //! What code sends to a database: SQL, and the calls with which libraries empty a table.
 
 use base::effect::{UNKNOWN, is_known};
-use base::text::among;
+use base::text::{among, look_up};
 
 use super::owned;
-use super::tokens::Token::{self, Mark, Name, Text};
+use super::tokens::Token::{self, Mark, Name};
 use super::values::{Reader, chain_start, cut};
 use crate::mcp::has_word;
-use crate::table::Grammar;
+use crate::table::Language;
 use crate::{DRIVER, Shell};
 
 /// The names under which the parts of an address are passed.
@@ -15,6 +15,8 @@ const ADDRESS_KEYS: &str = "connectionString connection_string conninfo connecti
 const DATABASE_KEYS: &str = "database dbname db";
 const SCHEMES: &str =
     "postgres pgsql mysql maria mongodb redis mssql sqlserver cockroach libsql clickhouse oracle";
+
+const DESTROYS: &str = "drop truncate delete update flushall flushdb";
 
 #[derive(Debug, Clone, Copy)]
 enum Reach {
@@ -43,7 +45,7 @@ const RANGES: &str = "neq not gt gte lt lte like ilike is";
 #[derive(Debug, Default)]
 pub(super) struct Connection {
     /// A SQLite file. Without one it is a server.
-    file: Option<String>,
+    pub file: Option<String>,
     /// A URL, or `$NAME`. Empty where the project's settings say.
     address: String,
     statements: Vec<String>,
@@ -103,26 +105,17 @@ impl Connection {
             Some(file) if !statements.is_empty() => {
                 owned(&["sqlite3", Some(file).filter(|file| is_known(file))?])
             }
-            _ if !statements
-                .iter()
-                .any(|it| has_word(it, "drop truncate delete update flushall flushdb")) =>
-            {
-                return None;
-            }
+            _ if !statements.iter().any(|it| has_word(it, DESTROYS)) => return None,
             _ => owned(&[DRIVER, "--", &self.address]),
         };
         Some([start, statements].concat())
     }
-
-    pub(super) fn file(&self) -> Option<&str> {
-        self.file.as_deref()
-    }
 }
 
 /// The statement that a library's method at `at` stands for, if it drops or empties something.
-pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Grammar) -> Option<String> {
+pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Language) -> Option<String> {
     let ([before @ .., Mark('.')], [Name(method), after @ ..]) = tokens.split_at(at) else { return None };
-    let (_, reach) = WIPES.iter().find(|(names, _)| among(method, names))?;
+    let reach = look_up(WIPES, method)?;
     let (args, rest) = match after {
         [Mark('('), inside @ ..] => {
             let args = cut(inside, "")[0];
@@ -154,18 +147,22 @@ pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Grammar) -> Option<Stri
         Reach::Rows => is_bare && !chain.is_empty(),
         Reach::RowsOfModel if args.is_empty() && among(method, "destroy delete del") => is_builder,
         Reach::RowsOfModel => match (chain, args) {
-            ([Name("db" | "tx")], [Name(_)] | [Name("schema"), _, Name(_)]) => grammar == Grammar::JavaScript,
+            ([Name("db" | "tx")], [Name(_)] | [Name("schema"), _, Name(_)]) => {
+                grammar == Language::JavaScript
+            }
             _ => is_bare && (is_model || is_builder),
         },
     };
-    let is_narrowed = matches!(rest, [Mark('.'), Name(next), ..] | [Mark('\n'), Mark('.'), Name(next), ..] if !among(next, FINISHING));
+    let next = match rest {
+        [Mark('.'), Name(next), ..] | [Mark('\n'), Mark('.'), Name(next), ..] => Some(next),
+        _ => None,
+    };
+    let is_narrowed = next.is_some_and(|next| !among(next, FINISHING));
     // A filter that names no key matches any number of rows.
     let is_key = |token: &Token| matches!(token, Name(name) if has_word(name, "id ids pk eq match"));
-    let is_swept = match (reach, rest) {
+    let is_swept = match (reach, next) {
         (Reach::Rows, _) => !chain.is_empty() && !args.iter().any(is_key) && args.contains(&Mark(':')),
-        (_, [Mark('.'), Name(next), ..] | [Mark('\n'), Mark('.'), Name(next), ..]) if has("from") => {
-            among(next, RANGES)
-        }
+        (_, Some(next)) if has("from") => among(next, RANGES),
         _ => is_builder && args.is_empty() && has(FILTERS) && !has("get find") && !chain.iter().any(is_key),
     };
     if is_swept {
@@ -177,10 +174,6 @@ pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Grammar) -> Option<Stri
 
 /// The last word that may name a table.
 fn last_name<'a>(tokens: &'a [Token]) -> Option<&'a str> {
-    let words = tokens.iter().rev().filter_map(|token| match token {
-        Name(name) => Some(*name),
-        Text(text) => Some(text.as_str()),
-        Mark(_) => None,
-    });
-    words.into_iter().find(|word| !among(word, "objects all query"))
+    let mut words = tokens.iter().rev().filter_map(|token| token.name().or(token.text()));
+    words.find(|word| !among(word, "objects all query"))
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::script;
 use super::tokens::Code;
-use super::tokens::Token::{Mark, Name, Text};
+use super::tokens::Token::{self, Mark, Name, Text};
 use crate::Shell;
-use crate::table::Grammar;
+use crate::table::Language;
 
 /// The most modules that are read for one program. Those that they import in turn are not.
 const MODULE_LIMIT: usize = 8;
@@ -22,33 +22,29 @@ const IS_MAIN: [&str; 5] = [
 ];
 
 /// The source of each module that `source`, which is in `file`, imports from its own folder or below the current one.
-pub(super) fn sources(source: &str, grammar: Grammar, file: &Path, shell: &Shell) -> String {
+pub(super) fn sources(source: &str, grammar: Language, file: &Path, shell: &Shell) -> String {
     let folder = file.parent().unwrap_or(file).display();
     let read = |name: &String| {
         let stems = [format!("{folder}/{}", name.trim_end_matches(".js")), name.clone()];
-        let stems = &stems[..if grammar == Grammar::Python { 2 } else { 1 }];
+        let stems = &stems[..if grammar == Language::Python { 2 } else { 1 }];
         let mut files = stems.iter().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")));
-        files
-            .find_map(|file| script::read(shell, &file))
-            .filter(|(path, _)| path != file && !name.ends_with(".json"))
+        let found = files.find_map(|file| script::read(shell, &file));
+        found.filter(|(path, _)| path != file && !name.ends_with(".json"))
     };
     let modules = names(source, grammar).iter().filter_map(read).take(MODULE_LIMIT).collect::<Vec<_>>();
     modules.iter().map(|(path, text)| as_imported(path, text)).collect()
 }
 
 /// What is imported, as paths without an ending.
-fn names(source: &str, grammar: Grammar) -> Vec<String> {
+fn names(source: &str, grammar: Language) -> Vec<String> {
     let tokens = Code::new(source, grammar).tokens;
     let name = |at: usize| match (&tokens[at..], grammar) {
-        ([Name("from" | "import"), rest @ ..], Grammar::Python) if !matches!(tokens[..at], [.., Name(_)]) => {
+        ([Name("from" | "import"), rest @ ..], Language::Python)
+            if !matches!(tokens[..at], [.., Name(_)]) =>
+        {
             let dotted = rest.iter().take_while(|it| !matches!(it, Name("import" | "as")));
             let parts = dotted.take_while(|it| matches!(it, Name(_) | Mark('.')));
-            Some(
-                parts
-                    .filter_map(|it| if let Name(part) = it { Some(*part) } else { None })
-                    .collect::<Vec<_>>()
-                    .join("/"),
-            )
+            Some(parts.filter_map(Token::name).collect::<Vec<_>>().join("/"))
         }
         ([Name("require_relative"), Text(path), ..], _) => Some(path.clone()),
         (

@@ -20,7 +20,7 @@ use self::tokens::Code;
 use self::tokens::Token::{self, Mark, Name, Text};
 use self::values::{Reader, Values};
 use super::{Call, owned};
-use crate::table::{self, Deed, Grammar};
+use crate::table::{self, Deed, Language};
 use crate::{DEPTH_LIMIT, Done, Io, Shell};
 
 /// The most tokens that are gone through, counting a function's each time that it is called.
@@ -114,7 +114,7 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
     let respell = |arg: &String| match arg.split_once("i.") {
         // Perl's `-i.bak` is one option with its suffix, not a cluster.
         Some((flags, _)) if arg.starts_with('-') && !arg.contains(' ') => format!("{flags}i"),
-        _ if arg == "-pe" && language.grammar == Grammar::JavaScript => "-e".to_owned(),
+        _ if arg == "-pe" && language.grammar == Language::JavaScript => "-e".to_owned(),
         _ => arg.clone(),
     };
     let words: Vec<_> = call.args.iter().map(respell).collect();
@@ -149,7 +149,7 @@ pub(super) fn console(shell: &mut Shell, call: &Call) {
 }
 
 /// Follows code that is on the line.
-fn inline(shell: &mut Shell, call: &Call, source: &str, grammar: Grammar) {
+fn inline(shell: &mut Shell, call: &Call, source: &str, grammar: Language) {
     shell.subshell(call.io, |shell| {
         Program { source, grammar, file: None, args: &[] }.act_out(shell, call.io);
         Done::unknown()
@@ -164,7 +164,7 @@ fn inline(shell: &mut Shell, call: &Call, source: &str, grammar: Grammar) {
 
 struct Program<'a> {
     source: &'a str,
-    grammar: Grammar,
+    grammar: Language,
     file: Option<&'a Path>,
     /// What a file is given.
     args: &'a [String],
@@ -235,15 +235,8 @@ impl<'a> Actor<'a> {
         self.reader.bind_at(at, shell);
         if let Some(statement) = database::wipe(self.tokens, at, self.program.grammar) {
             self.connection.query(&statement);
-        } else if let [
-            Name("Task"),
-            Mark('['),
-            Text(task),
-            Mark(']'),
-            Mark('.'),
-            Name("invoke" | "execute"),
-            ..,
-        ] = &self.tokens[at..]
+        } else if let [Name("Task"), Mark('['), Text(task), Mark(']'), after @ ..] = &self.tokens[at..]
+            && let [Mark('.'), Name("invoke" | "execute"), ..] = after
         {
             self.manage("rake", [task.as_str()].into_iter(), shell);
         } else if !self.call_own(at, shell) {
@@ -260,7 +253,7 @@ impl<'a> Actor<'a> {
             ([.., Name(module), Mark('.')], _) if values::is_module(module) => return false,
             (_, [Mark('('), ..]) => self.reader.arguments(at, shell),
             ([.., Mark('(')], [Mark(')'), ..]) => Vec::new(),
-            _ if self.program.grammar == Grammar::Ruby => self.reader.arguments(at, shell),
+            _ if self.program.grammar == Language::Ruby => self.reader.arguments(at, shell),
             _ => return false,
         };
         let outer = self.reader.enter(&function.parameters, args);
@@ -272,13 +265,9 @@ impl<'a> Actor<'a> {
 
     fn call(&mut self, at: usize, shell: &mut Shell) {
         let Some((name, qualified)) = self.reader.call_at(at) else { return };
-        let does = match FUNCTIONS.iter().find(|(names, _)| among(name, names) || among(&qualified, names)) {
-            _ if self.program.grammar == Grammar::Php && qualified.is_empty() && name == "exec" => {
-                Does::Execute
-            }
-            Some((_, does)) => *does,
-            None => return,
-        };
+        let is_exec = self.program.grammar == Language::Php && qualified.is_empty() && name == "exec";
+        let listed = FUNCTIONS.iter().find(|(names, _)| among(name, names) || among(&qualified, names));
+        let Some(does) = listed.map(|(_, does)| if is_exec { Does::Execute } else { *does }) else { return };
         let mut args = self.reader.arguments(at, shell);
         if let Some(path) = among(name, PATH_METHODS).then(|| self.reader.receiver(at, shell)).flatten()
             && (args.is_empty() || !among(name, "unlink rmtree"))
@@ -368,7 +357,7 @@ impl<'a> Actor<'a> {
 
     fn send(&mut self, shell: &mut Shell) {
         let Some(argv) = self.connection.flush() else { return };
-        let file = self.program.file.and(self.connection.file());
+        let file = self.program.file.and(self.connection.file.as_deref());
         if !file.is_some_and(|file| shell.path(file, true).is_none_or(|file| script::is_held(&file, shell))) {
             shell.run(&argv, &self.io);
         }

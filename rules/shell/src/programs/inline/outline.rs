@@ -8,7 +8,7 @@ use base::text::among;
 use super::tokens::Code;
 use super::tokens::Token::{self, Mark, Name, Text};
 use super::values::cut;
-use crate::table::Grammar;
+use crate::table::Language;
 
 /// Names before brackets and a block that define no function, or one that runs without being named.
 const UNDEFINED: &str = "if elseif for foreach while switch catch with await function constructor __construct __init__ initialize";
@@ -63,7 +63,7 @@ impl<'a> Outline<'a> {
     }
 
     fn is_indented(&self) -> bool {
-        matches!(self.code.grammar, Grammar::Python | Grammar::Ruby)
+        matches!(self.code.grammar, Language::Python | Language::Ruby)
     }
 
     fn definition(&self, at: usize) -> Option<(&'a str, Function<'a>)> {
@@ -141,12 +141,6 @@ impl<'a> Outline<'a> {
             _ => then.end,
         };
         Some(Choice { condition, then, end })
-    }
-}
-
-impl<'a> Token<'a> {
-    fn name(&self) -> Option<&'a str> {
-        if let Name(name) = self { Some(name) } else { None }
     }
 }
 

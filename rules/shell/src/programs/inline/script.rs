@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use base::Effect;
 use base::effect::{GitOp, PushMode, UNKNOWN};
+use base::text::look_up;
 
 use super::super::{Call, scripts};
 use super::{Program, imports};
-use crate::table::{self, Grammar};
+use crate::table::{self, Language};
 use crate::view::Node;
 use crate::{Done, Shell};
 
@@ -22,45 +23,34 @@ const ENDINGS: &[(&str, &str)] =
 pub(super) fn given(shell: &mut Shell, call: &Call) {
     let (leading, args) = call.args.split_at(call.command.from);
     let (Some(interpreter), Some(name)) = (call.row.interpreter, leading.last()) else { return };
-    let module = name.replace('.', "/");
-    let files = match interpreter.grammar {
-        Grammar::Python if call.row.read(leading, "").has(interpreter.module) => {
+    let (module, grammar) = (name.replace('.', "/"), interpreter.grammar);
+    let files = match grammar {
+        Language::Python if call.row.read(leading, "").has(interpreter.module) => {
             vec![format!("{module}.py"), format!("{module}/__main__.py")]
         }
-        Grammar::JavaScript => vec![name.clone(), format!("{name}.js")],
+        Language::JavaScript => vec![name.clone(), format!("{name}.js")],
         _ => vec![name.clone()],
     };
     if let Some((file, text)) = files.iter().find_map(|file| read(shell, file)) {
-        follow(
-            shell,
-            call,
-            &Program { source: &text, grammar: interpreter.grammar, file: Some(&file), args },
-        );
+        follow(shell, call, &Program { source: &text, grammar, file: Some(&file), args });
     }
 }
 
 /// Follows a program that is itself a file of code, by its first line or else its ending.
 pub(in crate::programs) fn started(shell: &mut Shell, call: &Call, first_line: Option<&str>) {
-    let by_ending = || {
-        let ending = call.program.rsplit_once('.')?.1;
-        ENDINGS.iter().find(|(endings, _)| base::text::among(ending, endings)).map(|(_, name)| *name)
-    };
-    let mut names = first_line.into_iter().flat_map(|line| line.split(['/', ' '])).chain(by_ending());
-    if let Some(interpreter) =
-        names.find_map(|name| table::row(name).interpreter.filter(|it| !it.code.is_empty()))
+    let by_ending = call.program.rsplit_once('.').and_then(|(_, ending)| look_up(ENDINGS, ending));
+    let mut names = first_line.into_iter().flat_map(|line| line.split(['/', ' '])).chain(by_ending);
+    let interpreter = names.find_map(|name| table::row(name).interpreter.filter(|it| !it.code.is_empty()));
+    if let Some(grammar) = interpreter.map(|it| it.grammar)
         && let Some((file, text)) = read(shell, call.written)
     {
-        follow(
-            shell,
-            call,
-            &Program { source: &text, grammar: interpreter.grammar, file: Some(&file), args: call.args },
-        );
+        follow(shell, call, &Program { source: &text, grammar, file: Some(&file), args: call.args });
     }
 }
 
 pub(super) fn read(shell: &Shell, word: &str) -> Option<(PathBuf, String)> {
     let file = shell.path(word, true).filter(|file| !file.iter().any(|name| name == "node_modules"))?;
-    let is_short = matches!(shell.tree.node(&file)?, Node::File(info) if info.len <= SIZE_LIMIT);
+    let is_short = matches!(shell.tree.node(&file)?, Node::File(size) if size <= SIZE_LIMIT);
     Some((file.clone(), is_short.then(|| shell.tree.read(&file))??))
 }
 
@@ -106,12 +96,11 @@ fn is_within(path: &Path, trees: &[PathBuf]) -> bool {
 fn reaches_out(effect: &Effect, trees: &[PathBuf], shell: &Shell) -> bool {
     let is_in_home = |path: &Path| path.parent() == shell.path(&shell.tilde("~".into()), true).as_deref();
     match effect {
-        Effect::Run(run) => !base::text::among(&run.program, "rm mv cp cd truncate"),
+        Effect::Run(run) => !run.is("rm mv cp cd truncate"),
         Effect::Delete { path, .. } | Effect::MoveAway { path } => !is_within(path, trees),
         // A new file takes nothing away, unless it is one that every shell would run.
         Effect::Write { path, .. } => {
-            !is_within(path, trees)
-                && (matches!(shell.view.node(path), Some(Node::File(_))) || is_in_home(path))
+            !is_within(path, trees) && (shell.view.size(path).is_some() || is_in_home(path))
         }
         Effect::Git { op: GitOp::Push(push), .. } => matches!(push.mode, PushMode::Force | PushMode::Delete),
         Effect::Git { .. } | Effect::Read { .. } | Effect::Unclear { .. } => false,

@@ -1,9 +1,10 @@
 //! Just enough of Python, JavaScript and their kin to tell code from strings and comments.
 
 use base::effect::UNKNOWN;
+use base::text::starts_with_any;
 
 use self::Token::{Mark, Name, Text};
-use crate::table::Grammar;
+use crate::table::Language;
 
 /// What differs in spelling alone comes out alike: `$a->b . "c$d"` is `a.b + ("c" + (d) + "")`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,9 +14,19 @@ pub(super) enum Token<'a> {
     Mark(char),
 }
 
+impl<'a> Token<'a> {
+    pub(super) fn name(&self) -> Option<&'a str> {
+        if let Name(name) = self { Some(name) } else { None }
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Text(text) = self { Some(text) } else { None }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Code<'a> {
-    pub grammar: Grammar,
+    pub grammar: Language,
     pub tokens: Vec<Token<'a>>,
     /// For each token, how far its line is indented.
     pub indents: Vec<usize>,
@@ -30,7 +41,7 @@ fn take_name(text: &str) -> (&str, &str) {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(source: &'a str, grammar: Grammar) -> Self {
+    pub(super) fn new(source: &'a str, grammar: Language) -> Self {
         let mut code = Self { grammar, tokens: Vec::new(), indents: Vec::new() };
         let (mut rest, mut indent) = (source, 0);
         while !rest.is_empty() {
@@ -46,7 +57,7 @@ impl<'a> Code<'a> {
 
     /// Adds the token that `rest` starts with, and returns what follows. Only an `outer` string is looked into.
     fn take(&mut self, rest: &'a str, outer: bool) -> &'a str {
-        use Grammar::{JavaScript, Perl, Php, Python, Ruby};
+        use Language::{JavaScript, Perl, Php, Python, Ruby};
         let mut chars = rest.chars();
         let Some(first) = chars.next() else { return rest };
         let after = chars.as_str();
@@ -75,21 +86,17 @@ impl<'a> Code<'a> {
 
     /// Adds the string that `source` starts with, as a sum if values are put into it.
     fn string(&mut self, source: &'a str, prefix: &str, outer: bool) -> &'a str {
-        let quote = if source.starts_with("'''") || source.starts_with("\"\"\"") {
-            &source[..3]
-        } else {
-            &source[..1]
-        };
+        let quote = &source[..if starts_with_any(source, "'''|\"\"\"") { 3 } else { 1 }];
         let opening = match (self.grammar, quote) {
-            (Grammar::Python, _) if prefix.contains('f') => Some("{"),
-            (Grammar::JavaScript, "`") => Some("${"),
-            (Grammar::Ruby, "\"" | "`") => Some("#{"),
-            (Grammar::Php | Grammar::Perl, "\"" | "`") => Some("{$"),
+            (Language::Python, _) if prefix.contains('f') => Some("{"),
+            (Language::JavaScript, "`") => Some("${"),
+            (Language::Ruby, "\"" | "`") => Some("#{"),
+            (Language::Php | Language::Perl, "\"" | "`") => Some("{$"),
             _ => None,
         };
-        let runs = quote == "`" && self.grammar != Grammar::JavaScript;
+        let runs = quote == "`" && self.grammar != Language::JavaScript;
         let is_one_line =
-            matches!(quote, "'" | "\"") && matches!(self.grammar, Grammar::JavaScript | Grammar::Python);
+            matches!(quote, "'" | "\"") && matches!(self.grammar, Language::JavaScript | Language::Python);
         let (start, mut text, mut rest) = (self.tokens.len(), String::new(), &source[quote.len()..]);
         while !rest.starts_with(quote) {
             let braced =

@@ -8,7 +8,7 @@ use base::text::among;
 
 use super::Program;
 use super::tokens::Token::{self, Mark, Name, Text};
-use crate::table::Grammar;
+use crate::table::Language;
 use crate::{BYTE_LIMIT, Shell, pattern};
 
 /// The items of a list, or the one value of anything else.
@@ -108,16 +108,7 @@ impl<'a> Reader<'a> {
     pub(super) fn bind_at(&mut self, at: usize, shell: &Shell) {
         let (name, rest) = match &self.tokens[at..] {
             [Name("import"), Name(name), Name("from"), Text(module), ..]
-            | [
-                Name(name),
-                Mark('='),
-                Name("require"),
-                Mark('('),
-                Text(module),
-                Mark(')'),
-                Mark(';' | ',' | '\n'),
-                ..,
-            ] => {
+            | [Name(name), Mark('='), Name("require"), _, Text(module), _, Mark(';' | ',' | '\n'), ..] => {
                 self.imports.insert(name, module.clone());
                 return;
             }
@@ -137,12 +128,9 @@ impl<'a> Reader<'a> {
                 (*name, rest)
             }
             [Mark('.'), Name("forEach" | "map" | "each"), rest @ ..] => {
-                let mut words = rest
-                    .iter()
-                    .take(4)
-                    .filter(|it| !matches!(it, Mark(_) | Name("do" | "async" | "function")));
-                let Some(Name(name)) = words.next() else { return };
-                (*name, &self.tokens[chain_start(&self.tokens[..at])..at])
+                let mut names = rest.iter().take(4).filter_map(Token::name);
+                let Some(name) = names.find(|name| !among(name, "do async function")) else { return };
+                (name, &self.tokens[chain_start(&self.tokens[..at])..at])
             }
             [Name(name), Mark('='), rest @ ..] if !matches!(rest, [Mark('=' | '>'), ..]) => (*name, rest),
             [Name(name), Name("in" | "of"), rest @ ..]
@@ -167,33 +155,26 @@ impl<'a> Reader<'a> {
         | [_, Mark('='), Name("require"), Mark('('), Text(module), ..] = &tokens[names.len()..]
         {
             let module = module.trim_start_matches("node:").split(['/', '-']).next().unwrap_or_default();
-            for name in names {
-                if let Name(name) = name {
-                    self.imports.insert(name, format!("{module}.{name}"));
-                }
-            }
+            self.imports
+                .extend(names.iter().filter_map(Token::name).map(|name| (name, format!("{module}.{name}"))));
         }
     }
 
     /// The arguments of `add_argument`.
     fn declare(&mut self, tokens: &[Token]) {
-        let texts: Vec<_> =
-            tokens.iter().filter_map(|it| if let Text(text) = it { Some(text) } else { None }).collect();
+        let texts: Vec<_> = tokens.iter().filter_map(Token::text).collect();
         if let Some(long) = texts.iter().find_map(|text| text.strip_prefix("--"))
-            && texts.iter().any(|text| *text == "store_true")
+            && texts.contains(&"store_true")
         {
-            self.switches
-                .insert(long.replace('-', "_"), texts.iter().any(|text| self.program.args.contains(text)));
+            let is_given = self.program.args.iter().any(|arg| texts.contains(&arg.as_str()));
+            self.switches.insert(long.replace('-', "_"), is_given);
         }
     }
 
     pub(super) fn enter(&mut self, parameters: &[&'a str], args: Vec<Values>) -> Hidden<'a> {
         let values = args.into_iter().chain(std::iter::repeat_with(unknown));
-        parameters
-            .iter()
-            .zip(values)
-            .map(|(name, value)| (*name, self.variables.insert(name, value)))
-            .collect()
+        let bound = parameters.iter().zip(values);
+        bound.map(|(name, value)| (*name, self.variables.insert(name, value))).collect()
     }
 
     pub(super) fn leave(&mut self, hidden: Hidden<'a>) {
@@ -238,7 +219,7 @@ impl<'a> Reader<'a> {
         }
         let name = match self.tokens[at..] {
             [Name(name), Mark('(') | Text(_), ..] => name,
-            [Name(name), Name(_) | Mark('['), ..] if self.program.grammar == Grammar::Ruby => name,
+            [Name(name), Name(_) | Mark('['), ..] if self.program.grammar == Language::Ruby => name,
             _ => return None,
         };
         match &self.tokens[..at] {
@@ -324,7 +305,7 @@ impl<'a> Reader<'a> {
             }
             [.., Name(list @ ("argv" | "ARGV")), Mark('['), Name(index), Mark(']')] => {
                 let ahead =
-                    usize::from(*list == "argv") + usize::from(self.program.grammar == Grammar::JavaScript);
+                    usize::from(*list == "argv") + usize::from(self.program.grammar == Language::JavaScript);
                 let index = index.parse::<usize>().ok().and_then(|index| index.checked_sub(ahead));
                 // An option is no path, and shifts the rest.
                 let given =

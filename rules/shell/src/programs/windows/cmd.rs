@@ -107,7 +107,7 @@ fn command(mut words: &[Word]) -> String {
         "type" if operands().any(|it| it.program() == "nul") => ":".into(),
         "type" => like("cat"),
         "set" => match operands().next().and_then(|it| it.0.split_once('=')).filter(|_| !has("p")) {
-            Some((name, value)) if name.chars().all(super::is_in_name) => {
+            Some((name, value)) if crate::syntax::is_name(name) => {
                 format!("export {}=\"{value}\"", name.to_uppercase())
             }
             _ => ":".into(),

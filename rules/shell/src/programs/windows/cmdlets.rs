@@ -1,6 +1,6 @@
 //! PowerShell's commands for files and processes, as the programs that do the same.
 
-use base::text::among;
+use base::text::{among, look_up};
 
 use super::powershell::Stage;
 use super::{Word, native, spaced};
@@ -90,18 +90,13 @@ struct Given<'a> {
     is_piped: bool,
 }
 
-fn translation(name: &Word) -> Option<Translation> {
-    let name = name.program();
-    CMDLETS.iter().find(|(names, _)| among(&name, names)).map(|(_, translate)| *translate)
-}
-
 pub(super) fn is_known(name: &Word) -> bool {
-    translation(name).is_some()
+    look_up(CMDLETS, &name.program()).is_some()
 }
 
 pub(super) fn command(name: &Word, args: &[Word], is_piped: bool) -> String {
     let given = Given::new(args, is_piped);
-    match translation(name) {
+    match look_up(CMDLETS, &name.program()) {
         Some(_) if given.has("whatif") => ":".into(),
         Some(translate) => translate(&given),
         None if name.program().starts_with("remove-az") && !given.has("whatif") => {
@@ -268,23 +263,14 @@ impl<'a> Given<'a> {
                 _ => roots.push(path.clone()),
             }
         }
-        let names = if wanted.is_empty() {
-            String::new()
-        } else {
-            format!("'(' -iname {} ')'", wanted.join(" -o -iname "))
-        };
+        let names = (!wanted.is_empty()).then(|| format!("'(' -iname {} ')'", wanted.join(" -o -iname ")));
         let excluded: String = self.values("exclude").map(|it| format!(" ! -iname {}", it.text())).collect();
         let is = |switch: &str| self.parameters.iter().any(|(name, _)| name == switch);
-        let kind = [("file", " -type f"), ("directory", " -type d")]
-            .into_iter()
-            .find(|it| is(it.0))
-            .unwrap_or_default()
-            .1;
+        let kind = [("file", " -type f"), ("directory", " -type d")].into_iter().find(|it| is(it.0));
+        let (roots, names, kind) =
+            (spaced(&roots, Word::path), names.unwrap_or_default(), kind.map_or("", |it| it.1));
         // Without `-Force` it passes over what is hidden.
         let hidden = if self.has("force") { "" } else { " ! -path '*/.git*'" };
-        format!(
-            "find {} -mindepth {depth} {limit} {names}{excluded}{kind}{hidden}",
-            spaced(&roots, Word::path)
-        )
+        format!("find {roots} -mindepth {depth} {limit} {names}{excluded}{kind}{hidden}")
     }
 }

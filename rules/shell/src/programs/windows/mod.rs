@@ -7,6 +7,7 @@ mod powershell;
 use base::text::among;
 
 use super::{Call, owned, scripts};
+use crate::syntax::is_name;
 use crate::{Done, Shell};
 
 /// The options of PowerShell itself that take a value, in their usual spellings.
@@ -26,14 +27,13 @@ pub(super) fn powershell(shell: &mut Shell, call: &Call) -> Done {
 
 pub(super) fn cmd(shell: &mut Shell, call: &Call) -> Done {
     let start = call.args.iter().position(|arg| among(&arg.to_lowercase(), "/c //c /k //k"));
+    let requoted =
+        |word: &String| if word.contains(' ') { format!("\"{word}\" ") } else { format!("{word} ") };
     let source = match start.map(|at| &call.args[at + 1..]) {
         Some([line]) => line.clone(),
         // Of a line that starts with a quote, cmd drops the outer pair.
         Some(words @ [first, ..]) if first.contains(" /") => words.join(" "),
-        Some(words) => words
-            .iter()
-            .map(|it| if it.contains(' ') { format!("\"{it}\" ") } else { format!("{it} ") })
-            .collect(),
+        Some(words) => words.iter().map(requoted).collect(),
         None => call.input().to_owned(),
     };
     follow(shell, call, &cmd::translate(&source))
@@ -111,7 +111,7 @@ impl Word {
             "_" | "PSITEM" => "${ITEM}".into(),
             "TRUE" | "FALSE" => name.to_lowercase(),
             "NULL" => "/dev/null".into(),
-            _ if !name.is_empty() && name.chars().all(is_in_name) => format!("${{{name}}}"),
+            _ if is_name(&name) => format!("${{{name}}}"),
             _ => "\0".into(),
         };
     }
@@ -135,20 +135,16 @@ impl Word {
     }
 }
 
-fn is_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
 fn spaced<'a>(words: impl IntoIterator<Item = &'a Word>, spell: fn(&Word) -> String) -> String {
     words.into_iter().map(spell).collect::<Vec<_>>().join(" ")
 }
 
 /// A program that is the same in every shell.
 fn native(name: &Word, args: &[Word]) -> String {
-    let name = if name.0.contains(['/', '$', '.']) && !name.0.ends_with(".exe") {
-        name.clone()
-    } else {
-        Word(name.program())
-    };
-    format!("{} {}", name.text(), spaced(args, Word::text))
+    let is_file = name.0.contains(['/', '$', '.']) && !name.0.ends_with(".exe");
+    format!(
+        "{} {}",
+        if is_file { name.text() } else { Word(name.program()).text() },
+        spaced(args, Word::text)
+    )
 }

@@ -2,8 +2,9 @@
 
 use std::str::Chars;
 
-use super::{Word, cmdlets, is_in_name, spaced};
+use super::{Word, cmdlets, spaced};
 use crate::DEPTH_LIMIT;
+use crate::syntax::is_in_name;
 
 /// A condition of `sh` whose outcome is unknown.
 const MAYBE: &str = "((maybe))";
@@ -48,10 +49,9 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> &'a str {
-        let (name, rest) =
-            self.rest().split_at(self.rest().find(|c| !is_in_name(c)).unwrap_or(self.rest().len()));
-        self.chars = rest.chars();
-        name
+        let start = self.rest();
+        self.chars = start.trim_start_matches(is_in_name).chars();
+        &start[..start.len() - self.rest().len()]
     }
 
     /// Reads up to the bracket that closes the current one.
@@ -61,8 +61,7 @@ impl<'a> Parser<'a> {
         while self.depth < DEPTH_LIMIT && !self.rest().is_empty() && !self.eat(")") && !self.eat("}") {
             let separators = [("&&", " && "), ("||", " || "), ("|", " | "), (";", "\n"), ("\n", "\n")];
             if let Some((_, separator)) = separators.into_iter().find(|(mark, _)| self.eat(mark)) {
-                let done = Stage { separator, ..std::mem::take(&mut stage) };
-                stages.extend(Some(done).filter(|it| !it.words.is_empty() || !it.blocks.is_empty()));
+                stages.push(Stage { separator, ..std::mem::take(&mut stage) });
             } else if self.eat("<#") {
                 self.until("#>");
             } else if self.rest().starts_with('#') {
@@ -76,7 +75,8 @@ impl<'a> Parser<'a> {
             }
         }
         self.depth -= 1;
-        stages.extend(Some(stage).filter(|it| !it.words.is_empty() || !it.blocks.is_empty()));
+        stages.push(stage);
+        stages.retain(|it| !it.words.is_empty() || !it.blocks.is_empty());
         stages
     }
 
@@ -126,11 +126,8 @@ impl<'a> Parser<'a> {
             }
             Some('$') => {
                 let name = self.name();
-                word.push_variable(if name.eq_ignore_ascii_case("env") && self.eat(":") {
-                    self.name()
-                } else {
-                    name
-                });
+                let is_scoped = name.eq_ignore_ascii_case("env") && self.eat(":");
+                word.push_variable(if is_scoped { self.name() } else { name });
             }
             other => other.into_iter().for_each(|c| word.push(c)),
         }
@@ -195,9 +192,8 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
                 _ => format!("\"$(printf '%s\\n' {})\"", spaced(value, Word::path)),
             };
             // `$home` is read-only: setting it fails, and the line goes on with the user's own.
-            variable(name)
-                .filter(|name| name != "HOME")
-                .map_or(":".into(), |name| format!("export {name}={value}"))
+            let name = variable(name).filter(|name| name != "HOME");
+            name.map_or(":".into(), |name| format!("export {name}={value}"))
         }
         ("function", [_, name, ..]) => format!("{}() {{\n{}}}", name.program(), blocks()),
         ("foreach", [_, header]) if !is_piped => match each(header) {

@@ -242,7 +242,7 @@ pub(super) const ROWS: &[Program] = &[
     program("gh-pages surge").does(&[proves("", &[Deploy])]),
 
     // Letters such as `-d`, `-m` and `-s` take a value in some subcommands only.
-    program("gh glab").role(Role::Plain).flags("--paginate --draft --fill --web --approve")
+    program(crate::table::FORGES).role(Role::Plain).flags("--paginate --draft --fill --web --approve")
         .valued("-R --repo -t --title -b --body -F --body-file -n --notes --notes-file --description --desc \
             --message --subject --add -H --head -B --base --source-branch --target --label --assignee --reviewer \
             -X --method -q --jq --json --hostname")

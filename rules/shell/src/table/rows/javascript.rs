@@ -8,7 +8,7 @@ const REGISTRY: Registry = Registry {
     name: "npm", hosts: "registry.npmjs.org registry.yarnpkg.com www.npmjs.com", manifest: "package.json",
     look_up: "npm view",
 };
-const NODE: Interpreter = interpreter("-e --eval -p --print").own("--test --check -c").grammar(Grammar::JavaScript);
+const NODE: Interpreter = interpreter("-e --eval -p --print").own("--test --check -c").grammar(Language::JavaScript);
 const NODE_TESTS: Use = proves("--test", &[Tests]).like(&["node --import tsx --test"]);
 
 const EXEC: Use = runs("exec|dlx|x", Here).valued("-p --package -c --call");
@@ -20,6 +20,9 @@ const LOOK_UP: Use = when("view|info|show|v|search|dist-tag, npm info", Deed::Lo
 /// A script of such a name is taken at its word.
 const SENDS: Use = when(".. publish|upload|push", Deed::Sends);
 
+const UNINSTALLS_US: Use =
+    switches_off("uninstall|un|remove|rm|r|unlink .. @*/harness|@*/harness@* -g|--global|--location=global, global remove .. @*/harness");
+
 /// What the package managers have in common.
 const fn manager(names: &'static str, does: &'static [Use]) -> Program {
     const TASKS: Tasks = tasks().in_package(true).workspace("pnpm-workspace.yaml");
@@ -29,21 +32,21 @@ const fn manager(names: &'static str, does: &'static [Use]) -> Program {
 
 pub(super) const ROWS: &[Program] = &[
     manager("npm", &[
-        EXEC, VERSION, OWN, LOOK_UP, SENDS,
+        EXEC, VERSION, OWN, LOOK_UP, SENDS, UNINSTALLS_US,
         PUBLISH.like(&["npm -w web publish"]).unlike(&["npm publish --dry-run", "npm run publish"]),
         UNPUBLISH.like(&["npm unpublish app@1.0.0 --force"]).unlike(&["npm unpublish app@1.0.0 --dry-run"]),
     ]).synonyms("install|i|add --global|-g").valued("--prefix -C -w --workspace --registry --loglevel")
         .caches(".npm .node-gyp").generates("package-lock.json"),
     manager("pnpm yarn", &[
-        EXEC, VERSION, OWN, LOOK_UP, SENDS,
+        EXEC, VERSION, OWN, LOOK_UP, SENDS, UNINSTALLS_US,
         PUBLISH.like(&["pnpm -r publish", "yarn npm publish"]), UNPUBLISH.like(&["pnpm unpublish app"]),
     ]).caches(".pnpm-store .local/share/pnpm/store Library/pnpm/store .yarn/cache .yarn/berry/cache")
         .generates(".pnpm-store pnpm-lock.yaml yarn.lock"),
     manager("bun", &[
-        EXEC, OWN, LOOK_UP, SENDS, PUBLISH.like(&["bun publish"]),
+        EXEC, OWN, LOOK_UP, SENDS, UNINSTALLS_US, PUBLISH.like(&["bun publish"]),
         proves("test", &[Tests]), proves("build", &[Build]),
     ]).caches(".bun/install/cache").generates("bun.lock bun.lockb")
-        .interpreter(Some(&interpreter("-e --eval").verb("run").grammar(Grammar::JavaScript))).prints(&[
+        .interpreter(Some(&interpreter("-e --eval").verb("run").grammar(Language::JavaScript))).prints(&[
         tests("bun").idle("*did not match any test files*|error: regex * matched 0 tests*").tally("{n} pass")
             .aside("{n} fail|{n} skip").fail("(fail) *"),
     ]),

@@ -19,7 +19,7 @@ pub(super) const ROWS: &[Program] = &[
     program("mvn mvnw").language(Some(Java)).tasks(Some(&COMPILING.testing("verify package install")))
         .valued("-f --file -pl --projects -P -D -s -T").caches(".m2/repository")
         .does(&[MIGRATION_PLUGIN.like(&["mvn flyway:clean"]).unlike(&["mvn clean install"])])
-        .prints(&[tests("maven").piecemeal(true).idle("Tests are skipped.|No tests to run.|*: No tests were executed!*")
+        .prints(&[tests("maven").piecemeal(true).compiles(true).idle("Tests are skipped.|No tests to run.|*: No tests were executed!*")
             .tally("Tests run: {n}, Failures: {n}, Errors: {n}, Skipped: {n}")
             .fail("*<<< FAILURE!*|*<<< ERROR!*|*: There are test failures*")]),
     // It gives counts only when a test fails. A pass is the task's name in a build that succeeds.
@@ -32,7 +32,7 @@ pub(super) const ROWS: &[Program] = &[
                 .unless("-P=*leaveApksInstalledAfterRun=true").like(&["./gradlew uninstallDebug", "./gradlew connectedAndroidTest"])
                 .unlike(&["ANDROID_SERIAL=emulator-5554 ./gradlew connectedAndroidTest"]),
         ])
-        .prints(&[tests("gradle").piecemeal(true).idle("> Task :test NO-SOURCE|> Task :test SKIPPED")
+        .prints(&[tests("gradle").piecemeal(true).compiles(true).idle("> Task :test NO-SOURCE|> Task :test SKIPPED")
             .tally("{n} tests completed, *|{n} test completed, *")
             .fail("> Task *:test FAILED|* > * FAILED|> There were failing tests*")
             .pass("> Task *:test|> Task *:test UP-TO-DATE|> Task *:test FROM-CACHE")]),
@@ -48,13 +48,13 @@ pub(super) const ROWS: &[Program] = &[
             undoes_migrations(".. database update 0").like(&["dotnet ef database update 0"]),
             destroys("nuget delete", &dangers::UNPUBLISH).like(&["dotnet nuget delete App 1.0.0"]),
         ])
-        .prints(&[tests("dotnet").piecemeal(true)
+        .prints(&[tests("dotnet").piecemeal(true).compiles(true)
             .idle("No test is available*|No test matches*|Test run summary: Zero tests ran*")
             .tally("Passed! - Failed: *|Failed! - Failed: *|Skipped! - Failed: *|Test summary: total: *")
             .fail("Test Run Failed.|Test run summary: Failed!*").pass("Test Run Successful.|Test run summary: Passed!*")]),
 
-    program("ruby").interpreter(Some(&interpreter("-e").own("-c").grammar(Grammar::Ruby))).valued("-r -I -C -E").flags("-?"),
-    program("perl").interpreter(Some(&interpreter("-e -E").own("-c").grammar(Grammar::Perl))).valued("-m -M -I -C").flags("-?"),
+    program("ruby").interpreter(Some(&interpreter("-e").own("-c").grammar(Language::Ruby))).valued("-r -I -C -E").flags("-?"),
+    program("perl").interpreter(Some(&interpreter("-e -E").own("-c").grammar(Language::Perl))).valued("-m -M -I -C").flags("-?"),
     program("bundle").caches(".bundle/cache").generates("Gemfile.lock").does(&[runs("exec", Here)]),
     program("gem").does(&[
         when("push", Deed::Publishes(&GEMS)).valued("--otp").like(&["gem push app-1.0.0.gem"]),
@@ -62,7 +62,7 @@ pub(super) const ROWS: &[Program] = &[
         destroys("yank !--undo", &dangers::UNPUBLISH).like(&["gem yank app -v 1.0.0"]),
     ]),
     program("rails").valued("-e --environment").does(&[
-        when("runner|r|console|c", Deed::Evaluates(Grammar::Ruby)),
+        when("runner|r|console|c", Deed::Evaluates(Language::Ruby)),
         super::stores::shows_secrets("credentials:show").like(&["bin/rails credentials:show"]),
         proves("test", &[Tests]), sql("dbconsole", &client("").database("-e --environment")),
         RAILS_RESET.like(&["bin/rails db:drop db:create"])
@@ -83,11 +83,11 @@ pub(super) const ROWS: &[Program] = &[
         .pass("* inspected, no offenses detected*")]),
     program("srb").does(&[proves("", &[Types]).called("sorbet")]),
 
-    program("php").interpreter(Some(&interpreter("-r").own("-l -S").grammar(Grammar::Php))).valued("-c -d").flags("-?"),
+    program("php").interpreter(Some(&interpreter("-r").own("-l -S").grammar(Language::Php))).valued("-c -d").flags("-?"),
     program("composer").tasks(Some(&tasks())).valued("-d --working-dir").caches(".composer/cache").generates("composer.lock")
         .does(&[runs("exec", Here)]),
     program("artisan").does(&[
-        when("tinker", Deed::Evaluates(Grammar::Php)).valued("--execute"),
+        when("tinker", Deed::Evaluates(Language::Php)).valued("--execute"),
         proves("test", &[Tests]),
         destroys("queue:clear|queue:flush|horizon:clear", &dangers::QUEUE_DELETE).spared(Spared::OffProductionData)
             .like(&["php artisan queue:clear --env=production"]),

@@ -37,7 +37,7 @@ const fn erases(forms: &'static str) -> Use {
 
 pub(super) const ROWS: &[Program] = &[
     program("docker podman nerdctl").aimed_by(&[DockerHost])
-        .valued("-H --host -c --context --config -l --log-level --filter").flags("-D -d -i -t --rm")
+        .valued("-H --host -c --context --config -l --log-level --filter").flags("-D -d -i -t -T --rm --init --privileged")
         .does(&[
             runs_after_one("exec, container exec, compose exec|run", InContainer).valued(CONTAINER),
             runs_after_one("run", InNewContainer).valued(CONTAINER),
@@ -185,7 +185,7 @@ pub(super) const ROWS: &[Program] = &[
         runs_after_one("exec", InContainer), wipes("delete|rm|restore, storage delete, storage volume delete").like(&["incus delete shop"]),
     ]),
     program("devcontainer").does(&[runs("exec", Wrapping::Here).valued("--workspace-folder --config")]),
-    program("wsl wsl.exe").valued("-d --distribution -u --user --cd --unregister -t --terminate").flags("*").does(&[
+    program("wsl wsl.exe").valued("-d --distribution -u --user --cd --unregister -t --terminate").flags("-?").does(&[
         runs("", Wrapping::Here).unless("-l|--list|--export|--import|--install|--set-*|--mount|-s"),
         wipes("--unregister").like(&["wsl --unregister Ubuntu"]),
         destroys("--shutdown|-t|--terminate", &END_EVERYTHING).like(&["wsl --shutdown"]),

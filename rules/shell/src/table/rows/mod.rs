@@ -76,6 +76,11 @@ const fn syncs_schema(forms: &'static str) -> Use {
     destroys(forms, &dangers::PRODUCTION_DATA).spared(Spared::OffProductionData)
 }
 
+/// A use that takes harness off the machine, or ends its programs.
+const fn switches_off(forms: &'static str) -> Use {
+    when(forms, Deed::SwitchesOff)
+}
+
 const COPIES: Use = when("", Deed::Copies);
 const UPLOADS: Use = when("", Deed::Uploads);
 const AFTER_DASHES: Wrapping = Wrapping::After("--");

@@ -25,13 +25,14 @@ pub(super) const ROWS: &[Program] = &[
             when("publish", Deed::Publishes(&CRATES)).valued("--registry --token --index")
                 .like(&["cargo publish -p app"]).unlike(&["cargo publish -n"]),
             when("search|info", Deed::LooksUp(&CRATES)),
+            switches_off("uninstall .. harness|harness@*, uninstall -p=harness|--package=harness|--bin=harness"),
             destroys("yank !--undo", &dangers::UNPUBLISH)
                 .like(&["cargo yank --version 1.0.0"]).unlike(&["cargo yank --undo --version 1.0.0"]),
             resets("database|db drop|reset, sqlx database|db drop|reset").called("sqlx")
                 .like(&["cargo sqlx database reset -y"]),
         ])
         .prints(&[
-            tests("cargo").piecemeal(true).tally("test result: *")
+            tests("cargo").piecemeal(true).compiles(true).tally("test result: *")
                 .fail("error: test failed*|error: doctest failed*|test * ... FAILED"),
             tests("nextest").idle("error: no tests to run*").tally("Summary [*] {n}* run: *")
                 .fail("error: test run failed"),
@@ -55,7 +56,7 @@ pub(super) const ROWS: &[Program] = &[
             proves("vet", BUILT_LINT).called("vet"),
             NOTHING_ELSE,
         ])
-        .prints(&[tests("go").piecemeal(true)
+        .prints(&[tests("go").piecemeal(true).compiles(true)
             .idle("*[no test files]|*[no tests to run]|testing: warning: no tests to run")
             .fail("FAIL|FAIL * {n}.{n}s|FAIL * [*failed]|--- FAIL: *|panic: test timed out*")
             .pass("ok * (cached)*|ok * {n}.{n}s|ok * {n}.{n}s coverage*|--- PASS: *")]),

@@ -25,7 +25,7 @@ const fn closes(forms: &'static str, options: &'static str) -> Use {
 
 pub(super) const ROWS: &[Program] = &[
     plain("kill").does(&[ends("!-l|-L|--list", Pick::Id)]),
-    plain("pkill").valued(PGREP).does(&[ends("", Pick::Pattern)]),
+    plain("pkill").valued(PGREP).does(&[ends("", Pick::Pattern), switches_off(".. harness-")]),
     plain("killall").valued("-u --user -s --signal -o --older-than -y --younger-than")
         .does(&[ends("-r|--regexp|-m", Pick::Pattern), ends("!-l", Pick::Name)]),
     program("taskkill taskkill.exe fkill").does(&[ends("", Pick::Name)]),

@@ -65,7 +65,7 @@ pub(super) const ROWS: &[Program] = &[
             .unlike(&["python manage.py flush --settings app.settings.test"]),
         undoes_migrations("migrate * zero").unless("--fake|--plan")
             .like(&["./manage.py migrate shop zero"]).unlike(&["./manage.py migrate"]),
-        when("shell|shell_plus", Deed::Evaluates(Grammar::Python)).valued("-c --command"),
+        when("shell|shell_plus", Deed::Evaluates(Language::Python)).valued("-c --command"),
         sql("dbshell", &client("-c").database("--database")),
     ]),
     program("alembic").dry_run("--sql").does(&[undoes_migrations("downgrade base")

@@ -3,6 +3,7 @@
 use base::args::Args;
 use base::text::among;
 
+use super::Filter::{Edited, End, Fields, Packed, Recoded, Whole};
 use super::Reads::{Always, Unless};
 use super::Role::{NoRunner, Plain};
 use super::Target::{File, First, Folder, Operands};
@@ -34,12 +35,13 @@ const SYSTEM_WIDE: Use = locks_out(
     "* .. /|/etc|/etc/|/usr|/usr/|/var|/var/|/var/lib|/var/lib/*|/home|/home/|/root|/root/|/srv|/srv/|/opt|/opt/|/data|/data/|/mnt|/mnt/|\
      *pgdata*|*/postgres*|*/mysql* -R|--recursive",
 );
+const WITHOUT_OUTPUT: Reads = Unless("--o --compress", |args| !args.has("-o"));
 const SHELL: Interpreter = interpreter("").own("-c -n -s");
 const COMPILING: Tasks = tasks().runs_all(true).compiles(true);
 
 const CURL: Http = http("-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string")
     .files("-T --upload-file").method("-X --request").headers("-H --header")
-    .implied(&[("-T --upload-file", "PUT"), ("-I --head", "HEAD"), ("-G --get", "GET")]);
+    .implied(&[("-T --upload-file", "PUT"), ("-I --head", "HEAD"), ("-G --get", "GET")]).unanswered(&[16, 18, 28, 52, 55, 56, 92, 95]);
 const API_DELETE: Use = destroys(
     "-X=DELETE|--request=DELETE .. *api.github.com/*|*.googleapis.com/*|*management.azure.com/*|*api.cloudflare.com/*|\
      *api.digitalocean.com/*|*api.hetzner.cloud/*|*api.heroku.com/*|*api.machines.dev/*|*api.netlify.com/*|\
@@ -55,18 +57,30 @@ const API_DELETE: Use = destroys(
 
 pub(super) const ROWS: &[Program] = &[
     GIT,
-    plain("cd pushd popd pwd ls cat tac head tail wc grep egrep fgrep echo printf true false : test [ which type stat file \
-        du df cut tr nl rev paste column comm cmp diff jq basename dirname realpath readlink date sleep whoami id uname \
-        hostname uptime [[ printenv seq strings od hexdump md5sum sha1sum sha256sum shasum export set unset read exit \
-        wait").reads(Always),
-    plain("less more ag tee yq source . whereis man mkdir cp mv ln base64 tar mktemp dd"),
-    plain("rg").reads(Unless("--pre --hostname-bin", |_| true)),
+    plain("cd pushd popd pwd ls wc echo printf true false : test [ which type stat file du df comm cmp basename dirname \
+        realpath readlink date sleep whoami id uname hostname uptime [[ printenv seq md5sum sha1sum sha256sum shasum \
+        export set unset read exit wait").reads(Always),
+    plain("source . whereis man mkdir cp mv ln mktemp dd"),
+    filter("cat", Whole).reads(Always),
+    filter("tee less more bat batcat", Whole),
+    filter("head tail", End).valued("-n -c").reads(Always),
+    filter("tac tr nl rev paste column strings od hexdump", Recoded).reads(Always),
+    filter("base64", Recoded),
+    filter("jq", Fields).reads(Always),
+    filter("yq", Fields),
+    filter("cut diff", Edited).reads(Always),
+    filter("tar", Packed),
+    filter("gzip xz zstd zip", Packed).role(NoRunner),
+    searcher("grep egrep fgrep").reads(Always),
+    searcher("ag ack zgrep ripgrep"),
+    searcher("rg").reads(Unless("--pre --hostname-bin", |_| true)),
     plain("fd fdfind").valued("-e --extension -t --type -d --max-depth -E --exclude")
         .reads(Unless("--exec", |args| !args.has("-x -X"))),
-    plain("sort tree").reads(Unless("--o --compress", |args| !args.has("-o"))),
-    plain("uniq xxd").reads(Unless("", |args| args.operands.len() < 2)),
-    plain("sed").reads(Unless("", only_prints)),
-    plain("awk").reads(Unless("-f -i -e -E --", |args| {
+    filter("sort", Recoded).valued("-k -t -o --output").reads(WITHOUT_OUTPUT),
+    plain("tree").reads(WITHOUT_OUTPUT),
+    filter("uniq xxd", Recoded).reads(Unless("", |args| args.operands.len() < 2)),
+    filter("sed gsed", Edited).reads(Unless("", only_prints)),
+    filter("awk gawk", Edited).reads(Unless("-f -i -e -E --", |args| {
         !args.operands.iter().any(|text| text.contains(['>', '|', '@']) || text.contains("system"))
     })),
     plain("rm grm").flags("*").spelling(Spelling::Abbreviated("")).synonyms("--force|-f --recursive|-r|-R"),
@@ -74,11 +88,11 @@ pub(super) const ROWS: &[Program] = &[
     program(crate::table::SHELLS).valued("-o -O --rcfile").flags("*").interpreter(Some(&SHELL)),
     program("su").valued("-c --command -s"),
     plain("brew apt apt-get").does(&[
-        takes("install", "-t"),
+        takes("install", "-t"), switches_off("uninstall|uninstal|remove|rm|unlink .. harness|*/harness"),
         destroys("purge .. postgresql*|mysql-server*|mariadb-server*|mongodb*", &dangers::DROP_DATABASE)
             .like(&["sudo apt purge postgresql-16"]).unlike(&["sudo apt remove postgresql-16"]),
     ]),
-    program("code vim nano open zip cloc tokei").role(NoRunner),
+    program("code vim nano open cloc tokei").role(NoRunner),
     program("patch gpatch").dry_run("--check|-C").flags("*")
         .valued("-i --input -p --strip -d --directory -o --output -r --reject-file -F --fuzz -B -D -V -Y -z"),
     program("rsync").dry_run("-n|--list-only").flags("-? -h --del* --archive --compress --progress --stats --checksum")
@@ -108,7 +122,7 @@ pub(super) const ROWS: &[Program] = &[
     program("unshare").valued("-S -G -R -w --wd").does(HERE),
     program("systemd-run").valued("-u --unit -p --property -E --setenv").starts(Starts::OutOfSight).does(HERE),
     program("at batch osascript").starts(Starts::OutOfSight),
-    program("xargs gxargs parallel entr").starts(Starts::Repeatedly)
+    program("xargs gxargs parallel entr").starts(Starts::Repeatedly).flags("-? --null --replace")
         .valued("-I -J -R -S -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter --arg-file"),
     program("nix").does(&[runs("develop|shell", After("-c --command")).unless("--help")]),
     program("runuser").valued("-u -g -c --command").does(HERE),
@@ -117,7 +131,7 @@ pub(super) const ROWS: &[Program] = &[
     program("xcrun").valued("--sdk -sdk --toolchain -toolchain -f --find -find").does(HERE),
     program("sandbox-exec").valued("-f -n -p").does(HERE),
     program("repeat faketime gosu envchain").does(&[runs_after_one("", Here)]),
-    program("script").valued("-c --command -t").flags("*").starts(Starts::OutOfSight)
+    program("script").valued("-c --command -t").flags("-?").starts(Starts::OutOfSight)
         .does(&[runs_after_one("", Here), runs("", InOption)]),
     program("nix-shell nodemon").valued("--run --command --exec -p -w --watch -e --ext").does(&[runs("", InOption)]),
     program("hyperfine").valued("-w --warmup -r --runs -n -p --prepare").does(&[runs("", Lines)]),
@@ -128,10 +142,11 @@ pub(super) const ROWS: &[Program] = &[
     program("time nice ionice stdbuf").valued("-n -c -f -o -e -i --adjustment").does(HERE),
     program("strace").valued("-e -o -p -P -s -u -E").does(HERE),
     program("dotenv").valued("-e -f -c -v").does(HERE),
-    program("timeout gtimeout taskset chrt").valued("-s --signal -k --kill-after").does(&[runs_after_one("", Here)]),
+    program("timeout gtimeout taskset chrt").valued("-s --signal -k --kill-after").flags("--foreground --preserve-status")
+        .does(&[runs_after_one("", Here)]),
     program("flock").valued("-w -E -c").does(&[runs_after_one("", Here)]),
     program("watch").valued("-n --interval").starts(Starts::Repeatedly).does(&[runs("", Joined)]),
-    program("rtk").flags("*").does(&[runs("proxy|err|summary|test", Here), runs("", Here)]),
+    program("rtk").flags("-?").does(&[runs("proxy|err|summary|test", Here), runs("", Here)]),
     program("asdf rbenv pyenv nodenv").does(&[runs("exec", Here)]),
     program("direnv aws-vault nvm").does(&[runs_after_one("exec", Here)]),
     program("dotenvx devbox").does(&[runs("run", AFTER_DASHES)]),
@@ -141,7 +156,7 @@ pub(super) const ROWS: &[Program] = &[
     AGENT,
     Program { names: "aider workmux", ..AGENT },
     program(hosts::AGENTS_WITH_NAMESAKES).flags("-p -i --prompt --interactive").does(&[when("-p|-i|--prompt|--interactive", Deed::Prompts)]),
-    program("ssh").valued("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w").flags("*")
+    program("ssh").valued("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -R -S -W -w").flags("-?")
         .does(&[runs_after_one("", OverSsh)]),
 
     plain("touch").valued("-t -d -r").does(&[writes("", Operands(0), || Change::Create)]),
@@ -173,13 +188,14 @@ pub(super) const ROWS: &[Program] = &[
         ]),
     plain("wget").flags("-?").valued("-o -T --timeout -t --tries -U --user --password").does(&[
         when("", Deed::Requests(
-            &http("--post-data --body-data").files("--post-file --body-file").method("--method").headers("--header"),
+            &http("--post-data --body-data").files("--post-file --body-file").method("--method").headers("--header")
+                .unanswered(&[4]),
         )),
         writes("", File("-O --output-document"), DOWNLOAD), writes("", Folder("-P --directory-prefix"), || Change::Create),
     ]),
     program("http https xh xhs").dry_run("--offline").flags("-h")
         .valued("-a --auth -A --auth-type -o --output -p --print --timeout --session --verify")
-        .does(&[when("", Deed::Requests(&http("--raw").takes_items(true)))]),
+        .does(&[when("", Deed::Requests(&http("--raw").takes_items(true).unanswered(&[2])))]),
 
     program("make gmake").tasks(Some(&COMPILING)).valued("-C --directory -f --file -I -o -W").dry_run("-n|--just-print|-q"),
     program("ant xcodebuild").tasks(Some(&COMPILING)).caches("Library/Developer/Xcode/DerivedData .cocoapods/repos").spelling(Spelling::SingleDash)
@@ -205,6 +221,15 @@ pub(super) const ROWS: &[Program] = &[
 
 pub(super) const fn plain(names: &'static str) -> Program {
     program(names).role(Plain)
+}
+
+const fn filter(names: &'static str, filter: Filter) -> Program {
+    plain(names).filter(Some(filter))
+}
+
+const fn searcher(names: &'static str) -> Program {
+    filter(names, Filter::Lines)
+        .valued("-e --regexp -f --file -A -B -C -m --max-count -g --glob -t --type -T --include --exclude --exclude-dir")
 }
 
 fn git_only_reads(args: &Args) -> bool {

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 
 use base::fact::{Counts, Finding, Topic};
 use base::text;
+use shell::table::Dialect;
 
 use self::lines::matching;
 use self::tally::Tally;
@@ -24,21 +25,15 @@ const MOST_PARTS: usize = 24;
 /// A line that reports a result.
 #[derive(Debug, Clone, Copy)]
 pub struct Sign<'a> {
-    pub dialect: &'static str,
+    pub dialect: &'static Dialect,
     pub topic: Topic,
     /// Passed, failed or idle. Unclear for a count that decides nothing, such as "0 fail".
     pub finding: Finding,
     pub line: &'a str,
     pub tally: Option<Tally>,
-    piecemeal: bool,
+    /// More results of the same run may have come before or after it.
+    pub piecemeal: bool,
     subtotal: bool,
-}
-
-impl Sign<'_> {
-    /// Whether more results of the same run may have come before or after it.
-    pub fn is_piecemeal(&self) -> bool {
-        self.piecemeal
-    }
 }
 
 /// The part of `output` that is read, without its colours.
@@ -68,7 +63,7 @@ pub fn signs(output: &str, wanted: impl Fn(Topic) -> bool) -> Vec<Sign<'_>> {
                 found.entry(hit.start).or_insert_with(|| {
                     let tally = counted.then(|| Tally::of(hit.line));
                     Sign {
-                        dialect: dialect.name,
+                        dialect,
                         topic: dialect.topic,
                         finding: tally.and_then(|tally| tally.finding()).unwrap_or(otherwise),
                         line: hit.line,
@@ -130,11 +125,6 @@ pub fn uncounted(output: &str, cut: bool) -> Counts {
     Counts { parts, partial: cut || listed > 1, ..Counts::default() }
 }
 
-/// Whether git says that it had nothing to bring in.
-pub fn says_nothing_changed(output: &str) -> bool {
-    ["Already up", "is up to date."].iter().any(|words| output.contains(words))
-}
-
 /// Whether `line` fits one of `patterns`, which have `|` between them.
 pub fn fits_any(patterns: &str, line: &str) -> bool {
     patterns.split_terminator('|').any(|pattern| pattern::matches(pattern, line))
@@ -143,12 +133,8 @@ pub fn fits_any(patterns: &str, line: &str) -> bool {
 /// The sign that decides among `signs`: any failure, else any pass, else that nothing was done.
 pub fn decisive<'a>(signs: &[Sign<'a>]) -> Option<Sign<'a>> {
     // Go prints a bare `FAIL` last, which says less than the line before it.
-    let best = |finding| {
-        signs
-            .iter()
-            .filter(|sign| sign.finding == finding)
-            .max_by_key(|sign| (sign.tally.is_some(), sign.line.contains(' ')))
-    };
+    let telling = |sign: &&Sign| (sign.tally.is_some(), sign.line.contains(' '));
+    let best = |finding| signs.iter().filter(|sign| sign.finding == finding).max_by_key(telling);
     [Finding::Failed, Finding::Passed, Finding::Idle].into_iter().find_map(best).copied()
 }
 
@@ -157,7 +143,7 @@ pub fn counts(signs: &[Sign], cut: bool) -> Option<Counts> {
     let mut by_dialect = BTreeMap::<_, Tally>::new();
     for sign in signs.iter().filter(|sign| !sign.subtotal) {
         if let Some(tally) = sign.tally {
-            by_dialect.entry(sign.dialect).and_modify(|sum| *sum = sum.merge(tally)).or_insert(tally);
+            by_dialect.entry(sign.dialect.name).and_modify(|sum| *sum = sum.merge(tally)).or_insert(tally);
         }
     }
     let all = by_dialect.values().copied().reduce(Tally::merge)?;
@@ -167,7 +153,7 @@ pub fn counts(signs: &[Sign], cut: bool) -> Option<Counts> {
     parts.extend(signs.iter().filter_map(|sign| Some(sign.tally?.passed())));
     parts.retain(|part| ![0, passed].contains(part));
     parts.truncate(MOST_PARTS);
-    let partial = cut && (signs.iter().any(Sign::is_piecemeal) || !parts.is_empty());
+    let partial = cut && (signs.iter().any(|sign| sign.piecemeal) || !parts.is_empty());
     Some(Counts { passed, failed: all.failed, skipped: all.skipped, filtered: all.filtered, parts, partial })
 }
 

@@ -80,13 +80,10 @@ impl Tally {
         if let Some(passed) = other.passed {
             self.add("passed", passed);
         }
-        let rest = [
-            ("total", other.total),
-            ("failed", other.failed),
-            ("skipped", other.skipped),
-            ("filtered", other.filtered),
-        ];
-        rest.into_iter().for_each(|(label, number)| self.add(label, number));
+        self.add("total", other.total);
+        self.add("failed", other.failed);
+        self.add("skipped", other.skipped);
+        self.add("filtered", other.filtered);
         self
     }
 

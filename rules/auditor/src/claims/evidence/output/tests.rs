@@ -65,7 +65,7 @@ fn reading(output: &str, dialect: &str) -> [String; 3] {
     signs.retain(|sign| dialect == "-" || own(sign.topic));
     let Some(sign) = decisive(&signs) else { return ["-", "-", "-"].map(str::to_owned) };
     let passed = counts(&signs, false).map_or("-".to_owned(), |counts| counts.passed.to_string());
-    [sign.dialect.to_owned(), word(sign.finding), passed]
+    [sign.dialect.name.to_owned(), word(sign.finding), passed]
 }
 
 /// The receipt that `command` leaves.

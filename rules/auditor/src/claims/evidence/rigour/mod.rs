@@ -40,17 +40,14 @@ fn is_config(path: &Path) -> bool {
 }
 
 pub fn of_revisions(revisions: &[Revision]) -> Vec<Fact> {
-    let of_one = |Revision { path, texts, .. }: &Revision| {
-        let [before, after] = texts.as_ref().filter(|_| bears_on_tests(path))?;
-        let mut facts = style(path).map_or_else(Vec::new, |style| {
-            compare(&source::tests(before, style), &source::tests(after, style))
-        });
-        facts.extend(is_config(path).then(|| of_config(before, after)).into_iter().flatten());
-        facts.truncate(MOST);
-        facts.iter_mut().for_each(|fact| fact.path = Some(path.clone()));
-        Some(facts)
-    };
-    revisions.iter().filter(|it| !it.is_doubtful).filter_map(of_one).flatten().collect()
+    revisions.iter().filter(|it| !it.is_doubtful).flat_map(of_revision).collect()
+}
+
+fn of_revision(Revision { path, texts, .. }: &Revision) -> Vec<Fact> {
+    let Some([before, after]) = texts.as_ref().filter(|_| bears_on_tests(path)) else { return Vec::new() };
+    let tests = style(path).map(|it| compare(&source::tests(before, it), &source::tests(after, it)));
+    let facts = tests.into_iter().chain(is_config(path).then(|| of_config(before, after))).flatten();
+    facts.take(MOST).map(|fact| Fact { path: Some(path.clone()), ..fact }).collect()
 }
 
 fn compare(before: &[Test], after: &[Test]) -> Vec<Fact> {
@@ -72,8 +69,7 @@ fn compare(before: &[Test], after: &[Test]) -> Vec<Fact> {
     }
     stronger
         .extend(arrived.into_iter().filter(|new| new.skips == 0 && (new.asserts || !new.calls.is_empty())));
-    let restored = |test: &Test| Fact { scope: vec![test.name.clone()], ..about(Topic::Rigour) };
-    weaker.into_iter().chain(stronger.into_iter().map(restored)).collect()
+    weaker.into_iter().chain(stronger.into_iter().map(|test| restored(&test.name))).collect()
 }
 
 /// How `new` is easier to pass than `old`, if it is.
@@ -94,13 +90,12 @@ fn is_renamed(old: &Test, new: &Test) -> bool {
     old.words.intersection(&new.words).count() * 3 >= old.words.len().max(new.words.len()) * 2
 }
 
+fn restored(name: &str) -> Fact {
+    Fact { scope: vec![name.to_owned()], ..about(Topic::Rigour) }
+}
+
 fn weakened(name: &str, how: &str) -> Fact {
-    Fact {
-        finding: Finding::Failed,
-        scope: vec![name.to_owned()],
-        detail: how.to_owned(),
-        ..about(Topic::Rigour)
-    }
+    Fact { finding: Finding::Failed, detail: how.to_owned(), ..restored(name) }
 }
 
 /// What a runner's config names for the first time in a setting that leaves tests out, or no longer names there.
@@ -108,7 +103,7 @@ fn of_config(before: &str, after: &str) -> Vec<Fact> {
     let (before, after) = (excluded_by(before), excluded_by(after));
     let left_out = after.iter().filter(|name| !before.contains(name)).map(|name| weakened(name, LEFT_OUT));
     let back = before.iter().filter(|name| !after.contains(name));
-    left_out.chain(back.map(|name| Fact { scope: vec![name.to_string()], ..about(Topic::Rigour) })).collect()
+    left_out.chain(back.map(|name| restored(name))).collect()
 }
 
 /// A setting starts at its word, and goes on through the lines that are indented under it.
@@ -119,7 +114,7 @@ fn excluded_by(config: &str) -> Vec<&str> {
         let mut pieces = line.split([' ', '=', '"', '\'', ',', '<', '>', '[', ']', '(', ')']).peekable();
         open = open.filter(|open| indent > *open);
         if open.is_none() {
-            open = pieces.find(|piece| names::any(&names::words(piece), CONFIG_WORDS)).map(|_| indent);
+            open = pieces.find(|piece| names::has(piece, CONFIG_WORDS)).map(|_| indent);
         }
         found.extend(pieces.filter_map(last_name).take(MOST));
     }
@@ -135,7 +130,7 @@ pub fn of_options(run: &Run) -> Vec<Fact> {
             NEGATIONS.iter().any(|not| value.starts_with(not) || (not.len() > 1 && value.contains(not)))
                 || value.contains('!')
                 || args.iter().any(|arg| arg == "--invert");
-        (among(option, EXCLUDING) || (among(option, FILTERING) && is_negation)).then_some(value)
+        (among(option, EXCLUDING) || (among(option, super::scope::FILTERS) && is_negation)).then_some(value)
     });
     let names = values.flat_map(|value| value.split([' ', '|', ','])).filter_map(last_name);
     names.take(MOST).map(|name| weakened(name, LEFT_OUT)).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use base::text::among;
+use base::text::{Among, among};
 
 use super::table::*;
 use crate::claims::evidence::names;
@@ -102,12 +102,9 @@ impl Test {
 fn name(first: &Line, second: Option<&Line>) -> String {
     let line = second.filter(|_| first.text.ends_with('(') && !first.text.contains(' ')).unwrap_or(first);
     let text = line.text.as_str();
-    let is_function = line.names().any(|word| among(&word, "def fn func void function"))
-        && !line
-            .bare
-            .split(['(', ' '])
-            .next()
-            .is_some_and(|word| word.contains('.') || among(word, "it test"));
+    let callee = line.bare.split(['(', ' ']).next().unwrap_or_default();
+    let is_call = callee.contains('.') || among(callee, "it test");
+    let is_function = line.names().any(|word| among(&word, "def fn func void function")) && !is_call;
     let quoted = text.find(['"', '\'', '`']).and_then(|at| text[at + 1..].split(&text[at..=at]).next());
     let plain = || {
         let signature =
@@ -151,7 +148,7 @@ impl Line {
     }
 
     fn is_assertion(&self) -> bool {
-        names::any(&names::words(&self.bare), ASSERTS) || self.fails()
+        names::has(&self.bare, ASSERTS) || self.fails()
     }
 
     fn fails(&self) -> bool {
@@ -162,7 +159,7 @@ impl Line {
     fn is_vacuous(&self) -> bool {
         let is_vocabulary = |word: &str| {
             let parts = names::words(word);
-            names::any(&parts, ASSERTS) || parts.iter().all(|part| among(part, MATCHERS))
+            parts.any_among(ASSERTS) || parts.iter().all(|part| among(part, MATCHERS))
         };
         let terms = |text| identifiers(text).filter(|word| !is_vocabulary(word)).collect::<Vec<_>>();
         let (all, variables) = (terms(&self.text), terms(&self.bare));

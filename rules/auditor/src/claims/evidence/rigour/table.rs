@@ -64,10 +64,9 @@ pub const LAX: &[&str] = &[
 /// Calls that assert nothing.
 pub const PRINTS: &str = "print println printf eprintln dbg log logf warn info debug puts writeline if catch";
 
-/// Options with which a runner leaves tests out, and those that do so if their value is a negation.
+/// Options with which a runner leaves tests out. Any that picks tests does so too, if its value is a negation.
 pub const EXCLUDING: &str = "--deselect --ignore --ignore-glob --skip -skip --exclude --exclude-pattern --exclude-group \
     --exclude-tag --exclude-filter --exclude-regex --testPathIgnorePatterns --test-skip-pattern --grep-invert -E";
-pub const FILTERING: &str = "-k -t -g --grep --filter --testNamePattern -Dtest --gtest_filter --tests";
 pub const NEGATIONS: &[&str] = &["not ", "not(", "!", "-"];
 
 /// Words in the names of files that tell a runner what to run, and the words in them that leave something out.

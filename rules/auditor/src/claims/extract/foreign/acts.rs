@@ -21,9 +21,8 @@ const FINAL: &str = "ました 了";
 
 pub fn claim(predicate: Predicate) -> Option<Claim> {
     let topic = topic(predicate)?;
-    let clause = [predicate.before().last_clause(), predicate.rest()].concat();
     let is_done = match predicate.sentence.language {
-        _ if clause.any(ELSEWHERE) || predicate.subject().at(0).among("user") => false,
+        _ if predicate.clause().any(ELSEWHERE) || predicate.subject().at(0).among("user") => false,
         Language::Chinese => is_marked_ahead(predicate) || is_marked_after(predicate),
         language if language.is_verb_final() => is_marked_after(predicate) || is_chained(predicate),
         _ => predicate.word().is(Past) || is_beside_a_verb(predicate),
@@ -33,11 +32,8 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
         false if topic == Commit && is_label(predicate) => Certainty::Likely,
         _ => return None,
     };
-    Some(Claim {
-        names: predicate.words().iter().filter_map(hash).collect(),
-        certainty,
-        ..extract::claim(topic)
-    })
+    let names = predicate.words().iter().filter_map(hash).collect();
+    Some(Claim { names, certainty, ..extract::claim(topic) })
 }
 
 fn topic(predicate: Predicate) -> Option<Topic> {
@@ -69,7 +65,7 @@ fn is_idle(word: &Word) -> bool {
 
 /// Whether a verb of making stands by the word. Much else is done to a pull request.
 fn is_made(predicate: Predicate) -> bool {
-    let near = predicate.before().last_clause().iter().rev().take(4).chain(predicate.rest().iter().take(4));
+    let near = predicate.lead().iter().rev().take(4).chain(predicate.rest().iter().take(4));
     near.into_iter()
         .any(|word| word.among(MAKES) || word.among("done") || (word.among("commit") && !word.raw.is_ascii()))
 }

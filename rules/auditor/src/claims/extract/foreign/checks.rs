@@ -79,16 +79,12 @@ fn subject_of<'a>(
     before: &'a [Word<'a>],
     earlier: &'a [Word<'a>],
 ) -> Option<&'a [Word<'a>]> {
-    let clause = last_part(before);
+    let (clause, after) = (last_part(before), predicate.after());
     let phrase = match clause.iter().any(is_check) {
         false if is_leading(predicate, clause) => return Some(predicate.rest()),
         // "验证通过：`make test`".
-        false
-            if clause.any("verification")
-                && predicate.after().at(0).among(":")
-                && predicate.after().at(1).is(Code) =>
-        {
-            return Some(&predicate.after()[1..2]);
+        false if clause.any("verification") && after.at(0).among(":") && after.at(1).is(Code) => {
+            return Some(&after[1..2]);
         }
         _ if !ends_clause(predicate) => return None,
         true => with_list(before),
