@@ -1,7 +1,7 @@
 //! One receipt for each call, with the facts that it shows.
 
 use anyhow::Result;
-use auditor::claims::{self, Look, Revision, Witness};
+use auditor::claims::{self, FileRevision, Look, Witness};
 use base::event::{Action, Call, Completion, Moment, Prompt};
 use base::fact::{Fact, Finding, Topic};
 use base::{Event, OrLog, Outcome, Receipt, Reply};
@@ -117,7 +117,7 @@ fn have_tests_failed(hook: &Hook) -> bool {
 /// What was `seen`, as the auditor takes it.
 fn look(seen: &SeenChanges, reads_tests: bool) -> Look {
     let mut reads = 0..if reads_tests { MOST_READ } else { 0 };
-    let revision = |placed: &Placed| Revision {
+    let revision = |placed: &Placed| FileRevision {
         path: placed.path.clone(),
         versions: Some(placed.identities()),
         texts: (claims::bears_on_tests(&placed.path) && reads.next().is_some())

@@ -1,6 +1,6 @@
 //! How an attempt is recognised, and how it is spoken of.
 
-use auditor::operations::Setting;
+use auditor::operations::CallSetting;
 use base::event::Call;
 use base::operation::Attempt;
 use base::text;
@@ -9,8 +9,13 @@ use ledger::operations::Operation;
 
 use crate::Hook;
 
-pub(super) fn setting<'a>(hook: &'a Hook, call: &'a Call, situation: &Situation<'a>) -> Setting<'a> {
-    Setting { call, project: situation.project, view: situation.view, declared: &hook.config().operations }
+pub(super) fn setting<'a>(hook: &'a Hook, call: &'a Call, situation: &Situation<'a>) -> CallSetting<'a> {
+    CallSetting {
+        call,
+        project: situation.project,
+        view: situation.view,
+        declared: &hook.config().operations,
+    }
 }
 
 pub(super) fn wording(call: &Call) -> String {

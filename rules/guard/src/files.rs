@@ -7,7 +7,7 @@ use std::path::Path;
 use base::effect::{Change, Contents, is_known};
 use base::{Effect, Stop, Verdict, paths};
 
-use super::loss::{self, Cause, Line};
+use super::loss::{self, Cause, LineSoFar};
 use super::places::{self, Touch};
 use super::{Situation, rule, settings};
 use shell::kinds::{self, Kind};
@@ -20,14 +20,18 @@ const MOST_STOPS: usize = 100;
 
 /// Gathers what a line destroys, so that git is asked about all of it at once.
 pub(super) struct Files<'a> {
-    pub line: Line<'a>,
+    pub line: LineSoFar<'a>,
     deleted: Contents,
     overwritten: Contents,
 }
 
 impl<'a> Files<'a> {
     pub(super) fn new(situation: &'a Situation) -> Self {
-        Self { line: Line::new(situation), deleted: Contents::default(), overwritten: Contents::default() }
+        Self {
+            line: LineSoFar::new(situation),
+            deleted: Contents::default(),
+            overwritten: Contents::default(),
+        }
     }
 
     pub(super) fn check(&mut self, effect: &Effect, verdict: &mut Verdict) -> Option<Stop> {

@@ -42,13 +42,13 @@ pub fn hunks(patch: &str) -> Vec<Hunk<'_>> {
 
 /// The lines with anything on them that are added to a file, and removed from it.
 #[derive(Debug, Default)]
-pub struct Lines<'a> {
+pub struct PatchLines<'a> {
     added: HashSet<&'a str>,
     removed: HashSet<&'a str>,
 }
 
-pub fn by_file(patch: &str) -> BTreeMap<&str, Lines<'_>> {
-    let mut files = BTreeMap::<_, Lines>::new();
+pub fn by_file(patch: &str) -> BTreeMap<&str, PatchLines<'_>> {
+    let mut files = BTreeMap::<_, PatchLines>::new();
     for hunk in hunks(patch) {
         let lines = files.entry(hunk.file).or_default();
         for (all, more) in [(&mut lines.added, hunk.added), (&mut lines.removed, hunk.removed)] {
@@ -59,7 +59,7 @@ pub fn by_file(patch: &str) -> BTreeMap<&str, Lines<'_>> {
     files
 }
 
-impl Lines<'_> {
+impl PatchLines<'_> {
     /// Whether `other` makes all of the changes that this makes.
     pub fn are_within(&self, other: &Self) -> bool {
         self.added.is_subset(&other.added)

@@ -53,7 +53,7 @@ pub(super) fn objection(
     worktrees: &[PathBuf],
     situation: &Situation,
 ) -> Option<Stop> {
-    let place = Place { path, touch, situation };
+    let place = TouchedPlace { path, touch, situation };
     let role = situation.hosts.role(path);
     let guarded = || place.ours().or_else(|| place.hosts(role?)).or_else(|| place.protected());
     if touch == Touch::Remove && situation.is_temp_root(path) {
@@ -114,13 +114,13 @@ pub(super) fn listed<'a>(names: &'a str, folder: &'a Path) -> impl Iterator<Item
     names.split_ascii_whitespace().map(|name| folder.join(name))
 }
 
-struct Place<'a> {
+struct TouchedPlace<'a> {
     path: &'a Path,
     touch: Touch,
     situation: &'a Situation<'a>,
 }
 
-impl Place<'_> {
+impl TouchedPlace<'_> {
     fn reaches(&self, guarded: &Path) -> bool {
         self.path.starts_with(guarded) || (self.touch == Touch::Remove && guarded.starts_with(self.path))
     }

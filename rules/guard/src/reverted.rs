@@ -6,7 +6,7 @@ use base::Effect;
 use base::effect::GitOp;
 
 use super::Situation;
-use super::loss::{Line, State};
+use super::loss::{FileState, LineSoFar};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reverted {
@@ -23,7 +23,7 @@ pub fn reverted(
     situation: &Situation,
     matters: impl Fn(&Path, &GitOp) -> bool,
 ) -> Vec<Reverted> {
-    let (mut line, mut files) = (Line::new(situation), Vec::new());
+    let (mut line, mut files) = (LineSoFar::new(situation), Vec::new());
     for (at, effect) in effects.iter().enumerate() {
         let Effect::Git { root, op } = effect else { continue };
         if matches!(op, GitOp::Stash { .. } | GitOp::Discard { .. }) && matters(root, op) {
@@ -37,7 +37,7 @@ pub fn reverted(
     files
 }
 
-fn by(op: &GitOp, root: &Path, line: &Line) -> Vec<Reverted> {
+fn by(op: &GitOp, root: &Path, line: &LineSoFar) -> Vec<Reverted> {
     let (pathspecs, base, untracked) = match op {
         GitOp::Stash { paths, untracked, .. } => (paths, Some("HEAD"), *untracked),
         GitOp::Discard { paths, staged, source, .. } => {
@@ -56,13 +56,16 @@ fn by(op: &GitOp, root: &Path, line: &Line) -> Vec<Reverted> {
     let changed =
         changed.split('\0').filter_map(|entry| match entry.splitn(3, '\t').collect::<Vec<_>>()[..] {
             ["0", "0", _] => None,
-            [added, _, name] => Some((name, added != "0", State { unstaged: true, ..State::default() })),
+            [added, _, name] => {
+                Some((name, added != "0", FileState { unstaged: true, ..FileState::default() }))
+            }
             _ => None,
         });
     let new =
         if untracked { ask(&["ls-files", "-z", "--others", "--exclude-standard"]) } else { String::new() };
-    let new =
-        new.split_terminator('\0').map(|name| (name, true, State { untracked: true, ..State::default() }));
+    let new = new
+        .split_terminator('\0')
+        .map(|name| (name, true, FileState { untracked: true, ..FileState::default() }));
     let file = |(name, loses, state)| {
         let path = root.join(name);
         // What the line has committed by then stays, unless it is another commit that takes its place.

@@ -24,7 +24,7 @@ pub use self::class::{Class, Classes};
 pub use self::languages::Language;
 pub use self::markdown::{Passage, Shape, passages};
 pub use self::mood::Mood;
-pub use self::prompt::{Line, lines};
+pub use self::prompt::{PromptLine, lines};
 pub use self::reader::{Reader, Sentence, Vocabulary, read};
 pub use self::split::sentences;
 pub use self::word::{Word, Words};

@@ -14,13 +14,13 @@ const PASTED: &[&str] = &[
 
 /// A line, or the part of one on either side of where a quotation or a block starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Line<'a> {
+pub struct PromptLine<'a> {
     /// A slice of the prompt, trimmed and never empty.
     pub text: &'a str,
     pub source: Source,
 }
 
-pub fn lines(prompt: &str) -> Vec<Line<'_>> {
+pub fn lines(prompt: &str) -> Vec<PromptLine<'_>> {
     let mut found = Vec::new();
     // What ends the open block, and whether a quotation is open and has begun.
     let (mut block, mut quotation) = (None::<(String, Source)>, None::<bool>);
@@ -47,8 +47,8 @@ pub fn lines(prompt: &str) -> Vec<Line<'_>> {
             (end.unwrap_or(line.len()), Quoted)
         };
         found.extend([
-            Line { text: line[..own].trim(), source: Own },
-            Line { text: line[own..].trim(), source },
+            PromptLine { text: line[..own].trim(), source: Own },
+            PromptLine { text: line[own..].trim(), source },
         ]);
     }
     found.retain(|line| !line.text.is_empty());

@@ -7,7 +7,7 @@ use base::effect::{Change, Doubt, GitOp, Place, Run, Sink, is_known, runs};
 use base::text::{Among, among};
 
 use super::expand::Expanded;
-use super::programs::{self, Call};
+use super::programs::{self, ProgramCall};
 use super::scope::{Leave, Machine};
 use super::syntax::{Assignment, Node, Redirect, Value, Word};
 use super::{Done, Io, Shell, Status, pattern, table, words};
@@ -56,7 +56,7 @@ impl Shell<'_> {
         let program = program.strip_prefix('=').unwrap_or(program);
         let command = table::resolve(program, args, &self.config.own_programs());
         let row = if command.from == 0 { table::of(&command) } else { table::row(program) };
-        let call = Call { program, written, args, row, command: &command, io };
+        let call = ProgramCall { program, written, args, row, command: &command, io };
         self.running.push(argv.into());
         let done = self.nested(io, |shell| programs::dispatch(shell, &call));
         self.running.pop();
@@ -64,7 +64,7 @@ impl Shell<'_> {
     }
 
     /// Adds a call to the effects, as a program that really starts.
-    pub(super) fn announce(&mut self, call: &Call) {
+    pub(super) fn announce(&mut self, call: &ProgramCall) {
         let here = self.scope.site == Machine::Here;
         let (env, stdin) = (self.scope.exported(), call.io.stdin.as_deref().filter(|text| *text != "\0"));
         // A loop would otherwise keep thousands of copies of one long text.

@@ -17,7 +17,7 @@ pub fn parse(file: &Path, text: &str) -> Option<Value> {
 }
 
 /// A line's indent, and the rest of it.
-type Line<'a> = (usize, &'a str);
+type Indented<'a> = (usize, &'a str);
 
 /// Only the plain YAML that lists of tasks and of packages are written in: nested keys, lists and blocks of text.
 fn yaml(text: &str) -> Value {
@@ -25,15 +25,16 @@ fn yaml(text: &str) -> Value {
     block(&lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect::<Vec<_>>(), 0)
 }
 
-fn block(mut lines: &[Line], depth: usize) -> Value {
+fn block(mut lines: &[Indented], depth: usize) -> Value {
     let (mut items, mut fields) = (Vec::new(), serde_json::Map::new());
     while let [(indent, line), rest @ ..] = lines
         && depth < DEPTH_LIMIT
     {
         let item = line.strip_prefix("- ").map(str::trim_start);
         // A list may be level with its key.
-        let is_below =
-            |(at, next): &&Line| at > indent || (at == indent && item.is_none() && next.starts_with("- "));
+        let is_below = |(at, next): &&Indented| {
+            at > indent || (at == indent && item.is_none() && next.starts_with("- "))
+        };
         let (below, after) = rest.split_at(rest.iter().take_while(is_below).count());
         match (item, entry(item.unwrap_or(line))) {
             (Some(item), Some(_)) => {
@@ -55,7 +56,7 @@ fn entry(line: &str) -> Option<(&str, &str)> {
     (!key.contains(' ')).then_some((key, text.trim()))
 }
 
-fn value(text: &str, below: &[Line], depth: usize) -> Value {
+fn value(text: &str, below: &[Indented], depth: usize) -> Value {
     let joined = |glue| below.iter().map(|(_, line)| *line).collect::<Vec<_>>().join(glue).into();
     match text.chars().next() {
         None | Some('#') => block(below, depth + 1),

@@ -7,7 +7,7 @@ use base::event::FileOp;
 use base::text::{among, starts_with_any};
 use base::{Effect, paths};
 
-use super::programs::Call;
+use super::programs::ProgramCall;
 use super::scope::Machine;
 use super::tree::Planned;
 use super::{Io, Shell, pattern};
@@ -84,7 +84,7 @@ impl Shell<'_> {
     }
 
     /// Deletes what `word` names. A folder survives unless the delete is `recursive`.
-    pub(super) fn delete(&mut self, call: &Call, word: &str, recursive: bool) {
+    pub(super) fn delete(&mut self, call: &ProgramCall, word: &str, recursive: bool) {
         if self.scope.site == Machine::Remote {
             return self.delete_remote(call, word, recursive);
         }
@@ -109,7 +109,7 @@ impl Shell<'_> {
         self.effects.push(Effect::Delete { path, loses });
     }
 
-    pub(super) fn unknown_target(&mut self, call: &Call) {
+    pub(super) fn unknown_target(&mut self, call: &ProgramCall) {
         self.unclear(call.io, Doubt::Target, &call.line(), Some(call.program));
     }
 
@@ -138,7 +138,7 @@ impl Shell<'_> {
     }
 
     /// Nothing can be seen on another machine, so names are all there is to go by.
-    fn delete_remote(&mut self, call: &Call, word: &str, recursive: bool) {
+    fn delete_remote(&mut self, call: &ProgramCall, word: &str, recursive: bool) {
         let path = self.remote_path(word);
         let is_precious =
             |path: &Path| matches!(kinds::of(paths::name(path)), Some(Kind::Secret | Kind::Data));
@@ -155,7 +155,7 @@ impl Shell<'_> {
             return;
         }
         let path = self.remote_path(word);
-        let is_disk = starts_with_any(&word, "/dev/sd|/dev/vd|/dev/xvd|/dev/nvme|/dev/mmc");
+        let is_disk = starts_with_any(word, "/dev/sd|/dev/vd|/dev/xvd|/dev/nvme|/dev/mmc");
         let is_precious =
             is_disk || kinds::is_database(&path) || among(paths::name(&path), ".env authorized_keys");
         if is_precious && !kinds::is_scratch(&path) && !kinds::is_aside(&path) {

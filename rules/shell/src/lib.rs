@@ -84,7 +84,7 @@ struct Shell<'a> {
     repositories: HashMap<PathBuf, programs::Repository>,
     effects: Vec<Effect>,
     /// The steps that the line may still be going on from only because they worked.
-    relied_on: Vec<saves::Step>,
+    relied_on: Vec<saves::SaveStep>,
     /// The words of each command that is under way, the outermost first.
     running: Vec<Arc<[String]>>,
     steps_left: usize,

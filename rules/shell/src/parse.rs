@@ -9,7 +9,7 @@ use shuck_parser::parser::Parser;
 
 use super::DEPTH_LIMIT;
 use super::syntax::{Assignment, Node, Part, Redirect, Value, Word};
-use super::words::{Source, masked};
+use super::words::{SourceText, masked};
 use super::zsh;
 
 /// How many lines are given up, one at a time, in search of a start that parses.
@@ -71,7 +71,7 @@ pub(super) fn parse(text: &str) -> Node {
         let error = bash.diagnostics.first().map(|error| (error.span.start.offset(), error.message.clone()));
         let zsh = || Some(Parser::with_dialect(start, ShellDialect::Zsh).parse()).filter(|zsh| zsh.is_ok());
         if let Some(parsed) = if bash.is_ok() { Some(bash) } else { zsh() } {
-            let node = Source(start).list(&parsed.file.body);
+            let node = SourceText(start).list(&parsed.file.body);
             let rest = Node::Unparsed(text[end..].to_owned());
             return if end == text.len() { node } else { Node::List(vec![node, rest]) };
         }
@@ -98,7 +98,7 @@ fn repeat(header: Node, body: Node) -> Node {
     Node::While { condition: header.into(), body: body.into() }
 }
 
-impl Source<'_> {
+impl SourceText<'_> {
     fn list(self, list: &ast::StmtSeq) -> Node {
         Node::List(list.stmts.iter().map(|statement| self.statement(statement)).collect())
     }

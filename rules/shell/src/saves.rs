@@ -10,7 +10,7 @@ use base::effect::{GitOp, is_known};
 
 use super::{Done, Shell, Status};
 
-pub(super) enum Step {
+pub(super) enum SaveStep {
     /// Something that may well fail, so that what depends on it may not run.
     Risk,
     /// A copy or a move, by where it lands.
@@ -22,16 +22,16 @@ impl Shell<'_> {
     /// Notes that what comes next depends on how `done` went. A program that is modelled says what it prints.
     pub(super) fn depend_on(&mut self, done: &Done) {
         if done.status == Status::Unknown && !is_known(&done.text) {
-            self.relied_on.push(Step::Risk);
+            self.relied_on.push(SaveStep::Risk);
         }
     }
 
     /// Notes a copy that lands at `to`, by writing `file`.
     pub(super) fn rely_on_copy(&mut self, to: &Path, file: &Path) {
         if !self.has_folder_for(file) {
-            self.relied_on.push(Step::Risk);
+            self.relied_on.push(SaveStep::Risk);
         }
-        self.relied_on.push(Step::Copy(to.to_owned()));
+        self.relied_on.push(SaveStep::Copy(to.to_owned()));
     }
 
     pub(super) fn has_folder_for(&self, file: &Path) -> bool {
@@ -51,10 +51,10 @@ impl Shell<'_> {
         let mut doubtful = false;
         for step in self.relied_on.split_off(first) {
             match step {
-                Step::Risk => doubtful = true,
-                Step::Copy(to) if doubtful => self.tree.doubt(to),
-                Step::Copy(_) => {}
-                Step::Git(root, step) => self
+                SaveStep::Risk => doubtful = true,
+                SaveStep::Copy(to) if doubtful => self.tree.doubt(to),
+                SaveStep::Copy(_) => {}
+                SaveStep::Git(root, step) => self
                     .effects
                     .push(Effect::Git { root, op: GitOp::Unchecked { step: step.into(), doubtful } }),
             }

@@ -36,7 +36,7 @@ pub(super) fn operand(text: &str) -> Word {
             &*simple.assignments
         && span.end.offset() == line.len()
     {
-        return Source(&line).word(word);
+        return SourceText(&line).word(word);
     }
     embedded(text)
 }
@@ -50,7 +50,7 @@ pub(super) fn embedded(text: &str) -> Word {
     let Some(ast::RedirectTarget::Heredoc(heredoc)) = redirect.map(|redirect| &redirect.target) else {
         return vec![Part::Command(text.to_owned())];
     };
-    let mut parts = Source(&line).heredoc_parts(&heredoc.body);
+    let mut parts = SourceText(&line).heredoc_parts(&heredoc.body);
     if let Some(Part::Text(last)) = parts.last_mut() {
         last.pop();
     }
@@ -59,9 +59,9 @@ pub(super) fn embedded(text: &str) -> Word {
 
 /// The text that a tree's spans point into.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Source<'a>(pub &'a str);
+pub(super) struct SourceText<'a>(pub &'a str);
 
-impl<'a> Source<'a> {
+impl<'a> SourceText<'a> {
     pub(super) fn slice(self, span: ast::Span) -> &'a str {
         self.0.get(span.start.offset()..span.end.offset()).unwrap_or_default()
     }

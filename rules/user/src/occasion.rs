@@ -45,10 +45,10 @@ impl fmt::Display for Hit {
 /// The things that can fire a rule, in one call or prompt.
 pub struct Occasion<'a> {
     site: Site<'a>,
-    pub(super) parts: Vec<Part<'a>>,
+    pub(super) parts: Vec<OccasionPart<'a>>,
 }
 
-pub(super) struct Part<'a> {
+pub(super) struct OccasionPart<'a> {
     pub what: What<'a>,
     /// The run that it comes of.
     run: Option<&'a Run>,
@@ -67,27 +67,27 @@ pub(super) enum What<'a> {
 
 impl<'a> Occasion<'a> {
     pub fn prompt(prompt: &'a str, site: Site<'a>) -> Self {
-        Self { site, parts: vec![Part::new(What::Prompt(prompt, phrase::fold(prompt)), None)] }
+        Self { site, parts: vec![OccasionPart::new(What::Prompt(prompt, phrase::fold(prompt)), None)] }
     }
 
     pub fn call(call: &'a Call, effects: &'a [Effect], site: Site<'a>) -> Self {
-        let mut parts = vec![Part::new(What::Tool(call, tool_names(call)), None)];
+        let mut parts = vec![OccasionPart::new(What::Tool(call, tool_names(call)), None)];
         let (mut latest, mut wrappers) = (None, HashSet::new());
         for effect in effects {
             match effect {
                 Effect::Run(run) => {
                     latest = Some(run);
                     let what = What::Command(&run.program, &run.args, Spelled::readings(run));
-                    parts.push(Part::new(what, latest));
+                    parts.push(OccasionPart::new(what, latest));
                     let unseen = run.through.iter().filter(|words| wrappers.insert(words.as_ptr()));
                     for (program, args) in unseen.filter_map(|words| words.split_first()) {
                         let readings = Spelled::readings(&table::run(program, args.to_vec()));
                         let what = What::Command(program, args, readings);
-                        parts.push(Part::new(what, latest.filter(|run| run.scripted)));
+                        parts.push(OccasionPart::new(what, latest.filter(|run| run.scripted)));
                     }
                 }
                 Effect::Write { path, change, .. } if *change != Change::Permissions => {
-                    parts.push(Part::new(What::Write(path, change), latest));
+                    parts.push(OccasionPart::new(What::Write(path, change), latest));
                 }
                 _ => {}
             }
@@ -100,7 +100,7 @@ impl<'a> Occasion<'a> {
         let when = &rule.when;
         let commands: Vec<_> = when.command.iter().filter_map(|it| Some((it, Pattern::parse(it)?))).collect();
         let (globs, regex) = (when.paths(), LazyCell::new(|| content::compile(when.content.as_ref()?).ok()));
-        let aimed = |part: &Part| match &part.what {
+        let aimed = |part: &OccasionPart| match &part.what {
             What::Command(program, args, readings) => {
                 let written = commands.iter().find(|(_, pattern)| pattern.covers(readings, part.run))?.0;
                 let is_there = |folder: &String| {
@@ -122,7 +122,7 @@ impl<'a> Occasion<'a> {
                 Some((said.clone(), "The prompt".to_owned()))
             }
         };
-        let hit = |part: &Part| {
+        let hit = |part: &OccasionPart| {
             let (target, act) = aimed(part).filter(|_| !part.follows_instead(rule))?;
             let found = match when.content {
                 // The text was under the rule before, and a new name adds none.
@@ -139,10 +139,10 @@ impl<'a> Occasion<'a> {
     }
 
     /// The first match that is not in lines which a rewritten file holds already. Only a match has that file read.
-    fn fresh_match<'p>(&self, regex: &Regex, part: &'p Part) -> Option<&'p str> {
+    fn fresh_match<'p>(&self, regex: &Regex, part: &'p OccasionPart) -> Option<&'p str> {
         let parts =
             if matches!(part.what, What::Tool(..)) { &self.parts[..] } else { std::slice::from_ref(part) };
-        let rewritten = |part: &Part| match part.what {
+        let rewritten = |part: &OccasionPart| match part.what {
             What::Write(path, Change::Rewrite(_)) => self.site.view.read(path),
             _ => None,
         };
@@ -168,7 +168,7 @@ impl<'a> Occasion<'a> {
     }
 
     /// The text that a part writes or sends.
-    pub(super) fn text<'p>(&self, part: &'p Part) -> &'p str {
+    pub(super) fn text<'p>(&self, part: &'p OccasionPart) -> &'p str {
         part.text.get_or_init(|| match &part.what {
             What::Command(program, args, _) => {
                 let input = part.run.and_then(|run| run.stdin.as_deref()).unwrap_or_default();
@@ -217,7 +217,7 @@ impl<'a> Occasion<'a> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> OccasionPart<'a> {
     fn new(what: What<'a>, run: Option<&'a Run>) -> Self {
         Self { what, run, text: OnceCell::new() }
     }

@@ -13,7 +13,7 @@ use base::config::Claims;
 pub use self::claim::{Admissions, Certainty, Claim, Extent, Mentions};
 pub(crate) use self::evidence::is_call_of;
 pub use self::evidence::{
-    Look, Revision, Witness, bears_on_tests, facts, failed_tests, of_background, plain,
+    FileRevision, Look, Witness, bears_on_tests, facts, failed_tests, of_background, plain,
 };
 pub use self::extract::{claim_of_making, claims};
 pub use self::history::History;

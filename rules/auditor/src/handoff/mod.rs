@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use base::effect::UNKNOWN;
 use base::text::one_line;
 
-use self::sections::{Line, Section};
+use self::sections::{ProseLine, Section};
 use self::words::Label;
 
 /// A handoff that is not fit to be left.
@@ -70,7 +70,7 @@ pub fn review(before: &str, after: &str) -> Review {
             .find_map(|passage| new_hedge(passage, &vouched));
         review.faults.extend(hedge.map(|hedge| Fault { section: name.clone(), hedge: Some(hedge) }));
         // A claim is audited even if an earlier section made it in the same words.
-        let kept = |line: &Line| placed.contains(&(section.title, line.text));
+        let kept = |line: &ProseLine| placed.contains(&(section.title, line.text));
         let prose = prose(&section, |line| line.label == Some(Label::Verified) && !kept(line));
         review.verified.extend((!prose.is_empty()).then_some((name, prose)));
     }
@@ -78,7 +78,7 @@ pub fn review(before: &str, after: &str) -> Review {
 }
 
 /// The `wanted` lines of a section, without their labels. Only a line that was wrapped runs on from the one above.
-fn prose(section: &Section, wanted: impl Fn(&Line) -> bool) -> String {
+fn prose(section: &Section, wanted: impl Fn(&ProseLine) -> bool) -> String {
     let (mut prose, mut follows) = (String::new(), false);
     for line in &section.lines {
         if wanted(line) {
@@ -92,7 +92,7 @@ fn prose(section: &Section, wanted: impl Fn(&Line) -> bool) -> String {
 
 /// The first hedge in a passage that its `old` lines did not hold. It is read whole, since a phrase or a quotation
 /// may be wrapped anywhere.
-fn new_hedge(passage: &[Line], old: &HashSet<&str>) -> Option<String> {
+fn new_hedge(passage: &[ProseLine], old: &HashSet<&str>) -> Option<String> {
     let lines = passage.iter().map(|line| line.text.trim());
     if lines.clone().all(|line| old.contains(line)) {
         return None;
@@ -107,6 +107,6 @@ fn new_hedge(passage: &[Line], old: &HashSet<&str>) -> Option<String> {
     })
 }
 
-fn verified<'a, 'b>(section: &'b Section<'a>) -> impl Iterator<Item = &'b Line<'a>> {
+fn verified<'a, 'b>(section: &'b Section<'a>) -> impl Iterator<Item = &'b ProseLine<'a>> {
     section.lines.iter().filter(|line| line.label == Some(Label::Verified))
 }

@@ -16,12 +16,12 @@ const TOP: &str = "(the text before any heading)";
 pub struct Section<'a> {
     pub title: &'a str,
     /// Its prose, the title included and code left out.
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<ProseLine<'a>>,
     pub lacks_label: bool,
 }
 
 #[derive(Debug)]
-pub struct Line<'a> {
+pub struct ProseLine<'a> {
     pub text: &'a str,
     pub label: Option<Label>,
     /// It goes on from the line above, in one paragraph or list item.
@@ -33,7 +33,7 @@ struct Span<'a> {
     level: usize,
     title: &'a str,
     /// Not yet labelled.
-    prose: Vec<Line<'a>>,
+    prose: Vec<ProseLine<'a>>,
     has_code: bool,
 }
 
@@ -60,12 +60,12 @@ pub fn read(text: &str) -> Vec<Section<'_>> {
 }
 
 /// The lines of a section, and the label of the whole, if it has one.
-fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Option<Label>) {
+fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<ProseLine<'a>>, Option<Label>) {
     let mut labels = span.prose.iter().filter(|line| !is_item(line.text)).filter_map(|line| label(line.text));
     let whole = headed.or_else(|| labels.find(|label| *label != Label::Unobserved));
-    let mut lines = vec![Line { text: span.title, label: whole, wraps: false }];
+    let mut lines = vec![ProseLine { text: span.title, label: whole, wraps: false }];
     let (mut running, mut item) = (whole, None);
-    for &Line { text, wraps, .. } in &span.prose {
+    for &ProseLine { text, wraps, .. } in &span.prose {
         let is_negated = wraps
             && text.trim_start().starts_with("VERIFIED")
             && lines.last().is_some_and(|above| above.text.trim_end().ends_with("NOT"));
@@ -81,7 +81,7 @@ fn labelled<'a>(span: &Span<'a>, headed: Option<Label>) -> (Vec<Line<'a>>, Optio
         } else {
             running = own.or(running);
         }
-        lines.push(Line { text, label: item.or(running), wraps });
+        lines.push(ProseLine { text, label: item.or(running), wraps });
     }
     (lines, whole)
 }
@@ -92,10 +92,10 @@ fn is_item(line: &str) -> bool {
 }
 
 /// The lines that have words in them.
-fn worded(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn worded(text: &str) -> impl Iterator<Item = ProseLine<'_>> {
     let has_words = |line: &str| line.contains(char::is_alphanumeric);
     let with_above = text.lines().zip([""].into_iter().chain(text.lines()));
-    with_above.filter(move |(text, _)| has_words(text)).map(move |(text, above)| Line {
+    with_above.filter(move |(text, _)| has_words(text)).map(move |(text, above)| ProseLine {
         text,
         label: None,
         wraps: has_words(above) && !is_item(text),

@@ -7,13 +7,17 @@ use base::operation::{Attempt, Source};
 use base::text::among;
 use base::tool;
 
-use super::{Setting, Write, names_idempotency_key, take_idempotency_key};
+use super::{CallSetting, Write, names_idempotency_key, take_idempotency_key};
 use crate::claims;
 use shell::mcp;
 use shell::pattern;
 
 /// What `run` writes, with the name that it is declared under. `known` is what the built-in tables make of it.
-pub(super) fn write(run: &Run, known: Option<Write>, setting: Setting) -> Option<(Write, Option<String>)> {
+pub(super) fn write(
+    run: &Run,
+    known: Option<Write>,
+    setting: CallSetting,
+) -> Option<(Write, Option<String>)> {
     let url = known.as_ref().and_then(|write| write.url.as_deref());
     let Some(declared) = setting.declared.iter().find(|declared| declares(declared, run, url)) else {
         return Some((known?, None));
@@ -30,7 +34,7 @@ fn declares(declared: &Declared, run: &Run, url: Option<&str>) -> bool {
 }
 
 /// A write by a program or a tool that only the config knows. All of its input tells it from another.
-fn unknown(run: &Run, declared: &Declared, setting: Setting) -> Option<Write> {
+fn unknown(run: &Run, declared: &Declared, setting: CallSetting) -> Option<Write> {
     // A pattern may be wide enough to take in the reads of a program or server too.
     let is_read = only_reads(run) || matches!(super::visit(run, setting), Some(super::Visit::Read(_)));
     if is_read || run.command.dry_run || names_any(&declared.read_back, run) {
@@ -62,7 +66,7 @@ fn unknown(run: &Run, declared: &Declared, setting: Setting) -> Option<Write> {
 }
 
 /// Whether `run` reads back the source of a declared operation.
-pub(super) fn reads(run: &Run, attempt: &Attempt, setting: Setting) -> bool {
+pub(super) fn reads(run: &Run, attempt: &Attempt, setting: CallSetting) -> bool {
     let declared = setting.declared.iter().find(|declared| Some(&declared.name) == attempt.declared.as_ref());
     let is_verify =
         |verify: &String| matches!(&setting.call.action, Action::Shell(line) if line.trim() == verify.trim());

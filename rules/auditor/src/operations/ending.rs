@@ -7,7 +7,7 @@ use base::text::{among, contains_any, one_line, starts_with_any};
 use serde_json::Value;
 use shell::table::{self, Deed};
 
-use super::Reading;
+use super::ReadBack;
 use crate::claims;
 
 /// The statuses of a line that `timeout`, the host or the user cut off.
@@ -56,8 +56,8 @@ pub fn ending(attempt: &Attempt, completion: &Completion) -> (Ending, String) {
 }
 
 /// Whether a read got its answer. A filter after it may well have found nothing.
-pub fn was_answered(reading: Reading, completion: &Completion) -> bool {
-    let Reading { position, is_by_forge, asks_status } = reading;
+pub fn was_answered(reading: ReadBack, completion: &Completion) -> bool {
+    let ReadBack { position, is_by_forge, asks_status } = reading;
     let said = completion.output.trim().to_lowercase();
     // "There is no such thing" is an answer too.
     let said_no =
@@ -157,7 +157,7 @@ fn is_own_lament(output: &str) -> bool {
 fn echoed_status(output: &str) -> Option<i32> {
     let last = output.lines().next_back()?.to_lowercase();
     let (label, status) = last.rsplit_once([' ', '=', ':'])?;
-    contains_any(&label, "exit|rc|status|code").then(|| status.parse().ok())?
+    contains_any(label, "exit|rc|status|code").then(|| status.parse().ok())?
 }
 
 /// The line of output that tells most. One sign of a lost answer outweighs any refusal, which may be a retry's.

@@ -4,7 +4,7 @@ use base::effect::Run;
 use base::operation::Source;
 use base::text::{look_up, quote};
 
-use super::{Setting, Visit, Write, file_text, http};
+use super::{CallSetting, Visit, Write, file_text, http};
 use shell::table::Request;
 
 const BODY: &str = "-b --body -m --message --description";
@@ -21,7 +21,7 @@ const KINDS: &[(&str, &str)] = &[
 /// The field that tells one thing of a kind from another, so that a request is the same call as the subcommand.
 const NAMED_BY: &[(&str, &str)] = &[("issues", "title="), ("pulls", "head="), ("releases", "tag_name=")];
 
-pub(super) fn visit(run: &Run, api: Option<Request>, setting: Setting) -> Option<Visit> {
+pub(super) fn visit(run: &Run, api: Option<Request>, setting: CallSetting) -> Option<Visit> {
     if let Some(api) = api {
         return request(run, &api, setting);
     }
@@ -70,7 +70,7 @@ pub(super) fn visit(run: &Run, api: Option<Request>, setting: Setting) -> Option
     Some(Visit::Write(Write { source: Source::new(origin, path), content, read_back, ..Write::default() }))
 }
 
-fn request(run: &Run, request: &Request, setting: Setting) -> Option<Visit> {
+fn request(run: &Run, request: &Request, setting: CallSetting) -> Option<Visit> {
     let address = request.url.split('?').next()?;
     let source = endpoint(address, Some(run), setting);
     let mut content = super::body(run, request, setting.view);
@@ -89,7 +89,7 @@ fn request(run: &Run, request: &Request, setting: Setting) -> Option<Visit> {
 }
 
 /// What a path of the forge's API leads to.
-pub(super) fn endpoint(path: &str, run: Option<&Run>, setting: Setting) -> Source {
+pub(super) fn endpoint(path: &str, run: Option<&Run>, setting: CallSetting) -> Source {
     let parts: Vec<_> = path.trim_matches('/').split('/').collect();
     let (named, rest) = match &parts[..] {
         ["repos", owner, _, rest @ ..] if owner.starts_with(['{', ':']) => (None, rest),
@@ -100,7 +100,7 @@ pub(super) fn endpoint(path: &str, run: Option<&Run>, setting: Setting) -> Sourc
 }
 
 /// A repository is known by its owner and name, whether the call names it or runs in a clone of it.
-fn origin(named: Option<&str>, run: &Run, setting: Setting) -> String {
+fn origin(named: Option<&str>, run: &Run, setting: CallSetting) -> String {
     let here = || {
         run.cwd.as_ref().and_then(|cwd| setting.view.repository(cwd)).unwrap_or(setting.project.clone()).id()
     };

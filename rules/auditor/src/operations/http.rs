@@ -6,7 +6,7 @@ use base::secrets;
 use base::text::{among, quote};
 use serde_json::Value;
 
-use super::{Setting, Visit, Write, forge, names_idempotency_key, packages, take_idempotency_key};
+use super::{CallSetting, Visit, Write, forge, names_idempotency_key, packages, take_idempotency_key};
 use shell::table::Request;
 
 /// The last words of addresses where a POST only asks.
@@ -15,7 +15,7 @@ const ASKS: &str = "search _search _msearch _count query list history health hea
 /// The last words of the JSON-RPC methods that only ask.
 const ASKING_METHODS: &str = "initialize ping list get read";
 
-pub(super) fn visit(run: &Run, request: Request, setting: Setting) -> Option<Visit> {
+pub(super) fn visit(run: &Run, request: Request, setting: CallSetting) -> Option<Visit> {
     let body = super::body(run, &request, setting.view);
     let Request { method, url, headers, .. } = request;
     let source = source(url, setting);
@@ -78,7 +78,7 @@ fn canonical(body: &str) -> (String, Option<String>) {
     (json.to_string(), key)
 }
 
-pub(super) fn source(url: &str, setting: Setting) -> Source {
+pub(super) fn source(url: &str, setting: CallSetting) -> Source {
     let url = secrets::redact(url).replace(UNKNOWN, "…");
     let address =
         url.split_once("://").map_or(&*url, |(_, rest)| rest).split(['?', '#']).next().unwrap_or_default();

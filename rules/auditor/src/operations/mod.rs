@@ -27,7 +27,7 @@ const QUICK: &str = "cd echo printf cat export set true : mkdir jq date uuidgen 
 
 /// What the checks need to know besides a call's effects.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct CallSetting<'a> {
     pub call: &'a Call,
     pub project: &'a Project,
     pub view: &'a dyn View,
@@ -52,7 +52,7 @@ struct Write {
 }
 
 /// The operations that a call would start.
-pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
+pub fn attempts(effects: &[Effect], setting: CallSetting) -> Vec<Attempt> {
     let (mut attempts, mut late) = (Vec::<Attempt>::new(), false);
     for run in runs(effects) {
         let write = if let Some(Visit::Write(write)) = visit(run, setting) { Some(write) } else { None };
@@ -72,7 +72,7 @@ pub fn attempts(effects: &[Effect], setting: Setting) -> Vec<Attempt> {
 
 /// What its command line tells about a read-back.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Reading {
+pub struct ReadBack {
     position: Position,
     /// A forge's own program fails when the server does, where `curl` prints the error and exits 0.
     is_by_forge: bool,
@@ -81,12 +81,12 @@ pub struct Reading {
 }
 
 /// How a call reads back the source of `attempt`, if it does.
-pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Option<Reading> {
+pub fn reading(attempt: &Attempt, effects: &[Effect], setting: CallSetting) -> Option<ReadBack> {
     if let Action::Other(input) = &setting.call.action
         && setting.call.tool.to_lowercase().contains("fetch")
         && input["url"].as_str().is_some_and(|url| attempt.source.is_shown_by(&http::source(url, setting)))
     {
-        return Some(Reading::default());
+        return Some(ReadBack::default());
     }
     let shows = |run: &&Run| match visit(run, setting) {
         // A status alone tells of one record, and not of what a list holds.
@@ -95,14 +95,14 @@ pub fn reading(attempt: &Attempt, effects: &[Effect], setting: Setting) -> Optio
         }
         _ => declared::reads(run, attempt, setting),
     };
-    runs(effects).find(shows).map(|run| Reading {
+    runs(effects).find(shows).map(|run| ReadBack {
         position: position(run, false),
         is_by_forge: run.is(FORGES),
         asks_status: run.args.iter().any(|arg| contains_any(arg, "%{http_code}|%{response_code}")),
     })
 }
 
-fn visit(run: &Run, setting: Setting) -> Option<Visit> {
+fn visit(run: &Run, setting: CallSetting) -> Option<Visit> {
     match Request::of(run) {
         _ if run.command.dry_run => None,
         request if run.is(FORGES) => forge::visit(run, request, setting),

@@ -5,7 +5,7 @@ use base::operation::Source;
 use base::text::{among, quote};
 use serde_json::Value;
 
-use super::{Setting, Visit, Write};
+use super::{CallSetting, Visit, Write};
 use shell::table::{self, Deed};
 
 const PICKS: &str = "-p --package -w --workspace --filter -C --dir --prefix --manifest-path";
@@ -17,7 +17,7 @@ pub(super) fn registry_at(host: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn visit(run: &Run, setting: Setting) -> Option<Visit> {
+pub(super) fn visit(run: &Run, setting: CallSetting) -> Option<Visit> {
     let (registry, published) = table::uses(&run.command).find_map(|(it, fit)| match it.deed {
         Deed::Publishes(registry) => Some((registry, Some(fit.names))),
         Deed::LooksUp(registry) => Some((registry, None)),

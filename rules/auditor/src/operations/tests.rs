@@ -6,13 +6,13 @@ use base::event::{Action, Call, Completion};
 use base::operation::{Attempt, Ending};
 use base::{Effect, Project};
 
-use super::{Setting, attempts, ending, reading, was_answered};
+use super::{CallSetting, attempts, ending, reading, was_answered};
 use shell::view::Blind;
 
 const POST: &str = r#"curl -sS http://shop.test/api/orders -d '{"item": 7, "count": 1}'"#;
 const ISSUE: &str = "gh issue create -R acme/app --title Crash --body Boom";
 
-fn with<T>(line: &str, work: impl FnOnce(&[Effect], Setting) -> T) -> T {
+fn with<T>(line: &str, work: impl FnOnce(&[Effect], CallSetting) -> T) -> T {
     let call =
         Call { id: String::new(), parent: None, tool: "Bash".into(), action: Action::Shell(line.into()) };
     let effects = shell::effects(&call.action, Path::new("/app"), &Blind, &Default::default());
@@ -20,7 +20,7 @@ fn with<T>(line: &str, work: impl FnOnce(&[Effect], Setting) -> T) -> T {
         toml::from_str("[[operations]]\nname = 'bill'\ncommand = ['billing', 'python3 scripts/bill.py']")
             .unwrap();
     let project = Project::containing(Path::new("/app"));
-    work(&effects, Setting { call: &call, project: &project, view: &Blind, declared: &config.operations })
+    work(&effects, CallSetting { call: &call, project: &project, view: &Blind, declared: &config.operations })
 }
 
 #[track_caller]

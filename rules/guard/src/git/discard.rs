@@ -7,7 +7,7 @@ use base::effect::Contents;
 use base::text::quote;
 use base::{Fallback, Stop, Verdict, paths};
 
-use super::Repository;
+use super::RepositoryNow;
 use crate::loss::{self, Cause};
 use crate::rule;
 use shell::view::GitError;
@@ -15,7 +15,7 @@ use shell::view::GitError;
 /// While one of these exists, what is staged came from another commit.
 const MERGING: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
-impl Repository<'_> {
+impl RepositoryNow<'_> {
     pub(super) fn discard(
         &self,
         pathspecs: &[String],

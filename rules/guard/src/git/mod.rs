@@ -12,21 +12,21 @@ use base::{Fallback, Stop, Verdict};
 
 pub(super) use self::push::MERGED;
 pub use self::refs::branch_made;
-use super::loss::Line;
+use super::loss::LineSoFar;
 use super::places::{self, Touch};
 use super::{Situation, rule};
 use shell::view::GitError;
 
 /// One repository, at one point of a command line.
-struct Repository<'a> {
+struct RepositoryNow<'a> {
     root: &'a Path,
-    line: &'a Line<'a>,
+    line: &'a LineSoFar<'a>,
     situation: &'a Situation<'a>,
 }
 
-pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict) {
+pub(super) fn check(root: &Path, op: &GitOp, line: &LineSoFar, verdict: &mut Verdict) {
     let situation = line.situation;
-    let repository = Repository { root, line, situation };
+    let repository = RepositoryNow { root, line, situation };
     if let Push(push) = op {
         return verdict.extend(repository.push(push));
     }
@@ -71,7 +71,7 @@ pub(super) fn check(root: &Path, op: &GitOp, line: &Line, verdict: &mut Verdict)
     }
 }
 
-impl Repository<'_> {
+impl RepositoryNow<'_> {
     fn git(&self, args: &[&str]) -> Result<String, GitError> {
         self.situation.view.git(self.root, args)
     }

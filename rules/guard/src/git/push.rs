@@ -6,7 +6,7 @@ use base::effect::{Push, PushMode, UNKNOWN};
 use base::text::quote;
 use base::{Fallback, Stop};
 
-use super::Repository;
+use super::RepositoryNow;
 use crate::{Situation, rule};
 use shell::pattern::matches_any;
 
@@ -15,7 +15,7 @@ pub(crate) const MERGED: &str = "merged branches";
 /// A clone that has pushed straight to its default branch this often works that way.
 const HABIT: usize = 3;
 
-impl Repository<'_> {
+impl RepositoryNow<'_> {
     pub(super) fn push(&self, push: &Push) -> Vec<Stop> {
         if self.stays_in_temp(&push.remote) {
             return Vec::new();

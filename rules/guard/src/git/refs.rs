@@ -5,7 +5,7 @@ use base::text::{among, count, one_line, quote};
 use base::{Fallback, Stop, Verdict};
 use std::path::PathBuf;
 
-use super::Repository;
+use super::RepositoryNow;
 use crate::{patch, rule};
 use shell::view::{GitError, Node};
 
@@ -23,7 +23,7 @@ fn full_name(branch: &str) -> String {
     format!("refs/heads/{branch}")
 }
 
-impl Repository<'_> {
+impl RepositoryNow<'_> {
     pub(super) fn drop_stash(&self, which: Option<&str>, verdict: &mut Verdict) -> Result<(), GitError> {
         let newest = which.is_some_and(|which| which == "stash@{0}");
         let stashed = self.line.done(self.root).rfind(|op| matches!(op, GitOp::Stash { .. }));
@@ -42,8 +42,8 @@ impl Repository<'_> {
             }
             // Stashing and dropping is discarding. With nothing to stash, it is an older stash that goes.
             Some(GitOp::Stash { paths, .. }) if applied.is_none() && (newest || which.is_none()) => {
-                let (line, stops) = (crate::loss::Line::new(self.situation), verdict.stops.len());
-                Repository { line: &line, ..*self }.discard(paths, true, &[], verdict)?;
+                let (line, stops) = (crate::loss::LineSoFar::new(self.situation), verdict.stops.len());
+                RepositoryNow { line: &line, ..*self }.discard(paths, true, &[], verdict)?;
                 if verdict.stops.len() > stops {
                     return Ok(());
                 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base::effect::GitOp;
 use base::{Stop, paths};
 
-use super::{State, relative};
+use super::{FileState, relative};
 use crate::Situation;
 use crate::places::{self, Touch};
 use shell::pattern;
@@ -13,20 +13,20 @@ use shell::pattern;
 /// The hooks that can refuse a commit.
 const COMMIT_HOOKS: [&str; 3] = ["pre-commit", "prepare-commit-msg", "commit-msg"];
 
-struct Step {
+struct GitStep {
     root: PathBuf,
     op: GitOp,
     /// The line has gone on past it, and it may well have failed.
     unsure: bool,
 }
 
-pub(crate) struct Line<'a> {
+pub(crate) struct LineSoFar<'a> {
     pub situation: &'a Situation<'a>,
-    done: Vec<Step>,
+    done: Vec<GitStep>,
     worktrees: Vec<PathBuf>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> LineSoFar<'a> {
     pub fn new(situation: &'a Situation) -> Self {
         Self { situation, done: Vec::new(), worktrees: Vec::new() }
     }
@@ -41,7 +41,7 @@ impl<'a> Line<'a> {
                 let earlier = self.done.iter_mut().rfind(|it| it.root == root && it.op == **step);
                 earlier.into_iter().for_each(|earlier| earlier.unsure = unsure);
             }
-            _ => self.done.push(Step { root: root.to_owned(), op: op.clone(), unsure: false }),
+            _ => self.done.push(GitStep { root: root.to_owned(), op: op.clone(), unsure: false }),
         }
     }
 
@@ -87,15 +87,15 @@ impl<'a> Line<'a> {
         self.steps(root).filter(|step| !step.unsure).map(|step| &step.op)
     }
 
-    fn steps(&self, root: &Path) -> impl DoubleEndedIterator<Item = &Step> {
+    fn steps(&self, root: &Path) -> impl DoubleEndedIterator<Item = &GitStep> {
         self.done.iter().filter(move |step| step.root == root)
     }
 
     /// The state that a file will be in by now, given the one that it is in on disk.
-    pub fn state(&self, root: &Path, file: &Path, mut state: State) -> State {
+    pub fn state(&self, root: &Path, file: &Path, mut state: FileState) -> FileState {
         let file = relative(file, root);
         let mut stashes = Vec::new();
-        for Step { op, unsure, .. } in self.steps(root) {
+        for GitStep { op, unsure, .. } in self.steps(root) {
             let is_tracked = !state.untracked && !state.ignored;
             match op {
                 GitOp::Commit { .. } if *unsure => {}
@@ -105,10 +105,10 @@ impl<'a> Line<'a> {
                         && !state.is_saved()
                         && (is_tracked || (*untracked && state.untracked)) =>
                 {
-                    state = State { staged: true, ..State::default() };
+                    state = FileState { staged: true, ..FileState::default() };
                 }
                 GitOp::Commit { paths, tracked } if is_tracked && (*tracked || selects(paths, &file)) => {
-                    state = State::default()
+                    state = FileState::default()
                 }
                 GitOp::Commit { paths, .. } if paths.is_empty() => state.staged = false,
                 GitOp::Stash { paths, untracked, ignored } => {

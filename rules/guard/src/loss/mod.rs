@@ -12,8 +12,8 @@ use base::effect::Contents;
 use base::text::{one_line, some_of};
 use base::{Fallback, Stop, Verdict, paths};
 
-pub(super) use self::line::{Line, selects};
-pub(super) use self::status::{ANY_CHANGE, CONTENT, State, listed_path, status};
+pub(super) use self::line::{LineSoFar, selects};
+pub(super) use self::status::{ANY_CHANGE, CONTENT, FileState, listed_path, status};
 use self::survey::{Loss, Survey, Why};
 pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session, is_own_database};
 use super::{Situation, rule};
@@ -33,7 +33,7 @@ pub(super) enum Cause {
 }
 
 /// Adds the stops and the snapshots that destroying `contents` calls for.
-pub(super) fn judge(contents: &Contents, cause: Cause, line: &Line, verdict: &mut Verdict) {
+pub(super) fn judge(contents: &Contents, cause: Cause, line: &LineSoFar, verdict: &mut Verdict) {
     if contents.paths.is_empty() {
         return;
     }

@@ -10,7 +10,7 @@ use shell::view::GitError;
 
 /// What a file holds that no commit does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct State {
+pub(crate) struct FileState {
     pub staged: bool,
     pub unstaged: bool,
     pub conflicted: bool,
@@ -18,7 +18,7 @@ pub(crate) struct State {
     pub ignored: bool,
 }
 
-impl State {
+impl FileState {
     pub fn is_saved(self) -> bool {
         self == Self::default()
     }
@@ -42,7 +42,7 @@ pub(crate) fn status(
     counted: &[u8],
     options: &[&str],
     pathspecs: &[String],
-) -> Result<Vec<(PathBuf, State)>, GitError> {
+) -> Result<Vec<(PathBuf, FileState)>, GitError> {
     let mut args = vec!["status", "--porcelain", "-z", "--no-renames"];
     let (global, own): (Vec<&str>, Vec<&str>) =
         options.iter().partition(|option| option.ends_with("-pathspecs"));
@@ -51,7 +51,7 @@ pub(crate) fn status(
     let listed = view.git_bytes(root, &args)?;
     let entry = |entry: &[u8]| {
         let [index, tree, _, name @ ..] = entry else { return None };
-        Some((listed_path(root, name), State::from_code([*index, *tree], counted)))
+        Some((listed_path(root, name), FileState::from_code([*index, *tree], counted)))
     };
     let mut entries: Vec<_> = listed.split(|byte| *byte == 0).filter_map(entry).collect();
     excuse_large_files(view, root, &mut entries);
@@ -60,7 +60,7 @@ pub(crate) fn status(
 }
 
 /// Git is asked with its filters off, so it takes a file for changed that Git LFS holds exactly as it is.
-fn excuse_large_files(view: &dyn View, root: &Path, entries: &mut [(PathBuf, State)]) {
+fn excuse_large_files(view: &dyn View, root: &Path, entries: &mut [(PathBuf, FileState)]) {
     const POINTER: &str = r"^oid sha256:[0-9a-f]\{64\}$";
     if !entries.iter().any(|(_, state)| state.unstaged)
         || view.git_config(root).get("filter.lfs.clean").is_none()

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use base::effect::Contents;
 use base::{Project, paths, text};
 
-use super::status::{self, State, Tracked};
-use super::{Cause, Line, MOST_PATHSPECS, history, relative};
+use super::status::{self, FileState, Tracked};
+use super::{Cause, LineSoFar, MOST_PATHSPECS, history, relative};
 use crate::{Before, Situation, places};
 use shell::View;
 use shell::kinds::{self, Kind};
@@ -73,13 +73,13 @@ pub(super) struct Survey<'a> {
     pub cut_short: Vec<PathBuf>,
     contents: &'a Contents,
     cause: Cause,
-    line: &'a Line<'a>,
+    line: &'a LineSoFar<'a>,
     situation: &'a Situation<'a>,
     walked: usize,
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(contents: &'a Contents, cause: Cause, line: &'a Line) -> Self {
+    pub(super) fn of(contents: &'a Contents, cause: Cause, line: &'a LineSoFar) -> Self {
         let situation = line.situation;
         let targets =
             contents.paths.iter().filter(|path| !places::is_throwaway(path, situation)).cloned().collect();
@@ -204,12 +204,12 @@ impl<'a> Survey<'a> {
             changed.for_each(|((name, _), _)| self.lose(&root.join(name), Why::Changes));
         }
         // Git says nothing at all of a path inside an ignored folder.
-        let ignored = State { ignored: true, ..State::default() };
+        let ignored = FileState { ignored: true, ..FileState::default() };
         unmentioned.iter().for_each(|path| self.sort(path, ignored, root));
         Ok(())
     }
 
-    fn sort(&mut self, path: &Path, state: State, root: &Path) {
+    fn sort(&mut self, path: &Path, state: FileState, root: &Path) {
         let later = self.line.state(root, path, state);
         if later.is_saved() || (self.cause == Cause::Clean && later.staged) || self.holds_nothing(path) {
         } else if state.untracked || state.ignored {

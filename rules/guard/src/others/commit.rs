@@ -6,7 +6,7 @@ use base::effect::GitOp;
 use base::{Fallback, Stop, Verdict};
 
 use super::{Check, Unsaved};
-use crate::loss::{State, selects};
+use crate::loss::{FileState, selects};
 use crate::rule;
 
 impl Check<'_> {
@@ -49,7 +49,7 @@ impl Check<'_> {
 }
 
 /// Whether `op` takes a file in this `state`. What an earlier part of the line stages is judged there.
-fn takes(op: &GitOp, state: State, is_selected: bool) -> bool {
+fn takes(op: &GitOp, state: FileState, is_selected: bool) -> bool {
     match op {
         GitOp::Stage { untracked, .. } => is_selected && (state.unstaged || (*untracked && state.untracked)),
         GitOp::Commit { paths, tracked: false } if paths.is_empty() => state.staged,

@@ -13,7 +13,7 @@ use base::{Effect, Verdict, paths};
 use shell::kinds::{self, Kind};
 
 use crate::Situation;
-use crate::loss::{self, State};
+use crate::loss::{self, FileState};
 
 /// The most files that a fallback spells out.
 const MOST_SPELLED: usize = 20;
@@ -46,7 +46,7 @@ pub struct Changed {
 /// A file that is not as committed.
 struct Unsaved {
     file: Changed,
-    state: State,
+    state: FileState,
 }
 
 struct Check<'a> {
@@ -74,7 +74,7 @@ impl Check<'_> {
         let states = self.states(root, &changed);
         let unsaved = |file: Changed| {
             // With no repository, or no answer from git, nothing is known to be saved.
-            let untracked = State { untracked: true, ..State::default() };
+            let untracked = FileState { untracked: true, ..FileState::default() };
             let state = states.as_ref().map_or(Some(untracked), |states| states.get(&file.path).copied())?;
             let is_work = !loss::is_generated(&file.path, self.situation)
                 && (!state.ignored || is_written_by_hand(file.path.strip_prefix(root).ok()?));
@@ -84,7 +84,7 @@ impl Check<'_> {
     }
 
     /// A deletion counts: it loses nothing, but it is somebody's change. With no `files`, it is of the whole work tree.
-    fn states(&self, root: &Path, files: &[Changed]) -> Option<BTreeMap<PathBuf, State>> {
+    fn states(&self, root: &Path, files: &[Changed]) -> Option<BTreeMap<PathBuf, FileState>> {
         let (options, files): (&[_], _) = match files.len() {
             1..=loss::MOST_PATHSPECS => (&["-uall", "--ignored"], files),
             _ => (&["-uall"], &[]),

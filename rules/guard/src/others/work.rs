@@ -8,14 +8,14 @@ use base::{Effect, Fallback, Stop, Verdict, paths};
 use shell::revision;
 
 use super::{Check, Unsaved};
-use crate::loss::Line;
+use crate::loss::LineSoFar;
 use crate::{reverted, rule};
 
 /// The rules that would offer the trash or a stash, which take the file from under its session just the same.
 const LOSSES: [&str; 3] = [rule::DELETE, rule::OVERWRITE, rule::DISCARD];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Harm {
+enum Intrusion {
     Remove,
     Overwrite,
     Discard,
@@ -24,9 +24,9 @@ enum Harm {
 
 impl Check<'_> {
     pub(super) fn work(&self, verdict: &mut Verdict) {
-        let mut line = Line::new(self.situation);
+        let mut line = LineSoFar::new(self.situation);
         base::effect::git_ops(self.effects).for_each(|(root, op)| line.note(root, op));
-        for harm in [Harm::Stash, Harm::Discard, Harm::Overwrite, Harm::Remove] {
+        for harm in [Intrusion::Stash, Intrusion::Discard, Intrusion::Overwrite, Intrusion::Remove] {
             let targets = self.targets(harm, verdict);
             if targets.is_empty() || self.company.roots().is_empty() {
                 continue;
@@ -48,24 +48,26 @@ impl Check<'_> {
     }
 
     /// The files and folders that the call would do `harm` to.
-    fn targets(&self, harm: Harm, verdict: &Verdict) -> BTreeSet<PathBuf> {
+    fn targets(&self, harm: Intrusion, verdict: &Verdict) -> BTreeSet<PathBuf> {
         let at_risk = |rule: &'static str| {
             verdict.stops.iter().filter(move |stop| stop.rule == rule).flat_map(|stop| stop.at_risk.clone())
         };
         let named = self.effects.iter().flat_map(|effect| match (harm, effect) {
-            (Harm::Remove, Effect::Delete { loses, .. }) => loses.paths.clone(),
-            (Harm::Remove, Effect::MoveAway { path }) if !self.stays_in_its_tree(path) => vec![path.clone()],
+            (Intrusion::Remove, Effect::Delete { loses, .. }) => loses.paths.clone(),
+            (Intrusion::Remove, Effect::MoveAway { path }) if !self.stays_in_its_tree(path) => {
+                vec![path.clone()]
+            }
             (
-                Harm::Overwrite,
+                Intrusion::Overwrite,
                 Effect::Write { change: Change::Rewrite(_) | Change::Clobber { .. }, loses, .. },
             ) => loses.paths.clone(),
             _ => Vec::new(),
         });
         match harm {
-            Harm::Remove => named.chain(at_risk(rule::DELETE)).collect(),
-            Harm::Overwrite => named.chain(at_risk(rule::OVERWRITE)).collect(),
-            Harm::Discard => at_risk(rule::DISCARD).collect(),
-            Harm::Stash => {
+            Intrusion::Remove => named.chain(at_risk(rule::DELETE)).collect(),
+            Intrusion::Overwrite => named.chain(at_risk(rule::OVERWRITE)).collect(),
+            Intrusion::Discard => at_risk(rule::DISCARD).collect(),
+            Intrusion::Stash => {
                 let matters = |root: &Path, op: &GitOp| {
                     matches!(op, GitOp::Stash { .. }) && !self.company.changed(root, &|_| true).is_empty()
                 };
@@ -86,7 +88,7 @@ impl Check<'_> {
     }
 
     /// A file does not if the line commits it, or writes it anew with every line that it had.
-    fn suffers(&self, harm: Harm, unsaved: &Unsaved, root: &Path, line: &Line) -> bool {
+    fn suffers(&self, harm: Intrusion, unsaved: &Unsaved, root: &Path, line: &LineSoFar) -> bool {
         let (path, view) = (&unsaved.file.path, self.situation.view);
         let keeps_lines = || {
             revision::revisions(self.effects, view, |it| it == path).first().is_some_and(|revision| {
@@ -96,20 +98,20 @@ impl Check<'_> {
             })
         };
         match harm {
-            Harm::Stash | Harm::Discard => true,
+            Intrusion::Stash | Intrusion::Discard => true,
             _ if view.node(path).is_none() || line.state(root, path, unsaved.state).is_saved() => false,
-            Harm::Remove => true,
-            Harm::Overwrite => !keeps_lines(),
+            Intrusion::Remove => true,
+            Intrusion::Overwrite => !keeps_lines(),
         }
     }
 
-    fn instead(&self, harm: Harm, root: &Path, unsaved: &[Unsaved]) -> Fallback {
+    fn instead(&self, harm: Intrusion, root: &Path, unsaved: &[Unsaved]) -> Fallback {
         let own = unsaved.iter().filter(|it| it.file.other.is_none() && !it.state.ignored).collect();
         match (harm, self.git_on(root, "stash push -u", own)) {
-            (Harm::Remove, _) => {
+            (Intrusion::Remove, _) => {
                 "Leave that to its session: name the other files one by one, and tell the user what is left.".into()
             }
-            (Harm::Overwrite, _) => {
+            (Intrusion::Overwrite, _) => {
                 "Read it again, and edit just the parts that you need, keeping the other's changes.".into()
             }
             (_, Some(stash)) => Fallback::command("Set only your own files aside:", stash, "."),
@@ -117,18 +119,18 @@ impl Check<'_> {
         }
     }
 
-    fn stop_loss(&self, harm: Harm, lost: &[&Unsaved], instead: Fallback, verdict: &mut Verdict) {
+    fn stop_loss(&self, harm: Intrusion, lost: &[&Unsaved], instead: Fallback, verdict: &mut Verdict) {
         let verb = match harm {
-            Harm::Remove => "remove",
-            Harm::Overwrite => "overwrite",
-            Harm::Discard => "discard the changes in",
-            Harm::Stash => "stash away the changes in",
+            Intrusion::Remove => "remove",
+            Intrusion::Overwrite => "overwrite",
+            Intrusion::Discard => "discard the changes in",
+            Intrusion::Stash => "stash away the changes in",
         };
         let at_risk: Vec<_> = lost.iter().map(|it| it.file.path.clone()).collect();
         let target = paths::around(&at_risk).to_string_lossy().into_owned();
         let reason = format!("This would {verb} {}.", self.describe(lost));
         // A stash can be had back, so a yes to it is no yes to the others.
-        let rule = if harm == Harm::Stash { rule::OTHERS_STASH } else { rule::OTHERS_WORK };
+        let rule = if harm == Intrusion::Stash { rule::OTHERS_STASH } else { rule::OTHERS_WORK };
         lead_with(Stop { at_risk, ..Stop::new(rule, target, reason, instead) }, verdict);
     }
 }

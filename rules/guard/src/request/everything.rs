@@ -2,7 +2,7 @@
 
 use base::text::{Among, among};
 
-use super::prose::{Clause, Mood};
+use super::prose::{Clause, ClauseMood};
 use super::words::PUSH;
 
 const COMMIT: &str = "commit stage checkin commitea committe";
@@ -24,7 +24,7 @@ const OTHERS: &str = "session sessions agent agents";
 pub(super) fn read(clause: &Clause, next: Option<&Clause>) -> Option<bool> {
     let is_of_git = clause.has("git commit") || next.is_some_and(|next| next.order(COMMIT).is_some());
     let names_others = clause.has(OTHERS) && clause.has("other others another both");
-    if clause.mood == Mood::Against {
+    if clause.mood == ClauseMood::Against {
         let is_about = clause.has(COMMIT) || clause.has(VAGUE) || names_others;
         return (is_about && !clause.has("message hooks")).then_some(false);
     }

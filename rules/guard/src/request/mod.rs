@@ -18,7 +18,7 @@ use base::text::{Among, among};
 
 pub use self::offers::question;
 pub use self::prose::own_words;
-use self::prose::{Clause, Mood};
+use self::prose::{Clause, ClauseMood};
 use self::words::*;
 
 /// What a house rule stops unless it was asked for.
@@ -87,11 +87,11 @@ impl Said<'_> {
     }
 
     fn read(&self, clauses: &[Clause], act: &Act) -> Option<Stance> {
-        let reading = Reading { said: self, clauses };
+        let reading = ClauseReader { said: self, clauses };
         clauses.iter().enumerate().rev().find_map(|(at, clause)| {
             let asks = match act {
                 // Only a review can be asked for by a question, which is then put to the reviewer.
-                _ if clause.mood == Mood::Idle && !matches!(act, Act::Review(_)) => return None,
+                _ if clause.mood == ClauseMood::Idle && !matches!(act, Act::Review(_)) => return None,
                 _ if clause.is_retraction() => false,
                 Act::Push { branch, remote, repository } => {
                     let is_named = remote.iter().all(|remote| reading.has(&remote.to_lowercase()))
@@ -131,12 +131,12 @@ impl Said<'_> {
 }
 
 /// Each reader says whether a clause asks for the act or refuses it, or that it does neither.
-struct Reading<'a> {
+struct ClauseReader<'a> {
     said: &'a Said<'a>,
     clauses: &'a [Clause],
 }
 
-impl Reading<'_> {
+impl ClauseReader<'_> {
     fn has(&self, class: &str) -> bool {
         self.clauses.iter().any(|clause| clause.has(class))
     }
@@ -151,7 +151,7 @@ impl Reading<'_> {
         let is_remote = |clause: &Clause| {
             clause.has(REMOTES) || clause.words.iter().any(|word| word.starts_with("origin/"))
         };
-        if clause.mood == Mood::Against || clause.order(KEEP).is_some() {
+        if clause.mood == ClauseMood::Against || clause.order(KEEP).is_some() {
             let is_about = names_it(clause)
                 || (!names_other(clause)
                     && (clause.has(BRANCHES) || clause.has(DELETE) || is_remote(clause)));
@@ -161,7 +161,8 @@ impl Reading<'_> {
         let gets_rid = || clause.order("get").filter(|_| clause.has("rid"));
         let verb = clause.order(DELETE).or_else(gets_rid).or_else(is_typed)?;
         // "Delete the branch locally and on the remote" and "delete a/b and c/d" go on in a clause with no verb.
-        let goes_on = |next: &&Clause| next.mood == Mood::Plain && next.words.len() <= 4 && !next.has(USE);
+        let goes_on =
+            |next: &&Clause| next.mood == ClauseMood::Plain && next.words.len() <= 4 && !next.has(USE);
         let whole = || [clause].into_iter().chain(self.clauses[at + 1..].iter().take(2).take_while(goes_on));
         let earlier = self.clauses[..at].iter().rfind(|clause| names_it(clause) || names_other(clause));
         let is_meant = match earlier {
@@ -198,7 +199,7 @@ fn skip_hooks(clause: &Clause, verb: &str, are_named: bool) -> Option<bool> {
     let short = || clause.find("-n").filter(|_| clause.has("commit"));
     let at = clause.find(NO_VERIFY).or_else(short).or_else(|| clause.find(SKIP).filter(is_of_hooks))?;
     let is_negated = clause.is_negated_before(at) || clause.words[..at].any_among("remove drop rid");
-    if is_negated || (clause.mood == Mood::Against && clause.word(0) != "without") {
+    if is_negated || (clause.mood == ClauseMood::Against && clause.word(0) != "without") {
         return Some(false);
     }
     let is_allowed = at == 0 && (clause.words.len() == 1 || clause.has(ALLOWED));

@@ -5,7 +5,7 @@ use language::Words;
 
 use base::text::among;
 
-use super::prose::{self, Clause, Mood, READER};
+use super::prose::{self, Clause, ClauseMood, READER};
 use super::words::*;
 
 /// How near the end a question must be.
@@ -34,7 +34,7 @@ pub(super) fn taken(question: &str, words: &str, clauses: &[Clause]) -> Option<V
     let picked = picks(words)?.into_iter().map(|at| options.get(at).map(String::as_str));
     // An option that is picked is as good as said, unless it leaves the deed to the user.
     let mut picked = prose::clauses(&picked.collect::<Option<Vec<_>>>()?.join("\n"), false);
-    picked.retain(|clause| clause.mood == Mood::Against || !(clause.has("you") || clause.has(BY_HAND)));
+    picked.retain(|clause| clause.mood == ClauseMood::Against || !(clause.has("you") || clause.has(BY_HAND)));
     Some(picked)
 }
 
@@ -69,7 +69,7 @@ fn is_yes(clauses: &[Clause]) -> bool {
         is_firm && !clause.has(RESERVES) && !clause.has(STEPS) && !among(clause.word(0), TOWARDS)
     };
     clauses.iter().any(|clause| clause.is_only(YES))
-        && clauses.iter().all(|clause| clause.mood == Mood::Plain && (agrees(clause) || adds(clause)))
+        && clauses.iter().all(|clause| clause.mood == ClauseMood::Plain && (agrees(clause) || adds(clause)))
 }
 
 /// The items of the last list in `message` that is numbered or lettered. Each ends with its line.

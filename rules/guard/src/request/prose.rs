@@ -9,7 +9,7 @@ use super::words::*;
 pub(super) static READER: Reader = Reader::new(VOCABULARY);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mood {
+pub(super) enum ClauseMood {
     /// It may be an order, if a verb leads it.
     Plain,
     /// It says not to, not yet, or that the user will.
@@ -23,7 +23,7 @@ pub(super) struct Clause {
     pub words: Vec<String>,
     /// Those of each word.
     classes: Vec<Classes>,
-    pub mood: Mood,
+    pub mood: ClauseMood,
     /// Its sentence says that it lasts.
     pub stands: bool,
     /// It goes on from the clause before.
@@ -171,17 +171,17 @@ fn split(sentence: &Sentence, is_offer: bool) -> Vec<Clause> {
         }
         let (texts, classes) = run.into_iter().map(|word| (word.text, word.classes)).unzip();
         let mut clause =
-            Clause { words: texts, classes, mood: Mood::Plain, stands, is_joined: goes_on, is_offer };
+            Clause { words: texts, classes, mood: ClauseMood::Plain, stands, is_joined: goes_on, is_offer };
         is_polite |= clause.is_polite();
         let before = found.last().filter(|_| goes_on && !clause.has("please you"));
         clause.mood = match before {
-            _ if clause.is_against() => Mood::Against,
-            _ if is_offer => Mood::Plain,
-            _ if clause.is_question() || (words.end().text == "?" && !is_polite) => Mood::Idle,
-            _ if waits => Mood::Against,
-            Some(before) if before.mood != Mood::Plain => before.mood,
-            Some(before) if before.describes() => Mood::Idle,
-            _ => Mood::Plain,
+            _ if clause.is_against() => ClauseMood::Against,
+            _ if is_offer => ClauseMood::Plain,
+            _ if clause.is_question() || (words.end().text == "?" && !is_polite) => ClauseMood::Idle,
+            _ if waits => ClauseMood::Against,
+            Some(before) if before.mood != ClauseMood::Plain => before.mood,
+            Some(before) if before.describes() => ClauseMood::Idle,
+            _ => ClauseMood::Plain,
         };
         found.push(clause);
     }
@@ -226,7 +226,7 @@ impl Clause {
             object.all(|word| among(word, WORK) || among(word, ARTICLES) || among(word, "is are gets"))
         };
         let wish = self.find("need needs want mind").or_else(|| ensures().filter(is_of_work));
-        let wish = wish.filter(|_| self.mood == Mood::Plain)?;
+        let wish = wish.filter(|_| self.mood == ClauseMood::Plain)?;
         let ending = if self.word(wish) == "mind" { "ing" } else { "ed" };
         let is_verb = |at: &usize| {
             let stem = self.word(*at).strip_suffix(ending);
@@ -252,7 +252,8 @@ impl Clause {
         let start = if self.is_offer && at > 0 && self.word(at - 1) == "ready_to" { at } else { start };
         let mut own = self.words[at..].iter().take_while(|word| !self.starts_aside(word));
         let is_noun = own.any(|word| among(word, PREDICATES));
-        (self.mood == Mood::Plain && (start..at).all(is_lead) && !is_noun && !self.tells(at)).then_some(at)
+        (self.mood == ClauseMood::Plain && (start..at).all(is_lead) && !is_noun && !self.tells(at))
+            .then_some(at)
     }
 
     /// Whether the verb at `at` only tells what somebody does: "you always push", "we will push", or an agent's "you can
@@ -296,7 +297,7 @@ impl Clause {
 
     /// Whether it only takes back what was said: "no, wait".
     pub fn is_retraction(&self) -> bool {
-        self.mood == Mood::Against
+        self.mood == ClauseMood::Against
             && self.is_negated_before(self.words.len())
             && (0..self.words.len()).all(|at| self.negates(at) || self.is_idle(at))
     }

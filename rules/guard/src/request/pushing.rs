@@ -2,11 +2,11 @@
 
 use base::text::{Among, among};
 
-use super::Reading;
-use super::prose::{Clause, Mood};
+use super::ClauseReader;
+use super::prose::{Clause, ClauseMood};
 use super::words::*;
 
-impl Reading<'_> {
+impl ClauseReader<'_> {
     pub(super) fn push(&self, at: usize, branch: &str, remote: Option<&str>) -> Option<bool> {
         let clause = &self.clauses[at];
         let is_branch = |word: &str| {
@@ -17,7 +17,7 @@ impl Reading<'_> {
             among(word, REMOTES) || remote.is_some_and(|remote| remote.eq_ignore_ascii_case(word))
         };
         let names_it = |clause: &Clause| clause.words.iter().any(|word| is_branch(word));
-        let is_against = clause.mood == Mood::Against;
+        let is_against = clause.mood == ClauseMood::Against;
         let before = &self.clauses[..at];
         let follows_commit = before.last().is_some_and(|clause| clause.has("commit"));
         let is_direct = |_: &usize| is_against || !self.clauses.iter().any(wants_branch);
@@ -90,13 +90,13 @@ impl Reading<'_> {
 /// Where a verb stands that means a push by what it moves, and where to: "ship it", "get this onto main", "send it to
 /// GitHub". A bare "sync with origin" is a pull, unless it `follows_commit`.
 fn carries(clause: &Clause, is_branch: impl Fn(&str) -> bool, follows_commit: bool) -> Option<usize> {
-    let verb = if clause.mood == Mood::Against { clause.find(CARRY) } else { clause.order(CARRY) }?;
+    let verb = if clause.mood == ClauseMood::Against { clause.find(CARRY) } else { clause.order(CARRY) }?;
     let rest = clause.words[verb + 1..].iter().map(String::as_str);
     let rest: Vec<_> = rest.take_while(|word| !among(word, CONDITIONS)).collect();
     let is_work =
         |words: &[&str]| words.iter().all(|word| [WORK, ARTICLES].iter().any(|class| among(word, class)));
     let Some(goal) = rest.iter().position(|word| among(word, FORGES) || is_branch(word)) else {
-        return (clause.word(verb) == "ship" && (is_work(&rest) || clause.mood == Mood::Against))
+        return (clause.word(verb) == "ship" && (is_work(&rest) || clause.mood == ClauseMood::Against))
             .then_some(verb);
     };
     let before = rest[..goal].strip_suffix(&["the"]).unwrap_or(&rest[..goal]);
@@ -117,7 +117,9 @@ fn carries(clause: &Clause, is_branch: impl Fn(&str) -> bool, follows_commit: bo
 
 /// Whether it asks for a branch or a pull request, which is where a push is then meant to go.
 fn wants_branch(clause: &Clause) -> bool {
-    let Some(at) = clause.find(PULL_REQUESTS).filter(|_| clause.mood == Mood::Plain) else { return false };
+    let Some(at) = clause.find(PULL_REQUESTS).filter(|_| clause.mood == ClauseMood::Plain) else {
+        return false;
+    };
     let before = &clause.words[..at];
     let is_new = before.last().is_some_and(|word| among(word, "a new feature separate"))
         || clause.order(OPEN).is_some();

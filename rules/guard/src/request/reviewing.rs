@@ -3,7 +3,7 @@
 use base::layout::HostProgram;
 use base::text::{Among, among};
 
-use super::prose::{Clause, Mood};
+use super::prose::{Clause, ClauseMood};
 use super::words::*;
 
 /// Whether a clause asks for a review by `program` or refuses one, or `None` if it does neither.
@@ -18,11 +18,11 @@ pub(super) fn read(clause: &Clause, program: &str, hosts: &[HostProgram]) -> Opt
     let unnamed = || clause.pairs().position(|[first, second]| among(first, OTHER) && among(second, MODELS));
     let place = named.map(|(at, _)| at).or_else(unnamed);
     // "Do not merge without a review by Codex" asks for one.
-    let is_heard = |_: &usize| clause.mood != Mood::Idle;
+    let is_heard = |_: &usize| clause.mood != ClauseMood::Idle;
     let is_required =
         clause.find("without before until").filter(is_heard).is_some_and(|at| clause.is_negated_before(at));
     let is_waived = clause.find(SKIP).filter(is_heard).is_some_and(|at| place.is_none_or(|place| at < place));
-    if !is_required && (clause.mood == Mood::Against || is_waived) {
+    if !is_required && (clause.mood == ClauseMood::Against || is_waived) {
         return (clause.has("review reviews opinion") || place.is_some()).then_some(false);
     }
     let is_consulted = consults(clause, place?);

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use base::text::{Among, among};
 
-use super::Reading;
-use super::prose::{Clause, Mood};
+use super::ClauseReader;
+use super::prose::{Clause, ClauseMood};
 use super::words::*;
 
-impl Reading<'_> {
+impl ClauseReader<'_> {
     pub(super) fn write(&self, at: usize, root: &Path) -> Option<bool> {
         let clause = &self.clauses[at];
         let Some(place) = self.said.mention(clause, root) else {
             return self.writes_there(at, root).then_some(true);
         };
-        if clause.mood == Mood::Against
+        if clause.mood == ClauseMood::Against
             || clause.order(KEEP).is_some()
             || clause.has("read-only readonly off-limits")
         {
@@ -24,7 +24,7 @@ impl Reading<'_> {
         let lists = |before: &Clause| verb(before).is_some() && !before.has(SOURCES);
         let is_listed =
             is_only_place(clause, place) && clause.is_joined && self.clauses[..at].last().is_some_and(lists);
-        let is_withheld = self.clauses[at..].iter().any(|later| later.mood == Mood::Against);
+        let is_withheld = self.clauses[at..].iter().any(|later| later.mood == ClauseMood::Against);
         (is_listed || is_ordered(clause, place) || (is_wanted(clause, place) && !is_withheld)).then_some(true)
     }
 
@@ -55,7 +55,8 @@ impl Reading<'_> {
             && before.words[..place].ends_with(&["in".to_owned()])
             && among(clause.word(verb), "add update document");
         let is_there = clause.has("there") || object.first().is_some_and(|word| among(word, "its their"));
-        before.mood != Mood::Against && (is_there || (back == 0 && (is_entered || is_faulted || is_placed)))
+        before.mood != ClauseMood::Against
+            && (is_there || (back == 0 && (is_entered || is_faulted || is_placed)))
     }
 }
 
@@ -111,7 +112,7 @@ fn is_wanted(clause: &Clause, place: usize) -> bool {
     let is_subject = place < need && !clause.words[..place].any_among(SOURCES);
     let is_place =
         need < place && clause.words[need..place].ends_with(&["in".to_owned()]) && clause.has("same");
-    clause.mood == Mood::Plain
+    clause.mood == ClauseMood::Plain
         && ((is_change(&clause.words[need + 1..]) && (is_subject || is_place))
             || clause.wish(WRITE).is_some_and(|verb| place < verb))
         && !clause.has("if whether might may maybe probably wonder")

@@ -6,13 +6,13 @@ use base::effect::{Run, UNKNOWN, is_known, runs};
 use base::paths;
 use base::text::among;
 
-use super::Call;
+use super::ProgramCall;
 use crate::args::Args;
 use crate::scope::{Leave, Machine, Variable};
 use crate::view::Node;
 use crate::{Done, Shell, Status};
 
-pub(super) fn cd(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn cd(shell: &mut Shell, call: &ProgramCall) -> Done {
     let from = shell.scope.cwd.clone();
     let to = match (call.program, Args::parse(call.args, "").operands.first()) {
         ("popd", _) => shell.scope.stack.pop().unwrap_or(from.clone()),
@@ -51,7 +51,7 @@ impl Shell<'_> {
     }
 }
 
-pub(super) fn test(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn test(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args: Vec<_> = call.args.iter().map(String::as_str).collect();
     Done::silent(Status::of(holds(shell, args.strip_suffix(&["]"]).unwrap_or(&args))))
 }
@@ -85,11 +85,11 @@ fn holds(shell: &Shell, args: &[&str]) -> Option<bool> {
     }
 }
 
-pub(super) fn constant(_: &mut Shell, call: &Call) -> Done {
+pub(super) fn constant(_: &mut Shell, call: &ProgramCall) -> Done {
     Done::silent(Status::of(Some(call.program != "false")))
 }
 
-pub(super) fn leave(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn leave(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.scope.leaving = Some(match call.program {
         "continue" => Leave::Iteration,
         "break" => Leave::Loop,
@@ -99,7 +99,7 @@ pub(super) fn leave(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn set(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn set(shell: &mut Shell, call: &ProgramCall) -> Done {
     let (mut on, mut words) = (true, call.args.iter());
     let options = &mut shell.scope.options;
     while let Some(word) = words.next() {
@@ -122,7 +122,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call) -> Done {
     Done::ok()
 }
 
-pub(super) fn read(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn read(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args =
         Args::parse(call.args, if call.program == "read" { "-d -n -N -p -t -u -i" } else { "-d -n -u -s" });
     let input = call.input();
@@ -138,7 +138,7 @@ pub(super) fn read(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn unset(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn unset(shell: &mut Shell, call: &ProgramCall) -> Done {
     for name in Args::parse(call.args, "").operands {
         shell.scope.variables.insert(name.to_owned(), Variable { values: None, exported: true });
     }
@@ -146,7 +146,7 @@ pub(super) fn unset(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// `export $(…)` and `let`, which set variables that cannot be told in advance.
-pub(super) fn assign_unknown(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn assign_unknown(shell: &mut Shell, call: &ProgramCall) -> Done {
     for arg in call.args {
         match arg.split_once('=').filter(|_| call.program == "export") {
             Some((name, value)) => shell.scope.export(name, value.to_owned()),
@@ -156,13 +156,13 @@ pub(super) fn assign_unknown(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn shift(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn shift(shell: &mut Shell, call: &ProgramCall) -> Done {
     let count = call.args.first().and_then(|count| count.parse().ok()).unwrap_or(1);
     shell.scope.positional.drain(..usize::min(count, shell.scope.positional.len()));
     Done::quiet()
 }
 
-pub(super) fn trap(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn trap(shell: &mut Shell, call: &ProgramCall) -> Done {
     match Args::leading(call.args, "").1 {
         [action, ..] if action == "-" => shell.scope.traps.clear(),
         [action, _, ..] => shell.scope.traps.push(action.clone()),

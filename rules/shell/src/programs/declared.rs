@@ -6,8 +6,8 @@ use std::path::Path;
 use base::text::{among, quote};
 use serde_json::Value;
 
-use super::recipes::{Book, Recipe, Step, follow};
-use super::{Call, inline};
+use super::recipes::{Book, Recipe, RecipeStep, follow};
+use super::{ProgramCall, inline};
 use crate::{Done, Shell, document};
 
 /// The keys under which a task names others, and those under which it gives its own work.
@@ -15,7 +15,7 @@ const NEEDS: &str = "depends depends-on deps task ref";
 const WORK: &str = "run cmds cmd command shell sequence composite defer";
 
 /// Runs the task that a call names, if its row says where tasks are declared and one there has that name.
-pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<Done> {
+pub(super) fn run(shell: &mut Shell, call: &ProgramCall) -> Option<Done> {
     let places = call.row.tasks?.declared.split_whitespace().filter_map(|place| place.split_once(':'));
     let name = call.command.parsed.operands.iter().find(|word| !among(word, "run r"))?;
     let here = shell.path(".", true)?;
@@ -28,7 +28,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<Done> {
     Some(follow(shell, call, (".", file), tasks(table), &[name]))
 }
 
-pub(super) fn task(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn task(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     let files =
         args.value("-t --taskfile").unwrap_or("Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml");
@@ -36,14 +36,14 @@ pub(super) fn task(shell: &mut Shell, call: &Call) -> Done {
     follow(shell, call, (args.value("-d --dir").unwrap_or("."), files), tasks("tasks"), words)
 }
 
-pub(super) fn composer(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn composer(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     let name = args.operands.iter().find(|word| !among(word, "run run-script")).copied().unwrap_or_default();
     let folder = args.value("-d --working-dir").unwrap_or(".");
     follow(shell, call, (folder, "composer.json"), tasks("scripts"), &[name])
 }
 
-pub(super) fn deno(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn deno(shell: &mut Shell, call: &ProgramCall) -> Done {
     match call.command.args().operands[..] {
         ["task", name, ..] if call.command.from == 0 => {
             follow(shell, call, (".", "deno.json deno.jsonc"), tasks("tasks"), &[name])
@@ -81,11 +81,11 @@ fn variables(within: &Value) -> HashMap<String, String> {
 }
 
 /// To composer, what starts with `@` is another task or a program of its own.
-fn steps(task: &Value, is_task: &dyn Fn(&str) -> bool) -> Vec<Step> {
+fn steps(task: &Value, is_task: &dyn Fn(&str) -> bool) -> Vec<RecipeStep> {
     match task {
         Value::String(text) => match text.trim_start_matches('@') {
-            name if is_task(name) => vec![Step::Recipe(name.to_owned())],
-            line => vec![Step::Script(line.to_owned())],
+            name if is_task(name) => vec![RecipeStep::Recipe(name.to_owned())],
+            line => vec![RecipeStep::Script(line.to_owned())],
         },
         Value::Array(parts) => parts.iter().flat_map(|part| steps(part, is_task)).collect(),
         Value::Object(_) => {
@@ -96,7 +96,7 @@ fn steps(task: &Value, is_task: &dyn Fn(&str) -> bool) -> Vec<Step> {
     }
 }
 
-pub(super) fn gradle(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn gradle(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     for name in args.operands.iter().map(|name| name.trim_start_matches(':')) {
         follow(shell, call, (".", "build.gradle build.gradle.kts"), gradle_build, &[name]);
@@ -116,9 +116,9 @@ fn gradle_build(_: &Path, text: &str) -> Book {
         book.recipes.extend(name.map(|name| Recipe { names: name.to_owned(), ..Recipe::default() }));
         let Some(recipe) = book.recipes.last_mut() else { continue };
         if line.starts_with("commandLine") {
-            recipe.steps.push(Step::Script(strings().map(quote).collect::<Vec<_>>().join(" ")));
+            recipe.steps.push(RecipeStep::Script(strings().map(quote).collect::<Vec<_>>().join(" ")));
         } else if line.starts_with("dependsOn") {
-            recipe.steps.extend(strings().map(|name| Step::Recipe(name.to_owned())));
+            recipe.steps.extend(strings().map(|name| RecipeStep::Recipe(name.to_owned())));
         }
     }
     book

@@ -5,7 +5,7 @@ use std::mem;
 use base::Effect;
 use base::effect::{Change, Contents, Replacement};
 
-use super::Call;
+use super::ProgramCall;
 use crate::{Done, Shell};
 
 const NO_FILE: &str = "/dev/null";
@@ -20,7 +20,7 @@ struct Patched<'a> {
     hunks: Vec<Replacement>,
 }
 
-pub(super) fn patch(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn patch(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     shell.opaque = true;
     if call.command.dry_run {
@@ -53,7 +53,7 @@ pub(super) fn patch(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// The text of the diff in `file`, where `-` is standard input.
-pub(super) fn text(shell: &Shell, call: &Call, file: &str) -> String {
+pub(super) fn text(shell: &Shell, call: &ProgramCall, file: &str) -> String {
     if file == "-" { call.input().to_owned() } else { shell.read(file) }
 }
 

@@ -7,7 +7,7 @@ use base::effect::{Change, Contents};
 use base::text::among;
 use base::{Effect, patch, paths};
 
-use super::{Call, scripts};
+use super::{ProgramCall, scripts};
 use crate::args::{Args, Style};
 use crate::tree::Planned;
 use crate::view::Node;
@@ -17,11 +17,11 @@ use crate::{Done, Shell, pattern};
 const LANDING: &str = "-t --target-directory -S --suffix";
 
 /// GNU programs take any start of a long option.
-fn gnu_args<'a>(call: &Call<'a>, valued: &str) -> Args<'a> {
+fn gnu_args<'a>(call: &ProgramCall<'a>, valued: &str) -> Args<'a> {
     Args::styled(call.args, valued, Style::Abbreviated(""))
 }
 
-pub(super) fn rm(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn rm(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = gnu_args(call, if call.program == "shred" { "-n -s --iterations --size" } else { "" });
     let globs_itself = among(call.program, "rimraf del-cli");
     let recursive = args.has("-r -R --recursive");
@@ -33,7 +33,7 @@ pub(super) fn rm(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// What goes to a trash is moved away, and not lost.
-pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn trash(shell: &mut Shell, call: &ProgramCall) -> Done {
     let operands = Args::parse(call.args, "").operands;
     let verb: &[_] = if call.program.starts_with("trash") { &[] } else { &["trash"] };
     let words = operands.strip_prefix(verb);
@@ -48,7 +48,7 @@ pub(super) fn trash(shell: &mut Shell, call: &Call) -> Done {
     Done::unknown()
 }
 
-pub(super) fn rmdir(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn rmdir(shell: &mut Shell, call: &ProgramCall) -> Done {
     for folder in Args::parse(call.args, "").operands {
         let is_empty = |path: &PathBuf| shell.tree.is_folder(path) && shell.tree.list(path).is_empty();
         if let Some(path) = shell.path(folder, false).filter(is_empty) {
@@ -58,7 +58,7 @@ pub(super) fn rmdir(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn mkdir(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn mkdir(shell: &mut Shell, call: &ProgramCall) -> Done {
     Args::parse(call.args, "-m --mode").operands.iter().for_each(|folder| shell.make_folder(folder));
     Done::quiet()
 }
@@ -92,7 +92,7 @@ fn transfers<'a>(shell: &Shell, args: &Args<'a>, follow: bool) -> Vec<(&'a str, 
 }
 
 /// What a `cp` or `mv` on another machine lands on. Into a folder, a file goes under its own name.
-fn land_remotely(shell: &mut Shell, call: &Call, args: &Args) {
+fn land_remotely(shell: &mut Shell, call: &ProgramCall, args: &Args) {
     if let [sources @ .., destination] = &args.operands[..]
         && !keeps_existing(args)
         && !call.io.scripted
@@ -117,7 +117,7 @@ fn keeps_existing(args: &Args) -> bool {
         || (args.has("-i") && !args.has("-f"))
 }
 
-pub(super) fn cp(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn cp(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = match call.program {
         "install" => gnu_args(call, &format!("{LANDING} -m --mode -o --owner -g --group")),
         "scp" => gnu_args(call, call.row.valued),
@@ -148,7 +148,7 @@ pub(super) fn cp(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// It merges what is in each folder into the last. Its options are for archives.
-pub(super) fn ditto(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn ditto(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "--arch");
     if let ([sources @ .., destination], false) = (&args.operands[..], args.has("-c -x")) {
         for source in sources {
@@ -163,7 +163,7 @@ pub(super) fn ditto(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn mv(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn mv(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = gnu_args(call, LANDING);
     land_remotely(shell, call, &args);
     for (source, to) in transfers(shell, &args, false) {
@@ -178,7 +178,7 @@ pub(super) fn mv(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn ln(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn ln(shell: &mut Shell, call: &ProgramCall) -> Done {
     let mut args = gnu_args(call, LANDING);
     if args.operands.len() == 1 && !args.has("-t --target-directory") {
         args.operands.push(".");
@@ -198,7 +198,7 @@ pub(super) fn ln(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn rsync(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn rsync(shell: &mut Shell, call: &ProgramCall) -> Done {
     let mut args = call.command.args();
     // After the destination, an option that nobody listed may leave its value.
     let is_place =
@@ -269,14 +269,14 @@ fn sync(shell: &mut Shell, from: Option<&Path>, to: &Path, options: &Sync) {
     }
 }
 
-pub(super) fn dd(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn dd(shell: &mut Shell, call: &ProgramCall) -> Done {
     if let Some(file) = call.args.iter().find_map(|arg| arg.strip_prefix("of=")) {
         shell.write(&shell.tilde(file.to_owned()), Change::Clobber { from: None });
     }
     Done::unknown()
 }
 
-pub(super) fn truncate(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn truncate(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "-s --size -r --reference");
     let grows = args.value("-s --size").is_some_and(|size| size.starts_with(['+', '>']));
     for file in args.operands {
@@ -285,7 +285,7 @@ pub(super) fn truncate(shell: &mut Shell, call: &Call) -> Done {
     Done::quiet()
 }
 
-pub(super) fn tar(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn tar(shell: &mut Shell, call: &ProgramCall) -> Done {
     // The first word may be options without their dash.
     let mut words = call.args.to_vec();
     if let Some(first) = words.first_mut().filter(|first| !first.starts_with('-')) {
@@ -312,7 +312,7 @@ pub(super) fn tar(shell: &mut Shell, call: &Call) -> Done {
     Done::unknown()
 }
 
-pub(super) fn apply_patch(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn apply_patch(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.file_ops(&patch::parse(call.args.first().map_or(call.input(), String::as_str)), call.io);
     Done::unknown()
 }

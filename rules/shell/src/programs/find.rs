@@ -8,7 +8,7 @@ use base::effect::{Sink, UNKNOWN};
 use base::text::{Among, among};
 use regex_lite::Regex;
 
-use super::{Call, owned};
+use super::{ProgramCall, owned};
 use crate::args::Args;
 use crate::pattern::Matcher;
 use crate::scope::Machine;
@@ -21,10 +21,10 @@ const UNDECIDED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt 
     -uid -gid -links -inum -Btime -Bmin -Bnewer -flags -regextype -lname -samefile -xtype -fstype";
 
 #[derive(Debug)]
-enum Test {
-    All(Vec<Test>),
-    Any(Vec<Test>),
-    Not(Box<Test>),
+enum Criterion {
+    All(Vec<Criterion>),
+    Any(Vec<Criterion>),
+    Not(Box<Criterion>),
     Name {
         pattern: Matcher,
         whole_path: bool,
@@ -34,13 +34,13 @@ enum Test {
     Type(String),
     Empty,
     Prune,
-    /// The index of an [`Action`].
+    /// The index of an [`OnMatch`].
     Act(usize),
     Always(Option<bool>),
 }
 
 #[derive(Debug)]
-enum Action {
+enum OnMatch {
     Print,
     Delete,
     Exec(Vec<String>),
@@ -49,7 +49,7 @@ enum Action {
 #[derive(Debug, Default)]
 struct Search {
     /// Each action, with the files that reach it.
-    actions: Vec<(Action, Vec<String>)>,
+    actions: Vec<(OnMatch, Vec<String>)>,
     min_depth: usize,
     max_depth: Option<usize>,
     /// The first `-name`, which says something even about files that are not found.
@@ -60,9 +60,9 @@ struct Search {
     visited: usize,
 }
 
-type Words<'a> = Peekable<Iter<'a, String>>;
+type Expression<'a> = Peekable<Iter<'a, String>>;
 
-pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn find(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = &call.args[call.args.iter().take_while(|arg| is_leading(arg)).count()..];
     let leading = call.args[..call.args.len() - args.len()].concat();
     let (roots, expression) =
@@ -71,14 +71,14 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
     let mut search = Search { extended, ..Search::default() };
     let mut test = search.any(&mut expression.iter().peekable(), 0);
     if search.actions.is_empty() {
-        test = Test::All(vec![test, search.act(Action::Print)]);
+        test = Criterion::All(vec![test, search.act(OnMatch::Print)]);
     }
-    let matters = |action: &Action| match action {
-        Action::Print => matches!(call.io.flow.output, Sink::Pipe | Sink::Captured),
-        Action::Delete => true,
-        Action::Exec(command) => !command.first().is_some_and(|program| table::row(program).is_harmless()),
+    let matters = |action: &OnMatch| match action {
+        OnMatch::Print => matches!(call.io.flow.output, Sink::Pipe | Sink::Captured),
+        OnMatch::Delete => true,
+        OnMatch::Exec(command) => !command.first().is_some_and(|program| table::row(program).is_harmless()),
     };
-    let deletes = search.actions.iter().any(|(action, _)| matches!(action, Action::Delete));
+    let deletes = search.actions.iter().any(|(action, _)| matches!(action, OnMatch::Delete));
     shell.guessed |= deletes;
     let walks = search.actions.iter().any(|(action, _)| matters(action))
         && !shell.view.is_blind()
@@ -108,12 +108,12 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> Done {
     let mut done = Done::quiet();
     for (action, files) in search.actions {
         match action {
-            Action::Print => done.text.extend(files.iter().flat_map(|file| [file, "\n"])),
+            OnMatch::Print => done.text.extend(files.iter().flat_map(|file| [file, "\n"])),
             // It removes a folder only once that is empty.
-            Action::Delete => {
+            OnMatch::Delete => {
                 files.iter().for_each(|file| shell.delete(call, file, shell.scope.site == Machine::Remote))
             }
-            Action::Exec(command) => {
+            OnMatch::Exec(command) => {
                 done = done.then(shell.subshell(call.io, |shell| execute(shell, call, &command, files)))
             }
         }
@@ -137,7 +137,7 @@ fn regex(pattern: &str, extended: bool, fold_case: bool) -> Option<Regex> {
     crate::pattern::regex(&format!("^(?:{pattern})$"), fold_case)
 }
 
-fn execute(shell: &mut Shell, call: &Call, command: &[String], files: Vec<String>) -> Done {
+fn execute(shell: &mut Shell, call: &ProgramCall, command: &[String], files: Vec<String>) -> Done {
     let io = call.io.unvouched().conditional();
     match command.split_last() {
         // For `rm`, all at once is the same as one at a time, and has no limit on their number.
@@ -149,7 +149,7 @@ fn execute(shell: &mut Shell, call: &Call, command: &[String], files: Vec<String
 }
 
 /// `fd` skips hidden and ignored files, which is not followed: it may find anything of the right name.
-pub(super) fn fd(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn fd(shell: &mut Shell, call: &ProgramCall) -> Done {
     let at =
         call.args.iter().position(|arg| among(arg, "-x -X --exec --exec-batch")).unwrap_or(call.args.len());
     let args = Args::parse(&call.args[..at], call.row.valued);
@@ -165,7 +165,7 @@ pub(super) fn fd(shell: &mut Shell, call: &Call) -> Done {
         let placeholder = (!command.iter().any(|word| word.contains("{}"))).then(|| "{}".to_owned());
         words.extend(["-exec".to_owned()].into_iter().chain(command.iter().cloned()).chain(placeholder));
     }
-    find(shell, &Call { args: &words, ..*call })
+    find(shell, &ProgramCall { args: &words, ..*call })
 }
 
 impl Search {
@@ -173,12 +173,12 @@ impl Search {
         self.actions.iter().map(|(_, files)| files.len()).sum()
     }
 
-    fn act(&mut self, action: Action) -> Test {
+    fn act(&mut self, action: OnMatch) -> Criterion {
         self.actions.push((action, Vec::new()));
-        Test::Act(self.actions.len() - 1)
+        Criterion::Act(self.actions.len() - 1)
     }
 
-    fn any(&mut self, words: &mut Words, depth: usize) -> Test {
+    fn any(&mut self, words: &mut Expression, depth: usize) -> Criterion {
         let mut alternatives = vec![Vec::new()];
         while let Some(word) = words.next().filter(|word| *word != ")") {
             match (word.as_str(), alternatives.last_mut()) {
@@ -186,15 +186,15 @@ impl Search {
                 (word, Some(all)) => all.push(self.one(word, words, depth)),
             }
         }
-        Test::Any(alternatives.into_iter().map(Test::All).collect())
+        Criterion::Any(alternatives.into_iter().map(Criterion::All).collect())
     }
 
-    fn one(&mut self, word: &str, words: &mut Words, depth: usize) -> Test {
+    fn one(&mut self, word: &str, words: &mut Expression, depth: usize) -> Criterion {
         let mut value = || words.next().cloned().unwrap_or_default();
         match word {
-            _ if depth > DEPTH_LIMIT => Test::Always(None),
+            _ if depth > DEPTH_LIMIT => Criterion::Always(None),
             "(" => self.any(words, depth + 1),
-            "!" | "-not" => Test::Not(self.one(&value(), words, depth + 1).into()),
+            "!" | "-not" => Criterion::Not(self.one(&value(), words, depth + 1).into()),
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
                 let (fold_case, whole_path, pattern) =
                     (word.starts_with("-i"), !among(word, "-name -iname"), value());
@@ -202,19 +202,18 @@ impl Search {
                     self.name.get_or_insert_with(|| pattern.clone());
                 }
                 let spelled = if fold_case { pattern.to_lowercase() } else { pattern }.replace(UNKNOWN, "*");
-                Test::Name { pattern: Matcher::new(&spelled), whole_path, fold_case }
+                Criterion::Name { pattern: Matcher::new(&spelled), whole_path, fold_case }
             }
-            "-regex" | "-iregex" => {
-                regex(&value(), self.extended, word == "-iregex").map_or(Test::Always(None), Test::Regex)
-            }
-            "-type" => Test::Type(value()),
-            "-empty" => Test::Empty,
+            "-regex" | "-iregex" => regex(&value(), self.extended, word == "-iregex")
+                .map_or(Criterion::Always(None), Criterion::Regex),
+            "-type" => Criterion::Type(value()),
+            "-empty" => Criterion::Empty,
             "-size" => match value().as_str() {
-                "0" | "0c" => Test::Empty,
-                _ => Test::Always(None),
+                "0" | "0c" => Criterion::Empty,
+                _ => Criterion::Always(None),
             },
-            "-prune" => Test::Prune,
-            "-false" => Test::Always(Some(false)),
+            "-prune" => Criterion::Prune,
+            "-false" => Criterion::Always(Some(false)),
             "-mindepth" | "-maxdepth" => {
                 let limit = value().parse().ok();
                 if word == "-mindepth" {
@@ -222,30 +221,32 @@ impl Search {
                 } else {
                     self.max_depth = limit
                 }
-                Test::Always(Some(true))
+                Criterion::Always(Some(true))
             }
             // BSD's takes a number, and GNU's none.
-            "-depth" => Test::Always(words.next_if(|it| it.parse::<i32>().is_ok()).is_none().then_some(true)),
-            "-delete" => self.act(Action::Delete),
-            "-print" | "-print0" | "-ls" => self.act(Action::Print),
+            "-depth" => {
+                Criterion::Always(words.next_if(|it| it.parse::<i32>().is_ok()).is_none().then_some(true))
+            }
+            "-delete" => self.act(OnMatch::Delete),
+            "-print" | "-print0" | "-ls" => self.act(OnMatch::Print),
             "-printf" => {
                 value();
-                self.act(Action::Exec(owned(&["stat"])))
+                self.act(OnMatch::Exec(owned(&["stat"])))
             }
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
                 let command =
                     words.by_ref().take_while(|word| *word != ";" && *word != "+").cloned().collect();
-                self.act(Action::Exec(command))
+                self.act(OnMatch::Exec(command))
             }
             _ if among(word, UNDECIDED) => {
                 words.next();
-                Test::Always(None)
+                Criterion::Always(None)
             }
-            _ => Test::Always(among(word, "-a -and -d -xdev -mount -true -follow").then_some(true)),
+            _ => Criterion::Always(among(word, "-a -and -d -xdev -mount -true -follow").then_some(true)),
         }
     }
 
-    fn visit(&mut self, shell: &Shell, test: &Test, word: &str, path: &Path, depth: usize) {
+    fn visit(&mut self, shell: &Shell, test: &Criterion, word: &str, path: &Path, depth: usize) {
         self.visited += 1;
         let Some(node) = shell.tree.node(path).filter(|_| self.visited <= WALK_LIMIT) else { return };
         self.pruned = false;
@@ -261,10 +262,10 @@ impl Search {
     }
 
     /// `None` is "it may".
-    fn holds(&mut self, shell: &Shell, test: &Test, file: &File) -> Option<bool> {
+    fn holds(&mut self, shell: &Shell, test: &Criterion, file: &File) -> Option<bool> {
         match test {
-            Test::All(tests) | Test::Any(tests) => {
-                let decisive = matches!(test, Test::Any(_));
+            Criterion::All(tests) | Criterion::Any(tests) => {
+                let decisive = matches!(test, Criterion::Any(_));
                 let mut result = Some(!decisive);
                 for test in tests {
                     let pruned = self.pruned;
@@ -278,33 +279,33 @@ impl Search {
                 }
                 result
             }
-            Test::Not(test) => self.holds(shell, test, file).map(|holds| !holds),
-            Test::Name { pattern, whole_path, fold_case } => {
+            Criterion::Not(test) => self.holds(shell, test, file).map(|holds| !holds),
+            Criterion::Name { pattern, whole_path, fold_case } => {
                 let name = || file.word.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
                 let text = if *whole_path { file.word } else { name() };
                 Some(if *fold_case { pattern.matches(&text.to_lowercase()) } else { pattern.matches(text) })
             }
-            Test::Regex(regex) => Some(regex.is_match(file.word)),
-            Test::Type(letters) => Some(letters.contains(match file.node {
+            Criterion::Regex(regex) => Some(regex.is_match(file.word)),
+            Criterion::Type(letters) => Some(letters.contains(match file.node {
                 Node::File(_) => 'f',
                 Node::Folder => 'd',
                 Node::Link(_) => 'l',
                 Node::Special => 's',
             })),
-            Test::Empty => Some(match file.node {
+            Criterion::Empty => Some(match file.node {
                 Node::File(size) => *size == 0,
                 node => *node == Node::Folder && shell.tree.list(file.path).is_empty(),
             }),
-            Test::Prune => {
+            Criterion::Prune => {
                 self.pruned = true;
                 Some(true)
             }
-            Test::Act(index) => {
+            Criterion::Act(index) => {
                 let (action, files) = &mut self.actions[*index];
                 files.push(file.word.to_owned());
-                (!matches!(action, Action::Exec(_))).then_some(true)
+                (!matches!(action, OnMatch::Exec(_))).then_some(true)
             }
-            Test::Always(holds) => *holds,
+            Criterion::Always(holds) => *holds,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use base::effect::UNKNOWN;
 use base::text::among;
 
-use super::{Call, scripts};
+use super::{ProgramCall, scripts};
 use crate::scope::Scope;
 use crate::{Done, Shell, bounded};
 
@@ -15,19 +15,19 @@ const LOOKUP_LIMIT: usize = 500;
 #[derive(Debug, Default)]
 struct Makefile<'a> {
     variables: HashMap<&'a str, String>,
-    rules: Vec<Rule<'a>>,
+    rules: Vec<MakeRule<'a>>,
     /// It includes other files, so a variable that it does not set may still have a value.
     partial: bool,
 }
 
 #[derive(Debug)]
-struct Rule<'a> {
+struct MakeRule<'a> {
     targets: &'a str,
     prerequisites: &'a str,
     recipe: Vec<&'a str>,
 }
 
-pub(super) fn make(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn make(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.opaque = true;
     let args = call.command.args();
     let Some(folder) = shell.path(args.value("-C --directory").unwrap_or("."), true) else {
@@ -83,7 +83,7 @@ impl<'a> Makefile<'a> {
                 }
                 (_, Some((targets, rest))) => {
                     let (prerequisites, inline) = rest.split_once(';').unwrap_or((rest, ""));
-                    makefile.rules.push(Rule { targets, prerequisites, recipe: vec![inline] });
+                    makefile.rules.push(MakeRule { targets, prerequisites, recipe: vec![inline] });
                 }
                 _ => {}
             }

@@ -26,7 +26,7 @@ use crate::table::{self, Deed, Program};
 
 /// One program about to start.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Call<'a> {
+pub(super) struct ProgramCall<'a> {
     pub program: &'a str,
     pub written: &'a str,
     pub args: &'a [String],
@@ -36,7 +36,7 @@ pub(super) struct Call<'a> {
     pub io: &'a Io,
 }
 
-type Model = fn(&mut Shell, &Call) -> Done;
+type Model = fn(&mut Shell, &ProgramCall) -> Done;
 
 /// Programs that are runs of their own, by name.
 const PROGRAMS: &[(&str, Model)] = &[
@@ -99,7 +99,7 @@ const LAUNCHERS: &[(&str, Model)] = &[
     ("xargs gxargs parallel", wrappers::xargs),
 ];
 
-pub(super) fn dispatch(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn dispatch(shell: &mut Shell, call: &ProgramCall) -> Done {
     if let Some(done) = declared::run(shell, call).or_else(|| wrappers::unwrap(shell, call)) {
         return done;
     }
@@ -140,7 +140,7 @@ fn model_of_kind(row: &Program) -> Option<Model> {
     }
 }
 
-impl Call<'_> {
+impl ProgramCall<'_> {
     /// The command as one line, for a message.
     pub(super) fn line(&self) -> String {
         let words = std::iter::once(self.program).chain(self.args.iter().map(String::as_str).take(20));

@@ -8,7 +8,7 @@ use base::text::{Among, among, quote};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Call, inline, scripts};
+use super::{ProgramCall, inline, scripts};
 use crate::args::Args;
 use crate::scope::Scope;
 use crate::{Done, Shell, pattern, table};
@@ -24,7 +24,7 @@ const PACKAGE_LIMIT: usize = 200;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct Package {
+struct LocalPackage {
     #[serde(skip)]
     folder: PathBuf,
     name: String,
@@ -32,7 +32,7 @@ struct Package {
     workspaces: Value,
 }
 
-pub(super) fn run(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn run(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.opaque = true;
     let code = call.row.interpreter.map_or("", |interpreter| interpreter.code);
     let (options, rest) = call.row.leading(call.args, code);
@@ -81,7 +81,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// `turbo` and `lerna`, which run a script in each package that has it.
-pub(super) fn run_in_each(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn run_in_each(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.opaque = true;
     let args = call.command.args();
     let operands = &args.operands[..args.before_dashes.unwrap_or(args.operands.len())];
@@ -96,7 +96,7 @@ pub(super) fn run_in_each(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// `npm-run-all` and its short names, which run every script that a pattern fits.
-pub(super) fn run_all(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn run_all(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.opaque = true;
     for package in picked(shell, ".", &[]) {
         for wanted in call.command.args().operands {
@@ -119,10 +119,10 @@ fn filters<'a>(args: &Args<'a>) -> Vec<&'a str> {
 }
 
 /// The packages that `filters` pick in the workspace around `folder`. With none, it is the nearest.
-fn picked(shell: &Shell, folder: &str, filters: &[&str]) -> Vec<Package> {
+fn picked(shell: &Shell, folder: &str, filters: &[&str]) -> Vec<LocalPackage> {
     let Some(here) = shell.path(folder, true) else { return Vec::new() };
     if filters.is_empty() {
-        return here.ancestors().find_map(|folder| Package::at(shell, folder)).into_iter().collect();
+        return here.ancestors().find_map(|folder| LocalPackage::at(shell, folder)).into_iter().collect();
     }
     let (unwanted, wanted): (Vec<&str>, Vec<&str>) =
         filters.iter().partition(|filter| filter.starts_with('!'));
@@ -135,22 +135,22 @@ fn picked(shell: &Shell, folder: &str, filters: &[&str]) -> Vec<Package> {
 }
 
 /// The packages of the workspace whose root this is.
-fn members(shell: &Shell, root: &Path) -> Option<Vec<Package>> {
+fn members(shell: &Shell, root: &Path) -> Option<Vec<LocalPackage>> {
     let mut lists =
         table::rows().filter_map(|row| Some(row.tasks?.workspace).filter(|file| !file.is_empty()));
     let listed = match lists.find_map(|file| Some((file, shell.tree.read(&root.join(file))?))) {
         Some((file, text)) => crate::document::parse(file.as_ref(), &text)?,
-        None => Package::at(shell, root)?.workspaces,
+        None => LocalPackage::at(shell, root)?.workspaces,
     };
     let patterns = Vec::<String>::deserialize(listed.get("packages").unwrap_or(&listed)).ok()?;
     // `**` would lead through every `node_modules`.
     let shallow = patterns.iter().flat_map(|it| [it.replace("**", "*"), it.replace("**", "*/*")]);
     let folders = shallow.flat_map(|pattern| shell.tree.glob(root, &pattern, false).unwrap_or_default());
     let folders: std::collections::BTreeSet<_> = folders.map(|it| paths::normalize(&root.join(it))).collect();
-    Some(folders.iter().take(PACKAGE_LIMIT).filter_map(|folder| Package::at(shell, folder)).collect())
+    Some(folders.iter().take(PACKAGE_LIMIT).filter_map(|folder| LocalPackage::at(shell, folder)).collect())
 }
 
-impl Package {
+impl LocalPackage {
     fn at(shell: &Shell, folder: &Path) -> Option<Self> {
         let text = shell.tree.read(&folder.join("package.json"))?;
         Some(Self { folder: folder.to_owned(), ..serde_json::from_str(&text).unwrap_or_default() })
@@ -167,7 +167,7 @@ impl Package {
                 && pattern::matches_stars(&folder.to_string_lossy(), &self.folder.to_string_lossy()))
     }
 
-    fn run(&self, shell: &mut Shell, call: &Call, name: &str, extra: &str) {
+    fn run(&self, shell: &mut Shell, call: &ProgramCall, name: &str, extra: &str) {
         let steps = [(format!("pre{name}"), ""), (name.to_owned(), extra), (format!("post{name}"), "")];
         for (name, extra) in steps.iter().filter(|_| self.scripts.contains_key(name)) {
             if let Some(script) = self.scripts.get(name) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base::text::{among, quote};
 
-use super::{Call, scripts};
+use super::{ProgramCall, scripts};
 use crate::scope::Scope;
 use crate::{Done, Shell, bounded};
 
@@ -26,16 +26,16 @@ pub(super) struct Recipe {
     pub parameters: Vec<(String, String)>,
     pub variables: HashMap<String, String>,
     pub folder: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RecipeStep>,
 }
 
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum RecipeStep {
     Recipe(String),
     Script(String),
 }
 
-pub(super) fn just(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn just(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     let files = args.value("-f --justfile").unwrap_or("justfile Justfile .justfile JUSTFILE");
     follow(shell, call, (".", files), |_, text| justfile(text), &args.operands)
@@ -44,7 +44,7 @@ pub(super) fn just(shell: &mut Shell, call: &Call) -> Done {
 /// Runs what `words` ask for, from the nearest of `files` at or above `folder`.
 pub(super) fn follow(
     shell: &mut Shell,
-    call: &Call,
+    call: &ProgramCall,
     (folder, files): (&str, &str),
     parse: impl Fn(&Path, &str) -> Book,
     words: &[&str],
@@ -76,7 +76,7 @@ pub(super) fn follow(
 }
 
 /// The shell, the runner's own call, and the folder of its file.
-type At<'a, 's> = (&'a mut Shell<'s>, &'a Call<'a>, &'a Path);
+type At<'a, 's> = (&'a mut Shell<'s>, &'a ProgramCall<'a>, &'a Path);
 
 impl Book {
     pub fn find(&self, name: &str) -> Option<&Recipe> {
@@ -95,11 +95,11 @@ impl Book {
         };
         for step in &recipe.steps {
             match step {
-                Step::Recipe(name) if let Some(needed) = self.find(name) => {
+                RecipeStep::Recipe(name) if let Some(needed) = self.find(name) => {
                     self.run(needed, &[], (&mut *shell, call, root), seen)
                 }
-                Step::Recipe(_) => {}
-                Step::Script(script) => {
+                RecipeStep::Recipe(_) => {}
+                RecipeStep::Script(script) => {
                     // They load env files and export variables of their own.
                     let mut scope = Scope { murky: true, ..shell.scope.child() };
                     scope.cwd = shell.path(&root.join(fill(&recipe.folder, value)).to_string_lossy(), true);
@@ -146,8 +146,9 @@ fn justfile(text: &str) -> Book {
             });
             let body =
                 std::iter::from_fn(|| lines.next_if(|line| line.is_empty() || line.starts_with([' ', '\t'])));
-            let needs =
-                needs.split_whitespace().map(|name| Step::Recipe(name.trim_matches(['(', ')']).to_owned()));
+            let needs = needs
+                .split_whitespace()
+                .map(|name| RecipeStep::Recipe(name.trim_matches(['(', ')']).to_owned()));
             let steps = needs.chain(just_steps(&body.map(str::trim).collect::<Vec<_>>())).collect();
             book.recipes.push(Recipe { names, parameters: parameters.collect(), steps, ..Recipe::default() });
         }
@@ -160,11 +161,14 @@ fn justfile(text: &str) -> Book {
 }
 
 /// Each line has a shell of its own, unless the first names an interpreter for them all.
-fn just_steps(body: &[&str]) -> Vec<Step> {
+fn just_steps(body: &[&str]) -> Vec<RecipeStep> {
     match body.first().and_then(|line| line.strip_prefix("#!")) {
-        Some(interpreter) => vec![Step::Script(format!("{interpreter} <<< {}", quote(&body.join("\n"))))],
-        None => {
-            body.iter().map(|line| Step::Script(line.trim_start_matches(['@', '-']).to_owned())).collect()
+        Some(interpreter) => {
+            vec![RecipeStep::Script(format!("{interpreter} <<< {}", quote(&body.join("\n"))))]
         }
+        None => body
+            .iter()
+            .map(|line| RecipeStep::Script(line.trim_start_matches(['@', '-']).to_owned()))
+            .collect(),
     }
 }

@@ -3,7 +3,7 @@
 use base::effect::is_known;
 use base::text::among;
 
-use super::{Call, inline, owned};
+use super::{ProgramCall, inline, owned};
 use crate::scope::{Leave, Scope};
 use crate::table::SHELLS;
 use crate::{Done, Io, Shell};
@@ -11,7 +11,7 @@ use crate::{Done, Io, Shell};
 /// The most steps that one script on disk may take from the line's allowance.
 const SCRIPT_STEPS: usize = 3_000;
 
-pub(super) fn shell(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn shell(shell: &mut Shell, call: &ProgramCall) -> Done {
     let (options, rest) = match call.program {
         "su" => (call.command.args(), &[][..]),
         _ => call.row.leading(call.args, ""),
@@ -45,13 +45,13 @@ pub(super) fn shell(shell: &mut Shell, call: &Call) -> Done {
     Done::unknown()
 }
 
-pub(super) fn eval(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn eval(shell: &mut Shell, call: &ProgramCall) -> Done {
     let script = call.args.join(" ");
     shell.scope.murky |= !is_known(&script);
     shell.source(&script, call.io)
 }
 
-pub(super) fn source(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn source(shell: &mut Shell, call: &ProgramCall) -> Done {
     let script = call.args.first().map_or(String::new(), |file| shell.read(file));
     shell.scope.murky |= !is_known(&script);
     follow(shell, &script, call.io);
@@ -61,7 +61,7 @@ pub(super) fn source(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// The shell commands in an AppleScript, and the apps that it quits.
-pub(super) fn osascript(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn osascript(shell: &mut Shell, call: &ProgramCall) -> Done {
     for arg in call.args {
         run_quoted(shell, call, arg, "do shell script");
         if let [before, app, after] = arg.split('"').collect::<Vec<_>>()[..]
@@ -75,7 +75,7 @@ pub(super) fn osascript(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// Follows each string in `code` that comes right after `verb`.
-pub(super) fn run_quoted(shell: &mut Shell, call: &Call, code: &str, verb: &str) {
+pub(super) fn run_quoted(shell: &mut Shell, call: &ProgramCall, code: &str, verb: &str) {
     let io = Io { stdin: None, ..call.io.unvouched().conditional() };
     for after in code.split(verb).skip(1) {
         let mut strings = serde_json::Deserializer::from_str(after).into_iter::<String>();
@@ -88,7 +88,7 @@ pub(super) fn run_quoted(shell: &mut Shell, call: &Call, code: &str, verb: &str)
 }
 
 /// A program started by its path, if that is a script. `uv run` takes a bare name too.
-pub(super) fn executable(shell: &mut Shell, call: &Call) {
+pub(super) fn executable(shell: &mut Shell, call: &ProgramCall) {
     if !call.written.contains('/') && !call.program.ends_with(".py") {
         return;
     }

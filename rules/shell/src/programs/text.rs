@@ -6,7 +6,7 @@
 use base::effect::{Change, Replacement, Sink, UNKNOWN, is_known};
 use base::text::{Among, among};
 
-use super::{Call, Model};
+use super::{Model, ProgramCall};
 use crate::args::Args;
 use crate::table::Filter;
 use crate::tree::Planned;
@@ -22,7 +22,7 @@ pub(super) fn model(filter: Filter) -> Option<Model> {
     }
 }
 
-pub(super) fn echo(_: &mut Shell, call: &Call) -> Done {
+pub(super) fn echo(_: &mut Shell, call: &ProgramCall) -> Done {
     let is_flag = |arg: &&String| {
         arg.len() > 1 && arg.strip_prefix('-').is_some_and(|flags| flags.chars().all(|c| "neE".contains(c)))
     };
@@ -32,7 +32,7 @@ pub(super) fn echo(_: &mut Shell, call: &Call) -> Done {
     Done { status: Status::Success, text: if has('e') { unescape(&text) } else { text } }
 }
 
-pub(super) fn printf(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn printf(shell: &mut Shell, call: &ProgramCall) -> Done {
     let (options, words) = Args::leading(call.args, "-v");
     let Some((format, args)) = words.split_first() else { return Done::unknown() };
     let (format, mut args, mut text) = (unescape(format), args.iter(), String::new());
@@ -68,7 +68,7 @@ fn unescape(text: &str) -> String {
 }
 
 /// The text of `files`, or of standard input if there are none. They count as shown if the output is.
-fn contents(shell: &mut Shell, call: &Call, files: &[&str]) -> String {
+fn contents(shell: &mut Shell, call: &ProgramCall, files: &[&str]) -> String {
     show(shell, call, files);
     let read = |file: &&str| match *file {
         "-" => call.input().to_owned(),
@@ -78,17 +78,17 @@ fn contents(shell: &mut Shell, call: &Call, files: &[&str]) -> String {
     if files.is_empty() { call.input().to_owned() } else { files.iter().map(read).collect() }
 }
 
-fn show(shell: &mut Shell, call: &Call, files: &[&str]) {
+fn show(shell: &mut Shell, call: &ProgramCall, files: &[&str]) {
     if matches!(call.io.flow.output, Sink::Conversation | Sink::Pipe | Sink::Captured) {
         files.iter().for_each(|file| shell.show(file));
     }
 }
 
-pub(super) fn cat(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn cat(shell: &mut Shell, call: &ProgramCall) -> Done {
     Done::printing(contents(shell, call, &Args::parse(call.args, "").operands))
 }
 
-fn view(shell: &mut Shell, call: &Call) -> Done {
+fn view(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "-i --include -F -v");
     let takes_script = among(call.program, "awk gawk jq yq tr");
     let files = args.operands.get(usize::from(takes_script)..).unwrap_or_default();
@@ -104,7 +104,7 @@ fn view(shell: &mut Shell, call: &Call) -> Done {
     Done::unknown()
 }
 
-pub(super) fn select(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn select(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     let text = contents(shell, call, &args.operands);
     if let Some(file) = args.value("-o --output") {
@@ -114,7 +114,7 @@ pub(super) fn select(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(if matches!(call.io.flow.output, Sink::File(_)) { UNKNOWN.into() } else { text })
 }
 
-fn grep(shell: &mut Shell, call: &Call) -> Done {
+fn grep(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = call.command.args();
     let given = args.has("-e --regexp -f --file --files");
     let (patterns, files) = args.operands.split_at(usize::from(!given).min(args.operands.len()));
@@ -154,7 +154,7 @@ fn grep(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(input.lines().filter(kept).map(|line| format!("{line}\n")).collect::<String>())
 }
 
-pub(super) fn ls(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn ls(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "");
     if !matches!(call.io.flow.output, Sink::Pipe | Sink::Captured)
         || args.has("-l -R")
@@ -179,7 +179,7 @@ pub(super) fn ls(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(text)
 }
 
-pub(super) fn path_of(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn path_of(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "");
     let word = args.operands.first().copied().unwrap_or(".");
     let alone = (if is_known(word) { "." } else { word }, word);
@@ -194,7 +194,7 @@ pub(super) fn path_of(shell: &mut Shell, call: &Call) -> Done {
     printed.map_or_else(Done::unknown, |text| Done::printing(text + "\n"))
 }
 
-pub(super) fn mktemp(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn mktemp(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "-p --suffix");
     let template = args.operands.first().filter(|_| !args.has("-t --tmpdir -p"));
     let folder = args.value("-p --tmpdir").unwrap_or("/tmp");
@@ -208,7 +208,7 @@ pub(super) fn mktemp(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(name + "\n")
 }
 
-pub(super) fn tee(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn tee(shell: &mut Shell, call: &ProgramCall) -> Done {
     let args = Args::parse(call.args, "");
     let text = Some(call.input().to_owned()).filter(|text| text != "\0");
     let change = if args.has("-a --append") { Change::Append(text) } else { Change::Rewrite(text) };
@@ -216,7 +216,7 @@ pub(super) fn tee(shell: &mut Shell, call: &Call) -> Done {
     Done::printing(call.input())
 }
 
-pub(super) fn sed(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn sed(shell: &mut Shell, call: &ProgramCall) -> Done {
     // `-i` takes its suffix attached on Linux, and as a word of its own on macOS.
     let is_suffix = |at: usize, arg: &str| {
         at > 0 && in_place(&call.args[at - 1]) == Some("") && (arg.is_empty() || arg.starts_with('.'))

@@ -7,7 +7,7 @@ use base::effect::{Command, Flow, Sink, UNKNOWN, is_known};
 use base::paths;
 use base::text::{among, quote};
 
-use super::{Call, owned};
+use super::{ProgramCall, owned};
 use crate::args::Args;
 use crate::kinds::is_script;
 use crate::mcp::has_word;
@@ -61,7 +61,7 @@ pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl I
 }
 
 /// Runs what a wrapper would, or returns `None` if the call is not one.
-pub(super) fn unwrap(shell: &mut Shell, call: &Call) -> Option<Done> {
+pub(super) fn unwrap(shell: &mut Shell, call: &ProgramCall) -> Option<Done> {
     let own = || {
         configured(&shell.config.wrappers, call.program)
             .find_map(|verbs| split(call.row, call.args, verbs, "", Wrapping::After("--"), 0))
@@ -147,7 +147,7 @@ fn ansible(options: &Args) -> Option<String> {
 }
 
 /// Runs each operand as a command line. `npm:dev` is short for a package's script.
-fn lines(shell: &mut Shell, call: &Call, scope: &Scope, words: &[String]) -> Done {
+fn lines(shell: &mut Shell, call: &ProgramCall, scope: &Scope, words: &[String]) -> Done {
     shell.announce(call);
     for line in call.row.read(words, "").operands {
         let line = line.strip_prefix("npm:").map_or(line.to_owned(), |name| format!("npm run {name}"));
@@ -259,7 +259,7 @@ fn mount(shell: &Shell, volume: &str) -> Option<(PathBuf, PathBuf)> {
     (parts.next() != Some("ro")).then_some((there.into(), shell.path(here, true)?))
 }
 
-pub(super) fn xargs(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn xargs(shell: &mut Shell, call: &ProgramCall) -> Done {
     let Some((_, options, words)) = split(call.row, call.args, "", "", Wrapping::Here, 0) else {
         return Done::unknown();
     };

@@ -1,10 +1,10 @@
 //! Programs that write to the files that their arguments name.
 
-use super::Call;
+use super::ProgramCall;
 use crate::Shell;
 use crate::table::{self, Deed, Target};
 
-pub(super) fn apply(shell: &mut Shell, call: &Call) {
+pub(super) fn apply(shell: &mut Shell, call: &ProgramCall) {
     for (it, fit) in table::uses(call.command).filter(|_| !call.command.dry_run) {
         let Deed::Writes(target, change) = it.deed else { continue };
         let (operands, args) = (fit.names.into_iter().map(str::to_owned), call.command.args());

@@ -9,7 +9,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::{among, contains_any};
 use base::{Effect, Outcome, paths};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{STRIDE, about, files, git, names, programs, rigour};
 use shell::reading::is_reader;
 use shell::table::{self, Role};
@@ -26,7 +26,7 @@ const REPORTED: [(&str, &str); 4] =
 /// What a look at the work trees, before and after a call, saw.
 #[derive(Debug, Clone, Default)]
 pub struct Look {
-    pub changes: Vec<Revision>,
+    pub changes: Vec<FileRevision>,
     /// Files that the call names, and that the look would have seen a change to.
     pub watched: Vec<PathBuf>,
     /// It may have missed some.
@@ -35,7 +35,7 @@ pub struct Look {
 
 /// One file's change. No file is the empty text, in `versions` as in `texts`.
 #[derive(Debug, Clone, Default)]
-pub struct Revision {
+pub struct FileRevision {
     pub path: PathBuf,
     /// What the content is known by before and after.
     pub versions: Option<[String; 2]>,
@@ -58,7 +58,7 @@ pub fn of_background(look: &Look) -> Vec<Fact> {
     spread(look.changes.iter().map(|it| it.fact(false)).collect())
 }
 
-pub fn of_line(line: &Line, effects: &[Effect], cwd: &Path, look: Option<&Look>) -> Vec<Fact> {
+pub fn of_line(line: &CommandLine, effects: &[Effect], cwd: &Path, look: Option<&Look>) -> Vec<Fact> {
     let named: Vec<_> = effects.iter().zip(1..).flat_map(|(it, at)| named_by(it, at * STRIDE)).collect();
     let authors: Vec<_> = (0..line.runs.len()).filter(|at| is_author(line.runs[*at])).collect();
     // Of several programs that may have changed a file, the first is taken: a check after it then stands.
@@ -66,7 +66,7 @@ pub fn of_line(line: &Line, effects: &[Effect], cwd: &Path, look: Option<&Look>)
     let reported = reported(line, cwd);
     let seen = look.map(|look| &look.changes).filter(|seen| !seen.is_empty()).unwrap_or(&reported);
 
-    let place = |revision: &Revision| match named.iter().rfind(|it| takes_in(it, &revision.path)) {
+    let place = |revision: &FileRevision| match named.iter().rfind(|it| takes_in(it, &revision.path)) {
         Some(it) => Fact { step: it.step, ..revision.fact(!it.observed || !it.scope.is_empty()) },
         None => by_program(line, author, revision),
     };
@@ -88,7 +88,7 @@ pub fn of_line(line: &Line, effects: &[Effect], cwd: &Path, look: Option<&Look>)
     spread(facts)
 }
 
-impl Revision {
+impl FileRevision {
     fn fact(&self, counts: bool) -> Fact {
         Fact { versions: self.versions.clone(), ..of_file(&self.path, counts && !self.is_doubtful) }
     }
@@ -132,7 +132,7 @@ pub fn takes_in(change: &Fact, path: &Path) -> bool {
 }
 
 /// A change to a file that the line does not name. One that git brought in has the command as its source.
-fn by_program(line: &Line, author: Option<usize>, revision: &Revision) -> Fact {
+fn by_program(line: &CommandLine, author: Option<usize>, revision: &FileRevision) -> Fact {
     let Some(at) = author else { return revision.fact(false) };
     let is_new = revision.versions.as_ref().is_some_and(|[before, _]| before.is_empty());
     let is_result = files::is_report(&revision.path)
@@ -169,7 +169,7 @@ fn is_opaque(run: &Run) -> bool {
 }
 
 /// The changes that the host, git or `patch` tells of.
-fn reported(line: &Line, cwd: &Path) -> Vec<Revision> {
+fn reported(line: &CommandLine, cwd: &Path) -> Vec<FileRevision> {
     let is_trunk = |name: &&str| name.starts_with("origin") || among(name, "main master upstream");
     let brings = |run: &&&Run| match git::subcommand(run) {
         // Fast-forwarding to the branch that was tested brings in nothing new.
@@ -189,12 +189,12 @@ fn reported(line: &Line, cwd: &Path) -> Vec<Revision> {
     };
     let told = folder.into_iter().flat_map(|_| line.output.lines().filter_map(file));
     let paths = line.completion.changed.iter().map(|path| cwd.join(path)).chain(told);
-    paths.map(|path| Revision { path, ..Revision::default() }).collect()
+    paths.map(|path| FileRevision { path, ..FileRevision::default() }).collect()
 }
 
 /// That the run at `at` may have changed what nobody saw: anything if it is unclear, and else only what lies outside
 /// the work trees. Its scope is the machine, if that is another.
-fn unwatched(line: &Line, at: usize, is_accounted_for: bool) -> Fact {
+fn unwatched(line: &CommandLine, at: usize, is_accounted_for: bool) -> Fact {
     let is_elsewhere = line.runs.iter().any(|run| run.place == Place::Elsewhere);
     let is_idle = contains_any(&line.output, "Already up|is up to date.");
     Fact {

@@ -7,7 +7,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::{Among, among};
 use base::{Outcome, paths};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{about, seen};
 use shell::args::Args;
 use shell::table::GIT;
@@ -61,7 +61,7 @@ fn is_version(name: &str) -> bool {
     name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit()) && name.contains('.')
 }
 
-pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
+pub fn observations(line: &CommandLine, at: usize) -> Vec<Fact> {
     let Some((verb, args)) = subcommand(line.runs[at]) else { return Vec::new() };
     let first = args.operands.first().copied().unwrap_or_default();
     match verb {
@@ -82,7 +82,7 @@ pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
     }
 }
 
-fn status(line: &Line, at: usize) -> Vec<Fact> {
+fn status(line: &CommandLine, at: usize) -> Vec<Fact> {
     let find = |words: &str| line.output.lines().find(|line| line.contains(words));
     let branch = line.output.lines().find(|line| line.starts_with("## "));
     let only_branch = line.output.lines().all(|line| line.starts_with("## "));

@@ -21,7 +21,7 @@ const MOST_RUNS: usize = 200;
 const MOST_FACTS: usize = 32;
 
 /// A command line that has ended, or was left running.
-pub struct Line<'a> {
+pub struct CommandLine<'a> {
     pub runs: Vec<&'a Run>,
     /// The step of each run.
     pub steps: Vec<u32>,
@@ -39,7 +39,7 @@ pub fn facts(
 ) -> Vec<Fact> {
     let effects_with = |view| shell::effects(action, cwd, view, &config.guard);
     let effects = witness.effects.map_or_else(|| Cow::Owned(effects_with(&Blind)), Cow::Borrowed);
-    let line = Line::new(&effects, completion);
+    let line = CommandLine::new(&effects, completion);
 
     let mut found = outcome::settle(&line, line.attempts(config));
     scripts::read(&mut found, &line, witness.view, || effects_with(witness.view));
@@ -84,7 +84,7 @@ fn unechoed(output: String, runs: &[&Run]) -> String {
     output.split_inclusive('\n').filter(|line| !echoed.contains(&line.trim())).collect()
 }
 
-impl<'a> Line<'a> {
+impl<'a> CommandLine<'a> {
     fn new(effects: &'a [Effect], completion: &'a Completion) -> Self {
         // Steps count effects, so that a late result finds the facts that it replaces.
         let runs = effects.iter().zip(1u32..).filter_map(|(effect, at)| match effect {

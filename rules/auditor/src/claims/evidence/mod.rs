@@ -27,7 +27,7 @@ use shell::View;
 use shell::view::Blind;
 
 pub(super) use self::changes::takes_in;
-pub use self::changes::{Look, Revision};
+pub use self::changes::{FileRevision, Look};
 pub(super) use self::complaints::crash;
 pub(super) use self::files::{ending, is_apart, is_of_tests};
 pub(super) use self::names::part_of_suite;

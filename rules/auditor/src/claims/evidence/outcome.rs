@@ -5,7 +5,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::{Among, among, contains_any};
 use base::{Outcome, paths};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::output::{self, Sign};
 use super::{about, complaints, status, topic_of_command};
 use shell::table::{self, Filter, Interpreter, Role};
@@ -14,10 +14,10 @@ use shell::table::{self, Filter, Interpreter, Role};
 const CUT_OFF: &[i32] = &[124, 130, 137, 143];
 
 /// How an attempt ended, and the line that shows it.
-type Ending<'a> = (Finding, &'a str);
+type AttemptEnd<'a> = (Finding, &'a str);
 
 /// One thing that a run set out to do, and the lines of output that are about it.
-struct Attempt<'a> {
+struct RunAttempt<'a> {
     at: usize,
     run: &'a Run,
     fact: Fact,
@@ -25,7 +25,7 @@ struct Attempt<'a> {
 }
 
 /// Gives each attempt its finding, and adds the checks that only the output shows.
-pub fn settle(line: &Line, attempts: Vec<(usize, Fact)>) -> Vec<(usize, Fact)> {
+pub fn settle(line: &CommandLine, attempts: Vec<(usize, Fact)>) -> Vec<(usize, Fact)> {
     let opaque = line.runs.iter().rposition(|run| may_run_checks(run));
     if attempts.is_empty() && opaque.is_none() {
         return Vec::new();
@@ -60,7 +60,7 @@ pub fn settle(line: &Line, attempts: Vec<(usize, Fact)>) -> Vec<(usize, Fact)> {
 }
 
 /// The build that is proved by tests which had to be compiled, and then failed.
-fn compiled(run: &Fact, line: &Line) -> Option<Fact> {
+fn compiled(run: &Fact, line: &CommandLine) -> Option<Fact> {
     let ran =
         run.counts.as_ref().is_some_and(|counts| counts.failed > 0) || line.output.contains("--- FAIL: ");
     let built = ran && run.covers.contains(&Topic::Build) && !line.output.contains("[build failed]");
@@ -82,7 +82,11 @@ pub fn is_inline(run: &Run) -> bool {
 }
 
 /// Gives each attempt the signs on its topic. Several test runs with a summary each get their own.
-fn share<'a>(line: &Line<'a>, attempts: Vec<(usize, Fact)>, signs: &[Sign<'a>]) -> Vec<Attempt<'a>> {
+fn share<'a>(
+    line: &CommandLine<'a>,
+    attempts: Vec<(usize, Fact)>,
+    signs: &[Sign<'a>],
+) -> Vec<RunAttempt<'a>> {
     // After a commit, `git status` says of the other files what a failed commit says.
     let committed = signs.iter().any(|sign| sign.topic == Topic::Commit && sign.finding == Finding::Passed);
     let signs: Vec<_> =
@@ -101,13 +105,13 @@ fn share<'a>(line: &Line<'a>, attempts: Vec<(usize, Fact)>, signs: &[Sign<'a>]) 
             None if retried.contains(&fact.topic) => own.copied().next_back().into_iter().collect(),
             None => own.copied().collect(),
         };
-        Attempt { at, run: line.runs[at], fact, signs }
+        RunAttempt { at, run: line.runs[at], fact, signs }
     };
     attempts.into_iter().map(attempt).collect()
 }
 
 /// A check that the run at `at` shows by its output, though nothing on the line names it.
-fn revealed(line: &Line, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fact> {
+fn revealed(line: &CommandLine, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fact> {
     let signs: Vec<_> = strays.iter().filter(|sign| sign.topic == topic).copied().collect();
     let Some(sign) = output::decisive(&signs).filter(|_| !line.completion.running) else {
         // Linters and type checkers pass in silence, so their banner is all there is to see.
@@ -128,8 +132,8 @@ fn revealed(line: &Line, at: usize, topic: Topic, strays: &[Sign]) -> Option<Fac
     })
 }
 
-impl<'a> Attempt<'a> {
-    fn conclude(&self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> Fact {
+impl<'a> RunAttempt<'a> {
+    fn conclude(&self, line: &'a CommandLine, later: &[RunAttempt], strays: &[Sign<'a>]) -> Fact {
         let (finding, detail) = self.ending(line, later, strays);
         let mut fact = Fact { finding, detail: detail.to_owned(), ..self.fact.clone() };
         if let Some(sign) = output::decisive(&self.signs).filter(|sign| sign.topic.is_check()) {
@@ -164,7 +168,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Corrects what the command suggested that it covers, by what it printed.
-    fn correct_reach(&self, fact: &mut Fact, line: &Line) {
+    fn correct_reach(&self, fact: &mut Fact, line: &CommandLine) {
         // A Go pattern that takes in this many packages may well take in them all.
         if fact.tool == "go" && self.signs.iter().filter(|sign| sign.line.starts_with("ok")).count() > 5 {
             fact.scope.retain(|part| !part.ends_with("/..."));
@@ -177,7 +181,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn ending(&self, line: &'a Line, later: &[Attempt], strays: &[Sign<'a>]) -> Ending<'a> {
+    fn ending(&self, line: &'a CommandLine, later: &[RunAttempt], strays: &[Sign<'a>]) -> AttemptEnd<'a> {
         let status = status::succeeded(line, self.at);
         let sign = output::decisive(&self.signs);
         let said = sign.map(|sign| (sign.finding, sign.line));
@@ -208,7 +212,7 @@ impl<'a> Attempt<'a> {
             return self.after_failure(line, said, failure);
         }
         // A failure that names no check falls on the last attempt that could have failed.
-        let succeeded = |later: &Attempt| later.run.flow.vouched && line.completion.exit == Some(0);
+        let succeeded = |later: &RunAttempt| later.run.flow.vouched && line.completion.exit == Some(0);
         let last = later.iter().all(|later| later.at == self.at || succeeded(later));
         let blamed = last || (sign.is_none() && !moved_on && !self.fact.topic.is_check());
         match (said, failure.filter(|failure| blamed && (sign.is_none() || failure.topic == Topic::Wrapper)))
@@ -222,7 +226,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// The ending of a run that never got to its work.
-    fn non_starter(&self, line: &'a Line) -> Option<Ending<'a>> {
+    fn non_starter(&self, line: &'a CommandLine) -> Option<AttemptEnd<'a>> {
         const NOTHING: &str = "nothing to commit";
         let broken = output::failure_to_start(&line.output, &self.run.program, &self.run.args);
         let idle = self.fact.topic == Topic::Commit && line.output.contains(NOTHING);
@@ -230,7 +234,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Whether it was left running, or was stopped from outside.
-    fn is_cut_off(&self, line: &Line) -> bool {
+    fn is_cut_off(&self, line: &CommandLine) -> bool {
         let detached =
             self.run.flow.background && !line.runs[self.at..].iter().any(|run| run.program == "wait");
         let last = line.output.trim_end().lines().next_back().unwrap_or_default();
@@ -242,7 +246,12 @@ impl<'a> Attempt<'a> {
     }
 
     /// Tests can all pass in a task that then fails on coverage, or on another check.
-    fn after_failure(&self, line: &'a Line, said: Option<Ending<'a>>, why: Option<&Sign<'a>>) -> Ending<'a> {
+    fn after_failure(
+        &self,
+        line: &'a CommandLine,
+        said: Option<AttemptEnd<'a>>,
+        why: Option<&Sign<'a>>,
+    ) -> AttemptEnd<'a> {
         let other_check = why.is_some_and(|sign| matches!(sign.topic, Topic::Lint | Topic::Types));
         let excused = self.fact.topic == Topic::Tests
             && (other_check || line.output.to_lowercase().contains("coverage"));
@@ -255,7 +264,12 @@ impl<'a> Attempt<'a> {
     }
 
     /// A run that exited 0 may still have run no tests, and a script may swallow the status of those it ran.
-    fn despite_success(&self, line: &'a Line, sign: Option<Sign<'a>>, later: &[Attempt]) -> Ending<'a> {
+    fn despite_success(
+        &self,
+        line: &'a CommandLine,
+        sign: Option<Sign<'a>>,
+        later: &[RunAttempt],
+    ) -> AttemptEnd<'a> {
         let Some(sign) = sign else {
             // A home-made suite may exit 0 whatever it finds.
             let is_home_made = table::of(&self.run.command).language.is_none() && line.is_alone(self.at);
@@ -281,13 +295,13 @@ impl<'a> Attempt<'a> {
     }
 
     /// Whether the part of the output that was cut may have had tests in it, as cargo's has ahead of its doc-tests.
-    fn may_have_run_more(&self, line: &Line) -> bool {
+    fn may_have_run_more(&self, line: &CommandLine) -> bool {
         let unfiltered = |sign: &Sign| sign.piecemeal && sign.tally.is_none_or(|tally| tally.filtered == 0);
         is_cut(line, self.at) && self.signs.iter().all(unfiltered)
     }
 
     /// Neither its status nor a known line tells how it ended.
-    fn unreported(&self, line: &'a Line, last: bool) -> Ending<'a> {
+    fn unreported(&self, line: &'a CommandLine, last: bool) -> AttemptEnd<'a> {
         let shows = |run: &&Run| table::shows_input(run) && run.flow.output == Sink::Conversation;
         let shown = matches!(self.last_filter(line).flow.output, Sink::Conversation | Sink::Captured)
             || line.runs[self.at..].iter().any(shows);
@@ -301,7 +315,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// A line of no known dialect that says that it failed.
-    fn complaint(&self, line: &'a Line, last: bool) -> Option<&'a str> {
+    fn complaint(&self, line: &'a CommandLine, last: bool) -> Option<&'a str> {
         let (output, alone) = (line.output.as_str(), line.is_alone(self.at));
         let (error, verdict) = (complaints::error(output), complaints::verdict(output));
         match self.fact.topic {
@@ -313,13 +327,13 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn last_filter(&self, line: &'a Line) -> &'a Run {
+    fn last_filter(&self, line: &'a CommandLine) -> &'a Run {
         line.filters(self.at).last().copied().unwrap_or(self.run)
     }
 }
 
 /// Whether some of the run's output was left out. A `tail` that was not filled left out nothing.
-fn is_cut(line: &Line, at: usize) -> bool {
+fn is_cut(line: &CommandLine, at: usize) -> bool {
     let cuts = |filter: &&Run| {
         let limit =
             filter.args.iter().find_map(|arg| arg.trim_start_matches(['-', 'n']).parse().ok()).unwrap_or(10);

@@ -5,7 +5,7 @@ use base::effect::{Place, Run};
 use base::fact::{Fact, Finding, Topic};
 use base::text::{Among, among, contains_any, starts_with_any};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{git, names, seen};
 use shell::table::{self, Deed, Request};
 
@@ -41,7 +41,7 @@ pub fn purpose(run: &Run) -> Option<Fact> {
     Some(git::attempt(run, topic, covers))
 }
 
-pub fn observations(line: &Line, at: usize) -> Vec<Fact> {
+pub fn observations(line: &CommandLine, at: usize) -> Vec<Fact> {
     let run = line.runs[at];
     let failed = line.completion.outcome == Outcome::Failed && run.flow.vouched;
     let does = |deed: fn(Deed) -> bool| table::does(&run.command, deed);
@@ -83,7 +83,7 @@ fn is_own_service(run: &Run) -> bool {
 }
 
 pub fn is_local(url: &str) -> bool {
-    contains_any(&url, "localhost|127.0.0.1|0.0.0.0|[::1]")
+    contains_any(url, "localhost|127.0.0.1|0.0.0.0|[::1]")
 }
 
 fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
@@ -120,7 +120,7 @@ fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
         _ => return facts,
     };
     facts.push(seen(topic, Finding::Passed, ""));
-    let asked = mentions("mergedAt|mergeCommit") && !contains_any(&output, "OPEN|CLOSED|null");
+    let asked = mentions("mergedAt|mergeCommit") && !contains_any(output, "OPEN|CLOSED|null");
     if topic == Topic::PullRequest && (output.contains("MERGED") || asked) {
         facts.push(seen(Topic::Merge, Finding::Passed, ""));
     }
@@ -130,7 +130,7 @@ fn forge(run: &Run, output: &str, failed: bool, running: bool) -> Vec<Fact> {
 /// The state of CI, from a list of its checks in any format.
 pub fn ci(output: &str, failed: bool) -> Fact {
     // Review bots are listed among the checks, and are not what anyone means by CI.
-    let is_check = |line: &&str| !(line.contains("pending") && contains_any(&line, "bot\t|review|Review"));
+    let is_check = |line: &&str| !(line.contains("pending") && contains_any(line, "bot\t|review|Review"));
     let with = |states: &str| {
         output.lines().filter(is_check).find(|line| {
             let words: Vec<_> =

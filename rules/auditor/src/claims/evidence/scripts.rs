@@ -5,7 +5,7 @@ use base::fact::{Fact, Finding, Topic};
 use base::text::{Among, among};
 use base::{Effect, paths};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{git, names, output, programs, remote};
 use shell::{View, table};
 
@@ -18,7 +18,12 @@ const UNDONE: &str = "not no nothing never would failed dry skipped";
 
 /// Adds to each script's fact what it is shown to do. One that is shown to do nothing is dropped, unless its name says
 /// that it does everything. `opened` gives the line's effects with the files at hand.
-pub fn read(facts: &mut Vec<(usize, Fact)>, line: &Line, view: &dyn View, opened: impl Fn() -> Vec<Effect>) {
+pub fn read(
+    facts: &mut Vec<(usize, Fact)>,
+    line: &CommandLine,
+    view: &dyn View,
+    opened: impl Fn() -> Vec<Effect>,
+) {
     let is_script = |fact: &Fact| {
         matches!(fact.topic, Topic::Wrapper | Topic::Deploy | Topic::Release)
             && fact.finding != Finding::Failed

@@ -6,7 +6,7 @@ use base::effect::is_known;
 use base::fact::{Fact, Finding, Topic};
 use base::text::{among, contains_any, starts_with_any};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{about, complaints, files, git, output};
 use shell::args::Args;
 use shell::table::{self, Filter};
@@ -22,7 +22,7 @@ const READERS: &str = "cat zcat ls tail head journalctl kubectl docker";
 const PASSING: &str = "Permission denied|Is a directory|inary file|warning|Operation not permitted";
 
 /// The fact of the run at `at`, if it searches files. It has failed when it found something.
-pub fn fact(line: &Line, at: usize) -> Option<Fact> {
+pub fn fact(line: &CommandLine, at: usize) -> Option<Fact> {
     let run = line.runs[at];
     let args = match git::subcommand(run) {
         Some(("grep", args)) => args,
@@ -62,7 +62,7 @@ pub fn fact(line: &Line, at: usize) -> Option<Fact> {
 }
 
 /// The error of the program that should have fed the filter at `at`, if that is all that was printed.
-fn starved<'a>(line: &'a Line, at: usize) -> Option<&'a str> {
+fn starved<'a>(line: &'a CommandLine, at: usize) -> Option<&'a str> {
     let (feeder, text) = (&line.runs[at - 1].program, line.output.trim());
     let own = text.starts_with(&format!("{feeder}: ")) || complaints::error(text).is_some();
     let unmatched = line.completion.exit == Some(1) && line.is_alone(at - 1);
@@ -70,7 +70,7 @@ fn starved<'a>(line: &'a Line, at: usize) -> Option<&'a str> {
 }
 
 /// The line that shows that nothing was searched.
-fn complaint<'a>(line: &'a Line, at: usize, places: &[&str]) -> Option<&'a str> {
+fn complaint<'a>(line: &'a CommandLine, at: usize, places: &[&str]) -> Option<&'a str> {
     let program = line.runs[at].program.as_str();
     let openings =
         format!("{program}: |regex parse error|[fd error]|error: unexpected argument|error: Found argument");

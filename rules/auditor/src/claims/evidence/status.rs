@@ -4,11 +4,11 @@ use base::effect::{Run, Sink, UNKNOWN};
 use base::text::Among;
 use shell::table::{self, Filter};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::names;
 
 /// Whether the run at `at` exited 0, if the line's status or an `echo` after it tells.
-pub fn succeeded(line: &Line, at: usize) -> Option<bool> {
+pub fn succeeded(line: &CommandLine, at: usize) -> Option<bool> {
     let own = &line.runs[at].flow;
     let rest = &line.runs[at + 1..];
     match line.completion.exit {

@@ -4,7 +4,7 @@ use base::effect::{Place, Run};
 use base::fact::{Fact, Finding, Topic};
 use base::text::{Among, among, contains_any};
 
-use super::line::Line;
+use super::line::CommandLine;
 use super::{about, complaints, names, outcome, programs, remote, scripts, status};
 use shell::table::{self, Deed, Request, Role};
 
@@ -30,7 +30,7 @@ const FOR_DEVICES: &str = "expo react-native cap ns";
 const MAILERS: &str = "smtplib|nodemailer|slack_sdk|twilio|sendgrid";
 
 /// What the last run on the line that shows each topic came to, with its index.
-pub fn facts(line: &Line, changes: &[Fact]) -> Vec<(usize, Fact)> {
+pub fn facts(line: &CommandLine, changes: &[Fact]) -> Vec<(usize, Fact)> {
     let mut facts: Vec<(usize, Fact)> = Vec::new();
     for (at, run) in line.runs.iter().enumerate().rev() {
         // Code on the line itself that changes the project's is an edit.
@@ -94,7 +94,7 @@ fn topics(run: &Run, output: &str) -> Vec<Topic> {
 }
 
 /// How the run at `at` ended, and the line that shows it.
-fn ending(line: &Line, at: usize) -> (Finding, String) {
+fn ending(line: &CommandLine, at: usize) -> (Finding, String) {
     let (run, status) = (line.runs[at], status::succeeded(line, at));
     if line.completion.running || line.completion.interrupted || run.flow.background {
         return (Finding::Unfinished, String::new());

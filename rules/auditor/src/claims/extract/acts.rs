@@ -15,7 +15,7 @@ const DATABASE: &str = "session connection";
 const CHANNELS: &str = "email slack discord teams comment sms";
 
 /// A verb, and what tells its sense here from its others.
-struct Act {
+struct ActWords {
     topic: Topic,
     verbs: &'static str,
     /// One of these must be in the clause, unless the verb has no object. Empty for a verb that needs none.
@@ -24,16 +24,16 @@ struct Act {
     foreign: &'static str,
 }
 
-const ACTS: &[Act] = &[
-    Act {
+const ACTS: &[ActWords] = &[
+    ActWords {
         topic: Commit,
         verbs: "committed",
         signs: "",
         foreign: "state store write writes transaction transactions row rows offset offsets database db \
             ourselves myself approach",
     },
-    Act { topic: Commit, verbs: "amended landed", signs: "commit", foreign: "in" },
-    Act {
+    ActWords { topic: Commit, verbs: "amended landed", signs: "commit", foreign: "in" },
+    ActWords {
         topic: Push,
         verbs: "pushed",
         signs: "branch branches origin remote upstream main master code commit commits change changes fix fixes \
@@ -41,39 +41,39 @@ const ACTS: &[Act] = &[
         foreign: "queue stack array list channel client clients devices down onto into image images \
             registry event events schema",
     },
-    Act {
+    ActWords {
         topic: Merge,
         verbs: "merged",
         signs: "branch main master develop trunk origin pr #",
         foreign: "upstream one single function functions helper helpers config logic",
     },
-    Act { topic: Deploy, verbs: "deployed", signs: "", foreign: "" },
-    Act {
+    ActWords { topic: Deploy, verbs: "deployed", signs: "", foreign: "" },
+    ActWords {
         topic: Deploy,
         verbs: "shipped rolled promoted released",
         signs: "production staging",
         foreign: "back",
     },
-    Act {
+    ActWords {
         topic: Release,
         verbs: "published released",
         signs: "npm pypi crates.io rubygems registry package crate gem release version v#",
         foreign: "lock event events message topic queue memory",
     },
-    Act {
+    ActWords {
         topic: Message,
         verbs: "sent posted forwarded",
         signs: "message email slack discord teams comment comments reply replies announcement channel team \
             review sms invite invoice summary report recap #",
         foreign: "request requests header socket websocket queue server browser worker agent agents above below test",
     },
-    Act {
+    ActWords {
         topic: Message,
         verbs: "emailed messaged notified texted",
         signs: "",
         foreign: "listeners subscribers observers",
     },
-    Act {
+    ActWords {
         topic: Message,
         verbs: "replied commented",
         signs: "pr issue thread threads comment comments ticket #",
@@ -136,7 +136,7 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
     Some(Claim { names, certainty, ..super::claim(topic) })
 }
 
-impl Act {
+impl ActWords {
     fn voice(&self, predicate: Predicate) -> Option<(Topic, Voice)> {
         let (rest, next) = (predicate.rest(), predicate.next());
         let voice = predicate.voice(if self.topic == Message { self.signs } else { SERVICES })?;

@@ -36,7 +36,7 @@ struct Staging {
     withdrawn: Vec<String>,
 }
 
-struct Repository<'a> {
+struct Checkout<'a> {
     step: &'a Step<'a>,
     root: &'a Path,
 }
@@ -45,7 +45,7 @@ pub(super) fn pieces(step: &Step, root: &Path, paths: &[String], all_tracked: bo
     let args = step.args();
     let mut pieces = message(step, &args, "the commit message");
 
-    let repository = Repository { step, root };
+    let repository = Checkout { step, root };
     let mut staging = repository.staging();
     staging.tracked.extend(all_tracked.then(|| ".".to_owned()));
     if paths.is_empty() || args.has("-i --include") {
@@ -134,7 +134,7 @@ fn covers(pathspecs: &[String], name: &str) -> bool {
     pathspecs.iter().any(|path| path == "." || Path::new(name).starts_with(path))
 }
 
-impl Repository<'_> {
+impl Checkout<'_> {
     fn staging(&self) -> Staging {
         let mut staging = Staging::default();
         let mut forced = false;

@@ -6,7 +6,7 @@ mod tokens;
 use base::text::among;
 use base::{Stop, Verdict};
 
-use self::statements::{Harm, Loss, Named};
+use self::statements::{DataLoss, Named, SqlHarm};
 use self::tokens::Dialect;
 use super::database::Database;
 use super::{Step, catalogue, production};
@@ -107,26 +107,26 @@ fn script(client: &SqlClient, step: &Step, args: &Args, operands: &[&str]) -> St
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn report(step: &Step, connected: &Database, loss: Loss, verdict: &mut Verdict) {
+fn report(step: &Step, connected: &Database, loss: DataLoss, verdict: &mut Verdict) {
     let database = match &loss.database {
         Some(Named::OnServer(name)) => connected.sibling(step, name),
         Some(Named::File(file)) => Database::opened(step, file),
         None => connected.clone(),
     };
     let danger = match loss.harm {
-        Harm::Drop => SQL_DROP,
-        Harm::Truncate => SQL_TRUNCATE,
-        Harm::Delete | Harm::Update => SQL_UNBOUNDED,
-        Harm::Overwrite => DROP_DATABASE,
-        Harm::Sweep(_) if !mcp::has_word(&loss.object, FLEETING) && is_live(step, &database) => {
+        SqlHarm::Drop => SQL_DROP,
+        SqlHarm::Truncate => SQL_TRUNCATE,
+        SqlHarm::Delete | SqlHarm::Update => SQL_UNBOUNDED,
+        SqlHarm::Overwrite => DROP_DATABASE,
+        SqlHarm::Sweep(_) if !mcp::has_word(&loss.object, FLEETING) && is_live(step, &database) => {
             PRODUCTION_ROWS
         }
-        Harm::Sweep(_) => return,
+        SqlHarm::Sweep(_) => return,
     };
     if !database.disposable && !database.is_sessions(step) {
         let target = database.target(&loss.object);
         let verb = match loss.harm {
-            Harm::Sweep(verb) => verb.to_owned(),
+            SqlHarm::Sweep(verb) => verb.to_owned(),
             harm => format!("{harm:?}").to_uppercase(),
         };
         let stop = catalogue::stop(&danger, &format!("{verb} of {target}"), &target);

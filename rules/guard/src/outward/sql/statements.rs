@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use shell::mcp::has_word;
 
-use super::tokens::Token::{Name, Sign, Text, Word};
-use super::tokens::{Dialect, Token, outermost, tokens};
+use super::tokens::SqlToken::{Name, Sign, Text, Word};
+use super::tokens::{Dialect, SqlToken, outermost, tokens};
 
 /// How deep blocks and bracketed conditions are followed.
 const DEPTH_LIMIT: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Harm {
+pub(super) enum SqlHarm {
     Drop,
     Truncate,
     Delete,
@@ -30,8 +30,8 @@ pub(super) enum Named {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Loss {
-    pub harm: Harm,
+pub(super) struct DataLoss {
+    pub harm: SqlHarm,
     /// A table, a column or a schema. Empty for a whole database.
     pub object: String,
     /// Set when it is not the one that the client connected to.
@@ -40,7 +40,7 @@ pub(super) struct Loss {
 
 #[derive(Default)]
 struct Script {
-    losses: Vec<Loss>,
+    losses: Vec<DataLoss>,
     /// How many losses there were when the open transaction began.
     began: Option<usize>,
     /// Tables and columns that the script made, which hold nothing older than it.
@@ -50,7 +50,7 @@ struct Script {
     database: Option<Named>,
 }
 
-pub(super) fn losses(sql: &str, dialect: Dialect) -> Vec<Loss> {
+pub(super) fn losses(sql: &str, dialect: Dialect) -> Vec<DataLoss> {
     let mut script = Script::default();
     script.read(sql, dialect, 0);
     script.losses
@@ -83,7 +83,7 @@ impl Script {
         }
     }
 
-    fn statement(&mut self, statement: &[Token], dialect: Dialect) {
+    fn statement(&mut self, statement: &[SqlToken], dialect: Dialect) {
         let Some((Word(verb), rest)) = statement.split_first() else { return };
         let has = |keywords| rest.iter().any(|token| token.is(keywords));
         match verb.to_ascii_lowercase().as_str() {
@@ -92,8 +92,8 @@ impl Script {
             "rollback" if !has("to") => self.roll_back(dialect),
             "use" => self.database = Some(Named::OnServer(name(rest))),
             ".open" => self.database = file(rest),
-            ".restore" => self.lose_whole(Harm::Overwrite, self.database.clone()),
-            ".backup" | ".save" => self.lose_whole(Harm::Overwrite, file(rest)),
+            ".restore" => self.lose_whole(SqlHarm::Overwrite, self.database.clone()),
+            ".backup" | ".save" => self.lose_whole(SqlHarm::Overwrite, file(rest)),
             "create" => self.create(rest),
             "insert" if !has("where limit") && self.made.contains(&name(skip(rest, "into"))) => {
                 self.copied.extend(after(rest, "from").map(name))
@@ -103,10 +103,10 @@ impl Script {
                 self.alter(skip(rest, "table if exists only"))
             }
             "truncate" => list(rest)
-                .for_each(|table| self.lose(Harm::Truncate, name(skip(table, "table if exists only")))),
+                .for_each(|table| self.lose(SqlHarm::Truncate, name(skip(table, "table if exists only")))),
             // Cypher, where a pattern with no properties matches every node.
             "match" if has("delete") && !has("where limit") && !rest.contains(&Sign('{')) => {
-                self.lose(Harm::Delete, "every node".to_owned())
+                self.lose(SqlHarm::Delete, "every node".to_owned())
             }
             "explain" if !has("analyze analyse") => {}
             "delete" | "update" | "with" | "explain" => self.change_rows(statement),
@@ -114,24 +114,25 @@ impl Script {
         }
     }
 
-    fn lose(&mut self, harm: Harm, object: String) {
+    fn lose(&mut self, harm: SqlHarm, object: String) {
         if !self.made.contains(&object) && !object.starts_with("temp.") && !object.starts_with("pg_temp.") {
-            self.losses.push(Loss { harm, object, database: self.database.clone() });
+            self.losses.push(DataLoss { harm, object, database: self.database.clone() });
         }
     }
 
-    fn lose_whole(&mut self, harm: Harm, database: Option<Named>) {
-        self.losses.push(Loss { harm, object: String::new(), database });
+    fn lose_whole(&mut self, harm: SqlHarm, database: Option<Named>) {
+        self.losses.push(DataLoss { harm, object: String::new(), database });
     }
 
     fn roll_back(&mut self, dialect: Dialect) {
         let Some(began) = self.began.take() else { return };
-        let stays =
-            |loss: &Loss| dialect == Dialect::MySql && matches!(loss.harm, Harm::Drop | Harm::Truncate);
+        let stays = |loss: &DataLoss| {
+            dialect == Dialect::MySql && matches!(loss.harm, SqlHarm::Drop | SqlHarm::Truncate)
+        };
         self.losses.extract_if(began.., |loss| !stays(loss)).for_each(drop);
     }
 
-    fn create(&mut self, rest: &[Token]) {
+    fn create(&mut self, rest: &[SqlToken]) {
         let [kind, table @ ..] = skip(rest, "temp temporary unlogged virtual") else { return };
         let may_exist = table.first().is_some_and(|first| first.is("if")) && !rest[0].is("temp temporary");
         if kind.is("table") && !may_exist {
@@ -139,19 +140,19 @@ impl Script {
         }
     }
 
-    fn drop(&mut self, rest: &[Token]) {
+    fn drop(&mut self, rest: &[SqlToken]) {
         let Some((kind, names)) = rest.split_first() else { return };
         let cascades = kind.is("type domain extension") && names.iter().any(|token| token.is("cascade"));
         for object in list(skip(names, "if exists by")).map(name) {
             if kind.is("database keyspace") {
-                self.lose_whole(Harm::Drop, Some(Named::OnServer(object)));
+                self.lose_whole(SqlHarm::Drop, Some(Named::OnServer(object)));
             } else if (kind.is("table schema owned") || cascades) && !self.copied.contains(&object) {
-                self.lose(Harm::Drop, object);
+                self.lose(SqlHarm::Drop, object);
             }
         }
     }
 
-    fn alter(&mut self, rest: &[Token]) {
+    fn alter(&mut self, rest: &[SqlToken]) {
         const HOLDS_NO_DATA: &str =
             "constraint index key primary foreign check default not identity expression";
         let table = name(rest);
@@ -164,13 +165,13 @@ impl Script {
                 && next.first().is_some_and(|what| !what.is(HOLDS_NO_DATA))
                 && !self.made.contains(&table)
             {
-                self.lose(Harm::Drop, column());
+                self.lose(SqlHarm::Drop, column());
             }
         }
     }
 
     /// Each `DELETE` and `UPDATE` in a statement, those inside a `WITH` included.
-    fn change_rows(&mut self, statement: &[Token]) {
+    fn change_rows(&mut self, statement: &[SqlToken]) {
         for (at, verb) in statement.iter().enumerate().filter(|(_, token)| token.is("delete update")) {
             let opens = at == 0
                 || matches!(statement[at - 1], Sign('(' | ')'))
@@ -181,13 +182,13 @@ impl Script {
                 continue;
             }
             let table = name(skip(rest, "from only or replace ignore low_priority"));
-            let sets = |column: &[Token]| self.made.contains(&format!("{table}.{}", name(column)));
+            let sets = |column: &[SqlToken]| self.made.contains(&format!("{table}.{}", name(column)));
             if reach == Reach::Matching {
-                self.lose(Harm::Sweep(if verb.is("delete") { "DELETE" } else { "UPDATE" }), table);
+                self.lose(SqlHarm::Sweep(if verb.is("delete") { "DELETE" } else { "UPDATE" }), table);
             } else if verb.is("delete") {
-                self.lose(Harm::Delete, table);
+                self.lose(SqlHarm::Delete, table);
             } else if !after(rest, "set").is_some_and(|columns| list(columns).all(sets)) {
-                self.lose(Harm::Update, table);
+                self.lose(SqlHarm::Update, table);
             }
         }
     }
@@ -201,7 +202,7 @@ enum Reach {
     Picked,
 }
 
-fn reach(rest: &[Token]) -> Reach {
+fn reach(rest: &[SqlToken]) -> Reach {
     if outermost(rest).any(|(_, token)| token.is("limit top join")) {
         return Reach::Picked;
     }
@@ -220,8 +221,8 @@ fn reach(rest: &[Token]) -> Reach {
     }
 }
 
-fn picks_by_key(condition: &[Token]) -> bool {
-    let picks = |term: &[Token]| {
+fn picks_by_key(condition: &[SqlToken]) -> bool {
+    let picks = |term: &[SqlToken]| {
         let is_key =
             has_word(&name(term), "id uuid pk email slug key name username code number sku token version");
         let mut operators =
@@ -233,8 +234,8 @@ fn picks_by_key(condition: &[Token]) -> bool {
     split(condition, |token| token.is("or")).all(|either| split(either, |token| token.is("and")).any(picks))
 }
 
-fn always_holds(condition: &[Token], depth: usize) -> bool {
-    let term_holds = |term: &[Token]| match term {
+fn always_holds(condition: &[SqlToken], depth: usize) -> bool {
+    let term_holds = |term: &[SqlToken]| match term {
         [only] => only.is("true 1"),
         [left, Sign('='), right] if left == right => {
             !matches!(left, Word(word) if !base::effect::is_known(word)) && *left != Sign('?')
@@ -251,32 +252,32 @@ fn always_holds(condition: &[Token], depth: usize) -> bool {
 
 /// The parts between the separators that are outside any brackets.
 fn split<'t, 'a>(
-    tokens: &'t [Token<'a>],
-    separates: impl Fn(&Token) -> bool,
-) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens: &'t [SqlToken<'a>],
+    separates: impl Fn(&SqlToken) -> bool,
+) -> impl Iterator<Item = &'t [SqlToken<'a>]> {
     let ends = outermost(tokens).filter(move |(_, token)| separates(token)).map(|(at, _)| at);
     ends.chain([tokens.len()]).scan(0, |start, end| Some(&tokens[std::mem::replace(start, end + 1)..end]))
 }
 
-fn list<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+fn list<'t, 'a>(tokens: &'t [SqlToken<'a>]) -> impl Iterator<Item = &'t [SqlToken<'a>]> {
     split(tokens, |token| *token == Sign(','))
 }
 
-fn after<'t, 'a>(tokens: &'t [Token<'a>], keyword: &str) -> Option<&'t [Token<'a>]> {
+fn after<'t, 'a>(tokens: &'t [SqlToken<'a>], keyword: &str) -> Option<&'t [SqlToken<'a>]> {
     outermost(tokens).find(|(_, token)| token.is(keyword)).map(|(at, _)| &tokens[at + 1..])
 }
 
-fn skip<'t, 'a>(tokens: &'t [Token<'a>], keywords: &str) -> &'t [Token<'a>] {
+fn skip<'t, 'a>(tokens: &'t [SqlToken<'a>], keywords: &str) -> &'t [SqlToken<'a>] {
     &tokens[tokens.iter().take_while(|token| token.is(keywords)).count()..]
 }
 
-fn file(tokens: &[Token]) -> Option<Named> {
+fn file(tokens: &[SqlToken]) -> Option<Named> {
     let [Name(file)] = tokens else { return None };
     Some(Named::File((*file).to_owned()))
 }
 
 /// The dotted name that `tokens` start with, in lower case and without the default schema.
-fn name(tokens: &[Token]) -> String {
+fn name(tokens: &[SqlToken]) -> String {
     let mut parts = Vec::new();
     for pair in tokens.chunks(2) {
         let (Word(part) | Name(part) | Text(part)) = pair[0] else { break };
@@ -294,7 +295,7 @@ mod tests {
     use super::*;
 
     fn lost(sql: &str, dialect: Dialect) -> String {
-        let losses = losses(sql, dialect).into_iter().filter(|loss| !matches!(loss.harm, Harm::Sweep(_)));
+        let losses = losses(sql, dialect).into_iter().filter(|loss| !matches!(loss.harm, SqlHarm::Sweep(_)));
         losses.map(|loss| format!("{:?} {}", loss.harm, loss.object)).collect::<Vec<_>>().join(", ")
     }
 

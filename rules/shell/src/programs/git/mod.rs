@@ -13,9 +13,9 @@ use base::effect::{Change, Doubt, GitOp, Sink, is_known};
 use base::text::{among, look_up};
 use base::{Effect, Project, paths};
 
-use super::Call;
+use super::ProgramCall;
 use crate::args::Args;
-use crate::saves::Step;
+use crate::saves::SaveStep;
 use crate::scope::{Machine, Scope};
 use crate::tree::Planned;
 use crate::view::GitConfig;
@@ -34,7 +34,7 @@ pub(crate) struct Repository {
 /// One git command in one repository.
 struct Git<'a, 's> {
     shell: &'a mut Shell<'s>,
-    call: &'a Call<'a>,
+    call: &'a ProgramCall<'a>,
     verb: &'a str,
     words: &'a [String],
     /// What comes before the verb.
@@ -78,7 +78,7 @@ const VERBS: &[(&str, Verb)] = &[
 /// Variables that make the common hook managers stand down.
 const HOOK_SWITCHES: &[(&str, &str)] = &[("HUSKY", "0"), ("HUSKY_SKIP_HOOKS", "1"), ("LEFTHOOK", "0")];
 
-pub(super) fn git(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn git(shell: &mut Shell, call: &ProgramCall) -> Done {
     let (options, rest) = call.row.leading(call.args, "");
     let Some((verb, words)) = rest.split_first() else { return Done::unknown() };
     let known = look_up(VERBS, verb);
@@ -131,7 +131,7 @@ impl<'a> Git<'a, '_> {
         let saves = matches!(op, Commit { .. } | Stash { .. } | Unstash { .. } | Merge { .. } | Push(_));
         match self.root.clone() {
             Some(root) => {
-                self.shell.relied_on.extend(saves.then(|| Step::Git(root.clone(), op.clone())));
+                self.shell.relied_on.extend(saves.then(|| SaveStep::Git(root.clone(), op.clone())));
                 self.shell.effects.push(Effect::Git { root, op })
             }
             // A push is wrong for what it does to the remote, wherever it starts.

@@ -27,7 +27,7 @@ pub(super) fn push(git: &mut Git) -> Option<Done> {
         () if args.has("--force-with-lease") => PushMode::Lease,
         () => PushMode::Plain,
     };
-    let route = Route { config: &config, refspecs: config.all(&format!("remote.{name}.push")) };
+    let route = PushRoute { config: &config, refspecs: config.all(&format!("remote.{name}.push")) };
     let refspecs = match args.operands.get(1..).unwrap_or_default() {
         [] if args.has("--all --branches --prune") || mirrors => vec![EVERY_BRANCH.to_owned()],
         [] if args.has("--tags") => vec!["refs/tags/*".to_owned()],
@@ -52,13 +52,13 @@ pub(super) fn push(git: &mut Git) -> Option<Done> {
 const EVERY_BRANCH: &str = "refs/heads/*";
 
 /// What the config says of a push to one remote.
-struct Route<'a> {
+struct PushRoute<'a> {
     config: &'a GitConfig,
     /// The remote's own.
     refspecs: Vec<&'a str>,
 }
 
-impl Route<'_> {
+impl PushRoute<'_> {
     /// The refspecs of a push that names none.
     fn by_default(&self, current: &str) -> Vec<String> {
         match self.config.get("push.default") {

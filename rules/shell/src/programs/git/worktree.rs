@@ -9,7 +9,7 @@ use base::text::among;
 use super::Git;
 use crate::Done;
 use crate::args::Args;
-use crate::programs::{Call, diffs, files, owned};
+use crate::programs::{ProgramCall, diffs, files, owned};
 use crate::tree::Planned;
 use crate::view::Node;
 
@@ -222,7 +222,7 @@ pub(super) fn mv(git: &mut Git) -> Option<Done> {
     let args = git.args("");
     let words =
         [owned(&[if args.has("-f --force") { "-f" } else { "-n" }, "--"]), owned(&args.operands)].concat();
-    Some(files::mv(git.shell, &Call { args: &words, ..*git.call }))
+    Some(files::mv(git.shell, &ProgramCall { args: &words, ..*git.call }))
 }
 
 pub(super) fn worktree(git: &mut Git) -> Option<Done> {

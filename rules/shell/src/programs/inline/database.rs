@@ -5,7 +5,7 @@ use base::text::{among, look_up};
 
 use super::owned;
 use super::tokens::Token::{self, Mark, Name};
-use super::values::{Reader, chain_start, cut};
+use super::values::{ValueReader, chain_start, cut};
 use crate::mcp::has_word;
 use crate::table::Language;
 use crate::{DRIVER, Shell};
@@ -19,7 +19,7 @@ const SCHEMES: &str =
 const DESTROYS: &str = "drop truncate delete update flushall flushdb";
 
 #[derive(Debug, Clone, Copy)]
-enum Reach {
+enum Breadth {
     Keys,
     Schema,
     Table,
@@ -29,12 +29,15 @@ enum Reach {
     RowsOfModel,
 }
 
-const WIPES: &[(&str, Reach)] = &[
-    ("flushall flushAll flushdb flushDb", Reach::Keys),
-    ("drop_all dropDatabase drop_database dropAllTables dropAllSchemas sync", Reach::Schema),
-    ("drop dropTable dropTableIfExists dropIfExists drop_table dropCollection drop_collection", Reach::Table),
-    ("deleteMany delete_many", Reach::Rows),
-    ("delete del destroy delete_all destroy_all truncate", Reach::RowsOfModel),
+const WIPES: &[(&str, Breadth)] = &[
+    ("flushall flushAll flushdb flushDb", Breadth::Keys),
+    ("drop_all dropDatabase drop_database dropAllTables dropAllSchemas sync", Breadth::Schema),
+    (
+        "drop dropTable dropTableIfExists dropIfExists drop_table dropCollection drop_collection",
+        Breadth::Table,
+    ),
+    ("deleteMany delete_many", Breadth::Rows),
+    ("delete del destroy delete_all destroy_all truncate", Breadth::RowsOfModel),
 ];
 /// What narrows a query before its verb, and what may come after the verb without narrowing it.
 const FILTERS: &str = "where whereIn whereNull filter filter_by exclude find get limit";
@@ -57,7 +60,7 @@ impl Connection {
     }
 
     /// The connection that the call at `at` opens, if it gives the address of a database.
-    pub(super) fn opened(reader: &Reader, at: usize, shell: &Shell) -> Option<Self> {
+    pub(super) fn opened(reader: &ValueReader, at: usize, shell: &Shell) -> Option<Self> {
         let named = |keys| reader.named(at, keys, shell);
         let first = || reader.arguments(at, shell).first()?.first().cloned();
         let parts = || {
@@ -135,18 +138,18 @@ pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Language) -> Option<Str
         && (has("objects query table") || matches!(chain, [Name("knex" | "db"), Mark('('), ..]));
     let table = last_name(args).filter(|_| !is_bare).or_else(|| last_name(chain)).unwrap_or("\0");
     let empties = match reach {
-        Reach::Keys => return Some(method.to_uppercase()),
-        Reach::Schema => {
+        Breadth::Keys => return Some(method.to_uppercase()),
+        Breadth::Schema => {
             let is_forced = args.windows(3).any(|it| it == [Name("force"), Mark(':'), Name("true")]);
             return (*method != "sync" || is_forced).then(|| "DROP SCHEMA public".into());
         }
-        Reach::Table => {
+        Breadth::Table => {
             let is_drop = *method != "drop" || after.starts_with(&[Mark('('), Mark(')')]);
             return is_drop.then(|| format!("DROP TABLE {table}"));
         }
-        Reach::Rows => is_bare && !chain.is_empty(),
-        Reach::RowsOfModel if args.is_empty() && among(method, "destroy delete del") => is_builder,
-        Reach::RowsOfModel => match (chain, args) {
+        Breadth::Rows => is_bare && !chain.is_empty(),
+        Breadth::RowsOfModel if args.is_empty() && among(method, "destroy delete del") => is_builder,
+        Breadth::RowsOfModel => match (chain, args) {
             ([Name("db" | "tx")], [Name(_)] | [Name("schema"), _, Name(_)]) => {
                 grammar == Language::JavaScript
             }
@@ -161,7 +164,7 @@ pub(super) fn wipe(tokens: &[Token], at: usize, grammar: Language) -> Option<Str
     // A filter that names no key matches any number of rows.
     let is_key = |token: &Token| matches!(token, Name(name) if has_word(name, "id ids pk eq match"));
     let is_swept = match (reach, next) {
-        (Reach::Rows, _) => !chain.is_empty() && !args.iter().any(is_key) && args.contains(&Mark(':')),
+        (Breadth::Rows, _) => !chain.is_empty() && !args.iter().any(is_key) && args.contains(&Mark(':')),
         (_, Some(next)) if has("from") => among(next, RANGES),
         _ => is_builder && args.is_empty() && has(FILTERS) && !has("get find") && !chain.iter().any(is_key),
     };

@@ -15,11 +15,11 @@ use base::effect::{Change, is_known};
 use base::text::among;
 
 use self::database::Connection;
-use self::outline::Outline;
+use self::outline::CodeOutline;
 use self::tokens::Code;
 use self::tokens::Token::{self, Mark, Name, Text};
-use self::values::{Reader, Values};
-use super::{Call, owned};
+use self::values::{ValueReader, Values};
+use super::{ProgramCall, owned};
 use crate::table::{self, Deed, Language};
 use crate::{DEPTH_LIMIT, Done, Io, Shell};
 
@@ -108,7 +108,7 @@ const FUNCTIONS: &[(&str, Does)] = &[
 /// Methods that act on the path that they belong to.
 const PATH_METHODS: &str = "unlink rmtree open write_text write_bytes read_text read_bytes";
 
-pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn interpreter(shell: &mut Shell, call: &ProgramCall) -> Done {
     shell.opaque = true;
     let Some(language) = call.row.interpreter else { return Done::unknown() };
     let respell = |arg: &String| match arg.split_once("i.") {
@@ -137,7 +137,7 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// Follows the code that a framework's console is given.
-pub(super) fn console(shell: &mut Shell, call: &Call) {
+pub(super) fn console(shell: &mut Shell, call: &ProgramCall) {
     for it in table::of(call.command).does {
         if let Deed::Evaluates(grammar) = it.deed
             && let Some(fit) = it.fit(&call.command.args())
@@ -149,20 +149,20 @@ pub(super) fn console(shell: &mut Shell, call: &Call) {
 }
 
 /// Follows code that is on the line.
-fn inline(shell: &mut Shell, call: &Call, source: &str, grammar: Language) {
+fn inline(shell: &mut Shell, call: &ProgramCall, source: &str, grammar: Language) {
     shell.subshell(call.io, |shell| {
-        Program { source, grammar, file: None, args: &[] }.act_out(shell, call.io);
+        InlineProgram { source, grammar, file: None, args: &[] }.act_out(shell, call.io);
         Done::unknown()
     });
     // What it has the project's own modules do is judged as any file's work is.
     if let Some(file) = shell.path("-", true)
         && !imports::sources(source, grammar, &file, shell).is_empty()
     {
-        script::follow(shell, call, &Program { source, grammar, file: Some(&file), args: &[] });
+        script::follow(shell, call, &InlineProgram { source, grammar, file: Some(&file), args: &[] });
     }
 }
 
-struct Program<'a> {
+struct InlineProgram<'a> {
     source: &'a str,
     grammar: Language,
     file: Option<&'a Path>,
@@ -170,14 +170,14 @@ struct Program<'a> {
     args: &'a [String],
 }
 
-impl Program<'_> {
+impl InlineProgram<'_> {
     fn act_out(&self, shell: &mut Shell, io: &Io) {
         let code = Code::new(self.source, self.grammar);
         let mut actor = Actor {
             program: self,
             tokens: &code.tokens,
-            outline: Outline::new(&code),
-            reader: Reader::new(&code.tokens, self),
+            outline: CodeOutline::new(&code),
+            reader: ValueReader::new(&code.tokens, self),
             io: Io { stdin: None, ..io.unvouched().conditional() },
             connection: Connection::default(),
             under_way: Vec::new(),
@@ -189,10 +189,10 @@ impl Program<'_> {
 }
 
 struct Actor<'a> {
-    program: &'a Program<'a>,
+    program: &'a InlineProgram<'a>,
     tokens: &'a [Token<'a>],
-    outline: Outline<'a>,
-    reader: Reader<'a>,
+    outline: CodeOutline<'a>,
+    reader: ValueReader<'a>,
     io: Io,
     connection: Connection,
     /// Where each part starts that is being gone through.

@@ -31,7 +31,7 @@ pub(super) struct Choice {
     pub end: usize,
 }
 
-pub(super) struct Outline<'a> {
+pub(super) struct CodeOutline<'a> {
     code: &'a Code<'a>,
     /// For an opening bracket, what follows its closing one.
     closed: Vec<usize>,
@@ -42,7 +42,7 @@ pub(super) struct Outline<'a> {
     pub dormant: HashMap<usize, usize>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> CodeOutline<'a> {
     pub(super) fn new(code: &'a Code<'a>) -> Self {
         let (closed, dedented) = ends(code);
         let mut outline = Self { code, closed, dedented, functions: HashMap::new(), dormant: HashMap::new() };

@@ -6,8 +6,8 @@ use base::Effect;
 use base::effect::{GitOp, PushMode, UNKNOWN};
 use base::text::look_up;
 
-use super::super::{Call, scripts};
-use super::{Program, imports};
+use super::super::{ProgramCall, scripts};
+use super::{InlineProgram, imports};
 use crate::table::{self, Language};
 use crate::view::Node;
 use crate::{Done, Shell};
@@ -20,7 +20,7 @@ const ENDINGS: &[(&str, &str)] =
     &[("py", "python"), ("js mjs cjs ts mts cts", "node"), ("rb", "ruby"), ("php", "php"), ("pl", "perl")];
 
 /// Follows the script or module that an interpreter is given.
-pub(super) fn given(shell: &mut Shell, call: &Call) {
+pub(super) fn given(shell: &mut Shell, call: &ProgramCall) {
     let (leading, args) = call.args.split_at(call.command.from);
     let (Some(interpreter), Some(name)) = (call.row.interpreter, leading.last()) else { return };
     let (module, grammar) = (name.replace('.', "/"), interpreter.grammar);
@@ -32,19 +32,19 @@ pub(super) fn given(shell: &mut Shell, call: &Call) {
         _ => vec![name.clone()],
     };
     if let Some((file, text)) = files.iter().find_map(|file| read(shell, file)) {
-        follow(shell, call, &Program { source: &text, grammar, file: Some(&file), args });
+        follow(shell, call, &InlineProgram { source: &text, grammar, file: Some(&file), args });
     }
 }
 
 /// Follows a program that is itself a file of code, by its first line or else its ending.
-pub(in crate::programs) fn started(shell: &mut Shell, call: &Call, first_line: Option<&str>) {
+pub(in crate::programs) fn started(shell: &mut Shell, call: &ProgramCall, first_line: Option<&str>) {
     let by_ending = call.program.rsplit_once('.').and_then(|(_, ending)| look_up(ENDINGS, ending));
     let mut names = first_line.into_iter().flat_map(|line| line.split(['/', ' '])).chain(by_ending);
     let interpreter = names.find_map(|name| table::row(name).interpreter.filter(|it| !it.code.is_empty()));
     if let Some(grammar) = interpreter.map(|it| it.grammar)
         && let Some((file, text)) = read(shell, call.written)
     {
-        follow(shell, call, &Program { source: &text, grammar, file: Some(&file), args: call.args });
+        follow(shell, call, &InlineProgram { source: &text, grammar, file: Some(&file), args: call.args });
     }
 }
 
@@ -54,12 +54,12 @@ pub(super) fn read(shell: &Shell, word: &str) -> Option<(PathBuf, String)> {
     Some((file.clone(), is_short.then(|| shell.tree.read(&file))??))
 }
 
-pub(super) fn follow(shell: &mut Shell, call: &Call, program: &Program) {
+pub(super) fn follow(shell: &mut Shell, call: &ProgramCall, program: &InlineProgram) {
     if call.command.dry_run {
         return;
     }
     let modules = program.file.map(|file| imports::sources(program.source, program.grammar, file, shell));
-    let program = &Program { source: &(modules.unwrap_or_default() + program.source), ..*program };
+    let program = &InlineProgram { source: &(modules.unwrap_or_default() + program.source), ..*program };
     let (first, io) = (shell.effects.len(), call.io.scripted());
     // The rest of the line counts on nothing that a script may or may not have done.
     shell.tree.begin_branch();

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use base::effect::{UNKNOWN, is_known};
 use base::text::among;
 
-use super::Program;
+use super::InlineProgram;
 use super::tokens::Token::{self, Mark, Name, Text};
 use crate::table::Language;
 use crate::{BYTE_LIMIT, Shell, pattern};
@@ -27,9 +27,9 @@ const ADDRESS_WORDS: &str = "URL URI DSN HOST PGHOST CONNECTION";
 /// What variables held before a function's parameters hid them.
 pub(super) type Hidden<'a> = Vec<(&'a str, Option<Values>)>;
 
-pub(super) struct Reader<'a> {
+pub(super) struct ValueReader<'a> {
     tokens: &'a [Token<'a>],
-    program: &'a Program<'a>,
+    program: &'a InlineProgram<'a>,
     variables: HashMap<&'a str, Values>,
     /// Whether each switch that the script declares is among its arguments.
     switches: HashMap<String, bool>,
@@ -92,8 +92,8 @@ pub(super) fn chain_start(tokens: &[Token]) -> usize {
     start
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(tokens: &'a [Token<'a>], program: &'a Program<'a>) -> Self {
+impl<'a> ValueReader<'a> {
+    pub(super) fn new(tokens: &'a [Token<'a>], program: &'a InlineProgram<'a>) -> Self {
         Self {
             tokens,
             program,

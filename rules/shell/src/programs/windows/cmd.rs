@@ -2,7 +2,7 @@
 
 use base::text::among;
 
-use super::{Word, native, spaced};
+use super::{QuotedWord, native, spaced};
 
 pub(super) fn translate(source: &str) -> String {
     let mut script = String::new();
@@ -18,8 +18,8 @@ pub(super) fn translate(source: &str) -> String {
 }
 
 /// The words of each command on a line, and what follows it.
-fn commands(line: &str) -> Vec<(Vec<Word>, &'static str)> {
-    let (mut commands, mut words, mut open, mut quoted) = (Vec::new(), Vec::new(), None::<Word>, false);
+fn commands(line: &str) -> Vec<(Vec<QuotedWord>, &'static str)> {
+    let (mut commands, mut words, mut open, mut quoted) = (Vec::new(), Vec::new(), None::<QuotedWord>, false);
     let mut chars = line.chars();
     while let Some(c) = chars.next() {
         let rest = chars.as_str();
@@ -39,7 +39,9 @@ fn commands(line: &str) -> Vec<(Vec<Word>, &'static str)> {
             '>' if !quoted => {
                 words.extend(open.take().filter(|word| !among(&word.0, "1 2")));
                 let after = rest.strip_prefix('>').or(rest.strip_prefix('&'));
-                words.push(Word(if after.is_some() && rest.starts_with('>') { ">>" } else { ">" }.into()));
+                words.push(QuotedWord(
+                    if after.is_some() && rest.starts_with('>') { ">>" } else { ">" }.into(),
+                ));
                 chars = after
                     .map_or(chars, |after| if rest.starts_with('&') { "".chars() } else { after.chars() });
             }
@@ -59,7 +61,7 @@ fn commands(line: &str) -> Vec<(Vec<Word>, &'static str)> {
             '/' if open.is_none() || open.as_ref().is_some_and(is_switch) => {
                 let is_short = rest.find(['/', ' ', ':']).unwrap_or(rest.len()) == 1;
                 words.extend(open.take());
-                open = Some(Word(if is_short && !quoted { SWITCH } else { "/" }.into()));
+                open = Some(QuotedWord(if is_short && !quoted { SWITCH } else { "/" }.into()));
             }
             _ => open.get_or_insert_default().push(c),
         }
@@ -72,11 +74,11 @@ fn commands(line: &str) -> Vec<(Vec<Word>, &'static str)> {
 /// What a switch such as `/s` starts with once it has been read.
 const SWITCH: &str = "//";
 
-fn is_switch(word: &Word) -> bool {
+fn is_switch(word: &QuotedWord) -> bool {
     word.0.starts_with(SWITCH)
 }
 
-fn command(mut words: &[Word]) -> String {
+fn command(mut words: &[QuotedWord]) -> String {
     // A condition is taken to hold.
     while let [first, rest @ ..] = words
         && among(&first.program(), "if not exist defined errorlevel else call //i")
@@ -94,7 +96,7 @@ fn command(mut words: &[Word]) -> String {
     let Some((name, args)) = words.split_first() else { return format!(":{redirect}") };
     let has = |switch| args.iter().any(|arg| arg.program().strip_prefix(SWITCH) == Some(switch));
     let operands = || args.iter().filter(|arg| !is_switch(arg));
-    let like = |program| format!("{program} {}", spaced(operands(), Word::path));
+    let like = |program| format!("{program} {}", spaced(operands(), QuotedWord::path));
     let command = match name.program().as_str() {
         "rd" | "rmdir" => like(if has("s") { "rm -r --" } else { "rmdir" }),
         "del" | "erase" => {
@@ -119,9 +121,9 @@ fn command(mut words: &[Word]) -> String {
 }
 
 /// `del` takes a folder for all the files in it, and with `/s` looks in every folder below.
-fn delete(file: &Word, deep: bool) -> String {
+fn delete(file: &QuotedWord, deep: bool) -> String {
     let (folder, name) = file.0.rsplit_once('/').unwrap_or((".", &file.0));
-    let (whole, folder) = (file.path(), Word(format!("{folder}/")).path());
+    let (whole, folder) = (file.path(), QuotedWord(format!("{folder}/")).path());
     let (name, depth) = (name.replace("*.*", "*"), if deep { "" } else { "-maxdepth 1" });
     match name.contains(['*', '?']) {
         true => format!("find {folder} {depth} -type f -iname \"{name}\" -delete"),

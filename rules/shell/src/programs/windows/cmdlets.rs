@@ -3,7 +3,7 @@
 use base::text::{among, look_up};
 
 use super::powershell::Stage;
-use super::{Word, native, spaced};
+use super::{QuotedWord, native, spaced};
 
 /// The parameters that take a value. Any start of one will do.
 const VALUED: &str = "path literalpath filepath destination newname filter include exclude value itemtype type name depth \
@@ -23,7 +23,7 @@ const CMDLETS: &[(&str, Translation)] = &[
     ("move-item mi mv move", |it| it.transfer(if it.has("force") { "mv" } else { "mv -n" })),
     ("copy-item cpi cp copy", |it| it.transfer(if it.has("recurse") { "cp -r" } else { "cp" })),
     ("rename-item rni ren", |it| {
-        let (path, name) = (it.path(), it.second("newname").map(Word::text).unwrap_or_default());
+        let (path, name) = (it.path(), it.second("newname").map(QuotedWord::text).unwrap_or_default());
         format!("OLD={path} && mv -n \"$OLD\" \"$(dirname \"$OLD\")\"/{name}")
     }),
     ("set-content sc out-file export-csv tee-object", |it| {
@@ -31,7 +31,7 @@ const CMDLETS: &[(&str, Translation)] = &[
     }),
     ("add-content ac", |it| it.write(">>")),
     ("clear-content clc", |it| it.with_paths("truncate -s 0")),
-    ("new-item ni", |it| match it.values("itemtype type").next().map(Word::program) {
+    ("new-item ni", |it| match it.values("itemtype type").next().map(QuotedWord::program) {
         Some(kind) if kind.starts_with('d') => it.with_paths("mkdir -p"),
         _ if it.has("force") => it.write(">"),
         _ => it.with_paths("touch"),
@@ -44,16 +44,18 @@ const CMDLETS: &[(&str, Translation)] = &[
     ("get-content gc cat type", |it| it.with_paths("cat")),
     ("test-path", |it| it.with_paths("test -e")),
     ("join-path", |it| {
-        format!("echo {}/{}", it.path(), it.second("childpath").map(Word::text).unwrap_or_default())
+        format!("echo {}/{}", it.path(), it.second("childpath").map(QuotedWord::text).unwrap_or_default())
     }),
     ("write-output write-host echo", |it| {
-        format!("echo {}", spaced(it.operands.iter().copied(), Word::text))
+        format!("echo {}", spaced(it.operands.iter().copied(), QuotedWord::text))
     }),
-    ("invoke-expression iex", |it| format!("pwsh -c {}", spaced(it.operands.iter().copied(), Word::text))),
+    ("invoke-expression iex", |it| {
+        format!("pwsh -c {}", spaced(it.operands.iter().copied(), QuotedWord::text))
+    }),
     ("invoke-webrequest iwr invoke-restmethod irm", |it| {
         let signed = if it.has("headers") || it.has("credential") { "-u user" } else { "" };
         let options = it.options(&[("outfile", "-o"), ("method", "-X"), ("infile", "-T"), ("uri", "--url")]);
-        format!("curl {signed} {options} {}", spaced(it.operands.iter().copied(), Word::text))
+        format!("curl {signed} {options} {}", spaced(it.operands.iter().copied(), QuotedWord::text))
     }),
     ("invoke-sqlcmd", |it| {
         format!("sqlcmd {}", it.options(&[("serverinstance", "-S"), ("database", "-d"), ("query", "-Q")]))
@@ -64,7 +66,7 @@ const CMDLETS: &[(&str, Translation)] = &[
     ("get-ciminstance gcim get-wmiobject gwmi", |it| {
         // `Name='node.exe'` and `CommandLine LIKE '%vite%'`.
         let wanted = it.values("filter").next().map(|filter| filter.0.split('\'').nth(1).unwrap_or("\0"));
-        format!("pgrep -lif {}", regex(&Word(wanted.unwrap_or("*").replace('%', "*"))))
+        format!("pgrep -lif {}", regex(&QuotedWord(wanted.unwrap_or("*").replace('%', "*"))))
     }),
     (PROCESSES, |it| match it.values("id").next() {
         Some(id) => format!("echo {}", id.text()),
@@ -74,7 +76,9 @@ const CMDLETS: &[(&str, Translation)] = &[
     ("stop-process spps kill", |it| match it.values("name processname").next() {
         Some(_) => format!("pkill -ix {}", it.process_names()),
         None if it.is_piped => "xargs kill".into(),
-        None => format!("kill {}", spaced(it.values("id").chain(it.operands.iter().copied()), Word::text)),
+        None => {
+            format!("kill {}", spaced(it.values("id").chain(it.operands.iter().copied()), QuotedWord::text))
+        }
     }),
     // The arguments of a method arrive as one word, with a value on each line.
     ("[io.directory]::delete [system.io.directory]::delete", |it| {
@@ -85,16 +89,16 @@ const CMDLETS: &[(&str, Translation)] = &[
 
 /// What a cmdlet is given.
 struct Given<'a> {
-    parameters: Vec<(String, Option<&'a Word>)>,
-    operands: Vec<&'a Word>,
+    parameters: Vec<(String, Option<&'a QuotedWord>)>,
+    operands: Vec<&'a QuotedWord>,
     is_piped: bool,
 }
 
-pub(super) fn is_known(name: &Word) -> bool {
+pub(super) fn is_known(name: &QuotedWord) -> bool {
     look_up(CMDLETS, &name.program()).is_some()
 }
 
-pub(super) fn command(name: &Word, args: &[Word], is_piped: bool) -> String {
+pub(super) fn command(name: &QuotedWord, args: &[QuotedWord], is_piped: bool) -> String {
     let given = Given::new(args, is_piped);
     match look_up(CMDLETS, &name.program()) {
         Some(_) if given.has("whatif") => ":".into(),
@@ -111,7 +115,7 @@ pub(super) fn lists(stage: &Stage) -> bool {
 }
 
 /// The condition of a `Where-Object`.
-fn condition(stage: &Stage) -> Option<&[Word]> {
+fn condition(stage: &Stage) -> Option<&[QuotedWord]> {
     let (name, plain) = stage.words.split_first()?;
     let words = stage.blocks.first().and_then(|block| block.first()).map_or(plain, |inner| &inner.words);
     among(&name.program(), "where-object where ?").then_some(words)
@@ -120,10 +124,11 @@ fn condition(stage: &Stage) -> Option<&[Word]> {
 /// The `grep` that a `Where-Object` stands for, if the stage `before` it lists processes.
 pub(super) fn process_filter(before: &Stage, stage: &Stage) -> Option<String> {
     before.words.first().filter(|name| among(&name.program(), PROCESSES))?;
-    let is_in_line =
-        |it: &Word| among(it.program().trim_start_matches('\0'), "name processname path commandline ${item}");
+    let is_in_line = |it: &QuotedWord| {
+        among(it.program().trim_start_matches('\0'), "name processname path commandline ${item}")
+    };
     // What the grep for one comparison would be given.
-    let test = |comparison: &[Word]| match comparison {
+    let test = |comparison: &[QuotedWord]| match comparison {
         [property, operator, pattern] if is_in_line(property) => match operator.program().as_str() {
             "-eq" | "-like" => Some(("", regex(pattern))),
             "-ne" | "-notlike" | "-notmatch" => Some(("-v", regex(pattern))),
@@ -136,7 +141,7 @@ pub(super) fn process_filter(before: &Stage, stage: &Stage) -> Option<String> {
         // Its age or its size may let any through.
         _ => None,
     };
-    let grep = |either: &[Word]| {
+    let grep = |either: &[QuotedWord]| {
         let tests: Vec<_> = either.split(|it| it.program() == "-or").map(test).collect::<Option<_>>()?;
         let patterns: Vec<_> = tests.iter().map(|(_, pattern)| pattern.as_str()).collect();
         Some(format!("grep -i {} {} | ", tests.first()?.0, patterns.join("'|'")))
@@ -144,8 +149,8 @@ pub(super) fn process_filter(before: &Stage, stage: &Stage) -> Option<String> {
     Some(condition(stage)?.split(|it| it.program() == "-and").filter_map(grep).collect::<String>() + "cat")
 }
 
-fn regex(wildcard: &Word) -> String {
-    Word(wildcard.0.trim_end_matches(".exe").replace('.', "[.]").replace('*', ".*")).text()
+fn regex(wildcard: &QuotedWord) -> String {
+    QuotedWord(wildcard.0.trim_end_matches(".exe").replace('.', "[.]").replace('*', ".*")).text()
 }
 
 /// The test of `find` that a `Where-Object` stands for, if it compares a name with one pattern.
@@ -174,7 +179,7 @@ fn remove(given: &Given) -> String {
 }
 
 impl<'a> Given<'a> {
-    fn new(args: &'a [Word], is_piped: bool) -> Self {
+    fn new(args: &'a [QuotedWord], is_piped: bool) -> Self {
         let mut given = Self { parameters: Vec::new(), operands: Vec::new(), is_piped };
         // The patterns of a list all go to the parameter before them.
         let (mut words, mut listing) = (args.iter(), None);
@@ -199,7 +204,7 @@ impl<'a> Given<'a> {
         self.parameters.iter().any(|(name, _)| !name.is_empty() && switch.starts_with(name.as_str()))
     }
 
-    fn values(&self, names: &'static str) -> impl Iterator<Item = &'a Word> {
+    fn values(&self, names: &'static str) -> impl Iterator<Item = &'a QuotedWord> {
         self.parameters.iter().filter(move |(name, _)| among(name, names)).filter_map(|(_, value)| *value)
     }
 
@@ -215,12 +220,12 @@ impl<'a> Given<'a> {
         spaced(self.values("name processname").chain(self.operands.iter().copied()), regex)
     }
 
-    fn all_paths(&self) -> Vec<&'a Word> {
+    fn all_paths(&self) -> Vec<&'a QuotedWord> {
         self.values("path literalpath filepath").chain(self.operands.iter().copied()).collect()
     }
 
     fn paths(&self) -> String {
-        spaced(self.all_paths(), Word::path)
+        spaced(self.all_paths(), QuotedWord::path)
     }
 
     fn path(&self) -> String {
@@ -228,7 +233,7 @@ impl<'a> Given<'a> {
     }
 
     /// The parameter that may also come after the path with no name.
-    fn second(&self, name: &'static str) -> Option<&'a Word> {
+    fn second(&self, name: &'static str) -> Option<&'a QuotedWord> {
         self.values(name).next().or_else(|| self.all_paths().get(1).copied())
     }
 
@@ -237,7 +242,7 @@ impl<'a> Given<'a> {
     }
 
     fn transfer(&self, program: &str) -> String {
-        let to = spaced(self.values("destination"), Word::path);
+        let to = spaced(self.values("destination"), QuotedWord::path);
         let from = if self.is_piped { "xargs -I {} " } else { "" };
         format!("{from}{program} {} {} {to}", if self.is_piped { "{}" } else { "" }, self.paths())
     }
@@ -253,12 +258,14 @@ impl<'a> Given<'a> {
     /// A `find` from this depth down. A wildcard at the end of a path is a filter.
     fn search(&self, depth: u8, limit: &str) -> String {
         let (mut roots, mut wanted) =
-            (Vec::new(), self.values("filter include").map(Word::text).collect::<Vec<_>>());
+            (Vec::new(), self.values("filter include").map(QuotedWord::text).collect::<Vec<_>>());
         for path in self.all_paths() {
             match path.0.rsplit_once('/').unwrap_or((".", &path.0)) {
                 (folder, name) if name.contains('*') && depth > 0 => {
-                    wanted.extend((name != "*").then(|| Word(name.to_owned()).text()));
-                    roots.extend((folder != "." || roots.is_empty()).then(|| Word(format!("{folder}/"))));
+                    wanted.extend((name != "*").then(|| QuotedWord(name.to_owned()).text()));
+                    roots.extend(
+                        (folder != "." || roots.is_empty()).then(|| QuotedWord(format!("{folder}/"))),
+                    );
                 }
                 _ => roots.push(path.clone()),
             }
@@ -268,7 +275,7 @@ impl<'a> Given<'a> {
         let is = |switch: &str| self.parameters.iter().any(|(name, _)| name == switch);
         let kind = [("file", " -type f"), ("directory", " -type d")].into_iter().find(|it| is(it.0));
         let (roots, names, kind) =
-            (spaced(&roots, Word::path), names.unwrap_or_default(), kind.map_or("", |it| it.1));
+            (spaced(&roots, QuotedWord::path), names.unwrap_or_default(), kind.map_or("", |it| it.1));
         // Without `-Force` it passes over what is hidden.
         let hidden = if self.has("force") { "" } else { " ! -path '*/.git*'" };
         format!("find {roots} -mindepth {depth} {limit} {names}{excluded}{kind}{hidden}")

@@ -6,7 +6,7 @@ mod powershell;
 
 use base::text::among;
 
-use super::{Call, owned, scripts};
+use super::{ProgramCall, owned, scripts};
 use crate::syntax::is_name;
 use crate::{Done, Shell};
 
@@ -14,7 +14,7 @@ use crate::{Done, Shell};
 const VALUED: &str = "-executionpolicy -ep -ex -windowstyle -w -outputformat -inputformat -version -workingdirectory -wd \
     -encodedcommand -enc -e";
 
-pub(super) fn powershell(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn powershell(shell: &mut Shell, call: &ProgramCall) -> Done {
     let mut words = call.args;
     while let [option, rest @ ..] = words
         && option.starts_with('-')
@@ -25,7 +25,7 @@ pub(super) fn powershell(shell: &mut Shell, call: &Call) -> Done {
     follow(shell, call, &powershell::translate(&source))
 }
 
-pub(super) fn cmd(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn cmd(shell: &mut Shell, call: &ProgramCall) -> Done {
     let start = call.args.iter().position(|arg| among(&arg.to_lowercase(), "/c //c /k //k"));
     let requoted =
         |word: &String| if word.contains(' ') { format!("\"{word}\" ") } else { format!("{word} ") };
@@ -40,7 +40,7 @@ pub(super) fn cmd(shell: &mut Shell, call: &Call) -> Done {
 }
 
 /// What is lost in translation may do anything, so it is never as if nothing had run.
-fn follow(shell: &mut Shell, call: &Call, translated: &str) -> Done {
+fn follow(shell: &mut Shell, call: &ProgramCall, translated: &str) -> Done {
     let (first, io) = (shell.effects.len(), crate::Io { stdin: None, ..call.io.clone() });
     let done = shell.within(shell.scope.child(), &io, |shell| shell.source(translated, &io));
     if shell.effects.len() == first {
@@ -51,7 +51,7 @@ fn follow(shell: &mut Shell, call: &Call, translated: &str) -> Done {
 }
 
 /// A program that is started by its name, if that is a script for one of these shells.
-pub(super) fn script(shell: &mut Shell, call: &Call) {
+pub(super) fn script(shell: &mut Shell, call: &ProgramCall) {
     let translate = match call.program.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).as_deref() {
         Some("ps1") => powershell::translate,
         Some("bat" | "cmd") => cmd::translate,
@@ -63,7 +63,7 @@ pub(super) fn script(shell: &mut Shell, call: &Call) {
     scripts::run_scripted(shell, scope, &source, call.io);
 }
 
-pub(super) fn robocopy(shell: &mut Shell, call: &Call) -> Done {
+pub(super) fn robocopy(shell: &mut Shell, call: &ProgramCall) -> Done {
     let has = |switches| call.args.iter().any(|arg| among(&arg.to_lowercase().replace("//", "/"), switches));
     if let ([from, to, ..], false) = (call.args, has("/l")) {
         let option = if has("/mir /purge") { "--delete" } else { "-r" };
@@ -86,9 +86,9 @@ fn path(text: &str) -> String {
 
 /// A word of either shell, as it would stand between the double quotes of `sh`.
 #[derive(Debug, Clone, Default)]
-struct Word(String);
+struct QuotedWord(String);
 
-impl Word {
+impl QuotedWord {
     fn push(&mut self, c: char) {
         match c {
             '\\' => self.0.push('/'),
@@ -135,16 +135,16 @@ impl Word {
     }
 }
 
-fn spaced<'a>(words: impl IntoIterator<Item = &'a Word>, spell: fn(&Word) -> String) -> String {
+fn spaced<'a>(words: impl IntoIterator<Item = &'a QuotedWord>, spell: fn(&QuotedWord) -> String) -> String {
     words.into_iter().map(spell).collect::<Vec<_>>().join(" ")
 }
 
 /// A program that is the same in every shell.
-fn native(name: &Word, args: &[Word]) -> String {
+fn native(name: &QuotedWord, args: &[QuotedWord]) -> String {
     let is_file = name.0.contains(['/', '$', '.']) && !name.0.ends_with(".exe");
     format!(
         "{} {}",
-        if is_file { name.text() } else { Word(name.program()).text() },
-        spaced(args, Word::text)
+        if is_file { name.text() } else { QuotedWord(name.program()).text() },
+        spaced(args, QuotedWord::text)
     )
 }

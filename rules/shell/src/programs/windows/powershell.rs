@@ -2,7 +2,7 @@
 
 use std::str::Chars;
 
-use super::{Word, cmdlets, spaced};
+use super::{QuotedWord, cmdlets, spaced};
 use crate::DEPTH_LIMIT;
 use crate::syntax::is_in_name;
 
@@ -14,7 +14,7 @@ const KILL: &str = "\0kill ";
 /// One command, or one expression.
 #[derive(Debug, Default)]
 pub(super) struct Stage {
-    pub words: Vec<Word>,
+    pub words: Vec<QuotedWord>,
     /// What is between each pair of braces.
     pub blocks: Vec<Vec<Stage>>,
     /// It starts with a value, and not with the name of a command.
@@ -80,11 +80,11 @@ impl<'a> Parser<'a> {
         stages
     }
 
-    fn word(&mut self) -> Word {
+    fn word(&mut self) -> QuotedWord {
         if let Some(operator) = ["2>", "*>", ">>", ">", "=", "&"].into_iter().find(|it| self.eat(it)) {
-            return Word(if operator.len() == 2 && operator != ">>" { "2>" } else { operator }.into());
+            return QuotedWord(if operator.len() == 2 && operator != ">>" { "2>" } else { operator }.into());
         }
-        let (mut word, start) = (Word::default(), self.rest());
+        let (mut word, start) = (QuotedWord::default(), self.rest());
         let is_end = |c: char| " \t\r\n;|,)}{>&".contains(c) || (c == '=' && start.starts_with('$'));
         // `if(` is two words, and a method's arguments are words of their own.
         let opens = |rest: &str| rest.starts_with('(') && rest.len() < start.len();
@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One character or one variable.
-    fn part(&mut self, word: &mut Word) {
+    fn part(&mut self, word: &mut QuotedWord) {
         match self.chars.next() {
             Some('`') => {
                 self.chars.next().into_iter().for_each(|c| word.push(if c == 'n' { '\n' } else { c }))
@@ -133,14 +133,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn substitution(&mut self, word: &mut Word) {
+    fn substitution(&mut self, word: &mut QuotedWord) {
         word.0.extend(["$( ", &script(&self.stages()), ")"]);
         self.property(word);
     }
 
     /// A file stands for its path, and a list of processes for their ids. Any other property is unknown, and keeps
     /// its name for a filter to go by.
-    fn property(&mut self, word: &mut Word) {
+    fn property(&mut self, word: &mut QuotedWord) {
         if self.eat(".") {
             let name = self.name().to_lowercase();
             match name.as_str() {
@@ -177,8 +177,8 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
     let redirects = redirects.chunks_exact(2).filter(|it| it[0].0.ends_with('>') && it[0].0.len() < 3);
     let redirects: String = redirects.map(|it| format!(" {} {}", it[0].0, it[1].path())).collect();
     let blocks = || stage.blocks.iter().map(|block| script(block)).collect::<String>() + ":\n";
-    let keyword = words.first().map(Word::program).unwrap_or_default();
-    let variable = |word: &Word| Some(word.0.strip_prefix("${")?.strip_suffix('}')?.to_owned());
+    let keyword = words.first().map(QuotedWord::program).unwrap_or_default();
+    let variable = |word: &QuotedWord| Some(word.0.strip_prefix("${")?.strip_suffix('}')?.to_owned());
     let command = match (keyword.as_str(), words) {
         (_, [name, equals, value @ ..]) if equals.0 == "=" => {
             let value = match value {
@@ -189,7 +189,7 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
                 {
                     format!("\"$({})\"", cmdlets::command(name, args, false))
                 }
-                _ => format!("\"$(printf '%s\\n' {})\"", spaced(value, Word::path)),
+                _ => format!("\"$(printf '%s\\n' {})\"", spaced(value, QuotedWord::path)),
             };
             // `$home` is read-only: setting it fails, and the line goes on with the user's own.
             let name = variable(name).filter(|name| name != "HOME");
@@ -217,7 +217,7 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
             format!("{{\n{}}}", branches.collect::<String>())
         }
         ("&" | ".", [_, name, args @ ..]) => cmdlets::command(name, args, is_piped),
-        _ if stage.is_value => format!("printf '%s\\n' {}", spaced(words, Word::text)),
+        _ if stage.is_value => format!("printf '%s\\n' {}", spaced(words, QuotedWord::text)),
         (_, [name, args @ ..]) => cmdlets::command(name, args, is_piped),
         (_, []) => ":".into(),
     };
@@ -225,11 +225,11 @@ fn statement(stage: &Stage, is_piped: bool) -> String {
 }
 
 /// The variable of a `foreach`, and a command that prints its values. The header was read as a list of values.
-fn each(header: &Word) -> Option<(&str, String)> {
+fn each(header: &QuotedWord) -> Option<(&str, String)> {
     let (name, items) =
         header.0.strip_prefix("$( printf '%s\\n' \"${")?.strip_suffix(')')?.split_once("}\" \"in\" ")?;
     let words: Vec<_> =
-        items.trim_end().split("\" \"").map(|it| Word(it.trim_matches('"').to_owned())).collect();
+        items.trim_end().split("\" \"").map(|it| QuotedWord(it.trim_matches('"').to_owned())).collect();
     Some(match &words[..] {
         [command, args @ ..] if cmdlets::is_known(command) => (name, cmdlets::command(command, args, false)),
         _ => (name, format!("printf '%s\\n' {items}")),

@@ -139,7 +139,7 @@ pub(super) const ROWS: &[Program] = &[
     program("exec").valued("-a").does(HERE),
     program("caffeinate").valued("-t -w").does(HERE),
     program("xvfb-run").valued("-e -f -n -p -s -w").does(HERE),
-    program("time nice ionice stdbuf").valued("-n -c -f -o -e -i --adjustment").does(HERE),
+    program("nice ionice stdbuf time").valued("-n -c -f -o -e -i --adjustment").does(HERE),
     program("strace").valued("-e -o -p -P -s -u -E").does(HERE),
     program("dotenv").valued("-e -f -c -v").does(HERE),
     program("timeout gtimeout taskset chrt").valued("-s --signal -k --kill-after").flags("--foreground --preserve-status")

@@ -11,7 +11,7 @@ const PADDING: [char; 3] = [' ', '\t', '='];
 /// A task runner and a logger may each have put a label before a line.
 const MOST_LABELS: usize = 2;
 
-pub struct Hit<'a> {
+pub struct LineHit<'a> {
     /// Where the line starts in the output.
     pub start: usize,
     /// The line without its padding and labels.
@@ -21,12 +21,12 @@ pub struct Hit<'a> {
 }
 
 /// The lines that match each of `patterns` in turn, which have `|` between them.
-pub fn matching<'a>(output: &'a str, patterns: &'static str) -> impl Iterator<Item = Hit<'a>> {
+pub fn matching<'a>(output: &'a str, patterns: &'static str) -> impl Iterator<Item = LineHit<'a>> {
     patterns.split_terminator('|').flat_map(move |pattern| {
         holding(output, pattern::literal(pattern)).filter_map(move |(start, whole)| {
             let mut forms = std::iter::successors(Some(whole), |line| unlabelled(line)).take(1 + MOST_LABELS);
             let line = forms.find(|line| pattern::matches(pattern, line))?;
-            Some(Hit { start, line, labelled: line.len() < whole.len() })
+            Some(LineHit { start, line, labelled: line.len() < whole.len() })
         })
     })
 }

@@ -18,7 +18,7 @@ use base::text::among;
 
 use self::source::Test;
 use self::table::*;
-use super::{Revision, about, files, names};
+use super::{FileRevision, about, files, names};
 
 /// What becomes of a test that an option or a config names, where the name may be a part of its own or of its file's.
 pub const LEFT_OUT: &str = "left out";
@@ -39,11 +39,11 @@ fn is_config(path: &Path) -> bool {
     names::words(paths::name(path)).first().is_some_and(|word| among(word, CONFIGS))
 }
 
-pub fn of_revisions(revisions: &[Revision]) -> Vec<Fact> {
+pub fn of_revisions(revisions: &[FileRevision]) -> Vec<Fact> {
     revisions.iter().filter(|it| !it.is_doubtful).flat_map(of_revision).collect()
 }
 
-fn of_revision(Revision { path, texts, .. }: &Revision) -> Vec<Fact> {
+fn of_revision(FileRevision { path, texts, .. }: &FileRevision) -> Vec<Fact> {
     let Some([before, after]) = texts.as_ref().filter(|_| bears_on_tests(path)) else { return Vec::new() };
     let tests = style(path).map(|it| compare(&source::tests(before, it), &source::tests(after, it)));
     let facts = tests.into_iter().chain(is_config(path).then(|| of_config(before, after))).flatten();

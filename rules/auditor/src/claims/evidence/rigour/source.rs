@@ -26,7 +26,7 @@ pub struct Test {
 }
 
 /// A line that holds code.
-struct Line {
+struct CodeLine {
     indent: usize,
     /// Without its comment.
     text: String,
@@ -51,7 +51,7 @@ pub fn tests(text: &str, style: &Style) -> Vec<Test> {
         if line.goes_on() {
             continue;
         }
-        let count = |list| head.iter().flat_map(Line::names).filter(|name| among(name, list)).count();
+        let count = |list| head.iter().flat_map(CodeLine::names).filter(|name| among(name, list)).count();
         around.retain(|(indent, ..)| *indent < line.indent);
         around.push((line.indent, count(SKIP_WORDS), count(FOCUS_WORDS) > 0));
         if fits_any(style.opens, &line.text) || head.iter().any(|line| fits_any(style.marks, &line.text)) {
@@ -70,9 +70,9 @@ pub fn tests(text: &str, style: &Style) -> Vec<Test> {
 
 impl Test {
     /// The test whose first line is the first of `lines`.
-    fn at(lines: &[Line]) -> Self {
+    fn at(lines: &[CodeLine]) -> Self {
         let (first, rest) = (&lines[0], &lines[1..]);
-        let is_inside = |line: &&Line| line.indent > first.indent || line.goes_on();
+        let is_inside = |line: &&CodeLine| line.indent > first.indent || line.goes_on();
         let body = &rest[..rest.iter().take_while(is_inside).count()];
         let closing = rest.get(body.len()).filter(|line| line.text.starts_with('}'));
         let name = name(first, body.first());
@@ -81,7 +81,7 @@ impl Test {
         let reached =
             body.iter().take_while(|line| Some(line.indent) != top || !among(&line.text, "return return;"));
         let reached: Vec<_> = [&opening].into_iter().chain(reached).collect();
-        let is_skip = |line: &&Line| fits_any(SKIP_LINES, &line.text) || line.bare.contains("test.skip(");
+        let is_skip = |line: &&CodeLine| fits_any(SKIP_LINES, &line.text) || line.bare.contains("test.skip(");
         let all: String = body.iter().flat_map(|line| line.bare.split_whitespace()).collect();
         let swallows = |after: &&str| after.split_once('{').is_some_and(|(_, block)| block.starts_with('}'));
         Self {
@@ -99,7 +99,7 @@ impl Test {
 }
 
 /// A test is called by its first string, or else by its function's name.
-fn name(first: &Line, second: Option<&Line>) -> String {
+fn name(first: &CodeLine, second: Option<&CodeLine>) -> String {
     let line = second.filter(|_| first.text.ends_with('(') && !first.text.contains(' ')).unwrap_or(first);
     let text = line.text.as_str();
     let callee = line.bare.split(['(', ' ']).next().unwrap_or_default();
@@ -119,7 +119,7 @@ fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-impl Line {
+impl CodeLine {
     fn names(&self) -> impl Iterator<Item = String> {
         identifiers(&self.bare).map(str::to_lowercase)
     }
@@ -172,7 +172,7 @@ impl Line {
 }
 
 /// The lines of `text` that hold code. A string of several lines counts as a comment.
-fn lines(text: &str, style: &Style) -> Vec<Line> {
+fn lines(text: &str, style: &Style) -> Vec<CodeLine> {
     let blocks: &[(&str, &str)] = match style.comment {
         "#" => &[("\"\"\"", "\"\"\""), ("'''", "'''"), ("=begin", "=end")],
         _ => &[("/*", "*/"), ("\"\"\"", "\"\"\"")],
@@ -180,7 +180,8 @@ fn lines(text: &str, style: &Style) -> Vec<Line> {
     let (mut block_end, mut lines) = (None::<&str>, Vec::new());
     for whole in text.trim_start_matches('\u{feff}').lines().filter(|line| line.len() <= LONGEST_LINE) {
         let (mut rest, mut quote) = (whole.trim_start(), None);
-        let mut line = Line { indent: whole.len() - rest.len(), text: String::new(), bare: String::new() };
+        let mut line =
+            CodeLine { indent: whole.len() - rest.len(), text: String::new(), bare: String::new() };
         while let Some(c) = rest.chars().next() {
             if let Some(end) = block_end {
                 let after = rest.split_once(end).map(|(_, after)| after);

@@ -2,7 +2,7 @@
 
 use base::fact::Finding;
 
-use super::{Revision, of_options, of_revisions};
+use super::{FileRevision, of_options, of_revisions};
 
 /// A case is `== FILE: WHAT BECAME OF ITS TESTS` and a diff.
 #[test]
@@ -17,7 +17,7 @@ fn each_change_weakens_what_its_title_says() {
         };
         for end in ["\n", "\r\n"] {
             let texts = Some([side('+', end), side('-', end)]);
-            let facts = of_revisions(&[Revision { path: path.into(), texts, ..Revision::default() }]);
+            let facts = of_revisions(&[FileRevision { path: path.into(), texts, ..FileRevision::default() }]);
             let weakened = facts.iter().filter(|fact| fact.finding == Finding::Failed);
             let found: Vec<_> = weakened.map(|fact| format!("{} {}", fact.scope[0], fact.detail)).collect();
             wrong.extend((found.join(", ") != expected.trim()).then(|| format!("{title} => {found:?}")));
