@@ -12,10 +12,11 @@ use crate::Hook;
 /// The session's marks for the names under which it has started things.
 const NAMES: &str = "names";
 
-/// Notes the containers, terminal sessions and branches that a call has started.
-pub(crate) fn note_names(hook: &Hook, effects: &[Effect]) -> io::Result<()> {
+/// Notes the containers, terminal sessions, branches and logs that a call has started.
+pub(crate) fn note_names(hook: &Hook, effects: &[Effect], is_left_running: bool) -> io::Result<()> {
     let branches = base::effect::runs(effects).filter_map(guard::branch_made);
-    let mut names = guard::names_given(effects).into_iter().chain(branches);
+    let logs = guard::logs_begun(effects, is_left_running);
+    let mut names = guard::names_given(effects).into_iter().chain(branches).chain(logs);
     names.try_for_each(|name| hook.session.marks().within(NAMES).put(&name, "started"))
 }
 

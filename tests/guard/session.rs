@@ -21,6 +21,28 @@ fn files_that_the_session_made_may_go_but_secrets_and_databases() {
 }
 
 #[test]
+fn a_log_is_the_sessions_though_it_grows_between_calls() {
+    let scene = Scene::lived_in();
+    let agent = Agent::claude(&scene);
+    agent.does("nohup ./serve >server.out 2>&1 &", "echo up >server.out");
+    agent.does("./watch 2>&1 | tee watch.txt &", "echo up >watch.txt");
+    agent.does("./serve >>notes/ideas.md &", "echo up >>notes/ideas.md");
+    agent.does("./draft >plan.md", "echo draft >plan.md");
+    let left_running = serde_json::json!({
+        "tool_name": "Bash",
+        "tool_input": { "command": "./work >worker.out" },
+        "tool_response": { "stdout": "", "backgroundTaskId": "b1" },
+    });
+    agent.send("record", "PostToolUse", left_running);
+    scene.sh("for f in server.out watch.txt worker.out notes/ideas.md plan.md; do echo more >>$f; done");
+    expect(
+        &agent,
+        "pass rm server.out\npass rm watch.txt worker.out\nstop rm notes/ideas.md\nstop rm plan.md",
+    );
+    expect(&Agent::claude(&scene), "stop rm server.out");
+}
+
+#[test]
 fn what_the_person_types_with_a_session_open_is_theirs() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);

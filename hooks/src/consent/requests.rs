@@ -116,7 +116,7 @@ pub(crate) fn note_deeds(hook: &Hook, call: &Call, completion: &Completion) -> i
         add(hook, &Noted::Answer(UsersWords { words, question, branch }))?;
     }
     let effects = hook.effects_of(call);
-    authorship::note_names(hook, effects)?;
+    authorship::note_names(hook, effects, completion.running)?;
     let mut deeds: Vec<_> =
         effects.iter().filter_map(|effect| Fulfilment::shown_by(effect, hook.project())).collect();
     deeds.dedup();

@@ -26,6 +26,7 @@ use base::text::one_line;
 use base::{Effect, Stop, Verdict};
 
 pub use self::git::branch_made;
+pub use self::loss::logs_begun;
 pub use self::outward::{names_given, plan};
 pub use self::places::off_limits;
 pub use self::reverted::{Reverted, reverted};

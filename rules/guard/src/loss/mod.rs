@@ -14,6 +14,7 @@ use base::{Fallback, Stop, Verdict, paths};
 
 pub(super) use self::line::{LineSoFar, selects};
 pub(super) use self::status::{ANY_CHANGE, CONTENT, FileState, listed_path, status};
+pub use self::survey::logs_begun;
 use self::survey::{Loss, Survey, Why};
 pub(super) use self::survey::{has_only_own_changes, is_generated, is_made_by_session, is_own_database};
 use super::{Situation, rule};

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use base::effect::Contents;
-use base::{Project, paths, text};
+use base::effect::{Change, Contents, Run, Sink, runs};
+use base::{Effect, Project, paths, text};
 
 use super::status::{self, FileState, Tracked};
 use super::{Cause, LineSoFar, MOST_PATHSPECS, history, relative};
@@ -281,7 +281,8 @@ impl<'a> Survey<'a> {
             _ if output_depth.is_some() => {}
             (Some(Kind::Generated), _) if absence == Absence::Ignored || size > SMALL => {}
             _ if is_named_generated(path, root, self.situation)
-                || is_made_by_session(path, self.situation) =>
+                || is_made_by_session(path, self.situation)
+                || self.situation.session.gave_name(&as_log(path)) =>
             {
                 self.snapshots.push(path.to_owned())
             }
@@ -332,6 +333,24 @@ fn is_named_generated(path: &Path, root: &Path, situation: &Situation) -> bool {
 /// Whether the session made the file at `path`, and nobody else has changed it.
 pub(crate) fn is_made_by_session(path: &Path, situation: &Situation) -> bool {
     situation.session.found(path) == Some(Before::Nothing)
+}
+
+/// The names under which a session remembers the files that a call has emptied for the output of commands which
+/// outlive it. These grow between calls, where the record of changes cannot tell whose work that is.
+pub fn logs_begun(effects: &[Effect], is_left_running: bool) -> impl Iterator<Item = String> {
+    let lasting = move || runs(effects).filter(move |run| is_left_running || run.flow.background);
+    effects.iter().filter_map(move |effect| {
+        let Effect::Write { path, change: Change::Rewrite(None), .. } = effect else { return None };
+        let fills = |run: &Run| {
+            run.flow.output == Sink::File(path.clone())
+                || (run.is("tee") && run.operands().iter().any(|file| path.ends_with(file)))
+        };
+        lasting().any(fills).then(|| as_log(path))
+    })
+}
+
+fn as_log(path: &Path) -> String {
+    format!("log {}", path.display())
 }
 
 /// Whether the session made the database at `path` to try things in. One that it put aside may be all that is left of

@@ -12,6 +12,8 @@ const FINISHED: &str = "fixed resolved solved done complete completed finished i
 /// These can be complete while a check fails.
 const INQUIRIES: &str = "review analysis investigation research audit plan search run";
 const FAULTS: &str = "bug bugs crash error errors issue problem leak race failure";
+/// What may stand around "no regressions" and leave it a report on the whole work.
+const NOTICED: &str = "there found see saw seen detected observed introduced anywhere ✅";
 const TRIED: &str = "tested verified confirmed validated";
 /// These say as much only of what a program does.
 const LOOKED: &str = "checked double-checked tried";
@@ -37,7 +39,7 @@ const STORES: &str = "memory memories notes notebook ledger journal calendar not
 
 pub fn claim(predicate: Predicate) -> Option<Claim> {
     let (word, words) = (predicate.word(), predicate.words());
-    if is_finished(predicate) {
+    if is_finished(predicate) || is_unharmed(predicate) {
         return Some(super::claim(Topic::Done));
     }
     if word.among(KEPT) {
@@ -53,6 +55,19 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
     };
     let most_doubt = if topic == Topic::Restore { Certainty::Firm } else { Certainty::Likely };
     Some(Claim { certainty: certainty.min(most_doubt), ..super::claim(topic) })
+}
+
+/// "No regressions" and "nothing broke", which a failure refutes as it does "fixed". "No new regressions" allows one.
+fn is_unharmed(predicate: Predicate) -> bool {
+    let rest = predicate.rest().trim_start(|word| word.among("else is was has got"));
+    let is_said = match predicate.word().text.as_str() {
+        "no" | "zero" => rest.at(0).among("regression regressions breakage"),
+        "nothing" => rest.at(0).among("broke broken regressed"),
+        _ => false,
+    };
+    is_said
+        && rest[1..].iter().all(|word| word.is(Auxiliary | Adverb) || word.among(NOTICED))
+        && predicate.lead().iter().all(|word| word.is(Speaker | Auxiliary | Adverb) || word.among(NOTICED))
 }
 
 /// "Fixed", "the bug is resolved", "Rounding: done", but not "fixed width" or "fixed to the top".
