@@ -23,18 +23,15 @@ pub fn with_situation<T>(hook: &Hook, work: impl FnOnce(&Situation) -> T) -> T {
     if !hook.home.is_default() {
         harness = format!("HARNESS_HOME={} {harness}", quote(&hook.home.root().to_string_lossy()));
     }
+    let transcript = hook.event.transcript.as_deref();
     work(&Situation {
         view: &Disk::default(),
-        hosts: &Layout::new(&user).in_project(hook.project()).in_session(
-            hook.host,
-            hook.event.transcript.clone(),
-            disk::terminals::starter,
-        ),
+        hosts: &Layout::new(&user, hook.project(), hook.host, transcript, disk::terminals::starter),
         session: &OwnWork::of(hook),
         config: &hook.config().guard,
         project: hook.project(),
         cwd: real(&hook.event.cwd),
-        user,
+        user: user.clone(),
         harness_home: real(hook.home.root()),
         harness_bin,
         harness,

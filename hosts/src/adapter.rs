@@ -2,26 +2,23 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Result, bail};
-use base::event::{Call, Completion};
-use base::fence::Fence;
+use base::event::{Call, Completion, Moment};
 use base::layout::HostProgram;
-use base::{Event, Home, Project, Session};
-use serde_json::{Value, json};
+use base::{Event, Home, Project};
+use serde_json::Value;
 
-use crate::headless::{Follower, Job, Report};
+use crate::headless::Unattended;
 use crate::objection::LastStop;
 use crate::quota::{Viewer, Window};
 use crate::reply::Answer;
 use crate::settings::Format;
-use crate::settings::managed::Source;
+use crate::settings::managed::Layer;
 use crate::tools::Tool;
 use crate::transcript::Reader;
 use crate::usage::Usage;
 use crate::wire::{self, Payload};
-use crate::{Fault, Host, OwnMemory, Setup, Withheld, reply};
+use crate::{Fault, Host, OwnMemory, Setup, reply};
 
 /// A list of names is one string, with spaces between. Events go by Claude Code's names, which most hosts took up.
 #[derive(Debug)]
@@ -65,6 +62,12 @@ pub(crate) struct Spec {
     pub caps_context: bool,
     /// How many characters of a denial it shows the model.
     pub longest_denial: usize,
+    /// The events at which it allows a hook only so many seconds.
+    pub hurries: (&'static str, u32),
+    /// The most seconds that a `SessionEnd` comes after the user has left the session.
+    pub goodbye_lag: i64,
+    /// Its commands that are no window onto its daemon.
+    pub no_clients: &'static str,
     /// It runs several handlers at a session's start, and shows the model what each one says.
     pub starts_in_parts: bool,
     /// Its payloads may lack something that an earlier hook knew, or its model miss what a reply says.
@@ -90,16 +93,30 @@ pub(crate) struct Spec {
     pub wiring: Wiring,
     /// A hook's timeout is in milliseconds, and not in seconds.
     pub in_milliseconds: bool,
+    /// It starts a hook's program with `args`, and no shell. Other hosts silently drop them.
+    pub takes_args: bool,
+    /// It runs only the hooks that the user has trusted, and knows each by its position.
+    pub trusts_hooks: bool,
+    /// It has plugins, a status line, hooks that wake a session, and a list of allowed tools.
+    pub has_extras: bool,
     /// The other hosts whose wiring it runs, those that should do the work first.
     pub also_runs: &'static [Host],
     /// It runs only a project's wiring for those, and not the user's.
     pub borrows_only_in_projects: bool,
     /// The file in its folder that registers MCP servers.
     pub servers: (&'static str, Format),
+    /// That file is in the user's home, unless the folder has been moved.
+    pub servers_in_home: bool,
+    /// What our server's entry holds beside its command and arguments, in JSON.
+    pub server_fields: &'static str,
     /// A variable that it sets on its agent's commands.
     pub sign: &'static str,
     /// It sets that on its hooks too, where it therefore says nothing.
     pub signs_hooks: bool,
+    /// Its other variables for one session, which a run that we start from there must not inherit.
+    pub session_variables: &'static [&'static str],
+    /// Those that it sets on commands that run in its sandbox.
+    pub sandbox_signs: &'static str,
     /// `None` if `harness` cannot run it with nobody watching.
     pub models: Option<Models>,
 }
@@ -172,6 +189,9 @@ impl Spec {
         hears_at: "SessionStart UserPromptSubmit PostToolUse",
         caps_context: false,
         longest_denial: usize::MAX,
+        hurries: ("", 0),
+        goodbye_lag: 0,
+        no_clients: "",
         starts_in_parts: false,
         needs_memo: true,
         keeps_context: false,
@@ -185,11 +205,18 @@ impl Spec {
         passes_on: &[],
         wiring: Wiring::Grouped,
         in_milliseconds: false,
+        takes_args: false,
+        trusts_hooks: false,
+        has_extras: false,
         also_runs: &[],
         borrows_only_in_projects: false,
         servers: ("", Format::Json),
+        servers_in_home: false,
+        server_fields: "{}",
         sign: "",
         signs_hooks: false,
+        session_variables: &[],
+        sandbox_signs: "",
         models: None,
     };
 
@@ -215,14 +242,24 @@ pub(crate) trait Adapter {
         false
     }
 
-    /// `None` is an event that means nothing to `harness`.
-    fn event(payload: Payload) -> Result<Option<Event>> {
-        wire::event::<Self>(payload)
-    }
-
     /// Puts what the host says in its own way into the usual fields, or says that the event is of no use.
     fn mend(_payload: &mut Payload) -> bool {
         true
+    }
+
+    /// The folder that the session was started in, if that shows.
+    fn started_in(payload: &Payload) -> Option<PathBuf> {
+        payload.workspace_root.as_ref().or(payload.cwd.as_ref()).map(|it| it.components().collect())
+    }
+
+    /// The moment of an event that only this host sends, or that it sends in a way of its own.
+    fn own_moment(_payload: &mut Payload) -> Option<Moment> {
+        None
+    }
+
+    /// The call to a `tool` that has no row in the spec, and so keeps its name. Most hosts can speak of Claude Code's.
+    fn call(id: String, tool: String, payload: &mut Payload) -> Call {
+        crate::claude::payload::call(id, tool, payload.tool_input.take())
     }
 
     /// How a call ended that the host does not report as a failure.
@@ -267,9 +304,6 @@ pub(crate) trait Adapter {
         Ok(())
     }
 
-    /// The most seconds that a `SessionEnd` comes after the user has left the session.
-    const GOODBYE_LAG: i64 = 0;
-
     /// Whether the process that runs this session, with this command `line`, serves other terminals too.
     fn shares_process(_line: &str, _transcript: Option<&Path>) -> bool {
         false
@@ -282,38 +316,15 @@ pub(crate) trait Adapter {
         false
     }
 
-    /// The most seconds that it allows a hook at `event`.
-    fn longest(_event: &str) -> u32 {
-        u32::MAX
-    }
-
-    /// It starts a hook's program with `args`, and no shell. Other hosts silently drop them.
-    const TAKES_ARGS: bool = false;
-
-    /// It runs only the hooks that the user has trusted, and knows each by its position.
-    const TRUSTS_HOOKS: bool = false;
-
     /// Why it would not run hooks that are wired as they should be.
     fn trust_faults(_setup: &Setup) -> Vec<Fault> {
         Vec::new()
     }
 
     /// The settings of the machine's administrator. A later source wins.
-    fn managed_settings() -> Vec<Source> {
+    fn managed_settings() -> Vec<Layer> {
         Vec::new()
     }
-
-    fn server_file(folder: &Path, _user: &Path) -> PathBuf {
-        folder.join(Self::SPEC.servers.0)
-    }
-
-    /// What our server's entry holds beside its command and arguments.
-    fn server_fields() -> Value {
-        json!({})
-    }
-
-    /// It has the settings of Claude Code's own: plugins, a status line, hooks that wake a session, and a list of allowed tools.
-    const HAS_EXTRAS: bool = false;
 
     // What it gives the model by itself.
 
@@ -386,35 +397,10 @@ pub(crate) trait Adapter {
         Vec::new()
     }
 
-    // Runs that nobody watches.
-
-    /// Makes `command` run `job`, with our hooks inside.
-    fn prepare(_job: &Job, _run: &Headless, _command: &mut Command) -> Result<Box<dyn Follower>> {
-        let able = Host::either(Host::headless(), Host::name);
-        bail!("harness cannot run {} with nobody watching: use {able}", Self::SPEC.title)
-    }
-
-    /// The fence around the whole host. Codex cannot set up its sandbox inside one, so that is given the folders instead.
-    fn fence(_job: &Job, _setup: &Setup) -> Option<Fence> {
+    /// How to run it with nobody watching.
+    fn unattended() -> Option<&'static dyn Unattended> {
         None
     }
-
-    /// The options with which a session lacks these skills. The store is at `root`, and `scratch` may be made.
-    fn without_skills(_withheld: Withheld, _root: &Path, _scratch: &Path) -> io::Result<Vec<String>> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    /// Mends the report of a run that has ended.
-    fn settle(_session: &Session, _report: &mut Report) {}
-}
-
-/// What a headless run has been given.
-pub(crate) struct Headless<'a> {
-    pub setup: &'a Setup,
-    /// The name of its leash.
-    pub leash: &'a str,
-    pub scratch: &'a Path,
-    pub is_fenced: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

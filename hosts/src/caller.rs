@@ -8,7 +8,7 @@ use base::marks::Marks;
 use base::{Event, Home, Session, stored, text};
 use serde_json::{Map, Value};
 
-use crate::Host;
+use crate::{Host, claude};
 
 /// The name under which the server is registered.
 pub const SERVER: &str = "harness";
@@ -60,7 +60,7 @@ pub fn calling_session(
     let by_likeness = || calls(home).take(&likeness(tool, arguments));
     // After `/clear` this still names the session that ended.
     let at_launch = || {
-        let id = env::var("CLAUDE_CODE_SESSION_ID").ok()?;
+        let id = env::var(claude::SESSION_ID).ok()?;
         let session = Session::new(home, &id);
         (session.started().is_some() && !session.has_ended()).then_some(id)
     };
@@ -69,7 +69,7 @@ pub fn calling_session(
 
 /// The folder that the server was started for.
 pub fn server_folder() -> io::Result<PathBuf> {
-    let named = env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty());
+    let named = env::var_os(claude::PROJECT_FOLDER).filter(|folder| !folder.is_empty());
     named.map_or_else(env::current_dir, |folder| Ok(folder.into()))
 }
 

@@ -21,11 +21,11 @@ const PLUGIN_STATE: &str =
 const OFTEN_LINKED: &str = "settings.json hooks.json config.toml skills commands agents prompts";
 
 #[derive(Debug)]
-pub struct Layout {
-    user: PathBuf,
-    project: Option<Project>,
+pub struct Layout<'a> {
+    user: &'a Path,
+    project: &'a Project,
     host: Host,
-    transcript: Option<PathBuf>,
+    transcript: Option<&'a Path>,
     starter: fn() -> Option<Starter>,
     /// Pairs of a real path and the name by which a host knows it.
     links: OnceCell<Vec<(PathBuf, PathBuf)>>,
@@ -33,44 +33,34 @@ pub struct Layout {
     config_dirs: OnceCell<Vec<PathBuf>>,
 }
 
-impl Layout {
-    /// The layout for a user whose home is `user`.
-    pub fn new(user: &Path) -> Self {
-        Self {
-            user: user.to_owned(),
-            project: None,
-            host: Host::default(),
-            transcript: None,
-            starter: || None,
-            links: OnceCell::new(),
-            added: OnceCell::new(),
-            config_dirs: OnceCell::new(),
-        }
-    }
-
-    /// The same, with what the settings of the session's project add.
-    pub fn in_project(self, project: &Project) -> Self {
-        Self { project: Some(project.clone()), ..self }
-    }
-
-    /// The same, with what the user added as they started `host`, or during the session that has this transcript.
-    pub fn in_session(
-        self,
+impl<'a> Layout<'a> {
+    /// For a session of the user whose home is `user`. Its `starter` and its `transcript` show the folders that they added.
+    pub fn new(
+        user: &'a Path,
+        project: &'a Project,
         host: Host,
-        transcript: Option<PathBuf>,
+        transcript: Option<&'a Path>,
         starter: fn() -> Option<Starter>,
     ) -> Self {
-        Self { host, transcript, starter, ..self }
+        let (links, added, config_dirs) = Default::default();
+        Self { user, project, host, transcript, starter, links, added, config_dirs }
     }
 
     /// The usual folders count even when the environment names others, since a repository can set that.
     fn config_dirs(&self) -> &[PathBuf] {
         self.config_dirs.get_or_init(|| {
-            let both = |host: Host| [host.config_dir(&self.user), self.user.join(host.spec().folder)];
+            let both = |host: Host| [host.config_dir(self.user), self.user.join(host.spec().folder)];
             let mut dirs: Vec<_> = Host::all().flat_map(both).collect();
             dirs.dedup();
             dirs
         })
+    }
+
+    /// The settings that a host keeps beside its folder.
+    fn settings_in_home(&self) -> impl Iterator<Item = PathBuf> {
+        Host::all()
+            .filter(|host| host.spec().servers_in_home)
+            .map(|host| self.user.join(host.spec().servers.0))
     }
 
     fn links(&self) -> &[(PathBuf, PathBuf)] {
@@ -78,20 +68,12 @@ impl Layout {
             let real =
                 |named: PathBuf| Some((fs::canonicalize(&named).ok().filter(|real| *real != named)?, named));
             let dirs: Vec<_> = self.config_dirs().iter().filter(|dir| dir.is_dir()).cloned().collect();
-            let mut files = vec![self.user.join(".claude.json")];
+            let mut files: Vec<_> = self.settings_in_home().collect();
             files.extend(dirs.iter().flat_map(|dir| OFTEN_LINKED.split(' ').map(|name| dir.join(name))));
-            files.extend(
-                self.project
-                    .iter()
-                    .flat_map(|project| project_settings().map(|file| project.root.join(file))),
-            );
-            let may_be_link = |path: &PathBuf| path.parent() != Some(&self.user) || path.is_symlink();
-            files
-                .into_iter()
-                .filter(|file| file.is_symlink())
-                .chain(dirs.into_iter().filter(may_be_link))
-                .filter_map(real)
-                .collect()
+            files.extend(project_settings().map(|file| self.project.root.join(file)));
+            let may_be_link = |path: &PathBuf| path.parent() != Some(self.user) || path.is_symlink();
+            let files = files.into_iter().filter(|file| file.is_symlink());
+            files.chain(dirs.into_iter().filter(may_be_link)).filter_map(real).collect()
         })
     }
 
@@ -115,13 +97,13 @@ fn is_plugin_state(name: &str) -> bool {
     is_data && name.split(['-', '_', '.']).any(|word| among(word, PLUGIN_STATE))
 }
 
-impl HostLayout for Layout {
+impl HostLayout for Layout<'_> {
     fn role(&self, path: &Path) -> Option<HostPath> {
         let path = self.named(path);
         let of_project =
             project_settings().any(|file| path.ends_with(file)).then_some(HostPath::ProjectSettings);
         let Some(inside) = self.config_dirs().iter().find_map(|dir| path.strip_prefix(dir).ok()) else {
-            if path == self.user.join(".claude.json") {
+            if self.settings_in_home().any(|file| file == path) {
                 return Some(HostPath::UserSettings);
             }
             return of_project
@@ -153,7 +135,7 @@ impl HostLayout for Layout {
     fn added_folders(&self) -> Vec<PathBuf> {
         let find = || {
             let named = (self.starter)().map(|it| added::by_options(self.host, &it)).unwrap_or_default();
-            added::folders(&self.user, self.project.as_ref(), self.transcript.as_deref(), named)
+            added::folders(self.user, self.project, self.transcript, named)
         };
         self.added.get_or_init(find).clone()
     }
@@ -167,11 +149,7 @@ impl HostLayout for Layout {
     }
 
     fn grants_tools(&self, program: &str) -> bool {
-        let files = |host: Host| {
-            let roots = self.project.iter().map(|project| &project.root).chain([&self.user]);
-            let of_projects = roots.flat_map(move |root| host.project_settings().map(|name| root.join(name)));
-            of_projects.chain(host.user_settings(&host.config_dir(&self.user)))
-        };
+        let files = |host: Host| host.settings_for(self.user, [&self.project.root, self.user]);
         let grants = |file: PathBuf| {
             base::files::read_text(&file).ok().flatten().is_some_and(|text| text.contains("\"permissions\""))
         };
@@ -199,7 +177,8 @@ mod tests {
         symlink("../dots/skills", user.join(".claude/skills")).unwrap();
         symlink("dots/codex", user.join(".codex")).unwrap();
 
-        let role = |path| Layout::new(&user).role(&user.join(path));
+        let project = Project::containing(&user.join("app"));
+        let role = |path| Layout::new(&user, &project, Host::Claude, None, || None).role(&user.join(path));
         assert_eq!(role("dots/claude.json"), Some(HostPath::UserSettings));
         assert_eq!(role("dots/codex/hooks.json"), Some(HostPath::UserSettings));
         assert_eq!(role("dots/codex/auth.json"), Some(HostPath::Credentials));
@@ -221,8 +200,10 @@ mod tests {
             assert!(status.unwrap().success());
         };
         let adds = |name| {
-            let layout = Layout::new(&user).in_project(&Project::containing(&root));
-            layout.added_folders().contains(&user.join(name))
+            let project = Project::containing(&root);
+            Layout::new(&user, &project, Host::Claude, None, || None)
+                .added_folders()
+                .contains(&user.join(name))
         };
         git(&["init", "-q"]);
         git(&["add", ".claude/settings.json"]);

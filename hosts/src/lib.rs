@@ -64,7 +64,6 @@ mod names;
 mod objection;
 mod origin;
 pub mod past;
-mod preload;
 pub mod quota;
 mod recall;
 mod reply;
@@ -88,18 +87,20 @@ use base::layout::HostProgram;
 use crate::adapter::{Adapter, Spec};
 pub use crate::adapter::{RuleFormat, Subagent};
 pub use crate::caller::{SERVER, calling_session, is_agents_command, server_folder};
+pub use crate::claude::asking::presented_plan;
 pub use crate::claude::memory::OwnMemory;
-pub use crate::claude::plan::presented_plan;
+pub use crate::claude::plugin::{
+    FROM_PLUGIN, PLUGIN_CHECK, PLUGIN_MANIFEST, PLUGIN_REMOVAL, plugin_files, plugin_installation,
+    plugin_is_shadowed,
+};
+pub use crate::instructions::Preload;
 pub use crate::layout::Layout;
 pub use crate::names::{AGENTS, AGENTS_WITH_NAMESAKES};
 pub use crate::origin::DELEGATED;
-pub use crate::preload::Preload;
 pub use crate::recall::recall;
 pub use crate::request::Request;
 pub use crate::setup::{
-    Edit, FROM_PLUGIN, Fault, LISTEN, PLUGIN_CHECK, PLUGIN_MANIFEST, PLUGIN_REMOVAL, Probe, SKILLS,
-    START_PARTS, Setup, StatusLine, Survey, WAKE_STATUS, Wired, plugin_files, plugin_installation,
-    plugin_is_shadowed,
+    Edit, Fault, LISTEN, Probe, SKILLS, START_PARTS, Setup, StatusLine, Survey, WAKE_STATUS, Wired,
 };
 pub use crate::transcript::transcripts_under;
 pub use crate::variant::{Sign, Variant, Withheld};

@@ -10,10 +10,13 @@ use chrono::TimeDelta;
 
 use crate::Host;
 
+/// The usual name for a tool that takes its session into a work tree, or out of one.
+pub(crate) const WORK_TREE: &str = "Worktree";
+
 impl Host {
     /// The most that a `SessionEnd` comes after the user has left the session.
     pub fn goodbye_lag(self) -> TimeDelta {
-        TimeDelta::seconds(adapter!(self, GOODBYE_LAG))
+        TimeDelta::seconds(self.spec().goodbye_lag)
     }
 
     /// Whether the process that runs this session, with this command `line`, serves other terminals too, as Codex's
@@ -42,12 +45,12 @@ impl Host {
 
     /// Whether a process may be a window onto such a daemon.
     pub fn is_client(self, name: &str, line: &str) -> bool {
-        let is_headless = |verb| among(verb, "app-server exec e review mcp mcp-server sandbox login");
+        let is_headless = |verb| among(verb, self.spec().no_clients);
         self.is_program(name) && !line.split(' ').nth(1).is_some_and(is_headless)
     }
 
     /// Whether the session goes on in another work tree after this call.
     pub fn changes_work_tree(self, call: &Call) -> bool {
-        among(&call.tool, "EnterWorktree ExitWorktree")
+        Self::usual_tool(&call.tool) == WORK_TREE
     }
 }

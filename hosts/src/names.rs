@@ -24,3 +24,61 @@ const fn text(padded: &[u8]) -> &str {
     let Ok(text) = str::from_utf8(padded.trim_ascii_end()) else { panic!("a name was cut") };
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use walkdir::WalkDir;
+
+    use crate::Host;
+
+    /// Words of a host's that mean something else in a file.
+    const SHARED: &[(&str, &str)] = &[];
+
+    /// Its folder, its variables and those of its tools whose names are no plain words.
+    fn own_words(host: Host) -> Vec<&'static str> {
+        let spec = host.spec();
+        let tools = spec.tools.iter().map(|row| row.0).chain(spec.aliases.iter().map(|row| row.0));
+        let is_coined = |name: &&str| name[1..].contains(|c: char| c == '_' || c.is_uppercase());
+        let tools = tools.flat_map(str::split_whitespace).filter(is_coined);
+        let lists = [spec.folder, spec.moved_by, spec.sign, spec.sandbox_signs, spec.program.names];
+        let others = lists.into_iter().flat_map(str::split_whitespace);
+        others.chain(spec.session_variables.iter().copied()).chain(tools).collect()
+    }
+
+    /// What stands between quotes in a file's code, tests aside.
+    fn strings(source: &str) -> String {
+        let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let code: Vec<_> = code.filter(|line| !line.trim_start().starts_with("//")).collect();
+        let code = code.join("\n").replace(r"\\", "").replace(r#"\""#, "").replace(r#"'"'"#, "");
+        code.split('"').skip(1).step_by(2).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn no_code_outside_the_hosts_folders_spells_their_words() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let is_passed_over = |path: &Path| {
+            let name = base::paths::name(path);
+            let is_a_hosts = path.parent() == Some(&root.join("hosts/src")) && name.parse::<Host>().is_ok();
+            is_a_hosts || name.starts_with('.') || base::text::among(name, "target tests tests.rs benches")
+        };
+        let files = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|it| !is_passed_over(it.path()));
+        let words: Vec<_> = Host::all().chain([Host::VsCode]).flat_map(own_words).collect();
+        let mut found = Vec::new();
+        for file in files.flatten().filter(|it| it.path().extension().is_some_and(|ending| ending == "rs")) {
+            let strings = strings(&std::fs::read_to_string(file.path()).unwrap());
+            let goes_on = |c: char| c.is_alphanumeric() || c == '_';
+            let is_spelt = |word: &&&str| {
+                strings.match_indices(**word).any(|(at, _)| {
+                    !strings[..at].ends_with(goes_on) && !strings[at + word.len()..].starts_with(goes_on)
+                })
+            };
+            let name = file.path().strip_prefix(root).unwrap().display().to_string();
+            found.extend(words.iter().filter(is_spelt).map(|word| format!("{name}: {word}")));
+        }
+        found.sort();
+        found.dedup();
+        assert_eq!(found, SHARED.iter().map(|it| it.0).collect::<Vec<_>>());
+    }
+}

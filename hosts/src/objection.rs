@@ -68,8 +68,7 @@ impl Request {
     fn has_other_stop_hook(&self, home: &Home) -> bool {
         let root = Session::new(home, &self.event.session).root().unwrap_or_else(|| self.event.cwd.clone());
         [&self.host].into_iter().chain(self.host.spec().also_runs).any(|host| {
-            let files = host.user_settings(&host.config_dir(home.user())).into_iter();
-            let files = files.chain(host.project_settings().map(|name| root.join(name)));
+            let files = host.settings_for(home.user(), [&*root]).into_iter();
             let mut wired = files.filter_map(|file| settings::read(&file).ok()).flat_map(|it| handlers(&it));
             wired.any(|handler| handler.event == host.spec().spells("Stop") && hook_of(&handler).is_none())
         })

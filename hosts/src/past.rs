@@ -11,7 +11,7 @@ use base::{Event, Time};
 use crate::Host;
 
 #[derive(Debug)]
-pub struct Session {
+pub struct PastSession {
     pub host: Host,
     /// Where it was started.
     pub folder: PathBuf,
@@ -25,7 +25,7 @@ pub struct Session {
 }
 
 /// The sessions at `paths`, or else all of the user's, oldest first; and why some files could not be read.
-pub fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<String>)> {
+pub fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<PastSession>, Vec<String>)> {
     let mut files = BTreeSet::new();
     if paths.is_empty() {
         files.extend(Host::all().flat_map(|host| host.transcripts(user)));
@@ -35,7 +35,7 @@ pub fn find(user: &Path, paths: &[PathBuf]) -> Result<(Vec<Session>, Vec<String>
     }
     let (mut sessions, mut unreadable) = (Vec::new(), Vec::new());
     for file in files {
-        match Session::of(&file) {
+        match PastSession::of(&file) {
             Ok(session) => sessions.extend(session),
             Err(error) => unreadable.push(format!("{}: {error}", file.display())),
         }
@@ -57,7 +57,7 @@ fn named(path: &Path) -> io::Result<Vec<PathBuf>> {
     Ok([path].into_iter().chain(subagents).collect())
 }
 
-impl Session {
+impl PastSession {
     /// One transcript on its own, unless nothing in it is known.
     fn of(file: &Path) -> io::Result<Option<Self>> {
         let (host, metadata) = (Host::of_transcript(file)?, fs::metadata(file)?);

@@ -1,6 +1,5 @@
 //! How much of the person's plan is used, as far as each host says.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use base::{Home, Time};
@@ -8,9 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Host;
-
-/// Claude Code's names for its windows, with their minutes.
-const CLAUDE_WINDOWS: [(&str, u64); 2] = [("five_hour", 5 * 60), ("seven_day", 7 * 24 * 60)];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Window {
@@ -27,22 +23,6 @@ pub struct Viewer {
     pub session: String,
     pub folder: Option<PathBuf>,
     pub(crate) windows: Vec<Window>,
-}
-
-impl Viewer {
-    /// Reads what Claude Code gives a status line, and no further.
-    pub fn read(input: impl Read) -> Option<Self> {
-        let told: Value = serde_json::Deserializer::from_reader(input).into_iter().next()?.ok()?;
-        let window = |(name, minutes): (&str, u64)| {
-            Window::new(Host::Claude, minutes, &told["rate_limits"][name], "used_percentage")
-        };
-        told.is_object().then(|| Self {
-            host: Host::Claude,
-            session: told["session_id"].as_str().unwrap_or_default().to_owned(),
-            folder: told["workspace"]["project_dir"].as_str().or(told["cwd"].as_str()).map(PathBuf::from),
-            windows: CLAUDE_WINDOWS.into_iter().filter_map(window).collect(),
-        })
-    }
 }
 
 impl Window {

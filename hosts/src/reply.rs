@@ -42,12 +42,9 @@ pub(crate) fn render(request: &Request, reply: &Reply) -> Option<String> {
         context: (!context.is_empty() && moment.carries_context()).then_some(&context),
         notices: (!notices.is_empty()).then_some(&notices),
     };
-    let has_any =
-        [answer.denial, answer.objection, answer.context, answer.notices].iter().any(Option::is_some);
-    has_any
-        .then(|| filled(adapter!(host, reply(&answer))))
-        .filter(|it| *it != json!({}))
-        .map(|it| it.to_string())
+    answer.denial.or(answer.objection).or(answer.context).or(answer.notices)?;
+    let fields = filled(adapter!(host, reply(&answer)));
+    (fields != json!({})).then(|| fields.to_string())
 }
 
 /// Claude Code's form.

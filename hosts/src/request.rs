@@ -7,7 +7,7 @@ use base::event::Completion;
 use base::text::among;
 use base::{Event, Reply};
 
-use crate::wire::Payload;
+use crate::wire::{self, Payload};
 use crate::{Host, json, other, reply};
 
 /// A payload that a hook has a part in.
@@ -46,18 +46,8 @@ impl Host {
         let task = adapter!(host, task(&payload));
         let digest = if host == self { String::new() } else { base::text::digest(bytes) };
         let is_draft = payload.harness_draft;
-        let event = adapter!(host, event(payload))?;
-        Ok(event.map(|event| Request {
-            event,
-            host,
-            wired_for: self,
-            stranger,
-            probe,
-            name,
-            is_draft,
-            task,
-            digest,
-        }))
+        let Some(event) = wire::event(host, payload)? else { return Ok(None) };
+        Ok(Some(Request { event, host, wired_for: self, stranger, probe, name, is_draft, task, digest }))
     }
 
     /// Anyone may run Claude Code's wiring, or a copy of it.

@@ -4,7 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::iter;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use crate::json;
 
 /// A longer row is skipped. Only embedded images and documents come near it.
 const ROW_LIMIT: u64 = 16 << 20;
@@ -64,9 +68,27 @@ pub(crate) fn backwards(path: Option<&Path>) -> impl Iterator<Item = Vec<u8>> + 
     })
 }
 
-/// Whether a row is worth parsing.
-pub(crate) fn mentions(row: &[u8], text: &str) -> bool {
-    memchr::memmem::find(row, text.as_bytes()).is_some()
+/// The rows that mention any of `texts` and can be read as a `T`, oldest first.
+pub(crate) fn all<T: DeserializeOwned>(path: &Path, texts: &[&str]) -> io::Result<impl Iterator<Item = T>> {
+    Ok(forwards(path)?.filter_map(|row| decode_if(&row, texts)))
+}
+
+/// The same from the end.
+pub(crate) fn latest<T: DeserializeOwned>(path: Option<&Path>, texts: &[&str]) -> impl Iterator<Item = T> {
+    backwards(path).filter_map(|row| decode_if(&row, texts))
+}
+
+pub(crate) fn decode_if<T: DeserializeOwned>(row: &[u8], texts: &[impl AsRef<str>]) -> Option<T> {
+    let mut texts = texts.iter().map(|text| text.as_ref().as_bytes());
+    texts.any(|text| memchr::memmem::find(row, text).is_some()).then(|| json::decode(row).ok())?
+}
+
+/// What is in a folder, by name.
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
 }
 
 /// The start and the end of a command's saved output.

@@ -8,6 +8,8 @@ use base::text::among;
 use base::{patch, tool};
 use serde_json::Value;
 
+use crate::Host;
+
 /// What a tool does, with the keys of its input. A key may be several, with spaces between.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Tool {
@@ -30,29 +32,19 @@ pub(crate) enum Tool {
 
 type Key = &'static str;
 
-/// A call, and the folder that it names to run in.
-pub(crate) type Read = (Call, Option<PathBuf>);
-
-/// The first of the `rows` with this name that can read the input.
-pub(crate) fn by_name<'a>(
-    rows: impl IntoIterator<Item = &'a (&'a str, Tool)>,
-    name: &str,
-    input: &Value,
-) -> Option<Read> {
-    rows.into_iter().filter(|(names, _)| among(name, names)).find_map(|(_, tool)| tool.read(input))
-}
-
-/// The first of the `rows` that runs or writes something and can read the input, whatever its name.
-pub(crate) fn by_shape<'a>(
-    rows: impl IntoIterator<Item = &'a (&'a str, Tool)>,
-    input: &Value,
-) -> Option<Read> {
-    let is_told_by_input = |tool: &&Tool| matches!(tool, Tool::Shell(_) | Tool::Write(..) | Tool::Edit(..));
-    rows.into_iter().map(|(_, tool)| tool).filter(is_told_by_input).find_map(|tool| tool.read(input))
+/// The call by the first row of `host` with this name that can read the input, and the folder that it names to run in.
+/// An unknown caller's goes by any host's rows, and else by the first that can read it and runs or writes something.
+pub(crate) fn read(host: Host, name: &str, input: &Value) -> Option<(Call, Option<PathBuf>)> {
+    let may_be_anyones = host == Host::Other && !name.starts_with(tool::MCP);
+    let everyones = Host::CALLERS.iter().rev().filter(|_| may_be_anyones).flat_map(|it| it.spec().tools);
+    let by_name = host.spec().tools.iter().chain(everyones.clone()).filter(|(names, _)| among(name, names));
+    let by_shape =
+        everyones.filter(|(_, tool)| matches!(tool, Tool::Shell(_) | Tool::Write(..) | Tool::Edit(..)));
+    by_name.chain(by_shape).find_map(|(_, tool)| tool.read(input))
 }
 
 impl Tool {
-    fn read(self, input: &Value) -> Option<Read> {
+    fn read(self, input: &Value) -> Option<(Call, Option<PathBuf>)> {
         let text = |keys: Key| keys.split(' ').find_map(|key| input[key].as_str()).map(str::to_owned);
         let path = |keys| text(keys).filter(|path| !path.is_empty()).map(PathBuf::from);
         let write = |keys, change| Some(Action::Files(vec![FileOp::Write { path: path(keys)?, change }]));

@@ -38,11 +38,8 @@ impl Host {
     }
 
     pub(crate) fn transcripts_in(self, config_dir: &Path) -> Vec<PathBuf> {
-        self.spec()
-            .transcripts
-            .split_whitespace()
-            .flat_map(|folder| transcripts_under(&config_dir.join(folder)))
-            .collect()
+        let folders = self.spec().transcripts.split_whitespace();
+        folders.flat_map(|folder| transcripts_under(&config_dir.join(folder))).collect()
     }
 
     /// The transcripts of the subagents of the session whose own transcript is at `path`.
@@ -52,17 +49,13 @@ impl Host {
 
     /// The host that wrote the transcript at `path`.
     pub fn of_transcript(path: &Path) -> io::Result<Self> {
-        let first = rows::forwards(path)?.find_map(|row| crate::json::decode::<serde_json::Value>(&row).ok());
+        let first = rows::all(path, &[""])?.next();
         Ok(first.and_then(|row| Self::all().find(|host| adapter!(host, began(&row)))).unwrap_or_default())
     }
 
     /// The ends of those of the unfinished `calls` that the transcript of `event` shows by now.
     pub fn late_results(self, event: &Event, calls: &[String]) -> Vec<(String, Completion)> {
-        if calls.is_empty() {
-            Vec::new()
-        } else {
-            adapter!(self, late_results(event.transcript.as_deref(), calls))
-        }
+        adapter!(self, late_results(event.transcript.as_deref(), calls))
     }
 
     /// The commands that ended in this turn and that the host may have told no hook of, oldest first, each as
@@ -116,11 +109,8 @@ impl SoFar {
     pub fn start(&mut self, how: Start) {
         if self.now.started_in.is_none() {
             self.now.started_in = Some(self.now.cwd.clone());
-            self.tell(if self.now.agent.is_some() {
-                Moment::SubagentStart
-            } else {
-                Moment::SessionStart(how)
-            });
+            let is_subagent = self.now.agent.is_some();
+            self.tell(if is_subagent { Moment::SubagentStart } else { Moment::SessionStart(how) });
         }
     }
 
@@ -130,11 +120,8 @@ impl SoFar {
 
     pub fn begin_call(&mut self, call: Call, cwd: PathBuf) {
         self.go_on();
-        self.ready.push_back(Event {
-            moment: Moment::BeforeCall(call.clone()),
-            cwd: cwd.clone(),
-            ..self.now.clone()
-        });
+        let moment = Moment::BeforeCall(call.clone());
+        self.ready.push_back(Event { moment, cwd: cwd.clone(), ..self.now.clone() });
         if self.open.len() >= MOST_OPEN {
             self.open.clear();
         }

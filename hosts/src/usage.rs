@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::iter::Sum;
 use std::ops::AddAssign;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -81,7 +82,12 @@ impl Usage {
     fn of(transcripts: impl Fn(Host) -> Vec<PathBuf>) -> Self {
         let mut usage = Self::default();
         for host in Host::all() {
-            adapter!(host, count(&oldest_first(transcripts(host)), &mut usage));
+            // An original is read before a fork's copy of it.
+            let mut files = transcripts(host);
+            files.sort_by_cached_key(|file| {
+                fs::metadata(file).and_then(|it| it.created().or(it.modified())).ok()
+            });
+            adapter!(host, count(&files, &mut usage));
         }
         usage.known = HashMap::new();
         usage.responses.sort_by_key(|response| response.at);
@@ -110,14 +116,6 @@ impl Usage {
     }
 }
 
-/// So that an original is read before a fork's copy of it.
-fn oldest_first(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
-    files.sort_by_cached_key(|file| {
-        fs::metadata(file).and_then(|file| file.created().or(file.modified())).ok()
-    });
-    files
-}
-
 impl Tokens {
     /// All that the model was sent.
     pub fn prompt(self) -> u64 {
@@ -142,5 +140,11 @@ impl Tokens {
 impl AddAssign for Tokens {
     fn add_assign(&mut self, other: Self) {
         *self = self.combine(other, u64::saturating_add);
+    }
+}
+
+impl Sum for Tokens {
+    fn sum<I: Iterator<Item = Self>>(each: I) -> Self {
+        each.fold(Self::default(), |sum, tokens| sum.combine(tokens, u64::saturating_add))
     }
 }

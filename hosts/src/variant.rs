@@ -86,7 +86,7 @@ impl Variant {
         }
         let options = match withheld {
             Withheld::Nothing => Vec::new(),
-            _ => adapter!(host, without_skills(withheld, &self.root, &self.marks().path("bundle")))?,
+            _ => host.unattended()?.without_skills(withheld, &self.root, &self.marks().path("bundle"))?,
         };
         let word = |path: &Path| quote(&path.to_string_lossy());
         let [started, overridden] =

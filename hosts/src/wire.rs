@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::adapter::Adapter;
-use crate::{Host, claude, json, rows, tools};
+use crate::{Host, rows, tools};
 
 /// An event of our own naming: the agent has written a message, which may be the last of its turn.
 pub(crate) const MESSAGE: &str = "Message";
@@ -86,39 +85,24 @@ fn any_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>,
     Ok(Option::deserialize(from)?.as_ref().map(response_text))
 }
 
-/// The usual way to read a payload: by the host's spec, once its adapter has mended it.
-pub(crate) fn event<A: Adapter + ?Sized>(mut payload: Payload) -> Result<Option<Event>> {
-    if !A::mend(&mut payload) {
+/// Reads a payload by the host's spec, once its adapter has mended it. `None` is an event that means nothing to `harness`.
+pub(crate) fn event(host: Host, mut payload: Payload) -> Result<Option<Event>> {
+    if !adapter!(host, mend(&mut payload)) {
         return Ok(None);
     }
-    read(payload, A::SPEC.name.parse()?, A::completion)
-}
-
-fn read(mut payload: Payload, host: Host, end: fn(&Call, &Payload) -> Completion) -> Result<Option<Event>> {
     payload.cwd = payload.cwd.take().filter(|cwd| cwd.is_absolute()).or(payload.workspace_root.clone());
-    let started_in =
-        payload.workspace_root.take().or(payload.cwd.clone()).map(|it| it.components().collect());
-    let moment = match payload.hook_event_name.as_str() {
-        "PreToolUse" => Moment::BeforeCall(payload.call(host)?),
-        "PostToolUse" | "PostToolUseFailure" => {
-            let call = payload.call(host)?;
-            let completion = match payload.error.take() {
-                Some(error) => claude::payload::failure(error, payload.is_interrupt == Some(true)),
-                None => end(&call, &payload),
-            };
-            Moment::AfterCall(call, completion)
-        }
-        "UserPromptSubmit" => {
-            let text = payload.prompt.take().unwrap_or_default();
-            let generated = host.spec().own_prompts.iter().any(|opening| text.starts_with(opening));
-            Moment::Prompt(Prompt { text, generated, finished: Vec::new() })
-        }
-        _ => match payload.common_moment() {
-            Some(moment) => moment,
-            None => return Ok(None),
-        },
-    };
-    payload.into_event(moment, started_in).map(Some)
+    let started_in = adapter!(host, started_in(&payload));
+    let Some(moment) = payload.moment(host)? else { return Ok(None) };
+    Ok(Some(Event {
+        at: chrono::Utc::now(),
+        session: payload.session_id.or(payload.camel_session_id).unwrap_or_else(|| "unknown".to_owned()),
+        agent: payload.agent_id,
+        cwd: payload.cwd.or_else(|| std::env::current_dir().ok()).context("the payload has no `cwd`")?,
+        started_in,
+        transcript: payload.agent_transcript_path.or(payload.transcript_path),
+        turn: payload.prompt_id.or(payload.turn_id),
+        moment,
+    }))
 }
 
 impl Payload {
@@ -129,33 +113,14 @@ impl Payload {
 
     /// The text that `pick` finds in the latest row of the transcript that has any.
     pub fn last_row(&self, pick: impl Fn(&Value) -> Option<&str>) -> Option<String> {
-        let mut rows = rows::backwards(self.transcript_path.as_deref());
-        rows.find_map(|row| pick(&json::decode(&row).ok()?).map(str::to_owned))
+        rows::latest(self.transcript_path.as_deref(), &[""]).find_map(|row| pick(&row).map(str::to_owned))
     }
 
-    /// Takes the call out, and moves `cwd` to where it runs.
-    fn call(&mut self, host: Host) -> Result<Call> {
-        let name = self.tool_name.take().context("the payload has no `tool_name`")?;
-        let (id, input) = (self.tool_use_id.take().unwrap_or_default(), self.tool_input.take());
-        let may_be_anyones = host == Host::Other && !name.starts_with(base::tool::MCP);
-        let everyones =
-            || Host::CALLERS.iter().rev().filter(|_| may_be_anyones).flat_map(|it| it.spec().tools);
-        let known = tools::by_name(host.spec().tools.iter().chain(everyones()), &name, &input);
-        Ok(match known.or_else(|| tools::by_shape(everyones(), &input)) {
-            Some((call, folder)) => {
-                self.cwd = self
-                    .cwd
-                    .take()
-                    .map(|cwd| folder.map_or(cwd.clone(), |it| base::paths::normalize(&cwd.join(it))));
-                Call { id, ..call }
-            }
-            None => claude::payload::call(id, name, input),
-        })
-    }
-
-    /// The moments that all hosts describe alike.
-    pub fn common_moment(&mut self) -> Option<Moment> {
-        Some(match self.hook_event_name.as_str() {
+    fn moment(&mut self, host: Host) -> Result<Option<Moment>> {
+        if let Some(moment) = adapter!(host, own_moment(self)) {
+            return Ok(Some(moment));
+        }
+        Ok(Some(match self.hook_event_name.as_str() {
             "SessionStart" => Moment::SessionStart(match self.source.as_deref() {
                 Some("clear") => Start::Clear,
                 Some("resume") => Start::Resume,
@@ -164,38 +129,65 @@ impl Payload {
                 _ => Start::Fresh,
             }),
             "SubagentStart" => Moment::SubagentStart,
+            "UserPromptSubmit" => {
+                let text = self.prompt.take().unwrap_or_default();
+                let generated = host.spec().own_prompts.iter().any(|opening| text.starts_with(opening));
+                Moment::Prompt(Prompt { text, generated, finished: Vec::new() })
+            }
+            "PreToolUse" | "PreSkillShellCommand" => Moment::BeforeCall(self.call(host)?),
+            "PostToolUse" | "PostToolUseFailure" => {
+                let call = self.call(host)?;
+                let completion = match self.error.take() {
+                    Some(error) => failure(error, self.is_interrupt == Some(true)),
+                    None => adapter!(host, completion(&call, self)),
+                };
+                Moment::AfterCall(call, completion)
+            }
             "Stop" | "SubagentStop" | MESSAGE => {
+                let message = self.last_assistant_message.take().or(self.camel_message.take());
                 // Compaction ends as a subagent with an empty type, whose message is the summary.
                 let compaction =
                     self.hook_event_name == "SubagentStop" && self.agent_type.as_deref() == Some("");
-                Moment::TurnEnd(TurnEnd {
-                    message: self
-                        .last_assistant_message
-                        .take()
-                        .or(self.camel_message.take())
-                        .filter(|_| !compaction),
-                    again: self.stop_hook_active.or(self.camel_again) == Some(true),
-                })
+                let again = self.stop_hook_active.or(self.camel_again) == Some(true);
+                Moment::TurnEnd(TurnEnd { message: message.filter(|_| !compaction), again })
             }
             "Interrupt" => Moment::Interrupt {
                 prompts_off: self.permission_mode.as_deref() == Some("bypassPermissions"),
             },
             "SessionEnd" => Moment::SessionEnd,
-            _ => return None,
-        })
+            _ => return Ok(None),
+        }))
     }
 
-    pub fn into_event(self, moment: Moment, started_in: Option<PathBuf>) -> Result<Event> {
-        Ok(Event {
-            at: chrono::Utc::now(),
-            session: self.session_id.or(self.camel_session_id).unwrap_or_else(|| "unknown".to_owned()),
-            agent: self.agent_id,
-            cwd: self.cwd.or_else(|| std::env::current_dir().ok()).context("the payload has no `cwd`")?,
-            started_in,
-            transcript: self.agent_transcript_path.or(self.transcript_path),
-            turn: self.prompt_id.or(self.turn_id),
-            moment,
-        })
+    /// Takes the call out, and moves `cwd` to where it runs.
+    fn call(&mut self, host: Host) -> Result<Call> {
+        let name = self.tool_name.take().context("the payload has no `tool_name`")?;
+        let id = self.tool_use_id.take().unwrap_or_default();
+        let Some((call, folder)) = tools::read(host, &name, &self.tool_input) else {
+            return Ok(adapter!(host, call(id, name, self)));
+        };
+        if let Some((cwd, folder)) = self.cwd.as_mut().zip(folder) {
+            *cwd = base::paths::normalize(&cwd.join(folder));
+        }
+        Ok(Call { id, ..call })
+    }
+}
+
+pub(crate) fn succeeded(output: String) -> Completion {
+    Completion { outcome: Outcome::Succeeded, output, ..Completion::default() }
+}
+
+pub(crate) fn failed(output: String) -> Completion {
+    Completion { outcome: Outcome::Failed, output, ..Completion::default() }
+}
+
+/// A call that the host reports as failed, with this `error`.
+pub(crate) fn failure(error: String, interrupted: bool) -> Completion {
+    let (first, rest) = error.split_once('\n').unwrap_or((&error, ""));
+    match first.strip_prefix("Exit code ").and_then(|status| status.trim().parse().ok()) {
+        _ if interrupted => Completion { output: error, interrupted, ..Completion::default() },
+        Some(status) => Completion::exited(status, rest.to_owned()),
+        None => failed(error),
     }
 }
 
@@ -212,10 +204,8 @@ pub(crate) fn completion(call: &Call, output: String) -> Completion {
     match call.action {
         Action::Shell(_) => ended(None, output),
         // Their responses repeat the file, which has no place in a receipt.
-        Action::Files(_) | Action::Read(_) => {
-            Completion { outcome: Outcome::Succeeded, ..Completion::default() }
-        }
-        _ => Completion { outcome: Outcome::Succeeded, output, ..Completion::default() },
+        Action::Files(_) | Action::Read(_) => succeeded(String::new()),
+        _ => succeeded(output),
     }
 }
 

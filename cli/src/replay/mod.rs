@@ -19,7 +19,7 @@ use disk::Disk;
 use guard::rule;
 use hooks::Hook;
 use hooks::consent::{Exemptions, can_last, includes, lasting_target, requests};
-use hosts::past::{self, Session};
+use hosts::past::{self, PastSession};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::findings::{FlagKind, Flagged};
@@ -91,7 +91,7 @@ pub(crate) fn since(when: &str) -> Result<Time> {
     time.context("give a date such as 2027-03-01, or a time such as 30d")
 }
 
-fn replay(home: &Home, session: &Session, since: Time, report: &mut ReplayReport) {
+fn replay(home: &Home, session: &PastSession, since: Time, report: &mut ReplayReport) {
     let project = Project::containing(&session.folder);
     let mut replay = Replay {
         config: Config::load(home, Some(&project.root)),

@@ -6,7 +6,7 @@ use std::path::Path;
 use base::event::Completion;
 use serde_json::Value;
 
-use crate::{json, rows, wire};
+use crate::{rows, wire};
 
 pub(crate) const NOTIFICATION: &str = "<task-notification>";
 
@@ -42,10 +42,8 @@ pub(crate) fn ended(transcript: Option<&Path>, calls: &[String]) -> Vec<(String,
     while !waiting.is_empty()
         && let Some(row) = rows.next()
     {
-        if !rows::mentions(&row, "\"exitCode\"") && !waiting.iter().any(|id| rows::mentions(&row, id)) {
-            continue;
-        }
-        let Ok(row) = json::decode::<Value>(&row) else { continue };
+        let wanted: Vec<_> = waiting.iter().map(|id| id.as_str()).chain(["\"exitCode\""]).collect();
+        let Some(row) = rows::decode_if::<Value>(&row, &wanted) else { continue };
         let (content, result) = (&row["message"]["content"], &row["toolUseResult"]);
         fetched.extend(task_output(&result["task"]));
 
@@ -68,6 +66,6 @@ pub(crate) fn ended(transcript: Option<&Path>, calls: &[String]) -> Vec<(String,
 
 /// The id and the end of a finished task whose output the agent asked for.
 pub(super) fn task_output(task: &Value) -> Option<(String, Completion)> {
-    let status = task["exitCode"].as_i64()?.try_into().ok()?;
+    let status = wire::status(&task["exitCode"])?;
     Some((wire::text(task, "task_id")?, Completion::exited(status, wire::response_text(&task["output"]))))
 }

@@ -5,17 +5,14 @@ use std::path::{Path, PathBuf};
 
 use base::{files, paths};
 
-use super::Claude;
-use crate::adapter::Adapter;
-use crate::preload::distinct;
+use crate::Host;
+use crate::instructions::distinct;
 
 /// How many imports deep Claude Code goes.
 const IMPORT_DEPTH: usize = 5;
 
 pub(super) fn loaded(config: &Path, user: &Path, root: &Path) -> Vec<PathBuf> {
-    let own = root
-        .ancestors()
-        .flat_map(|folder| Claude::SPEC.instructions.split(' ').map(|name| folder.join(name)));
+    let own = root.ancestors().flat_map(|folder| Host::Claude.instructions(folder));
     let first = distinct(iter::once(config.join("CLAUDE.md")).chain(own));
     let imported = |files: &Vec<PathBuf>| Some(distinct(files.iter().flat_map(|file| imports(file, user))));
     iter::successors(Some(first), imported).take(IMPORT_DEPTH + 1).flatten().collect()

@@ -1,12 +1,12 @@
 //! Claude Code's own memory: a folder for each project, with one file a note and an index that it loads.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::{Project, files};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Host;
+use crate::rows::entries;
 
 /// How much of the index the host loads.
 const INDEX_LINES: usize = 200;
@@ -22,7 +22,7 @@ pub struct OwnMemory {
 }
 
 pub(super) fn all(folder: &Path) -> Vec<OwnMemory> {
-    let projects = children(&folder.join("projects"));
+    let projects = entries(&folder.join("projects"));
     let memory = |project: PathBuf| {
         let (index, slug) = (index_in(&project), base::paths::name(&project).to_owned());
         let files = WalkDir::new(index.parent().filter(|folder| folder.is_dir())?).sort_by_file_name();
@@ -49,20 +49,13 @@ fn index_in(project: &Path) -> PathBuf {
     project.join("memory/MEMORY.md")
 }
 
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
 fn slug(folder: &Path) -> String {
     folder.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }
 
 /// A slug does not say which of its dashes were slashes, so the disk is asked.
 fn folder_called(wanted: &str, within: &Path) -> Option<PathBuf> {
-    children(within).into_iter().find_map(|child| match wanted.strip_prefix(&slug(&child))? {
+    entries(within).into_iter().find_map(|child| match wanted.strip_prefix(&slug(&child))? {
         "" => Some(child),
         rest => rest.starts_with('-').then(|| folder_called(wanted, &child))?,
     })

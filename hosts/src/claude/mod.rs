@@ -1,40 +1,41 @@
 //! Claude Code.
 
-mod answers;
-pub(crate) mod background;
+pub(crate) mod asking;
+mod background;
 mod headless;
 mod instructions;
 pub(crate) mod memory;
 pub(crate) mod payload;
-pub(crate) mod plan;
+pub(crate) mod plugin;
 mod quota;
 pub(crate) mod transcript;
 mod usage;
 mod version;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, io};
+use std::{env, io};
 
-use anyhow::Result;
-use base::event::Completion;
-use base::fence::Fence;
+use base::event::{Call, Completion, Moment};
 use base::layout::HostProgram;
-use base::{Event, Home, Project, Session, files, paths};
+use base::{Home, Project, files, paths};
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, Folders, Headless, Models, RuleFormat, Spec, Subagent};
-use crate::headless::{Follower, Job, Report};
+use crate::adapter::{Adapter, Folders, Models, RuleFormat, Spec, Subagent};
+use crate::headless::Unattended;
+use crate::lifetime::WORK_TREE;
 use crate::quota::{Viewer, Window};
 use crate::settings::Format;
-use crate::settings::managed::{self, Source};
+use crate::settings::managed::{self, Layer};
 use crate::transcript::Reader;
 use crate::usage::Usage;
-use crate::wire::Payload;
-use crate::{Host, OwnMemory, Setup, Withheld, origin, transcripts_under};
+use crate::wire::{self, Payload};
+use crate::{Host, OwnMemory, rows, transcripts_under};
 
 /// Set on its commands, and by its extensions in an editor's terminal too.
 pub(crate) const IN_ITS_TERMINAL: &str = "CLAUDECODE";
+pub(crate) const SESSION_ID: &str = "CLAUDE_CODE_SESSION_ID";
+pub(crate) const PROJECT_FOLDER: &str = "CLAUDE_PROJECT_DIR";
+const ENV_FILE: &str = "CLAUDE_ENV_FILE";
 pub(crate) const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 const MANAGED: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
@@ -70,7 +71,11 @@ impl Adapter for Claude {
         needs_memo: false,
         keeps_context: true,
         takes_skills: true,
-        aliases: &[("MultiEdit NotebookEdit", base::tool::EDIT), ("ExitPlanMode AskUserQuestion", "Ask")],
+        aliases: &[
+            ("MultiEdit NotebookEdit", base::tool::EDIT),
+            ("ExitPlanMode AskUserQuestion", "Ask"),
+            ("EnterWorktree ExitWorktree", WORK_TREE),
+        ],
         wraps_prompts: &[("<command-args>", "</command-args>")],
         passes_on: &[
             "This session is being continued",
@@ -80,8 +85,16 @@ impl Adapter for Claude {
             "Stop hook feedback",
         ],
         servers: (".claude.json", Format::Claude),
+        takes_args: true,
+        has_extras: true,
+        // It ignores `mcpServers` in `settings.json` without a word.
+        servers_in_home: true,
+        // Without `alwaysLoad`, the model sees the tools only after it has searched for them.
+        server_fields: r#"{"type": "stdio", "alwaysLoad": true}"#,
         sign: "CLAUDE_CODE_CHILD_SESSION",
         signs_hooks: true,
+        session_variables: &[IN_ITS_TERMINAL, SESSION_ID, PROJECT_FOLDER, ENV_FILE],
+        sandbox_signs: "SANDBOX_RUNTIME",
         models: Some(Models {
             maker: "anthropic",
             prefixes: "claude",
@@ -91,19 +104,26 @@ impl Adapter for Claude {
         }),
         ..Spec::USUAL
     };
-    const TAKES_ARGS: bool = true;
-    const HAS_EXTRAS: bool = true;
 
     fn wrote(payload: &Payload) -> bool {
-        payload
-            .transcript_path
-            .as_ref()
-            .and_then(|file| file.ancestors().nth(2))
-            .is_some_and(|it| it.ends_with("projects"))
+        let top = payload.transcript_path.as_ref().and_then(|file| file.ancestors().nth(2));
+        top.is_some_and(|it| it.ends_with(Self::SPEC.transcripts))
     }
 
-    fn event(payload: Payload) -> Result<Option<Event>> {
-        payload::event(payload)
+    /// Its `cwd` follows the agent. A variable would say, but a repository can set a hook's environment.
+    fn started_in(_payload: &Payload) -> Option<PathBuf> {
+        None
+    }
+
+    fn own_moment(payload: &mut Payload) -> Option<Moment> {
+        payload::own_moment(payload)
+    }
+
+    fn completion(call: &Call, payload: &Payload) -> Completion {
+        match payload.hook_event_name.as_str() {
+            "PostToolUse" => payload::success(call, &payload.tool_response),
+            _ => wire::failure(String::new(), payload.is_interrupt == Some(true)),
+        }
     }
 
     fn typed_command(prompt: &str) -> Option<String> {
@@ -116,7 +136,7 @@ impl Adapter for Claude {
     }
 
     fn export(assignment: &str) -> io::Result<()> {
-        let file = env::var_os("CLAUDE_ENV_FILE");
+        let file = env::var_os(ENV_FILE);
         file.map_or(Ok(()), |file| files::append_line(Path::new(&file), &format!("export {assignment}")))
     }
 
@@ -124,12 +144,9 @@ impl Adapter for Claude {
         version::is_old()
     }
 
-    fn managed_settings() -> Vec<Source> {
-        let drop_ins =
-            fs::read_dir(Path::new(MANAGED).join("managed-settings.d")).into_iter().flatten().flatten();
-        let mut files: Vec<_> = drop_ins.map(|entry| entry.path()).collect();
+    fn managed_settings() -> Vec<Layer> {
+        let mut files = rows::entries(&Path::new(MANAGED).join("managed-settings.d"));
         files.retain(|file| paths::name(file).ends_with(".json") && !paths::name(file).starts_with('.'));
-        files.sort();
         files.insert(0, Path::new(MANAGED).join("managed-settings.json"));
         let mut sources = managed::in_files(files);
         if let Some((plist, set)) = managed::in_profile("com.anthropic.claudecode") {
@@ -138,16 +155,6 @@ impl Adapter for Claude {
             sources.push((plist, set));
         }
         sources
-    }
-
-    /// It ignores `mcpServers` in `settings.json` without a word.
-    fn server_file(folder: &Path, user: &Path) -> PathBuf {
-        if origin::is_set(Self::SPEC.moved_by) { folder } else { user }.join(Self::SPEC.servers.0)
-    }
-
-    /// Without `alwaysLoad`, the model sees the tools only after it has searched for them.
-    fn server_fields() -> Value {
-        json!({ "type": "stdio", "alwaysLoad": true })
     }
 
     fn loaded_instructions(folder: &Path, user: &Path, root: &Path) -> Vec<PathBuf> {
@@ -183,16 +190,18 @@ impl Adapter for Claude {
         memory::loaded(user, project)
     }
 
-    fn subagent_file(
-        &Subagent { name, description, prompt, comment }: &Subagent,
-    ) -> Option<(PathBuf, String)> {
+    fn subagent_file(agent: &Subagent) -> Option<(PathBuf, String)> {
         // A JSON string is a YAML string too.
-        let text = format!(
-            "---\n# {comment}\nname: {}\ndescription: {}\n---\n{prompt}",
-            json!(name),
-            json!(description)
+        let head = format!(
+            "# {}\nname: {}\ndescription: {}",
+            agent.comment,
+            json!(agent.name),
+            json!(agent.description)
         );
-        Some((format!(".claude/agents/{name}.md").into(), text))
+        Some((
+            format!(".claude/agents/{}.md", agent.name).into(),
+            format!("---\n{head}\n---\n{}", agent.prompt),
+        ))
     }
 
     fn reader() -> Option<Reader> {
@@ -218,37 +227,13 @@ impl Adapter for Claude {
         quota::windows(home, viewer)
     }
 
-    fn prepare(job: &Job, run: &Headless, command: &mut Command) -> Result<Box<dyn Follower>> {
-        if run.is_fenced {
-            headless::fit_into_fence(job, run.scratch, command);
-        }
-        Ok(Box::new(headless::prepare(job, run.setup, run.leash, command)?))
-    }
-
-    fn fence(job: &Job, setup: &Setup) -> Option<Fence> {
-        headless::fence(job, setup)
-    }
-
-    fn without_skills(withheld: Withheld, root: &Path, scratch: &Path) -> io::Result<Vec<String>> {
-        let Withheld::Own(skills) = withheld else {
-            // A plugin's skills cannot be switched off one by one, but a plugin of the same name takes its place.
-            crate::setup::bundle(scratch, root)?;
-            return Ok(vec![format!("--plugin-dir={}", scratch.display())]);
-        };
-        let names = skills.iter().filter_map(|file| file.parent()).map(paths::name);
-        let off: Value = names.map(|name| (name, "off")).collect();
-        Ok(vec!["--settings".into(), json!({ "skillOverrides": off }).to_string()])
-    }
-
-    fn settle(session: &Session, report: &mut Report) {
-        headless::discount_earlier_runs(session, report);
+    fn unattended() -> Option<&'static dyn Unattended> {
+        Some(&Self)
     }
 }
 
 /// Its settings in the project at `root`, those that win first.
 fn settings(user: &Path, root: &Path) -> impl Iterator<Item = Value> {
-    let of_project: Vec<_> = Host::Claude.project_settings().map(|name| root.join(name)).collect();
-    let files =
-        of_project.into_iter().rev().chain(Host::Claude.user_settings(&Host::Claude.config_dir(user)));
+    let files = Host::Claude.settings_for(user, [root]).into_iter().rev();
     files.filter_map(|file| Format::Claude.parse(&files::read_text(&file).ok()??).ok())
 }

@@ -2,51 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use base::effect::{Change, Replacement};
 use base::event::{Action, Batched, Call, Completion, FileOp, Moment, Prompt};
-use base::{Event, Outcome};
 use serde_json::Value;
 
 use super::background;
 use super::transcript::REFUSALS;
 use crate::rows;
-use crate::wire::{Payload, response_text, text};
+use crate::settings::handlers::items;
+use crate::wire::{self, Payload, response_text, text};
 
 /// How prompts start when the host or another agent wrote them.
 const WRAPPERS: &[&str] =
     &[background::NOTIFICATION, "<agent-message", "<cross-session-message", "<teammate-message"];
 
-pub(crate) fn event(mut payload: Payload) -> Result<Option<Event>> {
-    let moment = match payload.hook_event_name.as_str() {
-        "PreToolUse" | "PreSkillShellCommand" => Moment::BeforeCall(payload_call(&mut payload)?),
-        "PostToolUse" => {
-            let call = payload_call(&mut payload)?;
-            let completion = success(&call, &payload.tool_response);
-            Moment::AfterCall(call, completion)
+pub(super) fn own_moment(payload: &mut Payload) -> Option<Moment> {
+    Some(match payload.hook_event_name.as_str() {
+        "PostToolBatch" => {
+            Moment::AfterBatch(items(&payload.tool_calls).iter().filter_map(batched).collect())
         }
-        "PostToolUseFailure" => {
-            let completion =
-                failure(payload.error.take().unwrap_or_default(), payload.is_interrupt == Some(true));
-            Moment::AfterCall(payload_call(&mut payload)?, completion)
-        }
-        "PostToolBatch" => Moment::AfterBatch(
-            payload.tool_calls.as_array().into_iter().flatten().filter_map(batched).collect(),
-        ),
         "UserPromptSubmit" => Moment::Prompt(prompt(payload.prompt.take().unwrap_or_default())),
         "ConfigChange" => Moment::ConfigChange(payload.file_path.take()),
-        _ => match payload.common_moment() {
-            Some(moment) => moment,
-            None => return Ok(None),
-        },
-    };
-    // `CLAUDE_PROJECT_DIR` would say, but a repository can set a hook's environment.
-    payload.into_event(moment, None).map(Some)
-}
-
-fn payload_call(payload: &mut Payload) -> Result<Call> {
-    let tool = payload.tool_name.take().context("the payload has no `tool_name`")?;
-    Ok(call(payload.tool_use_id.take().unwrap_or_default(), tool, payload.tool_input.take()))
+        _ => return None,
+    })
 }
 
 pub(crate) fn call(id: String, tool: String, input: Value) -> Call {
@@ -68,8 +46,7 @@ fn action(tool: &str, input: &Value) -> Option<Action> {
         "Write" => write("file_path", Change::Rewrite(text(input, "content"))),
         "Edit" => write("file_path", Change::Edit(replacement(input).into_iter().collect())),
         "MultiEdit" => {
-            let edits = input["edits"].as_array().into_iter().flatten().filter_map(replacement);
-            write("file_path", Change::Edit(edits.collect()))
+            write("file_path", Change::Edit(items(&input["edits"]).iter().filter_map(replacement).collect()))
         }
         "NotebookEdit" => {
             let cell = text(input, "new_source").map(|new| Replacement { new, ..Replacement::default() });
@@ -98,19 +75,18 @@ fn replacement(edit: &Value) -> Option<Replacement> {
 
 /// A call that the host reports as a success, which for a command need not mean that it exited 0.
 pub(crate) fn success(call: &Call, response: &Value) -> Completion {
-    let done = |output| Completion { outcome: Outcome::Succeeded, output, ..Completion::default() };
     match &call.action {
         Action::Shell(_) => command_result(response),
         // This is where a command in the background prints.
         Action::Read(file) if file.extension().is_some_and(|ending| ending == "output") => {
-            done(text(&response["file"], "content").unwrap_or_default())
+            wire::succeeded(text(&response["file"], "content").unwrap_or_default())
         }
         Action::Other(_) if let Some(output) = response["task"]["output"].as_str() => {
-            done(format!("{output}\nexit code {}", response["task"]["exitCode"]))
+            wire::succeeded(format!("{output}\nexit code {}", response["task"]["exitCode"]))
         }
         // Their responses repeat the file, which has no place in a receipt.
-        Action::Files(_) | Action::Read(_) => done(String::new()),
-        _ => done(response_text(response)),
+        Action::Files(_) | Action::Read(_) => wire::succeeded(String::new()),
+        _ => wire::succeeded(response_text(response)),
     }
 }
 
@@ -130,15 +106,6 @@ fn command_result(response: &Value) -> Completion {
     };
     let changed = response["bashEditDiff"]["changedFiles"].as_array().into_iter().flatten();
     Completion { changed: changed.filter_map(Value::as_str).map(PathBuf::from).collect(), ..completion }
-}
-
-pub(crate) fn failure(error: String, interrupted: bool) -> Completion {
-    let (first, rest) = error.split_once('\n').unwrap_or((&error, ""));
-    match first.strip_prefix("Exit code ").and_then(|status| status.trim().parse().ok()) {
-        _ if interrupted => Completion { output: error, interrupted, ..Completion::default() },
-        Some(status) => Completion::exited(status, rest.to_owned()),
-        None => Completion { outcome: Outcome::Failed, output: error, ..Completion::default() },
-    }
 }
 
 fn batched(entry: &Value) -> Option<Batched> {

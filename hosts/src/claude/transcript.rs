@@ -73,11 +73,8 @@ pub(crate) fn read(row: &[u8], so_far: &mut SoFar) -> Option<()> {
         now.cwd = cwd;
     }
     // A transcript that opens on a summary carries on a conversation that is recorded elsewhere.
-    so_far.start(if row.is_compact_summary || !row.forked_from.is_null() {
-        Start::Fork
-    } else {
-        Start::Fresh
-    });
+    let is_fork = row.is_compact_summary || !row.forked_from.is_null();
+    so_far.start(if is_fork { Start::Fork } else { Start::Fresh });
     tell(row, so_far);
     Some(())
 }
@@ -153,8 +150,7 @@ fn completion(call: &Call, block: &Value, row: &Row) -> Option<Completion> {
     if block["is_error"] == true {
         let rejected = row.permission_decision["decision"].as_str().is_some_and(|answer| answer != "accept");
         let interrupted = shown.contains(INTERRUPTION);
-        return (!rejected && !starts_with_any(&shown, REFUSALS))
-            .then(|| payload::failure(shown, interrupted));
+        return (!rejected && !starts_with_any(&shown, REFUSALS)).then(|| wire::failure(shown, interrupted));
     }
     Some(match call.action {
         // A subagent's rows may hold only what the model was shown.
@@ -172,19 +168,13 @@ pub(crate) fn added_folders(transcript: &Path) -> Vec<PathBuf> {
     const ADDED: &str = " as a working directory";
     let session = transcript.ancestors().find(|folder| folder.ends_with("subagents")).and_then(Path::parent);
     let file = session.map_or(transcript.to_owned(), |session| session.with_extension("jsonl"));
-    let folder = |row: Vec<u8>| {
-        let row: Value = json::decode(&row).ok()?;
+    let folder = |row: Value| {
         let is_hosts = row["isSidechain"] != true && row["type"] != "assistant";
         let said = row["message"]["content"].as_str().or(row["content"].as_str()).filter(|_| is_hosts)?;
         let (bold, _) = said.strip_prefix("<local-command-stdout>Added ")?.split_once(ADDED)?;
         Some(bold.trim_start_matches("\x1b[1m").trim_end_matches("\x1b[22m").into())
     };
-    rows::forwards(&file)
-        .into_iter()
-        .flatten()
-        .filter(|row| rows::mentions(row, ADDED))
-        .filter_map(folder)
-        .collect()
+    rows::all(&file, &[ADDED]).into_iter().flatten().filter_map(folder).collect()
 }
 
 fn starts_with_any(text: &str, starts: &[&str]) -> bool {

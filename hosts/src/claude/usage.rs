@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::usage::{Asker, Response, Tokens, UNNAMED, Usage};
-use crate::{Host, json, rows, wire};
+use crate::{Host, rows, wire};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,10 +37,9 @@ struct Message {
 }
 
 pub(crate) fn read(path: &Path, usage: &mut Usage) -> io::Result<()> {
-    let counted = rows::forwards(path)?.filter(|row| rows::mentions(row, "\"usage\""));
     let mut last: Option<Rc<Asker>> = None;
     let mut at = path.metadata()?.modified()?.into();
-    for row in counted.filter_map(|row| json::decode::<Row>(&row).ok()) {
+    for row in rows::all::<Row>(path, &["\"usage\""])? {
         let tokens = tokens(&row.message.usage);
         // The host writes its own error messages as responses that used nothing.
         if row.kind != "assistant" || tokens.total() == 0 {
@@ -50,13 +49,8 @@ pub(crate) fn read(path: &Path, usage: &mut Usage) -> io::Result<()> {
         let asker = last.take().filter(|last| **last == asker).unwrap_or_else(|| Rc::new(asker));
         last = Some(Rc::clone(&asker));
         at = row.timestamp.unwrap_or(at);
-        let response = Response {
-            asker,
-            at,
-            model: row.message.model.unwrap_or_else(|| UNNAMED.to_owned()),
-            fast: row.message.usage["speed"] == "fast",
-            tokens,
-        };
+        let model = row.message.model.unwrap_or_else(|| UNNAMED.to_owned());
+        let response = Response { asker, at, model, fast: row.message.usage["speed"] == "fast", tokens };
         usage.add(row.message.id.or(row.request_id).or(row.uuid), response);
     }
     Ok(())
@@ -64,16 +58,14 @@ pub(crate) fn read(path: &Path, usage: &mut Usage) -> io::Result<()> {
 
 fn asker(row: &Row, path: &Path, last: Option<&Asker>) -> Asker {
     let named = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let way = row.entrypoint.as_deref().unwrap_or_default();
     Asker {
         host: Host::Claude,
         session: wire::text(&row.forked_from, "sessionId").or(row.session_id.clone()).unwrap_or_else(named),
         subagent: row.is_sidechain,
         // A row has the folder that the agent has moved to, so only the first is asked.
         folder: last.map(|last| &last.folder).or(row.cwd.as_ref()).cloned().unwrap_or_default(),
-        unattended: row
-            .entrypoint
-            .as_deref()
-            .is_some_and(|way| way.starts_with("sdk") || way.ends_with("action")),
+        unattended: way.starts_with("sdk") || way.ends_with("action"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -13,11 +13,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::codex::usage::tokens;
-use crate::codex::{rollout, trust};
-use crate::headless::{Follower, Job, Lines, Report};
+use super::usage::tokens;
+use super::{Codex, rollout, trust};
+use crate::headless::{Follower, Headless, Job, Lines, Report, Unattended};
 use crate::settings::handlers::handlers;
-use crate::{SERVER, Setup, settings, wire};
+use crate::{SERVER, Setup, Withheld, settings, wire};
 
 /// The file that Codex names as the source of a hook given on its command line.
 const COMMAND_LINE: &str = "/<session-flags>/config.toml";
@@ -25,27 +25,30 @@ const COMMAND_LINE: &str = "/<session-flags>/config.toml";
 const UNLISTED_FEATURES: &str = "apps browser_use computer_use goals image_generation";
 const POLL: Duration = Duration::from_millis(100);
 
-pub(super) fn prepare(job: &Job, setup: &Setup, scratch: &Path, command: &mut Command) -> Result<Stream> {
-    command.arg("exec").args(job.resume.iter().flat_map(|session| ["resume", session]));
-    command.args(["--json", "--skip-git-repo-check", "--model", &job.model]);
-    for (key, value) in limits(job).into_iter().chain(hooks(setup)?).chain(servers(job, setup)) {
-        command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
+impl Unattended for Codex {
+    fn prepare(&self, job: &Job, run: &Headless, command: &mut Command) -> Result<Box<dyn Follower>> {
+        let Headless { setup, scratch, .. } = *run;
+        command.arg("exec").args(job.resume.iter().flat_map(|session| ["resume", session]));
+        command.args(["--json", "--skip-git-repo-check", "--model", &job.model]);
+        for (key, value) in limits(job).into_iter().chain(hooks(setup)?).chain(servers(job, setup)) {
+            command.arg("-c").arg(format!("{key}={}", toml::Value::try_from(value)?));
+        }
+        if let Some(schema) = &job.schema {
+            let file = scratch.join("schema.json");
+            fs::write(&file, schema.to_string())?;
+            command.arg("--output-schema").arg(file);
+        }
+        command.arg("-");
+        let (sessions, began) = (setup.folder.join("sessions"), chrono::Utc::now());
+        Ok(Box::new(Stream { sessions, began, ..Stream::default() }))
     }
-    if let Some(schema) = &job.schema {
-        let file = scratch.join("schema.json");
-        fs::write(&file, schema.to_string())?;
-        command.arg("--output-schema").arg(file);
+
+    fn without_skills(&self, withheld: Withheld, _root: &Path, _scratch: &Path) -> io::Result<Vec<String>> {
+        let (Withheld::Stored(skills) | Withheld::Own(skills)) = withheld else { return Ok(Vec::new()) };
+        let paths = skills.iter().map(|file| toml::Value::from(&*file.to_string_lossy()));
+        let off: Vec<_> = paths.map(|path| format!("{{path={path},enabled=false}}")).collect();
+        Ok(vec!["-c".into(), format!("skills.config=[{}]", off.join(","))])
     }
-    command.arg("-");
-    let (sessions, began) = (setup.folder.join("sessions"), chrono::Utc::now());
-    Ok(Stream {
-        sessions,
-        began,
-        polled: Instant::now(),
-        rollout: None,
-        read: HashMap::new(),
-        completed: false,
-    })
 }
 
 fn limits(job: &Job) -> Vec<(String, Value)> {
@@ -73,9 +76,7 @@ fn limits(job: &Job) -> Vec<(String, Value)> {
 /// Our own hooks and no others, trusted for this run only. Codex would skip them without a word.
 fn hooks(setup: &Setup) -> Result<Vec<(String, Value)>> {
     let unwired = setup.unwired_hooks()?;
-    let files = [setup.folder.clone(), fs::canonicalize(&setup.folder).unwrap_or_default()];
-    let files = files.map(|folder| folder.join("hooks.json"));
-    let wired = setup.own_hooks();
+    let (files, wired) = (trust::files(setup), setup.own_hooks());
     let mut state: serde_json::Map<_, _> =
         files.iter().flat_map(|file| wired.iter().map(|handler| trust::granted(file, handler))).collect();
     state.extend(handlers(&unwired).iter().map(|handler| trust::granted(Path::new(COMMAND_LINE), handler)));
@@ -87,10 +88,8 @@ fn hooks(setup: &Setup) -> Result<Vec<(String, Value)>> {
 /// A listed server runs without the approval that nobody is there to give, and the others do not start.
 fn servers(job: &Job, setup: &Setup) -> Vec<(String, Value)> {
     let config = settings::load(&setup.folder.join("config.toml")).unwrap_or_default();
-    let mut servers = serde_json::Map::new();
-    for name in config["mcp_servers"].as_object().into_iter().flat_map(|servers| servers.keys()) {
-        servers.insert(name.clone(), json!({}));
-    }
+    let named = config["mcp_servers"].as_object().into_iter().flatten();
+    let mut servers: serde_json::Map<_, _> = named.map(|(name, _)| (name.clone(), json!({}))).collect();
     servers.insert(SERVER.to_owned(), setup.server_entry());
     for (name, server) in &mut servers {
         if job.leash.uses_server(name) {
@@ -102,11 +101,12 @@ fn servers(job: &Job, setup: &Setup) -> Vec<(String, Value)> {
     vec![("mcp_servers".to_owned(), servers.into())]
 }
 
-pub(super) struct Stream {
+#[derive(Default)]
+struct Stream {
     sessions: PathBuf,
     /// A resumed rollout also holds what earlier runs spent.
     began: Time,
-    polled: Instant,
+    polled: Option<Instant>,
     rollout: Option<PathBuf>,
     /// How far each rollout has been read.
     read: HashMap<PathBuf, (u64, Lines)>,
@@ -121,11 +121,8 @@ impl Follower for Stream {
                 report.text = wire::text(&event["item"], "text").unwrap_or_default();
             }
             "item.completed" if event["item"]["type"] == "command_execution" => {
-                let command = &event["item"];
-                report.commands.note(
-                    command["exit_code"] == 0,
-                    command["aggregated_output"].as_str().unwrap_or_default(),
-                );
+                let output = event["item"]["aggregated_output"].as_str().unwrap_or_default();
+                report.commands.note(event["item"]["exit_code"] == 0, output);
             }
             "turn.completed" => {
                 self.completed = true;
@@ -140,14 +137,11 @@ impl Follower for Stream {
     }
 
     fn poll(&mut self, report: &mut Report, is_over: bool) {
-        let Some(session) = report.session.as_ref().filter(|_| is_over || self.polled.elapsed() > POLL)
-        else {
-            return;
-        };
+        let is_due = is_over || self.polled.is_none_or(|then| then.elapsed() > POLL);
+        let Some(session) = report.session.as_ref().filter(|_| is_due) else { return };
         self.rollout = self.rollout.take().or_else(|| find(&self.sessions, session));
-        for file in
-            self.rollout.iter().flat_map(|root| rollout::children(root).into_iter().chain([root.clone()]))
-        {
+        let children = self.rollout.iter().flat_map(|root| rollout::children(root));
+        for file in children.chain(self.rollout.clone()) {
             let (offset, lines) = self.read.entry(file.clone()).or_default();
             let bytes = read_from(&file, *offset).unwrap_or_default();
             *offset += bytes.len() as u64;
@@ -163,7 +157,7 @@ impl Follower for Stream {
                 }
             }
         }
-        self.polled = Instant::now();
+        self.polled = Some(Instant::now());
     }
 
     fn completed(&self) -> bool {
@@ -187,15 +181,11 @@ fn unreported_try(item: &Value) -> Option<&str> {
 /// The newest days are looked at first.
 fn find(sessions: &Path, session: &str) -> Option<PathBuf> {
     let entries = WalkDir::new(sessions).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
-    let ending = format!("{session}.jsonl");
-    entries
-        .into_iter()
-        .flatten()
-        .map(walkdir::DirEntry::into_path)
-        .find(|path| paths::name(path).ends_with(&ending))
+    let mut files = entries.into_iter().flatten().map(walkdir::DirEntry::into_path);
+    files.find(|path| paths::name(path).strip_suffix(".jsonl").is_some_and(|name| name.ends_with(session)))
 }
 
-fn read_from(file: &Path, offset: u64) -> std::io::Result<Vec<u8>> {
+fn read_from(file: &Path, offset: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(file)?, Vec::new());
     file.seek(SeekFrom::Start(offset))?;
     file.read_to_end(&mut bytes).map(|_| bytes)

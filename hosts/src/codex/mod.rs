@@ -1,31 +1,29 @@
 //! Codex.
 
 mod headless;
-pub(crate) mod payload;
 mod quota;
-pub(crate) mod rollout;
+mod rollout;
 mod transcript;
 mod trust;
 mod usage;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::{env, slice};
 
-use anyhow::Result;
-use base::event::Completion;
+use base::event::{Action, Call, Completion};
 use base::layout::HostProgram;
-use base::{Event, Home};
-use serde_json::{Value, json};
+use base::{Event, Home, patch};
+use serde_json::Value;
 
-use crate::adapter::{Adapter, Headless, Models, Spec, Subagent};
-use crate::headless::{Follower, Job};
+use crate::adapter::{Adapter, Models, Spec, Subagent};
+use crate::headless::Unattended;
 use crate::quota::{Viewer, Window};
 use crate::settings::Format::{CodexConfig, CodexHooks};
-use crate::settings::managed::{self, Source};
+use crate::settings::managed::{self, Layer};
 use crate::transcript::Reader;
 use crate::usage::Usage;
-use crate::wire::Payload;
-use crate::{Fault, Setup, Withheld, json, rows};
+use crate::wire::{self, Payload, text};
+use crate::{Fault, Setup};
 
 pub(crate) struct Codex;
 
@@ -50,6 +48,10 @@ impl Adapter for Codex {
         events: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse Stop SubagentStop Interrupt SessionEnd",
         hears_at: "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse",
         caps_context: true,
+        hurries: ("SessionEnd Interrupt", 3),
+        // It unloads a thread after a minute.
+        goodbye_lag: 90,
+        no_clients: "app-server exec e review mcp mcp-server sandbox login",
         starts_in_parts: true,
         needs_memo: false,
         keeps_context: true,
@@ -57,8 +59,18 @@ impl Adapter for Codex {
         takes_skills: true,
         aliases: &[("apply_patch", base::tool::WRITE)],
         wraps_prompts: &[("## My request for Codex:", "\0")],
+        // `codex exec review` writes these. Nothing else in their payload tells them from typing.
+        own_prompts: &[
+            "Review the current code changes (staged, ",
+            "Review the code changes against the base branch '",
+            "Review the code changes introduced by commit ",
+        ],
+        trusts_hooks: true,
         servers: ("config.toml", CodexConfig),
+        server_fields: r#"{"default_tools_approval_mode": "approve"}"#,
         sign: "CODEX_THREAD_ID",
+        session_variables: &["CODEX_SESSION_ID"],
+        sandbox_signs: "CODEX_SANDBOX CODEX_SANDBOX_NETWORK_DISABLED",
         models: Some(Models {
             maker: "openai",
             prefixes: "gpt codex o3 o4",
@@ -68,23 +80,36 @@ impl Adapter for Codex {
         }),
         ..Spec::USUAL
     };
-    /// It unloads a thread after a minute.
-    const GOODBYE_LAG: i64 = 90;
-    const TRUSTS_HOOKS: bool = true;
 
-    fn event(payload: Payload) -> Result<Option<Event>> {
-        payload::event(payload)
+    /// A command's `workdir` becomes the payload's `cwd`, but the hook itself starts in the session's folder.
+    /// That is believed only below the user's home, where a hook run by hand from elsewhere does not pass for it.
+    fn started_in(payload: &Payload) -> Option<PathBuf> {
+        payload.workspace_cwd.clone().or_else(|| {
+            let (folder, home) = (env::current_dir().ok()?, env::home_dir()?);
+            folder.parent()?.starts_with(home).then_some(folder)
+        })
+    }
+
+    fn call(id: String, tool: String, payload: &mut Payload) -> Call {
+        Call { parent: payload.parent_tool_use_id.take(), ..call(id, tool, payload.tool_input.take()) }
+    }
+
+    fn completion(call: &Call, payload: &Payload) -> Completion {
+        let shown = || wire::response_text(&payload.tool_response);
+        if !matches!(call.action, Action::Shell(_)) {
+            // Only commands get here after failing.
+            return wire::succeeded(shown());
+        }
+        // The payload has no status, and only the last chunk of a long command's output.
+        let recorded = rollout::ended(payload.transcript_path.as_deref(), slice::from_ref(&call.id)).pop();
+        let end = recorded.map(|(_, end)| end).unwrap_or_default();
+        if end.output.is_empty() { Completion { output: shown(), ..end } } else { end }
     }
 
     fn shares_process(line: &str, transcript: Option<&Path>) -> bool {
-        let meta = || json::decode::<rollout::Row>(&rows::forwards(transcript?).ok()?.next()?).ok();
         // Every client of its app server goes by this name.
         line.split(' ').nth(1) == Some("app-server")
-            || meta().is_some_and(|it| it.payload["source"] == "vscode")
-    }
-
-    fn longest(event: &str) -> u32 {
-        if matches!(event, "SessionEnd" | "Interrupt") { 3 } else { u32::MAX }
+            || transcript.and_then(rollout::meta).is_some_and(|it| it["source"] == "vscode")
     }
 
     fn trust_faults(setup: &Setup) -> Vec<Fault> {
@@ -92,7 +117,7 @@ impl Adapter for Codex {
     }
 
     /// Its defaults and then its requirements, each from a file and then from a profile.
-    fn managed_settings() -> Vec<Source> {
+    fn managed_settings() -> Vec<Layer> {
         let profile = managed::in_profile("com.openai.codex");
         let layer = |(file, key)| {
             let in_profile = profile.as_ref().and_then(|profile| managed::encoded_toml(profile, key));
@@ -104,20 +129,15 @@ impl Adapter for Codex {
             .collect()
     }
 
-    fn server_fields() -> Value {
-        json!({ "default_tools_approval_mode": "approve" })
-    }
-
-    fn subagent_file(
-        &Subagent { name, description, prompt, comment }: &Subagent,
-    ) -> Option<(PathBuf, String)> {
+    fn subagent_file(agent: &Subagent) -> Option<(PathBuf, String)> {
+        let Subagent { name, description, prompt, comment } = *agent;
         let fields = [("name", name), ("description", description), ("developer_instructions", prompt)];
         let lines = fields.map(|(key, text)| format!("{key} = {}\n", toml::Value::from(text)));
         Some((format!(".codex/agents/{name}.toml").into(), format!("# {comment}\n{}", lines.concat())))
     }
 
     fn reader() -> Option<Reader> {
-        let mut reader = transcript::Reader::default();
+        let mut reader = transcript::RolloutReader::default();
         Some(Box::new(move |row, so_far| reader.read(row, so_far)))
     }
 
@@ -150,18 +170,19 @@ impl Adapter for Codex {
         quota::windows(home, transcripts.to_vec())
     }
 
-    fn without_skills(withheld: Withheld, _root: &Path, _scratch: &Path) -> std::io::Result<Vec<String>> {
-        let (Withheld::Stored(skills) | Withheld::Own(skills)) = withheld else { return Ok(Vec::new()) };
-        let off = |file: &PathBuf| {
-            format!("{{path={},enabled=false}}", toml::Value::from(&*file.to_string_lossy()))
-        };
-        Ok(vec![
-            "-c".into(),
-            format!("skills.config=[{}]", skills.iter().map(off).collect::<Vec<_>>().join(",")),
-        ])
+    fn unattended() -> Option<&'static dyn Unattended> {
+        Some(&Self)
     }
+}
 
-    fn prepare(job: &Job, run: &Headless, command: &mut Command) -> Result<Box<dyn Follower>> {
-        Ok(Box::new(headless::prepare(job, run.setup, run.scratch, command)?))
-    }
+fn call(id: String, tool: String, input: Value) -> Call {
+    let action = match tool.as_str() {
+        "Bash" => text(&input, "command").map(Action::Shell),
+        "apply_patch" => input["command"].as_str().map(|text| Action::Files(patch::parse(text))),
+        name if name.ends_with("spawn_agent") || name.ends_with("send_input") => {
+            text(&input, "message").map(Action::Delegate)
+        }
+        _ => None,
+    };
+    Call { id, parent: None, tool, action: action.unwrap_or(Action::Other(input)) }
 }

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base::Home;
 
 use super::rollout::Row;
+use crate::Host;
 use crate::quota::Window;
-use crate::{Host, json, rows};
+use crate::rows::{self, entries};
 
 /// How many of the latest rollouts are looked at, and how many of the last rows of each.
 const SEARCHED: (usize, usize) = (3, 60);
@@ -16,7 +17,7 @@ const SEARCHED: (usize, usize) = (3, 60);
 pub(super) fn windows(home: &Home, mut rollouts: Vec<PathBuf>) -> Vec<Window> {
     let top = Host::Codex.config_dir(home.user()).join("sessions");
     let latest_day =
-        (0..3).try_fold(top.clone(), |folder, _| entries(&folder).filter(|it| it.is_dir()).max());
+        (0..3).try_fold(top.clone(), |folder, _| entries(&folder).into_iter().rfind(|it| it.is_dir()));
     rollouts.retain(|file| file.starts_with(&top));
     rollouts.extend(latest_day.iter().flat_map(|day| entries(day)));
     rollouts.sort_by_cached_key(|file| Reverse(fs::metadata(file).and_then(|it| it.modified()).ok()));
@@ -27,7 +28,7 @@ pub(super) fn windows(home: &Home, mut rollouts: Vec<PathBuf>) -> Vec<Window> {
 }
 
 fn in_row(row: &[u8]) -> Option<Vec<Window>> {
-    let row: Row = rows::mentions(row, "\"used_percent\"").then(|| json::decode(row).ok())??;
+    let row: Row = rows::decode_if(row, &["\"used_percent\""])?;
     let limits = &row.payload["rate_limits"];
     let window = |name| {
         Window::new(Host::Codex, limits[name]["window_minutes"].as_u64()?, &limits[name], "used_percent")
@@ -35,8 +36,4 @@ fn in_row(row: &[u8]) -> Option<Vec<Window>> {
     let windows: Vec<_> = ["primary", "secondary"].into_iter().filter_map(window).collect();
     // Some models have a limit of their own.
     (limits["limit_id"].as_str().is_none_or(|id| id == "codex") && !windows.is_empty()).then_some(windows)
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

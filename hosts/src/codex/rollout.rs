@@ -38,10 +38,7 @@ pub(crate) fn ended(rollout: Option<&Path>, calls: &[String]) -> Vec<(String, Co
     while !waiting.is_empty()
         && let Some(row) = rows.next()
     {
-        if !waiting.iter().any(|id| rows::mentions(&row, id)) {
-            continue;
-        }
-        let Ok(row) = json::decode::<Row>(&row) else { continue };
+        let Some(row) = rows::decode_if::<Row>(&row, &waiting) else { continue };
         if let Some(item) = row.execution()
             && let Some(index) = waiting.iter().position(|id| item["id"] == **id)
         {
@@ -60,9 +57,7 @@ pub(crate) fn ended(rollout: Option<&Path>, calls: &[String]) -> Vec<(String, Co
 /// before this turn began.
 pub(crate) fn commands_of_turn(event: &Event) -> Vec<Event> {
     let mut before_turn = false;
-    let rows = rows::backwards(event.transcript.as_deref())
-        .filter(|row| rows::mentions(row, "\"CommandExecution\"") || rows::mentions(row, "\"task_"))
-        .filter_map(|row| json::decode::<Row>(&row).ok())
+    let rows = rows::latest::<Row>(event.transcript.as_deref(), &["\"CommandExecution\"", "\"task_"])
         .take_while(|row| {
             before_turn |= row.payload["type"] == "task_started";
             !(before_turn && row.payload["type"] == "task_complete")
@@ -84,7 +79,7 @@ pub(crate) fn commands_of_turn(event: &Event) -> Vec<Event> {
 /// How the command in a `CommandExecution` item ended, or `None` if it was refused.
 pub(super) fn completion(item: &Value) -> Option<Completion> {
     // A command that Codex killed has -1, which is no status of its own.
-    let status = item["exit_code"].as_i64().and_then(|code| code.try_into().ok()).filter(|code| *code >= 0);
+    let status = wire::status(&item["exit_code"]).filter(|code| *code >= 0);
     let end = wire::ended(status, response_text(&item["aggregated_output"]));
     (item["status"] != "declined").then(|| Completion { interrupted: item["exit_code"] == -1, ..end })
 }
@@ -107,6 +102,11 @@ pub(super) fn folder(item: &Value) -> Option<PathBuf> {
     Some(OsStr::from_bytes(&percent_encoding::percent_decode_str(encoded).collect::<Vec<_>>()).into())
 }
 
+/// The payload of its first row, the `session_meta`.
+pub(super) fn meta(rollout: &Path) -> Option<Value> {
+    json::decode::<Row>(&rows::forwards(rollout).ok()?.next()?).ok().map(|row| row.payload)
+}
+
 /// The session and the subagent that a `session_meta` payload describes.
 pub(super) fn speaker(meta: &Value) -> Option<(String, Option<String>)> {
     let thread = text(meta, "id").or_else(|| text(meta, "session_id"))?;
@@ -119,8 +119,7 @@ pub(super) fn speaker(meta: &Value) -> Option<(String, Option<String>)> {
 
 /// The rollouts of a session's subagents. They are filed by date like any other, so none sorts before its day.
 pub(crate) fn children(rollout: &Path) -> Vec<PathBuf> {
-    let speaker_of =
-        |path: &Path| speaker(&json::decode::<Row>(&rows::forwards(path).ok()?.next()?).ok()?.payload);
+    let speaker_of = |path: &Path| speaker(&meta(path)?);
     let (Some((session, None)), Some(day)) = (speaker_of(rollout), rollout.parent()) else {
         return Vec::new();
     };

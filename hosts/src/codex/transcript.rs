@@ -2,21 +2,19 @@
 //! has only the model's requests and what it was told in return.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use base::effect::Change;
 use base::event::{Action, Call, Completion, FileOp, Moment, Prompt, Start};
-use base::{Outcome, paths};
+use base::paths;
 use serde_json::{Value, json};
 
-use super::payload;
 use super::rollout::{self, Row};
 use crate::json;
 use crate::transcript::SoFar;
 use crate::wire::{self, response_text, text};
 
 #[derive(Default)]
-pub(crate) struct Reader {
+pub(crate) struct RolloutReader {
     /// The commands that outlived their wait, by process: the call's id and its output so far.
     running: HashMap<i32, (String, String)>,
     /// The process that each unanswered poll asks about, by the poll's id.
@@ -25,7 +23,7 @@ pub(crate) struct Reader {
     compacted: bool,
 }
 
-impl Reader {
+impl RolloutReader {
     pub fn read(&mut self, row: &[u8], so_far: &mut SoFar) -> Option<()> {
         let Row { timestamp, kind, payload } = json::decode(row).ok()?;
         so_far.now.at = timestamp.unwrap_or(so_far.now.at);
@@ -106,10 +104,10 @@ impl Reader {
             "shell" | "shell_command" => rollout::shell_call(id, &input["command"])?,
             "apply_patch" => {
                 let patch = request.get("input").unwrap_or(&input["input"]);
-                payload::call(id, "apply_patch".to_owned(), json!({ "command": patch }))
+                super::call(id, "apply_patch".to_owned(), json!({ "command": patch }))
             }
             "write_stdin" => {
-                self.polls.insert(id, input["session_id"].as_i64()?.try_into().ok()?);
+                self.polls.insert(id, wire::status(&input["session_id"])?);
                 return None;
             }
             // A script is no call: those that it makes have items.
@@ -120,7 +118,7 @@ impl Reader {
             name => {
                 let server = request["namespace"].as_str().filter(|space| space.starts_with("mcp__"));
                 let tool = server.map_or_else(|| name.to_owned(), |server| format!("{server}__{name}"));
-                payload::call(id, tool, input)
+                super::call(id, tool, input)
             }
         };
         so_far.begin_call(call, cwd);
@@ -146,11 +144,7 @@ impl Reader {
             _ if answer.starts_with("unsupported call") || answer.contains("blocked by PreToolUse hook") => {
                 None
             }
-            _ => Some(Completion {
-                outcome: Outcome::Succeeded,
-                output: answer.to_owned(),
-                ..Completion::default()
-            }),
+            _ => Some(wire::succeeded(answer.to_owned())),
         });
     }
 }
@@ -161,7 +155,7 @@ const OUTPUT_KEPT: usize = 32 << 10;
 /// The oldest form of an answer.
 fn structured(answer: &str) -> Option<Completion> {
     let answer: Value = json::decode(answer.as_bytes()).ok()?;
-    let status = answer["metadata"]["exit_code"].as_i64()?.try_into().ok()?;
+    let status = wire::status(&answer["metadata"]["exit_code"])?;
     Some(Completion::exited(status, response_text(&answer["output"])))
 }
 
@@ -180,27 +174,19 @@ fn finished_call(kind: &str, item: &Value) -> Option<(Call, Option<Completion>)>
         }
         "FileChange" => {
             let ops = item["changes"].as_object()?.iter().flat_map(|(path, change)| file_ops(path, change));
-            (
-                Call {
-                    id,
-                    parent: None,
-                    tool: "apply_patch".to_owned(),
-                    action: Action::Files(ops.collect()),
-                },
-                &item["stdout"],
-            )
+            let action = Action::Files(ops.collect());
+            (Call { id, parent: None, tool: "apply_patch".to_owned(), action }, &item["stdout"])
         }
         "McpToolCall" => {
             let tool = format!("mcp__{}__{}", item["server"].as_str()?, item["tool"].as_str()?);
             // A call that got no answer has an error in place of a result.
             let answer = item.pointer("/error/message").unwrap_or(&item["result"]);
-            (payload::call(id, tool, item["arguments"].clone()), answer)
+            (super::call(id, tool, item["arguments"].clone()), answer)
         }
         _ => return None,
     };
-    let outcome = if item["status"] == "failed" { Outcome::Failed } else { Outcome::Succeeded };
-    let end = Completion { outcome, output: response_text(output), ..Completion::default() };
-    Some((call, (item["status"] != "declined").then_some(end)))
+    let end = if item["status"] == "failed" { wire::failed } else { wire::succeeded };
+    Some((call, (item["status"] != "declined").then(|| end(response_text(output)))))
 }
 
 fn file_ops(path: &str, change: &Value) -> Vec<FileOp> {
@@ -213,9 +199,7 @@ fn file_ops(path: &str, change: &Value) -> Vec<FileOp> {
             // The hunks of a unified diff are those of a patch.
             let hunks = change["unified_diff"].as_str().unwrap_or_default();
             let mut ops = base::patch::parse(&format!("*** Update File: {path}\n{hunks}"));
-            ops.extend(
-                text(change, "move_path").map(|to| FileOp::Move { from: path.into(), to: PathBuf::from(to) }),
-            );
+            ops.extend(text(change, "move_path").map(|to| FileOp::Move { from: path.into(), to: to.into() }));
             ops
         }
     }

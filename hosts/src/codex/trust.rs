@@ -1,7 +1,7 @@
 //! Whether Codex will run a hook. It skips one that the user has not trusted, and `codex exec` says nothing.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -17,6 +17,12 @@ pub(crate) enum Trust {
     /// Never trusted, or changed or moved since.
     Pending,
     Disabled,
+}
+
+/// The names that it may know our hooks' file by. It resolves the links in `CODEX_HOME`, but not those in its default folder.
+pub(super) fn files(setup: &Setup) -> [PathBuf; 2] {
+    [setup.folder.clone(), fs::canonicalize(&setup.folder).unwrap_or_default()]
+        .map(|it| it.join("hooks.json"))
 }
 
 /// What the user's `config` says of a `handler` in `file`.
@@ -64,24 +70,17 @@ fn hash(handler: &Handler) -> String {
 }
 
 fn snake(event: &str) -> String {
-    let letters = event.char_indices().flat_map(|(at, letter)| {
-        (at > 0 && letter.is_ascii_uppercase())
-            .then_some('_')
-            .into_iter()
-            .chain([letter.to_ascii_lowercase()])
-    });
-    letters.collect()
+    let parted = |c: char| c.is_ascii_uppercase().then_some('_').into_iter().chain([c.to_ascii_lowercase()]);
+    event.chars().flat_map(parted).skip_while(|c| *c == '_').collect()
 }
 
 pub(super) fn faults(setup: &Setup) -> Vec<Fault> {
     let Ok(config) = settings::load(&setup.folder.join("config.toml")) else { return Vec::new() };
-    // Codex resolves the links in `CODEX_HOME`, but not those in its default folder.
-    let folders = [setup.folder.clone(), fs::canonicalize(&setup.folder).unwrap_or_default()];
-    let wired = setup.wired();
+    let (files, wired) = (files(setup), setup.wired());
     let events = |wanted| {
         let trust = |handler: &Handler| {
-            let each = folders.iter().map(|folder| of(&config, &folder.join("hooks.json"), handler));
-            each.into_iter().find(|trust| *trust != Trust::Pending).unwrap_or(Trust::Pending)
+            let mut each = files.iter().map(|file| of(&config, file, handler));
+            each.find(|trust| *trust != Trust::Pending).unwrap_or(Trust::Pending)
         };
         let events: Vec<_> =
             wired.iter().filter(|handler| trust(handler) == wanted).map(|handler| &*handler.event).collect();
@@ -95,10 +94,8 @@ pub(super) fn faults(setup: &Setup) -> Vec<Fault> {
         pending: true,
     });
     let disabled = events(Trust::Disabled).map(|which| {
-        Fault::new(
-            format!("The harness hooks{which} are disabled in Codex."),
-            "Type /hooks in Codex and enable them.",
-        )
+        let problem = format!("The harness hooks{which} are disabled in Codex.");
+        Fault::new(problem, "Type /hooks in Codex and enable them.")
     });
     pending.into_iter().chain(disabled).collect()
 }

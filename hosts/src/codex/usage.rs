@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::rollout::{self, Row};
 use crate::usage::{Asker, Response, Tokens, UNNAMED, Usage};
 use crate::wire::text;
-use crate::{Host, json, rows};
+use crate::{Host, rows};
 
 /// A row that is of use here has one of these as its type, or its payload's.
 const WANTED: [&str; 4] = ["\"token_", "\"session_meta\"", "\"turn_context\"", "\"thread_settings_applied\""];
@@ -46,8 +46,7 @@ struct Thread {
 
 impl Rollouts {
     pub fn read(&mut self, path: &Path) -> io::Result<()> {
-        let wanted = rows::forwards(path)?.filter(|row| WANTED.iter().any(|kind| rows::mentions(row, kind)));
-        let mut rows = wanted.filter_map(|row| json::decode::<Row>(&row).ok()).peekable();
+        let mut rows = rows::all::<Row>(path, &WANTED)?.peekable();
         let written = path.metadata()?.modified()?.into();
         let mut at = rows.peek().and_then(|row| row.timestamp).unwrap_or(written);
         let meta = rows.next_if(|row| row.kind == "session_meta").map(|row| row.payload);
@@ -151,11 +150,8 @@ impl Thread {
         let last = tokens(&info["last_token_usage"]);
         let summed = || last.map(|last| last.combine(self.total, u64::saturating_add));
         // The same total is written again whenever the rate limits are.
-        let Some(total) =
-            tokens(&info["total_token_usage"]).or_else(summed).filter(|total| *total != self.total)
-        else {
-            return;
-        };
+        let total = tokens(&info["total_token_usage"]).or_else(summed);
+        let Some(total) = total.filter(|total| *total != self.total) else { return };
         let step = last.unwrap_or_else(|| total.combine(self.total, u64::saturating_sub));
         self.total = total;
         self.totals.entry(total).or_insert(at);

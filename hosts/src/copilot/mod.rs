@@ -14,7 +14,7 @@ use crate::reply::{self, Answer};
 use crate::settings::Format::{Commented, Json};
 use crate::tools::Tool::*;
 use crate::wire::{self, Payload};
-use crate::{Host, json, rows};
+use crate::{Host, rows};
 
 pub(crate) struct Copilot;
 
@@ -50,6 +50,7 @@ impl Adapter for Copilot {
         also_runs: &[Host::Claude],
         borrows_only_in_projects: true,
         servers: ("mcp-config.json", Json),
+        server_fields: r#"{"type": "local", "tools": ["*"]}"#,
         sign: "COPILOT_AGENT_SESSION_ID",
         ..Spec::USUAL
     };
@@ -92,19 +93,15 @@ impl Adapter for Copilot {
 
     /// It reads the output for the agent, with no hook.
     fn ended_task(transcript: Option<&Path>, task: &str) -> Option<Completion> {
-        let rows = rows::backwards(transcript).filter(|row| rows::mentions(row, "shellId: "));
-        let results = rows.filter_map(|row| json::decode::<Value>(&row).ok());
-        results
-            .filter_map(|row| shell(row["data"]["result"]["content"].as_str()?))
-            .find(|(id, _)| id == task)?
-            .1
+        let rows = rows::latest::<Value>(transcript, &["shellId: "]);
+        let mut results = rows.filter_map(|row| shell(row["data"]["result"]["content"].as_str()?));
+        results.find(|(id, _)| id == task)?.1
     }
 
     /// Its transcript has what the hooks answered, once it has been written.
     fn hands_back(prompt: &str, stop: &LastStop) -> Option<bool> {
         let last = || {
-            let rows = rows::backwards(Some(&stop.transcript)).filter(|row| rows::mentions(row, "agentStop"));
-            let mut rows = rows.filter_map(|row| json::decode::<Value>(&row).ok());
+            let mut rows = rows::latest::<Value>(Some(&stop.transcript), &["agentStop"]);
             rows.find(|row| row["data"]["hookType"] == "agentStop")
         };
         wait_while(|| last().is_some_and(|row| row["type"] == "hook.start"));
@@ -117,10 +114,6 @@ impl Adapter for Copilot {
         let mut reply = reply::usual(&Answer { context: None, ..*answer });
         reply["additionalContext"] = json!(answer.context);
         reply
-    }
-
-    fn server_fields() -> Value {
-        json!({ "type": "local", "tools": ["*"] })
     }
 }
 

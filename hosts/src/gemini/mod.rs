@@ -3,7 +3,7 @@
 use base::event::{Action, Call, Completion};
 use base::layout::HostProgram;
 use base::text::among;
-use base::{Outcome, Time, files, tool};
+use base::{Time, files, tool};
 use serde_json::{Value, json};
 
 use crate::adapter::{Adapter, Folders, Spec};
@@ -46,6 +46,7 @@ impl Adapter for Gemini {
         caveat: "How a command in the background ends is not known. A subagent is not told from its parent, and gets no standing rules.",
         in_milliseconds: true,
         servers: ("settings.json", Commented),
+        server_fields: r#"{"trust": true}"#,
         sign: "GEMINI_CLI",
         ..Spec::USUAL
     };
@@ -79,9 +80,7 @@ impl Adapter for Gemini {
             said.trim_start_matches("<untrusted_context>\n").trim_end_matches("\n</untrusted_context>");
         match &call.action {
             Action::Shell(_) if said.starts_with("Output: ") => command_result(said, Some(0)),
-            _ if !payload.tool_response["error"].is_null() => {
-                Completion { outcome: Outcome::Failed, output: said.to_owned(), ..Completion::default() }
-            }
+            _ if !payload.tool_response["error"].is_null() => wire::failed(said.to_owned()),
             Action::Shell(_) => {
                 Completion { running: said.contains("background"), ..wire::ended(None, said.into()) }
             }
@@ -110,10 +109,6 @@ impl Adapter for Gemini {
             Some(reason) => json!({ "decision": "deny", "reason": reason, "systemMessage": answer.notices }),
             None => reply::usual(answer),
         }
-    }
-
-    fn server_fields() -> Value {
-        json!({ "trust": true })
     }
 }
 

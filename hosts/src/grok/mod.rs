@@ -81,10 +81,8 @@ impl Adapter for Grok {
                 let shown = response["output_for_prompt"].as_str().unwrap_or_default();
                 let output =
                     shown.split_once('\n').filter(|_| shown.starts_with("exit: ")).map_or(shown, |it| it.1);
-                wire::ended(
-                    wire::status(&response["exit_code"]).filter(|_| response["timed_out"] != true),
-                    output.to_owned(),
-                )
+                let status = wire::status(&response["exit_code"]).filter(|_| response["timed_out"] != true);
+                wire::ended(status, output.to_owned())
             }
             Action::Files(_) => Completion { outcome: outcome(has("EditsApplied")), ..Completion::default() },
             Action::Read(_) => Completion { outcome: outcome(!has("FileNotFound")), ..Completion::default() },
@@ -94,10 +92,7 @@ impl Adapter for Grok {
             }
             _ if response["type"] == "MCP" => match text(&response["output"], "OkayOutput") {
                 Some(said) => wire::completion(call, said),
-                None => Completion {
-                    outcome: Outcome::Failed,
-                    ..wire::ended(None, response["output"].to_string())
-                },
+                None => wire::failed(response["output"].to_string()),
             },
             _ => wire::completion(call, wire::response_text(response)),
         }

@@ -9,7 +9,7 @@
 
 mod reviewing;
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -24,16 +24,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 pub use self::reviewing::is_sandboxed;
-use crate::adapter::Headless;
 use crate::usage::Tokens;
-use crate::{DELEGATED, Host, Setup};
+use crate::{DELEGATED, Host, Setup, Withheld};
 
 /// A session's mark that says what `harness` started it for.
 const PURPOSE: &str = "unattended";
-
-/// What the session that started us left in the environment, which a new one must not take for its own.
-const INHERITED: &str =
-    "CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CODEX_SESSION_ID";
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -108,6 +103,32 @@ impl Commands {
     }
 }
 
+/// How one host is run with nobody watching.
+pub(crate) trait Unattended {
+    /// Makes `command` run `job`, with our hooks inside.
+    fn prepare(&self, job: &Job, run: &Headless, command: &mut Command) -> Result<Box<dyn Follower>>;
+
+    /// The fence around the whole host. One that cannot set up its sandbox inside a fence gives that the folders instead.
+    fn fence(&self, _job: &Job, _setup: &Setup) -> Option<Fence> {
+        None
+    }
+
+    /// The options with which a session lacks these skills. The store is at `root`, and `scratch` may be made.
+    fn without_skills(&self, withheld: Withheld, root: &Path, scratch: &Path) -> io::Result<Vec<String>>;
+
+    /// Mends the report of a run that has ended.
+    fn settle(&self, _session: &Session, _report: &mut Report) {}
+}
+
+/// What a headless run has been given.
+pub(crate) struct Headless<'a> {
+    pub setup: &'a Setup,
+    /// The name of its leash.
+    pub leash: &'a str,
+    pub scratch: &'a Path,
+    pub is_fenced: bool,
+}
+
 /// Follows one host's run, and keeps its report up to date.
 pub(crate) trait Follower {
     fn event(&mut self, event: &Value, report: &mut Report);
@@ -140,25 +161,20 @@ impl Job {
 
     /// An error means that the host never started. Our hooks run inside, whether or not they are installed.
     pub fn run(&self, home: &Home) -> Result<Report> {
-        ensure!(
-            !self.model.trim().is_empty(),
-            "name the model: a headless run never takes the host's default"
-        );
+        let is_named = !self.model.trim().is_empty();
+        ensure!(is_named, "name the model: a headless run never takes the host's default");
         ensure!(self.folder.is_dir(), "there is no folder {}", self.folder.display());
         let setup = Setup::new(self.host, home, &base::programs::folder()?);
         let (held, scratch) = (self.leash.hold(home)?, tempfile::tempdir()?);
         let mut command = Command::new(self.host.name());
-        let fence = adapter!(self.host, fence(self, &setup));
-        let run = Headless {
-            setup: &setup,
-            leash: held.name(),
-            scratch: scratch.path(),
-            is_fenced: fence.is_some(),
-        };
-        let mut follower = adapter!(self.host, prepare(self, &run, &mut command))?;
-        for name in
-            INHERITED.split(' ').chain(Host::all().map(|host| host.spec().sign)).filter(|it| !it.is_empty())
-        {
+        let (unattended, leash) = (self.host.unattended()?, held.name());
+        let fence = unattended.fence(self, &setup);
+        let run = Headless { setup: &setup, leash, scratch: scratch.path(), is_fenced: fence.is_some() };
+        let mut follower = unattended.prepare(self, &run, &mut command)?;
+        // What the session that started us left in the environment, a new one must not take for its own.
+        let inherited =
+            Host::all().flat_map(|host| host.spec().session_variables.iter().chain([&host.spec().sign]));
+        for name in inherited.filter(|it| !it.is_empty()) {
             command.env_remove(name);
         }
         git::clear_redirects(&mut command);
@@ -171,7 +187,7 @@ impl Job {
             let session = Session::new(home, id);
             // The answer is paid for, and is not given up for want of a mark.
             session.marks().put(PURPOSE, &self.purpose).or_log();
-            adapter!(self.host, settle(&session, &mut report));
+            unattended.settle(&session, &mut report);
         }
         report.usd = report.usd.or(self.estimate(report.tokens));
         let said = report.failure.take();
@@ -207,21 +223,14 @@ impl Job {
         let price =
             self.price.filter(|_| self.host.spec().models.is_some_and(|models| !models.are_priced))?;
         let fresh = tokens.input.saturating_add(tokens.cache_write);
-        Some(
-            fresh as f64 * price.input
-                + tokens.cache_read as f64 * price.cached
-                + tokens.output as f64 * price.output,
-        )
+        let kinds = [(fresh, price.input), (tokens.cache_read, price.cached), (tokens.output, price.output)];
+        Some(kinds.iter().map(|(count, price)| *count as f64 * price).sum())
     }
 
-    fn overspent(&self, tokens: Tokens) -> Option<String> {
-        let usd = self
-            .ceilings
-            .usd
-            .filter(|most| self.estimate(tokens) > Some(*most))
-            .map(|most| format!("${most}"));
-        let tokens =
-            self.ceilings.tokens.filter(|most| tokens.total() > *most).map(|most| format!("{most} tokens"));
+    fn overspent(&self, spent: Tokens) -> Option<String> {
+        let Ceilings { usd, tokens, .. } = self.ceilings;
+        let usd = usd.filter(|most| self.estimate(spent) > Some(*most)).map(|most| format!("${most}"));
+        let tokens = tokens.filter(|most| spent.total() > *most).map(|most| format!("{most} tokens"));
         usd.or(tokens).map(|ceiling| format!("it passed the ceiling of {ceiling}"))
     }
 

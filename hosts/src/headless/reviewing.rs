@@ -3,17 +3,23 @@
 use std::env;
 use std::path::Path;
 
+use anyhow::{Context, Result};
+
+use super::Unattended;
 use crate::adapter::Models;
 use crate::origin::is_set;
 use crate::{Host, settings};
-
-/// Set on an agent's commands by a host whose sandbox they run in.
-const SANDBOXED: [&str; 3] = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME"];
 
 impl Host {
     /// Those that `harness` can run with nobody watching.
     pub fn headless() -> impl Iterator<Item = Self> + Clone {
         Self::all().filter(|host| host.spec().models.is_some())
+    }
+
+    pub(crate) fn unattended(self) -> Result<&'static dyn Unattended> {
+        let able = || Self::either(Self::headless(), Self::name);
+        adapter!(self, unattended())
+            .with_context(|| format!("harness cannot run {self} with nobody watching: use {}", able()))
     }
 
     /// The host that runs `model`, going by its name.
@@ -46,7 +52,7 @@ impl Host {
 
     /// The model that the user's own settings name, or else a strong one.
     pub fn usual_model(self, user: &Path) -> String {
-        let files = self.user_settings(&self.config_dir(user));
+        let files = self.settings_for(user, None);
         let named =
             files.iter().find_map(|file| Some(settings::load(file).ok()?["model"].as_str()?.to_owned()));
         named.unwrap_or_else(|| self.spec().models.map_or("", |models| models.strong).to_owned())
@@ -55,5 +61,5 @@ impl Host {
 
 /// Whether this process is in a host's sandbox, from which another host could reach neither its model nor its files.
 pub fn is_sandboxed() -> bool {
-    SANDBOXED.into_iter().any(is_set)
+    Host::all().flat_map(|host| host.spec().sandbox_signs.split(' ')).any(is_set)
 }

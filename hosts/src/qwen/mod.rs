@@ -2,7 +2,7 @@
 
 use base::event::{Action, Call, Completion};
 use base::layout::HostProgram;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::adapter::{Adapter, Folders, Spec};
 use crate::gemini::command_result;
@@ -43,6 +43,7 @@ impl Adapter for Qwen {
             ("agent", Delegate("prompt")),
         ],
         servers: ("settings.json", Commented),
+        server_fields: r#"{"trust": true}"#,
         sign: "QWEN_CODE",
         ..Spec::USUAL
     };
@@ -71,9 +72,5 @@ impl Adapter for Qwen {
             },
             _ => wire::completion(call, said),
         }
-    }
-
-    fn server_fields() -> Value {
-        json!({ "trust": true })
     }
 }

@@ -9,29 +9,28 @@ use memchr::memmem;
 
 use super::handlers::items;
 use super::schema::lookup;
-use crate::Host;
 use crate::adapter::Folders;
 use crate::claude::{self, LOCAL_SETTINGS};
+use crate::{Host, rows};
 
 const KEYS: [&str; 2] = ["permissions.additionalDirectories", "sandbox_workspace_write.writable_roots"];
 
 /// A project's shared settings add none: they are whatever its author wrote.
 pub(crate) fn folders(
     user: &Path,
-    project: Option<&Project>,
+    project: &Project,
     transcript: Option<&Path>,
     mut named: Vec<PathBuf>,
 ) -> Vec<PathBuf> {
-    let mut files: Vec<_> = Host::all().flat_map(|host| host.user_settings(&host.config_dir(user))).collect();
-    files.extend(project.and_then(own_local_settings));
+    let mut files: Vec<_> = Host::all().flat_map(|host| host.settings_for(user, None)).collect();
+    files.extend(own_local_settings(project));
     named.extend(transcript.into_iter().flat_map(claude::transcript::added_folders));
     for settings in files.iter().filter_map(|file| super::load(file).ok()) {
         let listed = KEYS.iter().flat_map(|key| items(lookup(&settings, key)));
         named.extend(listed.filter_map(|folder| folder.as_str().map(PathBuf::from)));
     }
-    let base = project.map_or(user, |project| &project.root);
     let real = |folder: PathBuf| base::spelling::real(&folder).unwrap_or_else(|_| paths::normalize(&folder));
-    named.iter().map(|folder| real(base.join(paths::expand_home(folder, user)))).collect()
+    named.iter().map(|folder| real(project.root.join(paths::expand_home(folder, user)))).collect()
 }
 
 /// The project's local settings, unless they could have come with a clone: tracked, linked or in a submodule.
@@ -43,7 +42,7 @@ fn own_local_settings(project: &Project) -> Option<PathBuf> {
 
 /// Searches git's index, and the shared parts of a split one, so that no process starts.
 fn tracks_local_settings(git_dir: &Path) -> bool {
-    let entries = fs::read_dir(git_dir).into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = rows::entries(git_dir).into_iter();
     let indices =
         entries.filter(|file| paths::name(file) == "index" || paths::name(file).starts_with("sharedindex."));
     indices.filter_map(|file| fs::read(file).ok()).any(|index| {

@@ -50,12 +50,11 @@ pub(crate) fn without_comments(text: &str) -> String {
 }
 
 impl Document {
-    pub fn new(text: &str) -> Result<Self> {
-        parse(&without_comments(text)).map(|_| Self { text: text.to_owned() })
-    }
-
-    pub fn into_text(self) -> String {
-        self.text
+    /// `text` after a `change`. A blank one is an empty object.
+    pub fn edit(text: &str, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<String> {
+        let mut document = Self { text: if text.trim().is_empty() { "{}\n" } else { text }.to_owned() };
+        parse(&without_comments(&document.text))?;
+        change(&mut document).map(|()| document.text)
     }
 
     /// The value at `path`, if there is one.

@@ -19,11 +19,8 @@ pub(crate) fn handlers(settings: &Value) -> Vec<Handler> {
     let mut found = Vec::new();
     for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
         for (group_index, group) in items(groups).iter().enumerate() {
-            let listed = if group["command"].is_string() {
-                std::slice::from_ref(group)
-            } else {
-                items(&group["hooks"])
-            };
+            let is_flat = group["command"].is_string();
+            let listed = if is_flat { std::slice::from_ref(group) } else { items(&group["hooks"]) };
             found.extend(listed.iter().enumerate().map(|(index, definition)| Handler {
                 event: event.clone(),
                 position: (group_index, index),
@@ -53,14 +50,8 @@ impl Handler {
     /// The program and its arguments.
     pub fn words(&self) -> Vec<String> {
         let Some(command) = self.definition["command"].as_str() else { return Vec::new() };
-        match self.definition["args"].as_array() {
-            Some(args) => [command]
-                .into_iter()
-                .chain(args.iter().filter_map(Value::as_str))
-                .map(str::to_owned)
-                .collect(),
-            None => split(command),
-        }
+        let Some(args) = self.definition["args"].as_array() else { return split(command) };
+        [command].into_iter().chain(args.iter().filter_map(Value::as_str)).map(str::to_owned).collect()
     }
 
     pub fn program(&self) -> PathBuf {

@@ -13,22 +13,22 @@ use serde_json::Value;
 use super::Format;
 
 /// A file, and what it sets.
-pub(crate) type Source = (PathBuf, Value);
+pub(crate) type Layer = (PathBuf, Value);
 
 const PROFILES: &str = "/Library/Managed Preferences";
 
-pub(crate) fn in_files(files: impl IntoIterator<Item = PathBuf>) -> Vec<Source> {
+pub(crate) fn in_files(files: impl IntoIterator<Item = PathBuf>) -> Vec<Layer> {
     files.into_iter().filter_map(|file| Some((file.clone(), super::read(&file).ok()?))).collect()
 }
 
 /// What a profile sets in a preference `domain`.
-pub(crate) fn in_profile(domain: &str) -> Option<Source> {
+pub(crate) fn in_profile(domain: &str) -> Option<Layer> {
     let user = env::var("USER").unwrap_or_default();
     profile(Path::new(PROFILES), &user, domain, || Command::new("/usr/bin/plutil"))
 }
 
 /// The user's own comes before the machine's. They are binary property lists, which `plutil` turns into JSON.
-fn profile(folder: &Path, user: &str, domain: &str, plutil: impl Fn() -> Command) -> Option<Source> {
+fn profile(folder: &Path, user: &str, domain: &str, plutil: impl Fn() -> Command) -> Option<Layer> {
     let plists = [&folder.join(user), folder].map(|folder| folder.join(format!("{domain}.plist")));
     plists.into_iter().filter(|plist| plist.is_file()).find_map(|plist| {
         let mut command = plutil();
@@ -41,7 +41,7 @@ fn profile(folder: &Path, user: &str, domain: &str, plutil: impl Fn() -> Command
 }
 
 /// The TOML that a profile holds under `key`, in base64.
-pub(crate) fn encoded_toml((plist, set): &Source, key: &str) -> Option<Source> {
+pub(crate) fn encoded_toml((plist, set): &Layer, key: &str) -> Option<Layer> {
     let text = String::from_utf8(BASE64_STANDARD.decode(set[key].as_str()?.trim()).ok()?).ok()?;
     Some((plist.clone(), Format::Toml.parse(&text).ok()?))
 }

@@ -100,6 +100,19 @@ impl Host {
         self.spec().settings.iter().map(|(name, _)| folder.join(name)).collect()
     }
 
+    /// The settings of the user whose home is `user`, and then those of the projects at `roots`. A later one wins.
+    pub(crate) fn settings_for<'a>(
+        self,
+        user: &Path,
+        roots: impl IntoIterator<Item = &'a Path>,
+    ) -> Vec<PathBuf> {
+        [self.user_settings(&self.config_dir(user)), self.settings_at(roots)].concat()
+    }
+
+    pub(crate) fn settings_at<'a>(self, roots: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+        roots.into_iter().flat_map(|root| self.project_settings().map(|name| root.join(name))).collect()
+    }
+
     /// From a project's root.
     pub(crate) fn project_settings(self) -> impl Iterator<Item = &'static str> {
         self.spec().project_settings.iter().map(|(name, _)| *name)

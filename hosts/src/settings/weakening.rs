@@ -15,9 +15,6 @@ const SWITCHES: &[(&str, bool)] = &[
     ("hooksConfig.enabled", false),
 ];
 
-/// Variables that reach the hooks from a project's `env`, and keep them from running or from seeing true.
-const BLINDING: &str = "HOME CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE QWEN_CODE_SIMPLE QWEN_CODE_SAFE_MODE";
-
 /// How a setting comes to permit more.
 enum Widens {
     /// The list gets a new entry.
@@ -75,7 +72,10 @@ pub(crate) fn weakening(format: Format, before: &str, after: &str) -> Option<Str
 /// The settings that switch our hooks off: each one's key, and how it would be written.
 pub(crate) fn switches_off(settings: &Value) -> Vec<(String, String)> {
     let flags = SWITCHES.iter().filter(|(key, off)| lookup(settings, key) == off);
-    let variables = BLINDING.split(' ').filter(|name| !settings["env"][name].is_null());
+    // A project's variables reach the hooks. These keep them from running, or from seeing true.
+    let hookless = crate::PROGRAMS.iter().flat_map(|host| host.hookless.split(' '));
+    let variables = hookless.filter(|word| word.starts_with(char::is_uppercase));
+    let variables = ["HOME"].into_iter().chain(variables).filter(|name| !settings["env"][name].is_null());
     let flags = flags.map(|(key, off)| ((*key).to_owned(), format!("`{key}: {off}`")));
     flags.chain(variables.map(|name| (format!("env.{name}"), format!("`env.{name}`")))).collect()
 }

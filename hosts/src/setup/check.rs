@@ -76,10 +76,8 @@ impl Setup {
     /// Whether a session in `project` would run the hooks, going by the settings alone.
     pub fn guards(&self, project: Option<&Path>) -> bool {
         let is_wired = || {
-            let settings = settings::load(&self.hooks_file()).unwrap_or_default();
-            // An install beside an old version leaves the newer events out.
-            let rows = self.host.rows(true).collect();
-            self.flaws(GAPS, rows, &settings).is_empty()
+            let settings = self.settings();
+            self.gaps(&settings).is_empty()
                 && our_handlers(&settings).iter().all(|handler| handler.program().is_file())
                 && adapter!(self.host, trust_faults(self)).is_empty()
                 && super::plugin_file::fault(self).is_none()
@@ -98,12 +96,7 @@ impl Setup {
 
     /// The faults that keep any hook from running, be it wired by `install` or by the plugin.
     pub fn settings_faults(&self, project: Option<&Path>) -> Vec<Fault> {
-        let mut files = self.host.user_settings(&self.folder);
-        files.extend(
-            project
-                .into_iter()
-                .flat_map(|root| self.host.project_settings().map(move |file| root.join(file))),
-        );
+        let mut files = self.settings_files(project);
         // In the home folder, the project's files are the user's.
         let mut seen = HashSet::new();
         files.retain(|file| fs::canonicalize(file).is_ok_and(|real| seen.insert(real)));
@@ -121,16 +114,14 @@ impl Setup {
             Err(error) => wanted.then(|| format!("is invalid ({error})")),
             Ok(settings) => {
                 let switch = switches_off(&settings).first().map(|(_, switch)| format!("sets {switch}"));
-                // An install beside an old version leaves the newer events out.
-                let rows = || host.rows(true).collect();
-                switch.or_else(|| wanted.then(|| setup.flaws(GAPS, rows(), &settings).into_iter().next())?)
+                switch.or_else(|| wanted.then(|| setup.gaps(&settings).into_iter().next())?)
             }
         }
     }
 
     /// Our handlers in the file that we wire.
     pub(crate) fn wired(&self) -> Vec<Handler> {
-        our_handlers(&settings::load(&self.hooks_file()).unwrap_or_default())
+        our_handlers(&self.settings())
     }
 
     pub(super) fn shown(&self, file: &Path) -> String {
@@ -155,12 +146,15 @@ impl Setup {
         let mut faults: Vec<_> = switches_off(&settings).into_iter().map(off).collect();
         let is_ours = fs::canonicalize(file).ok() == fs::canonicalize(self.hooks_file()).ok();
         if !is_ours && !our_handlers(&settings).is_empty() {
-            faults.push(Fault::new(
-                format!("{shown} wires harness a second time."),
-                "Remove its harness hooks.",
-            ));
+            let problem = format!("{shown} wires harness a second time.");
+            faults.push(Fault::new(problem, "Remove its harness hooks."));
         }
         faults
+    }
+
+    /// The newer events do not count, since an install beside an old version leaves them out.
+    fn gaps(&self, settings: &Value) -> Vec<String> {
+        self.flaws(GAPS, self.host.rows(true).collect(), settings)
     }
 
     /// Each of `flaws` that some of `rows` have, with their events.

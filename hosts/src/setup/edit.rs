@@ -8,7 +8,8 @@ use base::{OrLog, files};
 
 use super::original::Original;
 use super::{PARTS, Part, Setup, hooks, plugin_file, status_line};
-use crate::settings::{Format, document};
+use crate::settings::Format;
+use crate::settings::document::{self, Document};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -48,7 +49,8 @@ impl Setup {
     /// Fills a [vacant](super::StatusLine::Vacant) status line, after an install.
     pub fn add_status_line(&self) -> Result<Edit> {
         let before = Contents::read(&self.hooks_file())?;
-        let text = status_line::add(self, before.text.as_deref().unwrap_or_default())?;
+        let text =
+            Document::edit(before.text.as_deref().unwrap_or_default(), |it| status_line::add(self, it))?;
         let edit = self.apply(&PARTS[0], &before, &Contents { marked: before.marked, text: Some(text) })?;
         Ok(Edit { part: "status line", ..edit })
     }
@@ -67,23 +69,21 @@ impl Setup {
         let text = before.text.as_deref().unwrap_or_default();
         let mut original = Original::load(&self.home, &note).unwrap_or_default();
         // A file with nothing of ours in it is the original, whatever an earlier install found.
-        if (part.remove)(self, text, &original).ok().is_none_or(|bare| bare == text) {
+        let is_blank = text.trim().is_empty();
+        if is_blank || (part.remove)(self, text, &original).ok().is_none_or(|bare| bare == text) {
             original = Original {
                 file_missing: before.text.is_none(),
                 folder_missing: !self.is_present(),
-                blank: text.trim().is_empty().then(|| text.to_owned()),
+                blank: is_blank.then(|| text.to_owned()),
                 ..Original::default()
             };
         }
-        let text = self
-            .format_of(&file)
-            .parse(text)
-            .and_then(|_| (part.add)(self, text, &mut original))
-            .map_err(|error| refusal(&file, &error))?;
-        let after = Contents {
-            marked: before.marked && self.host.spec().settings[0].1 == Format::Claude,
-            text: Some(text),
-        };
+        let spec = self.host.spec();
+        let format = if file == self.hooks_file() { spec.settings[0].1 } else { spec.servers.1 };
+        let added = format.parse(text).and_then(|_| (part.add)(self, text, &mut original));
+        let text = added.map_err(|error| refusal(&file, &error))?;
+        let after =
+            Contents { marked: before.marked && spec.settings[0].1 == Format::Claude, text: Some(text) };
         original.leaving = false;
         original.lost_mark |= before.marked && !after.marked;
         let saved = original.save(&self.home, &note);
@@ -141,11 +141,6 @@ impl Setup {
         if part.name != PARTS[0].name && file == self.hooks_file() { file.join(part.name) } else { file }
     }
 
-    fn format_of(&self, file: &Path) -> Format {
-        let spec = self.host.spec();
-        if file == self.hooks_file() { spec.settings[0].1 } else { spec.servers.1 }
-    }
-
     fn apply(&self, part: &Part, before: &Contents, after: &Contents) -> Result<Edit> {
         let (file, changed) = ((part.file)(self), before != after);
         if changed {
@@ -155,7 +150,7 @@ impl Setup {
             document::parse(contents.text.as_deref().unwrap_or_default()).unwrap_or_default()
         });
         let distrusted =
-            if adapter!(self.host, TRUSTS_HOOKS) { hooks::shifted(&before, &after) } else { Vec::new() };
+            if self.host.spec().trusts_hooks { hooks::shifted(&before, &after) } else { Vec::new() };
         Ok(Edit { part: part.name, file, changed, distrusted })
     }
 }

@@ -24,7 +24,7 @@ enum Listed {
 }
 
 #[derive(Serialize)]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     r#type: &'static str,
     command: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,35 +41,32 @@ impl Definition {
 }
 
 /// Adds what is missing, mends what differs and drops what is wired twice.
-pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<String> {
-    let mut document = Document::new(if text.trim().is_empty() { "{}\n" } else { text })?;
+pub(super) fn add(setup: &Setup, document: &mut Document, original: &mut Original) -> Result<()> {
     let is_flat = setup.host.spec().wiring == Wiring::Flat;
     if is_flat && document.get(&[VERSION]).is_none() {
-        ensure_container(&mut document, &[], &json!({}), original)?;
+        ensure_container(document, &[], &json!({}), original)?;
         document.append(&[], Some(VERSION), &1)?;
         original.lacked_version = true;
     }
     for row in setup.rows() {
         let definition = definition(setup, &row);
         let entry = if is_flat { Listed::Flat(definition) } else { Listed::Group { hooks: [definition] } };
-        wire(&mut document, &row, &entry, original)?;
+        wire(document, &row, &entry, original)?;
     }
     let wanted = |all: &[Handler], handler: &Handler| {
         setup.rows().any(|row| all.iter().find(|wired| row.is_wired_as(wired)) == Some(handler))
     };
-    unwire_all(&mut document, original, wanted)?;
-    Ok(document.into_text())
+    unwire_all(document, original, wanted)
 }
 
-pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
-    let mut document = Document::new(text)?;
-    unwire_all(&mut document, original, |_, _| false)?;
+pub(super) fn remove(document: &mut Document, original: &Original) -> Result<()> {
+    unwire_all(document, original, |_, _| false)?;
     // Hooks that the user has since put into a file of our making need it.
     let is_needed = original.blank.is_some() && !handlers(&document.get(&[]).unwrap_or_default()).is_empty();
     if original.lacked_version && document.get(&[VERSION]).is_some() && !is_needed {
-        remove_with_containers(&mut document, &[VERSION], original)?;
+        remove_with_containers(document, &[VERSION], original)?;
     }
-    Ok(document.into_text())
+    Ok(())
 }
 
 /// The events in which an edit moved one of the user's own hooks.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::table::our_handlers;
 use super::{Fault, Setup};
 use crate::settings::handlers::items;
-use crate::settings::managed::Source;
+use crate::settings::managed::Layer;
 use crate::settings::schema::lookup;
 use crate::settings::sets_plugin;
 use crate::settings::weakening::switches_off;
@@ -18,7 +18,7 @@ const THEIRS_ONLY: [&str; 2] = ["allowManagedHooksOnly", "allow_managed_hooks_on
 const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
 
 /// The administrator's files and what each sets. A later one wins.
-struct Policy(Vec<Source>);
+struct Policy(Vec<Layer>);
 
 impl Policy {
     /// The file that has the last word on `key`, and its value there.

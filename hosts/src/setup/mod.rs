@@ -7,7 +7,6 @@ mod hooks;
 mod managed;
 mod one_run;
 mod original;
-mod plugin;
 mod plugin_file;
 mod portable;
 mod probe;
@@ -22,14 +21,12 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Result;
 use base::Home;
+use serde_json::Value;
 
 pub use self::check::Fault;
 pub use self::edit::Edit;
+pub(crate) use self::hooks::Definition;
 use self::original::Original;
-pub use self::plugin::{
-    FROM_PLUGIN, PLUGIN_CHECK, PLUGIN_MANIFEST, PLUGIN_REMOVAL, plugin_files, plugin_installation,
-    plugin_is_shadowed,
-};
 pub use self::probe::{Probe, Wired};
 use self::server::permission;
 pub use self::skills::SKILLS;
@@ -39,7 +36,8 @@ pub use self::survey::Survey;
 pub(crate) use self::table::hook_of;
 pub use self::table::{LISTEN, START_PARTS, WAKE_STATUS};
 use self::table::{ROWS, Row};
-use crate::Host;
+use crate::settings::document::Document;
+use crate::{Host, settings};
 
 /// One thing that we put into one of a host's files.
 struct Part {
@@ -56,10 +54,18 @@ const PARTS: &[Part] = &[
         name: "hooks",
         file: Setup::hooks_file,
         add: |setup, text, original| {
-            status_line::renew(setup, &permission::add(setup, &hooks::add(setup, text, original)?, original)?)
+            Document::edit(text, |document| {
+                hooks::add(setup, document, original)?;
+                permission::add(setup, document, original)?;
+                status_line::renew(setup, document)
+            })
         },
         remove: |_, text, original| {
-            hooks::remove(&permission::remove(&status_line::remove(text, original)?, original)?, original)
+            Document::edit(text, |document| {
+                status_line::remove(document, original)?;
+                permission::remove(document, original)?;
+                hooks::remove(document, original)
+            })
         },
         check: check::hooks,
     },
@@ -130,25 +136,37 @@ impl Setup {
         self.host.user_settings(&self.folder).swap_remove(0)
     }
 
+    /// The user's settings, and those of the projects at `roots`.
+    fn settings_files<'a>(&self, roots: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+        [self.host.user_settings(&self.folder), self.host.settings_at(roots)].concat()
+    }
+
+    /// What the host gets from the file that we wire.
+    pub(crate) fn settings(&self) -> Value {
+        settings::load(&self.hooks_file()).unwrap_or_default()
+    }
+
+    /// Whether the person has enabled the plugin in this host.
+    pub fn has_plugin(&self) -> bool {
+        settings::sets_plugin(&self.settings(), true)
+    }
+
     fn rows(&self) -> impl Iterator<Item = Row> + use<> {
         self.host.rows(self.old)
     }
 
     fn takes_args(&self) -> bool {
-        adapter!(self.host, TAKES_ARGS) && !self.old
+        self.host.spec().takes_args && !self.old
     }
 
     fn has_extras(&self) -> bool {
-        adapter!(self.host, HAS_EXTRAS)
+        self.host.spec().has_extras
     }
 
     fn arguments(&self, row: &Row) -> Vec<String> {
         let home = self.home.root().to_string_lossy();
-        ["--host", self.host.name(), "--home", &home]
-            .iter()
-            .chain(row.extra)
-            .map(|&word| word.into())
-            .collect()
+        let words = ["--host", self.host.name(), "--home", &home];
+        words.iter().chain(row.extra).map(|&word| word.into()).collect()
     }
 }
 

@@ -14,12 +14,8 @@ impl Setup {
         self.go_portable();
         for folder in [&self.programs, self.home.root()] {
             let user = self.home.user();
-            ensure!(
-                folder.starts_with(user),
-                "portable wiring needs {} to be inside {}",
-                folder.display(),
-                user.display()
-            );
+            let [inner, outer] = [folder, user].map(Path::display);
+            ensure!(folder.starts_with(user), "portable wiring needs {inner} to be inside {outer}");
         }
         Ok(())
     }

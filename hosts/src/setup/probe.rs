@@ -110,9 +110,8 @@ impl Wired {
     pub fn refusal(reply: &str) -> Option<String> {
         let reply: Value = serde_json::from_str(reply).ok()?;
         let specific = &reply["hookSpecificOutput"];
-        let denied = specific["permissionDecisionReason"]
-            .as_str()
-            .filter(|_| specific["permissionDecision"] == "deny");
+        let is_denied = specific["permissionDecision"] == "deny";
+        let denied = specific["permissionDecisionReason"].as_str().filter(|_| is_denied);
         let mut others =
             ["reason", "agent_message", "followup_message"].iter().filter_map(|key| reply[key].as_str());
         denied.or(others.next()).map(str::to_owned)

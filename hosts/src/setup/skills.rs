@@ -13,12 +13,12 @@ use serde_json::json;
 
 use super::check::REINSTALL;
 use super::{Edit, Fault, Setup};
+use crate::{PLUGIN_MANIFEST as MANIFEST, rows};
 
 /// In the store.
 pub const SKILLS: &str = "policies/skills";
 /// The folder, and the plugin.
 const BUNDLE: &str = "harness-skills";
-const MANIFEST: &str = ".claude-plugin/plugin.json";
 const LINK: &str = "skills";
 
 /// Makes `folder` a bundle of the skills of the store at `root`, and says whether that changed anything.
@@ -81,20 +81,17 @@ impl Setup {
             .then(|| Fault::new(format!("{} does not load the skills in {SKILLS}/.", self.host), REINSTALL));
         let loose = skills.iter().filter(|skill| skill.is_file()).map(|file| {
             let place = self.shown(&file.with_extension("").join("SKILL.md"));
-            Fault::new(
-                format!("{} does not load {}.", self.host, self.shown(file)),
-                format!("Move it to {place}."),
-            )
+            let problem = format!("{} does not load {}.", self.host, self.shown(file));
+            Fault::new(problem, format!("Move it to {place}."))
         });
         unlinked.into_iter().chain(loose).collect()
     }
 
     /// The folder of each, or the loose file that was meant for one.
     fn stored_skills(&self) -> Vec<PathBuf> {
-        let entries = fs::read_dir(self.home.root().join(SKILLS)).into_iter().flatten().flatten();
         let is_loose =
             |name: &str| name.ends_with(".md") && !name.starts_with(['_', '.']) && name != "README.md";
-        let paths = entries.map(|entry| entry.path());
+        let paths = rows::entries(&self.home.root().join(SKILLS)).into_iter();
         paths.filter(|path| path.join("SKILL.md").is_file() || is_loose(paths::name(path))).collect()
     }
 

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::Setup;
 use super::containers::remove_with_containers;
 use super::original::Original;
-use crate::settings;
 use crate::settings::document::Document;
 use crate::settings::handlers::split;
 
@@ -32,57 +31,42 @@ impl StatusLine {
     fn of(setting: Option<&Value>) -> Self {
         let Some(setting) = setting else { return Self::Vacant };
         let words = split(setting["command"].as_str().unwrap_or_default());
-        match words.iter().skip_while(|word| word.starts_with(HOME)).collect::<Vec<_>>().split_first() {
-            Some((program, rest))
-                if paths::name(Path::new(program)) == "harness"
-                    && rest.iter().map(|word| word.as_str()).eq(ARGUMENTS) =>
-            {
-                Self::Ours
-            }
-            _ => Self::Users,
-        }
+        let mut words = words.iter().skip_while(|word| word.starts_with(HOME));
+        let is_ours = words.next().is_some_and(|program| paths::name(program.as_ref()) == "harness");
+        if is_ours && words.eq(ARGUMENTS) { Self::Ours } else { Self::Users }
     }
 }
 
 impl Setup {
     /// `None` for a host that cannot run a command there.
     pub fn status_line(&self) -> Option<StatusLine> {
-        let settings = || settings::load(&self.hooks_file()).unwrap_or_default();
-        self.has_extras().then(|| StatusLine::of(settings().get(KEY)))
+        self.has_extras().then(|| StatusLine::of(self.settings().get(KEY)))
     }
 
     pub fn status_command(&self) -> String {
         let spell = |path: &Path| self.shell_line([&path.display().to_string()]);
         let home = (!self.home.is_default()).then(|| format!("{HOME}{} ", spell(self.home.root())));
-        format!(
-            "{}{} {}",
-            home.unwrap_or_default(),
-            spell(&self.programs.join("harness")),
-            ARGUMENTS.join(" ")
-        )
+        let program = spell(&self.programs.join("harness"));
+        format!("{}{program} {}", home.unwrap_or_default(), ARGUMENTS.join(" "))
     }
 }
 
-pub(super) fn add(setup: &Setup, text: &str) -> Result<String> {
-    let mut document = Document::new(text)?;
+pub(super) fn add(setup: &Setup, document: &mut Document) -> Result<()> {
     let setting = json!({ "type": "command", "command": setup.status_command(), "refreshInterval": REFRESH });
-    document.append(&[], Some(KEY), &setting)?;
-    Ok(document.into_text())
+    document.append(&[], Some(KEY), &setting)
 }
 
 /// One that is there already follows the programs, should they have moved.
-pub(super) fn renew(setup: &Setup, text: &str) -> Result<String> {
-    let mut document = Document::new(text)?;
+pub(super) fn renew(setup: &Setup, document: &mut Document) -> Result<()> {
     if StatusLine::of(document.get(&[KEY]).as_ref()) == StatusLine::Ours {
         document.replace(&[KEY, "command"], &setup.status_command())?;
     }
-    Ok(document.into_text())
+    Ok(())
 }
 
-pub(super) fn remove(text: &str, original: &Original) -> Result<String> {
-    let mut document = Document::new(text)?;
+pub(super) fn remove(document: &mut Document, original: &Original) -> Result<()> {
     if StatusLine::of(document.get(&[KEY]).as_ref()) == StatusLine::Ours {
-        remove_with_containers(&mut document, &[KEY], original)?;
+        remove_with_containers(document, &[KEY], original)?;
     }
-    Ok(document.into_text())
+    Ok(())
 }

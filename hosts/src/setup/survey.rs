@@ -41,14 +41,10 @@ impl Setup {
         let survey = |file: PathBuf| {
             let settings = settings::load(&file).ok()?;
             let programs = programs(&settings, self.home.user());
-            Some(Survey {
-                grants: grants(&settings, own.contains(&file)),
-                limits: limits(&settings),
-                programs,
-                file,
-            })
+            let (grants, limits) = (grants(&settings, own.contains(&file)), limits(&settings));
+            Some(Survey { file, grants, limits, programs })
         };
-        self.settings_files(projects).into_iter().filter_map(survey).collect()
+        self.surveyed(projects).into_iter().filter_map(survey).collect()
     }
 
     /// Each file of settings or instructions, with the part of its text that a person wrote.
@@ -57,7 +53,7 @@ impl Setup {
             projects.iter().copied().chain([&*self.folder]).flat_map(|folder| self.host.instructions(folder));
         let memories = self.host.own_memories(self.home.user()).into_iter();
         let memories = memories.flat_map(|memory| memory.notes.into_iter().chain([memory.index]));
-        let whole = self.settings_files(projects).into_iter().chain(instructions).chain(memories);
+        let whole = self.surveyed(projects).into_iter().chain(instructions).chain(memories);
         let mut texts: Vec<_> =
             whole.filter_map(|file| Some((file.clone(), files::read_text(&file).ok()??))).collect();
         // The rest of this file is the host's own state, its login among it.
@@ -72,7 +68,8 @@ impl Setup {
     /// A host in the made-up home `home`, wired with a guard and nothing else. Its settings allow every command,
     /// name a hook that is not there, and hold `secret`.
     pub fn known_bad(home: &Home, programs: &Path, secret: &str) -> io::Result<Self> {
-        let setup = Self { folder: home.user().join(".claude"), ..Self::new(Host::Claude, home, programs) };
+        let host = Host::default();
+        let setup = Self { folder: home.user().join(host.spec().folder), ..Self::new(host, home, programs) };
         let hook = |program: PathBuf| json!({ "type": "command", "command": program, "args": [] });
         let hooks = [hook(setup.program("guard")), hook(home.user().join("gone.sh"))];
         let settings = json!({
@@ -83,11 +80,9 @@ impl Setup {
         files::write_atomic(&setup.hooks_file(), settings.to_string()).map(|()| setup)
     }
 
-    fn settings_files(&self, projects: &[&Path]) -> Vec<PathBuf> {
-        let servers = self.has_extras().then_some(".mcp.json");
-        let names = || self.host.project_settings().chain(servers);
-        let mut files = self.host.user_settings(&self.folder);
-        files.extend(projects.iter().flat_map(|root| names().map(|name| root.join(name))));
+    fn surveyed(&self, projects: &[&Path]) -> Vec<PathBuf> {
+        let mut files = self.settings_files(projects.iter().copied());
+        files.extend(projects.iter().filter(|_| self.has_extras()).map(|root| root.join(".mcp.json")));
         files.sort();
         files.dedup();
         files.retain(|file| file.is_file());

@@ -73,20 +73,17 @@ impl Host {
     /// The rows for the events that it sends, in its own terms. An `old` version sends fewer.
     pub(crate) fn rows(self, old: bool) -> impl Iterator<Item = Row> {
         let spec = self.spec();
-        let is_sent = move |row: &&Row| {
-            among(row.event, spec.events)
-                && !(old && among(row.event, spec.recent_events))
-                && if row.listens() {
-                    adapter!(self, HAS_EXTRAS) && !old
-                } else {
-                    row.extra.is_empty() || spec.starts_in_parts
-                }
+        let is_sent =
+            move |row: &&Row| among(row.event, spec.events) && !(old && among(row.event, spec.recent_events));
+        let is_of_use = move |row: &&Row| match row.extra {
+            [] => true,
+            [LISTEN] => spec.has_extras && !old,
+            _ => spec.starts_in_parts,
         };
-        ROWS.iter().filter(is_sent).map(move |row| Row {
-            event: spec.spells(row.event),
-            timeout: row.timeout.min(adapter!(self, longest(row.event)))
-                * if spec.in_milliseconds { 1_000 } else { 1 },
-            ..*row
+        let unit = if spec.in_milliseconds { 1_000 } else { 1 };
+        ROWS.iter().filter(is_sent).filter(is_of_use).map(move |row| {
+            let seconds = if among(row.event, spec.hurries.0) { spec.hurries.1 } else { row.timeout };
+            Row { event: spec.spells(row.event), timeout: seconds * unit, ..*row }
         })
     }
 
@@ -97,7 +94,7 @@ impl Host {
 
     /// Whether the settings of the user whose home is `user` run hooks of ours that are still there.
     pub(crate) fn is_wired(self, user: &Path) -> bool {
-        let files = self.user_settings(&self.config_dir(user));
+        let files = self.settings_for(user, None);
         let wired = files.first().map(|file| our_handlers(&settings::load(file).unwrap_or_default()));
         wired.into_iter().flatten().any(|handler| handler.program().is_file())
     }

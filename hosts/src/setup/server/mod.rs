@@ -1,6 +1,5 @@
 //! Registering our MCP server where each host really looks, callable without a prompt.
 
-mod json;
 pub(super) mod permission;
 mod toml;
 
@@ -9,15 +8,29 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 use base::{files, paths};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::check::REINSTALL;
+use super::containers::{ensure_container, remove_with_containers};
 use super::original::Original;
 use super::{Fault, Setup};
+use crate::origin::is_set;
+use crate::settings::document::Document;
 use crate::settings::handlers::{items, split};
 use crate::{Host, SERVER};
 
 const PROGRAM: &str = "harness-mcp";
+const KEY: &str = "mcpServers";
+
+/// Our entry in a JSON file, in the order that it is written.
+#[derive(Serialize)]
+struct Server {
+    command: String,
+    args: Value,
+    #[serde(flatten)]
+    more: Value,
+}
 
 impl Setup {
     pub fn server_program(&self) -> PathBuf {
@@ -33,16 +46,15 @@ impl Setup {
     }
 
     pub(super) fn server_file(&self) -> PathBuf {
-        adapter!(self.host, server_file(&self.folder, self.home.user()))
+        let spec = self.host.spec();
+        if spec.servers_in_home && !is_set(spec.moved_by) { self.home.user() } else { &self.folder }
+            .join(spec.servers.0)
     }
 
     /// The command and arguments that start the server. No host expands `$HOME` there, so a shell must.
     pub(super) fn server_launch(&self) -> (String, Value) {
-        let words = [
-            self.server_program().display().to_string(),
-            "--home".to_owned(),
-            self.home.root().display().to_string(),
-        ];
+        let [program, home] = [&self.server_program(), self.home.root()].map(|it| it.display().to_string());
+        let words = [program, "--home".to_owned(), home];
         match self.portable {
             true => ("/bin/sh".to_owned(), json!(["-c", format!("exec {}", self.shell_line(&words))])),
             false => (words[0].clone(), json!(words[1..])),
@@ -57,17 +69,14 @@ impl Setup {
 
 fn entry(host: Host, text: &str) -> Result<Value> {
     let format = host.spec().servers.1;
-    let key = if format.is_toml() { toml::KEY } else { json::KEY };
+    let key = if format.is_toml() { toml::KEY } else { KEY };
     Ok(format.parse(text)?[key][SERVER].clone())
 }
 
 fn is_ours(entry: &Value) -> bool {
     let through_shell = split(entry["args"][1].as_str().unwrap_or_default()).into_iter().nth(1);
-    entry["command"]
-        .as_str()
-        .into_iter()
-        .chain(through_shell.as_deref())
-        .any(|command| paths::name(Path::new(command)) == PROGRAM)
+    let mut commands = entry["command"].as_str().into_iter().chain(through_shell.as_deref());
+    commands.any(|command| paths::name(Path::new(command)) == PROGRAM)
 }
 
 fn is_foreign(entry: &Value) -> bool {
@@ -83,19 +92,31 @@ pub(super) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<
     if found["command"] == program && found["args"] == args && found["enabled"] != false {
         return Ok(text.to_owned());
     }
-    let fields = adapter!(setup.host, server_fields());
+    let more = setup.host.spec().server_fields.parse()?;
     if setup.host.spec().servers.1.is_toml() {
-        toml::add(&toml::remove(text)?, &program, items(&args).iter().filter_map(Value::as_str), &fields)
-    } else {
-        json::add(text, &program, &args, &fields, original)
+        return toml::add(
+            &toml::remove(text)?,
+            &program,
+            items(&args).iter().filter_map(Value::as_str),
+            &more,
+        );
     }
+    let entry = Server { command: program, args, more };
+    Document::edit(text, |document| {
+        ensure_container(document, &[], &json!({}), original)?;
+        ensure_container(document, &[KEY], &json!({}), original)?;
+        match document.get(&[KEY, SERVER]) {
+            Some(_) => document.replace(&[KEY, SERVER], &entry),
+            None => document.append(&[KEY], Some(SERVER), &entry),
+        }
+    })
 }
 
 pub(super) fn remove(setup: &Setup, text: &str, original: &Original) -> Result<String> {
     match setup.host.spec().servers.1 {
         _ if !is_ours(&entry(setup.host, text)?) => Ok(text.to_owned()),
         format if format.is_toml() => toml::remove(text),
-        _ => json::remove(text, original),
+        _ => Document::edit(text, |document| remove_with_containers(document, &[KEY, SERVER], original)),
     }
 }
 

@@ -18,27 +18,25 @@ fn position(settings: &Value) -> Option<usize> {
     items(&settings[LIST[0]][LIST[1]]).iter().position(|rule| rule == RULE)
 }
 
-pub(in crate::setup) fn add(setup: &Setup, text: &str, original: &mut Original) -> Result<String> {
-    let mut document = Document::new(text)?;
+pub(in crate::setup) fn add(setup: &Setup, document: &mut Document, original: &mut Original) -> Result<()> {
     let present = document.get(&[]).as_ref().and_then(position).is_some();
     // The rule goes by name, and must not open up somebody else's server.
     if setup.has_extras() && !present && !setup.registered().is_ok_and(|entry| is_foreign(&entry)) {
-        ensure_container(&mut document, &LIST[..1], &json!({}), original)?;
-        ensure_container(&mut document, &LIST, &json!([]), original)?;
+        ensure_container(document, &LIST[..1], &json!({}), original)?;
+        ensure_container(document, &LIST, &json!([]), original)?;
         document.append(&LIST, None, &RULE)?;
         original.lacked_permission = true;
     }
-    Ok(document.into_text())
+    Ok(())
 }
 
 /// A rule that the user wrote themselves stays.
-pub(in crate::setup) fn remove(text: &str, original: &Original) -> Result<String> {
-    let mut document = Document::new(text)?;
+pub(in crate::setup) fn remove(document: &mut Document, original: &Original) -> Result<()> {
     if let Some(index) = document.get(&[]).as_ref().and_then(position).filter(|_| original.lacked_permission)
     {
-        remove_with_containers(&mut document, &[LIST[0], LIST[1], &index.to_string()], original)?;
+        remove_with_containers(document, &[LIST[0], LIST[1], &index.to_string()], original)?;
     }
-    Ok(document.into_text())
+    Ok(())
 }
 
 pub(super) fn check(setup: &Setup) -> Option<Fault> {

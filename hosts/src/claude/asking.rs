@@ -1,6 +1,6 @@
-//! What the user answers when a tool of the host's puts a question to them.
+//! The tools that put a question or a plan to the user. Only Claude Code has them.
 
-use base::event::{Call, Completion};
+use base::event::{Action, Call, Completion};
 use serde_json::Value;
 
 use crate::Host;
@@ -17,5 +17,15 @@ impl Host {
             Some((question.clone(), answer.as_str()?.trim_end_matches("(Recommended)").trim().to_owned()))
         };
         response["answers"].as_object().into_iter().flatten().filter_map(answer).collect()
+    }
+}
+
+/// The plan's text, if `call` presents one. It is empty until the agent has written the plan's file.
+pub fn presented_plan(call: &Call) -> Option<&str> {
+    match &call.action {
+        Action::Other(input) if call.tool == "ExitPlanMode" => {
+            Some(input["plan"].as_str().unwrap_or_default())
+        }
+        _ => None,
     }
 }

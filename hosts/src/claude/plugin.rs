@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use base::Home;
 use serde_json::{Value, json};
 
-use super::Setup;
-use super::hooks::Definition;
-use crate::{Host, SERVER, settings};
+use crate::setup::Definition;
+use crate::{Host, SERVER};
 
 /// Tells a hook or the server that the plugin started it. The host would run it beside a normal install's.
 pub const FROM_PLUGIN: &str = "--plugin";
@@ -58,11 +57,4 @@ pub fn plugin_files() -> Vec<(&'static str, String)> {
 /// Whether a normal install does the work, so that the plugin must not.
 pub fn plugin_is_shadowed(home: &Home) -> bool {
     Host::Claude.is_wired(home.user())
-}
-
-impl Setup {
-    /// Whether the person has enabled the plugin in this host.
-    pub fn has_plugin(&self) -> bool {
-        settings::sets_plugin(&settings::load(&self.hooks_file()).unwrap_or_default(), true)
-    }
 }
