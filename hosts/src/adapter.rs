@@ -264,7 +264,7 @@ pub(crate) trait Adapter {
 
     /// How a call ended that the host does not report as a failure.
     fn completion(call: &Call, payload: &Payload) -> Completion {
-        wire::completion(call, wire::response_text(&payload.tool_response))
+        wire::completion(call, None, wire::response_text(&payload.tool_response))
     }
 
     /// The host's id for the command in the background that this call started or asked after, and its end if that shows.

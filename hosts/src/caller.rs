@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::{env, io};
 
 use base::event::{Action, Call, Moment};
-use base::marks::Marks;
 use base::{Event, Home, Session, stored, text};
 use serde_json::{Map, Value};
 
@@ -12,10 +11,6 @@ use crate::{Host, claude};
 
 /// The name under which the server is registered.
 pub const SERVER: &str = "harness";
-
-fn calls(home: &Home) -> Marks {
-    stored::MCP_CALLS.marks(home)
-}
 
 /// Stands for the server of a tool whose host does not say which that is.
 pub(crate) const UNNAMED: &str = "server";
@@ -34,7 +29,7 @@ impl Host {
         match tool.split("__").collect::<Vec<_>>()[..] {
             [_, SERVER | "plugin_harness_harness" | UNNAMED, name] => {
                 let key = if self.spec().needs_memo { &likeness(name, input.as_object()) } else { id };
-                calls(home).put(key, &event.session)
+                stored::MCP_CALLS.marks(home).put(key, &event.session)
             }
             _ => Ok(()),
         }
@@ -56,8 +51,8 @@ pub fn calling_session(
     meta: &Map<String, Value>,
 ) -> Option<String> {
     let field = |name| meta.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
-    let by_id = || calls(home).get(field("claudecode/toolUseId")?);
-    let by_likeness = || calls(home).take(&likeness(tool, arguments));
+    let by_id = || stored::MCP_CALLS.marks(home).get(field("claudecode/toolUseId")?);
+    let by_likeness = || stored::MCP_CALLS.marks(home).take(&likeness(tool, arguments));
     // After `/clear` this still names the session that ended.
     let at_launch = || {
         let id = env::var(claude::SESSION_ID).ok()?;

@@ -33,8 +33,19 @@ mod tests {
 
     use crate::Host;
 
-    /// Words of a host's that mean something else in a file.
-    const SHARED: &[(&str, &str)] = &[];
+    /// Words that are not only a host's, and where they may stand.
+    const SHARED: &[(&str, &str)] = &[
+        // A shell command too, which any agent may type.
+        ("apply_patch", "rules/shell"),
+        // An example in the table of rules.
+        ("codex", "rules/guard"),
+        // The login of GitHub's plugins for editors.
+        ("copilot", "rules/guard"),
+        // What people say, as in "do not mention Claude".
+        ("claude", "routines/src/harvest"),
+        // A name in the format of routines.
+        ("NotebookEdit", "routines/src/schedule"),
+    ];
 
     /// Its folder, its variables and those of its tools whose names are no plain words.
     fn own_words(host: Host) -> Vec<&'static str> {
@@ -64,7 +75,8 @@ mod tests {
             is_a_hosts || name.starts_with('.') || base::text::among(name, "target tests tests.rs benches")
         };
         let files = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|it| !is_passed_over(it.path()));
-        let words: Vec<_> = Host::all().chain([Host::VsCode]).flat_map(own_words).collect();
+        let words: Vec<_> =
+            Host::CALLERS.into_iter().filter(|host| *host != Host::Other).flat_map(own_words).collect();
         let mut found = Vec::new();
         for file in files.flatten().filter(|it| it.path().extension().is_some_and(|ending| ending == "rs")) {
             let strings = strings(&std::fs::read_to_string(file.path()).unwrap());
@@ -74,11 +86,12 @@ mod tests {
                     !strings[..at].ends_with(goes_on) && !strings[at + word.len()..].starts_with(goes_on)
                 })
             };
-            let name = file.path().strip_prefix(root).unwrap().display().to_string();
-            found.extend(words.iter().filter(is_spelt).map(|word| format!("{name}: {word}")));
+            found.extend(words.iter().filter(is_spelt).map(|word| (*word, file.path().to_owned())));
         }
-        found.sort();
-        found.dedup();
-        assert_eq!(found, SHARED.iter().map(|it| it.0).collect::<Vec<_>>());
+        assert!(!found.is_empty(), "not even the shared words were found");
+        found.retain(|(word, file)| {
+            !SHARED.iter().any(|it| it.0 == *word && file.starts_with(root.join(it.1)))
+        });
+        assert_eq!(found, [], "take these from the host's spec");
     }
 }

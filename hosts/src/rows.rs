@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::iter;
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
@@ -81,14 +81,6 @@ pub(crate) fn latest<T: DeserializeOwned>(path: Option<&Path>, texts: &[&str]) -
 pub(crate) fn decode_if<T: DeserializeOwned>(row: &[u8], texts: &[impl AsRef<str>]) -> Option<T> {
     let mut texts = texts.iter().map(|text| text.as_ref().as_bytes());
     texts.any(|text| memchr::memmem::find(row, text).is_some()).then(|| json::decode(row).ok())?
-}
-
-/// What is in a folder, by name.
-pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
-    paths.sort();
-    paths
 }
 
 /// The start and the end of a command's saved output.

@@ -199,10 +199,10 @@ pub(crate) fn ended(status: Option<i32>, output: String) -> Completion {
     }
 }
 
-/// A call that the host does not report as failed. For a command, that says nothing.
-pub(crate) fn completion(call: &Call, output: String) -> Completion {
+/// A call that the host does not report as failed. For a command, only its `status` says more.
+pub(crate) fn completion(call: &Call, status: Option<i32>, output: String) -> Completion {
     match call.action {
-        Action::Shell(_) => ended(None, output),
+        Action::Shell(_) => ended(status, output),
         // Their responses repeat the file, which has no place in a receipt.
         Action::Files(_) | Action::Read(_) => succeeded(String::new()),
         _ => succeeded(output),

@@ -112,9 +112,8 @@ impl Unattended for Claude {
     /// The totals of a resumed session include its earlier runs, which were reported in their time.
     fn settle(&self, session: &Session, report: &mut Report) {
         let Some(total) = report.usd else { return };
-        let earlier =
-            session.marks().get(SPENT).and_then(|json| serde_json::from_str::<(f64, Tokens)>(&json).ok());
-        session.marks().put(SPENT, &json!((total, report.tokens)).to_string()).or_log();
+        let earlier = session.marks().load::<(f64, Tokens)>(SPENT);
+        session.marks().save(SPENT, &(total, report.tokens)).or_log();
         if let Some((usd, tokens)) = earlier.filter(|(usd, _)| *usd < total) {
             report.usd = Some(total - usd);
             report.tokens = report.tokens.combine(tokens, u64::saturating_sub);

@@ -6,7 +6,6 @@ use base::{Project, files};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Host;
-use crate::rows::entries;
 
 /// How much of the index the host loads.
 const INDEX_LINES: usize = 200;
@@ -22,7 +21,8 @@ pub struct OwnMemory {
 }
 
 pub(super) fn all(folder: &Path) -> Vec<OwnMemory> {
-    let projects = entries(&folder.join("projects"));
+    let mut projects: Vec<_> = files::inside(&folder.join("projects")).collect();
+    projects.sort();
     let memory = |project: PathBuf| {
         let (index, slug) = (index_in(&project), base::paths::name(&project).to_owned());
         let files = WalkDir::new(index.parent().filter(|folder| folder.is_dir())?).sort_by_file_name();
@@ -55,8 +55,9 @@ fn slug(folder: &Path) -> String {
 
 /// A slug does not say which of its dashes were slashes, so the disk is asked.
 fn folder_called(wanted: &str, within: &Path) -> Option<PathBuf> {
-    entries(within).into_iter().find_map(|child| match wanted.strip_prefix(&slug(&child))? {
+    let found = files::inside(within).filter_map(|child| match wanted.strip_prefix(&slug(&child))? {
         "" => Some(child),
         rest => rest.starts_with('-').then(|| folder_called(wanted, &child))?,
-    })
+    });
+    found.min()
 }

@@ -29,7 +29,7 @@ use crate::settings::managed::{self, Layer};
 use crate::transcript::Reader;
 use crate::usage::Usage;
 use crate::wire::{self, Payload};
-use crate::{Host, OwnMemory, rows, transcripts_under};
+use crate::{Host, OwnMemory, transcripts_under};
 
 /// Set on its commands, and by its extensions in an editor's terminal too.
 pub(crate) const IN_ITS_TERMINAL: &str = "CLAUDECODE";
@@ -145,8 +145,9 @@ impl Adapter for Claude {
     }
 
     fn managed_settings() -> Vec<Layer> {
-        let mut files = rows::entries(&Path::new(MANAGED).join("managed-settings.d"));
+        let mut files: Vec<_> = files::inside(&Path::new(MANAGED).join("managed-settings.d")).collect();
         files.retain(|file| paths::name(file).ends_with(".json") && !paths::name(file).starts_with('.'));
+        files.sort();
         files.insert(0, Path::new(MANAGED).join("managed-settings.json"));
         let mut sources = managed::in_files(files);
         if let Some((plist, set)) = managed::in_profile("com.anthropic.claudecode") {

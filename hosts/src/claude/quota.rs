@@ -32,8 +32,7 @@ impl Viewer {
 /// heard last, so a reading never gives way to an earlier one.
 pub(super) fn windows(home: &Home, viewer: Option<&Viewer>) -> Vec<Window> {
     let (marks, name) = (stored::QUOTA.marks(home), Host::Claude.name());
-    let kept: Vec<Window> =
-        marks.get(name).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let kept: Vec<Window> = marks.load(name).unwrap_or_default();
     let Some(Viewer { windows: told, .. }) = viewer.filter(|it| !it.windows.is_empty()) else { return kept };
     let latest = |new: &Window| {
         let is_later = |old: &&Window| (old.resets, old.used_percent) > (new.resets, new.used_percent);
@@ -42,7 +41,7 @@ pub(super) fn windows(home: &Home, viewer: Option<&Viewer>) -> Vec<Window> {
     };
     let windows: Vec<_> = told.iter().map(latest).collect();
     if windows != kept {
-        marks.put(name, &serde_json::to_string(&windows).unwrap_or_default()).or_log();
+        marks.save(name, &windows).or_log();
     }
     windows
 }

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::PathBuf;
 
-use base::Home;
+use base::{Home, files};
 
 use super::rollout::Row;
-use crate::Host;
 use crate::quota::Window;
-use crate::rows::{self, entries};
+use crate::{Host, rows};
 
 /// How many of the latest rollouts are looked at, and how many of the last rows of each.
 const SEARCHED: (usize, usize) = (3, 60);
@@ -17,9 +16,9 @@ const SEARCHED: (usize, usize) = (3, 60);
 pub(super) fn windows(home: &Home, mut rollouts: Vec<PathBuf>) -> Vec<Window> {
     let top = Host::Codex.config_dir(home.user()).join("sessions");
     let latest_day =
-        (0..3).try_fold(top.clone(), |folder, _| entries(&folder).into_iter().rfind(|it| it.is_dir()));
+        (0..3).try_fold(top.clone(), |folder, _| files::inside(&folder).filter(|it| it.is_dir()).max());
     rollouts.retain(|file| file.starts_with(&top));
-    rollouts.extend(latest_day.iter().flat_map(|day| entries(day)));
+    rollouts.extend(latest_day.iter().flat_map(|day| files::inside(day)));
     rollouts.sort_by_cached_key(|file| Reverse(fs::metadata(file).and_then(|it| it.modified()).ok()));
     rollouts.dedup();
     let last_rows = |file| rows::backwards(Some(file)).take(SEARCHED.1);

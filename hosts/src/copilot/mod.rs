@@ -83,7 +83,7 @@ impl Adapter for Copilot {
             (Action::Shell(_), started) => {
                 Completion { running: started.is_some(), ..wire::ended(None, said.into()) }
             }
-            _ => wire::completion(call, said.to_owned()),
+            _ => wire::completion(call, None, said.to_owned()),
         }
     }
 

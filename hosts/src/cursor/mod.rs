@@ -80,7 +80,7 @@ impl Adapter for Cursor {
             Action::Shell(_) if !streams.is_empty() || fields["exitCode"].is_number() => {
                 wire::ended(wire::status(&fields["exitCode"]), streams.join("\n"))
             }
-            _ => wire::completion(call, said),
+            _ => wire::completion(call, None, said),
         }
     }
 

@@ -84,7 +84,7 @@ impl Adapter for Gemini {
             Action::Shell(_) => {
                 Completion { running: said.contains("background"), ..wire::ended(None, said.into()) }
             }
-            _ => wire::completion(call, said.to_owned()),
+            _ => wire::completion(call, None, said.to_owned()),
         }
     }
 

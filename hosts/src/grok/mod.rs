@@ -88,13 +88,13 @@ impl Adapter for Grok {
             Action::Read(_) => Completion { outcome: outcome(!has("FileNotFound")), ..Completion::default() },
             Action::Search { .. } => {
                 let bytes: Vec<u8> = serde_json::from_value(response["stdout"].clone()).unwrap_or_default();
-                wire::completion(call, String::from_utf8_lossy(&bytes).into_owned())
+                wire::completion(call, None, String::from_utf8_lossy(&bytes).into_owned())
             }
             _ if response["type"] == "MCP" => match text(&response["output"], "OkayOutput") {
-                Some(said) => wire::completion(call, said),
+                Some(said) => wire::completion(call, None, said),
                 None => wire::failed(response["output"].to_string()),
             },
-            _ => wire::completion(call, wire::response_text(response)),
+            _ => wire::completion(call, None, wire::response_text(response)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! OpenCode. It has no hooks of this kind, so a plugin of ours starts them, and writes their payloads.
 
-use base::event::{Action, Call, Completion};
+use base::event::{Call, Completion};
 use base::layout::HostProgram;
 
 use crate::adapter::{Adapter, Spec, Wiring};
@@ -44,9 +44,6 @@ impl Adapter for OpenCode {
     fn completion(call: &Call, payload: &Payload) -> Completion {
         let response = &payload.tool_response;
         let said = wire::text(response, "output").unwrap_or_else(|| wire::response_text(response));
-        match &call.action {
-            Action::Shell(_) => wire::ended(wire::status(&response["exit"]), said),
-            _ => wire::completion(call, said),
-        }
+        wire::completion(call, wire::status(&response["exit"]), said)
     }
 }

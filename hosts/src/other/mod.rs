@@ -3,7 +3,7 @@
 
 use std::env;
 
-use base::event::{Action, Call, Completion};
+use base::event::{Call, Completion};
 
 use crate::adapter::{Adapter, Spec};
 use crate::tools::Tool::*;
@@ -44,10 +44,7 @@ impl Adapter for Other {
             if payload.tool_response.is_null() { &payload.tool_output } else { &payload.tool_response };
         let said = wire::text(response, "output").unwrap_or_else(|| wire::response_text(response));
         let status = ["exit_code", "exitCode"].iter().find_map(|key| wire::status(&response[key]));
-        match &call.action {
-            Action::Shell(_) => wire::ended(status, said),
-            _ => wire::completion(call, said),
-        }
+        wire::completion(call, status, said)
     }
 }
 

@@ -70,7 +70,7 @@ impl Adapter for Qwen {
                 None if said.starts_with("Command: ") => command_result(&said, None),
                 None => Completion { running: said.starts_with("Background"), ..wire::ended(None, said) },
             },
-            _ => wire::completion(call, said),
+            _ => wire::completion(call, None, said),
         }
     }
 }

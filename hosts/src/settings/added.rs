@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::layout::Starter;
-use base::{Project, paths};
+use base::{Project, files, paths};
 use memchr::memmem;
 
 use super::handlers::items;
 use super::schema::lookup;
+use crate::Host;
 use crate::adapter::Folders;
 use crate::claude::{self, LOCAL_SETTINGS};
-use crate::{Host, rows};
 
 const KEYS: [&str; 2] = ["permissions.additionalDirectories", "sandbox_workspace_write.writable_roots"];
 
@@ -42,10 +42,9 @@ fn own_local_settings(project: &Project) -> Option<PathBuf> {
 
 /// Searches git's index, and the shared parts of a split one, so that no process starts.
 fn tracks_local_settings(git_dir: &Path) -> bool {
-    let entries = rows::entries(git_dir).into_iter();
-    let indices =
-        entries.filter(|file| paths::name(file) == "index" || paths::name(file).starts_with("sharedindex."));
-    indices.filter_map(|file| fs::read(file).ok()).any(|index| {
+    let is_index =
+        |file: &PathBuf| paths::name(file) == "index" || paths::name(file).starts_with("sharedindex.");
+    files::inside(git_dir).filter(is_index).filter_map(|file| fs::read(file).ok()).any(|index| {
         // Version 4 leaves out what a path shares with the one before it.
         let name = if index.get(7) == Some(&4) { "local.json" } else { LOCAL_SETTINGS };
         memmem::find(&index.to_ascii_lowercase(), name.as_bytes()).is_some()

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use base::marks::Marks;
 use base::{Home, stored};
 use serde::{Deserialize, Serialize};
 
@@ -28,13 +27,9 @@ pub(super) struct Original {
     pub empty: BTreeMap<String, String>,
 }
 
-fn marks(home: &Home) -> Marks {
-    stored::INSTALLED.marks(home)
-}
-
 impl Original {
     pub fn load(home: &Home, file: &Path) -> Option<Self> {
-        serde_json::from_str(&marks(home).get(&file.to_string_lossy())?).ok()
+        stored::INSTALLED.marks(home).load(&file.to_string_lossy())
     }
 
     pub fn is_wanted(home: &Home, file: &Path) -> bool {
@@ -42,10 +37,10 @@ impl Original {
     }
 
     pub fn save(&self, home: &Home, file: &Path) -> io::Result<()> {
-        marks(home).put(&file.to_string_lossy(), &serde_json::to_string(self)?)
+        stored::INSTALLED.marks(home).save(&file.to_string_lossy(), self)
     }
 
     pub fn forget(home: &Home, file: &Path) {
-        marks(home).take(&file.to_string_lossy());
+        stored::INSTALLED.marks(home).take(&file.to_string_lossy());
     }
 }

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::check::REINSTALL;
 use super::{Edit, Fault, Setup};
-use crate::{PLUGIN_MANIFEST as MANIFEST, rows};
+use crate::PLUGIN_MANIFEST as MANIFEST;
 
 /// In the store.
 pub const SKILLS: &str = "policies/skills";
@@ -91,7 +91,7 @@ impl Setup {
     fn stored_skills(&self) -> Vec<PathBuf> {
         let is_loose =
             |name: &str| name.ends_with(".md") && !name.starts_with(['_', '.']) && name != "README.md";
-        let paths = rows::entries(&self.home.root().join(SKILLS)).into_iter();
+        let paths = files::inside(&self.home.root().join(SKILLS));
         paths.filter(|path| path.join("SKILL.md").is_file() || is_loose(paths::name(path))).collect()
     }
 

@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{fs, io};
 
 use base::event::Moment;
-use base::marks::Marks;
+use base::stored::WIRED;
 use base::text::{count, one_line};
 use base::{Event, Home, Outcome, Session, Time};
 use chrono::{TimeDelta, Utc};
@@ -20,11 +19,6 @@ const MEMORY: TimeDelta = TimeDelta::days(7);
 /// A host may write a call down this long after its hooks have run.
 const LAG: TimeDelta = TimeDelta::seconds(30);
 
-/// For each host, the time from which every call should have been seen.
-fn marks(home: &Home) -> Marks {
-    base::stored::WIRED.marks(home)
-}
-
 fn modified(path: &Path) -> Option<Time> {
     fs::metadata(path).and_then(|file| file.modified()).ok().map(Into::into)
 }
@@ -32,14 +26,14 @@ fn modified(path: &Path) -> Option<Time> {
 impl Host {
     /// Has [`Setup::unseen_sessions`] pass over every session so far.
     pub fn expect_hooks_from_now(self, home: &Home) -> io::Result<()> {
-        marks(home).touch(self.name())
+        WIRED.marks(home).touch(self.name())
     }
 }
 
 impl Setup {
     /// A fault if, in any folder, the latest session since the install made calls that no hook saw.
     pub fn unseen_sessions(&self) -> Option<Fault> {
-        let wired = marks(&self.home).time(self.host.name()).map(Time::from);
+        let wired = WIRED.marks(&self.home).time(self.host.name()).map(Time::from);
         // The plugin is enabled by an edit to the settings, and leaves no mark.
         let since = wired.or_else(|| modified(&self.hooks_file()))?.max(Utc::now() - MEMORY);
         let dated = |file: PathBuf| Some((modified(&file).filter(|written| *written > since)?, file));
@@ -78,8 +72,7 @@ impl Setup {
 
 /// When a hook last left a mark in the session.
 fn last_sign(session: &Session) -> Option<Time> {
-    let active: Option<SystemTime> = session.last_active();
-    modified(session.marks().folder()).max(active.map(Into::into))
+    modified(session.marks().folder()).max(session.last_active().map(Time::from))
 }
 
 /// Whether a call succeeded in a turn after `time`. Even in a guarded session no hook may hear of one that fails or is
