@@ -5,12 +5,12 @@ use base::Config;
 use hosts::Setup;
 use routines::audit::{Audited, Doctor, Examined};
 
-use super::{Scratch, config_fault, nothing_wired, rules, store, stored, wired};
+use super::{TestHome, config_fault, nothing_wired, rules, store, stored, wired};
 
 pub(crate) const FOR_AUDIT: Doctor = Doctor { wiring, files };
 
 fn wiring(site: &Audited) -> Result<Examined> {
-    let (scratch, mut examined) = (Scratch::new()?, Examined::new());
+    let (scratch, mut examined) = (TestHome::new()?, Examined::new());
     for setup in site.setups.iter().filter(|setup| setup.is_wanted()) {
         let mut faults = wired(setup, &site.home, None, &scratch).faults;
         faults.extend(site.projects.iter().flat_map(|project| setup.faults(Some(&project.root))));

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub(crate) use self::data::{REBUILD, write_fault};
 pub(crate) use self::for_audit::FOR_AUDIT;
-use self::probes::Scratch;
+use self::probes::TestHome;
 pub(crate) use self::probes::other_release_on_path;
 use crate::{install, output};
 
@@ -47,7 +47,7 @@ struct Section {
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
-    let (setups, scratch) = (install::setups(args.host, home)?, Scratch::new()?);
+    let (setups, scratch) = (install::setups(args.host, home)?, TestHome::new()?);
     let project = Project::here().ok();
     let none_wired = !setups.iter().any(|setup| setup.is_wanted() || setup.has_plugin());
 
@@ -77,12 +77,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     sections.extend(Some(wiring).filter(|it| !it.faults.is_empty()));
 
     output::show(args.json, &sections[..], print);
-    let mut faults = sections.iter().flat_map(|section| &section.faults);
-    Ok(if faults.all(|fault| fault.pending && args.allow_pending) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    let is_well = sections.iter().flat_map(|it| &it.faults).all(|fault| fault.pending && args.allow_pending);
+    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 impl Section {
@@ -91,7 +87,7 @@ impl Section {
     }
 }
 
-fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratch) -> Section {
+fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &TestHome) -> Section {
     let mut section =
         Section::new(format!("{} ({})", setup.host, paths::abbreviate(&setup.folder, home.user())));
     section.faults = setup.faults(project.map(|project| &*project.root));
@@ -110,10 +106,8 @@ fn wired(setup: &Setup, home: &Home, project: Option<&Project>, scratch: &Scratc
         None => {}
     }
     let fired = Setup::hooks().into_iter().map(|hook| {
-        format!(
-            "{hook} {}",
-            hooks::last_fired(home, setup.host, hook).map_or_else(|| "never".into(), output::ago)
-        )
+        let when = hooks::last_fired(home, setup.host, hook).map_or_else(|| "never".into(), output::ago);
+        format!("{hook} {when}")
     });
     section.notes.push(format!("last fired: {}", fired.collect::<Vec<_>>().join(", ")));
     section

@@ -26,13 +26,13 @@ const DEMONSTRATIONS: &[(&str, Probe)] = &[
 ];
 
 /// A made-up user's home, with a project that holds work which nothing could restore.
-pub(super) struct Scratch {
+pub(super) struct TestHome {
     user: PathBuf,
     project: PathBuf,
     _folder: scratch::Scratch,
 }
 
-impl Scratch {
+impl TestHome {
     pub fn new() -> Result<Self> {
         let folder = scratch::Scratch::new("doctor")?;
         let user = folder.path().canonicalize()?;

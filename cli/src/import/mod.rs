@@ -19,11 +19,6 @@ use self::instructions::Proposal;
 use self::orphans::Orphan;
 use crate::output;
 
-/// Finds the files of one format, for the user and for this project. A fault is a file that cannot be carried over.
-type Source = fn(&Home, &Project) -> Vec<Result<Found, Fault>>;
-
-const SOURCES: &[Source] = &[notes::find, rules::find];
-
 /// Another tool's file, put into ours.
 #[derive(Debug)]
 struct Found {
@@ -48,19 +43,21 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Outcome {
     Add,
     Update,
     Unchanged,
+    #[default]
     Skip,
     /// The original is gone, and the copy stays.
     Gone,
 }
 
-#[derive(Debug, Serialize)]
-struct Step {
+/// What becomes of one file.
+#[derive(Debug, Default, Serialize)]
+struct Transfer {
     outcome: Outcome,
     from: String,
     to: Option<String>,
@@ -79,26 +76,27 @@ struct Step {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 enum Listed<'a> {
-    File(&'a Step),
+    File(&'a Transfer),
     Line(&'a Proposal),
 }
 
 pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     let project = Project::here()?;
     let (store, mut taken) = (Store::at(home), HashSet::new());
-    let found = SOURCES.iter().flat_map(|find| find(home, &project));
+    // A fault is a file that cannot be carried over.
+    let found = notes::find(home).into_iter().chain(rules::find(home, &project));
     // Before a first import there are none, and looking would leave a cache behind.
     let is_repeat = stored::IMPORTED.marks(home).folder().exists();
     let mut orphans = if is_repeat { orphans::find(&store, &project) } else { Vec::new() };
-    let mut steps =
+    let mut transfers =
         found.map(|found| plan(&store, found, &mut taken, &mut orphans)).collect::<Result<Vec<_>>>()?;
-    steps.extend(orphans.into_iter().map(gone));
+    transfers.extend(orphans.into_iter().map(gone));
     let due: Vec<_> =
-        steps.iter().filter(|step| matches!(step.outcome, Outcome::Add | Outcome::Update)).collect();
+        transfers.iter().filter(|it| matches!(it.outcome, Outcome::Add | Outcome::Update)).collect();
     let mut proposals = instructions::find(home, &project)?;
     if !args.json {
-        steps.iter().filter(|step| step.outcome != Outcome::Unchanged).for_each(show);
-        due.iter().find_map(|step| rules::caution(&step.from)).into_iter().for_each(output::line);
+        transfers.iter().filter(|it| it.outcome != Outcome::Unchanged).for_each(show);
+        due.iter().find_map(|it| rules::caution(&it.from)).into_iter().for_each(output::line);
         proposals.iter().for_each(Proposal::show);
     }
     let is_idle = due.is_empty() && proposals.is_empty();
@@ -109,13 +107,13 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     }
     if args.json {
         output::json(&Vec::from_iter(
-            steps.iter().map(Listed::File).chain(proposals.iter().map(Listed::Line)),
+            transfers.iter().map(Listed::File).chain(proposals.iter().map(Listed::Line)),
         ));
     } else {
-        let [same, skipped] =
-            [Outcome::Unchanged, Outcome::Skip].map(|o| steps.iter().filter(|s| s.outcome == o).count());
+        let [same, skipped] = [Outcome::Unchanged, Outcome::Skip]
+            .map(|o| transfers.iter().filter(|it| it.outcome == o).count());
         let verb = if goes_ahead || due.is_empty() { "Imported" } else { "Would import" };
-        if !steps.is_empty() || proposals.is_empty() {
+        if !transfers.is_empty() || proposals.is_empty() {
             let files = text::count(due.len(), "file");
             say!("{verb} {files}; {same} imported before, {skipped} skipped.");
         }
@@ -124,11 +122,10 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn gone(Orphan { from, to, field, .. }: Orphan) -> Step {
+fn gone(Orphan { from, to, field, .. }: Orphan) -> Transfer {
     let advice =
         format!("{to} is now given to every host. Delete it, or remove its `{field}:` line to keep it");
-    let (text, digest) = Default::default();
-    Step { outcome: Outcome::Gone, from, to: Some(to), lost: vec![advice], text, digest, was: None }
+    Transfer { outcome: Outcome::Gone, from, to: Some(to), lost: vec![advice], ..Transfer::default() }
 }
 
 /// What was edited or deleted here since an earlier import stays so.
@@ -137,24 +134,14 @@ fn plan(
     found: Result<Found, Fault>,
     taken: &mut HashSet<String>,
     orphans: &mut Vec<Orphan>,
-) -> Result<Step> {
+) -> Result<Transfer> {
     let shown = |file: &Path| paths::abbreviate(file, store.home().user());
-    let skip = |from: String, why: String| Step {
-        outcome: Outcome::Skip,
-        from,
-        to: None,
-        lost: vec![why],
-        text: String::new(),
-        digest: String::new(),
-        was: None,
-    };
+    let skip = |from: String, why: String| Transfer { from, lost: vec![why], ..Transfer::default() };
     let Found { from, to, text, mut lost } = match found {
         Ok(found) => found,
         Err(fault) => return Ok(skip(shown(&fault.file), format!("line {}: {}", fault.line, fault.why))),
     };
-    lost.extend(
-        secrets::find(&text).iter().map(|secret| format!("a secret ({}), which is redacted", secret.kind)),
-    );
+    lost.extend(secrets::find(&text).iter().map(|it| format!("a secret ({}), which is redacted", it.kind)));
     let (from, text) = (shown(&from), secrets::redact(&text).into_owned());
     let (earlier, digest) = (stored::IMPORTED.marks(store.home()).get(&from), text::digest(&text));
     let mut renames = orphans.iter().enumerate().filter_map(|(at, it)| Some((at, it.renamed(store, &text)?)));
@@ -162,7 +149,15 @@ fn plan(
         && let Some((at, text)) = renames.next()
     {
         let Orphan { from: was, to, .. } = orphans.remove(at);
-        return Ok(Step { outcome: Outcome::Update, from, to: Some(to), lost, text, digest, was: Some(was) });
+        return Ok(Transfer {
+            outcome: Outcome::Update,
+            from,
+            to: Some(to),
+            lost,
+            text,
+            digest,
+            was: Some(was),
+        });
     }
     let (outcome, to) = match earlier.as_deref().and_then(|earlier| earlier.split_once(' ')) {
         Some((then, to)) if then == digest => (Outcome::Unchanged, to.to_owned()),
@@ -175,7 +170,7 @@ fn plan(
         None => free_path(store, &to, &text, taken),
     };
     taken.insert(to.clone());
-    Ok(Step { outcome, from, to: Some(to), lost, text, digest, was: None })
+    Ok(Transfer { outcome, from, to: Some(to), lost, text, digest, was: None })
 }
 
 fn free_path(store: &Store, wanted: &str, text: &str, taken: &HashSet<String>) -> (Outcome, String) {
@@ -189,29 +184,28 @@ fn free_path(store: &Store, wanted: &str, text: &str, taken: &HashSet<String>) -
     outcomes.next().unwrap_or((Outcome::Skip, wanted.to_owned()))
 }
 
-fn carry_out(store: &Store, due: &[&Step]) -> Result<()> {
+fn carry_out(store: &Store, due: &[&Transfer]) -> Result<()> {
     let edits: Vec<_> =
-        due.iter().filter_map(|step| Some((step.to.as_deref()?, Some(step.text.as_str())))).collect();
+        due.iter().filter_map(|it| Some((it.to.as_deref()?, Some(it.text.as_str())))).collect();
     store.lock()?.change(&edits, "harness import")?;
-    for (step, (to, _)) in due.iter().zip(edits) {
-        stored::IMPORTED.marks(store.home()).put(&step.from, &format!("{} {to}", step.digest))?;
-        if let Some(was) = &step.was {
+    for (transfer, (to, _)) in due.iter().zip(edits) {
+        stored::IMPORTED.marks(store.home()).put(&transfer.from, &format!("{} {to}", transfer.digest))?;
+        if let Some(was) = &transfer.was {
             stored::IMPORTED.marks(store.home()).take(was);
         }
     }
     Ok(())
 }
 
-fn show(step: &Step) {
-    let from = text::printable(&step.from);
-    output::line(match (&step.to, step.outcome) {
-        (_, Outcome::Gone) => format!("{} {from}", output::notable("gone  ")),
-        (Some(to), Outcome::Add) => {
-            format!("{} {}, from {from}", output::good("add   "), text::printable(to))
-        }
-        (Some(to), _) => format!("{} {}, from {from}", output::good("update"), text::printable(to)),
-        (None, _) => format!("{} {from}", output::notable("skip  ")),
-    });
-    let lead = if step.to.is_some() && step.outcome != Outcome::Gone { "not carried over: " } else { "" };
-    step.lost.iter().for_each(|lost| say!("       {lead}{}", text::one_line(lost, 300)))
+fn show(transfer: &Transfer) {
+    let (from, to) = (text::printable(&transfer.from), transfer.to.as_deref().map(text::printable));
+    match (to, transfer.outcome) {
+        (_, Outcome::Gone) => say!("{} {from}", output::notable("gone  ")),
+        (Some(to), Outcome::Add) => say!("{} {to}, from {from}", output::good("add   ")),
+        (Some(to), _) => say!("{} {to}, from {from}", output::good("update")),
+        (None, _) => say!("{} {from}", output::notable("skip  ")),
+    }
+    let lead =
+        if transfer.to.is_some() && transfer.outcome != Outcome::Gone { "not carried over: " } else { "" };
+    transfer.lost.iter().for_each(|lost| say!("       {lead}{}", text::one_line(lost, 300)))
 }

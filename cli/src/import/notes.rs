@@ -15,7 +15,7 @@ use super::Found;
 /// Ours have no use for `name`, since the file has one.
 const CARRIED: &str = "name description type";
 
-pub(super) fn find(home: &Home, _: &Project) -> Vec<Result<Found, Fault>> {
+pub(super) fn find(home: &Home) -> Vec<Result<Found, Fault>> {
     let mut found = Vec::new();
     for memory in Host::all().flat_map(|host| host.own_memories(home.user())) {
         let notes = memory.notes.iter().map(|file| (file, Document::read(file)));

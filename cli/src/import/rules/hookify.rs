@@ -1,6 +1,5 @@
 //! hookify's rules, which are regexes over a call's raw text that must all match.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use base::paths;
@@ -15,8 +14,7 @@ const DEFAULT_INSTEAD: &str = "Do as the rule says, or ask the user.";
 
 /// The rule files in `folder`, each with its name.
 pub(super) fn files(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+    let mut files: Vec<_> = base::files::inside(folder).collect();
     files.sort();
     files.into_iter().filter_map(|file| {
         let name = paths::name(&file).strip_prefix("hookify.")?.strip_suffix(".local.md")?.to_owned();
@@ -94,19 +92,15 @@ fn narrow(converted: &mut Converted, field: &str, condition: &Fields) -> Result<
         }
         "command" => {
             // A first word that is no known program could be an argument.
-            let programs = regexes::first_words(&regex)
-                .filter(|words| words.iter().all(|word| shell::table::named(word).is_some()));
-            when.command = programs.unwrap_or_else(|| {
-                converted.lost.push(
-                    "which program it is about: name one in `when.command`, or it reads every command".into(),
-                );
+            let are_known =
+                |words: &Vec<String>| words.iter().all(|word| shell::table::named(word).is_some());
+            let programs = regexes::first_words(&regex).filter(are_known).unwrap_or_else(|| {
+                let lost = "which program it is about: name one in `when.command`, or it reads every command";
+                converted.lost.push(lost.into());
                 vec!["*".into()]
             });
             // It runs as `mkfs.ext4` and the like.
-            when.command
-                .iter_mut()
-                .filter(|program| *program == "mkfs")
-                .for_each(|program| program.push('*'));
+            when.command = programs.into_iter().map(|it| if it == "mkfs" { it + "*" } else { it }).collect();
         }
         "content" | "new_text" | "new_string" => {}
         _ => return Err(unusable("has no counterpart here")),

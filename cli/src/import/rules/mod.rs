@@ -3,7 +3,7 @@
 mod hookify;
 mod regexes;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base::{Home, Project, paths, text};
 use hosts::{Host, RuleFormat};
@@ -36,41 +36,22 @@ pub(super) fn find(home: &Home, project: &Project) -> Vec<Result<Found, Fault>> 
         Host::all().flat_map(|host| host.rule_places(home.user(), &project.root)).collect();
     places.dedup();
     places.sort_by_key(|(_, format)| *format as u8);
-    let carry = |(file, format): (Result<_, _>, Format)| {
-        let (file, name): (PathBuf, String) = file?;
-        let is_the_projects = file.starts_with(&project.root) && !home.user().starts_with(&project.root);
-        if is_the_projects && base::files::leads_out(&file, &project.root) {
-            return Err(Fault::new(
-                &file,
-                1,
-                "it is behind a link out of the project; if it is yours, copy it by hand",
-            ));
-        }
-        carry(home, project, &file, &name, format)
-    };
-    places.iter().flat_map(|(place, format)| files(place, *format)).map(carry).collect()
-}
-
-/// A rule's file, and its name.
-type Named = Result<(PathBuf, String), Fault>;
-
-fn files(place: &Path, format: RuleFormat) -> Vec<(Named, Format)> {
-    let under = |endings: &[&str], format| {
-        endings
-            .iter()
-            .flat_map(|ending| all_markdown_under(place, ending))
-            .map(|file| (file, format))
-            .collect()
-    };
-    match format {
-        RuleFormat::Paths => under(&["md"], PATHS),
-        RuleFormat::Mdc => under(&["mdc", "md"], MDC),
-        RuleFormat::Hookify => hookify::files(place).map(|file| (Ok(file), hookify::FORMAT)).collect(),
-        RuleFormat::Plain if place.is_file() => {
-            vec![(Err(Fault::new(place, 1, "this older format is not read; copy it by hand")), PATHS)]
-        }
-        RuleFormat::Plain => Vec::new(),
+    let mut found = Vec::new();
+    for (place, format) in places {
+        let under = |ending| all_markdown_under(&place, ending);
+        let (files, format) = match format {
+            RuleFormat::Paths => (under("md"), PATHS),
+            RuleFormat::Mdc => (["mdc", "md"].into_iter().flat_map(under).collect(), MDC),
+            RuleFormat::Hookify => (hookify::files(&place).map(Ok).collect(), hookify::FORMAT),
+            RuleFormat::Plain => {
+                let unread = || Err(Fault::new(&place, 1, "this older format is not read; copy it by hand"));
+                found.extend(place.is_file().then(unread));
+                continue;
+            }
+        };
+        found.extend(files.into_iter().map(|file| carry(home, project, file?, format)));
     }
+    found
 }
 
 /// What is left for the person to do once the file `from` is imported.
@@ -83,17 +64,23 @@ pub(super) fn caution(from: &str) -> Option<&'static str> {
 fn carry(
     home: &Home,
     project: &Project,
-    file: &Path,
-    name: &str,
-    (known, convert): Format,
+    (from, name): (PathBuf, String),
+    format: Format,
 ) -> Result<Found, Fault> {
+    let (file, (known, convert)) = (from.as_path(), format);
+    // A project's rule holds in that project, in whichever clone or work tree.
+    let inside = file.strip_prefix(&project.root).ok().filter(|_| !home.user().starts_with(&project.root));
+    if inside.is_some() && base::files::leads_out(file, &project.root) {
+        return Err(Fault::new(
+            file,
+            1,
+            "it is behind a link out of the project; if it is yours, copy it by hand",
+        ));
+    }
     let document = Document::read(file)?;
     let Converted { when, enforce, instead, mut lost } = convert(&document)?;
     lost.extend(document.fields.unknown(known).iter().map(|key| format!("the field `{key}`")));
     let (description, body) = describe(&document).ok_or_else(|| Fault::new(file, 1, "it is empty"))?;
-
-    // A project's rule holds in that project, in whichever clone or work tree.
-    let inside = file.strip_prefix(&project.root).ok().filter(|_| !home.user().starts_with(&project.root));
     let source =
         inside.map_or_else(|| paths::abbreviate(file, home.user()), |inside| inside.display().to_string());
     let head = [
@@ -104,13 +91,13 @@ fn carry(
         ("project", json!(inside.map(|_| project.id()))),
         ("source", json!(source)),
     ];
-    let (name, text) = (rulebook::slug(name), frontmatter::compose(&head, body));
+    let (name, text) = (rulebook::slug(&name), frontmatter::compose(&head, body));
     let read =
         RuleFile::parse(&text, &name, Origin::Person).map_err(|fault| Fault::new(file, 1, fault.why))?;
     if wording::is_cut(&read.rule) {
         lost.push("the middle of its text, which is kept but too long to give the agent: split it".into());
     }
-    Ok(Found { from: file.to_owned(), to: format!("{RULES}/{name}.md"), text, lost })
+    Ok(Found { from, to: format!("{RULES}/{name}.md"), text, lost })
 }
 
 /// The description, or else the text's first line, and the text that is left to say.
@@ -147,13 +134,9 @@ fn mdc(Document { fields, body }: &Document) -> Result<Converted, Fault> {
 }
 
 fn on_paths(path: Vec<String>) -> Converted {
-    let lost = (!path.is_empty())
-        .then(|| "loading when a matching file is read: here it loads when one is written".into());
-    Converted {
-        when: When { path, ..When::default() },
-        lost: lost.into_iter().collect(),
-        ..Converted::default()
-    }
+    let lost = "loading when a matching file is read: here it loads when one is written";
+    let lost = Vec::from_iter((!path.is_empty()).then(|| lost.into()));
+    Converted { when: When { path, ..When::default() }, lost, ..Converted::default() }
 }
 
 /// A list of globs, in which a comma outside braces parts two.
