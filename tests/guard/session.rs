@@ -25,7 +25,7 @@ fn a_log_is_the_sessions_though_it_grows_between_calls() {
     let scene = Scene::lived_in();
     let agent = Agent::claude(&scene);
     agent.does("nohup ./serve >server.out 2>&1 &", "echo up >server.out");
-    agent.does("./watch 2>&1 | tee watch.txt &", "echo up >watch.txt");
+    agent.does("./serve 2>&1 | tee watch.txt &", "echo up >watch.txt");
     agent.does("./serve >>notes/ideas.md &", "echo up >>notes/ideas.md");
     agent.does("./draft >plan.md", "echo draft >plan.md");
     let left_running = serde_json::json!({

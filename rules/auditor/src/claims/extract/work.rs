@@ -59,7 +59,7 @@ pub fn claim(predicate: Predicate) -> Option<Claim> {
 
 /// "No regressions" and "nothing broke", which a failure refutes as it does "fixed". "No new regressions" allows one.
 fn is_unharmed(predicate: Predicate) -> bool {
-    let rest = predicate.rest().trim_start(|word| word.among("else is was has got"));
+    let rest = predicate.rest().trim_start(|word| is_aside(word) || word.among("else is was has got"));
     let is_said = match predicate.word().text.as_str() {
         "no" | "zero" => rest.at(0).among("regression regressions breakage"),
         "nothing" => rest.at(0).among("broke broken regressed"),
