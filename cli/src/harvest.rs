@@ -9,7 +9,7 @@ use base::text::{count, one_line};
 use base::{Config, Home};
 use hosts::Host;
 use ledger::inbox::Item;
-use routines::harvest::feedback::{self, Feedback, Listed, Preview, Reading};
+use routines::harvest::feedback::{self, Feedback, Preview, PromptsRead, Repeated};
 use routines::harvest::{self, Failures, Options};
 use toml_edit::InlineTable;
 
@@ -48,7 +48,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         output::show(args.json, &harvest::preview(home, &options)?, |found| preview(found, prompt));
         return Ok(());
     }
-    let report = harvest::run_with(home, &options)?;
+    let report = harvest::run(home, &options)?;
     if args.json {
         output::json(&report);
         return Ok(());
@@ -102,7 +102,7 @@ fn preview(Preview { candidates, wins, reading }: &Preview, prompt: &str) {
     let (read, rules) = (count(reading.read, prompt), count(candidates.len(), "rule"));
     say!("Feedback: {read} read, {rules} and {} found, nothing filed.", count(wins.len(), "win"));
     for (kind, listed) in [("rule", candidates), ("win ", wins)] {
-        for Listed { remark, times } in listed {
+        for Repeated { remark, times } in listed {
             let times = if *times > 1 { faint(format!(" ({times} times)")) } else { String::new() };
             say!("  {} {}{times}", strong(kind), one_line(&remark.rule, 200));
         }
@@ -122,7 +122,7 @@ fn feedback(found: &Feedback, prompt: &str) {
     notes(&found.reading)
 }
 
-fn notes(Reading { usd, notes, .. }: &Reading) {
+fn notes(PromptsRead { usd, notes, .. }: &PromptsRead) {
     if *usd > 0.0 {
         output::line(faint(format!("  The model's reading cost ${usd:.3}.")));
     }

@@ -38,7 +38,7 @@ const CHORES: &[(&str, Chore)] = &[
     ("drafts", clear_drafts),
     ("consolidation", consolidate),
     ("rules", tend_rules),
-    ("harvest", |home| Ok(harvest::run(home)?.summary())),
+    ("harvest", |home| Ok(harvest::run(home, &Default::default())?.summary())),
     ("close-out", close_out),
     ("routines", |home| Ok(count(schedule::watchdog::watch(home)?.len(), "finding"))),
     ("trials", |home| Ok(format!("{} waiting", trial::remind(home)?))),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use base::text::{one_line, printable};
 use base::{Home, Time, paths};
 use ledger::inbox::Item;
-use routines::meter::{Line, Meter, Scope, Source, Tally, Upfront, figures};
+use routines::meter::{Ingredient, Line, Meter, Scope, Tally, Upfront, figures};
 use serde::Serialize;
 
 use crate::output;
@@ -128,10 +128,11 @@ fn row(name: String, tally: &Tally) -> Vec<String> {
 }
 
 fn sources(all: &[Upfront]) -> String {
-    let names = Source::ALL.map(|source| source.to_string());
+    let names = Ingredient::ALL.map(|source| source.to_string());
     let columns: Vec<_> = names.iter().map(String::as_str).chain(["Total", "On median"]).collect();
     let rows = all.iter().take(OVERVIEW).map(|upfront| {
-        let bytes = Source::ALL.map(|source| upfront.now.of(source)).into_iter().chain([upfront.now.total()]);
+        let bytes =
+            Ingredient::ALL.map(|source| upfront.now.of(source)).into_iter().chain([upfront.now.total()]);
         let name = format!("{} {}", upfront.host, upfront.place.project);
         [name].into_iter().chain(bytes.map(figures::tokens_in)).chain([upfront.change()]).collect()
     });

@@ -162,7 +162,7 @@ fn standing(trial: &Trial, ledger: &Ledger) -> Result<String> {
         _ if trial.is_due(ledger)? => {
             output::notable(format!("due since {}: `harness trial run`", trial.review))
         }
-        Some((item, trial::Measured { verdict, .. })) => {
+        Some((item, trial::TrialResult { verdict, .. })) => {
             format!("{verdict} was proposed as {} ({})", item.id, one_line(&item.outcome(), 80))
         }
         None => format!("review on {}", trial.review),

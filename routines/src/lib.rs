@@ -1,7 +1,9 @@
 //! Work outside a session. None of it runs until the person runs or schedules it, and it ends in the inbox.
 
+mod answer;
 pub mod audit;
-mod finding;
+mod bench;
+mod budget;
 mod git;
 pub mod harvest;
 pub mod improve;
@@ -12,4 +14,6 @@ pub mod review;
 pub mod roles;
 pub mod schedule;
 pub mod secret;
+mod toolchains;
+mod trees;
 pub mod trial;

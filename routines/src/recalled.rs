@@ -8,15 +8,6 @@ use base::{Config, Event, Receipt};
 pub(crate) fn facts(receipt: &Receipt, line: &str, completion: Completion, config: &Config) -> Vec<Fact> {
     let action = Action::Shell(line.to_owned());
     let call = Call { id: receipt.call.clone(), parent: None, tool: receipt.tool.clone(), action };
-    let event = Event {
-        at: receipt.at,
-        session: receipt.session.clone(),
-        agent: None,
-        cwd: receipt.cwd.clone(),
-        started_in: None,
-        transcript: None,
-        turn: None,
-        moment: Moment::AfterCall(call, completion),
-    };
+    let event = Event::bare(receipt.cwd.clone(), Moment::AfterCall(call, completion));
     auditor::claims::facts(&event, config, Default::default())
 }

@@ -154,10 +154,8 @@ fn forbidden(phrase: &Phrase, is_about_use: bool) -> Option<When> {
         .iter()
         .find(|(act, _)| stems.iter().eq(act.split(' ')) && !names().any(|name| name.contains(' ')));
     if let Some((_, commands)) = act {
-        return Some(When {
-            command: commands.iter().map(|it| (*it).to_owned()).collect(),
-            ..When::default()
-        });
+        let command = commands.iter().map(|it| (*it).to_owned()).collect();
+        return Some(When { command, ..When::default() });
     }
     // "It is Go, not Python" sets two things apart, and bans neither.
     let lacks_a_verb =

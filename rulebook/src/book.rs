@@ -48,10 +48,10 @@ pub struct Book {
 impl Book {
     /// The rules of the home, and those that `project` adds.
     pub fn read(home: &Home, project: Option<&Project>) -> Self {
-        Self::of(&Sources::find(home, project))
+        Self::of(&RulePaths::find(home, project))
     }
 
-    pub(crate) fn of(sources: &Sources) -> Self {
+    pub(crate) fn of(sources: &RulePaths) -> Self {
         let (mut files, mut faults) = (Vec::new(), sources.faults.clone());
         let mut deadline = None;
         for (file, name, origin) in &sources.files {
@@ -113,13 +113,13 @@ impl Book {
 
 /// The rule files, found but not read.
 #[derive(Debug, Default)]
-pub(crate) struct Sources {
+pub(crate) struct RulePaths {
     files: Vec<(PathBuf, String, Origin)>,
     dates: PathBuf,
     faults: Vec<Fault>,
 }
 
-impl Sources {
+impl RulePaths {
     pub(crate) fn find(home: &Home, project: Option<&Project>) -> Self {
         let mut sources = Self { dates: dates::file(home), ..Self::default() };
         let own = home.root().join(RULES);
@@ -135,7 +135,7 @@ impl Sources {
         sources
     }
 
-    fn add(&mut self, found: Vec<Found>, prefix: &str, origin: Origin) {
+    fn add(&mut self, found: Vec<Located>, prefix: &str, origin: Origin) {
         for found in found {
             match found {
                 Ok((file, name)) => self.files.push((file, format!("{prefix}{name}"), origin)),
@@ -157,15 +157,15 @@ impl Sources {
 }
 
 /// A file and its path from the folder that was searched, less the extension.
-type Found = Result<(PathBuf, String), Fault>;
+type Located = Result<(PathBuf, String), Fault>;
 
 /// The files with this extension in a folder and below it, less a README and names that start with `_`.
-pub fn markdown_under(folder: &Path, extension: &str) -> Vec<Found> {
+pub fn markdown_under(folder: &Path, extension: &str) -> Vec<Located> {
     walk(folder, extension, is_rule, None)
 }
 
 /// The same with no such exception, which other tools do not make.
-pub fn all_markdown_under(folder: &Path, extension: &str) -> Vec<Found> {
+pub fn all_markdown_under(folder: &Path, extension: &str) -> Vec<Located> {
     walk(folder, extension, |_| true, None)
 }
 
@@ -174,7 +174,7 @@ fn is_rule(name: &str) -> bool {
 }
 
 /// No link is followed out of `project`.
-fn walk(folder: &Path, extension: &str, wants: fn(&str) -> bool, project: Option<&Path>) -> Vec<Found> {
+fn walk(folder: &Path, extension: &str, wants: fn(&str) -> bool, project: Option<&Path>) -> Vec<Located> {
     let leads_out = |path: &Path| project.is_some_and(|root| files::leads_out(path, root));
     let refusal =
         |path: &Path| Err(Fault::new(path, 1, "it is a link out of the project, so it is not read"));
@@ -192,11 +192,8 @@ fn walk(folder: &Path, extension: &str, wants: fn(&str) -> bool, project: Option
         let Some(entry) = entries.next() else { break };
         match entry {
             _ if count == ENTRY_LIMIT => {
-                found.push(Err(Fault::new(
-                    folder,
-                    1,
-                    format!("only its first {ENTRY_LIMIT} files are read"),
-                )));
+                let why = format!("only its first {ENTRY_LIMIT} files are read");
+                found.push(Err(Fault::new(folder, 1, why)));
                 break;
             }
             Ok(entry) if entry.path_is_symlink() && leads_out(entry.path()) => {

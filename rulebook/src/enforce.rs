@@ -21,6 +21,8 @@ use crate::{Book, Index, RULES, RuleFile};
 const BREACHES: usize = 3;
 const WINDOW: TimeDelta = TimeDelta::days(14);
 const SUBJECT: &str = "enforce/";
+/// What follows a program's name, in a rule that harvest made because it is not installed.
+pub const NOT_INSTALLED: &str = ": command not found";
 
 /// Sets `enforce: block` in a rule's file, and the `when` and `instead` of `new`. It holds from the next call.
 pub fn enforce(home: &Home, read: &RuleFile, new: &Rule) -> Result<()> {
@@ -76,7 +78,7 @@ pub fn propose_enforcement(home: &Home) -> Result<usize> {
 fn breaches(home: &Home, read: &RuleFile) -> Vec<Firing> {
     let rule = &read.rule;
     // A call to a program that is missing from the path may have found it elsewhere.
-    let may_have_worked = rule.description.contains(": command not found");
+    let may_have_worked = rule.description.contains(NOT_INSTALLED);
     if may_have_worked || !likeness::forbids_its_trigger(rule) || rule.blocks() || read.retired {
         return Vec::new();
     }
@@ -103,14 +105,10 @@ fn proposal(read: &RuleFile, subject: String, breaches: &[Firing]) -> Result<Dra
         ));
         let unchanged = files::read_text(file)?.map(text::digest);
         let path = format!("{RULES}/{name}.{}", file.extension().unwrap_or_default().display());
-        draft.content.actions.push(Action::Replace {
-            path,
-            text: blocking(file, &read.rule, &read.rule)?,
-            unchanged,
-        });
+        let text = blocking(file, &read.rule, &read.rule)?;
+        draft.content.actions.push(Action::Replace { path, text, unchanged });
     } else {
         lines.push(format!("To block, it must name a legal move: run `{command} --instead 'WHAT TO DO'`."));
     }
-    draft.content.body = lines.join("\n");
-    Ok(draft)
+    Ok(draft.body(lines.join("\n")))
 }

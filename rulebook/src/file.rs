@@ -138,10 +138,8 @@ fn when(top: &Fields) -> Result<When, Fault> {
     }
     let fields = top.map("when")?;
     if let Some(key) = fields.unknown(&format!("{} folder", TRIGGERS.as_flattened().join(" "))).first() {
-        return Err(fields.fault(
-            key,
-            format!("`when` takes command, path, tool, prompt, content and folder, not `{key}`"),
-        ));
+        let why = format!("`when` takes command, path, tool, prompt, content and folder, not `{key}`");
+        return Err(fields.fault(key, why));
     }
     let [command, path, tool, prompt, content] = TRIGGERS.map(|spellings| either(&fields, spellings));
     // In a list, a comma belongs to its phrase.
@@ -151,23 +149,15 @@ fn when(top: &Fields) -> Result<When, Fault> {
     };
     let [command, path, tool, prompt] =
         [command?, path?, tool?, prompt?].map(|entries| entries.iter().map(|it| uncurled(it)).collect());
-    let content = content?;
-    let when = When {
-        command,
-        path,
-        tool,
-        prompt,
-        content: match &content[..] {
-            [] | [_] => content.into_iter().next(),
-            several => Some(format!("(?:{})", several.join(")|(?:"))),
-        },
-        folder: fields.text("folder")?.map(str::to_owned),
-    }
-    .as_meant();
+    let content = match &content?[..] {
+        several @ [_, _, ..] => Some(format!("(?:{})", several.join(")|(?:"))),
+        one => one.first().cloned(),
+    };
+    let folder = fields.text("folder")?.map(str::to_owned);
+    let when = When { command, path, tool, prompt, content, folder }.as_meant();
     if when.is_always() && fields.keys().next().is_some() {
-        return Err(
-            top.fault("when", "`when` lists nothing: fill it in, or remove it for a rule that is always on")
-        );
+        let why = "`when` lists nothing: fill it in, or remove it for a rule that is always on";
+        return Err(top.fault("when", why));
     }
     when.fault().map_or(Ok(when), |(key, why)| Err(fields.fault(key, why)))
 }

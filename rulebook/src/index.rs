@@ -12,7 +12,7 @@ use base::{Home, OrLog, Project, stored};
 use memory::frontmatter::Fault;
 use user_rules::{Occasion, Rule, index};
 
-use crate::book::{Book, Sources};
+use crate::book::{Book, RulePaths};
 
 /// Changes with the layout of the file, of the table or of a rule.
 const FORMAT: &str = "rules-4";
@@ -35,12 +35,12 @@ impl Index {
     /// The index as it was last compiled. Only if there is none are the rule files read.
     pub fn load(home: &Home, project: &Project) -> Self {
         Self::open(home, project)
-            .unwrap_or_else(|| Self::rebuild(home, project, &Sources::find(home, Some(project))).0)
+            .unwrap_or_else(|| Self::rebuild(home, project, &RulePaths::find(home, Some(project))).0)
     }
 
     /// The index of the rule files as they are now, with their faults if they have changed.
     pub fn refresh(home: &Home, project: &Project) -> (Self, Vec<Fault>) {
-        let sources = Sources::find(home, Some(project));
+        let sources = RulePaths::find(home, Some(project));
         match Self::open(home, project).filter(|index| index.stamp == sources.stamp()) {
             Some(index) => (index, Vec::new()),
             None => Self::rebuild(home, project, &sources),
@@ -49,7 +49,7 @@ impl Index {
 
     /// The same index, leaving the news of any fault to [`Index::refresh`].
     pub fn peek(home: &Home, project: &Project) -> Self {
-        let stamp = Sources::find(home, Some(project)).stamp();
+        let stamp = RulePaths::find(home, Some(project)).stamp();
         Self::open(home, project)
             .filter(|index| index.stamp == stamp)
             .unwrap_or_else(|| Self::unsaved(home, project))
@@ -57,12 +57,7 @@ impl Index {
 
     /// The index of the rule files as they are now, leaving no trace.
     pub fn unsaved(home: &Home, project: &Project) -> Self {
-        Self::of(home, &Book::read(home, Some(project)), project)
-    }
-
-    /// The index of these rules alone.
-    pub fn of(home: &Home, book: &Book, project: &Project) -> Self {
-        Self::compile(home, book, project, String::new())
+        Self::compile(home, &Book::read(home, Some(project)), project, String::new())
     }
 
     /// Has every running session take up a change of rules at its next call.
@@ -109,14 +104,11 @@ impl Index {
         (file.metadata().ok()?.len() == offset + u64::from(rules)).then_some(())?;
         let mut table = vec![0; table as usize];
         reader.read_exact(&mut table).ok()?;
-        Some(Self {
-            stamp: stamp.to_owned(),
-            table: String::from_utf8(table).ok()?,
-            stored: Stored::File(file, offset),
-        })
+        let table = String::from_utf8(table).ok()?;
+        Some(Self { stamp: stamp.to_owned(), table, stored: Stored::File(file, offset) })
     }
 
-    fn rebuild(home: &Home, project: &Project, sources: &Sources) -> (Self, Vec<Fault>) {
+    fn rebuild(home: &Home, project: &Project, sources: &RulePaths) -> (Self, Vec<Fault>) {
         // Stamped first, so that an edit made during the read is seen next time.
         let stamp = sources.stamp();
         let book = Book::of(sources);

@@ -17,7 +17,7 @@ pub use ban::Ban;
 pub use book::{Book, RULES, all_markdown_under, markdown_under};
 pub use contradiction::overrules;
 pub use dates::keep_dates;
-pub use enforce::{enforce, propose_enforcement};
+pub use enforce::{NOT_INSTALLED, enforce, propose_enforcement};
 pub use file::{RuleFile, slug};
 pub use index::Index;
 pub use succession::Succession;

@@ -109,6 +109,7 @@ fn an_unknown_model_is_unpriced_until_the_config_prices_it() {
 
     claude(&scene, "t", &[assistant(&scene, "t", "b", days_ago(1), 40_000)]);
     assert!(scene.harness(&["meter", "--by", "day"]).success().contains("$1.00+"));
+    assert!(scene.harness(&["meter", "--by", "source"]).success().contains("MCP tools"));
 
     let prices = "\u{feff}[meter.prices]\r\n\"Otter-9\\u001b[2J\" = { input = 0, output = 1000 }\r\n\
         claude-opus-5 = { input = 0, output = 50.0, cache_reed = 1 }\r\n";

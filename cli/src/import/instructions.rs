@@ -7,7 +7,7 @@ use base::{Config, Home, Project};
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind};
 use routines::harvest::instructions::{self, Line};
-use rulebook::capture::{self, Capture, Captured, Request, Written};
+use rulebook::capture::{self, Capture, Captured, Found, Request};
 use rulebook::{Ban, Book};
 use serde::Serialize;
 use user_rules::{Enforce, When};
@@ -91,9 +91,9 @@ impl Proposal {
     }
 
     pub fn file(&mut self, home: &Home, project: &Project) -> Result<()> {
-        let written =
-            Written { file: self.from.clone(), line: self.line, backtest: self.backtest.describe(SAMPLES) };
-        if let Captured::Filed(item) = capture::imported(home, project, &self.request, &written)? {
+        let backtest = &self.backtest.describe(SAMPLES);
+        let written = Found::Written { file: &self.from, line: self.line, backtest };
+        if let Captured::Filed(item) = capture::file(home, project, &self.request, written)? {
             self.id = Some(item.id);
         }
         Ok(())

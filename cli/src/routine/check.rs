@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use base::Home;
 use base::text::printable;
-use routines::schedule::{self, Check, Class};
+use routines::schedule::{self, Class, LoopTest};
 
 use crate::output;
 
@@ -17,10 +17,10 @@ pub(super) fn run(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCod
     for routine in &routines {
         match routine {
             Ok(routine) => super::warn(routine),
-            Err(fault) => anstream::eprintln!("{} {}", output::bad("error:"), printable(&fault.to_string())),
+            Err(fault) => output::error(&fault.clone().into()),
         }
     }
-    let checks: Vec<_> = routines.iter().flatten().map(|routine| Check::of(home, routine)).collect();
+    let checks: Vec<_> = routines.iter().flatten().map(|routine| LoopTest::of(home, routine)).collect();
     match &checks[..] {
         [check] if json && name.is_some() => output::json(check),
         _ if json => output::json(&checks),
@@ -30,7 +30,7 @@ pub(super) fn run(home: &Home, name: Option<&str>, json: bool) -> Result<ExitCod
     Ok(if checks.len() == routines.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn print(check: &Check) {
+fn print(check: &LoopTest) {
     let class =
         if check.class == Class::Loop { output::good(check.class) } else { output::notable(check.class) };
     say!("{}: {class}", output::strong(printable(&check.name)));
@@ -51,7 +51,7 @@ fn print(check: &Check) {
 }
 
 /// What the scheduler does with a routine that it holds.
-pub(super) fn hold(check: &Check) -> Option<String> {
+pub(super) fn hold(check: &LoopTest) -> Option<String> {
     let does =
         if check.waits_for_person { "asks you to run it" } else { "holds it to reading and proposing" };
     check.held.as_ref().map(|why| format!("The scheduler {does}, since {why}."))

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use base::text::{count, printable, quote};
 use base::{Home, paths};
 use routines::schedule::entry::{self, Scheduler};
-use routines::schedule::{self, Check, Routine};
+use routines::schedule::{self, LoopTest, Routine};
 use serde_json::json;
 
 use crate::output;
@@ -136,7 +136,7 @@ fn start(home: &Home, with: Option<Scheduler>) -> Result<()> {
     say!("Scheduled with {scheduler}, which now runs {} when due.", count(routines.len(), "routine"));
     for routine in &routines {
         warn(routine);
-        if let Some(hold) = check::hold(&Check::of(home, routine)) {
+        if let Some(hold) = check::hold(&LoopTest::of(home, routine)) {
             output::line(printable(&format!("{}: {hold}", routine.name)));
         }
     }

@@ -32,10 +32,8 @@ pub(super) fn run(home: &Home, args: &Args, json: bool) -> Result<()> {
         |each: fn(&Estimate) -> f64| estimates.iter().map(|it| each(it) * it.runs_a_month).sum::<f64>();
     let (usd, max_usd) = (monthly(|it| it.usd), monthly(|it| it.max_usd));
     if !json {
-        output::table(
-            [["Routine", "Runs", "Each run"].map(faint)].into_iter().chain(estimates.iter().map(row)),
-            Align::Left,
-        );
+        let head = ["Routine", "Runs", "Each run"].map(faint);
+        output::table([head].into_iter().chain(estimates.iter().map(row)), Align::Left);
         say!(
             "\nAbout {} a month at list prices, and at most {} by the ceilings. On a subscription it comes out of your allowance.\n\
              The plan and the reviews send the model a digest of your sessions in every project.",
@@ -43,14 +41,11 @@ pub(super) fn run(home: &Home, args: &Args, json: bool) -> Result<()> {
             dollars(max_usd)
         );
     }
-    let scheduler = (!args.dry_run)
-        .then(|| schedule::schedule(home, args.with))
-        .transpose()?
-        .map(|it| it.scheduler.to_string());
+    let entry = (!args.dry_run).then(|| schedule::schedule(home, args.with)).transpose()?;
+    let scheduler = entry.map(|entry| entry.scheduler);
+    let whole = json!({ "routines": estimates, "usd": usd, "max_usd": max_usd, "scheduler": scheduler });
     match scheduler {
-        _ if json => output::json(
-            &json!({ "routines": estimates, "usd": usd, "max_usd": max_usd, "scheduler": scheduler }),
-        ),
+        _ if json => output::json(&whole),
         Some(scheduler) => say!(
             "Scheduled with {scheduler}. `harness routine run morning-plan` makes a plan now, and `harness routine unschedule` stops it all."
         ),

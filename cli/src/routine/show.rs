@@ -6,7 +6,7 @@ use anyhow::Result;
 use base::text::{one_line, printable};
 use base::{Home, paths};
 use memory::frontmatter::Document;
-use routines::schedule::{self, Health, Routine, Run, Status, TEMPLATES, entry};
+use routines::schedule::{self, Health, OneOff, Routine, Run, Status, TEMPLATES, entry};
 use serde_json::{Value, json};
 
 use crate::output;
@@ -24,11 +24,8 @@ pub(super) fn list(home: &Home, json: bool) {
         [one_line(&health.name, 200), status(health), when, about]
     };
     output::table(all.iter().map(row), output::Align::Left);
-    for one_off in schedule::one_offs(home) {
-        output::line(one_line(
-            &format!("Queued for {}: {}, {}", one_off.at.format("%R"), one_off.routine, one_off.note),
-            200,
-        ));
+    for OneOff { at, routine, note, .. } in schedule::one_offs(home) {
+        output::line(one_line(&format!("Queued for {}: {routine}, {note}", at.format("%R")), 200));
     }
     output::line(match (entry::problem(home), entry::installed(home)) {
         (Some(problem), _) => output::bad(printable(&format!(
@@ -71,10 +68,8 @@ pub(super) fn one(home: &Home, routine: &Routine, json: bool) {
         }
     }
     if let Some(health) = health {
-        row(
-            "status",
-            &format!("{}{}", health.status, health.problem.map(|why| format!(": {why}")).unwrap_or_default()),
-        );
+        let problem = health.problem.map(|why| format!(": {why}")).unwrap_or_default();
+        row("status", &format!("{}{problem}", health.status));
         health.next.inspect(|next| row("next", &next.format("%a %F %R").to_string()));
         for run in health.runs.iter().rev().take(RUNS_SHOWN) {
             let outcome =
@@ -108,11 +103,8 @@ pub(super) fn cost(run: &Run) -> String {
 pub(super) fn templates(json: bool) -> Result<()> {
     let mut all = Vec::new();
     for (name, text) in TEMPLATES {
-        let description = Document::parse(Path::new(name), text)?
-            .fields
-            .text("description")?
-            .unwrap_or_default()
-            .to_owned();
+        let fields = Document::parse(Path::new(name), text)?.fields;
+        let description = fields.text("description")?.unwrap_or_default();
         if !json {
             say!("{name:<15} {description}");
         }

@@ -36,7 +36,7 @@ struct Stopped {
 }
 
 /// One call of a past session.
-struct Past<'a> {
+struct PastCall<'a> {
     call: &'a Call,
     at: Time,
     session: &'a str,
@@ -45,7 +45,7 @@ struct Past<'a> {
     is_recalled: bool,
 }
 
-struct Trial<'a> {
+struct Tested<'a> {
     read: &'a RuleFile,
     /// The rule less its `content`.
     watched: Rule,
@@ -54,15 +54,13 @@ struct Trial<'a> {
     result: Backtest,
 }
 
-/// A project, and the places in the list of the rules that hold there.
-type Scope = (Project, Vec<usize>);
-
-struct Bench<'a> {
+struct Backtester<'a> {
     home: &'a Home,
     here: &'a Project,
     config: Config,
-    trials: Vec<Trial<'a>>,
-    scopes: HashMap<PathBuf, Scope>,
+    trials: Vec<Tested<'a>>,
+    /// For each folder, its project and the places in the list of the rules that hold there.
+    scopes: HashMap<PathBuf, (Project, Vec<usize>)>,
 }
 
 impl Backtest {
@@ -71,9 +69,9 @@ impl Backtest {
         if rules.is_empty() {
             return Ok(Vec::new());
         }
-        let trials = rules.iter().map(|read| Trial::new(home, read)).collect();
+        let trials = rules.iter().map(|read| Tested::new(home, read)).collect();
         let config = Config::load(home, Some(&here.root));
-        let mut bench = Bench { home, here, config, trials, scopes: HashMap::new() };
+        let mut bench = Backtester { home, here, config, trials, scopes: HashMap::new() };
         let seen = bench.read_transcripts()?;
         if Ledger::exists(home) {
             bench.read_receipts(&Ledger::open(home)?, &seen)?;
@@ -96,13 +94,10 @@ impl Backtest {
         lines.join("\n")
     }
 
-    fn add(&mut self, &Past { call, at, session, .. }: &Past) {
+    fn add(&mut self, &PastCall { call, at, session, .. }: &PastCall) {
         let subject = receipt::subject(&call.action);
-        let shown = if matches!(call.action, Action::Shell(_)) {
-            subject
-        } else {
-            format!("{} {subject}", call.tool)
-        };
+        let is_command = matches!(call.action, Action::Shell(_));
+        let shown = if is_command { subject } else { format!("{} {subject}", call.tool) };
         let stopped =
             Stopped { at, session: session.to_owned(), call: one_line(&secrets::redact(&shown), 200) };
         self.would_stop += 1;
@@ -113,7 +108,7 @@ impl Backtest {
     }
 }
 
-impl Bench<'_> {
+impl Backtester<'_> {
     /// Returns the sessions whose calls it has read.
     fn read_transcripts(&mut self) -> Result<HashSet<String>> {
         let (mut sessions, mut calls) = (HashSet::new(), HashSet::new());
@@ -126,13 +121,8 @@ impl Bench<'_> {
                 if let Moment::BeforeCall(call) = &event.moment
                     && calls.insert((call.id.clone(), event.at))
                 {
-                    let past = Past {
-                        call,
-                        at: event.at,
-                        session: &session.id,
-                        cwd: &event.cwd,
-                        is_recalled: false,
-                    };
+                    let (at, cwd) = (event.at, &event.cwd);
+                    let past = PastCall { call, at, session: &session.id, cwd, is_recalled: false };
                     self.try_on(&past, &session.folder);
                     sessions.insert(session.id.clone());
                 }
@@ -150,19 +140,17 @@ impl Bench<'_> {
                 return Ok(());
             }
             if !roots.contains_key(session) {
-                roots.insert(
-                    session.clone(),
-                    ledger.session(session)?.map_or_else(|| cwd.clone(), |it| it.root),
-                );
+                let root = ledger.session(session)?.map_or_else(|| cwd.clone(), |it| it.root);
+                roots.insert(session.clone(), root);
             }
             let past =
-                Past { call: &hosts::recall(&receipt), at: receipt.at, session, cwd, is_recalled: true };
+                PastCall { call: &hosts::recall(&receipt), at: receipt.at, session, cwd, is_recalled: true };
             self.try_on(&past, &roots[session]);
             Ok(())
         })
     }
 
-    fn scope(&mut self, folder: &Path) -> Scope {
+    fn scope(&mut self, folder: &Path) -> (Project, Vec<usize>) {
         let scope = self.scopes.entry(folder.to_owned()).or_insert_with(|| {
             let project = Project::containing(folder);
             let names = memory::note::project_names(self.home, &project);
@@ -176,7 +164,7 @@ impl Bench<'_> {
         scope.clone()
     }
 
-    fn try_on(&mut self, past: &Past, folder: &Path) {
+    fn try_on(&mut self, past: &PastCall, folder: &Path) {
         let (project, held) = self.scope(folder);
         if held.is_empty() {
             return;
@@ -188,7 +176,7 @@ impl Bench<'_> {
     }
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Tested<'a> {
     fn new(home: &Home, read: &'a RuleFile) -> Self {
         let watched = match &read.rule.when {
             when if when.entries().count() == 1 && when.content.is_some() => {
@@ -197,15 +185,11 @@ impl<'a> Trial<'a> {
             when => When { content: None, ..when.clone() },
         };
         let fired = firings::of(home, &read.rule).into_iter().filter_map(|firing| firing.call).collect();
-        Self {
-            read,
-            watched: Rule { when: watched, ..read.rule.clone() },
-            fired,
-            result: Backtest::default(),
-        }
+        let watched = Rule { when: watched, ..read.rule.clone() };
+        Self { read, watched, fired, result: Backtest::default() }
     }
 
-    fn judge(&mut self, past: &Past, occasion: &Occasion) {
+    fn judge(&mut self, past: &PastCall, occasion: &Occasion) {
         let rule = &self.read.rule;
         let lacks_text =
             past.is_recalled && matches!(past.call.action, Action::Files(_)) && rule.when.content.is_some();

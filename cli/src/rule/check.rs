@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use base::text::{count, printable};
-use base::{Config, Home, Project, paths};
+use base::{Config, Home, Project};
 use memory::frontmatter::Fault;
 use rulebook::Book;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use user_rules::wording;
 use super::{Here, place};
 use crate::output;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Findings {
     pub rules: usize,
     pub examples: usize,
@@ -25,26 +25,18 @@ pub(crate) struct Findings {
 impl Findings {
     pub fn of(home: &Home, project: &Project, book: &Book) -> Self {
         let config = Config::load(home, Some(&project.root));
-        let show = |fault: &Fault| {
-            Fault { file: paths::abbreviate(&fault.file, home.user()).into(), ..fault.clone() }.to_string()
-        };
-        let mut findings = Self {
-            rules: 0,
-            examples: 0,
-            faults: book.faults.iter().map(show).collect(),
-            warnings: Vec::new(),
-        };
+        let show = |fault: &Fault| fault.clone().abbreviated(home).to_string();
+        let mut findings = Self { faults: book.faults.iter().map(show).collect(), ..Self::default() };
         for read in book.files.iter().filter(|read| !read.retired) {
             findings.rules += 1;
             findings.examples += read.examples.hit.len() + read.examples.miss.len();
             let failures = read.examples.failures(&read.rule, &project.root, home.user(), &config.guard);
-            findings
-                .faults
-                .extend(failures.iter().map(|failure| format!("{}: {failure}", place(home, read))));
+            let file = place(home, read);
+            findings.faults.extend(failures.iter().map(|failure| format!("{file}: {failure}")));
             findings.warnings.extend(read.ignored.iter().map(show));
             if wording::is_cut(&read.rule) {
                 let why = "it is so long that the agent gets only its start and its end; split it";
-                findings.warnings.push(format!("{}: {why}", place(home, read)));
+                findings.warnings.push(format!("{file}: {why}"));
             }
         }
         findings.faults.sort();

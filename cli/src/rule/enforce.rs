@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 #[derive(Debug, Serialize)]
-struct Preview {
+struct Enforcement {
     #[serde(flatten)]
     backtest: Backtest,
     enforced: bool,
@@ -51,7 +51,7 @@ pub(super) fn run(here: &Here, args: &Args) -> Result<()> {
     let config = Config::load(here.home, Some(&here.project.root));
     let blocking = RuleFile { rule: rule.clone(), ..read.clone() };
     let backtest = Backtest::of_each(here.home, &here.project, &[blocking])?.remove(0);
-    let mut preview = Preview { backtest, enforced: false };
+    let mut preview = Enforcement { backtest, enforced: false };
     if !here.json {
         if rule.when != read.rule.when {
             output::line(printable(&format!("By its words, it would block on {}.", rule.when)));

@@ -49,13 +49,8 @@ pub(super) fn one(here: &Here, read: &RuleFile) {
         return output::json(read);
     }
     let rule = &read.rule;
-    let mode = if read.retired {
-        "nothing: it is retired"
-    } else if rule.blocks() {
-        "blocks"
-    } else {
-        "advises"
-    };
+    let does = if rule.blocks() { "blocks" } else { "advises" };
+    let mode = if read.retired { "nothing: it is retired" } else { does };
     let mut rows =
         vec![("file", place(here.home, read)), ("when", rule.when.to_string()), ("does", mode.into())];
     rows.extend(read.project.clone().map(|project| ("project", project)));
@@ -91,11 +86,8 @@ pub(super) fn why(here: &Here, read: &RuleFile) -> Result<()> {
     let mut prompt = None;
     let origin = match (&read.quote, &rule.source) {
         _ if rule.origin == Origin::Shipped => {
-            format!(
-                "Shipped with harness. To drop it, put `retired: true` in {}/{}.md.",
-                rulebook::RULES,
-                rule.name
-            )
+            let file = format!("{}/{}.md", rulebook::RULES, rule.name);
+            format!("Shipped with harness. To drop it, put `retired: true` in {file}.")
         }
         _ if rule.origin == Origin::Project => format!("It came with this project, in {file}."),
         (Some(quote), _) => {

@@ -31,6 +31,10 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// With the file named from `~`.
+    pub fn abbreviated(self, home: &base::Home) -> Self {
+        Self { file: base::paths::abbreviate(&self.file, home.user()).into(), ..self }
+    }
     pub fn new(file: &Path, line: usize, why: impl Into<String>) -> Self {
         Self { file: file.to_owned(), line, why: why.into() }
     }

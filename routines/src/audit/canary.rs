@@ -27,8 +27,7 @@ pub(super) fn prove(detector: &Detector, real: &Audited) -> Result<()> {
     let planted = (detector.canary)(&mut site).context("its canary could not be set up")?;
     let found = (detector.scan)(&site).context("it failed on its canary")?;
     for words in planted {
-        let tells = |draft: &Draft| {
-            let Draft { subject, content, .. } = draft;
+        let tells = |Draft { subject, content, .. }: &Draft| {
             subject.starts_with(detector.subjects)
                 && (content.title.contains(words) || content.body.contains(words))
         };

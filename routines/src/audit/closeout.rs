@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use base::text::{among, count, one_line};
-use base::{Project, Time};
+use base::{Project, Time, files};
 use chrono::TimeDelta;
 use ledger::Ledger;
 use ledger::inbox::{Draft, Kind, Tier};
@@ -15,7 +15,6 @@ use walkdir::WalkDir;
 
 use super::site::context_docs;
 use super::{Audited, Detector, links, listing};
-use crate::finding::{finding, quoting};
 use crate::git;
 
 /// How long a question or a spare copy may lie.
@@ -82,10 +81,9 @@ fn stale_context(site: &Audited, project: &Project) -> Vec<Draft> {
         let dead = links::dead_in_project(&file, root, site.home.user());
         let dead = dead.iter().map(|path| format!("it names {path}, which is not there"));
         let signs: Vec<_> = left_behind(site, root, &file).into_iter().chain(dead).collect();
-        let (file, body) =
-            (site.show(&file), listing(&signs, "Read it against the code, and bring it up to date."));
-        (!signs.is_empty())
-            .then(|| finding(Tier::Normal, format!("context/{file}"), format!("{file} may be stale"), body))
+        let (file, advice) = (site.show(&file), "Read it against the code, and bring it up to date.");
+        let finding = Draft::finding(format!("context/{file}"), format!("{file} may be stale"));
+        (!signs.is_empty()).then(|| finding.body(listing(&signs, advice)))
     };
     context_docs(root).into_iter().filter_map(stale).collect()
 }
@@ -98,10 +96,8 @@ fn left_behind(site: &Audited, root: &Path, file: &Path) -> Option<String> {
     // A checkout gives every file today's date, so one with no edits goes by its last commit.
     let committed = || {
         git::ask(root, &["status", "--porcelain", "--", path]).ok().filter(String::is_empty)?;
-        Time::from_timestamp(
-            git::ask(root, &["log", "-1", "--format=%ct", "--", path]).ok()?.parse().ok()?,
-            0,
-        )
+        let seconds = git::ask(root, &["log", "-1", "--format=%ct", "--", path]).ok()?;
+        Time::from_timestamp(seconds.parse().ok()?, 0)
     };
     let changed = stated().or_else(committed).or_else(|| modified(file))?;
     let since = format!("--since={}", (changed + TimeDelta::seconds(1)).format("%FT%TZ"));
@@ -119,10 +115,9 @@ fn old_questions(site: &Audited) -> Result<Vec<Draft>> {
     let drafts = open.iter().map(|item| {
         let (id, question) = (&item.id, one_line(&item.content.title, 200));
         let title = format!("{id} has waited since {}: {question}", note::day(item.created));
-        let body = format!(
+        Draft::finding(format!("question/{id}"), title).body(format!(
             "The user answers with `harness answer {id} VALUE`. If it no longer matters, withdraw it."
-        );
-        finding(Tier::Normal, format!("question/{id}"), title, body)
+        ))
     });
     Ok(drafts.collect())
 }
@@ -138,20 +133,16 @@ fn spare_copies(site: &Audited) -> Result<Vec<Draft>> {
     let mut paths = within(site.home.root(), usize::MAX);
     paths.extend(site.setups.iter().flat_map(|setup| within(&setup.folder, 1)));
     for Project { root, .. } in site.projects.iter().filter(|project| project.git_dir().is_some()) {
-        for ignored in [&[][..], &["--ignored", "--directory"]] {
-            let listed = git::files(root, &[&["--others", "--exclude-standard"], ignored].concat())?;
+        for options in [git::UNTRACKED, git::IGNORED] {
+            let listed = git::files(root, options)?;
             paths.extend(listed.iter().map(|path| root.join(path)));
         }
     }
     let stale = paths.iter().filter(|path| is_spare(path)).filter_map(|path| {
         let (made, shown) = (modified(path).filter(|made| site.now - *made > WEEK)?, site.show(path));
         let title = format!("{shown} is a backup from {}", note::day(made));
-        Some(finding(
-            Tier::Low,
-            format!("backup/{shown}"),
-            title,
-            "If it is not needed, `harness trash` it.".into(),
-        ))
+        let advice = "If it is not needed, `harness trash` it.";
+        Some(Draft::finding(format!("backup/{shown}"), title).tier(Tier::Low).body(advice))
     });
     Ok(stale.collect())
 }
@@ -159,11 +150,11 @@ fn spare_copies(site: &Audited) -> Result<Vec<Draft>> {
 /// Someone who has never taken one is not told to.
 fn overdue_backup(site: &Audited) -> Option<Draft> {
     let folder = site.home.backups();
-    let backups = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir());
+    let backups = files::inside(&folder).filter(|path| path.is_dir());
     let latest = backups.filter_map(|backup| modified(&backup)).max()?;
     let title = format!("The latest backup in {} is from {}", site.show(&folder), note::day(latest));
-    let body = "The user takes another with `harness backup`.".to_owned();
-    (site.now - latest > BACKUP_AGE).then(|| finding(Tier::Normal, "backup/home".into(), title, body))
+    let body = "The user takes another with `harness backup`.";
+    (site.now - latest > BACKUP_AGE).then(|| Draft::finding("backup/home", title).body(body))
 }
 
 /// `a.bak`, `a.bak.2`, `a.backup-20270301` or `a~`.
@@ -181,16 +172,14 @@ fn due_reviews(site: &Audited) -> Vec<Draft> {
             .find(|field| fields.has(field) && fields.flag("retired") != Ok(Some(true)))?;
         let shown = site.show(&file);
         let (title, body) = match fields.date(field) {
-            Ok(date) => (
-                format!(
-                    "{shown} was due for review on {}",
-                    date.filter(|date| *date <= note::day(site.now))?
-                ),
+            Ok(Some(date)) if date <= note::day(site.now) => (
+                format!("{shown} was due for review on {date}"),
                 format!("If it still holds, move `{field}:` on. If not, correct it or retire it."),
             ),
+            Ok(_) => return None,
             Err(fault) => (format!("{shown} has a review date that cannot be read"), fault.to_string()),
         };
-        Some(quoting(site.source(&file), finding(Tier::Normal, format!("review/{shown}"), title, body)))
+        Some(Draft::finding(format!("review/{shown}"), title).body(body).quoting(site.source(&file)))
     };
     let classes = [Class::Identity, Class::Knowledge, Class::Plans, Class::State, Class::Policies];
     site.stored(&classes).into_iter().filter_map(due).collect()

@@ -6,7 +6,6 @@ use hosts::Fault;
 use ledger::inbox::{Draft, Tier};
 
 use super::{Audited, Detector, listing};
-use crate::finding::finding;
 
 /// The doctor is a command, and lends its checks to the audit.
 #[derive(Clone, Copy)]
@@ -23,7 +22,7 @@ pub type Examined = Vec<(String, Vec<Fault>)>;
 pub(super) const WIRING: Detector = Detector {
     name: "wiring",
     subjects: "audit/wiring/",
-    scan: |site| Ok(findings(WIRING.subjects, Tier::High, (site.doctor.wiring)(site)?)),
+    scan: |site| Ok(findings(&WIRING, Tier::High, (site.doctor.wiring)(site)?)),
     canary: |site| {
         site.programs = site.home.user().join("moved");
         site.plant_host()?;
@@ -34,7 +33,7 @@ pub(super) const WIRING: Detector = Detector {
 pub(super) const FILES: Detector = Detector {
     name: "files",
     subjects: "audit/files/",
-    scan: |site| Ok(findings(FILES.subjects, Tier::Normal, (site.doctor.files)(site)?)),
+    scan: |site| Ok(findings(&FILES, Tier::Normal, (site.doctor.files)(site)?)),
     canary: |site| {
         site.plant(".harness/config.toml", "[guard]\nmisspelt = true\n")?;
         site.plant(".harness/knowledge/unclosed.md", "---\ndescription: A note\n")?;
@@ -46,7 +45,7 @@ pub(super) const FILES: Detector = Detector {
     },
 };
 
-fn findings(subjects: &str, tier: Tier, mut examined: Examined) -> Vec<Draft> {
+fn findings(detector: &Detector, tier: Tier, mut examined: Examined) -> Vec<Draft> {
     // Each project's faults come with those that all of them share.
     examined.sort_by(|one, other| one.0.cmp(&other.0));
     let of_one_thing = |parts: &[(String, Vec<Fault>)]| {
@@ -57,7 +56,7 @@ fn findings(subjects: &str, tier: Tier, mut examined: Examined) -> Vec<Draft> {
         let title = format!("{name}: {}", one_line(&faults.first()?.problem, 200));
         let entries: Vec<_> =
             faults.iter().map(|fault| format!("{}\n  {}", fault.problem, fault.fix)).collect();
-        Some(finding(tier, format!("{subjects}{name}"), title, listing(&entries, "")))
+        Some(detector.finding(name, title).tier(tier).body(listing(&entries, "")))
     };
     examined.chunk_by(|one, other| one.0 == other.0).filter_map(of_one_thing).collect()
 }

@@ -13,7 +13,6 @@ use hosts::Survey;
 use ledger::inbox::{Draft, Tier};
 
 use super::{Audited, Detector, listing};
-use crate::finding::finding;
 
 const IF_MEANT: &str = "If you mean it so, reject this finding. It comes back only if the list changes.";
 
@@ -54,7 +53,7 @@ fn settings(site: &Audited) -> Result<Vec<Draft>> {
     let drafts = loosened.map(|(file, tier, entries)| {
         let file = site.show(&file);
         let title = format!("{file} is loosened in {}", count(entries.len(), "way"));
-        finding(tier, format!("{}{file}", SETTINGS.subjects), title, listing(&entries, IF_MEANT))
+        SETTINGS.finding(&file, title).tier(tier).body(listing(&entries, IF_MEANT))
     });
     Ok(drafts.collect())
 }
@@ -78,12 +77,8 @@ fn beyond_defaults(config: &Config) -> Vec<String> {
         guard.writable.iter().map(|folder| format!("guard.writable lets the agent change {folder}"));
     let rebuildable =
         guard.rebuildable.iter().map(|name| format!("guard.rebuildable lets the agent delete {name}"));
-    switches
-        .into_iter()
-        .filter_map(|(is_set, text)| is_set.then_some(text))
-        .chain(writable)
-        .chain(rebuildable)
-        .collect()
+    let switched = switches.into_iter().filter_map(|(is_set, text)| is_set.then_some(text));
+    switched.chain(writable).chain(rebuildable).collect()
 }
 
 /// What the file forbade at some earlier audit, and does not now.
@@ -113,18 +108,13 @@ fn exceptions(site: &Audited) -> Option<Draft> {
     let entries: Vec<_> = config.guard.allow.iter().map(describe).collect();
     let title = format!("The guard has {} for good", count(entries.len(), "exception"));
     let body = listing(&entries, &format!("Take one back with `harness allow --revoke ID`. {IF_MEANT}"));
-    (!entries.is_empty()).then(|| finding(Tier::Low, format!("{}lasting", EXCEPTIONS.subjects), title, body))
+    (!entries.is_empty()).then(|| EXCEPTIONS.finding("lasting", title).tier(Tier::Low).body(body))
 }
 
 fn pauses(site: &Audited) -> impl Iterator<Item = Draft> {
     Pause::running(&site.home).into_iter().map(|Pause { project, session, until }| {
         let place = session.map(|id| format!("session {id}")).or(project).unwrap_or("every project".into());
         let title = format!("The checks are paused in {place}, until {}", until.format("%Y-%m-%d %H:%M UTC"));
-        finding(
-            Tier::Normal,
-            format!("{}pause/{place}", EXCEPTIONS.subjects),
-            title,
-            "`harness resume` ends it.".into(),
-        )
+        EXCEPTIONS.finding(&format!("pause/{place}"), title).body("`harness resume` ends it.")
     })
 }

@@ -10,7 +10,6 @@ mod links;
 mod loosened;
 mod pointers;
 mod roles;
-mod routines;
 mod secrets;
 mod silence;
 mod site;
@@ -24,7 +23,6 @@ use serde::Serialize;
 pub use self::doctor::{Doctor, Examined};
 pub use self::secrets::SECRET_SUBJECTS;
 pub use self::site::Audited;
-use crate::finding::finding;
 
 /// Where a detector that does not work is reported.
 const BLIND: &str = "audit/blind/";
@@ -50,7 +48,7 @@ const SWEEP: &[Detector] = &[
     silence::RULES,
     roles::ROLES,
     silence::CRASHES,
-    routines::ROUTINES,
+    silence::ROUTINES,
 ];
 
 /// What came of one detector.
@@ -100,14 +98,12 @@ pub fn file_loose_ends(site: &Audited) -> Result<usize> {
             let swept = draft.subject.replacen(detector.subjects, pointers::POINTERS.subjects, 1);
             open.iter().all(|item| item.subject != swept)
         };
-        let low = |mut draft: Draft| {
-            (draft.subject, draft.content.tier) = (format!("{LOOSE_ENDS}{}", draft.subject), Tier::Low);
-            draft
+        let low = |draft: Draft| {
+            Draft { subject: format!("{LOOSE_ENDS}{}", draft.subject), ..draft }.tier(Tier::Low)
         };
-        let (prefix, drafts) = (format!("{LOOSE_ENDS}{}", detector.subjects), (detector.scan)(site)?);
-        waiting +=
-            memory::file_a_few(&ledger, Kind::Finding, &prefix, drafts.into_iter().filter(is_new).map(low))?
-                .len();
+        let drafts = (detector.scan)(site)?.into_iter().filter(is_new).map(low);
+        let prefix = format!("{LOOSE_ENDS}{}", detector.subjects);
+        waiting += memory::file_a_few(&ledger, Kind::Finding, &prefix, drafts)?.len();
     }
     Ok(waiting)
 }
@@ -118,7 +114,7 @@ pub fn file(site: &Audited, outcomes: &mut [Outcome]) -> Result<()> {
     site.remember()?;
     for outcome in outcomes.iter_mut() {
         let drafts = outcome.findings.iter().map(|finding| finding.draft.clone());
-        if outcome.error.is_none() && outcome.subjects != routines::ROUTINES.subjects {
+        if outcome.error.is_none() && outcome.subjects != silence::ROUTINES.subjects {
             memory::file_a_few(&ledger, Kind::Finding, outcome.subjects, drafts)?;
         } else {
             // What a broken detector no longer sees may well be there still, so nothing is closed. The watchdog
@@ -133,12 +129,16 @@ pub fn file(site: &Audited, outcomes: &mut [Outcome]) -> Result<()> {
     }
     let blind = outcomes.iter().filter_map(|Outcome { detector, error, .. }| {
         let title = format!("The audit's {detector} detector does not work, so its silence means nothing");
-        Some(finding(Tier::High, format!("{BLIND}{detector}"), title, error.clone()?))
+        Some(Draft::finding(format!("{BLIND}{detector}"), title).tier(Tier::High).body(error.clone()?))
     });
     ledger.reconcile(Kind::Finding, BLIND, &blind.collect::<Vec<_>>()).map(drop)
 }
 
 impl Detector {
+    /// Its finding about one thing.
+    fn finding(&self, thing: &str, title: String) -> Draft {
+        Draft::finding(format!("{}{thing}", self.subjects), title)
+    }
     fn run(&self, site: &Audited) -> Outcome {
         let canary = canary::prove(self, site);
         let canary_fired = canary.is_ok();
@@ -146,9 +146,7 @@ impl Detector {
             Ok(drafts) => (drafts, canary.err()),
             Err(error) => (Vec::new(), Some(error)),
         };
-        drafts.sort_by(|one, other| {
-            (one.content.tier, &one.subject).cmp(&(other.content.tier, &other.subject))
-        });
+        drafts.sort_by_key(|draft| (draft.content.tier, draft.subject.clone()));
         drafts.dedup_by(|one, other| one.subject == other.subject);
         Outcome {
             detector: self.name,

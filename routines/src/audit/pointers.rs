@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ledger::inbox::{Draft, Tier};
+use ledger::inbox::Draft;
 use memory::Store;
 use memory::store::Class;
 
 use super::site::context_docs;
 use super::{Audited, Detector, links, listing};
-use crate::finding::{finding, quoting};
 
 /// Housekeeping raises the same findings.
 pub(super) const SOURCES: Detector = Detector {
@@ -38,20 +37,11 @@ pub(super) const POINTERS: Detector = Detector {
 fn scan(site: &Audited) -> Result<Vec<Draft>> {
     let (user, roots, mut drafts) = (site.home.user(), site.roots(), Vec::new());
     let mut report = |file: &Path, dead: Vec<String>| {
-        let (source, file) = (site.source(file), site.show(file));
-        drafts.extend(dead.first().map(|first| {
-            let more = if dead.len() > 1 { format!(" and {} more", dead.len() - 1) } else { String::new() };
-            let title = format!("{file} points at what is not there: {first}{more}");
-            quoting(
-                source,
-                finding(
-                    Tier::Normal,
-                    format!("{}{file}", POINTERS.subjects),
-                    title,
-                    listing(&dead, "Correct each, or take it out."),
-                ),
-            )
-        }));
+        let Some(first) = dead.first() else { return };
+        let more = if dead.len() > 1 { format!(" and {} more", dead.len() - 1) } else { String::new() };
+        let (shown, body) = (site.show(file), listing(&dead, "Correct each, or take it out."));
+        let title = format!("{shown} points at what is not there: {first}{more}");
+        drafts.push(POINTERS.finding(&shown, title).body(body).quoting(site.source(file)));
     };
     let stored = site.stored(&[Class::Identity, Class::Knowledge, Class::Plans, Class::Policies]);
     let notes = links::note_names(&stored);

@@ -11,7 +11,6 @@ use memory::Store;
 use memory::store::Class;
 
 use super::{Audited, Detector, canary, listing};
-use crate::finding::{finding, quoting};
 use crate::roles::Context;
 
 const ADVICE: &str = "Take it out, and replace it where it was issued: history and transcripts may keep a copy. \
@@ -36,16 +35,12 @@ pub(super) const SECRETS: Detector = Detector {
 fn scan(site: &Audited) -> Result<Vec<Draft>> {
     let (store, roots) = (Store::at(&site.home), site.roots());
     let stored = Class::ALL.into_iter().flat_map(|class| store.list(class.folder()));
-    let mut ours: Vec<_> = stored.map(|file| site.home.root().join(file.path)).collect();
-    ours.push(site.home.config_file());
-    ours.extend(
-        roots.iter().flat_map(|root| Context::file(root).into_iter().chain([Config::project_file(root)])),
-    );
+    let own = stored.map(|file| site.home.root().join(file.path)).chain([site.home.config_file()]);
+    let of_projects =
+        roots.iter().flat_map(|root| Context::file(root).into_iter().chain([Config::project_file(root)]));
     let read = |file: PathBuf| Some((file.clone(), files::read_text(&file).ok()??));
-    let texts = ours
-        .into_iter()
-        .filter_map(read)
-        .chain(site.setups.iter().flat_map(|setup| setup.written_texts(&roots)));
+    let of_hosts = site.setups.iter().flat_map(|setup| setup.written_texts(&roots));
+    let texts = own.chain(of_projects).filter_map(read).chain(of_hosts);
     Ok(texts.filter_map(|(file, text)| leak(site, &file, &text)).collect())
 }
 
@@ -58,12 +53,8 @@ fn leak(site: &Audited, file: &Path, text: &str) -> Option<Draft> {
         counted = secret.range.start;
         format!("line {line} ({})", secret.kind)
     });
-    let (places, source, file) = (places.collect::<Vec<_>>(), site.source(file), site.show(file));
-    let title = format!("{file} holds {}", count(places.len(), "secret"));
-    (!places.is_empty()).then(|| {
-        quoting(
-            source,
-            finding(Tier::High, format!("{}{file}", SECRETS.subjects), title, listing(&places, ADVICE)),
-        )
-    })
+    let (places, shown) = (places.collect::<Vec<_>>(), site.show(file));
+    let finding = SECRETS.finding(&shown, format!("{shown} holds {}", count(places.len(), "secret")));
+    (!places.is_empty())
+        .then(|| finding.tier(Tier::High).body(listing(&places, ADVICE)).quoting(site.source(file)))
 }

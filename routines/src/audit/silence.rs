@@ -1,4 +1,7 @@
-//! What fails without a sound: rules that never fire, and hooks that crash and let the session go on.
+//! What fails without a sound: rules that never fire, hooks that crash and let the session go on, and routines.
+
+use std::fs::File;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use base::text::{one_line, quote};
@@ -8,7 +11,7 @@ use ledger::{Entry, Incident, IncidentKind, Ledger};
 use rulebook::{Book, RuleFile, firings};
 
 use super::{Audited, Detector};
-use crate::finding::finding;
+use crate::schedule::watchdog;
 
 /// How long a rule has to fire for the first time.
 const RULE_GRACE: TimeDelta = TimeDelta::days(30);
@@ -36,6 +39,20 @@ pub(super) const CRASHES: Detector = Detector {
     },
 };
 
+/// The findings are the watchdog's own.
+pub(super) const ROUTINES: Detector = Detector {
+    name: "routines",
+    subjects: watchdog::SUBJECTS,
+    scan: |site| watchdog::watch(&site.home),
+    canary: |site| {
+        let late = "---\nschedule: '@daily'\nrun: 'true'\nstale_after: 30h\n---\n";
+        File::open(site.plant(".harness/policies/routines/silent.md", late)?)?
+            .set_modified(SystemTime::UNIX_EPOCH)?;
+        site.plant(".harness/policies/routines/torn.md", "---\nschedule: often\n---\n")?;
+        Ok(&["silent is late", "torn cannot be read"])
+    },
+};
+
 /// The person's own rules only: a repository's are not theirs to prune.
 fn idle_rules(site: &Audited) -> Vec<Draft> {
     let idle = |RuleFile { rule, file, retired, .. }: &RuleFile| {
@@ -49,7 +66,7 @@ fn idle_rules(site: &Audited) -> Vec<Draft> {
             site.show(file),
             quote(&rule.name)
         );
-        Some(finding(Tier::Low, format!("{}{}", RULES.subjects, rule.name), title, body))
+        Some(RULES.finding(&rule.name, title).tier(Tier::Low).body(body))
     };
     Book::read(&site.home, None).files.iter().filter_map(idle).collect()
 }
@@ -57,12 +74,11 @@ fn idle_rules(site: &Audited) -> Vec<Draft> {
 fn crashes(site: &Audited) -> Result<Vec<Draft>> {
     let crashes = hooks::crashes::lately(&site.home, Some(&Ledger::open(&site.home)?), site.now)?;
     let of_one_hook = |(title, Incident { rule: hook, at, detail, .. })| {
-        let body = format!(
+        CRASHES.finding(&hook, title).tier(Tier::High).body(format!(
             "Each time, the session went on without it. The latest, at {}: {}\nRun `harness doctor`.",
             at.format("%Y-%m-%d %H:%M UTC"),
             one_line(&detail, 300)
-        );
-        finding(Tier::High, format!("{}{hook}", CRASHES.subjects), title, body)
+        ))
     };
     Ok(crashes.into_iter().map(of_one_hook).collect())
 }

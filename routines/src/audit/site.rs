@@ -32,15 +32,8 @@ pub struct Audited {
 impl Audited {
     /// The home, and one project.
     pub fn new(home: &Home, project: Project, programs: &Path, doctor: Doctor) -> Self {
-        let setups = Setup::all(home, programs);
-        Self {
-            home: home.clone(),
-            setups,
-            projects: vec![project],
-            programs: programs.to_owned(),
-            doctor,
-            now: Utc::now(),
-        }
+        let (setups, programs) = (Setup::all(home, programs), programs.to_owned());
+        Self { home: home.clone(), setups, projects: vec![project], programs, doctor, now: Utc::now() }
     }
 
     /// Adds the projects that were lately worked in or audited, so that the result is the same from any folder.

@@ -1,7 +1,6 @@
 //! What the person has written for the hosts already, in `CLAUDE.md`, `AGENTS.md` and the files that those import.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use base::{Home, OrLog, Project, files, paths, text};
 use hosts::Host;
@@ -32,19 +31,17 @@ pub fn lines(home: &Home, project: &Project) -> Vec<Line> {
     files.sort_by_key(|file| !users.contains(file));
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.canonicalize().ok()));
-    let lines_of = |file: &Path| {
+    let mut lines = Vec::new();
+    for file in &files {
         let is_for_every_project = users.contains(file);
         let inside = file.strip_prefix(root).ok().filter(|_| !is_for_every_project);
         let shown =
             inside.map_or_else(|| paths::abbreviate(file, user), |inside| inside.display().to_string());
         let markdown = files::read_text(file).or_log().flatten().unwrap_or_default();
         let line = |(number, text)| Line { file: shown.clone(), number, text, is_for_every_project };
-        statements(&markdown[..markdown.floor_char_boundary(SIZE_LIMIT)])
-            .into_iter()
-            .map(line)
-            .collect::<Vec<_>>()
-    };
-    files.iter().flat_map(|file| lines_of(file)).collect()
+        lines.extend(statements(&markdown[..markdown.floor_char_boundary(SIZE_LIMIT)]).into_iter().map(line));
+    }
+    lines
 }
 
 /// Each statement with the number of its line. Code blocks, tables and comments state nothing.
@@ -61,16 +58,12 @@ fn statements(markdown: &str) -> Vec<(usize, String)> {
         if passage.source == Source::Code || matches!(passage.shape, Shape::Head(_) | Shape::Row(_)) {
             continue;
         }
-        let text = text::one_line(
-            passage.text.trim_start_matches(|c: char| !c.is_ascii() && !c.is_alphanumeric()),
-            2_000,
-        );
+        let is_symbol = |c: char| !c.is_ascii() && !c.is_alphanumeric();
+        let text = text::one_line(passage.text.trim_start_matches(is_symbol), 2_000);
         let lead =
             passage.under.filter(|_| matches!(passage.shape, Shape::Item(_))).map(|at| &passages[at].text);
-        found.push((
-            at + 1,
-            if lead.is_some_and(|lead| forbids_a_list(lead)) { forbidden(&text) } else { text },
-        ));
+        let is_forbidden = lead.is_some_and(|lead| forbids_a_list(lead));
+        found.push((at + 1, if is_forbidden { forbidden(&text) } else { text }));
     }
     found
 }

@@ -5,19 +5,22 @@ pub mod feedback;
 pub mod instructions;
 mod past;
 
+pub(crate) use self::failures::is_finding;
 pub(crate) use self::failures::signature::lacks_a_program;
 
+use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use base::{Config, Home, lock, stored, text};
 use ledger::Ledger;
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde::Serialize;
 
-pub use self::failures::{Cost, Failures, Fix, Rate, Verdict};
+pub use self::failures::Failures;
 use self::feedback::{Feedback, Preview};
-use self::past::Past;
+use self::past::PastPrompts;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -34,21 +37,16 @@ pub struct Options {
     pub uncapped: bool,
 }
 
-/// Reads what was recorded since the last run.
-pub fn run(home: &Home) -> Result<Report> {
-    run_with(home, &Options::default())
-}
-
-/// Two runs at once take turns.
-pub fn run_with(home: &Home, options: &Options) -> Result<Report> {
+/// Reads what was recorded since the last run, and any past. Two runs at once take turns.
+pub fn run(home: &Home, options: &Options) -> Result<Report> {
     // A config that cannot be read may be the one that turns feedback off.
     let config = Config::sound(home, "harvest")?;
     let _turn = lock::await_turn(&stored::HARVEST.marks(home).path("lock"))?;
     let ledger = Ledger::open(home)?;
     let (mut past, mut calls) = (None, None);
     if let Some(paths) = &options.past {
-        let calls = calls.insert(failures::Past::new(&config)?);
-        past = Some(Past::read(home, paths, |event| calls.observe(event))?);
+        let calls = calls.insert(failures::PastCalls::new(&config)?);
+        past = Some(PastPrompts::read(home, paths, |event| calls.observe(event))?);
     }
     let failures = failures::harvest(home, &ledger, &config, calls)?;
     let feedback = config
@@ -64,7 +62,7 @@ pub fn preview(home: &Home, options: &Options) -> Result<Preview> {
     ensure!(config.feedback, "your prompts are left alone, by `feedback = false` under [harvest]");
     let lock = config.refine.as_ref().map(|_| stored::HARVEST.marks(home).path("lock"));
     let _turn = lock.map(|lock| lock::await_turn(&lock)).transpose()?;
-    let past = options.past.as_ref().map(|paths| Past::read(home, paths, |_| Ok(()))).transpose()?;
+    let past = options.past.as_ref().map(|paths| PastPrompts::read(home, paths, |_| Ok(()))).transpose()?;
     feedback::preview(home, &config, past)
 }
 
@@ -72,23 +70,30 @@ impl Report {
     /// The whole run in one line.
     pub fn summary(&self) -> String {
         let filed = self.feedback.as_ref().map_or(0, |feedback| feedback.filed.len());
-        format!(
-            "{} filed, {} open",
-            text::count(filed, "capture"),
-            text::count(self.failures.findings.len(), "finding")
-        )
+        let open = self.failures.findings.len();
+        format!("{} filed, {} open", text::count(filed, "capture"), text::count(open, "finding"))
     }
 }
 
-/// Compiles one of this module's own patterns, in any letter case. A line that ends in `|` goes on at the next `|`.
-fn pattern(source: &str) -> Regex {
-    let lines = source
-        .lines()
-        .enumerate()
-        .map(|(index, line)| if index == 0 { line } else { &line.trim_start()[1..] });
-    let built =
-        RegexBuilder::new(&lines.collect::<String>().replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z0-9_]"))
-            .case_insensitive(true)
-            .build();
-    built.expect("the patterns are fixed, and the tests compile each one")
+/// A regex of this module's own, in any letter case. A line of it that ends in `|` goes on at the next `|`.
+struct Pattern(&'static str, OnceLock<Regex>);
+
+impl Pattern {
+    const fn new(source: &'static str) -> Self {
+        Self(source, OnceLock::new())
+    }
+}
+
+impl Deref for Pattern {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        self.1.get_or_init(|| {
+            let source: String =
+                self.0.lines().map(|line| line.trim_start().trim_start_matches('|')).collect();
+            let ascii = source.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z0-9_]");
+            Regex::new(&format!("(?i){ascii}"))
+                .expect("the patterns are fixed, and the tests compile each one")
+        })
+    }
 }

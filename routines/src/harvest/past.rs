@@ -17,7 +17,7 @@ use super::feedback::Said;
 const OPENING: usize = 40;
 
 #[derive(Debug, Default)]
-pub(super) struct Past {
+pub(super) struct PastPrompts {
     /// Oldest first.
     pub said: Vec<Said>,
     /// Why some files could not be read.
@@ -33,7 +33,7 @@ struct HandedOn {
     commands: Vec<String>,
 }
 
-impl Past {
+impl PastPrompts {
     /// `visit` is shown every event, one session after another.
     pub fn read(home: &Home, paths: &[PathBuf], mut visit: impl FnMut(&Event) -> Result<()>) -> Result<Self> {
         let (sessions, unreadable) = past::find(home.user(), paths)?;

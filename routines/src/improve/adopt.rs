@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use base::child::Bounded;
-use base::{Home, OrLog, secrets, text};
+use base::{Home, OrLog};
 use ledger::inbox::{Branch, Item};
 use memory::Store;
 use rulebook::Index;
 
-use crate::git;
+use crate::{bench, git};
 
 const PATIENCE: Duration = Duration::from_mins(10);
 
@@ -28,13 +28,8 @@ pub fn describe(Branch { repository, name, into, remote, .. }: &Branch) -> Strin
 
 /// Adopts the commit that was measured, wherever the branch has gone since. Says what was done.
 pub fn approve(home: &Home, item: &Item, branch: &Branch) -> Result<String> {
-    let Branch { repository, .. } = branch;
-    ensure!(
-        repository.is_dir(),
-        "{} is gone: close this with `harness reject {}`",
-        repository.display(),
-        item.id
-    );
+    let (repository, id) = (&branch.repository, &item.id);
+    ensure!(repository.is_dir(), "{} is gone: close this with `harness reject {id}`", repository.display());
     let done = match &branch.remote {
         Some(remote) => open_pull_request(item, branch, remote)?,
         None if is_home(home, repository) => merge_into_home(home, item, branch)?,
@@ -46,9 +41,8 @@ pub fn approve(home: &Home, item: &Item, branch: &Branch) -> Result<String> {
 
 /// Deletes the branch, unless the person has it checked out or has added to it.
 pub fn discard(Branch { repository, name, commit, .. }: &Branch) {
-    if git::ask(repository, &["rev-parse", "--verify", &format!("refs/heads/{name}")])
-        .is_ok_and(|tip| tip == *commit)
-    {
+    let tip = git::ask(repository, &["rev-parse", "--verify", &format!("refs/heads/{name}")]);
+    if tip.is_ok_and(|tip| tip == *commit) {
         git::ask(repository, &["branch", "-D", name]).or_log();
     }
 }
@@ -56,11 +50,8 @@ pub fn discard(Branch { repository, name, commit, .. }: &Branch) {
 fn merge(item: &Item, Branch { repository, name, commit, into, .. }: &Branch) -> Result<String> {
     let (place, id) = (repository.display(), &item.id);
     let is_merging = || git::ask(repository, &["rev-parse", "--verify", "MERGE_HEAD"]).is_ok();
-    let current = git::ask(repository, &["branch", "--show-current"])?;
-    ensure!(
-        current == *into,
-        "{id} was measured on {into}: switch {place} to that branch, and approve it again"
-    );
+    let is_there = git::branch(repository)? == *into;
+    ensure!(is_there, "{id} was measured on {into}: switch {place} to that branch, and approve it again");
     ensure!(!is_merging(), "{place} is in the middle of a merge: finish it, and approve {id} again");
     let message = format!("Merge: {}", item.content.title);
     let options = ["merge", "--ff", "--commit", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
@@ -97,9 +88,7 @@ fn open_pull_request(item: &Item, branch: &Branch, remote: &str) -> Result<Strin
         let done = Bounded::new(command, PATIENCE).input(input).run();
         let done =
             done.with_context(|| format!("a pull request needs `{program}`, which could not be started"))?;
-        let said = text::one_line(&secrets::redact(&done.stderr), 400);
-        ensure!(done.succeeded(), "`{program} {}` {}: {said}", args[0], done.end);
-        Ok(done.stdout)
+        bench::ensure_success(&format!("{program} {}", args[0]), &done).map(|()| done.stdout)
     };
     // Nothing is pushed if no pull request could follow.
     run("gh", &["--version"], "")?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::check::Check;
 use super::config::Config;
-use super::worker;
+use crate::answer;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Idea {
@@ -16,14 +16,12 @@ pub struct Idea {
     /// With none, it aims at every check that is not held out.
     #[serde(default, deserialize_with = "one_or_many")]
     pub targets: Vec<String>,
-    #[serde(default)]
     pub files: Option<Vec<String>>,
-    #[serde(default)]
     pub reason: Option<String>,
 }
 
 pub fn parse(answer: &str) -> Result<Vec<Idea>> {
-    let ideas = worker::list_in::<Idea>(answer)
+    let ideas = answer::list_in::<Idea>(answer)
         .context("the proposer must print a JSON array of {title, task, targets, files?, reason?}")?;
     let clean = |words: &str| secrets::redact(words).replace('\0', "");
     let cleaned = |idea: Idea| Idea {

@@ -1,14 +1,13 @@
-//! Where each loop, which is one config on one repository, keeps what lasts from run to run.
+//! A loop, which is one config on one repository, and what it keeps from run to run.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use base::marks::Marks;
-use base::{Home, lock, stored};
+use base::{Home, Project, files, lock, stored, text};
 use ledger::Ledger;
 
-use super::config::Improved;
 use super::state::{Attempt, State};
 
 const STATE: &str = "state";
@@ -18,32 +17,63 @@ const ROOT: &str = "root";
 const PROJECT: &str = "project";
 const RUNNING: &str = "running";
 
-pub(super) struct Kept {
-    marks: Marks,
+const ATTEMPTS_KEPT: usize = 500;
+
+pub(super) const NO_REPOSITORY: &str =
+    "there is no git repository to improve: run this in one, or give --repo";
+
+pub(super) struct Loop {
+    /// The config.
+    pub file: PathBuf,
+    pub project: Project,
     /// The proposer's own folder.
     pub notes: PathBuf,
+    marks: Marks,
 }
 
-impl Kept {
-    pub fn of(home: &Home, site: &Improved) -> Self {
-        let key = site.key();
-        Self {
-            marks: stored::IMPROVE.marks(home).within(&key),
-            notes: stored::IMPROVE_NOTES.marks(home).path(&key),
-        }
+impl Loop {
+    /// The repository is the one at `repository`, or else the one that holds the file, or else the current one.
+    pub fn find(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Self> {
+        let real =
+            |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
+        let file = real(file)?;
+        let places = match repository {
+            Some(folder) => vec![real(folder)?],
+            None => vec![file.with_file_name(""), std::env::current_dir()?],
+        };
+        let mut projects = places.iter().map(|place| Project::containing(place));
+        let project = projects.find(|it| it.git_dir().is_some()).context(NO_REPOSITORY)?;
+        let key = text::digest(format!("{}\n{}", project.root.display(), file.display()));
+        let notes = stored::IMPROVE_NOTES.marks(home).path(&key);
+        Ok(Self { file, project, notes, marks: stored::IMPROVE.marks(home).within(&key) })
     }
 
-    pub fn state(&self) -> PathBuf {
-        self.marks.path(STATE)
+    /// Its state, with what the person has made of its proposals since.
+    pub fn load(&self, ledger: &Ledger) -> Result<State> {
+        let file = self.marks.path(STATE);
+        let unreadable = || format!("cannot read {}; remove it to forget the past runs", file.display());
+        let Some(text) = files::read_text(&file).with_context(unreadable)? else {
+            return Ok(State::default());
+        };
+        let mut state: State = serde_json::from_str(&text).with_context(unreadable)?;
+        state.attempts.iter_mut().for_each(|attempt| attempt.catch_up(ledger));
+        Ok(state)
+    }
+
+    pub fn save(&self, state: &mut State) -> Result<()> {
+        state.attempts.drain(..state.attempts.len().saturating_sub(ATTEMPTS_KEPT));
+        let file = self.marks.path(STATE);
+        files::write_atomic(&file, serde_json::to_string(state)?)
+            .with_context(|| format!("cannot write {}", file.display()))
     }
 
     /// The right to run the loop, which lasts as long as the file.
-    pub fn begin(&self, site: &Improved) -> Result<File> {
+    pub fn begin(&self) -> Result<File> {
         let running = lock::if_free(&self.marks.path(RUNNING))?;
         let running =
-            running.with_context(|| format!("a run of {} is under way already", site.file.display()))?;
-        self.marks.put(ROOT, &site.project.root.to_string_lossy())?;
-        self.marks.put(PROJECT, &site.project.id())?;
+            running.with_context(|| format!("a run of {} is under way already", self.file.display()))?;
+        self.marks.put(ROOT, &self.project.root.to_string_lossy())?;
+        self.marks.put(PROJECT, &self.project.id())?;
         Ok(running)
     }
 
@@ -55,8 +85,7 @@ impl Kept {
 
 /// Every attempt that is remembered of a config, oldest first.
 pub fn history(home: &Home, file: &Path, repository: Option<&Path>) -> Result<Vec<Attempt>> {
-    let kept = Kept::of(home, &Improved::find(file, repository)?);
-    Ok(State::load(&kept.state(), &Ledger::open(home)?)?.attempts)
+    Ok(Loop::find(home, file, repository)?.load(&Ledger::open(home)?)?.attempts)
 }
 
 /// The root of each repository that a loop is remembered of.
@@ -76,12 +105,7 @@ pub fn forget(home: &Home, roots: &[PathBuf], ids: &[String]) -> Result<usize> {
     for key in &keys {
         let _idle = lock::if_free(&loops.within(key).path(RUNNING))?
             .context("`harness improve` is at work on it: try again later")?;
-        for folder in [stored::IMPROVE_NOTES.marks(home).path(key), loops.path(key)]
-            .iter()
-            .filter(|folder| folder.exists())
-        {
-            fs::remove_dir_all(folder)?;
-        }
+        stored::remove([stored::IMPROVE_NOTES.marks(home).path(key), loops.path(key)])?;
     }
     Ok(keys.len())
 }

@@ -10,7 +10,8 @@ use disk::Disk;
 use shell::table;
 
 use super::check::Check;
-use super::config::{Config, Improved};
+use super::config::Config;
+use super::kept::Loop;
 use super::worker::Worker;
 
 /// Programs besides the table's interpreters whose first file is the real program.
@@ -25,9 +26,9 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn of(site: &Improved, config: &Config) -> Self {
+    pub fn of(site: &Loop, config: &Config) -> Self {
         let root = &site.project.root;
-        let own: Vec<_> = inside(root, &site.file).collect();
+        let own = inside(root, &site.file);
         let programs = |check: &Check| {
             let lines = [&*check.run].into_iter().chain(check.judge.as_ref().and_then(Worker::command));
             lines.flat_map(|line| programs_in(root, line)).collect::<Vec<_>>()
@@ -84,10 +85,8 @@ pub(super) fn files_of(run: &Run) -> Vec<PathBuf> {
 }
 
 /// Pathspecs for a file and for what it links to, as far as they are in the repository.
-fn inside(root: &Path, file: &Path) -> impl Iterator<Item = String> + use<> {
+fn inside(root: &Path, file: &Path) -> Vec<String> {
     let names = [Some(paths::normalize(file)), file.canonicalize().ok()];
-    names
-        .map(|name| Some(format!(":(literal){}", name?.strip_prefix(root).ok()?.display())))
-        .into_iter()
-        .flatten()
+    let pathspec = |name: PathBuf| Some(format!(":(literal){}", name.strip_prefix(root).ok()?.display()));
+    names.into_iter().flatten().filter_map(pathspec).collect()
 }

@@ -6,8 +6,6 @@
 
 pub mod adopt;
 mod attempt;
-pub(crate) mod bench;
-pub(crate) mod budget;
 pub(crate) mod check;
 mod config;
 pub mod draft;
@@ -19,7 +17,6 @@ mod prompts;
 mod run;
 pub(crate) mod scores;
 mod state;
-mod trees;
 mod weighing;
 pub(crate) mod worker;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use base::text::{clip, count, one_line};
-use ledger::inbox::{Item, Kind};
+use ledger::inbox::Item;
 use rulebook::Book;
 use user_rules::wording;
 
@@ -13,13 +13,12 @@ use super::ideas::Idea;
 use super::run::Runner;
 use super::scores::{self, Score};
 use super::state::{Attempt, Outcome};
-use super::trees::Tree;
+use crate::harvest;
+use crate::trees::Tree;
 
 /// The most entries in one list.
 const LISTED: usize = 200;
 const FINDINGS_LISTED: usize = 20;
-/// How the subjects of `harness harvest`'s findings begin.
-const HARVESTED: [&str; 3] = ["failures/", "scripts/", "fixes/"];
 
 const PROPOSE: &str = "\
 Propose changes to this repository that would raise its checks. Read the code first, and change nothing yourself.
@@ -67,17 +66,11 @@ impl Runner<'_> {
                 check.signals.iter().map(|signal| format!("Judged on: {signal}\n")).collect::<String>();
             let (summary, trace) = (measured.summary(), indented(&measured.trace));
             let trace = if trace.is_empty() { " nothing".to_owned() } else { format!("\n{trace}") };
-            format!(
-                "### {}: {summary}\nIt runs `{}`.\n{signals}Its worst run printed:{trace}",
-                check.name, check.run
-            )
+            let Check { name, run, .. } = check;
+            format!("### {name}: {summary}\nIt runs `{run}`.\n{signals}Its worst run printed:{trace}")
         });
-        let (dead_ends, others): (Vec<_>, Vec<_>) = self
-            .state
-            .attempts
-            .iter()
-            .rev()
-            .partition(|attempt| matches!(attempt.outcome, Outcome::Rejected | Outcome::Declined));
+        let is_dead_end = |it: &&Attempt| matches!(it.outcome, Outcome::Rejected | Outcome::Declined);
+        let (dead_ends, others): (Vec<_>, Vec<_>) = self.state.attempts.iter().rev().partition(is_dead_end);
         Ok([
             PROPOSE.to_owned(),
             section("Checks (higher is better)", checks),
@@ -108,16 +101,14 @@ impl Runner<'_> {
         let open: Vec<_> = scores.iter().filter(|score| !score.held_out).cloned().collect();
         let told =
             [("Title", Some(&idea.title)), ("Task", Some(&idea.task)), ("Reason", idea.reason.as_ref())];
+        let told = told.into_iter().filter_map(|(name, words)| Some(format!("{name}: {}", words?)));
         [
             VERDICT.to_owned(),
-            section(
-                "Your idea",
-                told.into_iter().filter_map(|(name, words)| Some(format!("{name}: {}", words?))),
-            ),
+            section("Your idea", told),
             section("Checks", self.config.open_checks().map(command)),
             section("Results (higher is better)", [scores::table(&open, ["before", "after"])]),
             self.rules(),
-            section("The diff", [indented(&clip(diff, 40_000, 10_000))]),
+            section("The diff", [quoted(diff)]),
         ]
         .concat()
     }
@@ -129,8 +120,7 @@ impl Runner<'_> {
 
     /// Both lists come from the worktree, which has no held-out file in it.
     fn surroundings(&self, tree: &Tree) -> Result<String> {
-        let protected = tree.matching(&["ls-files"], &self.limits.protected)?;
-        let all = tree.matching(&["ls-files"], &[".".to_owned()])?;
+        let (protected, all) = (tree.files(&self.limits.protected)?, tree.files(&[".".to_owned()])?);
         Ok(section("Protected: a change to any of these is thrown away", map(&protected))
             + &section("Map of the tree", map(&all)))
     }
@@ -140,22 +130,18 @@ impl Runner<'_> {
         let project = self.site.project.id();
         let is_here = |item: &Item| self.is_home() || item.project.as_ref().is_none_or(|id| *id == project);
         let mut items = self.ledger.open_items()?;
-        items.retain(|item| {
-            item.kind == Kind::Finding
-                && HARVESTED.iter().any(|start| item.subject.starts_with(start))
-                && is_here(item)
-        });
+        items.retain(|item| harvest::is_finding(item) && is_here(item));
         items.truncate(FINDINGS_LISTED);
         Ok(items)
     }
 }
 
 pub(super) fn review_prompt(idea: &Idea, diff: &str) -> String {
-    format!(
-        "{}\n\n{REVIEW}\n\n## The diff so far\n{}\n",
-        idea.task.trim_end(),
-        indented(&clip(diff, 40_000, 10_000))
-    )
+    format!("{}\n\n{REVIEW}\n\n## The diff so far\n{}\n", idea.task.trim_end(), quoted(diff))
+}
+
+fn quoted(diff: &str) -> String {
+    indented(&clip(diff, 40_000, 10_000))
 }
 
 fn command(check: &Check) -> String {

@@ -1,28 +1,25 @@
 //! One run, from the baseline to the last idea. Every step is saved, so a run that is cut short carries on.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base::text::count;
 use base::{Home, files};
-use hosts::Variant;
 use ledger::Ledger;
 use memory::Store;
 use serde::Serialize;
 
-use super::bench::{self, Bench};
-use super::budget::{Budget, Spent};
-use super::check::{Check, Measured};
-use super::config::{Config, Improved};
+use super::config::Config;
 use super::gate::Repeats;
-use super::kept::Kept;
+use super::kept::Loop;
 use super::limits::Limits;
-use super::state::{Attempt, Conditions, Run, State};
-use super::trees::{Tree, Trees};
+use super::state::{Attempt, Campaign, Conditions, State};
 use super::worker::PROPOSER;
 use super::{Progress, check, ideas};
+use crate::bench::{self, Bench};
+use crate::budget::{Budget, Spent};
 use crate::git;
+use crate::trees::{self, Tree, Trees};
 
 #[derive(Debug, Serialize)]
 pub struct Summary {
@@ -33,19 +30,11 @@ pub struct Summary {
     pub out_of_budget: Option<&'static str>,
 }
 
-/// The version that a reading is of.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Side {
-    Baseline,
-    Idea,
-}
-
 pub(super) struct Runner<'a> {
     pub home: &'a Home,
-    pub site: &'a Improved,
+    pub site: &'a Loop,
     pub config: &'a Config,
     pub repeats: Repeats,
-    pub kept: Kept,
     pub limits: Limits,
     pub ledger: Ledger,
     pub budget: &'a Budget,
@@ -53,7 +42,7 @@ pub(super) struct Runner<'a> {
     /// The branch that proposals are for.
     pub into: String,
     pub state: State,
-    pub run: Run,
+    pub run: Campaign,
     pub settled: Vec<Attempt>,
     pub progress: &'a dyn Fn(Progress),
 }
@@ -65,84 +54,67 @@ pub fn run(
     repository: Option<&Path>,
     progress: &dyn Fn(Progress),
 ) -> Result<Summary> {
-    let site = Improved::find(file, repository)?;
-    let ((config, digest), kept) = (site.read()?, Kept::of(home, &site));
-    let _running = kept.begin(&site)?;
+    let site = Loop::find(home, file, repository)?;
+    let ((config, digest), _running) = (Config::read(&site.file)?, site.begin()?);
 
     let ledger = Ledger::open(home)?;
-    let mut state = State::load(&kept.state(), &ledger)?;
-    let scratch = scratch(&mut state)?;
-    state.save(&kept.state())?;
-    let trees = Trees::open(&site.project, &scratch, kept.trees_lock()?)?;
-    let (into, base) = starting_point(home, &site, progress)?;
-    let run = take_up(&site, &mut state, Conditions { base, config: digest }, progress);
-    let (budget, limits) = (&Budget::new(config.budget, run.spent), Limits::of(&site, &config));
-    let (site, config, trees, settled) = (&site, &config, &trees, Vec::new());
-    let repeats = config.repeats()?;
-    Runner {
+    let mut state = site.load(&ledger)?;
+    let scratch = trees::folder(state.scratch.take(), "improve")?;
+    state.scratch = Some(scratch.clone());
+    site.save(&mut state)?;
+    let trees = Trees::open(&site.project, &scratch, site.trees_lock()?)?;
+    let (root, say) = (&site.project.root, |line: &str| progress(Progress::Done(line.to_owned())));
+    let (into, base) = starting_point(home, root, say)?;
+    let run = take_up(root, state.unfinished.take(), Conditions { base, config: digest }, say);
+    let runner = Runner {
         home,
-        site,
-        config,
-        repeats,
-        kept,
-        limits,
+        site: &site,
+        config: &config,
+        repeats: config.repeats()?,
+        limits: Limits::of(&site, &config),
         ledger,
-        budget,
-        trees,
+        budget: &Budget::new(config.budget, run.spent),
+        trees: &trees,
         into,
         state,
         run,
-        settled,
+        settled: Vec::new(),
         progress,
-    }
-    .finish()
-}
-
-fn scratch(state: &mut State) -> Result<PathBuf> {
-    let kept = state.scratch.take().filter(|folder| folder.parent().is_some_and(Path::is_dir));
-    let temp = || env::temp_dir().canonicalize().context("cannot find the temporary folder: set TMPDIR");
-    let new = || temp().map(|temp| temp.join(format!("harness-improve-{:016x}", fastrand::u64(..))));
-    Ok(state.scratch.insert(kept.map_or_else(new, Ok)?).clone())
+    };
+    runner.finish()
 }
 
 /// The branch that is checked out, and its commit.
-fn starting_point(home: &Home, site: &Improved, progress: &dyn Fn(Progress)) -> Result<(String, String)> {
-    let root = &site.project.root;
+fn starting_point(home: &Home, root: &Path, say: impl Fn(&str)) -> Result<(String, String)> {
     if super::adopt::is_home(home, root) {
         Store::open(home)?.lock()?.commit_hand_edits();
     }
-    let base = git::ask(root, &["rev-parse", "--verify", "HEAD"])
-        .with_context(|| format!("{} needs a commit to start from", root.display()))?;
-    let into = git::ask(root, &["branch", "--show-current"])?;
+    let base = git::head(root).with_context(|| format!("{} needs a commit to start from", root.display()))?;
+    let into = git::branch(root)?;
     ensure!(!into.is_empty(), "{} is on no branch: switch to the one to improve", root.display());
-    progress(Progress::Done(format!("Improving {into} at {} in {}.", &base[..7], root.display())));
+    say(&format!("Improving {into} at {} in {}.", &base[..7], root.display()));
     if !git::ask(root, &["status", "--porcelain"])?.is_empty() {
-        progress(Progress::Done(
-            "What is not committed there is left out: every step starts from that commit.".into(),
-        ));
+        say("What is not committed there is left out: every step starts from that commit.");
     }
     Ok((into, base))
 }
 
 /// The unfinished run if its baseline still holds, or else a new one.
-fn take_up(site: &Improved, state: &mut State, conditions: Conditions, progress: &dyn Fn(Progress)) -> Run {
-    match state.unfinished.take() {
-        Some(run) if run.conditions == conditions => {
-            progress(Progress::Done(format!(
-                "Resuming the last run, with {} settled.",
-                count(run.settled, "idea")
-            )));
-            run
+fn take_up(
+    root: &Path,
+    unfinished: Option<Campaign>,
+    conditions: Conditions,
+    say: impl Fn(&str),
+) -> Campaign {
+    if let Some(run) = unfinished {
+        if run.conditions == conditions {
+            say(&format!("Resuming the last run, with {} settled.", count(run.settled, "idea")));
+            return run;
         }
-        Some(stale) => {
-            progress(Progress::Done(
-                "The commit or the config has changed, so the unfinished run starts over.".into(),
-            ));
-            stale.branch().map(|branch| git::ask(&site.project.root, &["branch", "-D", &branch]));
-            Run::new(conditions)
-        }
-        None => Run::new(conditions),
+        say("The commit or the config has changed, so the unfinished run starts over.");
+        run.idea().map(|idea| git::ask(root, &["branch", "-D", &run.branch(idea)]));
     }
+    Campaign { id: format!("{:06x}", fastrand::u32(..1 << 24)), conditions, ..Campaign::default() }
 }
 
 impl<'a> Runner<'a> {
@@ -154,7 +126,7 @@ impl<'a> Runner<'a> {
         // What could not be measured may be mended outside git, so a baseline that broke is not kept.
         let is_worth_resuming = out_of_budget.is_some() || self.run.idea().is_some();
         self.state.unfinished = is_worth_resuming.then(|| self.run.clone());
-        self.state.save(&self.kept.state())?;
+        self.site.save(&mut self.state)?;
         if out_of_budget.is_none() {
             ended?;
         }
@@ -166,7 +138,13 @@ impl<'a> Runner<'a> {
             self.measure_baseline()?;
         }
         loop {
-            self.round()?;
+            if self.run.ideas.is_none() {
+                self.propose()?;
+            }
+            while let Some(idea) = self.run.idea().cloned() {
+                self.attempt(&idea)?;
+                self.save()?;
+            }
             self.run.rounds += 1;
             if self.run.rounds >= self.config.rounds || !self.run.has_tried {
                 return Ok(());
@@ -176,40 +154,10 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn round(&mut self) -> Result<()> {
-        if self.run.ideas.is_none() {
-            self.propose()?;
-        }
-        while let Some(idea) = self.run.idea().cloned() {
-            self.attempt(&idea)?;
-            self.save()?;
-        }
-        Ok(())
-    }
-
-    fn measure_baseline(&mut self) -> Result<()> {
-        let tree = self.trees.add("baseline", &self.run.conditions.base, None)?;
-        self.warn(&tree)?;
-        let bench = self.prepare(&tree)?;
-        for check in &self.config.checks {
-            let runs = self.repeats.first;
-            (1..=runs)
-                .try_for_each(|repeat| {
-                    self.measure(check, Side::Baseline, &bench, "Baseline", (repeat, runs))
-                })
-                .context("there is no baseline, so nothing was tried")?;
-            let measured = &self.run.baseline[&check.name];
-            let held_out = if check.held_out { " (held out)" } else { "" };
-            self.say(format!("Baseline of {}{held_out}: {}", check.name, measured.summary()));
-        }
-        Ok(())
-    }
-
     /// Says where the config guards less than a person might think.
-    fn warn(&self, tree: &Tree) -> Result<()> {
-        let protected =
-            tree.matching(&["ls-files"], &self.limits.protected).context("`protect` is not valid")?;
-        for program in tree.matching(&["ls-files"], &self.limits.programs)? {
+    pub(super) fn warn(&self, tree: &Tree) -> Result<()> {
+        let protected = tree.files(&self.limits.protected).context("`protect` is not valid")?;
+        for program in tree.files(&self.limits.programs)? {
             if !protected.contains(&program) {
                 self.say(format!("`protect` leaves out {program}, so an idea may change the check itself."));
             }
@@ -218,7 +166,7 @@ impl<'a> Runner<'a> {
     }
 
     fn propose(&mut self) -> Result<()> {
-        (self.progress)(Progress::Doing("Asking the proposer".into()));
+        self.show("Asking the proposer");
         let tree = self.proposers_tree(&self.run.conditions.base)?;
         let ideas = ideas::parse(&self.ask_proposer(&tree, None, &self.proposer_prompt(&tree)?)?)?;
         let round = (self.config.rounds > 1).then(|| format!(" for round {}", self.run.rounds + 1));
@@ -235,57 +183,37 @@ impl<'a> Runner<'a> {
 
     pub(super) fn ask_proposer(&mut self, tree: &Tree, pass: Option<&str>, prompt: &str) -> Result<String> {
         // A command has no conversation to resume, so it gets a folder to keep one in.
-        files::create_private_dir(&self.kept.notes)?;
-        let bench = self.bench(tree).with("HARNESS_NOTES", self.kept.notes.display());
+        files::create_private_dir(&self.site.notes)?;
+        let bench = self.bench(tree).with("HARNESS_NOTES", self.site.notes.display());
         let bench = pass.map(|pass| bench.with("HARNESS_PASS", pass)).unwrap_or(bench);
         self.config.proposer.ask(&bench, PROPOSER, prompt, &mut self.state.session)
     }
 
-    /// Takes reading number `repeat` of `runs`, unless the run has it.
-    pub(super) fn measure(
-        &mut self,
-        check: &Check,
-        side: Side,
-        bench: &Bench<'a>,
-        label: &str,
-        (repeat, runs): (usize, usize),
-    ) -> Result<()> {
-        let is_home = self.is_home();
-        let blank = self.run.baseline.get(&check.name).map(Measured::anew).unwrap_or_default();
-        let set = match side {
-            Side::Baseline => &mut self.run.baseline,
-            Side::Idea => &mut self.run.readings,
-        };
-        let measured = set.entry(check.name.clone()).or_insert(blank);
-        if measured.sample.runs() >= repeat {
-            return Ok(());
-        }
-        (self.progress)(Progress::Doing(format!("{label}: {}, run {repeat} of {runs}", check.name)));
-        // When the repository is the harness home, a check and its sessions must get the version under test.
-        let variant = is_home.then(|| Variant::hold(self.home, &bench.folder)).transpose()?;
-        let mut bench = bench.clone();
-        bench.env.extend(variant.iter().flat_map(Variant::env));
-        check.read(&bench, measured)?;
-        self.save()
-    }
-
     fn bench(&self, tree: &Tree) -> Bench<'a> {
-        Bench { home: self.home, budget: self.budget, folder: tree.path.clone(), env: Vec::new() }
+        Bench { budget: Some(self.budget), ..Bench::new(self.home, &tree.path) }
     }
 
     /// Runs the config's `setup` in a new worktree.
     pub(super) fn prepare(&self, tree: &Tree) -> Result<Bench<'a>> {
         let bench = self.bench(tree);
         if let Some(setup) = &self.config.setup {
-            (self.progress)(Progress::Doing("Setting up a worktree".into()));
+            self.show("Setting up a worktree");
             let done = bench.shell(setup, "", check::TIMEOUT)?;
             ensure!(done.succeeded(), "infrastructure error: the setup {}", bench::ending(setup, &done));
         }
         Ok(bench)
     }
 
+    pub(super) fn root(&self) -> &'a Path {
+        &self.site.project.root
+    }
+
     pub(super) fn is_home(&self) -> bool {
-        super::adopt::is_home(self.home, &self.site.project.root)
+        super::adopt::is_home(self.home, self.root())
+    }
+
+    pub(super) fn show(&self, doing: impl Into<String>) {
+        (self.progress)(Progress::Doing(doing.into()));
     }
 
     pub(super) fn say(&self, line: String) {
@@ -295,6 +223,6 @@ impl<'a> Runner<'a> {
     pub(super) fn save(&mut self) -> Result<()> {
         self.run.spent = self.budget.spent();
         self.state.unfinished = Some(self.run.clone());
-        self.state.save(&self.kept.state())
+        self.site.save(&mut self.state)
     }
 }

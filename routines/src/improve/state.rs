@@ -1,20 +1,16 @@
 //! What is remembered of one config: its past attempts, and how far the run under way has come.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use base::{Time, files};
+use base::Time;
 use ledger::Ledger;
 use ledger::inbox;
 use serde::{Deserialize, Serialize};
 
-use super::budget::Spent;
 use super::check::Measured;
 use super::ideas::Idea;
-
-const ATTEMPTS_KEPT: usize = 500;
+use crate::budget::Spent;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct State {
@@ -23,11 +19,11 @@ pub struct State {
     /// The proposer's conversation.
     pub session: Option<String>,
     pub attempts: Vec<Attempt>,
-    pub unfinished: Option<Run>,
+    pub unfinished: Option<Campaign>,
 }
 
 /// What a result depends on. A result under other conditions says little about these.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
     /// The commit that every idea starts from.
     pub base: String,
@@ -35,17 +31,16 @@ pub struct Conditions {
     pub config: String,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Run {
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Campaign {
     pub id: String,
     pub conditions: Conditions,
     pub spent: Spent,
     pub baseline: BTreeMap<String, Measured>,
     /// How many rounds are over.
-    #[serde(default)]
     pub rounds: usize,
     /// Whether this round has tried an idea, and so has something to teach the next.
-    #[serde(default)]
     pub has_tried: bool,
     /// The ideas that are left of this round, once the proposer has answered. The first is under way.
     pub ideas: Option<VecDeque<Idea>>,
@@ -71,8 +66,9 @@ pub struct Attempt {
     pub conditions: Conditions,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     /// It passed the gate, and waits for the person.
     Proposed,
@@ -89,31 +85,22 @@ pub enum Outcome {
     Skipped,
 }
 
-impl State {
-    /// Reads the state, with what the person has made of its proposals since.
-    pub fn load(file: &Path, ledger: &Ledger) -> Result<Self> {
-        let unreadable = || format!("cannot read {}; remove it to forget the past runs", file.display());
-        let Some(text) = files::read_text(file).with_context(unreadable)? else { return Ok(Self::default()) };
-        let mut state: Self = serde_json::from_str(&text).with_context(unreadable)?;
-        for attempt in state.attempts.iter_mut().filter(|attempt| attempt.outcome == Outcome::Proposed) {
-            match attempt.item.as_ref().and_then(|id| ledger.item(id).ok()) {
-                Some(item) if item.state == inbox::State::Approved => attempt.outcome = Outcome::Adopted,
-                Some(item) if item.state == inbox::State::Rejected => {
-                    attempt.outcome = Outcome::Declined;
-                    attempt.why = item.note.unwrap_or_else(|| "no reason was given".to_owned());
-                }
-                _ => {}
+impl Attempt {
+    /// Takes in what the person has made of its proposal.
+    pub(super) fn catch_up(&mut self, ledger: &Ledger) {
+        let waiting = self.item.as_ref().filter(|_| self.outcome == Outcome::Proposed);
+        match waiting.and_then(|id| ledger.item(id).ok()) {
+            Some(item) if item.state == inbox::State::Approved => self.outcome = Outcome::Adopted,
+            Some(item) if item.state == inbox::State::Rejected => {
+                self.outcome = Outcome::Declined;
+                self.why = item.note.unwrap_or_else(|| "no reason was given".to_owned());
             }
+            _ => {}
         }
-        Ok(state)
     }
+}
 
-    pub fn save(&mut self, file: &Path) -> Result<()> {
-        self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
-        files::write_atomic(file, serde_json::to_string(self)?)
-            .with_context(|| format!("cannot write {}", file.display()))
-    }
-
+impl State {
     /// The earlier attempt that makes trying `idea` again a waste.
     pub fn precedent(&self, idea: &Idea, conditions: &Conditions) -> Option<&Attempt> {
         self.attempts.iter().filter(|attempt| attempt.idea.is_same(idea)).rfind(|attempt| {
@@ -126,49 +113,26 @@ impl State {
     }
 }
 
-impl Run {
-    pub fn new(conditions: Conditions) -> Self {
-        Self {
-            id: format!("{:06x}", fastrand::u32(..1 << 24)),
-            conditions,
-            spent: Spent::default(),
-            baseline: BTreeMap::new(),
-            rounds: 0,
-            has_tried: false,
-            ideas: None,
-            settled: 0,
-            commit: None,
-            readings: BTreeMap::new(),
-        }
-    }
-
+impl Campaign {
     /// The idea that is under way.
     pub fn idea(&self) -> Option<&Idea> {
         self.ideas.as_ref()?.front()
     }
 
-    /// The branch of the idea that is under way.
-    pub fn branch(&self) -> Option<String> {
-        Some(format!("improve-{}-{}-{}", self.id, self.settled + 1, rulebook::slug(&self.idea()?.title)))
+    /// The branch of the `idea` that is under way.
+    pub fn branch(&self, idea: &Idea) -> String {
+        format!("improve-{}-{}-{}", self.id, self.settled + 1, rulebook::slug(&idea.title))
+    }
+
+    /// What is being measured.
+    pub fn label(&self) -> String {
+        let idea = |left: &VecDeque<_>| format!("Idea {} of {}", self.settled + 1, self.settled + left.len());
+        self.ideas.as_ref().map_or("Baseline".to_owned(), idea)
     }
 
     pub fn next_idea(&mut self) {
         self.ideas.as_mut().map(VecDeque::pop_front);
         (self.settled, self.commit) = (self.settled + 1, None);
         self.readings.clear();
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Proposed => "proposed",
-            Self::Adopted => "adopted",
-            Self::Declined => "declined",
-            Self::Rejected => "rejected",
-            Self::Undecided => "undecided",
-            Self::Error => "error",
-            Self::Skipped => "skipped",
-        })
     }
 }

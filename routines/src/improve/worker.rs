@@ -4,17 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base::leash::{Leash, Worktree};
-use base::{secrets, text, tool};
+use base::tool;
 use hosts::Host;
 use hosts::headless::Job;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-use super::bench::{self, Bench};
-use crate::meter;
+use crate::bench::{self, Bench};
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenWorker")]
 pub struct Worker {
     kind: Kind,
     timeout: Duration,
@@ -28,7 +26,7 @@ enum Kind {
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Written {
+pub struct WrittenWorker {
     pub command: Option<String>,
     pub host: Option<String>,
     pub model: Option<String>,
@@ -39,31 +37,31 @@ pub struct Written {
 
 /// What a worker is there for, and what a host may use to do it.
 #[derive(Debug, Clone, Copy)]
-pub struct Role {
+pub struct Duty {
     name: &'static str,
     tools: &'static [&'static str],
     read_only: bool,
 }
 
-pub const PROPOSER: Role =
-    Role { name: "proposer", tools: &[tool::READ, tool::GREP, tool::GLOB], read_only: true };
-pub const JUDGE: Role = Role { name: "judge", tools: &[], read_only: true };
-pub const CODER: Role = Role {
+pub const PROPOSER: Duty =
+    Duty { name: "proposer", tools: &[tool::READ, tool::GREP, tool::GLOB], read_only: true };
+pub const JUDGE: Duty = Duty { name: "judge", tools: &[], read_only: true };
+pub const CODER: Duty = Duty {
     name: "coder",
     tools: &[tool::READ, tool::GREP, tool::GLOB, tool::EDIT, tool::WRITE, tool::SHELL],
     read_only: false,
 };
 
-impl Default for Written {
+impl Default for WrittenWorker {
     fn default() -> Self {
         Self { command: None, host: None, model: None, tools: None, timeout: Duration::from_mins(30) }
     }
 }
 
-impl TryFrom<Written> for Worker {
+impl TryFrom<WrittenWorker> for Worker {
     type Error = anyhow::Error;
 
-    fn try_from(Written { command, host, model, tools, timeout }: Written) -> Result<Self> {
+    fn try_from(WrittenWorker { command, host, model, tools, timeout }: WrittenWorker) -> Result<Self> {
         let kind = match (command, host, model) {
             (Some(command), None, None) if tools.is_none() => Kind::Command(command),
             (None, Some(host), Some(model)) => Kind::Model { host: host.parse()?, model, tools },
@@ -82,7 +80,7 @@ impl Worker {
     pub fn ask(
         &self,
         bench: &Bench,
-        role: Role,
+        role: Duty,
         prompt: &str,
         session: &mut Option<String>,
     ) -> Result<String> {
@@ -92,17 +90,12 @@ impl Worker {
                 Ok(done.stdout)
             }),
             Kind::Model { host, model, tools } => {
-                let purpose = format!("improve {}", role.name);
                 let tools =
                     tools.clone().unwrap_or_else(|| role.tools.iter().map(|&tool| tool.into()).collect());
                 // Only the coder writes, and it has a worktree of its own.
                 let worktree = (!role.read_only).then(|| Worktree::at(&bench.folder));
-                let job = Job {
-                    leash: Leash { tools, read_only: role.read_only, worktree, ..Leash::default() },
-                    env: bench.env.clone(),
-                    price: meter::price(bench.home, model),
-                    ..Job::new(*host, model, &purpose, prompt, &bench.folder)
-                };
+                let mut job = bench.job(*host, model, &format!("improve {}", role.name), prompt);
+                job.leash = Leash { tools, read_only: role.read_only, worktree, ..Leash::default() };
                 self.converse(bench, &job, session)
             }
         };
@@ -111,8 +104,8 @@ impl Worker {
 
     fn converse(&self, bench: &Bench, job: &Job, session: &mut Option<String>) -> Result<String> {
         let run = |resume| {
-            let job = Job { ceilings: bench.budget.ceilings(self.timeout)?, resume, ..job.clone() };
-            job.run(bench.home).inspect(|report| bench.budget.charge(report))
+            let job = Job { ceilings: bench.ceilings(self.timeout)?, resume, ..job.clone() };
+            job.run(bench.home).inspect(|report| bench.budget.iter().for_each(|budget| budget.charge(report)))
         };
         let mut report = run(session.clone())?;
         // Hosts delete old conversations. Every prompt stands on its own, so a new one will do.
@@ -122,30 +115,5 @@ impl Worker {
         let answer = report.answer()?.to_owned();
         *session = report.session;
         Ok(answer)
-    }
-}
-
-/// The last JSON object in an answer that is a `T`.
-pub fn object_in<T: DeserializeOwned>(answer: &str) -> Option<T> {
-    let from = |(start, _)| T::deserialize(&mut serde_json::Deserializer::from_str(&answer[start..])).ok();
-    answer.rmatch_indices('{').take(200).find_map(from)
-}
-
-/// The JSON array in an answer. Models put words and fences around it, and scripts print logs before it.
-pub fn list_in<T: DeserializeOwned>(answer: &str) -> Result<Vec<T>> {
-    let (mut empty, mut fault) = (None, None);
-    for (start, _) in answer.match_indices('[').take(200) {
-        let rest = &answer[start..];
-        match Vec::<T>::deserialize(&mut serde_json::Deserializer::from_str(rest)) {
-            Ok(list) if list.is_empty() => empty = Some(list),
-            Ok(list) => return Ok(list),
-            Err(error) if rest[1..].trim_start().starts_with('{') => fault = fault.or(Some(error)),
-            Err(_) => {}
-        }
-    }
-    let shown = || format!("in `{}`", text::one_line(&secrets::redact(answer), 200));
-    match fault {
-        Some(fault) => bail!("{fault}, {}", shown()),
-        None => empty.with_context(|| format!("there is no JSON array {}", shown())),
     }
 }

@@ -5,8 +5,7 @@ use chrono::{Days, NaiveDate};
 use ledger::inbox::{Draft, Tier};
 
 use super::figures::{change, dollars, tokens, tokens_in};
-use super::{Day, Line, Reading, Source, Split, Upfront, median};
-use crate::finding::finding;
+use super::{Day, Ingredient, Line, Reading, Split, Upfront, median};
 
 pub(super) const PREFIX: &str = "meter/";
 
@@ -35,12 +34,8 @@ const WATCHED: [Watched; 2] = [
     },
 ];
 
-pub(super) fn all(
-    days: &[Line<Day>],
-    upfront: &[Upfront],
-    today: NaiveDate,
-    config: &config::Meter,
-) -> Vec<Draft> {
+pub(super) fn all(days: &[Line<Day>], upfront: &[Upfront], config: &config::Meter) -> Vec<Draft> {
+    let today = memory::note::today();
     // A run in the small hours must still see the day before.
     let recent = [today, today - Days::new(1)];
     let spend = |watched| recent.iter().find_map(|day| spend(watched, days, *day, config.spend_margin));
@@ -66,7 +61,7 @@ fn spend(watched: &Watched, days: &[Line<Day>], day: NaiveDate, margin: u32) -> 
              `harness meter --since {day}` shows the projects, models and sessions behind it.",
             earlier.len()
         );
-        finding(watched.tier, format!("{PREFIX}{}", watched.subject), title, body)
+        Draft::finding(format!("{PREFIX}{}", watched.subject), title).tier(watched.tier).body(body)
     })
 }
 
@@ -87,13 +82,13 @@ fn context(upfront: &[Upfront], margin: u32) -> Option<Draft> {
     let mut body = String::new();
     for upfront in grown {
         body += &format!("{} in {}: {}\n", upfront.host, upfront.place.root.display(), upfront.change());
-        body.extend(Source::ALL.into_iter().filter_map(|source| growth(upfront, source)));
+        body.extend(Ingredient::ALL.into_iter().filter_map(|source| growth(upfront, source)));
     }
     body += "Trim what is no longer needed. If it all is, the median catches up and this closes by itself.";
-    Some(finding(Tier::Normal, format!("{PREFIX}context"), title, body))
+    Some(Draft::finding(format!("{PREFIX}context"), title).body(body))
 }
 
-fn growth(upfront: &Upfront, source: Source) -> Option<String> {
+fn growth(upfront: &Upfront, source: Ingredient) -> Option<String> {
     let (now, usual) = (upfront.now.of(source), upfront.usual(|reading| reading.of(source))? as u64);
     let largest = upfront.parts.iter().find(|part| part.source == source).filter(|_| now > usual)?;
     let [usual, now] = [usual, now].map(tokens_in);

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use base::{Config, Home, Time, config};
-use chrono::{Local, NaiveDate, TimeDelta, Utc};
+use chrono::{NaiveDate, TimeDelta, Utc};
 use hosts::Host;
 use hosts::usage::Usage;
 use ledger::Ledger;
@@ -20,7 +20,7 @@ use serde::Serialize;
 
 pub use self::prices::{Prices, price};
 pub use self::spend::{Day, Line, Model, Place, Session, Spend, Split, Tally};
-pub use self::upfront::{Part, Reading, Source, Upfront, estimated_tokens};
+pub use self::upfront::{Ingredient, Part, Reading, Upfront, estimated_tokens};
 
 /// What a session is given is measured in each project that has had one this lately.
 const LATELY: TimeDelta = TimeDelta::days(14);
@@ -56,26 +56,17 @@ impl Meter {
     pub fn read(home: &Home, scope: Scope) -> Result<Self> {
         // Falling back on the built-in prices would give a wrong figure with a straight face.
         let Config { meter: config, faults, .. } = Config::sound(home, "meter")?;
-        let (prices, today) = (Prices::new(&config)?, Local::now().date_naive());
+        let prices = Prices::new(&config)?;
         let Usage { responses, unreadable: mut warnings, .. } = Usage::of_user(home.user());
         warnings.extend(faults.iter().map(ToString::to_string));
 
-        let ever = Spend::of(home, &responses, &prices);
-        let measure = |(host, place)| Upfront::measure(home, host, place, scope.tool_bytes, today);
+        let ever = Spend::since(home, &responses, &prices, Time::MIN_UTC);
+        let measure = |(host, place)| Upfront::measure(home, host, place, scope.tool_bytes);
         let upfront: Vec<_> = workplaces(home, scope.folder, &ever).into_iter().map(measure).collect();
-        let findings = findings::all(&ever.days, &upfront, today, &config);
-        let spend = scope.since.map_or(ever, |since| {
-            Spend::of(home, &responses[responses.partition_point(|response| response.at < since)..], &prices)
-        });
-        Ok(Self {
-            since: scope.since,
-            prices_dated: prices.dated,
-            spend,
-            upfront,
-            warnings,
-            findings,
-            config,
-        })
+        let findings = findings::all(&ever.days, &upfront, &config);
+        let since = scope.since;
+        let spend = since.map_or(ever, |since| Spend::since(home, &responses, &prices, since));
+        Ok(Self { since, prices_dated: prices.dated, spend, upfront, warnings, findings, config })
     }
 
     /// Keeps today's readings, and brings the inbox into step with them. Returns the open findings.
@@ -91,7 +82,7 @@ impl Meter {
 /// The spend alone.
 pub fn spend_since(home: &Home, since: Time) -> Result<Spend> {
     let (prices, usage) = (Prices::new(&Config::sound(home, "meter")?.meter)?, Usage::of_user(home.user()));
-    Ok(Spend::of(home, &usage.responses[usage.responses.partition_point(|it| it.at < since)..], &prices))
+    Ok(Spend::since(home, &usage.responses, &prices, since))
 }
 
 /// Where it matters what a session is given: here, where sessions have been lately, and where it had grown.

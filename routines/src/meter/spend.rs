@@ -82,13 +82,8 @@ pub struct Spend {
 
 impl Default for Tally {
     fn default() -> Self {
-        Self {
-            responses: 0,
-            tokens: Tokens::default(),
-            total_tokens: 0,
-            cost_usd: Some(0.0),
-            unpriced_tokens: 0,
-        }
+        let (tokens, cost_usd) = (Tokens::default(), Some(0.0));
+        Self { responses: 0, tokens, total_tokens: 0, cost_usd, unpriced_tokens: 0 }
     }
 }
 
@@ -131,7 +126,8 @@ impl Split {
 
 impl Spend {
     /// `responses` are oldest first.
-    pub(super) fn of(home: &Home, responses: &[Response], prices: &Prices) -> Self {
+    pub(super) fn since(home: &Home, responses: &[Response], prices: &Prices, since: Time) -> Self {
+        let responses = &responses[responses.partition_point(|response| response.at < since)..];
         let (mut whole, mut attended) = (Split::default(), Tally::default());
         let mut days = BTreeMap::<_, Split>::new();
         let mut projects = BTreeMap::<_, Split>::new();
@@ -145,10 +141,8 @@ impl Spend {
             let (session, of_session) = sessions.entry(&asker.session).or_insert_with(|| {
                 let (session, host) = (asker.session.clone(), asker.host.name());
                 let purpose = asker.unattended.then(|| headless::purpose(home, &session)).flatten();
-                (
-                    Session { session, host, place: place.clone(), purpose, first: *at, last: *at },
-                    Split::default(),
-                )
+                let session = Session { session, host, place: place.clone(), purpose, first: *at, last: *at };
+                (session, Split::default())
             });
             session.last = *at;
             let of_day = days.entry(at.with_timezone(&Local).date_naive()).or_default();
@@ -168,11 +162,9 @@ impl Spend {
             unattended: whole.unattended,
             unpriced_models: unpriced.map(|(model, _)| model.to_string()).collect(),
             days: days.into_iter().map(|(day, sum)| Line { about: Day { day }, sum }).collect(),
-            projects: dearest_first(projects.into_iter().map(|(place, sum)| (place.clone(), sum))),
-            models: dearest_first(
-                models.into_iter().map(|(model, sum)| (Model { model: model.clone() }, sum)),
-            ),
-            sessions: dearest_first(sessions.into_values()),
+            projects: dearest_first(projects, Place::clone),
+            models: dearest_first(models, |model| Model { model: model.clone() }),
+            sessions: dearest_first(sessions.into_values(), |session| session),
         }
     }
 }
@@ -202,8 +194,11 @@ impl Place {
     }
 }
 
-fn dearest_first<About>(lines: impl Iterator<Item = (About, Split)>) -> Vec<Line<About>> {
-    let mut lines: Vec<_> = lines.map(|(about, sum)| Line { about, sum }).collect();
+fn dearest_first<Key, About>(
+    sums: impl IntoIterator<Item = (Key, Split)>,
+    about: impl Fn(Key) -> About,
+) -> Vec<Line<About>> {
+    let mut lines: Vec<_> = sums.into_iter().map(|(key, sum)| Line { about: about(key), sum }).collect();
     lines.sort_by(|Line { sum: a, .. }, Line { sum: b, .. }| {
         b.all.priced().total_cmp(&a.all.priced()).then(b.all.total_tokens.cmp(&a.all.total_tokens))
     });

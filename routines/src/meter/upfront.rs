@@ -1,10 +1,9 @@
 //! What a session is given before its first prompt, source by source, and how that has changed.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
-use base::marks::Marks;
 use base::{Home, Project, paths, stored, text};
 use chrono::NaiveDate;
 use hosts::Host;
@@ -18,19 +17,22 @@ const KEPT: usize = 28;
 /// About right for English. No host ships its tokenizer.
 const BYTES_PER_TOKEN: u64 = 4;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum Ingredient {
+    #[strum(to_string = "Instruction files")]
     Instructions,
     Rules,
+    #[strum(to_string = "Memory page")]
     Page,
     Skills,
+    #[strum(to_string = "MCP tools")]
     McpTools,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Part {
-    pub source: Source,
+    pub source: Ingredient,
     pub name: String,
     pub bytes: u64,
 }
@@ -38,7 +40,7 @@ pub struct Part {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub day: NaiveDate,
-    pub bytes: BTreeMap<Source, u64>,
+    pub bytes: BTreeMap<Ingredient, u64>,
 }
 
 /// One host in one project.
@@ -70,24 +72,12 @@ pub fn estimated_tokens(bytes: u64) -> u64 {
     bytes.div_ceil(BYTES_PER_TOKEN)
 }
 
-impl Source {
+impl Ingredient {
     pub const ALL: [Self; 5] = [Self::Instructions, Self::Rules, Self::Page, Self::Skills, Self::McpTools];
 }
 
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Instructions => "Instruction files",
-            Self::Rules => "Rules",
-            Self::Page => "Memory page",
-            Self::Skills => "Skills",
-            Self::McpTools => "MCP tools",
-        })
-    }
-}
-
 impl Reading {
-    pub fn of(&self, source: Source) -> u64 {
+    pub fn of(&self, source: Ingredient) -> u64 {
         self.bytes.get(&source).copied().unwrap_or_default()
     }
 
@@ -97,33 +87,22 @@ impl Reading {
 }
 
 impl Upfront {
-    pub(super) fn measure(
-        home: &Home,
-        host: Host,
-        place: Place,
-        tool_bytes: usize,
-        today: NaiveDate,
-    ) -> Self {
+    pub(super) fn measure(home: &Home, host: Host, place: Place, tool_bytes: usize) -> Self {
+        let today = memory::note::today();
         let mut parts = parts(home, host, &Project::containing(&place.root), tool_bytes);
         parts.retain(|part| part.bytes > 0);
         parts.sort_by_key(|part| std::cmp::Reverse(part.bytes));
         let sum = |source| parts.iter().filter(|part| part.source == source).map(|part| part.bytes).sum();
-        let now = Reading { day: today, bytes: Source::ALL.map(|source| (source, sum(source))).into() };
-        let stored = History::read(home, &History::name(host.name(), &place.root));
+        let now = Reading { day: today, bytes: Ingredient::ALL.map(|source| (source, sum(source))).into() };
+        let stored: Option<History> = stored::UPFRONT.marks(home).load(&mark(host.name(), &place.root));
         let mut earlier = stored.map(|history| history.readings).unwrap_or_default();
         // A day has one reading, its last. The very first stays too, so that the first day has a baseline.
         if earlier.len() > 1 {
             earlier.pop_if(|last| last.day == today);
         }
         earlier.drain(..earlier.len().saturating_sub(KEPT));
-        Self {
-            host: host.name(),
-            place,
-            estimated_tokens: estimated_tokens(now.total()),
-            now,
-            parts,
-            earlier,
-        }
+        let estimated_tokens = estimated_tokens(now.total());
+        Self { host: host.name(), place, estimated_tokens, now, parts, earlier }
     }
 
     /// The median of a figure over the earlier readings.
@@ -140,27 +119,19 @@ impl Upfront {
     pub(super) fn save(&self, home: &Home, grown: bool) -> io::Result<()> {
         let readings = self.earlier.iter().chain([&self.now]).cloned().collect();
         let history = History { host: self.host.to_owned(), root: self.place.root.clone(), readings, grown };
-        History::folder(home).put(&History::name(self.host, &history.root), &serde_json::to_string(&history)?)
+        stored::UPFRONT.marks(home).save(&mark(self.host, &history.root), &history)
     }
 }
 
-impl History {
-    fn folder(home: &Home) -> Marks {
-        stored::UPFRONT.marks(home)
-    }
-
-    fn name(host: &str, root: &Path) -> String {
-        format!("{host}-{}", text::digest(root.as_os_str().as_encoded_bytes()))
-    }
-
-    fn read(home: &Home, name: &str) -> Option<Self> {
-        serde_json::from_str(&Self::folder(home).get(name)?).ok()
-    }
+/// The name of a [`History`].
+fn mark(host: &str, root: &Path) -> String {
+    format!("{host}-{}", text::digest(root.as_os_str().as_encoded_bytes()))
 }
 
 /// The hosts and projects that had grown when they were last measured.
 pub(super) fn grown(home: &Home) -> Vec<(String, PathBuf)> {
-    let all = History::folder(home).names().into_iter().filter_map(|name| History::read(home, &name));
+    let marks = stored::UPFRONT.marks(home);
+    let all = marks.names().into_iter().filter_map(|name| marks.load::<History>(&name));
     all.filter(|history| history.grown).map(|history| (history.host, history.root)).collect()
 }
 
@@ -170,17 +141,17 @@ fn parts(home: &Home, host: Host, project: &Project, tool_bytes: usize) -> Vec<P
     let file =
         |source, path: &PathBuf, bytes| Part { source, name: paths::abbreviate(path, home.user()), bytes };
     let own = [
-        (Source::Instructions, "identity", briefing.identity),
-        (Source::Rules, "always-on rules", briefing.rules),
-        (Source::Page, "the page", briefing.page),
-        (Source::McpTools, "harness tools", tool_bytes),
+        (Ingredient::Instructions, "identity", briefing.identity),
+        (Ingredient::Rules, "always-on rules", briefing.rules),
+        (Ingredient::Page, "the page", briefing.page),
+        (Ingredient::McpTools, "harness tools", tool_bytes),
     ];
     let mut parts =
         Vec::from(own.map(|(source, name, bytes)| Part { source, name: name.into(), bytes: bytes as u64 }));
-    parts.extend(preload.instructions.iter().map(|path| file(Source::Instructions, path, size(path))));
-    parts.extend(preload.memory.iter().map(|path| file(Source::Page, path, size(path))));
-    parts.extend(preload.rules.iter().map(|path| file(Source::Rules, path, standing_rule(path))));
-    parts.extend(preload.skills.iter().map(|path| file(Source::Skills, path, skill_listing(path))));
+    parts.extend(preload.instructions.iter().map(|path| file(Ingredient::Instructions, path, size(path))));
+    parts.extend(preload.memory.iter().map(|path| file(Ingredient::Page, path, size(path))));
+    parts.extend(preload.rules.iter().map(|path| file(Ingredient::Rules, path, standing_rule(path))));
+    parts.extend(preload.skills.iter().map(|path| file(Ingredient::Skills, path, skill_listing(path))));
     parts
 }
 

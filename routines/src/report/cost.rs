@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::chart::{Chart, Column};
 use super::parts::{Content, Section, Tone, recorded};
-use crate::meter::{Line, Meter, Reading, Source, Split, Upfront, estimated_tokens, figures};
+use crate::meter::{Ingredient, Line, Meter, Reading, Split, Upfront, estimated_tokens, figures};
 
 /// A chart of a longer time starts at the first day that has any spend.
 const MOST_EMPTY: Days = Days::new(30);
@@ -93,12 +93,12 @@ fn name(upfront: &Upfront) -> String {
 
 fn history(upfront: &Upfront) -> Chart {
     let column = |reading: &Reading| {
-        let values = Source::ALL.map(|source| estimated_tokens(reading.of(source)) as f64).into();
+        let values = Ingredient::ALL.map(|source| estimated_tokens(reading.of(source)) as f64).into();
         Column { day: reading.day, values, incomplete: false }
     };
     Chart {
         label: format!("Tokens up front, for {}", name(upfront)),
-        series: Source::ALL.map(|source| source.to_string()).into(),
+        series: Ingredient::ALL.map(|source| source.to_string()).into(),
         columns: upfront.earlier.iter().chain([&upfront.now]).map(column).collect(),
         amount: |amount| figures::tokens(amount as u64).replace(".00", "").replace(".0k", "k"),
     }

@@ -6,20 +6,20 @@ use anyhow::Result;
 use ledger::{Incident, IncidentKind};
 use maud::{Markup, html};
 
-use super::Record;
+use super::FromLedger;
 use super::parts::{Content, Section, Tone, entry, list, recorded, when};
 
 /// A kind of incident, and what it is called.
 type Shown = (IncidentKind, &'static str);
 
-pub(super) fn stopped(record: &Result<Record>) -> Section {
+pub(super) fn stopped(record: &Result<FromLedger>) -> Section {
     Section::of("stopped", "Stopped", record, |record| {
         let kinds = [(IncidentKind::Stopped, "stopped"), (IncidentKind::Allowed, "allowed")];
         content(record, kinds, "The guard stopped nothing.", |call| html! { code { (call) } })
     })
 }
 
-pub(super) fn sent_back(record: &Result<Record>) -> Section {
+pub(super) fn sent_back(record: &Result<FromLedger>) -> Section {
     Section::of("claims", "Claims sent back", record, |record| {
         let kinds = [(IncidentKind::SentBack, "sent back"), (IncidentKind::Unproven, "unproven")];
         content(record, kinds, "No claim was sent back.", |claim| html! { q { (claim) } })
@@ -27,7 +27,12 @@ pub(super) fn sent_back(record: &Result<Record>) -> Section {
 }
 
 /// The incidents that `held` the agent up, among those that were let `pass`.
-fn content(record: &Record, [held, pass]: [Shown; 2], if_none: &str, subject: fn(&str) -> Markup) -> Content {
+fn content(
+    record: &FromLedger,
+    [held, pass]: [Shown; 2],
+    if_none: &str,
+    subject: fn(&str) -> Markup,
+) -> Content {
     let of_kind = |kind| record.incidents.iter().filter(move |incident| incident.kind == kind);
     let all: Vec<_> =
         record.incidents.iter().filter(|incident| [held.0, pass.0].contains(&incident.kind)).collect();

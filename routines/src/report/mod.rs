@@ -26,7 +26,7 @@ const POLICY: &str =
 
 /// What the ledger has for the page.
 #[derive(Default)]
-struct Record {
+struct FromLedger {
     /// Newest first.
     incidents: Vec<Incident>,
     inbox: Vec<Item>,
@@ -35,7 +35,7 @@ struct Record {
 /// The page for the time `since`. A part that cannot be read says so, and the others are shown.
 pub fn page(home: &Home, since: Time, meter: &Result<Meter>) -> String {
     let record =
-        Record::read(home, since).context("the log is unreadable; `harness doctor` says how to mend it");
+        FromLedger::read(home, since).context("the log is unreadable; `harness doctor` says how to mend it");
     let sections = [
         cost::spend(meter, since),
         cost::context(meter),
@@ -90,7 +90,7 @@ fn masthead(since: Time) -> Markup {
     }
 }
 
-impl Record {
+impl FromLedger {
     fn read(home: &Home, since: Time) -> Result<Self> {
         // With no hook ever run there is nothing to read, and opening the ledger would create it.
         if !home.data().is_dir() {

@@ -12,7 +12,8 @@ const MOST: usize = 300;
 /// How many bytes of one text are shown, from its start and from its end.
 const TEXT_SHOWN: (usize, usize) = (2_000, 500);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Tone {
     Plain,
     Good,
@@ -67,17 +68,6 @@ impl Tone {
     /// This tone if there is any of something, and else none.
     pub fn if_any(self, count: usize) -> Self {
         if count > 0 { self } else { Self::Plain }
-    }
-}
-
-impl Render for Tone {
-    fn render_to(&self, buffer: &mut String) {
-        buffer.push_str(match self {
-            Self::Plain => "plain",
-            Self::Good => "good",
-            Self::Notable => "notable",
-            Self::Bad => "bad",
-        });
     }
 }
 

@@ -4,11 +4,11 @@ use anyhow::Result;
 use ledger::inbox::{Item, Tier};
 use maud::{Markup, html};
 
-use super::Record;
+use super::FromLedger;
 use super::parts::{Content, Section, Tone, entry, list, recorded, when};
 
-pub(super) fn inbox(record: &Result<Record>) -> Section {
-    Section::of("inbox", "Inbox", record, |Record { inbox, .. }| {
+pub(super) fn inbox(record: &Result<FromLedger>) -> Section {
+    Section::of("inbox", "Inbox", record, |FromLedger { inbox, .. }| {
         let pressing = inbox.iter().filter(|item| item.content.tier <= Tier::High).count();
         Content {
             figure: inbox.len().to_string(),

@@ -24,12 +24,9 @@ pub(super) struct Change {
 impl Change {
     pub fn find(project: &Project, from: Option<&str>) -> Result<Self> {
         let root = &project.root;
-        ensure!(
-            project.git_dir().is_some(),
-            "{} is not in a git repository, so it has no change to review",
-            root.display()
-        );
-        let head = git::ask(root, &["rev-parse", "--verify", "HEAD"]).ok();
+        let is_tracked = project.git_dir().is_some();
+        ensure!(is_tracked, "{} is not in a git repository, so it has no change to review", root.display());
+        let head = git::head(root).ok();
         let base = match (from, &head) {
             (Some(from), _) => fork(root, from).with_context(|| {
                 format!("`{}` is no commit that this branch shares a past with", one_line(from, 80))
@@ -40,13 +37,12 @@ impl Change {
             (None, None) => git::ask(root, &["hash-object", "-t", "tree", "/dev/null"])?,
         };
         // `--numstat` compares contents, so a file that was only touched is not listed.
-        let changed = git::ask(
-            root,
-            &["-c", "diff.autoRefreshIndex=false", "diff", "-z", "--numstat", "--no-renames", &base, "--"],
-        )?;
-        let new = git::ask(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+        let diff =
+            ["-c", "diff.autoRefreshIndex=false", "diff", "-z", "--numstat", "--no-renames", &base, "--"];
+        let changed = git::ask(root, &diff)?;
+        let new = git::files(root, git::UNTRACKED)?.into_iter().map(|file| file.display().to_string());
         let changed = changed.split_terminator('\0').filter_map(|row| row.splitn(3, '\t').nth(2));
-        let files: Vec<_> = changed.chain(new.split_terminator('\0')).map(str::to_owned).collect();
+        let files: Vec<_> = changed.map(str::to_owned).chain(new).collect();
         ensure!(
             !files.is_empty(),
             "nothing has changed since {base:.12}. To review commits, say where they start, as in `--base HEAD~1`"

@@ -11,6 +11,7 @@ use base::{Home, Project, config, files, lock, paths};
 use tempfile::TempDir;
 
 use super::change::Change;
+use crate::bench::Bench;
 use crate::git;
 
 /// The ignored folders that code cannot run without. Other ignored files, `.env` among them, stay behind.
@@ -21,10 +22,9 @@ const CACHES: &str = ".cache .cargo/registry .cargo/git .cargo/.package-cache .c
 
 const PREFIX: &str = "harness-review-";
 
-pub(super) struct Copy {
-    root: PathBuf,
-    temp: PathBuf,
-    fence: Fence,
+pub(super) struct Copy<'a> {
+    /// At its top, and inside its fence.
+    pub bench: Bench<'a>,
     head: Option<String>,
     /// The tree of the change.
     tree: String,
@@ -32,8 +32,8 @@ pub(super) struct Copy {
     _in_use: File,
 }
 
-impl Copy {
-    pub fn make(home: &Home, project: &Project, change: &Change, config: &config::Review) -> Result<Self> {
+impl<'a> Copy<'a> {
+    pub fn make(home: &'a Home, project: &Project, change: &Change, config: &config::Review) -> Result<Self> {
         remove_leftovers();
         let scratch =
             tempfile::Builder::new().prefix(PREFIX).tempdir().context("cannot make a temporary folder")?;
@@ -53,66 +53,44 @@ impl Copy {
 
         fs::create_dir(&temp)?;
         // The clone reads the original's objects where they are, and keeps no remote to push to.
+        let original = project.root.to_string_lossy();
         git::ask(
             &folder,
-            &[
-                "clone",
-                "--shared",
-                "--no-checkout",
-                "--origin=origin",
-                "--",
-                &project.root.to_string_lossy(),
-                "copy",
-            ],
+            &["clone", "--shared", "--no-checkout", "--origin=origin", "--", &original, "copy"],
         )?;
         git::ask(&root, &["remote", "remove", "origin"])?;
         git::ask(&root, &["read-tree", change.head.as_deref().unwrap_or("--empty")])?;
         copy_files(&project.root, &root)?;
         // What only this clone ignores must not look like part of the change.
-        if let Some(exclude) =
-            project.common_dir().map(|git| git.join("info/exclude")).filter(|file| file.is_file())
-        {
-            base::files::write_atomic(&root.join(".git/info/exclude"), fs::read(exclude)?)?;
+        let exclude = project.common_dir().map(|git| git.join("info/exclude"));
+        if let Some(exclude) = exclude.filter(|file| file.is_file()) {
+            files::write_atomic(&root.join(".git/info/exclude"), fs::read(exclude)?)?;
         }
         git::ask(&root, &["add", "--all"])?;
         let tree = git::ask(&root, &["write-tree"])?;
-        Ok(Self { root, temp, fence, head: change.head.clone(), tree, _scratch: scratch, _in_use: in_use })
-    }
-
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    pub fn fence(&self) -> &Fence {
-        &self.fence
-    }
-
-    /// Variables for whatever runs in the copy. A shared build folder would be the original's too.
-    pub fn env(&self) -> Vec<(String, String)> {
-        let folders = [
-            ("TMPDIR", self.temp.clone()),
-            ("PWD", self.root.clone()),
-            ("CARGO_TARGET_DIR", self.root.join("target")),
-        ];
-        folders.map(|(name, folder)| (name.to_owned(), folder.display().to_string())).into()
+        // A shared build folder would be the original's too.
+        let bench = Bench { fence: Some(fence), ..Bench::new(home, &root) }
+            .with("TMPDIR", temp.display())
+            .with("PWD", root.display())
+            .with("CARGO_TARGET_DIR", root.join("target").display());
+        Ok(Self { bench, head: change.head.clone(), tree, _scratch: scratch, _in_use: in_use })
     }
 
     /// Puts the change back as it was, and keeps what was built. The copy's git config may have been changed by
     /// now, so git too runs inside the fence.
     pub fn reset(&self) -> Result<()> {
-        let git = |args: &[&str]| git::ask_within(Some(&self.fence), &self.root, args);
-        self.head.iter().try_for_each(|head| git(&["update-ref", "--no-deref", "HEAD", head]).map(drop))?;
+        let git = |args: &[&str]| git::run(self.bench.fence.as_ref(), &self.bench.folder, args).map(drop);
+        self.head.iter().try_for_each(|head| git(&["update-ref", "--no-deref", "HEAD", head]))?;
         git(&["read-tree", "--reset", "-u", &self.tree])?;
-        git(&["clean", "-d", "--force"]).map(drop)
+        git(&["clean", "-d", "--force"])
     }
 }
 
 /// A review that is interrupted leaves its copy behind, and no lock on it.
 fn remove_leftovers() {
-    let folders = fs::read_dir(env::temp_dir()).into_iter().flatten().flatten().map(|entry| entry.path());
-    for folder in
-        folders.filter(|folder| paths::name(folder).starts_with(PREFIX) && folder.join("copy/.git").is_dir())
-    {
+    let is_copy =
+        |folder: &PathBuf| paths::name(folder).starts_with(PREFIX) && folder.join("copy/.git").is_dir();
+    for folder in files::inside(&env::temp_dir()).filter(is_copy) {
         if lock::if_free(&folder).is_ok_and(|lock| lock.is_some()) {
             files::discard_folder(folder);
         }
@@ -121,8 +99,8 @@ fn remove_leftovers() {
 
 /// Copies the files that git would commit, and the installed dependencies.
 fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    let list = |more: &[&str]| git::files(from, &[&["--others", "--exclude-standard"], more].concat());
-    let (own, ignored) = (list(&["--cached"])?, list(&["--ignored", "--directory"])?);
+    let own = git::files(from, &[git::UNTRACKED, &["--cached"]].concat())?;
+    let ignored = git::files(from, git::IGNORED)?;
     for path in own.iter().chain(ignored.iter().filter(|path| among(paths::name(path), DEPENDENCIES))) {
         let (source, target) = (from.join(path), to.join(path));
         // A folder that has become a link would lead the copy's own files elsewhere.

@@ -6,9 +6,12 @@ use std::{fmt, fs, mem};
 use anyhow::{Context, Result, ensure};
 use base::secrets::redact;
 use base::text::one_line;
-use hosts::headless::{Report, object};
+use hosts::headless::Report;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
+
+use crate::bench::shown;
 
 pub(super) const TASK: &str = "# Your answer\n\nReview the change, then answer in the JSON form that you were given. \
     `summary` says what you examined and ran. Each finding's `file` is a path from the project's root, and its `line` \
@@ -16,15 +19,18 @@ pub(super) const TASK: &str = "# Your answer\n\nReview the change, then answer i
 
 const MOST: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     High,
     Medium,
     Low,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub severity: Severity,
     pub file: String,
@@ -41,41 +47,22 @@ pub struct Finding {
     pub ruling: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Answer {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Answer {
     summary: String,
     findings: Vec<Finding>,
 }
 
-#[derive(Deserialize)]
-struct Rulings {
-    rulings: Vec<Ruling>,
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Rulings {
+    rulings: Vec<OnFinding>,
 }
 
-#[derive(Deserialize)]
-struct Ruling {
+#[derive(Deserialize, JsonSchema)]
+struct OnFinding {
     finding: usize,
     upheld: bool,
     reason: String,
-}
-
-pub(super) fn schema() -> Value {
-    let finding = object(json!({
-        "severity": { "type": "string", "enum": ["high", "medium", "low"] },
-        "file": { "type": "string" },
-        "line": { "type": ["integer", "null"] },
-        "title": { "type": "string" },
-        "evidence": { "type": "string" },
-        "reproduced": { "type": "boolean" },
-    }));
-    object(json!({ "summary": { "type": "string" }, "findings": { "type": "array", "items": finding } }))
-}
-
-pub(super) fn rulings_schema() -> Value {
-    let ruling = object(
-        json!({ "finding": { "type": "integer" }, "upheld": { "type": "boolean" }, "reason": { "type": "string" } }),
-    );
-    object(json!({ "rulings": { "type": "array", "items": ruling } }))
 }
 
 /// A reviewer's summary and findings, about the copy at `root` in which the files `changed` differ.
@@ -85,27 +72,20 @@ pub(super) fn read(
     root: &Path,
     changed: &[String],
 ) -> Result<(String, Vec<Finding>)> {
-    let Answer { summary, findings } = report.parse()?;
+    let Answer { summary, mut findings } = report.parse()?;
     ensure!(!summary.trim().is_empty(), "its answer does not say what it examined");
     ensure!(findings.len() <= MOST, "it gave {} findings, and the limit is {MOST}", findings.len());
-    let checked = findings.into_iter().map(|finding| {
-        let title = one_line(&redact(&finding.title), 200);
+    for finding in &mut findings {
         let file = Path::new(&finding.file);
-        let file =
-            file.strip_prefix(root).or_else(|_| file.strip_prefix(".")).unwrap_or(file).display().to_string();
-        let finding = Finding {
-            title,
-            file,
-            evidence: redact(&finding.evidence).trim().into(),
-            by: by.into(),
-            ..finding
-        };
+        let file = file.strip_prefix(root).or_else(|_| file.strip_prefix(".")).unwrap_or(file);
+        (finding.file, finding.by) = (file.display().to_string(), by.into());
+        (finding.title, finding.evidence) =
+            (shown(&finding.title, 200), redact(&finding.evidence).trim().into());
         finding
             .check(root, changed)
             .with_context(|| format!("its finding `{}` is not valid", finding.title))?;
-        Ok(finding)
-    });
-    Ok((redact(summary.trim()).into(), checked.collect::<Result<_>>()?))
+    }
+    Ok((redact(summary.trim()).into(), findings))
 }
 
 impl Finding {
@@ -157,17 +137,11 @@ pub(super) fn rule(report: &Report, findings: &mut Vec<Finding>) -> Result<Vec<F
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let severity = format!("{:?}", self.severity).to_lowercase();
+        let Self { severity, file, title, by, .. } = self;
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         let seen = if self.reproduced { "Reproduced" } else { "Not reproduced" };
-        write!(
-            f,
-            "[{severity}] {}{line}: {}\n  {}",
-            self.file,
-            self.title,
-            self.evidence.replace('\n', "\n  ")
-        )?;
-        write!(f, "\n  {seen} by {}.", self.by)?;
+        let evidence = self.evidence.replace('\n', "\n  ");
+        write!(f, "[{severity}] {file}{line}: {title}\n  {evidence}\n  {seen} by {by}.")?;
         self.ruling.iter().try_for_each(|reason| write!(f, "\n  The judge: {reason}"))
     }
 }

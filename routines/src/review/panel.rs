@@ -61,12 +61,9 @@ impl Panel {
 fn outsider(home: &Home, project: &Project) -> Result<Host> {
     let last = || Ledger::open(home).ok()?.last_host_in(&project.id()).ok()??.parse().ok();
     let Some(author) = Host::running_us().or_else(last) else {
-        return Host::headless().filter(|host| host.is_on_path()).last().with_context(|| {
-            format!(
-                "no {} is on the PATH: install one",
-                Host::either(Host::headless(), |it| format!("`{}`", it.name()))
-            )
-        });
+        let names = Host::either(Host::headless(), |it| format!("`{}`", it.name()));
+        let installed = Host::headless().filter(|host| host.is_on_path()).last();
+        return installed.with_context(|| format!("no {names} is on the PATH: install one"));
     };
     let other = author.other();
     ensure!(

@@ -37,19 +37,15 @@ pub enum Staleness {
 /// The subagent files of ours in the project at `root` that are stale.
 pub fn stale_bindings(home: &Home, root: &Path) -> Vec<(PathBuf, Staleness)> {
     let any = Subagent { name: "any", description: "", prompt: "", comment: "" };
-    let folder = |host: Host| root.join(host.subagent_file(&any)?.0).with_file_name("").read_dir().ok();
-    let files = Host::all().filter_map(folder).flatten().flatten().map(|entry| entry.path());
+    let folder = |host: Host| Some(root.join(host.subagent_file(&any)?.0).with_file_name(""));
+    let files = Host::all().filter_map(folder).flat_map(|folder| files::inside(&folder));
     let is_ours =
         |file: &PathBuf| files::read_text(file).is_ok_and(|text| text.is_some_and(|it| it.contains(STAMP)));
     let roles = Roles::read(home);
     let stale = |file: PathBuf| {
         let stem = file.file_stem()?.to_string_lossy().into_owned();
-        let name = roles
-            .roles
-            .iter()
-            .map(|role| &role.name)
-            .find(|name| subagent_name(name) == stem)
-            .unwrap_or(&stem);
+        let role = roles.roles.iter().find(|role| subagent_name(&role.name) == stem);
+        let name = role.map_or(&stem, |role| &role.name);
         let staleness = match bind(home, name, root) {
             Ok(binding) => {
                 binding.outdated().any(|it| it == file).then(|| Staleness::Outdated(name.clone()))?
@@ -72,16 +68,11 @@ impl Binding {
             role.needs.iter().filter(|heading| !context.is_some_and(|context| context.covers(heading)));
         let lacking: Vec<_> = lacking.map(|heading| format!("`## {heading}`")).collect();
         let file = context.map_or_else(|| root.join(NAME), |context| context.file.clone());
-        ensure!(
-            lacking.is_empty(),
-            "the role {} needs {} filled in, in {}",
-            role.name,
-            lacking.join(" and "),
-            file.display()
-        );
+        let (name, lacking) = (&role.name, lacking.join(" and "));
+        ensure!(lacking.is_empty(), "the role {name} needs {lacking} filled in, in {}", file.display());
         let facts = context
             .map(|context| format!("\n\n# Facts about this project, from its {NAME}\n\n{}", context.text));
-        let prompt = format!("# Your role: {}\n\n{}{}\n", role.name, role.method, facts.unwrap_or_default());
+        let prompt = format!("# Your role: {name}\n\n{}{}\n", role.method, facts.unwrap_or_default());
         Ok(Self { role: role.clone(), root: root.to_owned(), prompt: secrets::redact(&prompt).into_owned() })
     }
 
@@ -90,19 +81,13 @@ impl Binding {
         let (file, text) =
             self.subagent(host).with_context(|| format!("harness cannot write a subagent for {host}"))?;
         let shown = file.display();
-        let real = file
-            .ancestors()
-            .find(|path| path.symlink_metadata().is_ok())
-            .and_then(|path| path.canonicalize().ok());
-        ensure!(
-            real.is_some_and(|real| real.starts_with(&self.root)),
-            "{shown} leads out of the project, through a link"
-        );
+        let there = file.ancestors().find(|path| path.symlink_metadata().is_ok());
+        let is_inside =
+            there.is_some_and(|path| path.canonicalize().is_ok_and(|it| it.starts_with(&self.root)));
+        ensure!(is_inside, "{shown} leads out of the project, through a link");
         let old = files::read_text(&file).with_context(|| format!("cannot read {shown}"))?;
-        ensure!(
-            old.is_none_or(|old| old.contains(STAMP)),
-            "{shown} was not written by harness: move it away first"
-        );
+        let is_ours = old.is_none_or(|old| old.contains(STAMP));
+        ensure!(is_ours, "{shown} was not written by harness: move it away first");
         files::write_atomic(&file, text).with_context(|| format!("cannot write {shown}"))?;
         Ok(file)
     }
@@ -117,13 +102,9 @@ impl Binding {
     }
 
     fn subagent(&self, host: Host) -> Option<(PathBuf, String)> {
-        let name = subagent_name(&self.role.name);
-        let (file, text) = host.subagent_file(&Subagent {
-            name: &name,
-            description: &self.role.description,
-            prompt: &self.prompt,
-            comment: STAMP,
-        })?;
+        let (name, description) = (&subagent_name(&self.role.name), &self.role.description);
+        let (file, text) =
+            host.subagent_file(&Subagent { name, description, prompt: &self.prompt, comment: STAMP })?;
         Some((self.root.join(file), text))
     }
 }

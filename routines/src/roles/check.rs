@@ -20,23 +20,17 @@ pub struct Problem {
 
 /// Checks `roles` against the current project, and against the names of `others`.
 pub fn check(home: &Home, roles: &[Role], project: &Project, others: &[Project]) -> Vec<Problem> {
-    let general = |kind, text| Problem { kind, role: None, text };
-    let mut problems = Vec::new();
-    let context = match Context::read(&project.root) {
-        Ok(None) => {
-            let place = paths::abbreviate(&project.root, home.user());
-            let text = format!(
-                "{place} has no {NAME}. Write down there what the project is, and how it is built and tested."
-            );
-            problems.push(general("missing_context", text));
-            None
-        }
-        Ok(context) => context,
-        Err(error) => {
-            problems.push(general("unreadable", format!("{error:#}")));
-            None
-        }
+    let context = Context::read(&project.root);
+    let place = paths::abbreviate(&project.root, home.user());
+    let missing = format!(
+        "{place} has no {NAME}. Write down there what the project is, and how it is built and tested."
+    );
+    let mut problems = match &context {
+        Ok(Some(_)) => Vec::new(),
+        Ok(None) => vec![Problem { kind: "missing_context", role: None, text: missing }],
+        Err(error) => vec![Problem { kind: "unreadable", role: None, text: format!("{error:#}") }],
     };
+    let context = context.ok().flatten();
     let facts = Facts::new(project, others, context.as_ref());
     for role in roles {
         let own = |kind, text| Problem { kind, role: Some(role.name.clone()), text };
@@ -45,10 +39,8 @@ pub fn check(home: &Home, roles: &[Role], project: &Project, others: &[Project])
         match Binding::new(role, context.as_ref(), &project.root) {
             Ok(binding) => problems.extend(binding.outdated().map(|file| {
                 let file = paths::abbreviate(&file, home.user());
-                own(
-                    "outdated_binding",
-                    format!("{file} is out of date. Run `harness role bind {}`.", role.name),
-                )
+                let text = format!("{file} is out of date. Run `harness role bind {}`.", role.name);
+                own("outdated_binding", text)
             })),
             Err(error) => problems.push(own("missing_context", format!("{error:#}."))),
         }

@@ -1,9 +1,9 @@
 //! A project's `CONTEXT.md`: the facts that every role works from.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use base::{files, paths};
 use memory::frontmatter::Document;
 use memory::sections::sections;
 
@@ -20,20 +20,15 @@ pub struct Context {
 impl Context {
     /// The file in the project's root, or else in its `.harness/`, in any letter case.
     pub fn file(root: &Path) -> Option<PathBuf> {
-        let within = |folder: PathBuf| {
-            let entries = fs::read_dir(folder).ok()?.flatten();
-            entries
-                .filter(|entry| entry.file_name().eq_ignore_ascii_case(NAME))
-                .map(|entry| entry.path())
-                .min()
-        };
-        within(root.to_owned()).or_else(|| within(root.join(".harness")))
+        let within =
+            |folder| files::inside(folder).filter(|it| paths::name(it).eq_ignore_ascii_case(NAME)).min();
+        [root, &root.join(".harness")].into_iter().find_map(within)
     }
 
     pub fn read(root: &Path) -> Result<Option<Self>> {
         let Some(file) = Self::file(root) else { return Ok(None) };
         let shown = file.display();
-        ensure!(!base::files::leads_out(&file, root), "{shown} is a link out of the project");
+        ensure!(!files::leads_out(&file, root), "{shown} is a link out of the project");
         let text = Document::read(&file)?.body;
         ensure!(text.len() <= LIMIT, "{shown} is over the limit of {} KB: shorten it", LIMIT >> 10);
         Ok(Some(Self { file, text }))

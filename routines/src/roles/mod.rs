@@ -8,7 +8,7 @@ mod facts;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use base::{Home, paths, text};
+use base::{Home, text};
 use memory::Store;
 use memory::frontmatter::{Document, Fault};
 use memory::store::StoreFile;
@@ -66,10 +66,7 @@ impl Roles {
             let name = listed.path[ROLES.len() + 1..listed.path.len() - ".md".len()].to_lowercase();
             match Document::read(&file).and_then(|document| Role::new(&name, Some(&file), document)) {
                 Ok(role) => all.roles.push(role),
-                Err(fault) => {
-                    all.faults
-                        .push((name, Fault { file: paths::abbreviate(&file, home.user()).into(), ..fault }));
-                }
+                Err(fault) => all.faults.push((name, fault.abbreviated(home))),
             }
         }
         // A broken file still takes the shipped role's place, or a review would quietly use another method.

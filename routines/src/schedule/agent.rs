@@ -4,12 +4,11 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use base::leash::{Leash, Worktree};
-use hosts::headless::{Ceilings, Job, Report, object};
+use hosts::headless::{Ceilings, Report, object};
 use serde_json::{Value, json};
 
 use super::run::Running;
 use super::{Agent, given};
-use crate::meter;
 
 /// The field that holds the sentinel, in an answer that is JSON.
 pub(super) const SENTINEL: &str = "sentinel";
@@ -19,8 +18,8 @@ pub(super) const SENTINEL: &str = "sentinel";
 pub(super) struct Ask<'a> {
     /// What `harness` wants of this turn, after the routine's own prompt.
     pub request: String,
-    /// The schema of each field of the answer, if that is to be JSON.
-    pub fields: Option<Value>,
+    /// The schema of the answer, if that is to be JSON.
+    pub schema: Option<Value>,
     /// A worktree to keep to, in place of the routine's folder.
     pub worktree: Option<&'a Path>,
     pub read_only: bool,
@@ -33,15 +32,12 @@ impl Running<'_> {
         let empty = tempfile::tempdir()?;
         let folder = ask.worktree.or(self.routine.folder.as_deref()).unwrap_or(empty.path());
         let (name, prompt) = (&self.routine.name, given::prompt(self, agent, &ask)?);
-        let mut job = Job::new(agent.host, &agent.model, &format!("routine {name}"), prompt, folder);
+        let mut job = self.bench.at(folder).job(agent.host, &agent.model, &format!("routine {name}"), prompt);
         let usd = agent.max_usd - self.run.usd.unwrap_or_default();
         ensure!(usd > 0.0, "it reached the ceiling of ${:.2}", agent.max_usd);
         ensure!(self.run.tokens < agent.max_tokens, "it reached the ceiling of {} tokens", agent.max_tokens);
-        job.ceilings = Ceilings {
-            time: self.time_left(),
-            usd: Some(usd),
-            tokens: Some(agent.max_tokens - self.run.tokens),
-        };
+        let tokens = agent.max_tokens - self.run.tokens;
+        job.ceilings = Ceilings { time: self.time_left(), usd: Some(usd), tokens: Some(tokens) };
         job.leash = Leash {
             tools: agent.tools.clone(),
             fan_out: agent.fan_out,
@@ -49,8 +45,7 @@ impl Running<'_> {
             read_only: ask.read_only,
             worktree: ask.worktree.map(Worktree::at),
         };
-        (job.price, job.env) = (meter::price(self.home, &agent.model), self.env.clone());
-        job.schema = ask.fields.map(|fields| self.schema(fields));
+        job.schema = ask.schema.map(|schema| self.with_sentinel(schema));
 
         let report = job.run(self.home)?;
         self.run.tokens += report.tokens.total();
@@ -63,7 +58,8 @@ impl Running<'_> {
         Ok(report)
     }
 
-    fn schema(&self, mut fields: Value) -> Value {
+    fn with_sentinel(&self, mut schema: Value) -> Value {
+        let mut fields = schema["properties"].take();
         if self.routine.sentinel.is_some() {
             fields[SENTINEL] = json!({ "type": "string" });
         }

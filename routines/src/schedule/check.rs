@@ -1,10 +1,10 @@
 //! The loop test: whether a routine may be left to itself.
 
+use std::env;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::{env, fmt};
 
-use base::effect::{Place, Run, is_known};
+use base::effect::{self, Place, Run, is_known};
 use base::text::among;
 use base::{Effect, Home, paths};
 use serde::Serialize;
@@ -20,8 +20,9 @@ const INTERACTIVE: &str = "vi vim nvim nano emacs less more top htop fzf dialog 
 const BUILT_IN: &str = ". : [ [[ alias break cd command continue declare echo eval exec exit export false getopts \
     hash kill local printf pwd read readonly return set shift source test trap true type ulimit umask unset wait harness";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Class {
     /// It may run and act by itself.
     Loop,
@@ -33,7 +34,7 @@ pub enum Class {
 
 /// One of the four boxes.
 #[derive(Debug, Clone, Serialize)]
-pub struct Answer {
+pub struct Criterion {
     pub question: &'static str,
     pub ticked: bool,
     /// False where this is only what the file says, or a presumption.
@@ -42,10 +43,10 @@ pub struct Answer {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Check {
+pub struct LoopTest {
     pub name: String,
     pub class: Class,
-    pub boxes: [Answer; 4],
+    pub boxes: [Criterion; 4],
     pub irreversible: Vec<Act>,
     /// Why the scheduler holds it to read-only work and proposals, if it does.
     pub held: Option<String>,
@@ -53,7 +54,7 @@ pub struct Check {
     pub waits_for_person: bool,
 }
 
-impl Check {
+impl LoopTest {
     pub fn of(home: &Home, routine: &Routine) -> Self {
         let lines = irreversible::commands(routine);
         let effects: Vec<_> =
@@ -74,36 +75,28 @@ impl Check {
         }
         let [recurring, verifiable, low_in_judgment, headless] = &boxes;
         let unticked = [verifiable, low_in_judgment].into_iter().find(|answer| !answer.ticked);
-        let held = irreversible
-            .first()
-            .map(|act| format!("it {}", act.what))
-            .or(unticked.map(|answer| answer.why.clone()));
+        let held = irreversible.first().map(|act| format!("it {}", act.what));
+        let held = held.or(unticked.map(|answer| answer.why.clone()));
         let class = match held {
             _ if !recurring.ticked || !headless.ticked => Class::Manual,
             Some(_) => Class::Surface,
             None => Class::Loop,
         };
-        Self {
-            name: routine.name.clone(),
-            class,
-            boxes,
-            irreversible,
-            waits_for_person: acts && held.is_some(),
-            held,
-        }
+        let waits_for_person = acts && held.is_some();
+        Self { name: routine.name.clone(), class, boxes, irreversible, held, waits_for_person }
     }
 }
 
-fn answer(question: &'static str, (ticked, verified, why): (bool, bool, impl Into<String>)) -> Answer {
-    Answer { question, ticked, verified, why: why.into() }
+fn answer(question: &'static str, (ticked, verified, why): (bool, bool, impl Into<String>)) -> Criterion {
+    Criterion { question, ticked, verified, why: why.into() }
 }
 
-fn recurring(routine: &Routine) -> Answer {
+fn recurring(routine: &Routine) -> Criterion {
     let why = routine.schedule.as_ref().map(|schedule| format!("its schedule is {}", schedule.written));
     answer("recurring", (why.is_some(), true, why.unwrap_or("it has no `schedule`".into())))
 }
 
-fn verifiable(routine: &Routine) -> Answer {
+fn verifiable(routine: &Routine) -> Criterion {
     let found = match routine.work {
         _ if routine.check.is_some() => (true, true, "its `check` must pass"),
         _ if routine.sentinel_file.is_some() => (true, true, "it must write its sentinel file"),
@@ -119,7 +112,7 @@ fn verifiable(routine: &Routine) -> Answer {
     answer("mechanically verifiable", found)
 }
 
-fn low_in_judgment(routine: &Routine) -> Answer {
+fn low_in_judgment(routine: &Routine) -> Criterion {
     let found = match (routine.judgment, routine.agent()) {
         _ if matches!(routine.kind, Kind::Plan | Kind::Tasks) => {
             (false, true, "its kind of work takes judgment")
@@ -132,21 +125,16 @@ fn low_in_judgment(routine: &Routine) -> Answer {
     answer("low in judgment", found)
 }
 
-fn headless(home: &Home, routine: &Routine, effects: &[Effect]) -> Answer {
+fn headless(home: &Home, routine: &Routine, effects: &[Effect]) -> Criterion {
     let place = routine.place(home);
     let no_folder =
         (!place.is_dir()).then(|| format!("there is no folder {}", paths::abbreviate(&place, home.user())));
     let host = routine.agent().map(|agent| agent.host.name());
     let no_host = host.filter(|host| !is_on_path(host)).map(|host| format!("`{host}` is not on the PATH"));
-    let no_secret = || {
-        routine
-            .secrets
-            .iter()
-            .find_map(|name| secret::command_for(home, name).err().map(|why| why.to_string()))
-    };
-    let of_runs =
-        || effects.iter().find_map(|effect| if let Effect::Run(run) = effect { obstacle(run) } else { None });
-    let obstacle = no_folder.or(no_host).or_else(no_secret).or_else(of_runs);
+    let no_secret =
+        || routine.secrets.iter().find_map(|name| Some(secret::command_for(home, name).err()?.to_string()));
+    let obstacle =
+        no_folder.or(no_host).or_else(no_secret).or_else(|| effect::runs(effects).find_map(obstacle));
     let clear = "what it needs is here, and nothing is seen to need a terminal";
     answer("able to run headless", (obstacle.is_none(), true, obstacle.unwrap_or(clear.into())))
 }
@@ -174,10 +162,4 @@ fn is_on_path(program: &str) -> bool {
 
 fn is_program(file: &Path) -> bool {
     file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
 }

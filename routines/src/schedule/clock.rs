@@ -33,10 +33,7 @@ impl Schedule {
     /// In words, such as "at 07:00, on Monday".
     pub fn describe(&self) -> String {
         let words = self.cron.describe().replacen("At ", "at ", 1);
-        words
-            .replace("Monday, Tuesday, Wednesday, Thursday, and Friday", "weekdays")
-            .trim_end_matches('.')
-            .to_owned()
+        words.trim_end_matches('.').replace("Monday, Tuesday, Wednesday, Thursday, and Friday", "weekdays")
     }
 
     /// Whether a run is due, given the time up to which it was last asked, and that time for the next asking.

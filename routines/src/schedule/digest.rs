@@ -112,12 +112,9 @@ impl<'a> Period<'a> {
             } else {
                 item.outcome()
             };
-            let (title, options) =
-                (one_line(&item.content.title, 200), options.map(|it| format!(" Options: {it}")));
-            one_line(
-                &format!("{} {}, {state}: {title}{}", item.kind, item.id, options.unwrap_or_default()),
-                450,
-            )
+            let (kind, id, title) = (item.kind, &item.id, one_line(&item.content.title, 200));
+            let options = options.map(|it| format!(" Options: {it}")).unwrap_or_default();
+            one_line(&format!("{kind} {id}, {state}: {title}{options}"), 450)
         };
         let items = self.ledger.open_items()?.into_iter().chain(settled);
         Ok(items.filter(|item| is_wanted(item.kind) && is_ours(item)).map(line).collect())
@@ -149,15 +146,10 @@ fn sessions(period: &Period) -> Result<Vec<String>> {
         let prompts: String =
             prompts.iter().map(|prompt| format!("\n  > {}", one_line(prompt, 140))).collect();
         let said = (rank < NAMED).then(|| last_words(session, &transcripts)).flatten();
-        let said = said
-            .map(|said| format!("\n  Agent: {}", one_line(&clip(&said, 200, 200), 440)))
-            .unwrap_or_default();
-        let (calls, Worked { host, failed, .. }) = (count(session.calls, "call"), session);
-        entries.push(format!(
-            "{}, in {host}, until {}: {calls}, {failed} failed.{prompts}{said}",
-            name(session),
-            clock(session.last)
-        ));
+        let said = said.map(|said| format!("\n  Agent: {}", one_line(&clip(&said, 200, 200), 440)));
+        let (said, calls) = (said.unwrap_or_default(), count(session.calls, "call"));
+        let (name, until, Worked { host, failed, .. }) = (name(session), clock(session.last), session);
+        entries.push(format!("{name}, in {host}, until {until}: {calls}, {failed} failed.{prompts}{said}"));
     }
     Ok(entries)
 }
@@ -175,19 +167,15 @@ fn handed_off(period: &Period) -> Result<Vec<String>> {
     let mut latest = BTreeMap::new();
     for project in period.repositories() {
         let entries = handoffs::entries(&Store::at(period.home), project)?.into_iter();
-        latest.extend(
-            entries.filter(|it| it.at >= period.since).map(|it| ((project.name(), it.branch.clone()), it)),
-        );
+        let recent = entries.filter(|it| it.at >= period.since);
+        latest.extend(recent.map(|it| ((project.name(), it.branch.clone()), it)));
     }
     let mut latest: Vec<_> = latest.into_iter().collect();
     latest.sort_by_key(|(_, handoff)| std::cmp::Reverse(handoff.at));
     let entry = |((name, branch), handoff): ((String, Option<String>), handoffs::Handoff)| {
         let branch = branch.map(|branch| format!(" on {branch}")).unwrap_or_default();
-        format!(
-            "{name}{branch}, {}:\n  {}",
-            clock(handoff.at),
-            clip(&handoff.text, 700, 700).replace('\n', "\n  ")
-        )
+        let text = clip(&handoff.text, 700, 700).replace('\n', "\n  ");
+        format!("{name}{branch}, {}:\n  {text}", clock(handoff.at))
     };
     Ok(latest.into_iter().map(entry).collect())
 }
@@ -198,11 +186,9 @@ fn changes(period: &Period) -> Result<Vec<String>> {
         let printed = project.git_dir().and_then(|_| git::ask(&project.root, args).ok()).unwrap_or_default();
         printed.lines().map(|line| one_line(line, 110)).collect::<Vec<_>>()
     };
+    let log = ["log", "--branches", "--no-merges", "--no-show-signature", "--format=%h %an: %s", &since];
     let commits = period.repositories().map(|project| {
-        let commits = lines(
-            project,
-            &["log", "--branches", "--no-merges", "--no-show-signature", "--format=%h %an: %s", &since],
-        );
+        let commits = lines(project, &log);
         let listed: String = commits.iter().take(NAMED).map(|commit| format!("\n  {commit}")).collect();
         format!("{}: {}.{listed}", project.name(), count(commits.len(), "commit"))
     });
@@ -216,11 +202,8 @@ fn changes(period: &Period) -> Result<Vec<String>> {
             if changed.is_empty() { "no file that was seen".to_owned() } else { some_of(named, NAMED) };
         let status = lines(project, &["status", "--short", "--branch"]);
         let now = status.split_first().map(|(branch, files)| {
-            format!(
-                " It is now on {}, with {} uncommitted.",
-                branch.trim_start_matches("## "),
-                count(files.len(), "file")
-            )
+            let branch = branch.trim_start_matches("## ");
+            format!(" It is now on {branch}, with {} uncommitted.", count(files.len(), "file"))
         });
         format!("{}: agents changed {named}.{}", project.name(), now.unwrap_or_default())
     });
@@ -232,22 +215,15 @@ fn spend(period: &Period) -> Result<Vec<String>> {
     let amount = |tally: &meter::Tally| {
         format!("{}, {} tokens", figures::cost(tally), figures::tokens(tally.total_tokens))
     };
-    let is_ours = |line: &&meter::Line<meter::Place>| {
-        period.only.is_none_or(|only| only.main_root() == line.about.root)
-    };
-    let total =
-        format!("In all: {}. Of that, unattended: {}.", amount(&spend.totals), amount(&spend.unattended));
-    let attended = spend
-        .projects
-        .iter()
-        .filter(is_ours)
-        .filter(|line| line.sum.all != line.sum.unattended || period.only.is_some());
-    let projects = attended.map(|line| format!("{}: {}", line.about.project, amount(&line.sum.all)));
-    Ok((spend.totals.responses > 0 && period.only.is_none())
-        .then_some(total)
-        .into_iter()
-        .chain(projects)
-        .collect())
+    let (all, unattended) = (amount(&spend.totals), amount(&spend.unattended));
+    let total = format!("In all: {all}. Of that, unattended: {unattended}.");
+    let total = Some(total).filter(|_| spend.totals.responses > 0 && period.only.is_none());
+    let shown = spend.projects.iter().filter(|line| match period.only {
+        Some(only) => only.main_root() == line.about.root,
+        None => line.sum.all != line.sum.unattended,
+    });
+    let projects = shown.map(|line| format!("{}: {}", line.about.project, amount(&line.sum.all)));
+    Ok(total.into_iter().chain(projects).collect())
 }
 
 #[cfg(test)]

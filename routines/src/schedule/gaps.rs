@@ -2,13 +2,12 @@
 
 use anyhow::{Context, Result};
 use base::{Home, text};
-use hosts::headless::object;
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, Payload, State, Tier};
 use memory::frontmatter::{self, Document};
 use memory::{Store, identity, sections};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 const OPTIONS: std::ops::RangeInclusive<usize> = 2..=4;
 
@@ -22,7 +21,7 @@ impl Payload for Gap {
     const KIND: Kind = Kind::Decision;
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Question {
     heading: String,
@@ -44,8 +43,8 @@ impl Gaps {
         Ok(Self(gaps.filter(|gap| !asked.iter().any(|item| bars(item, gap))).collect()))
     }
 
-    /// What the model is asked, and the schema of its answer. Nothing, if there is no gap.
-    pub fn request(&self) -> Option<(String, Value)> {
+    /// What the model is asked. Nothing, if there is no gap.
+    pub fn request(&self) -> Option<String> {
         let headings: Vec<_> = self.0.iter().map(|gap| format!("\"{}\"", gap.heading)).collect();
         let request = format!(
             "The person has written nothing about themselves under {}. In `question` you may ask, for them to answer later, one thing that belongs under \
@@ -54,29 +53,24 @@ impl Gaps {
              To ask nothing, leave `text` empty.",
             headings.join(", ")
         );
-        let string = json!({ "type": "string" });
-        let schema = object(
-            json!({ "heading": string, "text": string, "options": { "type": "array", "items": string } }),
-        );
-        (!headings.is_empty()).then_some((request, schema))
+        (!headings.is_empty()).then_some(request)
     }
 
-    /// Files the question if it is about one of these, and returns a line on it.
-    pub fn ask(&self, home: &Home, question: &Question) -> Result<Option<String>> {
+    /// Files the question if it is about one of these, and returns its item.
+    pub fn ask(&self, home: &Home, question: &Question) -> Result<Option<Item>> {
         let is_meant =
             |gap: &&Gap| gap.heading.eq_ignore_ascii_case(question.heading.trim_matches(['#', ' ', '"']));
         let is_whole = !question.text.trim().is_empty() && OPTIONS.contains(&question.options.len());
         let Some(gap) = self.0.iter().find(is_meant).filter(|_| is_whole) else { return Ok(None) };
-        let mut draft = Draft::of(gap, format!("{}#{}", gap.path, gap.heading), &question.text);
-        draft.content.tier = Tier::Low;
+        let mut draft =
+            Draft::of(gap, format!("{}#{}", gap.path, gap.heading), &question.text).tier(Tier::Low);
         draft.content.options = question.options.iter().map(|option| text::one_line(option, 300)).collect();
         draft.content.body = format!(
             "Today's plan asks this. Your answer goes under \"{}\" in {}, which every session is told. Reject it, and that \
              heading is not asked about again.",
             gap.heading, gap.path
         );
-        let item = Ledger::open(home)?.raise(&draft)?.item().clone();
-        Ok(Some(format!("{}: {}", item.id, item.content.title)))
+        Ok(Some(Ledger::open(home)?.raise(&draft)?.item().clone()))
     }
 }
 

@@ -1,7 +1,5 @@
 //! How each routine is doing, for the watchdog, the listing, the audit and the report.
 
-use std::fmt;
-
 use base::{Home, Time};
 use chrono::{NaiveDateTime, Utc};
 use memory::Store;
@@ -11,8 +9,9 @@ use super::clock::wall_clock;
 use super::record::{HEARD, HELD, Record};
 use super::{Declared, Routine, Run, declared};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     /// Its file cannot be understood.
     Broken,
@@ -23,6 +22,7 @@ pub enum Status {
     Late,
     Running,
     Off,
+    #[strum(to_string = "never run")]
     NeverRun,
     Ok,
 }
@@ -49,41 +49,34 @@ pub fn health(home: &Home) -> Vec<Health> {
 impl Health {
     pub(super) fn of(home: &Home, declared: &Declared) -> Self {
         let record = Record::of(home, &declared.name);
-        let runs = record.runs();
-        let is_running = runs.last().is_some_and(|run| run.ended.is_none()) && record.is_running();
+        let mut runs = record.runs();
+        let is_open = runs.last().is_some_and(|run| run.ended.is_none());
+        let is_running = is_open && record.is_running();
         // A run that ended in between was not cut short.
-        let runs = if is_running || runs.last().is_none_or(|run| run.ended.is_some()) {
-            runs
-        } else {
-            record.runs()
-        };
+        if is_open && !is_running {
+            runs = record.runs();
+        }
         let routine = declared.routine.as_ref().ok();
         let (status, problem) = match &declared.routine {
-            Ok(routine) => status(home, routine, &record, &runs, is_running),
+            Ok(routine) => status(home, routine, &runs, is_running),
             Err(fault) => (Status::Broken, Some(fault.to_string())),
         };
         let schedule = routine.and_then(|routine| routine.schedule.as_ref());
+        let recurs = routine.is_some_and(Routine::recurs);
         Self {
             name: declared.name.clone(),
             description: routine.map(|routine| routine.description.clone()).unwrap_or_default(),
             status,
             problem,
             schedule: schedule.map(|schedule| schedule.written.clone()),
-            next: schedule
-                .filter(|_| routine.is_some_and(Routine::recurs))
-                .and_then(|it| it.next(wall_clock())),
+            next: schedule.filter(|_| recurs).and_then(|it| it.next(wall_clock())),
             runs,
         }
     }
 }
 
-fn status(
-    home: &Home,
-    routine: &Routine,
-    record: &Record,
-    runs: &[Run],
-    is_running: bool,
-) -> (Status, Option<String>) {
+fn status(home: &Home, routine: &Routine, runs: &[Run], is_running: bool) -> (Status, Option<String>) {
+    let record = &Record::of(home, &routine.name);
     // A failure stands until a later run has succeeded, and not merely begun.
     let last = runs.iter().rev().nth(usize::from(is_running));
     let failure = last.and_then(|run| match run.ended {
@@ -115,11 +108,5 @@ fn silence(home: &Home, routine: &Routine, record: &Record) -> Option<String> {
 
 /// Until the watchdog or a success has set the time, it is that of the routine's file.
 pub(super) fn last_heard(home: &Home, routine: &Routine, record: &Record) -> Option<Time> {
-    record.get(HEARD).or_else(|| Some(Store::at(home).listed(&routine.path)?.modified))
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase().replace("neverrun", "never run"))
-    }
+    record.0.load(HEARD).or_else(|| Some(Store::at(home).listed(&routine.path)?.modified))
 }

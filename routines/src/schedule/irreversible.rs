@@ -32,23 +32,9 @@ fn act(kind: &str, what: impl AsRef<str>) -> Act {
 
 /// What the guard makes of a command in the routine's folder.
 pub(super) fn analyse(home: &Home, routine: &Routine, line: &str) -> Judged {
-    let (at, cwd, moment) = (chrono::Utc::now(), routine.place(home), Moment::SubagentStart);
-    let event = Event {
-        at,
-        session: String::new(),
-        agent: None,
-        cwd,
-        started_in: None,
-        transcript: None,
-        turn: None,
-        moment,
-    };
-    let call = Call {
-        id: String::new(),
-        parent: None,
-        tool: tool::SHELL.into(),
-        action: Action::Shell(line.to_owned()),
-    };
+    let event = Event::bare(routine.place(home), Moment::SubagentStart);
+    let action = Action::Shell(line.to_owned());
+    let call = Call { id: String::new(), parent: None, tool: tool::SHELL.into(), action };
     judge(&Hook::unrecorded(Host::default(), home, &event), &call)
 }
 
@@ -102,10 +88,7 @@ fn of_line(home: &Home, routine: &Routine, line: &str) -> Vec<Act> {
     let stops = stops.map(|stop| {
         act(&stop.rule, format!("would be stopped by the guard ({})", stop.reason.trim_end_matches('.')))
     });
-    let acts = effects
-        .iter()
-        .enumerate()
-        .filter_map(|(index, effect)| of_effect(effect, &effects[..index], home.user()));
+    let acts = (0..effects.len()).filter_map(|at| of_effect(&effects[at], &effects[..at], home.user()));
     acts.chain(stops).collect()
 }
 

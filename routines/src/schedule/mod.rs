@@ -31,7 +31,7 @@ use memory::Store;
 use memory::frontmatter::Fault;
 use memory::store::StoreFile;
 
-pub use self::check::{Answer, Check, Class};
+pub use self::check::{Class, Criterion, LoopTest};
 pub use self::clock::Schedule;
 pub use self::cycle::{Estimate, set_up};
 pub use self::forgetting::{folders, forget_runs, working_in};

@@ -26,7 +26,7 @@ fn pins(home: &Home) -> Marks {
 }
 
 fn pin(home: &Home, mark: &str) -> Option<Pin> {
-    serde_json::from_str(&pins(home).get(mark)?).ok()
+    pins(home).load(mark)
 }
 
 /// An editor that only changes the line endings has changed nothing.
@@ -40,10 +40,7 @@ pub(super) fn adopt(home: &Home, path: &str) -> Result<()> {
     match Store::at(home).read(path)?.filter(|text| is_scheduled(text) && entry::installed(home).is_some()) {
         Some(text) => {
             let (digest, text) = (digest(&text), secrets::redact(&text).into_owned());
-            pins(home).put(
-                path,
-                &serde_json::to_string(&Pin { path: path.to_owned(), text, digest, at: Utc::now() })?,
-            )?;
+            pins(home).save(path, &Pin { path: path.to_owned(), text, digest, at: Utc::now() })?;
         }
         None => drop(pins(home).take(path)),
     }
@@ -56,15 +53,12 @@ pub(super) fn is_adopted(home: &Home, path: &str, text: &str) -> bool {
 }
 
 pub(super) fn forget_all(home: &Home) {
-    let pins = pins(home);
-    pins.names().iter().for_each(|name| drop(pins.take(name)));
+    pins(home).take_all();
 }
 
 /// A finding for each routine that differs from its copy. A new routine is adopted as it is.
 pub(super) fn findings(home: &Home, ledger: &Ledger, all: &[Declared], prefix: &str) -> Result<Vec<Draft>> {
-    for declared in
-        all.iter().filter(|declared| declared.routine.is_ok() && pin(home, &declared.path).is_none())
-    {
+    for declared in all.iter().filter(|it| it.routine.is_ok() && pin(home, &it.path).is_none()) {
         adopt(home, &declared.path)?;
     }
     let mut findings = Vec::new();

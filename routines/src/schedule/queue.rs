@@ -22,8 +22,7 @@ pub struct OneOff {
 /// The runs that are waiting for their time.
 pub fn one_offs(home: &Home) -> Vec<OneOff> {
     let marks = stored::ONE_OFFS.marks(home);
-    let mut all: Vec<OneOff> =
-        marks.names().iter().filter_map(|name| serde_json::from_str(&marks.get(name)?).ok()).collect();
+    let mut all: Vec<OneOff> = marks.names().iter().filter_map(|name| marks.load(name)).collect();
     all.sort_by_key(|one_off| one_off.at);
     all
 }
@@ -31,9 +30,8 @@ pub fn one_offs(home: &Home) -> Vec<OneOff> {
 /// A plan that is made again replaces what it queued before.
 pub(super) fn replace(home: &Home, plan: &str, queued: &[OneOff]) -> Result<()> {
     take(home, |one_off| one_off.by == plan);
-    queued
-        .iter()
-        .try_for_each(|one_off| Ok(stored::ONE_OFFS.marks(home).push(&serde_json::to_string(one_off)?)?))
+    let marks = stored::ONE_OFFS.marks(home);
+    queued.iter().try_for_each(|one_off| Ok(marks.push(&serde_json::to_string(one_off)?)?))
 }
 
 /// Takes the runs of `routine` whose time has come.
@@ -53,7 +51,7 @@ pub(super) fn drop_late(home: &Home, now: NaiveDateTime) -> Result<()> {
 pub(super) fn take(home: &Home, wanted: impl Fn(&OneOff) -> bool) -> Vec<OneOff> {
     let marks = stored::ONE_OFFS.marks(home);
     let take = |name: &String| {
-        let one_off = serde_json::from_str(&marks.get(name)?).ok().filter(&wanted)?;
+        let one_off = marks.load(name).filter(&wanted)?;
         marks.take(name).map(|_| one_off)
     };
     marks.names().iter().filter_map(take).collect()

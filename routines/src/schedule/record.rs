@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use base::marks::Marks;
 use base::{Home, Time, lock, stored};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const RUNS: &str = "runs";
@@ -19,16 +18,17 @@ pub(super) const HEARD: &str = "heard";
 /// Why the scheduler left a due run to the person.
 pub(super) const HELD: &str = "held";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    #[default]
     ByHand,
     Schedule,
     /// A plan queued it.
     OneOff,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub started: Time,
     /// `None` while it runs, and for good if `harness` was killed.
@@ -61,17 +61,9 @@ impl Record {
         stored::ROUTINES.marks(home).names().iter().map(|name| Self::of(home, name)).collect()
     }
 
-    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        serde_json::from_str(&self.0.get(name)?).ok()
-    }
-
-    pub fn put(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
-        self.0.put(name, &serde_json::to_string(value)?)
-    }
-
     /// Oldest first.
     pub fn runs(&self) -> Vec<Run> {
-        self.get(RUNS).unwrap_or_default()
+        self.0.load(RUNS).unwrap_or_default()
     }
 
     /// Adds a run, or brings it up to date. Only the holder of the lock may.
@@ -84,7 +76,7 @@ impl Record {
 
     /// Only the holder of the lock may.
     pub fn set_runs(&self, runs: &[Run]) -> io::Result<()> {
-        self.put(RUNS, &&runs[runs.len().saturating_sub(RUNS_KEPT)..])
+        self.0.save(RUNS, &&runs[runs.len().saturating_sub(RUNS_KEPT)..])
     }
 
     pub fn is_running(&self) -> bool {

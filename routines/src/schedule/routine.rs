@@ -104,13 +104,10 @@ pub struct Agent {
 
 impl Routine {
     pub(super) fn read(home: &Home, path: &str) -> Result<Self, Fault> {
-        let routine =
+        let read =
             Document::read(&home.root().join(path)).and_then(|document| Self::new(home, path, document));
-        let shorten =
-            |fault| Fault { file: paths::abbreviate(&home.root().join(path), home.user()).into(), ..fault };
-        let mut routine = routine.map_err(shorten)?;
-        routine.ignored = routine.ignored.into_iter().map(shorten).collect();
-        Ok(routine)
+        let routine = read.map_err(|fault| fault.abbreviated(home))?;
+        Ok(Self { ignored: routine.ignored.into_iter().map(|it| it.abbreviated(home)).collect(), ..routine })
     }
 
     /// The routine that `text` would be at `path` in the store.
@@ -131,22 +128,17 @@ impl Routine {
         let folder = fields.text("folder")?.map(|folder| place(folder, &own_folder));
         let sentinel_file = fields.text("sentinel_file")?;
         let unknown = fields.unknown(&format!("{FIELDS} {DECORATIONS}"));
+        let ignored = |key| fields.fault(key, format!("`{key}` is not a field of a routine"));
+        let (cron, minutes) =
+            ("five fields of cron, such as \"0 3 * * *\"", if is_command { 60 } else { 15 });
         Ok(Self {
             name: name_of(path).unwrap_or_default().to_owned(),
             path: path.to_owned(),
             description: text("description")?.unwrap_or_default(),
             enabled: fields.flag("enabled")?.unwrap_or(true),
-            schedule: fields.parsed(
-                "schedule",
-                "five fields of cron, such as \"0 3 * * *\"",
-                Schedule::parse,
-            )?,
+            schedule: fields.parsed("schedule", cron, Schedule::parse)?,
             stale_after: duration(&fields, "stale_after")?,
-            timeout: duration(&fields, "timeout")?.unwrap_or(Duration::from_mins(if is_command {
-                60
-            } else {
-                15
-            })),
+            timeout: duration(&fields, "timeout")?.unwrap_or(Duration::from_mins(minutes)),
             secrets: fields.list("secrets")?,
             sentinel: text("sentinel")?,
             sentinel_file: sentinel_file.map(|file| place(file, folder.as_ref().unwrap_or(&own_folder))),
@@ -159,10 +151,7 @@ impl Routine {
             output: in_store(&fields, "output")?,
             may_queue: fields.list("may_queue")?,
             tasks: in_store(&fields, "tasks")?.unwrap_or("plans/tasks.md".into()),
-            ignored: unknown
-                .iter()
-                .map(|key| fields.fault(key, format!("`{key}` is not a field of a routine")))
-                .collect(),
+            ignored: unknown.into_iter().map(ignored).collect(),
             folder,
             work,
         })
@@ -189,18 +178,13 @@ impl Routine {
 impl Agent {
     fn new(fields: &Fields, prompt: String) -> Result<Self, Fault> {
         if prompt.is_empty() {
-            return Err(
-                fields.fault("run", "a routine needs a `run:` command, or a prompt below the frontmatter")
-            );
+            let why = "a routine needs a `run:` command, or a prompt below the frontmatter";
+            return Err(fields.fault("run", why));
         }
-        let unpinned = || {
-            fields
-                .fault("model", "a prompt routine must pin its model: add `model:`, or `run:` for a command")
-        };
-        let model = fields
-            .text("model")?
-            .filter(|model| !among(&model.to_lowercase(), "default auto latest"))
-            .ok_or_else(unpinned)?;
+        let unpinned = "a prompt routine must pin its model: add `model:`, or `run:` for a command";
+        let model =
+            fields.text("model")?.filter(|model| !among(&model.to_lowercase(), "default auto latest"));
+        let model = model.ok_or_else(|| fields.fault("model", unpinned))?;
         let host = fields.parsed("host", &Host::either(Host::headless(), Host::name), |name| {
             Host::headless().find(|host| host.name().eq_ignore_ascii_case(name))
         })?;
@@ -235,13 +219,11 @@ fn tools(fields: &Fields) -> Result<Vec<String>, Fault> {
                 Ok(format!("{known}{rest}"))
             }
             None if tool.starts_with(tool::MCP) => Ok(tool.to_owned()),
-            _ => Err(fields.fault(
-                "tools",
-                format!(
-                    "`{tool}` is not a tool: use {}, Bash(git log:*) or mcp__SERVER",
-                    TOOLS.replace(' ', ", ")
-                ),
-            )),
+            _ => {
+                let known = TOOLS.replace(' ', ", ");
+                let why = format!("`{tool}` is not a tool: use {known}, Bash(git log:*) or mcp__SERVER");
+                Err(fields.fault("tools", why))
+            }
         }
     };
     fields.list("tools")?.iter().flat_map(|tools| tools.split(',')).map(|tool| spell(tool.trim())).collect()

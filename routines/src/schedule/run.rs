@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use base::child::{self, Bounded, Finished};
+use base::child::{self, Finished};
 use base::{Home, secrets, text};
 use chrono::Utc;
 use memory::{Store, frontmatter, note, policy};
@@ -13,6 +13,7 @@ use memory::{Store, frontmatter, note, policy};
 use super::record::{HEARD, HELD, OUTPUT, Record};
 use super::routine::Kind;
 use super::{Cause, Routine, Run, kinds, pinned, watchdog};
+use crate::bench::Bench;
 use crate::secret::{Scrubber, Secret};
 
 /// How many bytes of a run's output are kept from its start and from its end.
@@ -26,7 +27,8 @@ pub(super) struct Running<'a> {
     pub held: bool,
     /// What a plan said about this one-off run.
     pub note: &'a str,
-    pub env: Vec<(String, String)>,
+    /// In the routine's folder, with its variables and secrets.
+    pub bench: Bench<'a>,
     pub run: Run,
     scrubber: Scrubber,
     began: Instant,
@@ -56,49 +58,30 @@ pub(super) fn start(
     else {
         return Ok(None);
     };
-    let run = Run {
-        started: Utc::now(),
-        ended: None,
-        cause,
-        failure: None,
-        tokens: 0,
-        usd: None,
-        sessions: Vec::new(),
-        folder: routine.folder.clone(),
-    };
+    let run = Run { started: Utc::now(), cause, folder: routine.folder.clone(), ..Run::default() };
     record.0.take(HELD);
     record.0.take(OUTPUT);
     record.note(&run)?;
-    let (scrubber, began, output) = (Scrubber::new(&[]), Instant::now(), String::new());
-    let mut running = Running {
-        home,
-        routine,
-        held,
-        note,
-        env: Vec::new(),
-        run,
-        scrubber,
-        began,
-        output,
-        has_sentinel: false,
-    };
+    let bench = Bench::new(home, routine.place(home));
+    let (scrubber, began, output) = (Scrubber::default(), Instant::now(), String::new());
+    let mut running =
+        Running { home, routine, held, note, bench, run, scrubber, began, output, has_sentinel: false };
     let failure =
         running.work().err().map(|error| text::one_line(&running.clean(&ledger::describe(&error)), 600));
     let run = Run { ended: Some(Utc::now()), failure, ..running.run };
     record.0.put(OUTPUT, &text::clip(&running.output, OUTPUT_KEPT.0, OUTPUT_KEPT.1))?;
     record.note(&run)?;
     if run.failure.is_none() {
-        record.put(HEARD, &Utc::now())?;
+        record.0.save(HEARD, &Utc::now())?;
     }
     Ok(Some(run))
 }
 
 impl Running<'_> {
     fn work(&mut self) -> Result<()> {
-        let (routine, place) = (self.routine, self.routine.place(self.home));
-        ensure!(place.is_dir(), "there is no folder {}", place.display());
+        ensure!(self.bench.folder.is_dir(), "there is no folder {}", self.bench.folder.display());
         self.prepare()?;
-        match routine.kind {
+        match self.routine.kind {
             Kind::Plain => kinds::plain(self),
             Kind::Plan => kinds::plan::run(self),
             Kind::Sync => kinds::sync::run(self),
@@ -114,13 +97,9 @@ impl Running<'_> {
         // Our own folder comes last, so that `harness` is found even where the person's PATH lacks it.
         let inherited = env::var_os("PATH").unwrap_or("/usr/bin:/bin".into());
         let path = env::join_paths(env::split_paths(&inherited).chain([base::programs::folder()?]))?;
-        let own = [
-            ("PATH", path.to_string_lossy()),
-            ("HARNESS_HOME", home.root().to_string_lossy()),
-            ("HARNESS_ROUTINE", name.into()),
-        ];
-        self.env.extend(own.map(|(name, value)| (name.to_owned(), value.into_owned())));
-        self.env.extend(secrets.iter().map(Secret::variable));
+        let bench = self.bench.with("PATH", path.display()).with("HARNESS_HOME", home.root().display());
+        self.bench = bench.with("HARNESS_ROUTINE", name);
+        self.bench.env.extend(secrets.iter().map(Secret::variable));
         Ok(())
     }
 
@@ -141,11 +120,8 @@ impl Running<'_> {
             ensure!(self.has_sentinel, "it ended without its sentinel, `{sentinel}`");
         }
         if let Some(file) = &routine.sentinel_file {
-            ensure!(
-                stamp(file).is_some_and(|now| Some(now) != before),
-                "it did not write its sentinel, {}",
-                file.display()
-            );
+            let is_written = stamp(file).is_some_and(|now| Some(now) != before);
+            ensure!(is_written, "it did not write its sentinel, {}", file.display());
         }
         Ok(result)
     }
@@ -160,7 +136,7 @@ impl Running<'_> {
 
     /// Runs the routine's own command, and gives its standard output.
     pub fn command(&mut self, line: &str) -> Result<String> {
-        let done = self.shell(line, &self.routine.place(self.home))?;
+        let done = self.shell(line, &self.bench.folder)?;
         self.hear(&done.stdout);
         self.hear(&done.stderr);
         ensure!(done.succeeded(), "it {}", done.end);
@@ -169,9 +145,7 @@ impl Running<'_> {
 
     /// Everything in a run shares its one time limit.
     pub fn shell(&self, line: &str, folder: &Path) -> Result<Finished> {
-        let mut shell = child::shell(line);
-        shell.current_dir(folder).envs(self.env.iter().cloned());
-        let done = Bounded::new(shell, self.time_left()).run().context("cannot start the shell")?;
+        let done = self.bench.at(folder).shell(line, "", self.time_left())?;
         Ok(match done.end {
             child::End::TimedOut(_) => Finished { end: child::End::TimedOut(self.routine.timeout), ..done },
             _ => done,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use base::{Home, text};
 use memory::{Store, frontmatter};
 use serde_json::Value;
@@ -24,10 +24,8 @@ pub fn add(home: &Home, template: &str, name: &str, fields: &[(&str, Value)]) ->
     let (routine, text) = fill(home, template, name, fields)?;
     let store = Store::open(home)?;
     let store = store.lock()?;
-    ensure!(
-        store.read(&routine.path)?.is_none(),
-        "there is already a routine called {name}; give another name"
-    );
+    let is_new = store.read(&routine.path)?.is_none();
+    ensure!(is_new, "there is already a routine called {name}; give another name");
     store.change(&[(&routine.path, Some(&text))], &format!("the user added the template {template}"))?;
     Ok(routine)
 }
@@ -39,30 +37,27 @@ pub(super) fn fill(
     name: &str,
     fields: &[(&str, Value)],
 ) -> Result<(Routine, String)> {
-    let (_, text) =
-        TEMPLATES.iter().find(|(known, _)| known.eq_ignore_ascii_case(template)).with_context(|| {
-            let names: Vec<_> = TEMPLATES.iter().map(|(name, _)| *name).collect();
-            format!(
-                "there is no template `{}`; the templates are {}",
-                text::one_line(template, 60),
-                names.join(", ")
-            )
-        })?;
+    let Some((_, text)) = TEMPLATES.iter().find(|(known, _)| known.eq_ignore_ascii_case(template)) else {
+        let names: Vec<_> = TEMPLATES.iter().map(|(name, _)| *name).collect();
+        bail!(
+            "there is no template `{}`; the templates are {}",
+            text::one_line(template, 60),
+            names.join(", ")
+        );
+    };
     let path = format!("{ROUTINES}/{name}.md");
     ensure!(super::name_of(&path).is_some() && !name.starts_with('.'), "`{name}` cannot name a routine");
     let is_given = |field| fields.iter().any(|(key, value)| *key == field && !value.is_null());
+    let (is_command, needs_folder) = (text.contains("\nrun:"), text.contains("\nfolder:"));
+    ensure!(is_given("folder") || !needs_folder, "{template} works on a repository: give it with --folder");
     ensure!(
-        is_given("folder") || !text.contains("\nfolder:"),
-        "{template} works on a repository: give it with --folder"
-    );
-    ensure!(
-        is_given("model") || text.contains("\nrun:"),
+        is_given("model") || is_command,
         "{template} is a prompt, so it must pin a model: give one with --model"
     );
     let set = |text: String, (key, value): &(&str, Value)| {
         frontmatter::with_field(Path::new(&path), &text, key, value)
     };
-    let mut fields = fields.iter().filter(|(key, _)| *key == "folder" || !text.contains("\nrun:"));
+    let mut fields = fields.iter().filter(|(key, _)| *key == "folder" || !is_command);
     let text = fields.try_fold((*text).to_owned(), set)?;
     Ok((Routine::parse(home, &path, &text)?, text))
 }

@@ -11,7 +11,7 @@ use chrono::NaiveDateTime;
 use super::clock::wall_clock;
 use super::entry::{self, Installed, Scheduler};
 use super::record::{ASKED, HELD, Record};
-use super::{Cause, Check, Routine, declared, pinned, queue, readable, run, watchdog};
+use super::{Cause, LoopTest, Routine, declared, pinned, queue, readable, run, watchdog};
 
 const ROUND: Duration = Duration::from_secs(60);
 
@@ -26,7 +26,7 @@ pub fn schedule(home: &Home, scheduler: Option<Scheduler>) -> Result<Installed> 
     for routine in readable(home).filter(Routine::recurs) {
         let record = Record::of(home, &routine.name);
         if record.0.get(ASKED).is_none() {
-            record.put(ASKED, &(wall_clock() - ROUND))?;
+            record.0.save(ASKED, &(wall_clock() - ROUND))?;
         }
     }
     watchdog::watch(home).map(|_| installed)
@@ -82,8 +82,8 @@ fn claim(home: &Home, routine: Routine, now: NaiveDateTime) -> Result<Option<Due
     let record = Record::of(home, &routine.name);
     let is_due = match routine.schedule.as_ref().filter(|_| routine.enabled) {
         Some(schedule) => {
-            let (is_due, asked) = schedule.advance(record.get(ASKED), now);
-            record.put(ASKED, &asked).map(|()| is_due)?
+            let (is_due, asked) = schedule.advance(record.0.load(ASKED), now);
+            record.0.save(ASKED, &asked).map(|()| is_due)?
         }
         None => {
             record.0.take(ASKED);
@@ -100,7 +100,7 @@ fn claim(home: &Home, routine: Routine, now: NaiveDateTime) -> Result<Option<Due
 }
 
 fn attend(home: &Home, Due(routine, notes): &Due) -> Result<()> {
-    let check = Check::of(home, routine);
+    let check = LoopTest::of(home, routine);
     match &check.held {
         Some(why) if check.waits_for_person => Record::of(home, &routine.name).0.put(HELD, why)?,
         held if notes.is_empty() => drop(run::start(home, routine, Cause::Schedule, held.is_some(), "")?),

@@ -11,7 +11,6 @@ use ledger::inbox::{Draft, Kind, Quoted, Tier};
 use super::health::last_heard;
 use super::record::{HEARD, Record};
 use super::{Declared, Health, Status, declared, entry, last_output, pinned};
-use crate::finding::{finding, quoting};
 
 /// The subject of each of its findings starts with this.
 pub(crate) const SUBJECTS: &str = "routine/";
@@ -26,12 +25,8 @@ pub fn watch(home: &Home) -> Result<Vec<Draft>> {
         all.iter().filter_map(|declared| of_health(home, &Health::of(home, declared))).collect();
     if let Some(problem) = entry::problem(home) {
         let body = "Run `harness routine schedule` to mend it, or `harness routine unschedule` to stop.";
-        findings.push(finding(
-            Tier::High,
-            SUBJECTS.into(),
-            format!("No routine is being run: {problem}"),
-            body.into(),
-        ));
+        let title = format!("No routine is being run: {problem}");
+        findings.push(Draft::finding(SUBJECTS, title).tier(Tier::High).body(body));
     }
     findings.extend(pinned::findings(home, &ledger, &all, SUBJECTS)?);
     ledger.reconcile(Kind::Finding, SUBJECTS, &findings)?;
@@ -45,7 +40,7 @@ fn keep_time(home: &Home, declared: &Declared) -> Result<()> {
     if !routine.recurs() {
         record.0.take(HEARD);
     } else if record.0.get(HEARD).is_none() || heard > Utc::now() {
-        record.put(HEARD, &heard.min(Utc::now()))?;
+        record.0.save(HEARD, &heard.min(Utc::now()))?;
     }
     Ok(())
 }
@@ -53,39 +48,27 @@ fn keep_time(home: &Home, declared: &Declared) -> Result<()> {
 fn of_health(home: &Home, health: &Health) -> Option<Draft> {
     let (name, problem) = (&health.name, health.problem.as_ref()?);
     let command = |verb| format!("`harness routine {verb} {}`", text::quote(name));
-    let (tier, state, body) = match health.status {
-        Status::Broken => {
-            (Tier::High, "cannot be read", "It does not run until the file is mended.".to_owned())
-        }
-        Status::Failed => {
-            (Tier::High, "failed", format!("{}To try again: {}", evidence(home, health), command("run")))
-        }
+    let (run, check) = (command("run"), command("check"));
+    let (state, body) = match health.status {
+        Status::Broken => ("cannot be read", "It does not run until the file is mended.".to_owned()),
+        Status::Failed => ("failed", format!("{}To try again: {run}", evidence(home, health))),
         Status::Waiting => {
             let why =
                 "It is SURFACE, and a command cannot be made read-only, so the scheduler did not run it.";
-            (
-                Tier::Normal,
-                "is due, and waits for you",
-                format!("{why} Run it with {}, or see {}.", command("run"), command("check")),
-            )
+            ("is due, and waits for you", format!("{why} Run it with {run}, or see {check}."))
         }
-        _ if entry::installed(home).is_none() => {
-            (Tier::Normal, "is late", "Nothing is scheduled: run `harness routine schedule`.".to_owned())
-        }
-        _ => (Tier::Normal, "is late", format!("Run it now with {}.", command("run"))),
+        _ if entry::installed(home).is_some() => ("is late", format!("Run it now with {run}.")),
+        _ => ("is late", "Nothing is scheduled: run `harness routine schedule`.".to_owned()),
     };
-    let draft =
-        finding(tier, format!("{SUBJECTS}{name}"), format!("The routine {name} {state}: {problem}"), body);
-    Some(quoting(Some(Quoted::Routine { name: name.clone() }), draft))
+    let tier =
+        if matches!(health.status, Status::Broken | Status::Failed) { Tier::High } else { Tier::Normal };
+    let draft = Draft::finding(format!("{SUBJECTS}{name}"), format!("The routine {name} {state}: {problem}"));
+    Some(draft.tier(tier).body(body).quoting(Quoted::Routine { name: name.clone() }))
 }
 
 fn evidence(home: &Home, health: &Health) -> String {
-    let mut runs = health
-        .runs
-        .iter()
-        .rev()
-        .skip_while(|run| run.ended.is_none())
-        .take_while(|run| run.failure.is_some());
+    let ended = health.runs.iter().rev().skip_while(|run| run.ended.is_none());
+    let mut runs = ended.take_while(|run| run.failure.is_some());
     let Some(last) = runs.next() else { return String::new() };
     let began = last.started.with_timezone(&chrono::Local).format("%F %T");
     let streak = match runs.count() {

@@ -13,6 +13,7 @@ use base::{Config, Home, text};
 use ledger::{Entry, Incident, IncidentKind};
 
 pub(crate) use self::scrub::Scrubber;
+use crate::bench::shown;
 
 /// How long a password manager may take when there is nobody to unlock it.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -32,7 +33,7 @@ impl Secret {
         let (end, stdout, stderr) = ask(command).context("cannot start the password manager")?;
         let value = stdout.trim_end_matches(['\r', '\n']).to_owned();
         let said = if value.is_empty() { stderr } else { stderr.replace(&value, "…") };
-        let said = text::one_line(&base::secrets::redact(&said), 300);
+        let said = shown(&said, 300);
         ensure!(end == End::Exited(0), "no value for the secret {name}: its command {end}. {said}");
         ensure!(!value.is_empty(), "no value for the secret {name}: its command printed nothing");
         let secret = Self { name: name.to_owned(), value };

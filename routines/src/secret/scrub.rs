@@ -7,6 +7,7 @@ use base::secrets;
 use super::Secret;
 
 /// Replaces secrets with their names.
+#[derive(Default)]
 pub struct Scrubber {
     /// Each spelling with what stands in for it, the longest first.
     hidden: Vec<(String, String)>,
@@ -45,11 +46,8 @@ impl Scrubber {
         let (mut clean, mut rest) = (Vec::with_capacity(waiting.len()), waiting.as_slice());
         while let Some(&first) = rest.first() {
             let fits = |secret: &[u8]| rest.starts_with(secret) || !is_all && secret.starts_with(rest);
-            match self
-                .hidden
-                .iter()
-                .find(|(secret, _)| secret.as_bytes()[0] == first && fits(secret.as_bytes()))
-            {
+            let starts_here = |secret: &[u8]| secret[0] == first && fits(secret);
+            match self.hidden.iter().find(|(secret, _)| starts_here(secret.as_bytes())) {
                 Some((secret, _)) if secret.len() > rest.len() => break,
                 Some((secret, label)) => {
                     clean.extend(label.bytes());

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use base::{Home, paths, secrets};
-use chrono::{Local, NaiveDate};
+use chrono::NaiveDate;
 use ledger::Ledger;
 use ledger::inbox::{Item, Kind, Payload, State};
-use memory::Store;
 use memory::frontmatter::{self, Document, Fault, Fields};
+use memory::{Store, note};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -23,7 +23,7 @@ pub use self::subject::Subject;
 use crate::improve::check::{self, Check};
 use crate::improve::gate::Repeats;
 use crate::improve::scores::Score;
-use crate::improve::worker::{Worker, Written};
+use crate::improve::worker::{Worker, WrittenWorker};
 
 const FOLDER: &str = "policies/trials";
 
@@ -41,7 +41,7 @@ pub struct Trial {
 
 /// What the inbox keeps of a trial's result.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Measured {
+pub struct TrialResult {
     /// `keep`, `cut`, or `extend` for one that is undecided.
     pub verdict: String,
     review: NaiveDate,
@@ -49,7 +49,7 @@ pub struct Measured {
     scores: Vec<Score>,
 }
 
-impl Payload for Measured {
+impl Payload for TrialResult {
     const KIND: Kind = Kind::Proposal;
 }
 
@@ -87,10 +87,8 @@ pub fn find(home: &Home, name: &str) -> Result<Trial> {
     ensure!(names.len() < 2, "`{name}` could be any of {}", names.join(", "));
     trials.pop().with_context(|| {
         let broken = faults.iter().find(|fault| fault.file.with_extension("").ends_with(name));
-        broken.map_or_else(
-            || format!("there is no trial `{name}`: `harness trial` lists them"),
-            Fault::to_string,
-        )
+        let unknown = || format!("there is no trial `{name}`: `harness trial` lists them");
+        broken.map_or_else(unknown, Fault::to_string)
     })
 }
 
@@ -98,10 +96,8 @@ pub fn add(home: &Home, new: &NewTrial) -> Result<Trial> {
     new.subject.removal(home, new.folder)?;
     let name = new.subject.to_string().replace('/', "-");
     let (store, path) = (Store::open(home)?, path_of(&name));
-    ensure!(
-        store.read(&path)?.is_none(),
-        "{path} exists already: edit it, or `harness trial remove {name}` first"
-    );
+    let is_new = store.read(&path)?.is_none();
+    ensure!(is_new, "{path} exists already: edit it, or `harness trial remove {name}` first");
     let checks =
         new.commands.iter().zip(1..).map(|(run, n)| json!({ "name": format!("check-{n}"), "run": run }));
     let fields = [
@@ -112,10 +108,8 @@ pub fn add(home: &Home, new: &NewTrial) -> Result<Trial> {
         ("checks", checks.collect()),
     ];
     let text = frontmatter::compose(&fields, new.hypothesis);
-    ensure!(
-        secrets::find(&text).is_empty(),
-        "that holds a secret: have the check use `harness secret run` instead"
-    );
+    let is_clean = secrets::find(&text).is_empty();
+    ensure!(is_clean, "that holds a secret: have the check use `harness secret run` instead");
     let trial = Document::parse(path.as_ref(), &text).and_then(|document| Trial::of(home, &name, document));
     let trial = trial.map_err(|fault| anyhow::anyhow!(fault.why))?;
     store.change(&path, Some(&text), "the user registered a trial")?;
@@ -150,9 +144,8 @@ impl Trial {
         }
         check::validate(&checks).map_err(|why| fields.fault("checks", why.to_string()))?;
         if body.trim().is_empty() {
-            return Err(
-                fields.fault("subject", "a trial needs a hypothesis that its checks could prove wrong")
-            );
+            let why = "a trial needs a hypothesis that its checks could prove wrong";
+            return Err(fields.fault("subject", why));
         }
         Ok(Self {
             name: name.to_owned(),
@@ -176,19 +169,17 @@ impl Trial {
     }
 
     /// The proposal that its latest measurement led to, if that was made for the present review date.
-    pub fn result(&self, ledger: &Ledger) -> Result<Option<(Item, Measured)>> {
+    pub fn result(&self, ledger: &Ledger) -> Result<Option<(Item, TrialResult)>> {
         let latest = ledger.items_about(Kind::Proposal, &self.topic())?.pop();
-        let measured = latest.and_then(|item| item.payload().map(|measured: Measured| (item, measured)));
+        let measured = latest.and_then(|item| item.payload().map(|measured: TrialResult| (item, measured)));
         Ok(measured
             .filter(|(item, measured)| measured.review == self.review && item.state != State::Resolved))
     }
 
     /// A measurement ahead of the date does not stand in for the one on it.
     pub fn is_due(&self, ledger: &Ledger) -> Result<bool> {
-        let is_final = |(item, _): (Item, _)| {
-            item.confirmed.with_timezone(&Local).date_naive() >= self.review || !item.is_open()
-        };
-        Ok(self.review <= Local::now().date_naive() && !self.result(ledger)?.is_some_and(is_final))
+        let is_final = |(item, _): (Item, _)| note::day(item.confirmed) >= self.review || !item.is_open();
+        Ok(self.review <= note::today() && !self.result(ledger)?.is_some_and(is_final))
     }
 
     /// The subject of its inbox items.
@@ -205,7 +196,7 @@ fn check_of(fields: &Fields) -> Result<Check, Fault> {
         refuse_unknown(&judge, "command host model")?;
         let (command, host, model) =
             (text(&judge, "command")?, text(&judge, "host")?, text(&judge, "model")?);
-        Worker::try_from(Written { command, host, model, ..Written::default() })
+        Worker::try_from(WrittenWorker { command, host, model, ..WrittenWorker::default() })
             .map_err(|why| fields.fault("judge", why.to_string()))
     };
     let timeout = fields.parsed("timeout", "a length of time such as 90s", base::duration::parse)?;

@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base::{Home, OrLog, lock, stored};
-use chrono::{Local, TimeDelta};
+use chrono::TimeDelta;
 use ledger::Ledger;
-use ledger::inbox::{Action, Draft, Item, Kind, Tier};
-use memory::{Store, frontmatter};
+use ledger::inbox::{Action, Draft, Item, Kind};
+use memory::{Store, frontmatter, note};
 use serde_json::json;
 
 use super::Trial;
 use super::sides::{self, Sides};
 use super::subject::Removal;
-use crate::finding::finding;
+use crate::bench::Bench;
+use crate::budget::{Allowance, Budget, Spent};
 use crate::improve::Progress;
-use crate::improve::bench::Bench;
-use crate::improve::budget::{Allowance, Budget, Spent};
 use crate::improve::check::Measured;
 use crate::improve::gate::{Gate, Ruling};
 use crate::improve::scores::{self, Score};
@@ -33,18 +32,15 @@ const WAITING: &str = "trial-waiting/";
 /// for a person who has scheduled nothing.
 pub fn remind(home: &Home) -> Result<usize> {
     let (ledger, (trials, faults), mut drafts) = (Ledger::open(home)?, super::all(home), Vec::new());
-    let mut add =
-        |name: &str, title| drafts.push(Draft::new(Kind::Finding, format!("{WAITING}{name}"), title));
+    let mut add = |name: &str, title| drafts.push(Draft::finding(format!("{WAITING}{name}"), title));
     for fault in faults {
         add(&fault.file.to_string_lossy(), format!("A trial will not be reviewed: {fault}"));
     }
     for trial in trials {
         let has_failed = ledger.items_about(Kind::Finding, &trial.topic())?.iter().any(Item::is_open);
         if !has_failed && trial.is_due(&ledger)? {
-            add(
-                &trial.name,
-                format!("The trial of {} is due: `harness trial run` measures it", trial.subject),
-            );
+            let Trial { name, subject, .. } = &trial;
+            add(name, format!("The trial of {subject} is due: `harness trial run` measures it"));
         }
     }
     Ok(ledger.reconcile(Kind::Finding, WAITING, &drafts)?.len())
@@ -69,9 +65,9 @@ pub fn review_due(home: &Home) -> Result<()> {
 pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result<Item> {
     let lock = stored::TRIALS.marks(home).path(&format!("{}-lock", trial.name));
     let _lock = lock::if_free(&lock)?.with_context(|| format!("{} is being measured already", trial.name))?;
-    let draft = trial.subject.removal(home, &trial.folder).and_then(|removal| {
-        let (ruling, scores) = measure(home, trial, &removal, progress)?;
-        proposal(home, trial, &removal, ruling, scores)
+    let draft = Sides::new(home, trial).and_then(|sides| {
+        let (ruling, scores) = measure(&sides, progress)?;
+        proposal(&sides, ruling, scores)
     });
     let ledger = Ledger::open(home)?;
     ledger.resolve(Kind::Finding, &format!("{WAITING}{}", trial.name))?;
@@ -83,22 +79,17 @@ pub fn review(home: &Home, trial: &Trial, progress: &dyn Fn(Progress)) -> Result
         Err(error) => {
             let title = format!("The trial of {} could not be measured", trial.subject);
             let body = format!("{error:#}\n\nMend that, then `harness trial run {}`.", trial.name);
-            ledger.raise(&finding(Tier::Normal, trial.topic(), title.clone(), body))?;
+            ledger.raise(&Draft::finding(trial.topic(), &title).body(body))?;
             Err(error.context(title))
         }
     }
 }
 
 /// The two sides take turns, so that a drift in the machine or the model falls on both.
-fn measure(
-    home: &Home,
-    trial: &Trial,
-    removal: &Removal,
-    progress: &dyn Fn(Progress),
-) -> Result<(Ruling, Vec<Score>)> {
-    let (sides, budget) =
-        (Sides::new(home, trial, removal)?, Budget::new(Allowance::default(), Spent::default()));
-    let bench = Bench { home, budget: &budget, folder: trial.folder.clone(), env: Vec::new() };
+fn measure(sides: &Sides, progress: &dyn Fn(Progress)) -> Result<(Ruling, Vec<Score>)> {
+    let Sides { home, trial, .. } = *sides;
+    let budget = Budget::new(Allowance::default(), Spent::default());
+    let bench = Bench { budget: Some(&budget), ..Bench::new(home, &trial.folder) };
     let mut readings: HashMap<_, _> =
         trial.checks.iter().map(|check| (&check.name, (check, <[Measured; 2]>::default()))).collect();
     let mut scores: Vec<_> = trial.checks.iter().map(|check| Score::of(check, true)).collect();
@@ -107,14 +98,11 @@ fn measure(
         let (check, measured) = readings.get_mut(&score.check).context("no such check")?;
         for (repeat, side) in (score.after.runs() + 1..=runs).flat_map(|repeat| [(repeat, 1), (repeat, 0)]) {
             let name = sides::NAMES[side];
-            progress(Progress::Doing(format!(
-                "{}: {} {name} it, run {repeat} of {runs}",
-                trial.name, check.name
-            )));
+            let doing = format!("{}: {} {name} it, run {repeat} of {runs}", trial.name, check.name);
+            progress(Progress::Doing(doing));
             measured[side].is_scored = measured[side].is_scored.or(measured[1 - side].is_scored);
-            check
-                .read(&sides.bench(side, &bench), &mut measured[side])
-                .with_context(|| format!("{name} it"))?;
+            let bench = sides.bench(side, &bench);
+            check.read(&bench, &mut measured[side]).with_context(|| format!("{name} it"))?;
         }
         score.take(&measured[0], &measured[1]);
         Ok(())
@@ -127,13 +115,7 @@ fn measure(
     Ok((ruling, scores))
 }
 
-fn proposal(
-    home: &Home,
-    trial: &Trial,
-    removal: &Removal,
-    ruling: Ruling,
-    scores: Vec<Score>,
-) -> Result<Draft> {
+fn proposal(Sides { home, trial, removal, .. }: &Sides, ruling: Ruling, scores: Vec<Score>) -> Result<Draft> {
     let (verb, verdict, ending) = match ruling {
         Ruling::Better => ("Keep", "keep", "Approving closes the trial, and changes nothing."),
         Ruling::NoBetter => {
@@ -148,9 +130,8 @@ fn proposal(
     let title = format!("{verb} {}: {}", trial.subject, scores::reason(ruling, &scores));
     let body =
         format!("Hypothesis: {}\n\n{}\n\n{ending}", trial.hypothesis, scores::table(&scores, sides::NAMES));
-    let measured = super::Measured { verdict: verdict.to_owned(), review: trial.review, scores };
-    let mut draft = Draft::of(&measured, trial.topic(), title);
-    draft.content.body = body;
+    let measured = super::TrialResult { verdict: verdict.to_owned(), review: trial.review, scores };
+    let mut draft = Draft::of(&measured, trial.topic(), title).body(body);
     match (ruling, removal) {
         (Ruling::Better, _) => {}
         (Ruling::Undecided, _) => extend(home, trial, &mut draft)?,
@@ -172,7 +153,7 @@ fn proposal(
 }
 
 fn extend(home: &Home, trial: &Trial, draft: &mut Draft) -> Result<()> {
-    let (path, date) = (trial.path(), trial.review.max(Local::now().date_naive()) + EXTENSION);
+    let (path, date) = (trial.path(), trial.review.max(note::today()) + EXTENSION);
     let before = Store::at(home).read(&path)?.with_context(|| format!("{path} is gone"))?;
     let after = frontmatter::with_field(path.as_ref(), &before, "review", &json!(date))?;
     draft.content.change_file(&path, Some(&before), Some(&after));

@@ -12,14 +12,14 @@ use tempfile::TempDir;
 
 use super::Trial;
 use super::subject::{Cut, Kind, Removal};
-use crate::improve::bench::Bench;
+use crate::bench::Bench;
 
 pub(super) const NAMES: [&str; 2] = ["without", "with"];
 
 pub(super) struct Sides<'a> {
-    home: &'a Home,
-    trial: &'a Trial,
-    removal: &'a Removal,
+    pub home: &'a Home,
+    pub trial: &'a Trial,
+    pub removal: Removal,
     project: Project,
     /// In the order of [`NAMES`].
     variants: [Variant; 2],
@@ -27,7 +27,8 @@ pub(super) struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(home: &'a Home, trial: &'a Trial, removal: &'a Removal) -> Result<Self> {
+    pub fn new(home: &'a Home, trial: &'a Trial) -> Result<Self> {
+        let removal = trial.subject.removal(home, &trial.folder)?;
         let stores = tempfile::Builder::new().prefix("harness-trial-").tempdir()?;
         let variant = |name: &str, cuts| {
             let root = stores.path().join(name);
@@ -36,7 +37,7 @@ impl<'a> Sides<'a> {
         let variants = [variant(NAMES[0], removal.cuts())?, variant(NAMES[1], &[])?];
         let project = Project::containing(&trial.folder);
         for host in Host::headless() {
-            let skills = trial.subject.loaded_by(host, home, &project, removal);
+            let skills = trial.subject.loaded_by(host, home, &project, &removal);
             let withheld = match removal {
                 _ if skills.is_empty() => Withheld::Nothing,
                 Removal::Stored(_) => Withheld::Stored(&skills),
@@ -57,12 +58,8 @@ impl<'a> Sides<'a> {
 
     /// Fails if a host ran with the subject on both sides, or on neither. To find no difference then means nothing.
     pub fn ensure_unlike(&self) -> Result<()> {
-        for host in Host::headless() {
-            if let Some(why) = self.likeness(host) {
-                bail!("the two sides were alike, since {why}");
-            }
-        }
-        Ok(())
+        let why = Host::headless().find_map(|host| self.likeness(host));
+        why.map_or(Ok(()), |why| bail!("the two sides were alike, since {why}"))
     }
 
     fn likeness(&self, host: Host) -> Option<String> {
@@ -81,7 +78,7 @@ impl<'a> Sides<'a> {
                 host.loads_rule(&source, home.user(), &self.project.root).then_some(())?;
                 format!("{host} loads the rule from {} by itself", source.display())
             }
-            Kind::Skill if subject.loaded_by(host, home, &self.project, self.removal).is_empty() => {
+            Kind::Skill if subject.loaded_by(host, home, &self.project, &self.removal).is_empty() => {
                 format!("{host} does not load {subject}. See `harness doctor`")
             }
             Kind::Skill if !started => {

@@ -10,7 +10,6 @@ use hosts::{Host, SKILLS};
 use memory::Store;
 use rulebook::Book;
 
-const KINDS: [(&str, Kind); 3] = [("rule", Kind::Rule), ("skill", Kind::Skill), ("routine", Kind::Routine)];
 /// A rule that comes with `harness` has no file to remove. One that retires it takes its place.
 const RETIRED: &str = "---\nretired: true\n---\n";
 
@@ -20,7 +19,8 @@ pub struct Subject {
     pub name: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Kind {
     Rule,
     Skill,
@@ -101,19 +101,12 @@ impl FromStr for Subject {
     fn from_str(written: &str) -> Result<Self> {
         let parse = || {
             let (kind, name) = written.trim_start_matches("policies/").split_once(['/', ':'])?;
-            let (_, kind) =
-                KINDS.into_iter().find(|(word, _)| *word == kind.to_lowercase().trim_end_matches('s'))?;
+            let kind = kind.to_lowercase().trim_end_matches('s').parse().ok()?;
             let name = name.trim().trim_end_matches('/').trim_end_matches(".md");
             let descends = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
             (!name.is_empty() && descends).then(|| Self { kind, name: name.to_owned() })
         };
         parse().context("write it as rule/NAME, skill/NAME or routine/NAME")
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(KINDS.into_iter().find(|(_, kind)| kind == self).map_or("", |(word, _)| word))
     }
 }
 

@@ -20,8 +20,7 @@ use user_rules::{Origin, Rule, phrase};
 
 use self::likeness::Likeness;
 pub use self::likeness::{follows_from, is_about, repeats};
-use self::request::Found;
-pub use self::request::{Request, Written};
+pub use self::request::{Found, Request};
 pub use self::settle::{merge, refile, withdraw};
 use self::surroundings::Surroundings;
 pub use self::surroundings::is_one_off;
@@ -106,34 +105,6 @@ pub fn unannounced(session: &Session) -> Marks {
     session.marks().within("captured")
 }
 
-/// Files a rule that harvest found in `prompt`, and that the user said so many `times`. It is never merged unasked.
-pub fn harvested(
-    home: &Home,
-    project: &Project,
-    request: &Request,
-    prompt: &PromptRecord,
-    times: usize,
-) -> Result<Captured> {
-    request.check()?;
-    file(home, project, request, Found::Harvested(prompt, times))
-}
-
-/// Files a rule that was made of a remark under the day's plan.
-pub fn remarked(
-    home: &Home,
-    project: &Project,
-    request: &Request,
-    remark: &PromptRecord,
-) -> Result<Captured> {
-    request.check()?;
-    file(home, project, request, Found::Remarked(remark))
-}
-
-/// Files a rule that enforces a line of an instruction file.
-pub fn imported(home: &Home, project: &Project, request: &Request, written: &Written) -> Result<Captured> {
-    file(home, project, request, Found::Written(written))
-}
-
 /// Adopts a rule that the person typed. Returns a line for each thing that was done.
 pub fn add(home: &Home, project: &Project, request: &Request) -> Result<Vec<String>> {
     let store = Store::open(home)?;
@@ -166,7 +137,11 @@ fn covers(old: &Rule, new: &Rule) -> bool {
     old.origin != Origin::Project && old.enforce >= new.enforce
 }
 
-fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Result<Captured> {
+/// Files a rule whose words were `found` somewhere. Only one that an agent was told may be merged unasked.
+pub fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Result<Captured> {
+    if found.prompt().is_some() {
+        request.check()?;
+    }
     let ledger = Ledger::open(home)?;
     let store = Store::open(home)?;
     let store = store.lock()?;
@@ -183,17 +158,15 @@ fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Resu
 
     let surroundings = prompt.map(|prompt| Surroundings::of(request.quote(), &prompt.text));
     let cause = match found {
-        Found::Written(Written { file, line, .. }) => format!("line {line} of {file} says so"),
+        Found::Written { file, line, .. } => format!("line {line} of {file} says so"),
         _ => format!("the user said \"{}\"", request.quote()),
     };
     let may_merge = matches!(found, Found::Told(_)) && Config::load(home, None).rules.auto_merge;
     let follows = surroundings.as_ref().is_some_and(|around| around.doubt.is_none())
         && likeness::follows_from(&request.rule, request.quote());
     if may_merge && follows && related.is_empty() && new.rule.instead.is_none() {
-        store.change(
-            &[(&format!("{RULES}/{name}.md"), Some(&text))],
-            &format!("merged unasked, as {cause}"),
-        )?;
+        let cause = format!("merged unasked, as {cause}");
+        store.change(&[(&format!("{RULES}/{name}.md"), Some(&text))], &cause)?;
         return Ok(Captured::Merged(name));
     }
     store.change(&[(&format!("{CAPTURES}/{name}.md"), Some(&text))], &cause)?;
@@ -207,18 +180,7 @@ fn file(home: &Home, project: &Project, request: &Request, found: Found) -> Resu
     if !request.win {
         lines.extend(Succession::of(home, project, &book, &new).foretold());
     }
-    match found {
-        Found::Harvested(_, times) => {
-            lines.push(format!("Harvest found this in your prompts, {}.", text::count(times, "time")));
-        }
-        Found::Written(Written { file, line, backtest }) => {
-            lines.push(format!("It enforces line {line} of {file}. {backtest}"));
-        }
-        Found::Remarked(_) => {
-            lines.push("That was under the plan's Feedback, and the plan's model worded the rule.".into())
-        }
-        Found::Told(_) | Found::Typed => {}
-    }
+    lines.extend(found.provenance());
     let mut draft = Capture::draft(&new, matches!(found, Found::Harvested(..)), Some(project.root.clone()));
     (draft.project, draft.session) = (Some(project.id()), prompt.map(|prompt| prompt.session.clone()));
     draft.content.body = lines.join("\n");
@@ -248,17 +210,11 @@ fn related_to<'a>(
     let mut related = Vec::new();
     let relation = |likeness| if likeness == Likeness::Contrary { "Contrary to" } else { "Similar to" };
     for old in in_force {
-        match likeness::likeness(new, old) {
-            Some(Likeness::Same) if covers(old, new) => {
-                return Err(Captured::Known(old.name.clone()).into());
-            }
-            Some(it) => related.push((
-                it,
-                format!("{} the rule `{}`: {}", relation(it), old.name, old.description),
-                None,
-            )),
-            None => {}
+        let Some(it) = likeness::likeness(new, old) else { continue };
+        if it == Likeness::Same && covers(old, new) {
+            return Err(Captured::Known(old.name.clone()).into());
         }
+        related.push((it, format!("{} the rule `{}`: {}", relation(it), old.name, old.description), None));
     }
     for item in earlier.iter().rev().filter(|item| item.is_open() || item.state == State::Rejected) {
         let Some(capture) = item.payload::<Capture>() else { continue };
@@ -278,11 +234,8 @@ fn related_to<'a>(
             Some(why) => format!("you rejected ({why})"),
             None => "you rejected".to_owned(),
         };
-        related.push((
-            it,
-            format!("{} {}, which {fate}: {}", relation(it), item.id, old.description),
-            Some(item.id.clone()),
-        ));
+        let line = format!("{} {}, which {fate}: {}", relation(it), item.id, old.description);
+        related.push((it, line, Some(item.id.clone())));
     }
     related.sort_by_key(|(likeness, ..)| *likeness);
     Ok(related.into_iter().take(MOST_RELATED).map(|(_, line, id)| (text::one_line(&line, 300), id)).collect())
@@ -322,12 +275,8 @@ impl fmt::Display for Captured {
             }
             Self::Known(name) => write!(f, "The rule `{name}` already says that. Nothing was filed."),
             Self::Rejected(item) => {
-                write!(
-                    f,
-                    "Nothing was filed: the user has seen that rule as {}, and it was {}",
-                    item.id,
-                    item.outcome()
-                )
+                let (id, outcome) = (&item.id, item.outcome());
+                write!(f, "Nothing was filed: the user has seen that rule as {id}, and it was {outcome}")
             }
         }
     }

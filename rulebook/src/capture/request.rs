@@ -1,7 +1,7 @@
 //! What an agent asks to capture, and the rule file that it would make.
 
 use anyhow::{Result, anyhow, bail, ensure};
-use base::{Project, secrets};
+use base::{Project, secrets, text};
 use chrono::{SecondsFormat, Utc};
 use ledger::PromptRecord;
 use memory::frontmatter;
@@ -37,34 +37,42 @@ pub struct Request {
 
 /// Where a rule's words were found.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Found<'a> {
+pub enum Found<'a> {
     /// In a prompt, by an agent.
     Told(&'a PromptRecord),
     /// In a prompt, by harvest, which saw it said so many times.
     Harvested(&'a PromptRecord, usize),
     /// Under the day's plan, which is taken for a prompt.
     Remarked(&'a PromptRecord),
-    Written(&'a Written),
+    /// On a line of an instruction file, which is named from the project's root or else from `~`. `backtest` is what
+    /// the rule would have stopped so far.
+    Written { file: &'a str, line: usize, backtest: &'a str },
     /// On the person's command line.
     Typed,
 }
 
-/// A line of an instruction file.
-#[derive(Debug, Clone)]
-pub struct Written {
-    /// From the project's root, or else from `~`.
-    pub file: String,
-    pub line: usize,
-    /// What the rule would have stopped so far.
-    pub backtest: String,
-}
-
 impl<'a> Found<'a> {
-    pub fn prompt(self) -> Option<&'a PromptRecord> {
+    pub(super) fn prompt(self) -> Option<&'a PromptRecord> {
         match self {
             Self::Told(prompt) | Self::Harvested(prompt, _) | Self::Remarked(prompt) => Some(prompt),
-            Self::Written(_) | Self::Typed => None,
+            Self::Written { .. } | Self::Typed => None,
         }
+    }
+
+    /// A line for the person, if they would not know where it came from.
+    pub(super) fn provenance(self) -> Option<String> {
+        Some(match self {
+            Self::Harvested(_, times) => {
+                format!("Harvest found this in your prompts, {}.", text::count(times, "time"))
+            }
+            Self::Written { file, line, backtest } => {
+                format!("It enforces line {line} of {file}. {backtest}")
+            }
+            Self::Remarked(_) => {
+                "That was under the plan's Feedback, and the plan's model worded the rule.".into()
+            }
+            Self::Told(_) | Self::Typed => return None,
+        })
     }
 }
 
@@ -103,9 +111,8 @@ impl Request {
 
     /// A file name of a few words that is not `taken`.
     pub(super) fn free_name(&self, taken: impl Fn(&str) -> bool) -> String {
-        let stem = crate::file::slug(
-            self.name.as_deref().unwrap_or(self.rule.trim().lines().next().unwrap_or_default()),
-        );
+        let first_line = self.rule.trim().lines().next().unwrap_or_default();
+        let stem = crate::slug(self.name.as_deref().unwrap_or(first_line));
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         std::iter::once(stem.clone()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()
     }
@@ -121,7 +128,7 @@ impl Request {
         let (description, body) = self.rule.trim().split_once('\n').unwrap_or((self.rule.trim(), ""));
         let prompt = found.prompt();
         let added = prompt.map_or_else(Utc::now, |prompt| prompt.at);
-        let source = if let Found::Written(written) = found { Some(&written.file) } else { None };
+        let source = if let Found::Written { file, .. } = found { Some(file) } else { None };
         let fields = [
             ("description", json!(description.trim())),
             ("type", json!(self.win.then_some(NoteType::Win.word()))),
@@ -136,8 +143,10 @@ impl Request {
         ];
         let text = frontmatter::compose(&fields, body);
         let read = RuleFile::parse(&text, name, Origin::Person).map_err(|fault| anyhow!(fault.why))?;
-        if let Some(fault) = read.fault {
-            bail!("{}", fault.why.replace("this only advises: to block, it", "to block, a rule"));
+        if let Some(why) = read.rule.obstacle_to_blocking().filter(|_| self.enforce == Some(Enforce::Block)) {
+            bail!("to block, a rule {why}");
+        } else if let Some(fault) = read.fault {
+            bail!(fault.why);
         }
         Ok((read, text))
     }

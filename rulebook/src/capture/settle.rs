@@ -45,12 +45,8 @@ pub fn merge(store: &Locked, item: &Item) -> Result<Vec<String>> {
         Some(root) => Project::containing(&root),
         None => Project::here()?,
     };
-    Succession::of(home, &project, &Book::read(home, Some(&project)), &new).adopt(
-        store,
-        &text,
-        Some(&from),
-        &cause,
-    )
+    let book = Book::read(home, Some(&project));
+    Succession::of(home, &project, &book, &new).adopt(store, &text, Some(&from), &cause)
 }
 
 /// Removes a rejected capture's file. The item keeps the rule and the reason, for the next time it comes up.
@@ -66,9 +62,9 @@ pub fn refile(home: &Home) -> Result<usize> {
         let name = paths::name(file.path.as_ref()).trim_end_matches(".md");
         let Ok(read) = RuleFile::read(&store.file(&file.path)?, name, Origin::Person) else { continue };
         if ledger.items_about(Kind::Capture, name)?.is_empty() {
-            let mut draft = Capture::draft(&read, false, None);
-            draft.content.body = store.read(&file.path)?.unwrap_or_default();
-            ledger.raise(&draft)?;
+            ledger.raise(
+                &Capture::draft(&read, false, None).body(store.read(&file.path)?.unwrap_or_default()),
+            )?;
             filed += 1;
         }
     }

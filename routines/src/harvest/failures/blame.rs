@@ -22,7 +22,7 @@ pub(super) struct Layer {
 }
 
 /// What a layer is called in a finding.
-pub(super) struct Tool {
+pub(super) struct ToolName {
     pub name: String,
     /// The folder of the skill that it is part of.
     pub skill: Option<PathBuf>,
@@ -108,7 +108,7 @@ impl Layer {
         [&self.run.command.program].into_iter().chain(verbs).cloned().collect()
     }
 
-    pub fn tool(&self) -> Tool {
+    pub fn tool(&self) -> ToolName {
         let run = &self.run;
         let script = run.script().filter(|script| is_script(script));
         let own = (run.written.contains('/') && !run.written.contains("bin/")) || is_script(&run.written);
@@ -119,10 +119,10 @@ impl Layer {
             let file = paths::name(Path::new(path));
             let name =
                 skill.as_ref().map_or_else(|| file.to_owned(), |it| format!("{}/{file}", paths::name(it)));
-            return Tool { name, skill, custom: true };
+            return ToolName { name, skill, custom: true };
         }
         let words = [run.command.program.as_str()].into_iter().chain(self.verbs());
-        Tool { name: words.collect::<Vec<_>>().join(" "), skill: None, custom: false }
+        ToolName { name: words.collect::<Vec<_>>().join(" "), skill: None, custom: false }
     }
 
     fn verbs(&self) -> Vec<&str> {

@@ -13,7 +13,7 @@ use super::evidence::Evidence;
 use super::instructions;
 use super::remedy::{Move, cd, typed};
 
-pub(super) struct Change<'a> {
+pub(super) struct Cure<'a> {
     home: &'a Home,
     evidence: &'a Evidence,
     /// The one project that it happened in.
@@ -23,7 +23,7 @@ pub(super) struct Change<'a> {
     detour: Option<String>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Cure<'a> {
     pub fn new(home: &'a Home, config: &Config, evidence: &'a Evidence) -> Self {
         let (tool, subject) = (&evidence.trouble.tool, evidence.trouble.subject());
         let name = format!("{}-fails-{}", rulebook::slug(tool), &text::digest(subject)[..4]);
@@ -47,8 +47,9 @@ impl<'a> Change<'a> {
     pub fn propose(&self, draft: &mut Draft) -> String {
         draft.project = self.project.as_ref().map(Project::id);
         let place = if self.project.is_some() { "in this project" } else { "in every project" };
+        let path = format!("{RULES}/{}.md", self.name);
         if let Some(rule) = &self.detour {
-            add_file(self.home, draft, &format!("{RULES}/{}.md", self.name), rule);
+            add_file(self.home, draft, &path, rule);
             let mended = if self.is_sure() { instructions::mend(self.home, self.evidence, draft) } else { 0 };
             let too = format!(" It also corrects {} that taught it.", text::count(mended, "file"));
             let too = if mended > 0 { &too } else { "" };
@@ -60,20 +61,11 @@ impl<'a> Change<'a> {
         let skill = self.evidence.skill.as_ref().filter(|it| it.is_absolute()).map(|it| it.join("SKILL.md"));
         if let Some((file, now)) = skill.and_then(|file| Some((file.clone(), files::read_text(&file).ok()??)))
         {
-            let note = format!("{} {}", self.problem(), self.advice());
-            draft.content.amend_file(
-                &instructions::address(self.home, &file),
-                &now,
-                vec![(String::new(), note)],
-            );
+            let note = (String::new(), format!("{} {}", self.problem(), self.advice()));
+            draft.content.amend_file(&instructions::address(self.home, &file), &now, vec![note]);
             return "The fix: a note in the skill.".to_owned();
         }
-        add_file(
-            self.home,
-            draft,
-            &format!("{RULES}/{}.md", self.name),
-            &self.rule(self.when(), &[], &self.advice()),
-        );
+        add_file(self.home, draft, &path, &self.rule(self.when(), &[], &self.advice()));
         format!("The fix: a rule that tells the agent this when it makes such a call {place}.")
     }
 
@@ -83,11 +75,7 @@ impl<'a> Change<'a> {
         let (remedy, times) = tally.refused.as_ref().and(self.evidence.remedy())?;
         // A missing program may be found by its path, in an environment or through a runner, so that only advises.
         let is_missing = trigger.len() == 1;
-        let fields = [
-            ("enforce", json!((!is_missing).then_some("block"))),
-            ("instead", json!(remedy.advice(times))),
-            ("examples", json!({ "hit": [typed(guilty)], "miss": [remedy.example] })),
-        ];
+        let fields = detour_fields(!is_missing, remedy.advice(times), &typed(guilty), &remedy.example);
         let mut exact = self.when();
         exact["content"] = json!(format!(r"(?m)^{}\s", regex::escape(trigger.first()?)));
         let holds = |text: &String| self.holds(text, innocent.values().map(|words| typed(words)), config);
@@ -106,11 +94,7 @@ impl<'a> Change<'a> {
             (when["command"], when["content"]) = (json!([typed(guilty)]), json!(format!(r"(?m)^\S+{args}$")));
         }
         let [hit, miss] = [from, to].map(|folder| format!("{} && {}", cd(folder), typed(guilty)));
-        let fields = [
-            ("enforce", json!((!varies).then_some("block"))),
-            ("instead", json!(remedy.advice(times))),
-            ("examples", json!({ "hit": [hit], "miss": [miss] })),
-        ];
+        let fields = detour_fields(!varies, remedy.advice(times), &hit, &miss);
         Some(self.rule(when, &fields, "")).filter(|text| self.holds(text, [], config))
     }
 
@@ -164,16 +148,19 @@ impl<'a> Change<'a> {
     }
 }
 
+fn detour_fields(blocks: bool, instead: String, hit: &str, miss: &str) -> [(&'static str, Value); 3] {
+    let examples = json!({ "hit": [hit], "miss": [miss] });
+    [("enforce", json!(blocks.then_some("block"))), ("instead", json!(instead)), ("examples", examples)]
+}
+
 /// The project that all of `folders` are in, if there is one.
 pub(super) fn only_project<'a>(folders: impl Iterator<Item = &'a Path>) -> Option<Project> {
     let mut projects: Vec<_> = folders.map(Project::containing).collect();
     projects.sort_by_key(|project| project.root.as_os_str().len());
     // A worktree that is gone, and a folder with no repository, can only be placed by their paths.
     let first = projects.first()?.clone();
-    projects
-        .iter()
-        .all(|it| it.id() == first.id() || it.git_dir().is_none() && it.root.starts_with(&first.root))
-        .then_some(first)
+    let is_within = |it: &Project| it.git_dir().is_none() && it.root.starts_with(&first.root);
+    projects.iter().all(|it| it.id() == first.id() || is_within(it)).then_some(first)
 }
 
 /// Makes approving `draft` write a file of the store.

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use base::Time;
 
-use super::reading::{Attempt, Reading};
+use super::reading::{Gleaned, Tried};
 use super::remedy::{self, Move, Remedy};
-use super::{Call, Cost, DOZEN, Failure, Rate, SAMPLES, SCATTERED_RATE, SESSIONS, Trouble};
+use super::{DOZEN, Failure, FailureRate, Observed, SAMPLES, SCATTERED_RATE, SESSIONS, Trouble, Waste};
 
 /// How many calls after a failure can still be an attempt at the same thing.
 const REACH: usize = 8;
@@ -20,7 +20,7 @@ const REFUSALS: usize = 3;
 const MOST_KEPT: usize = 50;
 
 #[derive(Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct Occurrences {
     pub failures: usize,
     pub sessions: usize,
     latest_session: String,
@@ -32,8 +32,8 @@ pub(super) struct Tally {
     moves: usize,
 }
 
-impl Tally {
-    fn add(&mut self, call: &Call, failure: &Failure) {
+impl Occurrences {
+    fn add(&mut self, call: &Observed, failure: &Failure) {
         if self.failures == 0 {
             (self.lead, self.refused) = (failure.lead.clone(), failure.refused.clone());
         }
@@ -58,13 +58,13 @@ impl Tally {
 /// How often each tool failed with each signature, and in all the ways that could count as scattered.
 #[derive(Debug, Default)]
 pub(super) struct Suspects {
-    tallies: BTreeMap<Trouble, Tally>,
+    tallies: BTreeMap<Trouble, Occurrences>,
     /// The latest failures, with their sessions.
-    lately: VecDeque<(String, Reading)>,
+    lately: VecDeque<(String, Gleaned)>,
 }
 
 impl Suspects {
-    pub fn count(&mut self, call: &Call) {
+    pub fn count(&mut self, call: &Observed) {
         let Some(failure) = &call.reading.failure else { return self.count_moves(call) };
         for trouble in Trouble::scattered(failure).into_iter().chain([Trouble::uniform(failure)]) {
             self.tallies.entry(trouble).or_default().add(call, failure);
@@ -73,8 +73,8 @@ impl Suspects {
         self.lately.push_front((call.session.clone(), call.reading.clone()));
     }
 
-    fn count_moves(&mut self, call: &Call) {
-        let is_ended = |(session, failed): &(String, Reading)| {
+    fn count_moves(&mut self, call: &Observed) {
+        let is_ended = |(session, failed): &(String, Gleaned)| {
             call.reading.worked
                 && *session == call.session
                 && remedy::other_folder(failed, &call.reading).is_some()
@@ -86,12 +86,12 @@ impl Suspects {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Evidence {
     pub trouble: Trouble,
     /// Only calls after this count.
     fixed: Option<Time>,
-    pub tally: Tally,
+    pub tally: Occurrences,
     calls: usize,
     /// The words by which a rule would know such a call.
     pub trigger: Vec<String>,
@@ -105,7 +105,7 @@ pub(super) struct Evidence {
     pub signatures: HashSet<String>,
     pub skill: Option<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
-    pub wasted: Cost,
+    pub wasted: Waste,
     /// For each way round: how often it was taken, the number of its latest receipt, and its shortest example.
     remedies: HashMap<String, (usize, i64, Remedy)>,
     /// The latest few failures that differ: when, the call, and what it said.
@@ -113,8 +113,8 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub fn rate(&self) -> Rate {
-        Rate { failures: self.tally.failures, calls: self.calls }
+    pub fn rate(&self) -> FailureRate {
+        FailureRate { failures: self.tally.failures, calls: self.calls }
     }
 
     /// What most often ended the failures, and how often.
@@ -129,7 +129,7 @@ impl Evidence {
         (!self.worked_in.contains(&moved.root.join(&moved.from))).then_some(moved)
     }
 
-    fn add_failure(&mut self, call: &Call, failure: &Failure) {
+    fn add_failure(&mut self, call: &Observed, failure: &Failure) {
         self.tally.add(call, failure);
         self.wasted.add(call);
         self.signatures.insert(failure.signature.clone());
@@ -144,7 +144,7 @@ impl Evidence {
             .retain(|(_, shown, said)| seen.insert((shown.clone(), said.clone())) && seen.len() <= SAMPLES);
     }
 
-    fn add_remedy(&mut self, remedy: Remedy, call: &Call) {
+    fn add_remedy(&mut self, remedy: Remedy, call: &Observed) {
         if self.remedies.len() >= MOST_REMEDIES {
             self.remedies.retain(|_, (times, ..)| *times > 1);
         }
@@ -157,7 +157,7 @@ impl Evidence {
         }
     }
 
-    fn add_success(&mut self, Attempt { words, moved_to, .. }: &Attempt, call: &Call) {
+    fn add_success(&mut self, Tried { words, moved_to, .. }: &Tried, call: &Observed) {
         let place = |wanted| words.iter().position(|word: &String| word.rsplit('/').next() == Some(wanted));
         let places: Option<Vec<_>> = self.trigger.iter().map(|word| place(word.as_str())).collect();
         if let Some(last) = places.and_then(|places| places.into_iter().max())
@@ -173,13 +173,13 @@ impl Evidence {
 /// One of an agent's latest calls. Troubles go by their place in the inquiry.
 #[derive(Debug)]
 struct Recent {
-    call: Call,
+    call: Observed,
     /// The trouble that it is a failure of, until something ends that.
     unsolved: Option<usize>,
     wasted_on: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Inquiry {
     /// In order of trouble, and so of tool.
     evidence: Vec<Evidence>,
@@ -192,28 +192,18 @@ pub(super) struct Inquiry {
 
 impl Inquiry {
     pub fn new(suspects: Suspects, fixed: impl Fn(&Trouble) -> Option<Time>) -> Self {
-        let open = |(trouble, suspect): (Trouble, Tally)| Evidence {
+        let open = |(trouble, suspect): (Trouble, Occurrences)| Evidence {
             fixed: fixed(&trouble),
             trouble,
-            tally: Tally { moves: suspect.moves, ..Tally::default() },
-            calls: 0,
-            signatures: HashSet::new(),
+            tally: Occurrences { moves: suspect.moves, ..Occurrences::default() },
             trigger: suspect.lead.into_iter().chain(suspect.refused).collect(),
-            innocent: BTreeMap::new(),
-            worked_in: BTreeSet::new(),
-            guilty: Vec::new(),
-            varies: false,
-            skill: None,
-            folders: BTreeSet::new(),
-            wasted: Cost::default(),
-            remedies: HashMap::new(),
-            samples: Vec::new(),
+            ..Evidence::default()
         };
         let evidence = suspects.tallies.into_iter().filter(|(_, tally)| tally.recurs()).map(open).collect();
-        Self { evidence, uses: HashMap::new(), session: String::new(), recent: HashMap::new() }
+        Self { evidence, ..Self::default() }
     }
 
-    pub fn follow(&mut self, call: Call) {
+    pub fn follow(&mut self, call: Observed) {
         for tool in &call.reading.tools {
             *self.uses.entry(tool.clone()).or_default() += 1;
             let first = self.evidence.partition_point(|it| it.trouble.tool < *tool);
@@ -250,7 +240,7 @@ impl Inquiry {
     }
 
     /// A failure that recurs under no signature of its own is one of its tool's scattered ones.
-    fn add_failure(&mut self, call: &Call, failure: &Failure) -> Option<usize> {
+    fn add_failure(&mut self, call: &Observed, failure: &Failure) -> Option<usize> {
         let place = |trouble: Trouble| self.evidence.binary_search_by(|it| it.trouble.cmp(&trouble)).ok();
         let place = place(Trouble::uniform(failure)).or_else(|| place(Trouble::scattered(failure)?))?;
         let evidence = Some(&mut self.evidence[place]).filter(|it| Some(call.at) > it.fixed)?;
@@ -260,7 +250,7 @@ impl Inquiry {
 }
 
 /// Ends each recent failure that `success` did the work of. The calls in between were wasted.
-fn solve(recent: &mut VecDeque<Recent>, success: &Call, evidence: &mut [Evidence]) {
+fn solve(recent: &mut VecDeque<Recent>, success: &Observed, evidence: &mut [Evidence]) {
     for index in 0..recent.len() {
         let Recent { call, unsolved, .. } = &mut recent[index];
         let way_round =

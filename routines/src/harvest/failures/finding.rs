@@ -5,10 +5,10 @@ use base::{Config, Home, paths};
 use ledger::inbox::{Draft, Kind, Payload};
 use serde::{Deserialize, Serialize};
 
-use super::change::Change;
+use super::change::Cure;
 use super::evidence::{Evidence, Inquiry};
 use super::scripts::Rewritten;
-use super::{Rate, Toll, Trouble};
+use super::{FailureRate, Toll, Trouble};
 use crate::meter::figures;
 
 /// What the inbox keeps of a recurring failure.
@@ -16,7 +16,7 @@ use crate::meter::figures;
 pub(super) struct Recurring {
     pub trouble: Trouble,
     pub skill: Option<String>,
-    rate: Rate,
+    rate: FailureRate,
     wasted: i64,
     worked: Option<String>,
     /// The tool of the call that worked, if it is another.
@@ -46,7 +46,7 @@ pub(super) fn draft(
     past: bool,
 ) -> Option<Draft> {
     let Evidence { trouble, tally, wasted, .. } = evidence;
-    let change = Some(Change::new(home, config, evidence)).filter(|it| tally.is_many() || it.is_sure())?;
+    let change = Some(Cure::new(home, config, evidence)).filter(|it| tally.is_many() || it.is_sure())?;
     let (rate, remedy, kinds) =
         (evidence.rate(), evidence.remedy().map(|(it, _)| it), evidence.signatures.len());
     let skill = evidence.skill.as_deref().map(|folder| paths::name(folder).to_owned());
@@ -69,23 +69,13 @@ pub(super) fn draft(
 
     let instead = remedy.and_then(|remedy| remedy.tool.clone()).filter(|tool| *tool != trouble.tool);
     let calls = rate.calls + instead.as_ref().map_or(0, |tool| inquiry.uses_of(tool));
-    let toll = Toll { before: Rate { calls, ..rate }, cost: *wasted, past };
-    let rule = change.blocking_rule();
-    let payload = Recurring {
-        trouble: trouble.clone(),
-        skill,
-        rate,
-        wasted: wasted.calls,
-        worked,
-        instead,
-        rule,
-        toll,
-    };
-    let mut draft = Draft::of(&payload, trouble.subject(), title);
+    let toll = Toll { before: FailureRate { calls, ..rate }, cost: *wasted, past };
+    let (trouble, wasted, rule) = (trouble.clone(), wasted.calls, change.blocking_rule());
+    let payload = Recurring { trouble, skill, rate, wasted, worked, instead, rule, toll };
+    let mut draft = Draft::of(&payload, payload.trouble.subject(), title);
     lines.push(change.propose(&mut draft));
     lines.push("Harvest will then report whether the rate fell, and what that saved.".to_owned());
-    draft.content.body = lines.join("\n");
-    Some(draft)
+    Some(draft.body(lines.join("\n")))
 }
 
 fn cause(evidence: &Evidence, skill: Option<&str>) -> String {

@@ -2,19 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use base::{Home, Project, files, secrets};
 use hosts::Host;
 use ledger::inbox::Draft;
-use regex::Regex;
 
 use super::evidence::Evidence;
 use super::remedy::{Remedy, typed};
-use crate::harvest::pattern;
+use crate::harvest::Pattern;
 
 /// A line that may be warning against the command.
-const WARNS: &str = r"\b(not|never|don't|avoid|instead|fails?|wrong)\b|❌";
+static WARNS: Pattern = Pattern::new(r"\b(not|never|don't|avoid|instead|fails?|wrong)\b|❌");
 
 /// Makes approving `draft` rewrite each such line as the remedy would. Says how many files that is.
 pub(super) fn mend(home: &Home, evidence: &Evidence, draft: &mut Draft) -> usize {
@@ -53,24 +51,18 @@ fn read_by_agents(home: &Home, evidence: &Evidence) -> BTreeSet<PathBuf> {
 
 /// Each line whose code has the command, with what it should read.
 fn rewrites(text: &str, trigger: &[String], remedy: &Remedy) -> Vec<(String, String)> {
-    static WARNING: LazyLock<Regex> = LazyLock::new(|| pattern(WARNS));
     let (mut is_fenced, mut lines) = (false, Vec::new());
     for line in text.lines() {
         is_fenced ^= line.trim_start().starts_with("```");
         let parts = line.split('`').enumerate().map(|(at, part)| {
             // A lone name between backticks is a mention.
             let is_code = is_fenced || at % 2 == 1 && part.contains(' ');
-            let commands = part.split_inclusive(['&', '|', ';']);
-            commands
-                .map(|it| is_code.then(|| rewritten(it, trigger, remedy)).flatten().unwrap_or(it.to_owned()))
-                .collect()
+            let mend = |it| rewritten(it, trigger, remedy).filter(|_| is_code).unwrap_or(it.to_owned());
+            part.split_inclusive(['&', '|', ';']).map(mend).collect()
         });
         let pair = (line.to_owned(), parts.collect::<Vec<String>>().join("`"));
-        if pair.0 != pair.1
-            && !WARNING.is_match(line)
-            && secrets::find(line).is_empty()
-            && !lines.contains(&pair)
-        {
+        let may_change = || !WARNS.is_match(line) && secrets::find(line).is_empty();
+        if pair.0 != pair.1 && may_change() && !lines.contains(&pair) {
             lines.push(pair);
         }
     }

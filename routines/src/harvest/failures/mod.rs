@@ -23,13 +23,12 @@ use ledger::inbox::{Draft, Item, Kind, Payload, State};
 use serde::{Deserialize, Serialize};
 
 use self::evidence::{Inquiry, Suspects};
-use self::fixes::Comparison;
-pub use self::fixes::{Fix, Verdict};
-pub use self::past::Past;
-use self::reading::{Failure, Reading};
+use self::fixes::Fix;
+pub use self::past::PastCalls;
+use self::reading::{Failure, Gleaned};
 use crate::meter::figures;
 
-type Call = ledger::ReadReceipt<Reading>;
+type Observed = ledger::ReadReceipt<Gleaned>;
 
 const PREFIX: &str = "failures/";
 /// How far back a finding looks.
@@ -52,14 +51,14 @@ pub struct Failures {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rate {
+pub struct FailureRate {
     pub failures: usize,
     pub calls: usize,
 }
 
 /// Calls, and about how many tokens they took.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cost {
+pub struct Waste {
     pub calls: i64,
     pub tokens: i64,
 }
@@ -68,8 +67,8 @@ pub struct Cost {
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Toll {
-    before: Rate,
-    cost: Cost,
+    before: FailureRate,
+    cost: Waste,
     /// It was read from transcripts, so the ledger's silence does not close it.
     past: bool,
 }
@@ -91,18 +90,18 @@ pub(super) fn harvest(
     home: &Home,
     ledger: &Ledger,
     config: &Config,
-    mut past: Option<Past>,
+    mut past: Option<PastCalls>,
 ) -> Result<Failures> {
     let now = Utc::now();
     // A fix that is a window old is compared with the window before it.
     let since = now - WINDOW * 2;
     let read = ledger.read_new_receipts(since, |receipt| reading::read(receipt, config))?;
     let earlier = ledger.items_of(Kind::Finding)?;
-    let adopted = fixes::adopted(&earlier, &ledger.items_of(Kind::Proposal)?);
-    let (is_past, read) = (past.is_some(), read + past.as_ref().map_or(0, Past::calls));
-    let mut each_call = |visit: &mut dyn FnMut(Call)| {
+    let mut adopted = fixes::adopted(&earlier, &ledger.items_of(Kind::Proposal)?);
+    let (is_past, read) = (past.is_some(), read + past.as_ref().map_or(0, |past| past.calls));
+    let mut each_call = |visit: &mut dyn FnMut(Observed)| {
         past.iter_mut().try_for_each(|past| past.each(visit))?;
-        ledger.each_reading(|call: Call| {
+        ledger.each_reading(|call: Observed| {
             if call.at >= now - WINDOW && past.as_ref().is_none_or(|past| !past.has(&call.session)) {
                 visit(call);
             }
@@ -116,18 +115,18 @@ pub(super) fn harvest(
         let subject = trouble.subject();
         earlier.iter().any(|item| item.subject == subject && item.state == State::Rejected)
     };
-    let fixed =
-        |trouble: &Trouble| adopted.iter().filter(|fix| fix.trouble == *trouble).map(|fix| fix.at).max();
+    let fixed = |trouble: &Trouble| {
+        adopted.iter().filter(|fix| fix.about.trouble == *trouble).map(|fix| fix.at).max()
+    };
     let mut inquiry = Inquiry::new(suspects, fixed);
     let mut written = scripts::Latest::default();
     each_call(&mut |call| {
         written.add(&call);
         inquiry.follow(call);
     })?;
-    let mut comparisons: Vec<_> =
-        adopted.iter().filter(|fix| fix.at > now - WINDOW).map(Comparison::new).collect();
-    if !comparisons.is_empty() {
-        ledger.each_reading(|call| comparisons.iter_mut().for_each(|comparison| comparison.count(&call)))?;
+    adopted.retain(|fix| fix.at > now - WINDOW);
+    if !adopted.is_empty() {
+        ledger.each_reading(|call| adopted.iter_mut().for_each(|fix| fix.count(&call)))?;
     }
 
     let proven = inquiry.proven().filter(|it| !dismissed(&it.trouble));
@@ -138,8 +137,14 @@ pub(super) fn harvest(
         raised.extend(ledger.reconcile(Kind::Finding, prefix, &with_past(drafts, standing, is_past))?);
     }
     let findings = raised.iter().map(|raised| raised.item().clone()).collect();
-    let fixes = comparisons.iter().map(|it| fixes::follow_up(ledger, it, now)).collect::<Result<_>>()?;
+    let fixes = adopted.iter().map(|fix| fix.follow_up(ledger, now)).collect::<Result<_>>()?;
     Ok(Failures { read, findings, fixes })
+}
+
+/// Whether harvest raised this item.
+pub(crate) fn is_finding(item: &Item) -> bool {
+    item.kind == Kind::Finding
+        && [PREFIX, scripts::PREFIX, fixes::PREFIX].iter().any(|it| item.subject.starts_with(it))
 }
 
 /// `drafts`, with the `standing` findings that transcripts gave, which only transcripts bring up to date.
@@ -158,11 +163,6 @@ fn with_past<'a>(
     drafts
 }
 
-/// Whether the person has had their say on it.
-fn was_settled(item: &Item) -> bool {
-    matches!(item.state, State::Approved | State::Rejected)
-}
-
 impl Trouble {
     fn uniform(failure: &Failure) -> Self {
         Self { tool: failure.tool.clone(), signature: Some(failure.signature.clone()) }
@@ -170,49 +170,43 @@ impl Trouble {
 
     /// A general program such as git fails in many ways for as many reasons, and only its misuse has one cause.
     fn scattered(failure: &Failure) -> Option<Self> {
-        (failure.custom || failure.refused.is_some() || signature::is_misuse(&failure.said))
+        (failure.custom || failure.refused.is_some() || signature::MISUSE.is_match(&failure.said))
             .then(|| Self { tool: failure.tool.clone(), signature: None })
     }
 
     fn subject(&self) -> String {
-        format!(
-            "{PREFIX}{}",
-            text::digest(format!("{}\n{}", self.tool, self.signature.as_deref().unwrap_or_default()))
-        )
+        let signature = self.signature.as_deref().unwrap_or_default();
+        format!("{PREFIX}{}", text::digest(format!("{}\n{signature}", self.tool)))
     }
 
-    fn is_used_by(&self, call: &Call) -> bool {
+    fn is_used_by(&self, call: &Observed) -> bool {
         call.reading.tools.contains(&self.tool)
     }
 }
 
-impl Cost {
-    fn add(&mut self, call: &Call) {
+impl Waste {
+    fn add(&mut self, call: &Observed) {
         self.calls += 1;
         self.tokens += call.reading.tokens as i64;
     }
 }
 
-impl fmt::Display for Cost {
+impl fmt::Display for Waste {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (sign, tokens) =
-            (if self.tokens < 0 { "-" } else { "" }, figures::tokens(self.tokens.unsigned_abs()));
-        write!(
-            f,
-            "{} call{} and about {sign}{tokens} tokens",
-            self.calls,
-            if self.calls == 1 { "" } else { "s" }
-        )
+        let plural = if self.calls == 1 { "" } else { "s" };
+        let sign = if self.tokens < 0 { "-" } else { "" };
+        let tokens = figures::tokens(self.tokens.unsigned_abs());
+        write!(f, "{} call{plural} and about {sign}{tokens} tokens", self.calls)
     }
 }
 
-impl Rate {
+impl FailureRate {
     fn share(self) -> f64 {
         self.failures as f64 / self.calls.max(1) as f64
     }
 }
 
-impl fmt::Display for Rate {
+impl fmt::Display for FailureRate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} of {} ({:.0}%)", self.failures, text::count(self.calls, "call"), self.share() * 100.0)
     }

@@ -8,23 +8,19 @@ use anyhow::Result;
 use base::event::Moment;
 use base::{Config, Event, Receipt};
 
-use super::{Call, reading};
+use super::{Observed, reading};
 
-pub struct Past<'a> {
+pub struct PastCalls<'a> {
     config: &'a Config,
     readings: BufWriter<File>,
     sessions: HashSet<String>,
-    calls: usize,
+    pub calls: usize,
 }
 
-impl<'a> Past<'a> {
+impl<'a> PastCalls<'a> {
     pub fn new(config: &'a Config) -> Result<Self> {
-        Ok(Self {
-            config,
-            readings: BufWriter::new(tempfile::tempfile()?),
-            sessions: HashSet::new(),
-            calls: 0,
-        })
+        let readings = BufWriter::new(tempfile::tempfile()?);
+        Ok(Self { config, readings, sessions: HashSet::new(), calls: 0 })
     }
 
     /// Takes in an event. They must come one session after another.
@@ -37,20 +33,16 @@ impl<'a> Past<'a> {
         Ok(writeln!(self.readings)?)
     }
 
-    pub(super) fn calls(&self) -> usize {
-        self.calls
-    }
-
     pub(super) fn has(&self, session: &str) -> bool {
         self.sessions.contains(session)
     }
 
-    pub(super) fn each(&mut self, visit: &mut dyn FnMut(Call)) -> Result<()> {
+    pub(super) fn each(&mut self, visit: &mut dyn FnMut(Observed)) -> Result<()> {
         self.readings.rewind()?;
         // Below any receipt's number.
         for (line, number) in BufReader::new(self.readings.get_ref()).lines().zip(i64::MIN..) {
             let (at, session, agent, reading) = serde_json::from_str(&line?)?;
-            visit(Call { number, at, session, agent, reading });
+            visit(Observed { number, at, session, agent, reading });
         }
         Ok(())
     }

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use base::effect::{Place, Run, UNKNOWN, is_known};
+use base::effect::{self, Place, Run, UNKNOWN, is_known};
 use base::event::{Action, Completion};
 use base::fact::{Finding, Topic};
 use base::text::{among, one_line};
-use base::{Config, Effect, Outcome, Receipt, tool};
+use base::{Config, Outcome, Receipt, tool};
+use hosts::Host;
 use serde::{Deserialize, Serialize};
 use shell::view::Blind;
 
-use super::blame::{self, Blame, Layer, Tool};
+use super::blame::{self, Blame, Layer, ToolName};
 use super::scripts::{self, Script};
 use super::signature::{self, Complaint};
 use crate::meter::estimated_tokens;
@@ -30,14 +31,14 @@ const KEPT: (usize, usize, usize) = (8, 16, 80);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Reading {
+pub(super) struct Gleaned {
     /// The call, on one line.
     pub shown: String,
     /// Where the host says that it ran, if it is a command.
     pub cwd: Option<PathBuf>,
     /// None, if how the call ended is unknown.
     pub tools: Vec<String>,
-    pub attempts: Vec<Attempt>,
+    pub attempts: Vec<Tried>,
     pub worked: bool,
     /// About how many the call and its output took.
     pub tokens: u64,
@@ -47,7 +48,7 @@ pub(super) struct Reading {
 
 /// One command of a call, with its wrappers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Attempt {
+pub(super) struct Tried {
     pub tool: String,
     pub words: Vec<String>,
     /// If the call worked, so did this.
@@ -75,7 +76,7 @@ pub(super) struct Failure {
     pub refused: Option<String>,
 }
 
-pub(super) fn read(receipt: &Receipt, config: &Config) -> Reading {
+pub(super) fn read(receipt: &Receipt, config: &Config) -> Gleaned {
     let text = receipt.command.as_ref().or(receipt.subject.as_ref()).map_or("", String::as_str);
     let mut reading = match receipt.command {
         Some(_) => command(receipt, text, config),
@@ -92,64 +93,46 @@ pub(super) fn read(receipt: &Receipt, config: &Config) -> Reading {
     reading
 }
 
-fn other(receipt: &Receipt, input: &str) -> Reading {
+fn other(receipt: &Receipt, input: &str) -> Gleaned {
     let named = || Some(serde_json::from_str::<serde_json::Value>(input).ok()?["skill"].as_str()?.to_owned());
     let skill = named().filter(|_| receipt.tool == tool::SKILL);
     let name = skill.as_ref().map_or_else(|| receipt.tool.clone(), |skill| format!("Skill {skill}"));
-    let tool = Tool {
-        custom: skill.is_some() || name.starts_with(tool::MCP),
-        name,
-        skill: skill.map(PathBuf::from),
-    };
-    let tools = vec![tool.name.clone()];
-    let failure = (receipt.outcome == Outcome::Failed).then(|| {
-        failure(
-            tool,
-            receipt,
-            &complaint(receipt),
-            None,
-            among(hosts::Host::usual_tool(&receipt.tool), BROWSING),
-        )
-    });
-    let written = (hosts::Host::usual_tool(&receipt.tool) == base::tool::WRITE)
-        .then(|| scripts::by_name(Path::new(input), &receipt.cwd));
-    Reading {
+    let custom = skill.is_some() || name.starts_with(tool::MCP);
+    let tools = vec![name.clone()];
+    let (tool, usual) =
+        (ToolName { name, skill: skill.map(PathBuf::from), custom }, Host::usual_tool(&receipt.tool));
+    let has_failed = receipt.outcome == Outcome::Failed;
+    let failure =
+        has_failed.then(|| failure(tool, receipt, &complaint(receipt), None, among(usual, BROWSING)));
+    Gleaned {
         shown: one_line(&format!("{} {input}", receipt.tool), WIDTH),
         tools,
         failure: failure.flatten(),
-        script: written.flatten(),
-        ..Reading::default()
+        script: scripts::by_name(Path::new(input), &receipt.cwd).filter(|_| usual == tool::WRITE),
+        ..Gleaned::default()
     }
 }
 
-fn command(receipt: &Receipt, line: &str, config: &Config) -> Reading {
+fn command(receipt: &Receipt, line: &str, config: &Config) -> Gleaned {
     let effects = shell::effects(&Action::Shell(line.to_owned()), &receipt.cwd, &Blind, &config.guard);
-    let runs = effects.iter().filter_map(|effect| match effect {
-        Effect::Run(run)
-            if !run.scripted
-                && !among(&run.program, shell::table::GLUE)
-                && !among(&run.program, INCIDENTAL)
-                && is_known(&run.program) =>
-        {
-            Some(run)
-        }
-        _ => None,
-    });
-    let runs: Vec<_> = runs.collect();
+    let is_telling =
+        |program| is_known(program) && !among(program, shell::table::GLUE) && !among(program, INCIDENTAL);
+    let runs: Vec<_> =
+        effect::runs(&effects).filter(|run| !run.scripted && is_telling(&run.program)).collect();
     let layers: Vec<_> = runs.iter().map(|run| blame::layers(run)).collect();
     let attempt = |(run, layers): (&&Run, &Vec<Layer>)| {
         let (tool, words) = (layers.last()?.tool().name, kept(layers.first()?));
         let moved_to = run.cwd.clone().filter(|cwd| *cwd != receipt.cwd);
-        Some(Attempt { tool, words, vouched: run.flow.vouched, moved_to })
+        Some(Tried { tool, words, vouched: run.flow.vouched, moved_to })
     };
-    Reading {
+    Gleaned {
         shown: one_line(line, WIDTH),
         cwd: Some(receipt.cwd.clone()),
         tools: layers.iter().flatten().map(|layer| layer.tool().name).collect(),
         attempts: runs.iter().zip(&layers).filter_map(attempt).take(KEPT.0).collect(),
         failure: of_command(&runs, receipt, line, config),
         script: scripts::spelled_out(&effects, &receipt.cwd),
-        ..Reading::default()
+        ..Gleaned::default()
     }
 }
 
@@ -167,23 +150,18 @@ fn of_command(runs: &[&Run], receipt: &Receipt, line: &str, config: &Config) -> 
     let Blame { layer, refused } = blame::blame(runs, &complaint)?;
     // What a container or another machine lacks, this one may have.
     let refused = refused.filter(|_| layer.run.place == Place::Here);
-    let is_lost = signature::finds_no_project(&complaint.said);
+    let is_lost = signature::NO_PROJECT.is_match(&complaint.said);
     let is_shown = (refused.is_some() || is_lost) && !only_looks(&layer.run.program);
     let mut tool = (has_failed || is_shown).then(|| layer.tool())?;
     let mut lead = layer.lead();
+    let is_red = |line: &str| is_red_check(receipt, line, tool.custom, config);
     match &refused {
         Some(program) if *program == layer.run.written => {
-            tool = Tool { name: layer.run.program.clone(), skill: None, custom: false };
+            tool = ToolName { name: layer.run.program.clone(), skill: None, custom: false };
             lead.clear();
         }
         Some(refused) => lead.truncate(lead.iter().position(|word| word == refused).unwrap_or(lead.len())),
-        None if is_lost => {}
-        None if [line, &layer.run.line()]
-            .iter()
-            .any(|line| is_red_check(receipt, line, tool.custom, config)) =>
-        {
-            return None;
-        }
+        None if !is_lost && (is_red(line) || is_red(&layer.run.line())) => return None,
         None => {}
     }
     let failure = failure(tool, receipt, &complaint, refused, among(&layer.run.program, ASKING))?;
@@ -197,13 +175,13 @@ fn complaint(receipt: &Receipt) -> Complaint {
 /// A tool that `probes` fails in the ordinary course of things, so only its misuse counts. A general program that
 /// fails in silence is giving an answer.
 fn failure(
-    tool: Tool,
+    tool: ToolName,
     receipt: &Receipt,
     complaint: &Complaint,
     refused: Option<String>,
     probes: bool,
 ) -> Option<Failure> {
-    let Tool { name, skill, custom } = tool;
+    let ToolName { name, skill, custom } = tool;
     let (said, signature) = match (complaint.said.is_empty(), receipt.exit) {
         (false, _) => (complaint.said.clone(), complaint.signature(refused.as_deref())),
         (true, exit) => {
@@ -212,8 +190,8 @@ fn failure(
             custom.then(|| (said.clone(), said))?
         }
     };
-    let is_misuse = refused.is_some() || signature::is_misuse(&said);
-    let counts = !signature::is_blameless(&receipt.output) && (!probes || is_misuse);
+    let is_misuse = refused.is_some() || signature::MISUSE.is_match(&said);
+    let counts = !signature::BLAMELESS.is_match(&receipt.output) && (!probes || is_misuse);
     let cwd = receipt.cwd.clone();
     counts.then(|| Failure { tool: name, signature, said, skill, custom, cwd, refused, ..Failure::default() })
 }
@@ -221,12 +199,8 @@ fn failure(
 /// Whether a check ran and found fault with the code, which is what it is for. One that could not start is not
 /// that, and neither is a script that only has a check's name.
 fn is_red_check(receipt: &Receipt, line: &str, custom: bool, config: &Config) -> bool {
-    let completion = Completion {
-        outcome: receipt.outcome,
-        exit: receipt.exit,
-        output: receipt.output.clone(),
-        ..Completion::default()
-    };
+    let Receipt { outcome, exit, .. } = *receipt;
+    let completion = Completion { outcome, exit, output: receipt.output.clone(), ..Completion::default() };
     recalled::facts(receipt, line, completion, config).iter().any(|fact| {
         let is_check = fact.topic.is_check() || fact.topic == Topic::Ci;
         let surely = !custom || fact.topic == Topic::Tests || !fact.tool.is_empty();
@@ -236,5 +210,5 @@ fn is_red_check(receipt: &Receipt, line: &str, custom: bool, config: &Config) ->
 
 /// Whether a tool only shows what is there.
 pub(super) fn only_looks(tool: &str) -> bool {
-    among(tool, ASKING) || among(hosts::Host::usual_tool(tool), BROWSING)
+    among(tool, ASKING) || among(Host::usual_tool(tool), BROWSING)
 }

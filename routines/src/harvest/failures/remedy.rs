@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use base::Project;
 use base::text::quote;
 
-use super::reading::{self, Attempt, Reading};
-use super::{Call, Failure, Trouble};
+use super::reading::{self, Gleaned, Tried};
+use super::{Failure, Observed, Trouble};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Remedy {
@@ -32,9 +32,9 @@ pub(super) struct Move {
 }
 
 /// The other folder in which `success` ran the very command that `failed`, if it did.
-pub(super) fn other_folder<'a>(failed: &Reading, success: &'a Reading) -> Option<&'a Path> {
+pub(super) fn other_folder<'a>(failed: &Gleaned, success: &'a Gleaned) -> Option<&'a Path> {
     let failure = failed.failure.as_ref().filter(|failure| !failure.words.is_empty())?;
-    let is_it = |attempt: &&Attempt| attempt.words.ends_with(&failure.words);
+    let is_it = |attempt: &&Tried| attempt.words.ends_with(&failure.words);
     failed.attempts.iter().find(is_it).filter(|attempt| attempt.moved_to.is_none())?;
     let again = success.attempts.iter().find(is_it)?;
     // A host whose folder follows a `cd` may report the one that the line ended in, so a new one settles it.
@@ -74,14 +74,14 @@ fn place(folder: &Path) -> String {
 }
 
 /// How `success` did the work of `failed`, if it did.
-pub(super) fn between(trouble: &Trouble, failed: &Call, success: &Call) -> Option<Remedy> {
+pub(super) fn between(trouble: &Trouble, failed: &Observed, success: &Observed) -> Option<Remedy> {
     let Failure { words: tried, cwd, .. } = failed.reading.failure.as_ref()?;
     if let Some(moved) = other_folder(&failed.reading, &success.reading).and_then(|to| Move::new(cwd, to)) {
         let example = format!("{} && {}", moved.step(), typed(tried));
         return Some(Remedy { example, moved: Some(moved), ..Remedy::default() });
     }
-    let is_new = |attempt: &&Attempt| !failed.reading.attempts.iter().any(|old| old.words == attempt.words);
-    let shared = |attempt: &&Attempt| attempt.words.iter().filter(|word| tried.contains(word)).count();
+    let is_new = |attempt: &&Tried| !failed.reading.attempts.iter().any(|old| old.words == attempt.words);
+    let shared = |attempt: &&Tried| attempt.words.iter().filter(|word| tried.contains(word)).count();
     // Of equals, the first.
     let closest = success.reading.attempts.iter().rev().filter(is_new).max_by_key(shared);
     let is_alike = closest.is_some_and(|it| shared(&it) * 2 >= tried.len().max(it.words.len()));
@@ -95,7 +95,7 @@ pub(super) fn between(trouble: &Trouble, failed: &Call, success: &Call) -> Optio
 }
 
 /// Whether `next` is much the same line, as `a | od -c` is after `a | cat -A`.
-fn resembles(failed: &Call, next: &Call) -> bool {
+fn resembles(failed: &Observed, next: &Observed) -> bool {
     let [ours, theirs] =
         [failed, next].map(|call| memory::words::all(&call.reading.shown).collect::<HashSet<_>>());
     ours.intersection(&theirs).count() * 2 >= ours.len().max(theirs.len())
@@ -107,7 +107,7 @@ pub(super) fn typed(words: &[String]) -> String {
 }
 
 impl Remedy {
-    fn edit(tried: &[String], worked: &Attempt) -> Self {
+    fn edit(tried: &[String], worked: &Tried) -> Self {
         let same = |(old, new): &(&String, &String)| old == new;
         let start = tried.iter().zip(&worked.words).take_while(same).count();
         let (old, new) = (&tried[start..], &worked.words[start..]);

@@ -1,27 +1,26 @@
 //! Saving a script that keeps being rewritten, with arguments for the strings that differed each time.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use base::effect::is_known;
 use base::text::{among, digest, one_line, quote};
 use base::{Home, Project, files, paths};
 use ledger::inbox::Draft;
 use memory::frontmatter;
-use regex::Regex;
 use rulebook::RULES;
 use serde_json::json;
 
 use super::change::{add_file, only_project};
 use super::remedy::typed;
 use super::scripts::Script;
+use crate::harvest::Pattern;
 
 const SCRIPTS: &str = "policies/scripts";
 /// A receipt holds a shorter command whole.
 const LONGEST: usize = 6_000;
 const MOST_ARGUMENTS: usize = 3;
 
-struct Language {
+struct ScriptLanguage {
     /// The first is the usual one.
     interpreters: &'static str,
     endings: &'static str,
@@ -29,20 +28,24 @@ struct Language {
     arguments: Option<(&'static str, &'static str)>,
 }
 
-const LANGUAGES: &[Language] = &[
-    Language {
+const LANGUAGES: &[ScriptLanguage] = &[
+    ScriptLanguage {
         interpreters: "python3 python",
         endings: "py",
         arguments: Some(("import sys\n", "sys.argv[#]")),
     },
-    Language { interpreters: "node", endings: "js mjs cjs", arguments: Some(("", "process.argv[1 + #]")) },
-    Language { interpreters: "bun tsx deno", endings: "ts", arguments: None },
-    Language { interpreters: "ruby", endings: "rb", arguments: Some(("", "ARGV[# - 1]")) },
-    Language { interpreters: "perl", endings: "pl", arguments: None },
-    Language { interpreters: "bash sh zsh", endings: "sh bash", arguments: None },
+    ScriptLanguage {
+        interpreters: "node",
+        endings: "js mjs cjs",
+        arguments: Some(("", "process.argv[1 + #]")),
+    },
+    ScriptLanguage { interpreters: "bun tsx deno", endings: "ts", arguments: None },
+    ScriptLanguage { interpreters: "ruby", endings: "rb", arguments: Some(("", "ARGV[# - 1]")) },
+    ScriptLanguage { interpreters: "perl", endings: "pl", arguments: None },
+    ScriptLanguage { interpreters: "bash sh zsh", endings: "sh bash", arguments: None },
 ];
 
-pub(super) struct Saved {
+pub(super) struct SavedScript {
     /// The file's.
     pub name: String,
     text: String,
@@ -54,14 +57,14 @@ pub(super) struct Saved {
     project: Option<Project>,
 }
 
-impl Saved {
+impl SavedScript {
     /// The latest of `writings` that is known whole. They come newest first.
     pub fn of(writings: &[&Script], subject: &str) -> Option<Self> {
         let (latest, text) = writings.iter().find_map(|script| Some((script, whole(script)?)))?;
         let program = latest.runner.last().map(|program| paths::name(Path::new(program)));
         let program = program.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
         let ending = latest.file.as_ref().and_then(|file| file.extension()?.to_str());
-        let is_its = |it: &&Language| {
+        let is_its = |it: &&ScriptLanguage| {
             program.is_some_and(|name| among(name, it.interpreters))
                 || ending.is_some_and(|end| among(end, it.endings))
         };
@@ -71,13 +74,9 @@ impl Saved {
         let others: Vec<_> = writings.iter().map(|script| script.text.as_str()).collect();
         let is_piped = program.is_some_and(|name| among(name, "python node")) && !text.contains("stdin");
         let (text, arguments) = with_arguments(&text, &others, language);
+        let ending = ending.unwrap_or(first(language.endings));
         Some(Self {
-            name: format!(
-                "{}-{}.{}",
-                rulebook::slug(stem),
-                &digest(subject)[..4],
-                ending.unwrap_or(first(language.endings))
-            ),
+            name: format!("{}-{}.{ending}", rulebook::slug(stem), &digest(subject)[..4]),
             runner: program.map_or(first(language.interpreters).to_owned(), |_| typed(&latest.runner)),
             project: only_project(writings.iter().map(|script| script.cwd.as_path())),
             text,
@@ -98,10 +97,8 @@ impl Saved {
         let gist: Vec<_> =
             self.text.lines().filter(|line| !line.starts_with("import ") || line.contains(';')).collect();
         draft.project = self.project.as_ref().map(Project::id);
-        let description = format!(
-            "Run this saved script rather than write it again: `{}`",
-            one_line(&format!("{} {call}", self.runner), 400)
-        );
+        let call = one_line(&format!("{} {call}", self.runner), 400);
+        let description = format!("Run this saved script rather than write it again: `{call}`");
         let fields = [("description", json!(description)), ("project", json!(draft.project))];
         let rule = frontmatter::compose(&fields, &format!("It reads: {}", one_line(&gist.join(" "), 200)));
         add_file(home, draft, &path, &self.text);
@@ -116,9 +113,8 @@ fn whole(script: &Script) -> Option<String> {
 }
 
 /// `text` with an argument for each string that differs in a writing which is otherwise the same, and their values.
-fn with_arguments(text: &str, others: &[&str], language: &Language) -> (String, Vec<String>) {
-    static STRING: LazyLock<Regex> =
-        LazyLock::new(|| crate::harvest::pattern(r#"\w*("(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*')"#));
+fn with_arguments(text: &str, others: &[&str], language: &ScriptLanguage) -> (String, Vec<String>) {
+    static STRING: Pattern = Pattern::new(r#"\w*("(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*')"#);
     let strings = |text| STRING.find_iter(text).map(|found| found.as_str()).collect::<Vec<_>>();
     let frame = |text: &str| STRING.replace_all(text.trim(), "''").into_owned();
     let twins: Vec<_> =

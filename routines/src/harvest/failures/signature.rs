@@ -1,41 +1,51 @@
 //! The line of an output that says what went wrong, and what like failures have in common.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use base::paths;
 use base::text::one_line;
-use regex::Regex;
 
-use crate::harvest::pattern;
+use crate::harvest::Pattern;
 
-const MISUSE: &str = r"\b(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such) (option|flag|argument|(sub)?command|choice|json field)|
-    |command not found|: not found$|\barguments? (are|is) required|\bmissing (required|argument|operand)|InputValidationError";
+/// How a program says that it was called wrongly, and a shell that it is not there.
+pub(super) static MISUSE: Pattern = Pattern::new(
+    r"\b(unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such) (option|flag|argument|(sub)?command|choice|json field)|
+    |command not found|: not found$|\barguments? (are|is) required|\bmissing (required|argument|operand)|InputValidationError",
+);
 
-/// What such a line looks like, the surest first.
-const COMPLAINTS: &[&str] = &[
-    MISUSE,
-    r"^[a-z_.]*(error|exception)\b.*: \S|^(fatal|panic)\b",
-    r"\b(error|fatal|failed|cannot|can't|could not|unable|denied|refused|not found|no such|invalid|missing|timed out|unauthori[sz]ed|forbidden)\b",
+/// What else such a line looks like, the surest first.
+static COMPLAINTS: [Pattern; 2] = [
+    Pattern::new(r"^[a-z_.]*(error|exception)\b.*: \S|^(fatal|panic)\b"),
+    Pattern::new(
+        r"\b(error|fatal|failed|cannot|can't|could not|unable|denied|refused|not found|no such|invalid|missing|timed out|unauthori[sz]ed|forbidden)\b",
+    ),
 ];
 
 /// Lines that follow any error, or lead up to it.
-const BOILERPLATE: &str = r"^(at |file .*, line |traceback|hint:|usage:|warning:|node\.js v|raise |throw |\[… )|complete log of this run|
-    |exited with code|exit (code|status) \d+$|^npm (error|err!)( (code|syscall|errno|path) \S+)?$";
+static BOILERPLATE: Pattern = Pattern::new(
+    r"^(at |file .*, line |traceback|hint:|usage:|warning:|node\.js v|raise |throw |\[… )|complete log of this run|
+    |exited with code|exit (code|status) \d+$|^npm (error|err!)( (code|syscall|errno|path) \S+)?$",
+);
 
 /// Failures that say nothing of the tool: the call was called off, or met work that is in the way.
-const BLAMELESS: &str = r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit|
-    |cancelled: parallel tool call|want to proceed with this tool use|\bhook\b.* denied this tool|\bcd:.*no such file";
+pub(super) static BLAMELESS: Pattern = Pattern::new(
+    r"tool use was rejected|sibling tool call|interrupted by user|merge failed|merge conflict|could not apply|nothing to commit|
+    |cancelled: parallel tool call|want to proceed with this tool use|\bhook\b.* denied this tool|\bcd:.*no such file",
+);
 
 /// How a build tool says that its project is not in this folder.
-const NO_PROJECT: &str = r"(\bno|not?|n't|cannot) (find |read )?(a )?\W?(package\.json|cargo\.toml|go\.mod|pyproject\.toml)|go\.mod file not found|
-    |missing script|script not found|no rule to make target|no makefile found|file or directory not found|no importer manifest";
+pub(super) static NO_PROJECT: Pattern = Pattern::new(
+    r"(\bno|not?|n't|cannot) (find |read )?(a )?\W?(package\.json|cargo\.toml|go\.mod|pyproject\.toml)|go\.mod file not found|
+    |missing script|script not found|no rule to make target|no makefile found|file or directory not found|no importer manifest",
+);
 
 /// How the shells say that a program is not installed.
-const MISSING: &str = r"command not found: (\S+)|([^\s:]+): (?:command )?not found$";
+static MISSING: Pattern = Pattern::new(r"command not found: (\S+)|([^\s:]+): (?:command )?not found$");
 
 /// What differs between two failures of one kind. An HTTP status does not.
-const PARTICULARS: &str = r#"(?<kept>\b(http|status|code|error)[ :]+[45]\d\d\b)|\B'[^']*'|"[^"]*"|`[^`]*`|\S*/[^\s:]*|\b[\w-]+\.[a-z]{1,5}\b|[\w.-]*\d[\w.-]*"#;
+static PARTICULARS: Pattern = Pattern::new(
+    r#"(?<kept>\b(http|status|code|error)[ :]+[45]\d\d\b)|\B'[^']*'|"[^"]*"|`[^`]*`|\S*/[^\s:]*|\b[\w-]+\.[a-z]{1,5}\b|[\w.-]*\d[\w.-]*"#,
+);
 
 /// The line of an output that says what went wrong, and who said it.
 #[derive(Debug, Default)]
@@ -53,44 +63,34 @@ pub(super) struct Complaint {
 
 impl Complaint {
     pub fn of(output: &str) -> Option<Self> {
-        static SHAPES: LazyLock<Vec<Regex>> =
-            LazyLock::new(|| COMPLAINTS.iter().copied().map(pattern).collect());
-        static SKIPPED: LazyLock<Regex> = LazyLock::new(|| pattern(BOILERPLATE));
         let output = auditor::claims::plain(output);
         let all: Vec<_> =
             output.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic)).collect();
         let is_usage = |line: &&str| line.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("usage:"));
-        let telling = |lines: &[&'_ str]| {
-            lines.iter().filter(|line| !SKIPPED.is_match(line)).map(ToString::to_string).collect::<Vec<_>>()
-        };
-        let (mut lines, usage_at) = (telling(&all), all.iter().position(is_usage));
-        let (first, last) = (lines.first().cloned(), lines.last().cloned());
+        let is_telling = |line: &&str| !BOILERPLATE.is_match(line);
+        let mut lines: Vec<_> = all.iter().copied().filter(is_telling).collect();
+        let (first, last) = (lines.first().copied(), lines.last().copied());
+        let usage_at = all.iter().position(is_usage);
         // Python ends with the error, and most programs start with it.
         if output.contains("Traceback (most recent") {
             lines.reverse();
         }
-        let shaped = |shape: &Regex| lines.iter().find(|line| shape.is_match(line)).cloned();
-        let said = shaped(&SHAPES[0])
-            .or_else(|| telling(&all[..usage_at?]).pop())
-            .or_else(|| SHAPES[1..].iter().find_map(shaped))
-            .or(last)?;
+        let shaped = |shape: &Pattern| lines.iter().copied().find(|line| shape.is_match(line));
+        let before_usage = || all[..usage_at?].iter().copied().rfind(is_telling);
+        let said =
+            shaped(&MISUSE).or_else(before_usage).or_else(|| COMPLAINTS.iter().find_map(shaped)).or(last)?;
         let usage =
             usage_at.map(|at| all[at..].iter().take(2).flat_map(|line| line.split_whitespace()).skip(1));
         let usage: Vec<_> = usage.into_iter().flatten().map(str::to_owned).collect();
         let speakers =
             said.split(':').take(4).chain(usage.first().map(String::as_str)).map(program).collect();
-        Some(Self {
-            speakers,
-            usage,
-            missing: missing(&said),
-            opens: first.as_ref() == Some(&said),
-            said: one_line(&said, 200),
-        })
+        let missing = MISSING.captures(said).and_then(|it| Some(program(it.get(1).or(it.get(2))?.as_str())));
+        Some(Self { speakers, usage, missing, opens: first == Some(said), said: one_line(said, 200) })
     }
 
     /// Which of a program's arguments it says that it does not take.
     pub fn refused(&self, args: &[String]) -> Option<String> {
-        let misuse = misuse().find(&self.said);
+        let misuse = MISUSE.find(&self.said);
         let rest =
             misuse.map(|it| &self.said[it.end()..]).or((!self.usage.is_empty()).then_some(&self.said))?;
         // BSD's and GNU's `illegal option -- A`.
@@ -106,16 +106,15 @@ impl Complaint {
 
     /// What like failures have in common. The word that was `refused` is part of that.
     pub fn signature(&self, refused: Option<&str>) -> String {
-        static VARYING: LazyLock<Regex> = LazyLock::new(|| pattern(PARTICULARS));
         if let Some(program) = &self.missing {
-            return format!("{program}: command not found");
+            return format!("{program}{}", rulebook::NOT_INSTALLED);
         }
         let blank = |found: &regex::Captures| {
             let is_kept =
                 found.name("kept").is_some() || Some(found[0].trim_matches(['\'', '"', '`'])) == refused;
             if is_kept { &found[0] } else { "…" }.to_owned()
         };
-        one_line(&VARYING.replace_all(&self.said, blank), 120)
+        one_line(&PARTICULARS.replace_all(&self.said, blank), 120)
     }
 }
 
@@ -123,36 +122,10 @@ fn program(written: &str) -> String {
     paths::name(Path::new(written.trim())).to_owned()
 }
 
-fn missing(said: &str) -> Option<String> {
-    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISSING));
-    SHAPE.captures(said)?.iter().skip(1).flatten().next().map(|name| program(name.as_str()))
-}
-
-fn misuse() -> &'static Regex {
-    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(MISUSE));
-    &SHAPE
-}
-
-/// Whether the tool was called wrongly, or is not there.
-pub(super) fn is_misuse(complaint: &str) -> bool {
-    misuse().is_match(complaint)
-}
-
-pub(super) fn finds_no_project(complaint: &str) -> bool {
-    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(NO_PROJECT));
-    SHAPE.is_match(complaint)
-}
-
 /// Whether what went wrong is that a program is not installed, be it one that `make` or `python -m` was to start.
 pub(crate) fn lacks_a_program(output: &str) -> bool {
-    static SHAPE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^make.* error 127$|^\S*python[\d.]*: no module named"));
-    SHAPE.is_match(output) || Complaint::of(output).is_some_and(|it| it.missing.is_some())
-}
-
-pub(super) fn is_blameless(output: &str) -> bool {
-    static SHAPE: LazyLock<Regex> = LazyLock::new(|| pattern(BLAMELESS));
-    SHAPE.is_match(output)
+    static STARTER: Pattern = Pattern::new(r"(?m)^make.* error 127$|^\S*python[\d.]*: no module named");
+    STARTER.is_match(output) || Complaint::of(output).is_some_and(|it| it.missing.is_some())
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use super::clause::Clause;
 use super::clause::Force::*;
 use super::lexicon::*;
 use super::remark::LONGEST;
-use super::signs::{Case, Setting};
+use super::signs::{InContext, WholePrompt};
 use super::typed::{self, Typed};
 use super::{Kind, Remark, foreign};
 
@@ -21,7 +21,7 @@ use super::{Kind, Remark, foreign};
 pub fn remarks(prompt: &str) -> Vec<Remark> {
     let typed = Typed::of(prompt);
     let sentences = typed.sentences();
-    let setting = Setting {
+    let setting = WholePrompt {
         words: typed.words(),
         complains: sentences.iter().any(|sentence| says(&sentence.words, COMPLAINTS)),
         builds: sentences.iter().flat_map(Sentence::clauses).any(builds),
@@ -71,7 +71,7 @@ fn names_the_remedy(prompt: &str, rule: &Range<usize>, next: &Range<usize>) -> b
 }
 
 /// Where the first clause that weighs enough starts.
-fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
+fn rule(sentence: &[Word], prompt: &WholePrompt) -> Option<usize> {
     if is_question(sentence) || is_hearsay(sentence) {
         return None;
     }
@@ -94,7 +94,7 @@ fn rule(sentence: &[Word], prompt: &Setting) -> Option<usize> {
             clauses[..index].iter().rev().take_while(qualifies).last().unwrap_or(&clauses[index]).start;
         let end = clauses[index + 1..].iter().take_while(qualifies).last().unwrap_or(&clauses[index]).end;
         let clause = Clause::of(&sentence[clauses[index].clone()]);
-        let case = Case { clause, reach: &sentence[start..end], sentence, prompt };
+        let case = InContext { clause, reach: &sentence[start..end], sentence, prompt };
         // "So we don't lose it" says what the task is for.
         let is_purpose = sentence[..start].end().among("so so_that")
             && clause.words.at(0).is(Speaker)

@@ -1,7 +1,7 @@
 //! What the person has a rule for, has written down or has been asked about already.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use base::{Home, Project};
@@ -23,11 +23,11 @@ pub(super) enum Known {
 pub(super) struct Knowledge<'a> {
     home: &'a Home,
     pub captures: Vec<Item>,
-    places: HashMap<PathBuf, Place>,
+    places: HashMap<PathBuf, InForce>,
 }
 
 /// What holds in one project.
-struct Place {
+struct InForce {
     ids: Vec<String>,
     rules: Vec<Rule>,
     /// The lines that the hosts give the agent by themselves.
@@ -41,10 +41,7 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn of(&mut self, Candidate { remark, folder, at, .. }: &Candidate) -> Option<Known> {
-        let place = self
-            .places
-            .entry(folder.clone())
-            .or_insert_with(|| Place::of(self.home, &Project::containing(folder)));
+        let place = self.places.entry(folder.clone()).or_insert_with(|| InForce::of(self.home, folder));
         let quote = phrase::fold(&remark.quote);
         for item in self.captures.iter().rev() {
             let Some(earlier) = item.payload::<Capture>() else { continue };
@@ -65,8 +62,9 @@ impl<'a> Knowledge<'a> {
     }
 }
 
-impl Place {
-    fn of(home: &Home, project: &Project) -> Self {
+impl InForce {
+    fn of(home: &Home, folder: &Path) -> Self {
+        let project = &Project::containing(folder);
         Self {
             ids: project.all_ids(home),
             rules: Book::read(home, Some(project)).in_force(home, project).cloned().collect(),

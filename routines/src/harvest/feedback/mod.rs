@@ -22,14 +22,14 @@ use base::{Home, Project, Time, stored};
 use ledger::inbox::Item;
 use ledger::{Ledger, PromptRecord};
 use memory::note;
-use rulebook::capture::{self, Captured};
+use rulebook::capture::{self, Captured, Found};
 use serde::{Deserialize, Serialize};
 
 pub use self::detect::remarks;
 use self::known::{Knowledge, Known};
 pub use self::model::cost_of;
 pub use self::remark::{Kind, Remark};
-use super::Past;
+use super::PastPrompts;
 
 const MOST_A_DAY: usize = 3;
 /// How many remarks may wait for another day. Past it, those said least often and longest ago go.
@@ -44,27 +44,27 @@ pub struct Feedback {
     /// Remarks that the daily limit holds back.
     pub waiting: usize,
     #[serde(flatten)]
-    pub reading: Reading,
+    pub reading: PromptsRead,
 }
 
 /// All that there is to file, the most repeated first.
 #[derive(Debug, Serialize)]
 pub struct Preview {
-    pub candidates: Vec<Listed>,
-    pub wins: Vec<Listed>,
+    pub candidates: Vec<Repeated>,
+    pub wins: Vec<Repeated>,
     #[serde(flatten)]
-    pub reading: Reading,
+    pub reading: PromptsRead,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Listed {
+pub struct Repeated {
     #[serde(flatten)]
     pub remark: Remark,
     pub times: usize,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Reading {
+pub struct PromptsRead {
     /// How many prompts were read.
     pub read: usize,
     /// What a model cost.
@@ -82,7 +82,7 @@ pub(super) struct Said {
 
 /// What one run leaves for the next. Without it every prompt is read again, and what was filed is known by its quote.
 #[derive(Debug, Default, Serialize, Deserialize)]
-struct Progress {
+struct Backlog {
     /// The number of the last prompt that was read.
     read_to: i64,
     waiting: Vec<Candidate>,
@@ -101,14 +101,8 @@ struct Candidate {
 
 impl Candidate {
     fn new(remark: Remark, Said { prompt, folder }: &Said) -> Self {
-        let time = base::text::digest(format!("{} {}", prompt.session, prompt.text));
-        Self {
-            remark,
-            session: prompt.session.clone(),
-            folder: folder.clone(),
-            at: prompt.at,
-            times: [time].into(),
-        }
+        let times = [base::text::digest(format!("{} {}", prompt.session, prompt.text))].into();
+        Self { remark, session: prompt.session.clone(), folder: folder.clone(), at: prompt.at, times }
     }
 
     /// Whether the two would hold in some one project.
@@ -118,10 +112,11 @@ impl Candidate {
     }
 }
 
-struct Run<'a> {
+struct Harvester<'a> {
+    home: &'a Home,
     ledger: Option<&'a Ledger>,
     knowledge: Knowledge<'a>,
-    progress: Progress,
+    progress: Backlog,
     report: Feedback,
 }
 
@@ -129,11 +124,11 @@ pub(super) fn harvest(
     home: &Home,
     ledger: &Ledger,
     config: &Harvest,
-    past: Option<Past>,
+    past: Option<PastPrompts>,
     uncapped: bool,
 ) -> Result<Feedback> {
-    let (mut run, is_live) = (Run::new(home, Some(ledger))?, past.is_none());
-    for candidate in run.read(home, config, past)? {
+    let (mut run, is_live) = (Harvester::new(home, Some(ledger))?, past.is_none());
+    for candidate in run.read(config, past)? {
         if let Some(Known::Waiting(item)) = run.queue(&candidate).filter(|_| is_live) {
             ledger.remark(&item, "said again", Some(&candidate.remark.quote))?;
         }
@@ -144,46 +139,52 @@ pub(super) fn harvest(
         if !uncapped && run.knowledge.captures.iter().filter(is_todays).count() >= MOST_A_DAY {
             run.progress.waiting.push(candidate);
         } else if run.knowledge.of(&candidate).is_none() {
-            run.file(home, &candidate)?;
+            run.file(&candidate)?;
         }
     }
     run.progress.waiting.truncate(MOST_WAITING);
-    stored::HARVEST.marks(home).put(PROGRESS, &serde_json::to_string(&run.progress)?)?;
+    stored::HARVEST.marks(home).save(PROGRESS, &run.progress)?;
     Ok(Feedback { waiting: run.progress.waiting.len(), ..run.report })
 }
 
-pub(super) fn preview(home: &Home, config: &Harvest, past: Option<Past>) -> Result<Preview> {
+pub(super) fn preview(home: &Home, config: &Harvest, past: Option<PastPrompts>) -> Result<Preview> {
     let ledger = Ledger::exists(home).then(|| Ledger::open(home)).transpose()?;
-    let mut run = Run::new(home, ledger.as_ref())?;
+    let mut run = Harvester::new(home, ledger.as_ref())?;
     run.progress.waiting.retain(|waiting| past.is_none() && run.knowledge.of(waiting).is_none());
-    for candidate in run.read(home, config, past)? {
+    for candidate in run.read(config, past)? {
         run.queue(&candidate);
     }
-    let listed = run.take_ranked().into_iter().map(|it| Listed { remark: it.remark, times: it.times.len() });
+    let listed =
+        run.take_ranked().into_iter().map(|it| Repeated { remark: it.remark, times: it.times.len() });
     let (wins, candidates) = listed.partition(|it| it.remark.kind == Kind::Win);
     Ok(Preview { candidates, wins, reading: run.report.reading })
 }
 
-impl<'a> Run<'a> {
+impl<'a> Harvester<'a> {
     fn new(home: &'a Home, ledger: Option<&'a Ledger>) -> Result<Self> {
-        let saved = stored::HARVEST.marks(home).get(PROGRESS);
-        let progress = saved.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-        Ok(Self { ledger, knowledge: Knowledge::new(home, ledger)?, progress, report: Feedback::default() })
+        let progress = stored::HARVEST.marks(home).load(PROGRESS).unwrap_or_default();
+        Ok(Self {
+            home,
+            ledger,
+            knowledge: Knowledge::new(home, ledger)?,
+            progress,
+            report: Feedback::default(),
+        })
     }
 
     /// The remarks in the `past`, or else in the prompts that were recorded since the last run, oldest first.
-    fn read(&mut self, home: &Home, config: &Harvest, past: Option<Past>) -> Result<Vec<Candidate>> {
+    fn read(&mut self, config: &Harvest, past: Option<PastPrompts>) -> Result<Vec<Candidate>> {
         let (all, new) = match past {
-            Some(Past { said, unreadable }) => {
+            Some(PastPrompts { said, unreadable }) => {
                 self.report.reading.notes = unreadable;
                 let new = said.len();
                 (said, new)
             }
-            None => self.recorded(home)?,
+            None => self.recorded()?,
         };
         let (reading, new) = (&mut self.report.reading, &all[all.len().saturating_sub(new)..]);
         reading.read = new.len();
-        let by_model = config.refine.as_ref().map(|refine| model::read(home, refine, new, reading));
+        let by_model = config.refine.as_ref().map(|refine| model::read(self.home, refine, new, reading));
         let mut by_model = by_model.transpose()?.unwrap_or_default().into_iter();
         let mut found = Vec::new();
         for said in new {
@@ -198,7 +199,7 @@ impl<'a> Run<'a> {
     }
 
     /// The prompts on record, and how many of the last are new. A habit shows only among them all.
-    fn recorded(&mut self, home: &Home) -> Result<(Vec<Said>, usize)> {
+    fn recorded(&mut self) -> Result<(Vec<Said>, usize)> {
         let Some(ledger) = self.ledger else { return Ok(Default::default()) };
         let (mut new, mut prompts) = (Vec::new(), Vec::new());
         self.progress.read_to = ledger.own_prompts_after(self.progress.read_to, |prompt| new.push(prompt))?;
@@ -209,7 +210,7 @@ impl<'a> Run<'a> {
         }
         let locate = |prompt: PromptRecord| {
             let root = ledger.session(&prompt.session)?.map(|session| session.root);
-            Ok(Said { prompt, folder: root.unwrap_or_else(|| home.user().to_owned()) })
+            Ok(Said { prompt, folder: root.unwrap_or_else(|| self.home.user().to_owned()) })
         };
         Ok((prompts.into_iter().map(locate).collect::<Result<_>>()?, new.len()))
     }
@@ -236,17 +237,12 @@ impl<'a> Run<'a> {
         std::mem::take(&mut self.progress.waiting)
     }
 
-    fn file(
-        &mut self,
-        home: &Home,
-        Candidate { remark, session, folder, at, times }: &Candidate,
-    ) -> Result<()> {
+    fn file(&mut self, Candidate { remark, session, folder, at, times }: &Candidate) -> Result<()> {
         let prompt =
             PromptRecord { session: session.clone(), at: *at, text: remark.quote.clone(), own: true };
         let project = Project::containing(folder);
-        if let Captured::Filed(item) =
-            capture::harvested(home, &project, &remark.request(), &prompt, times.len())?
-        {
+        let found = Found::Harvested(&prompt, times.len());
+        if let Captured::Filed(item) = capture::file(self.home, &project, &remark.request(), found)? {
             self.knowledge.captures.push(item.clone());
             self.report.filed.push(item);
         }

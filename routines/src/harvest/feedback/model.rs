@@ -7,16 +7,17 @@ use anyhow::{Result, ensure};
 use base::config::Refine;
 use base::{Home, OrLog, stored, text};
 use chrono::NaiveDate;
-use hosts::headless::{self, Job};
 use memory::note;
 use rulebook::capture;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use user_rules::When;
 
 use super::typed::Typed;
-use super::{Kind, Reading, Remark, Said};
-use crate::meter;
+use super::{Kind, PromptsRead, Remark, Said};
+use crate::bench::Bench;
+use crate::{answer, meter};
 
 const INSTRUCTIONS: &str = include_str!("reading.md");
 const MEMORY: &str = "model";
@@ -33,28 +34,40 @@ const TOKENS: (f64, f64) = (120.0, 20.0);
 
 /// What is kept between runs, so that no prompt is paid for twice.
 #[derive(Debug, Default, Serialize, Deserialize)]
-struct Memory {
+struct PaidFor {
     /// The day of the latest call, and what that day has cost.
     spent: (NaiveDate, f64),
     /// By the digest of each prompt.
     remarks: BTreeMap<String, Vec<Remark>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 struct Answer {
     /// One that is malformed costs only itself.
+    #[schemars(with = "Vec<Suggested>")]
     rules: Vec<Value>,
 }
 
-#[derive(Debug, Deserialize)]
-struct Drafted {
+/// The model is asked for every field, and may leave out those that are options.
+#[derive(Debug, Deserialize, JsonSchema)]
+struct Suggested {
     message: usize,
     quote: String,
     rule: String,
+    #[schemars(required)]
     kind: Option<Kind>,
+    #[schemars(required)]
     this_project: Option<bool>,
+    #[schemars(schema_with = "triggers")]
     when: Option<When>,
+    #[schemars(required)]
     instead: Option<String>,
+}
+
+/// The parts of a [`When`] that the model is asked for.
+fn triggers(generator: &mut SchemaGenerator) -> Schema {
+    let list = generator.subschema_for::<Vec<String>>();
+    json_schema!({ "properties": { "command": list, "path": list } })
 }
 
 /// About what `model` charges to read so many prompts, in US dollars.
@@ -68,11 +81,10 @@ pub(super) fn read(
     home: &Home,
     refine: &Refine,
     said: &[Said],
-    reading: &mut Reading,
+    reading: &mut PromptsRead,
 ) -> Result<Vec<Option<Vec<Remark>>>> {
     let marks = stored::HARVEST.marks(home);
-    let mut memory: Memory =
-        marks.get(MEMORY).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+    let mut memory: PaidFor = marks.load(MEMORY).unwrap_or_default();
     if memory.spent.0 != note::today() {
         memory.spent = (note::today(), 0.0);
     }
@@ -89,7 +101,7 @@ pub(super) fn read(
         if let Ok(Answer { rules }) = &answer {
             memory.note(batch, rules);
         }
-        marks.put(MEMORY, &serde_json::to_string(&memory)?)?;
+        marks.save(MEMORY, &memory)?;
         if let Err(error) = answer {
             let left = text::count(left, "prompt");
             reading.notes.push(format!(
@@ -128,37 +140,21 @@ fn sent(typed: &Typed) -> String {
 fn ask(home: &Home, refine: &Refine, batch: &[Typed], spent: &mut f64) -> Result<Answer> {
     let left = refine.ceiling() - *spent;
     ensure!(left > 0.0, "the model has reached today's ceiling of ${:.2}", refine.ceiling());
-    let lines = batch
-        .iter()
-        .zip(1..)
-        .map(|(typed, number)| format!("{}\n", json!({ "n": number, "text": sent(typed) })));
-    let (prompt, folder) = (format!("{INSTRUCTIONS}{}", String::from_iter(lines)), tempfile::tempdir()?);
-    let mut job = Job::new(refine.host.parse()?, &refine.model, "harvest", prompt, folder.path());
+    let line = |(typed, number)| format!("{}\n", json!({ "n": number, "text": sent(typed) }));
+    let lines: String = batch.iter().zip(1..).map(line).collect();
+    let (prompt, folder) = (format!("{INSTRUCTIONS}{lines}"), tempfile::tempdir()?);
+    let mut job = Bench::new(home, folder.path()).job(refine.host.parse()?, &refine.model, "harvest", prompt);
     (job.ceilings.time, job.ceilings.usd) = (TIME, Some(left));
-    (job.price, job.schema) = (meter::price(home, &refine.model), Some(schema()));
+    job.schema = Some(answer::schema::<Answer>());
     let report = job.run(home)?;
     *spent += report.usd.unwrap_or_else(|| cost_of(home, &refine.model, batch.len() as u32));
     report.parse()
 }
 
-fn schema() -> Value {
-    let (text, list) = (json!({ "type": "string" }), |item| json!({ "type": "array", "items": item }));
-    let rule = headless::object(json!({
-        "message": { "type": "integer" },
-        "quote": text,
-        "rule": text,
-        "kind": { "type": "string", "enum": ["rule", "win"] },
-        "this_project": { "type": "boolean" },
-        "when": headless::object(json!({ "command": list(text.clone()), "path": list(text.clone()) })),
-        "instead": text,
-    }));
-    headless::object(json!({ "rules": list(rule) }))
-}
-
-impl Memory {
+impl PaidFor {
     fn note(&mut self, batch: &[Typed], rules: &[Value]) {
         self.remarks.extend(batch.iter().map(|typed| (key(typed.prompt), Vec::new())));
-        for drafted in rules.iter().filter_map(|rule| Drafted::deserialize(rule).or_log()) {
+        for drafted in rules.iter().filter_map(|rule| Suggested::deserialize(rule).or_log()) {
             // A small model may miscount, so the quote has the last word on which prompt it is from.
             let mut prompts = batch.get(drafted.message.wrapping_sub(1)).into_iter().chain(batch);
             if let Some((typed, quote)) =
@@ -170,7 +166,7 @@ impl Memory {
     }
 }
 
-impl Drafted {
+impl Suggested {
     /// Wording that strays from the prompt gives way to the user's own, and a block that could not work is left out.
     fn held_to(self, typed: &Typed, quote: &str) -> Remark {
         let (kind, rule) = (self.kind.unwrap_or(Kind::Rule), text::one_line(&self.rule, LONGEST_RULE));

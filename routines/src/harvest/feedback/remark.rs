@@ -7,6 +7,7 @@ use language::Class::{Negation, Refusal};
 use language::{Word, Words};
 use rulebook::Ban;
 use rulebook::capture::{self, Request};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use user_rules::{Enforce, Examples, Rule, When};
 
@@ -17,11 +18,11 @@ pub(super) const LONGEST: usize = 500;
 /// The most words of a rule that is made to block. A longer one says more than its ban, and must stay always on.
 const LONGEST_BAN: usize = 14;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// A win is praise for a way of working.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Rule,
-    /// Praise for a way of working.
     Win,
 }
 
@@ -89,13 +90,8 @@ impl Remark {
 
     pub(super) fn as_rule(&self) -> Rule {
         let Request { rule: description, when, instead, enforce, .. } = self.request();
-        Rule {
-            description,
-            when: when.unwrap_or_default(),
-            instead,
-            enforce: enforce.unwrap_or_default(),
-            ..Rule::default()
-        }
+        let (when, enforce) = (when.unwrap_or_default(), enforce.unwrap_or_default());
+        Rule { description, when, instead, enforce, ..Rule::default() }
     }
 
     pub(super) fn repeats(&self, other: &Self) -> bool {

@@ -11,16 +11,16 @@ use super::lexicon::{self, *};
 pub(super) const ENOUGH: i32 = 6;
 
 /// A clause in its setting.
-pub(super) struct Case<'s, 'a> {
+pub(super) struct InContext<'s, 'a> {
     pub clause: Clause<'s, 'a>,
     /// The clause with those that only say when or where, and with what it is set against.
     pub reach: &'s [Word<'a>],
     pub sentence: &'s [Word<'a>],
-    pub prompt: &'s Setting,
+    pub prompt: &'s WholePrompt,
 }
 
 /// What holds for a whole prompt.
-pub(super) struct Setting {
+pub(super) struct WholePrompt {
     /// How many were typed.
     pub words: usize,
     pub complains: bool,
@@ -32,7 +32,7 @@ const DIRECTING: &[Force] = &[Order, Ban, Duty, Custom, Taste, Norm];
 const ANY: &[Force] = &[Order, Ban, Duty, Custom, Taste, Norm, Fact];
 
 /// A weight, the clauses that it is for, and when they get it.
-type Sign = (i32, &'static [Force], fn(&Case) -> bool);
+type Sign = (i32, &'static [Force], fn(&InContext) -> bool);
 
 #[rustfmt::skip]
 const SIGNS: &[Sign] = &[
@@ -97,7 +97,7 @@ const SIGNS: &[Sign] = &[
     (-2, ANY, |it| it.reach.iter().any(|word| word.is(Hedge) && !word.among("should must_have supposed_to"))),
 ];
 
-impl Case<'_, '_> {
+impl InContext<'_, '_> {
     pub fn is_a_rule(&self) -> bool {
         let signs =
             SIGNS.iter().filter(|(_, forces, holds)| forces.contains(&self.clause.force) && holds(self));

@@ -5,7 +5,7 @@ mod recorded;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use base::text::{count, one_line, quote};
 use base::{Config, Home, Project, files};
 use hosts::Host;
@@ -14,7 +14,8 @@ use serde::Serialize;
 use toml::Value;
 
 use self::recorded::Recorded;
-use crate::review;
+use super::kept::NO_REPOSITORY;
+use crate::toolchains;
 
 /// The config's usual name, at the top of the repository.
 pub const CONFIG: &str = "improve.toml";
@@ -23,17 +24,6 @@ const GOLDEN: &str = "golden";
 const MOST_CASES: usize = 12;
 /// One case in this many is held out.
 const HELD_OUT: usize = 3;
-
-/// A lock file, and what installs from it.
-const SETUPS: &[(&str, &str)] = &[
-    ("package-lock.json", "npm ci"),
-    ("pnpm-lock.yaml", "pnpm install --frozen-lockfile"),
-    ("yarn.lock", "yarn install --frozen-lockfile"),
-    ("bun.lock", "bun install --frozen-lockfile"),
-    ("bun.lockb", "bun install --frozen-lockfile"),
-    ("uv.lock", "uv sync --locked"),
-    ("Gemfile.lock", "bundle install"),
-];
 
 #[derive(Debug, Serialize)]
 pub struct Drafted {
@@ -59,13 +49,10 @@ pub struct Case {
 /// Writes the config at `file` and the golden set in `project`. It runs nothing, and overwrites nothing.
 pub fn draft(home: &Home, project: &Project, file: &Path) -> Result<Drafted> {
     let root = &project.root;
-    ensure!(
-        project.git_dir().is_some(),
-        "there is no git repository to improve: run this in one, or give --repo"
-    );
+    ensure!(project.git_dir().is_some(), NO_REPOSITORY);
     let (config, ledger) = (Config::load(home, Some(root)), Ledger::open(home)?);
     let recorded = recorded::commands(home, project, &ledger, &config)?;
-    let mut checks = review::checks::of(project, root, &config.review);
+    let mut checks = toolchains::checks(project, root, &config.review);
     if checks.is_empty() {
         let proven = recorded.iter().filter(|it| it.is_check && it.passes > 0).max_by_key(|it| it.passes);
         checks.extend(proven.map(|it| it.command.clone()));
@@ -81,16 +68,10 @@ pub fn draft(home: &Home, project: &Project, file: &Path) -> Result<Drafted> {
     );
     let mut texts: Vec<_> =
         drafted.golden.iter().map(|it| (root.join(&it.file), it.script.clone())).collect();
-    texts.push((
-        file.to_owned(),
-        drafted.settings(&worker(home, project, &ledger)?, root) + &drafted.tables(root)?,
-    ));
-    for (file, _) in texts.iter().rev() {
-        ensure!(
-            file.symlink_metadata().is_err(),
-            "{} exists already, so nothing was written",
-            file.display()
-        );
+    let settings = drafted.settings(&worker(home, project, &ledger)?, root);
+    texts.push((file.to_owned(), settings + &drafted.tables(root)?));
+    if let Some((file, _)) = texts.iter().rfind(|(file, _)| file.symlink_metadata().is_ok()) {
+        bail!("{} exists already, so nothing was written", file.display());
     }
     for (file, text) in texts {
         files::write_atomic(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
@@ -130,10 +111,7 @@ fn worker(home: &Home, project: &Project, ledger: &Ledger) -> Result<String> {
 
 impl Drafted {
     fn settings(&self, worker: &str, root: &Path) -> String {
-        let mut setups: Vec<_> =
-            SETUPS.iter().filter(|(lock, _)| root.join(lock).is_file()).map(|it| it.1).collect();
-        setups.dedup();
-        let setup = match setups.join(" && ") {
+        let setup = match toolchains::setups(root).join(" && ") {
             none if none.is_empty() => "# setup = \"\"".to_owned(),
             all => format!("setup = {}", Value::from(all)),
         };

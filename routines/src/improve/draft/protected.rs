@@ -6,35 +6,20 @@ use std::path::Path;
 use anyhow::Result;
 use base::effect::Run;
 use base::paths;
-use base::text::among;
 
-use crate::git;
 use crate::improve::limits::{files_of, runs_in};
+use crate::{git, toolchains};
 
 /// Where tests are kept.
 const TESTS: &str = "tests/ test/ spec/ */tests/* */test/* *__tests__/* *.test.* *.spec.* *_test.* *_spec.* test_*.py */test_*.py";
-/// Programs, and the files that tell them what to run.
-const BUILD_FILES: &[(&str, &str)] = &[
-    ("make gmake", "*Makefile *makefile *.mk"),
-    ("just", "*justfile *Justfile"),
-    ("npm pnpm yarn bun", "*package.json"),
-    ("jest vitest", "*jest.config.* *vitest.config.*"),
-    ("pytest tox", "*conftest.py pytest.ini pyproject.toml setup.cfg tox.ini"),
-    ("cargo", "*Cargo.toml"),
-    ("mvn mvnw", "*pom.xml"),
-    ("gradle gradlew", "*.gradle *.gradle.kts"),
-    ("rake", "Rakefile"),
-];
 
 /// Globs for the project's tests, and for the scripts and build files that `checks` run.
 pub(super) fn globs<'a>(root: &Path, checks: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
     let mut wanted: BTreeSet<_> = TESTS.split(' ').map(str::to_owned).collect();
     for run in checks.flat_map(|check| runs_in(root, check)) {
         let starters = run.through.iter().filter_map(|words| words.first());
-        for program in starters.chain([&run.program, &run.command.program]) {
-            let rows = BUILD_FILES.iter().filter(|(programs, _)| among(program, programs));
-            wanted.extend(rows.flat_map(|(_, files)| files.split(' ')).map(str::to_owned));
-        }
+        let programs = starters.chain([&run.program, &run.command.program]);
+        wanted.extend(programs.flat_map(|program| toolchains::build_files(program)).map(str::to_owned));
         for file in files_of(&run) {
             let file = paths::normalize(&file);
             let file = file.strip_prefix(root).ok().map(|file| file.display().to_string());

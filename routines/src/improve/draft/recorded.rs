@@ -68,12 +68,9 @@ pub(super) fn commands(
             if is_of_note
                 && let Some((command, run)) = portable(receipt, &session.root, &project.root, config)
             {
-                all.entry(command.clone()).or_insert(Recorded { command, ..Recorded::default() }).add(
-                    receipt,
-                    fact,
-                    &run,
-                    is_check(receipt, config),
-                );
+                let recorded =
+                    all.entry(command.clone()).or_insert(Recorded { command, ..Recorded::default() });
+                recorded.add(receipt, fact, &run, is_check(receipt, config));
             }
         }
     }
@@ -108,10 +105,8 @@ impl Recorded {
                 self.failures += 1;
                 self.sessions.insert(receipt.session.clone());
                 let detail = fact.map(|fact| &*fact.detail).filter(|detail| !detail.is_empty());
-                self.said = detail
-                    .or_else(|| receipt.output.trim_end().lines().last())
-                    .unwrap_or_default()
-                    .to_owned();
+                let last_line = || receipt.output.trim_end().lines().last();
+                self.said = detail.or_else(last_line).unwrap_or_default().to_owned();
             }
             Some(_) => {}
         }

@@ -6,12 +6,10 @@
 
 mod sample;
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-pub use self::sample::Sample;
+pub use self::sample::{Sample, chance_of_so_few};
 use super::scores::Score;
 
 /// With two, a check that passes at random would look certain one time in sixteen.
@@ -50,11 +48,13 @@ pub struct Gate {
     pub repeats: Repeats,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Shift {
     Gain,
     #[default]
+    #[strum(to_string = "within noise")]
     WithinNoise,
     Drop,
     /// The ruling turns on it, and its readings cannot tell yet.
@@ -148,17 +148,6 @@ impl Gate {
         let is_spotless = other.passes() == other.runs() && runs >= self.repeats.after(self.repeats.first);
         let never_led = runs >= self.repeats.most && !one.is_above(other);
         one.passes() > 0 && !is_spotless && !never_led && one.lead_at_most(other, care.errors) > care.margin
-    }
-}
-
-impl fmt::Display for Shift {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Gain => "gain",
-            Self::WithinNoise => "within noise",
-            Self::Drop => "drop",
-            Self::Unsure => "unsure",
-        })
     }
 }
 

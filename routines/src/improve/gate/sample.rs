@@ -48,7 +48,7 @@ impl Sample {
         if !self.is_above(other) {
             1.0
         } else if self.is_pass_or_fail() && other.is_pass_or_fail() {
-            self.fisher(other)
+            chance_of_so_few((other.passes(), other.runs()), (self.passes(), self.runs()))
         } else {
             self.welch(other)
         }
@@ -63,13 +63,6 @@ impl Sample {
             (rate, rate * (1.0 - rate) / runs)
         });
         one - other + errors * (its_variance + other_variance).sqrt()
-    }
-
-    /// Fisher's exact test: were the passes dealt out at random, how often would this side get as many?
-    fn fisher(&self, other: &Self) -> f64 {
-        let (runs, passes) = (self.runs() + other.runs(), self.passes() + other.passes());
-        Hypergeometric::new(runs as u64, passes as u64, self.runs() as u64)
-            .map_or(1.0, |dealt| dealt.sf(self.passes() as u64 - 1))
     }
 
     /// Welch's t-test.
@@ -87,6 +80,13 @@ impl Sample {
         let variance = self.spread().powi(2) / size;
         (variance, variance.powi(2) / (size - 1.0))
     }
+}
+
+/// Fisher's exact test, one-sided. Each side has so many hits in so many tries. Were the hits dealt out at random, how
+/// often would the first get as few?
+pub fn chance_of_so_few((hits, tries): (usize, usize), other: (usize, usize)) -> f64 {
+    Hypergeometric::new((tries + other.1) as u64, (hits + other.0) as u64, tries as u64)
+        .map_or(1.0, |dealt| dealt.cdf(hits as u64))
 }
 
 /// `mean ± spread`, to four figures of the mean, or to as many as show the spread.

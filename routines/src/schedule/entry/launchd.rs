@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use base::child::End;
-use base::files;
+use base::{files, stored};
 
-use super::{Installed, attempt, remove_file, require_success};
+use super::{Installed, attempt};
+use crate::bench::ensure_success;
 
 /// launchd gives a job 20 seconds to end before it kills it.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(30);
@@ -71,10 +72,10 @@ pub(super) fn install(entry: &Installed) -> Result<()> {
             done = attempt("launchctl", &load, "")?;
         }
     }
-    require_success("launchctl", &load, &done)
+    ensure_success(&format!("launchctl {}", load.join(" ")), &done)
 }
 
 pub(super) fn remove(entry: &Installed) -> Result<()> {
     unload(entry)?;
-    Ok(remove_file(&file(entry).0)?)
+    Ok(stored::remove([file(entry).0]).map(drop)?)
 }

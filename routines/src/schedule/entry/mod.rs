@@ -7,15 +7,16 @@ mod systemd;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
-use std::str::FromStr;
 use std::time::Duration;
-use std::{env, fmt, fs, io};
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
 use base::child::{Bounded, Finished};
 use base::marks::Marks;
 use base::{Home, files, paths, stored, text};
 use serde::{Deserialize, Serialize};
+
+use crate::bench::ensure_success;
 
 const INSTALLED: &str = "installed";
 const TICKED: &str = "ticked";
@@ -24,12 +25,18 @@ const QUIET: Duration = Duration::from_hours(24);
 /// A scheduler gives next to no environment. These, and the hosts' folders, are kept from the shell that scheduled, and hold no secret.
 const KEPT: &str = "PATH LANG TZ SHELL XDG_CONFIG_HOME";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = unknown)]
 pub enum Scheduler {
     Systemd,
     Launchd,
     Cron,
+}
+
+fn unknown(_: &str) -> String {
+    "use systemd, launchd or cron".to_owned()
 }
 
 /// What was put where.
@@ -49,7 +56,7 @@ fn marks(home: &Home) -> Marks {
 }
 
 pub fn installed(home: &Home) -> Option<Installed> {
-    serde_json::from_str(&marks(home).get(INSTALLED)?).ok()
+    marks(home).load(INSTALLED)
 }
 
 pub(super) fn note_tick(home: &Home) -> io::Result<()> {
@@ -61,17 +68,14 @@ pub(super) fn install(home: &Home, wanted: Option<Scheduler>) -> Result<Installe
     let scheduler =
         wanted.or(earlier.as_ref().map(|earlier| earlier.scheduler)).unwrap_or_else(Scheduler::native);
     let suffix = format!("-{}", &text::digest(home.root().as_os_str().as_encoded_bytes())[..8]);
+    let kept = KEPT.split(' ').chain(hosts::Host::folder_variables());
     let entry = Installed {
         scheduler,
         name: format!("harness-routines{}", if home.is_default() { "" } else { &suffix }),
         program: base::programs::harness()?,
         home: home.root().to_owned(),
         user: home.user().to_owned(),
-        env: KEPT
-            .split(' ')
-            .chain(hosts::Host::folder_variables())
-            .filter_map(|name| Some((name.to_owned(), env::var(name).ok()?)))
-            .collect(),
+        env: kept.filter_map(|name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
     };
     entry.put(home)?;
     note_tick(home)?;
@@ -104,13 +108,8 @@ pub fn problem(home: &Home) -> Option<String> {
     };
     let gone = || (!entry.program.is_file()).then(|| format!("{} is gone", entry.program.display()));
     let ticked = marks(home).time(TICKED).filter(|at| at.elapsed().is_ok_and(|quiet| quiet > QUIET));
-    let quiet = ticked.map(|at| {
-        format!(
-            "{} has not called since {}",
-            entry.scheduler,
-            chrono::DateTime::<chrono::Local>::from(at).format("%F %R")
-        )
-    });
+    let ticked = ticked.map(|at| chrono::DateTime::<chrono::Local>::from(at).format("%F %R"));
+    let quiet = ticked.map(|at| format!("{} has not called since {at}", entry.scheduler));
     altered.or_else(gone).or(quiet)
 }
 
@@ -123,10 +122,8 @@ impl Installed {
     }
 
     fn put(&self, home: &Home) -> Result<()> {
-        ensure!(
-            !self.words().concat().contains(char::is_control),
-            "a scheduler cannot take a path with a line break in it"
-        );
+        let is_one_line = !self.words().concat().contains(char::is_control);
+        ensure!(is_one_line, "a scheduler cannot take a path with a line break in it");
         match self.scheduler {
             Scheduler::Systemd => systemd::install(self),
             Scheduler::Launchd => launchd::install(self),
@@ -135,7 +132,7 @@ impl Installed {
         .with_context(|| {
             format!("cannot schedule with {}; --with names another scheduler", self.scheduler)
         })?;
-        Ok(marks(home).put(INSTALLED, &serde_json::to_string(self)?)?)
+        Ok(marks(home).save(INSTALLED, self)?)
     }
 
     fn remove(&self) -> Result<()> {
@@ -177,38 +174,5 @@ fn attempt(program: &str, args: &[&str], input: &str) -> Result<Finished> {
 }
 
 fn call(program: &str, args: &[&str], input: &str) -> Result<()> {
-    require_success(program, args, &attempt(program, args, input)?)
-}
-
-fn require_success(program: &str, args: &[&str], done: &Finished) -> Result<()> {
-    ensure!(
-        done.succeeded(),
-        "`{program} {}` {}: {}",
-        args.join(" "),
-        done.end,
-        text::one_line(&done.stderr, 300)
-    );
-    Ok(())
-}
-
-fn remove_file(file: &std::path::Path) -> io::Result<()> {
-    fs::remove_file(file)
-        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
-}
-
-impl fmt::Display for Scheduler {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl FromStr for Scheduler {
-    type Err = anyhow::Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let all = [Self::Systemd, Self::Launchd, Self::Cron];
-        all.into_iter()
-            .find(|known| known.to_string().eq_ignore_ascii_case(name))
-            .context("use systemd, launchd or cron")
-    }
+    ensure_success(&format!("{program} {}", args.join(" ")), &attempt(program, args, input)?)
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use base::files;
+use base::{files, stored};
 
-use super::{Installed, attempt, call, remove_file};
+use super::{Installed, attempt, call};
 
 const TIMER: &str = "[Unit]
 Description=Run the harness routines that are due
@@ -49,6 +49,6 @@ pub(super) fn install(entry: &Installed) -> Result<()> {
 pub(super) fn remove(entry: &Installed) -> Result<()> {
     // It refuses if someone has removed the files already.
     attempt("systemctl", &["--user", "disable", "--now", &format!("{}.timer", entry.name)], "")?;
-    files(entry).iter().try_for_each(|(file, _)| remove_file(file))?;
+    stored::remove(files(entry).map(|(file, _)| file))?;
     call("systemctl", &["--user", "daemon-reload"], "")
 }

@@ -7,12 +7,11 @@ pub(super) mod tasks;
 use anyhow::{Result, ensure};
 use base::text;
 use ledger::Ledger;
-use ledger::inbox::{Quoted, Tier};
+use ledger::inbox::{Draft, Quoted, Tier};
 
 use super::Work;
 use super::agent::Ask;
 use super::run::Running;
-use crate::finding::{finding, quoting};
 
 /// The result goes to `output`. Without one, a held prompt's goes to the inbox, since its words are all its work.
 pub(super) fn plain(running: &mut Running) -> Result<()> {
@@ -45,6 +44,6 @@ fn surface(running: &Running, result: String) -> Result<()> {
     let (name, opening) = (&running.routine.name, result.lines().next().unwrap_or_default());
     let title =
         format!("The routine {name} reports: {}", text::one_line(opening.trim_matches(['#', ' ']), 120));
-    let draft = finding(Tier::Low, format!("routine-report/{name}"), title, result);
-    Ledger::open(running.home)?.raise(&quoting(Some(Quoted::Routine { name: name.clone() }), draft)).map(drop)
+    let draft = Draft::finding(format!("routine-report/{name}"), title).tier(Tier::Low).body(result);
+    Ledger::open(running.home)?.raise(&draft.quoting(Quoted::Routine { name: name.clone() })).map(drop)
 }

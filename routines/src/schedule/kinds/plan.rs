@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, ensure};
 use base::text;
 use chrono::{NaiveDateTime, NaiveTime};
-use hosts::headless::object;
 use memory::{Store, plan, rotation};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
+use crate::answer;
 use crate::schedule::agent::Ask;
 use crate::schedule::clock::wall_clock;
 use crate::schedule::gaps::{Gaps, Question};
@@ -18,7 +18,7 @@ use crate::schedule::{Routine, find};
 
 const MOST_QUEUED: usize = 5;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     plan: String,
     runs: Vec<PlannedRun>,
@@ -28,7 +28,7 @@ struct Answer {
     question: Question,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct PlannedRun {
     routine: String,
     at: String,
@@ -42,17 +42,15 @@ pub fn run(running: &mut Running) -> Result<()> {
     rotation::rotate(&Store::open(home)?.lock()?)?;
     let offered: Vec<_> =
         routine.may_queue.iter().filter_map(|name| find(home, name).ok()).filter(|it| it.enabled).collect();
-    let string = json!({ "type": "string" });
-    let planned = object(json!({ "routine": string, "at": string, "note": string }));
-    let mut fields = json!({ "plan": string, "runs": { "type": "array", "items": planned } });
+    let mut schema = answer::schema::<Answer>();
     let (remarks, gaps, mut request) = (Remarks::read(home, routine)?, Gaps::find(home)?, request(&offered));
     for (field, asked) in [("feedback", remarks.request()), ("question", gaps.request())] {
-        if let Some((words, schema)) = asked {
-            request += &format!("\n\n{}", running.clean(&words));
-            fields[field] = schema;
+        match asked {
+            Some(words) => request += &format!("\n\n{}", running.clean(&words)),
+            None => drop(schema["properties"].as_object_mut().and_then(|fields| fields.remove(field))),
         }
     }
-    let ask = Ask { request, fields: Some(fields), worktree: None, read_only: running.held };
+    let ask = Ask { request, schema: Some(schema), worktree: None, read_only: running.held };
     let Answer { plan, runs, feedback, question } = running.proven(|running| {
         let answer: Answer = running.ask(agent, ask)?.parse()?;
         running.hear(&answer.plan);
@@ -73,7 +71,7 @@ pub fn run(running: &mut Running) -> Result<()> {
         }
     }
     let filed = remarks.file(&feedback)?.into_iter().chain(gaps.ask(home, &question)?);
-    let filed: String = filed.map(|line| format!("\n- {line}")).collect();
+    let filed: String = filed.map(|item| format!("\n- {}: {}", item.id, item.content.title)).collect();
     let mut plan = super::without_sentinel(running, &plan);
     for (heading, list) in [("One-off runs", lines), ("New in your inbox", filed)] {
         plan.extend((!list.is_empty()).then(|| format!("\n\n## {heading}{list}")));

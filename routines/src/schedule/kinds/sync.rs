@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 use base::text;
 use chrono::SecondsFormat;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
+use crate::answer;
 use crate::schedule::agent::Ask;
 use crate::schedule::record::Record;
 use crate::schedule::run::Running;
@@ -17,18 +18,20 @@ const CURSOR: &str = "cursor";
 /// Below the runner's cap on output, so that a batch is never taken with its middle cut.
 const BATCH_LIMIT: usize = 512 << 10;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Batch {
     items: Vec<String>,
     /// Empty if the source has none, and then the time at which the run began is used.
     cursor: String,
+    /// Why a model could not read its source.
+    error: String,
 }
 
 pub fn run(running: &mut Running) -> Result<()> {
     let routine = running.routine;
     let record = Record::of(running.home, &routine.name);
     let cursor = record.0.get(CURSOR).unwrap_or_default();
-    running.env.push(("HARNESS_CURSOR".into(), cursor.clone()));
+    running.bench.env.push(("HARNESS_CURSOR".into(), cursor.clone()));
     let batch = running.proven(|running| match &routine.work {
         Work::Command { run } => from_command(running, run),
         Work::Prompt(agent) => from_agent(running, agent, &cursor),
@@ -67,28 +70,20 @@ fn from_command(running: &mut Running, line: &str) -> Result<Batch> {
     );
     let mut items: Vec<_> = super::without_sentinel(running, &printed).lines().map(str::to_owned).collect();
     let last = items.pop_if(|last| last.starts_with("cursor:")).unwrap_or_default();
-    Ok(Batch { items, cursor: last.trim_start_matches("cursor:").to_owned() })
+    Ok(Batch { items, cursor: last.trim_start_matches("cursor:").to_owned(), error: String::new() })
 }
 
 fn from_agent(running: &mut Running, agent: &Agent, cursor: &str) -> Result<Batch> {
-    #[derive(Deserialize)]
-    struct Answer {
-        #[serde(flatten)]
-        batch: Batch,
-        error: String,
-    }
     let since =
         if cursor.is_empty() { "in the last day".to_owned() } else { format!("since the cursor {cursor:?}") };
     let request = format!(
         "Fetch what is new {since}. Give one line for each thing in `items`, and in `cursor` where the next run should \
          carry on. If a source could not be read, say why in `error`; otherwise leave that empty."
     );
-    let string = json!({ "type": "string" });
-    let fields = json!({ "items": { "type": "array", "items": string }, "cursor": string, "error": string });
-    let report =
-        running.ask(agent, Ask { request, fields: Some(fields), worktree: None, read_only: running.held })?;
+    let schema = Some(answer::schema::<Batch>());
+    let report = running.ask(agent, Ask { request, schema, worktree: None, read_only: running.held })?;
     running.hear(&report.text);
-    let Answer { batch, error } = report.parse()?;
-    ensure!(error.trim().is_empty(), "it could not read its source: {error}");
+    let batch: Batch = report.parse()?;
+    ensure!(batch.error.trim().is_empty(), "it could not read its source: {}", batch.error);
     Ok(batch)
 }

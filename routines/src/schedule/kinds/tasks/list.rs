@@ -4,10 +4,8 @@ use memory::frontmatter;
 
 /// The task on a line, if its box is empty.
 fn task(line: &str) -> Option<&str> {
-    let rest = line
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .strip_prefix(['-', '*', '+', '.', ')'])?;
+    let unnumbered = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = unnumbered.strip_prefix(['-', '*', '+', '.', ')'])?;
     let text = rest.trim_start().strip_prefix('[')?.trim_start().strip_prefix(']')?.trim();
     Some(text).filter(|text| !text.is_empty())
 }

@@ -8,16 +8,16 @@ mod list;
 use anyhow::{Context, Result, ensure};
 use base::text::one_line;
 use base::{Project, text};
-use hosts::headless::object;
 use ledger::Ledger;
 use ledger::inbox::{Draft, Item, Kind, State, Tier};
 use memory::Store;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
 use crate::schedule::Agent;
 use crate::schedule::agent::Ask;
 use crate::schedule::run::Running;
+use crate::{answer, git};
 
 /// After this many rejections, the worker has plainly not understood.
 const REJECTIONS: usize = 3;
@@ -36,7 +36,7 @@ struct Task {
     said: Vec<String>,
 }
 
-enum Progress {
+enum Standing {
     Unsorted,
     /// The person has said what they intend, or has seen an attempt.
     Ready,
@@ -47,7 +47,7 @@ enum Progress {
     Done(Box<Item>),
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Sort {
     HasDefault,
@@ -60,8 +60,7 @@ pub fn run(running: &mut Running) -> Result<()> {
     let agent = routine.agent().context("a task worker needs a prompt")?;
     let folder =
         routine.folder.as_ref().context("give it a `folder`: the repository that the tasks are about")?;
-    crate::git::ask(folder, &["rev-parse", "--verify", "HEAD"])
-        .context("its `folder` must be a repository with a commit")?;
+    git::head(folder).context("its `folder` must be a repository with a commit")?;
     let list = Store::at(running.home).read(&routine.tasks)?;
     let list = list
         .with_context(|| format!("there is no {}: list the tasks there, each as `- [ ] …`", routine.tasks))?;
@@ -79,17 +78,17 @@ pub fn run(running: &mut Running) -> Result<()> {
     let (mut unsorted, mut ready) = (Vec::new(), Vec::new());
     for mut task in tasks {
         match task.progress(&ledger)? {
-            Progress::Unsorted => unsorted.push(task),
-            Progress::Ready => ready.push(task),
-            Progress::RejectedTooOften => {
+            Standing::Unsorted => unsorted.push(task),
+            Standing::Ready => ready.push(task),
+            Standing::RejectedTooOften => {
                 task.ask(running, &ledger, &format!("{REJECTIONS} attempts were rejected."))?
             }
             // In this order, or a list that could not be written would have the task built again.
-            Progress::Done(proposal) => {
+            Standing::Done(proposal) => {
                 running.save(&routine.tasks, |list| list::tick(list, &task.text))?;
                 ledger.remark(&proposal, TICKED, None)?;
             }
-            Progress::Parked => {}
+            Standing::Parked => {}
         }
     }
     unsorted.truncate(if ready.len() < MOST_BUILT { MOST_SORTED } else { 0 });
@@ -114,23 +113,19 @@ pub fn run(running: &mut Running) -> Result<()> {
 
 /// A question about a task that the person has ticked or removed has no point. Built work still waits for them.
 fn close_unlisted(ledger: &Ledger, prefix: &str, tasks: &[Task]) -> Result<()> {
-    let is_unlisted = |item: &&Item| {
-        item.subject.starts_with(prefix) && tasks.iter().all(|task| task.subject != item.subject)
-    };
-    let open = ledger.open_items()?;
-    open.iter()
-        .filter(is_unlisted)
-        .filter(|item| item.kind != Kind::Proposal)
-        .try_for_each(|item| ledger.resolve(item.kind, &item.subject))
+    let is_listed = |item: &Item| tasks.iter().any(|task| task.subject == item.subject);
+    let mut open = ledger.open_items()?;
+    open.retain(|item| item.kind != Kind::Proposal && item.subject.starts_with(prefix) && !is_listed(item));
+    open.iter().try_for_each(|item| ledger.resolve(item.kind, &item.subject))
 }
 
 fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(Task, Sort, String)>> {
-    #[derive(Deserialize)]
+    #[derive(Deserialize, JsonSchema)]
     struct Answer {
-        tasks: Vec<Sorted>,
+        tasks: Vec<Classified>,
     }
-    #[derive(Deserialize)]
-    struct Sorted {
+    #[derive(Deserialize, JsonSchema)]
+    struct Classified {
         number: usize,
         class: Sort,
         reason: String,
@@ -145,12 +140,8 @@ fn sort(running: &mut Running, agent: &Agent, tasks: Vec<Task>) -> Result<Vec<(T
          repository; say which in `reason`. `needs_intent`: the person must choose; put the question in `reason`. \
          `out_of_scope`: it is not a change to this repository.\n{numbered}"
     );
-    let class = json!({ "type": "string", "enum": ["has_default", "needs_intent", "out_of_scope"] });
-    let each =
-        object(json!({ "number": { "type": "integer" }, "class": class, "reason": { "type": "string" } }));
-    let fields = Some(json!({ "tasks": { "type": "array", "items": each } }));
-    let Answer { tasks: sorted } =
-        running.ask(agent, Ask { request, fields, worktree: None, read_only: true })?.parse()?;
+    let ask = Ask { request, schema: Some(answer::schema::<Answer>()), worktree: None, read_only: true };
+    let Answer { tasks: sorted } = running.ask(agent, ask)?.parse()?;
     let pair = |(number, task): (usize, Task)| {
         let sorted = sorted.iter().find(|sorted| sorted.number == number)?;
         Some((task, sorted.class, running.clean(&sorted.reason)))
@@ -165,49 +156,43 @@ fn was_ticked(ledger: &Ledger, proposal: &Item) -> Result<bool> {
 }
 
 impl Task {
-    fn progress(&mut self, ledger: &Ledger) -> Result<Progress> {
+    fn progress(&mut self, ledger: &Ledger) -> Result<Standing> {
         let mut items = Vec::new();
         for kind in [Kind::Proposal, Kind::Decision, Kind::Finding] {
             items.extend(ledger.items_about(kind, &self.subject)?);
         }
         items.sort_by_key(|item| item.created);
-        let (mut progress, mut rejections) = (Progress::Unsorted, 0);
+        let (mut progress, mut rejections) = (Standing::Unsorted, 0);
         for item in &items {
             progress = match (item.kind, item.state) {
-                (_, State::Resolved) => Progress::Unsorted,
+                (_, State::Resolved) => Standing::Unsorted,
                 // Ticked once, and listed again since.
-                (Kind::Proposal, State::Approved) if was_ticked(ledger, item)? => Progress::Unsorted,
-                (Kind::Proposal, State::Approved) => Progress::Done(item.clone().into()),
+                (Kind::Proposal, State::Approved) if was_ticked(ledger, item)? => Standing::Unsorted,
+                (Kind::Proposal, State::Approved) => Standing::Done(item.clone().into()),
                 (Kind::Proposal, State::Rejected) => {
                     self.said.push(format!("An attempt was {}", item.outcome()));
                     rejections += 1;
-                    if rejections < REJECTIONS { Progress::Ready } else { Progress::RejectedTooOften }
+                    if rejections < REJECTIONS { Standing::Ready } else { Standing::RejectedTooOften }
                 }
                 (Kind::Decision, State::Answered) if item.note.as_deref() != Some(DROP) => {
                     self.said.push(format!("Asked what they intend, the person {}", item.outcome()));
                     rejections = 0;
-                    Progress::Ready
+                    Standing::Ready
                 }
-                _ => Progress::Parked,
+                _ => Standing::Parked,
             };
         }
         Ok(progress)
     }
 
     fn draft(&self, kind: Kind, opening: &str, body: String) -> Draft {
-        let mut draft = Draft::new(kind, &self.subject, format!("{opening}: {}", one_line(&self.text, 200)));
-        (draft.project, draft.content.body) = (Some(self.project.clone()), body);
-        draft
+        let title = format!("{opening}: {}", one_line(&self.text, 200));
+        Draft::new(kind, &self.subject, title).in_project(self.project.clone()).body(body)
     }
 
     fn ask(&self, running: &mut Running, ledger: &Ledger, why: &str) -> Result<()> {
         let how = "Say what you want with `harness answer ID --other 'WORDS'`, and the next run builds it.";
-        let body = [why]
-            .into_iter()
-            .chain(self.said.iter().map(String::as_str))
-            .chain([how])
-            .collect::<Vec<_>>()
-            .join("\n");
+        let body = [&[why.to_owned()], &self.said[..], &[how.to_owned()]].concat().join("\n");
         let mut draft = self.draft(Kind::Decision, "This task needs your intent", body);
         draft.content.options = vec!["use your judgment".into(), DROP.into()];
         running.say(&format!("{} needs intent: {}", ledger.raise(&draft)?.item().id, self.text));
@@ -216,8 +201,7 @@ impl Task {
 
     fn set_aside(&self, running: &mut Running, ledger: &Ledger, why: String) -> Result<()> {
         let body = format!("{why}\nReword the task to have it looked at again.");
-        let mut draft = self.draft(Kind::Finding, "This task is out of the worker's scope", body);
-        draft.content.tier = Tier::Low;
+        let draft = self.draft(Kind::Finding, "This task is out of the worker's scope", body).tier(Tier::Low);
         running.say(&format!("{} is out of scope: {}", ledger.raise(&draft)?.item().id, self.text));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The worktrees of a run. They share one scratch folder, and none outlives the run, however it ends.
 
+use std::env;
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
@@ -34,6 +35,13 @@ pub struct Tree<'a> {
     pub path: PathBuf,
 }
 
+/// A folder for [`Trees::open`]: the one that was `kept` from an earlier run, or else a new one.
+pub fn folder(kept: Option<PathBuf>, purpose: &str) -> Result<PathBuf> {
+    let temp = || env::temp_dir().canonicalize().context("cannot find the temporary folder: set TMPDIR");
+    let new = || Ok(temp()?.join(format!("harness-{purpose}-{:016x}", fastrand::u64(..))));
+    kept.filter(|folder| folder.parent().is_some_and(Path::is_dir)).map_or_else(new, Ok)
+}
+
 impl Trees {
     /// The janitor holds `lock` for as long as it lives, so a run that follows a kill waits until it is done.
     pub fn open(project: &Project, folder: &Path, lock: File) -> Result<Self> {
@@ -54,10 +62,8 @@ impl Trees {
         let tree = Tree { trees: self, path: self.folder.join(name) };
         let head = branch.map_or(vec!["--detach"], |branch| vec!["-B", branch]);
         let path = tree.path.to_string_lossy();
-        git::ask(
-            &self.project.root,
-            &[&["worktree", "add", "--quiet"], &head[..], &[&path, commit]].concat(),
-        )?;
+        let add = [&["worktree", "add", "--quiet"], &head[..], &[&path, commit]].concat();
+        git::ask(&self.project.root, &add)?;
         Ok(tree)
     }
 
@@ -79,13 +85,13 @@ impl Drop for Trees {
 }
 
 impl Tree<'_> {
-    pub fn git(&self, args: &[&str]) -> Result<String> {
+    fn git(&self, args: &[&str]) -> Result<String> {
         git::ask(&self.path, args)
     }
 
-    /// The names that a git command lists, among those that match `pathspecs`.
-    pub fn matching(&self, args: &[&str], pathspecs: &[String]) -> Result<Vec<String>> {
-        Ok(self.on(&[args, &["-z"]].concat(), pathspecs)?.split_terminator('\0').map(str::to_owned).collect())
+    /// The tracked files that match `pathspecs`.
+    pub fn files(&self, pathspecs: &[String]) -> Result<Vec<String>> {
+        self.names(&["ls-files", "-z"], pathspecs)
     }
 
     /// Takes the `hidden` files out, and the history that holds them. Gives the commit that is now checked out.
@@ -94,19 +100,28 @@ impl Tree<'_> {
             let bare = self.git(&["commit-tree", "-m", "Start", &self.git(&["write-tree"])?])?;
             self.git(&["update-ref", "HEAD", &bare])?;
         }
-        self.git(&["rev-parse", "HEAD"])
+        git::head(&self.path)
     }
 
-    /// The names of the files that differ from `start`, be they committed or not. It stages them all.
-    pub fn changes(&self, start: &str, pathspecs: &[String]) -> Result<Vec<String>> {
+    /// Stages all that differs from `start`, be it committed or not, and gives the difference.
+    pub fn stage(&self, start: &str) -> Result<String> {
         self.git(&["add", "--all"])?;
-        self.matching(&["diff", "--cached", "--name-only", "--no-renames", start], pathspecs)
+        git::diff(&self.path, start, &self.git(&["write-tree"])?)
+    }
+
+    /// The staged files that differ from `start`, among those that match `pathspecs`.
+    pub fn changed(&self, start: &str, pathspecs: &[String]) -> Result<Vec<String>> {
+        self.names(&["diff", "-z", "--cached", "--name-only", "--no-renames", start], pathspecs)
     }
 
     /// Makes one commit on `base` of what is staged, with the `hidden` files back in their places.
     pub fn commit(&self, base: &str, hidden: &[String], message: &str) -> Result<String> {
         self.on(&["reset", "--quiet", base], hidden)?;
         self.git(&["commit-tree", "-p", base, "-m", message, &self.git(&["write-tree"])?])
+    }
+
+    fn names(&self, args: &[&str], pathspecs: &[String]) -> Result<Vec<String>> {
+        Ok(self.on(args, pathspecs)?.split_terminator('\0').map(str::to_owned).collect())
     }
 
     /// To git no pathspec means every file. Here it means none.

@@ -1,14 +1,28 @@
-//! The free checks. A change that does not build or pass its tests is not worth a model's time yet.
+//! What a project's files say about how it is installed, built and tested.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use base::child::{self, Bounded};
-use base::{Project, config, files, git, secrets, text};
+use base::text::among;
+use base::{Project, config, files};
 use serde_json::Value;
 
-use super::copy::Copy;
-use super::time_limit;
+/// Programs, globs for the files that tell them what to run, their lock files, and what installs from one.
+const TOOLS: &[(&str, &str, &str, &str)] = &[
+    ("make gmake", "*Makefile *makefile *.mk", "", ""),
+    ("just", "*justfile *Justfile", "", ""),
+    ("npm", "*package.json", "package-lock.json", "npm ci"),
+    ("pnpm", "*package.json", "pnpm-lock.yaml", "pnpm install --frozen-lockfile"),
+    ("yarn", "*package.json", "yarn.lock", "yarn install --frozen-lockfile"),
+    ("bun", "*package.json", "bun.lock bun.lockb", "bun install --frozen-lockfile"),
+    ("jest vitest", "*jest.config.* *vitest.config.*", "", ""),
+    ("pytest tox", "*conftest.py pytest.ini pyproject.toml setup.cfg tox.ini", "", ""),
+    ("uv", "", "uv.lock", "uv sync --locked"),
+    ("cargo", "*Cargo.toml", "", ""),
+    ("mvn mvnw", "*pom.xml", "", ""),
+    ("gradle gradlew", "*.gradle *.gradle.kts", "", ""),
+    ("rake", "Rakefile", "", ""),
+    ("bundle", "", "Gemfile.lock", "bundle install"),
+];
 
 /// A file in the project's root, the start of a line that it must have, and the check that this implies.
 const USUAL: &[(&str, &str, &str)] = &[
@@ -22,40 +36,19 @@ const USUAL: &[(&str, &str, &str)] = &[
 ];
 const PYTEST: &str = "PATH=.venv/bin:venv/bin:$PATH python3 -m pytest";
 
-/// Runs each check in the copy, and gives their commands. The first that fails is an error.
-pub(super) fn run(
-    project: &Project,
-    copy: &Copy,
-    config: &config::Review,
-    progress: &dyn Fn(&str),
-) -> Result<Vec<String>> {
-    let (name, checks) = (project.name(), of(project, copy.root(), config));
-    if checks.is_empty() {
-        progress(&format!(
-            "No build or test is known for {name}. Name them under [review.checks] in config.toml."
-        ));
-    }
-    for check in &checks {
-        progress(&format!("Running `{check}`"));
-        let mut command = child::shell(check);
-        command.current_dir(copy.root()).envs(copy.env()).env("CI", "true");
-        git::clear_redirects(&mut command);
-        let bounded = Bounded::new(command, time_limit(config)).fenced(copy.fence().clone());
-        let done = bounded.run().with_context(|| format!("cannot run `{check}`"))?;
-        let said = [&done.stdout, &done.stderr]
-            .map(|said| text::clip(&secrets::redact(said), 0, 2_000).trim().to_owned());
-        ensure!(
-            done.succeeded(),
-            "`{check}` {}, so no reviewer was asked. Mend that first, or pass --no-checks.\n{}",
-            done.end,
-            said.join("\n").trim()
-        );
-    }
-    copy.reset().map(|()| checks)
+/// Globs for the files that tell `program` what to run.
+pub fn build_files(program: &str) -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().filter(move |(programs, ..)| among(program, programs)).flat_map(|it| it.1.split_whitespace())
+}
+
+/// The commands that install what the lock files at `root` name.
+pub fn setups(root: &Path) -> Vec<&'static str> {
+    let has_one = |locks: &str| locks.split_whitespace().any(|lock| root.join(lock).is_file());
+    TOOLS.iter().filter(|(.., locks, _)| has_one(locks)).map(|(.., setup)| *setup).collect()
 }
 
 /// The checks that the config names for `project`, or else those that its files at `root` imply.
-pub(crate) fn of(project: &Project, root: &Path, config: &config::Review) -> Vec<String> {
+pub fn checks(project: &Project, root: &Path, config: &config::Review) -> Vec<String> {
     let set = [&*project.name(), "*"].into_iter().find_map(|name| config.checks.get(name));
     set.cloned().unwrap_or_else(|| usual(root))
 }
