@@ -64,3 +64,26 @@ fn only_the_users_own_row_says_what_a_program_proves() {
         assert_eq!(agent.finish("I deployed it.").refusal().is_some(), is_sent_back, "{config}");
     }
 }
+
+#[test]
+fn a_taught_runner_proves_only_what_its_row_says_and_can_be_named() {
+    let scene = Scene::bare();
+    scene.write(
+        CONFIG,
+        "[[programs]]\nname = 'qa'\nproves = { 'suite run' = 'tests', style = 'lint' }\n\
+         [[programs]]\nname = 'vouch'\nproves = { go = 'tests' }\n",
+    );
+    for (command, status, message, is_sent_back) in [
+        ("qa suite list", 0, "All tests pass.", true),
+        ("qa suite run", 0, "All tests pass.", false),
+        ("qa suite run", 1, "qa passes now.", true),
+        ("qa style", 0, "qa passes now.", false),
+        ("vouch go", 1, "Vouch passes now.", true),
+        ("vouch go", 0, "Vouch passes now.", false),
+        ("ls", 0, "Vouch passes the token to the server.", false),
+    ] {
+        let agent = Agent::claude(&scene);
+        agent.ran(command, status, "");
+        assert_eq!(agent.finish(message).refusal().is_some(), is_sent_back, "{command}: {message}");
+    }
+}

@@ -37,3 +37,21 @@ fn a_remotes_own_settings_choose_what_is_sent() {
         "stop git push\npass git push origin",
     );
 }
+
+#[test]
+fn git_says_which_branch_came_before() {
+    after(
+        "git switch -q main && git switch -q feature/login",
+        "stop git switch - && git push
+        stop git checkout @{-1} && git push
+        pass git switch - && git switch - && git push",
+    );
+}
+
+#[test]
+fn a_push_from_a_named_git_directory_is_that_repositorys() {
+    after(
+        "git clone -q -b main ~/remotes/app.git ~/second",
+        "stop git --git-dir ~/second/.git push\nstop GIT_DIR=~/second/.git git push\npass git --git-dir=.git push",
+    );
+}

@@ -22,6 +22,10 @@ fn a_row_teaches_what_a_program_destroys() {
                 "sudo ./bin/acme --region eu deck --wait 5 drop shop",
                 "python3 -u tools/acme deck drop",
                 "acme cache clear --all",
+                "acme -env prod deck drop",
+                "acme deck drop -name x",
+                "acme deck drop -- -n",
+                "acme deck drop --plan=False",
                 "acme rm invoices",
                 "acme rm draft-1 real",
                 "acme rm real draft-1",
@@ -42,6 +46,14 @@ fn a_row_teaches_what_a_program_destroys() {
             ],
         );
     }
+}
+
+#[test]
+fn a_wrappers_option_hides_no_taught_program() {
+    let scene = Scene::bare();
+    scene.write(OWN, format!("{ACME}[guard]\nwrappers = ['with-env run']\n"));
+    let lines = ["with-env run --profile x acme deck drop", "uv run --new x acme deck drop"];
+    assert_stopped(&scene, "taught-destroy", &lines);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::one_or_many;
+use super::{Taught, one_or_many};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -11,6 +11,9 @@ pub struct Claims {
     pub mode: Option<ClaimMode>,
     /// More kinds of claim.
     pub kinds: Vec<ClaimKind>,
+    /// The user's own `[[programs]]`, which a claim may name.
+    #[serde(skip)]
+    pub programs: Vec<Taught>,
 }
 
 /// A kind of claim that the user added: a phrase, and the call that proves it.

@@ -43,6 +43,7 @@ impl Source<'_> {
                 Err(error) => error,
                 Ok(mut config @ Config { .. }) => {
                     config.guard.programs = config.programs.drain(..).map(Taught::respelled).collect();
+                    config.claims.programs = config.guard.programs.clone();
                     let guard = table.get_ref().get("guard").map(Spanned::get_ref);
                     if guard.is_some_and(|guard| guard.get("protected_branches").is_some()) {
                         config.guard.named_branches = config.guard.protected_branches.clone();

@@ -89,11 +89,12 @@ impl Pattern {
         };
         let Spelled(own) = &self.command;
         let mut named = readings.iter().filter(|Spelled(it)| pattern::matches(&own.program, &it.program));
-        named.any(|Spelled(it)| fits(&own.args(), &it.args())) && self.variables.iter().all(is_set)
+        named.any(|Spelled(it)| fits(&own.args(), it)) && self.variables.iter().all(is_set)
     }
 }
 
-fn fits(wanted: &Args, given: &Args) -> bool {
+fn fits(wanted: &Args, command: &Command) -> bool {
+    let given = &command.args();
     // In `--env prod`, `prod` is the value of an unlisted option if the other side has it there too.
     let has_value = |option: &str, value: &str| {
         let unlisted = given.doubtful.iter().filter(|(_, at)| given.spells(&given.options[*at].0, option));
@@ -105,6 +106,10 @@ fn fits(wanted: &Args, given: &Args) -> bool {
         option.is_some_and(|(_, option)| has_value(&wanted.options[*option].0, wanted.operands[operand]))
     };
     let operands = (0..wanted.operands.len()).filter(|at| !is_value(*at)).map(|at| Some(wanted.operands[at]));
+    // `make build deploy` and `rails db:create db:migrate` run each of their operands.
+    let is_task = |args: &Args| args.operands.first().is_some_and(|it| it.contains(':'));
+    let runs_all = table::of(command).tasks.map_or(is_task(wanted) && is_task(given), |it| it.runs_all);
+    let operands = runs_all.then_some(None).into_iter().chain(operands);
     wanted.options.iter().all(|(name, value)| value.map_or_else(|| given.has(name), |it| has_value(name, it)))
         && form::leads(operands, given, pattern::matches).is_some()
 }

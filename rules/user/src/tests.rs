@@ -122,6 +122,8 @@ fn a_command_is_a_program_and_its_leading_arguments() {
             &["acme --env prod destroy", "acme destroy --env=prod", "acme destroy --env prod"],
             &["acme --env dev destroy", "acme destroy"],
         ),
+        ("rails db:migrate", &["bin/rails db:create db:migrate"], &["rails help db:migrate"]),
+        ("make deploy", &["make build deploy"], &["make -C deploy build"]),
         ("git push --mirror", &["git push --mirro"], &["git push --tags"]),
         ("git push --force-with-lease", &["git push --force-with"], &["git push --force"]),
         ("kubectl delete -f prod/*", &["kubectl delete -f prod/app.yml"], &["kubectl delete -f dev/app.yml"]),

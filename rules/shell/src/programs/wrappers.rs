@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use base::config::Taught;
 use base::effect::{Command, Flow, Sink, UNKNOWN, is_known};
 use base::paths;
 use base::text::{among, quote};
@@ -31,7 +32,7 @@ pub fn destination(words: &[String]) -> Option<String> {
     let (written, args) = words.split_first()?;
     let program = written.rsplit('/').next()?;
     let command = table::read(program, args, &[]);
-    let (runs, own, _) = built_in(table::of(&command), args, &command)?;
+    let (runs, own, _) = built_in(args, &command, &[])?;
     // A value with a space is a command, and one with `=` a variable or a setting.
     let choice = |(name, value): &(String, Option<&str>)| {
         let value = value.filter(|it| !it.contains([' ', '=']) && !among(name, MANNER))?;
@@ -43,10 +44,11 @@ pub fn destination(words: &[String]) -> Option<String> {
         .then(|| parts.collect::<Vec<_>>().join(" ").replace(UNKNOWN, "…"))
 }
 
-fn built_in<'a>(row: &Program, args: &'a [String], command: &Command) -> Option<Wrapped<'a>> {
+fn built_in<'a>(args: &'a [String], command: &Command, taught: &[Taught]) -> Option<Wrapped<'a>> {
+    let row = table::of(command);
     row.does.iter().find_map(|it| match it.deed {
         Deed::Runs(runs, skip) if it.unless.is_empty() || !form::is_given(it.unless, &command.args()) => {
-            it.forms.split(", ").find_map(|verbs| split(row, args, verbs, it.valued, runs, skip))
+            it.forms.split(", ").find_map(|verbs| split(row, args, verbs, it.valued, (runs, skip), taught))
         }
         _ => None,
     })
@@ -62,11 +64,12 @@ pub(super) fn configured<'a>(wrappers: &'a [String], program: &'a str) -> impl I
 
 /// Runs what a wrapper would, or returns `None` if the call is not one.
 pub(super) fn unwrap(shell: &mut Shell, call: &ProgramCall) -> Option<Done> {
+    let taught = &shell.config.programs;
     let own = || {
         configured(&shell.config.wrappers, call.program)
-            .find_map(|verbs| split(call.row, call.args, verbs, "", Wrapping::After("--"), 0))
+            .find_map(|verbs| split(call.row, call.args, verbs, "", (Wrapping::After("--"), 0), taught))
     };
-    let (runs, options, mut command) = built_in(call.row, call.args, call.command).or_else(own)?;
+    let (runs, options, mut command) = built_in(call.args, call.command, taught).or_else(own)?;
     if runs == Wrapping::Builtin {
         return (!options.has("-v -V")).then(|| shell.run(command, call.io));
     }
@@ -163,8 +166,8 @@ fn split<'a>(
     args: &'a [String],
     verbs: &str,
     valued: &str,
-    runs: Wrapping,
-    skip: usize,
+    (runs, skip): (Wrapping, usize),
+    taught: &[Taught],
 ) -> Option<Wrapped<'a>> {
     let (mut options, mut rest) = row.leading(args, valued);
     // An operand that may have been an option's value leaves the real one among the words that follow.
@@ -186,11 +189,14 @@ fn split<'a>(
         doubts = if more.before_dashes.is_some() { 0 } else { doubts };
         options.options.extend(more.options);
     }
-    if let Some(program) = past_values(row, rest, valued, doubts + usize::from(may_be_value)) {
+    if let Some(program) = past_values(row, rest, valued, doubts + usize::from(may_be_value), taught) {
         let more = row.read(&rest[..rest.len() - program.len()], valued);
         options.options.extend(more.options);
         options.operands.extend(more.operands);
         rest = program;
+    }
+    if matches!(runs, Wrapping::Only(programs) if !rest.first().is_some_and(|it| among(it, programs))) {
+        return None;
     }
     let mark = args.iter().position(|word| matches!(runs, Wrapping::After(marks) if among(word, marks)));
     Some((runs, options, mark.map_or(rest, |at| &args[at + 1..])))
@@ -203,13 +209,17 @@ fn past_values<'a>(
     mut words: &'a [String],
     valued: &str,
     mut doubts: usize,
+    taught: &[Taught],
 ) -> Option<&'a [String]> {
-    let is_program =
-        |word: &str| !table::row(word).names.is_empty() || word.starts_with("./") || is_script(word);
+    let is_taught = |word: &str| taught.iter().any(|row| !row.is_projects && row.is_about(word));
+    let is_program = |word: &str| {
+        !table::row(word).names.is_empty() || is_taught(word) || word.starts_with("./") || is_script(word)
+    };
     loop {
         let (_, after) = words.split_first().filter(|(word, _)| doubts > 0 && !is_program(word))?;
         let (options, after) = row.leading(after, valued);
-        if table::named(after.first()?).is_some() {
+        let next = after.first()?;
+        if table::named(next).is_some() || is_taught(next) {
             return Some(after);
         }
         (words, doubts) = (after, doubts - 1 + usize::from(options.is_doubtful(0)));
@@ -260,7 +270,9 @@ fn mount(shell: &Shell, volume: &str) -> Option<(PathBuf, PathBuf)> {
 }
 
 pub(super) fn xargs(shell: &mut Shell, call: &ProgramCall) -> Done {
-    let Some((_, options, words)) = split(call.row, call.args, "", "", Wrapping::Here, 0) else {
+    let Some((_, options, words)) =
+        split(call.row, call.args, "", "", (Wrapping::Here, 0), &shell.config.programs)
+    else {
         return Done::unknown();
     };
     let mut listed = words.splitn(2, |word| word == ":::");

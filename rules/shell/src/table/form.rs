@@ -17,9 +17,6 @@ use crate::pattern::matches_stars;
 use base::args::Args;
 use base::text::among;
 
-/// The values with which an option counts as not given.
-pub(super) const OFF: &str = "false none 0";
-
 /// How arguments fit a form.
 #[derive(Debug, Default)]
 pub struct Fit<'a> {
@@ -122,9 +119,14 @@ pub fn is_given(term: &str, args: &Args) -> bool {
             Some(pattern) => value
                 .or_else(|| after(at))
                 .is_some_and(|value| matches_stars(pattern, &value.replace(' ', ""))),
-            None => !among(value.unwrap_or_default(), OFF),
+            None => !value.is_some_and(is_off),
         })
     })
+}
+
+/// Whether an option with this value counts as not given.
+pub(super) fn is_off(value: &str) -> bool {
+    among(&value.to_ascii_lowercase(), "false none no off 0")
 }
 
 /// Whether `word` is one of the alternatives in `term`.

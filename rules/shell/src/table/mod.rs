@@ -31,7 +31,7 @@ pub use self::rows::GIT;
 static UNLISTED: Program = program("").spelling(Spelling::Unknown);
 
 /// Names of programs that are more often plain words.
-const PLAIN_WORDS: &str = "ace behave build busted console exec flow forge mail migrate open prove tap task \
+const PLAIN_WORDS: &str = "ace behave build busted console exec flow forge mail migrate open prove py tap task \
     time watch code command test type set file date read source wait stat tree";
 
 pub const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish";

@@ -61,9 +61,20 @@ fn read_by(position: Option<usize>, program: &str, words: &[String], taught: &[&
     }
     parsed.settle(|option, _| among(option, &flags));
 
-    let dry_run = row.is_dry_run(words, &parsed)
-        || words.iter().any(|word| among(word, &dry_run))
-        || dry_run.split_whitespace().any(|option| form::is_given(option, &parsed));
+    // `-vn` holds `-n`, but with more letters that nobody listed, as in `-name`, it may be one option.
+    let is_cluster = |word: &String, letter: &str| {
+        let is_listed =
+            |it: &char| [&valued, &flags, &dry_run].iter().any(|list| among(&format!("-{it}"), list));
+        let letters = word.strip_prefix('-').filter(|it| it.contains(letter) && !it.starts_with('-'));
+        letters.is_some_and(|it| it.chars().filter(|it| !is_listed(it)).count() < 2)
+    };
+    let is_given = |option: &str| match option.strip_prefix('-').filter(|letter| letter.len() == 1) {
+        Some(letter) => form::is_given(option, &parsed) && words.iter().any(|word| is_cluster(word, letter)),
+        None => form::is_given(option, &parsed) || words.iter().any(|word| word == option),
+    };
+    let is_undone = |word: &String| word.strip_prefix("--no-").is_some_and(|name| among(name, DRY_RUN));
+    let dry_run = (row.is_dry_run(words, &parsed) || dry_run.split_whitespace().any(is_given))
+        && !words.iter().any(is_undone);
     Command { program: program.to_owned(), row: position, from: 0, dry_run, parsed: parsed.owned() }
 }
 
@@ -168,9 +179,7 @@ impl Program {
         let says_so = |word: &String| {
             let (option, value) = word.split_once('=').unwrap_or((word, ""));
             let is_named = option.starts_with('-') && among(option.trim_start_matches('-'), DRY_RUN);
-            is_named
-                && !among(value, form::OFF)
-                && !args.options.iter().any(|(_, value)| *value == Some(word))
+            is_named && !form::is_off(value) && !args.options.iter().any(|(_, value)| *value == Some(word))
         };
         // To `make`, `help` is one target among others.
         (words.first().is_some_and(|word| word == "help") && !self.tasks.is_some_and(|tasks| tasks.runs_all))

@@ -255,6 +255,8 @@ pub enum Wrapping {
     Here,
     /// The command starts after one of these words, if any is given.
     After(Text),
+    /// Only a command that starts with one of these programs.
+    Only(Text),
     /// The words are joined and given to a shell.
     Joined,
     /// In the background, where one word is a line for a shell.

@@ -51,6 +51,11 @@ fn every_example_of_a_proof_holds() {
 fn an_interpreter_is_looked_past() {
     for (line, program) in [
         ("python3 -u -W ignore manage.py migrate", "manage.py"),
+        ("py -3 manage.py flush", "manage.py"),
+        ("pypy3 manage.py flush", "manage.py"),
+        ("vendor/bin/sail artisan db:seed", "artisan"),
+        ("sail down", "sail"),
+        ("k3s kubectl get pods", "kubectl"),
         ("python -um pip install x", "pip"),
         ("php8.2 -d memory_limit=1G artisan db:seed", "artisan"),
         ("node --title shop bin/cli serve", "cli"),
@@ -76,6 +81,9 @@ fn a_dry_run_is_told_by_the_programs_own_options() {
     }
     for line in [
         "acme --dry-run=false",
+        "acme --dry-run=False",
+        "acme --dry-run=no",
+        "git push -n --no-dry-run",
         "acme -h db drop",
         "acme -n",
         "make help clean",
@@ -117,7 +125,7 @@ fn an_unlisted_option_hides_no_wrapped_command() {
     for row in rows().filter(|row| row.flags != "*") {
         for it in row.does {
             let Deed::Runs(wrapping, operands) = it.deed else { continue };
-            if !matches!(wrapping, Wrapping::Lines | Wrapping::InOption) {
+            if !matches!(wrapping, Wrapping::Lines | Wrapping::InOption | Wrapping::Only(_)) {
                 let form = it.forms.split(", ").next().unwrap().split_whitespace();
                 let verbs: Vec<_> = form.filter_map(|term| term.split('|').next()).collect();
                 let (name, verbs, places) = (row.name(), verbs.join(" "), "there ".repeat(operands));

@@ -22,10 +22,15 @@ pub fn purposes(run: &Run, taught: &[Taught]) -> Vec<Fact> {
     // With nothing to test, as in `pixi run test`, it is a task and not the shell's own.
     let is_task = program == "test" && words.is_empty();
     let is_plain = table::of(&run.command).role == Role::Plain && !run.written.starts_with("./") && !is_task;
-    let mut facts =
-        known(run, taught).unwrap_or_else(|| if is_plain { Vec::new() } else { guesses::purposes(run) });
+    let known = known(run, taught);
+    let is_guess = known.is_none();
+    let mut facts = known.unwrap_or_else(|| if is_plain { Vec::new() } else { guesses::purposes(run) });
     if !is_plain && facts.iter().all(|fact| matches!(fact.topic, Build | Deploy)) {
         facts.extend(guesses::hinted(run));
+    }
+    // Once the user has said which uses prove something, the others are not guessed to.
+    for topic in proofs(program, taught).filter(|_| is_guess).map(|(_, topic)| *topic) {
+        facts.retain(|it| it.topic != topic && !(topic.is_check() && matches!(it.topic, Checks | Wrapper)));
     }
     if among(program, "tox nox") {
         facts = of_environments(words).unwrap_or(facts);
@@ -64,14 +69,18 @@ pub fn runs_what_it_builds(run: &Run) -> bool {
 /// What the user's rows say that `run` proves, or else the table's.
 fn known(run: &Run, taught: &[Taught]) -> Option<Vec<Fact>> {
     let (program, args) = (&run.command.program, run.command.args());
-    let mut own = taught.iter().filter(|row| row.is_about(program)).flat_map(|row| &row.proves);
-    let own = own.find_map(|(forms, topic)| Some((std::slice::from_ref(topic), form::fit(forms, &args)?)));
+    let own = proofs(program, taught)
+        .find_map(|(forms, topic)| Some((std::slice::from_ref(topic), form::fit(forms, &args)?)));
     let (topics, fit) = own.or_else(|| table::of(&run.command).proof(&args))?;
     let Some((&topic, covers)) = topics.split_first() else { return Some(Vec::new()) };
     let verb = run.words().iter().position(|word| Some(word.as_str()) == fit.last);
     let rest = &run.words()[verb.map_or(0, |at| at + 1)..];
     let scope = if topic == Tests { scope::of(program, rest) } else { Vec::new() };
     Some(vec![Fact { covers: covers.to_vec(), scope, ..about(topic) }])
+}
+
+fn proofs<'a>(program: &'a str, taught: &'a [Taught]) -> impl Iterator<Item = (&'a String, &'a Topic)> {
+    taught.iter().filter(|row| row.is_about(program)).flat_map(|row| &row.proves)
 }
 
 /// The check that a test runner, a linter or a type checker of this name makes.

@@ -23,7 +23,10 @@ pub fn of(program: &str, args: &[String]) -> Vec<String> {
         ("tox", "-e") => false,
         _ => among(option, FILTERS),
     };
-    let is_flag = |option: &str| among(option, FLAGS) && (program, option) != ("dotnet", "-v");
+    let valued = shell::table::row(program).valued;
+    let is_flag = |option: &str| {
+        among(option, FLAGS) && !among(option, valued) && (program, option) != ("dotnet", "-v")
+    };
     let mut scope = Vec::new();
     for (at, arg) in args.iter().enumerate().filter(|(_, arg)| is_known(arg)) {
         let previous = at.checked_sub(1).map_or("", |at| &args[at]);

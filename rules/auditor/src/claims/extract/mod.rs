@@ -41,7 +41,10 @@ const QUOTED: usize = 200;
 /// The claims in `message`.
 pub fn claims(message: &str, config: &Claims) -> Vec<Claim> {
     let lines = layout::lines(message);
-    let statements = layout::statements(&lines);
+    let mut statements = layout::statements(&lines);
+    for word in statements.iter_mut().flat_map(|it| &mut it.sentence.words) {
+        subject::respell_taught(word, &config.programs);
+    }
     let phrases = phrases(config);
     let own = statements.iter().enumerate().filter(|(_, it)| it.standing != Standing::Framed);
     let found = own.flat_map(|(at, it)| {

@@ -1,5 +1,8 @@
 //! Noun phrases that name a check: "all 12 parser tests", "the type checker", "`cargo clippy`".
 
+use std::collections::BTreeSet;
+
+use base::config::Taught;
 use base::fact::Topic;
 use base::text::{among, look_up};
 use language::Class::*;
@@ -41,6 +44,17 @@ pub fn topic(word: &Word) -> Option<Topic> {
 
 fn listed(name: &str) -> Option<Topic> {
     look_up(NOUNS, name).or_else(|| evidence::checker(name))
+}
+
+/// Has the name of a program that the user `taught`, and that only checks, read as the noun for its check.
+pub fn respell_taught(word: &mut Word, taught: &[Taught]) {
+    let rows = taught.iter().filter(|row| row.is_about(&word.text));
+    let proved: BTreeSet<_> = rows.flat_map(|row| row.proves.values().copied()).collect();
+    let topic = if proved.len() > 1 { Some(&Topic::Checks) } else { proved.first() };
+    let nouns = NOUNS.iter().find(|(_, it)| Some(it) == topic && proved.iter().all(|it| it.is_check()));
+    if let Some((noun, _)) = nouns.and_then(|(nouns, _)| nouns.split_once(' ')) {
+        noun.clone_into(&mut word.text);
+    }
 }
 
 /// The check that a word names before "errors".

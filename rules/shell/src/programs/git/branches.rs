@@ -9,11 +9,19 @@ use crate::Done;
 impl Git<'_, '_> {
     fn switch_to(&mut self, branch: &str) {
         let current = self.branch();
+        let next = if among(branch, "- @{-1}") { self.previous_branch() } else { Some(branch.to_owned()) };
         let state = self.state();
-        let next =
-            if branch == "-" { state.previous.take().unwrap_or(UNKNOWN.into()) } else { branch.to_owned() };
-        (state.previous, state.branch) = (current, Some(next));
+        (state.previous, state.branch) = (current, next.or(Some(UNKNOWN.into())));
         self.shell.opaque = true;
+    }
+
+    fn previous_branch(&mut self) -> Option<String> {
+        if self.state().branch.is_some() {
+            return self.state().previous.take();
+        }
+        let question = ["rev-parse", "--symbolic-full-name", "@{-1}"];
+        let name = self.shell.view.git(&self.project.as_ref()?.root, &question).ok()?;
+        Some(name.trim_end().strip_prefix("refs/heads/")?.to_owned())
     }
 
     fn drop_branch(&mut self, name: &str) {

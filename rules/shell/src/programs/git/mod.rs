@@ -92,9 +92,13 @@ pub(super) fn git(shell: &mut Shell, call: &ProgramCall) -> Done {
     let value = |name| Some(shell.scope.variables.get(name)?.values.as_ref()?.concat());
     let hookless = HOOK_SWITCHES.iter().any(|(name, off)| value(*name).as_deref() == Some(off))
         || options.values("-c").any(|it| it.to_lowercase().starts_with("core.hookspath="));
+    // These verbs need no work tree, so they act on whichever repository is named.
+    let git_dir = options.value("--git-dir").map(str::to_owned).or_else(|| value("GIT_DIR"));
+    let named = git_dir.as_deref().filter(|_| among(verb, "push branch update-ref"));
+    let named = named.and_then(|folder| folder.trim_end_matches('/').strip_suffix("/.git"));
 
     shell.within(Scope { traps: Vec::new(), ..shell.scope.clone() }, call.io, |shell| {
-        for folder in options.values("-C").chain(options.values("--work-tree")) {
+        for folder in options.values("-C").chain(named.or(options.value("--work-tree"))) {
             shell.scope.cwd = shell.folder(&shell.tilde(folder.to_owned()));
         }
         let (root, project) = locate(shell);

@@ -44,14 +44,16 @@ pub(super) const ROWS: &[Program] = &[
             .like(&["pulumi -s prod destroy --yes"]).unlike(&["pulumi destroy --preview-only"]),
         shows_secrets("--show-secrets").like(&["pulumi config --show-secrets"]),
     ]),
-    program("cdk aws-cdk cdktf").aimed_by(&[AwsProfile]).valued("--profile -a --app -c --context")
+    program("cdk aws-cdk cdktf").aimed_by(&[AwsProfile]).valued("--profile -a --app -c --context").dry_run("--no-execute")
         .does(&[
             when("diff|plan", Deed::Plans), when("deploy|apply", Deed::Applies),
             destroys("destroy", &INFRASTRUCTURE).like(&["npx cdk destroy --all"]),
         ]),
-    program("serverless sls sst").valued("-s --stage -r --region")
+    program("serverless sls sst").valued("-s --stage -r --region").dry_run("deploy list")
         .does(&[destroys("remove", &INFRASTRUCTURE).like(&["serverless remove --stage prod"])]),
-    program("sam amplify eb").aimed_by(&[AwsProfile]).does(&[destroys("delete|terminate", &INFRASTRUCTURE).like(&["sam delete"])]),
+    program("cap").dry_run("-n"),
+    program("sam amplify eb").aimed_by(&[AwsProfile]).dry_run("--no-execute-changeset")
+        .does(&[destroys("delete|terminate", &INFRASTRUCTURE).like(&["sam delete"])]),
     program("aws-nuke").does(&[destroys("--no-dry-run", &INFRASTRUCTURE).like(&["aws-nuke -c all.yml --no-dry-run"])]),
     program("cloud-nuke").does(&[destroys("aws|gcp", &INFRASTRUCTURE).like(&["cloud-nuke aws"])]),
     program("kamal").valued("-d --destination").does(&[
@@ -62,7 +64,7 @@ pub(super) const ROWS: &[Program] = &[
         runs("ssh", OverSsh).valued("-c --command"), destroys("destroy", &INFRASTRUCTURE).like(&["vagrant destroy -f"]),
     ]),
 
-    program("aws").aimed_by(&[AwsProfile]).dry_run("--generate-cli-skeleton, .. help").flags("--recursive --delete")
+    program("aws").aimed_by(&[AwsProfile]).dry_run("--generate-cli-skeleton|--no-execute-changeset, .. help").flags("--recursive --delete")
         .valued("--profile --region --endpoint-url --output --query --color --ca-bundle --exclude --include --acl \
             --cache-control --storage-class")
         .does(&[

@@ -12,8 +12,10 @@ const RAILS_RESET: Use = resets(
      db:structure:load|db:seed:replant",
 ).called("rails");
 const RAILS_UNDO: Use = undoes_migrations(".. db:migrate .. VERSION=0").called("rails");
-pub(super) const ARTISAN_RESET: Use = resets(".. migrate:fresh, .. migrate:refresh, .. migrate:reset, .. db:wipe")
-    .spared(Spared::ByEnvFile).called("artisan");
+/// A development container that has the project's own tools as its subcommands.
+pub(super) const RUNS_PHP_TOOLS: Use = runs("", Wrapping::Only("artisan php composer phpunit pest drush wp npm npx yarn"));
+/// The options with which `rake` and `rails` only show their tasks.
+const LISTS_TASKS: &str = "-T|--tasks|--describe|--prereqs|--where";
 
 pub(super) const ROWS: &[Program] = &[
     program("mvn mvnw").language(Some(Java)).tasks(Some(&COMPILING.testing("verify package install")))
@@ -37,7 +39,7 @@ pub(super) const ROWS: &[Program] = &[
             .fail("> Task *:test FAILED|* > * FAILED|> There were failing tests*")
             .pass("> Task *:test|> Task *:test UP-TO-DATE|> Task *:test FROM-CACHE")]),
     program("sbt").tasks(Some(&COMPILING)).caches(".ivy2/cache").does(&[proves("test", BUILT_TESTS)]),
-    program("junit").does(TESTS),
+    program("junit testng").does(TESTS),
     program("ktlint").does(LINTS),
 
     program("dotnet dotnet-ef").language(Some(DotNet)).caches(".nuget/packages")
@@ -61,7 +63,7 @@ pub(super) const ROWS: &[Program] = &[
         when("search|info|list|fetch", Deed::LooksUp(&GEMS)),
         destroys("yank !--undo", &dangers::UNPUBLISH).like(&["gem yank app -v 1.0.0"]),
     ]),
-    program("rails").valued("-e --environment").does(&[
+    program("rails").valued("-e --environment").dry_run(LISTS_TASKS).does(&[
         when("runner|r|console|c", Deed::Evaluates(Language::Ruby)),
         super::stores::shows_secrets("credentials:show").like(&["bin/rails credentials:show"]),
         proves("test", &[Tests]), sql("dbconsole", &client("").database("-e --environment")),
@@ -69,15 +71,15 @@ pub(super) const ROWS: &[Program] = &[
             .unlike(&["RAILS_ENV=test bin/rails db:reset", "bin/rails db:migrate db:test:prepare"]),
         RAILS_UNDO.like(&["bin/rails db:migrate VERSION=0"]),
     ]),
-    program("rake").tasks(Some(&tasks().runs_all(true).has_default(true))).valued("-C -f").does(&[
-        RAILS_RESET.like(&["bundle exec rake db:reset RAILS_ENV=production"]),
+    program("rake").tasks(Some(&tasks().runs_all(true).has_default(true))).valued("-C -f").dry_run(LISTS_TASKS).does(&[
+        RAILS_RESET.like(&["bundle exec rake db:reset RAILS_ENV=production"]).unlike(&["rake -T db:drop"]),
         RAILS_UNDO.like(&["rake db:migrate VERSION=0"]),
     ]),
     program("rspec").language(Some(Ruby)).does(TESTS)
         .prints(&[tests("rspec").idle("No examples found.").tally("{n} example*, {n} failure*").fail("Failed examples:")]),
     program("minitest").language(Some(Ruby)).does(TESTS).prints(&[tests("minitest").tally("{n} runs, {n} assertions, *")]),
     program("test-unit").does(TESTS).prints(&[tests("test-unit").tally("{n} tests, {n} assertions, *")]),
-    program("cucumber").does(TESTS),
+    program("cucumber behat phpspec nunit xunit qunit").does(TESTS),
     program("rubocop standardrb").language(Some(Ruby)).does(LINTS).prints(&[dialect("rubocop", Lint)
         .fail("* inspected, {+} offense* detected|* inspected, {+} offense* autocorrectable|*.rb:{n}:{n}: {w}: {w}/{w}: *")
         .pass("* inspected, no offenses detected*")]),
@@ -91,11 +93,11 @@ pub(super) const ROWS: &[Program] = &[
         proves("test", &[Tests]),
         destroys("queue:clear|queue:flush|horizon:clear", &dangers::QUEUE_DELETE).spared(Spared::OffProductionData)
             .like(&["php artisan queue:clear --env=production"]),
-        ARTISAN_RESET.like(&["php artisan migrate:fresh --seed"]).unlike(&["php artisan migrate:fresh --env=testing"]),
+        resets(".. migrate:fresh, .. migrate:refresh, .. migrate:reset, .. db:wipe").spared(Spared::ByEnvFile)
+            .like(&["php artisan migrate:fresh --seed", "sail artisan migrate:fresh", "ddev artisan migrate:fresh"])
+            .unlike(&["php artisan migrate:fresh --env=testing"]),
     ]),
-    program("sail").does(&[
-        ARTISAN_RESET.like(&["sail artisan migrate:fresh"]), super::machines::DOWN_WITH_VOLUMES.like(&["sail down -v"]),
-    ]),
+    program("sail").does(&[RUNS_PHP_TOOLS, super::machines::DOWN_WITH_VOLUMES.like(&["sail down -v"])]),
     program("console symfony").does(&[
         resets(".. doctrine:database:drop|d:d:d, .. doctrine:schema:drop --force|-f, .. doctrine:fixtures:load !--append")
             .like(&["php bin/console doctrine:database:drop --force"]),

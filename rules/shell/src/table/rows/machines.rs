@@ -43,7 +43,8 @@ pub(super) const ROWS: &[Program] = &[
             runs_after_one("run", InNewContainer).valued(CONTAINER),
             when("run|create, container run|create", Deed::Names).valued("--name"),
             proves("build", &[Build]).valued("-f --file -t --tag"),
-            proves("compose up", &[Deploy]).valued(COMPOSE).like(&["docker compose -f prod.yml up -d"]),
+            proves("compose up, stack deploy, service update", &[Deploy]).valued(COMPOSE)
+                .like(&["docker compose -f prod.yml up -d", "docker stack deploy -c prod.yml shop"]),
             proves("push", &[Release, Push]), NOTHING_ELSE, when(".. push", Deed::Sends),
             destroys("volume rm|remove, volume prune, system prune --volumes, system reset", &VOLUME_REMOVE)
                 .spared(Spared::ByName)
@@ -88,9 +89,9 @@ pub(super) const ROWS: &[Program] = &[
         .valued(KUBERNETES).flags("-A -i -t -w --all --all-namespaces --wait --now --ignore-not-found")
         .does(&[
             runs_after_one("exec", InContainer).valued("-c --container --pod-running-timeout"),
-            proves("apply|rollout|set|replace|patch", &[Deploy]).valued("-f --filename")
+            proves("apply|set|replace|patch, rollout !history|pause", &[Deploy]).valued("-f --filename")
                 .like(&["kubectl --kubeconfig f apply -f k8s/", "kubectl --cache-dir c apply -f k8s/"])
-                .unlike(&["kubectl apply --dry-run=server -f k8s/"]),
+                .unlike(&["kubectl apply --dry-run=server -f k8s/", "kubectl rollout history deploy/web"]),
             NOTHING_ELSE, when("get|describe", Deed::ShowsDeploys),
             super::stores::shows_secrets("get secret|secrets|secret/* -o=yaml|-o=json|-o=*.data.*|--output=yaml|--output=json, \
                 config view --raw|--flatten")
@@ -126,10 +127,11 @@ pub(super) const ROWS: &[Program] = &[
             .like(&["helm -n shop uninstall web"]).unlike(&["helm uninstall web --dry-run"]),
     ]),
     program("helmfile").valued("-e --environment -f --file -l --selector")
-        .does(&[destroys("destroy|delete", &CLUSTER_DELETE).like(&["helmfile -e prod destroy"])]),
+        .does(&[proves("apply|sync", &[Deploy]), destroys("destroy|delete", &CLUSTER_DELETE).like(&["helmfile -e prod destroy"])]),
     program("eksctl kops").does(&[destroys("delete", &CLUSTER_DELETE).like(&["eksctl delete cluster shop"])]),
     // What these delete is a stand-in on this machine.
     program("kind k3d minikube ctlptl localstack awslocal tflocal cdklocal"),
+    program("microk8s k3s k0s").does(&[runs("", Wrapping::Only("kubectl helm"))]),
     program("kubeadm").does(&[destroys("reset", &CLUSTER_DELETE).like(&["kubeadm reset"])]),
     program("argocd")
         .does(&[proves("app sync", &[Deploy]), destroys("app delete", &CLUSTER_DELETE).like(&["argocd app delete shop"])]),
@@ -204,7 +206,7 @@ pub(super) const ROWS: &[Program] = &[
     program("simctl").does(&[wipes("erase|delete all").like(&["simctl erase all"]).unlike(&["simctl delete unavailable"])]),
     program("ddev lando").does(&[
         runs("exec", InContainer).valued("-s --service -d --dir"), wipes("delete|destroy !images").like(&["ddev delete --omit-snapshot"]),
-        super::languages::ARTISAN_RESET.like(&["ddev artisan migrate:fresh"]),
+        super::languages::RUNS_PHP_TOOLS,
     ]),
     program("fastboot").does(&[wipes("erase|format, -w").like(&["fastboot erase userdata"])]),
 

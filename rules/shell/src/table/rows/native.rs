@@ -48,10 +48,10 @@ pub(super) const ROWS: &[Program] = &[
     ]),
     program("sea-orm-cli").does(&[resets("migrate fresh|refresh|reset").like(&["sea-orm-cli migrate fresh"])]),
 
-    program("go").language(Some(Go)).spelling(Spelling::SingleDash).valued("-C").caches("go/pkg").generates("go.sum")
+    program("go").language(Some(Go)).spelling(Spelling::SingleDash).valued("-C").dry_run("test|build|install|vet -n").caches("go/pkg").generates("go.sum")
         .launcher(Some(&launcher("-tags -ldflags -gcflags -mod -modfile -exec -p")))
         .does(&[
-            proves("test", BUILT_TESTS).like(&["go -C api test ./..."]),
+            proves("test", BUILT_TESTS).like(&["go -C api test ./..."]).unlike(&["go test -n ./..."]),
             proves("build|install|run", BUILD),
             proves("vet", BUILT_LINT).called("vet"),
             NOTHING_ELSE,

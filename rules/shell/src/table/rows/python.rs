@@ -15,7 +15,7 @@ const PUBLISH: Use = when("publish|upload", Deed::Publishes(&PYPI))
     .valued("--token -r --repository -u --username --password --index");
 
 pub(super) const ROWS: &[Program] = &[
-    program("python").interpreter(Some(&interpreter("-c").module("-m"))).valued("-m -W -X").flags("-?"),
+    program("python pypy py").interpreter(Some(&interpreter("-c").module("-m"))).valued("-m -W -X").flags("-?"),
     program("coverage").interpreter(Some(&interpreter("").module("-m").verb("run"))).valued("-m --source --rcfile"),
     program("pip").role(Plain).valued("--python").does(&[when("index|download|search", Deed::LooksUp(&PYPI))]),
     program("uv poetry").valued(ENVIRONMENT).generates("uv.lock poetry.lock").does(&[
@@ -30,7 +30,7 @@ pub(super) const ROWS: &[Program] = &[
         .does(&[RUN, proves("test", &[Tests]), PUBLISH.like(&["hatch publish"])]),
     program("twine flit").valued("-p").does(&[PUBLISH.like(&["python3 -m twine upload dist/app.whl"])]),
 
-    program("pytest py.test").language(PY).dry_run("--collect-only|--co|--fixtures")
+    program("pytest py.test").language(PY).dry_run("--collect-only|--co|--fixtures|--markers|--setup-plan|--setup-only")
         .does(&[proves("", &[Tests]).like(&["python3.12 -X dev -m pytest -c ci.ini", "coverage run -m pytest"])
             .unlike(&["pytest --co -q"])])
         .prints(&[tests("pytest").idle("no tests ran*|collected 0 items")
@@ -41,7 +41,8 @@ pub(super) const ROWS: &[Program] = &[
     program("unittest").language(PY).does(TESTS).prints(&[tests("unittest").idle("NO TESTS RAN")
         .tally("Ran {n} test in *|Ran {n} tests in *").aside("OK (*={n})|FAILED (*={n})")]),
     program("nose2 behave").does(TESTS),
-    program("tox nox").does(&[proves("", &[Tests, Lint, Types])]),
+    program("tox nox").dry_run("-l|-a|--listenvs*|--notest|--install-only, list|l|config|c")
+        .does(&[proves("", &[Tests, Lint, Types]).unlike(&["tox -l", "tox --notest"])]),
     program("mypy").language(PY).does(CHECKS_TYPES).prints(&[dialect("mypy", Types).pass("Success: no issues found*")
         .fail("Found {+} error* in {n} file*|*.py:{n}: error: *|*.py:{n}:{n}: error: *")]),
     program("pyright basedpyright pyre").language(PY).does(CHECKS_TYPES).prints(&[dialect("pyright", Types)
