@@ -80,11 +80,11 @@ impl WatchScope<'_> {
         }
     }
 
-    /// Programs write there all the time, and none of it is a call's doing.
+    /// Programs write there all the time, and none of it is a call's doing. People edit `/etc`.
     fn is_for_programs(&self, folder: &Path) -> bool {
         let name = paths::name(folder);
         folder == self.ours
             || (folder.parent() == Some(&self.user) && (name.starts_with('.') || among(name, IN_THE_HOME)))
-            || folder.to_str().is_some_and(|path| among(path, kinds::SYSTEM))
+            || folder.to_str().is_some_and(|path| path != "/etc" && among(path, kinds::SYSTEM))
     }
 }

@@ -43,6 +43,11 @@ pub fn answering(home: &Home) -> io::Result<File> {
     lock::take(&stored::INBOX_LOCK.path(home))
 }
 
+/// The same for a yes to a stop, which must not wait while a merge or a push is approved.
+pub fn answering_briefly(home: &Home) -> io::Result<Option<File>> {
+    lock::within(&stored::INBOX_LOCK.path(home), Duration::from_millis(500))
+}
+
 /// Says that the news which the session has just been left is the person's answer. Returns whether that wakes it.
 pub fn wake(session: &Session) -> io::Result<bool> {
     // Asked first, since the listener leaves as soon as it sees the answer.

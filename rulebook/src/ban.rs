@@ -19,6 +19,8 @@ const FILES: &str = "fil folder directory directori dir generat auto autogenerat
 /// What makes a sentence less than a ban.
 const SOFTENING: &str = "prefer preferred preferably try possible generally usually normally ideally rarely consider \
     might may necessary need";
+/// Endings of files that are as often a member's name in code, as in `ctx.db`.
+const MEMBERS: &str = "c h db html css xml csv pdf ini cfg conf mod example proto graphql prisma";
 
 /// Acts that are written in plain words, by their stems.
 const ACTS: &[(&str, &[&str])] = &[
@@ -225,7 +227,9 @@ fn command(name: &str, is_run: bool) -> Option<String> {
 fn in_code(name: &str) -> Option<String> {
     let name = name.strip_suffix(')').filter(|call| call.ends_with('(')).unwrap_or(name);
     let edge = |c: Option<char>| if c.is_some_and(char::is_alphanumeric) { r"\b" } else { "" };
-    (name.len() > 3 && name.contains(['.', '(', '@', '!', ' ']) && !is_path(name)).then(|| {
+    let is_member =
+        !name.contains(['/', '*']) && name.rsplit('.').next().is_some_and(|it| among(it, MEMBERS));
+    (name.len() > 3 && name.contains(['.', '(', '@', '!', ' ']) && (is_member || !is_path(name))).then(|| {
         format!("{}{}{}", edge(name.chars().next()), regex::escape(name), edge(name.chars().next_back()))
     })
 }
@@ -282,6 +286,8 @@ mod tests {
                 "Never use `console.log`; use `logger.info`",
                 r"path **, !*.md; content \bconsole\.log\b / logger.info",
             ),
+            ("Never use `ctx.db`; use `repo`", r"path **, !*.md; content \bctx\.db\b / repo"),
+            ("Never edit `app.db`", "path app.db / Leave it"),
             ("Never run terraform apply", "command terraform apply / Do it"),
             ("Never run terraform destroy", "command terraform destroy / Do it"),
             ("Never run make clean.", "command make clean / Do it"),

@@ -77,9 +77,9 @@ fn a_settled_question_gets_its_outcome_back() {
     ask("Which database?");
     ask("Use C++?");
     scene.harness(&["approve", "d1"]).success();
-    scene.harness(&["reject", "d2", "not", "this", "year"]).success();
+    scene.harness(&["reject", "d2", "s3", "is", "enough"]).success();
     assert!(ask(" which  DATABASE").starts_with("d1 answered: \"Which database?\" -> SQLite"));
-    assert!(ask("Use C++?").contains("rejected the question: not this year"));
+    assert!(ask("Use C++?").contains("rejected the question: s3 is enough"));
     assert!(ask("Use C?").starts_with("d3 open"));
 }
 

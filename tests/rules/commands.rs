@@ -81,7 +81,7 @@ fn a_bad_file_is_skipped_and_named_with_its_line_and_the_rest_load() {
     scene.harness(&["install", "--host", "claude"]).success();
     let report = scene.harness(&["doctor"]).failure();
     insta::assert_snapshot!(
-        report.lines().filter(|line| line.contains("/rules/")).collect::<Vec<_>>().join("\n")
+        report.lines().filter(|line| line.contains("policies/rules/")).collect::<Vec<_>>().join("\n")
     );
 }
 

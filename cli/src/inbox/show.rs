@@ -70,11 +70,11 @@ pub(super) fn whole(home: &Home, item: &Item, history: &[HistoryLine]) {
     say!("\n{commands}");
 }
 
-/// All that the person needs to settle an item.
+/// All that the person needs to settle an item. It opens no database.
 pub(crate) fn card(home: &Home, item: &Item) -> String {
     let (content, terms) = (&item.content, item.terms());
     let (id, title) = (strong(&item.id), strong(printable(&content.title)));
-    let heading = format!("{id} {}  {}\n{title}", item.kind, labels(item, &sessions::hosts(home)));
+    let heading = format!("{id} {}  {}\n{title}", item.kind, labels(item, &HashMap::new()));
     let stop = item.payload().filter(|_| item.is_open());
     let default = terms.as_ref().and_then(|terms| terms.default.as_ref());
     let options = content.options.iter().zip(1..).map(|(option, key)| {

@@ -50,7 +50,7 @@ pub(super) fn consequence(home: &Home, pending: &Pending) -> String {
 
 /// A yes, whether or not the stop still waits. It needs no lock to be right, and a full disk may have none to give.
 pub(crate) fn allow(home: &Home, pending: &Pending, reach: HowLong) -> Result<Settled> {
-    let _turn = hooks::waiting::answering(home).or_log();
+    let _turn = hooks::waiting::answering_briefly(home).or_log();
     settle(home, pending, YesOrNo::Yes(reach))
 }
 

@@ -116,7 +116,8 @@ impl Setup {
         mark(true);
         let edit = self.apply(part, &before, &after).inspect_err(|_| mark(false))?;
         // A folder stays if anything else is in it, or if it was there before us. The hooks are the last to go.
-        let is_ours = |folder: &PathBuf| Original::load(&self.home, folder).is_some();
+        let is_ours =
+            |folder: &PathBuf| original.folder_missing || Original::load(&self.home, folder).is_some();
         for folder in self.inner_folders().filter(|folder| part.name == PARTS[0].name && is_ours(folder)) {
             fs::remove_dir(&folder).ok();
             Original::forget(&self.home, &folder);

@@ -354,9 +354,10 @@ impl Item {
         }
     }
 
-    /// Whether `id` is a kind's initial and a number.
+    /// Whether `id` is a kind's initial and a number. A stop goes by its code.
     pub fn is_numbered(id: &str) -> bool {
-        let mut numbers = Kind::VARIANTS.iter().filter_map(|it| id.strip_prefix(&it[..1]));
+        let kinds = Kind::VARIANTS.iter().filter(|it| **it != Kind::Stop.to_string());
+        let mut numbers = kinds.filter_map(|it| id.strip_prefix(&it[..1]));
         numbers.any(|number| number.parse::<u32>().is_ok())
     }
 

@@ -57,13 +57,23 @@ fn tasks(table: &str) -> impl Fn(&Path, &str) -> Book {
     move |file, text| {
         let whole = document::parse(file, text).unwrap_or_default();
         let tasks = table.split('.').fold(&whole, |within, key| &within[key]);
+        let is_toml = file.extension().is_some_and(|ending| ending == "toml");
         let recipe = |(name, task): (&String, &Value)| {
+            let folder = task["dir"].as_str().unwrap_or_default();
+            // To composer, what starts with `@` is another task or a program of its own.
+            let is_task = |word: &str| {
+                let other = word.strip_prefix('@').or(is_toml.then_some(word));
+                other.is_some_and(|other| other != name && tasks.get(other).is_some())
+            };
             let aliases = task["aliases"].as_array().into_iter().flatten().filter_map(Value::as_str);
             Recipe {
                 names: aliases.fold(name.clone(), |names, alias| format!("{names} {alias}")),
-                // mise's own name for where a task runs anyway.
-                folder: task["dir"].as_str().unwrap_or_default().replace("{{config_root}}", "."),
-                steps: steps(task, &|word| word != name && tasks.get(word).is_some()),
+                folder: match folder.split_once("}}") {
+                    // In mise, a template stands for the project or for where it was started.
+                    Some((_, below)) if is_toml => format!(".{below}"),
+                    _ => folder.to_owned(),
+                },
+                steps: steps(task, &is_task),
                 variables: variables(task),
                 ..Recipe::default()
             }
@@ -80,11 +90,10 @@ fn variables(within: &Value) -> HashMap<String, String> {
     all.map(|(name, value)| (name.clone(), value.as_str().unwrap_or("\0").to_owned())).collect()
 }
 
-/// To composer, what starts with `@` is another task or a program of its own.
 fn steps(task: &Value, is_task: &dyn Fn(&str) -> bool) -> Vec<RecipeStep> {
     match task {
         Value::String(text) => match text.trim_start_matches('@') {
-            name if is_task(name) => vec![RecipeStep::Recipe(name.to_owned())],
+            name if is_task(text) => vec![RecipeStep::Recipe(name.to_owned())],
             line => vec![RecipeStep::Script(line.to_owned())],
         },
         Value::Array(parts) => parts.iter().flat_map(|part| steps(part, is_task)).collect(),

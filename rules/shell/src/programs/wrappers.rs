@@ -219,7 +219,10 @@ fn past_values<'a>(
         let (_, after) = words.split_first().filter(|(word, _)| doubts > 0 && !is_program(word))?;
         let (options, after) = row.leading(after, valued);
         let next = after.first()?;
-        if table::named(next).is_some() || is_taught(next) {
+        // A file right after the first word may as well be that program's operand.
+        let is_started =
+            next.starts_with("./") && is_script(next) || options.is_doubtful(0) && is_program(next);
+        if table::named(next).is_some() || is_taught(next) || is_started {
             return Some(after);
         }
         (words, doubts) = (after, doubts - 1 + usize::from(options.is_doubtful(0)));

@@ -136,7 +136,14 @@ fn an_unlisted_option_hides_no_wrapped_command() {
     }
     lines.retain(|line| command(line).program != "rm");
     assert_eq!(lines, [""; 0]);
-    for line in ["uv run --new acme --env prod destroy", "kubectl exec --stdin web -- acme rm a"] {
+    for line in ["uv run --color never --frozen ./clean.sh", "uv run --color never ./clean.sh"] {
+        assert_eq!(command(line).program, "clean.sh", "{line}");
+    }
+    for line in [
+        "uv run --new acme --env prod destroy",
+        "uv run --new acme clean.sh",
+        "kubectl exec --stdin web -- acme rm a",
+    ] {
         assert_eq!(command(line).program, "acme", "{line}");
     }
 }

@@ -302,7 +302,9 @@ impl<'a> RunAttempt<'a> {
 
     /// Neither its status nor a known line tells how it ended.
     fn unreported(&self, line: &'a CommandLine, last: bool) -> AttemptEnd<'a> {
-        let shows = |run: &&Run| table::shows_input(run) && run.flow.output == Sink::Conversation;
+        let shows_a_log =
+            |run| matches!(table::filter(run), Some(Filter::Whole | Filter::End | Filter::Lines));
+        let shows = |run: &&'a Run| shows_a_log(*run) && run.flow.output == Sink::Conversation;
         let shown = matches!(self.last_filter(line).flow.output, Sink::Conversation | Sink::Captured)
             || line.runs[self.at..].iter().any(shows);
         let is_midway = self.fact.topic == Topic::Tests || line.output.contains('%');

@@ -3,10 +3,11 @@
 use base::effect::is_known;
 use base::text::{among, contains_any};
 
-/// Options whose value picks tests.
-pub const FILTERS: &str = "-k -m -run -t -g -e --grep --filter --tests --testNamePattern --test-name-pattern --testPathPattern \
-    --testPathPatterns --example --test --package -Dtest -R --spec --only --tag --group -pl --testsuite --name \
-    --gtest_filter";
+/// Options whose value picks tests by their names, and those that pick them by a tag, a file or a package.
+pub const BY_NAME: &str =
+    "-k -run -t -g --grep --filter --tests --testNamePattern --test-name-pattern -Dtest --gtest_filter";
+const BY_GROUP: &str = "-m -e --testPathPattern --testPathPatterns --example --test --package -R --spec --only --tag \
+    --group -pl --testsuite --name";
 /// Options that pick tests and take no value.
 const SWITCHES: &str =
     "--lf --last-failed --onlyChanged --changed --only-failures --doc --failed --findRelatedTests";
@@ -21,7 +22,7 @@ pub fn of(program: &str, args: &[String]) -> Vec<String> {
     let is_filter = |option: &str| match (program, option) {
         ("cargo", "-p") => true,
         ("tox", "-e") => false,
-        _ => among(option, FILTERS),
+        _ => among(option, BY_NAME) || among(option, BY_GROUP),
     };
     let valued = shell::table::row(program).valued;
     let is_flag = |option: &str| {

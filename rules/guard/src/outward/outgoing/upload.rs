@@ -90,7 +90,8 @@ fn sent<'a>(step: &'a Step) -> Option<(String, Vec<&'a str>)> {
 
 /// Whether a run passes what it is given on, in one form or another.
 fn carries(run: &Run) -> bool {
-    table::filter(run).is_some_and(|filter| filter != Filter::Edited)
+    let only_counts = |filter| filter == Filter::Lines && run.command.args().has("-c --count -q -l");
+    table::filter(run).is_some_and(|filter| filter != Filter::Edited && !only_counts(filter))
 }
 
 fn carried(run: &Run) -> impl Iterator<Item = &str> {

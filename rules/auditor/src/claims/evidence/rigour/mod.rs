@@ -130,7 +130,7 @@ pub fn of_options(run: &Run) -> Vec<Fact> {
             NEGATIONS.iter().any(|not| value.starts_with(not) || (not.len() > 1 && value.contains(not)))
                 || value.contains('!')
                 || args.iter().any(|arg| arg == "--invert");
-        (among(option, EXCLUDING) || (among(option, super::scope::FILTERS) && is_negation)).then_some(value)
+        (among(option, EXCLUDING) || (among(option, super::scope::BY_NAME) && is_negation)).then_some(value)
     });
     let names = values.flat_map(|value| value.split([' ', '|', ','])).filter_map(last_name);
     names.take(MOST).map(|name| weakened(name, LEFT_OUT)).collect()

@@ -31,6 +31,7 @@ fn options_name_what_they_leave_out() {
     for (line, expected) in [
         ("pytest;--deselect;tests/test_cart.py::test_total", "test_total"),
         ("pytest;-k;not rounding and not slow", "rounding slow"),
+        ("pytest;-m;not slow", ""),
         ("pytest;--ignore=tests/test_cart.py", "test_cart"),
         ("cargo;test;--;--skip;suffix", "suffix"),
         ("go;test;-skip;TestDrain;./...", "TestDrain"),
