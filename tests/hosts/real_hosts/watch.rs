@@ -1,6 +1,7 @@
 //! Three sessions at their real terminal interfaces, and one person in `harness watch`.
 
-use std::fs;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::{Value, json};
 use support::{RealHost, Step, Tmux, assert_says, eventually};
@@ -68,8 +69,9 @@ fn three_sessions_are_blocked_and_answered_in_one_place_and_carry_on() {
         watch.press(&["Home", "g"]);
         dropper.expect_flag("window_active");
         dropper.press(&["Go on."]);
-        // It takes an Enter that comes hard on the words for part of a paste.
+        // It takes an Enter that comes hard on the words, or on another such Enter, for part of a paste.
         eventually(|| {
+            thread::sleep(Duration::from_secs(1));
             dropper.press(&["Enter"]);
             (rig.model.heard("Drop the draft.").len() > 2).then_some(()).ok_or_else(|| dropper.painted())
         });
