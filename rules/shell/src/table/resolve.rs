@@ -48,6 +48,14 @@ fn read_by(position: Option<usize>, program: &str, words: &[String], taught: &[&
     let (mut valued, flags, dry_run) =
         (listed(|it| &it.valued), listed(|it| &it.flags), listed(|it| &it.dry_run));
 
+    // Programs in Go take `-env` for `--env`.
+    valued.extend(
+        taught()
+            .flat_map(|it| &it.valued)
+            .filter_map(|it| it.strip_prefix("--"))
+            .flat_map(|name| [" -", name]),
+    );
+
     let respelled = row.respell(words);
     let words = respelled.as_deref().unwrap_or(words);
     let mut parsed = row.read(words, &valued);
@@ -61,21 +69,36 @@ fn read_by(position: Option<usize>, program: &str, words: &[String], taught: &[&
     }
     parsed.settle(|option, _| among(option, &flags));
 
-    // `-vn` holds `-n`, but with more letters that nobody listed, as in `-name`, it may be one option.
-    let is_cluster = |word: &String, letter: &str| {
-        let is_listed =
-            |it: &char| [&valued, &flags, &dry_run].iter().any(|list| among(&format!("-{it}"), list));
-        let letters = word.strip_prefix('-').filter(|it| it.contains(letter) && !it.starts_with('-'));
-        letters.is_some_and(|it| it.chars().filter(|it| !is_listed(it)).count() < 2)
-    };
-    let is_given = |option: &str| match option.strip_prefix('-').filter(|letter| letter.len() == 1) {
-        Some(letter) => form::is_given(option, &parsed) && words.iter().any(|word| is_cluster(word, letter)),
-        None => form::is_given(option, &parsed) || words.iter().any(|word| word == option),
-    };
-    let is_undone = |word: &String| word.strip_prefix("--no-").is_some_and(|name| among(name, DRY_RUN));
-    let dry_run = (row.is_dry_run(words, &parsed) || dry_run.split_whitespace().any(is_given))
-        && !words.iter().any(is_undone);
+    let is_taught_dry = |option| is_given(option, words, &parsed, &[&valued, &flags, &dry_run]);
+    let dry_run = (row.is_dry_run(words, &parsed) || dry_run.split_whitespace().any(is_taught_dry))
+        && !calls_off_dry_run(words);
     Command { program: program.to_owned(), row: position, from: 0, dry_run, parsed: parsed.owned() }
+}
+
+/// Whether `words` give a taught `option`. `-vn` holds `-n`, but with more letters that are not `listed`, as in
+/// `-name`, it may be one option.
+fn is_given(option: &str, words: &[String], parsed: &Args, listed: &[&str]) -> bool {
+    let is_unlisted = |letter: &char| !listed.iter().any(|list| among(&format!("-{letter}"), list));
+    let mut clusters =
+        words.iter().filter_map(|word| word.strip_prefix('-').filter(|it| !it.starts_with('-')));
+    match option.strip_prefix('-') {
+        Some(letter) if letter.len() == 1 => {
+            form::is_given(option, parsed)
+                && clusters.any(|it| it.contains(letter) && it.chars().filter(is_unlisted).count() < 2)
+        }
+        Some(name) => form::is_given(option, parsed) || clusters.any(|it| it == name),
+        None => form::is_given(option, parsed),
+    }
+}
+
+/// Whether `words` say `--no-dry-run`, `--dry-run=false` or `--dry-run false`.
+fn calls_off_dry_run(words: &[String]) -> bool {
+    words.iter().enumerate().any(|(at, word)| {
+        let next = words.get(at + 1).filter(|next| next.eq_ignore_ascii_case("false"));
+        let (option, value) = word.split_once('=').unwrap_or((word, next.map_or("", String::as_str)));
+        let name = option.strip_prefix("--no-").or(option.strip_prefix('-').filter(|_| form::is_off(value)));
+        name.is_some_and(|name| among(name.trim_start_matches('-'), DRY_RUN))
+    })
 }
 
 /// A run that is known by its words alone.
@@ -177,9 +200,9 @@ impl Program {
         let asks = |word: &String| among(word, "-h --version") && !among(word, self.flags);
         // These count after `--` too, since they are passed on: `npm run deploy -- --dry-run`.
         let says_so = |word: &String| {
-            let (option, value) = word.split_once('=').unwrap_or((word, ""));
+            let option = word.split('=').next().unwrap_or_default();
             let is_named = option.starts_with('-') && among(option.trim_start_matches('-'), DRY_RUN);
-            is_named && !form::is_off(value) && !args.options.iter().any(|(_, value)| *value == Some(word))
+            is_named && !args.options.iter().any(|(_, value)| *value == Some(word))
         };
         // To `make`, `help` is one target among others.
         (words.first().is_some_and(|word| word == "help") && !self.tasks.is_some_and(|tasks| tasks.runs_all))

@@ -83,6 +83,8 @@ fn a_dry_run_is_told_by_the_programs_own_options() {
         "acme --dry-run=false",
         "acme --dry-run=False",
         "acme --dry-run=no",
+        "acme --dry-run False",
+        "kubectl delete ns shop --dry-run=client --dry-run=none",
         "git push -n --no-dry-run",
         "acme -h db drop",
         "acme -n",

@@ -15,7 +15,7 @@ const RAILS_UNDO: Use = undoes_migrations(".. db:migrate .. VERSION=0").called("
 /// A development container that has the project's own tools as its subcommands.
 pub(super) const RUNS_PHP_TOOLS: Use = runs("", Wrapping::Only("artisan php composer phpunit pest drush wp npm npx yarn"));
 /// The options with which `rake` and `rails` only show their tasks.
-const LISTS_TASKS: &str = "-T|--tasks|--describe|--prereqs|--where";
+const LISTS_TASKS: &str = "-T|-D|--tasks|--describe|--prereqs|--where";
 
 pub(super) const ROWS: &[Program] = &[
     program("mvn mvnw").language(Some(Java)).tasks(Some(&COMPILING.testing("verify package install")))
