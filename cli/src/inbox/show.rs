@@ -33,8 +33,8 @@ pub(super) fn recent_defaults(home: &Home, ledger: &Ledger) -> Result<()> {
     if !items.is_empty() {
         let number = count(items.len(), "decision");
         say!("\n{number} lately took the default. `harness answer ID VALUE` overturns one.");
+        rows(home, &items);
     }
-    rows(home, &items);
     Ok(())
 }
 
